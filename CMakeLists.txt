@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.25)
+project(phasebox VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(third_party/dependencies.cmake)
+include(cmake/targets.cmake)
+include(cmake/embed.cmake)
+
+add_subdirectory(src)
+
+enable_testing()
+add_subdirectory(tests EXCLUDE_FROM_ALL)

@@ -1,0 +1,28 @@
+option(PHASEBOX_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+add_library(phasebox_options INTERFACE)
+if(MSVC)
+  target_compile_options(phasebox_options INTERFACE /W4 /utf-8 /fp:precise)
+else()
+  # -O3 doubles the first build's time; the hot loops are vectorised by hand.
+  set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+  # Fusing a*b + c on some processors only would make results depend on the laptop.
+  target_compile_options(phasebox_options INTERFACE
+    -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno)
+  if(PHASEBOX_SANITIZE)
+    add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1)
+    add_link_options(-fsanitize=address,undefined)
+  endif()
+endif()
+
+# phasebox_library(FOLDER DEPENDENCY...): the target phasebox_FOLDER, from every source in src/FOLDER.
+function(phasebox_library folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${folder}/*.cpp)
+  if(NOT sources)
+    set(sources ${CMAKE_BINARY_DIR}/empty.cpp)
+    file(CONFIGURE OUTPUT ${sources} CONTENT "")
+  endif()
+  add_library(phasebox_${folder} STATIC ${sources})
+  target_include_directories(phasebox_${folder} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(phasebox_${folder} PUBLIC phasebox_options ${ARGN})
+endfunction()

@@ -1,0 +1,27 @@
+# One target a folder. A folder may include only what it is linked to here.
+
+phasebox_library(base glm::glm fmt::fmt PRIVATE TBB::tbb)
+
+phasebox_library(ode phasebox_base PRIVATE Eigen3::Eigen hwy::hwy)
+
+phasebox_library(expr phasebox_base PRIVATE muparser::muparser)
+
+phasebox_library(integrators phasebox_ode phasebox_expr PRIVATE Eigen3::Eigen)
+
+phasebox_library(scene phasebox_expr PRIVATE tomlplusplus::tomlplusplus)
+file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.toml)
+phasebox_embed(phasebox_scene scene::builtin_scenes ${scenes})
+
+phasebox_library(physics phasebox_ode phasebox_scene PRIVATE hwy::hwy)
+
+phasebox_library(sim phasebox_physics phasebox_integrators Threads::Threads)
+
+phasebox_library(analysis phasebox_sim PRIVATE Eigen3::Eigen)
+
+phasebox_library(render phasebox_base glad::glad)
+
+phasebox_library(ui phasebox_analysis imgui::imgui implot::implot)
+
+phasebox_library(app phasebox_ui phasebox_render SDL2::SDL2)
+
+phasebox_library(cli phasebox_analysis PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)

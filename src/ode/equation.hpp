@@ -1,0 +1,69 @@
+#pragma once
+
+// The f of `k2 = f(u + h / 2 * k1, t + h / 2)`: a System in the notation of the equations, counting its
+// calls.
+
+#include <cstdint>
+
+#include "ode/system.hpp"
+
+namespace phasebox::ode {
+
+class Equation {
+ public:
+  explicit Equation(System& system) : system_(&system) {}
+
+  System& system() const { return *system_; }
+  std::uint64_t evaluations() const { return evaluations_; }
+
+  /// f(u, t), computed when it is assigned to a vector, which must not be u itself.
+  struct Slope {
+    Equation& equation;
+    ConstSpan u;
+    double t;
+
+    std::size_t size() const { return u.size(); }
+    void write_to(Span out) const {
+      ++equation.evaluations_;
+      equation.system_->derivative(u, t, out);
+    }
+  };
+
+  /// a(x, v, t), likewise.
+  struct Acceleration {
+    Equation& equation;
+    ConstSpan x;
+    ConstSpan v;
+    double t;
+
+    std::size_t size() const { return x.size(); }
+    void write_to(Span out) const {
+      ++equation.evaluations_;
+      equation.system_->acceleration(x, v, t, out);
+    }
+  };
+
+  template <Operand U>
+  Slope operator()(const U& u, double t) {
+    return {*this, value_of(u, probe_), t};
+  }
+
+  template <Operand X, Operand V>
+  Acceleration a(const X& x, const V& v, double t) {
+    return {*this, value_of(x, probe_), value_of(v, probe_v_), t};
+  }
+
+ private:
+  static ConstSpan value_of(ConstSpan values, Vector& /*scratch*/) { return values; }
+  template <std::size_t N>
+  static ConstSpan value_of(const Sum<N>& sum, Vector& scratch) {
+    return scratch = sum;
+  }
+
+  System* system_;
+  std::uint64_t evaluations_ = 0;
+  Vector probe_;
+  Vector probe_v_;
+};
+
+}  // namespace phasebox::ode

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <vector>
+
+#include "ode/equation.hpp"
+
+namespace phasebox::ode {
+
+/// All that a method carries from one step to the next. The lane saves and restores it with the state, and
+/// forgets it whenever the state or the equation changes behind the method's back.
+struct Memory {
+  bool valid = false;
+  double h = 0;  ///< The step that left it.
+  std::vector<Vector> vectors;
+
+  void forget() { valid = false; }
+};
+
+/// What a method is told when it is made.
+struct Options {
+  static constexpr int until_converged = -1;
+
+  double tolerance = 1e-6;  ///< Relative and absolute.
+  int corrections = 1;      ///< For the predictor-corrector; or until_converged.
+};
+
+struct Outcome {
+  /// Why there is no result, as in "Newton's method did not converge"; null if there is one.
+  const char* failure = nullptr;
+
+  /// An adaptive method's error estimate, in units of the tolerance: the step is good if it is at most 1.
+  double error = 0;
+};
+
+/// One method. Its members are scratch space: the result of a step depends on its arguments alone.
+class Integrator {
+ public:
+  virtual ~Integrator() = default;
+
+  /// Writes the state at t + h to `next`, which has the size of u and is another vector.
+  virtual Outcome step(Equation& f, const Vector& u, double t, double h, Vector& next, Memory& memory) = 0;
+};
+
+/// The step an adaptive method should try after one of size h with this Outcome::error, which may be
+/// infinite or NaN. The estimate shrinks as h to the power `estimate_order`.
+double next_step_size(double h, double error, int estimate_order);
+
+}  // namespace phasebox::ode

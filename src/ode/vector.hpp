@@ -1,0 +1,147 @@
+#pragma once
+
+// Whole-vector arithmetic that reads like the blackboard: `next = u + h / 2 * (k1 + k2)`.
+// The right-hand side only collects (weight, vector) pairs. Assigning it makes one pass over memory and, once
+// the left-hand side has its size, allocates nothing. The left-hand side may also stand on the right.
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <initializer_list>
+#include <span>
+#include <vector>
+
+namespace phasebox::ode {
+
+using Span = std::span<double>;
+using ConstSpan = std::span<const double>;
+
+struct Term {
+  double weight;
+  const double* values;
+};
+
+/// out = the sum of the terms, taken from the last to the first so that small increments meet before they
+/// meet the state. The result does not depend on the processor or the number of threads.
+void combine(Span out, std::span<const Term> terms);
+
+/// The largest magnitude in `values`; not finite if any of them is not.
+double max_norm(ConstSpan values);
+
+/// A weighted sum of N vectors that has not been computed yet.
+template <std::size_t N>
+struct Sum {
+  std::array<Term, N> terms;
+  std::size_t length;
+
+  std::size_t size() const { return length; }
+  void write_to(Span out) const { combine(out, terms); }
+};
+
+/// Anything that can be assigned to a vector: a Sum, or an evaluation such as f(u, t).
+template <class T>
+concept Formula = requires(const T& formula, Span out) {
+  { formula.size() } -> std::same_as<std::size_t>;
+  formula.write_to(out);
+};
+
+class Vector {
+ public:
+  Vector() = default;
+  explicit Vector(std::size_t size) : values_(size) {}
+  Vector(std::initializer_list<double> values) : values_(values) {}
+
+  template <Formula F>
+  Vector& operator=(const F& formula) {
+    values_.resize(formula.size());
+    formula.write_to(values_);
+    return *this;
+  }
+
+  std::size_t size() const { return values_.size(); }
+  bool empty() const { return values_.empty(); }
+  void resize(std::size_t size) { values_.resize(size); }
+  double* data() { return values_.data(); }
+  const double* data() const { return values_.data(); }
+  double& operator[](std::size_t i) { return values_[i]; }
+  double operator[](std::size_t i) const { return values_[i]; }
+  auto begin() { return values_.begin(); }
+  auto end() { return values_.end(); }
+  auto begin() const { return values_.begin(); }
+  auto end() const { return values_.end(); }
+  bool operator==(const Vector&) const = default;
+
+ private:
+  std::vector<double> values_;
+};
+
+/// The positions or the velocities of a state, to be written in place.
+class Half {
+ public:
+  explicit Half(Span values) : values_(values) {}
+  Half(const Half&) = default;
+  Half& operator=(const Half&) = delete;
+
+  template <Formula F>
+  Half& operator=(const F& formula) {
+    formula.write_to(values_);
+    return *this;
+  }
+
+  std::size_t size() const { return values_.size(); }
+  double* begin() const { return values_.data(); }
+  double* end() const { return values_.data() + values_.size(); }
+
+ private:
+  Span values_;
+};
+
+template <class Part>
+struct Halves {
+  Part x;
+  Part v;
+};
+
+/// `auto [x, v] = split(u)` names the halves of a second-order state.
+inline Halves<ConstSpan> split(const Vector& u) {
+  return {ConstSpan(u).first(u.size() / 2), ConstSpan(u).last(u.size() / 2)};
+}
+inline Halves<Half> split(Vector& u) {
+  return {Half(Span(u).first(u.size() / 2)), Half(Span(u).last(u.size() / 2))};
+}
+
+inline Sum<1> as_sum(ConstSpan values) { return {{{{1.0, values.data()}}}, values.size()}; }
+template <std::size_t N>
+const Sum<N>& as_sum(const Sum<N>& sum) {
+  return sum;
+}
+
+template <class T>
+concept Operand = requires(const T& operand) { as_sum(operand); };
+
+template <std::size_t N, std::size_t M>
+Sum<N + M> join(const Sum<N>& left, const Sum<M>& right) {
+  Sum<N + M> sum{{}, left.length};
+  for (std::size_t i = 0; i < N; ++i) sum.terms[i] = left.terms[i];
+  for (std::size_t i = 0; i < M; ++i) sum.terms[N + i] = right.terms[i];
+  return sum;
+}
+
+template <Operand A>
+auto operator*(double factor, const A& operand) {
+  auto sum = as_sum(operand);
+  for (Term& term : sum.terms) term.weight *= factor;
+  return sum;
+}
+
+template <Operand A, Operand B>
+auto operator+(const A& left, const B& right) {
+  return join(as_sum(left), as_sum(right));
+}
+
+template <Operand A, Operand B>
+auto operator-(const A& left, const B& right) {
+  return left + -1.0 * right;
+}
+
+}  // namespace phasebox::ode

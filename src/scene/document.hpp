@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "scene/scene.hpp"
+
+namespace phasebox::scene {
+
+struct Problem {
+  std::string file;
+  int line = 0;  ///< From 1; 0 if it has no place.
+  std::string message;
+};
+
+/// Bad input. what() has one `file:line: message` a line.
+class Error : public std::runtime_error {
+ public:
+  explicit Error(std::vector<Problem> problems);
+  const std::vector<Problem>& problems() const { return problems_; }
+
+ private:
+  std::vector<Problem> problems_;
+};
+
+/// A scene file that has been read and found valid. Its text is the truth: saving writes it, and an edit
+/// makes a new Document from changed text, so comments, order and expressions survive. Immutable, cheap to
+/// copy and safe to share between threads.
+class Document {
+ public:
+  /// Throws Error with all of the text's problems. `file` is the name they are reported under.
+  Document(std::string text, std::string file);
+
+  const std::string& text() const;
+  const std::string& file() const;
+
+  /// The scene with the parameters at the file's values.
+  const Scene& scene() const;
+
+  /// The scene with some parameters at other values; names it lacks are ignored. Throws Error if that
+  /// makes it invalid, as a mass of 0 does.
+  Scene scene_with(const ParameterValues& values) const;
+
+ private:
+  struct Contents;
+  std::shared_ptr<const Contents> contents_;
+};
+
+}  // namespace phasebox::scene

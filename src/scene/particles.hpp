@@ -1,0 +1,30 @@
+#pragma once
+
+// All of a scene's particles, the generated ones included, by index and by name.
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scene/scene.hpp"
+
+namespace phasebox::scene {
+
+struct Body {
+  Vec3 position{0};
+  Vec3 velocity{0};  ///< Zero if fixed.
+  double mass = 1;
+  double radius = 0;
+  bool fixed = false;
+};
+
+std::size_t particle_count(const Scene& scene);
+std::string particle_name(const Scene& scene, std::size_t index);
+std::optional<std::uint32_t> find_particle(const Scene& scene, std::string_view name);
+std::optional<Color> particle_color(const Scene& scene, std::size_t index);
+
+/// Every particle at t = 0. An emitter's lie at its nozzle, at rest.
+std::vector<Body> starting_bodies(const Scene& scene);
+
+}  // namespace phasebox::scene

@@ -1,0 +1,272 @@
+#pragma once
+
+// A scene as plain data, with every number already worked out for one setting of the parameters. Only live
+// expressions, which change with the state, are still text. A Scene that came from a Document is valid.
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/vec3.hpp"
+#include "scene/view.hpp"
+
+namespace phasebox::scene {
+
+/// A live expression for each of x, y and z; "0" where the file gave only two.
+using VectorExpression = std::array<std::string, 3>;
+
+struct Parameter {
+  std::string name;
+  double value = 0;
+  double min = 0;
+  double max = 1;
+  std::string label;  ///< Shown on the slider in place of the name.
+  bool logarithmic = false;
+
+  bool operator==(const Parameter&) const = default;
+};
+
+enum class ContactMode { naive, caution, swept };
+
+/// One lane, with the defaults of [simulation] and [contacts] filled in.
+struct Lane {
+  static constexpr int until_converged = -1;
+
+  std::string method = "rk4";
+  std::string label;  ///< Empty unless the author gave one.
+  double dt = 0.01;
+  double tolerance = 1e-6;
+  bool cautions = true;
+  int corrections = 1;  ///< Or until_converged.
+  ContactMode contacts = ContactMode::caution;
+  bool mystery = false;  ///< The window hides the method until it is revealed.
+
+  bool operator==(const Lane&) const = default;
+};
+
+struct World {
+  Vec3 gravity{0};
+  double drag = 0;
+  double attraction = 0;
+  double softening = 0;
+
+  bool operator==(const World&) const = default;
+};
+
+struct Particle {
+  std::string name;
+  Vec3 position{0};
+  Vec3 velocity{0};
+  double mass = 1;
+  double radius = 0.05;
+  bool fixed = false;
+  std::optional<Color> color;
+  std::optional<VectorExpression> exact_position;  ///< Of t and the parameters.
+  std::optional<VectorExpression> exact_velocity;
+
+  bool operator==(const Particle&) const = default;
+};
+
+/// A particle, by its index among all of the scene's, or else a fixed point.
+struct SpringEnd {
+  std::optional<std::uint32_t> particle;
+  Vec3 point{0};
+
+  bool operator==(const SpringEnd&) const = default;
+};
+
+struct Spring {
+  SpringEnd from;
+  SpringEnd to;
+  double stiffness = 0;
+  std::optional<double> rest_length;  ///< By default the starting distance.
+  double damping = 0;
+
+  bool operator==(const Spring&) const = default;
+};
+
+struct Force {
+  std::optional<std::vector<std::uint32_t>> on;  ///< By default every particle.
+  VectorExpression value;
+  std::optional<std::string> potential;
+
+  bool operator==(const Force&) const = default;
+};
+
+struct Flow {
+  VectorExpression velocity;
+  std::string energy = "(x^2 + y^2 + z^2)/2";
+
+  bool operator==(const Flow&) const = default;
+};
+
+struct Variable {
+  std::string name;
+  double value = 0;
+
+  bool operator==(const Variable&) const = default;
+};
+
+struct Rule {
+  std::optional<std::string> when;
+  std::vector<std::string> assignments;
+
+  bool operator==(const Rule&) const = default;
+};
+
+enum class Direction { both, rising, falling };
+
+struct Caution {
+  std::string name;
+  std::string expression;
+  double threshold = 1e-4;
+  Direction direction = Direction::both;
+  int samples = 4;
+  std::vector<std::string> assignments;
+
+  bool operator==(const Caution&) const = default;
+};
+
+struct Contacts {
+  ContactMode mode = ContactMode::caution;
+  double threshold = 1e-4;
+  bool particles = false;
+  double restitution = 1;
+
+  bool operator==(const Contacts&) const = default;
+};
+
+/// A segment from `from` to `to`; or, with a normal, the half-space behind the point `from`.
+struct Wall {
+  std::string name;
+  Vec3 from{0};
+  Vec3 to{0};
+  std::optional<Vec3> normal;  ///< Of length 1, pointing to the free side.
+  double thickness = 0;        ///< A segment's whole width.
+  double restitution = 1;
+  double friction = 0;
+
+  bool operator==(const Wall&) const = default;
+};
+
+enum class Pin { none, first, corners, first_row };
+
+struct Grid {
+  std::string name;
+  std::array<std::uint32_t, 2> count{1, 1};
+  Vec3 origin{0};
+  Vec3 across{0.1, 0, 0};
+  Vec3 down{0, -0.1, 0};
+  Vec3 velocity{0};
+  double mass = 1;
+  double radius = 0.05;
+  double stiffness = 0;
+  double damping = 0;
+  bool shear = true;
+  Pin pin = Pin::none;
+  std::optional<Color> color;
+
+  bool operator==(const Grid&) const = default;
+};
+
+struct Cloud {
+  std::string name;
+  std::uint32_t count = 0;
+  Vec3 min{0};
+  Vec3 max{0};
+  bool planar = true;
+  double speed = 0;
+  double mass = 1;
+  double radius = 0.05;
+  std::uint64_t seed = 1;
+  std::optional<Color> color;
+
+  bool operator==(const Cloud&) const = default;
+};
+
+/// A fountain. Its `count` particles are reused in turn, and lie dormant between lives.
+struct Emitter {
+  std::string name;
+  Vec3 position{0};
+  Vec3 velocity{0};
+  double spread = 0;  ///< The largest turn of the velocity, in radians, about z.
+  double rate = 10;   ///< Particles a second.
+  double lifetime = 1;
+  std::uint32_t count = 11;  ///< Worked out: ceil(rate * lifetime) + 1.
+  double mass = 1;
+  double radius = 0.05;
+  std::uint64_t seed = 1;
+  std::optional<Color> color;
+
+  bool operator==(const Emitter&) const = default;
+};
+
+struct TypedMethod {
+  std::string name;
+  std::vector<std::string> step;
+
+  bool operator==(const TypedMethod&) const = default;
+};
+
+struct Tableau {
+  std::string name;
+  std::vector<std::vector<double>> a;
+  std::vector<double> b;
+
+  bool operator==(const Tableau&) const = default;
+};
+
+/// Values for some of the parameters, by name.
+using ParameterValues = std::map<std::string, double, std::less<>>;
+
+/// One stop of a lesson. What it leaves out is as the scene has it.
+struct Slide {
+  std::string title;
+  std::string text;
+  std::string question;
+  std::string answer;
+  std::vector<Lane> lanes;  ///< The scene's or the slide's own, with the slide's dt.
+  ParameterValues parameters;
+  View view;                                        ///< The scene's, with the slide's changes.
+  std::optional<std::vector<std::string>> sliders;  ///< Parameters, "dt", "tolerance" or cautions, by name.
+  std::optional<double> pause_at;
+
+  bool operator==(const Slide&) const = default;
+};
+
+/// Particles are numbered through `particles`, then the grids, the clouds and the emitters.
+struct Scene {
+  std::string title;
+  std::string about;
+  std::string try_this;  ///< The key `try`: something for the student to do.
+  std::string topic;     ///< Its shelf in the gallery.
+  std::vector<Parameter> parameters;
+  Lane simulation;          ///< What a new lane starts from.
+  std::vector<Lane> lanes;  ///< Never empty.
+  World world;
+  std::vector<Particle> particles;
+  std::vector<Spring> springs;
+  std::vector<Force> forces;
+  std::optional<Flow> flow;
+  std::vector<Variable> variables;
+  std::vector<Rule> rules;
+  std::vector<Caution> cautions;
+  Contacts contacts;
+  std::vector<Wall> walls;
+  std::vector<Grid> grids;
+  std::vector<Cloud> clouds;
+  std::vector<Emitter> emitters;
+  std::vector<TypedMethod> methods;
+  std::vector<Tableau> tableaus;
+  View view;
+  std::vector<Plot> plots;
+  std::vector<Scenery> scenery;
+  std::vector<Slide> slides;
+
+  bool operator==(const Scene&) const = default;
+};
+
+}  // namespace phasebox::scene

@@ -1,0 +1,76 @@
+#pragma once
+
+// One moment of a sandbox, as a value that another thread can draw at leisure.
+
+#include <glm/ext/vector_float3.hpp>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "integrators/method.hpp"
+#include "sim/command.hpp"
+#include "sim/trace.hpp"
+
+namespace phasebox::sim {
+
+/// What stays the same from frame to frame until the scene is edited.
+struct Shape {
+  struct Link {
+    std::uint32_t from;
+    std::uint32_t to;
+    float rest_length;
+  };
+
+  std::vector<float> radii;  ///< One a particle.
+  std::vector<bool> fixed;
+  std::vector<glm::vec3> anchors;  ///< The fixed points of springs, numbered on from the last particle.
+  std::vector<Link> links;
+};
+
+struct LaneFrame {
+  scene::Lane settings;
+  std::shared_ptr<const integrators::Method> method;
+  int style = 0;  ///< Picks the colour, dashes and marker; a lane keeps it when others come and go.
+  Status status = Status::ok;
+  std::string message;
+  double t = 0;  ///< The end of its last step, at or after the clock.
+  Counts counts;
+  Energy energy;
+  std::vector<double> variables;
+  std::vector<glm::vec3> positions;   ///< At the clock. NaN for an emitter's dormant particle.
+  std::vector<glm::vec3> velocities;  ///< At the clock; empty unless Watch::arrows.
+  std::vector<glm::vec3> forces;      ///< Net force at the end of the last step; likewise.
+  Trace trace;
+};
+
+/// A command, as the plots' time axis shows it.
+struct Mark {
+  double t = 0;
+  std::string text;
+};
+
+/// What to record beyond the results. None of it changes them.
+struct Watch {
+  std::optional<std::uint32_t> focus;  ///< By default the scene's view.focus.
+  bool reference = false;              ///< Run the reference lane, and measure errors against it.
+  bool arrows = false;
+
+  bool operator==(const Watch&) const = default;
+};
+
+struct Frame {
+  Setup setup;
+  std::shared_ptr<const scene::Scene> scene;  ///< With the sliders' values and the tracers.
+  std::shared_ptr<const Shape> shape;
+  double clock = 0;
+  double end = 0;  ///< The furthest the timeline reaches.
+  std::vector<LaneFrame> lanes;
+  std::optional<LaneFrame> reference;
+  std::optional<double> reference_unreliable_from;  ///< When two tight runs parted, as they do in chaos.
+  std::vector<Mark> marks;
+  std::optional<std::uint32_t> focus;  ///< None if the scene has no particle.
+  std::optional<std::uint32_t> held;
+};
+
+}  // namespace phasebox::sim

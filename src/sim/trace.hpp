@@ -1,0 +1,61 @@
+#pragma once
+
+// A lane's past, for plots and trails. Its size is bounded: when it fills, its older half is thinned.
+
+#include <glm/ext/vector_float3.hpp>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "base/vec3.hpp"
+#include "sim/record.hpp"
+
+namespace phasebox::sim {
+
+/// The lane at its start, at the end of an accepted step, or just after a command.
+struct Sample {
+  double t = 0;
+  double h = 0;  ///< The step that ended here; 0 if none did.
+  Energy energy;
+  Vec3 position{0};  ///< Of the focus particle, as are the next two.
+  Vec3 velocity{0};
+  Vec3 acceleration{0};
+  double error = std::numeric_limits<double>::quiet_NaN();  ///< Largest difference from the reference.
+};
+
+enum class Rejection { caution, contact, error };
+
+/// A trial step that was rolled back.
+struct RejectedTrial {
+  double t = 0;  ///< Where it started. Trials of one step share it, and come in the order tried.
+  double h = 0;
+  int halvings = 0;  ///< 0 for the step's first trial.
+  Rejection cause = Rejection::caution;
+  std::uint32_t caution = 0;   ///< Which one, if that was the cause.
+  double value = 0;            ///< The caution's value, the gap or the error estimate.
+  std::uint32_t particle = 0;  ///< The one concerned, else the focus.
+  Vec3 from{0};
+  Vec3 to{0};
+};
+
+struct Trace {
+  std::vector<Sample> samples;
+
+  /// For each sample, the value of each caution and then of each [[plot]].
+  std::size_t value_count = 0;
+  std::vector<double> values;
+
+  /// For each sample, the position of each trailed particle; NaN before it existed and while it is dormant.
+  std::vector<std::uint32_t> trailed;
+  std::vector<glm::vec3> trail_points;
+
+  std::vector<RejectedTrial> rejected;  ///< The latest.
+  std::vector<Event> events;            ///< The latest.
+
+  double value(std::size_t sample, std::size_t which) const { return values[sample * value_count + which]; }
+  glm::vec3 trail_point(std::size_t sample, std::size_t trail) const {
+    return trail_points[sample * trailed.size() + trail];
+  }
+};
+
+}  // namespace phasebox::sim

@@ -1,0 +1,33 @@
+# One program a folder. The target `tests` builds them all.
+add_custom_target(tests)
+
+# phasebox_test(FOLDER DEPENDENCY...): the program FOLDER_tests, from every source in tests/FOLDER.
+function(phasebox_test folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${folder}_tests ${sources})
+  target_include_directories(${folder}_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(${folder}_tests PRIVATE GTest::gtest_main GTest::gmock ${ARGN})
+  add_dependencies(tests ${folder}_tests)
+  add_test(NAME ${folder} COMMAND ${folder}_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
+
+phasebox_test(base phasebox_base)
+
+phasebox_test(ode phasebox_ode)
+
+phasebox_test(integrators phasebox_integrators)
+
+phasebox_test(expr phasebox_expr)
+
+phasebox_test(scene phasebox_scene rapidcheck)
+
+phasebox_test(physics phasebox_physics)
+
+phasebox_test(sim phasebox_sim)
+
+phasebox_test(analysis phasebox_analysis)
+
+phasebox_test(lessons phasebox_analysis)
