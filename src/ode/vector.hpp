@@ -112,7 +112,7 @@ inline Halves<Half> split(Vector& u) {
 
 inline Sum<1> as_sum(ConstSpan values) { return {{{{1.0, values.data()}}}, values.size()}; }
 template <std::size_t N>
-const Sum<N>& as_sum(const Sum<N>& sum) {
+Sum<N> as_sum(const Sum<N>& sum) {
   return sum;
 }
 
