@@ -16,12 +16,14 @@ phasebox_library(physics phasebox_ode phasebox_scene PRIVATE hwy::hwy)
 
 phasebox_library(sim phasebox_physics phasebox_integrators Threads::Threads)
 
-phasebox_library(analysis phasebox_sim PRIVATE Eigen3::Eigen)
+phasebox_library(analysis phasebox_sim phasebox_output PRIVATE Eigen3::Eigen)
+
+phasebox_library(output phasebox_base PRIVATE PNG::PNG GIF::GIF)
 
 phasebox_library(render phasebox_base glad::glad)
 
-phasebox_library(ui phasebox_analysis imgui::imgui implot::implot)
+phasebox_library(ui phasebox_analysis phasebox_output imgui::imgui implot::implot)
 
 phasebox_library(app phasebox_ui phasebox_render SDL2::SDL2)
 
-phasebox_library(cli phasebox_analysis PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+phasebox_library(cli phasebox_analysis phasebox_output PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)

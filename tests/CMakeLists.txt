@@ -31,3 +31,5 @@ phasebox_test(sim phasebox_sim)
 phasebox_test(analysis phasebox_analysis)
 
 phasebox_test(lessons phasebox_analysis)
+
+phasebox_test(output phasebox_output PNG::PNG GIF::GIF)

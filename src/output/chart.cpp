@@ -1,0 +1,37 @@
+#include "output/chart.hpp"
+
+#include <cmath>
+
+namespace phasebox::output {
+
+void stack(std::vector<Series>& layers) {
+  std::vector<double> above;
+  std::vector<double> below;
+  for (Series& layer : layers) {
+    if (above.size() < layer.y.size()) {
+      above.resize(layer.y.size());
+      below.resize(layer.y.size());
+    }
+    layer.kind = SeriesKind::area;
+    layer.base.resize(layer.y.size());
+    for (std::size_t i = 0; i < layer.y.size(); ++i) {
+      double& edge = layer.y[i] < 0 ? below[i] : above[i];
+      layer.base[i] = edge;
+      layer.y[i] += edge;
+      if (std::isfinite(layer.y[i])) edge = layer.y[i];
+    }
+  }
+}
+
+std::vector<double> dash_pattern(Dash dash) {
+  switch (dash) {
+    case Dash::solid: return {};
+    case Dash::dashed: return {4, 2.5};
+    case Dash::dotted: return {1, 2};
+    case Dash::dash_dot: return {5, 2, 1, 2};
+    case Dash::long_dash: return {8, 3};
+  }
+  return {};
+}
+
+}  // namespace phasebox::output

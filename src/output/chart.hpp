@@ -1,0 +1,112 @@
+#pragma once
+
+// A plot as plain data. The window draws it with ImPlot, and the same value is written as SVG, PNG or CSV.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace phasebox::output {
+
+/// 0xRRGGBB.
+using Color = std::uint32_t;
+
+enum class Dash { solid, dashed, dotted, dash_dot, long_dash };
+
+enum class Marker { none, circle, square, diamond, triangle, triangle_down, cross, plus };
+
+struct Range {
+  double min = 0;
+  double max = 1;
+};
+
+struct Axis {
+  std::string label;
+  bool logarithmic = false;    ///< Values that are not positive are then left out.
+  std::optional<Range> range;  ///< By default it fits the data.
+};
+
+enum class SeriesKind {
+  line,     ///< With its marker on every point while there is room.
+  stairs,   ///< Each y holds from the x before it to its own, as a step size does.
+  points,   ///< Markers alone.
+  area,     ///< Filled between `base` and y.
+  polygon,  ///< A closed outline, filled.
+};
+
+/// A point that is not finite breaks the line.
+struct Series {
+  std::string label;  ///< Empty keeps it out of the legend.
+  SeriesKind kind = SeriesKind::line;
+  std::vector<double> x;
+  std::vector<double> y;
+  std::vector<double> base;    ///< An area's other edge; empty for 0.
+  std::optional<Color> color;  ///< By default the colour of text.
+  Dash dash = Dash::solid;
+  Marker marker = Marker::none;
+  double width = 2;  ///< Of the line, in pixels at the ordinary text size.
+  double opacity = 1;
+};
+
+struct Box {
+  Range x;
+  Range y;
+};
+
+/// A faintly shaded part of the plane of any shape, such as a stability region, as boxes that do not overlap.
+struct Region {
+  std::string label;
+  std::vector<Box> boxes;
+  std::optional<Color> color;
+};
+
+enum class Along { x, y };
+
+/// A faint stripe over a range of one axis, such as a caution's threshold.
+struct Band {
+  Along axis = Along::y;
+  Range range;
+  std::string label;
+  std::optional<Color> color;
+};
+
+/// A thin line across the plot at one value of an axis, such as the time when a slider moved.
+struct Mark {
+  Along axis = Along::x;
+  double at = 0;
+  std::string label;
+  std::optional<Color> color;
+};
+
+/// Words beside a point.
+struct Note {
+  double x = 0;
+  double y = 0;
+  std::string text;
+  std::optional<Color> color;
+};
+
+/// Regions and bands lie behind the series, marks and notes in front. Only series and regions decide the
+/// range of an axis that has none.
+struct Chart {
+  std::string title;
+  std::string caption;  ///< One line under the plot, or in its place if it is empty.
+  Axis x;
+  Axis y;
+  bool equal_scale = false;  ///< A unit is as long on one axis as on the other.
+  std::vector<Series> series;
+  std::vector<Region> regions;
+  std::vector<Band> bands;
+  std::vector<Mark> marks;
+  std::vector<Note> notes;
+};
+
+/// Turns series that share their x into areas piled on each other: positive values upwards from 0, negative
+/// ones downwards.
+void stack(std::vector<Series>& layers);
+
+/// The lengths of ink and gap in turn, in line widths; empty for a solid line.
+std::vector<double> dash_pattern(Dash dash);
+
+}  // namespace phasebox::output
