@@ -29,6 +29,7 @@ dependencies:
   - libpng=1.6
   - zlib=1.3
   - giflib=6.1
+  - plutovg=1.3
   # Tests
   - gtest=1.17
   - rapidcheck=2023.4.13

@@ -18,7 +18,10 @@ phasebox_library(sim phasebox_physics phasebox_integrators Threads::Threads)
 
 phasebox_library(analysis phasebox_sim phasebox_output PRIVATE Eigen3::Eigen)
 
-phasebox_library(output phasebox_base PRIVATE PNG::PNG GIF::GIF)
+phasebox_library(output phasebox_base PRIVATE PNG::PNG GIF::GIF plutovg::plutovg)
+set(fonts Inter-Regular.ttf Inter-SemiBold.ttf DejaVuSans.ttf SourceCodePro-Regular.ttf)
+list(TRANSFORM fonts PREPEND ${PHASEBOX_FONT_DIR}/)
+phasebox_embed(phasebox_output output::fonts ${fonts})
 
 phasebox_library(render phasebox_base glad::glad)
 
