@@ -25,7 +25,7 @@ phasebox_embed(phasebox_output output::fonts ${fonts})
 
 phasebox_library(render phasebox_base glad::glad)
 
-phasebox_library(ui phasebox_analysis phasebox_output imgui::imgui implot::implot)
+phasebox_library(ui phasebox_analysis phasebox_render phasebox_output imgui::imgui implot::implot)
 
 phasebox_library(app phasebox_ui phasebox_render SDL2::SDL2)
 

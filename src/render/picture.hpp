@@ -1,0 +1,97 @@
+#pragma once
+
+// What the renderer draws: plain lists, in points from the top left corner, that know nothing of scenes.
+
+#include <array>
+#include <cstdint>
+#include <glm/ext/matrix_float4x4.hpp>
+#include <glm/ext/vector_float2.hpp>
+#include <glm/ext/vector_float3.hpp>
+#include <memory>
+#include <span>
+#include <variant>
+#include <vector>
+
+namespace phasebox::render {
+
+/// 0xAABBGGRR, as Dear ImGui packs it.
+using Color = std::uint32_t;
+
+struct Rect {
+  glm::vec2 min{0};
+  glm::vec2 max{0};
+
+  glm::vec2 size() const { return max - min; }
+  glm::vec2 center() const { return (min + max) * 0.5F; }
+  bool contains(glm::vec2 p) const { return p.x >= min.x && p.x <= max.x && p.y >= min.y && p.y <= max.y; }
+  Rect grown(float by) const { return {min - by, max + by}; }
+};
+
+/// Lengths on, off, on, off, in points. All zero is a solid line.
+using Dashes = std::array<float, 4>;
+
+/// A straight line with round ends.
+struct Stroke {
+  glm::vec2 from;
+  glm::vec2 to;
+  float width;
+  float travelled;  ///< How far into the dash pattern it starts.
+  Dashes dashes;
+  Color color;
+};
+
+enum class Shape : std::uint32_t { disc, square, diamond, triangle, triangle_down, plus, cross, ring };
+
+struct Mark {
+  glm::vec2 at;
+  float radius;
+  Shape shape;
+  Color color;
+};
+
+struct Corner {
+  glm::vec2 at;
+  Color color;
+};
+
+/// The part of a crowd that seldom changes. It stays on the graphics card for as long as it lives.
+struct Mesh {
+  struct Node {
+    float radius;
+    Color color;  ///< 0 for the crowd's.
+  };
+  struct Link {
+    std::uint32_t from;
+    std::uint32_t to;
+    float rest_length;
+  };
+
+  std::vector<Node> nodes;
+  std::vector<Link> links;
+  std::vector<glm::vec3> anchors;  ///< Ends of links, numbered on from the last node.
+};
+
+/// Many particles and springs, which the graphics card projects and tints itself.
+struct Crowd {
+  std::shared_ptr<const Mesh> mesh;
+  std::span<const glm::vec3> positions;  ///< One a node; NaN hides it. They must outlive the drawing.
+  glm::mat4 to_screen{1};
+  float scale = 1;  ///< Points to a unit of length.
+  float least_radius = 1;
+  float link_width = 1;
+  Shape shape = Shape::disc;
+  bool nodes = true;
+  Color color = 0;
+  Color stretched = 0;
+  Color squeezed = 0;
+};
+
+/// Three corners make a triangle.
+using Layer = std::variant<std::vector<Stroke>, std::vector<Mark>, std::vector<Corner>, Crowd>;
+
+struct Picture {
+  Rect clip;
+  std::vector<Layer> layers;  ///< From the back to the front.
+};
+
+}  // namespace phasebox::render

@@ -1,0 +1,57 @@
+#pragma once
+
+// The mapping between a scene and a rectangle of the window. It is orthographic, in 3-D too, so that lengths
+// can be read off the picture.
+
+#include <glm/ext/vector_double2.hpp>
+#include <optional>
+
+#include "render/picture.hpp"
+#include "sim/frame.hpp"
+
+namespace phasebox::ui {
+
+class Camera {
+ public:
+  Camera() = default;
+  Camera(const scene::View& view, render::Rect area);
+
+  render::Rect area() const { return area_; }
+  Vec3 center() const { return center_; }
+  Vec3 right() const { return right_; }
+  Vec3 up() const { return up_; }
+
+  /// Points of the window to a unit of the scene.
+  double scale() const { return scale_; }
+
+  /// In doubles, as a lane that has blown up lies beyond any float.
+  glm::dvec2 project(Vec3 point) const;
+  glm::vec2 to_screen(Vec3 point) const;
+
+  /// The point under `screen` in the plane that faces the camera and passes through `through`.
+  Vec3 to_world(glm::vec2 screen, Vec3 through = Vec3{0}) const;
+
+  glm::mat4 matrix() const;
+
+ private:
+  render::Rect area_;
+  Vec3 center_{0};
+  Vec3 right_{1, 0, 0};
+  Vec3 up_{0, 1, 0};
+  double scale_ = 1;
+};
+
+/// Moves the picture with the mouse.
+void pan(scene::View& view, const Camera& camera, glm::vec2 by);
+
+/// Magnifies, keeping the point under `about` in its place.
+void zoom(scene::View& view, const Camera& camera, glm::vec2 about, double factor);
+
+/// Sets the view's centre and size to hold the particles, their trails, the walls and the scenery.
+void fit(scene::View& view, const sim::Frame& frame);
+
+/// The lane's particle nearest to `screen`, if that is on it or within `reach` points of it.
+std::optional<std::uint32_t> pick_particle(const Camera& camera, const sim::Frame& frame, std::size_t lane,
+                                           glm::vec2 screen, float reach);
+
+}  // namespace phasebox::ui

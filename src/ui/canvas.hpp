@@ -1,0 +1,76 @@
+#pragma once
+
+// Something to draw a scene on. Places are in the scene's units; widths and radii are design lengths, which
+// are scaled here. Whatever is not finite or lies outside the camera's area is left out.
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "ui/camera.hpp"
+#include "ui/theme.hpp"
+
+namespace phasebox::ui {
+
+struct Pen {
+  Color color = 0;
+  float width = 1.5F;
+  render::Dashes dashes{};
+};
+
+class Canvas {
+ public:
+  struct Label {
+    glm::vec2 at;
+    std::string text;
+    Color color;
+    Font font;
+    std::optional<glm::vec2> pivot;
+    float clearance;
+  };
+
+  Canvas(const Camera& camera, std::optional<std::size_t> lane);
+
+  const Camera& camera() const { return camera_; }
+
+  /// In a split view, the one lane that this canvas shows.
+  std::optional<std::size_t> lane() const { return lane_; }
+  bool shows(std::size_t lane) const { return !lane_ || *lane_ == lane; }
+
+  void line(Vec3 from, Vec3 to, const Pen& pen);
+  void polyline(std::span<const Vec3> points, const Pen& pen);
+  void arrow(Vec3 from, Vec3 to, const Pen& pen);
+  void mark(Vec3 at, render::Shape shape, float radius, Color color);
+
+  /// Any simple polygon.
+  void fill(std::span<const Vec3> outline, Color color);
+
+  /// Text beside a point, at least `clearance` from it, on a side where it covers no other label.
+  void label(Vec3 at, std::string text, Color color, Font font = Font::small, float clearance = 8);
+
+  /// Text at a place in the window. The pivot is the part of it that lies there: (0, 0) is its top left.
+  void text(glm::vec2 at, glm::vec2 pivot, std::string text, Color color, Font font = Font::small);
+
+  /// These take places in the window. A stroke returns `travelled` plus its length, to carry dashes on.
+  double stroke(glm::dvec2 from, glm::dvec2 to, const Pen& pen, double travelled = 0);
+  void screen_arrow(glm::dvec2 from, glm::dvec2 to, const Pen& pen);
+  void screen_mark(glm::dvec2 at, render::Shape shape, float radius, Color color);
+  void triangle(render::Corner a, render::Corner b, render::Corner c);
+
+  void crowd(render::Crowd crowd);
+
+  const render::Picture& picture() const { return picture_; }
+  void draw_labels(ImDrawList& list) const;
+
+ private:
+  template <class Item>
+  std::vector<Item>& layer();
+
+  Camera camera_;
+  std::optional<std::size_t> lane_;
+  float unit_;
+  render::Picture picture_;
+  std::vector<Label> labels_;
+};
+
+}  // namespace phasebox::ui

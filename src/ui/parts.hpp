@@ -1,0 +1,106 @@
+#pragma once
+
+// What the window is made of. Each feature adds its parts to the workspace once, at the start; the menus,
+// the keys, the layout and the exports then find them there. A function left empty means "always" or "none".
+
+#include <imgui.h>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "ui/camera.hpp"
+
+namespace phasebox::output {
+struct Chart;
+}
+
+namespace phasebox::ui {
+
+class Canvas;
+
+using Condition = std::function<bool()>;
+
+inline bool holds(const Condition& condition) { return !condition || condition(); }
+
+enum class Menu { none, file, edit, scenes, run, view, help };
+
+/// Something the user can do: from its menu, by its shortcut, or by name from the command list.
+struct Action {
+  std::string name;
+  Menu menu = Menu::none;
+  int group = 0;  ///< Orders a menu; a line is drawn between groups.
+  ImGuiKeyChord shortcut = 0;
+  ImGuiKeyChord other_shortcut = 0;
+  bool repeats = false;  ///< While its key is held.
+  std::string tooltip;
+  Condition enabled;
+  Condition checked;
+  std::function<void()> run;
+  std::function<void()> submenu;  ///< Draws menu items; such an action needs no `run`.
+};
+
+struct PlotTab {
+  std::string name;  ///< As [view] plots spells it: "step-size".
+  std::string title;
+  std::string tooltip;
+  int pane = 0;  ///< Where its tab is: 0 against time, 1 of the focus particle, 2 analyses.
+  Condition available;
+  std::function<output::Chart()> chart;  ///< Called in every frame in which it is seen.
+  std::function<void()> controls;        ///< One line of widgets under the tabs.
+  std::function<void()> overlay;         ///< Called between ImPlot's BeginPlot and EndPlot.
+  std::function<void()> draw;            ///< Fills the pane, in place of a chart.
+};
+
+enum class Place {
+  controls,   ///< A section of the left column.
+  story,      ///< At the top right, in place of the scene's title and text. Also shown when presenting.
+  method,     ///< Under the selected method's card.
+  side,       ///< Takes over the right column; of several, the one that became visible last.
+  transport,  ///< On the top bar, at its right end.
+  dialog,     ///< Outside the layout, for begin_dialog.
+};
+
+struct Panel {
+  std::string name;
+  Place place = Place::side;
+  float width = 0;  ///< The least that a side panel needs, in design lengths.
+  Condition visible;
+  std::function<void()> draw;
+};
+
+/// The left mouse button over the scene. A drag keeps the camera and the lane that it began with.
+struct Pointer {
+  Camera camera;
+  std::size_t lane = 0;  ///< Under the mouse in a split view, else the selected one.
+  glm::vec2 screen{0};
+  Vec3 world{0};
+  bool pressed = false;
+  bool down = false;
+  bool released = false;
+  bool double_clicked = false;
+};
+
+/// What the left mouse button does. The other buttons and the wheel always move the camera.
+struct Tool {
+  std::string name;
+  ImGuiKeyChord shortcut = 0;
+  std::string tooltip;
+  Condition available;
+  std::function<void(const Pointer&)> use;  ///< In every frame in which the scene is hovered or dragged in.
+};
+
+struct Parts {
+  std::vector<Action> actions;
+  std::vector<PlotTab> plots;
+  std::vector<Panel> panels;
+  std::vector<Tool> tools;
+  std::vector<std::function<void(Canvas&)>> underlays;  ///< Drawn over the grid and under the lanes.
+  std::vector<std::function<void(Canvas&)>> overlays;
+  std::vector<std::function<void()>> each_frame;  ///< Before anything is drawn.
+
+  /// Draw more items for the menu of a plot's pane.
+  std::vector<std::function<void(const PlotTab&)>> plot_menu;
+};
+
+}  // namespace phasebox::ui

@@ -1,0 +1,33 @@
+#pragma once
+
+// What the window remembers from one start to the next.
+
+#include <array>
+#include <filesystem>
+
+namespace phasebox::ui {
+
+struct Settings {
+  static constexpr float least_text_scale = 0.7F;
+  static constexpr float most_text_scale = 2.5F;
+
+  bool dark = true;
+  float text_scale = 1;
+  int window_width = 0;  ///< 0 until the user has had a window.
+  int window_height = 0;
+  bool maximized = false;
+  float left_width = 290;  ///< This and the next are design lengths.
+  float right_width = 310;
+  float plots_share = 0.35F;  ///< Of the height.
+  std::array<float, 3> pane_weights{1.75F, 1, 1.05F};
+
+  bool operator==(const Settings&) const = default;
+};
+
+/// A missing or damaged file gives the defaults.
+Settings load_settings(const std::filesystem::path& folder);
+
+/// Settings that cannot be written are only forgotten.
+void save_settings(const Settings& settings, const std::filesystem::path& folder);
+
+}  // namespace phasebox::ui

@@ -1,0 +1,69 @@
+#pragma once
+
+// Colours, fonts and sizes. These functions read the current Dear ImGui context.
+
+#include <imgui.h>
+
+#include <cstdint>
+
+#include "render/picture.hpp"
+
+namespace phasebox::ui {
+
+using render::Color;
+using render::Rect;
+
+struct Theme {
+  bool dark;
+  Color canvas;  ///< Behind the scene and the plots.
+  Color panel;
+  Color card;  ///< Cards, buttons and fields.
+  Color hover;
+  Color border;
+  Color grid;
+  Color text;
+  Color muted;
+  Color accent;
+  Color selected;  ///< Behind a button that is on.
+  Color wall;
+  Color warning;
+  Color danger;
+  Color good;
+};
+
+const Theme& theme();
+
+/// A length of the design, scaled by the display and the user's text size.
+float px(float length);
+
+/// How the lane with a given sim::LaneFrame::style looks, wherever it appears.
+struct LaneLook {
+  Color color;
+  render::Dashes dashes;  ///< Scaled already.
+  render::Shape marker;
+};
+
+LaneLook lane_look(int style);
+
+/// The colour with its opacity multiplied.
+Color faded(Color color, float opacity);
+Color mixed(Color from, Color to, float share);
+
+/// From a scene's 0xRRGGBB.
+Color from_rgb(std::uint32_t rgb);
+
+enum class Font { body, small, strong, heading, title, formula, code };
+
+/// Uses a font for as long as it lives.
+class WithFont {
+ public:
+  explicit WithFont(Font font);
+  WithFont(const WithFont&) = delete;
+  WithFont& operator=(const WithFont&) = delete;
+  ~WithFont();
+};
+
+inline ImVec2 im(glm::vec2 v) { return {v.x, v.y}; }
+inline glm::vec2 vec(ImVec2 v) { return {v.x, v.y}; }
+
+}  // namespace phasebox::ui
