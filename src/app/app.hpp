@@ -1,9 +1,10 @@
 #pragma once
 
-// The two ways into the window. Both throw std::runtime_error, in words that say what to do, if there is no
+// The ways into the window. All throw std::runtime_error, in words that say what to do, if there is no
 // display or no OpenGL 3.3.
 
 #include <filesystem>
+#include <functional>
 
 #include "sim/command.hpp"
 
@@ -14,5 +15,8 @@ void run(const sim::Setup& setup);
 
 /// Saves a PNG of the whole window at time `until`. It needs no display, and reads no user's settings.
 void shot(const sim::Setup& setup, double until, const std::filesystem::path& out, int width, int height);
+
+/// Runs work that calls ui::snapshot, with no display.
+void with_graphics(bool dark, const std::function<void()>& work);
 
 }  // namespace phasebox::app

@@ -97,7 +97,8 @@ struct Parts {
   std::vector<Tool> tools;
   std::vector<std::function<void(Canvas&)>> underlays;  ///< Drawn over the grid and under the lanes.
   std::vector<std::function<void(Canvas&)>> overlays;
-  std::vector<std::function<void()>> each_frame;  ///< Before anything is drawn.
+  std::vector<std::function<void()>> each_frame;  ///< Before anything is drawn; once a second when idle.
+  std::vector<Condition> busy;  ///< True while work in the background is due to change the picture.
 
   /// Draw more items for the menu of a plot's pane.
   std::vector<std::function<void(const PlotTab&)>> plot_menu;

@@ -2,9 +2,7 @@
 
 // The scene alone as an image, for thumbnails and exports.
 
-#include <cstdint>
-#include <vector>
-
+#include "output/image.hpp"
 #include "sim/frame.hpp"
 
 namespace phasebox::ui {
@@ -16,9 +14,8 @@ struct SnapshotOptions {
   bool labels = true;  ///< The lanes' names, the scale bar and the time.
 };
 
-/// Red, green, blue and alpha bytes, from the top row down, in the current theme. Call it on the window's
-/// thread, from any part. A view without a centre or a size is fitted to the frame.
-std::vector<std::uint8_t> snapshot(const sim::Frame& frame, const scene::View& view,
-                                   const SnapshotOptions& options);
+/// In the current theme. Call it from any part of the window, or inside app::with_graphics. A view without a
+/// centre or a size is fitted to the frame.
+output::Image snapshot(const sim::Frame& frame, const scene::View& view, const SnapshotOptions& options);
 
 }  // namespace phasebox::ui

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sim/frame.hpp"
+#include "ui/lanes.hpp"
 #include "ui/parts.hpp"
 #include "ui/settings.hpp"
 
@@ -86,6 +87,10 @@ class Workspace {
   std::vector<Notice> notices;
   std::vector<Camera> cameras;  ///< As last drawn: one, or in a split view one a lane.
 
+  std::shared_ptr<const sim::Frame> before;  ///< An earlier run, whose traces are kept for comparison.
+  bool pause_at_events = false;
+  bool slow_motion = false;  ///< Rejected trials are played one by one.
+
   bool presenting = false;  ///< Only the scene, the story, one plot and the sliders are shown.
   std::optional<std::vector<std::string>> sliders;  ///< Those offered, as in scene::Slide; by default all.
   bool fullscreen = false;
@@ -102,14 +107,15 @@ class Workspace {
   std::function<void()> close;                ///< The user asked to; sets `quit`, now or later.
 
  private:
+  void fit_when_loaded();
+
   std::unique_ptr<sim::Runner> runner_;
+  std::optional<scene::Document> leaving_;  ///< The last run's, until a frame of the next has come.
+  scene::View left_view_;
   std::shared_ptr<const sim::Frame> frame_;
   std::vector<std::shared_ptr<void>> kept_;
   std::uint64_t loads_ = 0;
   bool playing_ = true;
 };
-
-/// What a lane is called on screen: its label, else its method's name; a mystery gives nothing away.
-std::string lane_name(const sim::Frame& frame, std::size_t lane);
 
 }  // namespace phasebox::ui

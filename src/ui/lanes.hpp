@@ -1,0 +1,24 @@
+#pragma once
+
+// How lanes are named and told apart. Nothing here needs a window.
+
+#include <string>
+
+#include "output/chart.hpp"
+#include "sim/frame.hpp"
+
+namespace phasebox::ui {
+
+/// Its label, else its method's name, with its dt if another lane shares that. A mystery gives nothing away.
+std::string lane_name(const sim::Frame& frame, std::size_t lane);
+
+/// An empty series in the colour, dashes and marker of a sim::LaneFrame::style.
+output::Series lane_series(int style, bool dark);
+
+/// When and why a lane stopped, as a sentence; empty while it runs.
+std::string stop_sentence(const sim::Frame& frame, std::size_t lane);
+
+/// How many of a trace's samples lie at or before `t`.
+std::size_t samples_until(const sim::Trace& trace, double t);
+
+}  // namespace phasebox::ui
