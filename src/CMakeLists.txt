@@ -7,6 +7,8 @@ phasebox_library(ode phasebox_base PRIVATE Eigen3::Eigen hwy::hwy)
 phasebox_library(expr phasebox_base PRIVATE muparser::muparser)
 
 phasebox_library(integrators phasebox_ode phasebox_expr PRIVATE Eigen3::Eigen)
+file(GLOB method_sources CONFIGURE_DEPENDS integrators/methods/*.cpp)
+phasebox_embed(phasebox_integrators integrators::method_sources ${method_sources})
 
 phasebox_library(scene phasebox_expr PRIVATE tomlplusplus::tomlplusplus)
 file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.toml)

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "ode/integrator.hpp"
 
@@ -16,21 +17,45 @@ struct Method {
   std::string name;
   std::string formula;  ///< One equation a line, in plain Unicode.
   std::string expect;   ///< What a student will see, in a few sentences.
+  /// What each evaluation in a step is for, as the step inspector says it. The last one may repeat.
+  std::vector<std::string> stages;
   int order = 0;
   int evaluations = 0;     ///< Of f in a usual step.
   int estimate_order = 0;  ///< The power of h in an adaptive method's error estimate; 0 for a fixed step.
   bool implicit = false;
   bool symplectic = false;
   bool needs_acceleration = false;
+  bool two_step = false;  ///< The result depends on the step before, through ode::Memory.
   std::function<std::unique_ptr<ode::Integrator>(const ode::Options&)> make;
 
   bool adaptive() const { return estimate_order > 0; }
 };
 
+/// The usual Method::make.
+template <class Kind>
+std::unique_ptr<ode::Integrator> make(const ode::Options& options) {
+  if constexpr (std::is_constructible_v<Kind, ode::Options>) {
+    return std::make_unique<Kind>(options);
+  } else {
+    return std::make_unique<Kind>();
+  }
+}
+
 /// The built-in methods, in the order of the menus.
 std::span<const Method> builtin_methods();
 
+/// True if two ids differ in letter case at most.
+bool same_id(std::string_view left, std::string_view right);
+
 /// The built-in method with this id in any letter case, or null.
 const Method* find_builtin(std::string_view id);
+
+struct SourceFile {
+  std::string path;
+  std::string_view text;
+};
+
+/// The file that a built-in method was compiled from; empty for any other method.
+SourceFile source_of(const Method& method);
 
 }  // namespace phasebox::integrators

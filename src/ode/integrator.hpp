@@ -14,6 +14,12 @@ struct Memory {
   std::vector<Vector> vectors;
 
   void forget() { valid = false; }
+
+  /// Takes `kept` for the next step, and leaves scratch space in its place.
+  void keep(Vector& kept, double step);
+
+  /// True if it was left by a step of this size, give or take rounding.
+  bool left_by(double step) const;
 };
 
 /// What a method is told when it is made.
@@ -40,6 +46,9 @@ class Integrator {
   /// Writes the state at t + h to `next`, which has the size of u and is another vector.
   virtual Outcome step(Equation& f, const Vector& u, double t, double h, Vector& next, Memory& memory) = 0;
 };
+
+/// The largest difference between two estimates of a state, in units of tolerance * (1 + |state|).
+double scaled_error(ConstSpan estimate, ConstSpan other, double tolerance);
 
 /// The step an adaptive method should try after one of size h with this Outcome::error, which may be
 /// infinite or NaN. The estimate shrinks as h to the power `estimate_order`.

@@ -1,0 +1,39 @@
+#include "ode/integrator.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace phasebox::ode {
+
+void Memory::keep(Vector& kept, double step) {
+  vectors.resize(1);
+  std::swap(vectors[0], kept);
+  h = step;
+  valid = true;
+}
+
+// A run's last step is `until - t`, which carries the rounding of t.
+bool Memory::left_by(double step) const { return valid && std::abs(step - h) <= 1e-7 * std::abs(h); }
+
+double scaled_error(ConstSpan estimate, ConstSpan other, double tolerance) {
+  double largest = 0;
+  for (std::size_t i = 0; i < estimate.size(); ++i) {
+    const double error = std::abs(estimate[i] - other[i]) / (1 + std::abs(estimate[i]));
+    if (std::isnan(error)) return error;
+    largest = std::max(largest, error);
+  }
+  return largest / tolerance;
+}
+
+// If error = C h^p, then h / error^(1/p) would just meet the tolerance. Aim a little lower, since a rejected
+// step is wasted, and do not trust one estimate for more than a factor of 5.
+double next_step_size(double h, double error, int estimate_order) {
+  constexpr double safety = 0.9;
+  constexpr double most = 5;
+  if (!std::isfinite(error)) return h / most;
+  if (error <= 0) return h * most;
+  return h * std::clamp(safety * std::pow(error, -1.0 / estimate_order), 1 / most, most);
+}
+
+}  // namespace phasebox::ode

@@ -1,0 +1,61 @@
+#pragma once
+
+// Newton's method for the equations of an implicit step, to a relative accuracy of 1e-12.
+//
+// A nonlinear equation can have several roots. The one that belongs to the method is the one that moves
+// away from u continuously as h grows from 0. newton.cpp says how it is told from the others.
+
+#include "ode/integrator.hpp"
+#include "ode/newton_matrix.hpp"
+
+namespace phasebox::ode {
+
+class Newton {
+ public:
+  /// What to do when plain Newton iteration does not go straight to a root.
+  enum class Effort {
+    persist,  ///< For a fixed step, which has no other way forward.
+    give_up   ///< For an adaptive method, which had better try a shorter step.
+  };
+
+  explicit Newton(Effort effort = Effort::persist) : effort_(effort) {}
+
+  /// Solves y = known + gamma f(y, t), in a step that starts from u.
+  template <Operand Known>
+  Outcome solve(Equation& f, const Vector& u, const Known& known, double gamma, double t, Vector& y) {
+    known_ = as_sum(known);
+    gamma_.assign(1, gamma);
+    times_.assign(1, t);
+    return find_root(f, u, std::span(&y, 1));
+  }
+
+  /// Solves Uᵢ = u + h Σⱼ aᵢⱼ f(Uⱼ, t + cⱼ h) for all stages U at once. `a` is given row by row, and c is its
+  /// row sums.
+  Outcome solve_stages(Equation& f, const Vector& u, double t, double h, ConstSpan a,
+                       std::span<Vector> stages);
+
+ private:
+  struct Problem {
+    Equation& f;
+    const Vector& u;
+    std::span<Vector> y;
+  };
+  enum class Result { failed, wandered, converged, linear };
+
+  Outcome find_root(Equation& f, const Vector& u, std::span<Vector> y);
+  Result iterate(const Problem& problem, double fraction, bool may_wander);
+  bool follow_branch(const Problem& problem);
+  void find_residual(const Problem& problem, double fraction);
+  bool factor(const Problem& problem, double fraction);
+  bool find_correction();
+  double correction_size(const Problem& problem) const;
+  bool negligible(const Problem& problem, bool stagnant) const;
+
+  Effort effort_;
+  Vector known_;
+  std::vector<double> gamma_, times_, scaled_gamma_;
+  std::vector<Vector> slopes_, residual_, correction_, on_branch_, candidate_;
+  NewtonMatrix matrix_;
+};
+
+}  // namespace phasebox::ode

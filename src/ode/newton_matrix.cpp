@@ -1,0 +1,144 @@
+// In a second-order system J = [0 I; K D], with K = da/dx and D = da/dv. The upper half of (I - γJ) y = b
+// says
+//
+//     yx = bx + γ yv,
+//
+// and putting that into the lower half leaves a system of half the size:
+//
+//     (I - γD - γ²K) yv = bv + γK bx.
+//
+// Each row is multiplied by its node's mass, which makes the matrix symmetric where forces have a potential.
+
+#include "ode/newton_matrix.hpp"
+
+namespace phasebox::ode {
+namespace {
+
+constexpr std::size_t largest_dense = 36;
+
+double row_scale(double weight) { return weight > 0 ? weight : 1; }
+
+/// Adds factor * block to the 3 × 3 corner that starts at `to`.
+void add_block(double* to, std::size_t width, double factor, const Block& block) {
+  for (std::size_t r = 0; r < 3; ++r) {
+    for (std::size_t c = 0; c < 3; ++c) to[r * width + c] += factor * block[3 * r + c];
+  }
+}
+
+}  // namespace
+
+void NewtonMatrix::linearize(System& system, ConstSpan u, double t, std::size_t stage) {
+  if (jacobians_.size() <= stage) jacobians_.resize(stage + 1);
+  second_order_ = system.second_order();
+  system.jacobian(u, t, jacobians_[stage]);
+}
+
+bool NewtonMatrix::large() const { return matrix_.size() > largest_dense; }
+
+void NewtonMatrix::find_slots() {
+  const auto nodes = static_cast<std::uint32_t>(weights().size());
+  bool same = factorization_ && nodes == matrix_.pattern.nodes() && matrix_.width == 3 * stages_;
+  const bool same_size = same;
+  std::size_t count = 0;
+  for (std::size_t j = 0; j < stages_; ++j) {
+    for (const Jacobian::Entry& entry : jacobians_[j].entries) {
+      const Place place{entry.row, entry.column};
+      if (count == places_.size() || places_[count] != place) {
+        same = false;
+        places_.resize(count);
+        places_.push_back(place);
+      }
+      ++count;
+    }
+  }
+  if (same && count == places_.size()) return;
+
+  places_.resize(count);
+  Pattern pattern = pattern_of(nodes, places_);
+  if (!same_size || pattern != matrix_.pattern) {
+    matrix_.pattern = std::move(pattern);
+    matrix_.width = 3 * stages_;
+    factorization_ = large() ? make_sparse_lu() : make_dense_lu();
+  }
+  slots_.clear();
+  for (const Place& place : places_) slots_.push_back(matrix_.pattern.slot(place.row, place.column));
+}
+
+void NewtonMatrix::add_stage(std::size_t j, const std::uint32_t* slots) {
+  const std::size_t width = matrix_.width;
+  for (const Jacobian::Entry& entry : jacobians_[j].entries) {
+    double* const block = matrix_.block(*slots++);
+    for (std::size_t i = 0; i < stages_; ++i) {
+      const double factor = -weights()[entry.row] * gamma(i, j);
+      double* const row = block + 3 * i * width;
+      add_block(row + 3 * j, width, factor, second_order_ ? entry.by_v : entry.by_x);
+      if (!second_order_) continue;
+      for (std::size_t k = 0; k < stages_; ++k)
+        add_block(row + 3 * k, width, factor * gamma(j, k), entry.by_x);
+    }
+  }
+}
+
+bool NewtonMatrix::factor(ConstSpan gamma, std::size_t stages, double shift) {
+  stages_ = stages;
+  gamma_.assign(gamma.begin(), gamma.end());
+  find_slots();
+
+  const std::size_t width = matrix_.width;
+  matrix_.values.assign(matrix_.pattern.columns.size() * width * width, 0);
+  for (std::uint32_t node = 0; node < matrix_.pattern.nodes(); ++node) {
+    double* const block = matrix_.block(matrix_.pattern.slot(node, node));
+    for (std::size_t k = 0; k < width; ++k) block[k * width + k] = row_scale(weights()[node]) * (1 + shift);
+  }
+  const std::uint32_t* slots = slots_.data();
+  for (std::size_t j = 0; j < stages_; ++j) {
+    add_stage(j, slots);
+    slots += jacobians_[j].entries.size();
+  }
+  return factorization_->factor(matrix_);
+}
+
+/// Adds stage j's share of γK bx to the right side.
+void NewtonMatrix::add_stiffness_terms(std::size_t j, const Vector& b) {
+  const std::size_t n = weights().size();
+  for (const Jacobian::Entry& entry : jacobians_[j].entries) {
+    const double* const bx = b.data() + entry.column;
+    for (std::size_t r = 0; r < 3; ++r) {
+      const double* const k = &entry.by_x[3 * r];
+      const double product = k[0] * bx[0] + k[1] * bx[n] + k[2] * bx[2 * n];
+      for (std::size_t i = 0; i < stages_; ++i) {
+        unknowns_[entry.row * matrix_.width + 3 * i + r] += weights()[entry.row] * gamma(i, j) * product;
+      }
+    }
+  }
+}
+
+bool NewtonMatrix::solve(std::span<Vector> b) {
+  const std::size_t n = weights().size();
+  const std::size_t first = second_order_ ? 3 * n : 0;
+  const auto for_each_unknown = [&](const auto& visit) {
+    double* unknown = unknowns_.data();
+    for (std::size_t node = 0; node < n; ++node) {
+      for (std::size_t stage = 0; stage < stages_; ++stage) {
+        for (std::size_t axis = 0; axis < 3; ++axis) visit(*unknown++, node, stage, axis * n + node);
+      }
+    }
+  };
+
+  unknowns_.resize(matrix_.size());
+  for_each_unknown([&](double& unknown, std::size_t node, std::size_t stage, std::size_t index) {
+    unknown = row_scale(weights()[node]) * b[stage][first + index];
+  });
+  for (std::size_t j = 0; second_order_ && j < stages_; ++j) add_stiffness_terms(j, b[j]);
+
+  if (!factorization_->solve(unknowns_)) return false;
+
+  for_each_unknown([&](double unknown, std::size_t node, std::size_t stage, std::size_t index) {
+    b[stage][first + index] = unknown;
+    if (!second_order_ || weights()[node] == 0) return;
+    for (std::size_t i = 0; i < stages_; ++i) b[i][index] += gamma(i, stage) * unknown;
+  });
+  return true;
+}
+
+}  // namespace phasebox::ode

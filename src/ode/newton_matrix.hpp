@@ -1,0 +1,56 @@
+#pragma once
+
+// The linear algebra of implicit methods: solving (I - γJ) y = b.
+//
+// With s coupled stages γ is an s × s matrix and each stage has its own J:  yᵢ - Σⱼ γᵢⱼ Jⱼ yⱼ = bᵢ.
+
+#include <memory>
+
+#include "ode/linear/block_matrix.hpp"
+#include "ode/system.hpp"
+
+namespace phasebox::ode {
+
+class NewtonMatrix {
+ public:
+  /// Takes J = df/du at (u, t), for one stage.
+  void linearize(System& system, ConstSpan u, double t, std::size_t stage = 0);
+
+  /// Factors I - γJ. False if it is singular.
+  bool factor(double gamma) { return factor(ConstSpan(&gamma, 1), 1); }
+
+  /// The same for coupled stages, with γ row by row. `shift` is added to the diagonal, of the velocities'
+  /// rows alone in a second-order system.
+  bool factor(ConstSpan gamma, std::size_t stages, double shift = 0);
+
+  /// Replaces b by y. False if the matrix turns out to be singular.
+  bool solve(Vector& b) { return solve(std::span(&b, 1)); }
+  bool solve(std::span<Vector> b);
+
+  /// See Factorization::positive. With one stage: no mode grows faster than 1/γ.
+  bool positive() { return factorization_->positive(); }
+
+  /// True if factoring costs far more than solving.
+  bool large() const;
+
+  /// Jacobian::weights.
+  ConstSpan weights() const { return jacobians_[0].weights; }
+
+ private:
+  void find_slots();
+  void add_stage(std::size_t j, const std::uint32_t* slots);
+  void add_stiffness_terms(std::size_t j, const Vector& b);
+  double gamma(std::size_t i, std::size_t j) const { return gamma_[i * stages_ + j]; }
+
+  bool second_order_ = false;
+  std::size_t stages_ = 1;
+  std::vector<double> gamma_;
+  std::vector<Jacobian> jacobians_;
+  std::vector<Place> places_;         ///< Of every stage's entries, in turn.
+  std::vector<std::uint32_t> slots_;  ///< Where each of them goes in the matrix.
+  BlockMatrix matrix_;
+  std::unique_ptr<Factorization> factorization_;
+  std::vector<double> unknowns_;
+};
+
+}  // namespace phasebox::ode
