@@ -1,0 +1,158 @@
+#include "base/file.hpp"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <chrono>
+#include <cstdio>
+#include <cstring>
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+#include "base/path.hpp"
+#include "base/text.hpp"
+
+namespace phasebox::base {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Close {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, Close>;
+
+File open_file(const fs::path& path, const char* mode) {
+#ifdef _WIN32
+  return File(_wfopen(path.c_str(), fs::path(mode).c_str()));
+#else
+  return File(std::fopen(path.c_str(), mode));
+#endif
+}
+
+bool reaches_disk(std::FILE* file) {
+#ifdef _WIN32
+  return _commit(_fileno(file)) == 0;
+#else
+  return fsync(fileno(file)) == 0 || errno == EINVAL || errno == ENOTSUP;  // not every file system can
+#endif
+}
+
+std::error_code last_error() { return {errno, std::generic_category()}; }
+
+std::string why_not_written(std::error_code error) {
+  if (error == std::errc::no_space_on_device) return "the disk is full; free some space or save elsewhere";
+  if (error == std::errc::permission_denied || error == std::errc::read_only_file_system) {
+    return "the file or its folder is read-only; save elsewhere";
+  }
+  if (error == std::errc::no_such_file_or_directory) return "its folder does not exist";
+  if (error == std::errc::is_a_directory) return "it is a folder; give a file's name";
+  return error.message();
+}
+
+/// Saving through a link changes the file that it points to, and keeps the link.
+fs::path follow_links(fs::path path) {
+  std::error_code error;
+  for (int hops = 0; hops < 40 && fs::is_symlink(path, error); ++hops) {
+    path = path.parent_path() / fs::read_symlink(path, error);
+  }
+  return path;
+}
+
+}  // namespace
+
+FileError::FileError(const std::string& path, const std::string& reason)
+    : std::runtime_error(printable(path) + ": " + reason),
+      reason_offset_(std::strlen(what()) - reason.size()) {}
+
+std::string read_file(const std::string& path, std::size_t max_bytes) {
+  const auto too_large = [&] {
+    return FileError(path, fmt::format("the file is too large; the limit is {:g} MB",
+                                       static_cast<double>(max_bytes) / (1 << 20)));
+  };
+  std::error_code error;
+  if (fs::is_directory(to_path(path), error)) throw FileError(path, "this is a folder, not a file");
+  const File file = open_file(to_path(path), "rb");
+  if (!file) throw FileError(path, "cannot read it: " + last_error().message());
+
+  std::string bytes;
+  if (const auto size = fs::file_size(to_path(path), error); !error) {
+    if (size > max_bytes) throw too_large();
+    bytes.reserve(size);
+  }
+  std::string piece(1 << 16, '\0');
+  while (const std::size_t count = std::fread(piece.data(), 1, piece.size(), file.get())) {
+    if (bytes.size() + count > max_bytes) throw too_large();
+    bytes.append(piece, 0, count);
+  }
+  if (std::ferror(file.get()) != 0) throw FileError(path, "cannot read it: " + last_error().message());
+  return bytes;
+}
+
+struct AtomicFile::State {
+  std::string name;
+  fs::path target;
+  fs::path draft;  ///< Empty when writing straight to a device or a pipe, which cannot be replaced.
+  File file;
+
+  [[noreturn]] void fail(std::error_code error = last_error()) const {
+    throw FileError(name, "cannot write it: " + why_not_written(error));
+  }
+};
+
+AtomicFile::AtomicFile(const std::string& path) : state_(std::make_unique<State>()) {
+  State& state = *state_;
+  state.name = path;
+  if (path.empty()) throw FileError("\"\"", "cannot write it: the file's name is empty");
+  std::error_code ignored;
+  const fs::file_status status = fs::status(to_path(path), ignored);
+  if (fs::is_directory(status)) state.fail(std::make_error_code(std::errc::is_a_directory));
+  if (fs::exists(status)) {
+    // Replacing a file asks only its folder's leave, so ask the file's own as well.
+    state.file = open_file(to_path(path), "ab");
+    if (!state.file) state.fail();
+    if (!fs::is_regular_file(status)) return;
+    state.file.reset();
+  }
+
+  state.target = follow_links(to_path(path));
+  for (auto stamp = std::chrono::steady_clock::now().time_since_epoch().count(); !state.file; ++stamp) {
+    state.draft = state.target.parent_path() / fmt::format(".phasebox-{:x}.tmp", stamp);
+    state.file = open_file(state.draft, "wbx");
+    if (!state.file && errno != EEXIST) state.fail();
+  }
+  if (fs::exists(status)) fs::permissions(state.draft, status.permissions(), ignored);
+}
+
+AtomicFile::~AtomicFile() {
+  state_->file.reset();
+  std::error_code ignored;
+  if (!state_->draft.empty()) fs::remove(state_->draft, ignored);
+}
+
+void AtomicFile::write(std::string_view bytes) {
+  if (bytes.empty()) return;
+  if (std::fwrite(bytes.data(), 1, bytes.size(), state_->file.get()) != bytes.size()) state_->fail();
+}
+
+void AtomicFile::commit() {
+  State& state = *state_;
+  if (std::fflush(state.file.get()) != 0) state.fail();
+  if (state.draft.empty()) return;
+  if (!reaches_disk(state.file.get()) || std::fclose(state.file.release()) != 0) state.fail();
+  std::error_code error;
+  fs::rename(state.draft, state.target, error);
+  if (error) state.fail(error);
+  state.draft.clear();
+}
+
+void write_file(const std::string& path, std::string_view bytes) {
+  AtomicFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
+}  // namespace phasebox::base

@@ -1,0 +1,68 @@
+#include "base/number.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cmath>
+#include <version>
+#ifndef __cpp_lib_to_chars
+#include <sstream>
+#endif
+
+#include "base/text.hpp"
+
+namespace phasebox::base {
+namespace {
+
+std::optional<double> parse_exactly(const std::string& text) {
+  double value = 0;
+#ifdef __cpp_lib_to_chars
+  const char* end = text.data() + text.size();
+  const auto result = std::from_chars(text.data(), end, value);
+  if (result.ec != std::errc{} || result.ptr != end) return std::nullopt;
+#else
+  std::istringstream stream(text);
+  stream.imbue(std::locale::classic());
+  if (!(stream >> value) || !stream.eof()) return std::nullopt;
+#endif
+  return std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+bool may_group_thousands(std::string_view digits, std::size_t comma) {
+  return comma >= 1 && comma <= 3 && digits[0] != '0' && digits.size() == comma + 4 &&
+         digits.find_first_not_of("0123456789,") == std::string_view::npos;
+}
+
+}  // namespace
+
+std::optional<double> parse_number(std::string_view text) {
+  std::string digits = plain_text(text);
+  const bool negative = digits.starts_with('-');
+  if (negative || digits.starts_with('+')) digits.erase(0, 1);
+  if (digits.find_first_of("0123456789.,") != 0) return std::nullopt;
+  if (const std::size_t comma = digits.find(','); comma != std::string::npos) {
+    if (may_group_thousands(digits, comma)) return std::nullopt;
+    digits[comma] = '.';
+  }
+  const auto value = parse_exactly(digits);
+  return value && negative ? -*value : value;
+}
+
+std::string format_number(double value) { return fmt::format("{}", value); }
+
+std::string format_digits(double value, int digits) {
+  std::string text = fmt::format("{:.{}g}", value == 0 ? 0.0 : value, digits);
+  if (const std::size_t e = text.find('e'); e != std::string::npos) {
+    if (text[e + 2] == '0') text.erase(e + 2, 1);
+    if (text[e + 1] == '+') text.erase(e + 1, 1);
+  }
+  return text;
+}
+
+std::string format_count(std::uint64_t count) {
+  std::string text = std::to_string(count);
+  for (std::size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, ",");
+  return text;
+}
+
+}  // namespace phasebox::base
