@@ -1,0 +1,52 @@
+#pragma once
+
+// How fast each lane's error shrinks with its step.
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "analysis/progress.hpp"
+#include "scene/scene.hpp"
+
+namespace phasebox::analysis {
+
+struct ErrorPoint {
+  double dt = 0;  ///< For an adaptive method, the mean step of the run.
+  double tolerance = 0;
+  std::optional<double> error;  ///< The largest over positions and velocities; none if the run stopped early.
+  std::uint64_t evaluations = 0;
+  bool fitted = false;  ///< False if the error is missing, or too near the reference's own to be trusted.
+};
+
+struct ErrorCurve {
+  std::vector<ErrorPoint> points;
+  std::optional<double> order;  ///< The slope of log error against log dt; none without two fitted points.
+};
+
+struct LaneConvergence {
+  scene::Lane settings;  ///< With the method's id in its own spelling.
+  bool adaptive = false;
+  ErrorCurve at_end;    ///< At the time `until`.
+  ErrorCurve one_step;  ///< After a single step from the start, walls, rules and cautions aside.
+};
+
+struct Convergence {
+  std::vector<LaneConvergence> lanes;
+  bool exact_reference = false;
+  double reference_accuracy = 0;
+  std::string warning;  ///< A sentence, if the reference cannot be trusted.
+};
+
+struct ConvergenceOptions {
+  double until = 1;
+  int levels = 5;  ///< Each halves dt, or divides an adaptive method's tolerance by 10.
+};
+
+/// Throws std::invalid_argument for a method that cannot run the scene, std::runtime_error if no reference
+/// reaches `until`, and Cancelled.
+Convergence study_convergence(const scene::Scene& scene, std::span<const scene::Lane> lanes,
+                              const ConvergenceOptions& options, const Progress& progress = {});
+
+}  // namespace phasebox::analysis

@@ -1,0 +1,38 @@
+#pragma once
+
+// Whether each lane's step makes small disturbances grow that do not grow in truth.
+
+#include <complex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "analysis/progress.hpp"
+#include "scene/scene.hpp"
+
+namespace phasebox::analysis {
+
+struct LaneStability {
+  scene::Lane settings;  ///< With the method's id in its own spelling.
+
+  /// The spectral radius of one step, leaving out modes that grow in the true solution too and those with |λ|
+  /// under 1e-5 of the largest. Infinite where the step fails.
+  double growth = 0;
+  bool stable = true;
+
+  /// The step at which growth first passes 1: 0 if no step is small enough, none if it never does.
+  std::optional<double> max_dt;
+};
+
+struct Stability {
+  std::vector<std::complex<double>> eigenvalues;  ///< Of the particles that move, the largest first.
+  bool extremes_only = false;  ///< The scene is large, and these only outline its spectrum.
+  std::vector<LaneStability> lanes;
+};
+
+/// Of the scene linearised at its start. Throws std::invalid_argument for a method that cannot run the scene,
+/// std::runtime_error if the scene cannot be linearised, and Cancelled.
+Stability study_stability(const scene::Scene& scene, std::span<const scene::Lane> lanes,
+                          const Progress& progress = {});
+
+}  // namespace phasebox::analysis

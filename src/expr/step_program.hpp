@@ -1,0 +1,68 @@
+#pragma once
+
+// The language of a [[method]]: one assignment a line, as on the blackboard.
+//
+//     a0 = a(x, v, t)
+//     x = x + h*v + h^2/2*a0
+//
+// x and v are whole vectors; h, t and the scene's parameters are numbers; a new name is whichever it is
+// given. Vectors can be added, and multiplied or divided by numbers. A method that calls f(x, t) in place of
+// a(x, v, t) has no v of its own: its x is the whole state.
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "expr/expression.hpp"
+
+namespace phasebox::expr {
+
+constexpr std::size_t max_step_lines = 200;
+
+/// A mistake in one of a step's lines, which are numbered from 0.
+class StepError : public Error {
+ public:
+  StepError(const Error& error, std::size_t in_line) : Error(error), line(in_line) {}
+
+  std::size_t line;
+};
+
+using NamedNumbers = std::map<std::string, double, std::less<>>;
+
+/// A step that has been checked. Vectors are numbered: x is 0, and a second-order method's v is 1.
+struct StepProgram {
+  struct Factor {
+    std::size_t formula;
+    bool divides;
+  };
+
+  struct Term {
+    std::size_t vector;
+    bool negative = false;
+    std::vector<Factor> factors;
+  };
+
+  using Sum = std::vector<Term>;
+
+  enum class Kind { number, sum, evaluation };
+
+  struct Line {
+    Kind kind = Kind::sum;
+    std::string name;         ///< What it assigns.
+    std::size_t vector = 0;   ///< That name's number, if it is a vector.
+    std::vector<Sum> sums;    ///< The value, or an evaluation's vector arguments.
+    std::size_t formula = 0;  ///< The value of a number, or an evaluation's time.
+  };
+
+  bool second_order = true;
+  std::size_t vector_count = 0;
+  std::vector<std::string> formulas;  ///< Expressions of `numbers`.
+  NamedNumbers numbers;               ///< With their values at the start of a step.
+  std::vector<Line> lines;
+};
+
+/// Throws StepError for the first mistake.
+StepProgram parse_step(std::span<const std::string> lines, const NamedNumbers& parameters);
+
+}  // namespace phasebox::expr
