@@ -11,6 +11,7 @@ file(GLOB method_sources CONFIGURE_DEPENDS integrators/methods/*.cpp)
 phasebox_embed(phasebox_integrators integrators::method_sources ${method_sources})
 
 phasebox_library(scene phasebox_expr PRIVATE tomlplusplus::tomlplusplus)
+target_compile_definitions(phasebox_scene PRIVATE TOML_HEADER_ONLY=0 TOML_ENABLE_FORMATTERS=0)
 file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.toml)
 phasebox_embed(phasebox_scene scene::builtin_scenes ${scenes})
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -25,14 +26,20 @@ class Error : public std::runtime_error {
   std::vector<Problem> problems_;
 };
 
+/// Throws std::invalid_argument if the method with this id cannot run the scene. This folder knows no
+/// methods.
+using MethodCheck = std::function<void(const Scene& scene, std::string_view id)>;
+
 /// A scene file that has been read and found valid. Its text is the truth: saving writes it, and an edit
 /// makes a new Document from changed text, so comments, order and expressions survive. Immutable, cheap to
 /// copy and safe to share between threads.
 class Document {
  public:
   /// Throws Error with all of the text's problems. `file` is the name they are reported under.
-  Document(std::string text, std::string file);
+  /// A scene with nothing in it is valid here, for an editor to start from.
+  Document(std::string text, std::string file, const MethodCheck& check_method = {});
 
+  /// Strict TOML in UTF-8, with "\n" between lines, however the file was encoded and typed.
   const std::string& text() const;
   const std::string& file() const;
 

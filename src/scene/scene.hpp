@@ -152,6 +152,14 @@ struct Wall {
   bool operator==(const Wall&) const = default;
 };
 
+/// Where one of a generator's particles starts, in place of where the generator would put it.
+struct Start {
+  Vec3 position{0};
+  Vec3 velocity{0};
+
+  bool operator==(const Start&) const = default;
+};
+
 enum class Pin { none, first, corners, first_row };
 
 struct Grid {
@@ -168,6 +176,7 @@ struct Grid {
   bool shear = true;
   Pin pin = Pin::none;
   std::optional<Color> color;
+  std::vector<Start> state;  ///< Empty, or one a particle. The springs' rest lengths do not change with it.
 
   bool operator==(const Grid&) const = default;
 };
@@ -183,6 +192,7 @@ struct Cloud {
   double radius = 0.05;
   std::uint64_t seed = 1;
   std::optional<Color> color;
+  std::vector<Start> state;  ///< Empty, or one a particle.
 
   bool operator==(const Cloud&) const = default;
 };

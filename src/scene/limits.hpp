@@ -1,0 +1,23 @@
+#pragma once
+
+// The most that a scene may hold. Past these it is refused at once, before it can exhaust a laptop.
+
+#include <cstddef>
+
+namespace phasebox::scene::limits {
+
+constexpr std::size_t file_bytes = std::size_t{64} << 20;
+constexpr std::size_t values = 5'000'000;  ///< Numbers, texts, lists and tables in one file.
+constexpr std::size_t nesting = 16;        ///< Of brackets, and of the parts of a dotted key.
+constexpr std::size_t particles = 4'000'000;
+constexpr std::size_t springs = 1'000'000;  ///< Listed one by one; a grid's do not count.
+constexpr std::size_t walls = 100'000;      ///< And as many pieces of scenery.
+constexpr std::size_t tables = 1000;        ///< Of each other kind, and parameters.
+constexpr std::size_t lanes = 64;
+constexpr std::size_t methods = 64;
+constexpr std::size_t stages = 16;  ///< Of a tableau.
+constexpr std::size_t lines = 200;  ///< Of a `do` or a `step`.
+constexpr std::size_t name_bytes = 200;
+constexpr std::size_t problems = 200;  ///< Reported at once.
+
+}  // namespace phasebox::scene::limits

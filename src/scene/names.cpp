@@ -1,0 +1,160 @@
+#include "scene/names.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "expr/tokens.hpp"
+#include "scene/generators.hpp"
+#include "scene/particles.hpp"
+
+namespace phasebox::scene {
+namespace {
+
+constexpr std::array<std::string_view, 6> components{"x", "y", "z", "vx", "vy", "vz"};
+
+bool is_component(std::string_view name) { return std::ranges::find(components, name) != components.end(); }
+bool is_own(std::string_view name) { return is_component(name) || name == "m"; }
+
+template <class Named>
+bool has(const std::vector<Named>& all, std::string_view name) {
+  return std::ranges::find(all, name, &Named::name) != all.end();
+}
+
+struct Member {
+  std::string_view owner;  ///< Empty if the name has no dot.
+  std::string_view part;
+};
+
+Member split_member(std::string_view name) {
+  const std::size_t dot = name.rfind('.');
+  return dot == std::string_view::npos ? Member{"", name} : Member{name.substr(0, dot), name.substr(dot + 1)};
+}
+
+}  // namespace
+
+Names::Names(const Scene& scene) : scene_(&scene) {
+  listed_.reserve(scene.particles.size());
+  for (std::uint32_t i = 0; i < scene.particles.size(); ++i) listed_.emplace(scene.particles[i].name, i);
+}
+
+std::optional<std::uint32_t> Names::particle(std::string_view name) const {
+  const auto found = listed_.find(name);
+  return found != listed_.end() ? found->second : find_generated(*scene_, name);
+}
+
+std::string Names::no_such_particle(std::string_view name) const {
+  std::vector<std::string> known;
+  for (const Particle& particle : scene_->particles) {
+    if (known.size() < 2000) known.push_back(particle.name);
+  }
+  const std::string message = "there is no particle " + base::in_quotes(name);
+  for (const Generated& group : generators(*scene_)) {
+    const std::string first = std::string(group.name) + "_0";
+    if (name.starts_with(group.name) && group.count > 0) {
+      return message + "; those of " + base::in_quotes(group.name) + " run from " + first + " to " +
+             particle_name(*scene_, group.first + group.count - 1);
+    }
+    known.push_back(first);
+  }
+  return message + base::suggestion(name, known);
+}
+
+bool Names::sees(std::string_view name, Use use) const {
+  if (name == "t" || has(scene_->parameters, name)) return true;
+  if (use == Use::exact) return false;
+  if (const auto [owner, part] = split_member(name); !owner.empty())
+    return is_component(part) && particle(owner);
+  return has(scene_->variables, name) || (use == Use::rule && name == "dt") ||
+         (use == Use::field && is_own(name));
+}
+
+std::string Names::why_unseen(std::string_view name, Use use) const {
+  const std::string unknown = "unknown name " + base::in_quotes(name);
+  const auto [owner, part] = split_member(name);
+  if (name == "e") return unknown + "; for e^x write exp(x)";
+  if (use == Use::exact) return unknown + "; an exact solution sees only t and the parameters";
+  if (!owner.empty() && !particle(owner)) return no_such_particle(owner);
+  if (!owner.empty()) return unknown + "; a particle has x, y, z, vx, vy and vz";
+  if (name == "dt") return "dt is known only in a rule and in a caution's `do`";
+  if (particle(name)) return unknown + "; say which part of the particle, as in " + std::string(name) + ".x";
+  if (is_component(name) && particle_count(*scene_) > 0) {
+    return unknown + "; say whose, as in " + particle_name(*scene_, 0) + "." + std::string(name);
+  }
+  return unknown + base::suggestion(name, on_offer(use));
+}
+
+std::optional<expr::Error> Names::check_expression(std::string_view text, Use use) const {
+  try {
+    for (const std::string& name : expr::names_in(text)) {
+      if (sees(name, use)) continue;
+      const std::vector<expr::Token> tokens = expr::tokenize(text);
+      const expr::Token& token = *std::ranges::find(tokens, name, &expr::Token::text);
+      return expr::Error(why_unseen(name, use), token.offset, token.length);
+    }
+  } catch (const expr::Error& error) {
+    return error;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> Names::why_not_assignable(std::string_view name) const {
+  if (has(scene_->variables, name)) return std::nullopt;
+  if (has(scene_->parameters, name)) {
+    return base::in_quotes(name) + " is a parameter, which only its slider changes; make it a [[variable]]";
+  }
+  if (name != "pi" && !sees(name, Use::rule)) return why_unseen(name, Use::rule);
+  const auto [owner, part] = split_member(name);
+  if (owner.empty()) return "only a variable, or a particle's position or velocity, can be assigned";
+  if (is_fixed(*scene_, *particle(owner)))
+    return base::in_quotes(owner) + " is fixed, so nothing can move it";
+  if (scene_->flow && part.starts_with('v')) return "in a flow the field sets the velocity";
+  return std::nullopt;
+}
+
+std::optional<expr::Error> Names::check_assignment(std::string_view text) const {
+  try {
+    const expr::Assignment assignment = expr::split_assignment(text);
+    if (const auto reason = why_not_assignable(assignment.target)) {
+      const expr::Token target = expr::tokenize(text).front();
+      return expr::Error(*reason, target.offset, target.length);
+    }
+    std::optional<expr::Error> error = check_expression(assignment.value, Use::rule);
+    if (error) error->offset += text.size() - assignment.value.size();
+    return error;
+  } catch (const expr::Error& error) {
+    return error;
+  }
+}
+
+std::vector<std::string> Names::on_offer(Use use) const {
+  std::vector<std::string> names;
+  names.reserve(scene_->parameters.size());
+  for (const Parameter& parameter : scene_->parameters) names.push_back(parameter.name);
+  if (use != Use::exact) {
+    for (const Variable& variable : scene_->variables) names.push_back(variable.name);
+  }
+  names.insert(names.end(), {"t", "pi"});
+  if (use == Use::exact) return names;
+  if (use == Use::rule) names.emplace_back("dt");
+  if (use == Use::field) names.insert(names.end(), {"x", "y", "z", "vx", "vy", "vz", "m"});
+  for (std::size_t i = 0; i < std::min<std::size_t>(particle_count(*scene_), 32); ++i) {
+    const std::string owner = particle_name(*scene_, i);
+    if (!expr::is_identifier(owner)) continue;
+    for (const std::string_view part : components) names.push_back(owner + "." + std::string(part));
+  }
+  return names;
+}
+
+std::optional<std::string> why_not_a_name(std::string_view name) {
+  if (!expr::is_identifier(name)) {
+    return base::in_quotes(name) +
+           " cannot stand in an expression; use letters, digits and _, a letter first";
+  }
+  if (is_own(name) || name == "t" || name == "dt" || name == "pi") {
+    return "the name " + base::in_quotes(name) +
+           " is reserved (as are t dt pi x y z vx vy vz m); choose another";
+  }
+  return std::nullopt;
+}
+
+}  // namespace phasebox::scene

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "expr/expression.hpp"
+#include "scene/scene.hpp"
+
+namespace phasebox::scene {
+
+/// Where a live expression stands, which decides the names that it sees.
+enum class Use {
+  exact,  ///< An exact solution: t and the parameters.
+  watch,  ///< A caution's or a plot's `expr`: also the variables, and any particle as bob.x ... bob.vz.
+  rule,   ///< A `when` or a `do`: as `watch`, and dt.
+  field,  ///< A force or a flow: as `watch`, and its own particle as x y z vx vy vz m.
+};
+
+/// The names in a scene, for checking what refers to them. The scene must outlive it and keep its particles.
+class Names {
+ public:
+  explicit Names(const Scene& scene);
+
+  /// As find_particle, in constant time.
+  std::optional<std::uint32_t> particle(std::string_view name) const;
+  /// `there is no particle "bbo"; did you mean "bob"?`
+  std::string no_such_particle(std::string_view name) const;
+
+  /// What is wrong with the text and where, or nothing.
+  std::optional<expr::Error> check_expression(std::string_view text, Use use) const;
+  std::optional<expr::Error> check_assignment(std::string_view text) const;
+
+  /// Parameters and variables first. Of a crowd, only the first few particles are listed.
+  std::vector<std::string> on_offer(Use use) const;
+
+ private:
+  bool sees(std::string_view name, Use use) const;
+  std::string why_unseen(std::string_view name, Use use) const;
+  std::optional<std::string> why_not_assignable(std::string_view name) const;
+
+  const Scene* scene_;
+  std::unordered_map<std::string_view, std::uint32_t> listed_;
+};
+
+/// Why a parameter or a variable cannot have this name, or nothing if it can.
+std::optional<std::string> why_not_a_name(std::string_view name);
+
+}  // namespace phasebox::scene

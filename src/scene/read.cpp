@@ -1,0 +1,75 @@
+#include "scene/read.hpp"
+
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+#include "scene/limits.hpp"
+
+namespace phasebox::scene {
+namespace {
+
+constexpr int newest_format = 1;
+
+void read_heading(Table& file, Problems& problems, Scene& scene) {
+  const Field format = file["format"];
+  if (const auto number = format.integer(1, 1'000'000); number > newest_format) {
+    problems.stop(format.line(),
+                  fmt::format("this scene has format {}, which is newer than the format {} that this "
+                              "Phasebox reads; get a newer Phasebox",
+                              *number, newest_format));
+  }
+  scene.title = file["title"].text().value_or("");
+  scene.about = file["about"].text().value_or("");
+  scene.try_this = file["try"].text().value_or("");
+  scene.topic = file["topic"].text().value_or("");
+}
+
+}  // namespace
+
+Scene read_scene(const toml::node& root, Problems& problems, const ReadOptions& options) {
+  Source source{.problems = problems, .has_gaps = problems.count() > 0};
+  Scene scene;
+  Field(source, &root, "").table([&](Table& file) {
+    read_heading(file, problems, scene);
+    read_parameters(file, source, options, scene);
+    if (file["flow"]) scene.flow.emplace();
+    read_bodies(file, problems, scene);
+    const Names names(scene);
+    read_forces_and_walls(file, names, scene);
+    read_live_tables(file, names, scene);
+    read_methods_and_lanes(file, options.check_method, scene);
+    read_presentation(file, names, options.check_method, scene);
+  });
+  problems.throw_if_any();
+  return scene;
+}
+
+std::string NameSet::read(Table& table, std::string fallback) {
+  const Field value = fallback.empty() ? table.required("name") : table["name"];
+  std::string name = value.text().value_or(std::move(fallback));
+  if (value.is_text() && (base::trim(name).empty() || base::printable(name) != name)) {
+    value.fail("must be one line of text, and not empty");
+  } else if (name.size() > limits::name_bytes) {
+    value.fail(fmt::format("is too long; the limit is {} characters", limits::name_bytes));
+  }
+  const auto [first, is_new] = lines_.emplace(name, value ? value.line() : table.line());
+  if (!is_new && !name.empty()) {
+    const std::string message = fmt::format("duplicate name {}, already used on line {}; choose another",
+                                            base::in_quotes(name), first->second);
+    if (value) {
+      value.report(message);
+    } else {
+      table.report("this table's default name is a " + message);
+    }
+  }
+  return name;
+}
+
+std::optional<std::uint32_t> read_particle(const Field& value, const Names& names) {
+  const auto name = value.text();
+  const auto index = name ? names.particle(*name) : std::nullopt;
+  if (name && !index) value.report(names.no_such_particle(*name));
+  return index;
+}
+
+}  // namespace phasebox::scene

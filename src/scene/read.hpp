@@ -1,0 +1,49 @@
+#pragma once
+
+// From a TOML tree to a valid Scene. Each function reads some of the file's tables into `scene`; they run in
+// the order they have here, because the later tables refer to the earlier.
+
+#include <unordered_map>
+
+#include "scene/field.hpp"
+#include "scene/names.hpp"
+
+namespace phasebox::scene {
+
+struct ReadOptions {
+  ParameterValues overrides;
+  const Scene* original = nullptr;  ///< The same file without the overrides. Sliders keep its ranges.
+  MethodCheck check_method;
+};
+
+/// Throws Error with every problem, those already in `problems` included.
+Scene read_scene(const toml::node& root, Problems& problems, const ReadOptions& options);
+
+void read_parameters(Table& file, Source& source, const ReadOptions& options, Scene& scene);
+void read_bodies(Table& file, Problems& problems, Scene& scene);
+void read_forces_and_walls(Table& file, const Names& names, Scene& scene);
+void read_live_tables(Table& file, const Names& names, Scene& scene);
+void read_methods_and_lanes(Table& file, const MethodCheck& check, Scene& scene);
+void read_presentation(Table& file, const Names& names, const MethodCheck& check, Scene& scene);
+
+/// A live expression, checked.
+std::optional<std::string> read_expression(const Field& value, const Names& names, Use use);
+std::optional<VectorExpression> read_vector_expression(const Field& value, const Names& names, Use use);
+std::optional<std::uint32_t> read_particle(const Field& value, const Names& names);
+
+/// The lanes that `methods` or else [[lane]] ask for, starting from `defaults`; none if there is neither.
+std::vector<Lane> read_lanes(const Field& methods, const Field& lanes, const Lane& defaults,
+                             const MethodCheck& check, const Scene& scene);
+
+/// Reads the names of one kind of table, and sees that they differ.
+class NameSet {
+ public:
+  /// The table's `name`, or `fallback` if it gives none. Without a fallback the name is required.
+  std::string read(Table& table, std::string fallback = "");
+  int line_of(const std::string& name) const { return lines_.at(name); }
+
+ private:
+  std::unordered_map<std::string, int> lines_;
+};
+
+}  // namespace phasebox::scene

@@ -1,0 +1,144 @@
+// [[method]], [[tableau]], [simulation] and [[lane]].
+
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+#include "scene/limits.hpp"
+#include "scene/read.hpp"
+#include "scene/words.hpp"
+
+namespace phasebox::scene {
+namespace {
+
+/// Runs the check, and reports its complaint against the value.
+void check_at(const Field& value, const MethodCheck& check, const Scene& scene, std::string_view id) {
+  try {
+    if (check) check(scene, id);
+  } catch (const std::invalid_argument& complaint) {
+    value.report(complaint.what());
+  }
+}
+
+/// The id as its method spells it.
+std::optional<std::string> read_method_id(const Field& value, const MethodCheck& check, const Scene& scene) {
+  const auto given = value.text();
+  if (!given) return std::nullopt;
+  std::string id = base::lowercase(base::plain_text(*given));
+  const auto is_it = [&](const std::string& name) { return base::lowercase(base::plain_text(name)) == id; };
+  for (const TypedMethod& method : scene.methods) {
+    if (is_it(method.name)) return method.name;
+  }
+  for (const Tableau& tableau : scene.tableaus) {
+    if (is_it(tableau.name)) return tableau.name;
+  }
+  check_at(value, check, scene, id);
+  return id;
+}
+
+int read_corrections(const Field& value, int fallback) {
+  if (value.is_text() && base::lowercase(*value.text()).starts_with("conv")) {
+    constexpr std::array<std::string_view, 1> converge{"converge"};
+    return value.choice<int>(converge) ? Lane::until_converged : fallback;
+  }
+  return static_cast<int>(value.integer(1, 1000).value_or(fallback));
+}
+
+/// The keys that [simulation] and [[lane]] share.
+void read_stepping(Table& table, Lane& lane) {
+  lane.dt = table["dt"].number(Range::positive).value_or(lane.dt);
+  lane.tolerance = table["tolerance"].number(Range::positive).value_or(lane.tolerance);
+  lane.cautions = table["cautions"].flag().value_or(lane.cautions);
+  lane.corrections = read_corrections(table["corrections"], lane.corrections);
+}
+
+std::vector<double> read_weights(const Field& list) {
+  std::vector<double> weights;
+  for (const Field& item : list.items(limits::stages)) weights.push_back(item.number().value_or(0));
+  return weights;
+}
+
+/// False if the tableau has no usable shape.
+bool read_tableau(Table& table, Tableau& tableau) {
+  const Field a = table.required("a");
+  const Field b = table.required("b");
+  tableau.b = read_weights(b);
+  bool square = true;
+  for (const Field& row : a.items(limits::stages)) {
+    tableau.a.push_back(read_weights(row));
+    square = square && tableau.a.back().size() == a.size();
+  }
+  if (!a || !b) return false;
+  if (tableau.a.empty() || !square) {
+    a.fail("must be square, with a row and a column for each stage, as in [[0, 0], [1, 0]]");
+  } else if (tableau.b.size() != tableau.a.size()) {
+    b.fail(fmt::format("must have one weight for each of the {} stages", tableau.a.size()));
+  }
+  return square && !tableau.b.empty() && tableau.b.size() == tableau.a.size();
+}
+
+/// Each is checked in a scene that has no other, so that one's mistake is not laid at another's door.
+void read_own_methods(Table& file, const MethodCheck& check, Scene& scene) {
+  NameSet names;
+  std::map<std::string, std::string> spellings;
+  const auto read_name = [&](Table& table) {
+    std::string name = names.read(table);
+    if (const std::string& first = spellings.emplace(base::lowercase(name), name).first->second;
+        first != name) {
+      table["name"].report("duplicate name: a method's id is read in any letter case, so this is " +
+                           base::in_quotes(first) + " again");
+    }
+    return name;
+  };
+  file["method"].tables(limits::methods, [&](Table& table) {
+    TypedMethod method{.name = read_name(table)};
+    const Field step = table.required("step");
+    for (const Field& line : step.items(limits::lines)) method.step.push_back(line.text().value_or(""));
+    if (step && !method.name.empty())
+      check_at(step, check, {.flow = scene.flow, .methods = {method}}, method.name);
+    scene.methods.push_back(std::move(method));
+  });
+  file["tableau"].tables(limits::methods, [&](Table& table) {
+    Tableau tableau{.name = read_name(table)};
+    if (read_tableau(table, tableau) && !tableau.name.empty()) {
+      check_at(table["name"], check, {.flow = scene.flow, .tableaus = {tableau}}, tableau.name);
+    }
+    scene.tableaus.push_back(std::move(tableau));
+  });
+}
+
+}  // namespace
+
+std::vector<Lane> read_lanes(const Field& methods, const Field& lanes, const Lane& defaults,
+                             const MethodCheck& check, const Scene& scene) {
+  std::vector<Lane> by_method;
+  for (const Field& item : methods.items(limits::lanes)) {
+    by_method.push_back(defaults);
+    by_method.back().method = read_method_id(item, check, scene).value_or(defaults.method);
+  }
+  std::vector<Lane> listed;
+  lanes.tables(limits::lanes, [&](Table& table) {
+    Lane lane = by_method.empty() ? defaults : by_method.front();
+    lane.method = read_method_id(table["method"], check, scene).value_or(lane.method);
+    lane.label = table["label"].text().value_or("");
+    read_stepping(table, lane);
+    lane.contacts = table["contacts"].choice<ContactMode>(contact_mode_words).value_or(lane.contacts);
+    lane.mystery = table["mystery"].flag().value_or(false);
+    listed.push_back(std::move(lane));
+  });
+  if (methods.is_empty_list() && listed.empty()) methods.fail("is empty; name at least one, as in [\"rk4\"]");
+  return listed.empty() ? by_method : listed;
+}
+
+void read_methods_and_lanes(Table& file, const MethodCheck& check, Scene& scene) {
+  read_own_methods(file, check, scene);
+  scene.simulation.contacts = scene.contacts.mode;
+  Field methods = file["lane"].absent();
+  file["simulation"].table([&](Table& table) {
+    read_stepping(table, scene.simulation);
+    methods = table["methods"];
+  });
+  scene.lanes = read_lanes(methods, file["lane"], scene.simulation, check, scene);
+  if (scene.lanes.empty()) scene.lanes.push_back(scene.simulation);
+}
+
+}  // namespace phasebox::scene

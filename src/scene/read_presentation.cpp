@@ -1,0 +1,139 @@
+// [view], [[plot]], [[scenery]] and [[slide]].
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "scene/limits.hpp"
+#include "scene/plot_names.hpp"
+#include "scene/read.hpp"
+#include "scene/words.hpp"
+
+namespace phasebox::scene {
+namespace {
+
+template <class Named>
+void append_names(std::vector<std::string>& names, const std::vector<Named>& all) {
+  for (const Named& each : all) names.push_back(each.name);
+}
+
+bool check_among(const Field& value, const std::string& name, const std::vector<std::string>& known) {
+  const bool found = std::ranges::find(known, name) != known.end();
+  if (!found) value.report("unknown name " + base::in_quotes(name) + base::suggestion(name, known));
+  return found;
+}
+
+std::vector<std::string> read_names_among(const Field& list, const std::vector<std::string>& known) {
+  std::vector<std::string> names;
+  for (const Field& item : list.items(limits::lines)) {
+    if (const auto name = item.text(); name && check_among(item, *name, known)) names.push_back(*name);
+  }
+  return names;
+}
+
+template <class T>
+void change(std::optional<T>& setting, const std::optional<T>& given) {
+  if (given) setting = given;
+}
+
+/// Changes what the table mentions, and leaves the rest.
+void read_view(Table& table, const Names& names, const Scene& scene, View& view) {
+  change(view.center, table["center"].vector());
+  change(view.width, table["width"].number(Range::positive));
+  change(view.height, table["height"].number(Range::positive));
+  view.yaw = table["yaw"].number().value_or(view.yaw);
+  view.pitch = table["pitch"].number().value_or(view.pitch);
+  view.layout = table["layout"].choice<Layout>(layout_words).value_or(view.layout);
+  if (table["plots"]) {
+    std::vector<std::string> plots(builtin_plot_names.begin(), builtin_plot_names.end());
+    append_names(plots, scene.plots);
+    view.plots = read_names_among(table["plots"], plots);
+  }
+  if (read_particle(table["focus"], names)) view.focus = *table["focus"].text();
+  view.speed = table["speed"].number(Range::positive).value_or(view.speed);
+  change(view.trail_seconds, table["trail_seconds"].number(Range::non_negative));
+  change(view.pause_at, table["pause_at"].number(Range::non_negative));
+
+  constexpr std::array<std::pair<std::string_view, bool View::*>, 9> switches{
+      {{"orbit", &View::orbit},
+       {"trails", &View::trails},
+       {"step_dots", &View::step_dots},
+       {"rejected", &View::rejected},
+       {"velocities", &View::velocities},
+       {"forces", &View::forces},
+       {"grid", &View::grid},
+       {"reference", &View::reference},
+       {"equal_cost", &View::equal_cost}}};
+  for (const auto& [key, member] : switches) view.*member = table[key].flag().value_or(view.*member);
+}
+
+Scenery read_scenery(Table& table) {
+  Scenery scenery;
+  const Field points = table.required("points");
+  for (const Field& point : points.items(limits::walls))
+    scenery.points.push_back(point.vector().value_or(Vec3{0}));
+  if (points.is_empty_list()) points.fail("is empty; give at least one, as in [[0, 0], [1, 0]]");
+  scenery.filled = table["filled"].flag().value_or(false);
+  scenery.text = table["text"].text().value_or("");
+  scenery.color = table["color"].color();
+  return scenery;
+}
+
+Slide read_slide(Table& table, const Names& names, const MethodCheck& check, const Scene& scene) {
+  Slide slide{.title = table["title"].text().value_or(""),
+              .text = table["text"].text().value_or(""),
+              .question = table["question"].text().value_or(""),
+              .answer = table["answer"].text().value_or(""),
+              .view = scene.view,
+              .pause_at = table["pause_at"].number(Range::non_negative)};
+
+  const auto dt = table["dt"].number(Range::positive);
+  const auto tolerance = table["tolerance"].number(Range::positive);
+  const auto cautions = table["cautions"].flag();
+  const auto adjust = [&](Lane& lane) {
+    lane.dt = dt.value_or(lane.dt);
+    lane.tolerance = tolerance.value_or(lane.tolerance);
+    lane.cautions = cautions.value_or(lane.cautions);
+  };
+  Lane defaults = scene.simulation;
+  adjust(defaults);
+  slide.lanes = read_lanes(table["methods"], table["lane"], defaults, check, scene);
+  if (slide.lanes.empty()) {
+    slide.lanes = scene.lanes;
+    for (Lane& lane : slide.lanes) adjust(lane);
+  }
+
+  std::vector<std::string> sliders;
+  append_names(sliders, scene.parameters);
+  for (const Field& entry : table["parameters"].entries(limits::tables)) {
+    const std::string name(entry.key());
+    if (check_among(entry, name, sliders)) slide.parameters[name] = entry.number().value_or(0);
+  }
+  sliders.insert(sliders.end(), {"dt", "tolerance"});
+  append_names(sliders, scene.cautions);
+  if (table["sliders"]) slide.sliders = read_names_among(table["sliders"], sliders);
+
+  table["view"].table([&](Table& view) { read_view(view, names, scene, slide.view); });
+  return slide;
+}
+
+}  // namespace
+
+void read_presentation(Table& file, const Names& names, const MethodCheck& check, Scene& scene) {
+  NameSet plots;
+  file["plot"].tables(limits::tables, [&](Table& table) {
+    const Plot plot{plots.read(table),
+                    read_expression(table.required("expr"), names, Use::watch).value_or(""),
+                    table["log"].flag().value_or(false)};
+    if (std::ranges::find(builtin_plot_names, plot.name) != builtin_plot_names.end()) {
+      table["name"].report("a built-in plot is called " + base::in_quotes(plot.name) +
+                           "; choose another name");
+    }
+    scene.plots.push_back(plot);
+  });
+  file["view"].table([&](Table& table) { read_view(table, names, scene, scene.view); });
+  file["scenery"].tables(limits::walls, [&](Table& table) { scene.scenery.push_back(read_scenery(table)); });
+  file["slide"].tables(limits::tables,
+                       [&](Table& table) { scene.slides.push_back(read_slide(table, names, check, scene)); });
+}
+
+}  // namespace phasebox::scene
