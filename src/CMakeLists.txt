@@ -32,4 +32,9 @@ phasebox_library(ui phasebox_analysis phasebox_render phasebox_output imgui::img
 
 phasebox_library(app phasebox_ui phasebox_render SDL2::SDL2)
 
-phasebox_library(cli phasebox_analysis phasebox_output PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+phasebox_library(cli phasebox_analysis phasebox_output PRIVATE CLI11::CLI11)
+target_compile_definitions(phasebox_cli PRIVATE PHASEBOX_VERSION="${PROJECT_VERSION}")
+
+add_executable(phasebox main.cpp)
+target_link_libraries(phasebox PRIVATE phasebox_cli phasebox_app)
+set_target_properties(phasebox PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

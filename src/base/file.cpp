@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <array>
+#include <atomic>
 #include <cerrno>
 #include <chrono>
 #include <cstdio>
@@ -98,6 +100,17 @@ struct AtomicFile::State {
   fs::path draft;  ///< Empty when writing straight to a device or a pipe, which cannot be replaced.
   File file;
 
+  /// Those with a draft. A signal handler can be handed nothing, so this one list is global.
+  static inline std::array<std::atomic<const State*>, 16> unfinished{};
+
+  static void relist(const State* from, const State* to) {
+    for (auto& slot : unfinished) {
+      if (const State* expected = from; slot.compare_exchange_strong(expected, to)) return;
+    }
+  }
+
+  ~State() { relist(this, nullptr); }
+
   [[noreturn]] void fail(std::error_code error = last_error()) const {
     throw FileError(name, "cannot write it: " + why_not_written(error));
   }
@@ -120,7 +133,9 @@ AtomicFile::AtomicFile(const std::string& path) : state_(std::make_unique<State>
 
   state.target = follow_links(to_path(path));
   for (auto stamp = std::chrono::steady_clock::now().time_since_epoch().count(); !state.file; ++stamp) {
+    State::relist(&state, nullptr);
     state.draft = state.target.parent_path() / fmt::format(".phasebox-{:x}.tmp", stamp);
+    State::relist(nullptr, &state);
     state.file = open_file(state.draft, "wbx");
     if (!state.file && errno != EEXIST) state.fail();
   }
@@ -146,7 +161,20 @@ void AtomicFile::commit() {
   std::error_code error;
   fs::rename(state.draft, state.target, error);
   if (error) state.fail(error);
+  State::relist(&state, nullptr);
   state.draft.clear();
+}
+
+void AtomicFile::abandon_all() noexcept {
+  for (const State* state : State::unfinished) {
+    if (state == nullptr) continue;
+#ifdef _WIN32
+    if (state->file) _close(_fileno(state->file.get()));
+    _wunlink(state->draft.c_str());
+#else
+    unlink(state->draft.c_str());
+#endif
+  }
 }
 
 void write_file(const std::string& path, std::string_view bytes) {

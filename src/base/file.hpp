@@ -33,6 +33,9 @@ class AtomicFile {
   void write(std::string_view bytes);
   void commit();
 
+  /// Deletes the drafts of all that are being written. For a signal handler that is about to end the program.
+  static void abandon_all() noexcept;
+
  private:
   struct State;
   std::unique_ptr<State> state_;

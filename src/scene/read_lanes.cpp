@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "expr/step_program.hpp"
 #include "scene/limits.hpp"
 #include "scene/read.hpp"
 #include "scene/words.hpp"
@@ -26,7 +27,9 @@ std::optional<std::string> read_method_id(const Field& value, const MethodCheck&
   std::string id = base::lowercase(base::plain_text(*given));
   const auto is_it = [&](const std::string& name) { return base::lowercase(base::plain_text(name)) == id; };
   for (const TypedMethod& method : scene.methods) {
-    if (is_it(method.name)) return method.name;
+    if (!is_it(method.name)) continue;
+    if (scene.flow) check_at(value, check, scene, method.name);  // It may need accelerations.
+    return method.name;
   }
   for (const Tableau& tableau : scene.tableaus) {
     if (is_it(tableau.name)) return tableau.name;
@@ -76,6 +79,28 @@ bool read_tableau(Table& table, Tableau& tableau) {
   return square && !tableau.b.empty() && tableau.b.size() == tableau.a.size();
 }
 
+/// False if the step has a mistake.
+bool read_step(const Field& step, const Scene& scene, TypedMethod& method) {
+  const std::vector<Field> lines = step.items(limits::lines);
+  for (const Field& line : lines) {
+    if (const auto text = line.text()) method.step.push_back(*text);
+  }
+  if (method.step.size() < lines.size() || (lines.empty() && !step.is_empty_list())) return false;
+  ParameterValues parameters;
+  for (const Parameter& parameter : scene.parameters) parameters[parameter.name] = parameter.value;
+  try {
+    expr::parse_step(method.step, parameters);
+    return true;
+  } catch (const expr::StepError& error) {
+    if (error.line >= lines.size()) {
+      step.report(error.what());
+    } else {
+      lines[error.line].fail(fmt::format("= {}: {}", base::in_quotes(method.step[error.line]), error.what()));
+    }
+    return false;
+  }
+}
+
 /// Each is checked in a scene that has no other, so that one's mistake is not laid at another's door.
 void read_own_methods(Table& file, const MethodCheck& check, Scene& scene) {
   NameSet names;
@@ -91,16 +116,15 @@ void read_own_methods(Table& file, const MethodCheck& check, Scene& scene) {
   };
   file["method"].tables(limits::methods, [&](Table& table) {
     TypedMethod method{.name = read_name(table)};
-    const Field step = table.required("step");
-    for (const Field& line : step.items(limits::lines)) method.step.push_back(line.text().value_or(""));
-    if (step && !method.name.empty())
-      check_at(step, check, {.flow = scene.flow, .methods = {method}}, method.name);
+    if (read_step(table.required("step"), scene, method) && !method.name.empty()) {
+      check_at(table["name"], check, {.parameters = scene.parameters, .methods = {method}}, method.name);
+    }
     scene.methods.push_back(std::move(method));
   });
   file["tableau"].tables(limits::methods, [&](Table& table) {
     Tableau tableau{.name = read_name(table)};
     if (read_tableau(table, tableau) && !tableau.name.empty()) {
-      check_at(table["name"], check, {.flow = scene.flow, .tableaus = {tableau}}, tableau.name);
+      check_at(table["name"], check, {.tableaus = {tableau}}, tableau.name);
     }
     scene.tableaus.push_back(std::move(tableau));
   });

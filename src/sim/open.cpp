@@ -121,6 +121,7 @@ Setup make_setup(const scene::Document& document, const Overrides& overrides) {
   check_parameter_names(document.scene(), overrides.parameters);
   Setup setup(document);
   setup.parameters = overrides.parameters;
+  if (overrides.dt) setup.equal_cost = false;  // It would give each lane another dt than the one asked for.
   // A lane's dt may itself be an expression of the parameters.
   setup.lanes = overrides.parameters.empty()
                     ? lanes_for(document.scene(), overrides.methods)

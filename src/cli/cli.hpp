@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <iosfwd>
+#include <span>
+#include <string>
+
+#include "sim/command.hpp"
+
+namespace phasebox::cli {
+
+/// What the commands need from the program around them. This folder knows no window, so that it runs, and is
+/// tested, without one.
+struct Host {
+  std::ostream& out;
+  std::ostream& err;
+  bool show_progress = false;  ///< `err` is a terminal.
+
+  std::function<void(const sim::Setup&)> open_window;
+  std::function<void(const sim::Setup&, double until, const std::filesystem::path& out, int width,
+                     int height)>
+      shot;
+  std::function<void(bool dark, const std::function<void()>& work)> with_graphics;
+};
+
+/// Runs one command line, given in UTF-8 without the program's name. Returns the exit status: 0 done, 2 bad
+/// input, 1 anything else.
+int run(std::span<const std::string> words, Host& host);
+
+}  // namespace phasebox::cli

@@ -1,0 +1,40 @@
+#include <cstdio>
+#include <iostream>
+#include <string>
+#include <vector>
+#ifdef _WIN32
+#include <io.h>
+#include <windows.h>
+#else
+#include <unistd.h>
+#endif
+
+#include "app/app.hpp"
+#include "base/path.hpp"
+#include "cli/cli.hpp"
+
+namespace {
+
+int run(const std::vector<std::string>& words) {
+  using namespace phasebox;
+  cli::Host host{.out = std::cout,
+                 .err = std::cerr,
+                 .show_progress = isatty(fileno(stderr)) != 0,
+                 .open_window = app::run,
+                 .shot = app::shot,
+                 .with_graphics = app::with_graphics};
+  return cli::run(words, host);
+}
+
+}  // namespace
+
+#ifdef _WIN32
+int wmain(int argc, wchar_t** argv) {
+  SetConsoleOutputCP(CP_UTF8);
+  std::vector<std::string> words;
+  for (int i = 1; i < argc; ++i) words.push_back(phasebox::base::to_utf8(argv[i]));
+  return run(words);
+}
+#else
+int main(int argc, char** argv) { return run({argv + 1, argv + argc}); }
+#endif
