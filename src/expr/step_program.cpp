@@ -77,7 +77,7 @@ class Parser {
     if (second_order) vectors_.emplace_back("v");
   }
 
-  void add_line(std::string_view text, Tokens tokens) {
+  void add_line(std::size_t source, std::string_view text, Tokens tokens) {
     text_ = text;
     if (!is_name(tokens[0]) || tokens.size() < 2 || !tokens[1].is("=")) {
       fail("a line is a name, \"=\" and a value, as in x = x + h*v",
@@ -86,7 +86,7 @@ class Parser {
     if (tokens.size() == 2) fail("a value is missing after \"=\"", tokens.last(1));
 
     const Tokens value = tokens.subspan(2);
-    StepProgram::Line line{.name = tokens[0].text};
+    StepProgram::Line line{.source = source, .name = tokens[0].text};
     if (starts_evaluation(value)) {
       read_evaluation(value, line);
     } else if (check(value); has_vector(value)) {
@@ -286,7 +286,7 @@ StepProgram parse_step(std::span<const std::string> lines, const NamedNumbers& p
     }
     Parser parser(is_second_order(tokens), parameters);
     for (i = 0; i < lines.size(); ++i) {
-      if (!tokens[i].empty()) parser.add_line(lines[i], tokens[i]);
+      if (!tokens[i].empty()) parser.add_line(i, lines[i], tokens[i]);
     }
     StepProgram program = parser.finish();
     const auto changes_state = [&](const StepProgram::Line& line) {

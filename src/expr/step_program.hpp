@@ -49,6 +49,7 @@ struct StepProgram {
 
   struct Line {
     Kind kind = Kind::sum;
+    std::size_t source = 0;   ///< Its place among the lines as typed.
     std::string name;         ///< What it assigns.
     std::size_t vector = 0;   ///< That name's number, if it is a vector.
     std::vector<Sum> sums;    ///< The value, or an evaluation's vector arguments.

@@ -11,24 +11,31 @@
 
 namespace phasebox::integrators {
 
+/// What an evaluation of f is for, as the step inspector says it.
+struct StageNote {
+  std::string symbol;
+  std::string text;
+};
+
 /// Everything the menus, the cards, `--help` and the tests know about a method.
 struct Method {
   std::string id;
   std::string name;
-  std::string formula;  ///< One equation a line, in plain Unicode.
-  std::string expect;   ///< What a student will see, in a few sentences.
-  /// What each evaluation in a step is for, as the step inspector says it. The last one may repeat.
-  std::vector<std::string> stages;
+  std::string formula;            ///< One equation a line, in plain Unicode.
+  std::string expect;             ///< What a student will see, in a few sentences.
+  std::vector<StageNote> stages;  ///< In the order of a step. The last one may repeat.
   int order = 0;
   int evaluations = 0;     ///< Of f in a usual step.
   int estimate_order = 0;  ///< The power of h in an adaptive method's error estimate; 0 for a fixed step.
   bool implicit = false;
   bool symplectic = false;
   bool needs_acceleration = false;
-  bool two_step = false;  ///< The result depends on the step before, through ode::Memory.
+  int coupled_stages = 1;  ///< How many stages Newton's method solves for at once.
+  std::string starter;     ///< The method that takes a two-step method's first step; empty for any other.
   std::function<std::unique_ptr<ode::Integrator>(const ode::Options&)> make;
 
   bool adaptive() const { return estimate_order > 0; }
+  bool two_step() const { return !starter.empty(); }
 };
 
 /// The usual Method::make.

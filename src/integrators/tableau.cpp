@@ -165,10 +165,13 @@ Method tableau_method(const std::string& name, const Rows& a, const Row& b) {
   for (std::size_t i = 0; i < b.size(); ++i) {
     method.evaluations += coupled || a[i][i] != 0 ? 2 : 1;
     method.formula += fmt::format("k{} = f({})\n", subscript(i + 1), spell(a[i]));
-    method.stages.push_back(fmt::format("k{} is the slope at {}.", subscript(i + 1), spell(a[i])));
+    const std::string symbol = "k" + subscript(i + 1);
+    method.stages.push_back({symbol, fmt::format("{} is the slope at {}.", symbol, spell(a[i]))});
   }
   method.formula += "u₁ = " + spell(b);
-  if (method.implicit) method.stages = {"The method evaluates the slope here, as it solves for its stages."};
+  if (method.implicit)
+    method.stages = {{"f", "The method evaluates the slope here, as it solves for its stages."}};
+  if (coupled) method.coupled_stages = static_cast<int>(b.size());
 
   method.expect = found.order > 0 ? fmt::format("It meets the conditions for order {}.", found.order)
                                   : "Its error does not shrink with h: it is solving some other equation.";

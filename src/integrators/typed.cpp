@@ -117,8 +117,7 @@ Method typed_method(const std::string& name, std::span<const std::string> step,
   for (const StepProgram::Line& line : program->lines) {
     if (line.kind != StepProgram::Kind::evaluation) continue;
     ++method.evaluations;
-    method.stages.push_back(
-        fmt::format("{} is the {} here.", line.name, program->second_order ? "acceleration" : "slope"));
+    method.stages.push_back({line.name, base::plain_text(step[line.source])});
   }
   method.order = measure_order(method, Forces::of_velocity_too);
   method.symplectic = keeps_areas(method);

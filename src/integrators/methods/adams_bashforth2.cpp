@@ -47,12 +47,10 @@ Method adams_bashforth2() {
           "Second order for one evaluation, by remembering the previous slope. It starts with a Heun "
           "step, and again after an impact, an edit or a change of dt. Its stability region is half as "
           "wide as Euler's.",
-      .stages = {"k, the slope at the start, is extrapolated with the previous step's slope.",
-                 "There is no previous step to remember, so this is a Heun step: k is averaged with the "
-                 "slope at Euler's end point."},
+      .stages = {{"k", "k, the slope at the start, is extrapolated with the previous step's slope."}},
       .order = 2,
       .evaluations = 1,
-      .two_step = true,
+      .starter = "heun",
       .make = make<AdamsBashforth2>,
   };
 }

@@ -38,9 +38,10 @@ Method backward_euler() {
           "Stable at any step size, at the price of solving an equation in every step. It lands on the "
           "inside of every curve, so orbits spiral in and springs die down. That looks like friction, "
           "but the ledger shows it is the method's own error.",
-      .stages =
-          {"Newton's first guess is that nothing moves.",
-           "Newton's method solves the linearised equation for a better guess, and checks the slope there."},
+      .stages = {{"first guess", "Newton's first guess is that nothing moves."},
+                 {"guess",
+                  "Newton's method solves the linearised equation for a better guess, and checks the slope "
+                  "there."}},
       .order = 1,
       .evaluations = 2,
       .implicit = true,

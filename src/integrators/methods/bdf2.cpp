@@ -49,13 +49,14 @@ Method bdf2() {
           "Stable at any step size like backward Euler, but second order and with much less false "
           "damping. It starts with a trapezoid step, and again after an impact, an edit or a change of "
           "dt.",
-      .stages =
-          {"Newton's first guess is that nothing moves.",
-           "Newton's method solves the linearised equation for a better guess, and checks the slope there."},
+      .stages = {{"first guess", "Newton's first guess is that nothing moves."},
+                 {"guess",
+                  "Newton's method solves the linearised equation for a better guess, and checks the slope "
+                  "there."}},
       .order = 2,
       .evaluations = 2,
       .implicit = true,
-      .two_step = true,
+      .starter = "trapezoid",
       .make = make<Bdf2>,
   };
 }

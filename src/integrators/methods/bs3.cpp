@@ -51,9 +51,10 @@ Method bs3() {
       .expect =
           "A light adaptive method, at three evaluations a step. It suits loose tolerances and rough "
           "forces; at tight tolerances Dormand–Prince does the same job for less.",
-      .stages = {"k₁ is the slope at the start.", "k₂ is the slope half a step along k₁.",
-                 "k₃ is the slope three quarters of a step along k₂.",
-                 "k₄, at the new state, completes the error estimate and opens the next step."},
+      .stages = {{"k₁", "k₁ is the slope at the start."},
+                 {"k₂", "k₂ is the slope half a step along k₁."},
+                 {"k₃", "k₃ is the slope three quarters of a step along k₂."},
+                 {"k₄", "k₄, at the new state, completes the error estimate and opens the next step."}},
       .order = 3,
       .evaluations = 3,
       .estimate_order = 3,

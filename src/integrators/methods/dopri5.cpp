@@ -57,10 +57,13 @@ Method dopri5() {
       .expect =
           "It picks its own steps: short where the path bends, long where it is calm. Set the tolerance "
           "rather than dt. On a stiff scene it takes tiny steps even when nothing seems to happen.",
-      .stages = {"k₁ is the slope at the start.", "k₂ is probed 1/5 of the way.",
-                 "k₃ is probed 3/10 of the way.", "k₄ is probed 4/5 of the way.",
-                 "k₅ is probed 8/9 of the way.", "k₆ is probed at the end.",
-                 "k₇, at the new state, completes the error estimate and opens the next step."},
+      .stages = {{"k₁", "k₁ is the slope at the start."},
+                 {"k₂", "k₂ is probed 1/5 of the way."},
+                 {"k₃", "k₃ is probed 3/10 of the way."},
+                 {"k₄", "k₄ is probed 4/5 of the way."},
+                 {"k₅", "k₅ is probed 8/9 of the way."},
+                 {"k₆", "k₆ is probed at the end."},
+                 {"k₇", "k₇, at the new state, completes the error estimate and opens the next step."}},
       .order = 5,
       .evaluations = 6,
       .estimate_order = 5,

@@ -38,7 +38,7 @@ Method euler() {
           "It follows the tangent, so on a curved path it always lands on the outside. Orbits and "
           "springs gain energy at any step size: a smaller step only slows the spiral. A stiff spring "
           "or strong drag blows it up.",
-      .stages = {"The slope at the start is all that Euler looks at."},
+      .stages = {{"f", "The slope at the start is all that Euler looks at."}},
       .order = 1,
       .evaluations = 1,
       .make = make<Euler>,

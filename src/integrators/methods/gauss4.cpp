@@ -49,12 +49,13 @@ Method gauss4() {
       .expect =
           "Fourth order, symplectic and stable at any step size on linear springs, whose energy it "
           "keeps exactly. Each step solves for two stages at once, so it is slow on large scenes.",
-      .stages = {"Newton's first guess at every stage is that nothing moves.",
-                 "Newton's method improves all the stages together, and checks the slopes there."},
+      .stages = {{"first guess", "Newton's first guess at every stage is that nothing moves."},
+                 {"guess", "Newton's method improves all the stages together, and checks the slopes there."}},
       .order = 4,
       .evaluations = 4,
       .implicit = true,
       .symplectic = true,
+      .coupled_stages = 2,
       .make = make<Gauss4>,
   };
 }

@@ -43,8 +43,8 @@ Method heun() {
           "Second order, and on linear springs the twin of the midpoint method: energy creeps up "
           "slowly. It is one of three methods called “modified Euler”; Taylor and the "
           "predictor-corrector are the others.",
-      .stages = {"k₁, the slope at the start, aims a whole Euler step.",
-                 "k₂, the slope at Euler's end point, is averaged with k₁."},
+      .stages = {{"k₁", "k₁, the slope at the start, aims a whole Euler step."},
+                 {"k₂", "k₂, the slope at Euler's end point, is averaged with k₁."}},
       .order = 2,
       .evaluations = 2,
       .make = make<Heun>,

@@ -40,9 +40,10 @@ Method implicit_midpoint() {
       .expect =
           "Symplectic and stable at any step size on linear springs, whose energy it keeps exactly. It "
           "keeps angular momentum too. On linear problems it is the trapezoid's twin.",
-      .stages =
-          {"Newton's first guess at the middle of the step is that nothing moves.",
-           "Newton's method solves the linearised equation for a better guess, and checks the slope there."},
+      .stages = {{"first guess", "Newton's first guess at the middle of the step is that nothing moves."},
+                 {"guess",
+                  "Newton's method solves the linearised equation for a better guess, and checks the slope "
+                  "there."}},
       .order = 2,
       .evaluations = 2,
       .implicit = true,

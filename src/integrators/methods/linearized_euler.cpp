@@ -46,7 +46,7 @@ Method linearized_euler() {
           "Backward Euler for the price of one linear solve, and the usual choice for cloth. On a "
           "strongly nonlinear force it can still blow up. Some courses call it “semi-implicit Euler”; "
           "games give that name to symplectic Euler, a different method.",
-      .stages = {"The slope at the start gives the forward increment h f."},
+      .stages = {{"f", "The slope at the start gives the forward increment h f."}},
       .order = 1,
       .evaluations = 1,
       .implicit = true,

@@ -44,8 +44,8 @@ Method midpoint() {
           "Halve the step and the error falls to a quarter. Springs still gain energy, but far more "
           "slowly than with Euler. Some notes call it “the Runge–Kutta method”; that name usually means "
           "RK4.",
-      .stages = {"k₁, the slope at the start, aims an Euler probe half a step ahead.",
-                 "k₂, the slope at the probe, is used for the whole step."},
+      .stages = {{"k₁", "k₁, the slope at the start, aims an Euler probe half a step ahead."},
+                 {"k₂", "k₂, the slope at the probe, is used for the whole step."}},
       .order = 2,
       .evaluations = 2,
       .make = make<Midpoint>,

@@ -10,6 +10,8 @@
 // When it fails: on a spring each correction multiplies the remaining change by h²ω²/4, so past hω = 2
 // correcting again makes things worse. A force that jumps in mid-step is averaged wherever the jump is.
 
+#include <cmath>
+
 #include "integrators/method.hpp"
 
 namespace phasebox::integrators {
@@ -36,7 +38,10 @@ class PredictorCorrector final : public Integrator {
       ap_ = f.a(x1, v1, t + h);
       x1 = x + h * v + h * h / 4 * (a_ + ap_);
       v1 = v + h / 2 * (a_ + ap_);
-      if (converge && scaled_error(next, before_, options_.tolerance) <= 1) return {};
+      if (!converge) continue;
+      const double change = scaled_error(next, before_, options_.tolerance);
+      if (change <= 1) return {};
+      if (std::isnan(change)) break;
     }
     return {.failure = converge ? "the corrections do not converge at this step size" : nullptr};
   }
@@ -60,9 +65,10 @@ Method predictor_corrector() {
           "Second order for two evaluations, which beats Euler at half the step. With one correction a "
           "spring slowly loses energy; corrected until nothing changes it becomes the trapezoidal rule. "
           "Like Taylor and Heun, it is sometimes called “modified Euler”.",
-      .stages = {"The acceleration at the start gives the prediction, a Taylor step.",
-                 "The acceleration at the predicted end is averaged with the first, and corrects the step.",
-                 "The acceleration at the corrected end corrects the step again."},
+      .stages = {{"a", "The acceleration at the start gives the prediction, a Taylor step."},
+                 {"aₚ",
+                  "The acceleration at the predicted end is averaged with the first, and corrects the step."},
+                 {"aₚ", "The acceleration at the corrected end corrects the step again."}},
       .order = 2,
       .evaluations = 2,
       .needs_acceleration = true,

@@ -80,13 +80,14 @@ Method radau5() {
       .expect =
           "The adaptive method for stiff scenes: once the fast motion has died away it takes long steps "
           "where Dormand–Prince must crawl. Each step solves for three stages at once.",
-      .stages = {"The slope at the start is needed only for the error estimate.",
-                 "Newton's first guess at every stage is that nothing moves.",
-                 "Newton's method improves all the stages together, and checks the slopes there."},
+      .stages = {{"f", "The slope at the start is needed only for the error estimate."},
+                 {"first guess", "Newton's first guess at every stage is that nothing moves."},
+                 {"guess", "Newton's method improves all the stages together, and checks the slopes there."}},
       .order = 5,
       .evaluations = 7,
       .estimate_order = 4,
       .implicit = true,
+      .coupled_stages = 3,
       .make = make<Radau5>,
   };
 }

@@ -48,8 +48,10 @@ Method rk4() {
       .expect =
           "Halve the step and the error falls sixteenfold. It looks perfect for a long time, but leaks "
           "energy slowly, and it is no cure for stiffness: a spring blows up once hω passes 2.83.",
-      .stages = {"k₁ is the slope at the start.", "k₂ is the slope half a step along k₁.",
-                 "k₃ is the slope half a step along k₂.", "k₄ is the slope a whole step along k₃."},
+      .stages = {{"k₁", "k₁ is the slope at the start."},
+                 {"k₂", "k₂ is the slope half a step along k₁."},
+                 {"k₃", "k₃ is the slope half a step along k₂."},
+                 {"k₄", "k₄ is the slope a whole step along k₃."}},
       .order = 4,
       .evaluations = 4,
       .make = make<Rk4>,

@@ -48,8 +48,8 @@ Method step_doubling() {
       .expect =
           "Adaptive stepping at its plainest: compare one Euler step with two half steps. It slows down "
           "in the right places, but being first order it needs very many steps for a tight tolerance.",
-      .stages = {"The slope at the start serves both the whole step and the first half step.",
-                 "The slope after half a step gives the second half."},
+      .stages = {{"k₁", "The slope at the start serves both the whole step and the first half step."},
+                 {"k₂", "The slope after half a step gives the second half."}},
       .order = 1,
       .evaluations = 2,
       .estimate_order = 2,

@@ -44,7 +44,7 @@ Method symplectic_euler() {
           "As cheap as Euler, yet the energy only wobbles and orbits stay closed, until hω passes 2. "
           "Games call it “semi-implicit Euler”; some courses give that name to linearized Euler, a "
           "different method.",
-      .stages = {"The acceleration at the start changes v, and the new v moves x."},
+      .stages = {{"a", "The acceleration at the start changes v, and the new v moves x."}},
       .order = 1,
       .evaluations = 1,
       .symplectic = true,

@@ -45,7 +45,7 @@ Method taylor() {
           "Exact under constant gravity, at any step size. Once the force varies it is first order, and "
           "a spring gains energy at half Euler's rate. It is one of three methods called “modified "
           "Euler”; Heun and the predictor-corrector are the others.",
-      .stages = {"The acceleration at the start is taken to last the whole step."},
+      .stages = {{"a", "The acceleration at the start is taken to last the whole step."}},
       .order = 1,
       .evaluations = 1,
       .needs_acceleration = true,

@@ -38,10 +38,11 @@ Method trapezoid() {
       .expect =
           "It keeps a linear spring's energy exactly, at any step size; only the phase lags. It damps "
           "nothing, so a motion too fast for the step flips sign each step instead of dying away.",
-      .stages =
-          {"The slope at the start is the known half of the average.",
-           "Newton's first guess is that nothing moves.",
-           "Newton's method solves the linearised equation for a better guess, and checks the slope there."},
+      .stages = {{"f", "The slope at the start is the known half of the average."},
+                 {"first guess", "Newton's first guess is that nothing moves."},
+                 {"guess",
+                  "Newton's method solves the linearised equation for a better guess, and checks the slope "
+                  "there."}},
       .order = 2,
       .evaluations = 3,
       .implicit = true,

@@ -56,8 +56,8 @@ Method verlet() {
           "The workhorse of molecular dynamics: second order for one evaluation a step (two with drag "
           "or dampers), and the energy wobbles without drifting. The phase does drift, and a spring "
           "blows up once hω passes 2.",
-      .stages = {"a₀, the acceleration at the start, moves x to its final place.",
-                 "a₁, the acceleration there, is averaged with a₀ to update v."},
+      .stages = {{"a₀", "a₀, the acceleration at the start, moves x to its final place."},
+                 {"a₁", "a₁, the acceleration there, is averaged with a₀ to update v."}},
       .order = 2,
       .evaluations = 1,
       .symplectic = true,

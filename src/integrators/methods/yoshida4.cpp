@@ -43,8 +43,8 @@ Method yoshida4() {
       .expect =
           "Fourth order with no energy drift, which suits long orbits. The middle step goes backwards "
           "in time. With drag or dampers it drops to third order and costs twice as much.",
-      .stages = {"The first Verlet step overshoots, to 1.35 h.",
-                 "Three Verlet steps follow one another: on to 1.35 h, back to −0.35 h, and on to h."},
+      .stages = {{"a₀", "The first Verlet step overshoots, to 1.35 h."},
+                 {"a", "Three Verlet steps follow one another: on to 1.35 h, back to −0.35 h, and on to h."}},
       .order = 4,
       .evaluations = 3,
       .symplectic = true,
