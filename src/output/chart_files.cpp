@@ -1,0 +1,59 @@
+#include "output/chart_files.hpp"
+
+#include <cmath>
+#include <stdexcept>
+
+#include "base/csv.hpp"
+#include "base/text.hpp"
+#include "output/figure.hpp"
+
+namespace phasebox::output {
+namespace {
+
+/// The layout is designed for a page of 800 by 500.
+double magnification(const Page& page) { return std::min(page.width / 800.0, page.height / 500.0); }
+
+Point design_size(const Page& page) { return Point(page.width, page.height) / magnification(page); }
+
+}  // namespace
+
+std::string chart_svg(const Chart& chart, const Page& page) {
+  const Point size = design_size(page);
+  SvgPainter painter(static_cast<int>(std::lround(size.x)), static_cast<int>(std::lround(size.y)),
+                     chart.title);
+  paint_figure(painter, chart, size, page.dark);
+  return painter.finish();
+}
+
+Image chart_image(const Chart& chart, const Page& page) {
+  PixelPainter painter(page.width, page.height, magnification(page));
+  paint_figure(painter, chart, design_size(page), page.dark);
+  return painter.finish();
+}
+
+std::string chart_csv(const Chart& chart) {
+  std::string csv = "series," + base::csv_text(chart.x.label.empty() ? "x" : chart.x.label) + "," +
+                    base::csv_text(chart.y.label.empty() ? "y" : chart.y.label) + "\n";
+  std::size_t number = 0;
+  for (const Series& series : chart.series) {
+    ++number;
+    const std::string label =
+        base::csv_text(series.label.empty() ? "series " + std::to_string(number) : series.label);
+    for (std::size_t i = 0; i < std::min(series.x.size(), series.y.size()); ++i) {
+      if (!std::isfinite(series.x[i])) continue;
+      const double height = series.y[i] - (i < series.base.size() ? series.base[i] : 0);
+      csv += label + "," + base::csv_number(series.x[i]) + "," + base::csv_number(height) + "\n";
+    }
+  }
+  return csv;
+}
+
+std::string chart_file(const Chart& chart, std::string_view name, const Page& page) {
+  const std::string lower = base::lowercase(name);
+  if (lower.ends_with(".svg")) return chart_svg(chart, page);
+  if (lower.ends_with(".png")) return encode_png(chart_image(chart, page));
+  if (lower.ends_with(".csv")) return chart_csv(chart);
+  throw std::invalid_argument("the name " + base::in_quotes(name) + " must end with .svg, .png or .csv");
+}
+
+}  // namespace phasebox::output

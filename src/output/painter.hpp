@@ -1,0 +1,86 @@
+#pragma once
+
+// The few marks that a chart is made of, so that one layout serves both SVG and PNG.
+
+#include <glm/ext/vector_double2.hpp>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "output/chart.hpp"
+#include "output/image.hpp"
+
+namespace phasebox::output {
+
+/// In pixels from the top left.
+using Point = glm::dvec2;
+using Lines = std::vector<std::vector<Point>>;
+
+struct Ink {
+  Color color = 0;
+  double opacity = 1;
+  double width = 1;
+  Dash dash = Dash::solid;
+};
+
+enum class Anchor { start, middle, end };
+
+struct Lettering {
+  double size = 14;
+  Color color = 0;
+  Anchor anchor = Anchor::start;
+  bool bold = false;
+  bool upwards = false;
+};
+
+class Painter {
+ public:
+  virtual ~Painter() = default;
+
+  virtual void stroke(const Lines& lines, const Ink& ink) = 0;
+  virtual void fill(const Lines& outlines, const Ink& ink) = 0;
+  /// `at` is on the baseline.
+  virtual void text(Point at, std::string_view text, const Lettering& lettering) = 0;
+  virtual void begin_clip(const Box& box) = 0;
+  virtual void end_clip() = 0;
+};
+
+class SvgPainter final : public Painter {
+ public:
+  SvgPainter(int width, int height, std::string_view title);
+
+  void stroke(const Lines& lines, const Ink& ink) override;
+  void fill(const Lines& outlines, const Ink& ink) override;
+  void text(Point at, std::string_view text, const Lettering& lettering) override;
+  void begin_clip(const Box& box) override;
+  void end_clip() override;
+
+  std::string finish() const { return svg_ + "</svg>\n"; }
+
+ private:
+  std::string svg_;
+};
+
+class PixelPainter final : public Painter {
+ public:
+  /// The picture is `width` by `height` pixels, with `scale` of them to one of the painter's.
+  PixelPainter(int width, int height, double scale);
+  ~PixelPainter() override;
+
+  void stroke(const Lines& lines, const Ink& ink) override;
+  void fill(const Lines& outlines, const Ink& ink) override;
+  void text(Point at, std::string_view text, const Lettering& lettering) override;
+  void begin_clip(const Box& box) override;
+  void end_clip() override;
+
+  Image finish() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+double text_width(std::string_view text, const Lettering& lettering);
+
+}  // namespace phasebox::output
