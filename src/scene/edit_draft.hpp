@@ -73,6 +73,7 @@ struct Outline;
 /// A path that cannot be followed, as into a number or past the end of a list, throws std::invalid_argument.
 class Draft {
  public:
+  /// The text is as a Document has it: UTF-8 with plain line feeds.
   explicit Draft(std::string text);
 
   const std::string& text() const { return text_; }
@@ -88,6 +89,8 @@ class Draft {
   std::optional<std::string> string(const Path& path) const;
   /// The value, if a plain number is there.
   std::optional<double> number(const Path& path) const;
+  /// Every string in the file, and where it stands.
+  std::vector<std::pair<Path, std::string>> strings() const;
 
   /// Makes the tables on the way if they are missing. Setting a value to what it is changes nothing.
   void set(const Path& path, const Value& value);
@@ -100,12 +103,15 @@ class Draft {
   std::size_t append(const Path& list, const std::vector<Entry>& entries);
   /// The same for many tables; returns the index of the first.
   std::size_t append_all(const Path& list, const std::vector<std::vector<Entry>>& tables);
+  /// Gives a key another name, if it is there.
+  void rename_key(const Path& path, const std::string& key);
   /// Exchanges two items of a list.
-  void swap(const Path& list, std::size_t first, std::size_t second);
+  void exchange(const Path& list, std::size_t first, std::size_t second);
 
  private:
   const Outline& outline() const;
   void replace_text(std::string text);
+  void set_all(std::vector<Change> changes);
 
   std::string text_;
   mutable std::shared_ptr<const Outline> outline_;

@@ -33,6 +33,8 @@ class OpenDocument {
   const std::optional<std::filesystem::path>& path() const { return path_; }
   /// Whether the text differs from what was opened or last saved.
   bool dirty() const { return document_.text() != saved_text_; }
+  /// Changes whenever the text, the path or dirty() may have.
+  std::uint64_t version() const { return version_; }
 
   /// Makes one undo entry called `label`, such as "Add caution". If the edit throws or the result is not a
   /// valid scene, nothing changes.
@@ -50,26 +52,33 @@ class OpenDocument {
   Refusal undo();
   Refusal redo();
 
-  /// The file at `path` now holds the present text.
-  void mark_saved(std::filesystem::path path);
+  /// The file at `path` now holds `written`, which becomes the document: the present one with the live
+  /// settings in it. Sends nothing, since the lanes have those settings already.
+  void mark_saved(std::filesystem::path path, const scene::Document& written);
+  /// No file holds the present text, as when it was recovered.
+  void mark_unsaved();
 
  private:
   /// The one stretch of text that an edit changed, which is all that undo has to keep.
   struct Revision {
+    Revision(std::string name, std::string_view before, std::string_view after);
+    std::string undone(std::string text) const;
+
     std::string label;
     std::size_t offset = 0;
     std::string removed;
     std::string inserted;
   };
 
-  void become(std::string text);
+  void become(const scene::Document& next);
   Refusal travel(std::vector<Revision>& from, std::vector<Revision>& to);
 
   scene::Document document_;
   scene::Draft source_;
   std::optional<std::filesystem::path> path_;
   Send send_;
-  std::string saved_text_;
+  std::optional<std::string> saved_text_;
+  std::uint64_t version_ = 0;
   std::vector<Revision> undo_;
   std::vector<Revision> redo_;
   bool in_gesture_ = false;
