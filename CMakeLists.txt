@@ -1,11 +1,13 @@
 cmake_minimum_required(VERSION 3.25)
-project(phasebox VERSION 0.1.0 LANGUAGES C CXX)
+project(phasebox VERSION 0.1.0 LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# The linker's own list of dependencies splits a path at its spaces, and then every build links again.
+set(CMAKE_LINK_DEPENDS_USE_LINKER OFF)
 
 include(third_party/dependencies.cmake)
 include(cmake/targets.cmake)
