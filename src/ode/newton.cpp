@@ -1,16 +1,35 @@
+// With the residual r(y) = known + γ f(y) - y, Newton's iteration is y += (I - γJ)⁻¹ r(y), from y = u.
+//
+// On a long step it may find the wrong root, or none. Two tests expose a wrong one. The right root is stable:
+// I - γJ is the identity at h = 0, and stays positive along the branch. And unless the equation is nearly
+// linear all the way from u to the root, the iteration may have leapt over another. When in doubt:
+//
+//   1. follow the branch, solving for a small fraction of the step and then for ever larger ones;
+//   2. if the branch ends, as when a column buckles, go downhill from u to a stable root;
+//   3. if there is none, as when the true solution blows up within the step, fail.
+
 #include "ode/newton.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 namespace phasebox::ode {
 namespace {
 
 constexpr double accuracy = 1e-12;
-constexpr int most_iterations = 50;
-constexpr int most_branch_trials = 60;
+constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr Outcome no_root{.failure = "Newton's method found no solution of the implicit step"};
+
+/// A flat scene never moves along z, so it does not matter that it would buckle that way.
+Axes moved_axes(const Vector& change, std::size_t nodes) {
+  Axes moved;
+  for (std::size_t part = 0; part * nodes < change.size(); ++part) {
+    if (max_norm(ConstSpan(change).subspan(part * nodes, nodes)) != 0) moved.set(part % 3);
+  }
+  return moved;
+}
 
 }  // namespace
 
@@ -32,62 +51,163 @@ Outcome Newton::find_root(Equation& f, const Vector& u, std::span<Vector> y) {
   for (auto* vectors : {&slopes_, &residual_, &correction_}) vectors->resize(y.size());
   for (Vector& stage : y) stage = u;
 
-  const Result result = iterate(problem, 1, effort_ == Effort::persist);
-  if (result == Result::linear) return {};
-  const bool plausible = result != Result::failed && (y.size() > 1 || matrix_.positive());
-  if (result == Result::converged && plausible) return {};
-  if (effort_ == Effort::give_up) return no_root;
+  if (effort_ == Effort::give_up) return iterate(problem, 1, 10) == Root::none ? no_root : Outcome{};
+  const Root first = iterate(problem, 1, 30);
+  if (first == Root::trusted) return {};
 
+  // A large scene's branch nearly always ends in some small wrinkle, after many costly solves.
+  const bool large = matrix_.large();
+  if (large && first == Root::doubtful) return {};
   candidate_.assign(y.begin(), y.end());
-  if (follow_branch(problem)) return {};
-  std::copy(candidate_.begin(), candidate_.end(), y.begin());
-  return plausible ? Outcome{} : no_root;
+  if ((!large || y.size() > 1) && follow_branch(problem)) return {};
+  if (first == Root::none) return y.size() == 1 && descend(problem) ? Outcome{} : no_root;
+  std::ranges::copy(candidate_, y.begin());
+  return {};
+}
+
+/// Solves for a fraction of the step, starting from the guess in y.
+Newton::Root Newton::iterate(const Problem& problem, double fraction, int most_iterations) {
+  const std::span<Vector> y = problem.y;
+  double last = infinity;
+  for (int iteration = 0; iteration < most_iterations; ++iteration) {
+    find_residual(problem, fraction);
+
+    // The last matrix is good enough to tell that nothing is left to correct, and if it was costly and is
+    // doing well, to go on with.
+    bool done = false;
+    bool reuse = false;
+    if (iteration > 0 && find_correction()) {
+      const double size = length(problem, correction_);
+      done = negligible(problem, size > 0.9 * last);
+      reuse = done || (matrix_.large() && size < last / 10);
+    }
+    if (!reuse) {
+      linearize(problem);
+      if (!factor(fraction) || !find_correction()) return Root::none;
+      done = negligible(problem, length(problem, correction_) > 0.9 * last);
+    }
+    if (iteration == 0) {
+      first_guess_.assign(y.begin(), y.end());
+      first_residual_ = residual_;
+      first_correction_ = correction_;
+    }
+
+    for (std::size_t i = 0; i < y.size(); ++i) y[i] = y[i] + correction_[i];
+    if (done) return iteration <= 1 || effort_ == Effort::give_up ? Root::trusted : judge(problem, fraction);
+    last = length(problem, correction_);
+  }
+  return Root::none;
+}
+
+/// Applies the two tests to the root in y.
+Newton::Root Newton::judge(const Problem& problem, double fraction) {
+  const std::span<Vector> y = problem.y;
+  if (!matrix_.solve(first_residual_)) return Root::none;
+  for (std::size_t i = 0; i < y.size(); ++i) {
+    correction_[i] = y[i] - first_guess_[i];
+    first_residual_[i] = first_residual_[i] - correction_[i];
+    first_correction_[i] = first_correction_[i] - correction_[i];
+  }
+  // By how much one iteration misses the root, with the matrix of either end.
+  const double nonlinearity = std::max(length(problem, first_correction_), length(problem, first_residual_)) /
+                              length(problem, correction_);
+  if (nonlinearity < 1e-8) return Root::trusted;  // A linear equation has no other root.
+
+  const Root root = nonlinearity < 0.1 ? Root::trusted : Root::doubtful;
+  const Axes moved = moved_axes(correction_[0], matrix_.weights().size());
+  if (y.size() == 1) return (matrix_.unstable_axes() & moved).any() ? Root::none : root;
+
+  // The signs of coupled stages' pivots mean nothing, so look at each stage alone.
+  for (std::size_t i = 0; i < y.size() && root == Root::doubtful; ++i) {
+    one_stage_.linearize(problem.f.system(), y[i], times_[i]);
+    const bool regular = one_stage_.factor(fraction * gamma_[i * y.size() + i]);
+    if (!regular || (one_stage_.unstable_axes() & moved).any()) return Root::none;
+  }
+  return root;
 }
 
 bool Newton::follow_branch(const Problem& problem) {
   on_branch_.assign(problem.y.size(), problem.u);
   double reached = 0;
   double stride = 0.25;
-  for (int trial = 0; trial < most_branch_trials && stride > 1e-6; ++trial) {
+  for (int trial = 0; trial < 80 && stride > 1e-12 + reached / 200; ++trial) {
     const double fraction = std::min(1.0, reached + stride);
-    std::copy(on_branch_.begin(), on_branch_.end(), problem.y.begin());
-    if (iterate(problem, fraction, false) == Result::failed ||
-        (problem.y.size() == 1 && !matrix_.positive())) {
-      stride /= 4;
+    std::ranges::copy(on_branch_, problem.y.begin());
+    const Root root = iterate(problem, fraction, 12);
+    // A force that jumps never looks linear, so doubt is overlooked while the step at most doubles.
+    if (root == Root::none || (root == Root::doubtful && fraction > 2 * reached)) {
+      stride = (fraction - reached) / 4;
       continue;
     }
     if (fraction == 1) return true;
     on_branch_.assign(problem.y.begin(), problem.y.end());
     reached = fraction;
-    stride *= 2;
+    stride = std::min(2 * stride, reached);
   }
   return false;
 }
 
-Newton::Result Newton::iterate(const Problem& problem, double fraction, bool may_wander) {
-  bool wandered = false;
-  double last = std::numeric_limits<double>::infinity();
-  for (int iteration = 0; iteration < most_iterations; ++iteration) {
-    find_residual(problem, fraction);
-    if (iteration == 0 && !factor(problem, fraction)) return Result::failed;
-    if (!find_correction()) return Result::failed;
-
-    double size = correction_size(problem);
-    const bool done = negligible(problem, size > last / 2);
-    if (!done && iteration > 0) {
-      wandered = wandered || size > last / 2;
-      if (wandered && !may_wander) return Result::failed;
-      if (!matrix_.large() || size > last / 20) {
-        if (!factor(problem, fraction) || !find_correction()) return Result::failed;
-        size = correction_size(problem);
-      }
-    }
-    for (std::size_t i = 0; i < problem.y.size(); ++i) problem.y[i] = problem.y[i] + correction_[i];
-    if (done && iteration <= 1) return Result::linear;
-    if (done) return wandered ? Result::wandered : Result::converged;
-    last = size;
+// Where forces have a potential, -r is the gradient of an energy whose minima are the stable roots. The
+// energy itself is not at hand, but its fall along a line is the integral of its slope.
+bool Newton::descend(const Problem& problem) {
+  Vector& y = problem.y[0];
+  y = problem.u;
+  if (problem.f.system().second_order()) {
+    // With x = known + γv true from the start, only the velocities are left to find.
+    split(y).v = 1 / gamma_[0] * (split(problem.u).x - split(std::as_const(known_)).x);
   }
-  return Result::failed;
+  Vector& from = candidate_[0];
+  const auto slope_at = [&](double share) {
+    y = from + share * correction_[0];
+    find_residual(problem, 1);
+    return slope_along_correction(problem);
+  };
+
+  find_residual(problem, 1);
+  double shift = 0;
+  double last = infinity;
+  for (int iteration = 0; iteration < 400; ++iteration) {
+    if (!find_way_down(problem, shift)) return false;
+    from = y;
+    const double size = length(problem, correction_);
+    if (shift == 0 && negligible(problem, size > 0.9 * last)) {
+      y = y + correction_[0];
+      return true;
+    }
+    last = size;
+
+    const double slope = slope_along_correction(problem);
+    double share = 1;
+    for (; share > 1e-3; share /= 2) {
+      const double middle = slope_at(share / 2);
+      if (slope + 4 * middle + slope_at(share) > 0) break;
+    }
+    shift = share == 1 ? shift / 4 : shift;
+    if (shift < 0.02) shift = 0;
+    if (!(max_norm(y) < 1e100)) return false;
+  }
+  return false;
+}
+
+/// Adds to the matrix's diagonal until its correction leads downhill (Levenberg).
+bool Newton::find_way_down(const Problem& problem, double& shift) {
+  linearize(problem);
+  for (; shift < 1e30; shift = std::max(0.25, 4 * shift)) {
+    if (!factor(1, shift) || !find_correction()) continue;
+    if (shift == 0 && negligible(problem, true)) return true;
+    const Axes moved = moved_axes(correction_[0], matrix_.weights().size());
+    if ((matrix_.unstable_axes() & moved).none() && slope_along_correction(problem) >= 0) return true;
+  }
+  return false;
+}
+
+double Newton::slope_along_correction(const Problem& problem) const {
+  const ConstSpan weights = matrix_.weights();
+  double slope = 0;
+  for (std::size_t i = problem.u.size() - 3 * weights.size(); i < problem.u.size(); ++i) {
+    slope += weights[i % weights.size()] * correction_[0][i] * residual_[0][i];
+  }
+  return slope;
 }
 
 void Newton::find_residual(const Problem& problem, double fraction) {
@@ -101,12 +221,15 @@ void Newton::find_residual(const Problem& problem, double fraction) {
   }
 }
 
-bool Newton::factor(const Problem& problem, double fraction) {
+void Newton::linearize(const Problem& problem) {
   for (std::size_t j = 0; j < problem.y.size(); ++j)
     matrix_.linearize(problem.f.system(), problem.y[j], times_[j], j);
+}
+
+bool Newton::factor(double fraction, double shift) {
   scaled_gamma_ = gamma_;
   for (double& gamma : scaled_gamma_) gamma *= fraction;
-  return matrix_.factor(scaled_gamma_, problem.y.size());
+  return matrix_.factor(scaled_gamma_, times_.size(), shift);
 }
 
 bool Newton::find_correction() {
@@ -116,14 +239,13 @@ bool Newton::find_correction() {
                      [](const Vector& part) { return std::isfinite(max_norm(part)); });
 }
 
-/// As a length: a velocity counts for the distance it covers in the step.
-double Newton::correction_size(const Problem& problem) const {
+/// A velocity counts for the distance that it covers in the step.
+double Newton::length(const Problem& problem, std::span<const Vector> change) const {
   double size = 0;
-  for (const Vector& correction : correction_) {
-    const auto [x, v] = split(correction);
-    size = std::max(size, problem.f.system().second_order()
-                              ? std::max(max_norm(x), max_norm(gamma_) * max_norm(v))
-                              : max_norm(correction));
+  for (const Vector& stage : change) {
+    const auto [x, v] = split(stage);
+    const bool has_v = problem.f.system().second_order();
+    size = std::max(size, has_v ? std::max(max_norm(x), max_norm(gamma_) * max_norm(v)) : max_norm(stage));
   }
   return size;
 }
@@ -138,7 +260,8 @@ bool Newton::negligible(const Problem& problem, bool stagnant) const {
     largest = std::max(largest, max_norm(correction_[i]));
   }
   if (largest <= accuracy * scale) return true;
-  return stagnant && correction_size(problem) <= accuracy * std::max({1.0, scale, max_norm(known_)});
+  return stagnant &&
+         length(problem, correction_) <= accuracy * std::max({1.0, 1000 * scale, max_norm(known_)});
 }
 
 }  // namespace phasebox::ode

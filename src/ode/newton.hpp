@@ -40,22 +40,31 @@ class Newton {
     const Vector& u;
     std::span<Vector> y;
   };
-  enum class Result { failed, wandered, converged, linear };
+
+  enum class Root { none, doubtful, trusted };
 
   Outcome find_root(Equation& f, const Vector& u, std::span<Vector> y);
-  Result iterate(const Problem& problem, double fraction, bool may_wander);
+  Root iterate(const Problem& problem, double fraction, int most_iterations);
+  Root judge(const Problem& problem, double fraction);
   bool follow_branch(const Problem& problem);
+  bool descend(const Problem& problem);
+  bool find_way_down(const Problem& problem, double& shift);
+  double slope_along_correction(const Problem& problem) const;
+
   void find_residual(const Problem& problem, double fraction);
-  bool factor(const Problem& problem, double fraction);
+  void linearize(const Problem& problem);
+  bool factor(double fraction, double shift = 0);
   bool find_correction();
-  double correction_size(const Problem& problem) const;
+  double length(const Problem& problem, std::span<const Vector> change) const;
   bool negligible(const Problem& problem, bool stagnant) const;
 
   Effort effort_;
   Vector known_;
   std::vector<double> gamma_, times_, scaled_gamma_;
-  std::vector<Vector> slopes_, residual_, correction_, on_branch_, candidate_;
-  NewtonMatrix matrix_;
+  std::vector<Vector> slopes_, residual_, correction_;
+  std::vector<Vector> first_guess_, first_residual_, first_correction_;
+  std::vector<Vector> on_branch_, candidate_;
+  NewtonMatrix matrix_, one_stage_;
 };
 
 }  // namespace phasebox::ode

@@ -58,7 +58,7 @@ void NewtonMatrix::find_slots() {
   if (!same_size || pattern != matrix_.pattern) {
     matrix_.pattern = std::move(pattern);
     matrix_.width = 3 * stages_;
-    factorization_ = large() ? make_sparse_lu() : make_dense_lu();
+    factorization_ = large() ? make_checked_lu(matrix_.pattern, matrix_.width) : make_dense_lu();
   }
   slots_.clear();
   for (const Place& place : places_) slots_.push_back(matrix_.pattern.slot(place.row, place.column));

@@ -27,8 +27,8 @@ class NewtonMatrix {
   bool solve(Vector& b) { return solve(std::span(&b, 1)); }
   bool solve(std::span<Vector> b);
 
-  /// See Factorization::positive. With one stage: no mode grows faster than 1/γ.
-  bool positive() { return factorization_->positive(); }
+  /// With one stage, roughly the axes along which some mode grows faster than 1/γ. See Factorization.
+  Axes unstable_axes() { return factorization_->unstable_axes(); }
 
   /// True if factoring costs far more than solving.
   bool large() const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -57,6 +58,9 @@ struct BlockMatrix {
   }
 };
 
+/// Some of x, y and z. Unknown k lies on the axis k % 3.
+using Axes = std::bitset<3>;
+
 /// Solves with matrices of one pattern and width.
 class Factorization {
  public:
@@ -68,12 +72,18 @@ class Factorization {
   /// Replaces b by the solution. False if the matrix turns out to be singular.
   virtual bool solve(std::span<double> b) = 0;
 
-  /// True if elimination without pivoting meets positive pivots only. For a symmetric matrix that is the same
-  /// as being positive definite.
-  virtual bool positive() = 0;
+  /// The axes on which elimination without row exchanges meets a pivot that is not positive. A symmetric
+  /// matrix has none just when it is positive definite.
+  virtual Axes unstable_axes() = 0;
 };
 
+/// For small matrices.
 std::unique_ptr<Factorization> make_dense_lu();
+
+/// For large ones.
+std::unique_ptr<Factorization> make_checked_lu(const Pattern& pattern, std::size_t width);
+
+/// Slow, for the large ones that defeat make_checked_lu. It calls every axis unstable.
 std::unique_ptr<Factorization> make_sparse_lu();
 
 }  // namespace phasebox::ode

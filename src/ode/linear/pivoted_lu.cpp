@@ -29,17 +29,19 @@ class DenseLu final : public Factorization {
     return true;
   }
 
-  bool positive() override {
+  Axes unstable_axes() override {
+    Axes unstable;
     eliminated_ = dense_;
     for (Index k = 0, size = dense_.rows(); k < size; ++k) {
       const double pivot = eliminated_(k, k);
-      if (!(pivot > 0)) return false;
+      if (pivot == 0) return unstable.set();
+      if (!(pivot > 0)) unstable.set(static_cast<std::size_t>(k % 3));
       for (Index j = k + 1; j < size; ++j) {
         eliminated_.col(j).tail(size - k - 1) -=
             eliminated_(k, j) / pivot * eliminated_.col(k).tail(size - k - 1);
       }
     }
-    return true;
+    return unstable;
   }
 
  private:
@@ -70,7 +72,7 @@ class SparseLu final : public Factorization {
     return true;
   }
 
-  bool positive() override { return lu_.signDeterminant() > 0; }
+  Axes unstable_axes() override { return Axes().set(); }
 
  private:
   Eigen::SparseLU<Eigen::SparseMatrix<double>> lu_;

@@ -1,0 +1,42 @@
+#pragma once
+
+// The dense arithmetic of a sparse factorization. Vector instructions are chosen at run time, but every entry
+// sees the same operations in the same order, so the results are the same on every processor.
+
+#include "ode/linear/block_matrix.hpp"
+
+namespace phasebox::ode {
+
+/// Part of a matrix that is stored row by row.
+struct Tile {
+  double* first;
+  std::size_t stride;
+
+  double* row(std::size_t i) const { return first + i * stride; }
+  Tile from(std::size_t i, std::size_t j) const { return {row(i) + j, stride}; }
+};
+
+/// Pivots are taken this many at a time.
+constexpr std::size_t panel_width = 12;
+
+struct Pivots {
+  bool zero = false;  ///< Elimination had to stop.
+  Axes negative;
+
+  void add(const Pivots& more) {
+    zero = zero || more.zero;
+    negative |= more.negative;
+  }
+};
+
+/// Eliminates the first `pivots` unknowns of a square matrix, without reordering. Both sizes are multiples
+/// of 3. For each panel in turn,
+///
+///     [ D  B ]   becomes   [ D⁻¹   D⁻¹B      ]
+///     [ C  E ]             [ C     E - CD⁻¹B ].
+Pivots eliminate(Tile matrix, std::size_t size, std::size_t pivots);
+
+/// y -= A x, where A has a multiple of 3 rows.
+void subtract_times(double* y, Tile a, std::size_t rows, std::size_t columns, const double* x);
+
+}  // namespace phasebox::ode

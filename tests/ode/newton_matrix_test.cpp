@@ -1,0 +1,180 @@
+#include "ode/newton_matrix.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+
+#include "base/parallel.hpp"
+#include "ode/linear/dissection.hpp"
+
+namespace phasebox::ode {
+namespace {
+
+using Edges = std::vector<Place>;
+
+Edges mesh(std::uint32_t across, std::uint32_t down) {
+  Edges edges;
+  for (std::uint32_t i = 0; i < across * down; ++i) {
+    const bool right = (i + 1) % across != 0;
+    if (right) edges.push_back({i, i + 1});
+    if (i + across >= across * down) continue;
+    edges.push_back({i, i + across});
+    if (right) edges.insert(edges.end(), {{i, i + across + 1}, {i + 1, i + across}});
+  }
+  return edges;
+}
+
+/// A linear system with random blocks on a graph: unsymmetric, and for a large γ indefinite.
+class RandomSystem final : public System {
+ public:
+  RandomSystem(std::uint32_t nodes, const Edges& edges, bool second) : second_order_(second) {
+    for (std::uint32_t i = 0; i < nodes; ++i) j.weights.push_back(i % 11 == 5 ? 0 : std::exp(6 * next()));
+    for (const auto& [from, to] : edges) {
+      for (const Place place : {Place{from, to}, Place{to, from}, Place{from, from}}) {
+        if (j.weights[place.row] == 0 || j.weights[place.column] == 0) continue;
+        Jacobian::Entry entry{place.row, place.column, {}, {}};
+        for (double& value : entry.by_x) value = next();
+        for (double& value : entry.by_v) value = second ? next() : 0;
+        j.entries.push_back(entry);
+      }
+    }
+  }
+
+  std::size_t dimension() const override { return j.weights.size() * (second_order_ ? 6 : 3); }
+  bool second_order() const override { return second_order_; }
+  bool depends_on_velocity() const override { return true; }
+  void jacobian(ConstSpan /*u*/, double /*t*/, Jacobian& out) override { out = j; }
+
+  void derivative(ConstSpan u, double t, Span du) override {
+    const std::size_t n = j.weights.size();
+    for (std::size_t i = 0; i < 3 * n; ++i) du[i] = j.weights[i % n] > 0 ? u.last(3 * n)[i] : 0;
+    acceleration(u, u.last(3 * n), t, du.last(3 * n));
+  }
+
+  void acceleration(ConstSpan x, ConstSpan v, double /*t*/, Span a) override {
+    const std::size_t n = j.weights.size();
+    std::ranges::fill(a, 0);
+    for (const Jacobian::Entry& entry : j.entries) {
+      for (std::size_t k = 0; k < 9; ++k) {
+        const std::size_t from = k % 3 * n + entry.column;
+        a[k / 3 * n + entry.row] += entry.by_x[k] * x[from] + entry.by_v[k] * v[from];
+      }
+    }
+  }
+
+  Vector random_vector() {
+    Vector vector(dimension());
+    for (double& value : vector) value = next();
+    return vector;
+  }
+
+  Jacobian j;
+
+ private:
+  double next() { return static_cast<double>(random_()) / std::mt19937::max() - 0.5; }
+
+  bool second_order_;
+  std::mt19937 random_{7};
+};
+
+/// Picks a solution, works out its right side by multiplying, and says how far the solver lands from it.
+double solution_error(NewtonMatrix& matrix, RandomSystem& system, const std::vector<double>& gamma,
+                      std::size_t stages) {
+  std::vector<Vector> y;
+  for (std::size_t i = 0; i < stages; ++i) y.push_back(system.random_vector());
+  std::vector<Vector> b = y;
+  Vector product(system.dimension());
+  for (std::size_t j = 0; j < stages; ++j) {
+    matrix.linearize(system, y[j], 0, j);
+    system.derivative(y[j], 0, product);
+    for (std::size_t i = 0; i < stages; ++i) b[i] = b[i] - gamma[i * stages + j] * product;
+  }
+  if (!matrix.factor(gamma, stages) || !matrix.solve(b)) return HUGE_VAL;
+  double error = 0;
+  for (std::size_t i = 0; i < stages; ++i) error += max_norm(b[i] = b[i] - y[i]);
+  return error;
+}
+
+TEST(NewtonMatrix, SolvesOnEveryShapeOfGraph) {
+  Edges star;
+  Edges complete;
+  Edges scattered;
+  for (std::uint32_t i = 1; i < 40; ++i) {
+    star.push_back({0, i});
+    for (std::uint32_t k = 0; k < i; ++k) complete.push_back({k, i});
+    scattered.insert(scattered.end(), {{i * 37 % 150, i * i % 150}, {i, i * 7 % 150}});
+  }
+  const std::vector<std::pair<std::uint32_t, Edges>> graphs{
+      {2, mesh(2, 1)}, {12, mesh(4, 3)}, {200, mesh(200, 1)}, {13 * 17, mesh(13, 17)},
+      {40, star},      {40, complete},   {150, scattered},    {30, {}}};
+  NewtonMatrix matrix;  // One for all, so that it must notice each change of pattern.
+  for (const auto& [nodes, edges] : graphs) {
+    for (const bool second_order : {false, true}) {
+      RandomSystem system(nodes, edges, second_order);
+      EXPECT_LT(solution_error(matrix, system, {0.05}, 1), 1e-12) << nodes;
+      EXPECT_LT(solution_error(matrix, system, {3}, 1), 1e-7) << nodes;
+      EXPECT_LT(solution_error(matrix, system, {0.1, -0.02, 0.2, 0.1}, 2), 1e-11) << nodes;
+    }
+  }
+}
+
+TEST(NewtonMatrix, ExchangesRowsWhenAPivotIsZeroOrTiny) {
+  for (const double pivot : {0.0, 1e-15}) {
+    RandomSystem system(50, {}, false);
+    system.j.weights.assign(50, 1);
+    for (std::uint32_t i = 0; i < 50; ++i)
+      system.j.entries.push_back({i, i, {1 - pivot, 0.7, 0.3, 0.9, 1, 0.4, 0.2, 0.6, 0.1}, {}});
+    NewtonMatrix matrix;
+    EXPECT_LT(solution_error(matrix, system, {1}, 1), 1e-12) << pivot;
+  }
+}
+
+TEST(NewtonMatrix, ReportsASingularMatrixAndUnstableAxes) {
+  for (const std::uint32_t nodes : {2U, 50U}) {
+    RandomSystem system(nodes, {}, false);
+    system.j.entries.push_back({1, 1, {-1, 0, 0, 0, 2, 0, 0, 0, 0}, {}});
+    NewtonMatrix matrix;
+    matrix.linearize(system, system.random_vector(), 0);
+    EXPECT_FALSE(matrix.factor(0.5));
+    ASSERT_TRUE(matrix.factor(0.4));
+    EXPECT_EQ(matrix.unstable_axes(), Axes("000"));
+    ASSERT_TRUE(matrix.factor(0.6));
+    EXPECT_EQ(matrix.unstable_axes(), Axes("010"));
+  }
+}
+
+TEST(NewtonMatrix, GivesTheSameBitsOnOneThreadAsOnMany) {
+  RandomSystem system(40 * 40, mesh(40, 40), true);
+  const Vector b = system.random_vector();
+  const auto solve = [&] {
+    NewtonMatrix matrix;
+    Vector y = b;
+    matrix.linearize(system, b, 0);
+    EXPECT_TRUE(matrix.factor(0.3) && matrix.solve(y));
+    return y;
+  };
+  const Vector on_many = solve();
+  const base::ThreadLimit limit(1);
+  EXPECT_TRUE(solve() == on_many);
+}
+
+TEST(Dissection, CutsAMeshStraightAcrossHoweverItIsNumbered) {
+  for (const std::uint32_t stride : {1U, 977U}) {
+    Edges edges = mesh(50, 50);
+    for (auto& [from, to] : edges)
+      from = (from * stride + stride / 2) % 2500, to = (to * stride + stride / 2) % 2500;
+    Dissection dissection = dissect(pattern_of(2500, edges));
+    const Dissection::Part& first_cut = dissection.parts[dissection.parts.back().children.at(0)];
+    EXPECT_EQ(first_cut.end - first_cut.begin, 50U);
+
+    std::vector<std::uint32_t> all(2500);
+    std::iota(all.begin(), all.end(), 0U);
+    std::ranges::sort(dissection.order);
+    EXPECT_EQ(dissection.order, all);
+  }
+}
+
+}  // namespace
+}  // namespace phasebox::ode
