@@ -134,8 +134,13 @@ bool Newton::follow_branch(const Problem& problem) {
     const double fraction = std::min(1.0, reached + stride);
     std::ranges::copy(on_branch_, problem.y.begin());
     const Root root = iterate(problem, fraction, 12);
-    // A force that jumps never looks linear, so doubt is overlooked while the step at most doubles.
-    if (root == Root::none || (root == Root::doubtful && fraction > 2 * reached)) {
+    // A force that jumps never looks linear, so doubt is overlooked if the root has not gone far.
+    const auto distance = [&](std::span<const Vector> from, std::span<const Vector> to) {
+      for (std::size_t i = 0; i < to.size(); ++i) correction_[i] = to[i] - from[i % from.size()];
+      return length(problem, correction_);
+    };
+    const bool leapt = distance(on_branch_, problem.y) > 2 * distance({&problem.u, 1}, on_branch_);
+    if (root == Root::none || (root == Root::doubtful && leapt)) {
       stride = (fraction - reached) / 4;
       continue;
     }
