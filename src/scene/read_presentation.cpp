@@ -43,6 +43,7 @@ void read_view(Table& table, const Names& names, const Scene& scene, View& view)
   view.yaw = table["yaw"].number().value_or(view.yaw);
   view.pitch = table["pitch"].number().value_or(view.pitch);
   view.layout = table["layout"].choice<Layout>(layout_words).value_or(view.layout);
+  view.panel = table["panel"].choice<LabPanel>(panel_words).value_or(view.panel);
   if (table["plots"]) {
     std::vector<std::string> plots(builtin_plot_names.begin(), builtin_plot_names.end());
     append_names(plots, scene.plots);
@@ -53,7 +54,7 @@ void read_view(Table& table, const Names& names, const Scene& scene, View& view)
   change(view.trail_seconds, table["trail_seconds"].number(Range::non_negative));
   change(view.pause_at, table["pause_at"].number(Range::non_negative));
 
-  constexpr std::array<std::pair<std::string_view, bool View::*>, 9> switches{
+  constexpr std::array<std::pair<std::string_view, bool View::*>, 11> switches{
       {{"orbit", &View::orbit},
        {"trails", &View::trails},
        {"step_dots", &View::step_dots},
@@ -62,7 +63,9 @@ void read_view(Table& table, const Names& names, const Scene& scene, View& view)
        {"forces", &View::forces},
        {"grid", &View::grid},
        {"reference", &View::reference},
-       {"equal_cost", &View::equal_cost}}};
+       {"equal_cost", &View::equal_cost},
+       {"landscape", &View::landscape},
+       {"rectangles", &View::rectangles}}};
   for (const auto& [key, member] : switches) view.*member = table[key].flag().value_or(view.*member);
 }
 

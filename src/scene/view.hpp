@@ -16,6 +16,10 @@ using Color = std::uint32_t;
 
 enum class Layout { overlay, split };
 
+/// What opens beside the scene: the step inspector, on the method or on the Taylor series, or the method
+/// editor.
+enum class LabPanel { none, step, taylor, method };
+
 struct View {
   std::optional<Vec3> center;   ///< By default the camera fits the scene.
   std::optional<double> width;  ///< The least that is seen across, in the scene's units.
@@ -37,6 +41,9 @@ struct View {
   bool grid = true;
   bool reference = false;
   bool equal_cost = false;
+  bool landscape = false;   ///< Contours of the focus particle's energy.
+  bool rectangles = false;  ///< In a flow, the area that each step adds to y.
+  LabPanel panel = LabPanel::none;
 
   bool operator==(const View&) const = default;
 };
