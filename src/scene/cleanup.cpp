@@ -113,6 +113,11 @@ class Cleaner {
   std::size_t line_length() const { return std::min(rest_.find('\n'), rest_.size()); }
   Statement& statement() { return clean_.statements.back(); }
 
+  bool awaits_value() {
+    return statement().value > 0 &&
+           skip(std::string_view(clean_.text).substr(statement().value), " \t\n").empty();
+  }
+
   void flaw(int line, std::string message) {
     if (!statement().broken) problems_.add(line, std::move(message));
     statement().broken = true;
@@ -142,6 +147,8 @@ class Cleaner {
     if (!in_statement_) return;
     if (!open_.empty()) {
       flaw(open_.back().line, fmt::format("this \"{}\" is never closed", open_.back().kind));
+    } else if (awaits_value()) {
+      flaw(statement().line, "a value is missing after \"=\"");
     } else if (!statement().header && statement().value == 0) {
       flaw(statement().line, "expected `key = value` or a [table]; a comment starts with #");
     }
@@ -160,7 +167,7 @@ class Cleaner {
   }
 
   void comment() {
-    if (in_statement_ && base::trim(std::string_view(clean_.text).substr(statement().begin)).ends_with('=')) {
+    if (in_statement_ && awaits_value()) {
       flaw(line_, "a value is missing; # starts a comment, so a colour needs quotes: \"#e69f00\"");
     }
     pass(plain_first(rest_).length, '#');

@@ -40,7 +40,6 @@ std::string explain(std::string_view description) {
   if (says("redefine existing table")) return message + "; a [table] comes once, and a [[table]] may repeat";
   if (says("redefine")) return message + "; the key is given twice in one table";
   if (says("escape sequence")) return message + "; write a backslash twice";
-  if (says("expected value, saw")) return "a value is missing after \"=\"";
   return "this is not valid TOML: " + message;
 }
 
