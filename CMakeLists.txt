@@ -14,6 +14,7 @@ include(cmake/targets.cmake)
 include(cmake/embed.cmake)
 
 add_subdirectory(src)
+include(packaging/install.cmake)
 
 enable_testing()
 add_subdirectory(tests EXCLUDE_FROM_ALL)

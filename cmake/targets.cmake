@@ -10,7 +10,7 @@ else()
   target_compile_options(phasebox_options INTERFACE
     -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno)
   if(PHASEBOX_SANITIZE)
-    add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1)
+    add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -g1)
     add_link_options(-fsanitize=address,undefined)
   endif()
 endif()

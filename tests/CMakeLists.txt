@@ -33,3 +33,15 @@ phasebox_test(analysis phasebox_analysis)
 phasebox_test(lessons phasebox_analysis)
 
 phasebox_test(output phasebox_output PNG::PNG GIF::GIF)
+
+add_executable(fuzz fuzz/main.cpp fuzz/targets.cpp)
+target_include_directories(fuzz PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(fuzz PRIVATE phasebox_scene)
+add_dependencies(tests fuzz)
+foreach(reader scene expression method)
+  add_test(NAME fuzz-${reader} COMMAND fuzz ${reader})
+endforeach()
+
+if(UNIX)
+  add_test(NAME run-script COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/run/run_test.sh ${PROJECT_SOURCE_DIR}/run)
+endif()

@@ -1,0 +1,131 @@
+#include "fuzz/targets.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "base/text.hpp"
+#include "expr/step_program.hpp"
+#include "scene/builtin.hpp"
+#include "scene/document.hpp"
+#include "scene/particles.hpp"
+
+namespace phasebox::fuzz {
+namespace {
+
+void require(bool condition, const char* promise) {
+  if (!condition) throw std::logic_error(promise);
+}
+
+void check_place(const expr::Error& error, std::string_view text) {
+  require(error.offset + error.length <= text.size(), "an error's place must lie in its text");
+}
+
+bool accepts_expression(const std::string& text) {
+  double value = 0.5;
+  try {
+    const std::string right = text.starts_with("x =") ? expr::split_assignment(text).value : text;
+    expr::names_in(right);
+    try {
+      expr::Expression(right, [&](std::string_view) { return &value; })();
+    } catch (const expr::Error&) {
+      require(false, "what the grammar accepts, muparser must compile");
+    }
+    return true;
+  } catch (const expr::Error& error) {
+    check_place(error, text);
+    return false;
+  }
+}
+
+bool accepts_method(const std::string& text) {
+  std::vector<std::string> lines(1);
+  for (const char c : text) {
+    if (c == '\n') {
+      lines.emplace_back();
+    } else {
+      lines.back() += c;
+    }
+  }
+  try {
+    expr::StepProgram program = expr::parse_step(lines, {{"k", 2}});
+    const auto resolve = [&](std::string_view name) { return &program.numbers.at(std::string(name)); };
+    for (const std::string& formula : program.formulas) expr::Expression(formula, resolve)();
+    return true;
+  } catch (const expr::StepError& error) {
+    check_place(error, lines.at(error.line));
+    return false;
+  }
+}
+
+void use(const scene::Document& document) {
+  const scene::Scene& scene = document.scene();
+  const scene::Document saved = [&] {
+    try {
+      return scene::Document(document.text(), "saved");
+    } catch (const scene::Error& error) {
+      throw std::logic_error(error.what());
+    }
+  }();
+  require(saved.text() == document.text() && saved.scene() == scene,
+          "saving and loading must change nothing");
+  if (scene::particle_count(scene) < 2000) {
+    require(scene::starting_bodies(scene).size() == scene::particle_count(scene),
+            "every particle must be placed");
+  }
+  if (!scene.parameters.empty()) document.scene_with({{scene.parameters[0].name, 3}});
+}
+
+bool accepts_scene(const std::string& text) {
+  try {
+    use(scene::Document(text, "fuzz"));
+    return true;
+  } catch (const scene::Error& error) {
+    require(!error.problems().empty(), "a refusal must give a reason");
+    for (const scene::Problem& problem : error.problems()) {
+      require(base::printable(problem.message) == problem.message, "a message must be one line of UTF-8");
+    }
+    return false;
+  }
+}
+
+std::vector<std::string> scene_samples() {
+  std::vector<std::string> samples{
+      "title = “Café”\r\nabout = '''a\nb'''\ntry = \"\"\"a\\\n  b\\u00e9\"\"\"\n[parameters]\nk = { value = "
+      "4, min = .5, log = True }\nω = \"k²\"",
+      "particle = [{ name = \"a\", position = [1, \"−2\"] }, {}]\n[[spring]]\nfrom = \"a\"\nto = "
+      "\"p2\"\nstiffness = 1e3 # stiff\n"
+      "[world]\ngravity = [0,-9]\n[[wall]]\npoint = [0, 0]\nnormal = [0, 1]\n[[force]]\non = \"a\"\nvalue = "
+      "[\"-x\", 0]",
+      "[[grid]]\nname = \"g\"\ncount = [2, 1]\npin = \"first\"\nstate = [[0, 0, 0, 0, 0, 0], [1, 0, 0, 0, 0, "
+      "0]]\n"
+      "[[cloud]]\ncount = 5\nmin = [0, 0]\nmax = [1, 1, 1]\nradius = 0.1\n[[emitter]]\nrate = 2\ncolor = "
+      "\"#e69f00\"",
+      "```toml\n[flow]\nvelocity = [\"y\", \"-x\"]\n[[variable]]\nname = \"n\"\n[[caution]]\nexpr = \"t - "
+      "1\"\ndo = [\"n = n + dt\"]\n```",
+      "[[tableau]]\nname = \"e\"\na = [[0]]\nb = [1]\n[[method]]\nname = \"m\"\nstep = [\"x = x + h*v\"]\n"
+      "[[slide]]\nsliders = [\"dt\"]\nview.plots = [\"energy\"]\n[[slide.lane]]\nmethod = \"E\"\ncorrections "
+      "= \"converge\""};
+  const std::vector<std::string> small = samples;
+  for (int copy = 0; copy < 10; ++copy)
+    samples.insert(samples.end(), small.begin(), small.end());  // They are quick.
+  for (const base::Resource& file : scene::builtin_scenes()) {
+    if (file.bytes.find("[[cloud]]") == std::string_view::npos) samples.emplace_back(file.bytes);
+  }
+  return samples;
+}
+
+}  // namespace
+
+std::vector<Target> targets() {
+  return {{"scene", accepts_scene, scene_samples()},
+          {"expression",
+           accepts_expression,
+           {"-k*x^2 + 2^-3^.5", "x = a.vx >= 1e3 && t < 2 ? min(x, 2, 5) : atan2(y, -x)", "−ω² × sin(2*π*t)",
+            "((1))"}},
+          {"method",
+           accepts_method,
+           {"a0 = a(x, v, t)\nx = x + h*v + h^2/2*a0\na1 = a(x, v + h*a0, t + h)\nv = v + h/2*(a0 + a1)",
+            "c = sqrt(k)/2\nk1 = f(x, t)\nk2 = f(x + c*h*k1, t + c*h)\nx = x - (-k1 - k2*3)/4*h"}}};
+}
+
+}  // namespace phasebox::fuzz
