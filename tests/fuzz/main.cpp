@@ -66,6 +66,7 @@ class Mutator {
 int run(Target target, std::uint64_t runs, std::uint64_t seed) {
   const std::string witness = "fuzz-" + std::string(target.name) + ".txt";
   const auto accepts = [&](const std::string& text) {
+    std::remove(witness.c_str());  // Writing over a file would wait for the disk.
     std::ofstream(witness, std::ios::binary) << text;
     return target.accepts(text);
   };

@@ -89,6 +89,12 @@ TEST(Input, ReadsUtf16AndNamesInAnyScript) {
   }
 }
 
+TEST(Input, ALongTextMayGoOnInAnyScript) {
+  for (const std::string word : {"é", "振り子", "маятник", "진자"}) {
+    EXPECT_EQ(load("about = \"\"\"a \\\n  " + word + "\"\"\"").about, "a " + word);
+  }
+}
+
 TEST(Input, NamesADecimalComma) {
   for (const char* line :
        {"mass = 2,5", "mass = \"2,5\"", "mass = 1.000,5", "position = [1,5, 0]", "position = [0, −9,81]",
@@ -130,6 +136,7 @@ TEST(Input, EachMistakeGetsOneMessageWithItsLineAndCause) {
            {"[[particle]]\nname = \"bob\"", 4, "already used on line 2"},
            {"[[particle]]\nname = \"g_1\"\n[[grid]]\nname = \"g\"\ncount = [2, 1]", 4, "duplicate"},
            {"[[springs]]", 3, "did you mean \"spring\""},
+           {"[.]", 3, "not valid TOML"},
            {"[[world]]", 3, "write [world]"},
            {"[wall]\npoint = [0, 0]\nnormal = [0, 1]", 3, "[[wall]]"},
            {"[[wall]]\npoint = [0, 0]\nnormal = [0, 0]", 5, "zero"},
