@@ -304,6 +304,7 @@ class Cleaner {
   std::size_t find_closing(char quote, int count, bool curly) const {
     const std::string straight(static_cast<std::size_t>(count), quote);
     for (std::size_t at = 0; at < rest_.size() && (count == 3 || rest_[at] != '\n'); ++at) {
+      if (!curly && rest_[at] != quote && rest_[at] != '\\') continue;
       const std::string_view here = rest_.substr(at);
       if (quote == '"' && here[0] == '\\') {
         if (!here.starts_with("\\\n")) ++at;

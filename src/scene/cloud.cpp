@@ -162,6 +162,19 @@ double cloud_capacity(const Cloud& cloud) {
   return counts.x * counts.y * counts.z;
 }
 
+bool is_overcrowded(const Cloud& cloud, std::span<const Cloud> earlier) {
+  double seats_wanted = cloud.count;
+  for (const Cloud& other : earlier) {
+    const bool inside =
+        glm::min(cloud.min, other.min) == cloud.min && glm::max(cloud.max, other.max) == cloud.max;
+    if (inside && other.radius >= cloud.radius && other.state.empty()) seats_wanted += other.count;
+  }
+  if (!cloud.state.empty() || seats_wanted <= cloud_capacity(cloud)) return false;
+  // A few may still fit where square rows do not, as two do across a diagonal.
+  std::vector<Body> trial;
+  return seats_wanted > 1000 || !place_cloud(cloud, trial);
+}
+
 bool place_cloud(const Cloud& cloud, std::vector<Body>& bodies) {
   for (const Start& start : cloud.state)
     bodies.push_back({start.position, start.velocity, cloud.mass, cloud.radius});

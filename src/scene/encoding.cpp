@@ -33,6 +33,7 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
 }
 
 std::string from_bytes(std::string_view bytes, Problems& problems) {
+  constexpr auto is_plain = [](unsigned char c) { return (c >= 0x20 && c < 0x7F) || c == '\n' || c == '\t'; };
   std::string text;
   text.reserve(bytes.size());
   while (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
@@ -40,14 +41,15 @@ std::string from_bytes(std::string_view bytes, Problems& problems) {
   while (!bytes.empty()) {
     const auto byte = static_cast<unsigned char>(bytes[0]);
     std::size_t length = 1;
-    if (byte >= 0x80) {
+    if (is_plain(byte)) {
+      length = static_cast<std::size_t>(std::ranges::find_if_not(bytes, is_plain) - bytes.begin());
+      text += bytes.substr(0, length);
+    } else if (byte >= 0x80) {
       length = base::first_character(bytes).length;
       text += bytes.substr(0, length);
       if (length == 0) base::append_character(text, from_windows_1252(byte));
     } else if (byte == '\r') {
       if (!bytes.starts_with("\r\n") && !bytes.starts_with("\r\r\n")) text += '\n';
-    } else if ((byte >= 0x20 && byte != 0x7F) || byte == '\n' || byte == '\t') {
-      text += bytes[0];
     } else {
       problems.stop(static_cast<int>(std::ranges::count(text, '\n')) + 1,
                     "this is not plain text: it holds the control character " +

@@ -26,9 +26,6 @@ std::optional<std::uint32_t> find_generated(const Scene& scene, std::string_view
 
 bool is_fixed(const Scene& scene, std::size_t index);
 
-/// True if the cloud is too dense for its box even with nothing else there. Takes no time.
-bool is_overcrowded(const Cloud& cloud);
-
 /// The index of the first cloud that finds no room among the particles before it.
 std::optional<std::size_t> unplaceable_cloud(const Scene& scene);
 

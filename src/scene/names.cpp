@@ -1,5 +1,7 @@
 #include "scene/names.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/text.hpp"
@@ -51,8 +53,8 @@ std::string Names::no_such_particle(std::string_view name) const {
   for (const Generated& group : generators(*scene_)) {
     const std::string first = std::string(group.name) + "_0";
     if (name.starts_with(group.name) && group.count > 0) {
-      return message + "; those of " + base::in_quotes(group.name) + " run from " + first + " to " +
-             particle_name(*scene_, group.first + group.count - 1);
+      return fmt::format("{}; those of {} run from {} to {}", message, base::in_quotes(group.name), first,
+                         particle_name(*scene_, group.first + group.count - 1));
     }
     known.push_back(first);
   }

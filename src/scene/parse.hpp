@@ -7,7 +7,7 @@
 // toml++ takes long to compile, so most of the loader knows it by name only.
 namespace toml {
 inline namespace v3 {
-class node;
+class node;  // NOLINT(readability-identifier-naming)
 }
 }  // namespace toml
 

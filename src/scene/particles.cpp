@@ -117,13 +117,11 @@ bool is_fixed(const Scene& scene, std::size_t index) {
   return false;
 }
 
-bool is_overcrowded(const Cloud& cloud) {
-  // A few may still fit where square rows do not, as two do across a diagonal.
-  return cloud.state.empty() && cloud.count > 1000 && cloud.count > cloud_capacity(cloud);
-}
-
 std::optional<std::size_t> unplaceable_cloud(const Scene& scene) {
   if (scene.clouds.empty()) return std::nullopt;
+  for (std::size_t i = 0; i < scene.clouds.size(); ++i) {
+    if (is_overcrowded(scene.clouds[i], std::span(scene.clouds).first(i))) return i;
+  }
   const bool alone = scene.clouds.size() == 1 && scene.particles.empty() && scene.grids.empty();
   if (alone && scene.clouds[0].count <= cloud_capacity(scene.clouds[0])) return std::nullopt;
   std::vector<Body> bodies = bodies_before_clouds(scene);

@@ -112,8 +112,6 @@ Cloud read_cloud(Table& table, std::string name) {
     table["max"].fail("must be at least min along every axis");
   } else if (extent.x + extent.y + extent.z + cloud.radius > 1e100) {
     table.report("the cloud is too large; the limit on its size is 1e100");
-  } else if (is_overcrowded(cloud)) {
-    table.report(no_room(cloud));
   }
   return cloud;
 }

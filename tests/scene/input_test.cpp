@@ -195,6 +195,7 @@ TEST(Limits, AreStatedWhenTheyRefuse) {
   for (const char* text :
        {"cloud = [{ count = 3000000, min = [0, 0], max = [1, 1] }]",
         "cloud = [{ count = 2, min = [0, 0], max = [0, 0] }]",
+        "cloud = [{ count = 900, min = [0, 0], max = [4, 4] }, { count = 900, min = [0, 0], max = [4, 4] }]",
         "particle = [{ radius = 9 }]\ncloud = [{ count = 1, min = [0, 0], max = [1, 1] }]"}) {
     EXPECT_THAT(complaint_about(text), HasSubstr("cannot be placed")) << text;
   }
