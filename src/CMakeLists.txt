@@ -15,7 +15,7 @@ target_compile_definitions(phasebox_scene PRIVATE TOML_HEADER_ONLY=0 TOML_ENABLE
 file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.toml)
 phasebox_embed(phasebox_scene scene::builtin_scenes ${scenes})
 
-phasebox_library(physics phasebox_ode phasebox_scene PRIVATE hwy::hwy)
+phasebox_library(physics phasebox_ode phasebox_scene PRIVATE Eigen3::Eigen hwy::hwy)
 
 phasebox_library(sim phasebox_physics phasebox_integrators Threads::Threads)
 

@@ -1,0 +1,115 @@
+#include "physics/contacts/pair_grid.hpp"
+
+#include <algorithm>
+#include <array>
+#include <glm/common.hpp>
+#include <numeric>
+
+namespace phasebox::physics {
+
+inline void PairGrid::test(const Ball& a, const Ball& b) {
+  const Vec3 d = a.center - b.center;
+  const double reach = a.radius + b.radius;
+  if (glm::dot(d, d) <= reach * reach) pairs_.emplace_back(std::min(a.id, b.id), std::max(a.id, b.id));
+}
+
+const std::vector<PairGrid::Pair>& PairGrid::overlaps(const std::vector<Ball>& balls) {
+  constexpr std::size_t few = 24;
+  pairs_.clear();
+  giants_.clear();
+  sorted_.clear();
+  if (balls.size() <= few) {
+    giants_ = balls;
+  } else {
+    // A few very large or very fast balls must not coarsen everybody's cells. They meet all the others
+    // instead.
+    double largest = 0;
+    double sum = 0;
+    for (const Ball& ball : balls) {
+      largest = std::max(largest, ball.radius);
+      sum += ball.radius;
+    }
+    const double radius = std::min(largest, 3 * sum / static_cast<double>(balls.size()));
+    lay_out(balls, 2 * radius);
+    sort_into_cells(balls, radius);
+    pair_neighbours();
+  }
+  for (std::size_t i = 0; i < giants_.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) test(giants_[i], giants_[j]);
+    for (const Ball& ball : sorted_) test(giants_[i], ball);
+  }
+  return pairs_;
+}
+
+/// The grid covers where most balls are, as told by a sample. Strays share its outermost cells.
+void PairGrid::lay_out(const std::vector<Ball>& balls, double diameter) {
+  constexpr std::size_t samples = 64;
+  Vec3 extent{0};
+  for (int axis = 0; axis < 3; ++axis) {
+    std::array<double, samples> values{};
+    for (std::size_t i = 0; i < samples; ++i) values[i] = balls[i * balls.size() / samples].center[axis];
+    std::ranges::sort(values);
+    const double spread = values[samples - 3] - values[2];
+    origin_[axis] = values[2] - 0.1 * spread;
+    extent[axis] = 1.2 * spread;
+  }
+  const auto cells_at = [&](double width) { return glm::floor(extent / width) + 1.0; };
+  const double most_cells = 6.0 * static_cast<double>(balls.size());
+  double width = std::max({diameter, glm::length(extent) / most_cells, 1e-300});
+  for (Vec3 cells = cells_at(width); cells.x * cells.y * cells.z > most_cells; cells = cells_at(width)) {
+    width *= 1.1;
+  }
+  cells_per_length_ = 1 / width;
+  last_cell_ = cells_at(width) - 1.0;
+  row_ = static_cast<std::uint32_t>(last_cell_.x) + 3;
+  layer_ = row_ * (static_cast<std::uint32_t>(last_cell_.y) + 3);
+  const std::size_t layers = last_cell_.z == 0 ? 1 : static_cast<std::size_t>(last_cell_.z) + 2;
+  starts_.assign(layer_ * layers + 2, 0);
+}
+
+inline std::uint32_t PairGrid::cell_of(const Vec3& point) const {
+  const Vec3 cell = glm::clamp((point - origin_) * cells_per_length_, Vec3(0), last_cell_);
+  return static_cast<std::uint32_t>(cell.z) * layer_ + (static_cast<std::uint32_t>(cell.y) + 1) * row_ +
+         static_cast<std::uint32_t>(cell.x) + 1;
+}
+
+/// A counting sort. Afterwards cell c holds sorted_[starts_[c]] up to sorted_[starts_[c + 1]].
+void PairGrid::sort_into_cells(const std::vector<Ball>& balls, double largest_radius) {
+  cells_.resize(balls.size());
+  for (std::size_t i = 0; i < balls.size(); ++i) {
+    if (balls[i].radius > largest_radius) {
+      giants_.push_back(balls[i]);
+    } else {
+      cells_[i] = cell_of(balls[i].center);
+      ++starts_[cells_[i] + 2];
+    }
+  }
+  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  sorted_.resize(starts_.back());
+  sorted_cells_.resize(starts_.back());
+  for (std::size_t i = 0; i < balls.size(); ++i) {
+    if (balls[i].radius > largest_radius) continue;
+    const std::uint32_t place = starts_[cells_[i] + 1]++;
+    sorted_[place] = balls[i];
+    sorted_cells_[place] = cells_[i];
+  }
+}
+
+/// Each ball looks only at those sorted after it. Three cells of a row lie together in memory.
+void PairGrid::pair_neighbours() {
+  for (std::uint32_t i = 0; i < sorted_.size(); ++i) {
+    const std::uint32_t cell = sorted_cells_[i];
+    const auto meet = [&](std::uint32_t begin, std::uint32_t end) {
+      for (std::uint32_t j = begin; j < end; ++j) test(sorted_[i], sorted_[j]);
+    };
+    const auto meet_around = [&](std::uint32_t middle) { meet(starts_[middle - 1], starts_[middle + 2]); };
+    meet(i + 1, starts_[cell + 2]);
+    meet_around(cell + row_);
+    if (last_cell_.z == 0) continue;
+    meet_around(cell + layer_ - row_);
+    meet_around(cell + layer_);
+    meet_around(cell + layer_ + row_);
+  }
+}
+
+}  // namespace phasebox::physics

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "base/vec3.hpp"
+
+namespace phasebox::physics {
+
+/// Finds the balls that overlap, in time proportional to their number: they are sorted into cells as wide as
+/// a ball, so each need only look at the cells around it.
+class PairGrid {
+ public:
+  struct Ball {
+    Vec3 center;
+    double radius;
+    std::uint32_t id;
+  };
+  using Pair = std::pair<std::uint32_t, std::uint32_t>;
+
+  /// The ids of each overlapping pair, the lower first. Valid until the next call.
+  const std::vector<Pair>& overlaps(const std::vector<Ball>& balls);
+
+ private:
+  void lay_out(const std::vector<Ball>& balls, double diameter);
+  std::uint32_t cell_of(const Vec3& point) const;
+  void sort_into_cells(const std::vector<Ball>& balls, double largest_radius);
+  void pair_neighbours();
+  void test(const Ball& a, const Ball& b);
+
+  Vec3 origin_{0};
+  Vec3 last_cell_{0};
+  double cells_per_length_ = 1;
+  std::uint32_t row_ = 0;    ///< Cells in a row, and
+  std::uint32_t layer_ = 0;  ///< in a layer, with an empty border.
+  std::vector<std::uint32_t> starts_;
+  std::vector<std::uint32_t> cells_;
+  std::vector<Ball> sorted_;
+  std::vector<std::uint32_t> sorted_cells_;
+  std::vector<Ball> giants_;
+  std::vector<Pair> pairs_;
+};
+
+}  // namespace phasebox::physics

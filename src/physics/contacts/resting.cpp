@@ -1,0 +1,160 @@
+#include "physics/contacts/resting.hpp"
+
+#include <algorithm>
+
+namespace phasebox::physics {
+namespace {
+
+using Kind = PushSolver::Kind;
+
+/// The direction that friction opposes, averaged over a step of length h in which it cannot hold the
+/// particle. `drive` is the acceleration along the surface without friction, and `limit` the most friction
+/// can take.
+Vec3 mean_sliding_direction(const Vec3& v, const Vec3& drive, double limit, double h) {
+  const Vec3 from_rest = drive / std::max(glm::length(drive), limit);
+  const double speed = glm::length(v);
+  if (speed <= 1e-9 * h * limit) return from_rest;
+  const Vec3 forward = v / speed;
+  const double slowing = limit - glm::dot(drive, forward);
+  if (speed > h * slowing) return glm::normalize(v + h / 2 * (drive - limit * forward));
+  const double until_stop = speed / (h * slowing);
+  return until_stop * forward + (1 - until_stop) * from_rest;
+}
+
+}  // namespace
+
+Cluster RestChooser::choose(Island island, ConstPoints v, ConstPoints a, double h) {
+  closed_.clear();
+  const bool crowd = island.size() > PushSolver::most_exact;
+  for (const Contact& contact : island) {
+    // Relaxation leaves a crowd's contacts only nearly still.
+    const double still = (crowd ? 1 : 1e-3) * contact.rest_speed +
+                         1e-9 * (glm::length(v[contact.particle]) + h * glm::length(a[contact.particle]));
+    if (contact.along_normal(v) <= still) closed_.push_back(contact);
+  }
+  list_particles(closed_, particles_);
+  loads_.resize(3 * a.size());
+  find_footings();
+  solve_forces(v, a, h);
+  if (!footings_.empty()) settle_friction(v, a, h);
+
+  Cluster cluster;
+  for (const Contact& contact : closed_) {
+    const Contact movable = with_stuck_immovable(contact);
+    if (contact.force <= 0 || movable.response() == 0) continue;
+    cluster.contacts.push_back(movable);
+    cluster.rubs = cluster.rubs || contact.rub != Vec3(0);
+  }
+  list_particles(cluster.contacts, cluster.particles);
+  for (const Footing& footing : footings_) {
+    if (!footing.stuck) continue;
+    cluster.stuck.push_back({footing.particle, -v[footing.particle] / h});
+    cluster.particles.push_back(footing.particle);
+    cluster.rubs = cluster.rubs || v[footing.particle] != Vec3(0);
+  }
+  return cluster;
+}
+
+/// An island lists its wall contacts last, particle by particle.
+void RestChooser::find_footings() {
+  footings_.clear();
+  for (auto first = std::ranges::find_if_not(closed_, &Contact::is_pair); first != closed_.end();) {
+    const auto end = std::find_if(
+        first, closed_.end(), [&](const Contact& contact) { return contact.particle != first->particle; });
+    if (std::any_of(first, end, [](const Contact& contact) { return contact.friction > 0; })) {
+      footings_.push_back({{first, end}, first->particle});
+    }
+    first = end;
+  }
+}
+
+Contact RestChooser::with_stuck_immovable(Contact contact) const {
+  const auto is_stuck = [&](std::uint32_t particle) {
+    const auto found = std::ranges::lower_bound(footings_, particle, {}, &Footing::particle);
+    return found != footings_.end() && found->particle == particle && found->stuck;
+  };
+  if (is_stuck(contact.particle)) contact.inverse_mass = 0;
+  if (contact.is_pair() && is_stuck(contact.other)) contact.other_inverse_mass = 0;
+  return contact;
+}
+
+void RestChooser::start_loads(ConstPoints a) {
+  for (const std::uint32_t i : particles_) Points(loads_).set(i, a[i]);
+  for (const Contact& contact : closed_) {
+    if (contact.inverse_mass == 0) Points(loads_).set(contact.particle, Vec3(0));
+    if (contact.is_pair() && contact.other_inverse_mass == 0) Points(loads_).set(contact.other, Vec3(0));
+  }
+}
+
+/// The normal forces, given who is stuck and how hard the others rub.
+void RestChooser::solve_forces(ConstPoints v, ConstPoints a, double h) {
+  const Points loads(loads_);
+  start_loads(a);
+  movable_.clear();
+  for (const Contact& contact : closed_) {
+    loads.add(contact.particle, contact.force * contact.inverse_mass * contact.rub);
+    if (const Contact movable = with_stuck_immovable(contact); movable.response() > 0)
+      movable_.push_back(movable);
+  }
+  for (const Footing& footing : footings_) {
+    if (footing.stuck) loads.set(footing.particle, -v[footing.particle] / h);
+  }
+  const auto forces = solver_.solve(
+      movable_, Kind::push_only, [&](const Contact& c) { return c.along_normal(loads) + c.bending(v); },
+      true);
+  std::size_t next = 0;
+  for (Contact& contact : closed_) {
+    contact.force = with_stuck_immovable(contact).response() > 0 ? forces[next++] : 0;
+  }
+}
+
+/// Supposes that every slow particle sticks, then lets go of those whose load is more than friction can hold.
+void RestChooser::settle_friction(ConstPoints v, ConstPoints a, double h) {
+  const bool alone = !closed_.front().is_pair();
+  for (Footing& footing : footings_) {
+    double most_slowing = glm::length(a[footing.particle]);
+    for (const Contact& wall : footing.walls) most_slowing += wall.friction * wall.force * wall.inverse_mass;
+    footing.stuck = glm::length(v[footing.particle]) <= h * most_slowing;
+  }
+  constexpr int most_rounds = 8;
+  for (int round = 0; round < most_rounds; ++round) {
+    if (!alone) solve_forces(v, a, h);
+    start_loads(a);
+    for (const Contact& contact : closed_) {
+      if (contact.is_pair()) contact.push(contact.force, Points(loads_));
+    }
+    bool let_go = false;
+    for (Footing& footing : footings_) {
+      const bool was_stuck = footing.stuck;
+      decide(footing, Points(loads_)[footing.particle], v, h);
+      let_go = let_go || was_stuck != footing.stuck;
+    }
+    if (alone) return;
+    if (!let_go && round > 0) break;
+  }
+  solve_forces(v, a, h);
+}
+
+/// `load` is the particle's acceleration from everything but its walls.
+void RestChooser::decide(Footing& footing, const Vec3& load, ConstPoints v, double h) {
+  const auto forces = solver_.solve(footing.walls, Kind::push_only, [&](const Contact& wall) {
+    return glm::dot(wall.normal, load) + wall.bending(v);
+  });
+  Vec3 drive = load;
+  double limit = 0;
+  for (std::size_t i = 0; i < footing.walls.size(); ++i) {
+    Contact& wall = footing.walls[i];
+    wall.force = forces[i];
+    drive += wall.force * wall.inverse_mass * wall.normal;
+    limit += wall.friction * wall.force * wall.inverse_mass;
+  }
+  const Vec3 velocity = v[footing.particle];
+  const double most = limit * (1 + 1e-12);
+  footing.stuck =
+      footing.stuck && limit > 0 && glm::length(drive) <= most && glm::length(drive + velocity / h) <= most;
+  const bool slides = !footing.stuck && limit > 0;
+  const Vec3 direction = slides ? mean_sliding_direction(velocity, drive, limit, h) : Vec3(0);
+  for (Contact& wall : footing.walls) wall.rub = -wall.friction * direction;
+}
+
+}  // namespace phasebox::physics

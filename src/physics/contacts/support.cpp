@@ -1,0 +1,98 @@
+#include "physics/contacts/support.hpp"
+
+#include <algorithm>
+
+namespace phasebox::physics {
+namespace {
+
+using Kind = PushSolver::Kind;
+
+void press(const Contact& contact, double force, Points a) {
+  contact.push(force, a);
+  const Vec3 rub = contact.rub - glm::dot(contact.rub, contact.normal) * contact.normal;
+  a.add(contact.particle, force * contact.inverse_mass * rub);
+}
+
+}  // namespace
+
+bool Cluster::curved() const {
+  return followed() && std::ranges::any_of(contacts, [](const Contact& contact) {
+           return contact.shape != Contact::Shape::face;
+         });
+}
+
+bool Support::curved() const { return std::ranges::any_of(clusters, &Cluster::curved); }
+
+bool Support::rubs() const { return std::ranges::any_of(clusters, &Cluster::rubs); }
+
+bool Support::acts_like(const Support& other) const {
+  const auto same_contact = [](const Contact& a, const Contact& b) {
+    return a.key() == b.key() && a.shape == b.shape && glm::distance(a.rub, b.rub) < 1e-12;
+  };
+  const auto same_stuck = [](const Stuck& a, const Stuck& b) {
+    return a.particle == b.particle && a.braking == b.braking;
+  };
+  return std::ranges::equal(clusters, other.clusters, [&](const Cluster& a, const Cluster& b) {
+    return a.followed() && std::ranges::equal(a.contacts, b.contacts, same_contact) &&
+           std::ranges::equal(a.stuck, b.stuck, same_stuck);
+  });
+}
+
+void SupportForces::measure(const Cluster& cluster, ConstPoints x) {
+  measured_ = cluster.contacts;
+  for (Contact& contact : measured_) contact.measure(contact.relative(x));
+}
+
+void SupportForces::apply(const Cluster& cluster, ConstPoints x, ConstPoints v, Points a) {
+  for (const Stuck& stuck : cluster.stuck) a.set(stuck.particle, stuck.braking);
+  if (!cluster.followed()) {
+    for (const Contact& contact : cluster.contacts) press(contact, contact.force, a);
+    return;
+  }
+  measure(cluster, x);
+  // Friction follows the normal forces, and changes them in turn where it acts through a pair.
+  const int passes = cluster.rubs && measured_.size() > 1 ? 2 : 1;
+  if (passes > 1) {
+    for (const Contact& contact : measured_) press(contact, contact.force, a);
+  }
+  for (int pass = 0; pass < passes; ++pass) {
+    const auto forces = solver_.solve(measured_, Kind::hold,
+                                      [&](const Contact& c) { return c.along_normal(a) + c.bending(v); });
+    for (std::size_t i = 0; i < measured_.size(); ++i) press(measured_[i], forces[i], a);
+  }
+}
+
+double SupportForces::apply(const Support& support, ConstPoints x, ConstPoints v, const Mobility& mobility,
+                            Points a) {
+  double dissipation = 0;
+  for (const Cluster& cluster : support.clusters) {
+    // Normal forces do no work, so all the power that the contacts take is friction's.
+    const auto power = [&] {
+      double sum = 0;
+      for (const std::uint32_t i : cluster.particles) sum += mobility.mass[i] * glm::dot(a[i], v[i]);
+      return sum;
+    };
+    const double before = cluster.rubs ? power() : 0;
+    apply(cluster, x, v, a);
+    if (cluster.rubs) dissipation += before - power();
+  }
+  return dissipation;
+}
+
+void SupportForces::project(const Support& support, double h, Points x, Points v) {
+  for (const Cluster& cluster : support.clusters) {
+    for (const auto& [particle, braking] : cluster.stuck) {
+      if (glm::length(v[particle]) <= 1e-9 * h * glm::length(braking)) v.set(particle, Vec3(0));
+    }
+    if (!cluster.followed()) continue;
+    for (int pass = 0; pass < (cluster.curved() ? 2 : 1); ++pass) {
+      measure(cluster, x);
+      for (std::size_t i = 0; i < measured_.size(); ++i) measured_[i].gap -= cluster.contacts[i].gap;
+      solver_.apply(measured_, Kind::hold, [](const Contact& drifted) { return drifted.gap; }, x);
+    }
+    measure(cluster, x);
+    solver_.apply(measured_, Kind::hold, [&](const Contact& contact) { return contact.along_normal(v); }, v);
+  }
+}
+
+}  // namespace phasebox::physics

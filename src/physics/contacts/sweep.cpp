@@ -1,0 +1,68 @@
+// The swept mode. A step is never taken back. Where a particle's path meets a wall, the particle bounces and
+// flies on for the time that is left, with the mean acceleration that the method gave it over the step.
+
+#include <algorithm>
+
+#include "physics/contacts/contacts.hpp"
+
+namespace phasebox::physics {
+
+void Contacts::sweep(const ode::Vector& from, ode::Vector& to, double t, double h, Aftermath& out) {
+  const Motion motion{from, to, h};
+  for (std::uint32_t i = 0; i < dynamics_.model().size(); ++i) {
+    if (!dynamics_.mobility().moves(i)) continue;
+    if (const auto hit = geometry_.first_wall_hit(i, motion.path(i)))
+      sweep_particle(i, motion, *hit, to, t, out);
+  }
+  std::ranges::stable_sort(out.impacts, {}, &Impact::t);
+}
+
+void Contacts::sweep_particle(std::uint32_t i, const Motion& motion, WallHit hit, ode::Vector& to, double t,
+                              Aftermath& out) {
+  const Points x = positions(to);
+  const Points v = velocities(to);
+  const Points a(accelerations_);
+  const Vec3 mean_acceleration = (v[i] - velocities(motion.from)[i]) / motion.h;
+  v.set(i, velocities(motion.from)[i]);
+  a.set(i, mean_acceleration);
+  out.disturbed = true;
+
+  // If it runs out of bounces, it waits at its last wall for the next step.
+  constexpr int most_bounces = 5000;
+  double left = motion.h;
+  for (int bounce = 0; bounce < most_bounces; ++bounce) {
+    double flight = hit.breach.fraction * left;
+    x.set(i, hit.breach.position);
+    v.add(i, flight * a[i]);
+
+    // The search stops a hair inside the wall. Go back to the surface along the path, which costs no energy.
+    const Contact wall = geometry_.wall_contact(i, hit.wall, x[i]);
+    const double overshoot = wall.gap / wall.along_normal(v);
+    if (wall.gap < 0 && overshoot > 0 && overshoot < 1e-3 * flight) {
+      move(x, i, x[i] - overshoot * v[i]);
+      v.add(i, -overshoot * a[i]);
+      flight -= overshoot;
+    }
+    left -= flight;
+    leave_walls(x, i);
+
+    a.set(i, mean_acceleration);
+    impacts_.weigh(own_walls_, v, a, geometry_.band(), 0);
+    impacts_.resolve(own_walls_, v, t + motion.h - left, out);
+    std::erase_if(own_walls_, [&](const Contact& c) { return c.along_normal(v) > 1e-3 * c.rest_speed; });
+    solver_.apply(
+        own_walls_, PushSolver::Kind::push_only, [&](const Contact& c) { return c.along_normal(a); }, a);
+
+    const Vec3 end_x = x[i] + left * v[i] + left * left / 2 * a[i];
+    const Vec3 end_v = v[i] + left * a[i];
+    const auto next = geometry_.first_wall_hit(i, Path::hermite(x[i], v[i], end_x, end_v, left));
+    if (!next) {
+      x.set(i, end_x);
+      v.set(i, end_v);
+      return;
+    }
+    hit = *next;
+  }
+}
+
+}  // namespace phasebox::physics

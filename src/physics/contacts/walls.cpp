@@ -1,0 +1,48 @@
+#include "physics/contacts/walls.hpp"
+
+#include <algorithm>
+#include <glm/common.hpp>
+
+namespace phasebox::physics {
+
+Walls::Walls(const std::vector<scene::Wall>& walls) {
+  std::vector<Node> leaves;
+  for (std::uint32_t i = 0; i < walls.size(); ++i) {
+    const scene::Wall& wall = walls[i];
+    if (wall.normal) {
+      half_spaces_.push_back({wall.from, *wall.normal, i});
+    } else {
+      const Vec3 low = glm::min(wall.from, wall.to) - wall.thickness / 2;
+      const Vec3 high = glm::max(wall.from, wall.to) + wall.thickness / 2;
+      leaves.push_back({{low.x, low.y, high.x, high.y}, i, 0});
+    }
+  }
+  plant(leaves);
+}
+
+void Walls::plant(std::span<Node> leaves) {
+  constexpr std::size_t few = 6;
+  if (leaves.size() <= few) {
+    for (Node leaf : leaves) {
+      leaf.after = static_cast<std::uint32_t>(tree_.size() + 1);
+      tree_.push_back(leaf);
+    }
+    return;
+  }
+  Box all = leaves.front().box;
+  for (const Node& leaf : leaves) {
+    all = {std::min(all.left, leaf.box.left), std::min(all.bottom, leaf.box.bottom),
+           std::max(all.right, leaf.box.right), std::max(all.top, leaf.box.top)};
+  }
+  const bool wide = all.right - all.left > all.top - all.bottom;
+  std::ranges::stable_sort(leaves, {}, [wide](const Node& leaf) {
+    return wide ? leaf.box.left + leaf.box.right : leaf.box.bottom + leaf.box.top;
+  });
+  const std::size_t self = tree_.size();
+  tree_.push_back({all, Node::branch, 0});
+  plant(leaves.first(leaves.size() / 2));
+  plant(leaves.subspan(leaves.size() / 2));
+  tree_[self].after = static_cast<std::uint32_t>(tree_.size());
+}
+
+}  // namespace phasebox::physics

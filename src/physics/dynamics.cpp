@@ -1,0 +1,115 @@
+#include "physics/dynamics.hpp"
+
+#include <algorithm>
+
+#include "base/parallel.hpp"
+#include "physics/attraction.hpp"
+#include "physics/force_pass.hpp"
+#include "physics/spring_jacobian.hpp"
+
+namespace phasebox::physics {
+
+Dynamics::Dynamics(const Model& model, const Presence& presence, const Support& support)
+    : model_(model),
+      support_(support),
+      mobility_(model, presence),
+      fields_(model),
+      exchanges_energy_(model.damped() || fields_.does_work()),
+      patch_tallies_(model.patches().size()) {
+  if (!fields_.empty() || model.scene().world.attraction != 0) other_forces_.resize(3 * model.size());
+}
+
+bool Dynamics::depends_on_velocity() const {
+  return model_.damped() || fields_.scope().reads_velocities() || support_.curved();
+}
+
+Tally Dynamics::free_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy) {
+  const scene::World& world = model_.scene().world;
+  const Points other_forces(other_forces_);
+  Tally tally;
+  if (!other_forces_.empty()) {
+    std::ranges::fill(other_forces_, 0.0);
+    tally = fields_.add(x, v, t, mobility_, other_forces);
+    if (world.attraction != 0) tally.potential += add_attraction(world, x, mobility_, other_forces);
+  }
+  const ForcePass pass{
+      x,          v, other_forces, mobility_.moving_mass.data(), mobility_.inverse_mass.data(), world.gravity,
+      world.drag, a, v_copy};
+  base::parallel_for(patch_tallies_.size(),
+                     [&](std::size_t i) { patch_tallies_[i] = accelerate(model_.patches()[i], pass); });
+  for (const Tally& part : patch_tallies_) tally += part;
+  return tally;
+}
+
+Tally Dynamics::supported_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy) {
+  Tally tally = free_acceleration(x, v, t, a, v_copy);
+  if (!support_.empty()) tally.dissipation += support_forces_.apply(support_, x, v, mobility_, a);
+  return tally;
+}
+
+Tally Dynamics::evaluate(ode::ConstSpan u, double t, ode::Span du) {
+  if (model_.is_flow()) {
+    std::ranges::fill(du, 0.0);
+    return fields_.add(ConstPoints(u), {}, t, mobility_, Points(du));
+  }
+  const std::size_t half = u.size() / 2;
+  return supported_acceleration(ConstPoints(u.first(half)), ConstPoints(u.last(half)), t,
+                                Points(du.last(half)), Points(du.first(half)));
+}
+
+void Dynamics::evaluate(const ode::Vector& u, double t, Slope& out) {
+  out.du.resize(u.size());
+  out.tally = evaluate(ode::ConstSpan(u), t, ode::Span(out.du));
+}
+
+void Dynamics::derivative(ode::ConstSpan u, double t, ode::Span du) {
+  if (known_.slope != nullptr && u.data() == known_.u && t == known_.t) {
+    ode::as_sum(known_.slope->du).write_to(du);
+  } else {
+    evaluate(u, t, du);
+  }
+}
+
+void Dynamics::acceleration(ode::ConstSpan x, ode::ConstSpan v, double t, ode::Span a) {
+  if (known_.slope != nullptr && x.data() == known_.u && v.data() == known_.u + x.size() && t == known_.t) {
+    ode::as_sum(split(known_.slope->du).v).write_to(a);
+  } else {
+    supported_acceleration(ConstPoints(x), ConstPoints(v), t, Points(a), {});
+  }
+}
+
+void Dynamics::jacobian(ode::ConstSpan u, double t, ode::Jacobian& out) {
+  const std::size_t n = model_.size();
+  const ConstPoints x(u.first(3 * n));
+  const ConstPoints v(u.subspan(3 * n));
+  out.entries.clear();
+  out.weights.resize(n);
+  for (std::size_t i = 0; i < n; ++i) out.weights[i] = mobility_.moves(i) ? mobility_.mass[i] : 0;
+
+  fields_.add_jacobian(x, v, t, mobility_, out);
+  if (model_.is_flow()) return;
+  add_spring_jacobian(model_, x, v, mobility_, out);
+  if (model_.scene().world.attraction != 0) add_attraction_jacobian(model_.scene().world, x, mobility_, out);
+  if (!support_.empty()) {
+    scratch_.resize(3 * n);
+    free_acceleration(x, v, t, Points(scratch_));
+    support_forces_.apply_to_jacobian(support_, x, v, Points(scratch_), out);
+  }
+}
+
+double Dynamics::energy(const ode::Vector& u, double t, const Slope& slope) {
+  if (!model_.is_flow()) return slope.tally.energy();
+  return fields_.flow_energy(ConstPoints(u), ConstPoints(slope.du), t, mobility_);
+}
+
+void Dynamics::show(Scope& scope, const ode::Vector& u, double t) {
+  if (!model_.is_flow()) {
+    scope.load(positions(u), velocities(u), t);
+    return;
+  }
+  scratch_.resize(u.size());
+  if (scope.reads_velocities()) derivative(u, t, scratch_);
+  scope.load(ConstPoints(u), ConstPoints(scratch_), t);
+}
+
+}  // namespace phasebox::physics

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <vector>
+
+#include "ode/system.hpp"
+#include "physics/contacts/support.hpp"
+#include "physics/fields.hpp"
+#include "physics/mobility.hpp"
+
+namespace phasebox::physics {
+
+/// f(u, t) at one state, with what the force pass learnt on its way.
+struct Slope {
+  ode::Vector du;
+  Tally tally;
+};
+
+/// One lane's copy of a scene, as a differential equation.
+class Dynamics final : public ode::System {
+ public:
+  /// The model and the support must outlive it. The support may change between steps.
+  Dynamics(const Model& model, const Presence& presence, const Support& support);
+
+  std::size_t dimension() const override { return model_.start().size(); }
+  bool second_order() const override { return !model_.is_flow(); }
+  bool depends_on_velocity() const override;
+  void derivative(ode::ConstSpan u, double t, ode::Span du) override;
+  void acceleration(ode::ConstSpan x, ode::ConstSpan v, double t, ode::Span a) override;
+  void jacobian(ode::ConstSpan u, double t, ode::Jacobian& out) override;
+
+  void evaluate(const ode::Vector& u, double t, Slope& out);
+
+  /// Accelerations with no help from resting contacts.
+  Tally free_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy = {});
+
+  /// The energy of a state: in a flow, its energy expression.
+  double energy(const ode::Vector& u, double t, const Slope& slope);
+
+  /// Loads a state into another scope, where a tracer's velocity is the flow's.
+  void show(Scope& scope, const ode::Vector& u, double t);
+
+  /// Until forget_slope, evaluating at this very vector and time copies `slope`. A lane has often worked out
+  /// the slope that its method will ask for first.
+  void remember_slope(const ode::Vector& u, double t, const Slope& slope) { known_ = {u.data(), t, &slope}; }
+  void forget_slope() { known_ = {}; }
+
+  void set_presence(const Presence& presence) { mobility_ = Mobility(model_, presence); }
+  void set_variables(std::span<const double> values) { fields_.scope().load_variables(values); }
+  bool reads_variables() const { return fields_.scope().reads_variables(); }
+
+  /// True if anything takes or adds energy between impacts.
+  bool exchanges_energy() const { return exchanges_energy_ || support_.rubs(); }
+
+  const Model& model() const { return model_; }
+  const Mobility& mobility() const { return mobility_; }
+
+ private:
+  struct KnownSlope {
+    const double* u = nullptr;
+    double t = 0;
+    const Slope* slope = nullptr;
+  };
+
+  Tally evaluate(ode::ConstSpan u, double t, ode::Span du);
+  Tally supported_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy);
+
+  const Model& model_;
+  const Support& support_;
+  Mobility mobility_;
+  Fields fields_;
+  bool exchanges_energy_;
+  KnownSlope known_;
+  ode::Vector other_forces_;
+  ode::Vector scratch_;
+  std::vector<Tally> patch_tallies_;
+  SupportForces support_forces_;
+};
+
+}  // namespace phasebox::physics

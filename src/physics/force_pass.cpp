@@ -1,0 +1,221 @@
+#include "physics/force_pass.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+// Highway compiles this file once for each instruction set, and picks one when the program runs.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "physics/force_pass.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace phasebox::physics::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Tag = hn::ScalableTag<double>;
+using Pack = hn::Vec<Tag>;
+
+/// Memory access for a whole pack of numbers, and for the few left over at the end.
+struct Whole {
+  HWY_INLINE Pack load(const double* from) const { return hn::LoadU(Tag(), from); }
+  HWY_INLINE void store(Pack pack, double* to) const { hn::StoreU(pack, Tag(), to); }
+};
+struct Partial {
+  std::size_t count;
+  HWY_INLINE Pack load(const double* from) const { return hn::LoadN(Tag(), from, count); }
+  HWY_INLINE void store(Pack pack, double* to) const { hn::StoreN(pack, Tag(), to, count); }
+};
+
+template <class Body>
+HWY_INLINE void for_each_pack(std::size_t count, const Body& body) {
+  const std::size_t width = hn::Lanes(Tag());
+  std::size_t i = 0;
+  for (; i + width <= count; i += width) body(i, Whole{});
+  if (i < count) body(i, Partial{count - i});
+}
+
+HWY_INLINE Pack all(double value) { return hn::Set(Tag(), value); }
+
+/// Adds the run's forces to `a`. No fused multiply-add: it would make the motion depend on the processor.
+template <bool damped>
+HWY_FLATTEN void pull_run(const Patch& patch, const SpringRun& run, const ForcePass& pass, Tally& tally) {
+  const std::size_t n = pass.x.size();
+  const double* const x = pass.x.axis(0);
+  const double* const v = pass.v.axis(0);
+  double* const force = pass.a.axis(0);
+  const double* const rest_lengths = &patch.rest_lengths[run.first_rest_length];
+  const std::size_t from = run.from;
+  const std::size_t to = run.to;
+  const Pack stiffness = all(run.stiffness);
+  const Pack damping = all(run.damping);
+  HWY_ALIGN double pulls[3][SpringRun::longest];
+  Pack squared_stretch = all(0);
+  Pack squared_rate = all(0);
+
+  for_each_pack(run.count, [&](std::size_t i, auto memory) HWY_ATTR {
+    const auto difference = [&](const double* values) HWY_ATTR {
+      return hn::Sub(memory.load(values + to + i), memory.load(values + from + i));
+    };
+    const Pack dx = difference(x);
+    const Pack dy = difference(x + n);
+    const Pack dz = difference(x + 2 * n);
+    const auto dot_d = [&](Pack px, Pack py, Pack pz) HWY_ATTR {
+      return hn::Add(hn::Add(hn::Mul(px, dx), hn::Mul(py, dy)), hn::Mul(pz, dz));
+    };
+    const Pack length = hn::Sqrt(dot_d(dx, dy, dz));
+    const Pack inverse = hn::IfThenElseZero(hn::Gt(length, all(0)), hn::Div(all(1), length));
+    const Pack stretch = hn::Sub(length, memory.load(rest_lengths + i));
+    Pack tension = hn::Mul(stiffness, stretch);
+    squared_stretch = hn::Add(squared_stretch, hn::Mul(stretch, stretch));
+    if constexpr (damped) {
+      const Pack rate = hn::Mul(dot_d(difference(v), difference(v + n), difference(v + 2 * n)), inverse);
+      tension = hn::Add(tension, hn::Mul(damping, rate));
+      squared_rate = hn::Add(squared_rate, hn::Mul(rate, rate));
+    }
+    const Pack scale = hn::Mul(tension, inverse);
+    const auto pull = [&](std::size_t axis, Pack d) HWY_ATTR {
+      double* const near = force + axis * n + from + i;
+      hn::Store(hn::Mul(scale, d), Tag(), pulls[axis] + i);
+      memory.store(hn::Add(memory.load(near), hn::Mul(scale, d)), near);
+    };
+    pull(0, dx);
+    pull(1, dy);
+    pull(2, dz);
+  });
+
+  // The far ends come second because they may overlap the near ones.
+  const bool owns_both = patch.owns(run.to);
+  for (std::size_t axis = 0; owns_both && axis < 3; ++axis) {
+    double* const far = force + axis * n + to;
+    for_each_pack(run.count, [&](std::size_t i, auto memory) HWY_ATTR {
+      memory.store(hn::Sub(memory.load(far + i), hn::Load(Tag(), pulls[axis] + i)), far + i);
+    });
+  }
+  const double share = owns_both ? 1 : 0.5;
+  tally.potential += share * run.stiffness / 2 * hn::ReduceSum(Tag(), squared_stretch);
+  tally.dissipation += share * run.damping * hn::ReduceSum(Tag(), squared_rate);
+}
+
+void pull_runs(const Patch& patch, const ForcePass& pass, Tally& tally) {
+  for (const SpringRun& run : patch.runs) {
+    if (run.damping == 0) {
+      pull_run<false>(patch, run, pass, tally);
+    } else {
+      pull_run<true>(patch, run, pass, tally);
+    }
+  }
+}
+
+/// The same as apply_newton below, a pack of particles at a time.
+HWY_FLATTEN void apply_newton_in_packs(const Patch& patch, const ForcePass& pass, Tally& tally) {
+  const double* const masses = pass.moving_mass + patch.begin;
+  const double* const inverse_masses = pass.inverse_mass + patch.begin;
+  const Pack drag = all(pass.drag);
+  for (int axis = 0; axis < 3; ++axis) {
+    const double* const x = pass.x.axis(axis) + patch.begin;
+    const double* const v = pass.v.axis(axis) + patch.begin;
+    double* const a = pass.a.axis(axis) + patch.begin;
+    const Pack gravity = all(pass.gravity[axis]);
+    Pack moment = all(0);
+    Pack twice_kinetic = all(0);
+    Pack squared_speed = all(0);
+    for_each_pack(patch.end - patch.begin, [&](std::size_t i, auto memory) HWY_ATTR {
+      const Pack speed = memory.load(v + i);
+      const Pack mass = memory.load(masses + i);
+      const Pack inverse_mass = memory.load(inverse_masses + i);
+      const Pack force = hn::Sub(memory.load(a + i), hn::Mul(drag, speed));
+      const Pack acceleration = hn::Add(hn::Mul(force, inverse_mass), gravity);
+      memory.store(hn::IfThenElseZero(hn::Gt(inverse_mass, all(0)), acceleration), a + i);
+      moment = hn::Add(moment, hn::Mul(mass, memory.load(x + i)));
+      twice_kinetic = hn::Add(twice_kinetic, hn::Mul(mass, hn::Mul(speed, speed)));
+      squared_speed = hn::Add(squared_speed, hn::Mul(speed, speed));
+    });
+    tally.kinetic += hn::ReduceSum(Tag(), twice_kinetic) / 2;
+    tally.potential -= pass.gravity[axis] * hn::ReduceSum(Tag(), moment);
+    tally.dissipation += pass.drag * hn::ReduceSum(Tag(), squared_speed);
+  }
+}
+
+}  // namespace
+}  // namespace phasebox::physics::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace phasebox::physics {
+namespace {
+
+HWY_EXPORT(pull_runs);
+HWY_EXPORT(apply_newton_in_packs);
+
+/// The force on a spring's near end, where d and dv are the far end's relative position and velocity.
+/// `share` is the part of its energy that this patch counts.
+inline Vec3 spring_force(const SpringLaw& law, const Vec3& d, const Vec3& dv, double share, Tally& tally) {
+  const double length = glm::length(d);
+  const double stretch = length - law.rest_length;
+  tally.potential += share * law.stiffness / 2 * stretch * stretch;
+  if (length == 0) return Vec3(0);  // It has no direction.
+  const double scale = law.rest_length == 0 ? law.stiffness : law.stiffness * stretch / length;
+  if (law.damping == 0) return scale * d;
+  const double rate = glm::dot(dv, d) / length;
+  tally.dissipation += share * law.damping * rate * rate;
+  return (scale + law.damping * rate / length) * d;
+}
+
+/// Turns the forces in `a` into accelerations.
+void apply_newton(const Patch& patch, const ForcePass& pass, Tally& tally) {
+  for (std::size_t i = patch.begin; i < patch.end; ++i) {
+    const Vec3 v = pass.v[i];
+    const Vec3 force = pass.a[i] - pass.drag * v;
+    pass.a.set(i, pass.inverse_mass[i] > 0 ? force * pass.inverse_mass[i] + pass.gravity : Vec3(0));
+    tally.kinetic += pass.moving_mass[i] / 2 * glm::dot(v, v);
+    tally.potential -= pass.moving_mass[i] * glm::dot(pass.gravity, pass.x[i]);
+    tally.dissipation += pass.drag * glm::dot(v, v);
+  }
+}
+
+/// Copies a patch's part of `from`, or zeros if that is empty.
+void fill(const Patch& patch, ConstPoints from, Points to, bool few) {
+  if (few) {
+    for (std::size_t i = patch.begin; i < patch.end; ++i) to.set(i, from.size() == 0 ? Vec3(0) : from[i]);
+    return;
+  }
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (from.size() == 0) {
+      std::fill(to.axis(axis) + patch.begin, to.axis(axis) + patch.end, 0.0);
+    } else {
+      std::copy(from.axis(axis) + patch.begin, from.axis(axis) + patch.end, to.axis(axis) + patch.begin);
+    }
+  }
+}
+
+}  // namespace
+
+Tally accelerate(const Patch& patch, const ForcePass& pass) {
+  const bool few = patch.end - patch.begin < SpringRun::shortest;
+  const ConstPoints x = pass.x;
+  const ConstPoints v = pass.v;
+  Tally tally;
+  fill(patch, pass.other_forces, pass.a, few);
+  if (!patch.runs.empty()) HWY_DYNAMIC_DISPATCH(pull_runs)(patch, pass, tally);
+  for (const auto& [from, to, law] : patch.loose) {
+    const bool owns_both = patch.owns(to);
+    const Vec3 force = spring_force(law, x[to] - x[from], v[to] - v[from], owns_both ? 1 : 0.5, tally);
+    pass.a.add(from, force);
+    if (owns_both) pass.a.add(to, -force);
+  }
+  for (const auto& [from, anchor, law] : patch.anchored) {
+    pass.a.add(from, spring_force(law, anchor - x[from], -v[from], 1, tally));
+  }
+  if (few) {
+    apply_newton(patch, pass, tally);
+  } else {
+    HWY_DYNAMIC_DISPATCH(apply_newton_in_packs)(patch, pass, tally);
+  }
+  if (pass.v_copy.size() > 0) fill(patch, v, pass.v_copy, few);
+  return tally;
+}
+
+}  // namespace phasebox::physics
+#endif

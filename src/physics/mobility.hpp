@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "physics/model.hpp"
+
+namespace phasebox::physics {
+
+/// The particles that one lane has taken out of play for now.
+struct Presence {
+  std::optional<std::uint32_t> held;  ///< By the mouse: it stands still, and still has its energy.
+  std::vector<bool> dormant;          ///< For each of the emitters' particles: it is not there at all.
+};
+
+/// How each particle answers to a force.
+struct Mobility {
+  Mobility(const Model& model, const Presence& presence);
+
+  std::vector<double> mass;          ///< 0 if dormant.
+  std::vector<double> moving_mass;   ///< 0 if fixed, too.
+  std::vector<double> inverse_mass;  ///< 0 if held, too.
+
+  bool present(std::size_t i) const { return mass[i] > 0; }
+  bool moves(std::size_t i) const { return inverse_mass[i] > 0; }
+};
+
+}  // namespace phasebox::physics

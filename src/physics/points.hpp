@@ -1,0 +1,46 @@
+#pragma once
+
+// Positions, velocities and forces are stored by component (all x, all y, all z), which suits vector
+// instructions. These views read and write them a particle at a time.
+
+#include "base/vec3.hpp"
+#include "ode/vector.hpp"
+
+namespace phasebox::physics {
+
+template <class Number>
+class PointsOf {
+ public:
+  PointsOf() = default;
+  explicit PointsOf(std::span<Number> values) : data_(values.data()), size_(values.size() / 3) {}
+  template <class Other>
+  PointsOf(PointsOf<Other> other) : data_(other.axis(0)), size_(other.size()) {}
+
+  std::size_t size() const { return size_; }
+  Number* axis(std::size_t which) const { return data_ + which * size_; }
+
+  Vec3 operator[](std::size_t i) const { return {data_[i], data_[size_ + i], data_[2 * size_ + i]}; }
+
+  void set(std::size_t i, const Vec3& value) const {
+    data_[i] = value.x;
+    data_[size_ + i] = value.y;
+    data_[2 * size_ + i] = value.z;
+  }
+
+  void add(std::size_t i, const Vec3& change) const { set(i, (*this)[i] + change); }
+
+ private:
+  Number* data_ = nullptr;
+  std::size_t size_ = 0;
+};
+
+using Points = PointsOf<double>;
+using ConstPoints = PointsOf<const double>;
+
+/// The halves of a second-order state u = (x, v).
+inline Points positions(ode::Vector& u) { return Points(ode::Span(u).first(u.size() / 2)); }
+inline Points velocities(ode::Vector& u) { return Points(ode::Span(u).last(u.size() / 2)); }
+inline ConstPoints positions(const ode::Vector& u) { return ConstPoints(split(u).x); }
+inline ConstPoints velocities(const ode::Vector& u) { return ConstPoints(split(u).v); }
+
+}  // namespace phasebox::physics

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "ode/system.hpp"
+#include "physics/mobility.hpp"
+
+namespace phasebox::physics {
+
+/// Appends the exact derivatives of the accelerations due to springs and drag.
+void add_spring_jacobian(const Model& model, ConstPoints x, ConstPoints v, const Mobility& mobility,
+                         ode::Jacobian& out);
+
+}  // namespace phasebox::physics

@@ -1,0 +1,73 @@
+#pragma once
+
+// Cautions, after Ted Kaehler's "Cauchy timestep adjustment" (VPRI Research Note RN-2017-001).
+//
+// A caution is an expression that is zero when something crucial happens. A trial step that carries it across
+// zero by more than its threshold is taken back and tried again at half the size, so the lane arrives gently.
+// This class is the judge; the lane does the stepping.
+
+#include <optional>
+#include <vector>
+
+#include "sim/curve.hpp"
+#include "sim/script.hpp"
+
+namespace phasebox::sim {
+
+struct Crossing {
+  std::uint32_t caution = 0;
+  double value = 0;  ///< At the end of the step.
+  int from_side = 0;
+  bool close_enough = false;
+  bool was_heading_back = false;  ///< By its own motion, before any rule or response.
+};
+
+class Cautions {
+ public:
+  Cautions(physics::Dynamics& dynamics, Script& script);
+
+  /// True if inspect_motion needs a curve.
+  bool looks_inside() const { return looks_inside_; }
+
+  /// Once a step, before its trials. `returning` is LaneState's.
+  void begin(const Moment& start, std::span<const int> returning, double dt);
+
+  /// For each trial: first its motion, then its state after the rules, if those changed it.
+  void inspect_motion(const Moment& end, const std::optional<Curve>& curve);
+  void inspect_after_rules(const Moment& end);
+
+  /// What the trial crossed. It must be rejected unless all are close enough.
+  const std::vector<Crossing>& crossings() const { return crossings_; }
+
+  /// Once the step is accepted and its responses have run: notes who has been turned round just past zero.
+  void finish(const Moment& end, std::span<int> returning);
+
+ private:
+  struct Track {
+    double start = 0;
+    int home = 0;  ///< While it is on its way back to this side, having been turned round.
+    int side = 0;
+    int sign_changes = 0;
+    int crossed_from = 0;
+    double furthest = 0;  ///< From zero, since it crossed.
+  };
+
+  void observe(std::size_t i, double value, bool at_end);
+  bool counts(std::size_t i, int from_side) const;
+  bool heading_to(std::size_t i, int side, const Moment& moment);
+
+  const std::vector<scene::Caution>& cautions_;
+  physics::Dynamics& dynamics_;
+  Script& script_;
+  bool looks_inside_ = false;
+  double dt_ = 0;
+  std::vector<Track> at_start_;
+  std::vector<Track> tracks_;
+  std::vector<Crossing> crossings_;
+  std::vector<double> values_;
+  std::vector<int> sample_counts_;
+  ode::Vector probe_;
+  ode::Vector slope_;
+};
+
+}  // namespace phasebox::sim

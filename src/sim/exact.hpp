@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "physics/model.hpp"
+#include "physics/scope.hpp"
+
+namespace phasebox::sim {
+
+/// The solution that a scene's author wrote down, compiled.
+class ExactSolution {
+ public:
+  /// The model must outlive it.
+  explicit ExactSolution(const physics::Model& model);
+
+  /// True if every particle that moves has one.
+  bool known() const { return known_; }
+  ode::Vector at(double t);
+
+ private:
+  struct Formula {
+    std::size_t particle;
+    physics::VectorExpression position;
+    std::optional<physics::VectorExpression> velocity;
+  };
+
+  const physics::Model& model_;
+  physics::Scope scope_;
+  std::vector<Formula> formulas_;
+  bool known_ = false;
+};
+
+std::optional<ode::Vector> exact_state(const physics::Model& model, double t);
+
+}  // namespace phasebox::sim

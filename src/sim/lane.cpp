@@ -1,0 +1,130 @@
+#include "sim/lane.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "sim/methods.hpp"
+
+namespace phasebox::sim {
+namespace {
+
+LaneState starting_state(const physics::Model& model) {
+  const scene::Scene& scene = model.scene();
+  LaneState state{.u = model.start()};
+  for (const scene::Variable& variable : scene.variables) state.variables.push_back(variable.value);
+  state.returning.resize(scene.cautions.size());
+  state.presence.dormant.assign(model.size() - model.first_emitted(), true);
+  state.births.resize(scene.emitters.size());
+  return state;
+}
+
+}  // namespace
+
+Lane::Lane(const std::shared_ptr<const physics::Model>& model, const scene::Lane& settings)
+    : Lane(model, settings, resolve_method(model->scene(), settings.method)) {}
+
+Lane::Lane(std::shared_ptr<const physics::Model> model, scene::Lane settings, integrators::Method method)
+    : model_(std::move(model)),
+      settings_(std::move(settings)),
+      method_(std::move(method)),
+      state_(starting_state(*model_)),
+      dynamics_(*model_, state_.presence, state_.support),
+      equation_(dynamics_),
+      integrator_(method_.make({settings_.tolerance, settings_.corrections})),
+      script_(dynamics_),
+      ledger_(dynamics_, method_.implicit),
+      next_(state_.u.size()) {
+  static_assert(scene::Lane::until_converged == ode::Options::until_converged);
+  if (settings_.cautions && !model_->scene().cautions.empty()) cautions_.emplace(dynamics_, script_);
+  if (model_->has_contacts() && !model_->is_flow()) {
+    contacts_.emplace(dynamics_, settings_.contacts);
+    contacts_->clear_overlaps(state_.u, model_->scene().contacts.particles);
+  }
+  state_.initial_energy = total_energy();
+}
+
+void Lane::run_until(double t) {
+  while (step(t)) continue;
+}
+
+void Lane::restore(const LaneState& state) {
+  state_ = state;
+  dynamics_.set_presence(state_.presence);
+  dynamics_.set_variables(state_.variables);
+  slope_known_ = false;
+}
+
+void Lane::disturb() {
+  dynamics_.set_variables(state_.variables);
+  slope_known_ = false;
+  state_.memory.forget();
+}
+
+void Lane::take_over(LaneState state, double energy_before) {
+  state.support = {};
+  state.settled = false;
+  state.beat = {state.t, 0};
+  state.headway = {state.t, 0};
+  if (!method_.adaptive()) state.next_h = 0;
+  restore(state);
+  if (contacts_) contacts_->clear_overlaps(state_.u, model_->scene().contacts.particles);
+  disturb();
+  if (!model_->is_flow()) state_.work += total_energy() - energy_before;
+}
+
+void Lane::start_afresh() {
+  state_.initial_energy = total_energy();
+  state_.dissipated = 0;
+  state_.work = 0;
+  state_.counts = {};
+}
+
+void Lane::hold(std::uint32_t particle, const Vec3& position) {
+  intervene([&] {
+    state_.presence.held = particle;
+    state_.support = {};
+    dynamics_.set_presence(state_.presence);
+    model_->positions(state_.u).set(particle, position);
+    if (!model_->is_flow()) physics::velocities(state_.u).set(particle, Vec3(0));
+  });
+}
+
+void Lane::release(const Vec3& velocity) {
+  if (!state_.presence.held) return;
+  intervene([&] {
+    const std::uint32_t particle = *std::exchange(state_.presence.held, std::nullopt);
+    state_.support = {};
+    dynamics_.set_presence(state_.presence);
+    if (!model_->is_flow() && dynamics_.mobility().moves(particle)) {
+      physics::velocities(state_.u).set(particle, velocity);
+    }
+    if (contacts_) contacts_->clear_overlaps(state_.u, model_->scene().contacts.particles);
+  });
+}
+
+const physics::Slope& Lane::slope() {
+  if (!slope_known_) dynamics_.evaluate(state_.u, state_.t, slope_);
+  slope_known_ = true;
+  return slope_;
+}
+
+Energy Lane::energy() {
+  const physics::Tally& tally = slope().tally;
+  return {state_.initial_energy, total_energy(),    tally.kinetic,
+          tally.potential,       state_.dissipated, state_.work};
+}
+
+Vec3 Lane::velocity(std::size_t i) {
+  return model_->is_flow() ? physics::ConstPoints(slope().du)[i] : physics::velocities(state_.u)[i];
+}
+
+Vec3 Lane::acceleration(std::size_t i) {
+  return model_->is_flow() ? Vec3(0) : physics::velocities(slope().du)[i];
+}
+
+void Lane::show(physics::Scope& scope) {
+  scope.load_variables(state_.variables);
+  dynamics_.show(scope, state_.u, state_.t);
+}
+
+}  // namespace phasebox::sim

@@ -1,0 +1,148 @@
+#pragma once
+
+#include <limits>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "integrators/method.hpp"
+#include "physics/contacts/contacts.hpp"
+#include "sim/cautions.hpp"
+#include "sim/lane_state.hpp"
+#include "sim/ledger.hpp"
+#include "sim/trace.hpp"
+
+namespace phasebox::sim {
+
+/// One method running its own copy of a scene. The method proposes each step; the lane decides whether it
+/// stands. lane_step.cpp has that loop, and lane.cpp the changes that come from outside.
+class Lane {
+ public:
+  static constexpr std::size_t most_events = 10'000;
+
+  /// Throws std::invalid_argument if there is no such method, or it cannot run this scene.
+  Lane(const std::shared_ptr<const physics::Model>& model, const scene::Lane& settings);
+  Lane(std::shared_ptr<const physics::Model> model, scene::Lane settings, integrators::Method method);
+  Lane(const Lane&) = delete;
+  Lane& operator=(const Lane&) = delete;
+
+  /// Takes one accepted step, shortened only to land on `until`. False if it took none: it has arrived,
+  /// diverged or stalled.
+  bool step(double until = std::numeric_limits<double>::infinity());
+  void run_until(double t);
+
+  /// True if it is at or beyond t, give or take rounding.
+  bool reached(double t) const { return state_.t >= t - slack(t); }
+  bool running() const { return state_.status == Status::ok; }
+
+  const LaneState& state() const { return state_; }
+  void restore(const LaneState& state);
+
+  /// Goes on from a state that another method or model left, whose energy was `energy_before`.
+  /// The difference is booked as work.
+  void take_over(LaneState state, double energy_before);
+
+  /// Counts energy and cost from now.
+  void start_afresh();
+
+  void hold(std::uint32_t particle, const Vec3& position);
+  void release(const Vec3& velocity);
+
+  Energy energy();
+  Vec3 position(std::size_t i) const { return model_->positions(state_.u)[i]; }
+  Vec3 velocity(std::size_t i);
+  Vec3 acceleration(std::size_t i);  ///< Zero in a flow.
+  bool present(std::size_t i) const { return dynamics_.mobility().present(i); }
+
+  /// Loads the present state into a scope of the same scene.
+  void show(physics::Scope& scope);
+
+  const scene::Lane& settings() const { return settings_; }
+  const integrators::Method& method() const { return method_; }
+  const physics::Model& model() const { return *model_; }
+  ode::System& system() { return dynamics_; }
+  double next_h() const;
+
+  /// The events since the last call, up to most_events.
+  std::vector<Event> take_events() { return std::exchange(events_, {}); }
+
+  /// The trials that the last step rolled back. Those that concern no particle show `focus`.
+  const std::vector<RejectedTrial>& rejected() const { return rejected_; }
+  void set_focus(std::uint32_t focus) { focus_ = focus; }
+
+ private:
+  struct Trial {
+    double h = 0;
+    double end = 0;
+    bool whole = false;  ///< A full step, on the beat.
+    int halvings = 0;
+    bool last_chance = false;  ///< It cannot be halved again.
+    double proposal = 0;       ///< What an adaptive method would try next.
+    Exchange exchange;
+    Changes changes;
+  };
+
+  enum class Verdict { accept, halve, shrink, stop };
+
+  double slack(double t) const;
+  Trial plan(double h, double until) const;
+  Verdict attempt(Trial& trial);
+  Verdict integrate(Trial& trial);
+  Verdict meet_walls(Trial& trial);
+  Verdict consult_cautions(Trial& trial);
+  void accept(Trial& trial);
+  void respond(const Trial& trial);
+  void settle();
+  void emit();
+  void book_contacts(int halvings);
+  void note_rejection(const Trial& trial, RejectedTrial note, std::optional<std::uint32_t> particle);
+  bool makes_headway();
+  Verdict stop(Status status, std::string_view why);
+
+  const physics::Slope& slope();
+  Curve trial_curve(const Trial& trial);
+  double total_energy() { return dynamics_.energy(state_.u, state_.t, slope()); }
+
+  /// Drops all that was worked out from the state before it changed.
+  void disturb();
+
+  /// Lets `change` alter the state from outside the equations, and books the energy it adds as work.
+  template <class Change>
+  void intervene(const Change& change) {
+    const double before = total_energy();
+    change();
+    disturb();
+    state_.settled = false;
+    if (!model_->is_flow()) state_.work += total_energy() - before;
+  }
+
+  std::shared_ptr<const physics::Model> model_;
+  scene::Lane settings_;
+  integrators::Method method_;
+  LaneState state_;
+  physics::Dynamics dynamics_;
+  ode::Equation equation_;
+  std::unique_ptr<ode::Integrator> integrator_;
+  Script script_;
+  Ledger ledger_;
+  std::optional<Cautions> cautions_;
+  std::optional<physics::Contacts> contacts_;
+
+  physics::Slope slope_;
+  bool slope_known_ = false;
+
+  // Where the present trial ended. Rolling back is only a matter of not keeping it.
+  ode::Vector next_;
+  std::vector<double> next_variables_;
+  physics::Slope next_slope_;
+  bool next_slope_known_ = false;
+  physics::Aftermath aftermath_;
+  ode::Memory saved_memory_;
+
+  std::vector<Event> events_;
+  std::vector<RejectedTrial> rejected_;
+  std::uint32_t focus_ = 0;
+};
+
+}  // namespace phasebox::sim

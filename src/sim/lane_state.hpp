@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ode/integrator.hpp"
+#include "physics/contacts/support.hpp"
+#include "physics/mobility.hpp"
+#include "sim/record.hpp"
+
+namespace phasebox::sim {
+
+/// Everything that decides a lane's future, as one value.
+struct LaneState {
+  ode::Vector u;
+  double t = 0;
+  std::vector<double> variables;
+
+  double last_h = 0;
+  double next_h = 0;  ///< What an adaptive method will try; 0 at first.
+  ode::Memory memory;
+
+  /// Whole steps end at origin + steps * dt. Adding dt to t again and again would let rounding pile up.
+  struct Beat {
+    double origin = 0;
+    double steps = 0;
+  } beat;
+
+  /// The trials made since the lane last got a fair way beyond the time `from`.
+  struct Headway {
+    double from = 0;
+    std::uint64_t trials = 0;
+  } headway;
+
+  /// For each caution, the side of zero that it is heading back to after being turned round; else 0.
+  std::vector<int> returning;
+
+  physics::Presence presence;
+  physics::Support support;
+  bool settled = false;               ///< The contacts have been dealt with since the last change.
+  std::vector<std::uint64_t> births;  ///< By emitter.
+
+  double initial_energy = 0;
+  double dissipated = 0;
+  double work = 0;
+
+  Counts counts;
+  Status status = Status::ok;
+  std::string message;
+};
+
+}  // namespace phasebox::sim

@@ -1,0 +1,287 @@
+// One step of a lane:
+//
+//   try a step of size h                      the method
+//   too inaccurate?    try a smaller one      adaptive methods
+//   through a wall?    try h / 2              the caution mode of contacts
+//   run the rules
+//   past a caution?    try h / 2
+//   accept; respond to crossings and impacts
+//
+// A trial writes only to next_ and the method's memory, so taking one back is cheap and complete.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "sim/lane.hpp"
+
+namespace phasebox::sim {
+namespace {
+
+constexpr int most_halvings = 40;
+constexpr double largest_value = 1e100;
+constexpr std::uint64_t most_trials_without_headway = 250'000;
+
+bool bounded(ode::ConstSpan values) { return ode::max_norm(values) <= largest_value; }
+
+}  // namespace
+
+double Lane::slack(double t) const {
+  if (std::isinf(t)) return 0;
+  return 8 * std::numeric_limits<double>::epsilon() * std::abs(t) +
+         1e-12 * std::min(settings_.dt, std::abs(t));
+}
+
+double Lane::next_h() const {
+  if (!method_.adaptive() || state_.next_h == 0) return settings_.dt;
+  const bool capped = contacts_ || !state_.births.empty();
+  return capped ? std::min(state_.next_h, settings_.dt) : state_.next_h;
+}
+
+Lane::Trial Lane::plan(double h, double until) const {
+  const bool whole = !method_.adaptive();
+  const double end = whole ? state_.beat.origin + (state_.beat.steps + 1) * h : state_.t + h;
+  if (end < until - slack(until)) return {h, end, whole};
+  if (end <= until + slack(until)) return {h, until, whole};
+  return {.h = until - state_.t, .end = until, .proposal = h};
+}
+
+bool Lane::step(double until) {
+  if (!running() || reached(until)) return false;
+  rejected_.clear();
+  if (!state_.settled) settle();
+  if (cautions_) cautions_->begin({state_.u, state_.variables, state_.t}, state_.returning, settings_.dt);
+  const bool may_reject =
+      method_.adaptive() || cautions_ || (contacts_ && settings_.contacts == scene::ContactMode::caution);
+  if (may_reject) saved_memory_ = state_.memory;
+
+  Trial trial = plan(next_h(), until);
+  while (makes_headway()) {
+    trial.last_chance = trial.halvings >= most_halvings || state_.t + trial.h / 2 == state_.t;
+    const Verdict verdict = attempt(trial);
+    if (verdict == Verdict::stop) break;
+    if (verdict == Verdict::accept) {
+      accept(trial);
+      return true;
+    }
+    ++state_.counts.rejected;
+    state_.memory = saved_memory_;
+    const double h = verdict == Verdict::halve ? trial.h / 2 : trial.proposal;
+    const int halvings = trial.halvings + (verdict == Verdict::halve ? 1 : 0);
+    trial = {.h = h, .end = state_.t + h, .halvings = halvings, .proposal = trial.proposal};
+  }
+  return false;
+}
+
+bool Lane::makes_headway() {
+  // To an adaptive method dt is only a first guess.
+  const double fair_way = method_.adaptive() ? 1e-3 * std::min(settings_.dt, 1.0) : settings_.dt / 2;
+  if (state_.t - state_.headway.from >= fair_way) state_.headway = {state_.t, 0};
+  if (++state_.headway.trials <= most_trials_without_headway) return true;
+  stop(Status::stalled,
+       fmt::format("{} trial steps in a row got almost nowhere", most_trials_without_headway));
+  return false;
+}
+
+Lane::Verdict Lane::stop(Status status, std::string_view why) {
+  state_.status = status;
+  state_.message = fmt::format("{} at t = {:.6g}: {}.", status == Status::diverged ? "Diverged" : "Stalled",
+                               state_.t, why);
+  return Verdict::stop;
+}
+
+void Lane::note_rejection(const Trial& trial, RejectedTrial note, std::optional<std::uint32_t> particle) {
+  note.t = state_.t;
+  note.h = trial.h;
+  note.halvings = static_cast<int>(rejected_.size());
+  note.particle = particle.value_or(focus_);
+  if (note.particle < model_->size()) {
+    note.from = position(note.particle);
+    note.to = model_->positions(next_)[note.particle];
+  }
+  rejected_.push_back(note);
+}
+
+Curve Lane::trial_curve(const Trial& trial) {
+  if (!next_slope_known_) dynamics_.evaluate(next_, trial.end, next_slope_);
+  next_slope_known_ = true;
+  return {state_.u, slope(), next_, next_slope_, state_.t, trial.h};
+}
+
+Lane::Verdict Lane::attempt(Trial& trial) {
+  next_slope_known_ = false;
+  aftermath_.clear();
+  if (const Verdict verdict = integrate(trial); verdict != Verdict::accept) return verdict;
+  if (const Verdict verdict = meet_walls(trial); verdict != Verdict::accept) return verdict;
+  return consult_cautions(trial);
+}
+
+Lane::Verdict Lane::integrate(Trial& trial) {
+  if (!(trial.end > state_.t) || !std::isfinite(trial.end)) {
+    return stop(Status::stalled, "the step has become too small to move time on");
+  }
+  if (dynamics_.exchanges_energy()) slope();
+  if (slope_known_) dynamics_.remember_slope(state_.u, state_.t, slope_);
+  const std::uint64_t evaluations = equation_.evaluations();
+  const ode::Outcome outcome =
+      integrator_->step(equation_, state_.u, state_.t, trial.h, next_, state_.memory);
+  state_.counts.evaluations += equation_.evaluations() - evaluations;
+  dynamics_.forget_slope();
+
+  if (method_.adaptive()) {
+    const double error = outcome.failure != nullptr ? std::numeric_limits<double>::infinity() : outcome.error;
+    const double proposal = ode::next_step_size(trial.h, error, method_.estimate_order);
+    if (!(error <= 1)) {
+      trial.proposal = proposal;
+      note_rejection(trial, {.cause = Rejection::error, .value = error}, std::nullopt);
+      return Verdict::shrink;
+    }
+    // A trial that was cut short, or that follows a failure, says little about how long the next may be.
+    if (trial.proposal == 0) trial.proposal = proposal;
+    if (trial.proposal == trial.h) trial.proposal = std::min(trial.h, proposal);
+  } else if (outcome.failure != nullptr) {
+    return stop(Status::stalled, outcome.failure);
+  }
+  if (bounded(next_)) return Verdict::accept;
+  return stop(Status::diverged, std::isfinite(ode::max_norm(next_))
+                                    ? "a position or velocity grew past 1e100"
+                                    : "a position or velocity stopped being a finite number");
+}
+
+Lane::Verdict Lane::meet_walls(Trial& trial) {
+  bool sweeps = contacts_ && settings_.contacts == scene::ContactMode::swept;
+  if (contacts_) contacts_->project(state_.support, trial.h, next_);
+  if (contacts_ && settings_.contacts == scene::ContactMode::caution) {
+    const auto contact = contacts_->objection({state_.u, next_, trial.h}, state_.support);
+    if (contact && !trial.last_chance) {
+      note_rejection(trial, {.cause = Rejection::contact, .value = contact->gap}, contact->particle);
+      return Verdict::halve;
+    }
+    // Too fast for halving to catch, it still may not pass.
+    sweeps = contact.has_value();
+  }
+  if (dynamics_.exchanges_energy()) trial.exchange = ledger_.over(trial_curve(trial));
+  if (sweeps) {
+    contacts_->sweep(state_.u, next_, state_.t, trial.h, aftermath_);
+    next_slope_known_ = next_slope_known_ && !aftermath_.disturbed;
+  }
+  return Verdict::accept;
+}
+
+Lane::Verdict Lane::consult_cautions(Trial& trial) {
+  if (!cautions_ && !script_.has_rules()) return Verdict::accept;
+  next_variables_ = state_.variables;
+  const Moment end{next_, next_variables_, trial.end};
+  if (cautions_) {
+    cautions_->inspect_motion(end,
+                              cautions_->looks_inside() ? std::optional(trial_curve(trial)) : std::nullopt);
+  }
+  if (script_.has_rules()) {
+    trial_curve(trial);  // The energy before the rules is needed to book their work.
+    trial.changes = script_.run_rules(end, trial.h);
+    if (!bounded(next_) || !bounded(next_variables_)) {
+      return stop(Status::diverged, "a rule gave a value that is not finite, or is past 1e100");
+    }
+  }
+  if (!cautions_) return Verdict::accept;
+  if (trial.changes.any()) cautions_->inspect_after_rules(end);
+
+  for (const Crossing& crossing : cautions_->crossings()) {
+    if (crossing.close_enough) continue;
+    if (trial.last_chance) {
+      state_.message = fmt::format("At t = {:.6g} the threshold of \"{}\" was not met: its value jumps.",
+                                   trial.end, model_->scene().cautions[crossing.caution].name);
+      continue;
+    }
+    note_rejection(trial, {.cause = Rejection::caution, .caution = crossing.caution, .value = crossing.value},
+                   script_.subject(crossing.caution));
+    return Verdict::halve;
+  }
+  return Verdict::accept;
+}
+
+void Lane::accept(Trial& trial) {
+  std::swap(state_.u, next_);
+  std::swap(slope_, next_slope_);
+  slope_known_ = next_slope_known_;
+  state_.t = trial.end;
+  state_.beat =
+      trial.whole ? LaneState::Beat{state_.beat.origin, state_.beat.steps + 1} : LaneState::Beat{state_.t, 0};
+  state_.last_h = trial.h;
+  if (method_.adaptive()) state_.next_h = trial.proposal;
+  state_.dissipated += trial.exchange.dissipated;
+  state_.work += trial.exchange.work;
+  ++state_.counts.steps;
+
+  if (aftermath_.disturbed) state_.memory.forget();
+  if (contacts_) book_contacts(trial.halvings);
+  if (cautions_ || trial.changes.any()) respond(trial);
+  if (running()) settle();
+  if (cautions_) cautions_->finish({state_.u, state_.variables, state_.t}, state_.returning);
+}
+
+/// Makes the rules' changes felt, and runs the `do` of each caution that was crossed.
+void Lane::respond(const Trial& trial) {
+  const auto take_effect = [&](const Changes& changes) {
+    dynamics_.set_variables(state_.variables);
+    if (!changes.positions && !changes.velocities && !(changes.variables && dynamics_.reads_variables()))
+      return;
+    // The slope is still the one from before the change.
+    intervene([&] {
+      if (contacts_ && changes.positions) contacts_->clear_overlaps(state_.u, false);
+    });
+  };
+  state_.variables = next_variables_;
+  take_effect(trial.changes);
+  if (!cautions_) return;
+
+  for (const Crossing& crossing : cautions_->crossings()) {
+    const scene::Caution& caution = model_->scene().cautions[crossing.caution];
+    ++state_.counts.events;
+    if (events_.size() < most_events) {
+      events_.push_back({state_.t, EventKind::caution, caution.name, crossing.value,
+                         script_.subject(crossing.caution).value_or(focus_), trial.halvings});
+    }
+    if (caution.assignments.empty()) continue;
+    slope();
+    next_ = state_.u;
+    const Changes changes =
+        script_.run_caution(crossing.caution, {next_, next_variables_, state_.t}, trial.h);
+    if (!bounded(next_) || !bounded(next_variables_)) {
+      stop(Status::diverged,
+           fmt::format("\"{}\" set a value that is not finite, or is past 1e100", caution.name));
+      return;
+    }
+    std::swap(state_.u, next_);
+    state_.variables = next_variables_;
+    take_effect(changes);
+  }
+}
+
+/// What happens between steps: births, impacts, and the choice of resting contacts.
+void Lane::settle() {
+  if (!state_.births.empty()) emit();
+  state_.settled = true;
+  if (!contacts_) return;
+  aftermath_.clear();
+  contacts_->settle(state_.u, state_.t, next_h(), state_.support, aftermath_);
+  if (aftermath_.disturbed) disturb();
+  book_contacts(static_cast<int>(rejected_.size()));
+}
+
+void Lane::book_contacts(int halvings) {
+  const scene::Scene& scene = model_->scene();
+  state_.dissipated += aftermath_.dissipated;
+  state_.counts.events += aftermath_.impacts.size();
+  for (const physics::Impact& impact : aftermath_.impacts) {
+    if (events_.size() == most_events) break;
+    const std::string name = impact.is_pair ? scene::particle_name(scene, impact.particle) + ", " +
+                                                  scene::particle_name(scene, impact.other)
+                                            : scene.walls[impact.other].name;
+    events_.push_back({impact.t, impact.is_pair ? EventKind::collision : EventKind::wall, name, impact.gap,
+                       impact.particle, halvings});
+  }
+}
+
+}  // namespace phasebox::sim

@@ -1,0 +1,82 @@
+#include "sim/script.hpp"
+
+#include <algorithm>
+
+namespace phasebox::sim {
+namespace {
+
+std::optional<std::uint32_t> first_particle_in(const scene::Scene& scene, const std::string& expression) {
+  for (const std::string& name : expr::names_in(expression)) {
+    const std::size_t dot = name.rfind('.');
+    if (dot != std::string::npos) return scene::find_particle(scene, name.substr(0, dot));
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Script::Script(physics::Dynamics& dynamics) : dynamics_(dynamics), scope_(dynamics.model().scene()) {
+  const scene::Scene& scene = dynamics.model().scene();
+  for (const scene::Rule& rule : scene.rules) rules_.push_back(compile(rule.when, rule.assignments));
+  for (const scene::Caution& caution : scene.cautions) {
+    cautions_.push_back(scope_.compile(caution.expression));
+    responses_.push_back(compile(std::nullopt, caution.assignments));
+    subjects_.push_back(first_particle_in(scene, caution.expression));
+  }
+}
+
+Script::Rule Script::compile(const std::optional<std::string>& when,
+                             const std::vector<std::string>& assignments) {
+  Rule rule;
+  if (when) rule.when = scope_.compile(*when);
+  for (const std::string& text : assignments) {
+    const expr::Assignment sides = expr::split_assignment(text);
+    rule.assignments.push_back({scope_.resolve(sides.target), scope_.compile(sides.value)});
+  }
+  return rule;
+}
+
+void Script::load(const ode::Vector& u, std::span<const double> variables, double t) {
+  scope_.load_variables(variables);
+  dynamics_.show(scope_, u, t);
+}
+
+void Script::read_cautions(const ode::Vector& u, std::span<const double> variables, double t,
+                           std::span<double> out) {
+  load(u, variables, t);
+  for (std::size_t i = 0; i < cautions_.size(); ++i) out[i] = cautions_[i]();
+}
+
+Changes Script::run_rules(const Moment& moment, double dt) { return run(rules_, moment, dt); }
+
+Changes Script::run_caution(std::size_t caution, const Moment& moment, double dt) {
+  return run({&responses_[caution], 1}, moment, dt);
+}
+
+Changes Script::run(std::span<const Rule> rules, const Moment& moment, double dt) {
+  load(moment.u, moment.variables, moment.t);
+  scope_.dt = dt;
+  for (const Rule& rule : rules) {
+    if (rule.when && !(std::abs((*rule.when)()) > 0)) continue;
+    for (const auto& [target, value] : rule.assignments) *target = value();
+  }
+
+  Changes changes;
+  changes.variables = !std::ranges::equal(scope_.variables(), moment.variables);
+  std::ranges::copy(scope_.variables(), moment.variables.begin());
+  const physics::Model& model = dynamics_.model();
+  for (const auto& [i, values] : scope_.named) {
+    if (!dynamics_.mobility().moves(i)) continue;
+    const auto store = [particle = i](physics::Points points, const Vec3& value) {
+      const bool differs = points[particle] != value;
+      points.set(particle, value);
+      return differs;
+    };
+    changes.positions |= store(model.positions(moment.u), {values[0], values[1], values[2]});
+    if (model.is_flow()) continue;
+    changes.velocities |= store(physics::velocities(moment.u), {values[3], values[4], values[5]});
+  }
+  return changes;
+}
+
+}  // namespace phasebox::sim
