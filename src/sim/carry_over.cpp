@@ -1,0 +1,92 @@
+#include "sim/carry_over.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+namespace phasebox::sim {
+namespace {
+
+bool same_names(const scene::Scene& a, const scene::Scene& b) {
+  const auto named_alike = [](const auto& x, const auto& y) { return x.name == y.name; };
+  const auto alike = [](const auto& x, const auto& y) { return x.name == y.name && x.count == y.count; };
+  return std::ranges::equal(a.particles, b.particles, named_alike) &&
+         std::ranges::equal(a.grids, b.grids, alike) && std::ranges::equal(a.clouds, b.clouds, alike) &&
+         std::ranges::equal(a.emitters, b.emitters, alike);
+}
+
+}  // namespace
+
+CarryOver::CarryOver(const physics::Model& from, const physics::Model& to,
+                     const std::optional<scene::Scene>& before_edit)
+    : from_(from), to_(to), particles_(to.size()) {
+  same_emitters_ =
+      std::ranges::equal(from.scene().emitters, to.scene().emitters,
+                         [](const auto& a, const auto& b) { return a.count == b.count && a.rate == b.rate; });
+  if (same_names(from.scene(), to.scene())) {
+    for (std::uint32_t i = 0; i < to.size(); ++i) particles_[i].index = i;
+  } else {
+    std::unordered_map<std::string, std::uint32_t> old;
+    for (std::uint32_t i = 0; i < from.size(); ++i) old[scene::particle_name(from.scene(), i)] = i;
+    for (std::uint32_t i = 0; i < to.size(); ++i) {
+      const auto found = old.find(scene::particle_name(to.scene(), i));
+      if (found != old.end()) particles_[i].index = found->second;
+    }
+  }
+
+  const std::vector<scene::Body> old_starts =
+      before_edit ? scene::starting_bodies(*before_edit) : std::vector<scene::Body>();
+  for (std::size_t i = 0; i < to.size(); ++i) {
+    Source& source = particles_[i];
+    if (i >= to.first_emitted()) {
+      if (!same_emitters_ || source.index < from.first_emitted()) source.index.reset();
+    } else if (source.index && *source.index < old_starts.size()) {
+      const scene::Body& old = old_starts[*source.index];
+      source.keeps_position = old.position == to.positions(to.start())[i];
+      source.keeps_velocity = to.is_flow() || old.velocity == physics::velocities(to.start())[i];
+    }
+  }
+
+  const std::vector<scene::Variable>& old_variables = (before_edit ? *before_edit : from.scene()).variables;
+  for (const scene::Variable& variable : to.scene().variables) {
+    const auto old = std::ranges::find(old_variables, variable.name, &scene::Variable::name);
+    const bool kept = old != old_variables.end() && (!before_edit || old->value == variable.value);
+    variables_.push_back(kept ? std::optional<std::size_t>(old - old_variables.begin()) : std::nullopt);
+  }
+}
+
+LaneState CarryOver::operator()(const LaneState& old) const {
+  LaneState state = old;
+  state.u = to_.start();
+  state.presence.held.reset();
+  for (std::uint32_t i = 0; i < to_.size(); ++i) {
+    const auto& [index, keeps_position, keeps_velocity] = particles_[i];
+    if (!index) continue;
+    if (old.presence.held == index) state.presence.held = i;
+    if (keeps_position) to_.positions(state.u).set(i, from_.positions(old.u)[*index]);
+    if (keeps_velocity && !to_.fixed(i) && !to_.is_flow() && !from_.is_flow()) {
+      physics::velocities(state.u).set(i, physics::velocities(old.u)[*index]);
+    }
+  }
+  if (!same_emitters_) {
+    state.presence.dormant.assign(to_.size() - to_.first_emitted(), true);
+    state.births.clear();
+    for (const scene::Emitter& emitter : to_.scene().emitters) {
+      state.births.push_back(static_cast<std::uint64_t>(std::ceil(old.t * emitter.rate)));
+    }
+  }
+
+  state.variables.clear();
+  for (std::size_t i = 0; i < variables_.size(); ++i) {
+    state.variables.push_back(variables_[i] ? old.variables[*variables_[i]] : to_.scene().variables[i].value);
+  }
+  state.returning.clear();
+  const std::vector<scene::Caution>& old_cautions = from_.scene().cautions;
+  for (const scene::Caution& caution : to_.scene().cautions) {
+    const auto same = std::ranges::find(old_cautions, caution.expression, &scene::Caution::expression);
+    state.returning.push_back(same == old_cautions.end() ? 0 : old.returning[same - old_cautions.begin()]);
+  }
+  return state;
+}
+
+}  // namespace phasebox::sim

@@ -1,0 +1,134 @@
+#include "sim/recorder.hpp"
+
+#include <algorithm>
+
+namespace phasebox::sim {
+namespace {
+
+constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+constexpr std::size_t latest_kept = 256;
+
+/// A crowd's trails would hide it.
+std::vector<std::uint32_t> choose_trailed(const physics::Model& model, std::optional<std::uint32_t> focus) {
+  const std::size_t most = model.is_flow() ? 256 : 16;
+  std::vector<std::uint32_t> trailed;
+  for (std::uint32_t i = 0; i < model.size() && trailed.size() <= most; ++i) {
+    if (!model.fixed(i)) trailed.push_back(i);
+  }
+  if (trailed.size() <= most) return trailed;
+  return focus ? std::vector{*focus} : std::vector<std::uint32_t>();
+}
+
+/// Gives a table new columns. Those it had keep their contents.
+template <class Cell>
+void change_columns(std::vector<Cell>& cells, std::vector<std::string>& columns,
+                    std::vector<std::string> wanted, std::size_t rows, const Cell& blank) {
+  if (wanted == columns) return;
+  std::vector<Cell> changed(rows * wanted.size(), blank);
+  for (std::size_t to = 0; to < wanted.size(); ++to) {
+    const auto from = static_cast<std::size_t>(std::ranges::find(columns, wanted[to]) - columns.begin());
+    for (std::size_t row = 0; from < columns.size() && row < rows; ++row) {
+      changed[row * wanted.size() + to] = cells[row * columns.size() + from];
+    }
+  }
+  cells = std::move(changed);
+  columns = std::move(wanted);
+}
+
+template <class Cell>
+void keep_rows(std::vector<Cell>& cells, std::size_t width, const std::vector<std::size_t>& rows) {
+  for (std::size_t to = 0; to < rows.size(); ++to) {
+    for (std::size_t i = 0; i < width; ++i) cells[to * width + i] = cells[rows[to] * width + i];
+  }
+  cells.resize(rows.size() * width);
+}
+
+template <class Item>
+void append_latest(std::vector<Item>& items, const std::vector<Item>& more) {
+  items.insert(items.end(), more.begin(), more.end());
+  if (items.size() > 2 * latest_kept) items.erase(items.begin(), items.end() - latest_kept);
+}
+
+}  // namespace
+
+void Recording::keep_only(const std::vector<std::size_t>& samples) {
+  keep_rows(serials, 1, samples);
+  keep_rows(trace.samples, 1, samples);
+  keep_rows(trace.values, trace.value_count, samples);
+  keep_rows(trace.trail_points, trace.trailed.size(), samples);
+}
+
+void Recording::cut_to(std::uint64_t count) {
+  const auto kept = static_cast<std::size_t>(std::ranges::lower_bound(serials, count) - serials.begin());
+  serials.resize(kept);
+  trace.samples.resize(kept);
+  trace.values.resize(kept * trace.value_count);
+  trace.trail_points.resize(kept * trace.trailed.size());
+  taken = count;
+}
+
+void Recording::thin() {
+  const std::size_t newest = serials.size() / 2;
+  std::uint64_t stride = 1;
+  while (serials[newest] / stride > serials.size() / 3) stride *= 2;
+  std::vector<std::size_t> kept;
+  for (std::size_t i = 0; i < serials.size(); ++i) {
+    if (i >= newest || serials[i] % stride == 0) kept.push_back(i);
+  }
+  keep_only(kept);
+}
+
+Recorder::Recorder(Lane& lane, std::optional<std::uint32_t> focus, Recording so_far)
+    : recording(std::move(so_far)), lane_(lane), focus_(focus), scope_(lane.model().scene()) {
+  const scene::Scene& scene = lane.model().scene();
+  Trace& trace = recording.trace;
+  lane.set_focus(focus.value_or(0));
+
+  std::vector<std::string> expressions;
+  expressions.reserve(scene.cautions.size() + scene.plots.size());
+  for (const scene::Caution& caution : scene.cautions) expressions.push_back(caution.expression);
+  for (const scene::Plot& plot : scene.plots) expressions.push_back(plot.expression);
+  for (const std::string& text : expressions) values_.push_back(scope_.compile(text));
+  change_columns(trace.values, recording.expressions, std::move(expressions), trace.samples.size(), nan);
+  trace.value_count = values_.size();
+
+  trace.trailed = choose_trailed(lane.model(), focus);
+  std::vector<std::string> names;
+  names.reserve(trace.trailed.size());
+  for (const std::uint32_t i : trace.trailed) names.push_back(scene::particle_name(scene, i));
+  change_columns(trace.trail_points, recording.trailed_names, std::move(names), trace.samples.size(),
+                 glm::vec3(nan));
+
+  const std::string focus_name = focus ? scene::particle_name(scene, *focus) : "";
+  if (std::exchange(recording.focus_name, focus_name) != focus_name) {
+    for (Sample& sample : trace.samples) sample.position = sample.velocity = sample.acceleration = Vec3(nan);
+  }
+  std::erase_if(trace.rejected, [&](const RejectedTrial& trial) {
+    return trial.cause == Rejection::caution && trial.caution >= scene.cautions.size();
+  });
+}
+
+void Recorder::take_sample(double h) {
+  Trace& trace = recording.trace;
+  const std::size_t capacity = std::max<std::size_t>(160'000 / (16 + trace.trailed.size()), 512);
+  if (trace.samples.size() >= capacity) recording.thin();
+
+  Sample sample{.t = lane_.state().t, .h = h, .energy = lane_.energy()};
+  if (focus_) {
+    const bool present = lane_.present(*focus_);
+    sample.position = present ? lane_.position(*focus_) : Vec3(nan);
+    sample.velocity = present ? lane_.velocity(*focus_) : Vec3(nan);
+    sample.acceleration = present ? lane_.acceleration(*focus_) : Vec3(nan);
+  }
+  trace.samples.push_back(sample);
+  recording.serials.push_back(recording.taken++);
+  if (!values_.empty()) lane_.show(scope_);
+  for (const expr::Expression& value : values_) trace.values.push_back(value());
+  for (const std::uint32_t i : trace.trailed) {
+    trace.trail_points.emplace_back(lane_.present(i) ? lane_.position(i) : Vec3(nan));
+  }
+  append_latest(trace.events, lane_.take_events());
+  if (h > 0) append_latest(trace.rejected, lane_.rejected());
+}
+
+}  // namespace phasebox::sim

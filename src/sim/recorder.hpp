@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/lane.hpp"
+#include "sim/trace.hpp"
+
+namespace phasebox::sim {
+
+/// A trace, with what is needed to cut it back and to go on with it under another scene.
+struct Recording {
+  Trace trace;
+  std::vector<std::uint64_t> serials;  ///< Of the samples still kept.
+  std::uint64_t taken = 0;
+  std::vector<std::string> expressions;
+  std::vector<std::string> trailed_names;
+  std::string focus_name;
+
+  /// Forgets all but the first `count` samples ever taken.
+  void cut_to(std::uint64_t count);
+
+  /// Makes room, leaving the newest samples as they are and the older ones evenly spaced.
+  void thin();
+
+ private:
+  void keep_only(const std::vector<std::size_t>& samples);
+};
+
+/// Writes one lane's trace.
+class Recorder {
+ public:
+  /// Goes on with `so_far`. The lane must outlive it.
+  Recorder(Lane& lane, std::optional<std::uint32_t> focus, Recording so_far);
+
+  /// After a step of size h, or 0 after anything else.
+  void take_sample(double h);
+
+  Recording recording;
+
+ private:
+  Lane& lane_;
+  std::optional<std::uint32_t> focus_;
+  physics::Scope scope_;
+  std::vector<expr::Expression> values_;
+};
+
+}  // namespace phasebox::sim

@@ -1,0 +1,80 @@
+#include "sim/reference.hpp"
+
+#include <array>
+
+namespace phasebox::sim {
+namespace {
+
+constexpr std::array tolerances{1e-13, 1e-11};
+constexpr int reference_id = -1;
+
+Casting casting_of(const Stage& stage, std::optional<std::uint32_t> focus, std::size_t run) {
+  scene::Lane settings = stage.model->scene().simulation;
+  settings.method = "dopri5";
+  settings.label = "Reference";
+  settings.tolerance = tolerances.at(run);
+  settings.cautions = true;
+  settings.mystery = false;
+  if (settings.contacts == scene::ContactMode::naive) settings.contacts = scene::ContactMode::caution;
+  return {stage.model, settings, std::make_shared<integrators::Method>(*integrators::find_builtin("dopri5")),
+          true, focus};
+}
+
+}  // namespace
+
+Reference::Reference(const Stage& stage, std::optional<std::uint32_t> focus, Track& parent) {
+  for (std::size_t run = 0; run < tolerances.size(); ++run) {
+    runs_.emplace_back(casting_of(stage, focus, run), reference_id, 0, parent);
+  }
+  find_exact(stage);
+}
+
+Reference::Reference(const Stage& stage, std::optional<std::uint32_t> focus, const Saved& saved,
+                     Recording recording)
+    : unreliable_from_(saved.unreliable_from) {
+  runs_.emplace_back(casting_of(stage, focus, 0), saved.runs[0], std::move(recording));
+  runs_.emplace_back(casting_of(stage, focus, 1), saved.runs[1], Recording());
+  find_exact(stage);
+}
+
+void Reference::find_exact(const Stage& stage) {
+  exact_.reset();
+  model_ = stage.model;
+  if (stage.as_written && !exact_.emplace(*model_).known()) exact_.reset();
+}
+
+void Reference::recast(const Stage& stage, std::optional<std::uint32_t> focus, const CarryOver* carry_over) {
+  for (std::size_t run = 0; run < runs_.size(); ++run)
+    runs_[run].recast(casting_of(stage, focus, run), carry_over);
+  find_exact(stage);
+}
+
+bool Reference::step_towards(double t) {
+  for (Track& run : runs_) {
+    if (run.lane().running() && !run.lane().reached(t) && run.step(t)) return true;
+  }
+  const LaneState& tight = runs_[0].lane().state();
+  if (exact_ || unreliable_from_) return false;
+  difference_ = tight.u - runs_[1].lane().state().u;
+  if (tight.status != Status::ok || ode::max_norm(difference_) > 1e-2 * ode::max_norm(tight.u)) {
+    unreliable_from_ = tight.t;
+  }
+  return false;
+}
+
+void Reference::measure(Track& track) {
+  const Lane& tight = runs_[0].lane();
+  const LaneState& state = track.lane().state();
+  if (exact_) {
+    difference_ = state.u - exact_->at(state.t);
+  } else if (tight.reached(state.t) && track.lane().reached(tight.state().t)) {
+    difference_ = state.u - tight.state().u;
+  } else {
+    return;
+  }
+  track.note_error(ode::max_norm(difference_));
+}
+
+Reference::Saved Reference::save() const { return {{runs_[0].save(), runs_[1].save()}, unreliable_from_}; }
+
+}  // namespace phasebox::sim

@@ -1,0 +1,199 @@
+#include "sim/runner.hpp"
+
+#include <algorithm>
+
+namespace phasebox::sim {
+namespace {
+
+/// The worker comes up for air this often, to publish a frame and look for commands.
+Sandbox::Deadline soon() { return std::chrono::steady_clock::now() + std::chrono::milliseconds(25); }
+
+/// Of several moves of one slider that are still waiting, only the last matters.
+std::string kind_of(const Command& command) {
+  if (const auto* const set = std::get_if<SetParameter>(&command)) return "parameter " + set->name;
+  if (const auto* const set = std::get_if<SetThreshold>(&command))
+    return "threshold " + set->caution.value_or("");
+  if (std::holds_alternative<SetStep>(command)) return "dt";
+  if (std::holds_alternative<Hold>(command)) return "hold";
+  return {};
+}
+
+}  // namespace
+
+Runner::Runner(Setup setup, std::function<void()> on_frame)
+    : sandbox_(std::make_unique<Sandbox>(std::move(setup))),
+      on_frame_(std::move(on_frame)),
+      frame_(std::make_shared<Frame>(sandbox_->frame())),
+      worker_([this] { work(); }) {}
+
+Runner::~Runner() {
+  {
+    const std::scoped_lock lock(mutex_);
+    quitting_ = true;
+  }
+  changed_.notify_all();
+  worker_.join();
+}
+
+std::shared_ptr<const Frame> Runner::frame() const {
+  const std::scoped_lock lock(mutex_);
+  return frame_;
+}
+
+void Runner::enqueue(Job job) {
+  const std::scoped_lock lock(mutex_);
+  if (!job.kind.empty() && !jobs_.empty() && jobs_.back().kind == job.kind) jobs_.pop_back();
+  jobs_.push_back(std::move(job));
+  changed_.notify_all();
+}
+
+void Runner::post(std::function<void(Sandbox&)> job) { enqueue({std::move(job)}); }
+
+void Runner::load(Setup setup) {
+  stop();
+  post([this, setup = std::move(setup)](Sandbox& /*old*/) {
+    sandbox_ = std::make_unique<Sandbox>(setup);
+    destination_.reset();
+    watch_.focus.reset();
+    sandbox_->watch(watch_);
+  });
+}
+
+void Runner::send(Command command) {
+  std::string kind = kind_of(command);
+  enqueue({[this, command = std::move(command)](Sandbox& sandbox) {
+             // A command belongs at the time the user asked for, not where a replay has got to.
+             if (destination_) sandbox.advance(*std::exchange(destination_, std::nullopt));
+             sandbox.apply(command);
+           },
+           std::move(kind)});
+}
+
+void Runner::reset() {
+  stop();
+  post([this](Sandbox& sandbox) {
+    destination_.reset();
+    sandbox.reset();
+  });
+}
+
+void Runner::watch(Watch watch) {
+  post([this, watch](Sandbox& sandbox) {
+    watch_ = watch;
+    const double clock = destination_.value_or(sandbox.clock());
+    if (!sandbox.watch(watch, soon())) destination_ = clock;
+  });
+}
+
+void Runner::go_to(double t) {
+  destination_ = std::min(t, sandbox_->end());
+  if (sandbox_->seek(t, soon())) destination_.reset();
+}
+
+void Runner::seek(double t) {
+  stop();
+  enqueue({[this, t](Sandbox& /*sandbox*/) { go_to(t); }, "seek"});
+}
+
+void Runner::step_forward(std::size_t lane) {
+  post([lane](Sandbox& sandbox) { sandbox.step_forward(lane); });
+}
+
+void Runner::step_back(std::size_t lane) {
+  post([this, lane](Sandbox& sandbox) { go_to(sandbox.last_step_start(lane)); });
+}
+
+void Runner::advance_by(double seconds) {
+  constexpr double longest_backlog = 4;  // In frames.
+  const std::scoped_lock lock(mutex_);
+  if (paused_) return;
+  seconds_due_ = std::max(seconds_due_, std::min(seconds_due_ + seconds, longest_backlog * seconds));
+  changed_.notify_all();
+}
+
+void Runner::stop() {
+  const std::scoped_lock lock(mutex_);
+  seconds_due_ = 0;
+}
+
+void Runner::pause_at(std::optional<double> t) {
+  const std::scoped_lock lock(mutex_);
+  pause_at_ = t;
+}
+
+void Runner::pause_at_events(bool on) {
+  const std::scoped_lock lock(mutex_);
+  pause_at_events_ = on;
+}
+
+bool Runner::take_paused() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(paused_, false);
+}
+
+std::optional<std::string> Runner::take_error() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(error_, std::nullopt);
+}
+
+void Runner::wait() {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [this] { return !busy_ && jobs_.empty() && seconds_due_ == 0; });
+}
+
+void Runner::run_jobs(const std::deque<Job>& jobs) {
+  for (const Job& job : jobs) {
+    try {
+      job.run(*sandbox_);
+    } catch (const std::exception& error) {
+      const std::scoped_lock lock(mutex_);
+      error_ = error.what();
+    }
+  }
+}
+
+void Runner::play(double seconds, std::optional<double> pause_at, bool pause_at_events) {
+  const double from = sandbox_->clock();
+  const bool pause_ahead = pause_at && from < *pause_at && *pause_at <= from + seconds;
+  const double to = pause_ahead ? *pause_at : from + seconds;
+  sandbox_->halt_at_events(pause_at_events);
+  const bool arrived = sandbox_->advance(to, soon());
+  sandbox_->halt_at_events(false);
+  if (arrived && (pause_ahead || sandbox_->clock() < to)) {
+    const std::scoped_lock lock(mutex_);
+    paused_ = true;
+    seconds_due_ = 0;
+  }
+}
+
+void Runner::work() {
+  std::unique_lock lock(mutex_);
+  while (true) {
+    changed_.wait(lock, [this] { return quitting_ || !jobs_.empty() || seconds_due_ > 0 || destination_; });
+    if (quitting_) return;
+    busy_ = true;
+    std::deque<Job> jobs = std::exchange(jobs_, {});
+    const double seconds = std::exchange(seconds_due_, 0);
+    jobs.push_back({[this, seconds, pause_at = pause_at_, at_events = pause_at_events_](Sandbox& sandbox) {
+      if (destination_) {
+        if (sandbox.advance(*destination_, soon())) destination_.reset();
+      } else if (seconds > 0) {
+        play(seconds, pause_at, at_events);
+      }
+    }});
+    lock.unlock();
+
+    run_jobs(jobs);
+    std::shared_ptr<const Frame> frame = std::make_shared<Frame>(sandbox_->frame());
+
+    lock.lock();
+    frame_.swap(frame);
+    lock.unlock();
+    if (on_frame_) on_frame_();
+    lock.lock();
+    busy_ = destination_.has_value();
+    changed_.notify_all();
+  }
+}
+
+}  // namespace phasebox::sim

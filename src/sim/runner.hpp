@@ -1,0 +1,87 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <thread>
+
+#include "sim/sandbox.hpp"
+
+namespace phasebox::sim {
+
+/// A sandbox on a thread of its own, so that the window stays alive however slow a step is. Every call but
+/// wait() returns at once, and its effect shows in a later frame.
+class Runner {
+ public:
+  /// `on_frame` is called on the worker thread after each new frame. Throws as Sandbox does.
+  Runner(Setup setup, std::function<void()> on_frame);
+  ~Runner();
+
+  /// The latest; never null.
+  std::shared_ptr<const Frame> frame() const;
+
+  void load(Setup setup);
+  void send(Command command);
+  void reset();
+  void watch(Watch watch);
+
+  /// Time that the sandbox cannot keep up with is dropped, not queued.
+  void advance_by(double seconds);
+
+  /// Forgets any advance still to be done.
+  void stop();
+
+  void seek(double t);
+  void step_forward(std::size_t lane);
+  void step_back(std::size_t lane);
+
+  void pause_at(std::optional<double> t);
+  void pause_at_events(bool on);
+
+  /// True once after the run has halted for one of those. Until then it does not advance.
+  bool take_paused();
+
+  /// Why a load or a command was refused.
+  std::optional<std::string> take_error();
+
+  /// Runs anything else on the worker, in turn.
+  void post(std::function<void(Sandbox&)> job);
+
+  /// Returns when all that was asked is done and published.
+  void wait();
+
+ private:
+  struct Job {
+    std::function<void(Sandbox&)> run;
+    std::string kind;  ///< A job replaces one of its kind at the back of the queue, unless this is empty.
+  };
+
+  void enqueue(Job job);
+  void work();
+  void run_jobs(const std::deque<Job>& jobs);
+  void play(double seconds, std::optional<double> pause_at, bool pause_at_events);
+  void go_to(double t);
+
+  // The worker's alone.
+  std::unique_ptr<Sandbox> sandbox_;
+  Watch watch_;
+  std::optional<double> destination_;  ///< Of a seek or a step that is not done yet.
+  std::function<void()> on_frame_;
+
+  mutable std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<Job> jobs_;
+  double seconds_due_ = 0;
+  std::optional<double> pause_at_;
+  bool pause_at_events_ = false;
+  bool paused_ = false;
+  bool busy_ = false;
+  bool quitting_ = false;
+  std::optional<std::string> error_;
+  std::shared_ptr<const Frame> frame_;
+
+  std::thread worker_;
+};
+
+}  // namespace phasebox::sim

@@ -1,0 +1,92 @@
+// Going back in time: taking keyframes, and returning to them.
+
+#include <algorithm>
+
+#include "sim/sandbox.hpp"
+
+namespace phasebox::sim {
+
+using namespace std::chrono_literals;
+
+Keyframe Sandbox::keyframe() const {
+  Keyframe keyframe{now_, stage_};
+  for (const Track& track : tracks_) keyframe.tracks.push_back(track.save());
+  if (reference_) keyframe.reference = reference_->save();
+  return keyframe;
+}
+
+/// Often enough that a replay from the last one is too quick to notice.
+void Sandbox::keep_keyframe_if_due() {
+  constexpr std::uint64_t most_moves_between = 1024;
+  if (!options_.record || now_.moves <= history_.last().progress.moves) return;
+  if (spent_ - spent_at_keyframe_ < 40ms && now_.moves - history_.last().progress.moves < most_moves_between)
+    return;
+  spent_at_keyframe_ = spent_;
+  history_.add(keyframe());
+}
+
+void Sandbox::archive(const Track& track) {
+  if (track.recording() == nullptr) return;
+  if (now_.moves >= moves_at_end_ || !archive_.contains(track.id()))
+    archive_[track.id()] = *track.recording();
+}
+
+void Sandbox::restore(const Keyframe& keyframe) {
+  for (const Track& track : tracks_) archive(track);
+  if (reference_) archive(reference_->runs().front());
+  now_ = keyframe.progress;
+  stage_ = keyframe.stage;
+  tracks_.clear();
+  for (const Track::Saved& saved : keyframe.tracks)
+    tracks_.emplace_back(casting(tracks_.size()), saved, archive_[saved.id]);
+  reference_.reset();
+  if (!watch_.reference) return;
+  if (keyframe.reference) {
+    reference_.emplace(stage_, focus(), *keyframe.reference, archive_[keyframe.reference->runs.front().id]);
+  } else {
+    reference_.emplace(stage_, focus(), tracks_.front());
+  }
+}
+
+bool Sandbox::seek(double t, Deadline deadline) {
+  t = std::clamp(t, 0.0, end_);
+  if (options_.record) {
+    const Keyframe& keyframe = history_.before(t);
+    const bool archived = std::ranges::all_of(keyframe.tracks, [&](const Track::Saved& saved) {
+      const auto found = archive_.find(saved.id);
+      return found != archive_.end() && found->second.taken >= saved.samples;
+    });
+    if (t < now_.clock || (keyframe.progress.moves > now_.moves && archived)) restore(keyframe);
+  }
+  const bool halts = std::exchange(halts_at_events_, false);
+  const bool arrived = advance(t, deadline);
+  halts_at_events_ = halts;
+  return arrived;
+}
+
+bool Sandbox::watch(const Watch& watch, Deadline deadline) {
+  const std::optional<std::uint32_t> old_focus = focus();
+  const bool adds_reference = watch.reference && !watch_.reference;
+  watch_ = watch;
+  if (!watch.reference) reference_.reset();
+  if (!options_.record || (!adds_reference && focus() == old_focus)) return true;
+
+  // The new focus starts with no past if finding it out would take long. The reference has to catch up
+  // anyway.
+  if (!adds_reference && spent_ > 500ms) {
+    for (std::size_t i = 0; i < tracks_.size(); ++i) tracks_[i].recast(casting(i), nullptr);
+    if (reference_) reference_->recast(stage_, focus(), nullptr);
+    return true;
+  }
+  const double clock = now_.clock;
+  history_.keep_first_keyframe();
+  tracks_.clear();
+  reference_.reset();
+  archive_.clear();
+  restore(history_.first());
+  moves_at_end_ = now_.moves;
+  spent_ = spent_at_keyframe_ = 0s;
+  return seek(clock, deadline);
+}
+
+}  // namespace phasebox::sim

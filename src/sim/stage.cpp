@@ -1,0 +1,221 @@
+#include "sim/stage.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "sim/lane.hpp"
+#include "sim/methods.hpp"
+
+namespace phasebox::sim {
+namespace {
+
+template <class... Handlers>
+struct Overloaded : Handlers... {
+  using Handlers::operator()...;
+};
+template <class... Handlers>
+Overloaded(Handlers...) -> Overloaded<Handlers...>;
+
+void require(bool condition, const char* otherwise) {
+  if (!condition) throw std::invalid_argument(otherwise);
+}
+
+double positive(double value, const char* what) {
+  if (value > 0 && std::isfinite(value)) return value;
+  throw std::invalid_argument(fmt::format("{} must be a number greater than 0", what));
+}
+
+void require_finite(const Vec3& v) { require(std::isfinite(v.x + v.y + v.z), "that place is out of reach"); }
+
+/// What a slider changes in the starting values waits for the next reset, and springs take their default rest
+/// lengths from those.
+void keep_starting_values(scene::Scene& scene, const scene::Scene& old) {
+  if (scene::particle_count(scene) != scene::particle_count(old)) return;
+  for (std::size_t i = 0; i < scene.particles.size(); ++i)
+    scene.particles[i].position = old.particles[i].position;
+  for (std::size_t i = 0; i < scene.grids.size(); ++i) {
+    scene.grids[i].origin = old.grids[i].origin;
+    scene.grids[i].across = old.grids[i].across;
+    scene.grids[i].down = old.grids[i].down;
+  }
+}
+
+/// Where an edit changed a value in the file, that value wins over its slider.
+template <class Item>
+void drop_overruled(scene::ParameterValues& sliders, const std::vector<Item>& before,
+                    const std::vector<Item>& after, double Item::* value) {
+  std::erase_if(sliders, [&](const auto& slider) {
+    const auto was = std::ranges::find(before, slider.first, &Item::name);
+    const auto is = std::ranges::find(after, slider.first, &Item::name);
+    return was == before.end() || is == after.end() || (*was).*value != (*is).*value;
+  });
+}
+
+void swap_document(Setup& setup, const scene::Document& document) {
+  const scene::Scene& before = setup.document.scene();
+  const scene::Scene& after = document.scene();
+  drop_overruled(setup.parameters, before.parameters, after.parameters, &scene::Parameter::value);
+  drop_overruled(setup.thresholds, before.cautions, after.cautions, &scene::Caution::threshold);
+  if (before.contacts.threshold != after.contacts.threshold) setup.contact_threshold.reset();
+  if (!after.flow || after.particles.size() != before.particles.size()) setup.tracers.clear();
+  setup.document = document;
+}
+
+/// Counted in a second step, once the method has started up.
+double evaluations_a_step(const std::shared_ptr<const physics::Model>& model, scene::Lane settings,
+                          const integrators::Method& method) {
+  settings.cautions = false;
+  settings.contacts = scene::ContactMode::naive;
+  Lane lane(model, settings, method);
+  lane.step();
+  const std::uint64_t first = lane.state().counts.evaluations;
+  lane.step();
+  return static_cast<double>(std::max<std::uint64_t>(lane.state().counts.evaluations - first, 1));
+}
+
+}  // namespace
+
+scene::Scene scene_of(const Setup& setup) {
+  scene::Scene scene =
+      setup.parameters.empty() ? setup.document.scene() : setup.document.scene_with(setup.parameters);
+  for (scene::Caution& caution : scene.cautions) {
+    const auto slider = setup.thresholds.find(caution.name);
+    if (slider != setup.thresholds.end()) caution.threshold = slider->second;
+  }
+  scene.contacts.threshold = setup.contact_threshold.value_or(scene.contacts.threshold);
+  const double radius = scene.particles.empty() ? 0 : scene.particles.back().radius;
+  for (std::size_t i = 0; i < setup.tracers.size(); ++i) {
+    scene.particles.push_back(
+        {.name = fmt::format("tracer {}", i + 1), .position = setup.tracers[i], .radius = radius});
+  }
+  return scene;
+}
+
+Stage::Stage(Setup from) : setup(std::move(from)), model(std::make_shared<physics::Model>(scene_of(setup))) {
+  cast_lanes();
+}
+
+void Stage::cast_lanes() {
+  require(!setup.lanes.empty(), "the last method cannot be removed");
+  lanes = setup.lanes;
+  methods.clear();
+  std::optional<double> seconds_an_evaluation;
+  for (scene::Lane& lane : lanes) {
+    positive(lane.dt, "dt");
+    positive(lane.tolerance, "the tolerance");
+    methods.push_back(std::make_shared<integrators::Method>(resolve_method(model->scene(), lane.method)));
+    if (!setup.equal_cost || methods.back()->adaptive()) continue;
+    const double evaluations = evaluations_a_step(model, lane, *methods.back());
+    if (!seconds_an_evaluation) seconds_an_evaluation = lane.dt / evaluations;
+    lane.dt = evaluations * *seconds_an_evaluation;
+  }
+}
+
+Stage Stage::after(const Command& command) const {
+  Stage next = *this;
+  Setup& changed = next.setup;
+  const auto lane_at = [&](std::size_t index) {
+    require(index < lanes.size(), "there is no such lane");
+    return changed.lanes.begin() + static_cast<std::ptrdiff_t>(index);
+  };
+  const auto rebuild = [&](bool same_start) {
+    scene::Scene scene = scene_of(changed);
+    if (same_start) keep_starting_values(scene, model->scene());
+    next.model = std::make_shared<physics::Model>(std::move(scene));
+  };
+  const Overloaded handlers{[&](const EditScene& edit) {
+                              swap_document(changed, edit.document);
+                              rebuild(false);
+                              next.as_written = false;
+                            },
+                            [&](const SetParameter& set) {
+                              changed.parameters[set.name] = set.value;
+                              rebuild(true);
+                              next.as_written = false;
+                            },
+                            [&](const SetThreshold& set) {
+                              const double threshold = positive(set.threshold, "a threshold");
+                              if (set.caution) changed.thresholds[*set.caution] = threshold;
+                              if (!set.caution) changed.contact_threshold = threshold;
+                              rebuild(true);
+                            },
+                            [&](const AddTracer& add) {
+                              require(model->is_flow(), "only a flow has tracers");
+                              require_finite(add.position);
+                              changed.tracers.push_back(add.position);
+                              rebuild(true);
+                            },
+                            [&](const AddLane& add) {
+                              lane_at(add.copy_of);
+                              changed.lanes.push_back(add.settings);
+                            },
+                            [&](const RemoveLane& remove) { changed.lanes.erase(lane_at(remove.lane)); },
+                            [&](const ChangeLane& change) { *lane_at(change.lane) = change.settings; },
+                            [&](const SetStep& set) {
+                              lane_at(set.lane);
+                              for (scene::Lane& lane : changed.lanes)
+                                lane.dt = lane.dt / lanes[set.lane].dt * set.dt;
+                            },
+                            [&](const SetTolerance& set) {
+                              for (scene::Lane& lane : changed.lanes) lane.tolerance = set.tolerance;
+                            },
+                            [&](const SetCautions& set) {
+                              for (scene::Lane& lane : changed.lanes) lane.cautions = set.on;
+                            },
+                            [&](const SetEqualCost& set) { changed.equal_cost = set.on; },
+                            [&](const Hold& hold) {
+                              require(hold.particle < model->size(), "there is no such particle");
+                              require_finite(hold.position);
+                              next.as_written = false;
+                            },
+                            [&](const Release& release) { require_finite(release.velocity); }};
+  std::visit(handlers, command);
+  if (!std::holds_alternative<Hold>(command)) next.cast_lanes();
+  return next;
+}
+
+Shape shape_of(const physics::Model& model) {
+  Shape shape;
+  for (std::size_t i = 0; i < model.size(); ++i) {
+    shape.radii.push_back(static_cast<float>(model.radius(i)));
+    shape.fixed.push_back(model.fixed(i));
+  }
+  physics::for_each_spring(model.patches(), [&](const physics::Spring& spring) {
+    shape.links.push_back({spring.from, spring.to, static_cast<float>(spring.law.rest_length)});
+  });
+  for (const physics::Patch& patch : model.patches()) {
+    for (const auto& [from, anchor, law] : patch.anchored) {
+      const auto to = static_cast<std::uint32_t>(model.size() + shape.anchors.size());
+      shape.links.push_back({from, to, static_cast<float>(law.rest_length)});
+      shape.anchors.emplace_back(anchor);
+    }
+  }
+  return shape;
+}
+
+std::string describe(const Command& command, const Stage& result) {
+  const auto name_of = [&](std::size_t lane) {
+    return result.lanes[lane].mystery ? std::string("method") : result.methods[lane]->name;
+  };
+  const auto switched = [](const char* what, bool on) {
+    return fmt::format("{} {}", what, on ? "on" : "off");
+  };
+  const Overloaded handlers{
+      [](const EditScene&) { return std::string("edit"); },
+      [](const SetParameter& set) { return fmt::format("{} = {:.3g}", set.name, set.value); },
+      [](const SetThreshold& set) { return fmt::format("threshold = {:.3g}", set.threshold); },
+      [&](const AddLane&) { return "+ " + name_of(result.lanes.size() - 1); },
+      [&](const ChangeLane& change) { return name_of(change.lane); },
+      [](const SetStep& set) { return fmt::format("dt = {:.3g}", set.dt); },
+      [](const SetTolerance& set) { return fmt::format("tolerance = {:.3g}", set.tolerance); },
+      [&](const SetCautions& set) { return switched("cautions", set.on); },
+      [&](const SetEqualCost& set) { return switched("equal cost", set.on); },
+      [](const Release&) { return std::string("thrown"); },
+      [](const auto&) { return std::string(); }};
+  return std::visit(handlers, command);
+}
+
+}  // namespace phasebox::sim

@@ -1,0 +1,134 @@
+#include "sim/track.hpp"
+
+#include <algorithm>
+
+namespace phasebox::sim {
+
+void Track::cast(const Casting& casting, Recording recording) {
+  recorder_.reset();
+  lane_ = std::make_unique<Lane>(casting.model, casting.settings, *casting.method);
+  casting_ = casting;
+  if (casting.record) recorder_ = std::make_unique<Recorder>(*lane_, casting.focus, std::move(recording));
+}
+
+Track::Track(const Casting& casting, int id, int style) : id_(id), style_(style) {
+  cast(casting, {});
+  note_change();
+}
+
+Track::Track(const Casting& casting, int id, int style, Track& parent) : id_(id), style_(style) {
+  cast(casting, {});
+  lane_->take_over(parent.lane().state(), 0);
+  lane_->start_afresh();
+  note_change();
+}
+
+Track::Track(const Casting& casting, const Saved& saved, Recording recording)
+    : id_(saved.id), style_(saved.style), attempts_(saved.attempts), before_(saved.before) {
+  recording.cut_to(saved.samples);
+  recording.trace.rejected = saved.rejected;
+  recording.trace.events = saved.events;
+  cast(casting, std::move(recording));
+  lane_->restore(saved.state);
+  if (recorder_ && recorder_->recording.trace.samples.empty()) {
+    recorder_->recording.taken = saved.samples - 1;
+    recorder_->take_sample(0);
+  }
+}
+
+Track::Saved Track::save() const {
+  const Recording& recording = recorder_->recording;
+  return {id_,
+          style_,
+          attempts_,
+          lane_->state(),
+          before_,
+          recording.taken,
+          recording.trace.rejected,
+          recording.trace.events};
+}
+
+bool Track::step(double until) {
+  ++attempts_;
+  if (recorder_) before_ = lane_->state();
+  if (!lane_->step(until)) return false;
+  if (recorder_) recorder_->take_sample(lane_->state().last_h);
+  return true;
+}
+
+void Track::pull_back(double clock) {
+  const bool mid_step = before_.t < lane_->state().t && clock < lane_->state().t;
+  if (!recorder_ || !lane_->method().adaptive() || !lane_->running() || !mid_step) return;
+  Recording& recording = recorder_->recording;
+  recording.cut_to(recording.taken - 1);
+  std::erase_if(recording.trace.events, [&](const Event& event) { return event.t > before_.t; });
+  std::erase_if(recording.trace.rejected, [&](const RejectedTrial& trial) { return trial.t >= before_.t; });
+  lane_->restore(before_);
+  while (step(clock)) continue;
+}
+
+void Track::recast(const Casting& casting, const CarryOver* carry_over) {
+  const bool same_run = casting.model == casting_.model && casting.settings == casting_.settings;
+  if (same_run && casting.focus == casting_.focus) return;
+  const double energy = lane_->energy().total;
+  LaneState state = carry_over != nullptr ? (*carry_over)(lane_->state()) : lane_->state();
+  if (carry_over != nullptr && recorder_) before_ = (*carry_over)(before_);
+  cast(casting, recorder_ ? std::move(recorder_->recording) : Recording());
+  if (same_run) {
+    lane_->restore(state);
+    return;
+  }
+  lane_->take_over(std::move(state), energy);
+  if (lane_->state().t == 0) lane_->start_afresh();
+  if (!recorder_) return;
+  if (before_.t == lane_->state().t) before_ = lane_->state();
+  if (carry_over != nullptr) recorder_->take_sample(0);
+}
+
+void Track::note_change() {
+  if (!recorder_) return;
+  if (before_.u.size() != lane_->state().u.size() || before_.t == lane_->state().t) before_ = lane_->state();
+  recorder_->take_sample(0);
+}
+
+void Track::note_error(double error) {
+  if (recorder_) recorder_->recording.trace.samples.back().error = error;
+}
+
+LaneFrame Track::frame(double clock, bool arrows) {
+  const LaneState& now = lane_->state();
+  const physics::Model& model = lane_->model();
+  LaneFrame frame{casting_.settings, casting_.method, style_,       now.status, now.message, now.t,
+                  now.counts,        lane_->energy(), now.variables};
+  if (recorder_) frame.trace = recorder_->recording.trace;
+
+  // A fixed step is drawn as the straight line it is. An adaptive one can be long, and follows its cubic.
+  const LaneState& before = recorder_ ? before_ : now;
+  const double h = now.t - before.t;
+  const double s = h > 0 ? std::clamp((clock - before.t) / h, 0.0, 1.0) : 1;
+  ode::Vector u;
+  if (s < 1 && lane_->method().adaptive() && !model.has_contacts()) {
+    physics::Slope start{ode::Vector(now.u.size())};
+    physics::Slope end = start;
+    lane_->system().derivative(before.u, before.t, start.du);
+    lane_->system().derivative(now.u, now.t, end.du);
+    Curve{before.u, start, now.u, end, before.t, h}.at(s, u);
+  } else {
+    u = (1 - s) * before.u + s * now.u;
+  }
+
+  frame.positions.reserve(model.size());
+  for (std::size_t i = 0; i < model.size(); ++i) {
+    const bool newborn = i >= model.first_emitted() && before.presence.dormant[i - model.first_emitted()];
+    const bool jumped = newborn || now.presence.held == i;
+    frame.positions.emplace_back(!lane_->present(i) ? Vec3(std::numeric_limits<double>::quiet_NaN())
+                                 : jumped           ? lane_->position(i)
+                                                    : model.positions(u)[i]);
+    if (!arrows) continue;
+    frame.velocities.emplace_back(model.is_flow() ? lane_->velocity(i) : physics::velocities(u)[i]);
+    frame.forces.emplace_back(model.mass(i) * lane_->acceleration(i));
+  }
+  return frame;
+}
+
+}  // namespace phasebox::sim

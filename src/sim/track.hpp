@@ -1,0 +1,85 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "sim/carry_over.hpp"
+#include "sim/frame.hpp"
+#include "sim/recorder.hpp"
+
+namespace phasebox::sim {
+
+/// What a lane is made from.
+struct Casting {
+  std::shared_ptr<const physics::Model> model;
+  scene::Lane settings;
+  std::shared_ptr<const integrators::Method> method;
+  bool record = false;
+  std::optional<std::uint32_t> focus;
+};
+
+/// A lane as the sandbox runs it: with its trace, and the start of its last step, for drawing it in between.
+class Track {
+ public:
+  /// All of a track but its samples, which are too many to copy into every keyframe.
+  struct Saved {
+    int id = 0;
+    int style = 0;
+    std::uint64_t attempts = 0;
+    LaneState state;
+    LaneState before;
+    std::uint64_t samples = 0;
+    std::vector<RejectedTrial> rejected;
+    std::vector<Event> events;
+  };
+
+  /// At the scene's start.
+  Track(const Casting& casting, int id, int style);
+
+  /// From where `parent` is now, with books of its own.
+  Track(const Casting& casting, int id, int style, Track& parent);
+
+  /// `recording` is this track's, from any later time.
+  Track(const Casting& casting, const Saved& saved, Recording recording);
+
+  bool step(double until = std::numeric_limits<double>::infinity());
+
+  /// An adaptive step can reach far beyond the clock, where a command would act too late. This takes such a
+  /// step back and lands on the clock.
+  void pull_back(double clock);
+
+  /// Goes on with other settings or another model. `carry_over` is needed if the model is new.
+  void recast(const Casting& casting, const CarryOver* carry_over);
+
+  /// Call after changing the lane from outside.
+  void note_change();
+
+  /// The distance from the reference at the latest sample.
+  void note_error(double error);
+
+  Saved save() const;
+  LaneFrame frame(double clock, bool arrows);
+
+  Lane& lane() { return *lane_; }
+  const Lane& lane() const { return *lane_; }
+  int id() const { return id_; }
+  int style() const { return style_; }
+  double step_start() const { return before_.t; }
+  const Recording* recording() const { return recorder_ ? &recorder_->recording : nullptr; }
+
+  /// The steps it has been asked for, which is how commands are placed in its history.
+  std::uint64_t attempts() const { return attempts_; }
+
+ private:
+  void cast(const Casting& casting, Recording recording);
+
+  int id_;
+  int style_;
+  std::uint64_t attempts_ = 0;
+  Casting casting_;
+  std::unique_ptr<Lane> lane_;
+  std::unique_ptr<Recorder> recorder_;
+  LaneState before_;
+};
+
+}  // namespace phasebox::sim
