@@ -34,6 +34,7 @@ struct LaneConvergence {
 
 struct Convergence {
   std::vector<LaneConvergence> lanes;
+  double until = 0;
   bool exact_reference = false;
   double reference_accuracy = 0;
   std::string warning;  ///< A sentence, if the reference cannot be trusted.

@@ -7,10 +7,14 @@
 #include <span>
 #include <vector>
 
-#include "analysis/progress.hpp"
+#include "analysis/spectrum.hpp"
+#include "integrators/method.hpp"
 #include "scene/scene.hpp"
 
 namespace phasebox::analysis {
+
+/// The most that growth may pass 1 by, in a step that is called stable.
+constexpr double growth_margin = 1e-9;
 
 struct LaneStability {
   scene::Lane settings;  ///< With the method's id in its own spelling.
@@ -29,6 +33,15 @@ struct Stability {
   bool extremes_only = false;  ///< The scene is large, and these only outline its spectrum.
   std::vector<LaneStability> lanes;
 };
+
+/// LaneStability::growth and LaneStability::max_dt, for any spectrum.
+double growth_of(const integrators::Method& method, const scene::Lane& settings, const Spectrum& spectrum,
+                 const Progress& progress = {});
+std::optional<double> largest_stable_step(const integrators::Method& method, const scene::Lane& settings,
+                                          const Spectrum& spectrum, const Progress& progress = {});
+
+Spectrum starting_spectrum(const scene::Scene& scene, const Progress& progress = {},
+                           std::size_t most_coordinates = exact_coordinates);
 
 /// Of the scene linearised at its start. Throws std::invalid_argument for a method that cannot run the scene,
 /// std::runtime_error if the scene cannot be linearised, and Cancelled.

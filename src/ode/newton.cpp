@@ -183,7 +183,7 @@ bool Newton::descend(const Problem& problem) {
 
     const double slope = slope_along_correction(problem);
     double share = 1;
-    for (; share > 1e-3; share /= 2) {
+    for (int halvings = 0; halvings < 10; ++halvings, share /= 2) {
       const double middle = slope_at(share / 2);
       if (slope + 4 * middle + slope_at(share) > 0) break;
     }
@@ -197,7 +197,7 @@ bool Newton::descend(const Problem& problem) {
 /// Adds to the matrix's diagonal until its correction leads downhill (Levenberg).
 bool Newton::find_way_down(const Problem& problem, double& shift) {
   linearize(problem);
-  for (; shift < 1e30; shift = std::max(0.25, 4 * shift)) {
+  for (int trial = 0; trial < 50; ++trial, shift = std::max(0.25, 4 * shift)) {
     if (!factor(1, shift) || !find_correction()) continue;
     if (shift == 0 && negligible(problem, true)) return true;
     const Axes moved = moved_axes(correction_[0], matrix_.weights().size());

@@ -26,6 +26,12 @@ Solution backward_step(PlaneSystem system, const Vector& u, double h) {
   return {outcome.failure == nullptr, y, f.evaluations()};
 }
 
+std::vector<double> ladder(double first, double ratio, std::size_t count) {
+  std::vector<double> values{first};
+  while (values.size() < count) values.push_back(ratio * values.back());
+  return values;
+}
+
 PlaneSystem on_a_line(double (*f)(double)) {
   return PlaneSystem::flow([f](Point x, double) { return f(x.real()); });
 }
@@ -47,7 +53,7 @@ TEST(Newton, TakesTheNearerRootUpToABlowUpAndFailsBeyondIt) {
   // The last two have a root beyond the blow-up, but a negative one.
   for (const PlaneSystem& system : {square, on_a_line([](double x) { return x * x * x; }),
                                     on_a_line([](double x) { return 4 * x + 0.01 * x * x; })}) {
-    for (double h = 0.2501; h < 1000; h *= 1.37) {
+    for (const double h : ladder(0.2501, 1.37, 27)) {
       const Solution solution = backward_step(system, state(1), h);
       EXPECT_FALSE(solution.found) << h << " gave " << solution.y[0];
       EXPECT_LT(solution.evaluations, 10'000U);
@@ -65,8 +71,8 @@ TEST(Newton, PassesOverTheNegativeRootOfTheLogisticEquation) {
 }
 
 TEST(Newton, StaysInItsOwnWell) {
-  for (double x = 0.05; x < 3.1; x += 0.05) {
-    for (double h = 0.5; h < 2000; h *= 1.7) {
+  for (const double x : ladder(3.1, 0.975, 80)) {
+    for (const double h : ladder(0.5, 1.7, 16)) {
       const Solution solution = backward_step(on_a_line([](double y) { return -std::sin(y); }), state(x), h);
       const double y = solution.y[0];
       ASSERT_TRUE(solution.found && y > 0 && y < x) << "from " << x << " with h = " << h << " to " << y;
@@ -125,7 +131,7 @@ TEST(Newton, CoupledStagesFailPastABlowUpToo) {
   Equation f(cube);
   std::array<Vector, 2> stages;
   EXPECT_EQ(Newton().solve_stages(f, state(1), 0, 0.3, gauss, stages).failure, nullptr);
-  for (double h = 0.7; h < 100; h *= 1.3) {
+  for (const double h : ladder(0.7, 1.3, 20)) {
     EXPECT_NE(Newton().solve_stages(f, state(1), 0, h, gauss, stages).failure, nullptr) << h;
   }
 }

@@ -1,0 +1,37 @@
+#pragma once
+
+// What one step of a method does to a linear problem. No formula is involved: the method's own code takes the
+// step, which is why this works for typed methods too.
+
+#include "analysis/spectrum.hpp"
+#include "integrators/method.hpp"
+
+namespace phasebox::analysis {
+
+class Amplifier {
+ public:
+  Amplifier(const integrators::Method& method, int corrections);
+
+  /// True if the method treats x and v differently, and so feels a mode's partner and the mixing of modes.
+  bool splits_state() const { return splits_state_; }
+
+  /// The most that repeated steps multiply this mode by, each. Infinite if the step fails.
+  double growth(const Mode& mode, bool partner_counts, double h);
+
+  /// The same for all of the modes that count. Only for a method that splits the state.
+  double growth(const CoupledModes& group, const Spectrum& spectrum, double h);
+
+ private:
+  using Pair = std::array<Complex, 2>;
+
+  Pair multipliers(const Mode& mode, double h);
+  Pair step(ode::System& system, Pair start, double h);
+
+  std::unique_ptr<ode::Integrator> integrator_;
+  bool splits_state_;
+  bool two_step_;
+  ode::Vector u_, next_;
+  ode::Memory memory_;
+};
+
+}  // namespace phasebox::analysis

@@ -1,0 +1,179 @@
+#include "analysis/charts.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/amplifier.hpp"
+#include "analysis/stability.hpp"
+#include "base/number.hpp"
+#include "sim/methods.hpp"
+
+namespace phasebox::analysis {
+namespace {
+
+using base::format_digits;
+using output::Marker;
+using output::Series;
+using output::SeriesKind;
+
+constexpr std::size_t most_dots = 400;
+constexpr output::Color alarm = 0xE5484D;
+
+std::string growth_text(double growth) {
+  if (std::abs(growth - 1) >= 1e-4) return format_digits(growth, std::abs(growth - 1) < 0.1 ? 5 : 3);
+  return (growth > 1 ? "1 + " : "1 − ") + format_digits(std::abs(growth - 1), 2);
+}
+
+std::string limit_text(const std::optional<double>& max_dt) {
+  if (!max_dt) return "stable at any dt";
+  return *max_dt == 0 ? "no dt is small enough" : "stable up to dt = " + format_digits(*max_dt, 3);
+}
+
+Series dots_of(const Verdict& verdict, Fate fate, double h, Series series) {
+  series.kind = SeriesKind::points;
+  for (const auto& [lambda, its_fate] : verdict.dots) {
+    if (its_fate != fate) continue;
+    series.x.push_back(h * lambda.real());
+    series.y.push_back(h * lambda.imag());
+  }
+  return series;
+}
+
+/// It grows by doubling, so that the dots are seen to move and the region to stay.
+output::Box view_of(output::Box box, const Verdict& verdict, double h) {
+  const auto hold = [](output::Range& range, double value) {
+    while (value > range.max && range.max < 1e7) range.max *= 2;
+    while (value < range.min && range.min > -1e7) range.min *= 2;
+  };
+  for (const Verdict::Dot& dot : verdict.dots) {
+    hold(box.x, h * dot.lambda.real());
+    hold(box.y, h * dot.lambda.imag());
+  }
+  const double margin = 0.07 * std::max(box.x.max - box.x.min, box.y.max - box.y.min);
+  return {{box.x.min - margin, box.x.max + margin}, {box.y.min - margin, box.y.max + margin}};
+}
+
+}  // namespace
+
+Verdict verdict_of(const integrators::Method& method, const scene::Lane& settings, const Spectrum& spectrum,
+                   const Progress& progress) {
+  Verdict verdict{.growth = growth_of(method, settings, spectrum, progress),
+                  .extremes_only = spectrum.extremes_only};
+  std::vector<Mode> modes = spectrum.modes();
+  std::erase_if(modes, [](const Mode& mode) { return mode.lambda.imag() < 0; });
+  modes.erase(std::unique(modes.begin(), modes.end()), modes.end());
+
+  Amplifier amplifier(method, settings.corrections);
+  const bool all_stable = verdict.growth <= 1 + growth_margin;
+  for (std::size_t i = 0; i < modes.size(); i += 1 + 2 * modes.size() / most_dots) {
+    const Mode& mode = modes[i];
+    Fate fate = Fate::ignored;
+    if (spectrum.counts(mode.lambda)) {
+      const bool stable = all_stable || amplifier.growth(mode, spectrum.counts(mode.partner), settings.dt) <=
+                                            1 + growth_margin;
+      fate = stable ? Fate::stable : Fate::unstable;
+    }
+    verdict.dots.push_back({mode.lambda, fate});
+    if (mode.lambda.imag() > 0) verdict.dots.push_back({std::conj(mode.lambda), fate});
+  }
+  return verdict;
+}
+
+std::string verdict_sentence(const Verdict& verdict) {
+  const auto tests_it = [](const Verdict::Dot& dot) {
+    return dot.fate != Fate::ignored && dot.lambda != 0.0;
+  };
+  if (std::ranges::none_of(verdict.dots, tests_it)) return {};
+  const std::string limit = verdict.max_dt ? format_digits(*verdict.max_dt, 3) : "";
+  if (verdict.growth > 1 + growth_margin) {
+    const std::string what = std::isfinite(verdict.growth) ? "Here each step multiplies a disturbance by " +
+                                                                 growth_text(verdict.growth) + "."
+                                                           : "Here the step fails.";
+    if (!verdict.max_dt) return what;
+    return what + (*verdict.max_dt == 0 ? " No dt is small enough to stop that."
+                                        : " It is stable up to dt = " + limit + ".");
+  }
+  if (verdict.max_dt == 0.0)
+    return "Here a disturbance grows at any dt, though at this one too slowly to see.";
+  const std::string what =
+      verdict.growth < 1 - growth_margin
+          ? "Here each step multiplies a disturbance by at most " + growth_text(verdict.growth) + "."
+          : "Here no disturbance grows.";
+  return what + (verdict.max_dt ? " It is stable up to dt = " + limit + "." : " It is stable at any dt.");
+}
+
+output::Chart stability_chart(const StabilityRegion& region, const Verdict& verdict, double h,
+                              std::optional<output::Color> color) {
+  const output::Box view = view_of(region.extent, verdict, h);
+  output::Chart chart{
+      .title = "Stability region",
+      .caption = limit_text(verdict.max_dt) + (verdict.extremes_only ? " (extreme λ only)" : ""),
+      .x = {.label = "Re hλ", .range = view.x},
+      .y = {.label = "Im hλ", .range = view.y},
+      .equal_scale = true};
+  chart.regions.push_back({"stable", region.boxes, color});
+  chart.marks = {{output::Along::x, 0}};
+  chart.series = {
+      {.x = region.edge_x, .y = region.edge_y, .color = color, .width = 1.6},
+      dots_of(verdict, Fate::ignored, h, {.marker = Marker::plus, .opacity = 0.45}),
+      dots_of(verdict, Fate::stable, h,
+              {.marker = Marker::circle, .width = verdict.dots.size() > 40 ? 1.0 : 2.0}),
+      dots_of(verdict, Fate::unstable, h, {.color = alarm, .marker = Marker::cross, .width = 2.6})};
+  for (const Fate fate : {Fate::unstable, Fate::stable}) {
+    const auto dot = std::ranges::find(verdict.dots, fate, &Verdict::Dot::fate);
+    if (dot == verdict.dots.end()) continue;
+    const bool stable = fate == Fate::stable;
+    chart.notes.push_back({h * dot->lambda.real(), h * dot->lambda.imag(), stable ? "hλ" : "hλ grows",
+                           stable ? std::nullopt : std::optional(alarm)});
+    break;
+  }
+  return chart;
+}
+
+output::Chart stability_chart(const scene::Scene& scene, const scene::Lane& lane,
+                              std::optional<output::Color> color, const Progress& progress) {
+  const integrators::Method method = sim::resolve_method(scene, lane.method);
+  const Spectrum spectrum = starting_spectrum(scene, progress.nth(0, 3));
+  Verdict verdict = verdict_of(method, lane, spectrum, progress.nth(1, 3));
+  verdict.max_dt = largest_stable_step(method, lane, spectrum, progress.nth(1, 3));
+  return stability_chart(stability_region(method, lane.corrections, progress.nth(2, 3)), verdict, lane.dt,
+                         color);
+}
+
+output::Chart convergence_chart(const Convergence& study, ErrorPlot plot, std::span<const Series> looks) {
+  const bool cost = plot == ErrorPlot::cost;
+  const std::string error =
+      plot == ErrorPlot::one_step ? "error of one step" : "error at t = " + format_digits(study.until, 4);
+  output::Chart chart{.title = cost ? "Error against cost" : "Convergence",
+                      .caption = plot == ErrorPlot::one_step ? "" : study.warning,
+                      .x = {cost ? "force evaluations" : "dt", true},
+                      .y = {error, true}};
+  std::string exact;
+  for (std::size_t i = 0; i < study.lanes.size() && i < looks.size(); ++i) {
+    const ErrorCurve& curve = plot == ErrorPlot::one_step ? study.lanes[i].one_step : study.lanes[i].at_end;
+    Series line = looks[i];
+    for (const ErrorPoint& point : curve.points) {
+      line.x.push_back(cost ? static_cast<double>(point.evaluations) : point.dt);
+      line.y.push_back(point.fitted ? *point.error : std::nan(""));
+    }
+    const auto finest =
+        std::ranges::find(curve.points.rbegin(), curve.points.rend(), true, &ErrorPoint::fitted);
+    if (finest == curve.points.rend()) {
+      const bool ran = !curve.points.empty() && curve.points.back().error;
+      exact += line.label + (ran ? " has no error that can be measured. " : " does not get that far. ");
+      continue;
+    }
+    if (curve.order && !cost) {
+      const std::string slope = fmt::format("slope {:.2f}", *curve.order);
+      line.label += ", " + slope;
+      chart.notes.push_back({finest->dt, *finest->error, slope, line.color});
+    }
+    chart.series.push_back(std::move(line));
+  }
+  if (chart.caption.empty()) chart.caption = exact;
+  return chart;
+}
+
+}  // namespace phasebox::analysis

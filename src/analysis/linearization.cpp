@@ -1,0 +1,152 @@
+#include "analysis/linearization.hpp"
+
+#include <cmath>
+#include <numeric>
+#include <random>
+#include <stdexcept>
+
+namespace phasebox::analysis {
+namespace {
+
+using ode::Vector;
+
+constexpr std::size_t stiffness_directions = 64;
+constexpr std::size_t damping_directions = 16;
+
+struct Coupling {
+  std::uint32_t row;
+  std::uint32_t column;
+  double by_x;
+  double by_v;
+};
+
+struct SparsePart {
+  std::uint32_t size = 0;
+  std::vector<Coupling> couplings;
+};
+
+/// Calls visit for each number of J that is not zero. Coordinate k of node i is 3i + k.
+template <class Visit>
+void for_each_coupling(const ode::Jacobian& jacobian, const Visit& visit) {
+  for (const ode::Jacobian::Entry& entry : jacobian.entries) {
+    const double scale = std::sqrt(jacobian.weights[entry.row] / jacobian.weights[entry.column]);
+    for (std::uint32_t k = 0; k < 9; ++k) {
+      if (entry.by_x[k] == 0 && entry.by_v[k] == 0) continue;
+      visit(Coupling{3 * entry.row + k / 3, 3 * entry.column + k % 3, scale * entry.by_x[k],
+                     scale * entry.by_v[k]});
+    }
+  }
+}
+
+std::vector<SparsePart> connected_parts(const ode::Jacobian& jacobian) {
+  std::vector<std::uint32_t> parent(3 * jacobian.weights.size());
+  std::iota(parent.begin(), parent.end(), 0U);
+  const auto root = [&](std::uint32_t i) {
+    while (parent[i] != i) i = parent[i] = parent[parent[i]];
+    return i;
+  };
+  for_each_coupling(jacobian, [&](const Coupling& coupling) {
+    if (!std::isfinite(coupling.by_x) || !std::isfinite(coupling.by_v)) {
+      throw std::runtime_error(
+          "the forces have no finite derivative at this state, so there are no eigenvalues");
+    }
+    const std::uint32_t one = root(coupling.row);
+    const std::uint32_t other = root(coupling.column);
+    parent[std::max(one, other)] = std::min(one, other);
+  });
+
+  std::vector<SparsePart> parts;
+  std::vector<std::size_t> part_of(parent.size());
+  std::vector<std::uint32_t> place(parent.size());
+  for (std::uint32_t i = 0; i < parent.size(); ++i) {
+    if (jacobian.weights[i / 3] == 0) continue;
+    part_of[i] = root(i) == i ? parts.size() : part_of[root(i)];
+    if (root(i) == i) parts.emplace_back();
+    place[i] = parts[part_of[i]].size++;
+  }
+  for_each_coupling(jacobian, [&](const Coupling& coupling) {
+    parts[part_of[coupling.row]].couplings.push_back(
+        {place[coupling.row], place[coupling.column], coupling.by_x, coupling.by_v});
+  });
+  return parts;
+}
+
+LinearPart in_full(const SparsePart& sparse) {
+  LinearPart part{Dense(sparse.size), Dense(sparse.size)};
+  for (const Coupling& coupling : sparse.couplings) {
+    part.by_x(coupling.row, coupling.column) += coupling.by_x;
+    part.by_v(coupling.row, coupling.column) += coupling.by_v;
+  }
+  return part;
+}
+
+double dot(const Vector& left, const Vector& right) {
+  return std::transform_reduce(left.begin(), left.end(), right.begin(), 0.0);
+}
+
+Vector times(const SparsePart& part, double Coupling::* matrix, const Vector& vector) {
+  Vector product(part.size);
+  for (const Coupling& coupling : part.couplings)
+    product[coupling.row] += coupling.*matrix * vector[coupling.column];
+  return product;
+}
+
+/// Adds what is new in `direction` to an orthonormal basis. False if nothing is.
+bool extend(std::vector<Vector>& basis, Vector direction) {
+  const double before = dot(direction, direction);
+  for (int pass = 0; pass < 2; ++pass) {
+    for (const Vector& known : basis) direction = direction - dot(direction, known) * known;
+  }
+  const double after = dot(direction, direction);
+  if (!(after > 1e-20 * before)) return false;
+  direction = 1 / std::sqrt(after) * direction;
+  basis.push_back(std::move(direction));
+  return true;
+}
+
+// Multiplying a random vector by a matrix again and again brings out its extreme modes (Arnoldi). Projecting
+// stiffness and damping separately, rather than J as a whole, keeps an undamped scene undamped.
+LinearPart projected(const SparsePart& sparse, const Progress& progress) {
+  std::mt19937 random(1);
+  std::vector<Vector> basis;
+  const auto explore = [&](double Coupling::* matrix, std::size_t count) {
+    Vector start(sparse.size);
+    for (double& value : start) value = static_cast<double>(random()) / std::mt19937::max() - 0.5;
+    bool fresh = extend(basis, start);
+    for (std::size_t i = 1; fresh && i < count; ++i) {
+      progress.report(0.7 * static_cast<double>(basis.size()) / (stiffness_directions + damping_directions));
+      fresh = extend(basis, times(sparse, matrix, basis.back()));
+    }
+  };
+  explore(&Coupling::by_x, stiffness_directions);
+  explore(&Coupling::by_v, damping_directions);
+
+  LinearPart part{Dense(basis.size()), Dense(basis.size()), true};
+  for (std::size_t j = 0; j < basis.size(); ++j) {
+    progress.part(0.7, 1).nth(j, basis.size()).report(0);
+    const Vector by_x = times(sparse, &Coupling::by_x, basis[j]);
+    const Vector by_v = times(sparse, &Coupling::by_v, basis[j]);
+    for (std::size_t i = 0; i < basis.size(); ++i) {
+      part.by_x(i, j) = dot(basis[i], by_x);
+      part.by_v(i, j) = dot(basis[i], by_v);
+    }
+  }
+  return part;
+}
+
+}  // namespace
+
+std::vector<LinearPart> linear_parts(const ode::Jacobian& jacobian, std::size_t most_coordinates,
+                                     const Progress& progress) {
+  const std::vector<SparsePart> sparse = connected_parts(jacobian);
+  std::vector<LinearPart> parts;
+  parts.reserve(sparse.size());
+  for (const SparsePart& part : sparse) {
+    parts.push_back(part.size <= most_coordinates
+                        ? in_full(part)
+                        : projected(part, progress.nth(parts.size(), sparse.size())));
+  }
+  return parts;
+}
+
+}  // namespace phasebox::analysis

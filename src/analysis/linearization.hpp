@@ -1,0 +1,22 @@
+#pragma once
+
+// A scene near one state, as small linear systems that do not affect each other.
+
+#include "analysis/dense.hpp"
+#include "analysis/progress.hpp"
+#include "ode/system.hpp"
+
+namespace phasebox::analysis {
+
+/// x'' = by_x x + by_v x', or in a flow x' = by_x x. Coordinates are scaled by the square root of their mass.
+struct LinearPart {
+  Dense by_x;
+  Dense by_v;
+  bool projected = false;  ///< It stands for a larger part, and has only its extreme modes right.
+};
+
+/// A part with more than `most_coordinates` is projected. Throws std::runtime_error if J is not finite.
+std::vector<LinearPart> linear_parts(const ode::Jacobian& jacobian, std::size_t most_coordinates,
+                                     const Progress& progress);
+
+}  // namespace phasebox::analysis

@@ -1,0 +1,45 @@
+#pragma once
+
+// The modes of a scene near one state: the motions that simply grow, shrink or turn as exp(λt).
+
+#include "analysis/linearization.hpp"
+
+namespace phasebox::analysis {
+
+struct Mode {
+  Complex lambda;
+
+  /// The other root of the mode's own equation x'' = -k x - d x'. A method that treats x and v differently
+  /// feels both roots at once. Unused in a flow.
+  Complex partner;
+
+  bool operator==(const Mode&) const = default;
+};
+
+/// Modes whose shapes the damping mixes, so that they have no equations of their own.
+struct CoupledModes {
+  LinearPart part;
+  std::vector<Mode> modes;
+};
+
+struct Spectrum {
+  std::vector<Mode> separate;
+  std::vector<CoupledModes> coupled;
+  double largest = 0;  ///< Of all |λ|.
+  bool extremes_only = false;
+
+  /// Every mode, the largest first.
+  std::vector<Mode> modes() const;
+
+  /// False for a mode that grows in truth, or is too slow to be told from standing still.
+  bool counts(Complex lambda) const { return lambda.real() <= 0 && std::abs(lambda) >= 1e-5 * largest; }
+};
+
+/// Up to this many connected coordinates, every eigenvalue is found in a few seconds at most.
+constexpr std::size_t exact_coordinates = 300;
+
+/// Throws std::runtime_error if there is none, and Cancelled.
+Spectrum spectrum_of(ode::System& system, const ode::Vector& u, double t, const Progress& progress = {},
+                     std::size_t most_coordinates = exact_coordinates);
+
+}  // namespace phasebox::analysis

@@ -1,0 +1,153 @@
+#include "analysis/stability.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "analysis/amplifier.hpp"
+#include "sim/lane.hpp"
+#include "sim/methods.hpp"
+
+namespace phasebox::analysis {
+namespace {
+
+constexpr double never = std::numeric_limits<double>::infinity();
+
+/// The modes that count and can be judged one by one, the largest first, without repeats or mirror images.
+std::vector<Mode> single_modes(const Spectrum& spectrum, const Amplifier& amplifier) {
+  std::vector<Mode> modes =
+      amplifier.splits_state() ? Spectrum{.separate = spectrum.separate}.modes() : spectrum.modes();
+  std::erase_if(modes,
+                [&](const Mode& mode) { return !spectrum.counts(mode.lambda) || mode.lambda.imag() < 0; });
+  modes.erase(std::unique(modes.begin(), modes.end()), modes.end());
+  return modes;
+}
+
+std::span<const CoupledModes> coupled_modes(const Spectrum& spectrum, const Amplifier& amplifier) {
+  return std::span(spectrum.coupled).first(amplifier.splits_state() ? spectrum.coupled.size() : 0);
+}
+
+/// A search for the step at which growth first passes 1.
+struct Search {
+  std::function<double(double h)> growth;
+  double rate;    ///< |λ|
+  double from;    ///< A value of h|λ| below which growth has not come back under 1.
+  double noise;   ///< In growth.
+  bool undamped;  ///< Growth is 1 in truth, so a method's may lie above 1 at every step.
+
+  /// `never` if it does not pass 1 below `cap`.
+  double run(double cap) const {
+    double above = from / rate;
+    while (growth(above) <= 1 + growth_margin) {
+      const double z = above * rate;
+      if (z > 1e6 || above > 2 * cap) return never;
+      above *= z > 0.2 && z < 20 ? 1.04 : 2;
+    }
+    double below = above / 1.04;
+    while (growth(below) > 1 + noise) {
+      if (below * rate < 1e-13) return 0;
+      above = below;
+      below /= 2;
+    }
+    while (above - below > 1e-12 * above) {
+      const double middle = (below + above) / 2;
+      (growth(middle) > 1 + noise ? above : below) = middle;
+    }
+    // Growth like 1 + (hω)⁴ has not crossed 1 here. It has only risen out of the rounding.
+    return undamped && growth(1.1 * above) < 1 + 30 * noise ? 0 : below;
+  }
+};
+
+double limit_of(Amplifier& amplifier, const Mode& mode, const Spectrum& spectrum, double cap) {
+  const bool partner_counts = spectrum.counts(mode.partner);
+  const bool undamped = mode.lambda.real() == 0;
+  return Search{.growth = [&](double h) { return amplifier.growth(mode, partner_counts, h); },
+                .rate = std::abs(mode.lambda) > 0 ? std::abs(mode.lambda) : 1,
+                .from = 0.004,
+                .noise = undamped ? 1e-13 : 4e-16,
+                .undamped = undamped}
+      .run(cap);
+}
+
+double limit_of(Amplifier& amplifier, const CoupledModes& group, const Spectrum& spectrum, double cap,
+                const Progress& progress) {
+  // Each trial is costly, so start not far below the limit that the modes would have alone.
+  double alone = never;
+  double rate = 0;
+  bool undamped = false;
+  for (const Mode& mode : group.modes) {
+    if (!spectrum.counts(mode.lambda)) continue;
+    alone = std::min(alone, limit_of(amplifier, mode, spectrum, alone));
+    rate = std::max(rate, std::abs(mode.lambda));
+    undamped = undamped || mode.lambda.real() == 0;
+  }
+  if (rate == 0) return never;
+  const auto growth = [&](double h) {
+    progress.report(0);
+    return amplifier.growth(group, spectrum, h);
+  };
+  return Search{growth, rate, std::clamp(alone * rate / 2, 0.004, 1.0), 1e-11, undamped}.run(cap);
+}
+
+}  // namespace
+
+double growth_of(const integrators::Method& method, const scene::Lane& settings, const Spectrum& spectrum,
+                 const Progress& progress) {
+  Amplifier amplifier(method, settings.corrections);
+  double growth = 0;
+  for (const Mode& mode : single_modes(spectrum, amplifier)) {
+    progress.report(0);
+    growth = std::max(growth, amplifier.growth(mode, spectrum.counts(mode.partner), settings.dt));
+  }
+  for (const CoupledModes& group : coupled_modes(spectrum, amplifier)) {
+    progress.report(0);
+    growth = std::max(growth, amplifier.growth(group, spectrum, settings.dt));
+  }
+  return growth;
+}
+
+std::optional<double> largest_stable_step(const integrators::Method& method, const scene::Lane& settings,
+                                          const Spectrum& spectrum, const Progress& progress) {
+  Amplifier amplifier(method, settings.corrections);
+  const std::vector<Mode> modes = single_modes(spectrum, amplifier);
+  const auto groups = coupled_modes(spectrum, amplifier);
+  double limit = never;
+  for (std::size_t i = 0; i < modes.size() + groups.size() && limit > 0; ++i) {
+    const Progress piece = progress.nth(i, modes.size() + groups.size());
+    piece.report(0);
+    limit = std::min(limit, i < modes.size()
+                                ? limit_of(amplifier, modes[i], spectrum, limit)
+                                : limit_of(amplifier, groups[i - modes.size()], spectrum, limit, piece));
+  }
+  if (limit == never) return std::nullopt;
+  return limit;
+}
+
+Spectrum starting_spectrum(const scene::Scene& scene, const Progress& progress,
+                           std::size_t most_coordinates) {
+  scene::Lane settings = scene.simulation;
+  settings.method = "euler";
+  sim::Lane lane(std::make_shared<const physics::Model>(scene), settings);
+  return spectrum_of(lane.system(), lane.state().u, 0, progress, most_coordinates);
+}
+
+Stability study_stability(const scene::Scene& scene, std::span<const scene::Lane> lanes,
+                          const Progress& progress) {
+  std::vector<integrators::Method> methods;
+  for (const scene::Lane& lane : lanes) methods.push_back(sim::resolve_method(scene, lane.method));
+
+  const Spectrum spectrum = starting_spectrum(scene, progress.part(0, 0.5));
+  Stability stability{.extremes_only = spectrum.extremes_only};
+  for (const Mode& mode : spectrum.modes()) stability.eigenvalues.push_back(mode.lambda);
+  for (std::size_t i = 0; i < lanes.size(); ++i) {
+    const Progress piece = progress.part(0.5, 1).nth(i, lanes.size());
+    LaneStability lane{.settings = lanes[i], .growth = growth_of(methods[i], lanes[i], spectrum, piece)};
+    lane.settings.method = methods[i].id;
+    lane.stable = lane.growth <= 1 + growth_margin;
+    lane.max_dt = largest_stable_step(methods[i], lanes[i], spectrum, piece);
+    stability.lanes.push_back(std::move(lane));
+  }
+  return stability;
+}
+
+}  // namespace phasebox::analysis

@@ -1,0 +1,144 @@
+#include "analysis/step_record.hpp"
+
+#include <cmath>
+
+#include "analysis/reference.hpp"
+
+namespace phasebox::analysis {
+namespace {
+
+using namespace ode;
+
+constexpr int truth_pieces = 32;
+
+Vec3 node(ConstSpan values, std::size_t particle) {
+  const std::size_t n = values.size() / 3;
+  return {values[particle], values[n + particle], values[2 * n + particle]};
+}
+
+/// The particle's part of a state and of its slope.
+StepPoint point_of(const System& system, ConstSpan u, ConstSpan du, double t, std::size_t particle) {
+  if (!system.second_order()) return {t, node(u, particle), node(du, particle)};
+  const std::size_t half = u.size() / 2;
+  return {t, node(u.first(half), particle), node(u.last(half), particle), node(du.last(half), particle)};
+}
+
+StepPoint point_at(System& system, const Vector& u, double t, std::size_t particle) {
+  Vector du(u.size());
+  system.derivative(u, t, du);
+  return point_of(system, u, du, t, particle);
+}
+
+class Recorder final : public System {
+ public:
+  Recorder(System& real, const StepRequest& request, StepRecord& record, const Progress& progress)
+      : real_(real), request_(request), record_(record), progress_(progress) {}
+
+  std::size_t dimension() const override { return real_.dimension(); }
+  bool second_order() const override { return real_.second_order(); }
+  bool depends_on_velocity() const override { return real_.depends_on_velocity(); }
+
+  void derivative(ConstSpan u, double t, Span du) override {
+    real_.derivative(u, t, du);
+    note(point_of(real_, u, du, t, request_.particle), u);
+  }
+
+  void acceleration(ConstSpan x, ConstSpan v, double t, Span a) override {
+    real_.acceleration(x, v, t, a);
+    const std::size_t particle = request_.particle;
+    note({t, node(x, particle), node(v, particle), node(a, particle)}, x);
+  }
+
+  void jacobian(ConstSpan u, double t, Jacobian& out) override {
+    real_.jacobian(u, t, out);
+    if (record_.jacobian) return;
+    Jacobian::Entry& own = record_.jacobian.emplace();
+    for (const Jacobian::Entry& entry : out.entries) {
+      if (entry.row != request_.particle || entry.column != request_.particle) continue;
+      for (std::size_t k = 0; k < own.by_x.size(); ++k) {
+        own.by_x[k] += entry.by_x[k];
+        own.by_v[k] += entry.by_v[k];
+      }
+    }
+  }
+
+ private:
+  void note(const StepPoint& at, ConstSpan positions) {
+    progress_.report(0);
+    record_.evaluations.push_back({at, positions.data() == request_.u.data()});
+  }
+
+  System& real_;
+  const StepRequest& request_;
+  StepRecord& record_;
+  const Progress& progress_;
+};
+
+std::vector<StepPoint> true_path(System& system, const StepRequest& request, const Progress& progress) {
+  std::vector<StepPoint> path;
+  std::optional<Vector> u = request.u;
+  const double piece = request.h / truth_pieces;
+  for (int i = 0; u; ++i) {
+    const double t = request.t + i * piece;
+    path.push_back(point_at(system, *u, t, request.particle));
+    if (i == truth_pieces) return path;
+    u = follow_exactly(system, std::move(*u), t, piece,
+                       progress.nth(static_cast<std::size_t>(i), truth_pieces));
+  }
+  return {};
+}
+
+/// Differentiates the highest known derivative three more times, by differences along the true solution.
+void add_derivatives(System& system, const StepRequest& request, std::vector<Vec3>& derivatives,
+                     const Progress& progress) {
+  const double d = request.h / 64;
+  std::array<Vec3, 5> g{};
+  for (std::size_t i = 0; i < g.size(); ++i) {
+    const double offset = (static_cast<double>(i) - 2) * d;
+    const auto u = offset == 0 ? request.u : follow_exactly(system, request.u, request.t, offset, progress);
+    if (!u) return;
+    const StepPoint point = point_at(system, *u, request.t + offset, request.particle);
+    g[i] = system.second_order() ? point.a : point.v;
+  }
+  derivatives.push_back((8.0 * (g[3] - g[1]) - (g[4] - g[0])) / (12 * d));
+  derivatives.push_back((16.0 * (g[3] - g[2] + g[1] - g[2]) - (g[4] - g[2] + g[0] - g[2])) / (12 * d * d));
+  derivatives.push_back(((g[4] - g[0]) - 2.0 * (g[3] - g[1])) / (2 * d * d * d));
+}
+
+}  // namespace
+
+StepRecord record_step(System& system, StepRequest request, const Progress& progress) {
+  const std::size_t particle = request.particle;
+  StepRecord record{.second_order = system.second_order(),
+                    .h = request.h,
+                    .start = point_at(system, request.u, request.t, particle)};
+
+  // A one-step method's memory only saves it an evaluation, which should be seen.
+  if (!request.method.two_step()) request.memory.forget();
+  if (request.memory.left_by(request.h)) {
+    const Vector& kept = request.memory.vectors[0];
+    record.remembered = point_of(system, kept, kept, request.t - request.h, particle);
+  }
+
+  Recorder recorder(system, request, record, progress);
+  Equation f(recorder);
+  Vector next(request.u.size());
+  const Outcome outcome =
+      request.method.make(request.options)->step(f, request.u, request.t, request.h, next, request.memory);
+  if (outcome.failure) {
+    record.failure = outcome.failure;
+  } else if (!std::isfinite(outcome.error) || !std::isfinite(max_norm(next))) {
+    record.failure = "the step is too long to give any result";
+  } else {
+    record.end = point_at(system, next, request.t + request.h, particle);
+    if (request.method.adaptive()) record.error = outcome.error;
+  }
+
+  record.truth = true_path(system, request, progress);
+  record.derivatives = {record.start.x, record.start.v};
+  if (record.second_order) record.derivatives.push_back(record.start.a);
+  if (!record.truth.empty()) add_derivatives(system, request, record.derivatives, progress.part(1, 1));
+  return record;
+}
+
+}  // namespace phasebox::analysis

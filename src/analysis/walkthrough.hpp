@@ -1,0 +1,39 @@
+#pragma once
+
+// A recorded step, told one stage at a time.
+
+#include "analysis/step_record.hpp"
+
+namespace phasebox::analysis {
+
+struct Reading {
+  std::string name;
+  std::optional<Vec3> vector;
+  double number = 0;  ///< If it is not a vector.
+};
+
+struct Stage {
+  enum class Kind {
+    start,
+    slope,      ///< The method evaluated f at each of the points.
+    guess,      ///< The same, at an iterate of Newton's method.
+    increment,  ///< A jump from the start to the one point.
+    curve,      ///< The points are a path.
+    result
+  };
+
+  Kind kind = Kind::start;
+  std::string symbol;  ///< Beside it in the picture.
+  std::string title;
+  std::string text;
+  std::vector<StepPoint> points;
+  std::vector<Reading> readings;
+};
+
+/// The start, each evaluation that the method made, and the result.
+std::vector<Stage> method_stages(const StepRecord& record, const integrators::Method& method);
+
+/// The start, and the Taylor series of the true solution with one more term each time.
+std::vector<Stage> taylor_stages(const StepRecord& record);
+
+}  // namespace phasebox::analysis
