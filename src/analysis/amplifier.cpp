@@ -88,15 +88,18 @@ double size_of(Complex multiplier) {
   return std::isnan(size) ? infinity : size;
 }
 
+/// If `to` is far away, |μ - to|² - |to|² keeps the digits that |μ - to| would lose.
 template <class Multipliers>
 auto nearest(Multipliers& multipliers, Complex to) {
-  return std::ranges::min_element(multipliers, {},
-                                  [&](Complex multiplier) { return std::abs(multiplier - to); });
+  const bool far = std::abs(to) > 1e6;
+  return std::ranges::min_element(multipliers, {}, [&](Complex mu) {
+    return far ? std::norm(mu) - 2 * (mu * std::conj(to)).real() : std::abs(mu - to);
+  });
 }
 
 /// exp(hλ), kept small enough to be compared with.
 Complex true_multiplier(Complex lambda, double h) {
-  return std::polar(std::exp(std::min(h * lambda.real(), 10.0)), h * lambda.imag());
+  return std::polar(std::exp(std::min(h * lambda.real(), 300.0)), h * lambda.imag());
 }
 
 }  // namespace

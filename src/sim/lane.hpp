@@ -61,7 +61,11 @@ class Lane {
   const scene::Lane& settings() const { return settings_; }
   const integrators::Method& method() const { return method_; }
   const physics::Model& model() const { return *model_; }
-  ode::System& system() { return dynamics_; }
+  /// The equation as the next step will see it, resting contacts included.
+  ode::System& system() {
+    if (!state_.settled) settle();
+    return dynamics_;
+  }
   double next_h() const;
 
   /// The events since the last call, up to most_events.
