@@ -15,7 +15,8 @@ namespace phasebox::cli {
 
 std::vector<Command> all_commands() {
   return {
-      shot_command(), check_command(), save_command(), methods_command(), scenes_command(),
+      simulate_command(), sweep_command(), converge_command(), stability_command(), shot_command(),
+      check_command(),    save_command(),  methods_command(),  scenes_command(),
   };
 }
 

@@ -1,0 +1,36 @@
+#include "cli/results.hpp"
+
+#include <ostream>
+
+namespace phasebox::cli {
+
+std::string_view word_for(sim::Status status) {
+  return std::array{"ok", "diverged", "stalled"}[static_cast<std::size_t>(status)];
+}
+
+std::string_view word_for(sim::EventKind kind) {
+  return std::array{"caution", "wall", "collision"}[static_cast<std::size_t>(kind)];
+}
+
+Option csv_option(std::string what) { return {"--csv", "FILE", std::move(what) + "; - is standard output"}; }
+
+CsvOutput::CsvOutput(const Arguments& arguments, Host& host) {
+  const auto path = arguments.output("--csv");
+  if (path == "-") {
+    if (arguments.has("--json")) refuse("--csv", "it cannot share standard output with --json; name a file");
+    stream_ = &host.out;
+  } else if (path) {
+    file_.emplace(*path);
+  }
+}
+
+void CsvOutput::write(std::string_view text) {
+  if (file_) file_->write(text);
+  if (stream_ != nullptr && !(*stream_ << text)) throw std::runtime_error("cannot write to standard output");
+}
+
+void CsvOutput::finish() {
+  if (file_) file_->commit();
+}
+
+}  // namespace phasebox::cli

@@ -1,0 +1,194 @@
+#include <fmt/format.h>
+
+#include <chrono>
+#include <ostream>
+
+#include "base/text.hpp"
+#include "cli/json.hpp"
+#include "cli/progress_line.hpp"
+#include "cli/results.hpp"
+#include "cli/text_table.hpp"
+#include "scene/particles.hpp"
+#include "sim/sandbox.hpp"
+#include "sim/trajectory.hpp"
+
+namespace phasebox::cli {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+struct Result {
+  sim::Lane* lane;
+  std::string label;
+  double seconds = 0;
+  std::vector<sim::Event> events;
+};
+
+Result run_lane(sim::Lane& lane, double until, CsvOutput& csv, const analysis::Progress& progress) {
+  Result result{&lane, sim::label_of(lane.settings())};
+  if (csv.wanted()) csv.write(sim::trajectory_row(result.label, lane));
+  const Clock::time_point start = Clock::now();
+  Clock::duration writing{};
+  while (lane.step(until)) {
+    progress.report(lane.state().t / until);
+    if (!csv.wanted()) continue;
+    const Clock::time_point paused = Clock::now();
+    csv.write(sim::trajectory_row(result.label, lane));
+    writing += Clock::now() - paused;
+  }
+  result.seconds = std::chrono::duration<double>(Clock::now() - start - writing).count();
+  result.events = lane.take_events();
+  return result;
+}
+
+void write_energy(Json& json, const sim::Energy& energy) {
+  json.key("initial").value(energy.initial);
+  json.key("final").value(energy.total);
+  json.key("kinetic").value(energy.kinetic);
+  json.key("potential").value(energy.potential);
+  json.key("dissipated").value(energy.dissipated);
+  json.key("work").value(energy.work);
+  json.key("error").value(energy.error());
+}
+
+void write_particles(Json& json, sim::Lane& lane) {
+  for (std::size_t i = 0; i < lane.model().size(); ++i) {
+    json.object([&] {
+      json.key("name").value(scene::particle_name(lane.model().scene(), i));
+      json.key("position").value(lane.position(i));
+      json.key("velocity").value(lane.velocity(i));
+    });
+  }
+}
+
+void write_lane(Json& json, const Result& result, bool brief) {
+  sim::Lane& lane = *result.lane;
+  const sim::LaneState& state = lane.state();
+  json.key("method").value(lane.settings().method);
+  json.key("label").value(result.label);
+  json.key("dt").value(lane.settings().dt);
+  json.key("status").value(word_for(state.status));
+  json.key("message").value(state.message);
+  json.key("t").value(state.t);
+  json.key("steps").value(state.counts.steps);
+  json.key("rejected").value(state.counts.rejected);
+  json.key("evaluations").value(state.counts.evaluations);
+  json.key("seconds").value(result.seconds);
+  json.key("energy").object([&] { write_energy(json, lane.energy()); });
+  if (!brief) json.key("particles").array([&] { write_particles(json, lane); });
+  json.key("variables").object([&] {
+    const std::vector<scene::Variable>& variables = lane.model().scene().variables;
+    for (std::size_t i = 0; i < variables.size(); ++i) json.key(variables[i].name).value(state.variables[i]);
+  });
+  if (brief) return;
+  json.key("events").objects(result.events, [&](const sim::Event& event) {
+    json.key("t").value(event.t);
+    json.key("kind").value(word_for(event.kind));
+    json.key("name").value(event.name);
+    json.key("value").value(event.value);
+  });
+}
+
+void print_summary(std::ostream& out, const std::vector<Result>& results) {
+  TextTable table(
+      {"lane", "dt", "status", "t", "steps", "rejected", "evaluations", "energy", "energy error"});
+  for (const Result& result : results) {
+    const sim::LaneState& state = result.lane->state();
+    const sim::Energy energy = result.lane->energy();
+    table.add({result.label, cell(result.lane->settings().dt), std::string(word_for(state.status)),
+               cell(state.t), std::to_string(state.counts.steps), std::to_string(state.counts.rejected),
+               std::to_string(state.counts.evaluations), cell(energy.total), cell(energy.error(), 3)});
+  }
+  table.print(out);
+  for (const Result& result : results) {
+    const std::string& message = result.lane->state().message;
+    if (!message.empty()) out << base::printable(result.label + ": " + message) << '\n';
+  }
+}
+
+constexpr std::size_t most_rows = 8;  ///< Of one lane, in a table for people.
+
+void print_particles(std::ostream& out, const std::vector<Result>& results) {
+  const physics::Model& model = results.front().lane->model();
+  if (model.size() == 0) return;
+  TextTable table({"lane", "particle", "x", "y", "z", "vx", "vy", "vz"});
+  for (const Result& result : results) {
+    for (std::size_t i = 0; i < std::min(model.size(), most_rows); ++i) {
+      const Vec3 x = result.lane->position(i);
+      const Vec3 v = result.lane->velocity(i);
+      table.add({result.label, scene::particle_name(model.scene(), i), cell(x.x), cell(x.y), cell(x.z),
+                 cell(v.x), cell(v.y), cell(v.z)});
+    }
+  }
+  table.print(out << '\n');
+  if (model.size() > most_rows)
+    out << fmt::format("The first {} of {} particles; --json gives all.\n", most_rows, model.size());
+}
+
+void print_variables(std::ostream& out, const std::vector<Result>& results) {
+  const std::vector<scene::Variable>& variables = results.front().lane->model().scene().variables;
+  TextTable table({"lane", "variable", "value"});
+  for (const Result& result : results) {
+    for (std::size_t i = 0; i < variables.size(); ++i) {
+      table.add({result.label, variables[i].name, cell(result.lane->state().variables[i])});
+    }
+  }
+  if (!variables.empty()) table.print(out << '\n');
+}
+
+void print_events(std::ostream& out, const std::vector<Result>& results) {
+  TextTable table({"lane", "t", "event", "name", "value"});
+  std::size_t most = 0;
+  for (const Result& result : results) {
+    most = std::max(most, result.events.size());
+    for (const sim::Event& event :
+         std::span(result.events).first(std::min(result.events.size(), most_rows))) {
+      table.add({result.label, cell(event.t, 8), std::string(word_for(event.kind)), event.name,
+                 cell(event.value, 3)});
+    }
+  }
+  if (most > 0) table.print(out << '\n');
+  if (most > most_rows) out << fmt::format("Each lane's first {} events; --json gives more.\n", most_rows);
+}
+
+void simulate(const Arguments& arguments, Host& host) {
+  const double until = arguments.until();
+  sim::Sandbox sandbox(arguments.setup(), {.record = false});
+  CsvOutput csv(arguments, host);
+  if (csv.wanted()) csv.write(sim::trajectory_header(sandbox.lane(0).model().scene()));
+  std::vector<Result> results;
+  {
+    ProgressLine line(host, "simulate");
+    for (std::size_t i = 0; i < sandbox.lane_count(); ++i) {
+      results.push_back(run_lane(sandbox.lane(i), until, csv, line.progress().nth(i, sandbox.lane_count())));
+    }
+  }
+  csv.finish();
+  if (csv.is_standard_output()) return;
+
+  const bool brief = arguments.has("--brief");
+  if (arguments.has("--json")) {
+    Json json(host.out);
+    return json.object([&] {
+      json.key("lanes").objects(results, [&](const Result& result) { write_lane(json, result, brief); });
+    });
+  }
+  print_summary(host.out, results);
+  if (!brief) print_particles(host.out, results);
+  print_variables(host.out, results);
+  if (!brief) print_events(host.out, results);
+}
+
+}  // namespace
+
+Command simulate_command() {
+  return {.name = "simulate",
+          .summary = "Run every lane to time T, with no display",
+          .options = {until_option(),
+                      csv_option("Write every step"),
+                      json_option(),
+                      {"--brief", "", "Leave out the particles and the events"}},
+          .run = simulate};
+}
+
+}  // namespace phasebox::cli

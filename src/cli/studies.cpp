@@ -1,0 +1,138 @@
+// `converge` and `stability`.
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <ostream>
+
+#include "analysis/convergence.hpp"
+#include "analysis/stability.hpp"
+#include "cli/command.hpp"
+#include "cli/json.hpp"
+#include "cli/progress_line.hpp"
+#include "cli/text_table.hpp"
+#include "physics/model.hpp"
+#include "sim/stage.hpp"
+#include "sim/trajectory.hpp"
+
+namespace phasebox::cli {
+namespace {
+
+void write_json(Json& json, const analysis::Convergence& study) {
+  json.key("lanes").objects(study.lanes, [&](const analysis::LaneConvergence& lane) {
+    json.key("method").value(lane.settings.method);
+    json.key("order").value(lane.at_end.order);
+    json.key("points").objects(lane.at_end.points, [&](const analysis::ErrorPoint& point) {
+      json.key("dt").value(point.dt);
+      json.key("error").value(point.error);
+      json.key("evaluations").value(point.evaluations);
+    });
+  });
+}
+
+void print(std::ostream& out, const analysis::Convergence& study) {
+  TextTable points({"lane", "dt", "error", "shrank by", "evaluations", ""});
+  TextTable orders({"lane", "order", "of one step"});
+  for (const analysis::LaneConvergence& lane : study.lanes) {
+    double before = NAN;
+    for (const analysis::ErrorPoint& point : lane.at_end.points) {
+      const double error = point.fitted ? *point.error : NAN;
+      points.add({sim::label_of(lane.settings), cell(point.dt), cell(point.error, 4), cell(before / error, 3),
+                  std::to_string(point.evaluations),
+                  point.fitted  ? ""
+                  : point.error ? "not fitted"
+                                : "stopped early"});
+      before = error;
+    }
+    orders.add({sim::label_of(lane.settings), cell(lane.at_end.order, 3), cell(lane.one_step.order, 3)});
+  }
+  points.print(out);
+  orders.print(out << '\n');
+  out << (study.exact_reference ? "\nThe reference is the scene's exact solution.\n"
+                                : fmt::format("\nThe reference is a tight run, good to about {}.\n",
+                                              cell(study.reference_accuracy, 1)));
+}
+
+void write_json(Json& json, const analysis::Stability& study) {
+  json.key("eigenvalues").array([&] {
+    for (const std::complex<double> lambda : study.eigenvalues) {
+      json.array([&] {
+        json.value(lambda.real());
+        json.value(lambda.imag());
+      });
+    }
+  });
+  json.key("lanes").objects(study.lanes, [&](const analysis::LaneStability& lane) {
+    json.key("method").value(lane.settings.method);
+    json.key("dt").value(lane.settings.dt);
+    json.key("growth").value(lane.growth);
+    json.key("stable").value(lane.stable);
+    json.key("max_dt").value(lane.max_dt);
+  });
+}
+
+void print(std::ostream& out, const analysis::Stability& study) {
+  TextTable lanes({"lane", "dt", "growth a step", "verdict", "largest stable dt"});
+  for (const analysis::LaneStability& lane : study.lanes) {
+    lanes.add({sim::label_of(lane.settings), cell(lane.settings.dt), cell(lane.growth, 10),
+               lane.stable ? "stable" : "unstable",
+               !lane.max_dt        ? "any"
+               : *lane.max_dt == 0 ? "none is small enough"
+                                   : cell(lane.max_dt)});
+  }
+  lanes.print(out);
+
+  const std::size_t shown = std::min<std::size_t>(study.eigenvalues.size(), 12);
+  TextTable eigenvalues({"eigenvalue", "real", "imaginary"});
+  for (std::size_t i = 0; i < shown; ++i) {
+    eigenvalues.add(
+        {std::to_string(i + 1), cell(study.eigenvalues[i].real()), cell(study.eigenvalues[i].imag())});
+  }
+  if (shown > 0) eigenvalues.print(out << '\n');
+  if (shown < study.eigenvalues.size())
+    out << fmt::format("The largest {} of {}; --json gives all.\n", shown, study.eigenvalues.size());
+}
+
+template <class Study>
+void report(const Study& study, const Arguments& arguments, Host& host) {
+  if (!arguments.has("--json")) return print(host.out, study);
+  Json json(host.out);
+  json.object([&] { write_json(json, study); });
+}
+
+void converge(const Arguments& arguments, Host& host) {
+  const analysis::ConvergenceOptions options{*arguments.positive("--until"),
+                                             arguments.integer("--levels", 2, 24).value_or(5)};
+  const sim::Stage stage(arguments.setup());
+  const analysis::Convergence study = analysis::study_convergence(stage.model->scene(), stage.lanes, options,
+                                                                  ProgressLine(host, "converge").progress());
+  report(study, arguments, host);
+  if (!study.warning.empty()) host.err << "phasebox: warning: " << study.warning << '\n';
+}
+
+void stability(const Arguments& arguments, Host& host) {
+  const sim::Stage stage(arguments.setup());
+  const analysis::Stability study = analysis::study_stability(stage.model->scene(), stage.lanes,
+                                                              ProgressLine(host, "stability").progress());
+  report(study, arguments, host);
+  if (study.extremes_only)
+    host.err << "phasebox: the scene is large, so only its extreme eigenvalues were found\n";
+}
+
+}  // namespace
+
+Command converge_command() {
+  return {.name = "converge",
+          .summary = "Measure each lane's error at T as its step is halved",
+          .options = {until_option(), {"--levels", "N", "How many step sizes (default: 5)"}, json_option()},
+          .run = converge};
+}
+
+Command stability_command() {
+  return {.name = "stability",
+          .summary = "Find the eigenvalues at the start, and which lanes are stable",
+          .options = {json_option()},
+          .run = stability};
+}
+
+}  // namespace phasebox::cli

@@ -1,0 +1,222 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <ostream>
+
+#include "analysis/reference.hpp"
+#include "base/csv.hpp"
+#include "base/number.hpp"
+#include "base/text.hpp"
+#include "cli/json.hpp"
+#include "cli/progress_line.hpp"
+#include "cli/results.hpp"
+#include "cli/text_table.hpp"
+#include "sim/sandbox.hpp"
+#include "sim/trajectory.hpp"
+
+namespace phasebox::cli {
+namespace {
+
+constexpr std::size_t most_particles = 100;  ///< Whose final state gets columns.
+
+/// One lane at one value.
+struct Row {
+  std::string lane;
+  sim::Status status;
+  std::vector<std::pair<std::string, double>> numbers;
+  std::size_t summary = 0;  ///< How many of the numbers come before the final state.
+};
+
+std::vector<double> values_of(const Arguments& arguments) {
+  const double from = *arguments.number("--from");
+  const double to = *arguments.number("--to");
+  const int count = arguments.integer("--count", 2, 10'000).value_or(10);
+  const bool logarithmic = arguments.has("--log");
+  if (logarithmic && (from <= 0 || to <= 0)) refuse("--log", "--from and --to must both be greater than 0");
+  std::vector<double> values{from};
+  for (int i = 1; i < count - 1; ++i) {
+    const double share = static_cast<double>(i) / (count - 1);
+    const double value = logarithmic ? from * std::pow(to / from, share) : std::lerp(from, to, share);
+    // 0.3 and not 0.30000000000000004, so that a row can be run again by typing its value.
+    values.push_back(base::parse_number(base::format_digits(value, 14)).value_or(value));
+  }
+  values.push_back(to);
+  return values;
+}
+
+/// What is swept: a parameter, or a setting of every lane.
+class Axis {
+ public:
+  Axis(const Arguments& arguments, const scene::Scene& scene)
+      : name_(base::plain_text(*arguments.text("--over"))) {
+    std::vector<std::string> known{"dt", "tolerance"};
+    for (const scene::Parameter& parameter : scene.parameters) known.push_back(parameter.name);
+    if (std::ranges::find(known, name_) == known.end()) {
+      refuse("--over",
+             "the scene has no parameter " + base::in_quotes(name_) + base::suggestion(name_, known));
+    }
+    is_parameter_ = std::find(known.begin() + 2, known.end(), name_) != known.end();
+    if (is_parameter_) return;
+    for (const char* end : {"--from", "--to"}) arguments.positive(end);
+  }
+
+  const std::string& name() const { return name_; }
+  bool is_parameter() const { return is_parameter_; }
+
+  sim::Overrides at(double value, sim::Overrides overrides) const {
+    if (is_parameter_) {
+      overrides.parameters[name_] = value;
+    } else {
+      (name_ == "dt" ? overrides.dt : overrides.tolerance) = value;
+    }
+    return overrides;
+  }
+
+ private:
+  std::string name_;
+  bool is_parameter_ = false;
+};
+
+/// The references that the lanes of one scene need: with cautions, without, or both.
+class References {
+ public:
+  References(scene::Scene scene, double until)
+      : model_(std::make_shared<const physics::Model>(std::move(scene))), until_(until) {}
+
+  /// NaN if the lane or the reference stopped early.
+  double error_of(const sim::Lane& lane, const analysis::Progress& progress) {
+    if (lane.state().status != sim::Status::ok) return NAN;
+    const auto [entry, is_new] = states_.try_emplace(lane.settings().cautions);
+    try {
+      if (is_new) entry->second = analysis::reference_at(model_, entry->first, until_, progress).u;
+    } catch (const std::runtime_error&) {
+      return NAN;
+    }
+    return entry->second ? analysis::distance(lane.state().u, *entry->second) : NAN;
+  }
+
+ private:
+  std::shared_ptr<const physics::Model> model_;
+  double until_;
+  std::map<bool, std::optional<ode::Vector>> states_;
+};
+
+Row row_for(sim::Lane& lane, const Axis& axis, double value, std::optional<double> error) {
+  const sim::LaneState& state = lane.state();
+  const sim::Energy energy = lane.energy();
+  Row row{sim::label_of(lane.settings()), state.status};
+  const auto add = [&](std::string name, auto number) {
+    // A parameter or a variable may be called "energy" too.
+    const auto is_taken = [&](const auto& column) { return column.first == name; };
+    while (name == "lane" || name == "status" || std::ranges::any_of(row.numbers, is_taken)) name += '_';
+    row.numbers.emplace_back(std::move(name), static_cast<double>(number));
+  };
+  add(axis.name(), value);
+  if (axis.name() != "dt") add("dt", lane.settings().dt);
+  add("t", state.t);
+  add("steps", state.counts.steps);
+  add("rejected", state.counts.rejected);
+  add("evaluations", state.counts.evaluations);
+  add("events", state.counts.events);
+  add("energy", energy.total);
+  add("energy_error", energy.error());
+  if (error) add("error", *error);
+  row.summary = row.numbers.size();
+
+  const scene::Scene& scene = lane.model().scene();
+  for (std::size_t i = 0; i < scene.variables.size(); ++i) add(scene.variables[i].name, state.variables[i]);
+  for (std::size_t i = 0; i < std::min(scene.particles.size(), most_particles); ++i) {
+    for (int k = 0; k < 6; ++k) {
+      add(scene.particles[i].name + (k < 3 ? "." : ".v") + "xyz"[k % 3],
+          k < 3 ? lane.position(i)[k] : lane.velocity(i)[k - 3]);
+    }
+  }
+  return row;
+}
+
+/// Lane by lane, each with its values in order.
+std::vector<Row> run_all(const Arguments& arguments, const analysis::Progress& progress) {
+  const double until = arguments.until();
+  const std::vector<double> values = values_of(arguments);
+  const sim::Overrides overrides = arguments.overrides();
+  const scene::Document document = sim::open_scene(arguments.scene);
+  const Axis axis(arguments, document.scene());
+  std::vector<sim::Setup> setups;  // A bad value is refused before any time is spent.
+  setups.reserve(values.size());
+  for (const double value : values) setups.push_back(sim::make_setup(document, axis.at(value, overrides)));
+
+  std::vector<Row> rows(values.size() * setups[0].lanes.size());
+  std::optional<References> references;
+  for (std::size_t v = 0; v < values.size(); ++v) {
+    if (arguments.has("--error") && (v == 0 || axis.is_parameter())) {
+      references.emplace(document.scene_with(setups[v].parameters), until);
+    }
+    sim::Sandbox sandbox(setups[v], {.record = false});
+    for (std::size_t i = 0; i < sandbox.lane_count(); ++i) {
+      const analysis::Progress part = progress.nth(v * sandbox.lane_count() + i, rows.size());
+      sim::Lane& lane = sandbox.lane(i);
+      while (lane.step(until)) part.report(lane.state().t / until);
+      const auto error =
+          references ? std::optional(references->error_of(lane, part.part(1, 1))) : std::nullopt;
+      rows[i * values.size() + v] = row_for(lane, axis, values[v], error);
+    }
+  }
+  return rows;
+}
+
+void write_csv(CsvOutput& csv, const std::vector<Row>& rows) {
+  std::string text = "lane,status";
+  for (const auto& [name, value] : rows[0].numbers) text += ',' + base::csv_text(name);
+  for (const Row& row : rows) {
+    text += fmt::format("\n{},{}", base::csv_text(row.lane), word_for(row.status));
+    for (const auto& [name, value] : row.numbers) text += ',' + base::csv_number(value);
+  }
+  csv.write(text + '\n');
+  csv.finish();
+}
+
+void print(std::ostream& out, const std::vector<Row>& rows) {
+  std::vector<std::string> headings{"lane", "status"};
+  for (std::size_t i = 0; i < rows[0].summary; ++i) headings.push_back(rows[0].numbers[i].first);
+  TextTable table(headings);
+  for (const Row& row : rows) {
+    std::vector<std::string> cells{row.lane, std::string(word_for(row.status))};
+    for (std::size_t i = 0; i < row.summary; ++i) cells.push_back(cell(row.numbers[i].second));
+    table.add(std::move(cells));
+  }
+  table.print(out);
+}
+
+void sweep(const Arguments& arguments, Host& host) {
+  CsvOutput csv(arguments, host);
+  const std::vector<Row> rows = run_all(arguments, ProgressLine(host, "sweep").progress());
+  write_csv(csv, rows);
+  if (csv.is_standard_output()) return;
+  if (!arguments.has("--json")) return print(host.out, rows);
+  Json json(host.out);
+  json.objects(rows, [&](const Row& row) {
+    json.key("lane").value(row.lane);
+    json.key("status").value(word_for(row.status));
+    for (const auto& [name, value] : row.numbers) json.key(name).value(value);
+  });
+}
+
+}  // namespace
+
+Command sweep_command() {
+  return {.name = "sweep",
+          .summary = "Run a scene over a range of dt or of a parameter",
+          .options = {until_option(),
+                      {"--over", "NAME", "dt, tolerance or a parameter", true},
+                      {"--from", "A", "Its first value", true},
+                      {"--to", "B", "Its last value", true},
+                      {"--count", "N", "How many values (default: 10)"},
+                      {"--log", "", "Space them by equal ratios"},
+                      {"--error", "", "Also measure the error against the reference"},
+                      csv_option("Write the table, with the final state"),
+                      json_option()},
+          .run = sweep};
+}
+
+}  // namespace phasebox::cli
