@@ -26,7 +26,9 @@ set(fonts Inter-Regular.ttf Inter-SemiBold.ttf DejaVuSans.ttf SourceCodePro-Regu
 list(TRANSFORM fonts PREPEND ${PHASEBOX_FONT_DIR}/)
 phasebox_embed(phasebox_output output::fonts ${fonts})
 
-phasebox_library(render phasebox_base glad::glad)
+phasebox_library(render phasebox_base PRIVATE glad::glad ${CMAKE_DL_LIBS})
+file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
+phasebox_embed(phasebox_render render::shaders ${shaders})
 
 phasebox_library(ui phasebox_analysis phasebox_render phasebox_output imgui::imgui implot::implot)
 

@@ -45,3 +45,14 @@ endforeach()
 if(UNIX)
   add_test(NAME run-script COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/run/run_test.sh ${PROJECT_SOURCE_DIR}/run)
 endif()
+
+# These drive the real window through Xvfb and xdotool.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  find_library(XCB_LIBRARY xcb REQUIRED)
+  phasebox_test(window phasebox_app nlohmann_json::nlohmann_json ${XCB_LIBRARY})
+  add_dependencies(window_tests phasebox)
+  target_compile_definitions(window_tests PRIVATE PHASEBOX_PROGRAM="$<TARGET_FILE:phasebox>")
+endif()
+
+phasebox_test(ui phasebox_ui)
+target_compile_definitions(ui_tests PRIVATE PHASEBOX_FONT_DIR="${PHASEBOX_FONT_DIR}")

@@ -99,6 +99,10 @@ double Scale::share(double value) const {
   return std::isfinite(warped) ? (warped - low_) / span() : std::numeric_limits<double>::quiet_NaN();
 }
 
+Range Scale::range() const {
+  return logarithmic_ ? Range{std::pow(10.0, low_), std::pow(10.0, high_)} : Range{low_, high_};
+}
+
 void Scale::widen_to(double span) {
   const double middle = low_ / 2 + high_ / 2;
   low_ = middle - span / 2;

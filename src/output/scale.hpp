@@ -28,6 +28,8 @@ class Scale {
   /// Round values within the range, about `wanted` of them.
   std::vector<Tick> ticks(double wanted) const;
 
+  Range range() const;
+
   /// In units, or on a logarithmic axis in powers of ten.
   double span() const { return high_ - low_; }
   void widen_to(double span);

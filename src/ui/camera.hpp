@@ -50,6 +50,9 @@ void zoom(scene::View& view, const Camera& camera, glm::vec2 about, double facto
 /// Sets the view's centre and size to hold the particles, their trails, the walls and the scenery.
 void fit(scene::View& view, const sim::Frame& frame);
 
+/// The view, with a centre and a size fitted where it has none.
+scene::View completed(scene::View view, const sim::Frame& frame);
+
 /// The lane's particle nearest to `screen`, if that is on it or within `reach` points of it.
 std::optional<std::uint32_t> pick_particle(const Camera& camera, const sim::Frame& frame, std::size_t lane,
                                            glm::vec2 screen, float reach);

@@ -20,6 +20,9 @@ struct Pen {
 
 class Canvas {
  public:
+  /// Where a label goes if there is room: away from the middle of the picture, or above its point.
+  enum class Side { outward, above };
+
   struct Label {
     glm::vec2 at;
     std::string text;
@@ -27,6 +30,7 @@ class Canvas {
     Font font;
     std::optional<glm::vec2> pivot;
     float clearance;
+    Side side = Side::outward;
   };
 
   Canvas(const Camera& camera, std::optional<std::size_t> lane);
@@ -55,22 +59,32 @@ class Canvas {
   double stroke(glm::dvec2 from, glm::dvec2 to, const Pen& pen, double travelled = 0);
   void screen_arrow(glm::dvec2 from, glm::dvec2 to, const Pen& pen);
   void screen_mark(glm::dvec2 at, render::Shape shape, float radius, Color color);
+  void screen_polyline(std::span<const glm::dvec2> points, const Pen& pen);
+  void screen_fill(std::span<const glm::dvec2> outline, Color color);
+  void screen_label(glm::vec2 at, std::string text, Color color, Font font = Font::small, float clearance = 8,
+                    Side side = Side::outward);
+  void box(Rect area, Color color);
   void triangle(render::Corner a, render::Corner b, render::Corner c);
 
   void crowd(render::Crowd crowd);
 
-  const render::Picture& picture() const { return picture_; }
-  void draw_labels(ImDrawList& list) const;
+  /// No label is put here.
+  void keep_clear(Rect area);
+
+  /// Moves all that was drawn into a draw list.
+  void finish(ImDrawList& list);
 
  private:
   template <class Item>
   std::vector<Item>& layer();
+  std::vector<glm::dvec2> projected(std::span<const Vec3> points) const;
 
   Camera camera_;
   std::optional<std::size_t> lane_;
   float unit_;
   render::Picture picture_;
   std::vector<Label> labels_;
+  std::vector<Rect> kept_clear_;
 };
 
 }  // namespace phasebox::ui

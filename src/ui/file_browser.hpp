@@ -16,6 +16,8 @@ struct FileRequest {
   std::function<void(const std::filesystem::path&)> chosen;
 };
 
+void install_file_browser(Workspace& workspace);
+
 /// Shows the file browser, from the next frame until a file is chosen or it is cancelled.
 void browse(Workspace& workspace, FileRequest request);
 

@@ -18,6 +18,15 @@ output::Series lane_series(int style, bool dark);
 /// When and why a lane stopped, as a sentence; empty while it runs.
 std::string stop_sentence(const sim::Frame& frame, std::size_t lane);
 
+/// As in "9.60 s", with the decimals that show one step.
+std::string clock_text(const sim::Frame& frame);
+
+/// With its slider's value, if that was moved.
+double threshold_of(const sim::Frame& frame, const scene::Caution& caution);
+
+/// Whether anything in it can be crossed or hit.
+bool has_events(const scene::Scene& scene);
+
 /// How many of a trace's samples lie at or before `t`.
 std::size_t samples_until(const sim::Trace& trace, double t);
 

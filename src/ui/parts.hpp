@@ -67,6 +67,7 @@ struct Panel {
   float width = 0;  ///< The least that a side panel needs, in design lengths.
   Condition visible;
   std::function<void()> draw;
+  bool when_presenting = false;  ///< A side panel that the presenter may show too.
 };
 
 /// The left mouse button over the scene. A drag keeps the camera and the lane that it began with.

@@ -27,7 +27,7 @@ struct Settings {
 /// A missing or damaged file gives the defaults.
 Settings load_settings(const std::filesystem::path& folder);
 
-/// Settings that cannot be written are only forgotten.
-void save_settings(const Settings& settings, const std::filesystem::path& folder);
+/// False if they could not be written.
+bool save_settings(Settings settings, const std::filesystem::path& folder);
 
 }  // namespace phasebox::ui

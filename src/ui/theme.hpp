@@ -6,6 +6,7 @@
 
 #include <cstdint>
 
+#include "output/chart.hpp"
 #include "render/picture.hpp"
 
 namespace phasebox::ui {
@@ -45,14 +46,18 @@ struct LaneLook {
 
 LaneLook lane_look(int style);
 
+/// For a line of this width, in design lengths.
+render::Dashes dashes_of(output::Dash dash, float width);
+render::Shape shape_of(output::Marker marker);
+
 /// The colour with its opacity multiplied.
 Color faded(Color color, float opacity);
 Color mixed(Color from, Color to, float share);
 
 /// From a scene's 0xRRGGBB.
-Color from_rgb(std::uint32_t rgb);
+Color from_rgb(std::uint32_t value);
 
-enum class Font { body, small, strong, heading, title, formula, code };
+enum class Font { body, small, tiny, strong, heading, title, formula, code };
 
 /// Uses a font for as long as it lives.
 class WithFont {

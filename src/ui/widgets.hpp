@@ -28,6 +28,13 @@ class Named {
 void name_item(std::string_view name);
 void name_area(std::string_view name, Rect area);
 
+/// A Dear ImGui id for any text.
+int id_of(std::string_view label);
+Rect item_area();
+
+/// A named, undrawn button, from which other controls are made.
+bool hot_area(std::string_view label, glm::vec2 size, std::string_view tip);
+
 /// For the last item.
 void tooltip(std::string_view text);
 
@@ -64,6 +71,11 @@ bool checkbox(std::string_view label, bool& value, std::string_view tip);
 bool menu_item(std::string_view label, std::string_view tip = {}, std::string_view detail = {},
                bool checked = false, bool enabled = true);
 
+/// A popup that hangs from the last item, from when `open` is true. If it is shown, call ImGui::EndPopup.
+bool begin_menu(std::string_view name, bool open);
+bool menu_is_open(std::string_view name);
+void draw_chevron(glm::vec2 center, Color color);
+
 /// A drop-down list as wide as the panel, or as `width`.
 bool choice(std::string_view label, std::size_t& index, std::span<const std::string> options,
             std::string_view tip, float width = 0);
@@ -78,6 +90,10 @@ struct SliderOptions {
 
 /// A label and a value over a track. Clicking the value, found as "LABEL value", lets one type any number.
 bool slider(std::string_view label, double& value, const SliderOptions& options, std::string_view tip);
+
+/// A slider's track alone, with its knob a share of the way along. True while it is being moved.
+bool track(std::string_view label, float& share, glm::vec2 size, std::string_view tip);
+void mark_track(float share, Color color);
 
 /// A mistake in a field's text, and the bytes that hold it.
 struct Mistake {
@@ -106,12 +122,15 @@ FieldResult text_field(std::string_view label, std::string& text, std::string_vi
                        const FieldOptions& options = {});
 
 /// A short piece of a lane's line, with its marker.
-void draw_swatch(glm::vec2 left, float width, const LaneLook& look);
+void draw_swatch(glm::vec2 left, float width, const LaneLook& look, bool line = true, bool marker = true);
 
 /// A modal box in the middle of the window, shown while `open`; Escape clears `open`. If it returns true,
 /// draw the contents and call end_dialog. The size is in design lengths; a height of 0 fits the contents.
 bool begin_dialog(std::string_view title, bool& open, glm::vec2 size);
 void end_dialog();
+
+/// A large title and a button, "TITLE/Close"; true if that is pressed.
+bool title_bar(std::string_view title);
 
 /// A number for people, with at most this many significant digits.
 std::string number(double value, int digits = 3);

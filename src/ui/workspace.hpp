@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sim/frame.hpp"
+#include "ui/file_browser.hpp"
 #include "ui/lanes.hpp"
 #include "ui/parts.hpp"
 #include "ui/settings.hpp"
@@ -54,6 +55,9 @@ class Workspace {
   /// How many runs have been loaded, for parts that must forget the last one.
   std::uint64_t loads() const { return loads_; }
 
+  /// True until the frame shows the scene that was last loaded.
+  bool loading() const { return leaving_.has_value(); }
+
   void play(bool on);
   bool playing() const { return playing_; }
 
@@ -90,6 +94,7 @@ class Workspace {
   std::shared_ptr<const sim::Frame> before;  ///< An earlier run, whose traces are kept for comparison.
   bool pause_at_events = false;
   bool slow_motion = false;  ///< Rejected trials are played one by one.
+  bool replaying_trials = false;
 
   bool presenting = false;  ///< Only the scene, the story, one plot and the sliders are shown.
   std::optional<std::vector<std::string>> sliders;  ///< Those offered, as in scene::Slide; by default all.
@@ -106,9 +111,9 @@ class Workspace {
   std::function<scene::Document()> document;  ///< With edits that the frame does not show yet.
   std::function<void()> close;                ///< The user asked to; sets `quit`, now or later.
 
- private:
-  void fit_when_loaded();
+  std::function<void(FileRequest)> show_browser;
 
+ private:
   std::unique_ptr<sim::Runner> runner_;
   std::optional<scene::Document> leaving_;  ///< The last run's, until a frame of the next has come.
   scene::View left_view_;

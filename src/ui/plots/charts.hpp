@@ -17,6 +17,8 @@ struct ChartOptions {
   std::size_t lane = 0;                ///< Whose ledger is shown.
   std::optional<int> axis;             ///< 0, 1 or 2; by default that along which the focus is first pushed.
   const sim::Frame* before = nullptr;  ///< An earlier run, drawn faintly.
+  bool reference = false;              ///< Draw the reference lane too, if the frame has one.
+  std::size_t caution = 0;
 };
 
 struct RunPlot {

@@ -1,0 +1,4 @@
+in vec4 ink;
+out vec4 fragment;
+
+void main() { fragment = ink; }

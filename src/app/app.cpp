@@ -1,0 +1,57 @@
+#include "app/app.hpp"
+
+#define SDL_MAIN_HANDLED
+#include <SDL.h>
+
+#include <cstdlib>
+
+#include "app/window.hpp"
+#include "base/file.hpp"
+#include "base/path.hpp"
+#include "sim/runner.hpp"
+#include "sim/sandbox.hpp"
+
+namespace phasebox::app {
+namespace {
+
+/// Where each platform expects a program's settings.
+std::optional<std::filesystem::path> settings_folder() {
+#if defined(_WIN32) || defined(__APPLE__)
+  const std::unique_ptr<char, void (*)(void*)> folder(SDL_GetPrefPath("", "Phasebox"), SDL_free);
+  if (folder) return base::to_path(folder.get());
+#else
+  const char* config = std::getenv("XDG_CONFIG_HOME");
+  if (config != nullptr && config[0] == '/') return std::filesystem::path(config) / "phasebox";
+  if (const char* home = std::getenv("HOME")) return std::filesystem::path(home) / ".config" / "phasebox";
+#endif
+  return std::nullopt;
+}
+
+}  // namespace
+
+void run(const sim::Setup& setup) {
+  Window window(setup, {.folder = settings_folder()});
+  while (window.turn()) {
+  }
+}
+
+void shot(const sim::Setup& setup, double until, const std::filesystem::path& out, int width, int height) {
+  base::AtomicFile file(base::to_utf8(out));
+  Window window(setup, {.size = {width, height}, .hidden = true, .playing = false});
+  window.settle();
+  window.workspace().runner().post([until](sim::Sandbox& sandbox) { sandbox.advance(until); });
+  window.settle();
+  file.write(output::encode_png(window.picture()));
+  file.commit();
+}
+
+void with_graphics(bool dark, const std::function<void()>& work) {
+  const Platform platform(true);
+  ui::Context context;
+  ImGui::GetIO().DisplaySize = {640, 400};
+  context.begin_frame(dark, 1);
+  work();
+  ImGui::EndFrame();
+}
+
+}  // namespace phasebox::app

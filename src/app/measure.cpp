@@ -1,0 +1,62 @@
+#include "app/measure.hpp"
+
+#include <algorithm>
+#include <thread>
+
+#include "app/window.hpp"
+#include "sim/runner.hpp"
+#include "sim/sandbox.hpp"
+
+namespace phasebox::app {
+namespace {
+
+template <class Work>
+double seconds_of(const Work& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+double frame_cost(Window& window) {
+  sim::Runner& runner = window.workspace().runner();
+  runner.step_forward(0);
+  double copying = 0;
+  runner.post([&copying](sim::Sandbox& sandbox) { copying = seconds_of([&] { return sandbox.frame(); }); });
+  runner.wait();
+  return copying + seconds_of([&] { window.lay_out(); });
+}
+
+double input_delay(Window& window) {
+  ui::Workspace& workspace = window.workspace();
+  workspace.play(true);
+  workspace.runner().advance_by(1e9);
+  std::this_thread::sleep_for(std::chrono::milliseconds(3));
+  const double delay = seconds_of([&] {
+    ImGui::GetIO().AddKeyEvent(ImGuiKey_Space, true);
+    for (int frame = 0; frame < 100 && workspace.playing(); ++frame) window.lay_out();
+  });
+  ImGui::GetIO().AddKeyEvent(ImGuiKey_Space, false);
+  window.lay_out();
+  return delay;
+}
+
+}  // namespace
+
+WindowCosts measure_window(const sim::Setup& setup, int frames) {
+  WindowCosts costs;
+  std::optional<Window> window;
+  costs.first_frame = seconds_of([&] {
+    window.emplace(setup, WindowOptions{.size = {1600, 900}, .hidden = true, .playing = false});
+    window->lay_out();
+    window->picture();
+  });
+  window->settle();
+  std::vector<double> each(static_cast<std::size_t>(std::max(frames, 1)));
+  for (double& cost : each) cost = frame_cost(*window);
+  std::sort(each.begin(), each.end());
+  costs.frame = each[each.size() / 2];
+  for (int press = 0; press < 10; ++press) costs.input = std::max(costs.input, input_delay(*window));
+  return costs;
+}
+
+}  // namespace phasebox::app

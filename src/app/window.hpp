@@ -1,0 +1,73 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <filesystem>
+#include <optional>
+
+#include "app/platform.hpp"
+#include "ui/context.hpp"
+#include "ui/shell.hpp"
+
+union SDL_Event;
+
+namespace phasebox::app {
+
+struct WindowOptions {
+  glm::ivec2 size{0};   ///< By default the one remembered, or one that suits the screen.
+  bool hidden = false;  ///< Drawn only into pictures, and deaf to input.
+  bool playing = true;
+  std::optional<std::filesystem::path> folder;  ///< For settings and recovery; with none, nothing is kept.
+};
+
+/// The program's window, one frame at a time.
+class Window {
+ public:
+  Window(const sim::Setup& setup, const WindowOptions& options);
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+  ~Window();
+
+  /// Sleeps until there is input or something new to show, then draws it. False once the user has quit.
+  bool turn();
+
+  /// The three parts of a turn, for tests and benchmarks.
+  void read_input();
+  void lay_out();
+  void present();
+
+  /// The frame that was last laid out.
+  output::Image picture();
+
+  /// Lays out frames until the run has caught up and nothing is being worked out in the background.
+  void settle();
+
+  ui::Workspace& workspace() { return workspace_; }
+  ui::Context& context() { return context_; }
+  SDL_Window* handle() const { return platform_.window(); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void wake();
+  void take(SDL_Event& event);
+  void follow_workspace();
+
+  WindowOptions options_;
+  Platform platform_;
+  ui::Context context_;
+  std::uint32_t wake_event_;
+  std::atomic<bool> woken_ = false;
+  ui::Workspace workspace_;
+  ui::Shell shell_;
+
+  Clock::time_point last_frame_ = Clock::now();
+  Clock::time_point last_input_ = Clock::now();
+  bool was_playing_ = false;
+  int frames_due_ = 3;
+  bool fullscreen_ = false;
+  std::string title_;
+  ui::Settings saved_;
+};
+
+}  // namespace phasebox::app

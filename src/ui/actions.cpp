@@ -1,0 +1,237 @@
+#include "ui/actions.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "scene/particles.hpp"
+#include "sim/open.hpp"
+#include "sim/runner.hpp"
+#include "ui/panels/panels.hpp"
+#include "ui/widgets.hpp"
+
+namespace phasebox::ui {
+namespace {
+
+/// Adds actions to one group of one menu.
+struct Group {
+  Workspace& ws;
+  Menu menu;
+  int group;
+
+  Action& add(std::string name, ImGuiKeyChord shortcut, std::string tooltip,
+              std::function<void()> run) const {
+    return ws.parts.actions.emplace_back(Action{.name = std::move(name),
+                                                .menu = menu,
+                                                .group = group,
+                                                .shortcut = shortcut,
+                                                .tooltip = std::move(tooltip),
+                                                .run = std::move(run)});
+  }
+
+  void toggle(std::string name, ImGuiKeyChord shortcut, std::string tooltip, bool& value) const {
+    add(std::move(name), shortcut, std::move(tooltip), [&value] { value = !value; }).checked = [&value] {
+      return value;
+    };
+  }
+};
+
+void install_transport(Workspace& ws) {
+  const Group clock{ws, Menu::run, 0};
+  clock.add("Play or pause", ImGuiKey_Space, "Stop or start the clock", [&ws] { ws.play(!ws.playing()); });
+  clock
+      .add("Step", ImGuiKey_RightArrow, "Pause, and go to the end of the selected lane's next step",
+           [&ws] {
+             ws.play(false);
+             ws.runner().step_forward(ws.selected_lane);
+           })
+      .repeats = true;
+  clock
+      .add("Step back", ImGuiKey_LeftArrow, "Pause, and go back one of the selected lane's steps",
+           [&ws] {
+             ws.play(false);
+             ws.runner().step_back(ws.selected_lane);
+           })
+      .repeats = true;
+  clock.add("Reset", ImGuiKey_R, "Start again from t = 0, with the sliders as they are now",
+            [&ws] { ws.runner().reset(); });
+
+  const Group compare{ws, Menu::run, 1};
+  compare.add("Run again, keep the old trace", ImGuiMod_Shift | ImGuiKey_R,
+              "Start again, and leave this run in the picture and the plots to compare with", [&ws] {
+                ws.before = ws.shared_frame();
+                ws.runner().reset();
+                ws.play(true);
+              });
+  compare
+      .add("Forget the old trace", 0, "Take the earlier run out of the picture", [&ws] { ws.before.reset(); })
+      .enabled = [&ws] { return ws.before != nullptr; };
+
+  const Group pace{ws, Menu::run, 2};
+  const auto speed = [&ws](double factor) { ws.view.speed = std::clamp(ws.view.speed * factor, 1e-4, 1e4); };
+  pace.add("Slower", ImGuiKey_Comma, "Run the clock half as fast", [speed] { speed(0.5); });
+  pace.add("Faster", ImGuiKey_Period, "Run the clock twice as fast", [speed] { speed(2); });
+  pace.toggle("Slow motion of rejected trials", 0, "Hold the clock and show each rejected trial in turn",
+              ws.slow_motion);
+  pace.toggle("Pause at events", 0, "Stop the clock when a caution is crossed or something hits",
+              ws.pause_at_events);
+}
+
+void install_lane_actions(Workspace& ws) {
+  const Group step{ws, Menu::run, 3};
+  const auto scale_dt = [&ws](double factor) {
+    ws.send(sim::SetStep{ws.selected_lane, ws.lane().settings.dt * factor});
+  };
+  step.add("Halve dt", ImGuiKey_LeftBracket, "Halve every lane's step", [scale_dt] { scale_dt(0.5); });
+  step.add("Double dt", ImGuiKey_RightBracket, "Double every lane's step", [scale_dt] { scale_dt(2); });
+  step.add("Equal cost", 0, "Scale each lane's step so that all evaluate the forces equally often",
+           [&ws] { ws.send(sim::SetEqualCost{!ws.frame().setup.equal_cost}); })
+      .checked = [&ws] { return ws.frame().setup.equal_cost; };
+
+  const Group lanes{ws, Menu::run, 4};
+  lanes.add("Add a method", 0, "Race one more method", {}).submenu = [&ws] {
+    if (const auto id = method_menu(ws, "")) add_lane(ws, *id);
+  };
+  lanes.add("Switch the method", 0, "Go on with another method in the selected lane", {}).submenu = [&ws] {
+    if (const auto id = method_menu(ws, ws.lane().settings.mystery ? "" : ws.lane().method->id)) {
+      switch_method(ws, ws.selected_lane, *id);
+    }
+  };
+  lanes
+      .add("Remove the lane", 0, "Take the selected lane out of the race",
+           [&ws] { ws.send(sim::RemoveLane{ws.selected_lane}); })
+      .enabled = [&ws] { return ws.frame().lanes.size() > 1; };
+
+  const Group keys{ws, Menu::none, 0};
+  for (int i = 0; i < 9; ++i) {
+    const auto lane = static_cast<std::size_t>(i);
+    keys.add("Select lane " + std::to_string(i + 1), ImGuiKey_1 + i, "Show its card, and step with it",
+             [&ws, lane] { ws.selected_lane = lane; })
+        .enabled = [&ws, lane] { return lane < ws.frame().lanes.size(); };
+  }
+  keys.add("Follow the next particle", 0, "Plot another particle",
+           [&ws] {
+             ws.view.focus =
+                 scene::particle_name(ws.scene(), (*ws.frame().focus + 1) % ws.frame().shape->radii.size());
+           })
+      .enabled = [&ws] { return ws.frame().focus.has_value(); };
+}
+
+void install_camera_actions(Workspace& ws) {
+  const Group camera{ws, Menu::view, 0};
+  camera.add("Fit", ImGuiKey_F, "Bring the whole scene into view", [&ws] { fit(ws.view, ws.frame()); });
+  camera.add("Scene's own view", ImGuiKey_Home, "Put the camera back where the scene has it", [&ws] {
+    const scene::View& own = ws.scene().view;
+    scene::View& view = ws.view;
+    std::tie(view.center, view.width, view.height, view.orbit, view.yaw, view.pitch) =
+        std::tie(own.center, own.width, own.height, own.orbit, own.yaw, own.pitch);
+    view = completed(view, ws.frame());
+  });
+  camera.toggle("Orbit camera", 0, "Look at the scene in three dimensions; drag the background to turn it",
+                ws.view.orbit);
+  camera
+      .add("Split the lanes", ImGuiKey_O, "Draw the lanes side by side, or in one picture",
+           [&ws] {
+             ws.view.layout =
+                 ws.view.layout == scene::Layout::split ? scene::Layout::overlay : scene::Layout::split;
+           })
+      .checked = [&ws] { return ws.view.layout == scene::Layout::split; };
+
+  const Group keys{ws, Menu::none, 0};
+  const auto move = [&](const char* name, ImGuiKeyChord key, glm::vec2 by, double factor) {
+    keys.add(name, key, "Move the camera",
+             [&ws, by, factor] {
+               if (ws.cameras.empty()) return;
+               const Camera& now = ws.cameras[0];
+               zoom(ws.view, now, now.area().center(), factor);
+               pan(ws.view, now, by * px(40));
+             })
+        .repeats = true;
+  };
+  move("Zoom in", ImGuiKey_Equal, {0, 0}, 1.25);
+  move("Zoom out", ImGuiKey_Minus, {0, 0}, 0.8);
+  move("Look left", ImGuiMod_Alt | ImGuiKey_LeftArrow, {1, 0}, 1);
+  move("Look right", ImGuiMod_Alt | ImGuiKey_RightArrow, {-1, 0}, 1);
+  move("Look up", ImGuiMod_Alt | ImGuiKey_UpArrow, {0, 1}, 1);
+  move("Look down", ImGuiMod_Alt | ImGuiKey_DownArrow, {0, -1}, 1);
+  keys.add("Turn the camera", 0, "Go round a three-dimensional scene",
+           [&ws] { ws.view.yaw = std::remainder(ws.view.yaw + 15, 360.0); })
+      .enabled = [&ws] { return ws.view.orbit; };
+
+  const Group show{ws, Menu::view, 1};
+  for (const ViewSwitch& each : view_switches()) show.toggle(each.name, 0, each.tooltip, ws.view.*each.value);
+}
+
+void install_window_actions(Workspace& ws) {
+  const Group window{ws, Menu::view, 2};
+  const auto scale_text = [&ws](float by) {
+    const float scale = std::round(10 * (ws.settings.text_scale + by)) / 10;
+    ws.settings.text_scale = std::clamp(scale, Settings::least_text_scale, Settings::most_text_scale);
+  };
+  window.toggle("Dark theme", ImGuiMod_Ctrl | ImGuiKey_T,
+                "The light theme suits a projector in a bright room", ws.settings.dark);
+  window
+      .add("Larger text", ImGuiMod_Ctrl | ImGuiKey_Equal, "Make all text and lines larger",
+           [scale_text] { scale_text(0.1F); })
+      .other_shortcut = ImGuiMod_Ctrl | ImGuiKey_KeypadAdd;
+  window
+      .add("Smaller text", ImGuiMod_Ctrl | ImGuiKey_Minus, "Make all text and lines smaller",
+           [scale_text] { scale_text(-0.1F); })
+      .other_shortcut = ImGuiMod_Ctrl | ImGuiKey_KeypadSubtract;
+  window.add("Usual text and layout", ImGuiMod_Ctrl | ImGuiKey_0,
+             "Put the text size and the panels back as they were at first", [&ws] {
+               const Settings old = ws.settings;
+               ws.settings = {.dark = old.dark,
+                              .window_width = old.window_width,
+                              .window_height = old.window_height,
+                              .maximized = old.maximized};
+             });
+  window.toggle("Full screen", ImGuiKey_F11, "Fill the screen", ws.fullscreen);
+  Group{ws, Menu::file, 100}.add("Quit", ImGuiMod_Ctrl | ImGuiKey_Q, "Close Phasebox", [&ws] { ws.close(); });
+}
+
+/// The built-in scenes are read when their menu is first opened.
+void install_scene_menu(Workspace& ws) {
+  auto& shelf = ws.keep<std::vector<scene::Document>>();
+  for (const char* topic :
+       {"First steps", "Methods", "Stability", "Energy", "Cautions", "Contacts", "Large scenes", "Lessons"}) {
+    Group{ws, Menu::scenes, 50}.add(topic, 0, "Built-in scenes", {}).submenu = [&ws, &shelf, topic] {
+      if (shelf.empty()) {
+        for (const std::string& name : sim::builtin_scene_names()) shelf.push_back(sim::open_builtin(name));
+      }
+      for (const scene::Document& document : shelf) {
+        const scene::Scene& scene = document.scene();
+        const bool current = document.file() == ws.frame().setup.document.file();
+        if (scene.topic == topic && menu_item(scene.title, scene.about, document.file(), current))
+          ws.open(document.file());
+      }
+    };
+  }
+}
+
+}  // namespace
+
+std::span<const ViewSwitch> view_switches() {
+  using scene::View;
+  static constexpr std::array switches{
+      ViewSwitch{"Trails", &View::trails, "Draw the paths that the particles took"},
+      ViewSwitch{"Step dots", &View::step_dots, "Put a dot at the end of each accepted step"},
+      ViewSwitch{"Reference", &View::reference,
+                 "Draw the exact solution, or a very accurate run, as a grey ghost"},
+      ViewSwitch{"Rejected trials", &View::rejected,
+                 "Put a faint cross where each trial that was taken back ended"},
+      ViewSwitch{"Velocities", &View::velocities, "Draw an arrow for each particle's velocity"},
+      ViewSwitch{"Forces", &View::forces, "Draw an arrow for the net force on each particle"},
+      ViewSwitch{"Grid", &View::grid, "Draw grid lines and their coordinates"}};
+  return switches;
+}
+
+void install_actions(Workspace& ws) {
+  install_transport(ws);
+  install_lane_actions(ws);
+  install_camera_actions(ws);
+  install_window_actions(ws);
+  install_scene_menu(ws);
+}
+
+}  // namespace phasebox::ui

@@ -1,0 +1,37 @@
+#pragma once
+
+// The table of actions as keys, menus and lists.
+
+#include <span>
+
+#include "ui/workspace.hpp"
+
+namespace phasebox::ui {
+
+struct ViewSwitch {
+  const char* name;
+  bool scene::View::* value;
+  const char* tooltip;
+};
+
+std::span<const ViewSwitch> view_switches();
+
+/// Those of the run and the view; features add their own.
+void install_actions(Workspace& ws);
+
+/// The list of keys and the list of commands.
+void install_help(Workspace& ws);
+
+/// Runs the actions and picks the tools whose keys were pressed, unless a field or a dialog has the keys.
+void read_shortcuts(Workspace& ws);
+
+void draw_menu_items(Workspace& ws, Menu menu);
+
+/// As in "Ctrl+Shift+S"; empty for none.
+std::string shortcut_name(ImGuiKeyChord shortcut);
+std::string with_shortcut(const std::string& tooltip, ImGuiKeyChord shortcut);
+
+/// A button that runs the action with this name, under its tooltip.
+void action_button(Workspace& ws, std::string_view action, std::string_view label, float width = 0);
+
+}  // namespace phasebox::ui

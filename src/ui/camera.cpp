@@ -1,0 +1,154 @@
+#include "ui/camera.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/trigonometric.hpp>
+#include <limits>
+
+namespace phasebox::ui {
+namespace {
+
+// Far beyond any scene, and far within what a double holds.
+constexpr double least_size = 1e-12;
+constexpr double greatest_size = 1e30;
+
+struct Bounds {
+  Vec3 min{std::numeric_limits<double>::infinity()};
+  Vec3 max{-std::numeric_limits<double>::infinity()};
+
+  void add(Vec3 point, double radius = 0) {
+    if (!(glm::length(point) < greatest_size)) return;
+    min = glm::min(min, point - radius);
+    max = glm::max(max, point + radius);
+  }
+  bool empty() const { return min.x > max.x; }
+};
+
+/// In the camera's own axes: right, up, and towards the viewer.
+Bounds bounds_of(const sim::Frame& frame, const Camera& camera) {
+  Bounds bounds;
+  const Vec3 out = glm::cross(camera.right(), camera.up());
+  const auto add = [&](Vec3 p, double radius = 0) {
+    bounds.add({glm::dot(p, camera.right()), glm::dot(p, camera.up()), glm::dot(p, out)}, radius);
+  };
+  const bool any_running =
+      std::any_of(frame.lanes.begin(), frame.lanes.end(),
+                  [](const sim::LaneFrame& lane) { return lane.status == sim::Status::ok; });
+  for (const sim::LaneFrame& lane : frame.lanes) {
+    if (any_running && lane.status == sim::Status::diverged) continue;
+    for (std::size_t i = 0; i < lane.positions.size(); ++i) add(lane.positions[i], frame.shape->radii[i]);
+    for (const glm::vec3 point : lane.trace.trail_points) add(point);
+  }
+  for (const glm::vec3 anchor : frame.shape->anchors) add(anchor);
+  for (const scene::Wall& wall : frame.scene->walls) {
+    add(wall.from, wall.thickness / 2);
+    if (!wall.normal) add(wall.to, wall.thickness / 2);
+  }
+  for (const scene::Emitter& emitter : frame.scene->emitters) add(emitter.position);
+  for (const scene::Scenery& scenery : frame.scene->scenery) {
+    for (const Vec3 point : scenery.points) add(point);
+  }
+  return bounds;
+}
+
+}  // namespace
+
+Camera::Camera(const scene::View& view, render::Rect area)
+    : area_(area), center_(view.center.value_or(Vec3{0})) {
+  if (view.orbit) {
+    const double yaw = glm::radians(view.yaw);
+    const double pitch = glm::radians(view.pitch);
+    right_ = {std::cos(yaw), 0, -std::sin(yaw)};
+    up_ = {-std::sin(pitch) * std::sin(yaw), std::cos(pitch), -std::sin(pitch) * std::cos(yaw)};
+  }
+  const glm::dvec2 size = glm::max(area.size(), 1.0F);
+  const auto fitting = [](double points, std::optional<double> length) {
+    return points / std::clamp(length.value_or(0), least_size, greatest_size);
+  };
+  const bool sized = view.width || view.height;
+  scale_ = std::min(fitting(size.x, view.width), fitting(size.y, sized ? view.height : 4.0));
+}
+
+glm::dvec2 Camera::project(Vec3 point) const {
+  const Vec3 offset = point - center_;
+  return glm::dvec2(area_.center()) + scale_ * glm::dvec2(glm::dot(offset, right_), -glm::dot(offset, up_));
+}
+
+glm::vec2 Camera::to_screen(Vec3 point) const { return glm::clamp(project(point), -1e9, 1e9); }
+
+Vec3 Camera::to_world(glm::vec2 screen, Vec3 through) const {
+  const glm::dvec2 offset = glm::dvec2(screen - area_.center()) / scale_;
+  const Vec3 out = glm::cross(right_, up_);
+  return center_ + offset.x * right_ - offset.y * up_ + glm::dot(through - center_, out) * out;
+}
+
+glm::mat4 Camera::matrix() const {
+  glm::mat4 matrix(0);
+  for (int axis = 0; axis < 3; ++axis)
+    matrix[axis] = glm::vec4(scale_ * right_[axis], -scale_ * up_[axis], 0, 0);
+  matrix[3] = glm::vec4(project(Vec3{0}), 0, 1);
+  return matrix;
+}
+
+void pan(scene::View& view, const Camera& camera, glm::vec2 by) {
+  view.center = camera.to_world(camera.area().center() - by, camera.center());
+}
+
+void zoom(scene::View& view, const Camera& camera, glm::vec2 about, double factor) {
+  const double size = std::max(view.width.value_or(0), view.height.value_or(0)) / factor;
+  if (size < 1e3 * least_size || size > greatest_size) return;
+  const Vec3 kept = camera.to_world(about, camera.center());
+  view.center = kept + (camera.center() - kept) / factor;
+  if (view.width) *view.width /= factor;
+  if (view.height) *view.height /= factor;
+}
+
+void fit(scene::View& view, const sim::Frame& frame) {
+  const Camera camera(view, {});
+  Bounds bounds = bounds_of(frame, camera);
+  if (bounds.empty()) bounds.add(Vec3{0}, 2);
+  const Vec3 middle = (bounds.min + bounds.max) / 2.0;
+  const Vec3 size = bounds.max - bounds.min;
+  double longest = std::max(size.x, size.y);
+  // At the start nothing shows yet where the particles will go, so leave them room.
+  const bool starting = frame.clock == 0 && frame.scene->walls.empty();
+  if (starting && frame.shape->radii.size() == 1 && frame.shape->links.empty()) longest = 0;
+  if (!(longest > least_size)) longest = 2 * std::max(1.0, glm::length(middle));
+  const double least = longest * (starting ? 2.4 : 0.3);
+  view.center =
+      middle.x * camera.right() + middle.y * camera.up() + middle.z * glm::cross(camera.right(), camera.up());
+  view.width = std::max(1.25 * size.x, least);
+  view.height = std::max(1.2 * size.y, least);
+}
+
+scene::View completed(scene::View view, const sim::Frame& frame) {
+  if (view.center && (view.width || view.height)) return view;
+  scene::View fitted = view;
+  fit(fitted, frame);
+  if (!view.center) view.center = fitted.center;
+  if (!view.width && !view.height) {
+    view.width = fitted.width;
+    view.height = fitted.height;
+  }
+  return view;
+}
+
+std::optional<std::uint32_t> pick_particle(const Camera& camera, const sim::Frame& frame, std::size_t lane,
+                                           glm::vec2 screen, float reach) {
+  std::optional<std::uint32_t> picked;
+  double nearest = std::numeric_limits<double>::infinity();
+  const std::vector<glm::vec3>& positions = frame.lanes[lane].positions;
+  for (std::uint32_t i = 0; i < positions.size(); ++i) {
+    const glm::dvec2 offset = camera.project(positions[i]) - glm::dvec2(screen);
+    const double squared = glm::dot(offset, offset);
+    const double within = frame.shape->radii[i] * camera.scale() + reach;
+    if (squared < nearest && squared <= within * within) {
+      nearest = squared;
+      picked = i;
+    }
+  }
+  return picked;
+}
+
+}  // namespace phasebox::ui

@@ -1,0 +1,256 @@
+#include "ui/canvas.hpp"
+
+#include <imgui_internal.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <glm/common.hpp>
+
+#include "ui/context.hpp"
+#include "ui/widgets.hpp"
+
+namespace phasebox::ui {
+namespace {
+
+bool finite(glm::dvec2 p) { return std::isfinite(p.x) && std::isfinite(p.y); }
+
+/// Cuts a line to the box, one side at a time; false if none of it is left. Each cut is measured from the
+/// nearer end, so that a line to a point 1e100 away still leaves the picture in the right place.
+bool clip_line(glm::dvec2& a, glm::dvec2& b, const Rect& box) {
+  for (int axis = 0; axis < 2; ++axis) {
+    for (const double side : {-1.0, 1.0}) {
+      const double edge = side < 0 ? box.min[axis] : box.max[axis];
+      const double a_out = side * (a[axis] - edge);
+      const double b_out = side * (b[axis] - edge);
+      if (a_out > 0 && b_out > 0) return false;
+      if (a_out <= 0 && b_out <= 0) continue;
+      glm::dvec2 cut = std::abs(a_out) < std::abs(b_out) ? a + (b - a) * (a_out / (a_out - b_out))
+                                                         : b + (a - b) * (b_out / (b_out - a_out));
+      cut[axis] = edge;
+      (a_out > 0 ? a : b) = cut;
+    }
+  }
+  return true;
+}
+
+/// Sutherland and Hodgman's clipping, which keeps a convex polygon convex.
+std::vector<glm::dvec2> clip_polygon(std::vector<glm::dvec2> points, const Rect& box) {
+  for (int axis = 0; axis < 2; ++axis) {
+    for (const double side : {-1.0, 1.0}) {
+      const double edge = side < 0 ? box.min[axis] : box.max[axis];
+      std::vector<glm::dvec2> kept;
+      for (std::size_t i = 0; i < points.size(); ++i) {
+        const glm::dvec2 a = points[i];
+        const glm::dvec2 b = points[(i + 1) % points.size()];
+        const double a_out = side * (a[axis] - edge);
+        const double b_out = side * (b[axis] - edge);
+        if (a_out <= 0) kept.push_back(a);
+        if ((a_out <= 0) != (b_out <= 0)) kept.push_back(a + (b - a) * (a_out / (a_out - b_out)));
+      }
+      points = std::move(kept);
+    }
+  }
+  return points;
+}
+
+bool overlap(const Rect& a, const Rect& b) {
+  return a.min.x < b.max.x && b.min.x < a.max.x && a.min.y < b.max.y && b.min.y < a.max.y;
+}
+
+/// The first free place around the label's point, trying first the side that faces away from the middle.
+std::optional<Rect> free_place(const Canvas::Label& label, glm::vec2 size, const Rect& area,
+                               const std::vector<Rect>& taken) {
+  const float out = label.at.x < area.center().x ? -1 : 1;
+  const std::array<glm::vec2, 8> sides{
+      {{out, 0}, {0, -1}, {0, 1}, {-out, 0}, {out, -1}, {out, 1}, {-out, -1}, {-out, 1}}};
+  for (const float further : {0.0F, 1.0F, 2.0F}) {
+    for (const glm::vec2 side : sides) {
+      if (further > 0 && side.y == 0) continue;
+      if (label.side == Canvas::Side::above && side.x != 0) continue;
+      const glm::vec2 reach = size / 2.0F + label.clearance + glm::vec2(0, further * size.y);
+      const glm::vec2 middle = label.at + side * reach;
+      const Rect place{middle - size / 2.0F, middle + size / 2.0F};
+      const auto covered = [&](const Rect& other) { return overlap(place, other); };
+      if (area.contains(place.min) && area.contains(place.max) &&
+          std::none_of(taken.begin(), taken.end(), covered)) {
+        return place;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Canvas::Canvas(const Camera& camera, std::optional<std::size_t> lane)
+    : camera_(camera), lane_(lane), unit_(px(1)), picture_{camera.area(), {}} {}
+
+template <class Item>
+std::vector<Item>& Canvas::layer() {
+  if (picture_.layers.empty() || !std::holds_alternative<std::vector<Item>>(picture_.layers.back())) {
+    picture_.layers.emplace_back(std::vector<Item>());
+  }
+  return std::get<std::vector<Item>>(picture_.layers.back());
+}
+
+double Canvas::stroke(glm::dvec2 from, glm::dvec2 to, const Pen& pen, double travelled) {
+  if (!finite(from) || !finite(to)) return travelled;
+  const float width = pen.width * unit_;
+  const double period = pen.dashes[0] + pen.dashes[1] + pen.dashes[2] + pen.dashes[3];
+  const auto further = [&](glm::dvec2 point) {
+    const double distance = period > 0 ? glm::distance(from, point) : 0;
+    return period > 0 && distance < 1e9 ? std::fmod(travelled + distance, period) : 0;
+  };
+  glm::dvec2 a = from;
+  glm::dvec2 b = to;
+  if (clip_line(a, b, picture_.clip.grown(width))) {
+    const auto start = static_cast<float>(a == from ? travelled : further(a));
+    layer<render::Stroke>().push_back({a, b, width, start, pen.dashes, pen.color});
+  }
+  return further(to);
+}
+
+void Canvas::screen_polyline(std::span<const glm::dvec2> points, const Pen& pen) {
+  if (points.empty()) return;
+  // Points that lie closer than the line is wide add nothing to it.
+  const double least = std::max(1.5F, pen.width * unit_);
+  glm::dvec2 last = points.front();
+  double travelled = 0;
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    const glm::dvec2 step = glm::abs(points[i] - last);
+    if (step.x < least && step.y < least && i + 1 < points.size()) continue;
+    travelled = stroke(last, points[i], pen, travelled);
+    last = points[i];
+  }
+}
+
+void Canvas::screen_arrow(glm::dvec2 from, glm::dvec2 to, const Pen& pen) {
+  const double length = glm::distance(from, to);
+  if (!(length > 1) || !std::isfinite(length)) return;
+  const glm::dvec2 back = (from - to) / length * std::min(0.45 * length, (4 + 2.5 * pen.width) * unit_);
+  const glm::dvec2 across = 0.5 * glm::dvec2(-back.y, back.x);
+  stroke(from, to, pen);
+  stroke(to, to + back + across, {pen.color, pen.width});
+  stroke(to, to + back - across, {pen.color, pen.width});
+}
+
+void Canvas::screen_mark(glm::dvec2 at, render::Shape shape, float radius, Color color) {
+  const float size = std::min(radius * unit_, 1e6F);
+  const Rect reach = picture_.clip.grown(1.4F * size);
+  if (!(at.x > reach.min.x && at.x < reach.max.x && at.y > reach.min.y && at.y < reach.max.y)) return;
+  layer<render::Mark>().push_back({at, size, shape, color});
+}
+
+void Canvas::triangle(render::Corner a, render::Corner b, render::Corner c) {
+  std::vector<render::Corner>& corners = layer<render::Corner>();
+  corners.insert(corners.end(), {a, b, c});
+}
+
+void Canvas::box(Rect area, Color color) {
+  const render::Corner first{area.min, color};
+  const render::Corner last{area.max, color};
+  triangle(first, {{area.max.x, area.min.y}, color}, last);
+  triangle(first, {{area.min.x, area.max.y}, color}, last);
+}
+
+void Canvas::screen_fill(std::span<const glm::dvec2> outline, Color color) {
+  if (outline.size() < 3 || !std::all_of(outline.begin(), outline.end(), finite)) return;
+  // Dear ImGui's ear clipping finds the triangles; they are cut to the picture here, in doubles.
+  ImDrawList triangles(ImGui::GetDrawListSharedData());
+  triangles._ResetForNewFrame();
+  triangles.Flags = ImDrawListFlags_None;
+  std::vector<ImVec2> corners;
+  double area = 0;
+  for (std::size_t i = 0; i < outline.size(); ++i) {
+    const glm::dvec2 a = outline[i] - outline[0];
+    const glm::dvec2 b = outline[(i + 1) % outline.size()] - outline[0];
+    area += a.x * b.y - a.y * b.x;
+    corners.push_back(im(glm::clamp(outline[i], -1e15, 1e15)));
+  }
+  if (area < 0) std::reverse(corners.begin(), corners.end());
+  triangles.AddConcavePolyFilled(corners.data(), static_cast<int>(corners.size()), IM_COL32_WHITE);
+  const auto corner = [&](int i) { return glm::dvec2(vec(triangles.VtxBuffer[triangles.IdxBuffer[i]].pos)); };
+  for (int i = 0; i + 2 < triangles.IdxBuffer.Size; i += 3) {
+    const std::vector<glm::dvec2> fan =
+        clip_polygon({corner(i), corner(i + 1), corner(i + 2)}, picture_.clip);
+    for (std::size_t k = 2; k < fan.size(); ++k)
+      triangle({fan[0], color}, {fan[k - 1], color}, {fan[k], color});
+  }
+}
+
+std::vector<glm::dvec2> Canvas::projected(std::span<const Vec3> points) const {
+  std::vector<glm::dvec2> places;
+  places.reserve(points.size());
+  for (const Vec3& point : points) places.push_back(camera_.project(point));
+  return places;
+}
+
+void Canvas::line(Vec3 from, Vec3 to, const Pen& pen) {
+  stroke(camera_.project(from), camera_.project(to), pen);
+}
+
+void Canvas::polyline(std::span<const Vec3> points, const Pen& pen) {
+  screen_polyline(projected(points), pen);
+}
+
+void Canvas::arrow(Vec3 from, Vec3 to, const Pen& pen) {
+  screen_arrow(camera_.project(from), camera_.project(to), pen);
+}
+
+void Canvas::mark(Vec3 at, render::Shape shape, float radius, Color color) {
+  screen_mark(camera_.project(at), shape, radius, color);
+}
+
+void Canvas::fill(std::span<const Vec3> outline, Color color) { screen_fill(projected(outline), color); }
+
+void Canvas::label(Vec3 at, std::string text, Color color, Font font, float clearance) {
+  screen_label(camera_.to_screen(at), std::move(text), color, font, clearance);
+}
+
+void Canvas::screen_label(glm::vec2 at, std::string text, Color color, Font font, float clearance,
+                          Side side) {
+  if (!picture_.clip.contains(at)) return;
+  labels_.push_back({at, std::move(text), color, font, std::nullopt, clearance * unit_, side});
+}
+
+void Canvas::text(glm::vec2 at, glm::vec2 pivot, std::string text, Color color, Font font) {
+  if (picture_.clip.grown(1e4F).contains(at)) labels_.push_back({at, std::move(text), color, font, pivot, 0});
+}
+
+void Canvas::keep_clear(Rect area) { kept_clear_.push_back(area); }
+
+void Canvas::crowd(render::Crowd crowd) { picture_.layers.emplace_back(std::move(crowd)); }
+
+void Canvas::finish(ImDrawList& list) {
+  const Rect area = picture_.clip;
+  const Rect outer{vec(list.GetClipRectMin()), vec(list.GetClipRectMax())};
+  picture_.clip = {glm::max(area.min, outer.min), glm::min(area.max, outer.max)};
+  Context::current().submit(list, std::move(picture_));
+  picture_ = {area, {}};
+
+  list.PushClipRect(im(area.min), im(area.max), true);
+  std::stable_partition(labels_.begin(), labels_.end(),
+                        [](const Label& label) { return label.pivot.has_value(); });
+  for (const Label& label : labels_) {
+    const WithFont font(label.font);
+    Context::current().fonts.want(label.text);
+    const glm::vec2 size = text_size(label.text);
+    const glm::vec2 corner = label.at - label.pivot.value_or(glm::vec2(0)) * size;
+    const std::optional<Rect> place =
+        label.pivot ? Rect{corner, corner + size} : free_place(label, size, area, kept_clear_);
+    if (!place) continue;
+    kept_clear_.push_back(place->grown(unit_));
+    if (!label.pivot) {
+      const glm::vec2 margin(3 * unit_, 0);
+      list.AddRectFilled(im(place->min - margin), im(place->max + margin), faded(theme().canvas, 0.72F),
+                         4 * unit_);
+    }
+    list.AddText(ImGui::GetFont(), ImGui::GetFontSize(), im(glm::round(place->min)), label.color,
+                 label.text.c_str());
+  }
+  list.PopClipRect();
+  labels_.clear();
+}
+
+}  // namespace phasebox::ui

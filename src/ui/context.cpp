@@ -1,0 +1,70 @@
+#include "ui/context.hpp"
+
+#include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
+#include <implot.h>
+
+#include <cmath>
+
+namespace phasebox::ui {
+
+Context::Context() {
+  ImGui::CreateContext();
+  ImPlot::CreateContext();
+  ImGuiIO& io = ImGui::GetIO();
+  io.UserData = this;
+  io.IniFilename = nullptr;
+  io.LogFilename = nullptr;
+  io.ConfigInputTextCursorBlink = false;  // Blinking would keep an idle window drawing.
+  io.ConfigDebugHighlightIdConflicts = false;
+  ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+Context::~Context() {
+  ImGui_ImplOpenGL3_Shutdown();
+  ImPlot::DestroyContext();
+  ImGui::DestroyContext();
+}
+
+void Context::begin_frame(bool dark, float design_scale) {
+  submitted_.clear();
+  landmarks.clear();
+  fonts.update();
+  if (theme != &theme_for(dark) || scale != design_scale) {
+    theme = &theme_for(dark);
+    scale = design_scale;
+    apply_style();
+  }
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui::NewFrame();
+}
+
+bool Context::settled() const { return fonts.settled() && GImGui->InputEventsQueue.empty(); }
+
+void Context::submit(ImDrawList& list, render::Picture picture) {
+  submitted_.push_back({this, std::move(picture)});
+  list.AddCallback(
+      [](const ImDrawList*, const ImDrawCmd* command) {
+        const auto& [context, drawn] = *static_cast<const Submitted*>(command->UserCallbackData);
+        context->renderer_.draw(drawn, context->surface_);
+      },
+      &submitted_.back());
+  list.AddCallback(ImDrawCallback_ResetRenderState, nullptr);  // NOLINT(performance-no-int-to-ptr)
+}
+
+void Context::draw(ImDrawData& data) {
+  surface_ = {vec(data.DisplaySize), data.FramebufferScale.x};
+  render::clear(theme->canvas);
+  ImGui_ImplOpenGL3_RenderDrawData(&data);
+}
+
+output::Image Context::capture(ImDrawData& data) {
+  output::Image image;
+  image.width = static_cast<int>(std::lround(data.DisplaySize.x * data.FramebufferScale.x));
+  image.height = static_cast<int>(std::lround(data.DisplaySize.y * data.FramebufferScale.y));
+  image.pixels = render::capture(image.width, image.height, [&] { draw(data); });
+  output::flip_rows(image);
+  return image;
+}
+
+}  // namespace phasebox::ui

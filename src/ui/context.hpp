@@ -1,0 +1,79 @@
+#pragma once
+
+// Dear ImGui's and ImPlot's contexts, and what this program hangs on them: the theme, the fonts, the renderer
+// and the places of the named controls. It needs a current OpenGL context.
+
+#include <deque>
+#include <map>
+#include <string>
+
+#include "output/image.hpp"
+#include "render/renderer.hpp"
+#include "ui/fonts.hpp"
+#include "ui/theme.hpp"
+
+namespace phasebox::ui {
+
+/// Where a named control was drawn.
+struct Landmark {
+  Rect area;
+  Rect clip;  ///< What its panel shows; the control may be scrolled out of it.
+};
+
+using Landmarks = std::map<std::string, Landmark, std::less<>>;
+
+class Context {
+ public:
+  Context();
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+  ~Context();
+
+  static Context& current() { return *static_cast<Context*>(ImGui::GetIO().UserData); }
+
+  /// Starts a Dear ImGui frame, on a display whose size has been set.
+  void begin_frame(bool dark, float design_scale);
+
+  /// False while the next frame will differ even without input.
+  bool settled() const;
+
+  /// Puts one of our own pictures into a draw list, at its present place in the order.
+  void submit(ImDrawList& list, render::Picture picture);
+
+  /// Draws onto the bound framebuffer.
+  void draw(ImDrawData& data);
+  output::Image capture(ImDrawData& data);
+
+  const Theme* theme = nullptr;
+  float scale = 1;
+  Fonts fonts;
+
+  std::string name_prefix;
+  Landmarks landmarks;
+  bool keep_landmarks = false;
+
+  /// The slider that is being dragged or typed into; there is one at most.
+  struct {
+    ImGuiID typing = 0;
+    bool fresh = false;
+    std::string text;
+    double sent = 0;
+  } slider;
+
+ private:
+  struct Submitted {
+    Context* context;
+    render::Picture picture;
+  };
+
+  render::Renderer renderer_;
+  render::Surface surface_;
+  std::deque<Submitted> submitted_;
+};
+
+/// Sets Dear ImGui's and ImPlot's styles from the current theme and scale.
+void apply_style();
+
+const Theme& theme_for(bool dark);
+
+}  // namespace phasebox::ui

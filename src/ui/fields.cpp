@@ -1,0 +1,207 @@
+// The controls that take a number or a text.
+
+#include <imgui_internal.h>
+#include <imgui_stdlib.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/number.hpp"
+#include "ui/context.hpp"
+#include "ui/widgets.hpp"
+
+namespace phasebox::ui {
+namespace {
+
+bool on_log_scale(const SliderOptions& options) { return options.logarithmic && options.min > 0; }
+
+float share_of(double value, const SliderOptions& options) {
+  const double share = on_log_scale(options)
+                           ? std::log(value / options.min) / std::log(options.max / options.min)
+                           : (value - options.min) / (options.max - options.min);
+  return share > 0 ? static_cast<float>(std::min(share, 1.0)) : 0;
+}
+
+/// Rounded to what the value's label shows, so that a dragged value can be typed in again.
+double value_at(float share, const SliderOptions& options) {
+  if (share <= 0) return options.min;
+  if (share >= 1) return options.max;
+  double value = options.min * std::pow(options.max / options.min, share);
+  if (!on_log_scale(options)) {
+    const double grain = std::pow(10.0, std::floor(std::log10((options.max - options.min) / 100)));
+    value = grain * std::round(std::lerp(options.min, options.max, double{share}) / grain);
+  }
+  return base::parse_number(number(value, on_log_scale(options) ? 3 : 10)).value_or(options.min);
+}
+
+std::optional<double> type_value(std::string_view name, float width) {
+  auto& state = Context::current().slider;
+  if (state.fresh) ImGui::SetKeyboardFocusHere();
+  ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, px(1));
+  ImGui::PushStyleColor(ImGuiCol_Text, parse_number(state.text) ? theme().text : theme().danger);
+  ImGui::SetNextItemWidth(width);
+  ImGui::InputText("##typed", &state.text, ImGuiInputTextFlags_AutoSelectAll);
+  ImGui::PopStyleColor();
+  ImGui::PopStyleVar();
+  name_item(name);
+  state.fresh = false;
+  if (!ImGui::IsItemDeactivated()) return std::nullopt;
+  state.typing = 0;
+  return ImGui::IsKeyPressed(ImGuiKey_Escape) ? std::nullopt : parse_number(state.text);
+}
+
+/// The line above a slider's track. Returns a value once it has been typed.
+std::optional<double> label_and_value(std::string_view label, double value, std::string_view unit) {
+  auto& state = Context::current().slider;
+  const ImGuiID id = ImGui::GetID("value");
+  const glm::vec2 start = vec(ImGui::GetCursorScreenPos());
+  const float width = ImGui::GetContentRegionAvail().x;
+  const std::string name = std::string(label) + " value";
+  const std::string shown = number(value, 4) + (unit.empty() ? "" : " ") + std::string(unit);
+  const bool typing = state.typing == id;
+  const float value_width = typing ? std::min(px(120), width) : text_size(shown).x + px(12);
+  draw_text(start + glm::vec2(0, px(1)), label, theme().muted, width - value_width);
+  ImGui::SetCursorScreenPos({start.x + width - value_width, start.y});
+  if (typing) return type_value(name, value_width);
+  if (hot_area(name, {value_width, ImGui::GetFontSize() + px(2)}, "Click to type a value")) {
+    state.typing = id;
+    state.fresh = true;
+    state.text = base::format_number(value);
+  }
+  const Rect area = item_area();
+  if (ImGui::IsItemHovered()) {
+    ImGui::GetWindowDrawList()->AddRectFilled(im(area.min), im(area.max + glm::vec2(px(5), 0)), theme().hover,
+                                              px(4));
+  }
+  draw_text({area.max.x - text_size(shown).x, start.y + px(1)}, shown, theme().text);
+  return std::nullopt;
+}
+
+/// Where a byte of a field's text is drawn, from the start of the text.
+glm::vec2 place_in(std::string_view text, std::size_t offset) {
+  const std::string_view before = text.substr(0, offset);
+  const auto lines = static_cast<float>(std::count(before.begin(), before.end(), '\n'));
+  return {text_size(before.substr(before.rfind('\n') + 1)).x, lines * ImGui::GetFontSize()};
+}
+
+void mark_mistake(std::string_view text, const Mistake& mistake, ImGuiID field) {
+  const Rect area = item_area();
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRect(im(area.min), im(area.max), theme().danger, px(6), 0, px(1.2F));
+  if (mistake.length == 0 && mistake.offset == 0) return;
+  glm::vec2 origin = area.min + vec(ImGui::GetStyle().FramePadding);
+  if (const ImGuiInputTextState* state = ImGui::GetInputTextState(field)) origin -= vec(state->Scroll);
+  const std::size_t offset = std::min(mistake.offset, text.size());
+  std::string_view wrong = text.substr(offset, mistake.length);
+  wrong = wrong.substr(0, wrong.find('\n'));
+  const glm::vec2 from = origin + place_in(text, offset);
+  const glm::vec2 to = from + glm::vec2(std::max(text_size(wrong).x, px(8)), ImGui::GetFontSize());
+  list.PushClipRect(im(area.min), im(area.max), true);
+  list.AddRectFilled(im(from), im(to), faded(theme().danger, 0.25F));
+  list.AddRectFilled({from.x, to.y}, {to.x, to.y + px(2)}, theme().danger);
+  list.PopClipRect();
+}
+
+}  // namespace
+
+bool track(std::string_view label, float& share, glm::vec2 size, std::string_view tip) {
+  hot_area(label, size, tip);
+  const Rect area = item_area();
+  const float knob = px(8);
+  const float left = area.min.x + knob;
+  const float length = std::max(area.size().x - 2 * knob, 1.0F);
+  const float before = share;
+  bool moved = ImGui::IsItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left);
+  if (moved) share = (ImGui::GetMousePos().x - left) / length;
+  if (ImGui::IsItemFocused() && ImGui::GetIO().NavVisible) {
+    for (const ImGuiKey key : {ImGuiKey_LeftArrow, ImGuiKey_RightArrow}) {
+      ImGui::SetKeyOwner(key, ImGui::GetItemID());
+      if (ImGui::IsKeyPressed(key)) share += key == ImGuiKey_LeftArrow ? -0.02F : 0.02F;
+    }
+    moved = moved || share != before;
+  }
+  share = std::clamp(share, 0.0F, 1.0F);
+
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const glm::vec2 at(left + share * length, std::round(area.center().y));
+  const float half = px(2.5F);
+  const bool lit = ImGui::IsItemHovered() || ImGui::IsItemActive();
+  list.AddRectFilled({area.min.x, at.y - half}, {area.max.x, at.y + half}, theme().hover, half);
+  list.AddRectFilled({area.min.x, at.y - half}, {at.x, at.y + half}, ImGui::GetColorU32(theme().accent),
+                     half);
+  if (lit) list.AddCircleFilled(im(at), knob + px(3), faded(theme().accent, 0.3F));
+  list.AddCircleFilled(im(at), knob, ImGui::GetColorU32(theme().dark ? theme().text : theme().accent));
+  return moved;
+}
+
+void mark_track(float share, Color color) {
+  const Rect area = item_area();
+  const float x = std::round(std::lerp(area.min.x + px(8), area.max.x - px(8), share));
+  const float y = area.center().y;
+  ImGui::GetWindowDrawList()->AddRectFilled({x - px(1), y - px(7)}, {x + px(1), y + px(7)}, color, px(1));
+}
+
+bool slider(std::string_view label, double& value, const SliderOptions& options, std::string_view tip) {
+  ImGui::PushID(id_of(label));
+  ImGui::BeginGroup();
+  ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, 0);
+  const float width = ImGui::GetContentRegionAvail().x;
+  std::optional<double> chosen = label_and_value(label, value, options.unit);
+  float share = share_of(value, options);
+  if (track(label, share, {width, std::round(px(20))}, tip) && options.max > options.min) {
+    // The caller's value may lag behind the mouse by some frames; each new one is reported once.
+    double& sent = Context::current().slider.sent;
+    const double dragged = value_at(share, options);
+    if (ImGui::IsItemActivated() || !ImGui::IsItemActive() || dragged != sent) chosen = sent = dragged;
+  }
+  if (options.mark && *options.mark >= options.min && *options.mark <= options.max) {
+    mark_track(share_of(*options.mark, options), theme().danger);
+  }
+  ImGui::PopStyleVar();
+  ImGui::EndGroup();
+  ImGui::PopID();
+  if (!chosen || *chosen == value) return false;
+  value = *chosen;
+  return true;
+}
+
+FieldResult text_field(std::string_view label, std::string& text, std::string_view tip,
+                       const FieldOptions& options) {
+  Context::current().fonts.want(text);
+  FieldResult result;
+  ImGui::PushID(id_of(label));
+  {
+    const WithFont font(options.font);
+    const float width = options.width > 0 ? options.width : ImGui::GetContentRegionAvail().x;
+    if (options.lines > 1) {
+      const float height =
+          static_cast<float>(options.lines - 1) * ImGui::GetFontSize() + ImGui::GetFrameHeight();
+      const ImGuiInputTextFlags flags = options.font == Font::code ? 0 : ImGuiInputTextFlags_WordWrap;
+      result.changed = ImGui::InputTextMultiline("##field", &text, {width, height}, flags);
+    } else {
+      ImGui::SetNextItemWidth(width);
+      result.changed = ImGui::InputTextWithHint("##field", std::string(options.hint).c_str(), &text);
+      result.entered = ImGui::IsItemDeactivated() &&
+                       (ImGui::IsKeyPressed(ImGuiKey_Enter) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter));
+    }
+    result.finished = result.entered || ImGui::IsItemDeactivatedAfterEdit();
+    result.active = ImGui::IsItemActive();
+    name_item(label);
+    tooltip(tip);
+    if (options.mistake) mark_mistake(text, *options.mistake, ImGui::GetID("##field"));
+  }
+  ImGui::PopID();
+  if (options.mistake) paragraph(options.mistake->message, Font::small, theme().danger);
+  return result;
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  const std::size_t slash = text.find('/');
+  const std::optional<double> above = base::parse_number(text.substr(0, slash));
+  if (slash == std::string_view::npos) return above;
+  const std::optional<double> below = base::parse_number(text.substr(slash + 1));
+  if (!above || !below || !std::isfinite(*above / *below)) return std::nullopt;
+  return *above / *below;
+}
+
+}  // namespace phasebox::ui

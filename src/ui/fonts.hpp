@@ -1,0 +1,43 @@
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+struct ImFont;
+
+namespace phasebox::ui {
+
+/// The built-in typefaces, backed by the system's for the scripts that they lack.
+class Fonts {
+ public:
+  /// Notes the characters of a text that is being shown.
+  void want(std::string_view text);
+
+  /// Between frames: loads the typefaces, and system fonts for what is wanted and missing.
+  void update();
+  bool settled() const { return wanted_.empty(); }
+
+  ImFont* regular = nullptr;
+  ImFont* bold = nullptr;
+  ImFont* mono = nullptr;
+
+ private:
+  void rebuild();
+
+  std::set<char32_t> seen_;
+  std::vector<char32_t> wanted_;
+  std::deque<std::string> fallbacks_;  ///< The bytes of system fonts.
+};
+
+/// Where this platform keeps fonts.
+std::vector<std::filesystem::path> system_font_folders();
+
+/// A few font files from these folders that between them hold the characters, or those that any holds.
+std::vector<std::filesystem::path> fonts_covering(std::vector<char32_t> characters,
+                                                  const std::vector<std::filesystem::path>& folders);
+
+}  // namespace phasebox::ui

@@ -1,0 +1,17 @@
+#include "ui/actions.hpp"
+#include "ui/file_browser.hpp"
+#include "ui/panels/panels.hpp"
+#include "ui/shell.hpp"
+
+namespace phasebox::ui {
+
+void install_features(Workspace& ws) {
+  install_actions(ws);
+  install_grab_tool(ws);
+  install_plots(ws);
+  install_expression_editor(ws);
+  install_file_browser(ws);
+  install_help(ws);
+}
+
+}  // namespace phasebox::ui

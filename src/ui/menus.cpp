@@ -1,0 +1,133 @@
+#include <imgui_internal.h>
+
+#include <algorithm>
+#include <array>
+
+#include "ui/actions.hpp"
+#include "ui/widgets.hpp"
+
+namespace phasebox::ui {
+namespace {
+
+/// Tab hands the keyboard to the controls, and Escape or the mouse takes it back. An open menu or dialog
+/// always has it.
+void switch_navigation(bool popup) {
+  ImGuiIO& io = ImGui::GetIO();
+  const bool on = (io.ConfigFlags & ImGuiConfigFlags_NavEnableKeyboard) != 0;
+  const bool wanted = popup || ImGui::IsKeyDown(ImGuiKey_Tab) ||
+                      (on && io.NavVisible && !ImGui::IsKeyPressed(ImGuiKey_Escape));
+  if (wanted == on) return;
+  io.ConfigFlags ^= ImGuiConfigFlags_NavEnableKeyboard;
+  ImGui::SetNavCursorVisible(wanted && !popup);
+}
+
+bool pressed(ImGuiKeyChord shortcut, bool repeats) {
+  if (shortcut == 0) return false;
+  const ImGuiIO& io = ImGui::GetIO();
+  // Wherever the keyboard has it.
+  if (shortcut == (ImGuiMod_Shift | ImGuiKey_Slash))
+    return !io.WantTextInput && io.InputQueueCharacters.contains('?');
+  const auto key = static_cast<ImGuiKey>(shortcut & ~ImGuiMod_Mask_);
+  // On many keyboards "+" needs Shift.
+  const ImGuiKeyChord held = key == ImGuiKey_Equal ? io.KeyMods & ~ImGuiMod_Shift : io.KeyMods;
+  if (!ImGui::IsKeyPressed(key, repeats) || held != (shortcut & ImGuiMod_Mask_)) return false;
+  const bool function_key = key >= ImGuiKey_F1 && key <= ImGuiKey_F12;
+  if (io.WantTextInput) {
+    constexpr std::array editing{ImGuiKey_A, ImGuiKey_C, ImGuiKey_V, ImGuiKey_X, ImGuiKey_Y, ImGuiKey_Z};
+    const bool letter = key >= ImGuiKey_A && key <= ImGuiKey_Z;
+    return function_key ||
+           (io.KeyCtrl && letter && std::find(editing.begin(), editing.end(), key) == editing.end());
+  }
+  const bool navigates = (key >= ImGuiKey_LeftArrow && key <= ImGuiKey_DownArrow) || key == ImGuiKey_Space ||
+                         key == ImGuiKey_Enter;
+  return !(navigates && io.NavVisible);
+}
+
+}  // namespace
+
+std::string shortcut_name(ImGuiKeyChord shortcut) {
+  if (shortcut == 0) return {};
+  if (shortcut == (ImGuiMod_Shift | ImGuiKey_Slash)) return "?";
+  std::string name;
+  if ((shortcut & ImGuiMod_Ctrl) != 0) name += ImGui::GetIO().ConfigMacOSXBehaviors ? "Cmd+" : "Ctrl+";
+  if ((shortcut & ImGuiMod_Alt) != 0) name += "Alt+";
+  if ((shortcut & ImGuiMod_Shift) != 0) name += "Shift+";
+  const auto key = static_cast<ImGuiKey>(shortcut & ~ImGuiMod_Mask_);
+  switch (key) {
+    case ImGuiKey_LeftArrow: return name + "←";
+    case ImGuiKey_RightArrow: return name + "→";
+    case ImGuiKey_UpArrow: return name + "↑";
+    case ImGuiKey_DownArrow: return name + "↓";
+    case ImGuiKey_Equal: return name + "+";
+    case ImGuiKey_Minus: return name + "−";
+    case ImGuiKey_Comma: return name + ",";
+    case ImGuiKey_Period: return name + ".";
+    case ImGuiKey_LeftBracket: return name + "[";
+    case ImGuiKey_RightBracket: return name + "]";
+    case ImGuiKey_PageUp: return name + "Page Up";
+    case ImGuiKey_PageDown: return name + "Page Down";
+    default: return name + ImGui::GetKeyName(key);
+  }
+}
+
+std::string with_shortcut(const std::string& tooltip, ImGuiKeyChord shortcut) {
+  return shortcut == 0 ? tooltip : tooltip + "  (" + shortcut_name(shortcut) + ")";
+}
+
+void read_shortcuts(Workspace& ws) {
+  const bool popup = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+  switch_navigation(popup);
+  if (popup) return;
+  if (pressed(ImGuiKey_Escape, false) && !ws.notices.empty()) {
+    ws.notices.clear();
+    return;
+  }
+  for (const Action& action : ws.parts.actions) {
+    const bool asked =
+        pressed(action.shortcut, action.repeats) || pressed(action.other_shortcut, action.repeats);
+    if (!asked || !action.run || !holds(action.enabled)) continue;
+    action.run();
+    return;
+  }
+  for (const Tool& tool : ws.parts.tools) {
+    if (pressed(tool.shortcut, false) && holds(tool.available) && !ws.presenting) ws.tool = tool.name;
+  }
+}
+
+void draw_menu_items(Workspace& ws, Menu menu) {
+  std::vector<const Action*> items;
+  for (const Action& action : ws.parts.actions) {
+    if (action.menu == menu) items.push_back(&action);
+  }
+  std::stable_sort(items.begin(), items.end(),
+                   [](const Action* a, const Action* b) { return a->group < b->group; });
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    const Action& action = *items[i];
+    if (i > 0 && action.group != items[i - 1]->group) ImGui::Separator();
+    if (action.submenu) {
+      const glm::vec2 start = vec(ImGui::GetCursorScreenPos()) + glm::vec2(px(22), 0);
+      const bool enabled = holds(action.enabled);
+      if (ImGui::BeginMenu(("##" + action.name).c_str(), enabled)) {
+        action.submenu();
+        ImGui::EndMenu();
+      }
+      draw_text(start, action.name, faded(theme().text, enabled ? 1 : ImGui::GetStyle().DisabledAlpha));
+      name_area(action.name, {start, start + text_size(action.name)});
+    } else if (menu_item(action.name, action.tooltip, shortcut_name(action.shortcut),
+                         action.checked && action.checked(), holds(action.enabled))) {
+      action.run();
+    }
+  }
+}
+
+void action_button(Workspace& ws, std::string_view action, std::string_view label, float width) {
+  for (const Action& each : ws.parts.actions) {
+    if (each.name != action) continue;
+    const ButtonOptions options{
+        .width = width, .on = each.checked && each.checked(), .enabled = holds(each.enabled)};
+    if (button(label, with_shortcut(each.tooltip, each.shortcut), options)) each.run();
+    return;
+  }
+}
+
+}  // namespace phasebox::ui

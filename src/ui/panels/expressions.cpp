@@ -1,0 +1,269 @@
+// Cautions, rules and plots, written while the scene runs. What is typed is checked at every key, but reaches
+// the scene only when it is finished and right.
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.hpp"
+#include "scene/edit_draft.hpp"
+#include "scene/names.hpp"
+#include "scene/words.hpp"
+#include "sim/open.hpp"
+#include "ui/panels/panels.hpp"
+#include "ui/widgets.hpp"
+
+namespace phasebox::ui {
+namespace {
+
+using scene::Draft;
+using scene::Path;
+using scene::Value;
+
+enum class Kind { name, watch, condition, assignments };
+
+/// The parts of `a = 1; b = 2`, as views of it.
+std::vector<std::string_view> statements(std::string_view text) {
+  std::vector<std::string_view> parts;
+  for (std::size_t start = 0; start < text.size();) {
+    const std::size_t end = std::min(text.find(';', start), text.size());
+    if (!base::trim(text.substr(start, end - start)).empty())
+      parts.push_back(base::trim(text.substr(start, end - start)));
+    start = end + 1;
+  }
+  return parts;
+}
+
+Value value_of(Kind kind, std::string_view text) {
+  if (kind != Kind::assignments) return Value::text(base::trim(text));
+  const std::vector<std::string_view> parts = statements(text);
+  return Value::texts({parts.begin(), parts.end()});
+}
+
+class ExpressionEditor {
+ public:
+  explicit ExpressionEditor(Workspace& ws) : ws_(ws) {}
+
+  bool open = false;
+
+  void draw() {
+    if (scene_ != ws_.frame().scene) {
+      scene_ = ws_.frame().scene;
+      names_.emplace(*scene_);
+    }
+    if (loads_ != ws_.loads()) typed_.clear();
+    loads_ = ws_.loads();
+    if (title_bar("Expressions")) open = false;
+    note("Press Enter to apply what you typed. The run goes on meanwhile.");
+    draw_cautions();
+    draw_rules();
+    draw_plots();
+    heading("Names you can use");
+    paragraph(base::join(names_->on_offer(scene::Use::rule), "  "), Font::small, theme().accent);
+    note(
+        "+ − * / ^   < <= == != >= >   && ||   c ? a : b   pi sin cos tan asin acos atan atan2 sinh cosh "
+        "tanh exp log "
+        "sqrt abs sign min max floor. Only a rule and a “do” see dt.");
+  }
+
+ private:
+  struct Typed {
+    std::string text;
+    std::optional<Mistake> mistake;
+  };
+
+  std::optional<Mistake> check(Kind kind, std::string_view text) const {
+    const auto mistake = [&](std::optional<expr::Error> error,
+                             std::string_view part) -> std::optional<Mistake> {
+      if (!error) return std::nullopt;
+      return Mistake{error->what(), static_cast<std::size_t>(part.data() - text.data()) + error->offset,
+                     error->length};
+    };
+    if (kind == Kind::watch) return mistake(names_->check_expression(text, scene::Use::watch), text);
+    if (kind == Kind::condition && !base::trim(text).empty()) {
+      return mistake(names_->check_expression(text, scene::Use::rule), text);
+    }
+    if (kind != Kind::assignments) return std::nullopt;
+    for (const std::string_view part : statements(text)) {
+      if (auto found = mistake(names_->check_assignment(part), part)) return found;
+    }
+    return std::nullopt;
+  }
+
+  /// Why the scene would not take the change; nothing if it did.
+  std::optional<Mistake> apply(const std::string& what, const std::function<void(Draft&)>& change) {
+    try {
+      const scene::Document document = ws_.document();
+      Draft draft(document.text());
+      change(draft);
+      if (draft.text() != document.text())
+        ws_.edit(sim::checked_document(draft.text(), document.file()), what);
+      return std::nullopt;
+    } catch (const scene::Error& error) {
+      return Mistake{error.problems().front().message};
+    } catch (const std::exception& error) {
+      return Mistake{error.what()};
+    }
+  }
+
+  /// Shows `current` until something else is typed, and hands that to `commit` when it is finished.
+  void field(const std::string& label, Kind kind, const std::string& current, FieldOptions options,
+             const char* tip, const std::function<std::optional<Mistake>(const std::string&)>& commit) {
+    const ImGuiID id = ImGui::GetID(id_of(label));
+    Typed typed = typed_.contains(id) ? typed_[id] : Typed{current, std::nullopt};
+    options.font = kind == Kind::name ? Font::strong : Font::code;
+    options.mistake = typed.mistake;
+    const FieldResult result = text_field(label, typed.text, tip, options);
+    if (result.changed || result.finished) typed.mistake = check(kind, typed.text);
+    if (result.finished && !typed.mistake && typed.text != current) {
+      typed.mistake = commit(typed.text);
+      if (!typed.mistake) typed.text = current;
+    }
+    if (typed.text == current) {
+      typed_.erase(id);
+    } else {
+      typed_[id] = std::move(typed);
+    }
+  }
+
+  void key_field(const Path& table, const char* key, Kind kind, const std::string& current,
+                 const FieldOptions& options, const char* tip) {
+    if (kind != Kind::name) label_of(key);
+    field(key, kind, current, options, tip, [&](const std::string& text) {
+      return apply("Edit " + table[0].key, [&](Draft& draft) {
+        if (base::trim(text).empty()) return draft.remove(table / key);
+        draft.set(table / key, value_of(kind, text));
+      });
+    });
+  }
+
+  static void label_of(const char* key) {
+    draw_text(vec(ImGui::GetCursorScreenPos()) + glm::vec2(0, ImGui::GetStyle().FramePadding.y), key,
+              theme().muted);
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + px(46));
+  }
+
+  static float beside_button() { return ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight() - px(4); }
+
+  void remove_button(const Path& table, glm::vec2 row) {
+    const ImVec2 next = ImGui::GetCursorScreenPos();
+    ImGui::SetCursorScreenPos({row.x + beside_button() + px(4), row.y});
+    if (button("Remove", "Take it out of the scene",
+               {.width = ImGui::GetFrameHeight(), .flat = true, .shown = "×"})) {
+      typed_.clear();
+      const auto refusal = apply("Remove " + table[0].key, [&](Draft& draft) { draft.remove(table); });
+      if (refusal) ws_.notify(refusal->message, Tone::error);
+    }
+    ImGui::SetCursorScreenPos(next);
+  }
+
+  void name_row(const Path& table, const std::string& name) {
+    const glm::vec2 row = vec(ImGui::GetCursorScreenPos());
+    key_field(table, "name", Kind::name, name, {.width = beside_button()},
+              "Its name in the plots and the event log");
+    remove_button(table, row);
+  }
+
+  void draw_cautions() {
+    heading("Cautions");
+    for (std::size_t i = 0; i < scene_->cautions.size(); ++i) {
+      const scene::Caution& caution = scene_->cautions[i];
+      const Named named("Caution " + std::to_string(i + 1));
+      const Path table{"caution", i};
+      name_row(table, caution.name);
+      key_field(table, "expr", Kind::watch, caution.expression, {},
+                "An expression that is zero when something crucial happens");
+      key_field(table, "do", Kind::assignments, base::join(caution.assignments, "; "), {.hint = "nothing"},
+                "Assignments to run at each crossing, with ; between them");
+      label_of("when");
+      const std::array<std::string, 3> ways{"it crosses zero either way", "it rises through zero",
+                                            "it falls through zero"};
+      auto way = static_cast<std::size_t>(caution.direction);
+      if (choice("direction", way, ways, "Which crossings count")) {
+        apply("Edit caution", [&](Draft& draft) {
+          draft.set(table / "direction", Value::text(scene::direction_words.at(way)));
+        });
+      }
+      ImGui::Separator();
+    }
+    field("New caution", Kind::watch, "", {.hint = "new, as in 1000 - ball.x"},
+          "An expression that is zero when something crucial happens. A step that crosses zero by too much "
+          "is halved.",
+          [&](const std::string& text) {
+            return apply("Add caution", [&](Draft& draft) {
+              draft.append({"caution"}, {{"expr", value_of(Kind::watch, text)}});
+            });
+          });
+  }
+
+  void draw_rules() {
+    heading("Rules");
+    for (std::size_t i = 0; i < scene_->rules.size(); ++i) {
+      const Named named("Rule " + std::to_string(i + 1));
+      const Path table{"rule", i};
+      const glm::vec2 row = vec(ImGui::GetCursorScreenPos());
+      key_field(table, "when", Kind::condition, scene_->rules[i].when.value_or(""),
+                {.width = beside_button() - px(46), .hint = "always"},
+                "The rule runs after each step for which this is true");
+      remove_button(table, row);
+      key_field(table, "do", Kind::assignments, base::join(scene_->rules[i].assignments, "; "), {},
+                "Assignments, with ; between them");
+      ImGui::Separator();
+    }
+    field("New rule", Kind::assignments, "", {.hint = "new, as in ball.vx = 0"},
+          "An assignment to run after steps. A new rule is off until you write its “when”.",
+          [&](const std::string& text) {
+            return apply("Add rule", [&](Draft& draft) {
+              draft.append({"rule"},
+                           {{"when", Value::text("t < 0")}, {"do", value_of(Kind::assignments, text)}});
+            });
+          });
+  }
+
+  void draw_plots() {
+    heading("Plots");
+    for (std::size_t i = 0; i < scene_->plots.size(); ++i) {
+      const Named named("Plot " + std::to_string(i + 1));
+      const Path table{"plot", i};
+      name_row(table, scene_->plots[i].name);
+      key_field(table, "expr", Kind::watch, scene_->plots[i].expression, {}, "What is plotted against time");
+      ImGui::Separator();
+    }
+    field("New plot", Kind::watch, "", {.hint = "new, as in ball.x*ball.vy"},
+          "Any expression, to be plotted against time", [&](const std::string& text) {
+            const Value expression = value_of(Kind::watch, text);
+            auto refusal = apply("Add plot", [&](Draft& draft) {
+              draft.append({"plot"}, {{"name", expression}, {"expr", expression}});
+            });
+            if (!refusal) ws_.show_plot(base::trim(text));
+            return refusal;
+          });
+  }
+
+  Workspace& ws_;
+  std::shared_ptr<const scene::Scene> scene_;
+  std::optional<scene::Names> names_;
+  std::map<ImGuiID, Typed> typed_;
+  std::uint64_t loads_ = 0;
+};
+
+}  // namespace
+
+void install_expression_editor(Workspace& ws) {
+  ExpressionEditor& editor = ws.keep<ExpressionEditor>(ws);
+  ws.parts.panels.push_back({.name = "Expressions",
+                             .width = 390,
+                             .visible = [&editor] { return editor.open; },
+                             .draw = [&editor] { editor.draw(); }});
+  ws.parts.actions.push_back({.name = "Cautions, rules and plots",
+                              .menu = Menu::edit,
+                              .group = 90,
+                              .shortcut = ImGuiMod_Shift | ImGuiKey_C,
+                              .tooltip = "Write cautions, rules and plots while the scene runs",
+                              .checked = [&editor] { return editor.open; },
+                              .run = [&editor] { editor.open = !editor.open; }});
+  ws.parts.plot_menu.emplace_back([&editor](const PlotTab&) {
+    if (menu_item("Plot an expression…", "Plot anything, such as the angular momentum")) editor.open = true;
+  });
+}
+
+}  // namespace phasebox::ui

@@ -1,0 +1,203 @@
+#include <algorithm>
+#include <cmath>
+
+#include "base/number.hpp"
+#include "sim/methods.hpp"
+#include "ui/actions.hpp"
+#include "ui/panels/panels.hpp"
+#include "ui/widgets.hpp"
+
+namespace phasebox::ui {
+namespace {
+
+std::string signed_number(double value) { return (value < 0 ? "−" : "+") + number(std::abs(value), 3); }
+
+/// The energy that the method itself made or lost.
+std::string energy_text(const sim::Energy& energy) {
+  const double size = std::max(std::abs(energy.initial), std::abs(energy.work));
+  const double error = energy.error();
+  if (std::abs(error) <= 1e-12 * std::max(size, std::abs(energy.kinetic))) return "energy kept";
+  if (size <= 1e-9 * std::abs(energy.kinetic) || size == 0) return "energy " + signed_number(error);
+  const double share = error / size;
+  if (share >= 10) return "energy ×" + number(1 + share, 2);
+  return "energy " +
+         (std::abs(share) < 0.01 ? (share < 0 ? "−" : "+") + number(std::abs(100 * share), 2)
+                                 : signed_number(100 * share)) +
+         " %";
+}
+
+std::string count_text(std::uint64_t count) {
+  if (count < 100'000) return base::format_count(count);
+  const auto thousands = static_cast<double>(count) / 1e3;
+  return thousands < 999 ? number(thousands) + "k" : number(thousands / 1e3) + "M";
+}
+
+std::string kind_of(const integrators::Method& method) {
+  std::string kind = method.order > 0 ? "order " + std::to_string(method.order) : "your own";
+  if (method.implicit) kind += " · implicit";
+  if (method.symplectic) kind += " · symplectic";
+  if (method.adaptive()) kind += " · adaptive";
+  return kind;
+}
+
+void draw_card_buttons(Workspace& ws, std::size_t index, Rect card) {
+  const sim::LaneFrame& lane = ws.frame().lanes[index];
+  const float side = std::round(px(24));
+  ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, std::round(px(3)));
+  ImGui::SetCursorScreenPos({card.max.x - 2 * side - px(6), card.min.y + px(6)});
+  const bool open = button("Switch method", "Go on from here with another method",
+                           {.width = side, .flat = true, .shown = " "});
+  draw_chevron(item_area().center(), theme().muted);
+  if (begin_menu("methods", open)) {
+    if (const auto id = method_menu(ws, lane.settings.mystery ? "" : lane.method->id))
+      switch_method(ws, index, *id);
+    ImGui::EndPopup();
+  }
+  ImGui::SameLine(0, 0);
+  if (button("Remove", "Take this lane out of the race",
+             {.width = side, .enabled = ws.frame().lanes.size() > 1, .flat = true, .shown = "×"})) {
+    ws.send(sim::RemoveLane{index});
+  }
+  ImGui::PopStyleVar();
+}
+
+void draw_card(Workspace& ws, std::size_t index) {
+  const sim::LaneFrame& lane = ws.frame().lanes[index];
+  const LaneLook look = lane_look(lane.style);
+  const Named named("Lane " + std::to_string(index + 1));
+  const glm::vec2 size(ImGui::GetContentRegionAvail().x, std::round(px(54)));
+  ImGui::BeginGroup();
+  ImGui::SetNextItemAllowOverlap();
+  const std::string name = lane_name(ws.frame(), index);
+  if (hot_area("Card", size,
+               name + ". Click to select it. Under its name: the energy that the method itself has made or "
+                      "lost, and how often it has evaluated the forces.")) {
+    ws.selected_lane = index;
+  }
+  const Rect card = item_area();
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const Color rest = theme().dark ? theme().card : theme().canvas;
+  list.AddRectFilled(im(card.min), im(card.max),
+                     ImGui::IsItemHovered() ? mixed(rest, theme().hover, 0.4F) : rest, px(8));
+  if (index == ws.selected_lane) list.AddRect(im(card.min), im(card.max), look.color, px(8), 0, px(1.3F));
+  draw_swatch(card.min + glm::vec2(px(10), std::round(px(18))), px(32), look);
+  {
+    const WithFont font(Font::strong);
+    draw_text(card.min + glm::vec2(px(51), px(9)), name, theme().text, size.x - px(51 + 54));
+  }
+  {
+    const WithFont font(Font::tiny);
+    const std::string cost = count_text(lane.counts.evaluations) + " evals";
+    const float cost_width = text_size(cost).x;
+    const bool running = lane.status == sim::Status::ok;
+    const std::string stop =
+        (lane.status == sim::Status::diverged ? "blew up at " : "stalled at ") + number(lane.t) + " s";
+    draw_text(card.min + glm::vec2(px(51), px(32)), running ? energy_text(lane.energy) : stop,
+              running ? theme().muted : theme().danger, size.x - px(68) - cost_width);
+    draw_text({card.max.x - px(12) - cost_width, card.min.y + px(32)}, cost, theme().muted);
+  }
+  draw_card_buttons(ws, index, card);
+  ImGui::EndGroup();
+}
+
+}  // namespace
+
+std::optional<std::string> method_menu(const Workspace& ws, std::string_view current) {
+  std::optional<std::string> chosen;
+  for (const integrators::Method& method : sim::methods_for(ws.scene())) {
+    const bool able = !method.needs_acceleration || !ws.scene().flow;
+    ImGui::PushID(id_of(method.id));
+    if (menu_item(method.name,
+                  able ? method.expect : "It needs accelerations, and a flow has only velocities.",
+                  kind_of(method), method.id == current, able)) {
+      chosen = method.id;
+    }
+    ImGui::PopID();
+  }
+  return chosen;
+}
+
+void add_lane(Workspace& ws, const std::string& method) {
+  scene::Lane settings = ws.lane().settings;
+  settings.method = method;
+  settings.label.clear();
+  settings.mystery = false;
+  ws.send(sim::AddLane{settings, ws.selected_lane});
+}
+
+void switch_method(Workspace& ws, std::size_t lane, const std::string& method) {
+  scene::Lane settings = ws.frame().lanes[lane].settings;
+  if (settings.method == method && !settings.mystery) return;
+  settings.method = method;
+  settings.label.clear();
+  settings.mystery = false;
+  ws.send(sim::ChangeLane{lane, settings});
+}
+
+void draw_lanes(Workspace& ws) {
+  heading("Methods");
+  for (std::size_t i = 0; i < ws.frame().lanes.size(); ++i) draw_card(ws, i);
+  const WithFont font(Font::small);
+  const float whole = ImGui::GetContentRegionAvail().x;
+  const bool add = button("Add method", "Race one more method, from where the selected lane is now",
+                          {.width = std::round(0.43F * whole), .shown = "+ Add method"});
+  if (begin_menu("add", add)) {
+    {
+      const Named named("Add method");
+      if (const auto id = method_menu(ws, "")) add_lane(ws, *id);
+    }
+    ImGui::EndPopup();
+  }
+  ImGui::SameLine(0, px(12));
+  const bool split = ws.view.layout == scene::Layout::split;
+  const float half = std::floor((ImGui::GetContentRegionAvail().x - px(3)) / 2);
+  if (button("Overlay", with_shortcut("Draw all lanes in one picture", ImGuiKey_O),
+             {.width = half, .on = !split})) {
+    ws.view.layout = scene::Layout::overlay;
+  }
+  ImGui::SameLine(0, px(3));
+  if (button("Split", with_shortcut("Draw the lanes side by side", ImGuiKey_O),
+             {.width = half, .on = split})) {
+    ws.view.layout = scene::Layout::split;
+  }
+}
+
+void draw_story(const Workspace& ws) {
+  const scene::Scene& scene = ws.scene();
+  paragraph(scene.title.empty() ? "Untitled scene" : scene.title, Font::title);
+  paragraph(scene.about);
+  if (scene.try_this.empty()) return;
+  ImGui::Dummy({0, px(1)});
+  callout("Try it", scene.try_this, theme().accent);
+}
+
+void draw_method_card(const Workspace& ws) {
+  const sim::LaneFrame& lane = ws.lane();
+  const Color color = lane_look(lane.style).color;
+  if (lane.settings.mystery) {
+    heading(lane_name(ws.frame(), ws.selected_lane));
+    paragraph("Which method is this? Watch its energy, and see how its error changes when you halve dt.");
+    return;
+  }
+  const integrators::Method& method = *lane.method;
+  heading(method.name);
+  // The largest of three sizes at which no equation has to be broken.
+  Font size = Font::small;
+  for (const Font larger : {Font::body, Font::formula}) {
+    const WithFont font(larger);
+    if (text_size(method.formula).x <= ImGui::GetContentRegionAvail().x &&
+        text_size(method.formula).y < px(100))
+      size = larger;
+  }
+  paragraph(method.formula, size, theme().dark ? color : mixed(color, theme().text, 0.2F));
+  std::string facts = kind_of(method) + (method.implicit ? "" : " · explicit");
+  if (!method.implicit && method.evaluations > 0) {
+    facts += " · " + std::to_string(method.evaluations) +
+             (method.evaluations == 1 ? " evaluation a step" : " evaluations a step");
+  }
+  facts[0] = static_cast<char>(facts[0] - 'a' + 'A');
+  note(facts);
+  paragraph(ws.method_remark);
+}
+
+}  // namespace phasebox::ui

@@ -1,0 +1,174 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "sim/runner.hpp"
+#include "ui/actions.hpp"
+#include "ui/panels/panels.hpp"
+#include "ui/widgets.hpp"
+
+namespace phasebox::ui {
+namespace {
+
+bool two_rows() { return ImGui::GetIO().DisplaySize.x < px(1180); }
+
+void draw_menus(Workspace& ws) {
+  {
+    const WithFont font(Font::strong);
+    const glm::vec2 size = text_size("Phasebox");
+    draw_text(vec(ImGui::GetCursorScreenPos()) + glm::vec2(px(4), ImGui::GetStyle().FramePadding.y),
+              "Phasebox", theme().text);
+    ImGui::Dummy({size.x + px(14), ImGui::GetFrameHeight()});
+  }
+  struct Entry {
+    const char* name;
+    Menu menu;
+    ImGuiKey key;
+  };
+  constexpr std::array entries{
+      Entry{"File", Menu::file, ImGuiKey_F},     Entry{"Edit", Menu::edit, ImGuiKey_E},
+      Entry{"Scenes", Menu::scenes, ImGuiKey_S}, Entry{"Run", Menu::run, ImGuiKey_R},
+      Entry{"View", Menu::view, ImGuiKey_V},     Entry{"Help", Menu::help, ImGuiKey_H}};
+  const bool any_open =
+      std::any_of(entries.begin(), entries.end(), [](const Entry& e) { return menu_is_open(e.name); });
+  for (const Entry& entry : entries) {
+    ImGui::SameLine(0, 0);
+    const bool open = menu_is_open(entry.name);
+    const ImGuiKeyChord key = ImGuiKeyChord{ImGuiMod_Alt} | entry.key;
+    button(entry.name, any_open ? "" : with_shortcut(std::string(entry.name) + " menu", key),
+           {.on = open, .flat = true});
+    const bool slid_onto = any_open && ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenBlockedByPopup) &&
+                           ImGui::GetIO().MouseDelta.x != 0;
+    const bool keyed =
+        ImGui::IsKeyChordPressed(key) && (any_open || !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup));
+    if (!begin_menu(entry.name, !open && (ImGui::IsItemActivated() || slid_onto || keyed))) continue;
+    {
+      const Named named(entry.name);
+      draw_menu_items(ws, entry.menu);
+    }
+    ImGui::EndPopup();
+  }
+}
+
+void draw_buttons(Workspace& ws) {
+  action_button(ws, "Reset", "Reset");
+  ImGui::SameLine(0, px(5));
+  action_button(ws, "Step back", "Back");
+  ImGui::SameLine(0, px(5));
+  if (button(ws.playing() ? "Pause" : "Play", with_shortcut("Stop or start the clock", ImGuiKey_Space),
+             {.width = std::round(px(72)), .on = true})) {
+    ws.perform("Play or pause");
+  }
+  ImGui::SameLine(0, px(5));
+  action_button(ws, "Step", "Step");
+}
+
+void draw_timeline(Workspace& ws, float width) {
+  const sim::Frame& frame = ws.frame();
+  const double end = std::max(frame.end, frame.clock);
+  float share = end > 0 ? static_cast<float>(frame.clock / end) : 0;
+  if (track("Timeline", share, {width, ImGui::GetFrameHeight()},
+            "Drag to go back in time. Change something there, and the run goes on from that moment.")) {
+    ws.play(false);
+    if (ImGui::IsItemActivated() || ImGui::GetIO().MouseDelta.x != 0 || !ImGui::IsItemActive()) {
+      ws.runner().seek(share * end);
+    }
+  }
+  float last = -1;
+  for (const sim::Mark& mark : frame.marks) {
+    const auto at = static_cast<float>(mark.t / end);
+    if (!(mark.t > 0) || (at - last) * width < px(4) || std::abs(at - share) * width < px(10)) continue;
+    mark_track(at, theme().muted);
+    last = at;
+  }
+}
+
+void draw_speed(Workspace& ws) {
+  const bool pressed =
+      button("Speed", "How fast the clock runs. It changes no result.",
+             {.width = std::round(px(112)), .shown = "Speed " + number(ws.view.speed, 2) + "×"});
+  if (!begin_menu("speed", pressed)) return;
+  {
+    const Named named("Speed");
+    for (const double speed : {0.01, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0, 100.0}) {
+      if (menu_item(number(speed) + "×", {}, {}, speed == ws.view.speed)) ws.view.speed = speed;
+    }
+  }
+  ImGui::EndPopup();
+}
+
+void draw_time(const Workspace& ws, std::optional<double> lagging, float width) {
+  const glm::vec2 start = vec(ImGui::GetCursorScreenPos());
+  const std::string time = "t = " + clock_text(ws.frame());
+  hot_area("Time", {width, ImGui::GetFrameHeight()},
+           lagging ? "The steps take longer to compute than they last, so the clock has slowed down. The "
+                     "results are the same."
+                   : "The simulated time");
+  draw_text(start + glm::vec2(0, lagging ? -px(3) : ImGui::GetStyle().FramePadding.y), time, theme().text,
+            width);
+  if (!lagging) return;
+  const WithFont font(Font::tiny);
+  const std::string rate = number(*lagging, 2) + "× real time";
+  draw_text(start + glm::vec2(0, px(17)), rate, theme().warning, width);
+  name_area("Slower than real time", item_area());
+}
+
+}  // namespace
+
+float top_bar_height() {
+  return std::round(px(20)) + ImGui::GetFrameHeight() + (two_rows() ? ImGui::GetFrameHeightWithSpacing() : 0);
+}
+
+void draw_top_bar(Workspace& ws, std::optional<double> lagging) {
+  draw_menus(ws);
+  // The other parts' width is known only once they have been drawn, so it is kept from the last frame.
+  const ImGuiID tail_id = ImGui::GetID("tail");
+  const float tail = ImGui::GetStateStorage()->GetFloat(tail_id, px(200));
+  const auto draw_tail = [&] {
+    const float start = ImGui::GetCursorScreenPos().x;
+    draw_speed(ws);
+    for (const Panel& panel : ws.parts.panels) {
+      if (panel.place != Place::transport || !holds(panel.visible)) continue;
+      ImGui::SameLine();
+      panel.draw();
+    }
+    ImGui::GetStateStorage()->SetFloat(tail_id, item_area().max.x - start);
+  };
+  if (two_rows()) {
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(ImGui::GetContentRegionAvail().x - tail, 0.0F));
+    draw_tail();
+  } else {
+    ImGui::SameLine(0, px(22));
+  }
+  draw_buttons(ws);
+  ImGui::SameLine(0, px(20));
+  const float time_width = std::round(px(118));
+  const float rest = px(14) + time_width + (two_rows() ? 0 : tail + ImGui::GetStyle().ItemSpacing.x);
+  draw_timeline(ws, std::max(ImGui::GetContentRegionAvail().x - rest, px(30)));
+  ImGui::SameLine(0, px(14));
+  draw_time(ws, lagging, time_width);
+  if (two_rows()) return;
+  ImGui::SameLine();
+  draw_tail();
+}
+
+void draw_transport(Workspace& ws) {
+  const WithFont font(Font::small);
+  if (button(ws.playing() ? "Pause" : "Play", with_shortcut("Stop or start the clock", ImGuiKey_Space),
+             {.width = px(64)})) {
+    ws.perform("Play or pause");
+  }
+  ImGui::SameLine();
+  action_button(ws, "Reset", "Reset");
+  ImGui::SameLine();
+  draw_time(ws, std::nullopt, px(92));
+  for (const Panel& panel : ws.parts.panels) {
+    if (panel.place != Place::transport || !holds(panel.visible)) continue;
+    ImGui::SameLine();
+    if (ImGui::GetContentRegionAvail().x < px(80)) ImGui::NewLine();
+    panel.draw();
+  }
+}
+
+}  // namespace phasebox::ui

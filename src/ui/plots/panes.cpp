@@ -1,0 +1,136 @@
+#include "ui/plots/panes.hpp"
+
+#include <algorithm>
+
+#include "ui/widgets.hpp"
+
+namespace phasebox::ui {
+namespace {
+
+const PlotTab* find_tab(const Workspace& ws, std::string_view name) {
+  const auto found = std::find_if(ws.parts.plots.begin(), ws.parts.plots.end(),
+                                  [&](const PlotTab& tab) { return tab.name == name; });
+  return found == ws.parts.plots.end() ? nullptr : &*found;
+}
+
+float tab_width(const PlotTab& tab) {
+  const WithFont font(Font::strong);
+  return std::min(text_size(tab.title).x, px(170)) + px(15);
+}
+
+/// The pane's own tabs, as many as fit, and always the one that it shows.
+std::vector<const PlotTab*> tabs_in(const Workspace& ws, std::size_t pane, std::size_t count, float room) {
+  const PlotTab* shown = find_tab(ws, ws.view.plots[pane]);
+  if (shown != nullptr) room -= tab_width(*shown);
+  std::vector<const PlotTab*> tabs;
+  for (const PlotTab& tab : ws.parts.plots) {
+    const bool at_home = std::min(static_cast<std::size_t>(tab.pane), count - 1) == pane;
+    if (&tab != shown) {
+      if (!at_home || !holds(tab.available) || ws.plot_shown(tab.name)) continue;
+      room -= tab_width(tab);
+      if (room < 0) continue;
+    }
+    tabs.insert(at_home ? tabs.end() : tabs.begin(), &tab);
+  }
+  return tabs;
+}
+
+bool draw_tab(const PlotTab& tab, bool shown) {
+  const bool pressed = hot_area(tab.title, {tab_width(tab), ImGui::GetFrameHeight()}, tab.tooltip);
+  const Rect area = item_area();
+  const WithFont font(shown ? Font::strong : Font::body);
+  const float width = area.size().x - px(15);
+  draw_text(area.min + glm::vec2(px(2), px(4)), tab.title,
+            shown || ImGui::IsItemHovered() ? theme().text : theme().muted, width);
+  if (shown) {
+    ImGui::GetWindowDrawList()->AddRectFilled({area.min.x + px(2), area.max.y - px(3.5F)},
+                                              {area.min.x + px(2) + width, area.max.y - px(1)},
+                                              theme().accent, px(1));
+  }
+  return pressed;
+}
+
+void draw_pane_menu(Workspace& ws, std::size_t pane, std::size_t count) {
+  const Named named("More");
+  const std::string shown = ws.view.plots[pane];
+  ImGui::BeginGroup();
+  if (ImGui::BeginTable("columns", 2, ImGuiTableFlags_SizingFixedFit | ImGuiTableFlags_BordersInnerV)) {
+    ImGui::TableNextColumn();
+    for (const PlotTab& tab : ws.parts.plots) {
+      const Named own(tab.name);
+      if (holds(tab.available) && menu_item(tab.title, tab.tooltip, {}, tab.name == shown))
+        ws.view.plots[pane] = tab.name;
+    }
+    ImGui::TableNextColumn();
+    if (const PlotTab* tab = find_tab(ws, shown)) {
+      for (const auto& more : ws.parts.plot_menu) more(*tab);
+    }
+    if (menu_item("Add a pane", "Show one more plot", {}, false, count < Panes::most && !ws.presenting)) {
+      ws.perform("Add a plot pane");
+    }
+    if (menu_item("Close this pane", "Give its room to the others", {}, false, count > 1)) {
+      ws.view.plots.erase(ws.view.plots.begin() + static_cast<std::ptrdiff_t>(pane));
+    }
+    ImGui::EndTable();
+  }
+  ImGui::EndGroup();
+}
+
+bool only_names_lanes(const output::Chart& chart, const sim::Frame& frame) {
+  return std::all_of(chart.series.begin(), chart.series.end(), [&](const output::Series& series) {
+    for (std::size_t lane = 0; lane < frame.lanes.size(); ++lane) {
+      if (series.label.starts_with(lane_name(frame, lane))) return true;
+    }
+    return series.label.empty() || series.label == "Reference";
+  });
+}
+
+}  // namespace
+
+std::size_t Panes::settle(Workspace& ws) {
+  if (ws.view.plots.empty()) {
+    for (const char* name : {"energy", "phase", "stability"}) {
+      const PlotTab* tab = find_tab(ws, name);
+      if (tab != nullptr && (ws.view.plots.empty() || holds(tab->available)))
+        ws.view.plots.emplace_back(name);
+    }
+  }
+  if (ws.view.plots.size() > most) ws.view.plots.resize(most);
+  return ws.presenting ? 1 : ws.view.plots.size();
+}
+
+void Panes::draw(Workspace& ws, std::size_t pane, std::size_t count) {
+  if (pane >= ws.view.plots.size()) return;
+  const std::string name = ws.view.plots[pane];
+  Pane& state = panes_.at(pane);
+  if (state.shown != name || state.loads != ws.loads()) state = {{}, name, ws.loads()};
+
+  const float side = ImGui::GetFrameHeight();
+  const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - side;
+  const float room = ws.presenting ? 0 : ImGui::GetContentRegionAvail().x - side;
+  for (const PlotTab* tab : tabs_in(ws, pane, count, room)) {
+    ImGui::PushID(id_of(tab->name));
+    if (draw_tab(*tab, tab->name == name)) ws.view.plots[pane] = tab->name;
+    ImGui::PopID();
+    ImGui::SameLine(0, 0);
+  }
+  const Named named("Pane " + std::to_string(pane + 1));
+  ImGui::SetCursorPosX(right);
+  const bool more = button("More", "Every plot, and what can be done with this one",
+                           {.width = side, .flat = true, .shown = "⋯"});
+  if (begin_menu("plots", more)) {
+    draw_pane_menu(ws, pane, count);
+    ImGui::EndPopup();
+  }
+  ImGui::SetCursorPosY(ImGui::GetCursorPosY() - px(4));
+
+  const PlotTab* tab = find_tab(ws, name);
+  if (tab == nullptr) return note("This scene has no plot called " + name + ".");
+  if (tab->controls) tab->controls();
+  if (tab->draw) return tab->draw();
+  output::Chart chart = tab->chart();
+  const bool legend = !only_names_lanes(chart, ws.frame()) || (pane == 0 && chart.series.size() > 1);
+  state.view.draw(std::move(chart), legend, tab->overlay);
+}
+
+}  // namespace phasebox::ui

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+
+#include "ui/plots/chart_view.hpp"
+#include "ui/workspace.hpp"
+
+namespace phasebox::ui {
+
+/// The plots of the run, the scene's own plots and the event log.
+void install_plots(Workspace& ws);
+
+/// The panes under the scene. Each shows the plot that Workspace::view names for it, under a row of tabs.
+class Panes {
+ public:
+  static constexpr std::size_t most = 3;
+
+  /// Gives a view that names no plots the usual ones, and returns how many panes there are.
+  static std::size_t settle(Workspace& ws);
+
+  void draw(Workspace& ws, std::size_t pane, std::size_t count);
+
+ private:
+  struct Pane {
+    ChartView view;
+    std::string shown;
+    std::uint64_t loads = 0;
+  };
+
+  std::array<Pane, most> panes_;
+};
+
+}  // namespace phasebox::ui

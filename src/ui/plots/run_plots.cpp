@@ -1,0 +1,167 @@
+// The tabs that show the run itself.
+
+#include <algorithm>
+
+#include "scene/particles.hpp"
+#include "sim/runner.hpp"
+#include "ui/plots/charts.hpp"
+#include "ui/plots/panes.hpp"
+#include "ui/widgets.hpp"
+
+namespace phasebox::ui {
+namespace {
+
+std::string event_sentence(const sim::Event& event, const scene::Scene& scene) {
+  std::string text;
+  if (event.kind == sim::EventKind::caution) {
+    text = "“" + event.name + "” crossed zero, landing at " + number(event.value, 2);
+  } else if (event.kind == sim::EventKind::collision) {
+    text = event.name + " collided";
+    if (const std::size_t comma = text.find(", "); comma != std::string::npos)
+      text.replace(comma, 2, " and ");
+  } else {
+    const bool known = event.particle < scene::particle_count(scene);
+    text = (known ? scene::particle_name(scene, event.particle) : "A particle") + " hit " + event.name;
+  }
+  if (event.halvings == 0) return text;
+  return text + ", after halving the step " +
+         (event.halvings == 1 ? "once" : std::to_string(event.halvings) + " times");
+}
+
+void draw_event_log(Workspace& ws) {
+  checkbox("Pause at each event", ws.pause_at_events,
+           "Stop the clock when a caution is crossed or something hits");
+  const sim::Frame& frame = ws.frame();
+  std::vector<std::pair<const sim::Event*, std::size_t>> rows;
+  for (std::size_t lane = 0; lane < frame.lanes.size(); ++lane) {
+    for (const sim::Event& event : frame.lanes[lane].trace.events) {
+      if (event.t <= frame.clock) rows.emplace_back(&event, lane);
+    }
+  }
+  std::stable_sort(rows.begin(), rows.end(),
+                   [](const auto& a, const auto& b) { return a.first->t > b.first->t; });
+  if (rows.empty())
+    return note("Nothing has happened yet. Crossings of cautions, hits and collisions are listed here.");
+  const WithFont font(Font::small);
+  ImGui::BeginChild("log", {0, 0}, ImGuiChildFlags_NavFlattened);
+  ImGuiListClipper clipper;
+  clipper.Begin(static_cast<int>(rows.size()));
+  while (clipper.Step()) {
+    for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
+      const auto [event, lane] = rows[static_cast<std::size_t>(i)];
+      const std::string sentence = event_sentence(*event, *frame.scene);
+      ImGui::PushID(i);
+      const glm::vec2 size(ImGui::GetContentRegionAvail().x, ImGui::GetFontSize());
+      if (hot_area(sentence, size, lane_name(frame, lane) + ": " + sentence + ". Click to go back there.")) {
+        ws.play(false);
+        ws.runner().seek(event->t);
+      }
+      ImGui::PopID();
+      const glm::vec2 start = item_area().min;
+      draw_swatch(start + glm::vec2(0, size.y / 2), px(14), lane_look(frame.lanes[lane].style), false);
+      draw_text(start + glm::vec2(px(20), 0), number(event->t, 6) + " s", theme().muted, px(80));
+      draw_text(start + glm::vec2(px(102), 0), sentence,
+                ImGui::IsItemHovered() ? theme().accent : theme().text, size.x - px(102));
+    }
+  }
+  ImGui::EndChild();
+}
+
+class RunPlots {
+ public:
+  explicit RunPlots(Workspace& ws) : ws_(ws) {}
+
+  PlotTab tab(const RunPlot& plot) {
+    PlotTab made{
+        .name = plot.name, .title = plot.title, .tooltip = plot.tooltip, .pane = plot.of_particle ? 1 : 0};
+    made.chart = [this, name = plot.name] {
+      const ChartOptions options{theme().dark,     ws_.selected_lane,  axis_,
+                                 ws_.before.get(), ws_.view.reference, caution_};
+      return run_chart(name, ws_.frame(), options).value_or(output::Chart{});
+    };
+    if (plot.of_particle) made.available = [this] { return ws_.frame().focus.has_value(); };
+    if (plot.name == "cautions") {
+      made.available = [this] { return !ws_.scene().cautions.empty(); };
+      made.controls = [this] { choose_caution(); };
+    }
+    return made;
+  }
+
+  /// The scene's own plots come first among the tabs, as its author thought them worth a look.
+  void follow_scene() {
+    if (loads_ != ws_.loads()) axis_.reset();
+    loads_ = ws_.loads();
+    if (own_ == ws_.scene().plots) return;
+    std::vector<PlotTab>& tabs = ws_.parts.plots;
+    tabs.erase(tabs.begin() + 1, tabs.begin() + 1 + static_cast<std::ptrdiff_t>(own_.size()));
+    own_ = ws_.scene().plots;
+    for (auto plot = own_.rbegin(); plot != own_.rend(); ++plot) {
+      tabs.insert(tabs.begin() + 1, tab({plot->name, plot->name, plot->expression + ", against time"}));
+    }
+  }
+
+  void choose_axis(const PlotTab& shown) {
+    if (shown.pane != 1) return;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (menu_item(std::string("Along ") + "xyz"[axis], "Which component is plotted", {}, axis_ == axis))
+        axis_ = axis;
+    }
+    ImGui::Separator();
+  }
+
+ private:
+  void choose_caution() {
+    std::vector<std::string> names;
+    for (const scene::Caution& caution : ws_.scene().cautions) names.push_back(caution.name);
+    if (caution_ >= names.size()) caution_ = 0;
+    const WithFont font(Font::small);
+    if (names.size() > 1) choice("Caution", caution_, names, "Which caution is plotted", px(220));
+  }
+
+  Workspace& ws_;
+  std::optional<int> axis_;
+  std::size_t caution_ = 0;
+  std::uint64_t loads_ = 0;
+  std::vector<scene::Plot> own_;
+};
+
+/// The next plot that is on offer and not yet shown.
+void turn_pane(Workspace& ws, std::size_t pane) {
+  const std::vector<PlotTab>& tabs = ws.parts.plots;
+  std::size_t at = 0;
+  while (pane < ws.view.plots.size() && at < tabs.size() && tabs[at].name != ws.view.plots[pane]) ++at;
+  for (std::size_t k = 0; k < tabs.size(); ++k) {
+    const PlotTab& tab = tabs[(at + k) % tabs.size()];
+    if (!holds(tab.available) || ws.plot_shown(tab.name)) continue;
+    ws.view.plots.resize(std::max(ws.view.plots.size(), pane + 1));
+    ws.view.plots[pane] = tab.name;
+    return;
+  }
+}
+
+}  // namespace
+
+void install_plots(Workspace& ws) {
+  RunPlots& plots = ws.keep<RunPlots>(ws);
+  for (const RunPlot& plot : builtin_plots()) {
+    ws.parts.plots.push_back(plots.tab(plot));
+    if (plot.name != "cautions") continue;
+    ws.parts.plots.push_back({.name = "events",
+                              .title = "Events",
+                              .tooltip = "Every crossing, hit and collision, the latest first",
+                              .available = [&ws] { return has_events(ws.scene()); },
+                              .draw = [&ws] { draw_event_log(ws); }});
+  }
+  ws.parts.each_frame.emplace_back([&plots] { plots.follow_scene(); });
+  ws.parts.plot_menu.emplace_back([&plots](const PlotTab& tab) { plots.choose_axis(tab); });
+  ws.parts.actions.push_back({.name = "Next plot",
+                              .shortcut = ImGuiMod_Shift | ImGuiKey_Period,
+                              .tooltip = "Show another plot in the first pane",
+                              .run = [&ws] { turn_pane(ws, 0); }});
+  ws.parts.actions.push_back({.name = "Add a plot pane",
+                              .tooltip = "Show one more plot under the scene",
+                              .enabled = [&ws] { return ws.view.plots.size() < Panes::most; },
+                              .run = [&ws] { turn_pane(ws, ws.view.plots.size()); }});
+}
+
+}  // namespace phasebox::ui

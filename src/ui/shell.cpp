@@ -1,0 +1,199 @@
+#include "ui/shell.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <numeric>
+
+#include "ui/actions.hpp"
+#include "ui/panels/panels.hpp"
+#include "ui/widgets.hpp"
+
+namespace phasebox::ui {
+namespace {
+
+constexpr ImGuiWindowFlags unscrolled = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+
+/// The room between panels, in which a splitter is caught.
+float gap() { return std::round(px(5)); }
+
+template <class Draw>
+void region(std::string_view name, Rect area, glm::vec2 padding, ImGuiWindowFlags flags, const Draw& draw) {
+  area = {glm::round(area.min), glm::round(area.max)};
+  ImGui::SetCursorScreenPos(im(area.min));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, im(glm::round(padding * px(1))));
+  const bool shown =
+      ImGui::BeginChild(static_cast<ImGuiID>(id_of(name)), im(glm::max(area.size(), 1.0F)),
+                        ImGuiChildFlags_AlwaysUseWindowPadding | ImGuiChildFlags_NavFlattened, flags);
+  ImGui::PopStyleVar();
+  if (shown) draw();
+  ImGui::EndChild();
+}
+
+/// Where the mouse has dragged it along the axis, while it does.
+std::optional<float> splitter(const char* name, Rect area, int axis) {
+  ImGui::SetCursorScreenPos(im(area.min));
+  ImGui::InvisibleButton(name, im(glm::max(area.size(), 1.0F)));
+  name_item(name);
+  tooltip("Drag to share out the room");
+  if (ImGui::IsItemHovered() || ImGui::IsItemActive()) {
+    ImGui::SetMouseCursor(axis == 0 ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS);
+    ImGui::GetWindowDrawList()->AddRectFilled(im(area.min), im(area.max), faded(theme().accent, 0.6F));
+  }
+  if (!ImGui::IsItemActive() || !ImGui::IsMouseDragging(ImGuiMouseButton_Left, 1)) return std::nullopt;
+  return vec(ImGui::GetMousePos())[axis];
+}
+
+void rule(glm::vec2 from, glm::vec2 to) {
+  ImGui::GetWindowDrawList()->AddRectFilled(im(glm::round(from)),
+                                            im(glm::round(to) + std::max(1.0F, std::floor(px(1)))),
+                                            theme().dark ? theme().canvas : theme().border);
+}
+
+}  // namespace
+
+Shell::Shell(Workspace& ws) : ws_(ws), playback_(ws) {
+  install_features(ws);
+  ws.parts.overlays.emplace_back([this](Canvas& canvas) { playback_.overlay(canvas); });
+}
+
+const Panel* Shell::side_panel() {
+  const Panel* latest = nullptr;
+  std::ptrdiff_t latest_place = -1;
+  for (const Panel& panel : ws_.parts.panels) {
+    if (panel.place != Place::side) continue;
+    if (!holds(panel.visible)) {
+      std::erase(sides_, panel.name);
+      continue;
+    }
+    const std::ptrdiff_t place = std::find(sides_.begin(), sides_.end(), panel.name) - sides_.begin();
+    if (place == std::ssize(sides_)) sides_.push_back(panel.name);
+    if (place > latest_place) latest = &panel;
+    latest_place = std::max(latest_place, place);
+  }
+  return latest;
+}
+
+void Shell::draw_explanation() {
+  const bool told = std::any_of(ws_.parts.panels.begin(), ws_.parts.panels.end(), [](const Panel& panel) {
+    return panel.place == Place::story && holds(panel.visible);
+  });
+  if (told) {
+    draw_panels(ws_, Place::story);
+  } else {
+    draw_story(ws_);
+  }
+  if (ws_.presenting) return;
+  draw_method_card(ws_);
+  draw_panels(ws_, Place::method);
+  if (!ws_.lane().settings.mystery) note(ws_.lane().method->expect);
+}
+
+void Shell::draw_plots(Rect area) {
+  const std::size_t count = Panes::settle(ws_);
+  std::array<float, 3>& weights = ws_.settings.pane_weights;
+  std::vector<std::size_t> shown(count);
+  std::iota(shown.begin(), shown.end(), 0);
+  if (count == Panes::most && area.size().x < px(860)) shown.erase(shown.begin() + 1);
+  float total = 0;
+  for (const std::size_t pane : shown) total += weights.at(pane);
+  const float per_weight = area.size().x / total;
+  float left = area.min.x;
+  for (std::size_t k = 0; k < shown.size(); ++k) {
+    const std::size_t pane = shown[k];
+    const bool last = k + 1 == shown.size();
+    const float right = last ? area.max.x : left + per_weight * weights.at(pane) - gap();
+    region("pane " + std::to_string(pane), {{left, area.min.y}, {right, area.max.y}}, {9, 3}, unscrolled,
+           [&] { panes_.draw(ws_, pane, count); });
+    if (last) break;
+    if (const auto at = splitter(k == 0 ? "First plot splitter" : "Second plot splitter",
+                                 {{right, area.min.y}, {right + gap(), area.max.y}}, 0)) {
+      const float pair = weights.at(pane) + weights.at(shown[k + 1]);
+      weights.at(pane) = std::clamp((*at - left) / per_weight, 0.2F * pair, 0.8F * pair);
+      weights.at(shown[k + 1]) = pair - weights.at(pane);
+    }
+    left = right + gap();
+  }
+}
+
+void Shell::draw_working(Rect area) {
+  Settings& settings = ws_.settings;
+  const Panel* side = side_panel();
+  const glm::vec2 size = area.size();
+  const float top = top_bar_height();
+  const float left = std::round(std::min(px(settings.left_width), 0.3F * size.x));
+  const float wanted = std::max(settings.right_width, side != nullptr ? side->width : 0);
+  const float right = std::round(size.x - std::min(px(wanted), (side != nullptr ? 0.42F : 0.32F) * size.x));
+  const float low = std::round(size.y - settings.plots_share * (size.y - top));
+  // A side panel needs the height more than the plots need the width.
+  const float right_foot = side != nullptr ? size.y : low;
+
+  region("top", {{0, 0}, {size.x, top}}, {14, 10}, unscrolled,
+         [&] { draw_top_bar(ws_, playback_.lagging()); });
+  region("left", {{0, top + 1}, {left - gap(), size.y}}, {14, 14}, 0, [&] {
+    draw_lanes(ws_);
+    draw_controls(ws_);
+  });
+  region("stage", {{left, top + 1}, {right, low}}, {0, 0}, unscrolled, [&] { stage_.draw(ws_); });
+  region(side != nullptr ? side->name : "story " + std::to_string(ws_.loads()),
+         {{right + gap(), top + 1}, {size.x, right_foot}}, {14, 14}, 0,
+         [&] { side != nullptr ? side->draw() : draw_explanation(); });
+  const float plots_end = side != nullptr ? right : size.x;
+  draw_plots({{left + gap(), low + gap()}, {plots_end - gap(), size.y - px(3)}});
+
+  rule({0, top}, {size.x, top});
+  rule({left - 1, top}, {left - 1, size.y});
+  rule({right, top}, {right, right_foot});
+  rule({left, low}, {plots_end, low});
+  if (const auto at = splitter("Left splitter", {{left - gap(), top}, {left, size.y}}, 0)) {
+    settings.left_width = std::max(std::min(*at, 0.3F * size.x) / px(1), 230.0F);
+  }
+  if (const auto at = splitter("Right splitter", {{right, top}, {right + gap(), right_foot}}, 0)) {
+    settings.right_width = std::max(std::min(size.x - *at, 0.42F * size.x) / px(1), 200.0F);
+  }
+  if (const auto at = splitter("Plots splitter", {{left, low}, {plots_end, low + gap()}}, 1)) {
+    settings.plots_share = std::clamp((size.y - *at) / (size.y - top), 0.06F, 0.75F);
+  }
+}
+
+void Shell::draw_presenting(Rect area) {
+  const glm::vec2 size = area.size();
+  const float right = std::round(size.x - std::min(px(420), 0.4F * size.x));
+  const float low = std::round(0.62F * size.y);
+  const Panel* side = side_panel();
+  region("stage", {{0, 0}, {right, size.y}}, {0, 0}, unscrolled, [&] { stage_.draw(ws_); });
+  region("story", {{right, 0}, {size.x, low}}, {20, 14}, 0, [&] {
+    draw_transport(ws_);
+    if (side != nullptr && side->when_presenting) return side->draw();
+    draw_explanation();
+    draw_controls(ws_);
+  });
+  draw_plots({{right + px(8), low}, size - px(6)});
+  rule({right, 0}, {right, size.y});
+}
+
+void Shell::draw(double seconds) {
+  ws_.refresh();
+  for (const auto& each : ws_.parts.each_frame) each();
+  read_shortcuts(ws_);
+  Panes::settle(ws_);
+  playback_.update(seconds);
+
+  const Rect area{{0, 0}, vec(ImGui::GetIO().DisplaySize)};
+  ImGui::SetNextWindowPos({0, 0});
+  ImGui::SetNextWindowSize(im(area.size()));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+  ImGui::Begin("Phasebox", nullptr,
+               unscrolled | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                   ImGuiWindowFlags_NoBringToFrontOnFocus);
+  ImGui::PopStyleVar();
+  if (ws_.presenting) {
+    draw_presenting(area);
+  } else {
+    draw_working(area);
+  }
+  draw_panels(ws_, Place::dialog);
+  ImGui::End();
+}
+
+}  // namespace phasebox::ui

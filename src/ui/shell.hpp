@@ -1,0 +1,37 @@
+#pragma once
+
+#include "ui/playback.hpp"
+#include "ui/plots/panes.hpp"
+#include "ui/stage/stage.hpp"
+
+namespace phasebox::ui {
+
+/// Adds every feature's parts. Their order is that of the tools and the tabs.
+void install_features(Workspace& ws);
+
+/// The whole interface, in its fixed layout. It knows Dear ImGui, and nothing of the platform's window.
+class Shell {
+ public:
+  explicit Shell(Workspace& ws);
+  Shell(const Shell&) = delete;
+  Shell& operator=(const Shell&) = delete;
+  ~Shell() = default;
+
+  /// Within a Dear ImGui frame, `seconds` after the last.
+  void draw(double seconds);
+
+ private:
+  const Panel* side_panel();
+  void draw_explanation();
+  void draw_working(Rect area);
+  void draw_plots(Rect area);
+  void draw_presenting(Rect area);
+
+  Workspace& ws_;
+  Playback playback_;
+  Stage stage_;
+  Panes panes_;
+  std::vector<std::string> sides_;  ///< The visible side panels, in the order in which they appeared.
+};
+
+}  // namespace phasebox::ui

@@ -1,0 +1,205 @@
+#include "ui/stage/backdrop.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "output/scale.hpp"
+#include "ui/widgets.hpp"
+
+namespace phasebox::ui {
+namespace {
+
+/// Calls visit(value) for each multiple of `spacing` between two values.
+template <class Visit>
+void each_multiple(double from, double to, double spacing, const Visit& visit) {
+  const double first = std::ceil(from / spacing);
+  for (int i = 0; i < 400 && (first + i) * spacing <= to; ++i) visit((first + i) * spacing);
+}
+
+double reach_of(const Camera& camera) { return glm::length(camera.area().size()) / camera.scale(); }
+
+void paint_flat_grid(Canvas& canvas, bool numbers) {
+  const Camera& camera = canvas.camera();
+  const Rect area = camera.area();
+  const Vec3 low = camera.to_world({area.min.x, area.max.y});
+  const Vec3 high = camera.to_world({area.max.x, area.min.y});
+  const double spacing = output::round_step(px(62) / camera.scale());
+  const Color ink = mixed(theme().muted, theme().canvas, 0.3F);
+  const auto color = [](double value) { return value == 0 ? theme().border : theme().grid; };
+  const float thick = std::max(1.0F, std::floor(px(1)));
+  each_multiple(low.x, high.x, spacing, [&](double x) {
+    const float at = std::round(camera.to_screen({x, 0, 0}).x - thick / 2);
+    canvas.box({{at, area.min.y}, {at + thick, area.max.y}}, color(x));
+    if (numbers && at > area.min.x + px(44) && at < area.max.x - px(24)) {
+      canvas.text({at, area.max.y - px(4)}, {0.5F, 1}, number(x + 0.0, 7), ink, Font::tiny);
+    }
+  });
+  each_multiple(low.y, high.y, spacing, [&](double y) {
+    const float at = std::round(camera.to_screen({0, y, 0}).y - thick / 2);
+    canvas.box({{area.min.x, at}, {area.max.x, at + thick}}, color(y));
+    if (numbers && at > area.min.y + px(14) && at < area.max.y - px(26)) {
+      canvas.text({area.max.x - px(6), at}, {1, 0.5F}, number(y + 0.0, 7), ink, Font::tiny);
+    }
+  });
+}
+
+/// A level patch of floor under the middle of the view, which shows how the camera is turned.
+void paint_ground(Canvas& canvas, bool numbers) {
+  const Camera& camera = canvas.camera();
+  const double spacing = output::round_step(px(44) / camera.scale());
+  const glm::vec2 size = camera.area().size();
+  const int lines = std::max(2, static_cast<int>(0.5 * std::min(size.x, size.y) / camera.scale() / spacing));
+  const double half = lines * spacing;
+  const Vec3 middle =
+      spacing * Vec3(std::round(camera.center().x / spacing), 0, std::round(camera.center().z / spacing));
+  const Pen pen{mixed(theme().grid, theme().border, 0.6F), 1};
+  for (int i = -lines; i <= lines; ++i) {
+    canvas.line(middle + Vec3(i * spacing, 0, -half), middle + Vec3(i * spacing, 0, half), pen);
+    canvas.line(middle + Vec3(-half, 0, i * spacing), middle + Vec3(half, 0, i * spacing), pen);
+  }
+  if (!numbers) return;
+  const glm::dvec2 origin = camera.area().max - glm::vec2(px(56), px(86));
+  for (int axis = 0; axis < 3; ++axis) {
+    const glm::dvec2 along = double{px(30)} * glm::dvec2(camera.right()[axis], -camera.up()[axis]);
+    canvas.screen_arrow(origin, origin + along, {theme().muted, 1.2F});
+    canvas.text(origin + 1.3 * along, {0.5F, 0.5F}, std::string(1, "xyz"[axis]), theme().muted);
+  }
+}
+
+void paint_half_space(Canvas& canvas, const scene::Wall& wall) {
+  const Camera& camera = canvas.camera();
+  const Vec3 flat(wall.normal->x, wall.normal->y, 0);
+  if (glm::length(flat) < 1e-9) return;  // It faces the camera.
+  const Vec3 normal = glm::normalize(flat);
+  const Vec3 along(-normal.y, normal.x, 0);
+  const Vec3 middle(camera.center().x, camera.center().y, 0);
+  const double height = glm::dot(middle - wall.from, *wall.normal) / glm::length(flat);
+  const double reach = reach_of(camera);
+  const Vec3 foot = middle - std::clamp(height, -reach, reach) * normal;
+  const std::array outline{foot - reach * along, foot + reach * along, foot + reach * (along - 2.0 * normal),
+                           foot - reach * (along + 2.0 * normal)};
+  canvas.fill(outline, mixed(theme().canvas, theme().wall, 0.1F));
+  const double pitch = px(13) / camera.scale();
+  const double offset = glm::dot(foot, along);
+  each_multiple(offset - reach / 2, offset + reach / 2, pitch, [&](double place) {
+    const Vec3 start = foot + (place - offset) * along;
+    canvas.line(start, start + 0.7 * pitch * (along - normal), {faded(theme().wall, 0.35F), 1});
+  });
+  const Vec3 inset = px(1) / camera.scale() * normal;
+  canvas.line(outline[0] - inset, outline[1] - inset, {theme().wall, 2});
+}
+
+void paint_pane(Canvas& canvas, Vec3 middle, Vec3 across, Vec3 deep) {
+  const std::array outline{middle - across - deep, middle + across - deep, middle + across + deep,
+                           middle - across + deep, middle - across - deep};
+  canvas.fill(std::span(outline).first(4), faded(theme().wall, 0.1F));
+  canvas.polyline(outline, {faded(theme().wall, 0.6F), 1.2F});
+}
+
+/// Walls have no end along z, so a part as deep as the view stands for each.
+void paint_wall_in_depth(Canvas& canvas, const scene::Wall& wall) {
+  const Vec3 center = canvas.camera().center();
+  const double half = 0.24 * reach_of(canvas.camera());
+  if (!wall.normal) {
+    const Vec3 middle = (wall.from + wall.to) / 2.0;
+    paint_pane(canvas, {middle.x, middle.y, center.z}, wall.to - middle, {0, 0, half});
+    return;
+  }
+  const Vec3 normal = *wall.normal;
+  const Vec3 across =
+      glm::normalize(glm::cross(normal, std::abs(normal.z) < 0.9 ? Vec3(0, 0, 1) : Vec3(0, 1, 0)));
+  paint_pane(canvas, center - glm::dot(center - wall.from, normal) * normal, half * across,
+             half * glm::cross(normal, across));
+}
+
+}  // namespace
+
+void paint_grid(Canvas& canvas, const scene::View& view, bool numbers) {
+  if (view.orbit) {
+    paint_ground(canvas, numbers);
+  } else {
+    paint_flat_grid(canvas, numbers);
+  }
+}
+
+void paint_scale_bar(Canvas& canvas) {
+  const Camera& camera = canvas.camera();
+  const double length = output::round_step(px(56) / camera.scale());
+  const glm::dvec2 right = camera.area().max - glm::vec2(px(22), px(16));
+  const glm::dvec2 left = right - glm::dvec2(length * camera.scale(), 0);
+  const Pen pen{theme().muted, 1.4F};
+  canvas.stroke(left, right, pen);
+  for (const glm::dvec2 end : {left, right}) canvas.stroke(end, end - glm::dvec2(0, px(5)), pen);
+  canvas.text((left + right) / 2.0 - glm::dvec2(0, px(4)), {0.5F, 1}, number(length), theme().muted);
+}
+
+void paint_field(Canvas& canvas, const std::function<Vec3(Vec3)>& velocity) {
+  const Camera& camera = canvas.camera();
+  const double spacing = output::round_step(px(52) / camera.scale()) / 2;
+  const glm::dvec2 half = glm::dvec2(camera.area().size()) / (2 * camera.scale());
+  const glm::dvec2 middle(glm::dot(camera.center(), camera.right()), glm::dot(camera.center(), camera.up()));
+  const Vec3 origin = camera.center() - middle.x * camera.right() - middle.y * camera.up();
+  std::vector<std::pair<Vec3, Vec3>> arrows;
+  std::vector<double> speeds;
+  each_multiple(middle.x - half.x, middle.x + half.x, spacing, [&](double x) {
+    each_multiple(middle.y - half.y, middle.y + half.y, spacing, [&](double y) {
+      const Vec3 at = origin + x * camera.right() + y * camera.up();
+      const Vec3 value = velocity(at);
+      const double speed = glm::length(value);
+      if (!std::isfinite(speed) || speed == 0) return;
+      arrows.emplace_back(at, value);
+      speeds.push_back(speed);
+    });
+  });
+  if (speeds.empty()) return;
+  // Lengths go as the root of the speed, and ignore the fastest tenth, so that a pole does not hide the rest.
+  const auto fast = speeds.begin() + static_cast<std::ptrdiff_t>(speeds.size() * 9 / 10);
+  std::nth_element(speeds.begin(), fast, speeds.end());
+  for (const auto& [at, value] : arrows) {
+    const double strength = std::sqrt(std::min(glm::length(value) / *fast, 1.0));
+    const Vec3 arm = 0.36 * spacing * strength * glm::normalize(value);
+    const Color color = mixed(theme().canvas, theme().muted, static_cast<float>(0.25 + 0.25 * strength));
+    canvas.arrow(at - arm, at + arm, {color, 1.1F});
+  }
+}
+
+void paint_scenery(Canvas& canvas, const scene::Scene& scene, bool labels) {
+  for (const scene::Scenery& item : scene.scenery) {
+    if (item.points.empty()) continue;
+    Color color = item.color ? from_rgb(*item.color) : theme().muted;
+    if (!item.text.empty()) {
+      if (item.color && !theme().dark) color = mixed(color, theme().text, 0.25F);
+      if (labels) canvas.text(canvas.camera().to_screen(item.points[0]), {0.5F, 0.5F}, item.text, color);
+      continue;
+    }
+    if (item.points.size() == 1) canvas.mark(item.points[0], render::Shape::disc, 4, color);
+    const Pen pen{mixed(theme().canvas, color, 0.75F), 1.5F};
+    if (item.filled) {
+      canvas.fill(item.points, faded(color, 0.18F));
+      canvas.line(item.points.back(), item.points.front(), pen);
+    }
+    canvas.polyline(item.points, pen);
+  }
+}
+
+void paint_walls(Canvas& canvas, const scene::Scene& scene, bool orbit) {
+  for (const scene::Wall& wall : scene.walls) {
+    if (orbit) {
+      paint_wall_in_depth(canvas, wall);
+    } else if (wall.normal) {
+      paint_half_space(canvas, wall);
+    }
+  }
+  for (const scene::Wall& wall : scene.walls) {
+    if (orbit || wall.normal) continue;
+    const auto width = static_cast<float>(std::min(wall.thickness * canvas.camera().scale() / px(1), 1e5));
+    const Color color = width > 9 ? mixed(theme().wall, theme().canvas, 0.35F) : theme().wall;
+    canvas.line(wall.from, wall.to, {color, std::max(width, 2.5F)});
+  }
+  for (const scene::Emitter& emitter : scene.emitters) {
+    canvas.mark(emitter.position, render::Shape::ring, 8, theme().wall);
+  }
+}
+
+}  // namespace phasebox::ui

@@ -1,0 +1,368 @@
+#include "ui/stage/painter.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <numeric>
+
+#include "physics/model.hpp"
+#include "scene/particles.hpp"
+#include "sim/probe.hpp"
+#include "ui/lanes.hpp"
+#include "ui/stage/backdrop.hpp"
+#include "ui/stage/traces.hpp"
+#include "ui/widgets.hpp"
+
+namespace phasebox::ui {
+namespace {
+
+// Up to these numbers, springs are coils and particles carry their lane's marker.
+constexpr std::size_t most_coils = 40;
+constexpr std::size_t most_markers = 64;
+constexpr std::size_t most_arrows = 600;
+
+constexpr Color stretched_tint = 0xFF3C5AF0;
+constexpr Color squeezed_tint = 0xFFF0A050;
+
+/// Particles keep their own colours in `colored`, and take their lane's in `plain`.
+struct Meshes {
+  std::shared_ptr<const render::Mesh> colored;
+  std::shared_ptr<const render::Mesh> plain;
+};
+
+Meshes meshes_of(const sim::Frame& frame) {
+  const sim::Shape& shape = *frame.shape;
+  auto plain = std::make_shared<render::Mesh>();
+  plain->anchors = shape.anchors;
+  for (const float radius : shape.radii) plain->nodes.push_back({radius, 0});
+  if (shape.links.size() > most_coils) {
+    for (const auto& link : shape.links) plain->links.push_back({link.from, link.to, link.rest_length});
+  }
+  std::shared_ptr<render::Mesh> colored;
+  for (std::size_t i = 0; i < shape.radii.size(); ++i) {
+    const std::optional<scene::Color> own = scene::particle_color(*frame.scene, i);
+    if (!own) continue;
+    if (!colored) colored = std::make_shared<render::Mesh>(*plain);
+    colored->nodes[i].color = from_rgb(*own);
+  }
+  return {colored ? colored : plain, plain};
+}
+
+void paint_coil(Canvas& canvas, Vec3 from, Vec3 to, double rest_length, Color color) {
+  const glm::dvec2 a = canvas.camera().project(from);
+  const glm::dvec2 b = canvas.camera().project(to);
+  const double length = glm::distance(a, b);
+  const double strain = rest_length > 0 ? glm::distance(from, to) / rest_length - 1 : 0;
+  if (!(length > 1) || !std::isfinite(strain)) return;
+  const auto tint = static_cast<float>(std::min(1.2 * std::abs(strain), 0.5));
+  const Pen pen{mixed(color, strain > 0 ? stretched_tint : squeezed_tint, tint), 1.4F};
+  if (length < px(14) || length > 2e4) {
+    canvas.stroke(a, b, pen);
+    return;
+  }
+  // The number of turns follows the rest length, so that a spring is seen to stretch.
+  const double resting = rest_length * canvas.camera().scale() / px(1);
+  const int turns = rest_length > 0 ? static_cast<int>(std::clamp(resting / 14, 3.0, 14.0)) : 9;
+  const glm::dvec2 along = (b - a) / length;
+  const glm::dvec2 across(-along.y, along.x);
+  const double lead = std::min<double>(0.14 * length, px(18));
+  const double radius = std::min<double>(px(5.5F), 0.12 * length);
+  constexpr int pieces = 12;
+  std::vector<glm::dvec2> points{a};
+  for (int i = 0; i <= turns * pieces + pieces / 2; ++i) {
+    const double angle = 6.283185307179586 * i / pieces;
+    const double share = i / (pieces * (turns + 0.5));
+    const double forward =
+        lead + share * (length - 2 * lead - 0.9 * radius) + 0.45 * radius * (1 - std::cos(angle));
+    points.push_back(a + forward * along + radius * std::sin(angle) * across);
+  }
+  points.push_back(b);
+  canvas.screen_polyline(points, pen);
+}
+
+/// Draws one lane on one canvas.
+struct LanePainter {
+  Canvas& canvas;
+  const sim::Frame& frame;
+  const sim::LaneFrame& lane;
+  const Meshes& meshes;
+  LaneLook look;
+  bool alone;  ///< No other lane shares the canvas.
+  float opacity = 1;
+
+  Vec3 end_of(std::uint32_t node) const {
+    return node < lane.positions.size() ? lane.positions[node]
+                                        : frame.shape->anchors[node - lane.positions.size()];
+  }
+
+  float true_radius(std::size_t i) const {
+    return static_cast<float>(std::min(frame.shape->radii[i] * canvas.camera().scale() / px(1), 1e5));
+  }
+
+  bool collides() const { return !frame.scene->walls.empty() || frame.scene->contacts.particles; }
+
+  /// Enlarged to be seen from the back row, unless its outline is where it collides.
+  float drawn_radius(std::size_t i) const {
+    const std::size_t count = lane.positions.size();
+    return std::max(true_radius(i), count > 8 || collides() ? 4.5F : count > 2 ? 7.0F : 9.5F);
+  }
+
+  void springs() const {
+    if (frame.shape->links.size() > most_coils) return;
+    for (const sim::Shape::Link& link : frame.shape->links) {
+      const Color color = mixed(theme().canvas, look.color | 0xFF000000U, (alone ? 0.8F : 0.6F) * opacity);
+      paint_coil(canvas, end_of(link.from), end_of(link.to), link.rest_length, color);
+    }
+  }
+
+  void crowd() const {
+    const bool many = lane.positions.size() > most_markers;
+    if (!many && meshes.plain->links.empty()) return;
+    // Where springs are shorter than the dots would be wide, the springs alone show the cloth.
+    const double spring =
+        meshes.plain->links.empty() ? 0 : meshes.plain->links[0].rest_length * canvas.camera().scale();
+    const bool dense = meshes.plain->links.size() >= lane.positions.size() && spring < px(9);
+    canvas.crowd({.mesh = alone ? meshes.colored : meshes.plain,
+                  .positions = lane.positions,
+                  .to_screen = canvas.camera().matrix(),
+                  .scale = static_cast<float>(canvas.camera().scale()),
+                  .least_radius = px(lane.positions.size() > 2000 ? 1 : 2),
+                  .link_width = px(dense ? static_cast<float>(std::max(0.25, spring / px(9))) : 1.1F),
+                  .nodes = many && !dense,
+                  .color = faded(look.color, (alone ? 0.95F : 0.7F) * opacity),
+                  .stretched = stretched_tint,
+                  .squeezed = squeezed_tint});
+  }
+
+  void particle(std::size_t i) const {
+    const Vec3 at = lane.positions[i];
+    const Color own = meshes.colored->nodes[i].color;
+    if (frame.shape->fixed[i]) {
+      canvas.mark(at, render::Shape::disc, std::max(true_radius(i), 4.5F), own != 0 ? own : theme().wall);
+      return;
+    }
+    const float radius = drawn_radius(i);
+    const Color color = faded(alone && own != 0 ? own : look.color, opacity);
+    if (radius > 13 || (collides() && radius > 6)) {
+      canvas.mark(at, render::Shape::disc, radius, faded(own != 0 ? own : color, alone ? 0.85F : 0.35F));
+      canvas.mark(at, render::Shape::ring, radius, color);
+      if (!alone) canvas.mark(at, look.marker, std::min(0.45F * radius, 7.0F), color);
+      return;
+    }
+    canvas.mark(at, look.marker, radius + 1.5F, faded(theme().canvas, 0.8F * opacity));
+    canvas.mark(at, look.marker, radius, color);
+    if (own != 0 && !alone) canvas.mark(at, render::Shape::disc, 0.55F * radius, own);
+  }
+
+  void particles() const {
+    if (lane.positions.size() > most_markers) return;
+    for (std::size_t i = 0; i < lane.positions.size(); ++i) particle(i);
+  }
+
+  void arrows(std::span<const glm::vec3> values, double per_unit, const Pen& pen, const char* name) const {
+    const std::size_t stride = values.size() / most_arrows + 1;
+    for (std::size_t i = 0; i < values.size(); i += stride) {
+      if (frame.shape->fixed[i]) continue;
+      const Vec3 tip = Vec3(lane.positions[i]) + per_unit * Vec3(values[i]);
+      canvas.arrow(lane.positions[i], tip, pen);
+      if (frame.focus == i && values[i] != glm::vec3(0)) canvas.label(tip, name, pen.color, Font::tiny, 3);
+    }
+  }
+
+  /// Its name beside the focus particle; or, if none of it is in view, an arrow at the edge.
+  void signpost(const std::string& name, Font font) const {
+    if (!frame.focus || *frame.focus >= lane.positions.size()) return;
+    const Camera& camera = canvas.camera();
+    const Rect area = camera.area();
+    const Vec3 focus = lane.positions[*frame.focus];
+    if (area.contains(camera.to_screen(focus))) {
+      const float clearance = std::min(drawn_radius(*frame.focus), 60.0F) + 7;
+      if (!alone) canvas.label(focus, name, look.color, font, clearance);
+      return;
+    }
+    const std::size_t stride = lane.positions.size() / 200 + 1;
+    for (std::size_t i = 0; lane.positions.size() > 8 && i < lane.positions.size(); i += stride) {
+      if (!frame.shape->fixed[i] && area.contains(camera.to_screen(lane.positions[i]))) return;
+    }
+    const glm::dvec2 away = camera.project(focus) - glm::dvec2(area.center());
+    const glm::dvec2 half = glm::max(area.size() / 2.0F - px(12), 1.0F);
+    const double outside = std::max(std::abs(away.x) / half.x, std::abs(away.y) / half.y);
+    if (!std::isfinite(outside)) return;
+    const glm::dvec2 tip = glm::dvec2(area.center()) + away / outside;
+    const glm::dvec2 tail = tip - double{px(26)} * glm::normalize(away / outside);
+    canvas.screen_arrow(tail, tip, {look.color, 3});
+    const std::string distance = number(glm::distance(focus, camera.center()), 3) + " away";
+    canvas.screen_label((tail + tip) / 2.0, alone ? distance : name + ", " + distance, look.color, font, 18);
+  }
+};
+
+/// One scale for the arrows of all lanes. It stays while the longest is of a readable length, so that a
+/// change of speed is seen as one.
+void rescale_arrows(double& per_unit, const sim::Frame& frame,
+                    std::vector<glm::vec3> sim::LaneFrame::* values, const Camera& camera) {
+  double least_of_lanes = 0;
+  for (const sim::LaneFrame& lane : frame.lanes) {
+    float longest = 0;
+    for (const glm::vec3 value : lane.*values) longest = std::max(longest, glm::dot(value, value));
+    if (longest > 0 && std::isfinite(longest) && (least_of_lanes == 0 || longest < least_of_lanes)) {
+      least_of_lanes = longest;
+    }
+  }
+  const double length = std::sqrt(least_of_lanes) * camera.scale();
+  if (length > 0 && (per_unit == 0 || per_unit * length > px(140)))
+    per_unit = px(per_unit == 0 ? 70 : 140) / length;
+}
+
+}  // namespace
+
+struct Painter::Cache {
+  std::shared_ptr<const sim::Shape> shape;
+  std::shared_ptr<const scene::Scene> scene;
+  Meshes meshes;
+  std::optional<physics::Model> flow;
+ std::vector<sim::Probe> field;
+  double velocity_scale = 0;
+  double force_scale = 0;
+  double clock = 0;
+
+  void update(const sim::Frame& frame, const Camera& camera) {
+    if (scene != frame.scene || frame.clock < clock) velocity_scale = force_scale = 0;
+    clock = frame.clock;
+    rescale_arrows(velocity_scale, frame, &sim::LaneFrame::velocities, camera);
+    rescale_arrows(force_scale, frame, &sim::LaneFrame::forces, camera);
+    if (shape == frame.shape && scene == frame.scene) return;
+    shape = frame.shape;
+    scene = frame.scene;
+    meshes = meshes_of(frame);
+    field.clear();
+    if (!scene->flow) return;
+    flow.emplace(*scene);
+    for (const std::string& part : scene->flow->velocity)
+      field.emplace_back(*flow, part);
+  }
+
+  void paint_backdrop(Canvas& canvas, const scene::View& view, const PaintOptions& options) const {
+    canvas.box(canvas.camera().area(), theme().canvas);
+    if (view.grid) paint_grid(canvas, view, options.labels);
+    if (options.labels && (view.orbit || !view.grid)) paint_scale_bar(canvas);
+    if (!field.empty()) {
+      paint_field(canvas, [&](Vec3 at) {
+        return Vec3(field[0](at, clock), field[1](at, clock), field[2](at, clock));
+      });
+    }
+    paint_scenery(canvas, *scene, options.labels);
+    paint_walls(canvas, *scene, view.orbit);
+  }
+
+  void paint_ghosts(Canvas& canvas, const sim::Frame& frame, scene::View view,
+                    const sim::Frame* before) const {
+    view.step_dots = false;
+    for (std::size_t i = 0; before != nullptr && i < before->lanes.size(); ++i) {
+      LaneLook look = lane_look(before->lanes[i].style);
+      look.color = mixed(theme().canvas, look.color, 0.4F);
+      if (canvas.shows(i)) paint_trails(canvas, before->lanes[i], before->clock, view, look, 1.6F);
+    }
+    if (!view.reference || !frame.reference) return;
+    const sim::LaneFrame& ghost = *frame.reference;
+    const LaneLook look{mixed(theme().canvas, theme().text, 0.2F), {}, render::Shape::ring};
+    paint_trails(canvas, ghost, frame.clock, view, look, 6);
+    const LanePainter painter{canvas, frame, ghost, meshes, {theme().text, {}, look.marker}, false, 0.3F};
+    painter.crowd();
+    for (std::size_t i = 0; ghost.positions.size() <= most_markers && i < ghost.positions.size(); ++i) {
+      if (frame.shape->fixed[i]) continue;
+      canvas.mark(ghost.positions[i], look.marker, painter.drawn_radius(i) + 5, faded(theme().text, 0.6F));
+    }
+  }
+
+  void paint_lanes(Canvas& canvas, const sim::Frame& frame, const scene::View& view,
+                   const PaintOptions& options) const {
+    std::vector<std::size_t> order(frame.lanes.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::erase_if(order, [&](std::size_t i) { return !canvas.shows(i); });
+    std::stable_partition(order.begin(), order.end(), [&](std::size_t i) { return i != options.selected; });
+    std::vector<LanePainter> painters;
+    painters.reserve(order.size());
+    for (const std::size_t i : order) {
+      painters.push_back(
+          {canvas, frame, frame.lanes[i], meshes, lane_look(frame.lanes[i].style), order.size() == 1});
+    }
+    for (const LanePainter& painter : painters) painter.springs();
+    for (const LanePainter& painter : painters) {
+      paint_trails(canvas, painter.lane, clock, view, painter.look, 2,
+                   painter.alone ? meshes.colored.get() : nullptr);
+    }
+    for (const LanePainter& painter : painters) painter.crowd();
+    for (std::size_t i = 0; i < std::min(frame.shape->anchors.size(), most_arrows); ++i) {
+      canvas.mark(frame.shape->anchors[i], render::Shape::disc, 4.5F, theme().text);
+    }
+    for (const LanePainter& painter : painters) {
+      if (view.velocities)
+        painter.arrows(painter.lane.velocities, velocity_scale, {painter.look.color, 2}, "v");
+      if (view.forces)
+        painter.arrows(painter.lane.forces, force_scale, {mixed(painter.look.color, theme().text, 0.6F), 2},
+                       "f");
+      painter.particles();
+    }
+    for (std::size_t k = order.size(); options.labels && k-- > 0;) {
+      painters[k].signpost(lane_name(frame, order[k]),
+                           order[k] == options.selected ? Font::strong : Font::small);
+    }
+    for (const LanePainter& painter : painters) {
+      if (view.rejected) paint_rejected(canvas, painter.lane, clock, options.labels);
+    }
+  }
+};
+
+std::vector<Camera> cameras_for(const sim::Frame& frame, const scene::View& view, Rect area) {
+  const int count = view.layout == scene::Layout::split ? static_cast<int>(frame.lanes.size()) : 1;
+  const float gap = std::round(px(3));
+  const auto cell = [&](int columns, int i) {
+    const glm::vec2 cells(columns, (count + columns - 1) / columns);
+    const glm::vec2 pitch = (area.size() + gap) / cells;
+    const int row = i / columns;
+    const glm::vec2 corner = area.min + pitch * glm::vec2(i % columns, row);
+    return Camera(view, {glm::round(corner), glm::round(corner + pitch - gap)});
+  };
+  // An arrangement that leaves a cell empty has to be clearly better.
+  const auto merit = [&](int columns) {
+    return cell(columns, 0).scale() * (count % columns == 0 ? 1 : 0.75);
+  };
+  int best = count;
+  for (int columns = count - 1; columns > 0; --columns) {
+    if (merit(columns) > 1.01 * merit(best)) best = columns;
+  }
+  std::vector<Camera> cameras;
+  cameras.reserve(static_cast<std::size_t>(count));
+  for (int i = 0; i < count; ++i) cameras.push_back(cell(best, i));
+  return cameras;
+}
+
+Painter::Painter() : cache_(std::make_unique<Cache>()) {}
+Painter::~Painter() = default;
+
+void Painter::paint(ImDrawList& list, std::span<const Camera> cameras, const sim::Frame& frame,
+                    const scene::View& view, const PaintOptions& options) {
+  cache_->update(frame, cameras.front());
+  const bool split = cameras.size() > 1;
+  for (std::size_t i = 0; i < cameras.size(); ++i) {
+    Canvas canvas(cameras[i], split ? std::optional(i) : std::nullopt);
+
+    cache_->paint_backdrop(canvas, view, options);
+    if (options.parts != nullptr) {
+      for (const auto& underlay : options.parts->underlays) underlay(canvas);
+    }
+    cache_->paint_ghosts(canvas, frame, view, options.before);
+    cache_->paint_lanes(canvas, frame, view, options);
+    if (options.parts != nullptr) {
+      for (const auto& overlay : options.parts->overlays) overlay(canvas);
+    }
+    if (split && options.labels) {
+      const Rect area = cameras[i].area();
+      canvas.text({area.center().x, area.min.y + px(8)}, {0.5F, 0}, lane_name(frame, i),
+                  lane_look(frame.lanes[i].style).color, Font::strong);
+    }
+    canvas.finish(list);
+  }
+}
+
+}  // namespace phasebox::ui

@@ -1,0 +1,156 @@
+#include "ui/stage/stage.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+
+#include "ui/actions.hpp"
+#include "ui/widgets.hpp"
+
+namespace phasebox::ui {
+namespace {
+
+constexpr double notice_seconds = 5;
+
+/// A column of buttons at the left, or several if the scene is low. Returns where they end.
+float draw_tools(Workspace& ws, Rect area) {
+  const Named named("Tools");
+  const WithFont font(Font::small);
+  const glm::vec2 start = glm::round(area.min + px(7));
+  const float pitch = ImGui::GetFrameHeight() + std::round(px(4));
+  glm::vec2 at = start;
+  Rect used{start, start};
+  for (const Tool& tool : ws.parts.tools) {
+    if (!holds(tool.available)) continue;
+    if (at.y > start.y && at.y + pitch > area.max.y) at = {used.max.x + px(4), start.y};
+    ImGui::SetCursorScreenPos(im(at));
+    const float width = std::max(std::round(px(66)), text_size(tool.name).x + px(6));
+    if (button(tool.name, with_shortcut(tool.tooltip, tool.shortcut),
+               {.width = width, .on = ws.tool == tool.name})) {
+      ws.tool = tool.name;
+    }
+    used.max = glm::max(used.max, item_area().max);
+    at.y += pitch;
+  }
+  return std::round(used.max.x + px(7));
+}
+
+/// A box of text whose foot is at `bottom`, which moves up past it. True if it was dismissed.
+bool draw_banner(std::string_view text, Color color, Rect area, float& bottom, bool dismissable) {
+  const float margin = px(11);
+  const float close = dismissable ? ImGui::GetFrameHeight() : 0;
+  const float wrap = std::max(std::min(area.size().x - px(40), px(760)) - 2 * margin - close, px(60));
+  const glm::vec2 extent = vec(ImGui::CalcTextSize(text.data(), text.data() + text.size(), false, wrap));
+  const glm::vec2 size(extent.x + 2 * margin + px(4) + close,
+                       std::min(extent.y + px(16), 0.7F * area.size().y));
+  const glm::vec2 corner = glm::round(glm::vec2(area.center().x - size.x / 2, bottom - size.y));
+  if (corner.y < area.min.y) return false;
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled(im(corner), im(corner + size), faded(mixed(theme().panel, color, 0.1F), 0.95F), px(7));
+  list.AddRect(im(corner), im(corner + size), color, px(7), 0, px(1));
+  ImGui::PushClipRect(im(corner), im(corner + size - px(4)), true);
+  list.AddText(nullptr, 0, im(glm::round(corner + glm::vec2(margin, px(8)))), theme().text, text.data(),
+               text.data() + text.size(), wrap);
+  ImGui::PopClipRect();
+  name_area(text, {corner, corner + size});
+  bottom = corner.y - px(6);
+  if (!dismissable) return false;
+  ImGui::SetCursorScreenPos({corner.x + size.x - close - px(2), corner.y + px(2)});
+  return button("Dismiss", "Hide this message (Escape)", {.width = close, .flat = true, .shown = "✕"});
+}
+
+void draw_banners(Workspace& ws, Rect area) {
+  float bottom = area.max.y - px(26);
+  for (std::size_t i = ws.notices.size(); i-- > 0;) {
+    Notice& notice = ws.notices[i];
+    const bool error = notice.tone == Tone::error;
+    notice.seconds_shown += ImGui::GetIO().DeltaTime;
+    ImGui::PushID(static_cast<int>(i));
+    const bool dismissed =
+        draw_banner(notice.text, error ? theme().danger : theme().accent, area, bottom, error);
+    ImGui::PopID();
+    if (dismissed || (!error && notice.seconds_shown > notice_seconds)) {
+      ws.notices.erase(ws.notices.begin() + static_cast<std::ptrdiff_t>(i));
+      ws.wake();
+    }
+  }
+  const WithFont font(Font::small);
+  for (std::size_t i = ws.frame().lanes.size(); i-- > 0;) {
+    const std::string sentence = stop_sentence(ws.frame(), i);
+    if (!sentence.empty())
+      draw_banner(sentence, lane_look(ws.frame().lanes[i].style).color, area, bottom, false);
+  }
+}
+
+}  // namespace
+
+void orbit(scene::View& view, glm::vec2 by) {
+  view.yaw = std::remainder(view.yaw - 0.4 * by.x / px(1), 360.0);
+  view.pitch = std::clamp(view.pitch + 0.4 * by.y / px(1), -89.0, 89.0);
+}
+
+void Stage::move_camera(Workspace& ws, const Camera& camera) const {
+  const ImGuiIO& io = ImGui::GetIO();
+  if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
+    zoom(ws.view, camera, vec(io.MousePos), std::pow(1.2, std::clamp(io.MouseWheel, -10.0F, 10.0F)));
+  }
+  if (!ImGui::IsItemActive() || ImGui::IsItemActivated() || drag_) return;
+  if (ImGui::IsMouseDown(ImGuiMouseButton_Right) && ws.view.orbit && ws.tool != "Grab") {
+    orbit(ws.view, vec(io.MouseDelta));
+  } else if (ImGui::IsMouseDown(ImGuiMouseButton_Right) || ImGui::IsMouseDown(ImGuiMouseButton_Middle)) {
+    pan(ws.view, camera, vec(io.MouseDelta));
+  }
+}
+
+void Stage::use_tool(Workspace& ws, bool hovered, std::size_t pane) {
+  const auto tool = std::find_if(ws.parts.tools.begin(), ws.parts.tools.end(), [&](const Tool& each) {
+    return each.name == ws.tool && holds(each.available);
+  });
+  if (tool == ws.parts.tools.end()) {
+    ws.tool = "Grab";
+    drag_.reset();
+    return;
+  }
+  if (!hovered && !drag_) return;
+  Pointer pointer =
+      drag_.value_or(Pointer{ws.cameras[pane], ws.cameras.size() > 1 ? pane : ws.selected_lane});
+  pointer.lane = std::min(pointer.lane, ws.frame().lanes.size() - 1);
+  if (ImGui::IsMousePosValid()) pointer.screen = vec(ImGui::GetMousePos());
+  pointer.world = pointer.camera.to_world(pointer.screen, ws.view.orbit ? pointer.camera.center() : Vec3{0});
+  pointer.pressed = !drag_ && ImGui::IsItemActivated() && ImGui::IsMouseClicked(ImGuiMouseButton_Left);
+  pointer.double_clicked = pointer.pressed && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
+  pointer.down = pointer.pressed || (drag_ && ImGui::IsMouseDown(ImGuiMouseButton_Left));
+  pointer.released = drag_ && !pointer.down;
+  drag_ = pointer.down ? std::optional(pointer) : std::nullopt;
+  if (pointer.pressed) ws.selected_lane = pointer.lane;
+  tool->use(pointer);
+}
+
+void Stage::draw(Workspace& ws) {
+  const glm::vec2 corner = vec(ImGui::GetCursorScreenPos());
+  Rect area{corner, corner + glm::max(vec(ImGui::GetContentRegionAvail()), 1.0F)};
+  if (!ws.presenting) {
+    area.min.x = std::min(draw_tools(ws, area), area.max.x - 1);
+    ImGui::SetCursorScreenPos(im(area.min));
+  }
+  ws.cameras = cameras_for(ws.frame(), ws.view, area);
+  std::size_t pane = 0;
+  for (std::size_t i = 0; i < ws.cameras.size(); ++i) {
+    if (ws.cameras[i].area().contains(vec(ImGui::GetMousePos()))) pane = i;
+  }
+  ImGui::SetNextItemAllowOverlap();
+  ImGui::InvisibleButton("scene", im(area.size()), ImGuiButtonFlags_MouseButtonMask_);
+  name_item("Scene");
+  move_camera(ws, ws.cameras[pane]);
+  use_tool(ws, ImGui::IsItemHovered(), pane);
+  ws.cameras = cameras_for(ws.frame(), ws.view, area);
+
+  scene::View view = ws.view;
+  view.rejected = view.rejected && !ws.replaying_trials;
+  painter_.paint(*ImGui::GetWindowDrawList(), ws.cameras, ws.frame(), view,
+                 {.selected = ws.selected_lane, .before = ws.before.get(), .parts = &ws.parts});
+
+  draw_banners(ws, area);
+}
+
+}  // namespace phasebox::ui

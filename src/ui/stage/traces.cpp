@@ -1,0 +1,82 @@
+#include "ui/stage/traces.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "ui/lanes.hpp"
+#include "ui/widgets.hpp"
+
+namespace phasebox::ui {
+namespace {
+
+/// Dots fade out as they crowd together, since a solid row of them would hide the line's dashes.
+void paint_dots(Canvas& canvas, std::span<const glm::dvec2> points, const LaneLook& look, float radius) {
+  const double crowded = px(1.7F * radius);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const glm::dvec2 step = points[i] - points[i > 0 ? i - 1 : std::min<std::size_t>(1, points.size() - 1)];
+    const double squared = glm::dot(step, step);
+    if (!(squared > crowded * crowded)) continue;
+    const auto room = static_cast<float>(std::min(std::sqrt(squared) / crowded - 1, 6.0));
+    canvas.screen_mark(points[i], look.marker, radius * (0.8F + 0.1F * room), faded(look.color, 2 * room));
+  }
+}
+
+}  // namespace
+
+void paint_trails(Canvas& canvas, const sim::LaneFrame& lane, double clock, const scene::View& view,
+                  LaneLook look, float width, const render::Mesh* own_colors) {
+  const sim::Trace& trace = lane.trace;
+  const std::size_t end = samples_until(trace, clock);
+  const std::size_t begin = view.trail_seconds ? samples_until(trace, clock - *view.trail_seconds) : 0;
+  if (trace.trailed.size() > 12) width *= 0.6F;
+  const Color lane_color = look.color;
+  std::vector<glm::dvec2> points;
+  for (std::size_t trail = 0; trail < trace.trailed.size(); ++trail) {
+    const bool known = own_colors != nullptr && trace.trailed[trail] < own_colors->nodes.size();
+    const Color own = known ? own_colors->nodes[trace.trailed[trail]].color : 0;
+    look.color = own != 0 ? own : lane_color;
+    const Pen pen{mixed(theme().canvas, look.color, 0.85F), width, look.dashes};
+    points.clear();
+    for (std::size_t i = begin; i < end; ++i)
+      points.push_back(canvas.camera().project(trace.trail_point(i, trail)));
+    const std::size_t steps = points.size();
+    if (trace.trailed[trail] < lane.positions.size()) {
+      points.push_back(canvas.camera().project(lane.positions[trace.trailed[trail]]));
+    }
+    if (view.trails) canvas.screen_polyline(points, pen);
+    if (view.step_dots) paint_dots(canvas, std::span(points).first(steps), look, 1.35F * width);
+  }
+}
+
+std::string trial_name(const sim::RejectedTrial& trial) {
+  if (trial.cause == sim::Rejection::error) return "h = " + number(trial.h, 2);
+  return trial.halvings == 0 ? "dt" : "dt/" + number(std::ldexp(1.0, trial.halvings), 7);
+}
+
+void paint_rejected(Canvas& canvas, const sim::LaneFrame& lane, double clock, bool labels) {
+  constexpr std::ptrdiff_t most = 150;
+  const std::vector<sim::RejectedTrial>& trials = lane.trace.rejected;
+  const auto end = std::partition_point(trials.begin(), trials.end(),
+                                        [clock](const sim::RejectedTrial& trial) { return trial.t < clock; });
+  const Color color = lane_look(lane.style).color;
+  std::vector<glm::dvec2> drawn;
+  std::optional<glm::dvec2> labelled;
+  // From the newest back. Steps that close in on one crossing try nearly the same places, drawn once.
+  for (std::ptrdiff_t age = 0; age < std::min(most, end - trials.begin()); ++age) {
+    const sim::RejectedTrial& trial = *(end - age - 1);
+    const bool latest = trial.t == (end - 1)->t;
+    const glm::dvec2 from = canvas.camera().project(trial.from);
+    const glm::dvec2 to = canvas.camera().project(trial.to);
+    const auto close = [&](glm::dvec2 other) { return glm::distance(other, to) < px(6); };
+    if (close(from) || std::any_of(drawn.begin(), drawn.end(), close)) continue;
+    drawn.push_back(to);
+    if (latest) canvas.stroke(from, to, {faded(color, 0.35F), 1, dashes_of(output::Dash::dotted, 1.5F)});
+    canvas.screen_mark(to, render::Shape::cross, latest ? 5.5F : 4, faded(color, latest ? 0.9F : 0.38F));
+    if (latest && labels && trial.halvings < 4 && (!labelled || glm::distance(*labelled, to) > px(12))) {
+      canvas.screen_label(to, trial_name(trial), faded(color, 0.9F), Font::tiny, 7, Canvas::Side::above);
+      labelled = to;
+    }
+  }
+}
+
+}  // namespace phasebox::ui

@@ -1,0 +1,19 @@
+#pragma once
+
+// A lane's past: where it went, and the trials that it took back.
+
+#include "ui/canvas.hpp"
+
+namespace phasebox::ui {
+
+/// The trails up to `clock`, with a dot at each accepted step where there is room for one.
+void paint_trails(Canvas& canvas, const sim::LaneFrame& lane, double clock, const scene::View& view,
+                  LaneLook look, float width, const render::Mesh* own_colors = nullptr);
+
+/// A faint cross for each recent one; those of the last step are labelled.
+void paint_rejected(Canvas& canvas, const sim::LaneFrame& lane, double clock, bool labels);
+
+/// "dt", "dt/2", "dt/4"; or its size, for a trial that an adaptive method refused.
+std::string trial_name(const sim::RejectedTrial& trial);
+
+}  // namespace phasebox::ui
