@@ -1,0 +1,187 @@
+#include "analysis/convergence.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <complex>
+
+#include "analysis/reference.hpp"
+#include "analysis/walkthrough.hpp"
+#include "sim/lane.hpp"
+#include "sim/open.hpp"
+
+namespace phasebox::analysis {
+namespace {
+
+scene::Scene scene_of(const std::string& text) { return sim::checked_document(text, "test.toml").scene(); }
+
+const std::string oscillator =
+    "[[particle]]\nposition = [1, 0]\n[[spring]]\nfrom = 'p1'\nto = [0, 0]\nstiffness = 1\nrest_length = 0\n";
+const std::string pendulum =
+    "world.gravity = [0, -2]\n[[particle]]\nposition = [1, 0.3]\nvelocity = [0.4, -0.5]\n"
+    "[[spring]]\nfrom = 'p1'\nto = [0, 0]\nstiffness = 5\nrest_length = 0.8\n";
+
+Convergence study(const std::string& text, const scene::Lane& lane, double until) {
+  return study_convergence(scene_of(text), {&lane, 1}, {until});
+}
+
+TEST(Convergence, EveryFixedStepMethodShowsItsOrderAndOneMoreInOneStep) {
+  std::vector<scene::Lane> lanes;
+  for (const integrators::Method& method : integrators::builtin_methods()) {
+    if (!method.adaptive()) lanes.push_back({.method = method.id, .dt = method.order < 4 ? 0.02 : 0.1});
+  }
+  for (const LaneConvergence& lane : study_convergence(scene_of(pendulum), lanes, {2}).lanes) {
+    const int order = integrators::find_builtin(lane.settings.method)->order;
+    EXPECT_NEAR(lane.at_end.order.value_or(0), order, 0.1) << lane.settings.method;
+    EXPECT_NEAR(lane.one_step.order.value_or(0), order + 1, 0.15) << lane.settings.method;
+  }
+}
+
+TEST(Convergence, EulersErrorsAreThoseOfTheClosedForm) {
+  const ErrorCurve curve = study(oscillator, {.method = "euler", .dt = 0.1}, 1).lanes[0].at_end;
+  ASSERT_EQ(curve.points.size(), 5U);
+  int steps = 10;
+  for (const ErrorPoint& point : curve.points) {
+    const std::complex<double> miss = std::pow(std::complex(1.0, 1.0 / steps), steps) - std::polar(1.0, 1.0);
+    EXPECT_DOUBLE_EQ(point.dt, 1.0 / steps);
+    EXPECT_NEAR(*point.error, std::max(std::abs(miss.real()), std::abs(miss.imag())), 1e-11);
+    EXPECT_EQ(point.evaluations, static_cast<std::uint64_t>(steps));
+    steps *= 2;
+  }
+}
+
+TEST(Convergence, AnAdaptiveMethodIsGivenTighterTolerances) {
+  for (const char* id : {"bs3", "dopri5", "radau5"}) {
+    const ErrorCurve curve = study(pendulum, {.method = id, .tolerance = 1e-5}, 10).lanes[0].at_end;
+    EXPECT_DOUBLE_EQ(curve.points.back().tolerance, 1e-9);
+    EXPECT_NEAR(curve.order.value_or(0), integrators::find_builtin(id)->order, 0.7) << id;
+  }
+}
+
+TEST(Convergence, AnExactMethodHasNoOrderAndRoundingIsNotFitted) {
+  const std::string thrown = "world.gravity = [0, -9.81]\n[[particle]]\nvelocity = [3, 7]\n";
+  for (const std::string& text :
+       {thrown,
+        thrown + "exact_position = ['3*t', '7*t - 9.81*t^2/2']\nexact_velocity = ['3', '7 - 9.81*t']"}) {
+    EXPECT_EQ(study(text, {.method = "taylor"}, 10).lanes[0].at_end.order, std::nullopt);
+    EXPECT_NEAR(*study(text, {.method = "euler"}, 10).lanes[0].at_end.order, 1, 1e-6);
+  }
+  const ErrorCurve fine = study(oscillator, {.method = "rk4", .dt = 0.01}, 1).lanes[0].at_end;
+  EXPECT_FALSE(fine.points.back().fitted);
+  EXPECT_NEAR(*fine.order, 4, 0.1);
+}
+
+TEST(Convergence, ARunThatBlowsUpHasNoError) {
+  const ErrorCurve curve = study("flow.velocity = ['-x^3', '0']\n[[particle]]\nposition = [4, 0]",
+                                 {.method = "euler", .dt = 0.2}, 4)
+                               .lanes[0]
+                               .at_end;
+  EXPECT_EQ(curve.points.front().error, std::nullopt);
+  EXPECT_TRUE(curve.points.back().fitted);
+  EXPECT_THROW(study("flow.velocity = ['x^2', '0']\n[[particle]]\nposition = [1, 0]", {}, 2),
+               std::runtime_error);
+}
+
+TEST(Convergence, WarnsOfChaosAndCanBeCancelled) {
+  const std::string lorenz =
+      "flow.velocity = ['10*(y - x)', 'x*(28 - z) - y', 'x*y - 8/3*z']\n[[particle]]\nposition = [1, 5, 20]";
+  EXPECT_EQ(study(lorenz, {}, 1).warning, "");
+  EXPECT_THAT(study(lorenz, {}, 35).warning, testing::HasSubstr("chaos"));
+
+  const scene::Scene scene = scene_of(lorenz);
+  EXPECT_THROW(study_convergence(scene, scene.lanes, {1}, Progress([](double share) { return share < 0.7; })),
+               Cancelled);
+}
+
+TEST(Reference, GetsThroughAVeryStiffScene) {
+  const auto model = std::make_shared<const physics::Model>(
+      scene_of("flow.velocity = ['-1e9*(x - cos(t)) - sin(t)', '0']\n[[particle]]\nposition = [1, 0]"));
+  EXPECT_NEAR(reference_at(model, true, 2).u[0], std::cos(2.0), 1e-11);
+}
+
+struct Inspected {
+  explicit Inspected(const std::string& text, const scene::Lane& settings, int steps_before = 0)
+      : lane(std::make_shared<const physics::Model>(scene_of(text)), settings) {
+    for (int i = 0; i < steps_before; ++i) lane.step();
+    const sim::LaneState& state = lane.state();
+    record = record_step(lane.system(), {lane.method(),
+                                         {settings.tolerance, settings.corrections},
+                                         state.u,
+                                         state.t,
+                                         lane.next_h(),
+                                         state.memory,
+                                         0});
+    stages = method_stages(record, lane.method());
+  }
+
+  std::vector<std::string> symbols() const {
+    std::vector<std::string> all(stages.size());
+    std::ranges::transform(stages, all.begin(), &Stage::symbol);
+    return all;
+  }
+
+  sim::Lane lane;
+  StepRecord record;
+  std::vector<Stage> stages;
+};
+
+TEST(StepInspector, EndsWhereTheLaneItselfGoes) {
+  for (const integrators::Method& method : integrators::builtin_methods()) {
+    Inspected step(pendulum, {.method = method.id, .dt = 0.05, .tolerance = 1e-2}, 2);
+    if (step.record.error > 1) continue;
+    step.lane.step();
+    EXPECT_EQ(step.record.end->x, step.lane.position(0)) << method.id;
+    EXPECT_EQ(step.record.end->v, step.lane.velocity(0)) << method.id;
+    EXPECT_EQ(step.record.remembered.has_value(), method.two_step()) << method.id;
+  }
+}
+
+TEST(StepInspector, ShowsTheFourSlopesOfRk4) {
+  const Inspected step(oscillator, {.method = "rk4", .dt = 0.5});
+  EXPECT_THAT(step.symbols(), testing::ElementsAre("", "k₁", "k₂", "k₃", "k₄", "u₁"));
+  const StepPoint& third = step.stages[3].points[0];
+  EXPECT_EQ(std::tuple(third.t, third.x.x, third.v.x, third.a.x), std::tuple(0.25, 0.9375, -0.25, -0.9375));
+  EXPECT_NEAR(step.record.truth.back().x.x, std::cos(0.5), 1e-13);
+}
+
+TEST(StepInspector, ShowsCorrectionsIteratesAndIncrements) {
+  const Inspected corrected(oscillator, {.method = "predictor-corrector", .dt = 1, .corrections = 3});
+  EXPECT_EQ(corrected.stages[2].points[0].x.x, 0.5);
+  EXPECT_EQ(corrected.stages[3].points[0].x.x, 0.625);
+  EXPECT_EQ(corrected.stages[4].points[0].x.x, 0.59375);
+
+  // Newton's method on y + y² = 1, from 1: ratios of Fibonacci numbers.
+  const Inspected newton("flow.velocity = ['-x^2/8', '0']\n[[particle]]\nposition = [1, 0]",
+                         {.method = "backward-euler", .dt = 8});
+  EXPECT_NEAR(newton.stages[2].points[0].x.x, 2. / 3, 1e-9);
+  EXPECT_NEAR(newton.stages[3].points[0].x.x, 13. / 21, 1e-9);
+
+  const Inspected linearized(oscillator, {.method = "linearized-euler", .dt = 1});
+  EXPECT_THAT(linearized.symbols(), testing::ElementsAre("", "f", "forward", "", "backward", "u₁"));
+  EXPECT_EQ(linearized.stages[3].readings[0].vector, Vec3(-1, 0, 0));
+  EXPECT_EQ(linearized.stages[2].readings[1].vector, Vec3(-1, 0, 0));
+  EXPECT_EQ(linearized.stages[4].readings[1].vector, Vec3(-0.5, 0, 0));
+
+  EXPECT_EQ(Inspected(oscillator, {.method = "radau5"}).stages[2].points.size(), 3U);
+}
+
+TEST(StepInspector, NamesATypedMethodsOwnEvaluations) {
+  const Inspected step(
+      oscillator +
+          "[[method]]\nname = 'mine'\nstep = ['x = x + h/2*v', 'kick = a(x, v, t + h/2)', 'v = v + h*kick']",
+      {.method = "mine"});
+  EXPECT_THAT(step.symbols(), testing::ElementsAre("", "kick", "u₁"));
+  EXPECT_EQ(step.stages[1].points[0].t, 0.005);
+}
+
+TEST(StepInspector, AddsTaylorsTermsOneByOne) {
+  const Inspected step("flow.velocity = ['x', '0']\n[[particle]]\nposition = [1, 0]",
+                       {.method = "euler", .dt = 1});
+  const std::vector<Stage> stages = taylor_stages(step.record);
+  ASSERT_EQ(stages.size(), 5U);
+  const std::array sums{1.0, 2.0, 2.5, 8. / 3, 65. / 24};
+  for (std::size_t i = 0; i < sums.size(); ++i) EXPECT_NEAR(stages[i].points.back().x.x, sums[i], 1e-5);
+}
+
+}  // namespace
+}  // namespace phasebox::analysis

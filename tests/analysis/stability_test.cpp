@@ -1,0 +1,213 @@
+#include "analysis/stability.hpp"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <map>
+#include <numbers>
+
+#include "analysis/charts.hpp"
+#include "sim/open.hpp"
+
+namespace phasebox::analysis {
+namespace {
+
+using std::numbers::pi;
+
+scene::Scene scene_of(const std::string& text) { return sim::checked_document(text, "test.toml").scene(); }
+
+std::string spring(double k, double drag = 0) {
+  return fmt::format(
+      "world.drag = {}\n[[particle]]\nposition = [1, 0]\n"
+      "[[spring]]\nfrom = 'p1'\nto = [0, 0]\nstiffness = {}\nrest_length = 0\n",
+      drag, k);
+}
+
+std::string flow(const std::string& dx, const std::string& dy) {
+  return fmt::format("flow.velocity = ['{}', '{}']\n[[particle]]\nposition = [1, 0]\n", dx, dy);
+}
+
+Stability study(const std::string& text, const std::string& method, double dt = 0.01, int corrections = 1) {
+  const scene::Lane lane{.method = method, .dt = dt, .corrections = corrections};
+  return study_stability(scene_of(text), {&lane, 1});
+}
+
+LaneStability verdict(const std::string& text, const std::string& method, double dt = 0.01,
+                      int corrections = 1) {
+  return study(text, method, dt, corrections).lanes[0];
+}
+
+constexpr double unlimited = -1;
+
+double limit(const std::string& text, const std::string& method) {
+  return verdict(text, method).max_dt.value_or(unlimited);
+}
+
+TEST(Stability, LimitsOnAnUndampedSpring) {
+  // Dormand-Prince: |R(iy)|² = 1 - y⁶/1800 + y⁸/1600 - y¹⁰/14400 + y¹²/360000.
+  const std::map<std::string, double> limits{{"euler", 0},
+                                             {"taylor", 0},
+                                             {"midpoint", 0},
+                                             {"heun", 0},
+                                             {"step-doubling", 0},
+                                             {"adams-bashforth2", 0},
+                                             {"symplectic-euler", 2},
+                                             {"verlet", 2},
+                                             {"rk4", std::sqrt(8.0)},
+                                             {"bs3", std::sqrt(3.0)},
+                                             {"dopri5", 0.99718900},
+                                             {"yoshida4", 1.57340195},
+                                             {"predictor-corrector", 2}};
+  for (const integrators::Method& method : integrators::builtin_methods()) {
+    for (const double omega : {0.03, 4000.0}) {
+      const double found = limit(spring(omega * omega), method.id);
+      if (method.implicit) {
+        EXPECT_EQ(found, unlimited) << method.id;
+      } else {
+        EXPECT_NEAR(found * omega, limits.at(method.id), 1e-7 * limits.at(method.id)) << method.id;
+      }
+    }
+  }
+}
+
+TEST(Stability, LimitsOnADecay) {
+  const std::map<std::string, double> limits{
+      {"euler", 2},         {"midpoint", 2},         {"heun", 2},
+      {"step-doubling", 4}, {"adams-bashforth2", 1}, {"rk4", 2.785293563},
+      {"bs3", 2.512745327}, {"dopri5", 3.306567893}};
+  for (const integrators::Method& method : integrators::builtin_methods()) {
+    if (method.needs_acceleration) continue;
+    const double expected = method.implicit ? unlimited : limits.at(method.id) / 50;
+    EXPECT_NEAR(limit(flow("-50*x", "-y"), method.id), expected, 1e-9) << method.id;
+  }
+}
+
+TEST(Stability, GrowthOnASpring) {
+  const Stability euler = study(spring(4), "EULER", 0.1);
+  ASSERT_EQ(euler.eigenvalues.size(), 6U);
+  EXPECT_LT(std::abs(euler.eigenvalues.front() - Complex(0, 2)), 1e-14);
+  EXPECT_EQ(euler.lanes[0].settings.method, "euler");
+  EXPECT_NEAR(euler.lanes[0].growth, std::sqrt(1.04), 1e-14);
+  EXPECT_FALSE(euler.lanes[0].stable);
+  EXPECT_NEAR(verdict(spring(4), "backward-euler", 0.1).growth, 1 / std::sqrt(1.04), 1e-14);
+  EXPECT_NEAR(verdict(spring(4), "taylor", 0.1).growth, std::sqrt(1.02), 1e-14);
+  EXPECT_NEAR(verdict(spring(4), "verlet", 1.25).growth, 4, 1e-12);
+  EXPECT_TRUE(verdict(spring(4), "verlet", 0.99).stable);
+  EXPECT_NEAR(verdict(spring(4), "predictor-corrector", 0.5, scene::Lane::until_converged).growth, 1, 1e-12);
+  EXPECT_EQ(verdict(spring(4), "predictor-corrector", 1.5, scene::Lane::until_converged).growth, HUGE_VAL);
+  // (3 - 2z) μ² - 4μ + 1 = 0 at z = i.
+  EXPECT_NEAR(verdict(spring(4), "bdf2", 0.5).growth,
+              std::abs((2.0 + std::sqrt(Complex(1, 2))) / Complex(3, -2)), 1e-13);
+}
+
+TEST(Stability, DampingLightAndHeavy) {
+  for (const double drag : {1e-3, 0.5, 6.0})
+    EXPECT_NEAR(limit(spring(100, drag), "euler") * 100 / drag, 1, 1e-6) << drag;
+  // Symplectic Euler needs h²k + 2hd < 4, which involves both roots even when they are real.
+  for (const double drag : {0.5, 20.0, 300.0}) {
+    EXPECT_NEAR(limit(spring(100, drag), "symplectic-euler"), (std::sqrt(drag * drag + 400) - drag) / 100,
+                1e-9)
+        << drag;
+  }
+}
+
+TEST(Stability, LeavesOutModesThatGrowOrStandStill) {
+  EXPECT_NEAR(verdict(flow("3*x", "-2*y"), "euler", 0.1).growth, 0.8, 1e-9);
+  EXPECT_NEAR(verdict(flow("-1e-7*x", "-2*y"), "euler", 0.1).growth, 0.8, 1e-9);
+  EXPECT_NEAR(verdict("world.drag = 2\n[[particle]]", "symplectic-euler", 0.1).growth, 0.8, 1e-12);
+
+  const LaneStability saddle = verdict("[[particle]]\n[[force]]\nvalue = ['x', '0']", "verlet", 1.5);
+  EXPECT_NEAR(saddle.growth, 0.25, 1e-9);
+  EXPECT_EQ(saddle.max_dt, std::nullopt);
+
+  const LaneStability falling = verdict("world.gravity = [0, -10]\n[[particle]]", "taylor");
+  EXPECT_TRUE(falling.stable);
+  EXPECT_EQ(falling.max_dt, std::nullopt);
+}
+
+TEST(Stability, AFreeTiltedPairHasOneVibration) {
+  const std::string pair =
+      "[[particle]]\nmass = 3\n[[particle]]\nposition = [0.3, 0.7, 0.2]\n"
+      "[[spring]]\nfrom = 'p1'\nto = 'p2'\nstiffness = 75\n";
+  EXPECT_NEAR(limit(pair, "verlet"), 0.2, 1e-9);
+  EXPECT_TRUE(verdict(pair, "verlet").stable);
+  EXPECT_NEAR(limit(pair + "damping = 0.75", "euler"), 0.01, 1e-9);
+}
+
+TEST(Stability, FollowsModesThatDampingMixes) {
+  const std::string text =
+      "[[particle]]\nvelocity = [1e-3, 0]\nposition = [1, 0]\n[[particle]]\nposition = [2, 0]\n"
+      "[[spring]]\nfrom = 'p1'\nto = [0, 0]\nstiffness = 10\ndamping = 12\n"
+      "[[spring]]\nfrom = 'p1'\nto = 'p2'\nstiffness = 60\n";
+  // Symplectic Euler has the multiplier -1 where 4 - 2hD - h²K is singular.
+  const double h = limit(text, "symplectic-euler");
+  EXPECT_NEAR((4 - 24 * h - 70 * h * h) * (4 - 60 * h * h), 3600 * std::pow(h, 4), 1e-7);
+  EXPECT_GT(4 - 60 * h * h, 0);
+  EXPECT_FALSE(verdict(text, "symplectic-euler", 1.001 * h).stable);
+  EXPECT_TRUE(verdict(text, "symplectic-euler", 0.999 * h).stable);
+}
+
+TEST(Stability, ChainsSmallAndLarge) {
+  for (const int count : {12, 2000}) {
+    const std::string chain =
+        fmt::format("[[grid]]\nname = 'c'\ncount = [{}, 1]\nacross = [1, 0, 0]\nstiffness = 100\n", count);
+    const Stability found = study(chain, "verlet");
+    const double omega = 20 * std::cos(pi / (2 * count));
+    EXPECT_EQ(found.extremes_only, count > 1000);
+    EXPECT_NEAR(*found.lanes[0].max_dt * omega, 2, found.extremes_only ? 2e-3 : 1e-9);
+    EXPECT_TRUE(found.lanes[0].stable);
+    EXPECT_EQ(limit(chain, "midpoint"), 0);
+  }
+}
+
+TEST(Stability, WorksForMethodsOfOnesOwn) {
+  const std::string own =
+      spring(100) +
+      "[[method]]\nname = 'dkd'\nstep = ['x = x + h/2*v', 'b = a(x, v, t)', 'v = v + h*b', 'x = x + h/2*v']\n"
+      "[[tableau]]\nname = 'kutta'\na = [[0, 0, 0], [0.5, 0, 0], [-1, 2, 0]]\nb = ['1/6', '2/3', '1/6']\n"
+      "[[tableau]]\nname = 'lobatto'\na = [[0, 0], [0.5, 0.5]]\nb = [0.5, 0.5]\n";
+  EXPECT_NEAR(limit(own, "dkd"), 0.2, 1e-9);
+  EXPECT_NEAR(limit(own, "kutta"), std::sqrt(0.03), 1e-9);
+  EXPECT_EQ(limit(own, "lobatto"), unlimited);
+}
+
+TEST(Stability, CanBeCancelled) {
+  const scene::Scene scene = scene_of(spring(1));
+  EXPECT_THROW(study_stability(scene, scene.lanes, Progress([](double) { return false; })), Cancelled);
+}
+
+double area_within(const StabilityRegion& region, double reach) {
+  double area = 0;
+  const auto length = [&](output::Range range) {
+    return std::clamp(range.max, -reach, reach) - std::clamp(range.min, -reach, reach);
+  };
+  for (const output::Box& box : region.boxes) area += length(box.x) * length(box.y);
+  return area;
+}
+
+TEST(Region, HasTheTextbookShapes) {
+  const auto region = [](const char* id) { return stability_region(*integrators::find_builtin(id), 1); };
+  const StabilityRegion euler = region("euler");
+  EXPECT_NEAR(area_within(euler, 10), pi, 0.01);
+  for (std::size_t i = 0; i < euler.edge_x.size(); i += 3)
+    EXPECT_NEAR(std::hypot(euler.edge_x[i] + 1, euler.edge_y[i]), 1, 1e-3);
+  EXPECT_NEAR(area_within(region("backward-euler"), 10), 400 - pi, 0.01);
+  EXPECT_NEAR(area_within(region("trapezoid"), 1000), 2e6, 10);
+  EXPECT_NEAR(region("rk4").extent.x.min, -2.785, 1e-2);
+  EXPECT_NEAR(region("adams-bashforth2").extent.y.max, 1, 1e-2);
+  // |z|² - 4 Re z < 4 on the left: the part of a disc of radius √8 beyond a chord at distance 2.
+  EXPECT_NEAR(area_within(region("symplectic-euler"), 10), 2 * pi - 4, 0.01);
+}
+
+TEST(StabilityChart, PutsTheScenesModesOnTheRegion) {
+  const scene::Scene scene = scene_of(spring(4));
+  const output::Chart chart = stability_chart(scene, {.method = "euler", .dt = 0.25}, std::nullopt);
+  EXPECT_EQ(chart.caption, "no dt is small enough");
+  EXPECT_THAT(chart.series.back().y,
+              testing::ElementsAre(testing::DoubleNear(0.5, 1e-12), testing::DoubleNear(-0.5, 1e-12)));
+  EXPECT_EQ(stability_chart(scene, {.method = "rk4"}, std::nullopt).caption, "stable up to dt = 1.41");
+}
+
+}  // namespace
+}  // namespace phasebox::analysis
