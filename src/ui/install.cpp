@@ -1,5 +1,6 @@
 #include "ui/actions.hpp"
 #include "ui/file_browser.hpp"
+#include "ui/lab/lab.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/shell.hpp"
 
@@ -9,6 +10,7 @@ void install_features(Workspace& ws) {
   install_actions(ws);
   install_grab_tool(ws);
   install_plots(ws);
+  install_lab(ws);
   install_expression_editor(ws);
   install_file_browser(ws);
   install_help(ws);

@@ -8,6 +8,7 @@
 #include "physics/model.hpp"
 #include "scene/particles.hpp"
 #include "sim/probe.hpp"
+#include "ui/lab/drawings.hpp"
 #include "ui/lanes.hpp"
 #include "ui/stage/backdrop.hpp"
 #include "ui/stage/traces.hpp"
@@ -216,11 +217,12 @@ void rescale_arrows(double& per_unit, const sim::Frame& frame,
 }  // namespace
 
 struct Painter::Cache {
+  LabDrawings lab;
   std::shared_ptr<const sim::Shape> shape;
   std::shared_ptr<const scene::Scene> scene;
   Meshes meshes;
   std::optional<physics::Model> flow;
- std::vector<sim::Probe> field;
+  std::vector<sim::Probe> field;
   double velocity_scale = 0;
   double force_scale = 0;
   double clock = 0;
@@ -237,8 +239,7 @@ struct Painter::Cache {
     field.clear();
     if (!scene->flow) return;
     flow.emplace(*scene);
-    for (const std::string& part : scene->flow->velocity)
-      field.emplace_back(*flow, part);
+    for (const std::string& part : scene->flow->velocity) field.emplace_back(*flow, part);
   }
 
   void paint_backdrop(Canvas& canvas, const scene::View& view, const PaintOptions& options) const {
@@ -348,6 +349,7 @@ void Painter::paint(ImDrawList& list, std::span<const Camera> cameras, const sim
     Canvas canvas(cameras[i], split ? std::optional(i) : std::nullopt);
 
     cache_->paint_backdrop(canvas, view, options);
+    cache_->lab.paint(canvas, frame, view);
     if (options.parts != nullptr) {
       for (const auto& underlay : options.parts->underlays) underlay(canvas);
     }

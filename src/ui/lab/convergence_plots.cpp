@@ -1,0 +1,177 @@
+// Error against dt and against cost. One study, run in the background, feeds both plots.
+
+#include <algorithm>
+
+#include "analysis/charts.hpp"
+#include "scene/particles.hpp"
+#include "ui/lab/lab.hpp"
+#include "ui/lab/worker.hpp"
+#include "ui/widgets.hpp"
+
+namespace phasebox::ui {
+namespace {
+
+using analysis::ErrorPlot;
+
+/// A scene with more waits for the Run button.
+constexpr std::size_t most_particles_unasked = 300;
+constexpr int levels = 6;
+constexpr double usual_steps = 20;
+
+struct Question {
+  std::shared_ptr<const scene::Scene> scene;
+  std::vector<scene::Lane> lanes;
+  double until = 0;
+
+  bool operator==(const Question&) const = default;
+};
+
+class ConvergencePlots {
+ public:
+  explicit ConvergencePlots(Workspace& ws) : ws_(ws), worker_(ws.wake) {}
+
+  bool busy() const { return worker_.busy(); }
+
+  void update() {
+    worker_.collect();
+    if (loads_ != ws_.loads()) {
+      loads_ = ws_.loads();
+      until_.reset();
+      study_.reset();
+      cancelled_ = false;
+    }
+    const bool shown = ws_.plot_shown("convergence") || ws_.plot_shown("cost");
+    if ((!shown && !worker_.busy()) || (shown && question() == asked_)) return;
+    worker_.cancel();
+    asked_ = {};
+    if (shown && !cancelled_ && scene::particle_count(ws_.scene()) <= most_particles_unasked) run();
+  }
+
+  void draw_controls(bool with_switch) {
+    const Named named(with_switch ? "Convergence" : "Cost");
+    const WithFont font(Font::small);
+    ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, px(2));
+    ImGui::PushStyleVarX(ImGuiStyleVar_ItemSpacing, px(4));
+    if (worker_.busy() && worker_.share_done() > 0) {
+      if (button("Cancel", "Stop measuring")) cancel();
+      ImGui::SameLine();
+      ImGui::ProgressBar(static_cast<float>(worker_.share_done()));
+    } else {
+      draw_settings(with_switch);
+    }
+    ImGui::PopStyleVar(2);
+  }
+
+  output::Chart chart(bool cost) const {
+    const bool current = answered_ == question();
+    if (!current && !worker_.busy()) {
+      const bool failed = asked_ == question() && !worker_.failure().empty();
+      return {.caption = failed ? "No plot: " + worker_.failure() + "."
+                                : "Press Run to measure each lane's error at ever smaller steps."};
+    }
+    if (!study_ || study_->lanes.size() != ws_.frame().lanes.size()) return {.caption = "Measuring…"};
+    std::vector<output::Series> looks;
+    for (std::size_t i = 0; i < ws_.frame().lanes.size(); ++i) {
+      looks.push_back(lane_series(ws_.frame().lanes[i].style, theme().dark));
+      looks.back().label = lane_name(ws_.frame(), i);
+      looks.back().opacity = current ? 1 : 0.4;
+    }
+    return analysis::convergence_chart(*study_,
+                                       cost        ? ErrorPlot::cost
+                                       : one_step_ ? ErrorPlot::one_step
+                                                   : ErrorPlot::at_end,
+                                       looks);
+  }
+
+ private:
+  Question question() const {
+    Question question{ws_.frame().scene};
+    for (const sim::LaneFrame& lane : ws_.frame().lanes) question.lanes.push_back(lane.settings);
+    question.until =
+        until_.value_or(usual_steps * std::ranges::max_element(question.lanes, {}, &scene::Lane::dt)->dt);
+    return question;
+  }
+
+  void run() {
+    cancelled_ = false;
+    asked_ = question();
+    worker_.start([this, asked = asked_](const analysis::Progress& progress) -> Worker::Delivery {
+      return
+          [this, asked,
+           study = analysis::study_convergence(*asked.scene, asked.lanes, {asked.until, levels}, progress)] {
+            study_ = study;
+            answered_ = asked;
+          };
+    });
+  }
+
+  void cancel() {
+    worker_.cancel();
+    cancelled_ = true;
+    asked_ = {};
+  }
+
+  void draw_settings(bool with_switch) {
+    const bool one_step = with_switch && one_step_;
+    if (button("Fixed time", "The error once all the steps up to this time have added theirs",
+               {.on = with_switch && !one_step, .flat = !with_switch, .shown = "At t ="})) {
+      one_step_ = false;
+    }
+    ImGui::SameLine();
+    if (!typing_) typed_ = number(question().until, 6);
+    const FieldResult field =
+        text_field("Until", typed_, "The time at which errors are compared", {.width = px(52)});
+    typing_ = field.active;
+    if (field.finished) {
+      const std::optional<double> until = parse_number(typed_);
+      if (until && *until > 0) {
+        until_ = until;
+      } else {
+        ws_.notify("The time must be a number above 0.", Tone::error);
+      }
+    }
+    if (with_switch) {
+      ImGui::SameLine();
+      if (button("One step", "The error of a single step, which is one order higher", {.on = one_step}))
+        one_step_ = true;
+    }
+    if (worker_.busy() || answered_ == question()) return;
+    ImGui::SameLine();
+    if (button("Run", "Run every lane at dt, dt/2, dt/4 and so on, in the background")) run();
+  }
+
+  Workspace& ws_;
+  std::uint64_t loads_ = 0;
+  std::optional<double> until_;
+  std::string typed_;
+  bool typing_ = false;
+  bool one_step_ = false;
+  bool cancelled_ = false;
+  Question asked_, answered_;
+  std::optional<analysis::Convergence> study_;
+  Worker worker_;
+};
+
+}  // namespace
+
+void install_convergence_plots(Workspace& ws) {
+  ConvergencePlots& plots = ws.keep<ConvergencePlots>(ws);
+  ws.parts.each_frame.emplace_back([&plots] { plots.update(); });
+  ws.parts.busy.emplace_back([&plots] { return plots.busy(); });
+  ws.parts.plots.push_back(
+      {.name = "convergence",
+       .title = "Convergence",
+       .tooltip = "Each lane's error as dt is halved again and again. The slope is the method's order.",
+       .pane = 2,
+       .chart = [&plots] { return plots.chart(false); },
+       .controls = [&plots] { plots.draw_controls(true); }});
+  ws.parts.plots.push_back(
+      {.name = "cost",
+       .title = "Cost",
+       .tooltip = "Each lane's error against the work it took. The lowest line is the best buy.",
+       .pane = 2,
+       .chart = [&plots] { return plots.chart(true); },
+       .controls = [&plots] { plots.draw_controls(false); }});
+}
+
+}  // namespace phasebox::ui

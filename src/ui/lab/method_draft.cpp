@@ -1,0 +1,175 @@
+#include "ui/lab/method_draft.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/number.hpp"
+#include "base/text.hpp"
+#include "integrators/own_methods.hpp"
+
+namespace phasebox::ui {
+namespace {
+
+using scene::Path;
+using scene::Value;
+
+std::vector<std::string> lines_of(std::string_view text) {
+  std::vector<std::string> lines;
+  for (std::size_t start = 0; start < text.size();) {
+    const std::size_t end = std::min(text.find('\n', start), text.size());
+    lines.emplace_back(text.substr(start, end - start));
+    start = end + 1;
+  }
+  return lines;
+}
+
+Value value_of_cell(const std::string& cell) { return Value::typed(base::trim(cell).empty() ? "0" : cell); }
+
+/// Throws expr::Error.
+double number_in(const std::string& cell, expr::NamedNumbers& parameters) {
+  if (base::trim(cell).empty()) return 0;
+  if (const std::optional<double> plain = base::parse_number(cell)) return *plain;
+  const double value = expr::Expression(cell, [&](std::string_view name) {
+    const auto found = parameters.find(name);
+    return found == parameters.end() ? nullptr : &found->second;
+  })();
+  if (!std::isfinite(value)) throw expr::Error("this is not a finite number", 0, cell.size());
+  return value;
+}
+
+DraftCheck check_tableau(const MethodDraft& draft, expr::NamedNumbers& parameters) {
+  std::vector<std::vector<double>> rows(draft.cells.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    for (const std::string& cell : draft.cells[i]) {
+      try {
+        rows[i].push_back(number_in(cell, parameters));
+      } catch (const expr::Error& error) {
+        return {.mistake = error.what(), .cell = {{i, rows[i].size()}}};
+      }
+    }
+  }
+  return {integrators::tableau_method(draft.name, {rows.begin(), rows.end() - 1}, rows.back())};
+}
+
+}  // namespace
+
+void MethodDraft::set_stages(std::size_t count) {
+  const std::vector<std::string> b = cells.back();
+  cells.pop_back();
+  cells.resize(count);
+  cells.push_back(b);
+  for (std::vector<std::string>& row : cells) row.resize(count, "0");
+}
+
+std::vector<MethodTemplate> method_templates(const scene::Scene& scene) {
+  std::vector<MethodTemplate> all;
+  if (!scene.flow) {
+    all = {{"Euler, in x and v", {"my-euler", "a0 = a(x, v, t)\nx = x + h*v\nv = v + h*a0"}},
+           {"Velocity Verlet",
+            {"my-verlet",
+             "a0 = a(x, v, t)\nx = x + h*v + h^2/2*a0\na1 = a(x, v + h*a0, t + h)\nv = v + h/2*(a0 + a1)"}},
+           {"Drift, kick, drift",
+            {"my-leapfrog", "x = x + h/2*v\nam = a(x, v, t + h/2)\nv = v + h*am\nx = x + h/2*v"}}};
+  }
+  all.insert(all.end(),
+             {{"Midpoint, in f", {"my-midpoint", "k1 = f(x, t)\nk2 = f(x + h/2*k1, t + h/2)\nx = x + h*k2"}},
+              {"Tableau: Ralston", {"ralston", "", {{"0", "0"}, {"2/3", "0"}, {"1/4", "3/4"}}}},
+              {"Tableau: Kutta's third order",
+               {"kutta3", "", {{"0", "0", "0"}, {"1/2", "0", "0"}, {"-1", "2", "0"}, {"1/6", "2/3", "1/6"}}}},
+              {"Tableau: RK4",
+               {"my-rk4",
+                "",
+                {{"0", "0", "0", "0"},
+                 {"1/2", "0", "0", "0"},
+                 {"0", "1/2", "0", "0"},
+                 {"0", "0", "1", "0"},
+                 {"1/6", "1/3", "1/3", "1/6"}}}},
+              {"Tableau: Radau IIA (implicit)",
+               {"radau3", "", {{"5/12", "-1/12"}, {"3/4", "1/4"}, {"3/4", "1/4"}}}}});
+  for (MethodTemplate& each : all) {
+    const std::string stem = each.draft.name;
+    for (int n = 2; path_of_method(scene, each.draft.name); ++n)
+      each.draft.name = stem + "-" + std::to_string(n);
+  }
+  return all;
+}
+
+std::vector<MethodDraft> own_methods(const scene::Document& document) {
+  const scene::Scene& scene = document.scene();
+  std::vector<MethodDraft> drafts;
+  for (const scene::TypedMethod& typed : scene.methods)
+    drafts.push_back({typed.name, base::join(typed.step, "\n")});
+  if (scene.tableaus.empty()) return drafts;
+
+  const scene::Draft text(document.text());
+  for (std::size_t k = 0; k < scene.tableaus.size(); ++k) {
+    const scene::Tableau& tableau = scene.tableaus[k];
+    const std::size_t stages = tableau.b.size();
+    MethodDraft draft{.name = tableau.name, .cells = std::vector<std::vector<std::string>>(stages + 1)};
+    for (std::size_t i = 0; i <= stages; ++i) {
+      const Path row = i < stages ? Path{"tableau", k, "a", i} : Path{"tableau", k, "b"};
+      for (std::size_t j = 0; j < stages; ++j) {
+        draft.cells[i].push_back(
+            text.string(row / j).value_or(base::format_number(i < stages ? tableau.a[i][j] : tableau.b[j])));
+      }
+    }
+    drafts.push_back(std::move(draft));
+  }
+  return drafts;
+}
+
+DraftCheck check_draft(const MethodDraft& draft, const scene::Scene& scene) {
+  expr::NamedNumbers parameters;
+  for (const scene::Parameter& parameter : scene.parameters) parameters[parameter.name] = parameter.value;
+  if (draft.is_tableau()) return check_tableau(draft, parameters);
+
+  const std::vector<std::string> lines = lines_of(draft.step);
+  try {
+    integrators::Method method = integrators::typed_method(draft.name, lines, parameters);
+    if (scene.flow && method.needs_acceleration)
+      return {.mistake = "a flow has no v and no accelerations; use f(x, t)"};
+    return {std::move(method)};
+  } catch (const expr::StepError& error) {
+    std::size_t offset = error.offset;
+    for (std::size_t i = 0; i < error.line; ++i) offset += lines[i].size() + 1;
+    return {.mistake = "Line " + std::to_string(error.line + 1) + ": " + error.what(),
+            .offset = offset,
+            .length = error.length};
+  }
+}
+
+std::optional<Path> path_of_method(const scene::Scene& scene, std::string_view name) {
+  for (std::size_t i = 0; i < scene.methods.size(); ++i) {
+    if (integrators::same_id(scene.methods[i].name, name)) return Path{"method", i};
+  }
+  for (std::size_t i = 0; i < scene.tableaus.size(); ++i) {
+    if (integrators::same_id(scene.tableaus[i].name, name)) return Path{"tableau", i};
+  }
+  return std::nullopt;
+}
+
+std::string text_with_method(const scene::Document& document, const MethodDraft& draft, bool replaces) {
+  std::vector<Value> rows;
+  for (const std::string& line : lines_of(draft.step)) rows.push_back(Value::text(line));
+  for (const std::vector<std::string>& row : draft.cells) {
+    std::vector<Value> values(row.size());
+    std::ranges::transform(row, values.begin(), value_of_cell);
+    rows.push_back(Value::list(values));
+  }
+  std::vector<scene::Entry> entries{{"name", Value::text(draft.name)}};
+  if (draft.is_tableau()) {
+    entries.insert(entries.end(), {{"a", Value::lines({rows.begin(), rows.end() - 1})}, {"b", rows.back()}});
+  } else {
+    entries.push_back({"step", Value::lines(rows)});
+  }
+
+  scene::Draft text(document.text());
+  if (const std::optional<Path> path = path_of_method(document.scene(), draft.name); path && replaces) {
+    for (const scene::Entry& entry : entries) text.set(*path / entry.key, entry.value);
+  } else {
+    text.append({draft.is_tableau() ? "tableau" : "method"}, entries);
+  }
+  return text.text();
+}
+
+}  // namespace phasebox::ui

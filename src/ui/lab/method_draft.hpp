@@ -1,0 +1,54 @@
+#pragma once
+
+// A method of one's own as it is being typed. Nothing here needs a window.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "integrators/method.hpp"
+#include "scene/document.hpp"
+#include "scene/edit_draft.hpp"
+
+namespace phasebox::ui {
+
+struct MethodDraft {
+  std::string name;
+  std::string step;                             ///< A typed method's lines.
+  std::vector<std::vector<std::string>> cells;  ///< A tableau's rows of a, then b; empty for a typed method.
+
+  bool is_tableau() const { return !cells.empty(); }
+  std::size_t stages() const { return cells.size() - 1; }
+  void set_stages(std::size_t count);
+
+  bool operator==(const MethodDraft&) const = default;
+};
+
+struct MethodTemplate {
+  std::string title;
+  MethodDraft draft;
+};
+
+/// Those that can run this scene, with names that it does not use yet.
+std::vector<MethodTemplate> method_templates(const scene::Scene& scene);
+
+/// The document's own methods, as its text spells them.
+std::vector<MethodDraft> own_methods(const scene::Document& document);
+
+struct DraftCheck {
+  std::optional<integrators::Method> method;  ///< If there is no mistake.
+  std::string mistake;
+  std::size_t offset = 0;  ///< In MethodDraft::step, as is the length.
+  std::size_t length = 0;
+  std::optional<std::pair<std::size_t, std::size_t>> cell;
+};
+
+DraftCheck check_draft(const MethodDraft& draft, const scene::Scene& scene);
+
+/// Where the scene's file has the method of this name.
+std::optional<scene::Path> path_of_method(const scene::Scene& scene, std::string_view name);
+
+/// The document's text with the method added, or changed if `replaces`.
+std::string text_with_method(const scene::Document& document, const MethodDraft& draft, bool replaces);
+
+}  // namespace phasebox::ui

@@ -1,0 +1,266 @@
+// A method is checked and measured at every key, but reaches the scene only when it is sent into the race.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "sim/open.hpp"
+#include "sim/runner.hpp"
+#include "ui/lab/lab.hpp"
+#include "ui/lab/method_draft.hpp"
+#include "ui/panels/panels.hpp"
+#include "ui/widgets.hpp"
+
+namespace phasebox::ui {
+namespace {
+
+using scene::LabPanel;
+
+constexpr std::size_t most_stages_added = 8;
+
+class MethodEditor {
+ public:
+  explicit MethodEditor(Workspace& ws) : ws_(ws) {}
+
+  bool open() const { return ws_.view.panel == LabPanel::method; }
+
+  void show() {
+    ws_.view.panel = LabPanel::method;
+    follow_document();
+    if (!path_of_method(ws_.scene(), ws_.lane().settings.method) || draft_.name == ws_.lane().settings.method)
+      return;
+    if (const MethodDraft* own = find_own(ws_.lane().settings.method)) take(*own, true);
+  }
+
+  void draw() {
+    follow_document();
+    select_new_lane();
+    if (title_bar("Write a method")) ws_.view.panel = LabPanel::none;
+    draw_chooser();
+    if (draft_.is_tableau()) {
+      draw_tableau();
+    } else {
+      const int lines =
+          static_cast<int>(std::clamp<std::ptrdiff_t>(std::ranges::count(draft_.step, '\n') + 2, 6, 16));
+      FieldOptions options{.lines = lines, .font = Font::code};
+      if (!check_.method) options.mistake = Mistake{check_.mistake, check_.offset, check_.length};
+      if (text_field("Step", draft_.step, "The update, one assignment a line", options).changed) check();
+    }
+    if (check_.method) draw_findings(*check_.method);
+    draw_buttons();
+    paragraph(refusal_, Font::small, theme().danger);
+    note(draft_.is_tableau()
+             ? "Row i says where stage i is probed: kᵢ = f(u + h Σ aᵢⱼ kⱼ). Row b gives the step, u + h Σ bᵢ "
+               "kᵢ. "
+               "Anything on or above the diagonal makes the method implicit. Fractions such as 1/3 are exact."
+             : "The lines run from top to bottom. x and v are whole vectors; h, t and the parameters are "
+               "numbers. "
+               "a(x, v, t) gives the acceleration, and stands alone on the right of its line. Or use f(x, "
+               "t), and x is "
+               "the whole state.");
+    if (ws_.scene().view.panel == LabPanel::method) {
+      callout(ws_.scene().title, ws_.scene().about + "\n" + ws_.scene().try_this, theme().accent);
+    }
+  }
+
+ private:
+  const MethodDraft* find_own(std::string_view name) const {
+    const auto found = std::ranges::find(own_, name, &MethodDraft::name);
+    return found == own_.end() ? nullptr : &*found;
+  }
+
+  void check() {
+    check_ = check_draft(draft_, ws_.scene());
+    refusal_.clear();
+  }
+
+  void take(const MethodDraft& draft, bool in_scene) {
+    draft_ = draft;
+    in_scene_ = in_scene;
+    check();
+  }
+
+  /// Undo or a reload may change the method under the editor. What has been typed since is kept.
+  void follow_document() {
+    if (scene_ == ws_.frame().scene) return;
+    scene_ = ws_.frame().scene;
+    const MethodDraft* before = in_scene_ ? find_own(draft_.name) : nullptr;
+    const bool untouched = before != nullptr && *before == draft_;
+    own_ = own_methods(ws_.frame().setup.document);
+    const MethodDraft* now = in_scene_ ? find_own(draft_.name) : nullptr;
+    if (std::exchange(file_, ws_.frame().setup.document.file()) != ws_.frame().setup.document.file()) {
+      take(own_.empty() ? method_templates(*scene_).front().draft : own_.front(), !own_.empty());
+    } else {
+      take(untouched && now != nullptr ? *now : draft_, now != nullptr);
+    }
+  }
+
+  void draw_chooser() {
+    const float width = share_of_line(2);
+    if (in_scene_) {
+      std::vector<std::string> names(own_.size());
+      std::ranges::transform(own_, names.begin(), &MethodDraft::name);
+      auto index = static_cast<std::size_t>(std::ranges::find(names, draft_.name) - names.begin());
+      if (index == names.size()) names.push_back(draft_.name);
+      if (choice("Method", index, names, "This scene's own methods", width) && index < own_.size())
+        take(own_[index], true);
+    } else if (text_field("Method name", draft_.name, "What the method will be called",
+                          {.width = width, .font = Font::strong})
+                   .changed) {
+      check();
+    }
+    ImGui::SameLine();
+    if (!begin_menu("templates", button("Templates", "Start a new method from a known one",
+                                        {.width = width, .shown = "New from a template…"})))
+      return;
+    for (const MethodTemplate& each : method_templates(ws_.scene())) {
+      if (menu_item(each.title)) take(each.draft, false);
+    }
+    for (const MethodDraft& own : own_) {
+      if (!in_scene_ && menu_item("Back to " + own.name)) take(own, true);
+    }
+    ImGui::EndPopup();
+  }
+
+  void draw_tableau() {
+    const std::size_t stages = draft_.stages();
+    const float margin = px(26);
+    const float gap = px(3);
+    const float width =
+        std::max((ImGui::GetContentRegionAvail().x - margin) / static_cast<float>(stages) - gap, px(34));
+    bool changed = false;
+    for (std::size_t i = 0; i <= stages; ++i) {
+      if (i == stages) ImGui::Separator();
+      const std::string row = i < stages ? fmt::format("a{}", i + 1) : "b";
+      draw_text(vec(ImGui::GetCursorScreenPos()) + glm::vec2(0, ImGui::GetStyle().FramePadding.y), row,
+                theme().muted);
+      ImGui::SetCursorPosX(ImGui::GetCursorPosX() + margin);
+      for (std::size_t j = 0; j < stages; ++j) {
+        if (j > 0) ImGui::SameLine(0, gap);
+        FieldOptions options{.width = width, .font = Font::code, .hint = "0"};
+        changed = text_field(fmt::format("{} {}", row, j + 1), draft_.cells[i][j],
+                             "A number or an expression, such as 2/3", options)
+                      .changed ||
+                  changed;
+        if (check_.cell == std::pair(i, j)) {
+          ImGui::GetWindowDrawList()->AddRect(im(item_area().min), im(item_area().max), theme().danger, px(6),
+                                              0, px(1.6F));
+        }
+      }
+    }
+    paragraph(check_.mistake, Font::small, theme().danger);
+    const WithFont font(Font::small);
+    const bool more =
+        button("Add a stage", "One more row and column", {.enabled = stages < most_stages_added});
+    ImGui::SameLine();
+    const bool fewer = button("Remove a stage", "Drop the last row and column", {.enabled = stages > 1});
+    if (more || fewer) draft_.set_stages(more ? stages + 1 : stages - 1);
+    if (changed || more || fewer) check();
+  }
+
+  static void draw_findings(const integrators::Method& method) {
+    const std::string title =
+        method.order == 0 ? "It does not converge" : fmt::format("Order {}", method.order);
+    callout(title + (method.implicit ? ", implicit"
+                                     : fmt::format(", {} evaluation{} a step", method.evaluations,
+                                                   method.evaluations == 1 ? "" : "s")),
+            method.expect, method.order == 0 ? theme().warning : theme().good);
+    name_item("Findings: " + title);
+  }
+
+  void draw_buttons() {
+    const float width = share_of_line(2);
+    const bool keyed = ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_Enter);
+    const bool pressed =
+        button("Race it", "Put it in the scene, give it a lane and start again  (Ctrl+Enter)",
+               {.width = width, .on = check_.method.has_value(), .enabled = check_.method.has_value()});
+    if ((pressed || keyed) && check_.method) race();
+    ImGui::SameLine();
+    if (button("Delete method", "Take it out of the scene",
+               {.width = width, .enabled = in_scene_, .shown = "Delete"}))
+      erase();
+  }
+
+  std::optional<std::size_t> lane_of(const std::string& name) const {
+    for (std::size_t i = 0; i < ws_.frame().lanes.size(); ++i) {
+      if (ws_.frame().lanes[i].method->id == name) return i;
+    }
+    return std::nullopt;
+  }
+
+  bool edit(const std::string& what, const std::function<std::string(const scene::Document&)>& new_text) {
+    try {
+      const scene::Document document = ws_.document();
+      const std::string text = new_text(document);
+      if (text != document.text()) ws_.edit(sim::checked_document(text, document.file()), what);
+      return true;
+    } catch (const scene::Error& error) {
+      refusal_ = error.problems().front().message;
+    } catch (const std::exception& error) {
+      refusal_ = error.what();
+    }
+    return false;
+  }
+
+  void race() {
+    draft_.name = base::plain_text(draft_.name);
+    if (!edit("Write " + draft_.name,
+              [&](const scene::Document& document) { return text_with_method(document, draft_, in_scene_); }))
+      return;
+    in_scene_ = true;
+    if (!lane_of(draft_.name) && awaited_ != draft_.name) add_lane(ws_, draft_.name);
+    awaited_ = draft_.name;
+    ws_.runner().reset();
+    ws_.play(true);
+    ws_.show_plot("stability");
+  }
+
+  void select_new_lane() {
+    if (const std::optional<std::size_t> lane = lane_of(awaited_)) {
+      ws_.selected_lane = *lane;
+      awaited_.clear();
+    }
+  }
+
+  void erase() {
+    if (lane_of(draft_.name)) {
+      refusal_ = "A lane is running it. Remove that lane first, or switch its method.";
+      return;
+    }
+    edit("Delete " + draft_.name, [&](const scene::Document& document) {
+      scene::Draft text(document.text());
+      if (const auto path = path_of_method(document.scene(), draft_.name)) text.remove(*path);
+      return text.text();
+    });
+  }
+
+  Workspace& ws_;
+  std::shared_ptr<const scene::Scene> scene_;
+  std::optional<std::string> file_;
+  std::vector<MethodDraft> own_;
+  MethodDraft draft_;
+  bool in_scene_ = false;
+  DraftCheck check_;
+  std::string refusal_;
+  std::string awaited_;  ///< The method whose lane is to be selected once it appears.
+};
+
+}  // namespace
+
+void install_method_editor(Workspace& ws) {
+  MethodEditor& editor = ws.keep<MethodEditor>(ws);
+  ws.parts.panels.push_back({.name = "Method editor",
+                             .width = 400,
+                             .visible = [&editor] { return editor.open(); },
+                             .draw = [&editor] { editor.draw(); },
+                             .when_presenting = true});
+  ws.parts.actions.push_back({.name = "Write a method",
+                              .menu = Menu::run,
+                              .group = 50,
+                              .shortcut = ImGuiKey_M,
+                              .tooltip = "Type a method or fill in a Butcher tableau, and race it",
+                              .run = [&editor] { editor.show(); }});
+}
+
+}  // namespace phasebox::ui
