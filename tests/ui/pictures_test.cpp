@@ -36,13 +36,13 @@ TEST(Camera, MapsBothWaysFlatAndTurned) {
   EXPECT_LT(glm::distance(glm::vec2(turned.matrix() * glm::vec4(5, 1, -2, 1)), {600, 100}), 1e-3);
 }
 
-TEST(Charts, EnergyEndsAtTheClockAndTurnsLogarithmicInABlowUp) {
+TEST(Charts, EnergyStopsAtTheClockAndTurnsLogarithmicInABlowUp) {
   const output::Chart early = chart_of("spiral", "energy", 1.05);
   EXPECT_FALSE(early.y.logarithmic);
   EXPECT_EQ(early.series[0].label, "Forward Euler");
-  EXPECT_NEAR(early.series[0].x.back(), 1.05, 1e-12);
-  EXPECT_NEAR(early.series[0].y.back(), std::pow(1.01, 10) * 1.005, 1e-12);
-  const output::Chart late = chart_of("spiral", "energy", 300);
+  EXPECT_NEAR(early.series[0].x.back(), 1, 1e-12);
+  EXPECT_NEAR(early.series[0].y.back(), std::pow(1.01, 10), 1e-12);
+  const output::Chart late = chart_of("spiral", "energy", 300.05);
   ASSERT_TRUE(late.y.logarithmic);
   EXPECT_LT(late.y.range->min, 1);
   EXPECT_GT(late.y.range->min, 1e-4);
@@ -63,7 +63,7 @@ TEST(Charts, TheLedgersLayersAddUpToTheStartingEnergy) {
 }
 
 TEST(Charts, ErrorAccelerationAndJerkAreTheKnownOnes) {
-  EXPECT_NEAR(chart_of("projectile", "error", 2, {.reference = true}).series[0].y.back(), 9.8 * 0.2, 1e-9);
+  EXPECT_NEAR(chart_of("projectile", "error", 2.01, {.reference = true}).series[0].y.back(), 9.8 * 0.2, 1e-9);
   EXPECT_EQ(chart_of("projectile", "acceleration", 1).y.label, "ball.ay");
   const output::Series jerk = chart_of("cliff", "jerk", 2).series[0];
   ASSERT_EQ(jerk.y.size(), 5);
@@ -72,7 +72,7 @@ TEST(Charts, ErrorAccelerationAndJerkAreTheKnownOnes) {
 }
 
 TEST(Charts, StepSizesShowTheRejectedTrialsAndCautionsTheirBand) {
-  const output::Chart steps = chart_of("two-walls", "step-size", 7.2);
+  const output::Chart steps = chart_of("two-walls", "step-size", 7.25);
   EXPECT_EQ(steps.series.at(1).y, (std::vector{1.0, 0.5}));  // From 950 to 1080 and to 1015.
   EXPECT_EQ(steps.series[0].y.back(), 0.25);
   const output::Chart caution = chart_of("two-walls", "cautions", 3);

@@ -32,21 +32,14 @@ Reading of_sample(std::function<double(const Sample&)> read) {
 
 double time_of(const Trace& trace, std::size_t i) { return trace.samples[i].t; }
 
-/// Fills a series up to the clock. A line's last piece ends part of the way through the step under way.
+/// Fills a series up to the clock.
 Series traced(Series series, const Trace& trace, double clock, const Reading& x, const Reading& y) {
   const std::size_t count = samples_until(trace, clock);
-  series.x.reserve(count + 1);
-  series.y.reserve(count + 1);
+  series.x.reserve(count);
+  series.y.reserve(count);
   for (std::size_t i = 0; i < count; ++i) {
     series.x.push_back(x(trace, i));
     series.y.push_back(y(trace, i));
-  }
-  if (count > 0 && count < trace.samples.size() && time_of(trace, count - 1) < clock) {
-    const double share =
-        (clock - time_of(trace, count - 1)) / (time_of(trace, count) - time_of(trace, count - 1));
-    series.x.push_back(std::lerp(series.x.back(), x(trace, count), share));
-    series.y.push_back(
-        std::lerp(series.y.back(), y(trace, count), series.kind == SeriesKind::stairs ? 1 : share));
   }
   return series;
 }
@@ -195,7 +188,7 @@ class Charter {
     const output::Range range = chart.y.range.value_or(extent(chart, &Series::y));
     const double margin = std::max(2 * threshold, 0.05 * (range.max - range.min));
     chart.y.range = {std::min(range.min, 0.0) - margin, std::max(range.max, 0.0) + margin};
-    chart.caption = all[which].name + ": a step may cross 0 only if it ends in the band";
+    chart.caption = all[which].name + ": cross 0 inside the band";
     return chart;
   }
 

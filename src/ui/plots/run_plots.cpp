@@ -29,8 +29,6 @@ std::string event_sentence(const sim::Event& event, const scene::Scene& scene) {
 }
 
 void draw_event_log(Workspace& ws) {
-  checkbox("Pause at each event", ws.pause_at_events,
-           "Stop the clock when a caution is crossed or something hits");
   const sim::Frame& frame = ws.frame();
   std::vector<std::pair<const sim::Event*, std::size_t>> rows;
   for (std::size_t lane = 0; lane < frame.lanes.size(); ++lane) {
@@ -44,6 +42,9 @@ void draw_event_log(Workspace& ws) {
     return note("Nothing has happened yet. Crossings of cautions, hits and collisions are listed here.");
   const WithFont font(Font::small);
   ImGui::BeginChild("log", {0, 0}, ImGuiChildFlags_NavFlattened);
+  const float line = ImGui::GetFontSize();
+  const bool wide = ImGui::GetContentRegionAvail().x > px(480);
+  const glm::vec2 size(ImGui::GetContentRegionAvail().x, wide ? line : 2 * line);
   ImGuiListClipper clipper;
   clipper.Begin(static_cast<int>(rows.size()));
   while (clipper.Step()) {
@@ -51,17 +52,19 @@ void draw_event_log(Workspace& ws) {
       const auto [event, lane] = rows[static_cast<std::size_t>(i)];
       const std::string sentence = event_sentence(*event, *frame.scene);
       ImGui::PushID(i);
-      const glm::vec2 size(ImGui::GetContentRegionAvail().x, ImGui::GetFontSize());
       if (hot_area(sentence, size, lane_name(frame, lane) + ": " + sentence + ". Click to go back there.")) {
         ws.play(false);
         ws.runner().seek(event->t);
       }
       ImGui::PopID();
       const glm::vec2 start = item_area().min;
-      draw_swatch(start + glm::vec2(0, size.y / 2), px(14), lane_look(frame.lanes[lane].style), false);
-      draw_text(start + glm::vec2(px(20), 0), number(event->t, 6) + " s", theme().muted, px(80));
-      draw_text(start + glm::vec2(px(102), 0), sentence,
-                ImGui::IsItemHovered() ? theme().accent : theme().text, size.x - px(102));
+      const std::string when = number(event->t, 6) + " s";
+      draw_swatch(start + glm::vec2(0, line / 2), px(14), lane_look(frame.lanes[lane].style), false);
+      draw_text(start + glm::vec2(px(20), 0), wide ? when : when + " · " + lane_name(frame, lane),
+                theme().muted, wide ? px(80) : size.x - px(20));
+      const glm::vec2 indent = wide ? glm::vec2(px(102), 0) : glm::vec2(px(20), line);
+      draw_text(start + indent, sentence, ImGui::IsItemHovered() ? theme().accent : theme().text,
+                size.x - indent.x);
     }
   }
   ImGui::EndChild();
@@ -76,20 +79,20 @@ class RunPlots {
         .name = plot.name, .title = plot.title, .tooltip = plot.tooltip, .pane = plot.of_particle ? 1 : 0};
     made.chart = [this, name = plot.name] {
       const ChartOptions options{theme().dark,     ws_.selected_lane,  axis_,
-                                 ws_.before.get(), ws_.view.reference, caution_};
+                                 ws_.before.get(), ws_.view.reference, caution()};
       return run_chart(name, ws_.frame(), options).value_or(output::Chart{});
     };
     if (plot.of_particle) made.available = [this] { return ws_.frame().focus.has_value(); };
-    if (plot.name == "cautions") {
-      made.available = [this] { return !ws_.scene().cautions.empty(); };
-      made.controls = [this] { choose_caution(); };
-    }
+    if (plot.name == "cautions") made.available = [this] { return !ws_.scene().cautions.empty(); };
     return made;
   }
 
   /// The scene's own plots come first among the tabs, as its author thought them worth a look.
   void follow_scene() {
-    if (loads_ != ws_.loads()) axis_.reset();
+    if (loads_ != ws_.loads()) {
+      axis_.reset();
+      caution_.reset();
+    }
     loads_ = ws_.loads();
     if (own_ == ws_.scene().plots) return;
     std::vector<PlotTab>& tabs = ws_.parts.plots;
@@ -109,18 +112,30 @@ class RunPlots {
     ImGui::Separator();
   }
 
+  void choose_caution(const PlotTab& shown) {
+    const std::vector<scene::Caution>& cautions = ws_.scene().cautions;
+    if (shown.name != "cautions" || cautions.size() < 2) return;
+    if (menu_item("The latest to be crossed", "Plot whichever caution acted last", {}, !caution_))
+      caution_.reset();
+    for (std::size_t i = 0; i < cautions.size(); ++i) {
+      if (menu_item(cautions[i].name, cautions[i].expression, {}, caution_ == i)) caution_ = i;
+    }
+    ImGui::Separator();
+  }
+
  private:
-  void choose_caution() {
-    std::vector<std::string> names;
-    for (const scene::Caution& caution : ws_.scene().cautions) names.push_back(caution.name);
-    if (caution_ >= names.size()) caution_ = 0;
-    const WithFont font(Font::small);
-    if (names.size() > 1) choice("Caution", caution_, names, "Which caution is plotted", px(220));
+  std::size_t caution() const {
+    if (caution_) return *caution_;
+    const std::vector<sim::RejectedTrial>& trials = ws_.lane().trace.rejected;
+    const auto latest = std::find_if(trials.rbegin(), trials.rend(), [](const sim::RejectedTrial& trial) {
+      return trial.cause == sim::Rejection::caution;
+    });
+    return latest == trials.rend() ? 0 : latest->caution;
   }
 
   Workspace& ws_;
   std::optional<int> axis_;
-  std::size_t caution_ = 0;
+  std::optional<std::size_t> caution_;
   std::uint64_t loads_ = 0;
   std::vector<scene::Plot> own_;
 };
@@ -153,7 +168,10 @@ void install_plots(Workspace& ws) {
                               .draw = [&ws] { draw_event_log(ws); }});
   }
   ws.parts.each_frame.emplace_back([&plots] { plots.follow_scene(); });
-  ws.parts.plot_menu.emplace_back([&plots](const PlotTab& tab) { plots.choose_axis(tab); });
+  ws.parts.plot_menu.emplace_back([&plots](const PlotTab& tab) {
+    plots.choose_axis(tab);
+    plots.choose_caution(tab);
+  });
   ws.parts.actions.push_back({.name = "Next plot",
                               .shortcut = ImGuiMod_Shift | ImGuiKey_Period,
                               .tooltip = "Show another plot in the first pane",

@@ -55,7 +55,7 @@ void paint_coil(Canvas& canvas, Vec3 from, Vec3 to, double rest_length, Color co
   const double length = glm::distance(a, b);
   const double strain = rest_length > 0 ? glm::distance(from, to) / rest_length - 1 : 0;
   if (!(length > 1) || !std::isfinite(strain)) return;
-  const auto tint = static_cast<float>(std::min(1.2 * std::abs(strain), 0.5));
+  const auto tint = static_cast<float>(std::min(0.8 * std::abs(strain), 0.35));
   const Pen pen{mixed(color, strain > 0 ? stretched_tint : squeezed_tint, tint), 1.4F};
   if (length < px(14) || length > 2e4) {
     canvas.stroke(a, b, pen);
@@ -186,7 +186,8 @@ struct LanePainter {
       if (!frame.shape->fixed[i] && area.contains(camera.to_screen(lane.positions[i]))) return;
     }
     const glm::dvec2 away = camera.project(focus) - glm::dvec2(area.center());
-    const glm::dvec2 half = glm::max(area.size() / 2.0F - px(12), 1.0F);
+    const glm::dvec2 half =
+        glm::max(area.size() / 2.0F - glm::vec2(px(12), px(canvas.lane() ? 32 : 12)), 1.0F);
     const double outside = std::max(std::abs(away.x) / half.x, std::abs(away.y) / half.y);
     if (!std::isfinite(outside)) return;
     const glm::dvec2 tip = glm::dvec2(area.center()) + away / outside;

@@ -145,6 +145,8 @@ void Stage::draw(Workspace& ws) {
   use_tool(ws, ImGui::IsItemHovered(), pane);
   ws.cameras = cameras_for(ws.frame(), ws.view, area);
 
+  if (ws.cameras.size() > 1)
+    ImGui::GetWindowDrawList()->AddRectFilled(im(area.min), im(area.max), theme().border);
   scene::View view = ws.view;
   view.rejected = view.rejected && !ws.replaying_trials;
   painter_.paint(*ImGui::GetWindowDrawList(), ws.cameras, ws.frame(), view,
