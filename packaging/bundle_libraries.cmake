@@ -1,7 +1,7 @@
 # Run at install time: copies the environment's libraries that the program needs. The system's own, the C
 # library and the GL driver among them, stay where they are.
 
-cmake_policy(VERSION 3.25)
+cmake_policy(VERSION 3.25...4.4)
 
 # These are opened by name while the program runs, so no list of dependencies shows them.
 file(GLOB opened_later

@@ -16,6 +16,9 @@ if(WIN32)
   set(library_folder bin)
 elseif(APPLE)
   set_target_properties(phasebox PROPERTIES INSTALL_RPATH @executable_path/../${library_folder})
+else()
+  # Not INSTALL_RPATH: CMake makes room for that with empty entries, and those search the current folder.
+  target_link_options(phasebox PRIVATE LINKER:-rpath,$ORIGIN/../${library_folder})
 endif()
 install(CODE "
   set(program [[$<TARGET_FILE:phasebox>]])

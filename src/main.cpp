@@ -1,4 +1,5 @@
 #include <cstdio>
+#include <cstdlib>
 #include <iostream>
 #include <string>
 #include <vector>
@@ -36,5 +37,10 @@ int wmain(int argc, wchar_t** argv) {
   return run(words);
 }
 #else
-int main(int argc, char** argv) { return run({argv + 1, argv + argc}); }
+int main(int argc, char** argv) {
+  // A packaged libX11 looks for its keyboard tables where it was built. Without them only ASCII can be typed.
+  constexpr const char* keyboard_tables = "/usr/share/X11/locale";
+  if (access(keyboard_tables, R_OK) == 0) setenv("XLOCALEDIR", keyboard_tables, 0);
+  return run({argv + 1, argv + argc});
+}
 #endif
