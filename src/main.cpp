@@ -13,6 +13,7 @@
 #include "app/app.hpp"
 #include "base/path.hpp"
 #include "cli/cli.hpp"
+#include "ui/export/drawing.hpp"
 
 namespace {
 
@@ -23,7 +24,8 @@ int run(const std::vector<std::string>& words) {
                  .show_progress = isatty(fileno(stderr)) != 0,
                  .open_window = app::run,
                  .shot = app::shot,
-                 .with_graphics = app::with_graphics};
+                 .with_graphics = app::with_graphics,
+                 .drawing = {ui::named_series, ui::exported_chart, ui::exported_picture}};
   return cli::run(words, host);
 }
 

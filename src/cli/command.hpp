@@ -84,5 +84,9 @@ Command simulate_command();
 Command sweep_command();
 Command converge_command();
 Command stability_command();
+Command plot_command();
+Command table_command();
+Command picture_command();
+Command animate_command();
 
 }  // namespace phasebox::cli

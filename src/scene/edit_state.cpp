@@ -117,11 +117,12 @@ void write_lane_tables(Draft& draft, const Path& list, const std::vector<Lane>& 
   defaults.method.clear();
   for (std::size_t i = 0; i < lanes.size(); ++i) {
     const std::vector<Change> changes = lane_changes(list / i, i < tables ? written[i] : defaults, lanes[i]);
-    std::vector<Entry> entries;
     if (i < tables) {
       draft.change(changes);
       continue;
     }
+    std::vector<Entry> entries;
+    entries.reserve(changes.size());
     for (const Change& change : changes) entries.push_back({change.path.back().key, change.value.value()});
     draft.append(list, entries);
   }
@@ -225,6 +226,7 @@ std::string text_with(const Document& document, const Settings& settings) {
 void write_slide(Draft& draft, const Document& document, std::size_t slide, const Settings& settings) {
   const Path path{"slide", slide};
   const Scene& scene = document.scene();
+  const std::optional<Value> pause = draft.get(path / "view" / "pause_at");
   for (const char* key : {"methods", "dt", "tolerance", "cautions", "lane", "parameters", "view"}) {
     draft.remove(path / key);
   }
@@ -244,6 +246,7 @@ void write_slide(Draft& draft, const Document& document, std::size_t slide, cons
     draft.set(path / "parameters" / parameter.name, Value::number(moved->second));
   }
   write_view(draft, path / "view", scene.view, settings.view);
+  if (pause) draft.set(path / "view" / "pause_at", *pause);
 }
 
 void start_from(Draft& draft, const Scene& scene, std::span<const Body> bodies,

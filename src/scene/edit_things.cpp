@@ -96,14 +96,13 @@ std::vector<Change> cut_references(const Draft& draft, const Renaming& names, st
   for (const Reference& reference : find_references(draft, names)) {
     const std::optional<Thing> user = thing_at(reference.path);
     const bool is_target = user && reference.path.size() == 4 && reference.path[2].key == "on";
-    if (is_target && ++targets_lost[*user] < draft.count(user->path() / "on")) {
-      changes.push_back({reference.path, std::nullopt});
-    } else if (user) {
-      gone.insert(*user);
-    } else if (reference.path.front().key == "flow") {
+    if (reference.path.front().key == "flow") {
       throw std::invalid_argument("the flow's expressions use it; change them first");
-    } else {
+    }
+    if (!user || (is_target && ++targets_lost[*user] < draft.count(user->path() / "on"))) {
       changes.push_back({reference.path, std::nullopt});
+    } else {
+      gone.insert(*user);
     }
   }
   return changes;
@@ -264,9 +263,9 @@ std::vector<Thing> duplicate(Draft& draft, const Scene& scene, std::span<const T
     }
   }
   for (auto& [force, targets] : new_targets) {
-    std::vector<std::string> all;
     const Path on = force.path() / "on";
-    for (std::size_t i = 0; i < draft.count(on); ++i) all.push_back(draft.string(on / i).value());
+    std::vector<std::string> all(draft.count(on));
+    for (std::size_t i = 0; i < all.size(); ++i) all[i] = draft.string(on / i).value();
     all.insert(all.end(), targets.begin(), targets.end());
     changes.push_back({on, Value::texts(all)});
   }

@@ -1,0 +1,214 @@
+// The commands that make something to hand in: a plot, a table, a picture or an animation.
+
+#include <algorithm>
+#include <chrono>
+
+#include "analysis/charts.hpp"
+#include "analysis/tables.hpp"
+#include "base/file.hpp"
+#include "base/text.hpp"
+#include "cli/command.hpp"
+#include "cli/progress_line.hpp"
+#include "output/chart_files.hpp"
+#include "output/film.hpp"
+#include "scene/particles.hpp"
+#include "scene/plot_names.hpp"
+#include "sim/sandbox.hpp"
+
+namespace phasebox::cli {
+namespace {
+
+using Words = std::vector<std::string_view>;
+
+Option theme_option(const char* by_default) {
+  return {"--theme", "light|dark", std::string("The background (default: ") + by_default + ")"};
+}
+
+Option size_option(const char* by_default) {
+  return {"--size", "WxH", std::string("In pixels (default: ") + by_default + ")"};
+}
+
+bool is_dark(const Arguments& arguments, bool by_default) {
+  return arguments.choice("--theme", Words{"light", "dark"}).value_or(by_default ? 1 : 0) == 1;
+}
+
+/// The name is checked before the run, which may be long.
+std::string output_path(const Arguments& arguments, const std::vector<std::string>& extensions) {
+  std::string path = *arguments.output("--out");
+  const std::string lower = base::lowercase(path);
+  if (std::none_of(extensions.begin(), extensions.end(),
+                   [&](const auto& end) { return lower.ends_with(end); })) {
+    refuse("--out", "the name must end with " + base::join(extensions, " or "));
+  }
+  return path;
+}
+
+sim::Watch watch_for(const scene::View& view) {
+  return {.reference = view.reference, .arrows = view.velocities || view.forces};
+}
+
+void advance(sim::Sandbox& sandbox, double until, const analysis::Progress& progress) {
+  using namespace std::chrono_literals;
+  while (!sandbox.advance(until, std::chrono::steady_clock::now() + 100ms)) {
+    progress.report(until > 0 ? sandbox.clock() / until : 0);
+  }
+}
+
+sim::Frame frame_at(const sim::Setup& setup, const sim::Watch& watch, double until, Host& host) {
+  ProgressLine line(host, "Running");
+  sim::Sandbox sandbox(setup);
+  sandbox.watch(watch);
+  advance(sandbox, until, line.progress());
+  return sandbox.frame();
+}
+
+analysis::Convergence convergence_of(const sim::Setup& setup, const Arguments& arguments, Host& host) {
+  if (arguments.until() == 0) refuse("--until", "must be greater than 0 to measure an error");
+  ProgressLine line(host, "Measuring");
+  return analysis::study_convergence(setup.document.scene_with(setup.parameters), setup.lanes,
+                                     {arguments.until(), arguments.integer("--levels", 2, 20).value_or(5)},
+                                     line.progress());
+}
+
+output::Chart chart_for(const std::string& name, const Arguments& arguments, Host& host) {
+  const sim::Setup setup = arguments.setup();
+  const scene::Scene& scene = setup.document.scene();
+  const bool dark = is_dark(arguments, false);
+  const auto lane = static_cast<std::size_t>(
+      arguments.integer("--lane", 1, static_cast<int>(setup.lanes.size())).value_or(1) - 1);
+
+  if (name == "stability" || name == "convergence" || name == "cost") {
+    const sim::Frame start = frame_at(setup, {}, 0, host);
+    std::vector<output::Series> looks;
+    for (std::size_t i = 0; i < start.lanes.size(); ++i)
+      looks.push_back(host.drawing.lane_series(start, i, dark));
+    if (name != "stability") {
+      const auto kind = name == "cost" ? analysis::ErrorPlot::cost : analysis::ErrorPlot::at_end;
+      return analysis::convergence_chart(convergence_of(setup, arguments, host), kind, looks);
+    }
+    output::Chart chart = analysis::stability_chart(*start.scene, setup.lanes[lane], looks[lane].color);
+    chart.title += " of " + looks[lane].label;
+    return chart;
+  }
+
+  std::vector<std::string> known(scene::builtin_plot_names.begin(), scene::builtin_plot_names.end());
+  std::erase(known, "events");
+  for (const scene::Plot& plot : scene.plots) known.push_back(plot.name);
+  if (std::find(known.begin(), known.end(), name) == known.end()) {
+    refuse("--plot", "unknown plot " + base::in_quotes(name) + "; choose from " + base::join(known));
+  }
+  sim::Watch watch{.reference = name == "error" || scene.view.reference};
+  if (const auto focus = arguments.text("--particle")) {
+    watch.focus = scene::find_particle(scene, *focus);
+    if (!watch.focus) refuse("--particle", "the scene has no particle " + base::in_quotes(*focus));
+  }
+  auto chart = host.drawing.run_chart(name, frame_at(setup, watch, arguments.until(), host), lane, dark);
+  if (!chart || chart->series.empty())
+    refuse("--plot", "this scene has nothing for " + base::in_quotes(name) + " to show");
+  return std::move(*chart);
+}
+
+void plot(const Arguments& arguments, Host& host) {
+  const std::string path = output_path(arguments, {".svg", ".png", ".csv"});
+  const auto [width, height] = arguments.size("--size").value_or(std::array{1600, 1000});
+  const output::Chart chart = chart_for(arguments.text("--plot").value_or("energy"), arguments, host);
+  base::write_file(path, output::chart_file(chart, path, {width, height, is_dark(arguments, false)}));
+}
+
+void table(const Arguments& arguments, Host& host) {
+  const std::string path = *arguments.output("--out");
+  const Words tables{"energy", "ledger", "error", "convergence"};
+  const std::size_t which = arguments.choice("--table", tables).value_or(0);
+  if (tables[which] == "convergence") {
+    return base::write_file(path, convergence_csv(convergence_of(arguments.setup(), arguments, host)));
+  }
+  const sim::Frame frame =
+      frame_at(arguments.setup(), {.reference = tables[which] == "error"}, arguments.until(), host);
+  base::write_file(path, run_csv(frame, static_cast<analysis::RunTable>(which)));
+}
+
+void picture(const Arguments& arguments, Host& host) {
+  const std::string path = output_path(arguments, {".png"});
+  const std::array size = arguments.size("--size").value_or(std::array{1920, 1080});
+  const sim::Setup setup = arguments.setup();
+  scene::View view = setup.document.scene().view;
+  const sim::Frame frame = frame_at(setup, watch_for(view), arguments.until(), host);
+  host.with_graphics(is_dark(arguments, true), [&] {
+    base::write_file(path, encode_png(host.drawing.picture(frame, view, size[0], size[1])));
+  });
+}
+
+void animate(const Arguments& arguments, Host& host) {
+  base::AtomicFile file(output_path(arguments, {".gif"}));
+  const std::array size = arguments.size("--size").value_or(std::array{640, 360});
+  const sim::Setup setup = arguments.setup();
+  scene::View view = setup.document.scene().view;
+  output::Film film({size[0], size[1], arguments.until(), arguments.positive("--speed").value_or(view.speed),
+                     arguments.integer("--fps", 1, 50).value_or(25)});
+  sim::Sandbox sandbox(setup);
+  sandbox.watch(watch_for(view));
+  ProgressLine line(host, "Filming");
+  host.with_graphics(is_dark(arguments, true), [&] {
+    while (!film.finished()) {
+      advance(sandbox, film.next_time(), line.progress().part(0, film.share_done()));
+      film.add(host.drawing.picture(sandbox.frame(), view, size[0], size[1]));
+      line.show(film.share_done());
+    }
+  });
+  file.write(film.finish());
+  file.commit();
+}
+
+Option levels_option() {
+  return {"--levels", "N", "How many step sizes a convergence study tries (default: 5)"};
+}
+
+}  // namespace
+
+Command plot_command() {
+  return {.name = "plot",
+          .summary = "Save a plot as SVG, PNG or CSV",
+          .options = {until_option(),
+                      {"--out", "FILE", "Where to save it; ends with .svg, .png or .csv", true},
+                      {"--plot", "NAME", "A built-in plot or one of the scene's (default: energy)"},
+                      {"--lane", "N", "Whose ledger or stability is shown (default: 1)"},
+                      {"--particle", "NAME", "Whose position, phase or acceleration is shown"},
+                      levels_option(),
+                      size_option("1600x1000"),
+                      theme_option("light")},
+          .run = plot};
+}
+
+Command table_command() {
+  return {.name = "table",
+          .summary = "Save the energy, the ledger, the error or the convergence as CSV",
+          .options = {until_option(),
+                      {"--out", "FILE.csv", "Where to save it", true},
+                      {"--table", "NAME", "energy (the default), ledger, error or convergence"},
+                      levels_option()},
+          .run = table};
+}
+
+Command picture_command() {
+  return {.name = "picture",
+          .summary = "Save a picture of the scene alone at time T",
+          .options = {until_option(),
+                      {"--out", "FILE.png", "Where to save it", true},
+                      size_option("1920x1080"),
+                      theme_option("dark")},
+          .run = picture};
+}
+
+Command animate_command() {
+  return {.name = "animate",
+          .summary = "Save the run as an animated GIF",
+          .options = {until_option(),
+                      {"--out", "FILE.gif", "Where to save it", true},
+                      {"--speed", "S", "The scene's seconds to one of the viewer's (default: the scene's)"},
+                      {"--fps", "N", "Frames a second (default: 25)"},
+                      size_option("640x360"),
+                      theme_option("dark")},
+          .run = animate};
+}
+
+}  // namespace phasebox::cli

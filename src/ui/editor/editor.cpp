@@ -1,0 +1,197 @@
+#include "ui/editor/editor.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "base/path.hpp"
+#include "scene/edit_things.hpp"
+#include "sim/methods.hpp"
+
+namespace phasebox::ui {
+namespace {
+
+std::optional<std::filesystem::path> file_of(const scene::Document& document) {
+  const std::filesystem::path path = base::to_path(document.file());
+  std::error_code error;
+  return std::filesystem::is_regular_file(path, error) ? std::optional(std::filesystem::absolute(path))
+                                                       : std::nullopt;
+}
+
+bool can_run(const scene::Scene& scene, const std::string& method) {
+  try {
+    sim::resolve_method(scene, method);
+    return true;
+  } catch (const std::invalid_argument&) {
+    return false;
+  }
+}
+
+template <class Named>
+const Named* find_named(const std::vector<Named>& all, const std::string& name) {
+  const auto found =
+      std::find_if(all.begin(), all.end(), [&](const Named& each) { return each.name == name; });
+  return found == all.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+Editor::Editor(Workspace& owner)
+    : workspace(owner),
+      document(owner.frame().setup.document, file_of(owner.frame().setup.document),
+               [this](const sim::Command& command) { send(std::get<sim::EditScene>(command).document); }),
+      sent_(document.document()) {}
+
+void Editor::load(const scene::Document& opened, std::optional<std::filesystem::path> path,
+                  std::optional<scene::View> view) {
+  document.open(opened, std::move(path));
+  selection.clear();
+  slide.reset();
+  run(sim::Setup(opened), view);
+}
+
+void Editor::run(const sim::Setup& setup, const std::optional<scene::View>& view) {
+  workspace.sliders.reset();
+  workspace.load(setup, view);
+  if (!view) first_view_.reset();
+  sent_ = setup.document;
+  sent_has_shown_ = false;
+}
+
+void Editor::send(const scene::Document& next) {
+  const sim::Setup& live = workspace.frame().setup;
+  const scene::Scene& before = sent_.scene();
+  const scene::Scene& after = next.scene();
+
+  // A value that was edited in the file takes its slider along.
+  std::vector<sim::Command> afterwards;
+  scene::ParameterValues values = live.parameters;
+  for (auto& [name, value] : values) {
+    const scene::Parameter* old = find_named(before.parameters, name);
+    const scene::Parameter* now = find_named(after.parameters, name);
+    if (old == nullptr || now == nullptr || old->value == now->value || value == now->value) continue;
+    value = now->value;
+    afterwards.emplace_back(sim::SetParameter{name, value});
+  }
+  for (const auto& [name, value] : live.thresholds) {
+    const scene::Caution* old = find_named(before.cautions, name);
+    const scene::Caution* now = find_named(after.cautions, name);
+    if (old == nullptr || now == nullptr || old->threshold == now->threshold || value == now->threshold)
+      continue;
+    afterwards.emplace_back(sim::SetThreshold{name, now->threshold});
+  }
+  if (live.contact_threshold && before.contacts.threshold != after.contacts.threshold) {
+    afterwards.emplace_back(sim::SetThreshold{std::nullopt, after.contacts.threshold});
+  }
+  if (!values.empty()) next.scene_with(values);
+
+  for (std::size_t i = 0; i < live.lanes.size(); ++i) {
+    scene::Lane lane = live.lanes[i];
+    if (!can_run(after, lane.method)) lane.method = scene::Lane{}.method;
+    if (before.contacts.mode != after.contacts.mode && lane.contacts == before.contacts.mode) {
+      lane.contacts = after.contacts.mode;
+    }
+    if (lane != live.lanes[i]) workspace.send(sim::ChangeLane{i, lane});
+  }
+  workspace.send(sim::EditScene{next});
+  for (sim::Command& command : afterwards) workspace.send(std::move(command));
+  sent_ = next;
+  sent_has_shown_ = false;
+}
+
+const scene::Scene& Editor::scene() const {
+  const scene::ParameterValues& parameters = workspace.frame().setup.parameters;
+  if (parameters.empty()) return document.document().scene();
+  if (!meaning_ || meaning_->version != document.version() || meaning_->parameters != parameters) {
+    try {
+      meaning_ = Meaning{document.version(), parameters, document.document().scene_with(parameters)};
+    } catch (const scene::Error&) {
+      return document.document().scene();  // The frame is still that of another scene.
+    }
+  }
+  return meaning_->scene;
+}
+
+scene::Settings Editor::settings() const {
+  const sim::Setup& live = workspace.frame().setup;
+  scene::Settings now{live.lanes, live.parameters, live.thresholds, live.contact_threshold, workspace.view};
+  now.view.equal_cost = live.equal_cost;
+
+  // What the window chose for want of the author's word is not a setting.
+  const scene::View& written = document.document().scene().view;
+  const scene::View& chosen = first_view_ ? *first_view_ : workspace.view;
+  if (std::tie(now.view.center, now.view.width, now.view.height) ==
+          std::tie(chosen.center, chosen.width, chosen.height) &&
+      !(written.center && written.width && written.height)) {
+    std::tie(now.view.center, now.view.width, now.view.height) =
+        std::tie(written.center, written.width, written.height);
+  }
+  if (written.plots.empty() && now.view.plots == chosen.plots) now.view.plots.clear();
+  return now;
+}
+
+void Editor::forget_missing() {
+  std::erase_if(selection, [&](scene::Thing thing) { return thing.index >= count_of(scene(), thing.kind); });
+  if (slide && *slide >= scene().slides.size()) slide.reset();
+}
+
+bool Editor::apply(const std::string& label, const OpenDocument::Edit& edit) {
+  const OpenDocument::Refusal refusal = document.apply(label, edit);
+  if (refusal) workspace.notify(label + " was not done: " + *refusal, Tone::error);
+  forget_missing();
+  return !refusal;
+}
+
+void Editor::undo() {
+  if (const auto refusal = document.undo()) workspace.notify("Cannot undo: " + *refusal, Tone::error);
+  forget_missing();
+}
+
+void Editor::redo() {
+  if (const auto refusal = document.redo()) workspace.notify("Cannot redo: " + *refusal, Tone::error);
+  forget_missing();
+}
+
+void Editor::add(const std::string& label, const std::function<scene::Thing(scene::Draft&)>& make) {
+  scene::Thing made;
+  if (apply(label, [&](scene::Draft& draft) { made = make(draft); })) selection = {made};
+}
+
+void Editor::erase(const std::vector<scene::Thing>& things) {
+  if (apply("Erase", [&](scene::Draft& draft) { scene::erase(draft, scene(), things); })) selection.clear();
+}
+
+bool Editor::is_selected(scene::Thing thing) const {
+  return std::find(selection.begin(), selection.end(), thing) != selection.end();
+}
+
+void Editor::update() {
+  forget_missing();
+  workspace.unsaved = document.dirty();
+
+  // A change made in the past drops the timeline's later edits from the run, but not from the document.
+  const sim::Frame& frame = workspace.frame();
+  if (&frame.setup.document.text() == &sent_.text()) {
+    sent_has_shown_ = true;
+    if (!first_view_ && !workspace.view.plots.empty()) first_view_ = workspace.view;
+  } else if (sent_has_shown_ && frame.clock >= frame.end) {
+    sent_has_shown_ = false;
+    workspace.send(sim::EditScene{sent_});
+  }
+}
+
+Editor& install_editor(Workspace& workspace) {
+  auto& editor = workspace.keep<Editor>(workspace);
+  workspace.document = [&editor] { return editor.document.document(); };
+  workspace.edit = [&editor](const scene::Document& edited, const std::string& what) {
+    editor.apply(what, [&](scene::Draft& draft) { draft = scene::Draft(edited.text()); });
+  };
+  workspace.parts.each_frame.emplace_back([&editor] { editor.update(); });
+  install_files(editor);
+  install_edit_menu(editor);
+  install_select_tool(editor);
+  install_building_tools(editor);
+  install_inspector(editor);
+  return editor;
+}
+
+}  // namespace phasebox::ui

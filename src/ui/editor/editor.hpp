@@ -1,0 +1,83 @@
+#pragma once
+
+// What the editor's tools, panels and menus share: the open document and the selection.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scene/edit_names.hpp"
+#include "scene/edit_state.hpp"
+#include "ui/editor/open_document.hpp"
+#include "ui/workspace.hpp"
+
+namespace phasebox::ui {
+
+class Editor {
+ public:
+  explicit Editor(Workspace& owner);
+  Editor(const Editor&) = delete;
+  Editor& operator=(const Editor&) = delete;
+
+  /// Opens another scene and runs it.
+  void load(const scene::Document& opened, std::optional<std::filesystem::path> path,
+            std::optional<scene::View> view = std::nullopt);
+
+  /// Runs the open document from its start.
+  void run(const sim::Setup& setup, const std::optional<scene::View>& view);
+
+  /// What the document means with the sliders where they are. Unlike the frame's scene it never lags an edit.
+  const scene::Scene& scene() const;
+
+  /// The sliders, lanes and camera as they are now.
+  scene::Settings settings() const;
+
+  /// OpenDocument's edits, with a refusal shown to the user. True if it was done.
+  bool apply(const std::string& label, const OpenDocument::Edit& edit);
+  void undo();
+  void redo();
+
+  /// Adds a thing and selects it.
+  void add(const std::string& label, const std::function<scene::Thing(scene::Draft&)>& make);
+  void erase(const std::vector<scene::Thing>& things);
+  bool is_selected(scene::Thing thing) const;
+
+  /// Call in every frame.
+  void update();
+
+  Workspace& workspace;
+  OpenDocument document;
+  std::vector<scene::Thing> selection;
+  std::optional<std::size_t> slide;  ///< The slide whose settings are live, if they are not the scene's own.
+  bool snapping = true;
+  bool inspecting = false;
+
+ private:
+  void send(const scene::Document& next);
+  void forget_missing();
+
+  scene::Document sent_;
+  bool sent_has_shown_ = true;
+  std::optional<scene::View> first_view_;  ///< The scene's view as the window completed it.
+
+  struct Meaning {
+    std::uint64_t version = 0;
+    scene::ParameterValues parameters;
+    scene::Scene scene;
+  };
+  mutable std::optional<Meaning> meaning_;
+};
+
+/// Adds the File and Edit menus, the tools and the inspector.
+Editor& install_editor(Workspace& workspace);
+
+void install_files(Editor& editor);
+void install_edit_menu(Editor& editor);
+void install_select_tool(Editor& editor);
+void install_building_tools(Editor& editor);
+void install_inspector(Editor& editor);
+
+/// Menu items that add each kind of thing.
+void draw_add_menu(Editor& editor);
+
+}  // namespace phasebox::ui

@@ -1,0 +1,189 @@
+// The inspector: the properties of what is selected, or else of the scene as a whole.
+
+#include <algorithm>
+#include <array>
+
+#include "scene/edit_things.hpp"
+#include "ui/editor/properties.hpp"
+#include "ui/widgets.hpp"
+
+namespace phasebox::ui {
+namespace {
+
+using scene::Draft;
+using scene::Kind;
+using scene::Thing;
+
+constexpr std::size_t most_listed = 100;
+
+std::string title_of(const scene::Scene& scene, Thing thing) {
+  std::string kind = kind_key(thing.kind);
+  kind.front() = static_cast<char>(kind.front() - 'a' + 'A');
+  const std::string name = name_of(scene, thing);
+  return kind + " " + (name.empty() ? std::to_string(thing.index + 1) : name);
+}
+
+class Inspector {
+ public:
+  explicit Inspector(Editor& editor) : editor_(editor), form_(editor) {}
+
+  void update() { form_.update(); }
+
+  void draw() {
+    const Named named("Inspector");
+    draw_header();
+    if (!editor_.selection.empty()) return draw_selection();
+
+    constexpr std::array pages{"World", "Sliders", "Things", "Text"};
+    const float width = share_of_line(pages.size());
+    for (std::size_t i = 0; i < pages.size(); ++i) {
+      if (i > 0) ImGui::SameLine();
+      constexpr std::array tips{"Gravity, drag and contacts", "The scene's parameters",
+                                "Everything in the scene, forces and variables included",
+                                "The title and the explanation"};
+      if (button(pages.at(i), tips.at(i), {.width = width, .on = page_ == i})) page_ = i;
+    }
+    if (page_ == 0) draw_world();
+    if (page_ == 1) draw_parameters();
+    if (page_ == 2) draw_things();
+    if (page_ == 3) form_.draw(properties_of(""), {{}});
+  }
+
+ private:
+  void draw_header() {
+    const std::vector<Thing>& selection = editor_.selection;
+    const std::string title = selection.empty()       ? "Scene"
+                              : selection.size() == 1 ? title_of(editor_.scene(), selection.front())
+                                                      : std::to_string(selection.size()) + " things";
+    const float side = ImGui::GetFrameHeight();
+    if (!selection.empty()) {
+      if (button("Scene", "Back to the scene as a whole", {.width = side, .shown = "‹"}))
+        editor_.selection.clear();
+      ImGui::SameLine();
+    }
+    const float room = ImGui::GetContentRegionAvail().x - side - ImGui::GetStyle().ItemSpacing.x;
+    {
+      const WithFont font(Font::strong);
+      draw_text(vec(ImGui::GetCursorScreenPos()) + glm::vec2(0, ImGui::GetStyle().FramePadding.y), title,
+                theme().text, room);
+    }
+    ImGui::Dummy({room, side});
+    ImGui::SameLine();
+    if (button("Close", "Close the inspector", {.width = side, .flat = true, .shown = "×"}))
+      editor_.inspecting = false;
+  }
+
+  void draw_selection() {
+    const std::vector<Thing> selection = editor_.selection;
+    std::map<Kind, std::vector<scene::Path>> by_kind;
+    for (const Thing thing : selection) by_kind[thing.kind].push_back(thing.path());
+    for (const auto& [kind, tables] : by_kind) {
+      std::vector<Property> properties =
+          properties_of(editor_.scene(), scene::thing_at(tables.front()).value());
+      if (selection.size() > 1) {
+        heading(std::to_string(tables.size()) + " × " + kind_key(kind));
+        std::erase_if(properties, [](const Property& property) {
+          const std::string_view key = property.key;
+          return key == "position" || key == "from" || key == "to" || key.starts_with("exact");
+        });
+      }
+      if (!show_exact_ && !editor_.document.source().has(tables.front() / "exact_position")) {
+        std::erase_if(properties, [](const Property& property) {
+          return std::string_view(property.key).starts_with("exact");
+        });
+      }
+      form_.draw(properties, tables);
+    }
+    ImGui::Dummy({0, px(4)});
+    const float width = share_of_line(2);
+    if (button("Duplicate", "Make a copy beside it", {.width = width}))
+      editor_.workspace.perform("Duplicate");
+    ImGui::SameLine();
+    if (button("Erase", "Erase it, and what depends on it", {.width = width})) editor_.erase(selection);
+    if (selection.size() == 1 && selection.front().kind == Kind::particle) {
+      checkbox("Exact solution", show_exact_, "Show the fields for the particle's true motion");
+    }
+  }
+
+  void draw_world() {
+    if (editor_.scene().flow) {
+      heading("Flow");
+      form_.draw(properties_of("flow"), {{"flow"}});
+      if (button("Remove the flow", "Let forces move the particles", {.width = -1})) {
+        editor_.apply("Remove the flow", [](Draft& draft) { draft.remove({"flow"}); });
+      }
+      return;
+    }
+    heading("Forces on everything");
+    form_.draw(properties_of("world"), {{"world"}});
+    heading("Contacts");
+    form_.draw(properties_of("contacts"), {{"contacts"}});
+    ImGui::Dummy({0, px(4)});
+    if (button("Make it a flow", "Let a field set the velocities, in place of gravity and drag",
+               {.width = -1})) {
+      editor_.apply("Make it a flow", [](Draft& draft) {
+        draft.change({{{"flow", "velocity"}, scene::Value::texts({"y", "-x"})}, {{"world"}, std::nullopt}});
+      });
+    }
+  }
+
+  void draw_parameters() {
+    note("A parameter is a slider. Type its name into any field that takes a number.");
+    if (button("Add parameter", "Add a slider", {.width = -1})) {
+      editor_.apply("Add parameter", [&](Draft& draft) { scene::add_parameter(draft, editor_.scene()); });
+    }
+    for (std::size_t i = 0; i < std::min(editor_.scene().parameters.size(), most_listed); ++i) {
+      const scene::Parameter parameter = editor_.document.document().scene().parameters[i];
+      const Named named(parameter.name);
+      ImGui::Separator();
+      // A new name takes the table with it, so the other fields must wait for the next frame.
+      const std::vector<Property> properties = properties_of("parameter");
+      const scene::Path table{"parameters", parameter.name};
+      form_.draw(std::span(properties).first(1), {table});
+      if (!editor_.document.source().has(table)) continue;
+      form_.draw(std::span(properties).subspan(1), {table});
+      ImGui::SameLine();
+      if (button("Erase", "Remove the slider; what uses it keeps its value", {.width = -1})) {
+        editor_.apply("Erase parameter",
+                      [&](Draft& draft) { scene::erase_parameter(draft, editor_.scene(), parameter); });
+      }
+    }
+  }
+
+  void draw_things() {
+    if (button("Add", "Add a force, a variable or anything else", {.width = -1, .shown = "+ Add"}))
+      ImGui::OpenPopup("add");
+    if (ImGui::BeginPopup("add")) {
+      draw_add_menu(editor_);
+      ImGui::EndPopup();
+    }
+    const scene::Scene& scene = editor_.scene();
+    for (const Kind kind : scene::all_kinds) {
+      const std::size_t count = count_of(scene, kind);
+      for (std::size_t i = 0; i < std::min(count, most_listed); ++i) {
+        if (menu_item(title_of(scene, {kind, i}), "Show its properties")) editor_.selection = {{kind, i}};
+      }
+      if (count > most_listed)
+        note("and " + std::to_string(count - most_listed) + " more; select them in the scene");
+    }
+  }
+
+  Editor& editor_;
+  Form form_;
+  std::size_t page_ = 0;
+  bool show_exact_ = false;
+};
+
+}  // namespace
+
+void install_inspector(Editor& editor) {
+  auto& inspector = editor.workspace.keep<Inspector>(editor);
+  Parts& parts = editor.workspace.parts;
+  parts.each_frame.emplace_back([&inspector] { inspector.update(); });
+  parts.panels.push_back({.name = "Inspector",
+                          .place = Place::side,
+                          .visible = [&editor] { return editor.inspecting; },
+                          .draw = [&inspector] { inspector.draw(); }});
+}
+
+}  // namespace phasebox::ui

@@ -1,0 +1,157 @@
+#include "ui/editor/recovery.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+
+#ifdef _WIN32
+#include <io.h>
+#include <share.h>
+#include <sys/stat.h>
+#else
+#include <sys/file.h>
+#include <unistd.h>
+#endif
+
+#include "base/file.hpp"
+#include "base/path.hpp"
+
+namespace phasebox::ui {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t most_recent_files = 10;
+
+/// A copy is the scene itself under this comment, so that it can also be opened by hand.
+constexpr std::string_view heading = "# Unsaved changes to: ";
+
+std::optional<std::string> read_if_possible(const fs::path& file) {
+  try {
+    return base::read_file(base::to_utf8(file));
+  } catch (const base::FileError&) {
+    return std::nullopt;
+  }
+}
+
+bool write_if_possible(const fs::path& file, std::string_view bytes) {
+  std::error_code ignored;
+  fs::create_directories(file.parent_path(), ignored);
+  try {
+    base::write_file(base::to_utf8(file), bytes);
+    return true;
+  } catch (const base::FileError&) {
+    return false;
+  }
+}
+
+fs::path lock_file(fs::path copy) { return copy.replace_extension(".lock"); }
+
+}  // namespace
+
+class Recovery::Lock {
+ public:
+  Lock(const Lock&) = delete;
+  Lock& operator=(const Lock&) = delete;
+
+#ifdef _WIN32
+  explicit Lock(const fs::path& file) {
+    held_ = _wsopen_s(&descriptor_, file.c_str(), _O_CREAT | _O_RDWR, _SH_DENYRW, _S_IREAD | _S_IWRITE) == 0;
+  }
+  ~Lock() {
+    if (held_) _close(descriptor_);
+  }
+#else
+  explicit Lock(const fs::path& file)
+      : descriptor_(open(file.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0600)),
+        held_(descriptor_ >= 0 && flock(descriptor_, LOCK_EX | LOCK_NB) == 0) {}
+  ~Lock() {
+    if (descriptor_ >= 0) close(descriptor_);
+  }
+#endif
+
+  bool held() const { return held_; }
+
+ private:
+  int descriptor_ = -1;
+  bool held_ = false;
+};
+
+Recovery::Recovery(const fs::path& folder)
+    : file_(folder / "unsaved" /
+            fmt::format("{:x}.toml", std::chrono::system_clock::now().time_since_epoch().count())) {}
+
+Recovery::Recovery(Recovery&&) noexcept = default;
+Recovery& Recovery::operator=(Recovery&&) noexcept = default;
+Recovery::~Recovery() = default;
+
+std::optional<Recovery> Recovery::left_behind(const fs::path& folder) {
+  std::vector<fs::path> copies;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder / "unsaved", error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    if (entry->path().extension() == ".toml") copies.push_back(entry->path());
+  }
+  std::sort(copies.rbegin(), copies.rend());
+  for (const fs::path& copy : copies) {
+    Recovery recovery(folder);
+    recovery.file_ = copy;
+    recovery.lock_ = std::make_unique<Lock>(lock_file(copy));
+    if (recovery.lock_->held() && recovery.read()) return recovery;
+  }
+  return std::nullopt;
+}
+
+bool Recovery::keep(const UnsavedWork& work) {
+  if (!lock_) {
+    std::error_code ignored;
+    fs::create_directories(file_.parent_path(), ignored);
+    lock_ = std::make_unique<Lock>(lock_file(file_));
+  }
+  std::string path = work.path ? base::to_utf8(*work.path) : "";
+  if (path.find('\n') != std::string::npos) path.clear();
+  return write_if_possible(file_, std::string(heading) + path + "\n" + work.text);
+}
+
+std::optional<UnsavedWork> Recovery::read() const {
+  const std::optional<std::string> bytes = read_if_possible(file_);
+  const std::size_t line_break = bytes ? bytes->find('\n') : std::string::npos;
+  if (line_break == std::string::npos || !bytes->starts_with(heading)) return std::nullopt;
+  UnsavedWork work{bytes->substr(line_break + 1)};
+  if (line_break > heading.size())
+    work.path = base::to_path(bytes->substr(heading.size(), line_break - heading.size()));
+  return work;
+}
+
+void Recovery::discard() {
+  if (!lock_) return;
+  std::error_code ignored;
+  fs::remove(file_, ignored);
+  lock_.reset();
+  fs::remove(lock_file(file_), ignored);
+}
+
+std::vector<fs::path> recent_files(const fs::path& folder) {
+  const std::string list = read_if_possible(folder / "recent.txt").value_or("");
+  std::vector<fs::path> files;
+  for (std::size_t at = 0; at < list.size() && files.size() < most_recent_files;) {
+    const std::size_t end = std::min(list.find('\n', at), list.size());
+    const fs::path file = base::to_path(list.substr(at, end - at));
+    std::error_code ignored;
+    if (file.is_absolute() && fs::is_regular_file(file, ignored)) files.push_back(file);
+    at = end + 1;
+  }
+  return files;
+}
+
+void note_recent_file(const fs::path& folder, const fs::path& file) {
+  std::string list = base::to_utf8(file) + "\n";
+  for (const fs::path& other : recent_files(folder)) {
+    if (other != file) list += base::to_utf8(other) + "\n";
+  }
+  write_if_possible(folder / "recent.txt", list);
+}
+
+}  // namespace phasebox::ui

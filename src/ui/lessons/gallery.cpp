@@ -1,0 +1,192 @@
+// The built-in scenes by topic. Each thumbnail is a picture of a real run, made when the gallery is first
+// opened.
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cstring>
+#include <future>
+
+#include "base/text.hpp"
+#include "sim/open.hpp"
+#include "sim/sandbox.hpp"
+#include "ui/lessons/lessons.hpp"
+#include "ui/snapshot.hpp"
+#include "ui/widgets.hpp"
+#include "ui/workspace.hpp"
+
+namespace phasebox::ui {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::array topics{"Lessons", "First steps", "Methods",  "Stability",
+                            "Energy",  "Cautions",    "Contacts", "Large scenes"};
+constexpr int thumbnail_width = 256;
+constexpr int thumbnail_height = 144;
+
+std::ptrdiff_t shelf_of(const scene::Document& document) {
+  return std::find(topics.begin(), topics.end(), document.scene().topic) - topics.begin();
+}
+
+/// The scene a few seconds in; a large one gets as far as it can in a moment.
+sim::Frame early_frame(const scene::Document& document) {
+  const scene::View& view = document.scene().view;
+  sim::Sandbox sandbox{sim::Setup(document)};
+  const double moment = view.pause_at.value_or(0) > 0 ? *view.pause_at : 8 * view.speed;
+  sandbox.advance(moment, std::chrono::steady_clock::now() + 400ms);
+  return sandbox.frame();
+}
+
+/// The font atlas keeps the pixels, which spares this code a texture's upkeep.
+ImFontAtlasRectId add_to_atlas(const output::Image& image) {
+  ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
+  ImFontAtlasRect place;
+  const ImFontAtlasRectId id = atlas.AddCustomRect(image.width, image.height, &place);
+  if (id == ImFontAtlasRectId_Invalid) return id;
+  for (int y = 0; y < image.height; ++y) {
+    auto* row = static_cast<std::uint8_t*>(atlas.TexData->GetPixelsAt(place.x, place.y + y));
+    std::memcpy(row, &image.pixels[std::size_t{4} * y * image.width], std::size_t{4} * image.width);
+    for (int x = 0; x < image.width; ++x) row[4 * x + 3] = 255;
+  }
+  return id;
+}
+
+class Gallery {
+ public:
+  explicit Gallery(Workspace& workspace) : workspace_(workspace) {}
+
+  bool busy() const { return open && making_.valid(); }
+
+  void draw() {
+    if (!open) return;
+    if (cards_.empty()) read_scenes();
+    make_thumbnails();
+    const glm::vec2 screen = vec(ImGui::GetMainViewport()->Size) / px(1);
+    if (!begin_dialog("Gallery", open, {std::min(screen.x - 80, 1400.0F), screen.y - 70})) return;
+    const Named named("Gallery");
+    if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
+    const bool entered =
+        text_field("Search", search_, "Words of a scene's title or text; Enter opens the first match",
+                   {.hint = "Search"})
+            .entered;
+
+    ImGui::BeginChild("cards", {0, 0}, ImGuiChildFlags_NavFlattened);
+    const int columns = std::max(1, static_cast<int>(ImGui::GetContentRegionAvail().x / px(190)));
+    const float width = share_of_line(columns);
+    std::ptrdiff_t shelf = -1;
+    int column = 0;
+    for (Card& card : cards_) {
+      card.seen = false;
+      if (!matches(card)) continue;
+      if (shelf != shelf_of(card.document)) {
+        shelf = shelf_of(card.document);
+        heading(card.document.scene().topic);
+        column = 0;
+      }
+      if (column++ % columns != 0) ImGui::SameLine();
+      if ((draw_card(card, width) || entered) && open) {
+        open = false;
+        workspace_.open(card.name);
+      }
+    }
+    ImGui::EndChild();
+    if (!open) ImGui::CloseCurrentPopup();
+    end_dialog();
+  }
+
+  bool open = false;
+
+ private:
+  struct Card {
+    std::string name;
+    scene::Document document;
+    ImFontAtlasRectId thumbnail = ImFontAtlasRectId_Invalid;
+    std::optional<bool> dark;  ///< The theme that the thumbnail was made in.
+    bool seen = false;
+  };
+
+  void read_scenes() {
+    for (const std::string& name : sim::builtin_scene_names())
+      cards_.push_back({name, sim::open_builtin(name)});
+    std::stable_sort(cards_.begin(), cards_.end(), [](const Card& a, const Card& b) {
+      return shelf_of(a.document) < shelf_of(b.document);
+    });
+  }
+
+  bool matches(const Card& card) const {
+    const scene::Scene& scene = card.document.scene();
+    return base::lowercase(card.name + ' ' + scene.title + ' ' + scene.topic + ' ' + scene.about)
+               .find(base::lowercase(base::trim(search_))) != std::string::npos;
+  }
+
+  /// One at a time, and only of the cards in view.
+  void make_thumbnails() {
+    if (making_.valid()) {
+      workspace_.wake();
+      if (making_.wait_for(0s) != std::future_status::ready) return;
+      Card& card = cards_[making_for_];
+      const float sharpness = std::clamp(px(1) * ImGui::GetIO().DisplayFramebufferScale.x, 1.0F, 2.0F);
+      const auto sharp = [&](int length) { return static_cast<int>(static_cast<float>(length) * sharpness); };
+      const output::Image image =
+          snapshot(making_.get(), card.document.scene().view,
+                   {sharp(thumbnail_width), sharp(thumbnail_height), 0.6F * sharpness, false});
+      if (card.thumbnail != ImFontAtlasRectId_Invalid) ImGui::GetIO().Fonts->RemoveCustomRect(card.thumbnail);
+      card.thumbnail = add_to_atlas(image);
+      card.dark = theme().dark;
+    }
+    const auto next = std::find_if(cards_.begin(), cards_.end(),
+                                   [](const Card& card) { return card.seen && card.dark != theme().dark; });
+    if (next == cards_.end()) return;
+    making_for_ = static_cast<std::size_t>(next - cards_.begin());
+    making_ = std::async(std::launch::async, early_frame, next->document);
+    workspace_.wake();
+  }
+
+  static bool draw_card(Card& card, float width) {
+    const scene::Scene& scene = card.document.scene();
+    const float height = width * thumbnail_height / thumbnail_width;
+    const glm::vec2 corner = vec(ImGui::GetCursorScreenPos());
+    const glm::vec2 size{width, height + px(30)};
+    const bool chosen = ImGui::InvisibleButton(card.name.c_str(), im(size), ImGuiButtonFlags_EnableNav);
+    name_item(card.name);
+    tooltip(scene.title + "\n\n" + scene.about);
+    card.seen = ImGui::IsItemVisible();
+    if (!card.seen) return chosen;
+
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const bool lit = ImGui::IsItemHovered() || (ImGui::IsItemFocused() && ImGui::GetIO().NavVisible);
+    list.AddRectFilled(im(corner), im(corner + size), lit ? theme().hover : theme().card, px(6));
+    if (ImFontAtlasRect place; card.dark && ImGui::GetIO().Fonts->GetCustomRect(card.thumbnail, &place)) {
+      list.AddImageRounded(ImGui::GetIO().Fonts->TexRef, im(corner), im(corner + glm::vec2(width, height)),
+                           place.uv0, place.uv1, IM_COL32_WHITE, px(6), ImDrawFlags_RoundCornersTop);
+    }
+    list.AddRect(im(corner), im(corner + size), lit ? theme().accent : theme().border, px(6));
+    const WithFont font(Font::small);
+    draw_text(corner + glm::vec2(px(8), height + px(7)), scene.title, theme().text, width - px(16));
+    return chosen;
+  }
+
+  Workspace& workspace_;
+  std::vector<Card> cards_;
+  std::string search_;
+  std::future<sim::Frame> making_;
+  std::size_t making_for_ = 0;
+};
+
+}  // namespace
+
+void install_gallery(Workspace& workspace) {
+  auto& gallery = workspace.keep<Gallery>(workspace);
+  workspace.parts.panels.push_back(
+      {.name = "Gallery", .place = Place::dialog, .draw = [&gallery] { gallery.draw(); }});
+  workspace.parts.busy.emplace_back([&gallery] { return gallery.busy(); });
+  workspace.parts.actions.push_back({.name = "Gallery...",
+                                     .menu = Menu::scenes,
+                                     .group = -1,
+                                     .shortcut = ImGuiMod_Ctrl | ImGuiKey_G,
+                                     .tooltip = "Browse the built-in scenes and lessons",
+                                     .run = [&gallery] { gallery.open = true; }});
+}
+
+}  // namespace phasebox::ui

@@ -1,0 +1,134 @@
+// Adding a slide from what the window shows, and editing it.
+
+#include <algorithm>
+
+#include "ui/editor/properties.hpp"
+#include "ui/lessons/slide_show.hpp"
+#include "ui/widgets.hpp"
+
+namespace phasebox::ui {
+namespace {
+
+using scene::Draft;
+using scene::Value;
+
+class SlideEditor {
+ public:
+  SlideEditor(Editor& editor, SlideShow& show) : editor_(editor), show_(show), form_(editor) {}
+
+  bool visible() const { return open && show_.current() != nullptr; }
+  void update() { form_.update(); }
+
+  /// The new slide comes after the one that is shown, or else last.
+  void add() {
+    const std::size_t place = editor_.slide ? *editor_.slide + 1 : show_.slides().size();
+    const bool done = editor_.apply("Add slide", [&](Draft& draft) {
+      std::size_t index =
+          draft.append({"slide"}, {{"title", Value::text("Slide " + std::to_string(place + 1))}});
+      for (; index > place; --index) draft.exchange({"slide"}, index, index - 1);
+      scene::write_slide(draft, editor_.document.document(), place, editor_.settings());
+    });
+    if (!done) return;
+    show_.show(place);
+    open = true;
+  }
+
+  void draw() {
+    const Named named("Slide");
+    const std::size_t index = *editor_.slide;
+    paragraph("Slide " + std::to_string(index + 1) + " of " + std::to_string(show_.slides().size()),
+              Font::strong);
+    const float width = share_of_line(4);
+    if (button("Earlier", "Move this slide up", {.width = width, .enabled = index > 0}))
+      return move_to(index - 1);
+    ImGui::SameLine();
+    if (button("Later", "Move this slide down",
+               {.width = width, .enabled = index + 1 < show_.slides().size()})) {
+      return move_to(index + 1);
+    }
+    ImGui::SameLine();
+    if (button("Delete", "Delete this slide", {.width = width})) return erase();
+    ImGui::SameLine();
+    if (button("Done", "Back to the slide as students see it", {.width = width, .on = true})) open = false;
+
+    form_.draw(properties_of("slide"), {{"slide", index}});
+    if (button("Pause at this time", "Stop the run where it is now", {.width = -1})) pause_here();
+    if (button("Take the present view",
+               "Give the slide the methods, dt, sliders' values, camera and plots as they are now",
+               {.width = -1})) {
+      editor_.apply("Update slide", [&](Draft& draft) {
+        scene::write_slide(draft, editor_.document.document(), index, editor_.settings());
+      });
+    }
+    draw_sliders(index);
+  }
+
+  bool open = false;
+
+ private:
+  void move_to(std::size_t index) {
+    if (editor_.apply("Move slide",
+                      [&](Draft& draft) { draft.exchange({"slide"}, *editor_.slide, index); })) {
+      editor_.slide = index;
+    }
+  }
+
+  void erase() {
+    const std::size_t index = *editor_.slide;
+    if (!editor_.apply("Delete slide", [&](Draft& draft) { draft.remove({"slide", index}); })) return;
+    show_.show(show_.slides().empty() ? std::nullopt
+                                      : std::optional(std::min(index, show_.slides().size() - 1)));
+  }
+
+  void pause_here() {
+    const Value time = Value::typed(number(editor_.workspace.frame().clock, 4));
+    editor_.apply("Set pause", [&](Draft& draft) { draft.set({"slide", *editor_.slide, "pause_at"}, time); });
+  }
+
+  void draw_sliders(std::size_t index) {
+    heading("Sliders to offer");
+    std::vector<std::string> all{"dt", "tolerance"};
+    for (const scene::Parameter& parameter : editor_.scene().parameters) all.push_back(parameter.name);
+    for (const scene::Caution& caution : editor_.scene().cautions) all.push_back(caution.name);
+    std::vector<std::string> offered = show_.slides()[index].sliders.value_or(all);
+    for (const std::string& name : all) {
+      bool on = std::find(offered.begin(), offered.end(), name) != offered.end();
+      if (!checkbox(name, on, "Show this slider while presenting")) continue;
+      std::erase(offered, name);
+      if (on) offered.push_back(name);
+      editor_.apply("Choose sliders",
+                    [&](Draft& draft) { draft.set({"slide", index, "sliders"}, Value::texts(offered)); });
+      editor_.workspace.sliders = offered;
+    }
+  }
+
+  Editor& editor_;
+  SlideShow& show_;
+  Form form_;
+};
+
+}  // namespace
+
+void install_slide_editor(Editor& editor, SlideShow& show) {
+  auto& panel = editor.workspace.keep<SlideEditor>(editor, show);
+  Parts& parts = editor.workspace.parts;
+  parts.each_frame.emplace_back([&panel] { panel.update(); });
+  parts.panels.push_back({.name = "Edit slide",
+                          .place = Place::side,
+                          .visible = [&panel] { return panel.visible(); },
+                          .draw = [&panel] { panel.draw(); }});
+  parts.actions.push_back({.name = "Add slide",
+                           .menu = Menu::edit,
+                           .group = 4,
+                           .tooltip = "Make a slide of the present methods, sliders, camera and plots",
+                           .run = [&panel] { panel.add(); }});
+  parts.actions.push_back({.name = "Edit slide",
+                           .menu = Menu::edit,
+                           .group = 4,
+                           .tooltip = "Change the words, the pause or the view of the slide that is shown",
+                           .enabled = [&show] { return show.current() != nullptr; },
+                           .checked = [&panel] { return panel.visible(); },
+                           .run = [&panel] { panel.open = !panel.open; }});
+}
+
+}  // namespace phasebox::ui
