@@ -92,8 +92,7 @@ std::string verdict_sentence(const Verdict& verdict) {
                                                                  growth_text(verdict.growth) + "."
                                                            : "Here the step fails.";
     if (!verdict.max_dt) return what;
-    return what + (*verdict.max_dt == 0 ? " No dt is small enough to stop that."
-                                        : " It is stable up to dt = " + limit + ".");
+    return what + (*verdict.max_dt == 0 ? " No dt is stable." : " It is stable up to dt = " + limit + ".");
   }
   if (verdict.max_dt == 0.0)
     return "Here a disturbance grows at any dt, though at this one too slowly to see.";

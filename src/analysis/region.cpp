@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "analysis/amplifier.hpp"
 #include "analysis/stability.hpp"
@@ -95,6 +96,41 @@ class Tracer {
   std::vector<double> xs_;
 };
 
+/// Joins pieces that share an end into lines, and adds each with its mirror image.
+void add_edge(StabilityRegion& region, const std::vector<Piece>& pieces) {
+  const auto key = [](Complex z) { return std::pair(z.real(), z.imag()); };
+  std::multimap<std::pair<double, double>, std::size_t> ends;
+  for (std::size_t i = 0; i < pieces.size(); ++i)
+    ends.insert({{key(pieces[i].from), i}, {key(pieces[i].to), i}});
+
+  std::vector<bool> used(pieces.size());
+  const auto extend = [&](std::vector<Complex>& line) {
+    const auto [first, last] = ends.equal_range(key(line.back()));
+    const auto next = std::find_if(first, last, [&](const auto& end) { return !used[end.second]; });
+    if (next == last) return false;
+    const Piece& piece = pieces[next->second];
+    used[next->second] = true;
+    line.push_back(piece.from == line.back() ? piece.to : piece.from);
+    return true;
+  };
+  for (const Piece& piece : pieces) {
+    std::vector<Complex> line{piece.from};
+    while (extend(line)) {
+    }
+    if (line.size() == 1) continue;
+    std::ranges::reverse(line);
+    while (extend(line)) {
+    }
+    line.emplace_back(std::nan(""), std::nan(""));
+    for (const double side : {1.0, -1.0}) {
+      for (const Complex z : line) {
+        region.edge_x.push_back(z.real());
+        region.edge_y.push_back(side * z.imag());
+      }
+    }
+  }
+}
+
 output::Box extent_of(const StabilityRegion& region) {
   output::Box extent{{-1, 1}, {-1, 1}};
   for (std::size_t i = 0; i < region.edge_x.size(); ++i) {
@@ -115,17 +151,13 @@ StabilityRegion stability_region(const integrators::Method& method, int correcti
   Tracer tracer(method, corrections);
   StabilityRegion region;
   const std::vector<double> ys = grid_lines();
+  std::vector<Piece> whole_edge;
   std::vector<bool> low = tracer.row_at(0);
   for (std::size_t j = 0; j + 1 < ys.size(); ++j) {
     progress.nth(j, ys.size()).report(0);
     std::vector<bool> high = tracer.row_at(ys[j + 1]);
     const std::vector<Piece> edge = tracer.edge_between({ys[j], ys[j + 1]}, low, high);
-    for (const auto& [from, to] : edge) {
-      for (const double side : {1.0, -1.0}) {
-        region.edge_x.insert(region.edge_x.end(), {from.real(), to.real(), std::nan("")});
-        region.edge_y.insert(region.edge_y.end(), {side * from.imag(), side * to.imag(), std::nan("")});
-      }
-    }
+    whole_edge.insert(whole_edge.end(), edge.begin(), edge.end());
     const auto level = [&](int strip) {
       return std::lerp(ys[j], ys[j + 1], static_cast<double>(strip) / strips_per_row);
     };
@@ -133,6 +165,7 @@ StabilityRegion stability_region(const integrators::Method& method, int correcti
       tracer.fill_strip({level(strip), level(strip + 1)}, edge, region.boxes);
     low = std::move(high);
   }
+  add_edge(region, whole_edge);
   region.extent = extent_of(region);
   return region;
 }

@@ -10,7 +10,7 @@ namespace phasebox::analysis {
 
 struct StabilityRegion {
   std::vector<output::Box> boxes;  ///< They fill it, out to ten million.
-  std::vector<double> edge_x;      ///< Short pieces of its edge, with a NaN after each.
+  std::vector<double> edge_x;      ///< The lines of its edge, with a NaN after each.
   std::vector<double> edge_y;
 
   /// The part of the plane where its shape is to be seen.

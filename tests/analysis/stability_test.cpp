@@ -190,8 +190,10 @@ TEST(Region, HasTheTextbookShapes) {
   const auto region = [](const char* id) { return stability_region(*integrators::find_builtin(id), 1); };
   const StabilityRegion euler = region("euler");
   EXPECT_NEAR(area_within(euler, 10), pi, 0.01);
-  for (std::size_t i = 0; i < euler.edge_x.size(); i += 3)
+  for (std::size_t i = 0; i < euler.edge_x.size(); ++i) {
+    if (std::isnan(euler.edge_x[i])) continue;
     EXPECT_NEAR(std::hypot(euler.edge_x[i] + 1, euler.edge_y[i]), 1, 1e-3);
+  }
   EXPECT_NEAR(area_within(region("backward-euler"), 10), 400 - pi, 0.01);
   EXPECT_NEAR(area_within(region("trapezoid"), 1000), 2e6, 10);
   EXPECT_NEAR(region("rk4").extent.x.min, -2.785, 1e-2);

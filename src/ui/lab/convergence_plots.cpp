@@ -1,6 +1,7 @@
 // Error against dt and against cost. One study, run in the background, feeds both plots.
 
 #include <algorithm>
+#include <cmath>
 
 #include "analysis/charts.hpp"
 #include "scene/particles.hpp"
@@ -87,8 +88,9 @@ class ConvergencePlots {
   Question question() const {
     Question question{ws_.frame().scene};
     for (const sim::LaneFrame& lane : ws_.frame().lanes) question.lanes.push_back(lane.settings);
-    question.until =
-        until_.value_or(usual_steps * std::ranges::max_element(question.lanes, {}, &scene::Lane::dt)->dt);
+    const double dt = std::ranges::max_element(question.lanes, {}, &scene::Lane::dt)->dt;
+    const double steps_shown = ws_.scene().view.pause_at.value_or(HUGE_VAL) / dt;
+    question.until = until_.value_or(dt * std::clamp(std::round(steps_shown), 2.0, usual_steps));
     return question;
   }
 

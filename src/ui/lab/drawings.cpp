@@ -66,7 +66,7 @@ void paint_contours(Canvas& canvas, const std::array<Post, 3>& posts) {
       ends[count++] =
           from.at + static_cast<float>((level - from.height) / (to.height - from.height)) * (to.at - from.at);
     }
-    canvas.stroke(ends[0], ends[1], {mixed(theme().canvas, theme().muted, 0.55F), 1});
+    canvas.stroke(ends[0], ends[1], {mixed(theme().canvas, theme().muted, 0.7F), 1});
   }
 }
 

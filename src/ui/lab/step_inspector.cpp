@@ -72,8 +72,8 @@ void draw_readings(const std::vector<analysis::Reading>& readings) {
     draw_text(at, reading.name, theme().muted, first);
     for (int i = 0; i < (reading.vector ? columns : 1); ++i) {
       const double value = reading.vector ? (*reading.vector)[i] : reading.number;
-      draw_text(at + glm::vec2(first + static_cast<float>(i) * width, 0), number(value, deep ? 6 : 8),
-                theme().text, width);
+      draw_text(at + glm::vec2(first + static_cast<float>(i) * width, 0), number(value, 6), theme().text,
+                width);
     }
     ImGui::SetCursorScreenPos({at.x, at.y + ImGui::GetFontSize() + px(2)});
   }
@@ -141,6 +141,7 @@ class StepInspector {
   void draw() {
     if (title_bar("Inside one step")) ws_.view.panel = LabPanel::none;
     if (!open()) return;
+    if (!asked_by_user_) paragraph(ws_.scene().about, Font::small);
     draw_buttons();
     if (ws_.playing()) return note("Pause to look inside the next step.");
     if (!inspection_ || (!current() && !busy())) {
@@ -167,8 +168,7 @@ class StepInspector {
                      lane_name(ws_.frame(), ws_.selected_lane),
                      scene::particle_name(*inspection_->moment.scene, inspection_->moment.particle)));
     if (has_events(ws_.scene())) note("This is the trial step, before any caution or contact cuts it short.");
-    if (!asked_by_user_)
-      callout(ws_.scene().title, ws_.scene().about + "\n" + ws_.scene().try_this, theme().accent);
+    if (!asked_by_user_) callout("Try it", ws_.scene().try_this, theme().accent);
   }
 
  private:

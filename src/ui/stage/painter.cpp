@@ -247,7 +247,7 @@ struct Painter::Cache {
     canvas.box(canvas.camera().area(), theme().canvas);
     if (view.grid) paint_grid(canvas, view, options.labels);
     if (options.labels && (view.orbit || !view.grid)) paint_scale_bar(canvas);
-    if (!field.empty()) {
+    if (!field.empty() && !view.landscape && !view.rectangles) {
       paint_field(canvas, [&](Vec3 at) {
         return Vec3(field[0](at, clock), field[1](at, clock), field[2](at, clock));
       });
