@@ -27,7 +27,7 @@ jobs:
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update
-          sudo apt-get install -y --no-install-recommends xvfb xauth xdotool libgl1-mesa-dri libglx-mesa0 libegl-mesa0 fonts-wqy-microhei
+          sudo apt-get install -y --no-install-recommends xvfb xauth xdotool libgl1-mesa-dri libglx-mesa0 libegl-mesa0
       - name: Test
         if: runner.os == 'Linux'
         run: ./run test
