@@ -74,7 +74,7 @@ const Panel* Shell::side_panel() {
   return latest;
 }
 
-void Shell::draw_explanation() {
+void Shell::draw_story_or_slide() {
   const bool told = std::any_of(ws_.parts.panels.begin(), ws_.parts.panels.end(), [](const Panel& panel) {
     return panel.place == Place::story && holds(panel.visible);
   });
@@ -83,10 +83,19 @@ void Shell::draw_explanation() {
   } else {
     draw_story(ws_);
   }
-  if (ws_.presenting) return;
-  draw_method_card(ws_);
-  draw_panels(ws_, Place::method);
-  if (!ws_.lane().settings.mystery) note(ws_.lane().method->expect);
+}
+
+void Shell::draw_explanation(Rect area) {
+  // The method's buttons stay in view, at the foot, however long the text above them is.
+  const float foot = area.max.y - buttons_height_;
+  region("story " + std::to_string(ws_.loads()), {area.min, {area.max.x, foot}}, {14, 14}, 0, [&] {
+    draw_story_or_slide();
+    draw_method_card(ws_);
+  });
+  region("method", {{area.min.x, foot}, area.max}, {14, 8}, unscrolled, [&] {
+    draw_panels(ws_, Place::method);
+    buttons_height_ = std::round(ImGui::GetCursorPosY() + px(3));
+  });
 }
 
 void Shell::draw_plots(Rect area) {
@@ -125,8 +134,9 @@ void Shell::draw_working(Rect area) {
   const float wanted = std::max(settings.right_width, side != nullptr ? side->width : 0);
   const float right = std::round(size.x - std::min(px(wanted), (side != nullptr ? 0.42F : 0.32F) * size.x));
   const float low = std::round(size.y - settings.plots_share * (size.y - top));
-  // A side panel needs the height more than the plots need the width.
-  const float right_foot = side != nullptr ? size.y : low;
+  // The right column gives up its foot only to a third plot.
+  const bool tall = side != nullptr || Panes::settle(ws_) < Panes::most;
+  const float right_foot = tall ? size.y : low;
 
   region("top", {{0, 0}, {size.x, top}}, {14, 10}, unscrolled,
          [&] { draw_top_bar(ws_, playback_.lagging()); });
@@ -135,10 +145,13 @@ void Shell::draw_working(Rect area) {
     draw_controls(ws_);
   });
   region("stage", {{left, top + 1}, {right, low}}, {0, 0}, unscrolled, [&] { stage_.draw(ws_); });
-  region(side != nullptr ? side->name : "story " + std::to_string(ws_.loads()),
-         {{right + gap(), top + 1}, {size.x, right_foot}}, {14, 14}, 0,
-         [&] { side != nullptr ? side->draw() : draw_explanation(); });
-  const float plots_end = side != nullptr ? right : size.x;
+  const Rect column{{right + gap(), top + 1}, {size.x, right_foot}};
+  if (side != nullptr) {
+    region(side->name, column, {14, 14}, 0, side->draw);
+  } else {
+    draw_explanation(column);
+  }
+  const float plots_end = tall ? right : size.x;
   draw_plots({{left + gap(), low + gap()}, {plots_end - gap(), size.y - px(3)}});
 
   rule({0, top}, {size.x, top});
@@ -165,7 +178,7 @@ void Shell::draw_presenting(Rect area) {
   region("story", {{right, 0}, {size.x, low}}, {20, 14}, 0, [&] {
     draw_transport(ws_);
     if (side != nullptr && side->when_presenting) return side->draw();
-    draw_explanation();
+    draw_story_or_slide();
     draw_controls(ws_);
   });
   draw_plots({{right + px(8), low}, size - px(6)});

@@ -22,7 +22,8 @@ class Shell {
 
  private:
   const Panel* side_panel();
-  void draw_explanation();
+  void draw_story_or_slide();
+  void draw_explanation(Rect area);
   void draw_working(Rect area);
   void draw_plots(Rect area);
   void draw_presenting(Rect area);
@@ -31,6 +32,7 @@ class Shell {
   Playback playback_;
   Stage stage_;
   Panes panes_;
+  float buttons_height_ = 50;
   std::vector<std::string> sides_;  ///< The visible side panels, in the order in which they appeared.
 };
 

@@ -82,8 +82,10 @@ void draw_card(Workspace& ws, std::size_t index) {
   if (index == ws.selected_lane) list.AddRect(im(card.min), im(card.max), look.color, px(8), 0, px(1.3F));
   draw_swatch(card.min + glm::vec2(px(10), std::round(px(18))), px(32), look);
   {
-    const WithFont font(Font::strong);
-    draw_text(card.min + glm::vec2(px(51), px(9)), name, theme().text, size.x - px(51 + 54));
+    const float room = size.x - px(51 + 54);
+    const WithFont usual(Font::strong);
+    const WithFont fitted(text_size(name).x > room ? Font::heading : Font::strong);
+    draw_text(card.min + glm::vec2(px(51), px(18) - ImGui::GetFontSize() / 2), name, theme().text, room);
   }
   {
     const WithFont font(Font::tiny);
@@ -190,7 +192,8 @@ void draw_method_card(const Workspace& ws) {
       size = larger;
   }
   paragraph(method.formula, size, theme().dark ? color : mixed(color, theme().text, 0.2F));
-  std::string facts = kind_of(method) + (method.implicit ? "" : " · explicit");
+  std::string facts = kind_of(method);
+  if (!method.implicit && !method.symplectic && !method.adaptive()) facts += " · explicit";
   if (!method.implicit && method.evaluations > 0) {
     facts += " · " + std::to_string(method.evaluations) +
              (method.evaluations == 1 ? " evaluation a step" : " evaluations a step");
@@ -198,6 +201,7 @@ void draw_method_card(const Workspace& ws) {
   facts[0] = static_cast<char>(facts[0] - 'a' + 'A');
   note(facts);
   paragraph(ws.method_remark);
+  note(method.expect);
 }
 
 }  // namespace phasebox::ui

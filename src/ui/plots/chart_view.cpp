@@ -23,18 +23,25 @@ Color ink(std::optional<output::Color> color, double opacity = 1) {
   return faded(color ? from_rgb(*color) : theme().text, static_cast<float>(opacity));
 }
 
-void set_up_axis(ImAxis axis, const char* label, bool logarithmic, const output::Scale& scale,
-                 float ticks_wanted, output::Range& limits) {
+void set_up_axis(ImAxis axis, const char* label, bool logarithmic, const output::Scale& scale, float length,
+                 output::Range& limits) {
   ImPlot::SetupAxis(axis, label,
                     ImPlotAxisFlags_NoMenus | ImPlotAxisFlags_NoSideSwitch | ImPlotAxisFlags_NoInitialFit);
   ImPlot::SetupAxisScale(axis, logarithmic ? ImPlotScale_Log10 : ImPlotScale_Linear);
   ImPlot::SetupAxisLinks(axis, &limits.min, &limits.max);
-  const std::vector<output::Tick> ticks = scale.ticks(std::max(ticks_wanted, 2.5F));
+  const std::vector<output::Tick> ticks =
+      scale.ticks(std::max(length / px(axis == ImAxis_X1 ? 62 : 32), 2.5F));
   std::vector<double> values;
   std::vector<const char*> labels;
+  double taken = -1e9;
   for (const output::Tick& tick : ticks) {
+    // A label that would touch the one before is left out.
+    const double middle = scale.share(tick.value) * length;
+    const double half = text_size(tick.label)[axis == ImAxis_X1 ? 0 : 1] / 2 + px(axis == ImAxis_X1 ? 3 : 0);
+    const bool room = middle - half > taken;
+    if (room) taken = middle + half;
     values.push_back(tick.value);
-    labels.push_back(tick.label.c_str());
+    labels.push_back(room ? tick.label.c_str() : "");
   }
   ImPlot::SetupAxisTicks(axis, values.data(), static_cast<int>(values.size()), labels.data());
 }
@@ -282,9 +289,9 @@ void ChartView::draw(Chart chart, bool legend, const std::function<void()>& over
           ImPlotFlags_NoTitle | ImPlotFlags_NoLegend | ImPlotFlags_NoMenus | ImPlotFlags_NoFrame)) {
     // ImPlot would hide the rest of a label from a "##" on, and one longer than the axis would spill over.
     const bool named = chart.y.label.find("##") == std::string::npos && text_size(chart.y.label).x < height;
-    set_up_axis(ImAxis_X1, nullptr, chart.x.logarithmic, x, size_.x / px(62), limits.x);
+    set_up_axis(ImAxis_X1, nullptr, chart.x.logarithmic, x, size_.x, limits.x);
     set_up_axis(ImAxis_Y1, named && !chart.y.label.empty() ? chart.y.label.c_str() : nullptr,
-                chart.y.logarithmic, y, size_.y / px(32), limits.y);
+                chart.y.logarithmic, y, size_.y, limits.y);
     area = {vec(ImPlot::GetPlotPos()), vec(ImPlot::GetPlotPos()) + vec(ImPlot::GetPlotSize())};
     size_ = glm::max(area.size(), 1.0F);
     name_area("Plot", area);

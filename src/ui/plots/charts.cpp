@@ -215,7 +215,7 @@ class Charter {
     };
     Chart chart =
         against_time("Jerk", std::string("jerk along ") + "xyz"[axis()], read, false, SeriesKind::stairs);
-    chart.caption = "the change of acceleration over each step, divided by the step";
+    chart.caption = "change of acceleration ÷ step";
     keep_readable(chart, chart.y, &Series::y);
     return chart;
   }

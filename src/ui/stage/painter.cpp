@@ -178,6 +178,7 @@ struct LanePainter {
     const Vec3 focus = lane.positions[*frame.focus];
     if (area.contains(camera.to_screen(focus))) {
       const float clearance = std::min(drawn_radius(*frame.focus), 60.0F) + 7;
+      canvas.keep_clear(Rect{camera.to_screen(focus), camera.to_screen(focus)}.grown(px(clearance - 7)));
       if (!alone) canvas.label(focus, name, look.color, font, clearance);
       return;
     }
