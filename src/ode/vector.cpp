@@ -1,24 +1,116 @@
 #include "ode/vector.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <numeric>
 
+#include "base/parallel.hpp"
+
+// Highway compiles this file once for each instruction set, and picks one when the program runs.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ode/vector.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace phasebox::ode::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// These take whole packs from `begin` on, and return where they stopped. There is no fused multiply-add: it
+/// would make results depend on the processor.
+std::size_t combine_packs(double* out, const Term* terms, std::size_t count, std::size_t begin,
+                          std::size_t end) {
+  const hn::ScalableTag<double> tag;
+  const std::size_t width = hn::Lanes(tag);
+  std::size_t i = begin;
+  for (; i + 2 * width <= end; i += 2 * width) {
+    const auto term = [&](std::size_t k, std::size_t at) HWY_ATTR {
+      return hn::Mul(hn::Set(tag, terms[k].weight), hn::LoadU(tag, terms[k].values + at));
+    };
+    auto first = term(count - 1, i);
+    auto second = term(count - 1, i + width);
+    for (std::size_t k = count - 1; k-- > 0;) {
+      first = hn::Add(first, term(k, i));
+      second = hn::Add(second, term(k, i + width));
+    }
+    hn::StoreU(first, tag, out + i);
+    hn::StoreU(second, tag, out + i + width);
+  }
+  return i;
+}
+
+std::size_t max_norm_packs(const double* values, std::size_t begin, std::size_t end, double& result) {
+  // Without its sign, a double's bits order as its magnitude does, with NaN above all.
+  const hn::ScalableTag<double> tag;
+  const hn::RebindToSigned<decltype(tag)> bits;
+  auto largest = hn::Zero(bits);
+  std::size_t i = begin;
+  for (; i + hn::Lanes(tag) <= end; i += hn::Lanes(tag)) {
+    largest = hn::Max(largest, hn::BitCast(bits, hn::Abs(hn::LoadU(tag, values + i))));
+  }
+  result = hwy::BitCastScalar<double>(hn::ReduceMax(bits, largest));
+  return i;
+}
+
+}  // namespace
+}  // namespace phasebox::ode::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
 namespace phasebox::ode {
+namespace {
 
-void combine(Span out, std::span<const Term> terms) {
-  for (std::size_t i = 0; i < out.size(); ++i) {
+HWY_EXPORT(combine_packs);
+HWY_EXPORT(max_norm_packs);
+
+/// Enough work to be worth handing to another thread.
+constexpr std::size_t piece = 32'768;
+
+/// Too short to be worth vector instructions.
+constexpr std::size_t short_vector = 24;
+
+inline void combine_one_by_one(double* out, std::span<const Term> terms, std::size_t begin, std::size_t end) {
+  for (std::size_t i = begin; i < end; ++i) {
     double sum = terms.back().weight * terms.back().values[i];
     for (std::size_t k = terms.size() - 1; k-- > 0;) sum += terms[k].weight * terms[k].values[i];
     out[i] = sum;
   }
 }
 
-double max_norm(ConstSpan values) {
-  double largest = 0;
-  for (const double value : values) {
-    if (std::isnan(value)) return value;
-    largest = std::fmax(largest, std::abs(value));
+}  // namespace
+
+void combine(Span out, std::span<const Term> terms) {
+  if (out.size() <= short_vector) {
+    combine_one_by_one(out.data(), terms, 0, out.size());
+    return;
   }
-  return largest;
+  base::parallel_pieces(out.size(), piece, [&](std::size_t begin, std::size_t end) {
+    const std::size_t done =
+        HWY_DYNAMIC_DISPATCH(combine_packs)(out.data(), terms.data(), terms.size(), begin, end);
+    combine_one_by_one(out.data(), terms, done, end);
+  });
+}
+
+double max_norm(ConstSpan values) {
+  const auto larger = [](double a, double b) { return std::isnan(a) || a > std::abs(b) ? a : std::abs(b); };
+  const auto of_piece = [&](std::size_t begin, std::size_t end) {
+    double largest = 0;
+    if (end - begin > short_vector)
+      begin = HWY_DYNAMIC_DISPATCH(max_norm_packs)(values.data(), begin, end, largest);
+    for (std::size_t i = begin; i < end; ++i) largest = larger(largest, values[i]);
+    return largest;
+  };
+  if (values.size() <= 4 * piece) return of_piece(0, values.size());
+
+  std::array<double, 16> parts{};
+  const std::size_t part = values.size() / parts.size() + 1;
+  base::parallel_pieces(values.size(), part, [&](std::size_t begin, std::size_t end) {
+    parts[begin / part] = of_piece(begin, end);
+  });
+  return std::accumulate(parts.begin(), parts.end(), 0.0, larger);
 }
 
 }  // namespace phasebox::ode
+#endif

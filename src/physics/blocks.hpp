@@ -73,7 +73,10 @@ Vec3 differentiate(const Function& function, double& variable) {
   constexpr double cube_root_of_epsilon = 6e-6;
   constexpr double smallest_scale = 1e-2;
   const double middle = variable;
-  const double step = cube_root_of_epsilon * std::max(std::abs(middle), smallest_scale);
+  // Far from the origin a function may still vary on a small scale, as sin does, so the step lags behind.
+  const double size = std::abs(middle);
+  const double step =
+      cube_root_of_epsilon * std::max({smallest_scale, std::min(size, std::sqrt(size)), 1e-4 * size});
   const auto sample = [&](double at) {
     variable = at;
     const Vec3 value = function();

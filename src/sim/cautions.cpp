@@ -78,8 +78,7 @@ void Cautions::inspect_motion(const Moment& end, const std::optional<Curve>& cur
     crossings_.push_back({i, values_[i], track.crossed_from, close_enough});
   }
   for (Crossing& crossing : crossings_) {
-    crossing.was_heading_back =
-        crossing.close_enough && heading_to(crossing.caution, crossing.from_side, end);
+    crossing.was_heading_back = heading_to(crossing.caution, crossing.from_side, end);
   }
 }
 

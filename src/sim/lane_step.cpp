@@ -21,7 +21,7 @@ namespace {
 
 constexpr int most_halvings = 40;
 constexpr double largest_value = 1e100;
-constexpr std::uint64_t most_trials_without_headway = 250'000;
+constexpr std::uint64_t most_trials_without_headway = 1'000'000;
 
 bool bounded(ode::ConstSpan values) { return ode::max_norm(values) <= largest_value; }
 
@@ -129,6 +129,10 @@ Lane::Verdict Lane::integrate(Trial& trial) {
   state_.counts.evaluations += equation_.evaluations() - evaluations;
   dynamics_.forget_slope();
 
+  if (outcome.failure != nullptr && state_.support.freeze_curved()) {
+    disturb();
+    return integrate(trial);
+  }
   if (method_.adaptive()) {
     const double error = outcome.failure != nullptr ? std::numeric_limits<double>::infinity() : outcome.error;
     const double proposal = ode::next_step_size(trial.h, error, method_.estimate_order);
@@ -163,7 +167,7 @@ Lane::Verdict Lane::meet_walls(Trial& trial) {
   }
   if (dynamics_.exchanges_energy()) trial.exchange = ledger_.over(trial_curve(trial));
   if (sweeps) {
-    contacts_->sweep(state_.u, next_, state_.t, trial.h, aftermath_);
+    contacts_->sweep(state_.u, next_, state_.t, trial.h, state_.support, aftermath_);
     next_slope_known_ = next_slope_known_ && !aftermath_.disturbed;
   }
   return Verdict::accept;

@@ -25,28 +25,55 @@ void Contacts::leave_walls(Points x, std::uint32_t particle) {
   for (int round = 0; round < most_rounds; ++round) {
     own_walls_.clear();
     geometry_.touching_walls(particle, x[particle], own_walls_);
-    if (!separate(own_walls_, x)) return;
+    if (separate(own_walls_, x) == 0) return;
   }
 }
 
-/// The smallest shifts, weighted by mass, that undo an island's overlaps. Returns false if it has none.
-bool Contacts::separate(Island island, Points x) {
+/// Undoes an island's overlaps, and returns the depth of the deepest.
+double Contacts::separate(Island island, Points x) {
   double deepest = 0;
-  for (const Contact& contact : island) deepest = std::max(deepest, -contact.gap);
-  if (deepest <= geometry_.slop() / 4) return false;
+  double total = 0;
+  for (const Contact& contact : island) {
+    deepest = std::max(deepest, -contact.gap);
+    total += std::max(0.0, -contact.gap);
+  }
+  if (deepest <= geometry_.slop() / 4) return 0;
 
+  // The smallest shifts that do it, weighted by mass, if the surfaces were flat.
   const Points shifts(shifts_);
   solver_.apply(island, Kind::push_only, [](const Contact& contact) { return contact.gap; }, shifts);
-  // Squeezed between nearly parallel surfaces, the way out would seem to be miles off.
-  const double furthest = 8 * deepest * static_cast<double>(island.size());
   list_particles(island, particles_);
+  // Squeezed between nearly parallel surfaces, the way out would seem to be miles off.
+  const double furthest = (island.front().is_pair() ? 2 : 100) * total;
+  const bool believable =
+      std::ranges::all_of(particles_, [&](auto i) { return glm::length(shifts[i]) <= furthest; }) &&
+      std::ranges::all_of(island, [&](const Contact& contact) {
+        const Vec3 shift = contact.relative(shifts);
+        return contact.shape == Contact::Shape::face ||
+               glm::length(glm::cross(shift, contact.normal)) <= contact.reach / 10;
+      });
+  if (!believable) nudge_apart(island, x);
+
   for (const std::uint32_t i : particles_) {
-    const double distance = glm::length(shifts[i]);
-    if (distance > 0) move(x, i, x[i] + std::min(1.0, furthest / distance) * shifts[i]);
+    move(x, i, x[i] + shifts[i]);
     shifts.set(i, Vec3(0));
   }
   for (Contact& contact : island) contact.measure(contact.relative(x));
-  return true;
+  return deepest;
+}
+
+/// Finds the shifts one contact at a time, following the surfaces as they curve. Slower to finish, but it
+/// never goes far wrong.
+void Contacts::nudge_apart(Island island, ConstPoints x) {
+  constexpr int sweeps = 30;
+  const Points shifts(shifts_);
+  for (const std::uint32_t i : particles_) shifts.set(i, Vec3(0));
+  for (int sweep = 0; sweep < sweeps; ++sweep) {
+    for (Contact& contact : island) {
+      contact.measure(contact.relative(x) + contact.relative(shifts));
+      if (contact.gap < 0) contact.push(-contact.gap / contact.response(), shifts);
+    }
+  }
 }
 
 void Contacts::clear_overlaps(ode::Vector& u, bool pairs) {
@@ -58,7 +85,7 @@ void Contacts::clear_overlaps(ode::Vector& u, bool pairs) {
   for (int round = 0; pairs && round < most_rounds; ++round) {
     geometry_.touching(x, touching_);
     pairs = false;
-    for (const Island island : islands_.find(touching_, x.size())) pairs = separate(island, x) || pairs;
+    for (const Island island : islands_.find(touching_, x.size())) pairs = separate(island, x) > 0 || pairs;
   }
 }
 
@@ -90,29 +117,44 @@ void Contacts::recall_forces(const Support& support) {
   }
 }
 
+/// Returns true if it pushed a crowd apart by enough to make new contacts.
+bool Contacts::collide(ode::Vector& u, double t, double h, bool forced, Aftermath& out) {
+  const Points v = velocities(u);
+  bool jostled = false;
+  for (const Island island : islands_.islands()) {
+    const bool found_late = mode_ == scene::ContactMode::naive ||
+                            (mode_ == scene::ContactMode::swept && island.front().is_pair());
+    if (forced) impacts_.weigh(island, v, Points(accelerations_), geometry_.band(), found_late ? h : 0);
+    impacts_.resolve(island, v, t, out);
+    const double overlap = separate(island, positions(u));
+    out.disturbed = out.disturbed || overlap > 0;
+    jostled = jostled || (overlap > geometry_.band() && island.size() > 1 && island.front().is_pair());
+  }
+  return jostled;
+}
+
 void Contacts::settle(ode::Vector& u, double t, double h, Support& support, Aftermath& out) {
   const Points x = positions(u);
   const Points v = velocities(u);
   const Points a(accelerations_);
   geometry_.touching(x, touching_);
   if (touching_.empty() && support.empty()) return;
-  recall_forces(support);
-  const std::vector<Island>& islands = islands_.find(touching_, x.size());
-
   dynamics_.free_acceleration(x, v, t, a);
   const bool forced = ode::max_norm(accelerations_) > 0;
-  for (const Island island : islands) {
-    const bool found_late = mode_ == scene::ContactMode::naive ||
-                            (mode_ == scene::ContactMode::swept && island.front().is_pair());
-    if (forced) impacts_.weigh(island, v, a, geometry_.band(), found_late ? h : 0);
-    impacts_.resolve(island, v, t, out);
-    out.disturbed = separate(island, x) || out.disturbed;
+
+  // A pile must know all its contacts to bear its weight. A gas can leave new ones to the next step.
+  constexpr int most_rounds = 6;
+  for (int round = 1;; ++round) {
+    recall_forces(support);
+    islands_.find(touching_, x.size());
+    if (!collide(u, t, h, forced, out) || !forced || round == most_rounds) break;
+    geometry_.touching(x, touching_);
   }
 
   Support next;
   if (forced) {
     if (out.disturbed) dynamics_.free_acceleration(x, v, t, a);
-    for (const Island island : islands) {
+    for (const Island island : islands_.islands()) {
       Cluster cluster = rest_.choose(island, v, a, h);
       if (!cluster.particles.empty()) next.clusters.push_back(std::move(cluster));
     }

@@ -27,16 +27,25 @@ class Contacts {
 
   /// Bounces each particle off the walls in its path from `from` to `to`, and carries it on for the rest of
   /// the step.
-  void sweep(const ode::Vector& from, ode::Vector& to, double t, double h, Aftermath& out);
+  void sweep(const ode::Vector& from, ode::Vector& to, double t, double h, const Support& support,
+             Aftermath& out);
 
   /// Between steps: resolves impacts, removes overlaps and chooses the support for a step of length h.
   void settle(ode::Vector& u, double t, double h, Support& support, Aftermath& out);
 
  private:
-  void sweep_particle(std::uint32_t i, const Motion& motion, WallHit hit, ode::Vector& to, double t,
-                      Aftermath& out);
+  struct Flight {
+    std::uint32_t particle;
+    WallHit hit;
+    Vec3 acceleration_before;
+    Vec3 acceleration_after;
+  };
+
+  void sweep_particle(Flight start, const Motion& motion, ode::Vector& to, double t, Aftermath& out);
   void leave_walls(Points x, std::uint32_t particle);
-  bool separate(Island island, Points x);
+  bool collide(ode::Vector& u, double t, double h, bool forced, Aftermath& out);
+  double separate(Island island, Points x);
+  void nudge_apart(Island island, ConstPoints x);
   void recall_forces(const Support& support);
 
   Dynamics& dynamics_;

@@ -65,17 +65,16 @@ void Impacts::rebound(Island island, Points v, double t, double rounding, Afterm
   const bool must_finish = elastic && (!pressed || island.size() <= PushSolver::most_exact);
   const std::size_t most_rounds = must_finish ? 4'000'000 / island.size() : 16 + 2000 / island.size();
 
-  logged_.assign(island.size(), false);
+  constexpr std::size_t most_logged = 100'000;
   for (std::size_t round = 0; round < most_rounds; ++round) {
     chosen_.clear();
     bool bounces = false;
-    for (std::size_t i = 0; i < island.size(); ++i) {
-      const double closing = -island[i].along_normal(v);
+    for (const Contact& candidate : island) {
+      const double closing = -candidate.along_normal(v);
       if (closing <= rounding) continue;
-      Contact& contact = chosen_.emplace_back(island[i]);
-      if (closing > contact.rest_speed && closing > 1e3 * rounding && !logged_[i]) {
+      Contact& contact = chosen_.emplace_back(candidate);
+      if (closing > contact.rest_speed && closing > 1e3 * rounding && out.impacts.size() < most_logged) {
         out.impacts.push_back({t, contact.particle, contact.other, contact.is_pair(), contact.gap});
-        logged_[i] = true;
       }
       if (contact.restitution * closing <= contact.rest_speed) contact.restitution = 0;
       bounces = bounces || contact.restitution > 0;

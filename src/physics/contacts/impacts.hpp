@@ -48,7 +48,6 @@ class Impacts {
   PushSolver solver_;
   std::vector<Contact> chosen_;
   std::vector<std::uint32_t> particles_;
-  std::vector<bool> logged_;
 };
 
 }  // namespace phasebox::physics

@@ -15,6 +15,8 @@ class IslandFinder {
   /// Reorders the contacts into islands, keeping their order within each. Valid until the next call.
   const std::vector<Island>& find(std::vector<Contact>& contacts, std::size_t particle_count);
 
+  const std::vector<Island>& islands() const { return islands_; }
+
  private:
   std::uint32_t root(std::uint32_t particle);
 

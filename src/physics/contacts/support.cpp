@@ -25,6 +25,12 @@ bool Support::curved() const { return std::ranges::any_of(clusters, &Cluster::cu
 
 bool Support::rubs() const { return std::ranges::any_of(clusters, &Cluster::rubs); }
 
+bool Support::freeze_curved() {
+  const bool any = curved();
+  for (Cluster& cluster : clusters) cluster.frozen = cluster.frozen || cluster.curved();
+  return any;
+}
+
 bool Support::acts_like(const Support& other) const {
   const auto same_contact = [](const Contact& a, const Contact& b) {
     return a.key() == b.key() && a.shape == b.shape && glm::distance(a.rub, b.rub) < 1e-12;
@@ -33,7 +39,7 @@ bool Support::acts_like(const Support& other) const {
     return a.particle == b.particle && a.braking == b.braking;
   };
   return std::ranges::equal(clusters, other.clusters, [&](const Cluster& a, const Cluster& b) {
-    return a.followed() && std::ranges::equal(a.contacts, b.contacts, same_contact) &&
+    return a.followed() && b.followed() && std::ranges::equal(a.contacts, b.contacts, same_contact) &&
            std::ranges::equal(a.stuck, b.stuck, same_stuck);
   });
 }
@@ -84,8 +90,8 @@ void SupportForces::project(const Support& support, double h, Points x, Points v
     for (const auto& [particle, braking] : cluster.stuck) {
       if (glm::length(v[particle]) <= 1e-9 * h * glm::length(braking)) v.set(particle, Vec3(0));
     }
-    if (!cluster.followed()) continue;
-    for (int pass = 0; pass < (cluster.curved() ? 2 : 1); ++pass) {
+    if (!cluster.small()) continue;
+    for (int pass = 0; pass < (cluster.curved() || cluster.frozen ? 2 : 1); ++pass) {
       measure(cluster, x);
       for (std::size_t i = 0; i < measured_.size(); ++i) measured_[i].gap -= cluster.contacts[i].gap;
       solver_.apply(measured_, Kind::hold, [](const Contact& drifted) { return drifted.gap; }, x);

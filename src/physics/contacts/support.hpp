@@ -27,7 +27,10 @@ struct Cluster {
   std::vector<Stuck> stuck;
   bool rubs = false;  ///< Something slides against friction.
 
-  bool followed() const { return contacts.size() <= most_followed; }
+  bool frozen = false;  ///< Its forces are kept constant although it is small.
+
+  bool small() const { return contacts.size() <= most_followed; }
+  bool followed() const { return small() && !frozen; }
   bool curved() const;
 };
 
@@ -37,6 +40,10 @@ struct Support {
   bool empty() const { return clusters.empty(); }
   bool curved() const;
   bool rubs() const;
+
+  /// A heavy load on a curved surface can leave an implicit step with no solution nearby. This keeps such
+  /// forces constant instead, and returns false if there are none.
+  bool freeze_curved();
 
   /// True if f(u, t) is the same under both, but for rounding.
   bool acts_like(const Support& other) const;

@@ -7,24 +7,36 @@
 
 namespace phasebox::physics {
 
-void Contacts::sweep(const ode::Vector& from, ode::Vector& to, double t, double h, Aftermath& out) {
+void Contacts::sweep(const ode::Vector& from, ode::Vector& to, double t, double h, const Support& support,
+                     Aftermath& out) {
   const Motion motion{from, to, h};
+  std::vector<std::uint32_t> supported;
   for (std::uint32_t i = 0; i < dynamics_.model().size(); ++i) {
     if (!dynamics_.mobility().moves(i)) continue;
-    if (const auto hit = geometry_.first_wall_hit(i, motion.path(i)))
-      sweep_particle(i, motion, *hit, to, t, out);
+    const auto hit = geometry_.first_wall_hit(i, motion.path(i));
+    if (!hit) continue;
+    if (supported.empty() && !support.empty()) {
+      for (const Cluster& cluster : support.clusters) {
+        supported.insert(supported.end(), cluster.particles.begin(), cluster.particles.end());
+      }
+      dynamics_.free_acceleration(positions(from), velocities(from), t, Points(accelerations_));
+    }
+    // What held it up before the hit may not hold it after.
+    const bool was_supported = std::ranges::count(supported, i) > 0;
+    const Vec3 mean = (velocities(to)[i] - velocities(from)[i]) / h;
+    sweep_particle({i, *hit, mean, was_supported ? Points(accelerations_)[i] : mean}, motion, to, t, out);
   }
   std::ranges::stable_sort(out.impacts, {}, &Impact::t);
 }
 
-void Contacts::sweep_particle(std::uint32_t i, const Motion& motion, WallHit hit, ode::Vector& to, double t,
-                              Aftermath& out) {
+void Contacts::sweep_particle(Flight start, const Motion& motion, ode::Vector& to, double t, Aftermath& out) {
+  const std::uint32_t i = start.particle;
+  WallHit& hit = start.hit;
   const Points x = positions(to);
   const Points v = velocities(to);
   const Points a(accelerations_);
-  const Vec3 mean_acceleration = (v[i] - velocities(motion.from)[i]) / motion.h;
   v.set(i, velocities(motion.from)[i]);
-  a.set(i, mean_acceleration);
+  a.set(i, start.acceleration_before);
   out.disturbed = true;
 
   // If it runs out of bounces, it waits at its last wall for the next step.
@@ -46,7 +58,7 @@ void Contacts::sweep_particle(std::uint32_t i, const Motion& motion, WallHit hit
     left -= flight;
     leave_walls(x, i);
 
-    a.set(i, mean_acceleration);
+    a.set(i, start.acceleration_after);
     impacts_.weigh(own_walls_, v, a, geometry_.band(), 0);
     impacts_.resolve(own_walls_, v, t + motion.h - left, out);
     std::erase_if(own_walls_, [&](const Contact& c) { return c.along_normal(v) > 1e-3 * c.rest_speed; });
