@@ -76,9 +76,17 @@ std::vector<Stage> evaluation_stages(const StepRecord& record, const Method& met
     room = guess ? static_cast<std::size_t>(method.coupled_stages - 1) : 0;
   }
 
+  bool started_over = false;
   for (std::size_t i = 0; i < stages.size(); ++i) {
     Stage& stage = stages[i];
     const StepPoint& at = stage.points.back();
+    const bool moved = i > 0 && gap(record, at, stages[i - 1].points.back()) > 0;
+    if (stage.kind == Stage::Kind::guess && moved && gap(record, at, record.start) == 0) started_over = true;
+    if (started_over && method.stages.size() > 1) {
+      stage.text =
+          "The step is so long that Newton's method may have gone astray. It has started over, and is "
+          "feeling its way to the root that grows out of a shorter step.";
+    }
     stage.title = (stage.kind == Stage::Kind::guess ? "Newton's " : "Evaluating ") + stage.symbol;
     stage.readings = state_readings(record, at);
     stage.readings.push_back(record.second_order ? Reading{"a", at.a} : Reading{"f", at.v});

@@ -102,28 +102,42 @@ Newton::Root Newton::iterate(const Problem& problem, double fraction, int most_i
 /// Applies the two tests to the root in y.
 Newton::Root Newton::judge(const Problem& problem, double fraction) {
   const std::span<Vector> y = problem.y;
-  if (!matrix_.solve(first_residual_)) return Root::none;
-  for (std::size_t i = 0; i < y.size(); ++i) {
-    correction_[i] = y[i] - first_guess_[i];
-    first_residual_[i] = first_residual_[i] - correction_[i];
-    first_correction_[i] = first_correction_[i] - correction_[i];
-  }
-  // By how much one iteration misses the root, with the matrix of either end.
-  const double nonlinearity = std::max(length(problem, first_correction_), length(problem, first_residual_)) /
-                              length(problem, correction_);
+  travel_.resize(y.size());
+  for (std::size_t i = 0; i < y.size(); ++i) travel_[i] = y[i] - first_guess_[i];
+
+  // By how much one iteration from the first guess misses the root, with the matrix of some point on the way.
+  const auto miss = [&](std::vector<Vector>& correction) {
+    for (std::size_t i = 0; i < y.size(); ++i) correction[i] = correction[i] - travel_[i];
+    return length(problem, correction) / length(problem, travel_);
+  };
+  const auto miss_with_matrix = [&] {
+    correction_ = first_residual_;
+    return matrix_.solve(correction_) ? miss(correction_) : infinity;
+  };
+  double nonlinearity = std::max(miss(first_correction_), miss_with_matrix());
   if (nonlinearity < 1e-8) return Root::trusted;  // A linear equation has no other root.
 
-  const Root root = nonlinearity < 0.1 ? Root::trusted : Root::doubtful;
-  const Axes moved = moved_axes(correction_[0], matrix_.weights().size());
-  if (y.size() == 1) return (matrix_.unstable_axes() & moved).any() ? Root::none : root;
+  const Axes moved = moved_axes(travel_[0], matrix_.weights().size());
+  if (y.size() == 1 && (matrix_.unstable_axes() & moved).any()) return Root::none;
+  if (nonlinearity < 0.1) return Root::trusted;
 
   // The signs of coupled stages' pivots mean nothing, so look at each stage alone.
-  for (std::size_t i = 0; i < y.size() && root == Root::doubtful; ++i) {
+  for (std::size_t i = 0; y.size() > 1 && i < y.size(); ++i) {
     one_stage_.linearize(problem.f.system(), y[i], times_[i]);
     const bool regular = one_stage_.factor(fraction * gamma_[i * y.size() + i]);
     if (!regular || (one_stage_.unstable_axes() & moved).any()) return Root::none;
   }
-  return root;
+
+  if (matrix_.large()) return Root::doubtful;
+  for (const double share : {0.3, 0.65}) {
+    if (!(nonlinearity < 0.6)) break;
+    for (std::size_t i = 0; i < y.size(); ++i) {
+      correction_[i] = first_guess_[i] + share * travel_[i];
+      matrix_.linearize(problem.f.system(), correction_[i], times_[i], i);
+    }
+    nonlinearity = factor(fraction) ? std::max(nonlinearity, miss_with_matrix()) : infinity;
+  }
+  return nonlinearity < 0.6 ? Root::trusted : Root::doubtful;
 }
 
 bool Newton::follow_branch(const Problem& problem) {

@@ -62,7 +62,7 @@ class Newton {
   Vector known_;
   std::vector<double> gamma_, times_, scaled_gamma_;
   std::vector<Vector> slopes_, residual_, correction_;
-  std::vector<Vector> first_guess_, first_residual_, first_correction_;
+  std::vector<Vector> first_guess_, first_residual_, first_correction_, travel_;
   std::vector<Vector> on_branch_, candidate_;
   NewtonMatrix matrix_, one_stage_;
 };

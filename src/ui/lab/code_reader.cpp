@@ -34,10 +34,10 @@ void draw_line(std::string_view line, int number) {
 
 void draw_source(const integrators::Method& method, bool& open) {
   const integrators::SourceFile source = integrators::source_of(method);
-  if (!begin_dialog(source.path, open, {990, 820})) return;
+  if (!begin_dialog(source.path, open, {1120, 860})) return;
   if (button("Copy", "Copy the whole file")) ImGui::SetClipboardText(std::string(source.text).c_str());
   ImGui::SameLine();
-  ImGui::AlignTextToFramePadding();
+  ImGui::SetCursorPosY(ImGui::GetCursorPosY() + px(6));
   note("This is the very code that runs. u is the state, h the step and f the derivative.");
   ImGui::PushStyleColor(ImGuiCol_ChildBg, theme().canvas);
   if (ImGui::BeginChild("source", {0, 0}, ImGuiChildFlags_AlwaysUseWindowPadding,

@@ -168,7 +168,8 @@ class StepInspector {
                      lane_name(ws_.frame(), ws_.selected_lane),
                      scene::particle_name(*inspection_->moment.scene, inspection_->moment.particle)));
     if (has_events(ws_.scene())) note("This is the trial step, before any caution or contact cuts it short.");
-    if (!asked_by_user_) callout("Try it", ws_.scene().try_this, theme().accent);
+    if (!asked_by_user_ && !ws_.scene().try_this.empty())
+      callout("Try it", ws_.scene().try_this, theme().accent);
   }
 
  private:
