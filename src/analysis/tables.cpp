@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/csv.hpp"
+#include "sim/trajectory.hpp"
 
 namespace phasebox::analysis {
 namespace {
@@ -17,8 +18,8 @@ void append_row(std::string& csv, const std::string& lane, std::initializer_list
 }  // namespace
 
 std::string lane_column(const scene::Lane& lane, std::size_t style) {
-  if (!lane.label.empty()) return lane.label;
-  return lane.mystery ? std::string("Mystery ") + static_cast<char>('A' + style % 26) : lane.method;
+  if (!lane.mystery || !lane.label.empty()) return sim::label_of(lane);
+  return std::string("Mystery ") + static_cast<char>('A' + style % 26);
 }
 
 std::string run_csv(const sim::Frame& frame, RunTable table) {

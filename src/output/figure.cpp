@@ -92,11 +92,9 @@ class Figure {
     high_ = {size_.x - margin - 8, paint_caption() - 48};
     lay_out_axes();
     paint_axes();
-    painter_.begin_clip({{low_.x, high_.x}, {low_.y, high_.y}});
     paint_shading();
     for (const Series& series : chart_.series) paint_series(series);
     paint_remarks();
-    painter_.end_clip();
   }
 
  private:
@@ -112,7 +110,8 @@ class Figure {
     return {low_.x + x_.share(x) * (high_.x - low_.x), high_.y - y_.share(y) * (high_.y - low_.y)};
   }
 
-  Point near(Point point) const { return glm::clamp(point, low_ - 2000.0, high_ + 2000.0); }
+  /// Everything is cut to the plotting area here, since not every program that reads SVG honours a clip.
+  Point confined(Point point) const { return glm::clamp(point, low_, high_); }
 
   bool inside(Point point) const {
     return is_finite(point) && glm::clamp(point, low_ - 1.0, high_ + 1.0) == point;
@@ -224,10 +223,10 @@ class Figure {
   std::pair<Point, Point> across(Along axis, double value) const {
     const Point at = place(value, value);
     if (axis == Along::x) {
-      const double x = std::isnan(at.x) ? low_.x - 1 : near({at.x, 0}).x;
+      const double x = std::isnan(at.x) ? low_.x : confined({at.x, 0}).x;
       return {{x, low_.y}, {x, high_.y}};
     }
-    const double y = std::isnan(at.y) ? high_.y + 1 : near({0, at.y}).y;
+    const double y = std::isnan(at.y) ? high_.y : confined({0, at.y}).y;
     return {{low_.x, y}, {high_.x, y}};
   }
 
@@ -237,15 +236,16 @@ class Figure {
       for (const Box& box : region.boxes) {
         const Point a = place(box.x.min, box.y.min);
         const Point b = place(box.x.max, box.y.max);
-        if (is_finite(a) && is_finite(b)) boxes.push_back(corners(near(a), near(b)));
+        if (is_finite(a) && is_finite(b)) boxes.push_back(corners(confined(a), confined(b)));
       }
       painter_.fill(boxes, {region.color.value_or(palette_.text), 0.22});
     }
     for (const Band& band : chart_.bands) {
       const Point from = across(band.axis, band.range.max).first;
+      if (from == across(band.axis, band.range.min).first) continue;
       painter_.fill({corners(from, across(band.axis, band.range.min).second)},
                     {band.color.value_or(palette_.muted), 0.18});
-      painter_.text(from + Point(5, band.axis == Along::y ? -4 : 14), band.label,
+      painter_.text(from + Point(5, band.axis == Along::y && from.y > low_.y + 16 ? -4 : 14), band.label,
                     small(Anchor::start, band.color));
     }
   }
@@ -256,7 +256,7 @@ class Figure {
     for (std::size_t i = 1; i < points.size(); ++i) {
       Point from = points[i - 1];
       Point to = points[i];
-      if (!is_finite(from) || !is_finite(to) || !clip(from, to, low_ - 10.0, high_ + 10.0)) continue;
+      if (!is_finite(from) || !is_finite(to) || !clip(from, to, low_ - 1.0, high_ + 1.0)) continue;
       if (from != pen) lines.push_back({from});
       if (lines.back().size() == 1 || glm::distance(lines.back().back(), to) > 0.2)
         lines.back().push_back(to);
@@ -270,7 +270,7 @@ class Figure {
     std::vector<Point> base;
     for (std::size_t i = 0; i < points.size(); ++i) {
       if (!is_finite(points[i])) continue;
-      outline.push_back(near(points[i]));
+      outline.push_back(confined(points[i]));
       if (series.kind != SeriesKind::area) continue;
       base.emplace_back(outline.back().x,
                         across(Along::y, i < series.base.size() ? series.base[i] : 0).first.y);
@@ -312,7 +312,8 @@ class Figure {
     double taken_to = 0;
     for (const Mark& mark : chart_.marks) {
       const auto [from, to] = across(mark.axis, mark.at);
-      if (!inside(from)) continue;
+      const double share = (mark.axis == Along::x ? x_ : y_).share(mark.at);
+      if (!(share >= 0 && share <= 1)) continue;
       painter_.stroke({{from, to}}, {mark.color.value_or(palette_.muted), 0.8, 1, Dash::dashed});
       if (mark.axis == Along::y) {
         painter_.text(to + Point(-5, -5), mark.label, small(Anchor::end, mark.color));
@@ -324,7 +325,8 @@ class Figure {
     }
     for (const Note& note : chart_.notes) {
       const Point at = place(note.x, note.y);
-      if (!inside(at)) continue;
+      const auto in_legend = [&](const Series& series) { return series.label.ends_with(note.text); };
+      if (!inside(at) || std::any_of(chart_.series.begin(), chart_.series.end(), in_legend)) continue;
       const bool fits = at.x + 8 + text_width(note.text, small(Anchor::start)) < high_.x;
       painter_.text({at.x + (fits ? 8 : -8), std::max(at.y - 6, low_.y + 13)}, note.text,
                     small(fits ? Anchor::start : Anchor::end, note.color.value_or(palette_.text)));

@@ -42,8 +42,6 @@ class Painter {
   virtual void fill(const Lines& outlines, const Ink& ink) = 0;
   /// `at` is on the baseline.
   virtual void text(Point at, std::string_view text, const Lettering& lettering) = 0;
-  virtual void begin_clip(const Box& box) = 0;
-  virtual void end_clip() = 0;
 };
 
 class SvgPainter final : public Painter {
@@ -53,8 +51,6 @@ class SvgPainter final : public Painter {
   void stroke(const Lines& lines, const Ink& ink) override;
   void fill(const Lines& outlines, const Ink& ink) override;
   void text(Point at, std::string_view text, const Lettering& lettering) override;
-  void begin_clip(const Box& box) override;
-  void end_clip() override;
 
   std::string finish() const { return svg_ + "</svg>\n"; }
 
@@ -71,8 +67,6 @@ class PixelPainter final : public Painter {
   void stroke(const Lines& lines, const Ink& ink) override;
   void fill(const Lines& outlines, const Ink& ink) override;
   void text(Point at, std::string_view text, const Lettering& lettering) override;
-  void begin_clip(const Box& box) override;
-  void end_clip() override;
 
   Image finish() const;
 

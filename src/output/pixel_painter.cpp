@@ -128,14 +128,6 @@ void PixelPainter::text(Point at, std::string_view text, const Lettering& letter
   plutovg_canvas_restore(canvas);
 }
 
-void PixelPainter::begin_clip(const Box& box) {
-  plutovg_canvas_save(state_->canvas.get());
-  plutovg_canvas_clip_rect(state_->canvas.get(), narrow(box.x.min), narrow(box.y.min),
-                           narrow(box.x.max - box.x.min), narrow(box.y.max - box.y.min));
-}
-
-void PixelPainter::end_clip() { plutovg_canvas_restore(state_->canvas.get()); }
-
 Image PixelPainter::finish() const {
   const plutovg_surface_t* surface = state_->surface.get();
   Image image(plutovg_surface_get_width(surface), plutovg_surface_get_height(surface));

@@ -35,7 +35,7 @@ std::string path_data(const Lines& lines, bool closed) {
 SvgPainter::SvgPainter(int width, int height, std::string_view title)
     : svg_(fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
 <svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}"
-     font-family="Inter, Helvetica, Arial, sans-serif" stroke-linejoin="round">
+     font-family="Inter, Helvetica, Arial, sans-serif" stroke="none" stroke-linejoin="round">
 <title>{2}</title>
 )",
                        width, height, xml_text(title))) {}
@@ -70,15 +70,5 @@ void SvgPainter::text(Point at, std::string_view text, const Lettering& letterin
   svg_ +=
       fmt::format("text-anchor=\"{}\" fill=\"#{:06x}\">{}</text>\n", anchor, lettering.color, xml_text(text));
 }
-
-void SvgPainter::begin_clip(const Box& box) {
-  const std::size_t id = svg_.size();
-  svg_ += fmt::format(
-      R"(<clipPath id="c{}"><rect x="{:.2f}" y="{:.2f}" width="{:.2f}" height="{:.2f}"/></clipPath>)", id,
-      box.x.min, box.y.min, box.x.max - box.x.min, box.y.max - box.y.min);
-  svg_ += fmt::format("\n<g clip-path=\"url(#c{})\">\n", id);
-}
-
-void SvgPainter::end_clip() { svg_ += "</g>\n"; }
 
 }  // namespace phasebox::output

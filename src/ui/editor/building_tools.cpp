@@ -31,7 +31,7 @@ struct Stroke {
   std::vector<Thing> touched;
 };
 
-scene::Grid grid_of(const Stroke& stroke) {
+scene::Grid grid_of(const Stroke& stroke, double dt) {
   const Vec3 span = stroke.to.point - stroke.from.point;
   const auto links = [&](double length) {
     return std::clamp(std::round(std::abs(length) / stroke.spacing), 1.0, 60.0);
@@ -39,14 +39,15 @@ scene::Grid grid_of(const Stroke& stroke) {
   const bool chain = stroke.job == Job::chain;
   const double columns = links(chain ? glm::length(span) : std::hypot(span.x, span.z));
   const double rows = chain ? 0 : links(span.y);
-  // Stiff enough to hold its own weight, and soft enough for RK4 at the default step.
+  // As stiff as RK4 can bear at this step, up to what holds its own weight well.
+  const double slowness = output::round_step(std::max(dt / 0.01, 1.0));
   scene::Grid grid{.count = {static_cast<std::uint32_t>(columns) + 1, static_cast<std::uint32_t>(rows) + 1},
                    .origin = stroke.from.point,
                    .across = span / columns,
                    .mass = 0.01,
                    .radius = output::round_step(stroke.spacing / 12),
-                   .stiffness = 60,
-                   .damping = 0.05};
+                   .stiffness = scene::without_noise(60 / (slowness * slowness)),
+                   .damping = scene::without_noise(0.05 / slowness)};
   if (!chain) {
     grid.origin.y = std::max(stroke.from.point.y, stroke.to.point.y);
     grid.across.y = 0;
@@ -108,7 +109,7 @@ class BuildingTools {
       canvas.arrow(from, to, {color, 2});
       canvas.label(to, "v = " + number(glm::distance(from, to) / arrow_seconds(editor_.workspace)), color);
     } else if (stroke.job == Job::chain || stroke.job == Job::cloth) {
-      draw_grid(canvas, grid_of(stroke), color);
+      draw_grid(canvas, grid_of(stroke, editor_.workspace.lane().settings.dt), color);
     } else {
       canvas.line(from, to, {color, stroke.job == Job::wall ? 4.0F : 2.0F});
       canvas.label((from + to) / 2.0, number(glm::distance(from, to)), color);
@@ -188,8 +189,9 @@ class BuildingTools {
       editor_.add("Add wall",
                   [&](Draft& draft) { return add_wall(draft, scene, stroke.from.point, stroke.to.point); });
     } else {
-      editor_.add(stroke.job == Job::chain ? "Add chain" : "Add cloth",
-                  [&](Draft& draft) { return add_grid(draft, scene, grid_of(stroke)); });
+      editor_.add(stroke.job == Job::chain ? "Add chain" : "Add cloth", [&](Draft& draft) {
+        return add_grid(draft, scene, grid_of(stroke, editor_.workspace.lane().settings.dt));
+      });
     }
   }
 

@@ -101,9 +101,7 @@ void start_from_here(Editor& editor) {
   if (!done) return;
   setup.document = editor.document.document();
   setup.tracers.clear();
-  const auto sliders = workspace.sliders;
   editor.run(setup, workspace.view);
-  workspace.sliders = sliders;
   workspace.play(false);
   workspace.notify("This is now the start of the scene.");
 }

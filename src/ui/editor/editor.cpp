@@ -50,7 +50,6 @@ void Editor::load(const scene::Document& opened, std::optional<std::filesystem::
 }
 
 void Editor::run(const sim::Setup& setup, const std::optional<scene::View>& view) {
-  workspace.sliders.reset();
   workspace.load(setup, view);
   if (!view) first_view_.reset();
   sent_ = setup.document;

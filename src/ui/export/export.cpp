@@ -66,11 +66,13 @@ class Exporter {
 
   void draw() {
     if (job_) draw_progress();
-    if (!begin_dialog("Export", open_, {560, 0})) return;
-    const Named named("Export");
-    draw_plots();
-    draw_tables();
-    draw_pictures();
+    if (!begin_dialog("Export", open_, {640, 0})) return;
+    {
+      const Named named("Export");
+      draw_plots();
+      draw_tables();
+      draw_pictures();
+    }
     if (!open_) ImGui::CloseCurrentPopup();
     end_dialog();
   }

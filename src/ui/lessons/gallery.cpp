@@ -64,6 +64,15 @@ class Gallery {
     make_thumbnails();
     const glm::vec2 screen = vec(ImGui::GetMainViewport()->Size) / px(1);
     if (!begin_dialog("Gallery", open, {std::min(screen.x - 80, 1400.0F), screen.y - 70})) return;
+    draw_shelves();
+    if (!open) ImGui::CloseCurrentPopup();
+    end_dialog();
+  }
+
+  bool open = false;
+
+ private:
+  void draw_shelves() {
     const Named named("Gallery");
     if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
     const bool entered =
@@ -91,13 +100,8 @@ class Gallery {
       }
     }
     ImGui::EndChild();
-    if (!open) ImGui::CloseCurrentPopup();
-    end_dialog();
   }
 
-  bool open = false;
-
- private:
   struct Card {
     std::string name;
     scene::Document document;

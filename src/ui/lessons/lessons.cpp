@@ -93,9 +93,11 @@ void install_lessons(Editor& editor) {
                               workspace.perform("Present");
                             }
                           }});
-  parts.each_frame.emplace_back([&workspace] {
+  parts.each_frame.emplace_back([&workspace, &show] {
     const bool busy = ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
     if (!busy && ImGui::IsKeyPressed(ImGuiKey_Escape, false)) workspace.presenting = false;
+    const scene::Slide* slide = workspace.presenting ? show.current() : nullptr;
+    workspace.sliders = slide != nullptr ? slide->sliders : std::nullopt;
   });
 
   // A clicker's third button sends F5 or Shift+F5, and then Escape.

@@ -98,7 +98,6 @@ class SlideEditor {
       if (on) offered.push_back(name);
       editor_.apply("Choose sliders",
                     [&](Draft& draft) { draft.set({"slide", index, "sliders"}, Value::texts(offered)); });
-      editor_.workspace.sliders = offered;
     }
   }
 

@@ -22,7 +22,6 @@ void SlideShow::show(std::optional<std::size_t> index) {
   const bool waits = slide->pause_at == 0.0;
   if (slide->pause_at && !waits) view.pause_at = slide->pause_at;
   editor_.run(setup, view);
-  editor_.workspace.sliders = slide->sliders;
   if (waits) editor_.workspace.play(false);
 }
 
