@@ -18,3 +18,8 @@ include(packaging/install.cmake)
 
 enable_testing()
 add_subdirectory(tests EXCLUDE_FROM_ALL)
+
+option(PHASEBOX_BENCH "Build the benchmark, which needs its peers" OFF)
+if(PHASEBOX_BENCH)
+  add_subdirectory(bench EXCLUDE_FROM_ALL)
+endif()

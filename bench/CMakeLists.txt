@@ -1,0 +1,20 @@
+find_path(ODEINT_DIR boost/numeric/odeint.hpp REQUIRED)
+
+add_executable(phasebox_bench contest.cpp eigen_peer.cpp lammps_peer.cpp main.cpp odeint_peer.cpp work.cpp)
+target_include_directories(phasebox_bench SYSTEM PRIVATE ${ODEINT_DIR})
+target_link_libraries(phasebox_bench PRIVATE phasebox_app Eigen3::Eigen)
+set_source_files_properties(eigen_peer.cpp odeint_peer.cpp PROPERTIES COMPILE_OPTIONS -O3)
+
+find_path(BOX2D_DIR b2_world.h PATHS /usr/include/box2d /usr/local/include/box2d)
+find_library(BOX2D_LIBRARY box2d PATHS /usr/lib/${CMAKE_SYSTEM_PROCESSOR}-linux-gnu)
+if(BOX2D_DIR AND BOX2D_LIBRARY)
+  # Copied here so that the system's other headers and libraries stay out of the environment's way.
+  set(peer ${CMAKE_CURRENT_BINARY_DIR}/peer)
+  file(COPY ${BOX2D_DIR} DESTINATION ${peer}/include)
+  file(COPY ${BOX2D_LIBRARY} DESTINATION ${peer} FOLLOW_SYMLINK_CHAIN)
+  cmake_path(GET BOX2D_LIBRARY FILENAME name)
+  target_sources(phasebox_bench PRIVATE box2d_peer.cpp)
+  target_include_directories(phasebox_bench SYSTEM PRIVATE ${peer}/include)
+  target_link_libraries(phasebox_bench PRIVATE ${peer}/${name})
+  set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS PHASEBOX_HAS_BOX2D)
+endif()

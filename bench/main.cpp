@@ -1,0 +1,144 @@
+// phasebox_bench [PART...]: times Phasebox beside its peers. With no PART, it runs them all.
+
+#include <fmt/format.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "app/measure.hpp"
+#include "base/parallel.hpp"
+#include "contest.hpp"
+#include "work.hpp"
+
+namespace phasebox::bench {
+namespace {
+
+std::string duration(double seconds) {
+  return seconds < 1e-5 ? fmt::format("{:.0f} ns", seconds * 1e9) : fmt::format("{:.3g} ms", seconds * 1e3);
+}
+
+/// Throws if the two disagree, since their times would then mean nothing.
+void race(std::string_view work, const scene::Scene& scene, std::string_view peer_name,
+          const std::unique_ptr<Contestant>& peer, const Rules& rules, double tolerance) {
+  if (!peer) {
+    fmt::print("{:<44} skipped: {} is not installed\n", work, peer_name);
+    return;
+  }
+  const Result result = contest(*phasebox_lane(scene), *peer, rules);
+  fmt::print("{:<44} {:>9}   {:<8} {:>9}   {:5.2f}x   results differ by {:.0e}\n", work,
+             duration(result.ours), peer_name, duration(result.theirs), result.theirs / result.ours,
+             result.difference);
+  if (!(result.difference <= tolerance)) throw std::runtime_error("the results do not agree");
+}
+
+void memory() {
+  const auto lane = phasebox_lane(parse(cloth_text({.side = 1000})));
+  lane->timed_steps(3);
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+#ifdef __APPLE__
+  usage.ru_maxrss /= 1024;
+#endif
+  fmt::print("{:<44} {} MB at most\n", "cloth 1000x1000, RK4", usage.ru_maxrss / 1024);
+}
+
+void rk4() {
+  const scene::Scene cloth = parse(cloth_text({}));
+  race("cloth 316x316, RK4", cloth, "odeint", odeint_rk4(spelled_out(cloth, false)), {.rounds = 7}, 1e-9);
+}
+
+void shuffled() {
+  const base::ThreadLimit one_thread(1);
+  const scene::Scene cloth = parse(cloth_text({}));
+  race("the same springs shuffled, one thread", spelled_out(cloth, true), "odeint",
+       odeint_rk4(spelled_out(cloth, false)), {.rounds = 7}, 1e-9);
+}
+
+void verlet() {
+  // LAMMPS's harmonic bonds have no dampers.
+  const scene::Scene cloth = parse(cloth_text({.method = "verlet", .damping = 0}));
+  race("cloth 316x316, Verlet, undamped", cloth, "LAMMPS", lammps_verlet(spelled_out(cloth, false)),
+       {.rounds = 3, .steps = 100}, 1e-9);
+}
+
+void implicit() {
+  for (const int side : {100, 32}) {
+    const scene::Scene cloth = parse(cloth_text({side, "linearized-euler", 1.0 / 60, 1e4}));
+    race(fmt::format("cloth {0}x{0}, linearized-euler, dt 1/60", side), cloth, "Eigen",
+         eigen_linearized_euler(spelled_out(cloth, false)), {.steps = 2, .steps_to_compare = 2}, 1e-3);
+  }
+}
+
+void discs() {
+  const scene::Scene gas = parse(gas_text(10'000));
+  std::unique_ptr<Contestant> peer;
+#ifdef PHASEBOX_HAS_BOX2D
+  peer = box2d_discs(spelled_out(gas, false));
+#endif
+  // The two resolve a collision at different moments of the step, and a gas soon magnifies that.
+  race("10,000 elastic discs, swept, RK4", gas, "Box2D", peer, {.steps = 40, .agreeing_share = 0.9}, 0.2);
+}
+
+void one_mass() {
+  const scene::Scene mass = parse(one_mass_text());
+  race("one mass on a spring, RK4", mass, "odeint", odeint_rk4(mass),
+       {.rounds = 9, .steps = 200'000, .steps_to_compare = 100}, 1e-9);
+}
+
+void scaling() {
+  const auto compare = [](std::string_view work, const std::string& small, const std::string& large,
+                          int steps) {
+    const Result result = contest(*phasebox_lane(parse(large)), *phasebox_lane(parse(small)),
+                                  {.steps = steps, .steps_to_compare = 1});
+    fmt::print("{:<44} {:>9} to {:>9}   {:5.1f} times the time\n", work, duration(result.theirs),
+               duration(result.ours), result.ours / result.theirs);
+  };
+  for (const char* method : {"rk4", "verlet"}) {
+    const auto cloth = [&](int side) { return cloth_text({side, method}); };
+    compare(fmt::format("10,000 to 100,000 particles, {}", method), cloth(100), cloth(316), 40);
+    compare(fmt::format("100,000 to 1,000,000 particles, {}", method), cloth(316), cloth(1000), 8);
+  }
+  compare("10,000 to 100,000 discs, swept", gas_text(10'000), gas_text(100'000), 20);
+}
+
+void window() {
+  const auto measure = [](std::string_view work, const std::string& text, int frames) {
+    const app::WindowCosts costs =
+        app::measure_window(sim::Setup(scene::Document(text, "benchmark")), frames);
+    fmt::print("{:<44} frame {}, input answered in {}, first frame {}\n", work, duration(costs.frame),
+               duration(costs.input), duration(costs.first_frame));
+  };
+  measure("window, one mass", one_mass_text(), 30);
+  measure("window, 10,000 discs", gas_text(10'000), 30);
+  measure("window, cloth of 10,000", cloth_text({.side = 100}), 30);
+  measure("window, cloth of 100,000", cloth_text({}), 10);
+  measure("window, slow implicit steps", cloth_text({100, "linearized-euler", 1.0 / 60, 1e4}), 6);
+}
+
+}  // namespace
+}  // namespace phasebox::bench
+
+int main(int count, char** arguments) try {
+  using namespace phasebox::bench;
+  // Memory comes first: the process's peak never goes down again.
+  const std::pair<std::string_view, void (*)()> parts[] = {
+      {"memory", memory},     {"rk4", rk4},           {"shuffled", shuffled},
+      {"verlet", verlet},     {"implicit", implicit}, {"discs", discs},
+      {"one-mass", one_mass}, {"scaling", scaling},   {"window", window}};
+  const std::vector<std::string_view> wanted(arguments + 1, arguments + count);
+  for (const std::string_view word : wanted) {
+    if (std::ranges::any_of(parts, [&](const auto& part) { return part.first == word; })) continue;
+    fmt::print("usage: ./run bench [PART...], where each part is one of:");
+    for (const auto& part : parts) fmt::print(" {}", part.first);
+    fmt::print("\n");
+    return word == "--help" ? 0 : 2;
+  }
+  for (const auto& [name, run] : parts) {
+    if (wanted.empty() || std::ranges::count(wanted, name) > 0) run();
+    std::fflush(stdout);
+  }
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}

@@ -1,0 +1,88 @@
+// What an expert would write first: Boost.odeint's RK4 over a plain list of springs.
+
+#include <boost/numeric/odeint/stepper/runge_kutta4.hpp>
+
+#include "contest.hpp"
+
+namespace phasebox::bench {
+namespace {
+
+class OdeintRk4 final : public Contestant {
+ public:
+  explicit OdeintRk4(const scene::Scene& scene) : dt_(scene.lanes.front().dt), gravity_(scene.world.gravity) {
+    for (const scene::Particle& particle : scene.particles)
+      add(particle.position, particle.velocity, particle.fixed ? 0 : 1 / particle.mass);
+    for (const scene::Spring& spring : scene.springs) {
+      const auto to = spring.to.particle.value_or(static_cast<std::uint32_t>(inverse_mass_.size()));
+      if (!spring.to.particle) add(spring.to.point, Vec3(0), 0);
+      springs_.push_back({*spring.from.particle, to, spring.stiffness, *spring.rest_length, spring.damping});
+    }
+  }
+
+  std::vector<Vec3> positions() override {
+    std::vector<Vec3> all(inverse_mass_.size());
+    for (std::size_t i = 0; i < all.size(); ++i) all[i] = get(u_, 6 * i);
+    return all;
+  }
+
+ protected:
+  void step() override {
+    stepper_.do_step([this](const State& u, State& du, double /*t*/) { derivative(u, du); }, u_, 0.0, dt_);
+  }
+
+ private:
+  using State = std::vector<double>;
+
+  struct Spring {
+    std::uint32_t from;
+    std::uint32_t to;
+    double stiffness;
+    double rest_length;
+    double damping;
+  };
+
+  static Vec3 get(const State& u, std::size_t at) { return {u[at], u[at + 1], u[at + 2]}; }
+  static void set(State& u, std::size_t at, const Vec3& value) {
+    u[at] = value.x;
+    u[at + 1] = value.y;
+    u[at + 2] = value.z;
+  }
+
+  void add(const Vec3& x, const Vec3& v, double inverse_mass) {
+    u_.insert(u_.end(), {x.x, x.y, x.z, v.x, v.y, v.z});
+    inverse_mass_.push_back(inverse_mass);
+  }
+
+  void derivative(const State& u, State& du) const {
+    for (std::size_t i = 0; i < inverse_mass_.size(); ++i) {
+      set(du, 6 * i, get(u, 6 * i + 3));
+      set(du, 6 * i + 3, inverse_mass_[i] > 0 ? gravity_ : Vec3(0));
+    }
+    for (const Spring& spring : springs_) {
+      const std::size_t a = 6 * std::size_t{spring.from};
+      const std::size_t b = 6 * std::size_t{spring.to};
+      const Vec3 d = get(u, b) - get(u, a);
+      const double length = glm::length(d);
+      const Vec3 n = d * (1 / length);
+      const double rate = glm::dot(get(u, b + 3) - get(u, a + 3), n);
+      const Vec3 force = (spring.stiffness * (length - spring.rest_length) + spring.damping * rate) * n;
+      set(du, a + 3, get(du, a + 3) + inverse_mass_[spring.from] * force);
+      set(du, b + 3, get(du, b + 3) - inverse_mass_[spring.to] * force);
+    }
+  }
+
+  double dt_;
+  Vec3 gravity_;
+  State u_;
+  std::vector<double> inverse_mass_;
+  std::vector<Spring> springs_;
+  boost::numeric::odeint::runge_kutta4<State> stepper_;
+};
+
+}  // namespace
+
+std::unique_ptr<Contestant> odeint_rk4(const scene::Scene& scene) {
+  return std::make_unique<OdeintRk4>(scene);
+}
+
+}  // namespace phasebox::bench
