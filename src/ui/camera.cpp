@@ -115,7 +115,7 @@ void fit(scene::View& view, const sim::Frame& frame) {
   const bool starting = frame.clock == 0 && frame.scene->walls.empty();
   if (starting && frame.shape->radii.size() == 1 && frame.shape->links.empty()) longest = 0;
   if (!(longest > least_size)) longest = 2 * std::max(1.0, glm::length(middle));
-  const double least = longest * (starting ? 2.4 : 0.3);
+  const double least = longest * (!starting ? 0.3 : frame.shape->radii.size() > 50 ? 1.8 : 2.4);
   view.center =
       middle.x * camera.right() + middle.y * camera.up() + middle.z * glm::cross(camera.right(), camera.up());
   view.width = std::max(1.25 * size.x, least);

@@ -21,6 +21,20 @@ void switch_navigation(bool popup) {
   ImGui::SetNavCursorVisible(wanted && !popup);
 }
 
+/// The modifiers as they were when the key went down. In a slow frame they may have been let go since.
+ImGuiKeyChord modifiers_with(ImGuiKey key) {
+  ImGuiKeyChord held = ImGui::GetIO().KeyMods;
+  const ImVector<ImGuiInputEvent>& events = GImGui->InputEventsTrail;
+  for (int i = events.Size; i-- > 0;) {
+    if (events[i].Type != ImGuiInputEventType_Key) continue;
+    const ImGuiInputEventKey& event = events[i].Key;
+    if (event.Key == key && event.Down) return held;
+    const ImGuiKeyChord modifier = event.Key & ImGuiMod_Mask_;
+    held = event.Down ? held & ~modifier : held | modifier;
+  }
+  return ImGui::GetIO().KeyMods;
+}
+
 bool pressed(ImGuiKeyChord shortcut, bool repeats) {
   if (shortcut == 0) return false;
   const ImGuiIO& io = ImGui::GetIO();
@@ -28,15 +42,16 @@ bool pressed(ImGuiKeyChord shortcut, bool repeats) {
   if (shortcut == (ImGuiMod_Shift | ImGuiKey_Slash))
     return !io.WantTextInput && io.InputQueueCharacters.contains('?');
   const auto key = static_cast<ImGuiKey>(shortcut & ~ImGuiMod_Mask_);
+  if (!ImGui::IsKeyPressed(key, repeats)) return false;
   // On many keyboards "+" needs Shift.
-  const ImGuiKeyChord held = key == ImGuiKey_Equal ? io.KeyMods & ~ImGuiMod_Shift : io.KeyMods;
-  if (!ImGui::IsKeyPressed(key, repeats) || held != (shortcut & ImGuiMod_Mask_)) return false;
+  const ImGuiKeyChord held = modifiers_with(key) & (key == ImGuiKey_Equal ? ~ImGuiMod_Shift : ~0);
+  if (held != (shortcut & ImGuiMod_Mask_)) return false;
   const bool function_key = key >= ImGuiKey_F1 && key <= ImGuiKey_F12;
   if (io.WantTextInput) {
     constexpr std::array editing{ImGuiKey_A, ImGuiKey_C, ImGuiKey_V, ImGuiKey_X, ImGuiKey_Y, ImGuiKey_Z};
     const bool letter = key >= ImGuiKey_A && key <= ImGuiKey_Z;
-    return function_key ||
-           (io.KeyCtrl && letter && std::find(editing.begin(), editing.end(), key) == editing.end());
+    return function_key || ((held & ImGuiMod_Ctrl) != 0 && letter &&
+                            std::find(editing.begin(), editing.end(), key) == editing.end());
   }
   const bool navigates = (key >= ImGuiKey_LeftArrow && key <= ImGuiKey_DownArrow) || key == ImGuiKey_Space ||
                          key == ImGuiKey_Enter;

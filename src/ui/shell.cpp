@@ -172,16 +172,17 @@ void Shell::draw_working(Rect area) {
 void Shell::draw_presenting(Rect area) {
   const glm::vec2 size = area.size();
   const float right = std::round(size.x - std::min(px(420), 0.4F * size.x));
-  const float low = std::round(0.62F * size.y);
+  const float low = std::round(0.68F * size.y);
   const Panel* side = side_panel();
-  region("stage", {{0, 0}, {right, size.y}}, {0, 0}, unscrolled, [&] { stage_.draw(ws_); });
-  region("story", {{right, 0}, {size.x, low}}, {20, 14}, 0, [&] {
+  region("stage", {{0, 0}, {right, low}}, {0, 0}, unscrolled, [&] { stage_.draw(ws_); });
+  region("story", {{right, 0}, size}, {20, 14}, 0, [&] {
     draw_transport(ws_);
     if (side != nullptr && side->when_presenting) return side->draw();
     draw_story_or_slide();
     draw_controls(ws_);
   });
-  draw_plots({{right + px(8), low}, size - px(6)});
+  draw_plots({{px(8), low + px(2)}, {right - px(8), size.y - px(4)}});
+  rule({0, low}, {right, low});
   rule({right, 0}, {right, size.y});
 }
 

@@ -63,6 +63,7 @@ void Workspace::load(const sim::Setup& setup, std::optional<scene::View> with_vi
   runner_->load(setup);
   ++loads_;
   selected_lane = 0;
+  tool = "Grab";
   before.reset();
   std::erase_if(notices, [](const Notice& notice) { return notice.seconds_shown > 0; });
   play(true);

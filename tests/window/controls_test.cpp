@@ -222,6 +222,15 @@ TEST(Window, TheKeyboardReachesControlsMenusAndCommands) {
   EXPECT_GT(window.frame().clock, 0.1);
 }
 
+TEST(Window, AChordCountsEvenIfItsModifierIsLetGoWithinTheFrame) {
+  Driver window("spiral");
+  xdotool({"keydown", "ctrl"});
+  window.settle();
+  xdotool({"keydown", "t", "keyup", "ctrl", "keyup", "t"});
+  window.settle();
+  EXPECT_FALSE(window.ws().settings.dark);
+}
+
 TEST(Window, NoTwoActionsShareAKeyAndEachExplainsItself) {
   Driver window("spiral");
   std::map<ImGuiKeyChord, std::string> taken;

@@ -142,10 +142,10 @@ class Charter {
     add("kinetic", 0x56C8E9, [](const sim::Energy& e) { return e.kinetic; });
     add("dissipated", grey, [](const sim::Energy& e) { return e.dissipated; });
     add("− work put in", 0x2DB58A, [](const sim::Energy& e) { return -e.work; });
-    add("lost (+) or made (−) by the method", vermillion, [](const sim::Energy& e) { return -e.error(); });
+    add("method's error", vermillion, [](const sim::Energy& e) { return -e.error(); });
     output::stack(chart.series);
     chart.marks.push_back({output::Along::y, frame_.lanes[lane].energy.initial, "start", std::nullopt});
-    chart.caption = lane_name(frame_, lane) + ": the layers add up to the starting energy";
+    chart.caption = lane_name(frame_, lane) + ". Red above: energy that the method lost. Below zero: made.";
     return chart;
   }
 

@@ -67,7 +67,21 @@ void paint_ground(Canvas& canvas, bool numbers) {
   }
 }
 
-void paint_half_space(Canvas& canvas, const scene::Wall& wall) {
+/// The part of a line, as distances along it, that none of the other half-spaces buries.
+glm::dvec2 exposed_part(Vec3 start, Vec3 along, double reach, const scene::Wall& own,
+                        std::span<const scene::Wall> walls) {
+  glm::dvec2 part(-reach, reach);
+  for (const scene::Wall& wall : walls.first(std::min<std::size_t>(walls.size(), 100))) {
+    const double slope = wall.normal && &wall != &own ? glm::dot(along, *wall.normal) : 0;
+    if (std::abs(slope) < 1e-9) continue;
+    const double crossing = glm::dot(wall.from - start, *wall.normal) / slope;
+    part = slope > 0 ? glm::dvec2(std::max(part.x, crossing), part.y)
+                     : glm::dvec2(part.x, std::min(part.y, crossing));
+  }
+  return part;
+}
+
+void paint_half_space(Canvas& canvas, const scene::Wall& wall, std::span<const scene::Wall> walls) {
   const Camera& camera = canvas.camera();
   const Vec3 flat(wall.normal->x, wall.normal->y, 0);
   if (glm::length(flat) < 1e-9) return;  // It faces the camera.
@@ -80,14 +94,16 @@ void paint_half_space(Canvas& canvas, const scene::Wall& wall) {
   const std::array outline{foot - reach * along, foot + reach * along, foot + reach * (along - 2.0 * normal),
                            foot - reach * (along + 2.0 * normal)};
   canvas.fill(outline, mixed(theme().canvas, theme().wall, 0.1F));
+  const glm::dvec2 part = exposed_part(foot, along, reach / 2, wall, walls);
+  if (part.x > part.y) return;
   const double pitch = px(13) / camera.scale();
   const double offset = glm::dot(foot, along);
-  each_multiple(offset - reach / 2, offset + reach / 2, pitch, [&](double place) {
+  each_multiple(offset + part.x, offset + part.y, pitch, [&](double place) {
     const Vec3 start = foot + (place - offset) * along;
     canvas.line(start, start + 0.7 * pitch * (along - normal), {faded(theme().wall, 0.35F), 1});
   });
   const Vec3 inset = px(1) / camera.scale() * normal;
-  canvas.line(outline[0] - inset, outline[1] - inset, {theme().wall, 2});
+  canvas.line(foot + part.x * along - inset, foot + part.y * along - inset, {theme().wall, 2});
 }
 
 void paint_pane(Canvas& canvas, Vec3 middle, Vec3 across, Vec3 deep) {
@@ -188,7 +204,7 @@ void paint_walls(Canvas& canvas, const scene::Scene& scene, bool orbit) {
     if (orbit) {
       paint_wall_in_depth(canvas, wall);
     } else if (wall.normal) {
-      paint_half_space(canvas, wall);
+      paint_half_space(canvas, wall, scene.walls);
     }
   }
   for (const scene::Wall& wall : scene.walls) {
