@@ -2,13 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
+#include <tuple>
 
 namespace phasebox::analysis {
 namespace {
-
-/// The Jacobian of more particles than this takes gigabytes.
-constexpr std::size_t most_particles = 250'000;
 
 /// Beyond this size it takes too long to follow the mixing, and each mode is judged as if it were alone.
 constexpr std::size_t most_coupled_coordinates = 80;
@@ -103,10 +100,6 @@ std::vector<Mode> Spectrum::modes() const {
 
 Spectrum spectrum_of(ode::System& system, const ode::Vector& u, double t, const Progress& progress,
                      std::size_t most_coordinates) {
-  if (u.size() > most_particles * (system.second_order() ? 6 : 3)) {
-    throw std::runtime_error(
-        "stability is worked out for at most 250,000 particles; try a smaller piece of the scene");
-  }
   ode::Jacobian jacobian;
   system.jacobian(u, t, jacobian);
   std::vector<LinearPart> parts = linear_parts(jacobian, most_coordinates, progress.part(0, 0.7));

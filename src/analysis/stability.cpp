@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <stdexcept>
 
 #include "analysis/amplifier.hpp"
+#include "scene/particles.hpp"
 #include "sim/lane.hpp"
 #include "sim/methods.hpp"
 
@@ -123,8 +125,17 @@ std::optional<double> largest_stable_step(const integrators::Method& method, con
   return limit;
 }
 
+double jacobian_blocks(const scene::Scene& scene) {
+  const auto particles = static_cast<double>(scene::particle_count(scene));
+  return particles * (scene.world.attraction != 0 ? particles : 9);
+}
+
 Spectrum starting_spectrum(const scene::Scene& scene, const Progress& progress,
                            std::size_t most_coordinates) {
+  if (jacobian_blocks(scene) > 9 * 250'000) {
+    throw std::runtime_error(
+        "stability is worked out for at most 250,000 particles, or 1,500 that attract each other");
+  }
   scene::Lane settings = scene.simulation;
   settings.method = "euler";
   sim::Lane lane(std::make_shared<const physics::Model>(scene), settings);

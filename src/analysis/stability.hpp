@@ -40,6 +40,9 @@ double growth_of(const integrators::Method& method, const scene::Lane& settings,
 std::optional<double> largest_stable_step(const integrators::Method& method, const scene::Lane& settings,
                                           const Spectrum& spectrum, const Progress& progress = {});
 
+/// About how many blocks the scene's Jacobian has, which is what its analysis costs.
+double jacobian_blocks(const scene::Scene& scene);
+
 Spectrum starting_spectrum(const scene::Scene& scene, const Progress& progress = {},
                            std::size_t most_coordinates = exact_coordinates);
 

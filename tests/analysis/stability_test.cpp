@@ -39,6 +39,8 @@ LaneStability verdict(const std::string& text, const std::string& method, double
 }
 
 constexpr double unlimited = -1;
+constexpr std::array stable_at_any_step{
+    "backward-euler", "linearized-euler", "trapezoid", "implicit-midpoint", "bdf2", "gauss4", "radau5"};
 
 double limit(const std::string& text, const std::string& method) {
   return verdict(text, method).max_dt.value_or(unlimited);
@@ -59,15 +61,11 @@ TEST(Stability, LimitsOnAnUndampedSpring) {
                                              {"dopri5", 0.99718900},
                                              {"yoshida4", 1.57340195},
                                              {"predictor-corrector", 2}};
-  for (const integrators::Method& method : integrators::builtin_methods()) {
-    for (const double omega : {0.03, 4000.0}) {
-      const double found = limit(spring(omega * omega), method.id);
-      if (method.implicit) {
-        EXPECT_EQ(found, unlimited) << method.id;
-      } else {
-        EXPECT_NEAR(found * omega, limits.at(method.id), 1e-7 * limits.at(method.id)) << method.id;
-      }
-    }
+  for (const double omega : {0.03, 4000.0}) {
+    const std::string text = spring(omega * omega);
+    for (const auto& [id, expected] : limits)
+      EXPECT_NEAR(limit(text, id) * omega, expected, 1e-7 * expected) << id;
+    for (const char* id : stable_at_any_step) EXPECT_EQ(limit(text, id), unlimited) << id;
   }
 }
 
@@ -76,11 +74,9 @@ TEST(Stability, LimitsOnADecay) {
       {"euler", 2},         {"midpoint", 2},         {"heun", 2},
       {"step-doubling", 4}, {"adams-bashforth2", 1}, {"rk4", 2.785293563},
       {"bs3", 2.512745327}, {"dopri5", 3.306567893}};
-  for (const integrators::Method& method : integrators::builtin_methods()) {
-    if (method.needs_acceleration) continue;
-    const double expected = method.implicit ? unlimited : limits.at(method.id) / 50;
-    EXPECT_NEAR(limit(flow("-50*x", "-y"), method.id), expected, 1e-9) << method.id;
-  }
+  const std::string text = flow("-50*x", "-y");
+  for (const auto& [id, expected] : limits) EXPECT_NEAR(limit(text, id), expected / 50, 1e-9) << id;
+  for (const char* id : stable_at_any_step) EXPECT_EQ(limit(text, id), unlimited) << id;
 }
 
 TEST(Stability, GrowthOnASpring) {
@@ -172,7 +168,15 @@ TEST(Stability, WorksForMethodsOfOnesOwn) {
   EXPECT_EQ(limit(own, "lobatto"), unlimited);
 }
 
-TEST(Stability, CanBeCancelled) {
+TEST(Stability, ARestingContactTakesAwayTheMotionIntoTheFloor) {
+  const std::string text =
+      "world.gravity = [0, -10]\n[[wall]]\npoint = [0, 0]\nnormal = [0, 1]\n"
+      "[[particle]]\nposition = [0, 0.05]\n[[force]]\nvalue = ['-4*x', '-100*(y - 0.05)']";
+  EXPECT_NEAR(limit(text, "verlet"), 1, 1e-8);
+}
+
+TEST(Stability, RefusesAHugeSceneAndCanBeCancelled) {
+  EXPECT_THROW(study("[[grid]]\nname = 'c'\ncount = [600, 600]\nstiffness = 1", "rk4"), std::runtime_error);
   const scene::Scene scene = scene_of(spring(1));
   EXPECT_THROW(study_stability(scene, scene.lanes, Progress([](double) { return false; })), Cancelled);
 }

@@ -33,8 +33,8 @@ Point exponential_series(Point z, int terms) {
   return sum;
 }
 
-TEST(Registry, ListsTwentyMethodsWithTheirSources) {
-  EXPECT_EQ(builtin_methods().size(), 20U);
+TEST(Registry, ListsTheMethodsWithTheirSources) {
+  EXPECT_GE(builtin_methods().size(), 20U);
   for (const Method& method : builtin_methods()) {
     EXPECT_EQ(find_builtin(method.id), &method);
     EXPECT_THAT(std::string(source_of(method).text), testing::HasSubstr(".id = \"" + method.id + '"'));

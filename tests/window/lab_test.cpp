@@ -12,6 +12,14 @@ output::Chart chart(Driver& w, std::string_view name) {
   return std::ranges::find(w.ws().parts.plots, name, &ui::PlotTab::name)->chart();
 }
 
+void write_lines(Driver& w, std::initializer_list<const char*> lines) {
+  w.fill("Method lines", "", false);
+  for (const char* line : lines) {
+    w.type(line);
+    w.keys("Return");
+  }
+}
+
 TEST(Lab, WalksThroughAStepAndOnToTheNextWithoutDisturbingTheRun) {
   Driver w("equal-cost");
   w.click("Lane 2/Card");
@@ -46,16 +54,16 @@ TEST(Lab, TheStableStepFollowsTheStiffness) {
 TEST(Lab, AMethodIsMarkedWhileWrongAndRacedWhenRight) {
   Driver w("equal-cost");
   w.keys("m");
-  w.fill("Step", "b = a(x, v, t)\nv = v + h*c", false);
+  write_lines(w, {"b = a(x, v, t)", "v = v + h*c"});
   EXPECT_TRUE(w.shows("Line 2: unknown name"));
-  w.fill("Step", "b = a(x, v, t)\nv = v + h*b\nx = x + h*v", false);
+  write_lines(w, {"b = a(x, v, t)", "v = v + h*b", "x = x + h*v"});
   EXPECT_TRUE(w.shows("Order 1"));
   EXPECT_EQ(w.frame().lanes.size(), 2U);
   w.click("Race it");
   w.until([&] { return w.ws().selected_lane == 2 && w.ws().stable_dt > 1; });
   EXPECT_NEAR(*w.ws().stable_dt, 2, 1e-9);
 
-  w.fill("Step", "b = a(x, v, t)\nx = x + h*v\nv = v + h*b", false);
+  write_lines(w, {"b = a(x, v, t)", "x = x + h*v", "v = v + h*b"});
   w.click("Race it");
   w.until([&] { return w.ws().stable_dt == 0.0 && w.frame().lanes[2].t > 0.3; });
   const sim::LaneFrame& euler = w.frame().lanes[2];
@@ -75,6 +83,7 @@ TEST(Lab, AMethodIsMarkedWhileWrongAndRacedWhenRight) {
 TEST(Lab, ConvergenceIsMeasuredInTheBackgroundAndCanBeCancelled) {
   Driver w("equal-cost");
   w.ws().show_plot("convergence");
+  w.settle();
   const auto slope = [&](std::size_t lane) {
     return std::stod(chart(w, "convergence").notes.at(lane).text.substr(6));
   };

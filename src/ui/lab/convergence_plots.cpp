@@ -53,12 +53,19 @@ class ConvergencePlots {
     const WithFont font(Font::small);
     ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, px(2));
     ImGui::PushStyleVarX(ImGuiStyleVar_ItemSpacing, px(4));
-    if (worker_.busy() && worker_.share_done() > 0) {
-      if (button("Cancel", "Stop measuring")) cancel();
+    const float width = ImGui::GetContentRegionAvail().x;
+    draw_settings(with_switch);
+    if (worker_.busy()) {
       ImGui::SameLine();
-      ImGui::ProgressBar(static_cast<float>(worker_.share_done()));
-    } else {
-      draw_settings(with_switch);
+      if (button("Cancel", "Stop measuring")) cancel();
+      const glm::vec2 below = vec(ImGui::GetCursorScreenPos()) - glm::vec2(0, px(4));
+      ImDrawList& list = *ImGui::GetWindowDrawList();
+      list.AddRectFilled(im(below), im(below + glm::vec2(width, px(3))), theme().hover);
+      list.AddRectFilled(im(below), im(below + glm::vec2(width * worker_.share_done(), px(3))),
+                         theme().accent);
+    } else if (answered_ != question()) {
+      ImGui::SameLine();
+      if (button("Run", "Run every lane at dt, dt/2, dt/4 and so on, in the background")) run();
     }
     ImGui::PopStyleVar(2);
   }
@@ -137,9 +144,6 @@ class ConvergencePlots {
       if (button("One step", "The error of a single step, which is one order higher", {.on = one_step}))
         one_step_ = true;
     }
-    if (worker_.busy() || answered_ == question()) return;
-    ImGui::SameLine();
-    if (button("Run", "Run every lane at dt, dt/2, dt/4 and so on, in the background")) run();
   }
 
   Workspace& ws_;

@@ -45,7 +45,8 @@ class MethodEditor {
           static_cast<int>(std::clamp<std::ptrdiff_t>(std::ranges::count(draft_.step, '\n') + 2, 6, 16));
       FieldOptions options{.lines = lines, .font = Font::code};
       if (!check_.method) options.mistake = Mistake{check_.mistake, check_.offset, check_.length};
-      if (text_field("Step", draft_.step, "The update, one assignment a line", options).changed) check();
+      if (text_field("Method lines", draft_.step, "The update, one assignment a line", options).changed)
+        check();
     }
     if (check_.method) draw_findings(*check_.method);
     draw_buttons();

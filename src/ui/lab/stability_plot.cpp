@@ -4,7 +4,6 @@
 
 #include "analysis/charts.hpp"
 #include "analysis/stability.hpp"
-#include "scene/particles.hpp"
 #include "ui/lab/lab.hpp"
 #include "ui/lab/worker.hpp"
 #include "ui/theme.hpp"
@@ -12,8 +11,8 @@
 namespace phasebox::ui {
 namespace {
 
-/// A scene with more is analysed only while its plot is shown.
-constexpr std::size_t most_particles_unasked = 3000;
+/// A scene with a larger Jacobian is analysed only while its plot is shown.
+constexpr double most_blocks_unasked = 50'000;
 
 /// Few enough for the dots to follow a slider.
 constexpr std::size_t most_exact_coordinates = 100;
@@ -74,7 +73,7 @@ class StabilityPlot {
     // A job is left to finish while a slider moves, or a slow one would never show anything.
     const bool overtaken = loads_ != ws_.loads() || wanted.settings.method != asked_.settings.method;
     const bool affordable =
-        wanted.with_region || scene::particle_count(*wanted.scene) <= most_particles_unasked;
+        wanted.with_region || analysis::jacobian_blocks(*wanted.scene) <= most_blocks_unasked;
     loads_ = ws_.loads();
     if (overtaken) {
       worker_.cancel();

@@ -1,0 +1,48 @@
+// The sparse solver and Newton's fallbacks, on cloth that is stiff enough to buckle.
+
+#include <gtest/gtest.h>
+
+#include "analysis/reference.hpp"
+#include "sim/lane.hpp"
+#include "sim/open.hpp"
+
+namespace phasebox {
+namespace {
+
+constexpr double h = 1. / 60;
+
+std::shared_ptr<const physics::Model> cloth() {
+  const std::string text =
+      "world.gravity = [0, -9.81]\n[[grid]]\nname = 'c'\ncount = [12, 12]\nacross = [0.01, 0, 0]\n"
+      "down = [0, 0, 0.01]\nmass = 0.001\nstiffness = 1e4\ndamping = 0.01\npin = 'first-row'\n";
+  return std::make_shared<const physics::Model>(sim::checked_document(text, "cloth.toml").scene());
+}
+
+TEST(ImplicitCloth, EveryBackwardEulerStepSolvesItsEquationAndLosesEnergy) {
+  sim::Lane lane(cloth(), {.method = "backward-euler", .dt = h});
+  ode::Equation f(lane.system());
+  ode::Vector start;
+  for (int i = 0; i < 30; ++i) {
+    const ode::Vector u = lane.state().u;
+    const double energy = lane.energy().total;
+    ASSERT_TRUE(lane.step()) << lane.state().message;
+    start = f(lane.state().u, lane.state().t);
+    start = lane.state().u - h * start;
+    EXPECT_LT(analysis::distance(start, u), 1e-8) << i;
+    EXPECT_LT(lane.energy().total, energy) << i;
+  }
+}
+
+TEST(ImplicitCloth, AStepDoesNotDependOnWhatTheSolverDidBefore) {
+  for (const char* id : {"linearized-euler", "bdf2", "radau5"}) {
+    sim::Lane lane(cloth(), {.method = id, .dt = h});
+    for (int i = 0; i < 5; ++i) lane.step();
+    sim::Lane twin(cloth(), lane.settings());
+    twin.restore(lane.state());
+    ASSERT_TRUE(lane.step() && twin.step());
+    EXPECT_TRUE(lane.state().u == twin.state().u) << id;
+  }
+}
+
+}  // namespace
+}  // namespace phasebox
