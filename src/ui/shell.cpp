@@ -17,6 +17,19 @@ constexpr ImGuiWindowFlags unscrolled = ImGuiWindowFlags_NoScrollbar | ImGuiWind
 /// The room between panels, in which a splitter is caught.
 float gap() { return std::round(px(5)); }
 
+/// Fades out the foot of a panel that has more below.
+void hint_at_more() {
+  if (ImGui::GetScrollY() + px(14) >= ImGui::GetScrollMaxY()) return;
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const glm::vec2 end = vec(list.GetClipRectMax());
+  const glm::vec2 start(list.GetClipRectMin().x, end.y - px(38));
+  const Color clear = faded(theme().panel, 0);
+  list.AddRectFilledMultiColor(im(start), {end.x, end.y - px(12)}, clear, clear, theme().panel,
+                               theme().panel);
+  list.AddRectFilled({start.x, end.y - px(12)}, im(end), theme().panel);
+  draw_chevron({(start.x + end.x) / 2, end.y - px(6)}, theme().muted);
+}
+
 template <class Draw>
 void region(std::string_view name, Rect area, glm::vec2 padding, ImGuiWindowFlags flags, const Draw& draw) {
   area = {glm::round(area.min), glm::round(area.max)};
@@ -27,6 +40,7 @@ void region(std::string_view name, Rect area, glm::vec2 padding, ImGuiWindowFlag
                         ImGuiChildFlags_AlwaysUseWindowPadding | ImGuiChildFlags_NavFlattened, flags);
   ImGui::PopStyleVar();
   if (shown) draw();
+  if (shown && flags != unscrolled) hint_at_more();
   ImGui::EndChild();
 }
 

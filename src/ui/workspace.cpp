@@ -88,8 +88,8 @@ void Workspace::show_plot(std::string_view name) {
                                 [&](const PlotTab& each) { return each.name == name; });
   if (plot_shown(name)) return;
   const std::size_t pane = presenting || tab == parts.plots.end() ? 0 : static_cast<std::size_t>(tab->pane);
-  if (pane < view.plots.size()) {
-    view.plots[pane] = name;
+  if (pane < view.plots.size() || view.plots.size() > 1) {
+    view.plots[std::min(pane, view.plots.size() - 1)] = name;
   } else {
     view.plots.emplace_back(name);
   }

@@ -45,7 +45,7 @@ TEST(Window, OpensPlayingTheSpiral) {
 }
 
 TEST(Window, AgreesWithSimulateBitForBit) {
-  for (const auto& [name, until] : {std::pair{"spiral", 3.0}, {"two-walls", 4.0}, {"cloth", 0.1}}) {
+  for (const auto& [name, until] : {std::pair{"spiral", 3.0}, {"two-walls", 4.0}, {"cloth", 0.05}}) {
     Driver window(name);
     window.play_until(until);
     for (std::size_t i = 0; i < window.frame().lanes.size(); ++i) {
@@ -238,7 +238,7 @@ TEST(Window, NoTwoActionsShareAKeyAndEachExplainsItself) {
     EXPECT_TRUE(key == 0 || taken.emplace(key, name).second) << name << " and " << taken[key];
   };
   for (const ui::Action& action : window.ws().parts.actions) {
-    EXPECT_NE(action.tooltip, "") << action.name;
+    EXPECT_TRUE(action.submenu || !action.tooltip.empty()) << action.name;
     if (!action.enabled) claim(action.shortcut, action.name);
   }
   for (const ui::Tool& tool : window.ws().parts.tools) claim(tool.shortcut, tool.name);

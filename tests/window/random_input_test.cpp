@@ -11,6 +11,7 @@
 
 #include "base/number.hpp"
 #include "sim/open.hpp"
+#include "sim/runner.hpp"
 #include "window/driver.hpp"
 
 namespace phasebox::test {
@@ -116,13 +117,14 @@ TEST(RandomInput, LeavesAWindowThatStillWorks) {
     monkey.act();
     if (done % 10 == 0) window.window().present();
     // Left to grow, a run would soon spend the time on steps and not on input.
-    if (window.frame().lanes.front().counts.steps > 200'000)
-      window.ws().load(sim::Setup(sim::open_builtin("spiral")));
+    if (window.frame().lanes.front().counts.steps > 200'000) window.ws().runner().reset();
     ASSERT_EQ(GImGui->ErrorCountCurrentFrame, 0);
   }
 
   window.keys("Escape Escape Escape Escape");
-  window.ws().load(sim::Setup(sim::open_builtin("spiral")));
+  window.ws().open("spiral");
+  window.settle();
+  if (window.has("Don't save")) window.click("Don't save");
   window.ws().play(false);
   window.keys("r Right");
   EXPECT_NEAR(window.frame().lanes.at(0).energy.total, 1.01, 1e-12);

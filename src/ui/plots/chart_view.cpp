@@ -95,7 +95,8 @@ struct Plotter {
     canvas.box({within(from), within(to)}, ink(band.color, to[axis] - from[axis] < px(4) ? 0.6 : 0.18));
     const glm::vec2 at = axis == 0 ? glm::vec2(within(from).x + px(5), area.min.y + px(3))
                                    : glm::vec2(area.min.x + px(6), within(from).y - px(1));
-    canvas.text(at, {0, axis == 0 ? 0 : 1}, band.label, ink(band.color), Font::tiny);
+    canvas.text(at, {0, axis == 0 || at.y < area.min.y + px(16) ? 0 : 1}, band.label, ink(band.color),
+                Font::tiny);
   }
 
   void area_of(const Series& series, std::span<const glm::dvec2> top) {
@@ -239,6 +240,21 @@ void draw_contents(const Chart& chart, Plotter& plotter, bool legend, int& corne
   if (!listed.empty()) draw_legend(listed, box);
 }
 
+/// A stack leaves no corner free, so its legend is a row above it.
+void draw_stack_legend(const Chart& chart) {
+  bool first = true;
+  for (const Series& series : chart.series) {
+    const glm::vec2 size = text_size(series.label) + glm::vec2(px(14), 0);
+    if (!first) ImGui::SameLine(0, px(10));
+    if (!first && ImGui::GetContentRegionAvail().x < size.x) ImGui::NewLine();
+    first = false;
+    ImGui::Dummy(im(size));
+    const glm::vec2 corner(item_area().min.x, item_area().center().y - px(5));
+    ImGui::GetWindowDrawList()->AddRectFilled(im(corner), im(corner + px(10)), ink(series.color), px(2));
+    draw_text(item_area().min + glm::vec2(px(14), 0), series.label, theme().text);
+  }
+}
+
 /// The x axis's name, and the caption beside it if there is room, else under it.
 void draw_footer(const Chart& chart, Rect plotted, bool one_line) {
   const glm::vec2 start = vec(ImGui::GetCursorScreenPos());
@@ -277,12 +293,14 @@ void ChartView::draw(Chart chart, bool legend, const std::function<void()>& over
   output::Box limits = given;
 
   const WithFont font(Font::tiny);
+  ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, 0);
+  const bool stacked = !chart.series.empty() && !chart.series.front().base.empty();
+  if (stacked) draw_stack_legend(chart);
   const glm::vec2 room = vec(ImGui::GetContentRegionAvail());
   const float caption = text_size(chart.caption).x;
   const bool one_line = chart.caption.empty() || caption + text_size(chart.x.label).x + px(24) < room.x;
   const float lines = one_line ? 1 : 1 + std::min(std::ceil(1.08F * caption / room.x), 3.0F);
   const float height = std::max(room.y - std::round(1.2F * lines * ImGui::GetFontSize()), px(20));
-  ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, 0);
   Rect area;
   if (ImPlot::BeginPlot(
           "##chart", {room.x, height},
@@ -296,7 +314,7 @@ void ChartView::draw(Chart chart, bool legend, const std::function<void()>& over
     size_ = glm::max(area.size(), 1.0F);
     name_area("Plot", area);
     Plotter plotter{Canvas(Camera({}, area), std::nullopt), area, x, y, {}};
-    draw_contents(chart, plotter, legend, legend_corner_);
+    draw_contents(chart, plotter, legend && !stacked, legend_corner_);
     if (overlay) overlay();
     const bool hovered =
         ImPlot::IsPlotHovered() || ImPlot::IsAxisHovered(ImAxis_X1) || ImPlot::IsAxisHovered(ImAxis_Y1);

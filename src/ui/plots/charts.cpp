@@ -130,22 +130,29 @@ class Charter {
   Chart ledger() const {
     const std::size_t lane = std::min(options_.lane, frame_.lanes.size() - 1);
     Chart chart = timeline("Energy ledger of " + lane_name(frame_, lane), "energy");
-    const auto add = [&](const char* label, output::Color color, double (*part)(const sim::Energy&)) {
+    const auto add = [&](const char* label, output::Color color,
+                         const std::function<double(const sim::Energy&)>& part) {
       Series layer = traced({.label = label, .color = color}, frame_.lanes[lane].trace, frame_.clock, time_of,
-                            of_sample([part](const Sample& s) { return part(s.energy); }));
+                            of_sample([&part](const Sample& s) { return part(s.energy); }));
       if (std::any_of(layer.y.begin(), layer.y.end(), [](double y) { return y != 0; }))
         chart.series.push_back(std::move(layer));
     };
     // Signed so that the layers add up to the starting energy at every moment.
     if (frame_.scene->flow) add("energy", 0x56B4E9, [](const sim::Energy& e) { return e.total; });
-    add("potential", 0x3F7FD0, [](const sim::Energy& e) { return e.potential; });
+    // The zero of potential energy is arbitrary, and a layer below the axis would hide what the others do.
+    double lowest = 0;
+    for (const Sample& sample : frame_.lanes[lane].trace.samples)
+      lowest = std::min(lowest, sample.energy.potential);
+    add(lowest < 0 ? "potential above its lowest" : "potential", 0x3F7FD0,
+        [lowest](const sim::Energy& e) { return e.potential - lowest; });
     add("kinetic", 0x56C8E9, [](const sim::Energy& e) { return e.kinetic; });
     add("dissipated", grey, [](const sim::Energy& e) { return e.dissipated; });
     add("− work put in", 0x2DB58A, [](const sim::Energy& e) { return -e.work; });
     add("method's error", vermillion, [](const sim::Energy& e) { return -e.error(); });
     output::stack(chart.series);
-    chart.marks.push_back({output::Along::y, frame_.lanes[lane].energy.initial, "start", std::nullopt});
-    chart.caption = lane_name(frame_, lane) + ". Red above: energy that the method lost. Below zero: made.";
+    chart.marks.push_back(
+        {output::Along::y, frame_.lanes[lane].energy.initial - lowest, "start", std::nullopt});
+    chart.caption = lane_name(frame_, lane) + ". Red below 0 was made, above it lost.";
     return chart;
   }
 

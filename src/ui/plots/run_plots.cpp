@@ -1,6 +1,7 @@
 // The tabs that show the run itself.
 
 #include <algorithm>
+#include <span>
 
 #include "scene/particles.hpp"
 #include "sim/runner.hpp"
@@ -41,10 +42,19 @@ void draw_event_log(Workspace& ws) {
   if (rows.empty())
     return note("Nothing has happened yet. Crossings of cautions, hits and collisions are listed here.");
   const WithFont font(Font::small);
-  ImGui::BeginChild("log", {0, 0}, ImGuiChildFlags_NavFlattened);
+  ImGui::BeginChild("log", {0, 0}, ImGuiChildFlags_NavFlattened, ImGuiWindowFlags_AlwaysVerticalScrollbar);
   const float line = ImGui::GetFontSize();
-  const bool wide = ImGui::GetContentRegionAvail().x > px(480);
-  const glm::vec2 size(ImGui::GetContentRegionAvail().x, wide ? line : 2 * line);
+  const float width = ImGui::GetContentRegionAvail().x;
+  const bool wide = width > px(560);
+  const glm::vec2 indent = wide ? glm::vec2(px(102), 0) : glm::vec2(px(20), line);
+  const float wrap = std::max(width - indent.x, px(40));
+  // Rows share one height, so that only those in view need be laid out; the latest few decide it.
+  glm::vec2 size(width, line);
+  for (const auto& row : std::span(rows).first(std::min<std::size_t>(rows.size(), 20))) {
+    const float height =
+        ImGui::CalcTextSize(event_sentence(*row.first, *frame.scene).c_str(), nullptr, false, wrap).y;
+    size.y = std::max(size.y, indent.y + height);
+  }
   ImGuiListClipper clipper;
   clipper.Begin(static_cast<int>(rows.size()));
   while (clipper.Step()) {
@@ -62,9 +72,10 @@ void draw_event_log(Workspace& ws) {
       draw_swatch(start + glm::vec2(0, line / 2), px(14), lane_look(frame.lanes[lane].style), false);
       draw_text(start + glm::vec2(px(20), 0), wide ? when : when + " · " + lane_name(frame, lane),
                 theme().muted, wide ? px(80) : size.x - px(20));
-      const glm::vec2 indent = wide ? glm::vec2(px(102), 0) : glm::vec2(px(20), line);
-      draw_text(start + indent, sentence, ImGui::IsItemHovered() ? theme().accent : theme().text,
-                size.x - indent.x);
+      const ImVec4 clip(start.x, start.y, start.x + size.x, start.y + size.y);
+      ImGui::GetWindowDrawList()->AddText(nullptr, 0, im(start + indent),
+                                          ImGui::IsItemHovered() ? theme().accent : theme().text,
+                                          sentence.c_str(), nullptr, wrap, &clip);
     }
   }
   ImGui::EndChild();
