@@ -29,7 +29,7 @@ struct Verdict {
 Verdict verdict_of(const integrators::Method& method, const scene::Lane& settings, const Spectrum& spectrum,
                    const Progress& progress = {});
 
-/// "Here each step multiplies a disturbance by 1.0072. No dt is stable."
+/// "At the scene's start, each step multiplies a disturbance by 1.0072. No dt is stable."
 std::string verdict_sentence(const Verdict& verdict);
 
 output::Chart stability_chart(const StabilityRegion& region, const Verdict& verdict, double h,

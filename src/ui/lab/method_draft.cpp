@@ -97,6 +97,7 @@ std::vector<MethodTemplate> method_templates(const scene::Scene& scene) {
 std::vector<MethodDraft> own_methods(const scene::Document& document) {
   const scene::Scene& scene = document.scene();
   std::vector<MethodDraft> drafts;
+  drafts.reserve(scene.methods.size() + scene.tableaus.size());
   for (const scene::TypedMethod& typed : scene.methods)
     drafts.push_back({typed.name, base::join(typed.step, "\n")});
   if (scene.tableaus.empty()) return drafts;

@@ -150,8 +150,9 @@ class StepInspector {
     }
     const Stage& shown = stages()[stage()];
     const bool has_phase = inspection_->record.second_order;
-    const float height = std::clamp((ImGui::GetContentRegionAvail().y - px(225)) / (has_phase ? 2.0F : 1.0F),
-                                    px(120), px(300));
+    const float height = std::clamp(
+        (ImGui::GetContentRegionAvail().y - px(asked_by_user_ ? 225 : 275)) / (has_phase ? 2.0F : 1.0F),
+        px(120), px(300));
     if (ImGui::BeginChild("space", {0, height}, 0, plain)) draw_step_in_space(space_, picture(), stages());
     ImGui::EndChild();
     if (has_phase) {
@@ -164,9 +165,10 @@ class StepInspector {
     name_item("Stage " + title);
     paragraph(shown.text, Font::small);
     draw_readings(shown.readings);
-    note(fmt::format("{}, as {} feels it. Click a lane or a particle to inspect another.",
-                     lane_name(ws_.frame(), ws_.selected_lane),
-                     scene::particle_name(*inspection_->moment.scene, inspection_->moment.particle)));
+    if (asked_by_user_)
+      note(fmt::format("{}, as {} feels it. Click a lane or a particle to inspect another.",
+                       lane_name(ws_.frame(), ws_.selected_lane),
+                       scene::particle_name(*inspection_->moment.scene, inspection_->moment.particle)));
     if (has_events(ws_.scene())) note("This is the trial step, before any caution or contact cuts it short.");
     if (!asked_by_user_ && !ws_.scene().try_this.empty())
       callout("Try it", ws_.scene().try_this, theme().accent);
