@@ -3,6 +3,7 @@ option(PHASEBOX_SANITIZE "Build with the address and undefined-behaviour sanitiz
 add_library(phasebox_options INTERFACE)
 if(MSVC)
   target_compile_options(phasebox_options INTERFACE /W4 /utf-8 /fp:precise)
+  target_compile_definitions(phasebox_options INTERFACE NOMINMAX _CRT_SECURE_NO_WARNINGS _CRT_NONSTDC_NO_WARNINGS)
 else()
   # -O3 doubles the first build's time; the hot loops are vectorised by hand.
   set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")

@@ -57,6 +57,6 @@ endif()
 phasebox_test(ui phasebox_ui)
 target_compile_definitions(ui_tests PRIVATE PHASEBOX_FONT_DIR="${PHASEBOX_FONT_DIR}")
 
-phasebox_test(cli phasebox_cli phasebox_app nlohmann_json::nlohmann_json)
+phasebox_test(cli phasebox_cli nlohmann_json::nlohmann_json)
 target_compile_definitions(cli_tests PRIVATE PHASEBOX_PROGRAM="$<TARGET_FILE:phasebox>")
 add_dependencies(cli_tests phasebox)

@@ -130,8 +130,7 @@ Command choose_command(std::span<const std::string> words) {
   std::error_code ignored;
   if (first.find_first_of("-./\\") == std::string::npos &&
       !std::filesystem::exists(base::to_path(first), ignored)) {
-    const auto near = base::nearest(first, names);
-    if (near && !base::nearest(first, sim::builtin_scene_names())) {
+    if (base::nearest(first, names) && !base::nearest(first, sim::builtin_scene_names())) {
       throw std::invalid_argument("unknown command " + base::in_quotes(first) +
                                   base::suggestion(first, names));
     }
@@ -140,6 +139,11 @@ Command choose_command(std::span<const std::string> words) {
 }
 
 void dispatch(std::span<const std::string> words, Host& host) {
+  if (!words.empty() && words.front() == "help") {
+    std::vector<std::string> asked(words.begin() + 1, words.end());
+    asked.insert(asked.empty() ? asked.end() : asked.begin() + 1, "--help");
+    if (asked.front() != "help") return dispatch(asked, host);
+  }
   const Command command = choose_command(words);
   const bool is_window = command.name.empty();
   const std::optional<Arguments> arguments = parse(command, words.subspan(is_window ? 0 : 1), host);

@@ -49,6 +49,12 @@ Lane::Trial Lane::plan(double h, double until) const {
 
 bool Lane::step(double until) {
   if (!running() || reached(until)) return false;
+  // It gets a million steps first, since the end may be set out of reach in order to see it diverge.
+  if (state_.counts.steps > 1'000'000 && !method_.adaptive() && std::isfinite(until) &&
+      until + settings_.dt == until) {
+    stop(Status::stalled, "the step is too small ever to reach the end of the run");
+    return false;
+  }
   rejected_.clear();
   if (!state_.settled) settle();
   if (cautions_) cautions_->begin({state_.u, state_.variables, state_.t}, state_.returning, settings_.dt);

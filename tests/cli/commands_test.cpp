@@ -109,6 +109,8 @@ TEST_F(Commands, EventsAndBlowUpsAreResults) {
   EXPECT_EQ(lanes[0]["status"], "diverged");
   EXPECT_NE(lanes[0]["message"], "");
   EXPECT_EQ(lanes[1]["t"], 1e4);
+  EXPECT_EQ(json_of("simulate пружина.toml --until 1 --dt 1e-30 --method euler")["lanes"][0]["status"],
+            "stalled");
 }
 
 TEST_F(Commands, CsvHasARowForEachStartAndStep) {

@@ -3,6 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include <cstdlib>
+
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/running.hpp"
@@ -56,8 +58,17 @@ bool try_command(const std::string& line) {
   for (const char* script_only : {"build", "test", "bench", "package"}) {
     if (!words.empty() && words[0] == script_only) return false;
   }
-  const Outcome outcome = run_words(words);
-  EXPECT_EQ(outcome.status, 0) << line << '\n' << outcome.err;
+  const auto is_named = [&](const Command& command) { return !words.empty() && words[0] == command.name; };
+  if (std::ranges::any_of(all_commands(), is_named)) {
+    // The shell gets the line as a reader would type it. It starts with cd because Windows drops a leading
+    // quote.
+    const std::string typed =
+        "cd . && \"" PHASEBOX_PROGRAM "\" >printed.txt " + line.substr(line.find(words[0], line.find(' ')));
+    EXPECT_EQ(std::system(typed.c_str()), 0) << line;  // NOLINT(bugprone-command-processor)
+  } else {
+    const Outcome outcome = run_words(words);  // The window, which would wait to be closed.
+    EXPECT_EQ(outcome.status, 0) << line << '\n' << outcome.err;
+  }
   for (std::size_t i = 0; i + 1 < words.size(); ++i) {
     if ((words[i] != "--out" && words[i] != "--csv") || words[i + 1] == "-") continue;
     EXPECT_FALSE(base::read_file(words[i + 1]).empty()) << line;

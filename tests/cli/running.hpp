@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "app/app.hpp"
 #include "cli/cli.hpp"
 
 namespace phasebox::cli {
@@ -16,16 +15,12 @@ struct Outcome {
   std::optional<sim::Setup> window;  ///< What the window would have opened on.
 };
 
-/// Runs a command line as main() does, except that no window opens.
+/// Runs a command line as main() does, except that nothing can be drawn.
 inline Outcome run_words(const std::vector<std::string>& words) {
   std::ostringstream out;
   std::ostringstream err;
   Outcome outcome;
-  Host host{.out = out,
-            .err = err,
-            .open_window = [&](const sim::Setup& setup) { outcome.window = setup; },
-            .shot = app::shot,
-            .with_graphics = app::with_graphics};
+  Host host{.out = out, .err = err, .open_window = [&](const sim::Setup& setup) { outcome.window = setup; }};
   outcome.status = run(words, host);
   outcome.out = out.str();
   outcome.err = err.str();
