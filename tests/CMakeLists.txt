@@ -54,7 +54,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   target_compile_definitions(window_tests PRIVATE PHASEBOX_PROGRAM="$<TARGET_FILE:phasebox>")
 endif()
 
-phasebox_test(ui phasebox_ui)
+phasebox_test(ui phasebox_ui rapidcheck)
 target_compile_definitions(ui_tests PRIVATE PHASEBOX_FONT_DIR="${PHASEBOX_FONT_DIR}")
 
 phasebox_test(cli phasebox_cli nlohmann_json::nlohmann_json)

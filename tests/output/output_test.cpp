@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "output/chart_files.hpp"
-#include "output/gif.hpp"
+#include "output/film.hpp"
 #include "output/scale.hpp"
 
 namespace phasebox::output {
@@ -161,6 +161,13 @@ TEST(Gif, PlaysBackAsItWasFilmed) {
     EXPECT_LE(worst, 16);
     EXPECT_EQ(screens[i].pixels[0], 255);
   }
+}
+
+TEST(Film, TakesAFrameForEachMomentOfTheViewer) {
+  Film film({.width = 2, .height = 2, .until = 0.6, .speed = 2, .frames_per_second = 10});
+  std::vector<double> times;
+  for (; !film.finished(); film.add(Image(2, 2))) times.push_back(film.next_time());
+  EXPECT_THAT(times, testing::Pointwise(testing::DoubleEq(), std::vector{0.0, 0.2, 0.4, 0.6}));
 }
 
 }  // namespace

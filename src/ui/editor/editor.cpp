@@ -6,6 +6,7 @@
 #include "base/path.hpp"
 #include "scene/edit_things.hpp"
 #include "sim/methods.hpp"
+#include "sim/runner.hpp"
 
 namespace phasebox::ui {
 namespace {
@@ -93,6 +94,8 @@ void Editor::send(const scene::Document& next) {
   }
   workspace.send(sim::EditScene{next});
   for (sim::Command& command : afterwards) workspace.send(std::move(command));
+  // Before the run has begun an edit is no event in it, and no work for the ledger.
+  if (workspace.frame().end == 0 && !workspace.playing()) workspace.runner().reset();
   sent_ = next;
   sent_has_shown_ = false;
 }

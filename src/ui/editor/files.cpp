@@ -85,6 +85,8 @@ class Files {
       const auto opened = read(path_or_name);
       if (!opened) return;
       editor_.load(opened->first, opened->second);
+      editor_.inspecting = false;
+      workspace_.tool = "Grab";
       follow_file();
     };
     if (!document_.dirty() || read(path_or_name)) after_asking(load);

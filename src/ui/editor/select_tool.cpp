@@ -57,6 +57,7 @@ class SelectTool {
 
   /// A drag cannot outlive its button, nor an undo or another tool in the middle of it.
   void update() {
+    hovered_.reset();
     if (!drag_) return;
     const bool let_go =
         !ImGui::IsMouseDown(ImGuiMouseButton_Left) && !ImGui::IsMouseReleased(ImGuiMouseButton_Left);
