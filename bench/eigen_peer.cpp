@@ -2,6 +2,7 @@
 // is analysed once. LDLT needs a symmetric matrix, so K leaves out the dampers' small unsymmetric part.
 
 #include <Eigen/SparseCholesky>
+#include <utility>
 
 #include "contest.hpp"
 

@@ -89,6 +89,7 @@ bool accepts_scene(const std::string& text) {
 }
 
 std::vector<std::string> scene_samples() {
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma)
   std::vector<std::string> samples{
       "title = “Café”\r\nabout = '''a\nb'''\ntry = \"\"\"a\\\n  b\\u00e9\"\"\"\n[parameters]\nk = { value = "
       "4, min = .5, log = True }\nω = \"k²\"",
@@ -105,6 +106,7 @@ std::vector<std::string> scene_samples() {
       "[[tableau]]\nname = \"e\"\na = [[0]]\nb = [1]\n[[method]]\nname = \"m\"\nstep = [\"x = x + h*v\"]\n"
       "[[slide]]\nsliders = [\"dt\"]\nview.plots = [\"energy\"]\n[[slide.lane]]\nmethod = \"E\"\ncorrections "
       "= \"converge\""};
+  // NOLINTEND(bugprone-suspicious-missing-comma)
   const std::vector<std::string> small = samples;
   for (int copy = 0; copy < 10; ++copy)
     samples.insert(samples.end(), small.begin(), small.end());  // They are quick.
