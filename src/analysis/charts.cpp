@@ -88,19 +88,19 @@ std::string verdict_sentence(const Verdict& verdict) {
   if (std::ranges::none_of(verdict.dots, tests_it)) return {};
   const std::string limit = verdict.max_dt ? format_digits(*verdict.max_dt, 3) : "";
   if (verdict.growth > 1 + growth_margin) {
-    const std::string what = std::isfinite(verdict.growth)
-                                 ? "At the scene's start, each step multiplies a disturbance by " +
-                                       growth_text(verdict.growth) + "."
-                                 : "At the scene's start, the step fails.";
+    std::string what = std::isfinite(verdict.growth)
+                           ? "At the scene's start, each step multiplies a disturbance by " +
+                                 growth_text(verdict.growth) + "."
+                           : "At the scene's start, the step fails.";
     if (!verdict.max_dt) return what;
     return what + (*verdict.max_dt == 0 ? " No dt is stable." : " It is stable up to dt = " + limit + ".");
   }
   if (verdict.max_dt == 0.0)
     return "At the scene's start, a disturbance grows at any dt, though at this one too slowly to see.";
-  const std::string what = verdict.growth < 1 - growth_margin
-                               ? "At the scene's start, each step multiplies a disturbance by at most " +
-                                     growth_text(verdict.growth) + "."
-                               : "At the scene's start, no disturbance grows.";
+  std::string what = verdict.growth < 1 - growth_margin
+                         ? "At the scene's start, each step multiplies a disturbance by at most " +
+                               growth_text(verdict.growth) + "."
+                         : "At the scene's start, no disturbance grows.";
   return what + (verdict.max_dt ? " It is stable up to dt = " + limit + "." : " It is stable at any dt.");
 }
 

@@ -82,8 +82,8 @@ class RandomSystem final : public System {
 /// Picks a solution, works out its right side by multiplying, and says how far the solver lands from it.
 double solution_error(NewtonMatrix& matrix, RandomSystem& system, const std::vector<double>& gamma,
                       std::size_t stages) {
-  std::vector<Vector> y;
-  for (std::size_t i = 0; i < stages; ++i) y.push_back(system.random_vector());
+  std::vector<Vector> y(stages);
+  for (Vector& stage : y) stage = system.random_vector();
   std::vector<Vector> b = y;
   Vector product(system.dimension());
   for (std::size_t j = 0; j < stages; ++j) {
