@@ -229,6 +229,7 @@ void draw_contents(const Chart& chart, Plotter& plotter, bool legend, int& corne
     if (!legend || series.label.empty() ||
         static_cast<float>(listed.size() + 2) * pitch > plotter.area.size().y)
       continue;
+    if (series.label.ends_with(", before")) continue;  // It looks like its lane, only fainter.
     listed.push_back(&series);
     widest = std::max(widest, text_size(series.label).x);
   }

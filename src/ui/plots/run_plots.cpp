@@ -29,6 +29,13 @@ std::string event_sentence(const sim::Event& event, const scene::Scene& scene) {
          (event.halvings == 1 ? "once" : std::to_string(event.halvings) + " times");
 }
 
+/// A clause on each line, if the whole is too wide for one.
+std::string folded(std::string sentence, float width) {
+  if (text_size(sentence).x <= width) return sentence;
+  for (std::size_t at = 0; (at = sentence.find(", ", at)) != std::string::npos;) sentence[++at] = '\n';
+  return sentence;
+}
+
 void draw_event_log(Workspace& ws) {
   const sim::Frame& frame = ws.frame();
   std::vector<std::pair<const sim::Event*, std::size_t>> rows;
@@ -51,8 +58,7 @@ void draw_event_log(Workspace& ws) {
   // Rows share one height, so that only those in view need be laid out; the latest few decide it.
   glm::vec2 size(width, line);
   for (const auto& row : std::span(rows).first(std::min<std::size_t>(rows.size(), 20))) {
-    const float height =
-        ImGui::CalcTextSize(event_sentence(*row.first, *frame.scene).c_str(), nullptr, false, wrap).y;
+    const float height = text_size(folded(event_sentence(*row.first, *frame.scene), wrap)).y;
     size.y = std::max(size.y, indent.y + height);
   }
   ImGuiListClipper clipper;
@@ -75,7 +81,7 @@ void draw_event_log(Workspace& ws) {
       const ImVec4 clip(start.x, start.y, start.x + size.x, start.y + size.y);
       ImGui::GetWindowDrawList()->AddText(nullptr, 0, im(start + indent),
                                           ImGui::IsItemHovered() ? theme().accent : theme().text,
-                                          sentence.c_str(), nullptr, wrap, &clip);
+                                          folded(sentence, wrap).c_str(), nullptr, 0, &clip);
     }
   }
   ImGui::EndChild();

@@ -175,7 +175,10 @@ struct LanePainter {
     if (!frame.focus || *frame.focus >= lane.positions.size()) return;
     const Camera& camera = canvas.camera();
     const Rect area = camera.area();
-    const Vec3 focus = lane.positions[*frame.focus];
+    Vec3 focus = lane.positions[*frame.focus];
+    // A blow-up soon passes the range of the picture's floats; the trace keeps doubles.
+    const bool overflowed = !std::isfinite(glm::length(focus)) && frame.scene->emitters.empty();
+    if (overflowed && !lane.trace.samples.empty()) focus = lane.trace.samples.back().position;
     if (area.contains(camera.to_screen(focus))) {
       const float clearance = std::min(drawn_radius(*frame.focus), 60.0F) + 7;
       canvas.keep_clear(Rect{camera.to_screen(focus), camera.to_screen(focus)}.grown(px(clearance - 7)));
