@@ -333,6 +333,9 @@ class Cleaner {
       open_.clear();
       return copy(count == 3 ? rest_.size() : line_length());
     }
+    if (closing > limits::text_bytes)
+      problems_.stop(line_, fmt::format("this is too long; the limit for any text in quotes is {} MB",
+                                        limits::text_bytes >> 20));
     line_ += static_cast<int>(std::ranges::count(rest_.substr(0, closing), '\n'));
     clean_.text.append(static_cast<std::size_t>(count), quote);
     copy(closing);

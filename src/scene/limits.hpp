@@ -7,6 +7,7 @@
 namespace phasebox::scene::limits {
 
 constexpr std::size_t file_bytes = std::size_t{64} << 20;
+constexpr std::size_t text_bytes = std::size_t{1} << 20;
 constexpr std::size_t values = 5'000'000;  ///< Numbers, texts, lists and tables in one file.
 constexpr std::size_t nesting = 16;        ///< Of brackets, and of the parts of a dotted key.
 constexpr std::size_t particles = 4'000'000;

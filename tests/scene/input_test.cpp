@@ -187,8 +187,10 @@ TEST(Limits, AreStatedWhenTheyRefuse) {
        {std::string(limits::file_bytes + 1, '\n'), "a = " + std::string(100'000, '['),
         repeated("a.", 100'000) + "a = 1", "[" + repeated("a.", 100'000) + "a]",
         "a = " + repeated("{a = ", 100'000), "a = [" + repeated("1,", limits::values) + "]",
-        "[[particle]]\nmass = \"" + repeated("1+", 5000) + "1\"", repeated("[[lane]]\n", limits::lanes + 1),
-        std::string("[[grid]]\ncount = [4000000, 4000000]"), std::string("[[grid]]\ncount = [1e30, 1]"),
+        "[[particle]]\nmass = \"" + repeated("1+", 5000) + "1\"",
+        "about = '" + std::string(limits::text_bytes + 1, 'a') + "'",
+        repeated("[[lane]]\n", limits::lanes + 1), std::string("[[grid]]\ncount = [4000000, 4000000]"),
+        std::string("[[grid]]\ncount = [1e30, 1]"),
         std::string("[[emitter]]\nrate = 1e300\nlifetime = 1e300")}) {
     EXPECT_THAT(complaint_about(text), HasSubstr("limit")) << text.substr(0, 40);
   }
