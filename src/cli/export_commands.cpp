@@ -80,6 +80,7 @@ output::Chart chart_for(const std::string& name, const Arguments& arguments, Hos
   if (name == "stability" || name == "convergence" || name == "cost") {
     const sim::Frame start = frame_at(setup, {}, 0, host);
     std::vector<output::Series> looks;
+    looks.reserve(start.lanes.size());
     for (std::size_t i = 0; i < start.lanes.size(); ++i)
       looks.push_back(host.drawing.lane_series(start, i, dark));
     if (name != "stability") {

@@ -52,6 +52,7 @@ void duplicate(Editor& editor) {
 void nudge(Editor& editor, glm::dvec2 direction) {
   const double step = picker_of(editor).step();
   std::vector<scene::Move> moves;
+  moves.reserve(editor.selection.size());
   for (const Thing thing : editor.selection) moves.push_back({thing, Vec3(direction * step, 0)});
   editor.apply("Move", [&](Draft& draft) { scene::move(draft, moves); });
 }
@@ -152,7 +153,7 @@ void add_selection_actions(Editor& editor, std::vector<Action>& actions) {
 
   struct Nudge {
     const char* name;
-    ImGuiKey key;
+    ImGuiKeyChord key;
     glm::dvec2 direction;
   };
   for (const Nudge& way :

@@ -43,7 +43,7 @@ Editor::Editor(Workspace& owner)
       sent_(document.document()) {}
 
 void Editor::load(const scene::Document& opened, std::optional<std::filesystem::path> path,
-                  std::optional<scene::View> view) {
+                  const std::optional<scene::View>& view) {
   document.open(opened, std::move(path));
   selection.clear();
   slide.reset();

@@ -21,7 +21,7 @@ class Editor {
 
   /// Opens another scene and runs it.
   void load(const scene::Document& opened, std::optional<std::filesystem::path> path,
-            std::optional<scene::View> view = std::nullopt);
+            const std::optional<scene::View>& view = std::nullopt);
 
   /// Runs the open document from its start.
   void run(const sim::Setup& setup, const std::optional<scene::View>& view);

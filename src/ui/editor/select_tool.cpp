@@ -25,6 +25,7 @@ class SelectTool {
   explicit SelectTool(Editor& editor) : editor_(editor), workspace_(editor.workspace) {}
 
   void use(const Pointer& pointer) {
+    update();
     if (pointer.pressed) press(pointer);
     if (drag_ && (pointer.down || pointer.released)) follow(pointer);
     if (pointer.released) release();
