@@ -59,7 +59,7 @@ void Workspace::load(const sim::Setup& setup, std::optional<scene::View> with_vi
     if (!leaving_) left_view_ = view;
     leaving_ = frame_->setup.document;
   }
-  view = with_view ? std::move(*with_view) : setup.document.scene().view;
+  view = std::move(with_view).value_or(setup.document.scene().view);
   runner_->load(setup);
   ++loads_;
   selected_lane = 0;
