@@ -154,7 +154,8 @@ void Driver::command(const std::string& name) {
 }
 
 void Driver::drop(const std::string& path) {
-  drop_file(static_cast<std::uint32_t>(std::stoul(xdotool({"getwindowfocus", "-f"}))), path, [this] { settle(); });
+  drop_file(static_cast<std::uint32_t>(std::stoul(xdotool({"getwindowfocus", "-f"}))), path,
+            [this] { settle(); });
   settle();
 }
 

@@ -20,7 +20,8 @@ std::string uri_of(const std::string& path) {
   std::string uri = "file://";
   for (const char c : path) {
     const auto byte = static_cast<unsigned char>(c);
-    uri += c == '/' ? std::string("/") : std::string{'%', "0123456789ABCDEF"[byte / 16], "0123456789ABCDEF"[byte % 16]};
+    uri += c == '/' ? std::string("/")
+                    : std::string{'%', "0123456789ABCDEF"[byte / 16], "0123456789ABCDEF"[byte % 16]};
   }
   return uri + "\r\n";
 }
@@ -28,7 +29,8 @@ std::string uri_of(const std::string& path) {
 }  // namespace
 
 void drop_file(std::uint32_t target, const std::string& path, const std::function<void()>& pump) {
-  const std::unique_ptr<xcb_connection_t, void (*)(xcb_connection_t*)> connection(xcb_connect(nullptr, nullptr), xcb_disconnect);
+  const std::unique_ptr<xcb_connection_t, void (*)(xcb_connection_t*)> connection(
+      xcb_connect(nullptr, nullptr), xcb_disconnect);
   xcb_connection_t* x = connection.get();
   const auto atom = [x](const std::string& name) {
     const auto asked = xcb_intern_atom(x, 0, static_cast<std::uint16_t>(name.size()), name.c_str());
@@ -44,8 +46,13 @@ void drop_file(std::uint32_t target, const std::string& path, const std::functio
   const xcb_window_t root = xcb_setup_roots_iterator(xcb_get_setup(x)).data->root;
   xcb_create_window(x, 0, source, root, 0, 0, 1, 1, 0, XCB_WINDOW_CLASS_INPUT_ONLY, 0, 0, nullptr);
   xcb_set_selection_owner(x, source, atom("XdndSelection"), XCB_CURRENT_TIME);
-  const auto tell = [&](const char* message, std::uint32_t flags, std::uint32_t subject, std::uint32_t action) {
-    send(target, xcb_client_message_event_t{XCB_CLIENT_MESSAGE, 32, 0, target, atom(message),
+  const auto tell = [&](const char* message, std::uint32_t flags, std::uint32_t subject,
+                        std::uint32_t action) {
+    send(target, xcb_client_message_event_t{XCB_CLIENT_MESSAGE,
+                                            32,
+                                            0,
+                                            target,
+                                            atom(message),
                                             {.data32 = {source, flags, subject, 0, action}}});
   };
   constexpr std::uint32_t version = 5U << 24U;
@@ -62,10 +69,13 @@ void drop_file(std::uint32_t target, const std::string& path, const std::functio
       const std::string uri = uri_of(path);
       xcb_change_property(x, XCB_PROP_MODE_REPLACE, asked.requestor, asked.property, asked.target, 8,
                           static_cast<std::uint32_t>(uri.size()), uri.data());
-      send(asked.requestor, xcb_selection_notify_event_t{XCB_SELECTION_NOTIFY, 0, 0, asked.time, asked.requestor,
-                                                         asked.selection, asked.target, asked.property});
+      send(asked.requestor,
+           xcb_selection_notify_event_t{XCB_SELECTION_NOTIFY, 0, 0, asked.time, asked.requestor,
+                                        asked.selection, asked.target, asked.property});
     }
-    if (kind == XCB_CLIENT_MESSAGE && reinterpret_cast<const xcb_client_message_event_t&>(*event).type == atom("XdndFinished")) return;
+    if (kind == XCB_CLIENT_MESSAGE &&
+        reinterpret_cast<const xcb_client_message_event_t&>(*event).type == atom("XdndFinished"))
+      return;
   }
   throw std::runtime_error("the window did not take the file");
 }
