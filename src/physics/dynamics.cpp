@@ -26,15 +26,17 @@ bool Dynamics::depends_on_velocity() const {
 Tally Dynamics::free_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy) {
   const scene::World& world = model_.scene().world;
   const Points other_forces(other_forces_);
+  const ForcePass pass{
+      x,          v, other_forces, mobility_.moving_mass.data(), mobility_.inverse_mass.data(), world.gravity,
+      world.drag, a, v_copy};
+  if (other_forces_.empty() && patch_tallies_.size() == 1) return accelerate(model_.patches().front(), pass);
+
   Tally tally;
   if (!other_forces_.empty()) {
     std::ranges::fill(other_forces_, 0.0);
     tally = fields_.add(x, v, t, mobility_, other_forces);
     if (world.attraction != 0) tally.potential += add_attraction(world, x, mobility_, other_forces);
   }
-  const ForcePass pass{
-      x,          v, other_forces, mobility_.moving_mass.data(), mobility_.inverse_mass.data(), world.gravity,
-      world.drag, a, v_copy};
   base::parallel_for(patch_tallies_.size(),
                      [&](std::size_t i) { patch_tallies_[i] = accelerate(model_.patches()[i], pass); });
   for (const Tally& part : patch_tallies_) tally += part;
@@ -42,8 +44,9 @@ Tally Dynamics::free_acceleration(ConstPoints x, ConstPoints v, double t, Points
 }
 
 Tally Dynamics::supported_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy) {
+  if (support_.empty()) return free_acceleration(x, v, t, a, v_copy);
   Tally tally = free_acceleration(x, v, t, a, v_copy);
-  if (!support_.empty()) tally.dissipation += support_forces_.apply(support_, x, v, mobility_, a);
+  tally.dissipation += support_forces_.apply(support_, x, v, mobility_, a);
   return tally;
 }
 

@@ -175,30 +175,10 @@ void apply_newton(const Patch& patch, const ForcePass& pass, Tally& tally) {
   }
 }
 
-/// Copies a patch's part of `from`, or zeros if that is empty.
-void fill(const Patch& patch, ConstPoints from, Points to, bool few) {
-  if (few) {
-    for (std::size_t i = patch.begin; i < patch.end; ++i) to.set(i, from.size() == 0 ? Vec3(0) : from[i]);
-    return;
-  }
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (from.size() == 0) {
-      std::fill(to.axis(axis) + patch.begin, to.axis(axis) + patch.end, 0.0);
-    } else {
-      std::copy(from.axis(axis) + patch.begin, from.axis(axis) + patch.end, to.axis(axis) + patch.begin);
-    }
-  }
-}
-
-}  // namespace
-
-Tally accelerate(const Patch& patch, const ForcePass& pass) {
-  const bool few = patch.end - patch.begin < SpringRun::shortest;
-  const ConstPoints x = pass.x;
-  const ConstPoints v = pass.v;
-  Tally tally;
-  fill(patch, pass.other_forces, pass.a, few);
-  if (!patch.runs.empty()) HWY_DYNAMIC_DISPATCH(pull_runs)(patch, pass, tally);
+/// The springs that are in no run.
+inline void pull_singly(const Patch& patch, const ForcePass& pass, Tally& tally) {
+  const ConstPoints& x = pass.x;
+  const ConstPoints& v = pass.v;
   for (const auto& [from, to, law] : patch.loose) {
     const bool owns_both = patch.owns(to);
     const Vec3 force = spring_force(law, x[to] - x[from], v[to] - v[from], owns_both ? 1 : 0.5, tally);
@@ -208,12 +188,41 @@ Tally accelerate(const Patch& patch, const ForcePass& pass) {
   for (const auto& [from, anchor, law] : patch.anchored) {
     pass.a.add(from, spring_force(law, anchor - x[from], -v[from], 1, tally));
   }
-  if (few) {
-    apply_newton(patch, pass, tally);
-  } else {
-    HWY_DYNAMIC_DISPATCH(apply_newton_in_packs)(patch, pass, tally);
+}
+
+/// Copies a patch's part of `from`, or zeros if that is empty.
+void fill(const Patch& patch, ConstPoints from, Points to) {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (from.size() == 0) {
+      std::fill(to.axis(axis) + patch.begin, to.axis(axis) + patch.end, 0.0);
+    } else {
+      std::copy(from.axis(axis) + patch.begin, from.axis(axis) + patch.end, to.axis(axis) + patch.begin);
+    }
   }
-  if (pass.v_copy.size() > 0) fill(patch, v, pass.v_copy, few);
+}
+
+HWY_NOINLINE Tally accelerate_many(const Patch& patch, const ForcePass& pass) {
+  Tally tally;
+  fill(patch, pass.other_forces, pass.a);
+  HWY_DYNAMIC_DISPATCH(pull_runs)(patch, pass, tally);
+  pull_singly(patch, pass, tally);
+  HWY_DYNAMIC_DISPATCH(apply_newton_in_packs)(patch, pass, tally);
+  if (pass.v_copy.size() > 0) fill(patch, pass.v, pass.v_copy);
+  return tally;
+}
+
+}  // namespace
+
+HWY_FLATTEN Tally accelerate(const Patch& patch, const ForcePass& pass) {
+  if (!patch.runs.empty() || patch.end - patch.begin >= SpringRun::shortest)
+    return accelerate_many(patch, pass);
+  Tally tally;
+  for (std::size_t i = patch.begin; i < patch.end; ++i) {
+    pass.a.set(i, pass.other_forces.size() == 0 ? Vec3(0) : pass.other_forces[i]);
+    if (pass.v_copy.size() > 0) pass.v_copy.set(i, pass.v[i]);
+  }
+  pull_singly(patch, pass, tally);
+  apply_newton(patch, pass, tally);
   return tally;
 }
 

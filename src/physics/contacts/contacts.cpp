@@ -102,7 +102,7 @@ std::optional<Contact> Contacts::objection(const Motion& motion, const Support& 
   return geometry_.any_breach(motion);
 }
 
-/// A crowd's forces are found by relaxation, which goes on from where the last step left it.
+/// The search for a pile's forces goes on from where the last step left it.
 void Contacts::recall_forces(const Support& support) {
   std::vector<std::pair<std::uint64_t, double>> forces;
   for (const Cluster& cluster : support.clusters) {

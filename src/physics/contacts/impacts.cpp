@@ -43,7 +43,8 @@ void Impacts::resolve(Island island, Points v, double t, Aftermath& out) {
   list_particles(island, particles_);
   double fastest = 0;
   for (const std::uint32_t i : particles_) fastest = std::max(fastest, glm::length(v[i]));
-  const double rounding = 1e-12 * fastest;
+  const double slowest_bounce = std::ranges::max(island, {}, &Contact::rest_speed).rest_speed;
+  const double rounding = std::max(1e-12 * fastest, 1e-10 * slowest_bounce);
   const auto unsettled = [&](const Contact& contact) {
     const double speed = contact.along_normal(v);
     return speed < -rounding || (speed > rounding && speed <= contact.rest_speed);

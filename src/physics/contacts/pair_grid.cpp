@@ -5,13 +5,18 @@
 #include <glm/common.hpp>
 #include <numeric>
 
-namespace phasebox::physics {
+#include "base/parallel.hpp"
 
-inline void PairGrid::test(const Ball& a, const Ball& b) {
+namespace phasebox::physics {
+namespace {
+
+inline void test(const PairGrid::Ball& a, const PairGrid::Ball& b, std::vector<PairGrid::Pair>& overlapping) {
   const Vec3 d = a.center - b.center;
   const double reach = a.radius + b.radius;
-  if (glm::dot(d, d) <= reach * reach) pairs_.emplace_back(std::min(a.id, b.id), std::max(a.id, b.id));
+  if (glm::dot(d, d) <= reach * reach) overlapping.emplace_back(std::min(a.id, b.id), std::max(a.id, b.id));
 }
+
+}  // namespace
 
 const std::vector<PairGrid::Pair>& PairGrid::overlaps(const std::vector<Ball>& balls) {
   constexpr std::size_t few = 24;
@@ -35,8 +40,8 @@ const std::vector<PairGrid::Pair>& PairGrid::overlaps(const std::vector<Ball>& b
     pair_neighbours();
   }
   for (std::size_t i = 0; i < giants_.size(); ++i) {
-    for (std::size_t j = 0; j < i; ++j) test(giants_[i], giants_[j]);
-    for (const Ball& ball : sorted_) test(giants_[i], ball);
+    for (std::size_t j = 0; j < i; ++j) test(giants_[i], giants_[j], pairs_);
+    for (const Ball& ball : sorted_) test(giants_[i], ball, pairs_);
   }
   return pairs_;
 }
@@ -54,7 +59,7 @@ void PairGrid::lay_out(const std::vector<Ball>& balls, double diameter) {
     extent[axis] = 1.2 * spread;
   }
   const auto cells_at = [&](double width) { return glm::floor(extent / width) + 1.0; };
-  const double most_cells = 6.0 * static_cast<double>(balls.size());
+  const double most_cells = 4.0 * static_cast<double>(balls.size());
   double width = std::max({diameter, glm::length(extent) / most_cells, 1e-300});
   for (Vec3 cells = cells_at(width); cells.x * cells.y * cells.z > most_cells; cells = cells_at(width)) {
     width *= 1.1;
@@ -68,9 +73,11 @@ void PairGrid::lay_out(const std::vector<Ball>& balls, double diameter) {
 }
 
 inline std::uint32_t PairGrid::cell_of(const Vec3& point) const {
-  const Vec3 cell = glm::clamp((point - origin_) * cells_per_length_, Vec3(0), last_cell_);
-  return static_cast<std::uint32_t>(cell.z) * layer_ + (static_cast<std::uint32_t>(cell.y) + 1) * row_ +
-         static_cast<std::uint32_t>(cell.x) + 1;
+  const auto along = [&](double position, double origin, double last) {
+    return static_cast<std::uint32_t>(std::max(0.0, std::min((position - origin) * cells_per_length_, last)));
+  };
+  return along(point.z, origin_.z, last_cell_.z) * layer_ +
+         (along(point.y, origin_.y, last_cell_.y) + 1) * row_ + along(point.x, origin_.x, last_cell_.x) + 1;
 }
 
 /// A counting sort. Afterwards cell c holds sorted_[starts_[c]] up to sorted_[starts_[c + 1]].
@@ -97,19 +104,26 @@ void PairGrid::sort_into_cells(const std::vector<Ball>& balls, double largest_ra
 
 /// Each ball looks only at those sorted after it. Three cells of a row lie together in memory.
 void PairGrid::pair_neighbours() {
-  for (std::uint32_t i = 0; i < sorted_.size(); ++i) {
-    const std::uint32_t cell = sorted_cells_[i];
-    const auto meet = [&](std::uint32_t begin, std::uint32_t end) {
-      for (std::uint32_t j = begin; j < end; ++j) test(sorted_[i], sorted_[j]);
-    };
-    const auto meet_around = [&](std::uint32_t middle) { meet(starts_[middle - 1], starts_[middle + 2]); };
-    meet(i + 1, starts_[cell + 2]);
-    meet_around(cell + row_);
-    if (last_cell_.z == 0) continue;
-    meet_around(cell + layer_ - row_);
-    meet_around(cell + layer_);
-    meet_around(cell + layer_ + row_);
-  }
+  constexpr std::size_t piece = 2048;
+  std::vector<std::vector<Pair>> found(sorted_.size() / piece + 1);
+  base::parallel_pieces(sorted_.size(), piece, [&](std::size_t first, std::size_t last) {
+    std::vector<Pair> pairs;
+    for (std::size_t i = first; i < last; ++i) {
+      const std::uint32_t cell = sorted_cells_[i];
+      const auto meet = [&](std::size_t begin, std::size_t end) {
+        for (std::size_t j = begin; j < end; ++j) test(sorted_[i], sorted_[j], pairs);
+      };
+      const auto meet_around = [&](std::uint32_t middle) { meet(starts_[middle - 1], starts_[middle + 2]); };
+      meet(i + 1, starts_[cell + 2]);
+      meet_around(cell + row_);
+      if (last_cell_.z == 0) continue;
+      meet_around(cell + layer_ - row_);
+      meet_around(cell + layer_);
+      meet_around(cell + layer_ + row_);
+    }
+    found[first / piece] = std::move(pairs);
+  });
+  for (const std::vector<Pair>& pairs : found) pairs_.insert(pairs_.end(), pairs.begin(), pairs.end());
 }
 
 }  // namespace phasebox::physics

@@ -27,7 +27,6 @@ class PairGrid {
   std::uint32_t cell_of(const Vec3& point) const;
   void sort_into_cells(const std::vector<Ball>& balls, double largest_radius);
   void pair_neighbours();
-  void test(const Ball& a, const Ball& b);
 
   Vec3 origin_{0};
   Vec3 last_cell_{0};

@@ -41,15 +41,14 @@ Column hold_shut(const Matrix& a, const Column& b, const std::vector<int>& chose
 
 /// An active-set method: hold shut every contact that would close, and let go of any that would have to pull.
 /// Each round lowers pᵀ(b + A p / 2), so no set comes up twice.
-Column push_only(const Matrix& a, const Column& b) {
-  Column p = Column::Zero(b.size());
+Column push_only(const Matrix& a, const Column& b, Column p) {
   std::vector<int> chosen;
   for (int round = 0; round < 4 * most; ++round) {
     const Column rates = b + a.lazyProduct(p);
-    const double rounding = 1e-14 * (b.cwiseAbs().maxCoeff() + p.maxCoeff());
+    const double rounding = 1e-13 * b.cwiseAbs().maxCoeff() + 1e-14 * p.maxCoeff();
     const std::vector<int> before = chosen;
     for (int i = 0; i < b.size(); ++i) {
-      if (p[i] == 0 && rates[i] < -rounding) chosen.push_back(i);
+      if (p[i] == 0 ? rates[i] < -rounding : round == 0) chosen.push_back(i);
     }
     while (chosen != before && !chosen.empty()) {
       const Column wanted = hold_shut(a, b, chosen);
@@ -72,20 +71,25 @@ Column push_only(const Matrix& a, const Column& b) {
 }  // namespace
 
 void PushSolver::solve_exactly(std::span<const Contact> contacts, Kind kind) {
-  if (kind == Kind::push_only && std::ranges::min(rates_) >= 0) return;
+  if (kind == Kind::push_only && std::ranges::min(rates_) >= 0) {
+    std::ranges::fill(pushes_, 0.0);
+    return;
+  }
   // Scaled to a diagonal of ones, so that one idea of "small" suits all masses.
   const int count = static_cast<int>(contacts.size());
   Column scale(count);
   Column b(count);
+  Column guess(count);
   Matrix a(count, count);
   std::vector<int> all;
   for (int i = 0; i < count; ++i) {
     all.push_back(i);
     scale[i] = 1 / std::sqrt(contacts[i].response());
     b[i] = scale[i] * rates_[i];
+    guess[i] = pushes_[i] / scale[i];
     for (int j = 0; j <= i; ++j) a(i, j) = a(j, i) = scale[i] * scale[j] * coupling(contacts[i], contacts[j]);
   }
-  const Column p = kind == Kind::hold ? hold_shut(a, b, all) : push_only(a, b);
+  const Column p = kind == Kind::hold ? hold_shut(a, b, all) : push_only(a, b, guess);
   for (int i = 0; i < count; ++i) pushes_[i] = scale[i] * p[i];
 }
 

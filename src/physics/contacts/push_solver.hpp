@@ -23,8 +23,8 @@ class PushSolver {
     hold,  ///< b + A p = 0, pulling if need be.
   };
 
-  /// rate(contact) gives b. The result is valid until the next call. `from_forces` starts a crowd from each
-  /// contact's last force, so that a pile converges over several steps.
+  /// rate(contact) gives b. The result is valid until the next call. `from_forces` starts from each contact's
+  /// last force, which in a pile is all but the answer.
   template <class Rate>
   std::span<const double> solve(std::span<const Contact> contacts, Kind kind, const Rate& rate,
                                 bool from_forces = false) {
@@ -32,7 +32,7 @@ class PushSolver {
     pushes_.clear();
     for (const Contact& contact : contacts) {
       rates_.push_back(rate(contact));
-      pushes_.push_back(from_forces && contacts.size() > most_exact ? contact.force : 0);
+      pushes_.push_back(from_forces && contacts.size() > 1 ? contact.force : 0);
     }
     if (contacts.size() == 1) {
       if (kind == Kind::hold || rates_[0] < 0) pushes_[0] = -rates_[0] / contacts[0].response();

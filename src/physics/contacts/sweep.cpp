@@ -2,6 +2,7 @@
 // flies on for the time that is left, with the mean acceleration that the method gave it over the step.
 
 #include <algorithm>
+#include <utility>
 
 #include "physics/contacts/contacts.hpp"
 
@@ -11,8 +12,17 @@ void Contacts::sweep(const ode::Vector& from, ode::Vector& to, double t, double 
                      Aftermath& out) {
   const Motion motion{from, to, h};
   std::vector<std::uint32_t> supported;
-  for (std::uint32_t i = 0; i < dynamics_.model().size(); ++i) {
-    if (!dynamics_.mobility().moves(i)) continue;
+  const Model& model = dynamics_.model();
+  const ConstPoints x0 = positions(from);
+  const ConstPoints x1 = positions(to);
+  const double swerve = h * std::max(ode::max_norm(split(from).v), ode::max_norm(split(std::as_const(to)).v));
+  for (std::uint32_t i = 0; i < model.size(); ++i) {
+    // Most particles are nowhere near a wall, and a rough bound on the path shows it.
+    const Vec3 d = x1[i] - x0[i];
+    const double range = std::abs(d.x) + std::abs(d.y) + std::abs(d.z) + swerve + geometry_.band();
+    bool close = false;
+    model.walls().near(x0[i], model.radius(i) + range, [&](std::uint32_t /*wall*/) { close = true; });
+    if (!close || !dynamics_.mobility().moves(i)) continue;
     const auto hit = geometry_.first_wall_hit(i, motion.path(i));
     if (!hit) continue;
     if (supported.empty() && !support.empty()) {
