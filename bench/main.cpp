@@ -71,13 +71,16 @@ void implicit() {
 }
 
 void discs() {
-  const scene::Scene gas = parse(gas_text(10'000));
-  std::unique_ptr<Contestant> peer;
+  for (const char* method : {"symplectic-euler", "rk4"}) {
+    const scene::Scene gas = parse(gas_text(10'000, method));
+    std::unique_ptr<Contestant> peer;
 #ifdef PHASEBOX_HAS_BOX2D
-  peer = box2d_discs(spelled_out(gas, false));
+    peer = box2d_discs(spelled_out(gas, false));
 #endif
-  // The two resolve a collision at different moments of the step, and a gas soon magnifies that.
-  race("10,000 elastic discs, swept, RK4", gas, "Box2D", peer, {.steps = 40, .agreeing_share = 0.9}, 0.2);
+    // The two resolve a collision at different moments of the step, and a gas soon magnifies that.
+    race(fmt::format("10,000 discs, swept, {}", method), gas, "Box2D", peer,
+         {.steps = 40, .agreeing_share = 0.9}, 0.2);
+  }
 }
 
 void one_mass() {

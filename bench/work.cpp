@@ -31,11 +31,11 @@ pin = "first-row"
                      cloth.side, cloth.dt, cloth.method, cloth.stiffness, cloth.damping);
 }
 
-std::string gas_text(int discs) {
+std::string gas_text(int discs, const std::string& method) {
   constexpr double radius = 0.01;
   const double side = radius * std::sqrt(discs * std::numbers::pi / 0.2);
   return fmt::format(R"(
-simulation = {{dt = "1/480"}}
+simulation = {{dt = "1/480", methods = ["{5}"]}}
 contacts = {{mode = "swept", particles = true}}
 wall = [{{from = [0, 0], to = [{0}, 0]}}, {{from = [{0}, 0], to = [{0}, {0}]}},
         {{from = [{0}, {0}], to = [0, {0}]}}, {{from = [0, {0}], to = [0, 0]}}]
@@ -47,7 +47,7 @@ max = [{4}, {4}]
 radius = {2}
 speed = 1
 )",
-                     side, discs, radius, 1.1 * radius, side - 1.1 * radius);
+                     side, discs, radius, 1.1 * radius, side - 1.1 * radius, method);
 }
 
 std::string one_mass_text() {

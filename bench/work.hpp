@@ -19,8 +19,8 @@ struct Cloth {
 
 std::string cloth_text(const Cloth& cloth);
 
-/// Elastic discs that cover a fifth of their box, in the swept mode.
-std::string gas_text(int discs);
+/// Elastic discs that cover a fifth of their box, in the swept mode. The default method is Box2D's own.
+std::string gas_text(int discs, const std::string& method = "symplectic-euler");
 
 std::string one_mass_text();
 

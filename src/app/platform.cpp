@@ -2,6 +2,7 @@
 
 #define SDL_MAIN_HANDLED
 #include <SDL.h>
+#include <imgui_impl_opengl3_loader.h>
 #include <imgui_impl_sdl2.h>
 
 #include <algorithm>
@@ -112,6 +113,10 @@ void Platform::open(const char* driver, bool hidden) {
   if (window_) gl_.reset(SDL_GL_CreateContext(window()));
   if (!gl_) throw no_opengl(SDL_GetError());
   if (!render::load_opengl(SDL_GL_GetProcAddress)) throw no_opengl("the driver's is older");
+#ifdef __linux__
+  // Left to itself, Dear ImGui keeps the last context's functions, whose library SDL may have unloaded.
+  imgl3wInit2([](const char* name) { return reinterpret_cast<GL3WglProc>(SDL_GL_GetProcAddress(name)); });
+#endif
   SDL_GL_SetSwapInterval(1);
 }
 

@@ -99,8 +99,12 @@ double Scale::share(double value) const {
   return std::isfinite(warped) ? (warped - low_) / span() : std::numeric_limits<double>::quiet_NaN();
 }
 
-Range Scale::range() const {
-  return logarithmic_ ? Range{std::pow(10.0, low_), std::pow(10.0, high_)} : Range{low_, high_};
+Range Scale::part(double from, double to) const {
+  const auto at = [this](double share) {
+    const double warped = std::lerp(low_, high_, share);
+    return logarithmic_ ? std::pow(10.0, warped) : warped;
+  };
+  return {at(from), at(to)};
 }
 
 void Scale::widen_to(double span) {

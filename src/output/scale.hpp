@@ -28,7 +28,10 @@ class Scale {
   /// Round values within the range, about `wanted` of them.
   std::vector<Tick> ticks(double wanted) const;
 
-  Range range() const;
+  Range range() const { return part(0, 1); }
+
+  /// The values between two shares, which may lie outside 0 to 1.
+  Range part(double from, double to) const;
 
   /// In units, or on a logarithmic axis in powers of ten.
   double span() const { return high_ - low_; }

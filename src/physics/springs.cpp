@@ -1,6 +1,7 @@
 #include "physics/springs.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <span>
 #include <utility>
 
@@ -13,6 +14,19 @@ namespace {
 constexpr std::size_t largest_patch = 4096;
 
 std::int64_t stride(const Spring& spring) { return std::int64_t{spring.to} - spring.from; }
+
+/// Where a run finds its rest lengths. Rows of a cloth share theirs, which then stay in the cache.
+std::uint32_t place_rest_lengths(Patch& patch, std::span<const Spring> line) {
+  std::vector<double>& lengths = patch.rest_lengths;
+  const auto rest_length = [](const Spring& spring) { return spring.law.rest_length; };
+  if (!patch.runs.empty()) {
+    const std::uint32_t last = patch.runs.back().first_rest_length;
+    const auto known = std::span(lengths).subspan(last, std::min(line.size(), lengths.size() - last));
+    if (std::ranges::equal(known, line, {}, {}, rest_length)) return last;
+  }
+  std::ranges::transform(line, std::back_inserter(lengths), rest_length);
+  return static_cast<std::uint32_t>(lengths.size() - line.size());
+}
 
 /// Moves the loose springs that line up into runs.
 void find_runs(Patch& patch) {
@@ -35,10 +49,8 @@ void find_runs(Patch& patch) {
     if (count < SpringRun::shortest) {
       patch.loose.insert(patch.loose.end(), line.begin(), line.end());
     } else {
-      patch.runs.push_back({line[0].from, line[0].to, count,
-                            static_cast<std::uint32_t>(patch.rest_lengths.size()), line[0].law.stiffness,
-                            line[0].law.damping});
-      for (const Spring& spring : line) patch.rest_lengths.push_back(spring.law.rest_length);
+      patch.runs.push_back({line[0].from, line[0].to, count, place_rest_lengths(patch, line),
+                            line[0].law.stiffness, line[0].law.damping});
     }
     first += count;
   }

@@ -158,6 +158,10 @@ void install_camera_actions(Workspace& ws) {
            [&ws] { ws.view.yaw = std::remainder(ws.view.yaw + 15, 360.0); })
       .enabled = [&ws] { return ws.view.orbit; };
 
+  keys.add("Tilt the camera", 0, "Look from higher up, and in the end from below again",
+           [&ws] { ws.view.pitch = ws.view.pitch + 15 > 89 ? -75 : ws.view.pitch + 15; })
+      .enabled = [&ws] { return ws.view.orbit; };
+
   const Group show{ws, Menu::view, 1};
   for (const ViewSwitch& each : view_switches()) show.toggle(each.name, 0, each.tooltip, ws.view.*each.value);
 }

@@ -243,7 +243,7 @@ void Canvas::finish(ImDrawList& list) {
     kept_clear_.push_back(place->grown(unit_));
     if (!label.pivot) {
       const glm::vec2 margin(3 * unit_, 0);
-      list.AddRectFilled(im(place->min - margin), im(place->max + margin), faded(theme().canvas, 0.72F),
+      list.AddRectFilled(im(place->min - margin), im(place->max + margin), faded(theme().canvas, 0.86F),
                          4 * unit_);
     }
     list.AddText(ImGui::GetFont(), ImGui::GetFontSize(), im(glm::round(place->min)), label.color,

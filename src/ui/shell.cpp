@@ -64,10 +64,41 @@ void rule(glm::vec2 from, glm::vec2 to) {
                                             theme().dark ? theme().canvas : theme().border);
 }
 
+// These three move the splitters, as far as they go.
+
+void set_left_width(Settings& settings, float points) {
+  settings.left_width = std::max(std::min(points, 0.3F * ImGui::GetIO().DisplaySize.x) / px(1), 230.0F);
+}
+
+void set_right_width(Settings& settings, float points) {
+  settings.right_width = std::max(std::min(points, 0.42F * ImGui::GetIO().DisplaySize.x) / px(1), 200.0F);
+}
+
+void set_plots_share(Settings& settings, float share) {
+  settings.plots_share = std::clamp(share, 0.06F, 0.75F);
+}
+
+void install_layout_actions(Workspace& ws) {
+  const auto add = [&ws](std::string name, std::function<void()> run) {
+    ws.parts.actions.push_back({.name = std::move(name),
+                                .tooltip = "Share out the room, as a splitter does",
+                                .run = std::move(run)});
+  };
+  for (const float sign : {1.0F, -1.0F}) {
+    Settings& s = ws.settings;
+    const std::string width = sign > 0 ? "Wider" : "Narrower";
+    add(width + " controls", [&s, sign] { set_left_width(s, px(s.left_width + 40 * sign)); });
+    add(width + " explanation", [&s, sign] { set_right_width(s, px(s.right_width + 40 * sign)); });
+    add(sign > 0 ? "Taller plots" : "Shorter plots",
+        [&s, sign] { set_plots_share(s, s.plots_share + 0.1F * sign); });
+  }
+}
+
 }  // namespace
 
-Shell::Shell(Workspace& ws) : ws_(ws), playback_(ws) {
+Shell::Shell(Workspace& ws) : ws_(ws), playback_(ws), panes_(ws) {
   install_features(ws);
+  install_layout_actions(ws);
   ws.parts.overlays.emplace_back([this](Canvas& canvas) { playback_.overlay(canvas); });
 }
 
@@ -173,13 +204,13 @@ void Shell::draw_working(Rect area) {
   rule({right, top}, {right, right_foot});
   rule({left, low}, {plots_end, low});
   if (const auto at = splitter("Left splitter", {{left - gap(), top}, {left, size.y}}, 0)) {
-    settings.left_width = std::max(std::min(*at, 0.3F * size.x) / px(1), 230.0F);
+    set_left_width(settings, *at);
   }
   if (const auto at = splitter("Right splitter", {{right, top}, {right + gap(), right_foot}}, 0)) {
-    settings.right_width = std::max(std::min(size.x - *at, 0.42F * size.x) / px(1), 200.0F);
+    set_right_width(settings, size.x - *at);
   }
   if (const auto at = splitter("Plots splitter", {{left, low}, {plots_end, low + gap()}}, 1)) {
-    settings.plots_share = std::clamp((size.y - *at) / (size.y - top), 0.06F, 0.75F);
+    set_plots_share(settings, (size.y - *at) / (size.y - top));
   }
 }
 

@@ -72,7 +72,11 @@ void use(const scene::Document& document) {
     require(scene::starting_bodies(scene).size() == scene::particle_count(scene),
             "every particle must be placed");
   }
-  if (!scene.parameters.empty()) document.scene_with({{scene.parameters[0].name, 3}});
+  if (!scene.parameters.empty()) {
+    const scene::Parameter& first = scene.parameters.front();
+    require(document.scene_with({{first.name, first.value}}) == scene,
+            "a slider at rest must change nothing");
+  }
 }
 
 bool accepts_scene(const std::string& text) {

@@ -53,6 +53,7 @@ TEST(Scale, TicksAreRoundAndToldApart) {
   chart.y.logarithmic = true;
   EXPECT_THAT(labels(Scale(chart, Along::y), 5), ElementsAre("10⁻⁶", "10⁻⁴", "10⁻²", "1", "10²"));
   EXPECT_NEAR(Scale(chart, Along::y).share(1e-2), 0.5, 1e-12);
+  EXPECT_NEAR(Scale(chart, Along::y).part(0.5, 1).min, 1e-2, 1e-14);
 }
 
 TEST(Chart, StacksEachSignOnItsOwnSide) {

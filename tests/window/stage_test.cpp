@@ -106,6 +106,36 @@ TEST(Stage, AClickInAFlowStartsACurve) {
   EXPECT_LT(glm::distance(euler, glm::vec3(3 - 0.15 * 2, -2 + 0.15 * (0.6 - std::sin(3)), 0)), 0.03);
 }
 
+TEST(Stage, TheKeyboardThrowsStartsCurvesAndMovesSplitters) {
+  Driver window("spiral");
+  window.keys("shift+Left");
+  // Towards the left, at a third of the view's height a second.
+  const double height = window.find("Scene").size().y / window.ws().cameras[0].scale();
+  for (const std::size_t lane : {0, 1}) {
+    EXPECT_NEAR(window.state(lane).u[3], -height / 3 / window.ws().view.speed, 0.01);
+    EXPECT_EQ(window.state(lane).u[4], 0);
+  }
+
+  const ui::Rect before = window.find("Scene");
+  window.command("Taller plots");
+  window.command("Narrower controls");
+  EXPECT_LT(window.find("Scene").max.y, before.max.y - 50);
+  EXPECT_NEAR(window.find("Scene").min.x, before.min.x - ui::px(40), 1);
+
+  window.keys("Right Right");
+  EXPECT_FALSE(window.has("Pane 1/Fit"));
+  window.keys("alt+equal");
+  EXPECT_TRUE(window.has("Pane 1/Fit"));
+  window.command("Fit the plots");
+  EXPECT_FALSE(window.has("Pane 1/Fit"));
+
+  window.command("scene: vector-field");
+  window.keys("space");
+  window.command("Start a curve");
+  EXPECT_LT(glm::distance(Vec3(window.frame().lanes[0].positions.at(2)), window.ws().cameras[0].center()),
+            1e-6);
+}
+
 TEST(Stage, OpensScenesEveryWayAndKeepsTheRunIfOneIsBad) {
   const ScratchFolder folder;
   const std::string good =

@@ -4,7 +4,17 @@
 
 namespace phasebox::physics {
 
+namespace {
+
 using Kind = PushSolver::Kind;
+
+/// Without any, nothing can rest.
+bool has_forces(const scene::Scene& scene) {
+  return scene.world != scene::World() || !scene.springs.empty() || !scene.grids.empty() ||
+         !scene.forces.empty();
+}
+
+}  // namespace
 
 Contacts::Contacts(Dynamics& dynamics, scene::ContactMode mode)
     : dynamics_(dynamics),
@@ -139,8 +149,8 @@ void Contacts::settle(ode::Vector& u, double t, double h, Support& support, Afte
   const Points a(accelerations_);
   geometry_.touching(x, touching_);
   if (touching_.empty() && support.empty()) return;
-  dynamics_.free_acceleration(x, v, t, a);
-  const bool forced = ode::max_norm(accelerations_) > 0;
+  const bool forced = has_forces(dynamics_.model().scene());
+  if (forced) dynamics_.free_acceleration(x, v, t, a);
 
   // A pile must know all its contacts to bear its weight. A gas can leave new ones to the next step.
   constexpr int most_rounds = 6;

@@ -81,7 +81,7 @@ void draw_in_chart(ChartView& view, const StepPicture& picture, std::span<const 
     if (stage.kind == Stage::Kind::slope) hold(tip_of(stage.points.back(), picture.record));
   }
   chart.series.push_back(std::move(room));
-  view.draw(std::move(chart), false, [&] {
+  view.draw(std::move(chart), Legend::none, [&] {
     const glm::vec2 corner = vec(ImPlot::GetPlotPos());
     Canvas canvas(Camera({}, {corner, corner + vec(ImPlot::GetPlotSize())}), std::nullopt);
     draw_step(canvas, picture, [&](const StepPoint& point) {

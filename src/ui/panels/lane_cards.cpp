@@ -10,20 +10,23 @@
 namespace phasebox::ui {
 namespace {
 
-std::string signed_number(double value) { return (value < 0 ? "−" : "+") + number(std::abs(value), 3); }
+std::string signed_number(double value, int digits) {
+  return (value < 0 ? "−" : "+") + number(std::abs(value), digits);
+}
 
 /// The energy that the method itself made or lost.
 std::string energy_text(const sim::Energy& energy) {
   const double size = std::max(std::abs(energy.initial), std::abs(energy.work));
+  const double rounding = 1e-12 * std::max(size, std::abs(energy.kinetic));
   const double error = energy.error();
-  if (std::abs(error) <= 1e-12 * std::max(size, std::abs(energy.kinetic))) return "energy kept";
-  if (size <= 1e-9 * std::abs(energy.kinetic) || size == 0) return "energy " + signed_number(error);
+  if (std::abs(error) <= rounding) {
+    return std::abs(energy.dissipated) + std::abs(energy.work) <= rounding ? "energy kept"
+                                                                           : "no energy error";
+  }
+  if (size <= 1e-9 * std::abs(energy.kinetic) || size == 0) return "energy " + signed_number(error, 3);
   const double share = error / size;
   if (share >= 10) return "energy ×" + number(1 + share, 2);
-  return "energy " +
-         (std::abs(share) < 0.01 ? (share < 0 ? "−" : "+") + number(std::abs(100 * share), 2)
-                                 : signed_number(100 * share)) +
-         " %";
+  return "energy " + signed_number(100 * share, std::abs(share) < 0.01 ? 2 : 3) + " %";
 }
 
 std::string count_text(std::uint64_t count) {

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <glm/common.hpp>
+#include <utility>
 
 #include "output/scale.hpp"
 #include "ui/canvas.hpp"
@@ -80,7 +81,9 @@ struct Plotter {
       const bool level = std::abs(drawn.center().y - (weighted.y / total - px(14))) < px(6);
       if (level && drawn.size().x > widest.size().x) widest = drawn;
     }
-    canvas.text(widest.center(), {0.5F, 0.5F}, region.label, ink(region.color));
+    const bool fits = text_size(region.label).x + px(14) < widest.size().x;
+    const glm::vec2 beside(widest.min.x - px(5), widest.center().y);
+    canvas.text(fits ? widest.center() : beside, {fits ? 0.5F : 1, 0.5F}, region.label, ink(region.color));
   }
 
   void band(const output::Band& band) {
@@ -175,7 +178,7 @@ struct Plotter {
 };
 
 /// In the corner that covers least; it moves only for a clearly better one.
-Rect place_legend(const Plotter& plotter, glm::vec2 size, int& corner) {
+Rect place_legend(const Plotter& plotter, glm::vec2 size, LegendPlace& now) {
   const auto place = [&](int which) {
     const Rect room = plotter.area.grown(-px(5));
     const glm::vec2 start(which % 2 == 0 ? room.min.x : room.max.x - size.x,
@@ -188,9 +191,10 @@ Rect place_legend(const Plotter& plotter, glm::vec2 size, int& corner) {
                          [&](glm::vec2 at) { return box.contains(at); });
   };
   for (int which = 0; which < 4; ++which) {
-    if (2 * covered(which) + 2 < covered(corner)) corner = which;
+    if (2 * covered(which) + 2 < covered(now.corner)) now.corner = which;
   }
-  return place(corner);
+  now.crowded = covered(now.corner) > (now.crowded ? 2 : 12);
+  return place(now.corner);
 }
 
 void draw_legend(const std::vector<const Series*>& listed, Rect box) {
@@ -213,7 +217,7 @@ void draw_legend(const std::vector<const Series*>& listed, Rect box) {
   }
 }
 
-void draw_contents(const Chart& chart, Plotter& plotter, bool legend, int& corner) {
+void draw_contents(const Chart& chart, Plotter& plotter, Legend legend, LegendPlace& place) {
   for (const output::Region& region : chart.regions) plotter.region(region);
   for (const output::Band& band : chart.bands) plotter.band(band);
   for (const Series& series : chart.series) plotter.series(series);
@@ -226,7 +230,7 @@ void draw_contents(const Chart& chart, Plotter& plotter, bool legend, int& corne
   float widest = 0;
   const float pitch = ImGui::GetFontSize() + px(1);
   for (const Series& series : chart.series) {
-    if (!legend || series.label.empty() ||
+    if (legend == Legend::none || series.label.empty() ||
         static_cast<float>(listed.size() + 2) * pitch > plotter.area.size().y)
       continue;
     if (series.label.ends_with(", before")) continue;  // It looks like its lane, only fainter.
@@ -235,7 +239,8 @@ void draw_contents(const Chart& chart, Plotter& plotter, bool legend, int& corne
   }
   const glm::vec2 size(std::min(widest + px(54), 0.8F * plotter.area.size().x),
                        static_cast<float>(listed.size()) * pitch + px(7));
-  const Rect box = place_legend(plotter, size, corner);
+  const Rect box = place_legend(plotter, size, place);
+  if (legend == Legend::where_free && place.crowded) listed.clear();
   if (!listed.empty()) plotter.canvas.keep_clear(box);
   plotter.canvas.finish(*ImPlot::GetPlotDrawList());
   if (!listed.empty()) draw_legend(listed, box);
@@ -273,7 +278,7 @@ void draw_footer(const Chart& chart, Rect plotted, bool one_line) {
 
 }  // namespace
 
-void ChartView::draw(Chart chart, bool legend, const std::function<void()>& overlay) {
+void ChartView::draw(Chart chart, Legend legend, const std::function<void()>& overlay) {
   if (chart.series.empty() && chart.regions.empty()) {
     ImGui::Dummy({0, px(10)});
     note(chart.caption.empty() ? "Nothing to plot yet." : chart.caption);
@@ -292,6 +297,9 @@ void ChartView::draw(Chart chart, bool legend, const std::function<void()>& over
   }
   const output::Box given{x.range(), y.range()};
   output::Box limits = given;
+  if (const auto part = std::exchange(asked_, std::nullopt)) {
+    zoomed_ = {x.part(part->x.min, part->x.max), y.part(part->y.min, part->y.max)};
+  }
 
   const WithFont font(Font::tiny);
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, 0);
@@ -315,7 +323,7 @@ void ChartView::draw(Chart chart, bool legend, const std::function<void()>& over
     size_ = glm::max(area.size(), 1.0F);
     name_area("Plot", area);
     Plotter plotter{Canvas(Camera({}, area), std::nullopt), area, x, y, {}};
-    draw_contents(chart, plotter, legend && !stacked, legend_corner_);
+    draw_contents(chart, plotter, stacked ? Legend::none : legend, legend_place_);
     if (overlay) overlay();
     const bool hovered =
         ImPlot::IsPlotHovered() || ImPlot::IsAxisHovered(ImAxis_X1) || ImPlot::IsAxisHovered(ImAxis_Y1);

@@ -87,6 +87,28 @@ bool only_names_lanes(const output::Chart& chart, const sim::Frame& frame) {
 
 }  // namespace
 
+Panes::Panes(Workspace& ws) {
+  const auto add = [&](const char* name, ImGuiKeyChord shortcut, const output::Box& part) {
+    ws.parts.actions.push_back({.name = name,
+                                .shortcut = shortcut,
+                                .repeats = true,
+                                .tooltip = "Show another part of every plot",
+                                .run = [this, part] {
+                                  for (Pane& pane : panes_) pane.view.move_to(part);
+                                }});
+  };
+  add("Zoom the plots in", ImGuiMod_Alt | ImGuiKey_Equal, {{0.1, 0.9}, {0.1, 0.9}});
+  add("Zoom the plots out", ImGuiMod_Alt | ImGuiKey_Minus, {{-0.125, 1.125}, {-0.125, 1.125}});
+  add("Look left in the plots", 0, {{-0.25, 0.75}, {0, 1}});
+  add("Look right in the plots", 0, {{0.25, 1.25}, {0, 1}});
+  add("Look up in the plots", 0, {{0, 1}, {0.25, 1.25}});
+  add("Look down in the plots", 0, {{0, 1}, {-0.25, 0.75}});
+  ws.parts.actions.push_back(
+      {.name = "Fit the plots", .tooltip = "Let the axes follow the data again", .run = [this] {
+         for (Pane& pane : panes_) pane.view.unzoom();
+       }});
+}
+
 std::size_t Panes::settle(Workspace& ws) {
   if (ws.view.plots.empty()) {
     for (const char* name : {"energy", "phase", "stability"}) {
@@ -129,7 +151,10 @@ void Panes::draw(Workspace& ws, std::size_t pane, std::size_t count) {
   if (tab->controls) tab->controls();
   if (tab->draw) return tab->draw();
   output::Chart chart = tab->chart();
-  const bool legend = !only_names_lanes(chart, ws.frame()) || (pane == 0 && chart.series.size() > 1);
+  Legend legend = Legend::always;
+  // The presenter has no cards to tell the lanes by.
+  if (only_names_lanes(chart, ws.frame()) && !ws.presenting)
+    legend = pane == 0 && chart.series.size() > 1 ? Legend::where_free : Legend::none;
   state.view.draw(std::move(chart), legend, tab->overlay);
 }
 

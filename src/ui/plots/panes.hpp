@@ -15,6 +15,11 @@ class Panes {
  public:
   static constexpr std::size_t most = 3;
 
+  /// Adds the actions that zoom and move the plots.
+  explicit Panes(Workspace& ws);
+  Panes(const Panes&) = delete;
+  Panes& operator=(const Panes&) = delete;
+
   /// Gives a view that names no plots the usual ones, and returns how many panes there are.
   static std::size_t settle(Workspace& ws);
 

@@ -1,3 +1,4 @@
+#include <cmath>
 #include <deque>
 
 #include "scene/particles.hpp"
@@ -103,9 +104,41 @@ class Grab {
   std::deque<Visit> path_;
 };
 
+/// What the mouse does with this tool, for the keyboard.
+void install_grab_actions(Workspace& ws) {
+  const auto add_throw = [&ws](const char* name, ImGuiKey key, double right, double up) {
+    const auto run = [&ws, right, up] {
+      const Camera& camera = ws.cameras.front();
+      const std::uint32_t particle = *ws.frame().focus;
+      const double speed = camera.area().size().y / camera.scale() / 3 / ws.view.speed;
+      ws.send(sim::Hold{particle, ws.lane().positions[particle]});
+      ws.send(sim::Release{speed * (right * camera.right() + up * camera.up())});
+    };
+    const auto enabled = [&ws] {
+      const std::optional<std::uint32_t> particle = ws.frame().focus;
+      return particle && !ws.cameras.empty() && !ws.scene().flow && !ws.frame().held &&
+             !ws.frame().shape->fixed[*particle] && !std::isnan(ws.lane().positions[*particle].x);
+    };
+    ws.parts.actions.push_back({.name = name,
+                                .shortcut = ImGuiMod_Shift | key,
+                                .tooltip = "Throw the plotted particle from where it is, in every lane",
+                                .enabled = enabled,
+                                .run = run});
+  };
+  add_throw("Throw left", ImGuiKey_LeftArrow, -1, 0);
+  add_throw("Throw right", ImGuiKey_RightArrow, 1, 0);
+  add_throw("Throw up", ImGuiKey_UpArrow, 0, 1);
+  add_throw("Throw down", ImGuiKey_DownArrow, 0, -1);
+  ws.parts.actions.push_back({.name = "Start a curve",
+                              .tooltip = "Put a tracer into the flow, in the middle of the view",
+                              .enabled = [&ws] { return ws.scene().flow && !ws.cameras.empty(); },
+                              .run = [&ws] { ws.send(sim::AddTracer{ws.cameras.front().center()}); }});
+}
+
 }  // namespace
 
 void install_grab_tool(Workspace& ws) {
+  install_grab_actions(ws);
   Grab& grab = ws.keep<Grab>(ws);
   ws.parts.tools.push_back({.name = "Grab",
                             .shortcut = ImGuiKey_G,
