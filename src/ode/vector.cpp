@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <numeric>
 
 #include "base/parallel.hpp"
@@ -9,6 +10,7 @@
 // Highway compiles this file once for each instruction set, and picks one when the program runs.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ode/vector.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -20,8 +22,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 /// These take whole packs from `begin` on, and return where they stopped. There is no fused multiply-add: it
 /// would make results depend on the processor.
-std::size_t combine_packs(double* out, const Term* terms, std::size_t count, std::size_t begin,
-                          std::size_t end) {
+std::size_t combine_packs(double* out, std::span<const Term> terms, std::size_t begin, std::size_t end,
+                          bool past_cache) {
+  const std::size_t count = terms.size();
   const hn::ScalableTag<double> tag;
   const std::size_t width = hn::Lanes(tag);
   std::size_t i = begin;
@@ -35,9 +38,15 @@ std::size_t combine_packs(double* out, const Term* terms, std::size_t count, std
       first = hn::Add(first, term(k, i));
       second = hn::Add(second, term(k, i + width));
     }
-    hn::StoreU(first, tag, out + i);
-    hn::StoreU(second, tag, out + i + width);
+    if (past_cache) {
+      hn::Stream(first, tag, out + i);
+      hn::Stream(second, tag, out + i + width);
+    } else {
+      hn::Store(first, tag, out + i);
+      hn::Store(second, tag, out + i + width);
+    }
   }
+  if (past_cache) hwy::FlushStream();
   return i;
 }
 
@@ -62,11 +71,17 @@ HWY_AFTER_NAMESPACE();
 namespace phasebox::ode {
 namespace {
 
+/// Whole packs are written at multiples of this many bytes.
+constexpr std::size_t alignment = 64;
+
 HWY_EXPORT(combine_packs);
 HWY_EXPORT(max_norm_packs);
 
 /// Enough work to be worth handing to another thread.
-constexpr std::size_t piece = 32'768;
+constexpr std::size_t piece = 65'536;
+
+/// A vector this long would leave the cache before it is read again, so it is written straight to memory.
+constexpr std::size_t beyond_cache = 2'000'000;
 
 /// Too short to be worth vector instructions.
 constexpr std::size_t short_vector = 24;
@@ -87,8 +102,12 @@ void combine(Span out, std::span<const Term> terms) {
     return;
   }
   base::parallel_pieces(out.size(), piece, [&](std::size_t begin, std::size_t end) {
+    const auto misalignment = reinterpret_cast<std::uintptr_t>(out.data() + begin) % alignment;
+    const std::size_t aligned =
+        std::min(end, begin + (alignment - misalignment) % alignment / sizeof(double));
+    combine_one_by_one(out.data(), terms, begin, aligned);
     const std::size_t done =
-        HWY_DYNAMIC_DISPATCH(combine_packs)(out.data(), terms.data(), terms.size(), begin, end);
+        HWY_DYNAMIC_DISPATCH(combine_packs)(out.data(), terms, aligned, end, out.size() > beyond_cache);
     combine_one_by_one(out.data(), terms, done, end);
   });
 }
@@ -102,7 +121,7 @@ double max_norm(ConstSpan values) {
     for (std::size_t i = begin; i < end; ++i) largest = larger(largest, values[i]);
     return largest;
   };
-  if (values.size() <= 4 * piece) return of_piece(0, values.size());
+  if (values.size() <= 2 * piece) return of_piece(0, values.size());
 
   std::array<double, 16> parts{};
   const std::size_t part = values.size() / parts.size() + 1;

@@ -15,7 +15,9 @@ Dynamics::Dynamics(const Model& model, const Presence& presence, const Support& 
       mobility_(model, presence),
       fields_(model),
       exchanges_energy_(model.damped() || fields_.does_work()),
-      patch_tallies_(model.patches().size()) {
+      patch_tallies_(model.patches().size()),
+      // Without springs, a patch is less work than moving it to another core's cache.
+      patches_a_task_(model.scene().springs.empty() && model.scene().grids.empty() ? 4 : 1) {
   if (!fields_.empty() || model.scene().world.attraction != 0) other_forces_.resize(3 * model.size());
 }
 
@@ -37,8 +39,9 @@ Tally Dynamics::free_acceleration(ConstPoints x, ConstPoints v, double t, Points
     tally = fields_.add(x, v, t, mobility_, other_forces);
     if (world.attraction != 0) tally.potential += add_attraction(world, x, mobility_, other_forces);
   }
-  base::parallel_for(patch_tallies_.size(),
-                     [&](std::size_t i) { patch_tallies_[i] = accelerate(model_.patches()[i], pass); });
+  base::parallel_pieces(patch_tallies_.size(), patches_a_task_, [&](std::size_t first, std::size_t last) {
+    for (std::size_t i = first; i < last; ++i) patch_tallies_[i] = accelerate(model_.patches()[i], pass);
+  });
   for (const Tally& part : patch_tallies_) tally += part;
   return tally;
 }

@@ -73,6 +73,7 @@ class Dynamics final : public ode::System {
   ode::Vector other_forces_;
   ode::Vector scratch_;
   std::vector<Tally> patch_tallies_;
+  std::size_t patches_a_task_;
   SupportForces support_forces_;
 };
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "base/parallel.hpp"
-
 namespace phasebox::physics {
 namespace {
 
@@ -105,30 +103,21 @@ void Geometry::touching_walls(std::uint32_t particle, const Vec3& position, std:
 
 void Geometry::touching(ConstPoints x, std::vector<Contact>& out) {
   out.clear();
-  std::vector<Contact> with_walls;
-  const auto find_pairs = [&] {
-    if (!model_.scene().contacts.particles) return;
-    balls_.clear();
+  if (model_.scene().contacts.particles) {
+    balls_.resize(x.size());
+    std::size_t count = 0;
     for (std::uint32_t i = 0; i < x.size(); ++i) {
-      if (mobility_.present(i)) balls_.push_back({x[i], model_.radius(i) + band_ / 2, i});
+      if (mobility_.present(i)) balls_[count++] = {x[i], model_.radius(i) + band_ / 2, i};
     }
+    balls_.resize(count);
     for (const auto& [a, b] : grid_.overlaps(balls_)) {
       if (can_collide(a, b)) out.push_back(pair_contact(a, b, x[a] - x[b]));
     }
-  };
-  const auto find_walls = [&] {
-    for (std::uint32_t i = 0; i < x.size(); ++i) {
-      if (mobility_.moves(i)) touching_walls(i, x[i], with_walls);
-    }
-  };
-  constexpr std::size_t worth_a_thread = 4096;
-  if (x.size() < worth_a_thread) {
-    find_pairs();
-    find_walls();
-  } else {
-    base::parallel_for(2, [&](std::size_t task) { task == 0 ? find_pairs() : find_walls(); });
   }
-  out.insert(out.end(), with_walls.begin(), with_walls.end());
+  for (std::uint32_t i = 0; i < x.size(); ++i) {
+    if (model_.walls().any_near(x[i], model_.radius(i) + 2 * band_) && mobility_.moves(i))
+      touching_walls(i, x[i], out);
+  }
 }
 
 /// A contact that is closed and still at the start may sink by up to the threshold, since the step can only

@@ -4,17 +4,23 @@
 #include <array>
 #include <glm/common.hpp>
 #include <numeric>
+#include <span>
 
 #include "base/parallel.hpp"
 
 namespace phasebox::physics {
 namespace {
 
-inline void test(const PairGrid::Ball& a, const PairGrid::Ball& b, std::vector<PairGrid::Pair>& overlapping) {
+/// Fewer balls than this are quicker on the core whose cache they are in.
+constexpr std::size_t piece = 16'384;
+
+inline bool overlap(const PairGrid::Ball& a, const PairGrid::Ball& b) {
   const Vec3 d = a.center - b.center;
   const double reach = a.radius + b.radius;
-  if (glm::dot(d, d) <= reach * reach) overlapping.emplace_back(std::min(a.id, b.id), std::max(a.id, b.id));
+  return glm::dot(d, d) <= reach * reach;
 }
+
+PairGrid::Pair pair_of(const PairGrid::Ball& a, const PairGrid::Ball& b) { return std::minmax(a.id, b.id); }
 
 }  // namespace
 
@@ -22,8 +28,8 @@ const std::vector<PairGrid::Pair>& PairGrid::overlaps(const std::vector<Ball>& b
   constexpr std::size_t few = 24;
   pairs_.clear();
   giants_.clear();
-  sorted_.clear();
   if (balls.size() <= few) {
+    sorted_.clear();
     giants_ = balls;
   } else {
     // A few very large or very fast balls must not coarsen everybody's cells. They meet all the others
@@ -40,8 +46,11 @@ const std::vector<PairGrid::Pair>& PairGrid::overlaps(const std::vector<Ball>& b
     pair_neighbours();
   }
   for (std::size_t i = 0; i < giants_.size(); ++i) {
-    for (std::size_t j = 0; j < i; ++j) test(giants_[i], giants_[j], pairs_);
-    for (const Ball& ball : sorted_) test(giants_[i], ball, pairs_);
+    const auto meet = [&](const Ball& other) {
+      if (overlap(giants_[i], other)) pairs_.push_back(pair_of(giants_[i], other));
+    };
+    std::ranges::for_each(std::span(giants_).first(i), meet);
+    std::ranges::for_each(sorted_, meet);
   }
   return pairs_;
 }
@@ -82,48 +91,52 @@ inline std::uint32_t PairGrid::cell_of(const Vec3& point) const {
 
 /// A counting sort. Afterwards cell c holds sorted_[starts_[c]] up to sorted_[starts_[c + 1]].
 void PairGrid::sort_into_cells(const std::vector<Ball>& balls, double largest_radius) {
+  constexpr std::uint32_t no_cell = UINT32_MAX;
   cells_.resize(balls.size());
-  for (std::size_t i = 0; i < balls.size(); ++i) {
-    if (balls[i].radius > largest_radius) {
-      giants_.push_back(balls[i]);
-    } else {
-      cells_[i] = cell_of(balls[i].center);
-      ++starts_[cells_[i] + 2];
-    }
+  base::parallel_pieces(balls.size(), piece, [&](std::size_t first, std::size_t last) {
+    for (std::size_t i = first; i < last; ++i)
+      cells_[i] = balls[i].radius > largest_radius ? no_cell : cell_of(balls[i].center);
+  });
+  for (const std::uint32_t cell : cells_) {
+    if (cell != no_cell) ++starts_[cell + 2];
   }
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  sorted_.resize(starts_.back());
-  sorted_cells_.resize(starts_.back());
-  for (std::size_t i = 0; i < balls.size(); ++i) {
-    if (balls[i].radius > largest_radius) continue;
-    const std::uint32_t place = starts_[cells_[i] + 1]++;
-    sorted_[place] = balls[i];
-    sorted_cells_[place] = cells_[i];
+  places_.resize(starts_.back());
+  for (std::uint32_t i = 0; i < cells_.size(); ++i) {
+    if (cells_[i] == no_cell) {
+      giants_.push_back(balls[i]);
+    } else {
+      places_[starts_[cells_[i] + 1]++] = {i, cells_[i]};
+    }
   }
+  sorted_.resize(places_.size());
+  base::parallel_pieces(places_.size(), piece, [&](std::size_t first, std::size_t last) {
+    for (std::size_t i = first; i < last; ++i) sorted_[i] = balls[places_[i].ball];
+  });
 }
 
 /// Each ball looks only at those sorted after it. Three cells of a row lie together in memory.
 void PairGrid::pair_neighbours() {
-  constexpr std::size_t piece = 2048;
-  std::vector<std::vector<Pair>> found(sorted_.size() / piece + 1);
+  found_.resize((sorted_.size() + piece - 1) / piece);
   base::parallel_pieces(sorted_.size(), piece, [&](std::size_t first, std::size_t last) {
-    std::vector<Pair> pairs;
+    std::vector<Pair> pairs = std::move(found_[first / piece]);
+    pairs.clear();
     for (std::size_t i = first; i < last; ++i) {
-      const std::uint32_t cell = sorted_cells_[i];
+      const Ball& ball = sorted_[i];
+      const std::uint32_t cell = places_[i].cell;
       const auto meet = [&](std::size_t begin, std::size_t end) {
-        for (std::size_t j = begin; j < end; ++j) test(sorted_[i], sorted_[j], pairs);
+        for (std::size_t j = begin; j < end; ++j) {
+          if (overlap(ball, sorted_[j])) pairs.push_back(pair_of(ball, sorted_[j]));
+        }
       };
-      const auto meet_around = [&](std::uint32_t middle) { meet(starts_[middle - 1], starts_[middle + 2]); };
       meet(i + 1, starts_[cell + 2]);
-      meet_around(cell + row_);
-      if (last_cell_.z == 0) continue;
-      meet_around(cell + layer_ - row_);
-      meet_around(cell + layer_);
-      meet_around(cell + layer_ + row_);
+      const std::array rows{row_, layer_ - row_, layer_, layer_ + row_};
+      for (std::size_t k = 0; k < (last_cell_.z == 0 ? 1 : rows.size()); ++k)
+        meet(starts_[cell + rows[k] - 1], starts_[cell + rows[k] + 2]);
     }
-    found[first / piece] = std::move(pairs);
+    found_[first / piece] = std::move(pairs);
   });
-  for (const std::vector<Pair>& pairs : found) pairs_.insert(pairs_.end(), pairs.begin(), pairs.end());
+  for (const std::vector<Pair>& pairs : found_) pairs_.insert(pairs_.end(), pairs.begin(), pairs.end());
 }
 
 }  // namespace phasebox::physics

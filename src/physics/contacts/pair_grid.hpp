@@ -23,6 +23,11 @@ class PairGrid {
   const std::vector<Pair>& overlaps(const std::vector<Ball>& balls);
 
  private:
+  struct Place {
+    std::uint32_t ball;
+    std::uint32_t cell;
+  };
+
   void lay_out(const std::vector<Ball>& balls, double diameter);
   std::uint32_t cell_of(const Vec3& point) const;
   void sort_into_cells(const std::vector<Ball>& balls, double largest_radius);
@@ -36,8 +41,9 @@ class PairGrid {
   std::vector<std::uint32_t> starts_;
   std::vector<std::uint32_t> cells_;
   std::vector<Ball> sorted_;
-  std::vector<std::uint32_t> sorted_cells_;
+  std::vector<Place> places_;  ///< Of each sorted ball.
   std::vector<Ball> giants_;
+  std::vector<std::vector<Pair>> found_;
   std::vector<Pair> pairs_;
 };
 

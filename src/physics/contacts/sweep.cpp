@@ -20,9 +20,7 @@ void Contacts::sweep(const ode::Vector& from, ode::Vector& to, double t, double 
     // Most particles are nowhere near a wall, and a rough bound on the path shows it.
     const Vec3 d = x1[i] - x0[i];
     const double range = std::abs(d.x) + std::abs(d.y) + std::abs(d.z) + swerve + geometry_.band();
-    bool close = false;
-    model.walls().near(x0[i], model.radius(i) + range, [&](std::uint32_t /*wall*/) { close = true; });
-    if (!close || !dynamics_.mobility().moves(i)) continue;
+    if (!model.walls().any_near(x0[i], model.radius(i) + range) || !dynamics_.mobility().moves(i)) continue;
     const auto hit = geometry_.first_wall_hit(i, motion.path(i));
     if (!hit) continue;
     if (supported.empty() && !support.empty()) {

@@ -17,7 +17,33 @@ Walls::Walls(const std::vector<scene::Wall>& walls) {
       leaves.push_back({{low.x, low.y, high.x, high.y}, i, 0});
     }
   }
+  if (!leaves.empty()) clearing_ = find_clearing(leaves);
   plant(leaves);
+}
+
+Walls::Box Walls::bounds(std::span<const Node> leaves) {
+  Box all = leaves.front().box;
+  for (const Node& leaf : leaves) {
+    all = {std::min(all.left, leaf.box.left), std::min(all.bottom, leaf.box.bottom),
+           std::max(all.right, leaf.box.right), std::max(all.top, leaf.box.top)};
+  }
+  return all;
+}
+
+/// Each wall in turn cuts it down to the largest part that lies to one side.
+Walls::Box Walls::find_clearing(std::span<const Node> leaves) {
+  Box room = bounds(leaves);
+  for (const Node& leaf : leaves) {
+    if (!leaf.box.overlaps(room)) continue;
+    room = std::ranges::max(
+        {Box{room.left, room.bottom, leaf.box.left, room.top},
+         Box{leaf.box.right, room.bottom, room.right, room.top},
+         Box{room.left, room.bottom, room.right, leaf.box.bottom},
+         Box{room.left, leaf.box.top, room.right, room.top}},
+        {}, [](const Box& part) { return (part.right - part.left) * (part.top - part.bottom); });
+    if (!(room.left < room.right && room.bottom < room.top)) return {};
+  }
+  return room;
 }
 
 void Walls::plant(std::span<Node> leaves) {
@@ -29,11 +55,7 @@ void Walls::plant(std::span<Node> leaves) {
     }
     return;
   }
-  Box all = leaves.front().box;
-  for (const Node& leaf : leaves) {
-    all = {std::min(all.left, leaf.box.left), std::min(all.bottom, leaf.box.bottom),
-           std::max(all.right, leaf.box.right), std::max(all.top, leaf.box.top)};
-  }
+  const Box all = bounds(leaves);
   const bool wide = all.right - all.left > all.top - all.bottom;
   std::ranges::stable_sort(leaves, {}, [wide](const Node& leaf) {
     return wide ? leaf.box.left + leaf.box.right : leaf.box.bottom + leaf.box.top;

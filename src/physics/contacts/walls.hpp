@@ -20,12 +20,19 @@ class Walls {
       if (glm::dot(half.normal, center - half.point) <= distance) visit(half.wall);
     }
     const Box box{center.x - distance, center.y - distance, center.x + distance, center.y + distance};
+    if (clearing_.holds(box)) return;
     for (std::size_t i = 0; i < tree_.size();) {
       const Node& node = tree_[i];
       const bool overlaps = node.box.overlaps(box);
       if (overlaps && node.wall != Node::branch) visit(node.wall);
       i = overlaps ? i + 1 : node.after;
     }
+  }
+
+  bool any_near(const Vec3& center, double distance) const {
+    bool found = false;
+    near(center, distance, [&](std::uint32_t /*wall*/) { found = true; });
+    return found;
   }
 
  private:
@@ -41,6 +48,9 @@ class Walls {
     bool overlaps(const Box& other) const {
       return left <= other.right && other.left <= right && bottom <= other.top && other.bottom <= top;
     }
+    bool holds(const Box& other) const {
+      return left < other.left && other.right < right && bottom < other.bottom && other.top < top;
+    }
   };
 
   /// A branch is followed by its descendants, and `after` is the node that follows those.
@@ -52,10 +62,13 @@ class Walls {
     std::uint32_t after;
   };
 
+  static Box bounds(std::span<const Node> leaves);
+  static Box find_clearing(std::span<const Node> leaves);
   void plant(std::span<Node> leaves);
 
   std::vector<HalfSpace> half_spaces_;
   std::vector<Node> tree_;
+  Box clearing_{};  ///< No segment enters it. In a room, most particles are here.
 };
 
 }  // namespace phasebox::physics
