@@ -29,6 +29,21 @@ class Equation {
     }
   };
 
+  /// f(u + h k, t), likewise.
+  template <std::size_t N>
+  struct SlopeAtSum {
+    Equation& equation;
+    Sum<N> u;
+    double t;
+
+    std::size_t size() const { return u.size(); }
+    void write_to(Span out) const {
+      ++equation.evaluations_;
+      System& system = *equation.system_;
+      if (!system.derivative_of_sum(u.terms, t, out)) system.derivative(equation.probe_ = u, t, out);
+    }
+  };
+
   /// a(x, v, t), likewise.
   struct Acceleration {
     Equation& equation;
@@ -43,9 +58,11 @@ class Equation {
     }
   };
 
-  template <Operand U>
-  Slope operator()(const U& u, double t) {
-    return {*this, value_of(u, probe_), t};
+  Slope operator()(ConstSpan u, double t) { return {*this, u, t}; }
+
+  template <std::size_t N>
+  SlopeAtSum<N> operator()(const Sum<N>& u, double t) {
+    return {*this, u, t};
   }
 
   template <Operand X, Operand V>

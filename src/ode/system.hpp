@@ -47,6 +47,10 @@ class System {
   /// du = f(u, t). The two do not overlap.
   virtual void derivative(ConstSpan u, double t, Span du) = 0;
 
+  /// The same, where u is still a sum, which may hold du. A large system can save storing it and reading it
+  /// back. False if it has done nothing.
+  virtual bool derivative_of_sum(std::span<const Term> /*u*/, double /*t*/, Span /*du*/) { return false; }
+
   /// a = a(x, v, t), for a second-order system.
   virtual void acceleration(ConstSpan x, ConstSpan v, double t, Span a) = 0;
 

@@ -22,15 +22,15 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 /// These take whole packs from `begin` on, and return where they stopped. There is no fused multiply-add: it
 /// would make results depend on the processor.
-std::size_t combine_packs(double* out, std::span<const Term> terms, std::size_t begin, std::size_t end,
-                          bool past_cache) {
+std::size_t combine_packs(double* out, std::span<const Term> terms, std::size_t offset, std::size_t begin,
+                          std::size_t end, bool past_cache) {
   const std::size_t count = terms.size();
   const hn::ScalableTag<double> tag;
   const std::size_t width = hn::Lanes(tag);
   std::size_t i = begin;
   for (; i + 2 * width <= end; i += 2 * width) {
     const auto term = [&](std::size_t k, std::size_t at) HWY_ATTR {
-      return hn::Mul(hn::Set(tag, terms[k].weight), hn::LoadU(tag, terms[k].values + at));
+      return hn::Mul(hn::Set(tag, terms[k].weight), hn::LoadU(tag, terms[k].values + offset + at));
     };
     auto first = term(count - 1, i);
     auto second = term(count - 1, i + width);
@@ -86,29 +86,30 @@ constexpr std::size_t beyond_cache = 2'000'000;
 /// Too short to be worth vector instructions.
 constexpr std::size_t short_vector = 24;
 
-inline void combine_one_by_one(double* out, std::span<const Term> terms, std::size_t begin, std::size_t end) {
+inline void combine_one_by_one(double* out, std::span<const Term> terms, std::size_t offset,
+                               std::size_t begin, std::size_t end) {
   for (std::size_t i = begin; i < end; ++i) {
-    double sum = terms.back().weight * terms.back().values[i];
-    for (std::size_t k = terms.size() - 1; k-- > 0;) sum += terms[k].weight * terms[k].values[i];
+    double sum = terms.back().weight * terms.back().values[offset + i];
+    for (std::size_t k = terms.size() - 1; k-- > 0;) sum += terms[k].weight * terms[k].values[offset + i];
     out[i] = sum;
   }
 }
 
 }  // namespace
 
-void combine(Span out, std::span<const Term> terms) {
+void combine(Span out, std::span<const Term> terms, std::size_t offset) {
   if (out.size() <= short_vector) {
-    combine_one_by_one(out.data(), terms, 0, out.size());
+    combine_one_by_one(out.data(), terms, offset, 0, out.size());
     return;
   }
   base::parallel_pieces(out.size(), piece, [&](std::size_t begin, std::size_t end) {
     const auto misalignment = reinterpret_cast<std::uintptr_t>(out.data() + begin) % alignment;
     const std::size_t aligned =
         std::min(end, begin + (alignment - misalignment) % alignment / sizeof(double));
-    combine_one_by_one(out.data(), terms, begin, aligned);
-    const std::size_t done =
-        HWY_DYNAMIC_DISPATCH(combine_packs)(out.data(), terms, aligned, end, out.size() > beyond_cache);
-    combine_one_by_one(out.data(), terms, done, end);
+    combine_one_by_one(out.data(), terms, offset, begin, aligned);
+    const std::size_t done = HWY_DYNAMIC_DISPATCH(combine_packs)(out.data(), terms, offset, aligned, end,
+                                                                 out.size() > beyond_cache);
+    combine_one_by_one(out.data(), terms, offset, done, end);
   });
 }
 

@@ -22,8 +22,9 @@ struct Term {
 };
 
 /// out = the sum of the terms, taken from the last to the first so that small increments meet before they
-/// meet the state. The result does not depend on the processor or the number of threads.
-void combine(Span out, std::span<const Term> terms);
+/// meet the state. The result does not depend on the processor or the number of threads. out[0] comes from
+/// the terms' entries at `offset`.
+void combine(Span out, std::span<const Term> terms, std::size_t offset = 0);
 
 /// The largest magnitude in `values`; not finite if any of them is not.
 double max_norm(ConstSpan values);

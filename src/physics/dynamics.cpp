@@ -4,7 +4,6 @@
 
 #include "base/parallel.hpp"
 #include "physics/attraction.hpp"
-#include "physics/force_pass.hpp"
 #include "physics/spring_jacobian.hpp"
 
 namespace phasebox::physics {
@@ -17,7 +16,11 @@ Dynamics::Dynamics(const Model& model, const Presence& presence, const Support& 
       exchanges_energy_(model.damped() || fields_.does_work()),
       patch_tallies_(model.patches().size()),
       // Without springs, a patch is less work than moving it to another core's cache.
-      patches_a_task_(model.scene().springs.empty() && model.scene().grids.empty() ? 4 : 1) {
+      patches_a_task_(model.scene().springs.empty() && model.scene().grids.empty() ? 4 : 1),
+      patches_are_local_(model.patches().size() > 1 &&
+                         std::ranges::all_of(model.patches(), [](const Patch& patch) {
+                           return patch.reach_end - patch.reach_begin <= 2 * (patch.end - patch.begin);
+                         })) {
   if (!fields_.empty() || model.scene().world.attraction != 0) other_forces_.resize(3 * model.size());
 }
 
@@ -25,12 +28,22 @@ bool Dynamics::depends_on_velocity() const {
   return model_.damped() || fields_.scope().reads_velocities() || support_.curved();
 }
 
+ForcePass Dynamics::force_pass(ConstPoints x, ConstPoints v, Points a, Points v_copy) const {
+  return {.x = x,
+          .v = v,
+          .other_forces = ConstPoints(other_forces_),
+          .moving_mass = mobility_.moving_mass.data(),
+          .inverse_mass = mobility_.inverse_mass.data(),
+          .gravity = model_.scene().world.gravity,
+          .drag = model_.scene().world.drag,
+          .a = a,
+          .v_copy = v_copy};
+}
+
 Tally Dynamics::free_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy) {
   const scene::World& world = model_.scene().world;
   const Points other_forces(other_forces_);
-  const ForcePass pass{
-      x,          v, other_forces, mobility_.moving_mass.data(), mobility_.inverse_mass.data(), world.gravity,
-      world.drag, a, v_copy};
+  const ForcePass pass = force_pass(x, v, a, v_copy);
   if (other_forces_.empty() && patch_tallies_.size() == 1) return accelerate(model_.patches().front(), pass);
 
   Tally tally;
@@ -74,6 +87,27 @@ void Dynamics::derivative(ode::ConstSpan u, double t, ode::Span du) {
   } else {
     evaluate(u, t, du);
   }
+}
+
+/// Each patch forms the part of the sum that it needs, and uses it while it is in the core's own cache.
+bool Dynamics::derivative_of_sum(std::span<const ode::Term> u, double /*t*/, ode::Span du) {
+  if (!patches_are_local_ || !other_forces_.empty() || !support_.empty() || model_.is_flow()) return false;
+  if (std::ranges::count(u, du.data(), &ode::Term::values) > 0) return false;
+  const std::size_t n = model_.size();
+  base::parallel_pieces(model_.patches().size(), patches_a_task_, [&](std::size_t first, std::size_t last) {
+    thread_local ode::Vector part;
+    for (const Patch& patch : std::span(model_.patches()).subspan(first, last - first)) {
+      const std::size_t reach = patch.reach_end - patch.reach_begin;
+      part.resize(6 * reach);
+      for (std::size_t component = 0; component < 6; ++component)
+        ode::combine(ode::Span(part).subspan(component * reach, reach), u, component * n + patch.reach_begin);
+      ForcePass pass =
+          force_pass(positions(part), velocities(part), Points(du.last(3 * n)), Points(du.first(3 * n)));
+      pass.first = patch.reach_begin;
+      accelerate(patch, pass);
+    }
+  });
+  return true;
 }
 
 void Dynamics::acceleration(ode::ConstSpan x, ode::ConstSpan v, double t, ode::Span a) {

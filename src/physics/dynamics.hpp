@@ -5,6 +5,7 @@
 #include "ode/system.hpp"
 #include "physics/contacts/support.hpp"
 #include "physics/fields.hpp"
+#include "physics/force_pass.hpp"
 #include "physics/mobility.hpp"
 
 namespace phasebox::physics {
@@ -25,6 +26,7 @@ class Dynamics final : public ode::System {
   bool second_order() const override { return !model_.is_flow(); }
   bool depends_on_velocity() const override;
   void derivative(ode::ConstSpan u, double t, ode::Span du) override;
+  bool derivative_of_sum(std::span<const ode::Term> u, double t, ode::Span du) override;
   void acceleration(ode::ConstSpan x, ode::ConstSpan v, double t, ode::Span a) override;
   void jacobian(ode::ConstSpan u, double t, ode::Jacobian& out) override;
 
@@ -61,6 +63,7 @@ class Dynamics final : public ode::System {
     const Slope* slope = nullptr;
   };
 
+  ForcePass force_pass(ConstPoints x, ConstPoints v, Points a, Points v_copy) const;
   Tally evaluate(ode::ConstSpan u, double t, ode::Span du);
   Tally supported_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy);
 
@@ -74,6 +77,7 @@ class Dynamics final : public ode::System {
   ode::Vector scratch_;
   std::vector<Tally> patch_tallies_;
   std::size_t patches_a_task_;
+  bool patches_are_local_;  ///< There are several, and none reaches far beyond itself.
   SupportForces support_forces_;
 };
 

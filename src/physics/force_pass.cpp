@@ -1,6 +1,7 @@
 #include "physics/force_pass.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 // Highway compiles this file once for each instruction set, and picks one when the program runs.
@@ -44,10 +45,10 @@ HWY_FLATTEN void pull_run(const Patch& patch, const SpringRun& run, const ForceP
   const std::size_t n = pass.x.size();
   const double* const x = pass.x.axis(0);
   const double* const v = pass.v.axis(0);
-  double* const force = pass.a.axis(0);
+  const std::array near_ends{pass.a.axis(0) + run.from, pass.a.axis(1) + run.from, pass.a.axis(2) + run.from};
   const double* const rest_lengths = &patch.rest_lengths[run.first_rest_length];
-  const std::size_t from = run.from;
-  const std::size_t to = run.to;
+  const std::size_t from = run.from - pass.first;
+  const std::size_t to = run.to - pass.first;
   const Pack stiffness = all(run.stiffness);
   const Pack damping = all(run.damping);
   HWY_ALIGN double pulls[3][SpringRun::longest];
@@ -76,7 +77,7 @@ HWY_FLATTEN void pull_run(const Patch& patch, const SpringRun& run, const ForceP
     }
     const Pack scale = hn::Mul(tension, inverse);
     const auto pull = [&](std::size_t axis, Pack d) HWY_ATTR {
-      double* const near = force + axis * n + from + i;
+      double* const near = near_ends[axis] + i;
       hn::Store(hn::Mul(scale, d), Tag(), pulls[axis] + i);
       memory.store(hn::Add(memory.load(near), hn::Mul(scale, d)), near);
     };
@@ -88,7 +89,7 @@ HWY_FLATTEN void pull_run(const Patch& patch, const SpringRun& run, const ForceP
   // The far ends come second because they may overlap the near ones.
   const bool owns_both = patch.owns(run.to);
   for (std::size_t axis = 0; owns_both && axis < 3; ++axis) {
-    double* const far = force + axis * n + to;
+    double* const far = pass.a.axis(axis) + run.to;
     for_each_pack(run.count, [&](std::size_t i, auto memory) HWY_ATTR {
       memory.store(hn::Sub(memory.load(far + i), hn::Load(Tag(), pulls[axis] + i)), far + i);
     });
@@ -114,8 +115,8 @@ HWY_FLATTEN void apply_newton_in_packs(const Patch& patch, const ForcePass& pass
   const double* const inverse_masses = pass.inverse_mass + patch.begin;
   const Pack drag = all(pass.drag);
   for (int axis = 0; axis < 3; ++axis) {
-    const double* const x = pass.x.axis(axis) + patch.begin;
-    const double* const v = pass.v.axis(axis) + patch.begin;
+    const double* const x = pass.x.axis(axis) + (patch.begin - pass.first);
+    const double* const v = pass.v.axis(axis) + (patch.begin - pass.first);
     double* const a = pass.a.axis(axis) + patch.begin;
     const Pack gravity = all(pass.gravity[axis]);
     Pack moment = all(0);
@@ -166,48 +167,49 @@ inline Vec3 spring_force(const SpringLaw& law, const Vec3& d, const Vec3& dv, do
 /// Turns the forces in `a` into accelerations.
 void apply_newton(const Patch& patch, const ForcePass& pass, Tally& tally) {
   for (std::size_t i = patch.begin; i < patch.end; ++i) {
-    const Vec3 v = pass.v[i];
+    const Vec3 v = pass.v[i - pass.first];
     const Vec3 force = pass.a[i] - pass.drag * v;
     pass.a.set(i, pass.inverse_mass[i] > 0 ? force * pass.inverse_mass[i] + pass.gravity : Vec3(0));
     tally.kinetic += pass.moving_mass[i] / 2 * glm::dot(v, v);
-    tally.potential -= pass.moving_mass[i] * glm::dot(pass.gravity, pass.x[i]);
+    tally.potential -= pass.moving_mass[i] * glm::dot(pass.gravity, pass.x[i - pass.first]);
     tally.dissipation += pass.drag * glm::dot(v, v);
   }
 }
 
 /// The springs that are in no run.
 inline void pull_singly(const Patch& patch, const ForcePass& pass, Tally& tally) {
-  const ConstPoints& x = pass.x;
-  const ConstPoints& v = pass.v;
+  const auto x = [&](std::size_t i) { return pass.x[i - pass.first]; };
+  const auto v = [&](std::size_t i) { return pass.v[i - pass.first]; };
   for (const auto& [from, to, law] : patch.loose) {
     const bool owns_both = patch.owns(to);
-    const Vec3 force = spring_force(law, x[to] - x[from], v[to] - v[from], owns_both ? 1 : 0.5, tally);
+    const Vec3 force = spring_force(law, x(to) - x(from), v(to) - v(from), owns_both ? 1 : 0.5, tally);
     pass.a.add(from, force);
     if (owns_both) pass.a.add(to, -force);
   }
   for (const auto& [from, anchor, law] : patch.anchored) {
-    pass.a.add(from, spring_force(law, anchor - x[from], -v[from], 1, tally));
+    pass.a.add(from, spring_force(law, anchor - x(from), -v(from), 1, tally));
   }
 }
 
-/// Copies a patch's part of `from`, or zeros if that is empty.
-void fill(const Patch& patch, ConstPoints from, Points to) {
+/// Copies a patch's part of `from`, which begins with the particle `first`; or zeros if that is empty.
+void fill(const Patch& patch, ConstPoints from, std::size_t first, Points to) {
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (from.size() == 0) {
       std::fill(to.axis(axis) + patch.begin, to.axis(axis) + patch.end, 0.0);
     } else {
-      std::copy(from.axis(axis) + patch.begin, from.axis(axis) + patch.end, to.axis(axis) + patch.begin);
+      std::copy_n(from.axis(axis) + (patch.begin - first), patch.end - patch.begin,
+                  to.axis(axis) + patch.begin);
     }
   }
 }
 
 HWY_NOINLINE Tally accelerate_many(const Patch& patch, const ForcePass& pass) {
   Tally tally;
-  fill(patch, pass.other_forces, pass.a);
+  fill(patch, pass.other_forces, 0, pass.a);
   HWY_DYNAMIC_DISPATCH(pull_runs)(patch, pass, tally);
   pull_singly(patch, pass, tally);
   HWY_DYNAMIC_DISPATCH(apply_newton_in_packs)(patch, pass, tally);
-  if (pass.v_copy.size() > 0) fill(patch, pass.v, pass.v_copy);
+  if (pass.v_copy.size() > 0) fill(patch, pass.v, pass.first, pass.v_copy);
   return tally;
 }
 
@@ -219,7 +221,7 @@ HWY_FLATTEN Tally accelerate(const Patch& patch, const ForcePass& pass) {
   Tally tally;
   for (std::size_t i = patch.begin; i < patch.end; ++i) {
     pass.a.set(i, pass.other_forces.size() == 0 ? Vec3(0) : pass.other_forces[i]);
-    if (pass.v_copy.size() > 0) pass.v_copy.set(i, pass.v[i]);
+    if (pass.v_copy.size() > 0) pass.v_copy.set(i, pass.v[i - pass.first]);
   }
   pull_singly(patch, pass, tally);
   apply_newton(patch, pass, tally);

@@ -18,7 +18,8 @@ struct ForcePass {
   Vec3 gravity;
   double drag;
   Points a;
-  Points v_copy;  ///< Receives v while it is in the cache; may be empty.
+  Points v_copy;          ///< Receives v while it is in the cache; may be empty.
+  std::size_t first = 0;  ///< The particle that x and v begin with. They must cover the patch's reach.
 };
 
 Tally accelerate(const Patch& patch, const ForcePass& pass);

@@ -15,6 +15,15 @@ constexpr std::size_t largest_patch = 4096;
 
 std::int64_t stride(const Spring& spring) { return std::int64_t{spring.to} - spring.from; }
 
+void find_reach(Patch& patch) {
+  patch.reach_begin = patch.begin;
+  patch.reach_end = patch.end;
+  for (const Spring& spring : patch.loose) {
+    patch.reach_begin = std::min(patch.reach_begin, spring.to);
+    patch.reach_end = std::max(patch.reach_end, spring.to + 1);
+  }
+}
+
 /// Where a run finds its rest lengths. Rows of a cloth share theirs, which then stay in the cache.
 std::uint32_t place_rest_lengths(Patch& patch, std::span<const Spring> line) {
   std::vector<double>& lengths = patch.rest_lengths;
@@ -106,7 +115,10 @@ class Arranger {
   }
 
   std::vector<Patch> finish() {
-    base::parallel_for(patches_.size(), [&](std::size_t i) { find_runs(patches_[i]); });
+    base::parallel_for(patches_.size(), [&](std::size_t i) {
+      find_reach(patches_[i]);
+      find_runs(patches_[i]);
+    });
     return std::move(patches_);
   }
 

@@ -50,6 +50,8 @@ struct SpringRun {
 struct Patch {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
+  std::uint32_t reach_begin = 0;  ///< Its own particles and the far ends of its springs lie in this range.
+  std::uint32_t reach_end = 0;
   std::vector<SpringRun> runs;
   std::vector<double> rest_lengths;
   std::vector<Spring> loose;

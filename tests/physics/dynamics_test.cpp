@@ -6,6 +6,7 @@
 #include <random>
 
 #include "base/parallel.hpp"
+#include "ode/equation.hpp"
 #include "physics/contacts/contacts.hpp"
 #include "scene/document.hpp"
 
@@ -166,6 +167,45 @@ TEST(Forces, DoNotDependOnTheNumberOfThreads) {
   const Slope alone = rig.slope();
   EXPECT_EQ(alone.du, together.du);
   EXPECT_EQ(alone.tally.energy(), together.tally.energy());
+}
+
+TEST(Forces, AtASumAreThoseAtItsValue) {
+  Rig rig(parse(cloth));
+  rig.shake(0.05);
+  ode::Vector k = rig.slope().du;
+  const ode::Vector start = rig.u;
+  ode::Vector found(start.size());
+  ASSERT_TRUE(rig.dynamics.derivative_of_sum((start + 0.01 * k).terms, rig.t, found));
+  rig.u = start + 0.01 * k;
+  EXPECT_EQ(found, rig.slope().du);
+
+  ode::Equation f(rig.dynamics);
+  k = f(start + 0.01 * k, rig.t);
+  EXPECT_EQ(k, found) << "the result may replace a term";
+}
+
+TEST(Walls, NoneThatIsNearIsOverlooked) {
+  std::mt19937_64 engine(5);
+  const auto random = [&] { return static_cast<double>(engine() >> 11U) * 0x1p-53; };
+  std::vector<scene::Wall> list{{.from = {0, 0, 0}, .to = {1, 0, 0}}, {.from = {0, 1, 0}, .to = {1, 1, 0}}};
+  while (list.size() < 20) {
+    const Walls walls(list);
+    for (int trial = 0; trial < 500; ++trial) {
+      const Vec3 at(random(), random(), 0);
+      std::vector<bool> visited(list.size());
+      walls.near(at, 0.02, [&](std::uint32_t wall) { visited[wall] = true; });
+      for (std::size_t i = 0; i < list.size(); ++i) {
+        const Vec3 along = list[i].to - list[i].from;
+        const double share =
+            std::clamp(glm::dot(at - list[i].from, along) / glm::dot(along, along), 0.0, 1.0);
+        const double gap = glm::distance(at, list[i].from + share * along) - list[i].thickness / 2;
+        ASSERT_TRUE(visited[i] || gap > 0.02);
+      }
+    }
+    const Vec3 from(random(), random(), 0);
+    list.push_back(
+        {.from = from, .to = from + 0.2 * Vec3(random(), random() - 0.5, 0), .thickness = 0.05 * random()});
+  }
 }
 
 TEST(PairGrid, FindsWhatTryingEveryPairFinds) {
