@@ -33,6 +33,7 @@ phasebox_test(analysis phasebox_analysis)
 phasebox_test(lessons phasebox_analysis)
 
 phasebox_test(output phasebox_output PNG::PNG GIF::GIF)
+target_compile_definitions(output_tests PRIVATE PHASEBOX_FONT_DIR="${PHASEBOX_FONT_DIR}")
 
 add_executable(fuzz fuzz/main.cpp fuzz/targets.cpp)
 target_include_directories(fuzz PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
@@ -55,7 +56,6 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif()
 
 phasebox_test(ui phasebox_ui rapidcheck)
-target_compile_definitions(ui_tests PRIVATE PHASEBOX_FONT_DIR="${PHASEBOX_FONT_DIR}")
 
 phasebox_test(cli phasebox_cli nlohmann_json::nlohmann_json)
 target_compile_definitions(cli_tests PRIVATE PHASEBOX_PROGRAM="$<TARGET_FILE:phasebox>")

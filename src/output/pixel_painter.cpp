@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "output/fonts.hpp"
 #include "output/painter.hpp"
+#include "output/system_fonts.hpp"
 
 namespace phasebox::output {
 namespace {
@@ -16,48 +17,55 @@ using Owned = std::unique_ptr<T, void (*)(T*)>;
 
 constexpr float narrow(double value) { return static_cast<float>(value); }
 
-/// Inter, and DejaVu Sans for the characters that it lacks.
+/// Inter, then DejaVu Sans and the system's fonts for the characters that it lacks.
 class Typeface {
  public:
-  explicit Typeface(const Lettering& lettering)
-      : main_(load(lettering.bold ? "Inter-SemiBold.ttf" : "Inter-Regular.ttf")),
-        spare_(load("DejaVuSans.ttf")),
-        size_(narrow(lettering.size)) {}
+  explicit Typeface(const Lettering& lettering) : size_(narrow(lettering.size)) {
+    for (const char* name : {lettering.bold ? "Inter-SemiBold.ttf" : "Inter-Regular.ttf", "DejaVuSans.ttf"}) {
+      const std::string_view bytes = base::find_resource(fonts(), name).value();
+      add(plutovg_font_face_load_from_data(bytes.data(), static_cast<unsigned>(bytes.size()), 0, nullptr,
+                                           nullptr));
+    }
+  }
 
   /// Adds the text's outlines to the path, from the origin rightwards, and returns its width.
-  float trace(std::string_view text, plutovg_path_t* path) const {
+  float trace(std::string_view text, plutovg_path_t* path) {
     float x = 0;
     const std::string plain = base::printable(text);
     for (std::string_view rest = plain; !rest.empty();) {
       const base::Character character = base::first_character(rest);
       rest.remove_prefix(std::max<std::size_t>(character.length, 1));
-      plutovg_font_face_t* face = has(character.code) ? main_.get() : spare_.get();
-      x += plutovg_font_face_get_glyph_path(face, size_, x, 0, character.code, path);
+      x += plutovg_font_face_get_glyph_path(face_for(character.code), size_, x, 0, character.code, path);
     }
     return x;
   }
 
  private:
-  static Owned<plutovg_font_face_t> load(std::string_view name) {
-    const std::string_view bytes = base::find_resource(fonts(), name).value();
-    return {plutovg_font_face_load_from_data(bytes.data(), static_cast<unsigned>(bytes.size()), 0, nullptr,
-                                             nullptr),
-            plutovg_font_face_destroy};
+  void add(plutovg_font_face_t* face) {
+    if (face != nullptr) faces_.emplace_back(face, plutovg_font_face_destroy);
+  }
+
+  plutovg_font_face_t* face_for(char32_t code) {
+    for (const auto& face : faces_) {
+      if (has(face.get(), code)) return face.get();
+    }
+    for (const std::filesystem::path& file : fonts_covering({code}))
+      add(plutovg_font_face_load_from_file(file.string().c_str(), 0));
+    return faces_.back().get();
   }
 
   /// A character that a font lacks has the measurements of one that no font has.
-  bool has(char32_t code) const {
+  bool has(plutovg_font_face_t* face, char32_t code) const {
     const auto measure = [&](char32_t which) {
       float advance = 0;
       plutovg_rect_t box{};
-      plutovg_font_face_get_glyph_metrics(main_.get(), size_, which, &advance, nullptr, &box);
+      plutovg_font_face_get_glyph_metrics(face, size_, which, &advance, nullptr, &box);
       return std::array{advance, box.x, box.y, box.w, box.h};
     };
     return measure(code) != measure(0x10FFFE);
   }
 
-  Owned<plutovg_font_face_t> main_;
-  Owned<plutovg_font_face_t> spare_;
+  std::vector<Owned<plutovg_font_face_t>> faces_;
   float size_;
 };
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <deque>
-#include <filesystem>
 #include <set>
 #include <string>
 #include <string_view>
@@ -32,12 +31,5 @@ class Fonts {
   std::vector<char32_t> wanted_;
   std::deque<std::string> fallbacks_;  ///< The bytes of system fonts.
 };
-
-/// Where this platform keeps fonts.
-std::vector<std::filesystem::path> system_font_folders();
-
-/// A few font files from these folders that between them hold the characters, or those that any holds.
-std::vector<std::filesystem::path> fonts_covering(std::vector<char32_t> characters,
-                                                  const std::vector<std::filesystem::path>& folders);
 
 }  // namespace phasebox::ui

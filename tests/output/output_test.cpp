@@ -8,6 +8,7 @@
 #include "output/chart_files.hpp"
 #include "output/film.hpp"
 #include "output/scale.hpp"
+#include "output/system_fonts.hpp"
 
 namespace phasebox::output {
 namespace {
@@ -169,6 +170,15 @@ TEST(Film, TakesAFrameForEachMomentOfTheViewer) {
   std::vector<double> times;
   for (; !film.finished(); film.add(Image(2, 2))) times.push_back(film.next_time());
   EXPECT_THAT(times, testing::Pointwise(testing::DoubleEq(), std::vector{0.0, 0.2, 0.4, 0.6}));
+}
+
+TEST(Fonts, FindsTheFileThatHoldsAScript) {
+  const std::vector<std::filesystem::path> folders{PHASEBOX_FONT_DIR};
+  const auto georgian = fonts_covering({U'\u10D0', U'\u10D1'}, folders);
+  ASSERT_EQ(georgian.size(), 1);
+  EXPECT_EQ(georgian[0].filename(), "DejaVuSans.ttf");
+  EXPECT_TRUE(fonts_covering({U'\u632F'}, folders).empty());
+  EXPECT_TRUE(fonts_covering({U'a'}, {"no such folder"}).empty());
 }
 
 }  // namespace

@@ -8,7 +8,6 @@
 #include "sim/open.hpp"
 #include "sim/sandbox.hpp"
 #include "ui/camera.hpp"
-#include "ui/fonts.hpp"
 #include "ui/lanes.hpp"
 #include "ui/plots/charts.hpp"
 #include "ui/widgets.hpp"
@@ -95,15 +94,6 @@ TEST(Fields, ReadNumbersAsPeopleTypeThem) {
   EXPECT_EQ(parse_number("0,5"), 0.5);
   EXPECT_EQ(parse_number("1/60"), 1.0 / 60);
   for (const char* text : {"1/0", "", "1/", "one"}) EXPECT_EQ(parse_number(text), std::nullopt) << text;
-}
-
-TEST(Fonts, FindsTheFileThatHoldsAScript) {
-  const std::vector<std::filesystem::path> folders{PHASEBOX_FONT_DIR};
-  const auto georgian = fonts_covering({U'\u10D0', U'\u10D1'}, folders);
-  ASSERT_EQ(georgian.size(), 1);
-  EXPECT_EQ(georgian[0].filename(), "DejaVuSans.ttf");
-  EXPECT_TRUE(fonts_covering({U'\u632F'}, folders).empty());
-  EXPECT_TRUE(fonts_covering({U'a'}, {"no such folder"}).empty());
 }
 
 }  // namespace
