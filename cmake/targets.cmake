@@ -11,7 +11,7 @@ else()
   target_compile_options(phasebox_options INTERFACE
     -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno)
   if(PHASEBOX_SANITIZE)
-    add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -g1)
+    add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -g1 -Og)
     add_link_options(-fsanitize=address,undefined)
   endif()
 endif()

@@ -116,11 +116,12 @@ output::Chart stability_chart(const StabilityRegion& region, const Verdict& verd
   chart.regions.push_back({"stable", region.boxes, color});
   chart.marks = {{output::Along::x, 0}};
   chart.series = {
-      {.x = region.edge_x, .y = region.edge_y, .color = color, .width = 1.6},
-      dots_of(verdict, Fate::ignored, h, {.marker = Marker::plus, .opacity = 0.45}),
+      {.x = region.edge_x, .y = region.edge_y, .color = color, .width = 1.6, .name = "edge of the region"},
+      dots_of(verdict, Fate::ignored, h, {.marker = Marker::plus, .opacity = 0.45, .name = "hλ left out"}),
       dots_of(verdict, Fate::stable, h,
-              {.marker = Marker::circle, .width = verdict.dots.size() > 40 ? 1.0 : 2.0}),
-      dots_of(verdict, Fate::unstable, h, {.color = alarm, .marker = Marker::cross, .width = 2.6})};
+              {.marker = Marker::circle, .width = verdict.dots.size() > 40 ? 1.0 : 2.0, .name = "stable hλ"}),
+      dots_of(verdict, Fate::unstable, h,
+              {.color = alarm, .marker = Marker::cross, .width = 2.6, .name = "growing hλ"})};
   for (const Fate fate : {Fate::unstable, Fate::stable}) {
     const auto dot = std::ranges::find(verdict.dots, fate, &Verdict::Dot::fate);
     if (dot == verdict.dots.end()) continue;

@@ -47,7 +47,7 @@ ErrorPoint error_at_end(sim::Lane lane, const Reference& reference, double until
   if (state.status != sim::Status::ok) return point;
   point.error = distance(state.u, reference.u);
   const double floor = std::max(rounding(lane.model().start(), steps), rounding(reference.u, steps));
-  point.fitted = *point.error > std::max(10 * reference.accuracy, floor);
+  point.fitted = *point.error > std::max(10 * reference.accuracy, floor) && point.dt <= until;
   return point;
 }
 
@@ -114,7 +114,7 @@ Convergence study_convergence(const scene::Scene& scene, std::span<const scene::
     Progress piece = progress.nth(i, lanes.size());
     const bool cautions = lanes[i].cautions;
     if (!references.contains(cautions)) {
-      references[cautions] = reference_at(model, cautions, options.until, piece.part(0, 0.5));
+      references[cautions] = reference_at(model, lanes[i], options.until, piece.part(0, 0.5));
       piece = piece.part(0.5, 1);
     }
     const Reference& reference = references[cautions];
@@ -122,8 +122,7 @@ Convergence study_convergence(const scene::Scene& scene, std::span<const scene::
     study.reference_accuracy = std::max(study.reference_accuracy, reference.accuracy);
     if (reference.accuracy > 1e-6 * (1 + ode::max_norm(reference.u))) {
       study.warning = fmt::format(
-          "The reference is itself uncertain by about {}, as happens in chaos and after impacts. Try a "
-          "shorter time.",
+          "The reference is itself uncertain by about {}, as happens in chaos, after impacts and with rules.",
           base::format_digits(reference.accuracy, 1));
     }
     study.lanes.push_back(study_lane(model, lanes[i], methods[i], reference, options, piece));

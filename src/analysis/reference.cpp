@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <stdexcept>
 
 #include "base/number.hpp"
@@ -17,11 +19,19 @@ using Model = std::shared_ptr<const physics::Model>;
 /// Radau's three coupled stages are too costly a gamble on more particles than this.
 constexpr std::size_t most_particles_for_radau = 200;
 
-scene::Lane tight_settings(const scene::Scene& scene, const char* method, double tolerance, bool cautions) {
+/// How tight a run is.
+struct Tightness {
+  double tolerance;
+  double longest_step;  ///< An error estimate says nothing of what falls between its samples.
+  bool cautions;
+};
+
+scene::Lane tight_settings(const scene::Scene& scene, const char* method, const Tightness& tightness) {
   scene::Lane settings = scene.simulation;
   settings.method = method;
-  settings.tolerance = tolerance;
-  settings.cautions = cautions;
+  settings.dt = tightness.longest_step;
+  settings.tolerance = tightness.tolerance;
+  settings.cautions = tightness.cautions;
   if (settings.contacts == scene::ContactMode::naive) settings.contacts = scene::ContactMode::caution;
   return settings;
 }
@@ -29,7 +39,7 @@ scene::Lane tight_settings(const scene::Scene& scene, const char* method, double
 /// False once the lane has arrived or stopped.
 bool take_steps(sim::Lane& lane, int steps, double until, const Progress& progress) {
   for (int i = 0; i < steps; ++i) {
-    if (!lane.step(until)) return false;
+    if (!lane.step(std::min(until, lane.state().t + lane.settings().dt))) return false;
     progress.report(lane.state().t / until);
   }
   return true;
@@ -37,15 +47,15 @@ bool take_steps(sim::Lane& lane, int steps, double until, const Progress& progre
 
 // Nothing tells in advance whether a scene is stiff. So if Dormand-Prince is slow to arrive, Radau sets out
 // too, and they take turns of about equal cost.
-ode::Vector tight_run(const Model& model, double tolerance, bool cautions, double until,
+ode::Vector tight_run(const Model& model, const Tightness& tightness, double until,
                       const Progress& progress) {
-  sim::Lane quick(model, tight_settings(model->scene(), "dopri5", tolerance, cautions));
+  sim::Lane quick(model, tight_settings(model->scene(), "dopri5", tightness));
   std::optional<sim::Lane> stiff;
   while (take_steps(quick, 100'000, until, progress)) {
     if (model->size() > most_particles_for_radau) continue;
-    if (!stiff) stiff.emplace(model, tight_settings(model->scene(), "radau5", tolerance, cautions));
+    if (!stiff) stiff.emplace(model, tight_settings(model->scene(), "radau5", tightness));
     take_steps(*stiff, 3000, until, progress);
-    if (stiff->state().t >= until) return stiff->state().u;
+    if (stiff->reached(until)) return stiff->state().u;
   }
   if (quick.state().status != sim::Status::ok) {
     throw std::runtime_error(
@@ -62,7 +72,7 @@ double distance(const ode::Vector& u, const ode::Vector& other) {
   return ode::max_norm(difference = u - other);
 }
 
-Reference reference_at(const Model& model, bool cautions, double until, const Progress& progress) {
+Reference reference_at(const Model& model, const scene::Lane& lane, double until, const Progress& progress) {
   if (std::optional<ode::Vector> exact = sim::exact_state(*model, until)) {
     if (!std::isfinite(ode::max_norm(*exact))) {
       throw std::runtime_error("the scene's exact solution is not a number at t = " +
@@ -70,10 +80,19 @@ Reference reference_at(const Model& model, bool cautions, double until, const Pr
     }
     return {std::move(*exact), true};
   }
-  // The error is about proportional to the tolerance, so a looser run shows how large it is.
-  Reference reference{tight_run(model, 1e-13, cautions, until, progress.part(0, 0.6))};
-  reference.accuracy =
-      distance(reference.u, tight_run(model, 1e-12, cautions, until, progress.part(0.6, 1))) / 4;
+  // Rules act once a step, so whatever the tolerance their error is proportional to its length.
+  const scene::Scene& scene = model->scene();
+  const double dt = std::min({lane.dt, scene.simulation.dt, until});
+  const double most_steps = 4e6 / static_cast<double>(model->size() + 20);
+  const double longest = std::max({scene.rules.empty() ? dt : dt / 1024, until / most_steps, 1e-300});
+  Reference reference{tight_run(model, {1e-13, longest, lane.cautions}, until, progress.part(0, 0.6))};
+
+  // A looser run shows how large the error is. Its steps land elsewhere, so what thresholds let pass shows
+  // too.
+  const ode::Vector looser =
+      tight_run(model, {1e-12, std::numbers::phi * longest, lane.cautions}, until, progress.part(0.6, 1));
+  const bool smooth = scene.rules.empty() && scene.cautions.empty() && !model->has_contacts();
+  reference.accuracy = distance(reference.u, looser) * (smooth ? 0.25 : 2);
   return reference;
 }
 

@@ -21,10 +21,10 @@ struct Reference {
   double accuracy = 0;  ///< An estimate of its own error.
 };
 
-/// The state at `until`: the scene's exact solution, or else a run at tolerance 1e-13. Throws
+/// Where `lane` should be at `until`: the scene's exact solution, or else a run at tolerance 1e-13. Throws
 /// std::runtime_error if that run stops early, and Cancelled.
-Reference reference_at(const std::shared_ptr<const physics::Model>& model, bool cautions, double until,
-                       const Progress& progress = {});
+Reference reference_at(const std::shared_ptr<const physics::Model>& model, const scene::Lane& lane,
+                       double until, const Progress& progress = {});
 
 /// The equation's own solution a short time h on from (u, t), to rounding; h may be negative. Nothing if that
 /// takes too many steps.

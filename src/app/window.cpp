@@ -67,7 +67,7 @@ void Window::take(SDL_Event& event) {
   const bool key = event.type == SDL_KEYDOWN || event.type == SDL_KEYUP;
   if (key && event.key.keysym.sym == SDLK_PLUS) event.key.keysym.sym = SDLK_EQUALS;
   ImGui_ImplSDL2_ProcessEvent(&event);
-  if (event.type == SDL_QUIT) workspace_.close();
+  if (event.type == SDL_QUIT) workspace_.after_typing = workspace_.close;
   if (event.type == SDL_DROPFILE || event.type == SDL_DROPTEXT) {
     const std::unique_ptr<char, void (*)(void*)> text(event.drop.file, SDL_free);
     if (event.type == SDL_DROPFILE) workspace_.open(text.get());

@@ -89,7 +89,7 @@ class References {
     if (lane.state().status != sim::Status::ok) return NAN;
     const auto [entry, is_new] = states_.try_emplace(lane.settings().cautions);
     try {
-      if (is_new) entry->second = analysis::reference_at(model_, entry->first, until_, progress).u;
+      if (is_new) entry->second = analysis::reference_at(model_, lane.settings(), until_, progress).u;
     } catch (const std::runtime_error&) {
       return NAN;
     }

@@ -13,17 +13,22 @@ namespace phasebox::expr {
 namespace {
 
 /// Signs pasted from typeset mathematics, and what they stand for.
-constexpr std::array<std::pair<char32_t, std::string_view>, 11> typeset{{{U'×', "*"},
-                                                                         {U'·', "*"},
-                                                                         {U'⋅', "*"},
-                                                                         {U'∗', "*"},
-                                                                         {U'÷', "/"},
-                                                                         {U'≤', "<="},
-                                                                         {U'≥', ">="},
-                                                                         {U'≠', "!="},
-                                                                         {U'²', "^2 "},
-                                                                         {U'³', "^3 "},
-                                                                         {U'π', " pi "}}};
+constexpr std::array<std::pair<char32_t, std::string_view>, 9> typeset{{{U'×', "*"},
+                                                                        {U'·', "*"},
+                                                                        {U'⋅', "*"},
+                                                                        {U'∗', "*"},
+                                                                        {U'÷', "/"},
+                                                                        {U'≤', "<="},
+                                                                        {U'≥', ">="},
+                                                                        {U'≠', "!="},
+
+                                                                        {U'π', " pi "}}};
+
+/// The digit or sign that is written small and high, or 0.
+char lowered(char32_t code) {
+  const std::size_t place = std::u32string_view(U"⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺").find(code);
+  return place == std::u32string_view::npos ? '\0' : "0123456789-+"[place];
+}
 
 /// The text in plain characters, with the place in the original of each byte and of its end.
 struct Plain {
@@ -33,6 +38,7 @@ struct Plain {
 
 Plain make_plain(std::string_view text) {
   Plain plain;
+  char32_t last = 0;
   for (std::size_t at = 0; at < text.size();) {
     const base::Character next = base::first_character(text.substr(at));
     if (next.length == 0 || next.code == 0) throw Error("this character cannot be read", at, 1);
@@ -42,6 +48,16 @@ Plain make_plain(std::string_view text) {
     for (const auto& [sign, meaning] : typeset) {
       if (sign == next.code) spelling = meaning;
     }
+    const char32_t following = base::first_character(text.substr(at + next.length)).code;
+    if (next.code == U'·' && base::is_digit(last) && base::is_digit(following)) {
+      throw Error("a raised dot between digits may be a decimal point or a product; write . or *", at,
+                  next.length);
+    }
+    // A whole run of raised characters is one power, as in 10⁻²³.
+    if (const char digit = lowered(next.code); digit != 0)
+      spelling =
+          fmt::format("{}{}{}", lowered(last) != 0 ? "" : "^", digit, lowered(following) != 0 ? "" : " ");
+    last = next.code;
     plain.text += spelling;
     plain.origins.resize(plain.text.size(), at);
     at += next.length;

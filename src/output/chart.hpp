@@ -47,6 +47,7 @@ struct Series {
   Marker marker = Marker::none;
   double width = 2;  ///< Of the line, in pixels at the ordinary text size.
   double opacity = 1;
+  std::string name;  ///< In a table, if it has no label.
 };
 
 struct Box {

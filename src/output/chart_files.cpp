@@ -37,8 +37,8 @@ std::string chart_csv(const Chart& chart) {
   std::size_t number = 0;
   for (const Series& series : chart.series) {
     ++number;
-    const std::string label =
-        base::csv_text(series.label.empty() ? "series " + std::to_string(number) : series.label);
+    const std::string& name = series.label.empty() ? series.name : series.label;
+    const std::string label = base::csv_text(name.empty() ? "series " + std::to_string(number) : name);
     for (std::size_t i = 0; i < std::min(series.x.size(), series.y.size()); ++i) {
       if (!std::isfinite(series.x[i])) continue;
       const double height = series.y[i] - (i < series.base.size() ? series.base[i] : 0);

@@ -80,14 +80,21 @@ Vec3 differentiate(const Function& function, double& variable) {
   const auto sample = [&](double at) {
     variable = at;
     const Vec3 value = function();
-    if (std::isfinite(value.x + value.y + value.z)) return std::pair(at, value);
     variable = middle;
-    return std::pair(middle, function());
+    return std::isfinite(value.x + value.y + value.z) ? std::pair(at, value) : std::pair(middle, function());
   };
-  const auto [high, above] = sample(middle + step);
-  const auto [low, below] = sample(middle - step);
-  variable = middle;
-  return high == low ? Vec3(0) : (above - below) / (high - low);
+  auto above = sample(middle + step);
+  auto below = sample(middle - step);
+  // The author's lengths may all be tiny. Then the function is far from straight over such a step.
+  if (size > 0 && size < smallest_scale) {
+    const Vec3 here = function();
+    const double bend = glm::length(above.second - 2.0 * here + below.second);
+    if (bend > 1e-4 * (glm::length(above.second - below.second) + glm::length(here))) {
+      above = sample(middle + cube_root_of_epsilon * size);
+      below = sample(middle - cube_root_of_epsilon * size);
+    }
+  }
+  return above.first == below.first ? Vec3(0) : (above.second - below.second) / (above.first - below.first);
 }
 
 }  // namespace phasebox::physics

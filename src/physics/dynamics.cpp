@@ -13,7 +13,7 @@ Dynamics::Dynamics(const Model& model, const Presence& presence, const Support& 
       support_(support),
       mobility_(model, presence),
       fields_(model),
-      exchanges_energy_(model.damped() || fields_.does_work()),
+      driven_(fields_.does_work()),
       patch_tallies_(model.patches().size()),
       // Without springs, a patch is less work than moving it to another core's cache.
       patches_a_task_(model.scene().springs.empty() && model.scene().grids.empty() ? 4 : 1),

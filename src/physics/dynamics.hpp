@@ -51,7 +51,9 @@ class Dynamics final : public ode::System {
   bool reads_variables() const { return fields_.scope().reads_variables(); }
 
   /// True if anything takes or adds energy between impacts.
-  bool exchanges_energy() const { return exchanges_energy_ || support_.rubs(); }
+  bool exchanges_energy() const { return dissipates() || is_driven(); }
+  bool dissipates() const { return model_.damped() || support_.rubs(); }
+  bool is_driven() const { return driven_; }
 
   const Model& model() const { return model_; }
   const Mobility& mobility() const { return mobility_; }
@@ -71,7 +73,7 @@ class Dynamics final : public ode::System {
   const Support& support_;
   Mobility mobility_;
   Fields fields_;
-  bool exchanges_energy_;
+  bool driven_;
   KnownSlope known_;
   ode::Vector other_forces_;
   ode::Vector scratch_;

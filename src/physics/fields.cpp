@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "physics/blocks.hpp"
+#include "scene/particles.hpp"
 
 namespace phasebox::physics {
 
@@ -21,7 +22,14 @@ Fields::Fields(const Model& model) : model_(model), scope_(model.scene()) {
     Field field{force.on ? *force.on : everyone(), VectorExpression(scope_, force.value)};
     if (force.potential) {
       field.potential = scope_.compile(*force.potential);
-      field.potential_changes_with_time = std::ranges::count(expr::names_in(*force.potential), "t") > 0;
+      for (const std::string& name : expr::names_in(*force.potential)) {
+        const std::size_t dot = name.rfind('.');
+        const auto particle = dot == std::string::npos
+                                  ? std::nullopt
+                                  : scene::find_particle(model.scene(), name.substr(0, dot));
+        field.potential_changes_with_time |= name == "t";
+        field.potential_follows_a_particle |= particle && !model.fixed(*particle);
+      }
     }
     fields_.push_back(std::move(field));
   }
@@ -29,7 +37,7 @@ Fields::Fields(const Model& model) : model_(model), scope_(model.scene()) {
 
 bool Fields::does_work() const {
   return !model_.is_flow() && std::ranges::any_of(fields_, [](const Field& field) {
-    return !field.potential || field.potential_changes_with_time;
+    return !field.potential || field.potential_changes_with_time || field.potential_follows_a_particle;
   });
 }
 
@@ -48,16 +56,27 @@ Tally Fields::add(ConstPoints x, ConstPoints v, double t, const Mobility& mobili
       if (mobility.moves(i)) out.add(i, value);
       if (field.potential) {
         tally.potential += (*field.potential)();
+        tally.power += power_of_potential(field, value);
       } else if (v.size() > 0) {
         tally.power += glm::dot(value, v[i]);
-      }
-      // Whoever moves a potential does work at the rate dU/dt.
-      if (field.potential_changes_with_time) {
-        tally.power += differentiate([&] { return Vec3((*field.potential)()); }, scope_.t).x;
       }
     }
   }
   return tally;
+}
+
+/// Whatever moves a potential, be it time or another particle, does work at the rate F . v + dU/dt.
+double Fields::power_of_potential(const Field& field, const Vec3& force) {
+  const auto slope = [&](double& variable) {
+    return differentiate([&] { return Vec3((*field.potential)()); }, variable).x;
+  };
+  double power = field.potential_changes_with_time ? slope(scope_.t) : 0;
+  if (!field.potential_follows_a_particle) return power;
+  for (int axis = 0; axis < 3; ++axis) {
+    power += (force[axis] + slope(scope_.own[axis])) * scope_.own[3 + axis];
+    for (auto& [j, coordinates] : scope_.named) power += slope(coordinates[axis]) * coordinates[3 + axis];
+  }
+  return power;
 }
 
 void Fields::add_jacobian(ConstPoints x, ConstPoints v, double t, const Mobility& mobility,

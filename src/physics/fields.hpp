@@ -38,8 +38,10 @@ class Fields {
     VectorExpression value;
     std::optional<expr::Expression> potential;
     bool potential_changes_with_time = false;
+    bool potential_follows_a_particle = false;
   };
 
+  double power_of_potential(const Field& field, const Vec3& force);
   void load_own(ConstPoints x, ConstPoints v, std::uint32_t i);
 
   const Model& model_;

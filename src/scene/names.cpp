@@ -32,6 +32,11 @@ Member split_member(std::string_view name) {
   return dot == std::string_view::npos ? Member{"", name} : Member{name.substr(0, dot), name.substr(dot + 1)};
 }
 
+bool is_velocity(std::string_view name) {
+  const std::string_view part = split_member(name).part;
+  return is_component(part) && part.starts_with('v');
+}
+
 }  // namespace
 
 Names::Names(const Scene& scene) : scene_(&scene) {
@@ -64,6 +69,7 @@ std::string Names::no_such_particle(std::string_view name) const {
 bool Names::sees(std::string_view name, Use use) const {
   if (name == "t" || has(scene_->parameters, name)) return true;
   if (use == Use::exact) return false;
+  if (use == Use::flow) return sees(name, Use::field) && !is_velocity(name);
   if (const auto [owner, part] = split_member(name); !owner.empty())
     return is_component(part) && particle(owner);
   return has(scene_->variables, name) || (use == Use::rule && name == "dt") ||
@@ -76,6 +82,7 @@ std::string Names::why_unseen(std::string_view name, Use use) const {
   if (name == "e") return unknown + "; for e^x write exp(x)";
   if (use == Use::exact) return unknown + "; an exact solution sees only t and the parameters";
   if (!owner.empty() && !particle(owner)) return no_such_particle(owner);
+  if (use == Use::flow && is_velocity(name)) return "a flow sets the velocities, so it cannot depend on them";
   if (!owner.empty()) return unknown + "; a particle has x, y, z, vx, vy and vz";
   if (name == "dt") return "dt is known only in a rule and in a caution's `do`";
   if (particle(name)) return unknown + "; say which part of the particle, as in " + std::string(name) + ".x";
@@ -138,7 +145,8 @@ std::vector<std::string> Names::on_offer(Use use) const {
   names.insert(names.end(), {"t", "pi"});
   if (use == Use::exact) return names;
   if (use == Use::rule) names.emplace_back("dt");
-  if (use == Use::field) names.insert(names.end(), {"x", "y", "z", "vx", "vy", "vz", "m"});
+  if (use == Use::field || use == Use::flow)
+    names.insert(names.end(), {"x", "y", "z", "vx", "vy", "vz", "m"});
   for (std::size_t i = 0; i < std::min<std::size_t>(particle_count(*scene_), 32); ++i) {
     const std::string owner = particle_name(*scene_, i);
     if (!expr::is_identifier(owner)) continue;

@@ -15,7 +15,8 @@ enum class Use {
   exact,  ///< An exact solution: t and the parameters.
   watch,  ///< A caution's or a plot's `expr`: also the variables, and any particle as bob.x ... bob.vz.
   rule,   ///< A `when` or a `do`: as `watch`, and dt.
-  field,  ///< A force or a flow: as `watch`, and its own particle as x y z vx vy vz m.
+  field,  ///< A force, or a flow's energy: as `watch`, and its own particle as x y z vx vy vz m.
+  flow,   ///< A flow's velocity: as `field`, but no velocity.
 };
 
 /// The names in a scene, for checking what refers to them. The scene must outlive it and keep its particles.

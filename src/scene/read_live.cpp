@@ -56,7 +56,7 @@ void read_live_tables(Table& file, const Names& names, Scene& scene) {
   file["flow"].table([&](Table& table) {
     Flow& flow = *scene.flow;
     flow.velocity =
-        read_vector_expression(table.required("velocity"), names, Use::field).value_or(flow.velocity);
+        read_vector_expression(table.required("velocity"), names, Use::flow).value_or(flow.velocity);
     flow.energy = read_expression(table["energy"], names, Use::field).value_or(flow.energy);
   });
   file["rule"].tables(limits::tables, [&](Table& table) {

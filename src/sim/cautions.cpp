@@ -60,8 +60,12 @@ void Cautions::inspect_motion(const Moment& end, const std::optional<Curve>& cur
   tracks_ = at_start_;
   crossings_.clear();
   for (const int samples : sample_counts_) {
-    for (int k = 1; k <= samples; ++k) {
-      const double s = k / (samples + 1.0);
+    // An adaptive step can be far longer than dt, and is looked at no less closely for that.
+    constexpr double most_gaps = 10'000;
+    const double each = samples + 1.0;
+    const double gaps = std::max(each, std::min(each * std::round(curve->h / dt_), most_gaps));
+    for (int k = 1; k < gaps; ++k) {
+      const double s = k / gaps;
       curve->at(s, probe_);
       script_.read_cautions(probe_, end.variables, curve->t + s * curve->h, values_);
       for (std::size_t i = 0; i < cautions_.size(); ++i) {
@@ -104,7 +108,10 @@ bool Cautions::heading_to(std::size_t i, int side, const Moment& moment) {
   script_.read_cautions(moment.u, moment.variables, moment.t, values_);
   const double now = values_[i];
   slope_.resize(moment.u.size());
+  // By the midpoint method, which also sees where something that has been stopped will fall.
   dynamics_.derivative(moment.u, moment.t, slope_);
+  probe_ = moment.u + instant / 2 * slope_;
+  dynamics_.derivative(probe_, moment.t + instant / 2, slope_);
   probe_ = moment.u + instant * slope_;
   std::vector<double> variables = moment.variables;
   script_.run_rules({probe_, variables, moment.t + instant}, instant);

@@ -12,12 +12,15 @@ struct Curve {
   const physics::Slope& f1;
   double t;
   double h;
+  std::span<const physics::Impact> bounces = {};
 
-  /// The state at the fraction s of the step. Rounding leaves alone whatever does not move.
-  void at(double s, ode::Vector& out) const {
-    out = u1 - u0;
-    out = u0 + s * s * (3 - 2 * s) * out + h * s * (1 - s) * (1 - s) * f0.du - h * s * s * (1 - s) * f1.du;
-  }
+  /// The state at the fraction s of the step.
+  void at(double s, ode::Vector& out) const;
 };
+
+/// Mends `out`, the state at the fraction s of a step, for the particles that bounced within it: they fly
+/// straight from bounce to bounce. The bounces are in time order.
+void follow_bounces(std::span<const physics::Impact> bounces, const ode::Vector& u0, const ode::Vector& u1,
+                    double t, double h, double s, ode::Vector& out);
 
 }  // namespace phasebox::sim

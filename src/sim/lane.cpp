@@ -32,7 +32,7 @@ Lane::Lane(std::shared_ptr<const physics::Model> model, scene::Lane settings, in
       equation_(dynamics_),
       integrator_(method_.make({settings_.tolerance, settings_.corrections})),
       script_(dynamics_),
-      ledger_(dynamics_, method_.implicit),
+      ledger_(dynamics_, method_),
       next_(state_.u.size()) {
   static_assert(scene::Lane::until_converged == ode::Options::until_converged);
   if (settings_.cautions && !model_->scene().cautions.empty()) cautions_.emplace(dynamics_, script_);

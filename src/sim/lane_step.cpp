@@ -35,7 +35,8 @@ double Lane::slack(double t) const {
 
 double Lane::next_h() const {
   if (!method_.adaptive() || state_.next_h == 0) return settings_.dt;
-  const bool capped = contacts_ || !state_.births.empty();
+  // What happens between steps is no part of the error estimate.
+  const bool capped = contacts_ || !state_.births.empty() || script_.has_rules();
   return capped ? std::min(state_.next_h, settings_.dt) : state_.next_h;
 }
 
@@ -112,7 +113,7 @@ void Lane::note_rejection(const Trial& trial, RejectedTrial note, std::optional<
 Curve Lane::trial_curve(const Trial& trial) {
   if (!next_slope_known_) dynamics_.evaluate(next_, trial.end, next_slope_);
   next_slope_known_ = true;
-  return {state_.u, slope(), next_, next_slope_, state_.t, trial.h};
+  return {state_.u, slope(), next_, next_slope_, state_.t, trial.h, aftermath_.impacts};
 }
 
 Lane::Verdict Lane::attempt(Trial& trial) {
@@ -290,7 +291,7 @@ void Lane::book_contacts(int halvings) {
                                                   scene::particle_name(scene, impact.other)
                                             : scene.walls[impact.other].name;
     events_.push_back({impact.t, impact.is_pair ? EventKind::collision : EventKind::wall, name, impact.gap,
-                       impact.particle, halvings});
+                       impact.particle, halvings, impact.turn});
   }
 }
 

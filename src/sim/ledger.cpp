@@ -1,6 +1,7 @@
 #include "sim/ledger.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace phasebox::sim {
@@ -11,34 +12,94 @@ constexpr std::size_t large_scene = 2000;
 
 }  // namespace
 
-Ledger::Ledger(physics::Dynamics& dynamics, bool implicit_method)
-    : dynamics_(dynamics), ends_only_(dynamics.model().size() > large_scene && !implicit_method) {}
+Ledger::Ledger(physics::Dynamics& dynamics, const integrators::Method& method)
+    : dynamics_(dynamics),
+      ends_only_(dynamics.model().size() > large_scene && !method.implicit),
+      high_order_(method.order > 4),
+      always_resolves_(method.adaptive() && !method.implicit && high_order_) {}
 
 Exchange Ledger::over(const Curve& step) {
   const physics::Tally& start = step.f0.tally;
   const physics::Tally& end = step.f1.tally;
-  const double h = step.h;
-  if (ends_only_) return {h / 2 * (start.dissipation + end.dissipation), h / 2 * (start.power + end.power)};
+  if (ends_only_)
+    return {step.h / 2 * (start.dissipation + end.dissipation), step.h / 2 * (start.power + end.power)};
+  middle_.resize(step.u0.size());
+  if (!always_resolves_ && !resolves_motion(step)) return by_mean_velocity(step);
+  return high_order_ ? by_gauss(step) : by_simpson(step);
+}
 
+const physics::Tally& Ledger::powers_at_middle(double t) {
+  dynamics_.evaluate(middle_, t, slope_);
+  return slope_.tally;
+}
+
+/// A step that leapt over fast motion has end slopes that say nothing about its inside.
+bool Ledger::resolves_motion(const Curve& step) {
+  auto bulge = split(middle_).v;
+  bulge = step.h / 8 * (ode::as_sum(split(step.f0.du).v) - split(step.f1.du).v);
+  return ode::max_norm(split(std::as_const(middle_)).v) <=
+         std::max(ode::max_norm(split(step.u0).v), ode::max_norm(split(step.u1).v)) / 4;
+}
+
+/// As accurate as RK4.
+Exchange Ledger::by_simpson(const Curve& step) {
+  const double h = step.h;
+  const auto simpson = [&](double physics::Tally::* power) {
+    return h / 6 *
+           (step.f0.tally.*power + 4 * powers_at_middle(step.t + h / 2).*power + step.f1.tally.*power);
+  };
+  middle_ = 0.5 * step.u0 + 0.5 * step.u1 + h / 8 * (step.f0.du - step.f1.du);
+  Exchange exchange;
+  if (dynamics_.dissipates()) exchange.dissipated = simpson(&physics::Tally::dissipation);
+  if (!dynamics_.is_driven()) return exchange;
+
+  // With this velocity a constant force's work is force times distance, as its potential's would be.
   const auto [x0, v0] = split(step.u0);
   const auto [x1, v1] = split(step.u1);
-  middle_ = h / 8 * (step.f0.du - step.f1.du);
-  const double bulge = ode::max_norm(split(std::as_const(middle_)).v);
-  const bool resolved = bulge <= std::max(ode::max_norm(v0), ode::max_norm(v1)) / 4;
-  if (resolved) {
-    // Simpson's rule, which is as accurate as RK4.
-    middle_ = 0.5 * step.u0 + 0.5 * step.u1 + middle_;
-    dynamics_.evaluate(middle_, step.t + h / 2, slope_);
-    return {h / 6 * (start.dissipation + 4 * slope_.tally.dissipation + end.dissipation),
-            h / 6 * (start.power + 4 * slope_.tally.power + end.power)};
-  }
+  split(middle_).v = ode::as_sum(x1) - x0;
+  split(middle_).v = 1.5 / h * ode::as_sum(split(std::as_const(middle_)).v) - 0.25 * (ode::as_sum(v0) + v1);
+  exchange.work = simpson(&physics::Tally::power);
+  return exchange;
+}
 
-  // The step leapt over fast motion, and its end slopes say nothing about its inside. The mean velocity does.
+/// At the three Gauss points of the quintic that has the position, velocity and acceleration of both ends.
+Exchange Ledger::by_gauss(const Curve& step) {
+  const auto [x0, v0] = split(step.u0);
+  const auto [x1, v1] = split(step.u1);
+  const double h = step.h;
+  const double spread = std::sqrt(0.15);
+  Exchange exchange;
+  for (const auto& [s, weight] :
+       {std::pair(0.5 - spread, 5.0 / 18), {0.5, 8.0 / 18}, {0.5 + spread, 5.0 / 18}}) {
+    const double r = 1 - s;
+    const auto blend = [&, v0 = v0, v1 = v1](double distance, double start, double end, double start_a,
+                                             double end_a) {
+      return distance * ode::as_sum(split(std::as_const(middle_)).v) + start * ode::as_sum(v0) +
+             end * ode::as_sum(v1) + h * start_a * ode::as_sum(split(step.f0.du).v) +
+             h * end_a * ode::as_sum(split(step.f1.du).v);
+    };
+    auto [x, v] = split(middle_);
+    v = ode::as_sum(x1) - x0;
+    x = ode::as_sum(x0) + h * blend(s * s * s * (10 - 15 * s + 6 * s * s) / h, s * r * r * r * (1 + 3 * s),
+                                    -s * s * s * r * (1 + 3 * r), s * s * r * r * r / 2,
+                                    s * s * s * r * r / 2);
+    v = blend(30 * s * s * r * r / h, r * r * (1 - 3 * s) * (1 + 5 * s), s * s * (1 - 3 * r) * (1 + 5 * r),
+              s * r * r * (2 - 5 * s) / 2, -s * s * r * (2 - 5 * r) / 2);
+    const physics::Tally& powers = powers_at_middle(step.t + s * h);
+    exchange.dissipated += h * weight * powers.dissipation;
+    exchange.work += h * weight * powers.power;
+  }
+  return exchange;
+}
+
+Exchange Ledger::by_mean_velocity(const Curve& step) {
+  const ode::ConstSpan x0 = split(step.u0).x;
+  const ode::ConstSpan x1 = split(step.u1).x;
   auto [x, v] = split(middle_);
-  x = 0.5 * ode::as_sum(x0) + 0.5 * ode::as_sum(x1);
-  v = 1 / h * (ode::as_sum(x1) - ode::as_sum(x0));
-  dynamics_.evaluate(middle_, step.t + h / 2, slope_);
-  return {h * slope_.tally.dissipation, h * slope_.tally.power};
+  x = 0.5 * (ode::as_sum(x0) + x1);
+  v = 1 / step.h * (ode::as_sum(x1) - x0);
+  const physics::Tally& powers = powers_at_middle(step.t + step.h / 2);
+  return {step.h * powers.dissipation, step.h * powers.power};
 }
 
 }  // namespace phasebox::sim

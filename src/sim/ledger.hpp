@@ -1,5 +1,6 @@
 #pragma once
 
+#include "integrators/method.hpp"
 #include "sim/curve.hpp"
 
 namespace phasebox::sim {
@@ -14,13 +15,21 @@ struct Exchange {
 /// total energy, so what it leaves unexplained is truly the method's error.
 class Ledger {
  public:
-  Ledger(physics::Dynamics& dynamics, bool implicit_method);
+  Ledger(physics::Dynamics& dynamics, const integrators::Method& method);
 
   Exchange over(const Curve& step);
 
  private:
+  bool resolves_motion(const Curve& step);
+  Exchange by_simpson(const Curve& step);
+  Exchange by_gauss(const Curve& step);
+  Exchange by_mean_velocity(const Curve& step);
+  const physics::Tally& powers_at_middle(double t);
+
   physics::Dynamics& dynamics_;
   bool ends_only_;
+  bool high_order_;
+  bool always_resolves_;
   ode::Vector middle_;
   physics::Slope slope_;
 };

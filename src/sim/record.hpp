@@ -3,7 +3,10 @@
 // What a lane reports about its run.
 
 #include <cstdint>
+#include <optional>
 #include <string>
+
+#include "base/vec3.hpp"
 
 namespace phasebox::sim {
 
@@ -38,6 +41,7 @@ struct Event {
   double value = 0;            ///< The caution's value or the gap, before any response.
   std::uint32_t particle = 0;  ///< Who hit the wall, or the first of the pair.
   int halvings = 0;            ///< Trials rejected on the way to this step.
+  std::optional<Vec3> turn;    ///< Where the particle was, if it bounced in the middle of a step.
 };
 
 }  // namespace phasebox::sim

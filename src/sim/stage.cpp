@@ -186,12 +186,27 @@ Shape shape_of(const physics::Model& model) {
   physics::for_each_spring(model.patches(), [&](const physics::Spring& spring) {
     shape.links.push_back({spring.from, spring.to, static_cast<float>(spring.law.rest_length)});
   });
+  const auto node_of = [&](const scene::SpringEnd& end) {
+    if (end.particle) return *end.particle;
+    shape.anchors.emplace_back(end.point);
+    return static_cast<std::uint32_t>(model.size() + shape.anchors.size() - 1);
+  };
   for (const physics::Patch& patch : model.patches()) {
-    for (const auto& [from, anchor, law] : patch.anchored) {
-      const auto to = static_cast<std::uint32_t>(model.size() + shape.anchors.size());
-      shape.links.push_back({from, to, static_cast<float>(law.rest_length)});
-      shape.anchors.emplace_back(anchor);
-    }
+    for (const auto& [from, anchor, law] : patch.anchored)
+      shape.links.push_back({from, node_of({.point = anchor}), static_cast<float>(law.rest_length)});
+  }
+  // The force pass leaves out a spring that can move nothing.
+  const auto is_still = [&](const scene::SpringEnd& end) {
+    return !end.particle || model.fixed(*end.particle);
+  };
+  const auto place_of = [&](const scene::SpringEnd& end) {
+    return end.particle ? model.positions(model.start())[*end.particle] : end.point;
+  };
+  for (const scene::Spring& spring : model.scene().springs) {
+    if (!is_still(spring.from) || !is_still(spring.to)) continue;
+    const double length = glm::distance(place_of(spring.from), place_of(spring.to));
+    shape.links.push_back(
+        {node_of(spring.from), node_of(spring.to), static_cast<float>(spring.rest_length.value_or(length))});
   }
   return shape;
 }

@@ -115,6 +115,12 @@ LaneFrame Track::frame(double clock, bool arrows) {
     Curve{before.u, start, now.u, end, before.t, h}.at(s, u);
   } else {
     u = (1 - s) * before.u + s * now.u;
+    std::vector<physics::Impact> bounces;
+    for (const Event& event : frame.trace.events) {
+      if (event.turn && event.t > before.t && event.particle < model.size())
+        bounces.push_back({.t = event.t, .particle = event.particle, .turn = event.turn});
+    }
+    if (s < 1) follow_bounces(bounces, before.u, now.u, before.t, h, s, u);
   }
 
   frame.positions.reserve(model.size());

@@ -187,7 +187,7 @@ FieldResult text_field(std::string_view label, std::string& text, std::string_vi
     result.finished = result.entered || ImGui::IsItemDeactivatedAfterEdit();
     result.active = ImGui::IsItemActive();
     name_item(label);
-    tooltip(tip);
+    if (!options.mistake) tooltip(tip);  // It would cover the message.
     if (options.mistake) mark_mistake(text, *options.mistake, ImGui::GetID("##field"));
   }
   ImGui::PopID();

@@ -101,7 +101,11 @@ void read_shortcuts(Workspace& ws) {
     const bool asked =
         pressed(action.shortcut, action.repeats) || pressed(action.other_shortcut, action.repeats);
     if (!asked || !action.run || !holds(action.enabled)) continue;
-    action.run();
+    if (ImGui::GetIO().WantTextInput) {
+      ws.after_typing = action.run;
+    } else {
+      action.run();
+    }
     return;
   }
   for (const Tool& tool : ws.parts.tools) {

@@ -38,6 +38,8 @@ struct Action {
   Condition checked;
   std::function<void()> run;
   std::function<void()> submenu;  ///< Draws menu items; such an action needs no `run`.
+  std::string
+      side;  ///< The side panel that it opens and closes. One that is covered comes to the front instead.
 };
 
 struct PlotTab {

@@ -1,9 +1,12 @@
 #include "ui/shell.hpp"
 
+#include <imgui_internal.h>
+
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
 #include <numeric>
+#include <utility>
 
 #include "ui/actions.hpp"
 #include "ui/panels/panels.hpp"
@@ -99,6 +102,14 @@ void install_layout_actions(Workspace& ws) {
 Shell::Shell(Workspace& ws) : ws_(ws), playback_(ws), panes_(ws) {
   install_features(ws);
   install_layout_actions(ws);
+  for (Action& action : ws.parts.actions) {
+    if (action.side.empty()) continue;
+    action.run = [this, side = action.side, toggle = action.run] {
+      const auto place = std::find(sides_.begin(), sides_.end(), side);
+      if (place == sides_.end() || side == sides_.back()) return toggle();
+      std::rotate(place, place + 1, sides_.end());
+    };
+  }
   ws.parts.overlays.emplace_back([this](Canvas& canvas) { playback_.overlay(canvas); });
 }
 
@@ -235,6 +246,7 @@ void Shell::draw(double seconds) {
   ws_.refresh();
   for (const auto& each : ws_.parts.each_frame) each();
   read_shortcuts(ws_);
+  if (ws_.after_typing) ImGui::ClearActiveID();
   Panes::settle(ws_);
   playback_.update(seconds);
 
@@ -251,6 +263,7 @@ void Shell::draw(double seconds) {
   } else {
     draw_working(area);
   }
+  if (ws_.after_typing) std::exchange(ws_.after_typing, nullptr)();
   draw_panels(ws_, Place::dialog);
   ImGui::End();
 }

@@ -69,6 +69,15 @@ void Workspace::load(const sim::Setup& setup, std::optional<scene::View> with_vi
   play(true);
 }
 
+scene::View Workspace::seen_view() const {
+  scene::View seen = view;
+  if (cameras.empty()) return seen;
+  const Camera& camera = cameras.front();
+  seen.width = camera.area().size().x / camera.scale();
+  seen.height = camera.area().size().y / camera.scale();
+  return seen;
+}
+
 void Workspace::play(bool on) {
   if (playing_ && !on) runner_->stop();
   playing_ = on;

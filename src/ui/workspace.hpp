@@ -49,6 +49,9 @@ class Workspace {
   /// Takes the runner's latest frame.
   void refresh();
 
+  /// The view, widened to all that the window's shape lets it show.
+  scene::View seen_view() const;
+
   /// Starts another run, playing, with the scene's own view or with this one.
   void load(const sim::Setup& setup, std::optional<scene::View> with_view = std::nullopt);
 
@@ -112,6 +115,9 @@ class Workspace {
   std::function<void()> close;                ///< The user asked to; sets `quit`, now or later.
 
   std::function<void(FileRequest)> show_browser;
+
+  /// Done in the next drawing, once a field that is being typed into has been left, so that its text counts.
+  std::function<void()> after_typing;
 
  private:
   std::unique_ptr<sim::Runner> runner_;

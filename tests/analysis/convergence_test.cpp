@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <complex>
+#include <numbers>
 
 #include "analysis/reference.hpp"
 #include "analysis/walkthrough.hpp"
@@ -96,7 +97,29 @@ TEST(Convergence, WarnsOfChaosAndCanBeCancelled) {
 TEST(Reference, GetsThroughAVeryStiffScene) {
   const auto model = std::make_shared<const physics::Model>(
       scene_of("flow.velocity = ['-1e9*(x - cos(t)) - sin(t)', '0']\n[[particle]]\nposition = [1, 0]"));
-  EXPECT_NEAR(reference_at(model, true, 2).u[0], std::cos(2.0), 1e-11);
+  EXPECT_NEAR(reference_at(model, {}, 2).u[0], std::cos(2.0), 1e-11);
+}
+
+TEST(Reference, DoesNotLeapOverAPulse) {
+  // The pulse gives a speed of 0.1 √π, which lasts for 5 seconds.
+  const auto model = std::make_shared<const physics::Model>(
+      scene_of("[[particle]]\n[[force]]\nvalue = ['exp(-((t - 5)/0.1)^2)', 0]"));
+  EXPECT_NEAR(reference_at(model, {}, 10).u[0], 0.5 * std::sqrt(std::numbers::pi), 1e-11);
+}
+
+TEST(Reference, OwnsUpToWhatRulesAndThresholdsCost) {
+  const std::string burning =
+      "variable = [{name = 'fuel', value = 1}]\nrule = [{do = ['fuel = fuel - dt']}]\n[[particle]]\n"
+      "[[force]]\nvalue = ['fuel', 0]";
+  const Reference burnt = reference_at(std::make_shared<const physics::Model>(scene_of(burning)), {}, 1);
+  EXPECT_NEAR(burnt.u[0], 1.0 / 3, burnt.accuracy);
+  EXPECT_LT(burnt.accuracy, 1e-4);
+  EXPECT_NEAR(study(burning, {}, 1).lanes[0].at_end.order.value_or(0), 1, 0.05);
+
+  const std::string bouncing =
+      "world.gravity = [0, -10]\nparticle = [{name = 'b', position = [0, 1]}]\n"
+      "caution = [{expr = 'b.y', do = ['b.vy = -b.vy']}]";
+  EXPECT_GT(study(bouncing, {}, 1).reference_accuracy, 1e-6);
 }
 
 struct Inspected {

@@ -62,6 +62,8 @@ TEST(Expression, FollowsTheRulesOfTheBlackboard) {
                                             {".5 + 5. + 1e1", 15.5},
                                             {"log(exp(2))", 2},
                                             {"−ω² × 4", -1},
+                                            {"3×2²³", 3 * 8388608},
+                                            {"2⁻¹⁰*1024", 1},
                                             {"x\u00A0≥ 3", 1},
                                             {"min(x < 0 ? 1 : 9, 4)", 4}};
   for (const auto& [text, expected] : cases) EXPECT_EQ(value_of(text), expected) << text;
@@ -91,6 +93,7 @@ TEST(Expression, NamesThePlaceAndTheCause) {
   };
   for (const Case& c : std::initializer_list<Case>{{"", "", "empty"},
                                                    {"2,5", ",", "decimal comma"},
+                                                   {"9·81", "·", "decimal point"},
                                                    {"sin(0,5)", ",", "decimal comma"},
                                                    {"min(x, 2,5)", ",", "decimal comma"},
                                                    {"x, 2", ",", "comma belongs"},

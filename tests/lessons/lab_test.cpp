@@ -33,7 +33,8 @@ class Race {
   std::unique_ptr<sim::Lane> run(std::size_t lane, double until) const { return run(settings(lane), until); }
 
   double error(const sim::Lane& lane) const {
-    return analysis::distance(lane.state().u, analysis::reference_at(model_, true, lane.state().t).u);
+    return analysis::distance(lane.state().u,
+                              analysis::reference_at(model_, lane.settings(), lane.state().t).u);
   }
 
  private:

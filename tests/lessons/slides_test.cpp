@@ -102,7 +102,8 @@ TEST(LessonOnWalls, WhoGoesThrough) {
 TEST(LessonOnWalls, PrecisionIsCheap) {
   Racer lane = at_time(lane_of("wall", 6), 1.3);
   EXPECT_LE(lane->state().counts.steps, 7 + 10);
-  EXPECT_NEAR(lane->take_events().at(0).t, 2.85 / 4, 1e-4 / 4);
+  EXPECT_GE(lane->state().counts.rejected, 9);
+  EXPECT_NEAR(lane->take_events().at(0).t, 2.863 / 4, 1e-4 / 4);
 }
 
 }  // namespace

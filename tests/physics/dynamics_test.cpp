@@ -106,6 +106,15 @@ wall = [{point = [0, 0], normal = [0, 1], friction = 0.1}]
   rig.check_jacobian();
 }
 
+TEST(Jacobian, IsRightInAnyUnitOfLength) {
+  Rig rig(parse("particle = [{position = [2e-9, 0]}]\nforce = [{value = ['1e-27/x^2 - 1e-9', 0]}]"));
+  ode::Jacobian jacobian;
+  rig.dynamics.jacobian(rig.u, 0, jacobian);
+  double slope = 0;
+  for (const ode::Jacobian::Entry& entry : jacobian.entries) slope += entry.by_x[0];
+  EXPECT_NEAR(slope, -0.25, 1e-8);
+}
+
 TEST(Forces, AreMinusTheGradientOfThePotential) {
   Rig rig(parse(conservative + "world = {gravity = [1, -3], attraction = 2, softening = 0.3}\n"
                                "spring = [{from = 'a', to = 'b', stiffness = 7, rest_length = 0.6}]"));

@@ -153,6 +153,7 @@ TEST(Input, EachMistakeGetsOneMessageWithItsLineAndCause) {
            {"[simulation]\nmethods = []", 4, "empty"},
            {"[[rule]]\nwhen = \"bob.x = 1\"\ndo = []", 4, "=="},
            {"[[caution]]\nexpr = \"y\"", 4, "bob.y"},
+           {"[flow]\nvelocity = [1, \"vx\"]", 4, "cannot depend"},
            {"[flow]\nvelocity = [\"y\", \"-x\"]\n[world]\ndrag = 1", 5, "[flow]"},
            {"[[grid]]\ncount = [2.5, 1]", 4, "whole number"},
            {"[[tableau]]\nname = \"a\"\na = [[0, 0], [1]]\nb = [0, 1]", 5, "square"},

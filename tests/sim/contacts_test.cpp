@@ -272,6 +272,24 @@ TEST_P(Solid, APyramidStandsOnARoughFloorAndNotOnASmoothOne) {
   EXPECT_GT(spread(0.9 * needed), 0.19);
 }
 
+// One ball ends up with more contacts than it has ways to move.
+TEST_P(Solid, AJammedPileOnRoughWallsStaysPut) {
+  const string rough = "restitution = 0\nfriction = 0.3";
+  const string scene = "world = {gravity = [0, -10]}\n" + pairs(0) + ball(-0.14, 0.5, 0, 0, 0.05) +
+                       ball(-0.16, 0.8, 0, 0, 0.05) + ball(-0.06, 1.1, 0, 0, 0.12) +
+                       ball(-0.03, 1.4, 0, 0, 0.05) + ball(0.02, 1.7, 0, 0, 0.12) +
+                       ball(0.03, 2, 0, 0, 0.05) + ball(-0.18, 2.3, 0, 0, 0.12) +
+                       segment(0, 0, -3, 3, rough) + segment(0, 0, 3, 2, rough);
+  Ran pile = run(scene, 0);
+  double lowest = pile.lane.energy().total;
+  while (pile.lane.step(4)) {
+    ASSERT_LT(pile.lane.energy().total, lowest + 0.5) << pile.state().t;
+    lowest = std::min(lowest, pile.lane.energy().total);
+  }
+  EXPECT_GT(pile.state().dissipated, 75);
+  EXPECT_LT(pile.lane.energy().kinetic, 1e-6);
+}
+
 TEST_P(Solid, ASoftBodyLiesStillOnTheFloor) {
   const string jelly = "simulation = {dt = 0.005}\n" + gravity +
                        plane(0, 1, "restitution = 0.2\nfriction = 0.6") +

@@ -177,5 +177,50 @@ TEST(Ledger, DrivingForcesAndMovingPotentialsDoWork) {
   EXPECT_NEAR(dragged.lane.energy().error(), 0, 1e-8);
 }
 
+TEST(Ledger, APotentialThatFollowsAParticleDoesWorkUnlessItPullsBack) {
+  const string pair = "particle = [{name = 'a', velocity = [1, 0]}, {name = 'b'}]\n";
+  const auto tie = [](const string& on, const string& to, const string& share) {
+    return "[[force]]\non = '" + on + "'\nvalue = ['" + to + ".x - x', 0]\npotential = '" + share + "*(x - " +
+           to + ".x)^2'\n";
+  };
+  EXPECT_NEAR(Ran(pair + tie("b", "a", "0.5"), 2).state().work, 1 - std::cos(2), 1e-8);
+  EXPECT_NEAR(Ran(pair + tie("b", "a", "0.25") + tie("a", "b", "0.25"), 2).state().work, 0, 1e-8);
+}
+
+TEST(Ledger, AConstantForcesWorkIsForceTimesDistanceWithEveryMethod) {
+  const string scene =
+      "simulation = {dt = 0.02}\nforce = [{value = [300, 0]}]\n[[particle]]\n"
+      "[[spring]]\nfrom = 'p1'\nto = [0, 0]\nrest_length = 0\nstiffness = 2000";
+  for (const integrators::Method& method : integrators::builtin_methods()) {
+    const Ran pushed(scene, 0.3, method.id);
+    EXPECT_NEAR(pushed.state().work, 300 * pushed.x().x, 1e-8) << method.id;
+  }
+}
+
+TEST(Ledger, KeepsUpWithTheLongStepsOfAFifthOrderMethod) {
+  EXPECT_NEAR(Ran("[[particle]]\n[[force]]\nvalue = ['t^2', 0]", 10, "dopri5").state().work, 1e6 / 18, 1e-6);
+}
+
+TEST(Cautions, ALongAdaptiveStepIsLookedAtAsCloselyAsShortOnes) {
+  for (const char* method : {"dopri5", "bs3", "radau5"}) {
+    EXPECT_EQ(Ran("[[variable]]\nname = 'n'\n[[caution]]\nexpr = 'sin(10*t)'", 10, method).events.size(),
+              31U);
+    EXPECT_EQ(Ran(runner + "[[caution]]\nexpr = 'abs(b.x - 1000) - 5'", 100, method).events.size(), 2U);
+  }
+}
+
+TEST(Cautions, AreFollowedThroughASweptBounce) {
+  const Ran there_and_back(
+      runner + "wall = [{point = [26, 0], normal = [-1, 0]}]\n[[caution]]\nexpr = 'b.x - 23'", 1, "",
+      scene::ContactMode::swept);
+  ASSERT_EQ(there_and_back.events.size(), 3U);
+  EXPECT_NEAR(there_and_back.events[0].t, 7.0 / 20, 1e-5);
+  EXPECT_NEAR(there_and_back.events[2].t, (9.95 + 2.95) / 20, 1e-5);
+}
+
+TEST(Cautions, WhatIsStoppedAndFallsBackCrossesOnce) {
+  EXPECT_EQ(Ran(thrown + "[[caution]]\nexpr = '2 - b.y'\ndo = ['b.vy = 0']", 1).events.size(), 1U);
+}
+
 }  // namespace
 }  // namespace phasebox::testing_support

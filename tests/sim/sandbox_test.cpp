@@ -130,6 +130,17 @@ TEST(Sandbox, SlidersActAtOnceButStartingValuesWaitForAReset) {
   EXPECT_EQ(sandbox.lane(0).position(0).x, 3);
 }
 
+TEST(Sandbox, ASpringThatCanMoveNothingIsStillDrawn) {
+  Sandbox pinned{
+      sim::Setup(scene::Document("particle = [{position = [3, 4], fixed = true}, {}]\nspring = [{from = "
+                                 "'p1', to = [0, 0], stiffness = 1}]",
+                                 "test"))};
+  const auto shape = pinned.frame().shape;
+  ASSERT_EQ(shape->links.size(), 1U);
+  EXPECT_EQ(shape->links[0].rest_length, 5);
+  EXPECT_EQ(shape->anchors.size(), 1U);
+}
+
 TEST(Sandbox, ARefusedCommandChangesNothing) {
   Sandbox sandbox(setup_of(pendulum));
   sandbox.advance(1);

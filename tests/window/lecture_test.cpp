@@ -65,6 +65,37 @@ TEST(Lecture, AMysteryIsKeptUntilRevealed) {
   EXPECT_TRUE(leaks());
 }
 
+TEST(Lecture, RewindingDoesNotGiveAMysteryAway) {
+  Driver driver("spiral");
+  driver.keys("Right Right");
+  driver.command("Hide this method");
+  driver.keys("Left Left Left");
+  EXPECT_TRUE(driver.frame().lanes[0].settings.mystery);
+}
+
+TEST(Lecture, WordsStillBeingTypedAreSavedAndAskedAbout) {
+  const WorkingFolder folder;
+  const std::string path = folder.write("talk.toml", "[[particle]]\n");
+  Driver driver(path);
+  driver.command("Add slide");
+  driver.type("Opening");
+  driver.keys("ctrl+s");
+  EXPECT_THAT(base::read_file(path), HasSubstr("title = \"Opening\""));
+
+  driver.fill("Slide/Answer", "Unsaved", false);
+  driver.keys("ctrl+q");
+  EXPECT_FALSE(driver.ws().quit);
+  EXPECT_TRUE(driver.has("Don't save"));
+}
+
+TEST(Lecture, ACoveredPanelComesToTheFront) {
+  Driver driver("spiral");
+  driver.keys("shift+c m");
+  EXPECT_FALSE(driver.has("New caution"));
+  driver.keys("shift+c");
+  EXPECT_TRUE(driver.has("New caution"));
+}
+
 TEST(Lecture, ASlideIsMadeOfThePresentView) {
   const WorkingFolder folder;
   Driver driver("spiral");

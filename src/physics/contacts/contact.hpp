@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "physics/points.hpp"
 
@@ -81,6 +82,7 @@ struct Impact {
   std::uint32_t other = 0;
   bool is_pair = false;
   double gap = 0;
+  std::optional<Vec3> turn;  ///< Where the particle was, if it bounced in the middle of a step.
 };
 
 }  // namespace phasebox::physics

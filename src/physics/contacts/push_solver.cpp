@@ -70,6 +70,35 @@ Column push_only(const Matrix& a, const Column& b, Column p) {
 
 }  // namespace
 
+// A Cholesky factorisation of A, with every mass 1 so that only the geometry counts. A pivot is the squared
+// sine of the angle between a contact and those kept before it. Walls come last in an island, and are looked
+// at first.
+std::vector<Contact> take_redundant(std::vector<Contact>& contacts) {
+  constexpr double least_pivot = 1e-4;
+  std::vector<Contact> redundant;
+  std::vector<Contact> kept;
+  Matrix lower(contacts.size(), contacts.size());
+  for (std::size_t i = contacts.size(); i-- > 0;) {
+    Contact unit = contacts[i];
+    unit.inverse_mass = unit.inverse_mass > 0 ? 1 : 0;
+    unit.other_inverse_mass = unit.other_inverse_mass > 0 ? 1 : 0;
+    const auto row = static_cast<Eigen::Index>(kept.size());
+    for (Eigen::Index j = 0; j < row; ++j) {
+      lower(row, j) =
+          (coupling(unit, kept[j]) - lower.row(row).head(j).dot(lower.row(j).head(j))) / lower(j, j);
+    }
+    const double pivot = unit.response() - lower.row(row).head(row).squaredNorm();
+    if (pivot > least_pivot) {
+      lower(row, row) = std::sqrt(pivot);
+      kept.push_back(unit);
+    } else {
+      redundant.push_back(contacts[i]);
+      contacts.erase(contacts.begin() + static_cast<std::ptrdiff_t>(i));
+    }
+  }
+  return redundant;
+}
+
 void PushSolver::solve_exactly(std::span<const Contact> contacts, Kind kind) {
   if (kind == Kind::push_only && std::ranges::min(rates_) >= 0) {
     std::ranges::fill(pushes_, 0.0);

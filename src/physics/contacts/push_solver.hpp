@@ -13,6 +13,10 @@
 
 namespace phasebox::physics {
 
+/// Takes out the contacts that, or very nearly, forbid no motion which the others allow. With them, asking
+/// all to stay shut may have no answer. For up to PushSolver::most_exact contacts.
+std::vector<Contact> take_redundant(std::vector<Contact>& contacts);
+
 class PushSolver {
  public:
   /// Up to this many contacts are solved exactly, whatever the masses. A crowd is solved by relaxation.

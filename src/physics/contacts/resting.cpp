@@ -46,6 +46,7 @@ Cluster RestChooser::choose(Island island, ConstPoints v, ConstPoints a, double 
     cluster.rubs = cluster.rubs || contact.rub != Vec3(0);
   }
   list_particles(cluster.contacts, cluster.particles);
+  if (cluster.small() && cluster.contacts.size() > 1) cluster.redundant = take_redundant(cluster.contacts);
   for (const Footing& footing : footings_) {
     if (!footing.stuck) continue;
     cluster.stuck.push_back({footing.particle, -v[footing.particle] / h});

@@ -39,7 +39,8 @@ bool Support::acts_like(const Support& other) const {
     return a.particle == b.particle && a.braking == b.braking;
   };
   return std::ranges::equal(clusters, other.clusters, [&](const Cluster& a, const Cluster& b) {
-    return a.followed() && b.followed() && std::ranges::equal(a.contacts, b.contacts, same_contact) &&
+    return a.followed() && b.followed() && a.redundant.empty() && b.redundant.empty() &&
+           std::ranges::equal(a.contacts, b.contacts, same_contact) &&
            std::ranges::equal(a.stuck, b.stuck, same_stuck);
   });
 }
@@ -51,6 +52,7 @@ void SupportForces::measure(const Cluster& cluster, ConstPoints x) {
 
 void SupportForces::apply(const Cluster& cluster, ConstPoints x, ConstPoints v, Points a) {
   for (const Stuck& stuck : cluster.stuck) a.set(stuck.particle, stuck.braking);
+  for (const Contact& contact : cluster.redundant) press(contact, contact.force, a);
   if (!cluster.followed()) {
     for (const Contact& contact : cluster.contacts) press(contact, contact.force, a);
     return;

@@ -23,7 +23,8 @@ struct Cluster {
   static constexpr std::size_t most_followed = 12;
 
   std::vector<std::uint32_t> particles;
-  std::vector<Contact> contacts;  ///< To these, a stuck particle is immovable.
+  std::vector<Contact> contacts;   ///< To these, a stuck particle is immovable.
+  std::vector<Contact> redundant;  ///< More contacts, which only share the load. Their forces stay as chosen.
   std::vector<Stuck> stuck;
   bool rubs = false;  ///< Something slides against friction.
 

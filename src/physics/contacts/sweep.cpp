@@ -68,7 +68,9 @@ void Contacts::sweep_particle(Flight start, const Motion& motion, ode::Vector& t
 
     a.set(i, start.acceleration_after);
     impacts_.weigh(own_walls_, v, a, geometry_.band(), 0);
+    const std::size_t logged = out.impacts.size();
     impacts_.resolve(own_walls_, v, t + motion.h - left, out);
+    if (out.impacts.size() > logged) out.impacts[logged].turn = x[i];
     std::erase_if(own_walls_, [&](const Contact& c) { return c.along_normal(v) > 1e-3 * c.rest_speed; });
     solver_.apply(
         own_walls_, PushSolver::Kind::push_only, [&](const Contact& c) { return c.along_normal(a); }, a);

@@ -30,7 +30,13 @@ void add_blank(Editor& editor, Kind kind) {
   for (const Thing thing : editor.selection) {
     if (thing.kind == Kind::particle) ends.push_back({static_cast<std::uint32_t>(thing.index)});
   }
-  const Vec3 middle = picker_of(editor).snapped(camera_of(editor).center());
+  Vec3 middle = picker_of(editor).snapped(camera_of(editor).center());
+  const Vec3 aside =
+      picker_of(editor).snapped(camera_of(editor).right() * (px(80) / camera_of(editor).scale()));
+  const std::vector<scene::Particle>& particles = editor.scene().particles;
+  for (int tries = 0; tries < 100 && std::ranges::count(particles, middle, &scene::Particle::position) > 0;
+       ++tries)
+    middle += aside;
   editor.add(add_label(kind), [&](Draft& draft) {
     if (kind == Kind::spring && ends.size() == 2)
       return scene::add_spring(draft, editor.scene(), ends[0], ends[1]);
@@ -207,7 +213,8 @@ void install_edit_menu(Editor& editor) {
                      .shortcut = ImGuiMod_Ctrl | ImGuiKey_I,
                      .tooltip = "Show the properties of the selection, or of the scene",
                      .checked = [&editor] { return editor.inspecting; },
-                     .run = [&editor] { editor.inspecting = !editor.inspecting; }});
+                     .run = [&editor] { editor.inspecting = !editor.inspecting; },
+                     .side = "Inspector"});
   actions.push_back({.name = "Snap to grid",
                      .menu = Menu::edit,
                      .group = 3,

@@ -182,7 +182,7 @@ OpenDocument::Refusal Form::draw_field(const Property& property, const std::vect
   const bool is_code = property.input == Input::lines || property.input == Input::expression;
   const int lines = property.input == Input::prose ? 4 : is_tall(property.input) ? 3 : 1;
   const FieldResult result =
-      text_field(label, text, property.tooltip,
+      text_field(label, text, found != typing_.end() && found->second.mistake ? "" : property.tooltip,
                  {.width = width, .lines = lines, .font = is_code ? Font::code : Font::body, .hint = hint});
   if (result.changed) {
     const OpenDocument::Edit edit = edit_for(editor_, property, tables, part, text);

@@ -58,7 +58,7 @@ class Exporter {
   }
 
   void save_plot(const PlotTab& tab, const Format& format) {
-    ask(tab.name, format.extension,
+    ask(tab.name + "-plot", format.extension,
         [chart = for_paper(tab.chart(), workspace_.frame())](const std::string& path) {
           base::write_file(path, output::chart_file(chart, path));
         });
@@ -125,7 +125,7 @@ class Exporter {
   }
 
   void draw_plots() {
-    heading("The plots that are shown");
+    heading("The plots in the panes");
     for (const PlotTab& tab : workspace_.parts.plots) {
       if (!tab.chart || !workspace_.plot_shown(tab.name)) continue;
       const Named named(tab.title);
@@ -184,8 +184,8 @@ class Exporter {
       if (button("PNG", "The scene as it is now", {.width = width, .shown = "Picture (PNG)"})) {
         ask("scene", ".png", [this](const std::string& path) {
           const glm::ivec2 size = sizes.at(picture_size_);
-          base::write_file(path,
-                           encode_png(exported_picture(workspace_.frame(), workspace_.view, size.x, size.y)));
+          scene::View view = workspace_.seen_view();
+          base::write_file(path, encode_png(exported_picture(workspace_.frame(), view, size.x, size.y)));
         });
       }
       ImGui::SameLine();

@@ -51,7 +51,7 @@ sim::Sandbox::Deadline soon() { return std::chrono::steady_clock::now() + 50ms; 
 class FilmJob final : public Replay<std::optional<sim::Frame>> {
  public:
   FilmJob(Workspace& owner, const std::string& path, const output::FilmOptions& options)
-      : Replay(owner), file_(path), film_(options), options_(options) {
+      : Replay(owner), file_(path), film_(options), options_(options), view_(owner.seen_view()) {
     ask_for_frame();
   }
 
@@ -60,7 +60,7 @@ class FilmJob final : public Replay<std::optional<sim::Frame>> {
     for (const auto deadline = soon(); std::chrono::steady_clock::now() < deadline;) {
       const auto reply = answer();
       if (!reply) continue;
-      if (*reply) film_.add(exported_picture(**reply, workspace.view, options_.width, options_.height));
+      if (*reply) film_.add(exported_picture(**reply, view_, options_.width, options_.height));
       if (film_.finished()) {
         file_.write(film_.finish());
         file_.commit();
@@ -83,6 +83,7 @@ class FilmJob final : public Replay<std::optional<sim::Frame>> {
   base::AtomicFile file_;
   output::Film film_;
   output::FilmOptions options_;
+  scene::View view_;
 };
 
 /// The rows of a stretch of the run, and where the next stretch takes over.

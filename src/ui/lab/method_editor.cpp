@@ -261,7 +261,8 @@ void install_method_editor(Workspace& ws) {
                               .group = 50,
                               .shortcut = ImGuiKey_M,
                               .tooltip = "Type a method or fill in a Butcher tableau, and race it",
-                              .run = [&editor] { editor.show(); }});
+                              .run = [&editor] { editor.show(); },
+                              .side = "Method editor"});
 }
 
 }  // namespace phasebox::ui

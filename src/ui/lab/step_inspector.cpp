@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "scene/particles.hpp"
 #include "sim/runner.hpp"
@@ -106,6 +107,7 @@ class StepInspector {
       inspection_.reset();
       stage_ = all_stages;  // A scene that opens the inspector wants its whole picture seen.
     }
+    if (std::exchange(lane_, ws_.selected_lane) != ws_.selected_lane && asked_by_user_) stage_ = 0;
     if (open() && !was_open_) ws_.play(false);
     was_open_ = open();
     if (!open() || ws_.playing()) {
@@ -236,6 +238,7 @@ class StepInspector {
   std::optional<std::uint64_t> loads_;
   bool was_open_ = false;
   bool asked_by_user_ = false;
+  std::size_t lane_ = 0;
   std::size_t stage_ = 0;
   Moment asked_;
   std::optional<Inspection> inspection_;
@@ -264,7 +267,8 @@ void install_step_inspector(Workspace& ws) {
                               .tooltip = "Pause, and walk through the selected lane's next step",
                               .enabled = [&inspector] { return inspector.possible(); },
                               .checked = open,
-                              .run = [&inspector] { inspector.toggle(); }});
+                              .run = [&inspector] { inspector.toggle(); },
+                              .side = "Step inspector"});
   for (const int by : {1, -1}) {
     ws.parts.actions.push_back({.name = by > 0 ? "Next stage" : "Previous stage",
                                 .shortcut = by > 0 ? ImGuiKey_DownArrow : ImGuiKey_UpArrow,

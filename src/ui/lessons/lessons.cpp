@@ -1,5 +1,6 @@
 #include "ui/lessons/lessons.hpp"
 
+#include "sim/runner.hpp"
 #include "ui/lessons/slide_show.hpp"
 #include "ui/widgets.hpp"
 
@@ -59,7 +60,8 @@ void install_mysteries(Workspace& workspace, SlideShow& show) {
       {.name = "Hide this method",
        .menu = Menu::run,
        .group = 8,
-       .tooltip = "Make the selected lane a mystery, for students to identify. Save keeps it so.",
+       .tooltip =
+           "Make the selected lane a mystery, for students to identify, and start again. Save keeps it so.",
        .enabled = [&workspace] { return !workspace.lane().settings.mystery; },
        .run =
            [&workspace] {
@@ -67,6 +69,7 @@ void install_mysteries(Workspace& workspace, SlideShow& show) {
              lane.mystery = true;
              lane.label.clear();
              workspace.send(sim::ChangeLane{workspace.selected_lane, lane});
+             workspace.runner().reset();  // Or rewinding would give it away.
            }});
   workspace.parts.actions.push_back({.name = "Reveal the methods",
                                      .menu = Menu::run,

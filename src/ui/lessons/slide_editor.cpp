@@ -1,6 +1,7 @@
 // Adding a slide from what the window shows, and editing it.
 
 #include <algorithm>
+#include <utility>
 
 #include "ui/editor/properties.hpp"
 #include "ui/lessons/slide_show.hpp"
@@ -30,7 +31,7 @@ class SlideEditor {
     });
     if (!done) return;
     show_.show(place);
-    open = true;
+    open = fresh_ = true;
   }
 
   void draw() {
@@ -51,6 +52,7 @@ class SlideEditor {
     ImGui::SameLine();
     if (button("Done", "Back to the slide as students see it", {.width = width, .on = true})) open = false;
 
+    if (std::exchange(fresh_, false)) ImGui::SetKeyboardFocusHere();
     form_.draw(properties_of("slide"), {{"slide", index}});
     if (button("Pause at this time", "Stop the run where it is now", {.width = -1})) pause_here();
     if (button("Take the present view",
@@ -104,6 +106,7 @@ class SlideEditor {
   Editor& editor_;
   SlideShow& show_;
   Form form_;
+  bool fresh_ = false;  ///< The title is about to be typed.
 };
 
 }  // namespace
@@ -127,7 +130,8 @@ void install_slide_editor(Editor& editor, SlideShow& show) {
                            .tooltip = "Change the words, the pause or the view of the slide that is shown",
                            .enabled = [&show] { return show.current() != nullptr; },
                            .checked = [&panel] { return panel.visible(); },
-                           .run = [&panel] { panel.open = !panel.open; }});
+                           .run = [&panel] { panel.open = !panel.open; },
+                           .side = "Edit slide"});
 }
 
 }  // namespace phasebox::ui

@@ -19,6 +19,9 @@ using scene::Draft;
 using scene::Path;
 using scene::Value;
 
+/// A new rule's condition, so that it does not upset the run before it is finished.
+constexpr const char* never = "t < 0";
+
 enum class Kind { name, watch, condition, assignments };
 
 /// The parts of `a = 1; b = 2`, as views of it.
@@ -207,6 +210,9 @@ class ExpressionEditor {
       remove_button(table, row);
       key_field(table, "do", Kind::assignments, base::join(scene_->rules[i].assignments, "; "), {},
                 "Assignments, with ; between them");
+      if (scene_->rules[i].when == never)
+        paragraph("This rule is off. Write its “when”, or clear that to run it after every step.",
+                  Font::small, theme().warning);
       ImGui::Separator();
     }
     field("New rule", Kind::assignments, "", {.hint = "new, as in ball.vx = 0"},
@@ -214,7 +220,7 @@ class ExpressionEditor {
           [&](const std::string& text) {
             return apply("Add rule", [&](Draft& draft) {
               draft.append({"rule"},
-                           {{"when", Value::text("t < 0")}, {"do", value_of(Kind::assignments, text)}});
+                           {{"when", Value::text(never)}, {"do", value_of(Kind::assignments, text)}});
             });
           });
   }
@@ -260,7 +266,8 @@ void install_expression_editor(Workspace& ws) {
                               .shortcut = ImGuiMod_Shift | ImGuiKey_C,
                               .tooltip = "Write cautions, rules and plots while the scene runs",
                               .checked = [&editor] { return editor.open; },
-                              .run = [&editor] { editor.open = !editor.open; }});
+                              .run = [&editor] { editor.open = !editor.open; },
+                              .side = "Expressions"});
   ws.parts.plot_menu.emplace_back([&editor](const PlotTab&) {
     if (menu_item("Plot an expression…", "Plot anything, such as the angular momentum")) editor.open = true;
   });

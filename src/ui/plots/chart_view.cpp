@@ -81,9 +81,12 @@ struct Plotter {
       const bool level = std::abs(drawn.center().y - (weighted.y / total - px(14))) < px(6);
       if (level && drawn.size().x > widest.size().x) widest = drawn;
     }
-    const bool fits = text_size(region.label).x + px(14) < widest.size().x;
-    const glm::vec2 beside(widest.min.x - px(5), widest.center().y);
-    canvas.text(fits ? widest.center() : beside, {fits ? 0.5F : 1, 0.5F}, region.label, ink(region.color));
+    if (text_size(region.label).x + px(14) < widest.size().x) {
+      canvas.text(widest.center(), {0.5F, 0.5F}, region.label, ink(region.color));
+    } else if (const glm::vec2 beside(widest.min.x - px(5), widest.center().y);
+               beside.x - text_size(region.label).x > area.min.x) {
+      canvas.text(beside, {1, 0.5F}, region.label, ink(region.color));
+    }
   }
 
   void band(const output::Band& band) {

@@ -21,6 +21,28 @@ void paint_dots(Canvas& canvas, std::span<const glm::dvec2> points, const LaneLo
   }
 }
 
+/// Through the ends of some steps and the bounces within them, to where the particle is at the clock.
+std::vector<glm::dvec2> whole_path(const Camera& camera, const sim::LaneFrame& lane, std::size_t trail,
+                                   std::pair<std::size_t, std::size_t> samples, double clock) {
+  const sim::Trace& trace = lane.trace;
+  const std::uint32_t particle = trace.trailed[trail];
+  std::vector<glm::dvec2> points;
+  auto event = trace.events.begin();
+  const auto add_bounces_before = [&](double t) {
+    for (; event != trace.events.end() && event->t < t; ++event) {
+      if (event->turn && event->particle == particle && !points.empty())
+        points.push_back(camera.project(*event->turn));
+    }
+  };
+  for (std::size_t i = samples.first; i < samples.second; ++i) {
+    add_bounces_before(trace.samples[i].t);
+    points.push_back(camera.project(trace.trail_point(i, trail)));
+  }
+  add_bounces_before(clock);
+  if (particle < lane.positions.size()) points.push_back(camera.project(lane.positions[particle]));
+  return points;
+}
+
 }  // namespace
 
 void paint_trails(Canvas& canvas, const sim::LaneFrame& lane, double clock, const scene::View& view,
@@ -37,14 +59,11 @@ void paint_trails(Canvas& canvas, const sim::LaneFrame& lane, double clock, cons
     look.color = own != 0 ? own : lane_color;
     const Pen pen{mixed(theme().canvas, look.color, 0.85F), width, look.dashes};
     points.clear();
-    for (std::size_t i = begin; i < end; ++i)
+    for (std::size_t i = begin; view.step_dots && i < end; ++i)
       points.push_back(canvas.camera().project(trace.trail_point(i, trail)));
-    const std::size_t steps = points.size();
-    if (trace.trailed[trail] < lane.positions.size()) {
-      points.push_back(canvas.camera().project(lane.positions[trace.trailed[trail]]));
-    }
-    if (view.trails) canvas.screen_polyline(points, pen);
-    if (view.step_dots) paint_dots(canvas, std::span(points).first(steps), look, 1.35F * width);
+    if (view.trails)
+      canvas.screen_polyline(whole_path(canvas.camera(), lane, trail, {begin, end}, clock), pen);
+    paint_dots(canvas, points, look, 1.35F * width);
   }
 }
 
