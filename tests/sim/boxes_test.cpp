@@ -120,6 +120,31 @@ TEST(RandomBoxes, RoughOnesUnderGravityKeepTheirParticles) {
   for (std::uint64_t seed = 0; seed < box_count(); ++seed) check_box(seed + 1'000'000, false);
 }
 
+TEST(RandomBoxes, PilesInRoughValleysNeverBurst) {
+  for (std::uint64_t seed = 0; seed < box_count(); ++seed) {
+    Dice dice(seed);
+    scene::Scene scene;
+    scene.world.gravity = {0, -10, 0};
+    scene.contacts.particles = true;
+    scene.contacts.restitution = 0;
+    const double friction = dice.scale(0.1, 2);
+    for (const double side : {-3, 3}) {
+      scene.walls.push_back(
+          {.name = "wall", .to = {side, dice.between(2, 6), 0}, .restitution = 0, .friction = friction});
+    }
+    for (std::size_t i = 4 + dice.below(8); i > 0; --i) {
+      scene.particles.push_back({.name = fmt::format("p{}", i),
+                                 .position = {dice.between(-0.2, 0.2), 0.4 + 0.3 * static_cast<double>(i), 0},
+                                 .mass = dice.chance(0.2) ? 20.0 : 1.0,
+                                 .radius = dice.between(0.05, 0.12)});
+    }
+    sim::Lane lane(std::make_shared<physics::Model>(scene), {});
+    lane.run_until(2);
+    ASSERT_TRUE(lane.running()) << seed;
+    ASSERT_LT(std::abs(lane.energy().error()), 0.1 * lane.energy().initial) << seed;
+  }
+}
+
 TEST(RandomBoxes, CollisionsKeepMomentum) {
   for (std::uint64_t seed = 0; seed < box_count(); ++seed) {
     Dice dice(seed);

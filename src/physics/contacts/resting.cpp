@@ -117,23 +117,58 @@ void RestChooser::settle_friction(ConstPoints v, ConstPoints a, double h) {
     for (const Contact& wall : footing.walls) most_slowing += wall.friction * wall.force * wall.inverse_mass;
     footing.stuck = glm::length(v[footing.particle]) <= h * most_slowing;
   }
-  constexpr int most_rounds = 8;
-  for (int round = 0; round < most_rounds; ++round) {
-    if (!alone) solve_forces(v, a, h);
-    start_loads(a);
-    for (const Contact& contact : closed_) {
-      if (contact.is_pair()) contact.push(contact.force, Points(loads_));
-    }
-    bool let_go = false;
-    for (Footing& footing : footings_) {
-      const bool was_stuck = footing.stuck;
-      decide(footing, Points(loads_)[footing.particle], v, h);
-      let_go = let_go || was_stuck != footing.stuck;
-    }
-    if (alone) return;
-    if (!let_go && round > 0) break;
+  if (alone) {
+    weigh_footings(v, a, h);
+    return;
   }
+
+  // Friction depends on the normal forces and they on it, so each is found from the other until they agree.
+  // A crowd's forces are rough in any case.
+  const bool crowd = closed_.size() > PushSolver::most_exact;
+  const int most_rounds = crowd ? 8 : 24;
   solve_forces(v, a, h);
+  for (int round = 0; round < most_rounds; ++round) {
+    last_forces_.clear();
+    for (const Contact& contact : closed_) last_forces_.push_back(contact.force);
+    const bool let_go = weigh_footings(v, a, h);
+    // Holding particles that cannot all be held took absurd forces, which must not live on as friction.
+    if (let_go && !crowd) forget_forces();
+    solve_forces(v, a, h);
+    if (!let_go && (crowd ? round > 0 : forces_have_settled())) return;
+  }
+  if (crowd) return;
+  // Friction is wedging the pile ever tighter. That of the plain weight will have to do.
+  forget_forces();
+  for (Footing& footing : footings_) footing.stuck = false;
+  solve_forces(v, a, h);
+  weigh_footings(v, a, h);
+  solve_forces(v, a, h);
+}
+
+/// Decides each footing under the present forces of the pairs. True if one that was stuck lets go.
+bool RestChooser::weigh_footings(ConstPoints v, ConstPoints a, double h) {
+  start_loads(a);
+  for (const Contact& contact : closed_) {
+    if (contact.is_pair()) contact.push(contact.force, Points(loads_));
+  }
+  bool let_go = false;
+  for (Footing& footing : footings_) {
+    const bool was_stuck = footing.stuck;
+    decide(footing, Points(loads_)[footing.particle], v, h);
+    let_go = let_go || was_stuck != footing.stuck;
+  }
+  return let_go;
+}
+
+void RestChooser::forget_forces() {
+  for (Contact& contact : closed_) contact.force = 0;
+}
+
+bool RestChooser::forces_have_settled() const {
+  const double close = 1e-3 * std::ranges::max(closed_, {}, &Contact::force).force;
+  return std::ranges::equal(closed_, last_forces_, [&](const Contact& contact, double last) {
+    return std::abs(contact.force - last) <= close;
+  });
 }
 
 /// `load` is the particle's acceleration from everything but its walls.

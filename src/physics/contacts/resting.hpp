@@ -25,6 +25,9 @@ class RestChooser {
   void find_footings();
   void settle_friction(ConstPoints v, ConstPoints a, double h);
   void solve_forces(ConstPoints v, ConstPoints a, double h);
+  bool weigh_footings(ConstPoints v, ConstPoints a, double h);
+  void forget_forces();
+  bool forces_have_settled() const;
   void decide(Footing& footing, const Vec3& load, ConstPoints v, double h);
   void start_loads(ConstPoints a);
   Contact with_stuck_immovable(Contact contact) const;
@@ -34,6 +37,7 @@ class RestChooser {
   std::vector<Contact> movable_;
   std::vector<Footing> footings_;
   std::vector<std::uint32_t> particles_;
+  std::vector<double> last_forces_;
   ode::Vector loads_;
 };
 

@@ -7,10 +7,14 @@ namespace {
 
 using Kind = PushSolver::Kind;
 
+void rub(const Contact& contact, double force, Points a) {
+  const Vec3 along = contact.rub - glm::dot(contact.rub, contact.normal) * contact.normal;
+  a.add(contact.particle, force * contact.inverse_mass * along);
+}
+
 void press(const Contact& contact, double force, Points a) {
   contact.push(force, a);
-  const Vec3 rub = contact.rub - glm::dot(contact.rub, contact.normal) * contact.normal;
-  a.add(contact.particle, force * contact.inverse_mass * rub);
+  rub(contact, force, a);
 }
 
 }  // namespace
@@ -50,7 +54,7 @@ void SupportForces::measure(const Cluster& cluster, ConstPoints x) {
   for (Contact& contact : measured_) contact.measure(contact.relative(x));
 }
 
-void SupportForces::apply(const Cluster& cluster, ConstPoints x, ConstPoints v, Points a) {
+void SupportForces::apply(const Cluster& cluster, Kind kind, ConstPoints x, ConstPoints v, Points a) {
   for (const Stuck& stuck : cluster.stuck) a.set(stuck.particle, stuck.braking);
   for (const Contact& contact : cluster.redundant) press(contact, contact.force, a);
   if (!cluster.followed()) {
@@ -60,14 +64,16 @@ void SupportForces::apply(const Cluster& cluster, ConstPoints x, ConstPoints v, 
   measure(cluster, x);
   // Friction follows the normal forces, and changes them in turn where it acts through a pair.
   const int passes = cluster.rubs && measured_.size() > 1 ? 2 : 1;
-  if (passes > 1) {
-    for (const Contact& contact : measured_) press(contact, contact.force, a);
-  }
+  for (const Contact& contact : measured_) rub(contact, contact.force, a);
   for (int pass = 0; pass < passes; ++pass) {
-    const auto forces = solver_.solve(measured_, Kind::hold,
-                                      [&](const Contact& c) { return c.along_normal(a) + c.bending(v); });
-    for (std::size_t i = 0; i < measured_.size(); ++i) press(measured_[i], forces[i], a);
+    const auto forces = solver_.solve(
+        measured_, kind, [&](const Contact& c) { return c.along_normal(a) + c.bending(v); }, true);
+    for (std::size_t i = 0; i < measured_.size(); ++i) {
+      rub(measured_[i], forces[i] - measured_[i].force, a);
+      measured_[i].force = forces[i];
+    }
   }
+  for (const Contact& contact : measured_) contact.push(contact.force, a);
 }
 
 double SupportForces::apply(const Support& support, ConstPoints x, ConstPoints v, const Mobility& mobility,
@@ -81,7 +87,9 @@ double SupportForces::apply(const Support& support, ConstPoints x, ConstPoints v
       return sum;
     };
     const double before = cluster.rubs ? power() : 0;
-    apply(cluster, x, v, a);
+    // Holding a contact shut through the step keeps f smooth. But balls held together make a linkage, which
+    // would fling them about as it passed through dead centre.
+    apply(cluster, cluster.contacts.size() > 1 && cluster.curved() ? Kind::push_only : Kind::hold, x, v, a);
     if (cluster.rubs) dissipation += before - power();
   }
   return dissipation;

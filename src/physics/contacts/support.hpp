@@ -63,7 +63,7 @@ class SupportForces {
   void project(const Support& support, double h, Points x, Points v);
 
  private:
-  void apply(const Cluster& cluster, ConstPoints x, ConstPoints v, Points a);
+  void apply(const Cluster& cluster, PushSolver::Kind kind, ConstPoints x, ConstPoints v, Points a);
   void measure(const Cluster& cluster, ConstPoints x);
 
   PushSolver solver_;
