@@ -1,4 +1,4 @@
-// Seeded random closed boxes. PHASEBOX_BOXES=5000 is the long mode.
+// Seeded random closed boxes. PHASEBOX_BOXES=2000 is the long mode.
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
