@@ -20,6 +20,12 @@ Casting casting_of(const Stage& stage, std::optional<std::uint32_t> focus, std::
           true, focus};
 }
 
+/// On a very stiff scene a tight run would crawl, and hold up the lanes that it is only there to judge.
+bool keeps_going(const Lane& lane) {
+  constexpr std::uint64_t most_trials_without_headway = 2000;
+  return lane.running() && lane.state().headway.trials < most_trials_without_headway;
+}
+
 }  // namespace
 
 Reference::Reference(const Stage& stage, std::optional<std::uint32_t> focus, Track& parent) {
@@ -51,12 +57,12 @@ void Reference::recast(const Stage& stage, std::optional<std::uint32_t> focus, c
 
 bool Reference::step_towards(double t) {
   for (Track& run : runs_) {
-    if (run.lane().running() && !run.lane().reached(t) && run.step(t)) return true;
+    if (keeps_going(run.lane()) && !run.lane().reached(t) && run.step(t)) return true;
   }
   const LaneState& tight = runs_[0].lane().state();
   if (exact_ || unreliable_from_) return false;
   difference_ = tight.u - runs_[1].lane().state().u;
-  if (tight.status != Status::ok || ode::max_norm(difference_) > 1e-2 * ode::max_norm(tight.u)) {
+  if (!keeps_going(runs_[0].lane()) || ode::max_norm(difference_) > 1e-2 * ode::max_norm(tight.u)) {
     unreliable_from_ = tight.t;
   }
   return false;

@@ -59,11 +59,16 @@ void Runner::load(Setup setup) {
   });
 }
 
+/// A command belongs at the time the user asked for, not where a replay has got to. It does not wait for
+/// steps that have never been taken, which may have no end.
+void Runner::finish_replay() {
+  if (destination_) sandbox_->advance(std::min(*std::exchange(destination_, std::nullopt), sandbox_->end()));
+}
+
 void Runner::send(Command command) {
   std::string kind = kind_of(command);
   enqueue({[this, command = std::move(command)](Sandbox& sandbox) {
-             // A command belongs at the time the user asked for, not where a replay has got to.
-             if (destination_) sandbox.advance(*std::exchange(destination_, std::nullopt));
+             finish_replay();
              sandbox.apply(command);
            },
            std::move(kind)});
@@ -96,7 +101,12 @@ void Runner::seek(double t) {
 }
 
 void Runner::step_forward(std::size_t lane) {
-  post([lane](Sandbox& sandbox) { sandbox.step_forward(lane); });
+  post([this, lane](Sandbox& sandbox) {
+    finish_replay();
+    // The other lanes may need any number of steps to keep up.
+    destination_ = sandbox.next_step_end(lane);
+    if (sandbox.advance(*destination_, soon())) destination_.reset();
+  });
 }
 
 void Runner::step_back(std::size_t lane) {

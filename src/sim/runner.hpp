@@ -62,6 +62,7 @@ class Runner {
   void run_jobs(const std::deque<Job>& jobs);
   void play(double seconds, std::optional<double> pause_at, bool pause_at_events);
   void go_to(double t);
+  void finish_replay();
 
   // The worker's alone.
   std::unique_ptr<Sandbox> sandbox_;

@@ -201,6 +201,30 @@ TEST(Sandbox, ChaosMakesTheReferenceUnreliable) {
   EXPECT_NEAR(sandbox.frame().reference_unreliable_from.value_or(0), 27, 12);
 }
 
+constexpr const char* treacle =
+    "world = {drag = 1e9}\nparticle = [{velocity = [1, 0]}]\nforce = [{value = ['1e9*cos(t)', 0]}]\n";
+
+TEST(Sandbox, AReferenceThatCrawlsIsGivenUp) {
+  Sandbox stiff{sim::Setup(scene::Document(
+      std::string("simulation = {dt = 0.1, methods = ['backward-euler']}\n") + treacle, "test"))};
+  stiff.watch({.reference = true});
+  stiff.advance(1);
+  EXPECT_NEAR(stiff.lane(0).velocity(0).x, std::cos(1), 1e-6);
+  EXPECT_LT(stiff.frame().reference_unreliable_from.value_or(1), 1e-3);
+}
+
+TEST(Runner, AStepThatAnotherLaneCannotKeepUpWithBlocksNoCommand) {
+  sim::Runner runner(
+      sim::Setup(scene::Document(
+          std::string("simulation = {dt = 1e4, methods = ['backward-euler']}\n") + treacle, "test")),
+      {});
+  runner.send(sim::AddLane{{.method = "backward-euler", .dt = 1e-9}});
+  runner.step_forward(0);
+  runner.send(sim::RemoveLane{1});
+  runner.wait();
+  EXPECT_EQ(runner.frame()->lanes.size(), 1U);
+}
+
 TEST(Runner, PausesAtTheFirstEvent) {
   Runner runner(setup_of(oscillator + "caution = [{expr = '0.55 - t'}]"), {});
   runner.pause_at_events(true);

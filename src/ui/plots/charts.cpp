@@ -119,8 +119,8 @@ class Charter {
     chart.y.logarithmic = true;
     if (const auto from = frame_.reference_unreliable_from; from && *from < frame_.clock) {
       chart.bands.push_back({output::Along::x, {*from, chart.x.range->max}, "chaos", vermillion});
-      chart.caption = "After t = " + base::format_digits(*from, 3) +
-                      " s the motion is too chaotic to trust the reference.";
+      chart.caption =
+          "After t = " + base::format_digits(*from, 3) + " s the reference is unsure: chaos or stiffness.";
     } else if (!frame_.reference) {
       chart.caption = "Working out the reference…";
     }
