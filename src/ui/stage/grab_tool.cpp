@@ -106,7 +106,7 @@ class Grab {
 
 /// What the mouse does with this tool, for the keyboard.
 void install_grab_actions(Workspace& ws) {
-  const auto add_throw = [&ws](const char* name, ImGuiKey key, double right, double up) {
+  const auto add_throw = [&ws](const char* name, ImGuiKeyChord key, double right, double up) {
     const auto run = [&ws, right, up] {
       const Camera& camera = ws.cameras.front();
       const std::uint32_t particle = *ws.frame().focus;
