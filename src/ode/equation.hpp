@@ -33,7 +33,7 @@ class Equation {
   template <std::size_t N>
   struct SlopeAtSum {
     Equation& equation;
-    Sum<N> u;
+    const Sum<N>& u;
     double t;
 
     std::size_t size() const { return u.size(); }

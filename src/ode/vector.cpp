@@ -79,6 +79,7 @@ HWY_EXPORT(max_norm_packs);
 
 /// Enough work to be worth handing to another thread.
 constexpr std::size_t piece = 65'536;
+constexpr std::size_t most_parts = 64;
 
 /// A vector this long would leave the cache before it is read again, so it is written straight to memory.
 constexpr std::size_t beyond_cache = 2'000'000;
@@ -95,6 +96,18 @@ inline void combine_one_by_one(double* out, std::span<const Term> terms, std::si
   }
 }
 
+/// Cuts [0, size) into parts, and calls visit(part, begin, end) for the stretch that each has in each row.
+template <class Visit>
+void share_out(std::size_t size, const Visit& visit) {
+  if (size <= piece) return visit(0, 0, size);
+  const std::size_t row = RowHint::row_length(size);
+  const std::size_t parts = std::min(most_parts, 2 * (size / piece + 1));
+  base::parallel_for(parts, [&](std::size_t part) {
+    for (std::size_t start = 0; start < size; start += row)
+      visit(part, start + row * part / parts, start + row * (part + 1) / parts);
+  });
+}
+
 }  // namespace
 
 void combine(Span out, std::span<const Term> terms, std::size_t offset) {
@@ -102,7 +115,7 @@ void combine(Span out, std::span<const Term> terms, std::size_t offset) {
     combine_one_by_one(out.data(), terms, offset, 0, out.size());
     return;
   }
-  base::parallel_pieces(out.size(), piece, [&](std::size_t begin, std::size_t end) {
+  share_out(out.size(), [&](std::size_t /*part*/, std::size_t begin, std::size_t end) {
     const auto misalignment = reinterpret_cast<std::uintptr_t>(out.data() + begin) % alignment;
     const std::size_t aligned =
         std::min(end, begin + (alignment - misalignment) % alignment / sizeof(double));
@@ -122,12 +135,11 @@ double max_norm(ConstSpan values) {
     for (std::size_t i = begin; i < end; ++i) largest = larger(largest, values[i]);
     return largest;
   };
-  if (values.size() <= 2 * piece) return of_piece(0, values.size());
+  if (values.size() <= piece) return of_piece(0, values.size());
 
-  std::array<double, 16> parts{};
-  const std::size_t part = values.size() / parts.size() + 1;
-  base::parallel_pieces(values.size(), part, [&](std::size_t begin, std::size_t end) {
-    parts[begin / part] = of_piece(begin, end);
+  std::array<double, most_parts> parts{};
+  share_out(values.size(), [&](std::size_t part, std::size_t begin, std::size_t end) {
+    parts[part] = larger(parts[part], of_piece(begin, end));
   });
   return std::accumulate(parts.begin(), parts.end(), 0.0, larger);
 }

@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <initializer_list>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace phasebox::ode {
@@ -28,6 +29,25 @@ void combine(Span out, std::span<const Term> terms, std::size_t offset = 0);
 
 /// The largest magnitude in `values`; not finite if any of them is not.
 double max_norm(ConstSpan values);
+
+/// While it lives, this thread's long vectors are taken as rows of this length, and shared among the cores by
+/// column. With a column for each particle, a core goes on with the particles that are in its cache. It
+/// changes no result.
+class RowHint {
+ public:
+  explicit RowHint(std::size_t length) : outer_(std::exchange(current, length)) {}
+  ~RowHint() { current = outer_; }
+  RowHint(const RowHint&) = delete;
+  RowHint& operator=(const RowHint&) = delete;
+
+  static std::size_t row_length(std::size_t size) {
+    return current > 0 && size % current == 0 ? current : size;
+  }
+
+ private:
+  static inline thread_local std::size_t current = 0;
+  std::size_t outer_;
+};
 
 /// A weighted sum of N vectors that has not been computed yet.
 template <std::size_t N>

@@ -56,6 +56,7 @@ bool Lane::step(double until) {
     stop(Status::stalled, "the step is too small ever to reach the end of the run");
     return false;
   }
+  const ode::RowHint particles(model_->size());
   rejected_.clear();
   if (!state_.settled) settle();
   if (cautions_) cautions_->begin({state_.u, state_.variables, state_.t}, state_.returning, settings_.dt);
