@@ -1,5 +1,7 @@
 #include "physics/contacts/contacts.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 
 namespace phasebox::physics {
@@ -12,6 +14,16 @@ using Kind = PushSolver::Kind;
 bool has_forces(const scene::Scene& scene) {
   return scene.world != scene::World() || !scene.springs.empty() || !scene.grids.empty() ||
          !scene.forces.empty();
+}
+
+/// In a large gas, the particles that meet are scattered over more memory than a core's cache holds.
+void fetch_early(const Contact& contact, std::initializer_list<ConstPoints> arrays) {
+  for (const ConstPoints values : arrays) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      hwy::Prefetch(values.axis(axis) + contact.particle);
+      if (contact.is_pair()) hwy::Prefetch(values.axis(axis) + contact.other);
+    }
+  }
 }
 
 }  // namespace
@@ -131,7 +143,12 @@ void Contacts::recall_forces(const Support& support) {
 bool Contacts::collide(ode::Vector& u, double t, double h, bool forced, Aftermath& out) {
   const Points v = velocities(u);
   bool jostled = false;
-  for (const Island island : islands_.islands()) {
+  const std::vector<Island>& islands = islands_.islands();
+  for (std::size_t i = 0; i < islands.size(); ++i) {
+    constexpr std::size_t ahead = 4;
+    if (i + ahead < islands.size())
+      fetch_early(islands[i + ahead].front(), {positions(u), v, Points(shifts_)});
+    const Island island = islands[i];
     const bool found_late = mode_ == scene::ContactMode::naive ||
                             (mode_ == scene::ContactMode::swept && island.front().is_pair());
     if (forced) impacts_.weigh(island, v, Points(accelerations_), geometry_.band(), found_late ? h : 0);

@@ -93,10 +93,8 @@ inline std::uint32_t PairGrid::cell_of(const Vec3& point) const {
 void PairGrid::sort_into_cells(const std::vector<Ball>& balls, double largest_radius) {
   constexpr std::uint32_t no_cell = UINT32_MAX;
   cells_.resize(balls.size());
-  base::parallel_pieces(balls.size(), piece, [&](std::size_t first, std::size_t last) {
-    for (std::size_t i = first; i < last; ++i)
-      cells_[i] = balls[i].radius > largest_radius ? no_cell : cell_of(balls[i].center);
-  });
+  for (std::size_t i = 0; i < balls.size(); ++i)
+    cells_[i] = balls[i].radius > largest_radius ? no_cell : cell_of(balls[i].center);
   for (const std::uint32_t cell : cells_) {
     if (cell != no_cell) ++starts_[cell + 2];
   }
@@ -110,9 +108,7 @@ void PairGrid::sort_into_cells(const std::vector<Ball>& balls, double largest_ra
     }
   }
   sorted_.resize(places_.size());
-  base::parallel_pieces(places_.size(), piece, [&](std::size_t first, std::size_t last) {
-    for (std::size_t i = first; i < last; ++i) sorted_[i] = balls[places_[i].ball];
-  });
+  for (std::size_t i = 0; i < places_.size(); ++i) sorted_[i] = balls[places_[i].ball];
 }
 
 /// Each ball looks only at those sorted after it. Three cells of a row lie together in memory.
