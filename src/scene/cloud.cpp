@@ -182,9 +182,16 @@ bool place_cloud(const Cloud& cloud, std::vector<Body>& bodies) {
   const std::size_t before = bodies.size();
   const double capacity = cloud_capacity(cloud);
   const bool darts_would_jam = cloud.count > 1000 && cloud.count > 0.55 * capacity;
-  if (!darts_would_jam && throw_darts(cloud, bodies)) return true;
-  bodies.resize(before);
-  return capacity <= 8.0 * cloud.count + 10'000 && take_seats(cloud, bodies);
+  if (darts_would_jam || !throw_darts(cloud, bodies)) {
+    bodies.resize(before);
+    if (capacity > 8.0 * cloud.count + 10'000 || !take_seats(cloud, bodies)) return false;
+  }
+  // Numbered from the bottom up, a large cloud's neighbours are near each other in memory too.
+  if (cloud.count > 1000) {
+    std::ranges::stable_sort(std::span(bodies).subspan(before), {},
+                             [](const Body& body) { return body.position.y; });
+  }
+  return true;
 }
 
 }  // namespace phasebox::scene

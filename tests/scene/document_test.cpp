@@ -136,6 +136,15 @@ TEST(Cloud, IsTheSameEverywhere) {
   EXPECT_EQ(body.position.y, static_cast<double>(4620546740167642908ULL >> 11) * 0x1p-53);
 }
 
+TEST(Cloud, IsNumberedFromTheBottomUpIfLarge) {
+  const std::vector<Body> bodies = starting_bodies(load(R"(
+particle = [{ position = [0, 99] }]
+cloud = [{ count = 1001, min = [0, 0], max = [9, 9] }])"));
+  EXPECT_EQ(bodies[0].position.y, 99);
+  EXPECT_TRUE(std::ranges::is_sorted(std::span(bodies).subspan(1), {},
+                                     [](const Body& body) { return body.position.y; }));
+}
+
 TEST(Names, DependOnWhereAnExpressionStands) {
   const Scene scene = load(R"(
 parameters = { k = 1 }
