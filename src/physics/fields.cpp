@@ -23,10 +23,8 @@ Fields::Fields(const Model& model) : model_(model), scope_(model.scene()) {
     if (force.potential) {
       field.potential = scope_.compile(*force.potential);
       for (const std::string& name : expr::names_in(*force.potential)) {
-        const std::size_t dot = name.rfind('.');
-        const auto particle = dot == std::string::npos
-                                  ? std::nullopt
-                                  : scene::find_particle(model.scene(), name.substr(0, dot));
+        const std::string_view owner = scene::split_member(name).owner;
+        const auto particle = owner.empty() ? std::nullopt : scene::find_particle(model.scene(), owner);
         field.potential_changes_with_time |= name == "t";
         field.potential_follows_a_particle |= particle && !model.fixed(*particle);
       }

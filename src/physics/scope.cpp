@@ -27,10 +27,10 @@ double* Scope::resolve(std::string_view name) {
       return &variables_[i];
     }
   }
-  const std::size_t dot = name.rfind('.');
-  if (dot == std::string_view::npos) return resolve_coordinate(own, name);
-  const auto particle = scene::find_particle(scene_, name.substr(0, dot));
-  return particle ? resolve_coordinate(named[*particle], name.substr(dot + 1)) : nullptr;
+  const auto [owner, part] = scene::split_member(name);
+  if (owner.empty()) return resolve_coordinate(own, name);
+  const auto particle = scene::find_particle(scene_, owner);
+  return particle ? resolve_coordinate(named[*particle], part) : nullptr;
 }
 
 double* Scope::resolve_coordinate(Coordinates& coordinates, std::string_view name) {

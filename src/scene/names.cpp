@@ -22,16 +22,6 @@ bool has(const std::vector<Named>& all, std::string_view name) {
   return std::ranges::find(all, name, &Named::name) != all.end();
 }
 
-struct Member {
-  std::string_view owner;  ///< Empty if the name has no dot.
-  std::string_view part;
-};
-
-Member split_member(std::string_view name) {
-  const std::size_t dot = name.rfind('.');
-  return dot == std::string_view::npos ? Member{"", name} : Member{name.substr(0, dot), name.substr(dot + 1)};
-}
-
 bool is_velocity(std::string_view name) {
   const std::string_view part = split_member(name).part;
   return is_component(part) && part.starts_with('v');

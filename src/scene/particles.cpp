@@ -95,6 +95,11 @@ std::optional<std::uint32_t> find_generated(const Scene& scene, std::string_view
   return static_cast<std::uint32_t>(group.first + number);
 }
 
+Member split_member(std::string_view name) {
+  const std::size_t dot = name.rfind('.');
+  return dot == std::string_view::npos ? Member{"", name} : Member{name.substr(0, dot), name.substr(dot + 1)};
+}
+
 std::optional<std::uint32_t> find_particle(const Scene& scene, std::string_view name) {
   if (const auto generated = find_generated(scene, name)) return generated;
   for (std::uint32_t i = 0; i < scene.particles.size(); ++i) {

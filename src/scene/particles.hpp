@@ -24,6 +24,14 @@ std::string particle_name(const Scene& scene, std::size_t index);
 std::optional<std::uint32_t> find_particle(const Scene& scene, std::string_view name);
 std::optional<Color> particle_color(const Scene& scene, std::size_t index);
 
+/// The two halves of a name such as bob.vx.
+struct Member {
+  std::string_view owner;  ///< Empty if the name has no dot.
+  std::string_view part;
+};
+
+Member split_member(std::string_view name);
+
 /// Every particle at t = 0. An emitter's lie at its nozzle, at rest.
 std::vector<Body> starting_bodies(const Scene& scene);
 

@@ -2,13 +2,15 @@
 
 #include <algorithm>
 
+#include "scene/particles.hpp"
+
 namespace phasebox::sim {
 namespace {
 
 std::optional<std::uint32_t> first_particle_in(const scene::Scene& scene, const std::string& expression) {
   for (const std::string& name : expr::names_in(expression)) {
-    const std::size_t dot = name.rfind('.');
-    if (dot != std::string::npos) return scene::find_particle(scene, name.substr(0, dot));
+    const std::string_view owner = scene::split_member(name).owner;
+    if (!owner.empty()) return scene::find_particle(scene, owner);
   }
   return std::nullopt;
 }
