@@ -1,6 +1,7 @@
 #include <plutovg.h>
 
 #include <array>
+#include <map>
 #include <numbers>
 #include <stdexcept>
 
@@ -16,6 +17,14 @@ template <class T>
 using Owned = std::unique_ptr<T, void (*)(T*)>;
 
 constexpr float narrow(double value) { return static_cast<float>(value); }
+
+/// The search opens every font of the system, and a chart measures and draws each label several times.
+const std::vector<std::filesystem::path>& system_fonts_for(char32_t code) {
+  thread_local std::map<char32_t, std::vector<std::filesystem::path>> found;
+  const auto [entry, is_new] = found.try_emplace(code);
+  if (is_new) entry->second = fonts_covering({code});
+  return entry->second;
+}
 
 /// Inter, then DejaVu Sans and the system's fonts for the characters that it lacks.
 class Typeface {
@@ -49,7 +58,7 @@ class Typeface {
     for (const auto& face : faces_) {
       if (has(face.get(), code)) return face.get();
     }
-    for (const std::filesystem::path& file : fonts_covering({code}))
+    for (const std::filesystem::path& file : system_fonts_for(code))
       add(plutovg_font_face_load_from_file(file.string().c_str(), 0));
     return faces_.back().get();
   }
