@@ -21,7 +21,6 @@ constexpr std::array<std::pair<char32_t, std::string_view>, 9> typeset{{{U'×', 
                                                                         {U'≤', "<="},
                                                                         {U'≥', ">="},
                                                                         {U'≠', "!="},
-
                                                                         {U'π', " pi "}}};
 
 /// The digit or sign that is written small and high, or 0.

@@ -44,7 +44,6 @@ class Sandbox {
   /// Where the clock stands at the end of a lane's next step, and at the start of its last.
   double next_step_end(std::size_t lane);
   double last_step_start(std::size_t lane) const;
-  void step_forward(std::size_t lane) { advance(next_step_end(lane)); }
   void step_back(std::size_t lane) { seek(last_step_start(lane)); }
 
   /// While on, advance stops the clock at the first event on its way.

@@ -38,8 +38,8 @@ struct Action {
   Condition checked;
   std::function<void()> run;
   std::function<void()> submenu;  ///< Draws menu items; such an action needs no `run`.
-  std::string
-      side;  ///< The side panel that it opens and closes. One that is covered comes to the front instead.
+  /// The side panel that it opens and closes. One that is covered comes to the front instead.
+  std::string side;
 };
 
 struct PlotTab {

@@ -93,7 +93,7 @@ TEST(Sandbox, AChangeInThePastReplacesTheFuture) {
 
 TEST(Sandbox, StepsForwardsAndBackOneWholeStep) {
   Sandbox sandbox(setup_of(oscillator));
-  for (int i = 0; i < 3; ++i) sandbox.step_forward(0);
+  for (int i = 0; i < 3; ++i) sandbox.advance(sandbox.next_step_end(0));
   EXPECT_NEAR(sandbox.lane(0).energy().total, std::pow(1.01, 3) / 2, 1e-15);
   sandbox.step_back(0);
   sandbox.step_back(0);

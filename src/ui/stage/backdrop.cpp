@@ -158,8 +158,8 @@ void paint_field(Canvas& canvas, const std::function<Vec3(Vec3)>& velocity) {
   const Vec3 origin = camera.center() - middle.x * camera.right() - middle.y * camera.up();
   std::vector<std::pair<Vec3, Vec3>> arrows;
   std::vector<double> speeds;
-  const glm::dvec2 numbers =
-      glm::dvec2(px(30), px(22)) / camera.scale() + 0.36 * spacing;  // At the right and the foot.
+  // The arrows keep clear of the grid's numbers, at the right and the foot.
+  const glm::dvec2 numbers = glm::dvec2(px(30), px(22)) / camera.scale() + 0.36 * spacing;
   each_multiple(middle.x - half.x, middle.x + half.x - numbers.x, spacing, [&](double x) {
     each_multiple(middle.y - half.y + numbers.y, middle.y + half.y, spacing, [&](double y) {
       const Vec3 at = origin + x * camera.right() + y * camera.up();

@@ -58,11 +58,12 @@ void paint_trails(Canvas& canvas, const sim::LaneFrame& lane, double clock, cons
     const Color own = known ? own_colors->nodes[trace.trailed[trail]].color : 0;
     look.color = own != 0 ? own : lane_color;
     const Pen pen{mixed(theme().canvas, look.color, 0.85F), width, look.dashes};
-    points.clear();
-    for (std::size_t i = begin; view.step_dots && i < end; ++i)
-      points.push_back(canvas.camera().project(trace.trail_point(i, trail)));
     if (view.trails)
       canvas.screen_polyline(whole_path(canvas.camera(), lane, trail, {begin, end}, clock), pen);
+    if (!view.step_dots) continue;
+    points.clear();
+    for (std::size_t i = begin; i < end; ++i)
+      points.push_back(canvas.camera().project(trace.trail_point(i, trail)));
     paint_dots(canvas, points, look, 1.35F * width);
   }
 }
