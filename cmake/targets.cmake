@@ -16,14 +16,30 @@ else()
   endif()
 endif()
 
+option(PHASEBOX_UNITY "Compile each folder's sources as one" ON)
+
+# Most of a source's compile time goes on templates that its neighbours use too, so the sources of a folder are
+# compiled as one. Their private names must therefore differ. Two kinds of file stay apart: those that Highway
+# compiles once for each vector width, and those that are slow by themselves, through Eigen, CLI11 or toml++.
+function(phasebox_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES
+    UNITY_BUILD ${PHASEBOX_UNITY} UNITY_BUILD_MODE GROUP UNITY_BUILD_RELOCATABLE ON)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} apart REGEX "hwy/foreach_target.h|TOML_IMPLEMENTATION|#include <(Eigen|CLI)/")
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    if(NOT apart)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
+endfunction()
+
 # phasebox_library(FOLDER DEPENDENCY...): the target phasebox_FOLDER, from every source in src/FOLDER.
 function(phasebox_library folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${folder}/*.cpp)
-  if(NOT sources)
-    set(sources ${CMAKE_BINARY_DIR}/empty.cpp)
-    file(CONFIGURE OUTPUT ${sources} CONTENT "")
-  endif()
   add_library(phasebox_${folder} STATIC ${sources})
   target_include_directories(phasebox_${folder} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(phasebox_${folder} PUBLIC phasebox_options ${ARGN})
+  phasebox_compile_by_folder(phasebox_${folder})
 endfunction()

@@ -50,14 +50,14 @@ struct Group {
   int middle = 0;
 };
 
-struct Palette {
+struct ColorTable {
   std::array<GifColorType, palette_size> colors{};
   std::unordered_map<Rgb, GifByteType> entries;
 };
 
 /// Halves the most varied group until the palette is full. Each group is then shown as its commonest shade
 /// and not as its mean, which keeps flat backgrounds exact from frame to frame.
-Palette choose_palette(const std::unordered_map<Rgb, std::size_t>& counts) {
+ColorTable choose_palette(const std::unordered_map<Rgb, std::size_t>& counts) {
   std::vector<Shade> shades;
   shades.reserve(counts.size());
   for (const auto& [rgb, pixels] : counts) shades.push_back({rgb, pixels});
@@ -75,7 +75,7 @@ Palette choose_palette(const std::unordered_map<Rgb, std::size_t>& counts) {
     groups.emplace_back(std::span(cut, all.end()));
   }
 
-  Palette palette;
+  ColorTable palette;
   for (std::size_t i = 0; i < groups.size(); ++i) {
     const Rgb rgb = std::max_element(groups[i].shades.begin(), groups[i].shades.end(), [](Shade a, Shade b) {
                       return std::pair(a.pixels, a.rgb) < std::pair(b.pixels, b.rgb);
@@ -155,7 +155,7 @@ void GifEncoder::add(const Image& frame, int hundredths) {
   }
   if (counts.empty()) left = top = 0;
 
-  Palette palette = choose_palette(counts);
+  ColorTable palette = choose_palette(counts);
   const GraphicsControlBlock control{DISPOSE_DO_NOT, false, hundredths, unchanged};
   std::array<GifByteType, 4> extension{};
   EGifGCBToExtension(&control, extension.data());

@@ -12,7 +12,7 @@ namespace phasebox::scene {
 namespace {
 
 constexpr auto npos = std::string_view::npos;
-constexpr std::string_view digits = "0123456789";
+constexpr std::string_view decimal_digits = "0123456789";
 constexpr std::string_view key_characters =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.";
 
@@ -229,9 +229,9 @@ class Cleaner {
 
   void look_for_decimal_comma(const std::string& word) {
     if (rest_.size() < 2 || rest_[0] != ',' || !base::is_digit(rest_[1])) return;
-    const std::string_view after = skip(rest_.substr(1), digits);
+    const std::string_view after = skip(rest_.substr(1), decimal_digits);
     const std::string typed = word + std::string(rest_.substr(0, rest_.size() - after.size()));
-    const bool whole = skip(skip(word, "+-"), digits).empty();
+    const bool whole = skip(skip(word, "+-"), decimal_digits).empty();
     if (open_.empty() || open_.back().kind == '{') {
       flaw(line_, after.starts_with('.')
                       ? base::in_quotes(typed) + " has a comma; thousands take no separator"

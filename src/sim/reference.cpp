@@ -22,8 +22,8 @@ Casting casting_of(const Stage& stage, std::optional<std::uint32_t> focus, std::
 
 /// On a very stiff scene a tight run would crawl, and hold up the lanes that it is only there to judge.
 bool keeps_going(const Lane& lane) {
-  constexpr std::uint64_t most_trials_without_headway = 2000;
-  return lane.running() && lane.state().headway.trials < most_trials_without_headway;
+  constexpr std::uint64_t trials_before_giving_up = 2000;
+  return lane.running() && lane.state().headway.trials < trials_before_giving_up;
 }
 
 }  // namespace

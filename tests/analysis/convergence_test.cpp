@@ -7,14 +7,12 @@
 #include <numbers>
 
 #include "analysis/reference.hpp"
+#include "analysis/scenes.hpp"
 #include "analysis/walkthrough.hpp"
 #include "sim/lane.hpp"
-#include "sim/open.hpp"
 
 namespace phasebox::analysis {
 namespace {
-
-scene::Scene scene_of(const std::string& text) { return sim::checked_document(text, "test.toml").scene(); }
 
 const std::string oscillator =
     "[[particle]]\nposition = [1, 0]\n[[spring]]\nfrom = 'p1'\nto = [0, 0]\nstiffness = 1\nrest_length = 0\n";

@@ -8,14 +8,12 @@
 #include <numbers>
 
 #include "analysis/charts.hpp"
-#include "sim/open.hpp"
+#include "analysis/scenes.hpp"
 
 namespace phasebox::analysis {
 namespace {
 
 using std::numbers::pi;
-
-scene::Scene scene_of(const std::string& text) { return sim::checked_document(text, "test.toml").scene(); }
 
 std::string spring(double k, double drag = 0) {
   return fmt::format(

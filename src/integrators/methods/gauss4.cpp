@@ -20,13 +20,13 @@ namespace {
 using namespace ode;
 using std::numbers::sqrt3;
 
-constexpr std::array a{1. / 4, 1. / 4 - sqrt3 / 6,  //
-                       1. / 4 + sqrt3 / 6, 1. / 4};
+constexpr std::array gauss_a{1. / 4, 1. / 4 - sqrt3 / 6,  //
+                             1. / 4 + sqrt3 / 6, 1. / 4};
 
 class Gauss4 final : public Integrator {
  public:
   Outcome step(Equation& f, const Vector& u, double t, double h, Vector& next, Memory& /*memory*/) override {
-    const Outcome outcome = newton_.solve_stages(f, u, t, h, a, stages_);
+    const Outcome outcome = newton_.solve_stages(f, u, t, h, gauss_a, stages_);
     next = stages_[1] - stages_[0];
     next = u + sqrt3 * next;
     return outcome;

@@ -20,12 +20,12 @@ using namespace ode;
 
 constexpr double r6 = 2.449489742783178;  // √6
 // clang-format off
-constexpr std::array a{(88 - 7 * r6) / 360,     (296 - 169 * r6) / 1800, (-2 + 3 * r6) / 225,
-                       (296 + 169 * r6) / 1800, (88 + 7 * r6) / 360,     (-2 - 3 * r6) / 225,
-                       (16 - r6) / 36,          (16 + r6) / 36,          1. / 9};
+constexpr std::array radau_a{(88 - 7 * r6) / 360,     (296 - 169 * r6) / 1800, (-2 + 3 * r6) / 225,
+                             (296 + 169 * r6) / 1800, (88 + 7 * r6) / 360,     (-2 - 3 * r6) / 225,
+                             (16 - r6) / 36,          (16 + r6) / 36,          1. / 9};
 // clang-format on
 constexpr std::array e{(-13 - 7 * r6) / 3, (-13 + 7 * r6) / 3, -1. / 3};
-constexpr double g = 0.27488882959567734;  // The real eigenvalue of a.
+constexpr double g = 0.27488882959567734;  // The real eigenvalue of radau_a.
 
 constexpr Outcome too_long{.error = std::numeric_limits<double>::infinity()};
 
@@ -35,7 +35,7 @@ class Radau5 final : public Integrator {
 
   Outcome step(Equation& f, const Vector& u, double t, double h, Vector& next, Memory& /*memory*/) override {
     k_ = f(u, t);
-    if (newton_.solve_stages(f, u, t, h, a, stages_).failure) return too_long;
+    if (newton_.solve_stages(f, u, t, h, radau_a, stages_).failure) return too_long;
     next = stages_[2];
 
     matrix_.linearize(f.system(), u, t);

@@ -8,7 +8,7 @@ namespace {
 using Kind = PushSolver::Kind;
 
 /// Coulomb's law for an impulse: it slows the sliding by up to friction x push, and never reverses it.
-void rub(const Contact& contact, double push, Points v) {
+void add_friction_impulse(const Contact& contact, double push, Points v) {
   if (contact.friction == 0) return;
   const Vec3 sliding = v[contact.particle] - contact.along_normal(v) * contact.normal;
   const double speed = glm::length(sliding);
@@ -83,7 +83,7 @@ void Impacts::rebound(Island island, Points v, double t, double rounding, Afterm
     const auto pushes = solver_.apply(
         chosen_, Kind::push_only, [&](const Contact& c) { return (1 + c.restitution) * c.along_normal(v); },
         v);
-    for (std::size_t i = 0; i < chosen_.size(); ++i) rub(chosen_[i], pushes[i], v);
+    for (std::size_t i = 0; i < chosen_.size(); ++i) add_friction_impulse(chosen_[i], pushes[i], v);
     if (!bounces) return;
   }
 }

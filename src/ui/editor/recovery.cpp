@@ -26,7 +26,7 @@ namespace fs = std::filesystem;
 constexpr std::size_t most_recent_files = 10;
 
 /// A copy is the scene itself under this comment, so that it can also be opened by hand.
-constexpr std::string_view heading = "# Unsaved changes to: ";
+constexpr std::string_view first_line = "# Unsaved changes to: ";
 
 std::optional<std::string> read_if_possible(const fs::path& file) {
   try {
@@ -112,16 +112,16 @@ bool Recovery::keep(const UnsavedWork& work) {
   }
   std::string path = work.path ? base::to_utf8(*work.path) : "";
   if (path.find('\n') != std::string::npos) path.clear();
-  return write_if_possible(file_, std::string(heading) + path + "\n" + work.text);
+  return write_if_possible(file_, std::string(first_line) + path + "\n" + work.text);
 }
 
 std::optional<UnsavedWork> Recovery::read() const {
   const std::optional<std::string> bytes = read_if_possible(file_);
   const std::size_t line_break = bytes ? bytes->find('\n') : std::string::npos;
-  if (line_break == std::string::npos || !bytes->starts_with(heading)) return std::nullopt;
+  if (line_break == std::string::npos || !bytes->starts_with(first_line)) return std::nullopt;
   UnsavedWork work{bytes->substr(line_break + 1)};
-  if (line_break > heading.size())
-    work.path = base::to_path(bytes->substr(heading.size(), line_break - heading.size()));
+  if (line_break > first_line.size())
+    work.path = base::to_path(bytes->substr(first_line.size(), line_break - first_line.size()));
   return work;
 }
 

@@ -19,12 +19,12 @@ constexpr std::size_t most_particles_unasked = 300;
 constexpr int levels = 6;
 constexpr double usual_steps = 20;
 
-struct Question {
+struct StudyRequest {
   std::shared_ptr<const scene::Scene> scene;
   std::vector<scene::Lane> lanes;
   double until = 0;
 
-  bool operator==(const Question&) const = default;
+  bool operator==(const StudyRequest&) const = default;
 };
 
 class ConvergencePlots {
@@ -92,8 +92,8 @@ class ConvergencePlots {
   }
 
  private:
-  Question question() const {
-    Question question{ws_.frame().scene};
+  StudyRequest question() const {
+    StudyRequest question{ws_.frame().scene};
     for (const sim::LaneFrame& lane : ws_.frame().lanes) question.lanes.push_back(lane.settings);
     const double dt = std::ranges::max_element(question.lanes, {}, &scene::Lane::dt)->dt;
     const double steps_shown = ws_.scene().view.pause_at.value_or(HUGE_VAL) / dt;
@@ -153,7 +153,7 @@ class ConvergencePlots {
   bool typing_ = false;
   bool one_step_ = false;
   bool cancelled_ = false;
-  Question asked_, answered_;
+  StudyRequest asked_, answered_;
   std::optional<analysis::Convergence> study_;
   Worker worker_;
 };

@@ -12,8 +12,8 @@
 namespace phasebox::ui {
 namespace {
 
-constexpr int columns = 72;
-constexpr int rows = 48;
+constexpr int mesh_columns = 72;
+constexpr int mesh_rows = 48;
 constexpr int contours = 13;
 
 /// The focus particle's energy as an expression of its position, leaving out its bonds to other particles.
@@ -75,9 +75,9 @@ void paint_landscape(Canvas& canvas, sim::Probe& energy, double t) {
   std::vector<Post> posts;
   double low = HUGE_VAL;
   double high = -HUGE_VAL;
-  for (int j = 0; j <= rows; ++j) {
-    for (int i = 0; i <= columns; ++i) {
-      const glm::vec2 at = area.min + area.size() * glm::vec2(i, j) / glm::vec2(columns, rows);
+  for (int j = 0; j <= mesh_rows; ++j) {
+    for (int i = 0; i <= mesh_columns; ++i) {
+      const glm::vec2 at = area.min + area.size() * glm::vec2(i, j) / glm::vec2(mesh_columns, mesh_rows);
       const double value = energy(canvas.camera().to_world(at), t);
       posts.push_back({at, value});
       if (!std::isfinite(value)) continue;
@@ -88,10 +88,10 @@ void paint_landscape(Canvas& canvas, sim::Probe& energy, double t) {
   // The square root spaces a bowl's contours evenly.
   for (Post& post : posts) post.height = contours * std::sqrt((post.height - low) / (high - low));
   for (const auto paint : {paint_facet, paint_contours}) {
-    for (std::size_t i = 0; i + columns + 1 < posts.size(); ++i) {
-      if (i % (columns + 1) == columns) continue;
-      paint(canvas, {posts[i], posts[i + 1], posts[i + columns + 1]});
-      paint(canvas, {posts[i + 1], posts[i + columns + 2], posts[i + columns + 1]});
+    for (std::size_t i = 0; i + mesh_columns + 1 < posts.size(); ++i) {
+      if (i % (mesh_columns + 1) == mesh_columns) continue;
+      paint(canvas, {posts[i], posts[i + 1], posts[i + mesh_columns + 1]});
+      paint(canvas, {posts[i + 1], posts[i + mesh_columns + 2], posts[i + mesh_columns + 1]});
     }
   }
 }
@@ -121,9 +121,9 @@ void paint_rectangles(Canvas& canvas, const sim::LaneFrame& lane, double clock) 
 void paint_integrand(Canvas& canvas, sim::Probe& dx, sim::Probe& dy, Vec3 start) {
   const Rect area = canvas.camera().area();
   std::vector<Vec3> curve;
-  for (int i = 0; i <= 4 * columns; ++i) {
+  for (int i = 0; i <= 4 * mesh_columns; ++i) {
     const double x =
-        canvas.camera().to_world(area.min + area.size() * (static_cast<float>(i) / (4 * columns))).x;
+        canvas.camera().to_world(area.min + area.size() * (static_cast<float>(i) / (4 * mesh_columns))).x;
     const double t = (x - start.x) / dx(start, 0);
     curve.emplace_back(x, dy({x, 0, 0}, t) / dx({x, 0, 0}, t), 0);
   }
