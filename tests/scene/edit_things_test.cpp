@@ -1,8 +1,7 @@
-#include "scene/edit_things.hpp"
-
 #include <gmock/gmock.h>
 
-#include "scene/edit_state.hpp"
+#include "scene/edit/state.hpp"
+#include "scene/edit/things.hpp"
 
 namespace phasebox::scene {
 namespace {

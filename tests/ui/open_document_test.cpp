@@ -4,8 +4,8 @@
 #include <rapidcheck.h>
 
 #include "base/file.hpp"
-#include "scene/edit_state.hpp"
-#include "scene/edit_things.hpp"
+#include "scene/edit/state.hpp"
+#include "scene/edit/things.hpp"
 #include "sim/open.hpp"
 #include "support/scratch_folder.hpp"
 #include "ui/editor/recovery.hpp"

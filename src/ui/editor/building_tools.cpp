@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "output/scale.hpp"
-#include "scene/edit_things.hpp"
+#include "scene/edit/things.hpp"
 #include "scene/words.hpp"
 #include "sim/open.hpp"
 #include "ui/editor/picking.hpp"

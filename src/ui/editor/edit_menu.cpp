@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "scene/edit_things.hpp"
+#include "scene/edit/things.hpp"
 #include "sim/runner.hpp"
 #include "sim/sandbox.hpp"
 #include "ui/editor/picking.hpp"

@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "base/path.hpp"
-#include "scene/edit_things.hpp"
+#include "scene/edit/things.hpp"
 #include "sim/methods.hpp"
 #include "sim/runner.hpp"
 

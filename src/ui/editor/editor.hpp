@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "scene/edit_names.hpp"
-#include "scene/edit_state.hpp"
+#include "scene/edit/names.hpp"
+#include "scene/edit/state.hpp"
 #include "ui/editor/open_document.hpp"
 #include "ui/workspace.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "scene/edit_things.hpp"
+#include "scene/edit/things.hpp"
 #include "ui/editor/properties.hpp"
 #include "ui/widgets.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scene/edit_state.hpp"
+#include "scene/edit/state.hpp"
 #include "sim/open.hpp"
 
 namespace phasebox::ui {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "scene/edit_draft.hpp"
+#include "scene/edit/draft.hpp"
 #include "sim/command.hpp"
 
 namespace phasebox::ui {

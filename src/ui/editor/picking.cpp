@@ -5,7 +5,7 @@
 #include <glm/common.hpp>
 
 #include "output/scale.hpp"
-#include "scene/edit_things.hpp"
+#include "scene/edit/things.hpp"
 
 namespace phasebox::ui {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scene/edit_things.hpp"
+#include "scene/edit/things.hpp"
 #include "ui/editor/picking.hpp"
 #include "ui/widgets.hpp"
 

@@ -8,7 +8,7 @@
 
 #include "integrators/method.hpp"
 #include "scene/document.hpp"
-#include "scene/edit_draft.hpp"
+#include "scene/edit/draft.hpp"
 
 namespace phasebox::ui {
 

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "base/text.hpp"
-#include "scene/edit_draft.hpp"
+#include "scene/edit/draft.hpp"
 #include "scene/names.hpp"
 #include "scene/words.hpp"
 #include "sim/open.hpp"

@@ -1,4 +1,4 @@
-#include "scene/edit_things.hpp"
+#include "scene/edit/things.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "scene/edit_names.hpp"
+#include "scene/edit/names.hpp"
 
 namespace phasebox::scene {
 

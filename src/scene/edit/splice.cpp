@@ -1,9 +1,7 @@
-// Works out which bytes to change for each way that TOML has of writing a table or a list.
+#include "scene/edit/splice.hpp"
 
 #include <algorithm>
 #include <stdexcept>
-
-#include "scene/edit_outline.hpp"
 
 namespace phasebox::scene {
 namespace {

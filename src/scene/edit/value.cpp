@@ -1,4 +1,4 @@
-// How values are spelled in TOML.
+#include "scene/edit/value.hpp"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,6 @@
 
 #include "base/number.hpp"
 #include "base/text.hpp"
-#include "scene/edit_outline.hpp"
 
 namespace phasebox::scene {
 namespace {

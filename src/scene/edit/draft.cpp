@@ -1,9 +1,9 @@
-#include "scene/edit_draft.hpp"
+#include "scene/edit/draft.hpp"
 
 #include <map>
 #include <stdexcept>
 
-#include "scene/edit_outline.hpp"
+#include "scene/edit/splice.hpp"
 
 namespace phasebox::scene {
 namespace {
@@ -52,11 +52,6 @@ class Batch {
 };
 
 }  // namespace
-
-Path operator/(Path path, PathStep step) {
-  path.push_back(std::move(step));
-  return path;
-}
 
 Draft::Draft(std::string text) : text_(std::move(text)) {}
 

@@ -10,56 +10,10 @@
 #include <utility>
 #include <vector>
 
-#include "base/vec3.hpp"
+#include "scene/edit/path.hpp"
+#include "scene/edit/value.hpp"
 
 namespace phasebox::scene {
-
-/// One step into a file: a key, or a place in a list.
-struct PathStep {
-  PathStep(const char* name) : key(name) {}
-  PathStep(std::string name) : key(std::move(name)) {}
-  PathStep(std::size_t place) : index(place) {}
-  PathStep(int place) : index(static_cast<std::size_t>(place)) {}
-
-  std::string key;
-  std::optional<std::size_t> index;
-
-  bool operator==(const PathStep&) const = default;
-};
-
-/// Such as {"world", "gravity"} or {"particle", 2, "mass"}. Empty for the file itself.
-using Path = std::vector<PathStep>;
-
-/// The path with one more step.
-Path operator/(Path path, PathStep step);
-
-struct Entry;
-
-/// A value as TOML spells it.
-struct Value {
-  /// The shortest spelling that reads back as the same double.
-  static Value number(double value);
-  static Value boolean(bool value);
-  static Value text(std::string_view value);
-  /// What a user typed where a number stands: a number if it is one (`0,5` too), else an expression.
-  static Value typed(std::string_view input);
-  /// Two numbers if z is 0, else three.
-  static Value vector(const Vec3& value);
-  static Value list(const std::vector<Value>& items);
-  /// A list with an item on each line.
-  static Value lines(const std::vector<Value>& items);
-  static Value texts(const std::vector<std::string>& items);
-  static Value table(const std::vector<Entry>& entries);
-
-  std::string toml;
-
-  bool operator==(const Value&) const = default;
-};
-
-struct Entry {
-  std::string key;
-  Value value;
-};
 
 /// Gives a path a value; with none, removes it.
 struct Change {

@@ -1,4 +1,4 @@
-#include "scene/edit_outline.hpp"
+#include "scene/edit/outline.hpp"
 
 #include <toml++/toml.h>
 

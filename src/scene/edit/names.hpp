@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "scene/edit_draft.hpp"
+#include "scene/edit/draft.hpp"
 #include "scene/scene.hpp"
 
 namespace phasebox::scene {

@@ -7,7 +7,7 @@
 #include <span>
 
 #include "scene/document.hpp"
-#include "scene/edit_draft.hpp"
+#include "scene/edit/draft.hpp"
 #include "scene/particles.hpp"
 
 namespace phasebox::scene {

@@ -1,4 +1,4 @@
-#include "scene/edit_state.hpp"
+#include "scene/edit/state.hpp"
 
 #include <algorithm>
 #include <cmath>

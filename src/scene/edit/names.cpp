@@ -1,4 +1,4 @@
-#include "scene/edit_names.hpp"
+#include "scene/edit/names.hpp"
 
 #include <algorithm>
 #include <array>

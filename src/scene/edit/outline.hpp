@@ -1,14 +1,13 @@
 #pragma once
 
-// Where everything stands in a TOML text, in bytes, and the splices that change it. For Draft alone.
+// Where everything stands in a TOML text, in bytes.
 
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "scene/edit_draft.hpp"
+#include "scene/edit/path.hpp"
 
 namespace phasebox::scene {
 
@@ -49,27 +48,6 @@ struct Outline {
 
 /// Throws std::invalid_argument unless the text is TOML.
 Outline read_outline(std::string_view text);
-
-/// The key, in quotes if it needs them.
-std::string spell_key(std::string_view key);
-
-/// Puts `text` in place of the bytes [begin, end).
-struct Splice {
-  std::size_t begin = 0;
-  std::size_t end = 0;
-  std::string text;
-};
-
-/// Splices may overlap only if they delete.
-std::string spliced(std::string_view text, std::vector<Splice> splices);
-
-/// For a path that is missing, or is one stretch of text.
-Splice plan_set(std::string_view text, const Outline& file, const Path& path, const Value& value);
-std::vector<Splice> plan_removal(std::string_view text, const Outline& file,
-                                 std::vector<const Outline*> gone);
-Splice plan_append(std::string_view text, const Outline& file, const Path& list,
-                   std::span<const std::vector<Entry>> tables);
-std::vector<Splice> plan_swap(std::string_view text, const Outline& first, const Outline& second);
 
 /// Where the line that holds `at` begins, and where it ends before its line break.
 std::size_t line_begin(std::string_view text, std::size_t at);
