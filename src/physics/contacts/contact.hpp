@@ -8,7 +8,7 @@
 namespace phasebox::physics {
 
 /// Where a particle meets, or nearly meets, a wall or another particle. Its gap g obeys
-///   g' = n . v,   g'' = n . a + bending,
+///   g' = n . v,   g'' = n . a + centripetal,
 /// with v and a relative to the other body.
 struct Contact {
   enum class Shape : std::uint8_t { face, end, pair };
@@ -25,18 +25,18 @@ struct Contact {
   double restitution = 1;
   double friction = 0;
 
-  double rest_speed = 0;  ///< A rebound slower than this ends in rest.
-  double force = 0;       ///< Along the normal, while at rest.
-  Vec3 rub{0};            ///< The friction force for each unit of that.
+  double rest_speed = 0;       ///< A rebound slower than this ends in rest.
+  double force = 0;            ///< Along the normal, while at rest.
+  Vec3 friction_per_force{0};  ///< The friction force, divided by the normal force.
 
   bool is_pair() const { return shape == Shape::pair; }
 
-  /// The same from step to step.
+  /// Names the two bodies, so that the same contact can be found again in the next step.
   std::uint64_t key() const {
     return std::uint64_t{particle} << 33U | std::uint64_t{other} << 1U | (is_pair() ? 1U : 0U);
   }
 
-  /// The change in g' for each unit of impulse.
+  /// The change in g' for each unit of impulse: the inverse of the contact's effective mass.
   double response() const { return inverse_mass + other_inverse_mass; }
 
   Vec3 relative(ConstPoints values) const {
@@ -59,8 +59,8 @@ struct Contact {
     gap = distance - reach;
   }
 
-  /// How fast a round surface falls away from a straight path.
-  double bending(ConstPoints v) const {
+  /// The centripetal term of g'': a round surface falls away from a straight path at v² / r.
+  double centripetal(ConstPoints v) const {
     if (shape == Shape::face) return 0;
     Vec3 across = relative(v);
     if (shape == Shape::end) across.z = 0;

@@ -45,7 +45,7 @@ class Contacts {
   void leave_walls(Points x, std::uint32_t particle);
   bool collide(ode::Vector& u, double t, double h, bool forced, Aftermath& out);
   double separate(Island island, Points x);
-  void nudge_apart(Island island, ConstPoints x);
+  void separate_one_by_one(Island island, ConstPoints x);
   void recall_forces(const Support& support);
 
   Dynamics& dynamics_;

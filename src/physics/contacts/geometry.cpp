@@ -25,8 +25,9 @@ Vec3 flattened(const Vec3& v) { return {v.x, v.y, 0}; }
 Geometry::Geometry(const Model& model, const Mobility& mobility) : model_(model), mobility_(mobility) {
   const double extent = extent_of(model);
   const double threshold = model.scene().contacts.threshold;
+  // Far below the threshold, yet at least 50 times the rounding of a coordinate.
   slop_ = std::clamp(1e-5 * threshold, 1e-14 * extent, 1e-9 * extent);
-  band_ = std::max(threshold, 100 * slop_);
+  threshold_ = std::max(threshold, 100 * slop_);
 }
 
 Contact Geometry::wall_contact(std::uint32_t particle, std::uint32_t wall, const Vec3& position) const {
@@ -94,9 +95,9 @@ void Geometry::drop_hidden_ends(std::vector<Contact>& contacts, std::size_t firs
 
 void Geometry::touching_walls(std::uint32_t particle, const Vec3& position, std::vector<Contact>& out) const {
   const std::size_t first = out.size();
-  model_.walls().near(position, model_.radius(particle) + 2 * band_, [&](std::uint32_t wall) {
+  model_.walls().near(position, model_.radius(particle) + 2 * threshold_, [&](std::uint32_t wall) {
     const Contact contact = wall_contact(particle, wall, position);
-    if (contact.gap < band_) out.push_back(contact);
+    if (contact.gap < threshold_) out.push_back(contact);
   });
   if (out.size() > first + 1) drop_hidden_ends(out, first);
 }
@@ -107,7 +108,7 @@ void Geometry::touching(ConstPoints x, std::vector<Contact>& out) {
     balls_.resize(x.size());
     std::size_t count = 0;
     for (std::uint32_t i = 0; i < x.size(); ++i) {
-      if (mobility_.present(i)) balls_[count++] = {x[i], model_.radius(i) + band_ / 2, i};
+      if (mobility_.present(i)) balls_[count++] = {x[i], model_.radius(i) + threshold_ / 2, i};
     }
     balls_.resize(count);
     for (const auto& [a, b] : grid_.overlaps(balls_)) {
@@ -115,7 +116,7 @@ void Geometry::touching(ConstPoints x, std::vector<Contact>& out) {
     }
   }
   for (std::uint32_t i = 0; i < x.size(); ++i) {
-    if (model_.walls().any_near(x[i], model_.radius(i) + 2 * band_) && mobility_.moves(i))
+    if (model_.walls().any_near(x[i], model_.radius(i) + 2 * threshold_) && mobility_.moves(i))
       touching_walls(i, x[i], out);
   }
 }
@@ -124,32 +125,32 @@ void Geometry::touching(ConstPoints x, std::vector<Contact>& out) {
 /// approximate its surface. It is lifted out afterwards. Any other must not overlap at all.
 double Geometry::allowed_depth(const Contact& start, const Path& path) const {
   const double parting = 3 * glm::dot(start.normal, path.points[1] - path.points[0]);
-  if (start.gap >= band_ || std::abs(parting) >= band_) return slop_;
+  if (start.gap >= threshold_ || std::abs(parting) >= threshold_) return slop_;
   const bool solid = !start.is_pair() && model_.scene().walls[start.other].normal;
-  return solid ? band_ / 2 : std::min(band_, start.reach) / 2;
+  return solid ? threshold_ / 2 : std::min(threshold_, start.reach) / 2;
 }
 
-std::optional<Breach> Geometry::wall_breach(std::uint32_t particle, std::uint32_t wall, const Path& path,
-                                            std::optional<double> resolution) const {
+std::optional<Entry> Geometry::wall_entry(std::uint32_t particle, std::uint32_t wall, const Path& path,
+                                          std::optional<double> resolution) const {
   const auto nearest = [&](const Vec3& position) { return wall_contact(particle, wall, position); };
   const Contact start = nearest(path.points[0]);
   // A particle jammed between walls overlaps them. It may stay so, but go no deeper.
   const double floor = std::min(-allowed_depth(start, path), start.gap - slop_ / 8);
-  return BreachFinder(nearest, floor, resolution).search(path);
+  return EntryFinder(nearest, floor, resolution).search(path);
 }
 
 std::optional<WallHit> Geometry::first_wall_hit(std::uint32_t particle, const Path& path) const {
   std::optional<WallHit> first;
-  model_.walls().near(path.points[0], model_.radius(particle) + path.range() + band_,
+  model_.walls().near(path.points[0], model_.radius(particle) + path.range() + threshold_,
                       [&](std::uint32_t wall) {
-                        const auto breach = wall_breach(particle, wall, path, slop_ / 8);
-                        if (breach && (!first || breach->fraction < first->breach.fraction))
-                          first = {wall, *breach};
+                        const auto entry = wall_entry(particle, wall, path, slop_ / 8);
+                        if (entry && (!first || entry->fraction < first->entry.fraction))
+                          first = {wall, *entry};
                       });
   return first;
 }
 
-std::optional<Contact> Geometry::any_breach(const Motion& motion) {
+std::optional<Contact> Geometry::any_penetration(const Motion& motion) {
   std::optional<Contact> found;
   balls_.clear();
   for (std::uint32_t i = 0; i < model_.size() && !found; ++i) {
@@ -158,8 +159,8 @@ std::optional<Contact> Geometry::any_breach(const Motion& motion) {
     const double range = model_.radius(i) + path.range();
     if (model_.scene().contacts.particles) balls_.push_back({path.points[0], range, i});
     if (!mobility_.moves(i)) continue;
-    model_.walls().near(path.points[0], range + band_, [&](std::uint32_t wall) {
-      if (found || !wall_breach(i, wall, path, std::nullopt)) return;
+    model_.walls().near(path.points[0], range + threshold_, [&](std::uint32_t wall) {
+      if (found || !wall_entry(i, wall, path, std::nullopt)) return;
       // Measured from the side it came from, so that a gap beyond a thin wall is negative.
       found = wall_contact(i, wall, path.points[0]);
       found->measure(path.points[3]);
@@ -173,7 +174,7 @@ std::optional<Contact> Geometry::any_breach(const Motion& motion) {
     const auto nearest = [this, a = a, b = b](const Vec3& position) { return pair_contact(a, b, position); };
     const Contact start = nearest(path.points[0]);
     const double floor = std::min(0.0, start.gap) - allowed_depth(start, path);
-    if (BreachFinder(nearest, floor, std::nullopt).search(path)) return nearest(path.points[3]);
+    if (EntryFinder(nearest, floor, std::nullopt).search(path)) return nearest(path.points[3]);
   }
   return std::nullopt;
 }
@@ -183,11 +184,11 @@ bool Geometry::ran_off(const Contact& rest, const Vec3& position) const {
   const Contact now = wall_contact(rest.particle, rest.other, position);
   if (now.shape == Contact::Shape::face) return false;
   const Vec3 d = flattened(position - now.point);
-  if (glm::length(d - glm::dot(d, rest.normal) * rest.normal) < band_) return false;
+  if (glm::length(d - glm::dot(d, rest.normal) * rest.normal) < threshold_) return false;
   bool carried = false;
-  model_.walls().near(position, model_.radius(rest.particle) + 2 * band_, [&](std::uint32_t wall) {
+  model_.walls().near(position, model_.radius(rest.particle) + 2 * threshold_, [&](std::uint32_t wall) {
     const Contact next = wall_contact(rest.particle, wall, position);
-    carried = carried || (next.gap < band_ && glm::distance(next.normal, rest.normal) < 1e-9);
+    carried = carried || (next.gap < threshold_ && glm::distance(next.normal, rest.normal) < 1e-9);
   });
   return !carried;
 }

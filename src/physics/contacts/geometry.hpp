@@ -22,7 +22,7 @@ struct Motion {
 
 struct WallHit {
   std::uint32_t wall;
-  Breach breach;
+  Entry entry;
 };
 
 /// What touches what, and which paths go where they must not. It changes no state.
@@ -32,7 +32,7 @@ class Geometry {
   Geometry(const Model& model, const Mobility& mobility);
 
   /// Anything closer than this is touching: the contact threshold.
-  double band() const { return band_; }
+  double threshold() const { return threshold_; }
 
   /// An overlap smaller than this is rounding.
   double slop() const { return slop_; }
@@ -49,7 +49,7 @@ class Geometry {
   std::optional<WallHit> first_wall_hit(std::uint32_t particle, const Path& path) const;
 
   /// Some contact whose gap the motion takes below zero, as it stands at the motion's end.
-  std::optional<Contact> any_breach(const Motion& motion);
+  std::optional<Contact> any_penetration(const Motion& motion);
 
   /// True if a particle that rested on a wall's face is now beyond its end, with no other wall to carry on.
   bool ran_off(const Contact& rest, const Vec3& position) const;
@@ -58,13 +58,13 @@ class Geometry {
   Contact pair_contact(std::uint32_t a, std::uint32_t b, const Vec3& relative_position) const;
   bool can_collide(std::uint32_t a, std::uint32_t b) const;
   double allowed_depth(const Contact& start, const Path& path) const;
-  std::optional<Breach> wall_breach(std::uint32_t particle, std::uint32_t wall, const Path& path,
-                                    std::optional<double> resolution) const;
+  std::optional<Entry> wall_entry(std::uint32_t particle, std::uint32_t wall, const Path& path,
+                                  std::optional<double> resolution) const;
   void drop_hidden_ends(std::vector<Contact>& contacts, std::size_t first) const;
 
   const Model& model_;
   const Mobility& mobility_;
-  double band_;
+  double threshold_;
   double slop_;
   PairGrid grid_;
   std::vector<PairGrid::Ball> balls_;

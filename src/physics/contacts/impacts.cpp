@@ -18,10 +18,12 @@ void add_friction_impulse(const Contact& contact, double push, Points v) {
 
 }  // namespace
 
-void Impacts::weigh(Island island, ConstPoints v, ConstPoints a, double band, double lateness) {
+void Impacts::find_rest_speeds(Island island, ConstPoints v, ConstPoints a, double threshold,
+                               double lateness) {
   const auto forces = solver_.solve(
-      island, Kind::push_only, [&](const Contact& c) { return c.along_normal(a) + c.bending(v); }, true);
-  // Under a heavy load a contact's force is huge, but if it opened nothing would fall any faster.
+      island, Kind::unilateral, [&](const Contact& c) { return c.along_normal(a) + c.centripetal(v); }, true);
+  // The rest speed depends on how fast an opened gap would close again. Force over mass overstates that
+  // under a heavy load, so it is capped by the largest free acceleration in the island.
   double fastest = 0;
   for (const Contact& contact : island) {
     fastest = std::max({fastest, glm::length(contact.relative(a)), glm::length(a[contact.particle])});
@@ -29,7 +31,7 @@ void Impacts::weigh(Island island, ConstPoints v, ConstPoints a, double band, do
   for (std::size_t i = 0; i < island.size(); ++i) {
     const double pressing = std::min(forces[i] * island[i].response(), fastest);
     island[i].force = forces[i];
-    island[i].rest_speed = std::max(std::sqrt(2 * pressing * band), pressing * lateness);
+    island[i].rest_speed = std::max(std::sqrt(2 * pressing * threshold), pressing * lateness);
   }
 }
 
@@ -44,6 +46,7 @@ void Impacts::resolve(Island island, Points v, double t, Aftermath& out) {
   double fastest = 0;
   for (const std::uint32_t i : particles_) fastest = std::max(fastest, glm::length(v[i]));
   const double slowest_bounce = std::ranges::max(island, {}, &Contact::rest_speed).rest_speed;
+  // Speeds below this are what rounding leaves of zero.
   const double rounding = std::max(1e-12 * fastest, 1e-10 * slowest_bounce);
   const auto unsettled = [&](const Contact& contact) {
     const double speed = contact.along_normal(v);
@@ -64,9 +67,10 @@ void Impacts::rebound(Island island, Points v, double t, double rounding, Afterm
   const bool elastic = std::ranges::all_of(island, [](const Contact& c) { return c.restitution >= 1; });
   const bool pressed = std::ranges::any_of(island, [](const Contact& c) { return c.rest_speed > 0; });
   const bool must_finish = elastic && (!pressed || island.size() <= PushSolver::most_exact);
+  // Either limit bounds the work for one instant: about a second, or about a millisecond.
   const std::size_t most_rounds = must_finish ? 4'000'000 / island.size() : 16 + 2000 / island.size();
 
-  constexpr std::size_t most_logged = 100'000;
+  constexpr std::size_t most_logged = 100'000;  // Bounds the memory that one instant can take.
   for (std::size_t round = 0; round < most_rounds; ++round) {
     chosen_.clear();
     bool bounces = false;
@@ -81,7 +85,7 @@ void Impacts::rebound(Island island, Points v, double t, double rounding, Afterm
       bounces = bounces || contact.restitution > 0;
     }
     const auto pushes = solver_.apply(
-        chosen_, Kind::push_only, [&](const Contact& c) { return (1 + c.restitution) * c.along_normal(v); },
+        chosen_, Kind::unilateral, [&](const Contact& c) { return (1 + c.restitution) * c.along_normal(v); },
         v);
     for (std::size_t i = 0; i < chosen_.size(); ++i) add_friction_impulse(chosen_[i], pushes[i], v);
     if (!bounces) return;
@@ -91,8 +95,8 @@ void Impacts::rebound(Island island, Points v, double t, double rounding, Afterm
 void Impacts::come_to_rest(Island island, Points v) {
   const auto speed = [&](const Contact& contact) { return contact.along_normal(v); };
 
-  // Contacts that part too slowly to get clear are shut, unless that would cost more energy than such slow
-  // partings hold: at the bottom of a shallow V it would stop a fast ball dead.
+  // A contact that opens too slowly to get beyond the threshold is closed. That should cost next to no
+  // energy. If it costs more, it is left open: closing both sides of a shallow V would stop a fast ball dead.
   chosen_.clear();
   double affordable = 0;
   for (const Contact& contact : island) {
@@ -102,14 +106,14 @@ void Impacts::come_to_rest(Island island, Points v) {
                                  contact.is_pair() ? mobility_.moving_mass[contact.other] : 0);
     affordable += 2 * mass * contact.rest_speed * contact.rest_speed;
   }
-  const auto pushes = solver_.solve(chosen_, Kind::hold, speed);
+  const auto pushes = solver_.solve(chosen_, Kind::bilateral, speed);
   double cost = 0;
   for (std::size_t i = 0; i < chosen_.size(); ++i) cost -= pushes[i] * speed(chosen_[i]) / 2;
   if (cost <= affordable) {
     for (std::size_t i = 0; i < chosen_.size(); ++i) chosen_[i].push(pushes[i], v);
   }
 
-  solver_.apply(island, Kind::push_only, speed, v);
+  solver_.apply(island, Kind::unilateral, speed, v);
 }
 
 }  // namespace phasebox::physics

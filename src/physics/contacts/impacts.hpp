@@ -34,7 +34,7 @@ class Impacts {
 
   /// Sets each contact's force and rest speed from the accelerations `a` that press the island together.
   /// `lateness` is how long an impact can have gone unnoticed.
-  void weigh(Island island, ConstPoints v, ConstPoints a, double band, double lateness);
+  void find_rest_speeds(Island island, ConstPoints v, ConstPoints a, double threshold, double lateness);
 
   /// Changes v until no contact is closing.
   void resolve(Island island, Points v, double t, Aftermath& out);

@@ -11,7 +11,7 @@
 namespace phasebox::physics {
 namespace {
 
-/// Fewer balls than this are quicker on the core whose cache they are in.
+/// The balls in one thread's task. For fewer, moving the data to another core costs more than it saves.
 constexpr std::size_t piece = 16'384;
 
 inline bool overlap(const PairGrid::Ball& a, const PairGrid::Ball& b) {
@@ -25,15 +25,15 @@ PairGrid::Pair pair_of(const PairGrid::Ball& a, const PairGrid::Ball& b) { retur
 }  // namespace
 
 const std::vector<PairGrid::Pair>& PairGrid::overlaps(const std::vector<Ball>& balls) {
-  constexpr std::size_t few = 24;
+  constexpr std::size_t few = 24;  // Testing every pair of so few is quicker than laying out a grid.
   pairs_.clear();
-  giants_.clear();
+  oversized_.clear();
   if (balls.size() <= few) {
     sorted_.clear();
-    giants_ = balls;
+    oversized_ = balls;
   } else {
-    // A few very large or very fast balls must not coarsen everybody's cells. They meet all the others
-    // instead.
+    // A few very large or very fast balls must not coarsen everybody's cells. Those over three times the mean
+    // radius are tested against every other ball instead.
     double largest = 0;
     double sum = 0;
     for (const Ball& ball : balls) {
@@ -45,17 +45,18 @@ const std::vector<PairGrid::Pair>& PairGrid::overlaps(const std::vector<Ball>& b
     sort_into_cells(balls, radius);
     pair_neighbours();
   }
-  for (std::size_t i = 0; i < giants_.size(); ++i) {
+  for (std::size_t i = 0; i < oversized_.size(); ++i) {
     const auto meet = [&](const Ball& other) {
-      if (overlap(giants_[i], other)) pairs_.push_back(pair_of(giants_[i], other));
+      if (overlap(oversized_[i], other)) pairs_.push_back(pair_of(oversized_[i], other));
     };
-    std::ranges::for_each(std::span(giants_).first(i), meet);
+    std::ranges::for_each(std::span(oversized_).first(i), meet);
     std::ranges::for_each(sorted_, meet);
   }
   return pairs_;
 }
 
-/// The grid covers where most balls are, as told by a sample. Strays share its outermost cells.
+/// The grid covers where most balls are, as told by a sample. Balls beyond it count as in its outermost
+/// cells, so one that flies far off does not stretch the grid.
 void PairGrid::lay_out(const std::vector<Ball>& balls, double diameter) {
   constexpr std::size_t samples = 64;
   Vec3 extent{0};
@@ -102,7 +103,7 @@ void PairGrid::sort_into_cells(const std::vector<Ball>& balls, double largest_ra
   places_.resize(starts_.back());
   for (std::uint32_t i = 0; i < cells_.size(); ++i) {
     if (cells_[i] == no_cell) {
-      giants_.push_back(balls[i]);
+      oversized_.push_back(balls[i]);
     } else {
       places_[starts_[cells_[i] + 1]++] = {i, cells_[i]};
     }

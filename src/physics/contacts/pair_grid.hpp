@@ -42,7 +42,7 @@ class PairGrid {
   std::vector<std::uint32_t> cells_;
   std::vector<Ball> sorted_;
   std::vector<Place> places_;  ///< Of each sorted ball.
-  std::vector<Ball> giants_;
+  std::vector<Ball> oversized_;
   std::vector<std::vector<Pair>> found_;
   std::vector<Pair> pairs_;
 };

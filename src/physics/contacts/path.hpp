@@ -54,21 +54,21 @@ struct Path {
 };
 
 /// The last point of a path that is known to be clear.
-struct Breach {
+struct Entry {
   double fraction = 0;
   Vec3 position{0};
 };
 
 /// Follows a path until its gap falls below `floor`.
 template <class NearestContact>
-class BreachFinder {
+class EntryFinder {
  public:
-  /// nearest(position) gives the Contact there. With `resolution`, a breach is located to within that
+  /// nearest(position) gives the Contact there. With `resolution`, a entry is located to within that
   /// distance; without, it is only detected.
-  BreachFinder(const NearestContact& nearest, double floor, std::optional<double> resolution)
+  EntryFinder(const NearestContact& nearest, double floor, std::optional<double> resolution)
       : nearest_(nearest), floor_(floor), resolution_(resolution) {}
 
-  std::optional<Breach> search(const Path& path, double start = 0, double length = 1) {
+  std::optional<Entry> search(const Path& path, double start = 0, double length = 1) {
     const auto [first, second] = path.halves();
     const Contact contact = nearest_(second.points[0]);
     bool clear = true;
@@ -77,9 +77,9 @@ class BreachFinder {
     }
     if (clear) return std::nullopt;
     const bool known = resolution_ ? path.range() < *resolution_ : contact.gap < floor_;
-    // Out of patience, the safe answer is that it hit.
-    if (known || --patience_ <= 0) return Breach{start, path.points[0]};
-    if (const auto breach = search(first, start, length / 2)) return breach;
+    // A path that hugs a curved surface could be halved for ever. The safe answer is then that it hit.
+    if (known || --halvings_left_ <= 0) return Entry{start, path.points[0]};
+    if (const auto entry = search(first, start, length / 2)) return entry;
     return search(second, start + length / 2, length / 2);
   }
 
@@ -87,7 +87,7 @@ class BreachFinder {
   const NearestContact& nearest_;
   double floor_;
   std::optional<double> resolution_;
-  int patience_ = 500;
+  int halvings_left_ = 500;  ///< Locating one entry to rounding takes about 100.
 };
 
 }  // namespace phasebox::physics

@@ -22,8 +22,8 @@ double coupling(const Contact& i, const Contact& j) {
 
 /// The pushes that hold the chosen contacts shut, the rest being 0. Redundant contacts make A singular, so
 /// its diagonal is raised a little; refinement then takes that back out.
-Column hold_shut(const Matrix& a, const Column& b, const std::vector<int>& chosen) {
-  constexpr double raise = 1e-13;
+Column solve_active(const Matrix& a, const Column& b, const std::vector<int>& chosen) {
+  constexpr double raise = 1e-13;  // A few hundred roundings of the diagonal, which is 1.
   const auto count = static_cast<Eigen::Index>(chosen.size());
   Matrix part(count, count);
   Column target(count);
@@ -41,7 +41,7 @@ Column hold_shut(const Matrix& a, const Column& b, const std::vector<int>& chose
 
 /// An active-set method: hold shut every contact that would close, and let go of any that would have to pull.
 /// Each round lowers pᵀ(b + A p / 2), so no set comes up twice.
-Column push_only(const Matrix& a, const Column& b, Column p) {
+Column unilateral(const Matrix& a, const Column& b, Column p) {
   std::vector<int> chosen;
   for (int round = 0; round < 4 * most; ++round) {
     const Column rates = b + a.lazyProduct(p);
@@ -51,7 +51,7 @@ Column push_only(const Matrix& a, const Column& b, Column p) {
       if (p[i] == 0 ? rates[i] < -rounding : round == 0) chosen.push_back(i);
     }
     while (chosen != before && !chosen.empty()) {
-      const Column wanted = hold_shut(a, b, chosen);
+      const Column wanted = solve_active(a, b, chosen);
       const auto limit = [&](int i) { return wanted[i] > 0 ? 1 : p[i] == 0 ? 0 : p[i] / (p[i] - wanted[i]); };
       double fraction = 1;
       for (const int i : chosen) fraction = std::min(fraction, limit(i));
@@ -74,7 +74,7 @@ Column push_only(const Matrix& a, const Column& b, Column p) {
 // sine of the angle between a contact and those kept before it. Walls come last in an island, and are looked
 // at first.
 std::vector<Contact> take_redundant(std::vector<Contact>& contacts) {
-  constexpr double least_pivot = 1e-4;
+  constexpr double least_pivot = 1e-4;  // About half a degree.
   std::vector<Contact> redundant;
   std::vector<Contact> kept;
   Matrix lower(contacts.size(), contacts.size());
@@ -100,7 +100,7 @@ std::vector<Contact> take_redundant(std::vector<Contact>& contacts) {
 }
 
 void PushSolver::solve_exactly(std::span<const Contact> contacts, Kind kind) {
-  if (kind == Kind::push_only && std::ranges::min(rates_) >= 0) {
+  if (kind == Kind::unilateral && std::ranges::min(rates_) >= 0) {
     std::ranges::fill(pushes_, 0.0);
     return;
   }
@@ -118,13 +118,13 @@ void PushSolver::solve_exactly(std::span<const Contact> contacts, Kind kind) {
     guess[i] = pushes_[i] / scale[i];
     for (int j = 0; j <= i; ++j) a(i, j) = a(j, i) = scale[i] * scale[j] * coupling(contacts[i], contacts[j]);
   }
-  const Column p = kind == Kind::hold ? hold_shut(a, b, all) : push_only(a, b, guess);
+  const Column p = kind == Kind::bilateral ? solve_active(a, b, all) : unilateral(a, b, guess);
   for (int i = 0; i < count; ++i) pushes_[i] = scale[i] * p[i];
 }
 
 /// Projected Gauss-Seidel: put each contact right in turn, over and over.
 void PushSolver::relax(std::span<const Contact> contacts, Kind kind) {
-  constexpr int sweeps = 60;
+  constexpr int sweeps = 60;  // A sweep carries a load past about one more contact.
   std::uint32_t last = 0;
   for (const Contact& contact : contacts) {
     last = std::max({last, contact.particle, contact.is_pair() ? contact.other : 0});
@@ -144,7 +144,7 @@ void PushSolver::relax(std::span<const Contact> contacts, Kind kind) {
       const Vec3 change =
           changes_[contact.particle] - (contact.is_pair() ? changes_[contact.other] : Vec3(0));
       double more = -(rates_[i] + glm::dot(contact.normal, change)) / contact.response();
-      if (kind == Kind::push_only) more = std::max(more, -pushes_[i]);
+      if (kind == Kind::unilateral) more = std::max(more, -pushes_[i]);
       pushes_[i] += more;
       add_push(contact, more);
       largest = std::max(largest, std::abs(more) * contact.response());

@@ -1,8 +1,9 @@
 #pragma once
 
-// How hard each of several contacts must push. Impulses, resting forces and the removal of overlaps all ask
-// it: contact i would close at the rate b[i], and pushes p change the rates to b + A p, where A[i][j] is the
-// effect on contact i of a unit push at contact j. A contact can only push, and only while it is closed:
+// The linear complementarity problem of contact: how hard each must push. Impulses, resting forces and the
+// removal of overlaps all ask it: contact i would close at the rate b[i], and pushes p change the rates to b
+// + A p, where A[i][j] is the effect on contact i of a unit push at contact j. A contact can only push, and
+// only while it is closed:
 //
 //   p >= 0,   b + A p >= 0,   and for each contact one of the two is 0.
 
@@ -13,18 +14,20 @@
 
 namespace phasebox::physics {
 
-/// Takes out the contacts that, or very nearly, forbid no motion which the others allow. With them, asking
-/// all to stay shut may have no answer. For up to PushSolver::most_exact contacts.
+/// Takes out the redundant contacts: those that only repeat what the others forbid, like the fourth leg of
+/// a table. With them, the equations for keeping all closed may have no solution. For up to
+/// PushSolver::most_exact contacts.
 std::vector<Contact> take_redundant(std::vector<Contact>& contacts);
 
 class PushSolver {
  public:
-  /// Up to this many contacts are solved exactly, whatever the masses. A crowd is solved by relaxation.
+  /// Up to this many contacts are solved exactly, whatever the masses. The cost grows as the cube of their
+  /// number, so more are solved by projected Gauss-Seidel.
   static constexpr std::size_t most_exact = 64;
 
   enum class Kind {
-    push_only,
-    hold,  ///< b + A p = 0, pulling if need be.
+    unilateral,  ///< The problem above.
+    bilateral,   ///< b + A p = 0, pulling if need be.
   };
 
   /// rate(contact) gives b. The result is valid until the next call. `from_forces` starts from each contact's
@@ -39,7 +42,7 @@ class PushSolver {
       pushes_.push_back(from_forces && contacts.size() > 1 ? contact.force : 0);
     }
     if (contacts.size() == 1) {
-      if (kind == Kind::hold || rates_[0] < 0) pushes_[0] = -rates_[0] / contacts[0].response();
+      if (kind == Kind::bilateral || rates_[0] < 0) pushes_[0] = -rates_[0] / contacts[0].response();
     } else if (contacts.size() > most_exact) {
       relax(contacts, kind);
     } else if (!contacts.empty()) {

@@ -25,45 +25,45 @@ Vec3 mean_sliding_direction(const Vec3& v, const Vec3& drive, double limit, doub
 
 Cluster RestChooser::choose(Island island, ConstPoints v, ConstPoints a, double h) {
   closed_.clear();
-  const bool crowd = island.size() > PushSolver::most_exact;
+  const bool large = island.size() > PushSolver::most_exact;
   for (const Contact& contact : island) {
-    // Relaxation leaves a crowd's contacts only nearly still.
-    const double still = (crowd ? 1 : 1e-3) * contact.rest_speed +
+    // Gauss-Seidel leaves the contacts of a large island only nearly still.
+    const double still = (large ? 1 : 1e-3) * contact.rest_speed +
                          1e-9 * (glm::length(v[contact.particle]) + h * glm::length(a[contact.particle]));
     if (contact.along_normal(v) <= still) closed_.push_back(contact);
   }
   list_particles(closed_, particles_);
   loads_.resize(3 * a.size());
-  find_footings();
+  find_rough_contacts();
   solve_forces(v, a, h);
-  if (!footings_.empty()) settle_friction(v, a, h);
+  if (!rough_.empty()) settle_friction(v, a, h);
 
   Cluster cluster;
   for (const Contact& contact : closed_) {
     const Contact movable = with_stuck_immovable(contact);
     if (contact.force <= 0 || movable.response() == 0) continue;
     cluster.contacts.push_back(movable);
-    cluster.rubs = cluster.rubs || contact.rub != Vec3(0);
+    cluster.rubs = cluster.rubs || contact.friction_per_force != Vec3(0);
   }
   list_particles(cluster.contacts, cluster.particles);
   if (cluster.small() && cluster.contacts.size() > 1) cluster.redundant = take_redundant(cluster.contacts);
-  for (const Footing& footing : footings_) {
-    if (!footing.stuck) continue;
-    cluster.stuck.push_back({footing.particle, -v[footing.particle] / h});
-    cluster.particles.push_back(footing.particle);
-    cluster.rubs = cluster.rubs || v[footing.particle] != Vec3(0);
+  for (const RoughContacts& rough : rough_) {
+    if (!rough.stuck) continue;
+    cluster.stuck.push_back({rough.particle, -v[rough.particle] / h});
+    cluster.particles.push_back(rough.particle);
+    cluster.rubs = cluster.rubs || v[rough.particle] != Vec3(0);
   }
   return cluster;
 }
 
 /// An island lists its wall contacts last, particle by particle.
-void RestChooser::find_footings() {
-  footings_.clear();
+void RestChooser::find_rough_contacts() {
+  rough_.clear();
   for (auto first = std::ranges::find_if_not(closed_, &Contact::is_pair); first != closed_.end();) {
     const auto end = std::find_if(
         first, closed_.end(), [&](const Contact& contact) { return contact.particle != first->particle; });
     if (std::any_of(first, end, [](const Contact& contact) { return contact.friction > 0; })) {
-      footings_.push_back({{first, end}, first->particle});
+      rough_.push_back({{first, end}, first->particle});
     }
     first = end;
   }
@@ -71,8 +71,8 @@ void RestChooser::find_footings() {
 
 Contact RestChooser::with_stuck_immovable(Contact contact) const {
   const auto is_stuck = [&](std::uint32_t particle) {
-    const auto found = std::ranges::lower_bound(footings_, particle, {}, &Footing::particle);
-    return found != footings_.end() && found->particle == particle && found->stuck;
+    const auto found = std::ranges::lower_bound(rough_, particle, {}, &RoughContacts::particle);
+    return found != rough_.end() && found->particle == particle && found->stuck;
   };
   if (is_stuck(contact.particle)) contact.inverse_mass = 0;
   if (contact.is_pair() && is_stuck(contact.other)) contact.other_inverse_mass = 0;
@@ -93,15 +93,15 @@ void RestChooser::solve_forces(ConstPoints v, ConstPoints a, double h) {
   start_loads(a);
   movable_.clear();
   for (const Contact& contact : closed_) {
-    loads.add(contact.particle, contact.force * contact.inverse_mass * contact.rub);
+    loads.add(contact.particle, contact.force * contact.inverse_mass * contact.friction_per_force);
     if (const Contact movable = with_stuck_immovable(contact); movable.response() > 0)
       movable_.push_back(movable);
   }
-  for (const Footing& footing : footings_) {
-    if (footing.stuck) loads.set(footing.particle, -v[footing.particle] / h);
+  for (const RoughContacts& rough : rough_) {
+    if (rough.stuck) loads.set(rough.particle, -v[rough.particle] / h);
   }
   const auto forces = solver_.solve(
-      movable_, Kind::push_only, [&](const Contact& c) { return c.along_normal(loads) + c.bending(v); },
+      movable_, Kind::unilateral, [&](const Contact& c) { return c.along_normal(loads) + c.centripetal(v); },
       true);
   std::size_t next = 0;
   for (Contact& contact : closed_) {
@@ -112,50 +112,53 @@ void RestChooser::solve_forces(ConstPoints v, ConstPoints a, double h) {
 /// Supposes that every slow particle sticks, then lets go of those whose load is more than friction can hold.
 void RestChooser::settle_friction(ConstPoints v, ConstPoints a, double h) {
   const bool alone = !closed_.front().is_pair();
-  for (Footing& footing : footings_) {
-    double most_slowing = glm::length(a[footing.particle]);
-    for (const Contact& wall : footing.walls) most_slowing += wall.friction * wall.force * wall.inverse_mass;
-    footing.stuck = glm::length(v[footing.particle]) <= h * most_slowing;
+  for (RoughContacts& rough : rough_) {
+    double most_slowing = glm::length(a[rough.particle]);
+    for (const Contact& wall : rough.walls) most_slowing += wall.friction * wall.force * wall.inverse_mass;
+    rough.stuck = glm::length(v[rough.particle]) <= h * most_slowing;
   }
   if (alone) {
-    weigh_footings(v, a, h);
+    decide_all(v, a, h);
     return;
   }
 
   // Friction depends on the normal forces and they on it, so each is found from the other until they agree.
-  // A crowd's forces are rough in any case.
-  const bool crowd = closed_.size() > PushSolver::most_exact;
-  const int most_rounds = crowd ? 8 : 24;
+  // A large island's forces are approximate in any case, so it gets fewer rounds.
+  const bool large = closed_.size() > PushSolver::most_exact;
+  const int most_rounds = large ? 8 : 24;
   solve_forces(v, a, h);
   for (int round = 0; round < most_rounds; ++round) {
     last_forces_.clear();
     for (const Contact& contact : closed_) last_forces_.push_back(contact.force);
-    const bool let_go = weigh_footings(v, a, h);
-    // Holding particles that cannot all be held took absurd forces, which must not live on as friction.
-    if (let_go && !crowd) forget_forces();
+    const bool let_go = decide_all(v, a, h);
+    // Supposing that a particle sticks when it cannot gives huge normal forces. They must not become
+    // friction.
+    if (let_go && !large) forget_forces();
     solve_forces(v, a, h);
-    if (!let_go && (crowd ? round > 0 : forces_have_settled())) return;
+    if (!let_go && (large ? round > 0 : forces_have_settled())) return;
   }
-  if (crowd) return;
-  // Friction is wedging the pile ever tighter. That of the plain weight will have to do.
+  if (large) return;
+  // The rounds did not agree: more friction gives more normal force, and so more friction. Use the friction
+  // that goes with the frictionless normal forces.
   forget_forces();
-  for (Footing& footing : footings_) footing.stuck = false;
+  for (RoughContacts& rough : rough_) rough.stuck = false;
   solve_forces(v, a, h);
-  weigh_footings(v, a, h);
+  decide_all(v, a, h);
   solve_forces(v, a, h);
 }
 
-/// Decides each footing under the present forces of the pairs. True if one that was stuck lets go.
-bool RestChooser::weigh_footings(ConstPoints v, ConstPoints a, double h) {
+/// Decides whether each particle sticks, under the present forces of the pairs. True if one that was stuck
+/// lets go.
+bool RestChooser::decide_all(ConstPoints v, ConstPoints a, double h) {
   start_loads(a);
   for (const Contact& contact : closed_) {
     if (contact.is_pair()) contact.push(contact.force, Points(loads_));
   }
   bool let_go = false;
-  for (Footing& footing : footings_) {
-    const bool was_stuck = footing.stuck;
-    decide(footing, Points(loads_)[footing.particle], v, h);
-    let_go = let_go || was_stuck != footing.stuck;
+  for (RoughContacts& rough : rough_) {
+    const bool was_stuck = rough.stuck;
+    decide(rough, Points(loads_)[rough.particle], v, h);
+    let_go = let_go || was_stuck != rough.stuck;
   }
   return let_go;
 }
@@ -172,25 +175,25 @@ bool RestChooser::forces_have_settled() const {
 }
 
 /// `load` is the particle's acceleration from everything but its walls.
-void RestChooser::decide(Footing& footing, const Vec3& load, ConstPoints v, double h) {
-  const auto forces = solver_.solve(footing.walls, Kind::push_only, [&](const Contact& wall) {
-    return glm::dot(wall.normal, load) + wall.bending(v);
+void RestChooser::decide(RoughContacts& rough, const Vec3& load, ConstPoints v, double h) {
+  const auto forces = solver_.solve(rough.walls, Kind::unilateral, [&](const Contact& wall) {
+    return glm::dot(wall.normal, load) + wall.centripetal(v);
   });
   Vec3 drive = load;
   double limit = 0;
-  for (std::size_t i = 0; i < footing.walls.size(); ++i) {
-    Contact& wall = footing.walls[i];
+  for (std::size_t i = 0; i < rough.walls.size(); ++i) {
+    Contact& wall = rough.walls[i];
     wall.force = forces[i];
     drive += wall.force * wall.inverse_mass * wall.normal;
     limit += wall.friction * wall.force * wall.inverse_mass;
   }
-  const Vec3 velocity = v[footing.particle];
+  const Vec3 velocity = v[rough.particle];
   const double most = limit * (1 + 1e-12);
-  footing.stuck =
-      footing.stuck && limit > 0 && glm::length(drive) <= most && glm::length(drive + velocity / h) <= most;
-  const bool slides = !footing.stuck && limit > 0;
+  rough.stuck =
+      rough.stuck && limit > 0 && glm::length(drive) <= most && glm::length(drive + velocity / h) <= most;
+  const bool slides = !rough.stuck && limit > 0;
   const Vec3 direction = slides ? mean_sliding_direction(velocity, drive, limit, h) : Vec3(0);
-  for (Contact& wall : footing.walls) wall.rub = -wall.friction * direction;
+  for (Contact& wall : rough.walls) wall.friction_per_force = -wall.friction * direction;
 }
 
 }  // namespace phasebox::physics

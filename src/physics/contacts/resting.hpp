@@ -16,26 +16,26 @@ class RestChooser {
 
  private:
   /// One particle's contacts with walls, at least one of them rough.
-  struct Footing {
+  struct RoughContacts {
     std::span<Contact> walls;
     std::uint32_t particle = 0;
     bool stuck = false;
   };
 
-  void find_footings();
+  void find_rough_contacts();
   void settle_friction(ConstPoints v, ConstPoints a, double h);
   void solve_forces(ConstPoints v, ConstPoints a, double h);
-  bool weigh_footings(ConstPoints v, ConstPoints a, double h);
+  bool decide_all(ConstPoints v, ConstPoints a, double h);
   void forget_forces();
   bool forces_have_settled() const;
-  void decide(Footing& footing, const Vec3& load, ConstPoints v, double h);
+  void decide(RoughContacts& rough, const Vec3& load, ConstPoints v, double h);
   void start_loads(ConstPoints a);
   Contact with_stuck_immovable(Contact contact) const;
 
   PushSolver solver_;
   std::vector<Contact> closed_;
   std::vector<Contact> movable_;
-  std::vector<Footing> footings_;
+  std::vector<RoughContacts> rough_;
   std::vector<std::uint32_t> particles_;
   std::vector<double> last_forces_;
   ode::Vector loads_;

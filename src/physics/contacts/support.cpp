@@ -7,20 +7,21 @@ namespace {
 
 using Kind = PushSolver::Kind;
 
-void rub(const Contact& contact, double force, Points a) {
-  const Vec3 along = contact.rub - glm::dot(contact.rub, contact.normal) * contact.normal;
+void add_friction(const Contact& contact, double force, Points a) {
+  const Vec3 along =
+      contact.friction_per_force - glm::dot(contact.friction_per_force, contact.normal) * contact.normal;
   a.add(contact.particle, force * contact.inverse_mass * along);
 }
 
 void press(const Contact& contact, double force, Points a) {
   contact.push(force, a);
-  rub(contact, force, a);
+  add_friction(contact, force, a);
 }
 
 }  // namespace
 
 bool Cluster::curved() const {
-  return followed() && std::ranges::any_of(contacts, [](const Contact& contact) {
+  return solved_in_step() && std::ranges::any_of(contacts, [](const Contact& contact) {
            return contact.shape != Contact::Shape::face;
          });
 }
@@ -37,13 +38,14 @@ bool Support::freeze_curved() {
 
 bool Support::acts_like(const Support& other) const {
   const auto same_contact = [](const Contact& a, const Contact& b) {
-    return a.key() == b.key() && a.shape == b.shape && glm::distance(a.rub, b.rub) < 1e-12;
+    return a.key() == b.key() && a.shape == b.shape &&
+           glm::distance(a.friction_per_force, b.friction_per_force) < 1e-12;
   };
   const auto same_stuck = [](const Stuck& a, const Stuck& b) {
     return a.particle == b.particle && a.braking == b.braking;
   };
   return std::ranges::equal(clusters, other.clusters, [&](const Cluster& a, const Cluster& b) {
-    return a.followed() && b.followed() && a.redundant.empty() && b.redundant.empty() &&
+    return a.solved_in_step() && b.solved_in_step() && a.redundant.empty() && b.redundant.empty() &&
            std::ranges::equal(a.contacts, b.contacts, same_contact) &&
            std::ranges::equal(a.stuck, b.stuck, same_stuck);
   });
@@ -57,19 +59,19 @@ void SupportForces::measure(const Cluster& cluster, ConstPoints x) {
 void SupportForces::apply(const Cluster& cluster, Kind kind, ConstPoints x, ConstPoints v, Points a) {
   for (const Stuck& stuck : cluster.stuck) a.set(stuck.particle, stuck.braking);
   for (const Contact& contact : cluster.redundant) press(contact, contact.force, a);
-  if (!cluster.followed()) {
+  if (!cluster.solved_in_step()) {
     for (const Contact& contact : cluster.contacts) press(contact, contact.force, a);
     return;
   }
   measure(cluster, x);
   // Friction follows the normal forces, and changes them in turn where it acts through a pair.
   const int passes = cluster.rubs && measured_.size() > 1 ? 2 : 1;
-  for (const Contact& contact : measured_) rub(contact, contact.force, a);
+  for (const Contact& contact : measured_) add_friction(contact, contact.force, a);
   for (int pass = 0; pass < passes; ++pass) {
     const auto forces = solver_.solve(
-        measured_, kind, [&](const Contact& c) { return c.along_normal(a) + c.bending(v); }, true);
+        measured_, kind, [&](const Contact& c) { return c.along_normal(a) + c.centripetal(v); }, true);
     for (std::size_t i = 0; i < measured_.size(); ++i) {
-      rub(measured_[i], forces[i] - measured_[i].force, a);
+      add_friction(measured_[i], forces[i] - measured_[i].force, a);
       measured_[i].force = forces[i];
     }
   }
@@ -87,9 +89,10 @@ double SupportForces::apply(const Support& support, ConstPoints x, ConstPoints v
       return sum;
     };
     const double before = cluster.rubs ? power() : 0;
-    // Holding a contact shut through the step keeps f smooth. But balls held together make a linkage, which
-    // would fling them about as it passed through dead centre.
-    apply(cluster, cluster.contacts.size() > 1 && cluster.curved() ? Kind::push_only : Kind::hold, x, v, a);
+    // Holding a contact shut through the step keeps f smooth. But several balls held together are a
+    // linkage, whose forces grow without bound as it straightens, so those may only push.
+    apply(cluster, cluster.contacts.size() > 1 && cluster.curved() ? Kind::unilateral : Kind::bilateral, x, v,
+          a);
     if (cluster.rubs) dissipation += before - power();
   }
   return dissipation;
@@ -104,10 +107,11 @@ void SupportForces::project(const Support& support, double h, Points x, Points v
     for (int pass = 0; pass < (cluster.curved() || cluster.frozen ? 2 : 1); ++pass) {
       measure(cluster, x);
       for (std::size_t i = 0; i < measured_.size(); ++i) measured_[i].gap -= cluster.contacts[i].gap;
-      solver_.apply(measured_, Kind::hold, [](const Contact& drifted) { return drifted.gap; }, x);
+      solver_.apply(measured_, Kind::bilateral, [](const Contact& drifted) { return drifted.gap; }, x);
     }
     measure(cluster, x);
-    solver_.apply(measured_, Kind::hold, [&](const Contact& contact) { return contact.along_normal(v); }, v);
+    solver_.apply(
+        measured_, Kind::bilateral, [&](const Contact& contact) { return contact.along_normal(v); }, v);
   }
 }
 

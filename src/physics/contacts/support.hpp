@@ -19,8 +19,9 @@ struct Stuck {
 
 /// Particles that lean on each other or on walls.
 struct Cluster {
-  /// With more contacts than this, the forces found between steps are kept constant through the step.
-  static constexpr std::size_t most_followed = 12;
+  /// Up to this many contacts are solved again at every evaluation of f. That would be too slow for more, so
+  /// their forces are found between steps and kept constant through the step.
+  static constexpr std::size_t most_solved_in_step = 12;
 
   std::vector<std::uint32_t> particles;
   std::vector<Contact> contacts;   ///< To these, a stuck particle is immovable.
@@ -30,8 +31,8 @@ struct Cluster {
 
   bool frozen = false;  ///< Its forces are kept constant although it is small.
 
-  bool small() const { return contacts.size() <= most_followed; }
-  bool followed() const { return small() && !frozen; }
+  bool small() const { return contacts.size() <= most_solved_in_step; }
+  bool solved_in_step() const { return small() && !frozen; }
   bool curved() const;
 };
 

@@ -56,7 +56,7 @@ void SupportForces::apply_to_jacobian(const Support& support, ConstPoints x, Con
   ode::Jacobian curvature;
 
   for (const Cluster& cluster : support.clusters) {
-    if (!cluster.followed()) {
+    if (!cluster.solved_in_step()) {
       for (const Stuck& stuck : cluster.stuck) shares[stuck.particle] = {{stuck.particle, Mat3(0)}};
       continue;
     }
@@ -69,7 +69,7 @@ void SupportForces::apply_to_jacobian(const Support& support, ConstPoints x, Con
         for (const double side : {-1.0, 1.0}) {
           value = middle + side * step;
           for (const std::uint32_t i : cluster.particles) a.set(i, free[i]);
-          apply(cluster, PushSolver::Kind::hold, varied_x, varied_v, a);
+          apply(cluster, PushSolver::Kind::bilateral, varied_x, varied_v, a);
           for (std::size_t i = 0; i < result.size(); ++i) {
             result[i][axis] += side / (2 * step) * a[cluster.particles[i]];
           }

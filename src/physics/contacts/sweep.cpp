@@ -15,11 +15,11 @@ void Contacts::sweep(const ode::Vector& from, ode::Vector& to, double t, double 
   const Model& model = dynamics_.model();
   const ConstPoints x0 = positions(from);
   const ConstPoints x1 = positions(to);
-  const double swerve = h * std::max(ode::max_norm(split(from).v), ode::max_norm(split(std::as_const(to)).v));
+  const double detour = h * std::max(ode::max_norm(split(from).v), ode::max_norm(split(std::as_const(to)).v));
   for (std::uint32_t i = 0; i < model.size(); ++i) {
     // Most particles are nowhere near a wall, and a rough bound on the path shows it.
     const Vec3 d = x1[i] - x0[i];
-    const double range = std::abs(d.x) + std::abs(d.y) + std::abs(d.z) + swerve + geometry_.band();
+    const double range = std::abs(d.x) + std::abs(d.y) + std::abs(d.z) + detour + geometry_.threshold();
     if (!model.walls().any_near(x0[i], model.radius(i) + range) || !dynamics_.mobility().moves(i)) continue;
     const auto hit = geometry_.first_wall_hit(i, motion.path(i));
     if (!hit) continue;
@@ -29,7 +29,7 @@ void Contacts::sweep(const ode::Vector& from, ode::Vector& to, double t, double 
       }
       dynamics_.free_acceleration(positions(from), velocities(from), t, Points(accelerations_));
     }
-    // What held it up before the hit may not hold it after.
+    // The mean acceleration of a resting particle includes its contact forces, which may end with the bounce.
     const bool was_supported = std::ranges::count(supported, i) > 0;
     const Vec3 mean = (velocities(to)[i] - velocities(from)[i]) / h;
     sweep_particle({i, *hit, mean, was_supported ? Points(accelerations_)[i] : mean}, motion, to, t, out);
@@ -47,12 +47,12 @@ void Contacts::sweep_particle(Flight start, const Motion& motion, ode::Vector& t
   a.set(i, start.acceleration_before);
   out.disturbed = true;
 
-  // If it runs out of bounces, it waits at its last wall for the next step.
+  // A particle in a narrowing wedge can bounce without end. After this many it waits for the next step.
   constexpr int most_bounces = 5000;
   double left = motion.h;
   for (int bounce = 0; bounce < most_bounces; ++bounce) {
-    double flight = hit.breach.fraction * left;
-    x.set(i, hit.breach.position);
+    double flight = hit.entry.fraction * left;
+    x.set(i, hit.entry.position);
     v.add(i, flight * a[i]);
 
     // The search stops a hair inside the wall. Go back to the surface along the path, which costs no energy.
@@ -67,13 +67,13 @@ void Contacts::sweep_particle(Flight start, const Motion& motion, ode::Vector& t
     leave_walls(x, i);
 
     a.set(i, start.acceleration_after);
-    impacts_.weigh(own_walls_, v, a, geometry_.band(), 0);
+    impacts_.find_rest_speeds(own_walls_, v, a, geometry_.threshold(), 0);
     const std::size_t logged = out.impacts.size();
     impacts_.resolve(own_walls_, v, t + motion.h - left, out);
     if (out.impacts.size() > logged) out.impacts[logged].turn = x[i];
     std::erase_if(own_walls_, [&](const Contact& c) { return c.along_normal(v) > 1e-3 * c.rest_speed; });
     solver_.apply(
-        own_walls_, PushSolver::Kind::push_only, [&](const Contact& c) { return c.along_normal(a); }, a);
+        own_walls_, PushSolver::Kind::unilateral, [&](const Contact& c) { return c.along_normal(a); }, a);
 
     const Vec3 end_x = x[i] + left * v[i] + left * left / 2 * a[i];
     const Vec3 end_v = v[i] + left * a[i];

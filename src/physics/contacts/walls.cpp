@@ -17,8 +17,8 @@ Walls::Walls(const std::vector<scene::Wall>& walls) {
       leaves.push_back({{low.x, low.y, high.x, high.y}, i, 0});
     }
   }
-  if (!leaves.empty()) clearing_ = find_clearing(leaves);
-  plant(leaves);
+  if (!leaves.empty()) empty_box_ = find_empty_box(leaves);
+  build_tree(leaves);
 }
 
 Walls::Box Walls::bounds(std::span<const Node> leaves) {
@@ -31,7 +31,7 @@ Walls::Box Walls::bounds(std::span<const Node> leaves) {
 }
 
 /// Each wall in turn cuts it down to the largest part that lies to one side.
-Walls::Box Walls::find_clearing(std::span<const Node> leaves) {
+Walls::Box Walls::find_empty_box(std::span<const Node> leaves) {
   Box room = bounds(leaves);
   for (const Node& leaf : leaves) {
     if (!leaf.box.overlaps(room)) continue;
@@ -46,7 +46,7 @@ Walls::Box Walls::find_clearing(std::span<const Node> leaves) {
   return room;
 }
 
-void Walls::plant(std::span<Node> leaves) {
+void Walls::build_tree(std::span<Node> leaves) {
   constexpr std::size_t few = 6;
   if (leaves.size() <= few) {
     for (Node leaf : leaves) {
@@ -62,8 +62,8 @@ void Walls::plant(std::span<Node> leaves) {
   });
   const std::size_t self = tree_.size();
   tree_.push_back({all, Node::branch, 0});
-  plant(leaves.first(leaves.size() / 2));
-  plant(leaves.subspan(leaves.size() / 2));
+  build_tree(leaves.first(leaves.size() / 2));
+  build_tree(leaves.subspan(leaves.size() / 2));
   tree_[self].after = static_cast<std::uint32_t>(tree_.size());
 }
 

@@ -20,7 +20,7 @@ class Walls {
       if (glm::dot(half.normal, center - half.point) <= distance) visit(half.wall);
     }
     const Box box{center.x - distance, center.y - distance, center.x + distance, center.y + distance};
-    if (clearing_.holds(box)) return;
+    if (empty_box_.holds(box)) return;
     for (std::size_t i = 0; i < tree_.size();) {
       const Node& node = tree_[i];
       const bool overlaps = node.box.overlaps(box);
@@ -63,12 +63,12 @@ class Walls {
   };
 
   static Box bounds(std::span<const Node> leaves);
-  static Box find_clearing(std::span<const Node> leaves);
-  void plant(std::span<Node> leaves);
+  static Box find_empty_box(std::span<const Node> leaves);
+  void build_tree(std::span<Node> leaves);
 
   std::vector<HalfSpace> half_spaces_;
   std::vector<Node> tree_;
-  Box clearing_{};  ///< No segment enters it. In a room, most particles are here.
+  Box empty_box_{};  ///< No segment enters it. In a room, most particles are here.
 };
 
 }  // namespace phasebox::physics
