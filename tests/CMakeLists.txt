@@ -61,3 +61,5 @@ phasebox_test(ui phasebox_ui rapidcheck)
 phasebox_test(cli phasebox_cli nlohmann_json::nlohmann_json)
 target_compile_definitions(cli_tests PRIVATE PHASEBOX_PROGRAM="$<TARGET_FILE:phasebox>")
 add_dependencies(cli_tests phasebox)
+
+phasebox_test(released phasebox_cli nlohmann_json::nlohmann_json)
