@@ -12,7 +12,6 @@ vec2 corner_of(int vertex) { return vec2(vertex & 1, vertex >> 1) * 2.0 - 1.0; }
 // The share of a pixel that a shape covers, from the signed distance between its edge and the pixel's centre.
 float coverage(float outside) { return clamp(0.5 - outside / pixel, 0.0, 1.0); }
 
-// False for NaN too.
 bool drawable(vec2 place) { return all(lessThan(abs(place), vec2(1e7))); }
 
 const vec4 nowhere = vec4(2, 2, 2, 1);

@@ -1,12 +1,17 @@
-// A crowd's positions, three floats each, and the camera.
+// A crowd's positions, a texel each, and the camera.
 
-uniform samplerBuffer positions;
+uniform sampler2D positions;
 uniform mat4 to_screen;
 uniform vec4 crowd_color;
 
-vec3 position_of(int node) {
-  int i = 3 * node;
-  return vec3(texelFetch(positions, i).r, texelFetch(positions, i + 1).r, texelFetch(positions, i + 2).r);
+// Its w is 0 if the node is hidden.
+vec4 position_of(int node) {
+  int width = textureSize(positions, 0).x;
+  return texelFetch(positions, ivec2(node % width, node / width), 0);
 }
 
-vec2 project(vec3 position) { return (to_screen * vec4(position, 1)).xy; }
+// A hidden node, and one behind the viewer, get a place that is not drawable.
+vec2 project(vec4 position) {
+  vec4 seen = to_screen * position;
+  return seen.w > 0.05 ? clamp(seen.xy / seen.w, -1e8, 1e8) : vec2(1e8);
+}

@@ -7,9 +7,9 @@ uniform vec4 stretched;
 uniform vec4 squeezed;
 
 void main() {
-  vec3 from = position_of(nodes.x);
-  vec3 to = position_of(nodes.y);
-  float strain = rest_length > 0.0 ? distance(from, to) / rest_length - 1.0 : 0.0;
+  vec4 from = position_of(nodes.x);
+  vec4 to = position_of(nodes.y);
+  float strain = rest_length > 0.0 ? distance(from.xyz, to.xyz) / rest_length - 1.0 : 0.0;
   float tint = min(2.5 * abs(strain), 0.75);
   vec4 color = vec4(mix(crowd_color.rgb, strain > 0.0 ? stretched.rgb : squeezed.rgb, tint), crowd_color.a);
   vec2 a = project(from);

@@ -28,10 +28,11 @@ void attach(GLuint program, GLenum stage, std::initializer_list<std::string_view
 
 }  // namespace
 
-Program::Program(std::initializer_list<std::string_view> vertex, std::string_view fragment)
+Program::Program(std::initializer_list<std::string_view> vertex,
+                 std::initializer_list<std::string_view> fragment)
     : id_(glCreateProgram()) {
   attach(id_, GL_VERTEX_SHADER, vertex);
-  attach(id_, GL_FRAGMENT_SHADER, {fragment});
+  attach(id_, GL_FRAGMENT_SHADER, fragment);
   glLinkProgram(id_);
   GLint linked = GL_FALSE;
   glGetProgramiv(id_, GL_LINK_STATUS, &linked);
@@ -71,6 +72,27 @@ void Records::draw_quads(std::size_t count) const {
 void Records::draw_triangles(std::size_t corners) const {
   glBindVertexArray(array_.id());
   glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(corners));
+}
+
+void Records::draw_triangles(std::span<const std::uint32_t> corners) const {
+  glBindVertexArray(array_.id());
+  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices_.id());
+  glBufferData(GL_ELEMENT_ARRAY_BUFFER, static_cast<GLsizeiptr>(corners.size_bytes()), corners.data(),
+               GL_STREAM_DRAW);
+  glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(corners.size()), GL_UNSIGNED_INT, nullptr);
+}
+
+GLint integer_of(GLenum state) {
+  GLint value = 0;
+  glGetIntegerv(state, &value);
+  return value;
+}
+
+void sample_with(GLint filter) {
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 }
 
 }  // namespace phasebox::render

@@ -4,6 +4,7 @@
 
 #include <glad/glad.h>
 
+#include <cstdint>
 #include <initializer_list>
 #include <span>
 #include <string_view>
@@ -33,7 +34,7 @@ class Object {
 class Program {
  public:
   /// Each stage is common.glsl and then the named files. Throws std::runtime_error with the driver's log.
-  Program(std::initializer_list<std::string_view> vertex, std::string_view fragment);
+  Program(std::initializer_list<std::string_view> vertex, std::initializer_list<std::string_view> fragment);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
   ~Program() { glDeleteProgram(id_); }
@@ -65,10 +66,17 @@ class Records {
 
   void draw_quads(std::size_t count) const;
   void draw_triangles(std::size_t corners) const;
+  void draw_triangles(std::span<const std::uint32_t> corners) const;
 
  private:
   Object array_{glGenVertexArrays, glDeleteVertexArrays};
   Object buffer_{glGenBuffers, glDeleteBuffers};
+  Object indices_{glGenBuffers, glDeleteBuffers};
 };
+
+GLint integer_of(GLenum state);
+
+/// Sets how the bound texture is read: GL_NEAREST or GL_LINEAR, with no mipmaps and no wrapping.
+void sample_with(GLint filter);
 
 }  // namespace phasebox::render

@@ -74,9 +74,9 @@ struct Mesh {
 /// Many particles and springs, which the graphics card projects and tints itself.
 struct Crowd {
   std::shared_ptr<const Mesh> mesh;
-  std::span<const glm::vec3> positions;  ///< One a node; NaN hides it. They must outlive the drawing.
-  glm::mat4 to_screen{1};
-  float scale = 1;  ///< Points to a unit of length.
+  std::span<const glm::vec3> positions;  ///< One a node, hidden if not finite. They must outlive the drawing.
+  glm::mat4 to_screen{1};                ///< Its x and y are divided by its w.
+  float scale = 1;                       ///< Points to a unit of length.
   float least_radius = 1;
   float link_width = 1;
   Shape shape = Shape::disc;
@@ -86,8 +86,32 @@ struct Crowd {
   Color squeezed = 0;
 };
 
+/// Cloth and balls that hide one another. A place's z grows towards the viewer, in points too.
+struct Solids {
+  /// Lit from the viewer's upper left, or one soft grey patch wherever anything lies.
+  enum class Finish { lit, shadow };
+
+  struct Vertex {
+    glm::vec3 at;
+    glm::vec3 normal;  ///< Right, up and towards the viewer.
+    glm::vec2 weave;   ///< The cloth's checks change shade at each whole number.
+    Color color;
+  };
+  struct Ball {
+    glm::vec3 at;
+    float radius;
+    Color color;  ///< 0 is unseen, and only hides what is behind it.
+  };
+
+  Finish finish = Finish::lit;
+  float opacity = 1;
+  std::vector<Vertex> vertices;
+  std::vector<std::uint32_t> triangles;  ///< Three vertices each.
+  std::vector<Ball> balls;
+};
+
 /// Three corners make a triangle.
-using Layer = std::variant<std::vector<Stroke>, std::vector<Mark>, std::vector<Corner>, Crowd>;
+using Layer = std::variant<std::vector<Stroke>, std::vector<Mark>, std::vector<Corner>, Crowd, Solids>;
 
 struct Picture {
   Rect clip;

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "render/gl.hpp"
+#include "render/solid_pass.hpp"
 
 namespace phasebox::render {
 namespace {
@@ -35,12 +36,13 @@ struct LoadedMesh {
 
 struct Renderer::Device {
   Surface surface;
+  Rect clip;
 
-  Program stroke_program{{"stroke.glsl", "stroke.vert"}, "stroke.frag"};
-  Program mark_program{{"mark.glsl", "mark.vert"}, "mark.frag"};
-  Program fill_program{{"fill.vert"}, "fill.frag"};
-  Program node_program{{"crowd.glsl", "mark.glsl", "node.vert"}, "mark.frag"};
-  Program link_program{{"crowd.glsl", "stroke.glsl", "link.vert"}, "stroke.frag"};
+  Program stroke_program{{"stroke.glsl", "stroke.vert"}, {"stroke.frag"}};
+  Program mark_program{{"mark.glsl", "mark.vert"}, {"mark.frag"}};
+  Program fill_program{{"fill.vert"}, {"fill.frag"}};
+  Program node_program{{"crowd.glsl", "mark.glsl", "node.vert"}, {"mark.frag"}};
+  Program link_program{{"crowd.glsl", "stroke.glsl", "link.vert"}, {"stroke.frag"}};
 
   Records strokes{sizeof(Stroke),
                   {{4, GL_FLOAT, 0},
@@ -55,7 +57,10 @@ struct Renderer::Device {
                 true};
   Records corners{sizeof(Corner), {{2, GL_FLOAT, 0}, {4, GL_UNSIGNED_BYTE, offsetof(Corner, color)}}, false};
 
-  Object position_buffer{glGenBuffers, glDeleteBuffers};
+  SolidPass solid_pass;
+
+  std::size_t widest_texture = static_cast<std::size_t>(integer_of(GL_MAX_TEXTURE_SIZE));
+  std::vector<glm::vec4> texels;
   Object position_texture{glGenTextures, glDeleteTextures};
   std::list<LoadedMesh> meshes;
 
@@ -78,16 +83,27 @@ struct Renderer::Device {
     return meshes.emplace_back(mesh);
   }
 
-  void upload_positions(const Crowd& crowd) const {
-    const auto moving = static_cast<GLsizeiptr>(crowd.positions.size_bytes());
-    const auto anchored = static_cast<GLsizeiptr>(crowd.mesh->anchors.size() * sizeof(glm::vec3));
-    glBindBuffer(GL_TEXTURE_BUFFER, position_buffer.id());
-    glBufferData(GL_TEXTURE_BUFFER, moving + anchored, nullptr, GL_STREAM_DRAW);
-    glBufferSubData(GL_TEXTURE_BUFFER, 0, moving, crowd.positions.data());
-    if (anchored > 0) glBufferSubData(GL_TEXTURE_BUFFER, moving, anchored, crowd.mesh->anchors.data());
-    glBindTexture(GL_TEXTURE_BUFFER, position_texture.id());
-    glTexBuffer(GL_TEXTURE_BUFFER, GL_R32F, position_buffer.id());
+  /// A texel for each node and anchor, whose w is 0 if it is hidden: GLSL leaves a NaN's effect undefined.
+  /// The texture has rows, because OpenGL promises a texture buffer only 65,536 texels.
+  void upload_positions(const Crowd& crowd) {
+    constexpr float farthest = 1e18F;  // Its square is still a float.
+    texels.clear();
+    for (const auto points : {crowd.positions, std::span<const glm::vec3>(crowd.mesh->anchors)}) {
+      for (const glm::vec3 p : points) {
+        const bool shown = std::abs(p.x) + std::abs(p.y) + std::abs(p.z) < farthest;
+        texels.push_back(shown ? glm::vec4(p, 1) : glm::vec4(0));
+      }
+    }
+    const std::size_t width = std::clamp<std::size_t>(texels.size(), 1, widest_texture);
+    const std::size_t height = (texels.size() + width - 1) / width;
+    texels.resize(width * height, glm::vec4(0));
+    glBindTexture(GL_TEXTURE_2D, position_texture.id());
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, static_cast<GLsizei>(width), static_cast<GLsizei>(height), 0,
+                 GL_RGBA, GL_FLOAT, texels.data());
+    sample_with(GL_NEAREST);
   }
+
+  void draw(const Solids& layer) { solid_pass.draw(layer, clip, surface); }
 
   void draw(const std::vector<Stroke>& layer) const {
     use(stroke_program);
@@ -135,6 +151,7 @@ Renderer::~Renderer() = default;
 
 void Renderer::draw(const Picture& picture, const Surface& surface) {
   device_->surface = surface;
+  device_->clip = picture.clip;
   device_->meshes.remove_if([](const LoadedMesh& mesh) { return mesh.source.expired(); });
   const auto pixels = [&](float points) {
     return std::max(static_cast<GLint>(std::lround(points * surface.density)), 0);
@@ -161,8 +178,7 @@ void clear(Color color) {
 }
 
 std::vector<std::uint8_t> capture(int width, int height, const std::function<void()>& draw) {
-  GLint largest = 0;
-  glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &largest);
+  const GLint largest = integer_of(GL_MAX_RENDERBUFFER_SIZE);
   if (std::max(width, height) > largest || std::min(width, height) < 1) {
     throw std::runtime_error("this graphics card draws pictures from 1 to " + std::to_string(largest) +
                              " pixels across; choose another size");

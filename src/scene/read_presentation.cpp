@@ -43,6 +43,7 @@ void read_view(Table& table, const Names& names, const Scene& scene, View& view)
   view.yaw = table["yaw"].number().value_or(view.yaw);
   view.pitch = table["pitch"].number().value_or(view.pitch);
   view.layout = table["layout"].choice<Layout>(layout_words).value_or(view.layout);
+  view.cloth = table["cloth"].choice<ClothLook>(cloth_words).value_or(view.cloth);
   view.panel = table["panel"].choice<LabPanel>(panel_words).value_or(view.panel);
   if (table["plots"]) {
     std::vector<std::string> plots(builtin_plot_names.begin(), builtin_plot_names.end());
@@ -54,8 +55,10 @@ void read_view(Table& table, const Names& names, const Scene& scene, View& view)
   change(view.trail_seconds, table["trail_seconds"].number(Range::non_negative));
   change(view.pause_at, table["pause_at"].number(Range::non_negative));
 
-  constexpr std::array<std::pair<std::string_view, bool View::*>, 11> switches{
+  constexpr std::array<std::pair<std::string_view, bool View::*>, 13> switches{
       {{"orbit", &View::orbit},
+       {"perspective", &View::perspective},
+       {"shadows", &View::shadows},
        {"trails", &View::trails},
        {"step_dots", &View::step_dots},
        {"rejected", &View::rejected},

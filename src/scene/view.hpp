@@ -16,6 +16,9 @@ using Color = std::uint32_t;
 
 enum class Layout { overlay, split };
 
+/// A grid in a 3-D view: a surface coloured in one of three ways, or its bare springs.
+enum class ClothLook { lane, strain, speed, springs };
+
 /// What opens beside the scene: the step inspector, on the method or on the Taylor series, or the method
 /// editor.
 enum class LabPanel { none, step, taylor, method };
@@ -27,6 +30,9 @@ struct View {
   bool orbit = false;  ///< A 3-D camera, turned by yaw and pitch, in degrees.
   double yaw = 30;
   double pitch = 20;
+  bool perspective = true;
+  bool shadows = true;
+  ClothLook cloth = ClothLook::lane;
   Layout layout = Layout::overlay;
   std::vector<std::string> plots;  ///< Built-in plots or [[plot]]s by name, left to right.
   std::string focus;               ///< The particle that plots follow; by default the first that moves.

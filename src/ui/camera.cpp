@@ -68,27 +68,37 @@ Camera::Camera(const scene::View& view, render::Rect area)
   };
   const bool sized = view.width || view.height;
   scale_ = std::min(fitting(size.x, view.width), fitting(size.y, sized ? view.height : 4.0));
+  // The eye stands back this many times the picture's shorter side: depth shows, and little is distorted.
+  constexpr double eye_distance = 2.6;
+  if (view.orbit && view.perspective) convergence_ = scale_ / (eye_distance * std::min(size.x, size.y));
+}
+
+double Camera::remoteness(Vec3 point) const {
+  return convergence_ == 0 ? 1 : std::max(least_remoteness, 1 - convergence_ * nearness(point));
 }
 
 glm::dvec2 Camera::project(Vec3 point) const {
   const Vec3 offset = point - center_;
-  return glm::dvec2(area_.center()) + scale_ * glm::dvec2(glm::dot(offset, right_), -glm::dot(offset, up_));
+  return glm::dvec2(area_.center()) +
+         scale_at(point) * glm::dvec2(glm::dot(offset, right_), -glm::dot(offset, up_));
 }
 
 glm::vec2 Camera::to_screen(Vec3 point) const { return glm::clamp(project(point), -1e9, 1e9); }
 
 Vec3 Camera::to_world(glm::vec2 screen, Vec3 through) const {
-  const glm::dvec2 offset = glm::dvec2(screen - area_.center()) / scale_;
+  const glm::dvec2 offset = glm::dvec2(screen - area_.center()) / scale_at(through);
   const Vec3 out = glm::cross(right_, up_);
   return center_ + offset.x * right_ - offset.y * up_ + glm::dot(through - center_, out) * out;
 }
 
 glm::mat4 Camera::matrix() const {
-  glm::mat4 matrix(0);
-  for (int axis = 0; axis < 3; ++axis)
-    matrix[axis] = glm::vec4(scale_ * right_[axis], -scale_ * up_[axis], 0, 0);
-  matrix[3] = glm::vec4(project(Vec3{0}), 0, 1);
-  return matrix;
+  const Vec3 out = glm::cross(right_, up_);
+  const auto column = [&](Vec3 offset, double w) {
+    const glm::dvec2 across(glm::dot(offset, right_), -glm::dot(offset, up_));
+    w -= convergence_ * glm::dot(offset, out);
+    return glm::vec4(scale_ * across + w * glm::dvec2(area_.center()), 0, w);
+  };
+  return {column({1, 0, 0}, 0), column({0, 1, 0}, 0), column({0, 0, 1}, 0), column(-center_, 1)};
 }
 
 void pan(scene::View& view, const Camera& camera, glm::vec2 by) {
@@ -142,7 +152,7 @@ std::optional<std::uint32_t> pick_particle(const Camera& camera, const sim::Fram
   for (std::uint32_t i = 0; i < positions.size(); ++i) {
     const glm::dvec2 offset = camera.project(positions[i]) - glm::dvec2(screen);
     const double squared = glm::dot(offset, offset);
-    const double within = frame.shape->radii[i] * camera.scale() + reach;
+    const double within = frame.shape->radii[i] * camera.scale_at(positions[i]) + reach;
     if (squared < nearest && squared <= within * within) {
       nearest = squared;
       picked = i;

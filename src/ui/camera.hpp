@@ -1,7 +1,7 @@
 #pragma once
 
-// The mapping between a scene and a rectangle of the window. It is orthographic, in 3-D too, so that lengths
-// can be read off the picture.
+// The mapping between a scene and a rectangle of the window. A 3-D view has perspective, about the plane
+// through its centre: there the scale is what it would be without.
 
 #include <glm/ext/vector_double2.hpp>
 #include <optional>
@@ -21,8 +21,15 @@ class Camera {
   Vec3 right() const { return right_; }
   Vec3 up() const { return up_; }
 
-  /// Points of the window to a unit of the scene.
+  /// Points of the window to a unit of the scene, at the centre's depth or at a point's.
   double scale() const { return scale_; }
+  double scale_at(Vec3 point) const { return scale_ / remoteness(point); }
+
+  /// How far a point is in front of the centre, towards the viewer.
+  double nearness(Vec3 point) const { return glm::dot(point - center_, glm::cross(right_, up_)); }
+
+  /// False for a point that is behind the viewer, or nearly so.
+  bool faces(Vec3 point) const { return remoteness(point) > least_remoteness; }
 
   /// In doubles, as a lane that has blown up lies beyond any float.
   glm::dvec2 project(Vec3 point) const;
@@ -34,11 +41,17 @@ class Camera {
   glm::mat4 matrix() const;
 
  private:
+  static constexpr double least_remoteness = 0.05;
+
+  /// A point's depth from the eye, as a share of the centre's.
+  double remoteness(Vec3 point) const;
+
   render::Rect area_;
   Vec3 center_{0};
   Vec3 right_{1, 0, 0};
   Vec3 up_{0, 1, 0};
   double scale_ = 1;
+  double convergence_ = 0;  ///< One over the distance to the eye; 0 is no perspective.
 };
 
 /// Moves the picture with the mouse.

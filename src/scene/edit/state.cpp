@@ -25,6 +25,7 @@ class Differences {
   static Value spell(bool value) { return Value::boolean(value); }
   static Value spell(const Vec3& value) { return Value::vector(value); }
   static Value spell(const std::vector<std::string>& value) { return Value::texts(value); }
+  static Value spell(ClothLook look) { return Value::text(cloth_words.at(static_cast<std::size_t>(look))); }
   static Value spell(Layout value) { return Value::text(layout_words.at(static_cast<std::size_t>(value))); }
 
   static Value spell(ContactMode mode) {
@@ -75,6 +76,9 @@ void write_view(Draft& draft, const Path& table, const View& written, const View
   keys.note("orbit", written.orbit, view.orbit);
   keys.note("yaw", written.yaw, view.yaw);
   keys.note("pitch", written.pitch, view.pitch);
+  keys.note("perspective", written.perspective, view.perspective);
+  keys.note("shadows", written.shadows, view.shadows);
+  keys.note("cloth", written.cloth, view.cloth);
   keys.note("layout", written.layout, view.layout);
   keys.note("plots", written.plots, view.plots);
   keys.note("focus", written.focus, view.focus);
