@@ -9,7 +9,6 @@
 #include "base/file.hpp"
 #include "base/path.hpp"
 #include "sim/runner.hpp"
-#include "sim/sandbox.hpp"
 
 namespace phasebox::app {
 namespace {
@@ -39,7 +38,7 @@ void shot(const sim::Setup& setup, double until, const std::filesystem::path& ou
   base::AtomicFile file(base::to_utf8(out));
   Window window(setup, {.size = {width, height}, .hidden = true, .playing = false});
   window.settle();
-  window.workspace().runner().post([until](sim::Sandbox& sandbox) { sandbox.advance(until); });
+  window.workspace().run.runner().advance_to(until);
   window.settle();
   file.write(output::encode_png(window.picture()));
   file.commit();

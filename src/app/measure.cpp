@@ -5,7 +5,6 @@
 
 #include "app/window.hpp"
 #include "sim/runner.hpp"
-#include "sim/sandbox.hpp"
 
 namespace phasebox::app {
 namespace {
@@ -18,22 +17,20 @@ double seconds_of(const Work& work) {
 }
 
 double frame_cost(Window& window) {
-  sim::Runner& runner = window.workspace().runner();
+  sim::Runner& runner = window.workspace().run.runner();
   runner.step_forward(0);
-  double copying = 0;
-  runner.post([&copying](sim::Sandbox& sandbox) { copying = seconds_of([&] { return sandbox.frame(); }); });
   runner.wait();
-  return copying + seconds_of([&] { window.lay_out(); });
+  return runner.seconds_making_frame() + seconds_of([&] { window.lay_out(); });
 }
 
 double input_delay(Window& window) {
   ui::Workspace& workspace = window.workspace();
-  workspace.play(true);
-  workspace.runner().advance_by(1e9);
+  workspace.run.play(true);
+  workspace.run.runner().advance_by(1e9);
   std::this_thread::sleep_for(std::chrono::milliseconds(3));
   const double delay = seconds_of([&] {
     ImGui::GetIO().AddKeyEvent(ImGuiKey_Space, true);
-    for (int frame = 0; frame < 100 && workspace.playing(); ++frame) window.lay_out();
+    for (int frame = 0; frame < 100 && workspace.run.playing(); ++frame) window.lay_out();
   });
   ImGui::GetIO().AddKeyEvent(ImGuiKey_Space, false);
   window.lay_out();

@@ -21,7 +21,7 @@ using namespace std::chrono_literals;
 float design_scale(ImVec2 size, float display_scale, const ui::Workspace& ws) {
   const float proportion = std::min(size.x / 1600, size.y / 900);
   const float fitted = std::max(0.9F * display_scale, std::min(proportion, 0.25F + 0.75F * proportion));
-  return std::round(20 * fitted * ws.settings.text_scale * (ws.presenting ? 1.2F : 1)) / 20;
+  return std::round(20 * fitted * ws.settings.text_scale * (ws.viewer.presenting ? 1.2F : 1)) / 20;
 }
 
 }  // namespace
@@ -34,7 +34,7 @@ Window::Window(const sim::Setup& setup, const WindowOptions& options)
           setup, [this] { wake(); }, options.folder),
       shell_(workspace_),
       saved_(workspace_.settings) {
-  workspace_.play(options.playing);
+  workspace_.run.play(options.playing);
   if (options.hidden) return;
   ImGui_ImplSDL2_InitForOpenGL(handle(), platform_.gl());
   const glm::ivec2 remembered(saved_.window_width, saved_.window_height);
@@ -67,10 +67,10 @@ void Window::take(SDL_Event& event) {
   const bool key = event.type == SDL_KEYDOWN || event.type == SDL_KEYUP;
   if (key && event.key.keysym.sym == SDLK_PLUS) event.key.keysym.sym = SDLK_EQUALS;
   ImGui_ImplSDL2_ProcessEvent(&event);
-  if (event.type == SDL_QUIT) workspace_.after_typing = workspace_.close;
+  if (event.type == SDL_QUIT) workspace_.parts.after_typing = [this] { workspace_.files.close(); };
   if (event.type == SDL_DROPFILE || event.type == SDL_DROPTEXT) {
     const std::unique_ptr<char, void (*)(void*)> text(event.drop.file, SDL_free);
-    if (event.type == SDL_DROPFILE) workspace_.open(text.get());
+    if (event.type == SDL_DROPFILE) workspace_.files.open(text.get());
   }
 }
 
@@ -79,11 +79,11 @@ void Window::read_input() {
 }
 
 void Window::follow_workspace() {
-  const std::string& name = workspace_.scene().title;
+  const std::string& name = workspace_.run.scene().title;
   const std::string title =
-      (workspace_.unsaved ? "• " : "") + (name.empty() ? "" : name + " – ") + "Phasebox";
+      (workspace_.editor.document.dirty() ? "• " : "") + (name.empty() ? "" : name + " – ") + "Phasebox";
   if (std::exchange(title_, title) != title) SDL_SetWindowTitle(handle(), title.c_str());
-  if (std::exchange(fullscreen_, workspace_.fullscreen) != workspace_.fullscreen) {
+  if (std::exchange(fullscreen_, workspace_.settings.fullscreen) != workspace_.settings.fullscreen) {
     SDL_SetWindowFullscreen(handle(), fullscreen_ ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
   }
   ui::Settings& settings = workspace_.settings;
@@ -113,7 +113,7 @@ void Window::lay_out() {
       workspace_.settings.dark,
       design_scale(io.DisplaySize, options_.hidden ? 1 : platform_.display_scale(), workspace_));
   shell_.draw(was_playing_ ? seconds : 0);
-  was_playing_ = workspace_.playing();
+  was_playing_ = workspace_.run.playing();
   ImGui::Render();
   if (!options_.hidden) follow_workspace();
   if (!context_.settled()) frames_due_ = std::max(frames_due_, 2);
@@ -132,13 +132,14 @@ bool Window::turn() {
   std::this_thread::sleep_until(last_frame_ + (minimized ? 50ms : 12ms));
   // A tooltip is due some time after the mouse has come to rest.
   const bool lately_touched = Clock::now() - last_input_ < 900ms;
-  if (frames_due_ == 0 && !workspace_.playing()) SDL_WaitEventTimeout(nullptr, lately_touched ? 100 : 1000);
+  if (frames_due_ == 0 && !workspace_.run.playing())
+    SDL_WaitEventTimeout(nullptr, lately_touched ? 100 : 1000);
   read_input();
-  const bool changed = frames_due_ > 0 || workspace_.playing() || lately_touched;
+  const bool changed = frames_due_ > 0 || workspace_.run.playing() || lately_touched;
   frames_due_ = std::max(frames_due_ - 1, 0);
   lay_out();
   if (changed && !minimized) present();
-  return !workspace_.quit;
+  return !workspace_.files.closed();
 }
 
 void Window::settle() {
@@ -147,7 +148,7 @@ void Window::settle() {
     return !context_.settled() || std::any_of(conditions.begin(), conditions.end(), ui::holds);
   };
   for (int quiet_frames = 0; quiet_frames < 4;) {
-    workspace_.runner().wait();
+    workspace_.run.runner().wait();
     lay_out();
     quiet_frames = busy() ? 0 : quiet_frames + 1;
     if (quiet_frames == 0) std::this_thread::sleep_for(5ms);

@@ -10,6 +10,7 @@
 
 #include "integrators/method.hpp"
 #include "sim/command.hpp"
+#include "sim/lane_state.hpp"
 #include "sim/trace.hpp"
 
 namespace phasebox::sim {
@@ -71,6 +72,8 @@ struct Frame {
   std::vector<Mark> marks;
   std::optional<std::uint32_t> focus;  ///< None if the scene has no particle.
   std::optional<std::uint32_t> held;
+  std::vector<LaneState>
+      states;  ///< Each lane's exact state. A Runner adds them while its clock stands still.
 };
 
 }  // namespace phasebox::sim

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/sandbox.hpp"
+
 namespace phasebox::sim {
 namespace {
 
@@ -18,12 +20,24 @@ std::string kind_of(const Command& command) {
   return {};
 }
 
+Frame frame_with_states(Sandbox& sandbox) {
+  Frame frame = sandbox.frame();
+  for (std::size_t i = 0; i < sandbox.lane_count(); ++i) frame.states.push_back(sandbox.lane(i).state());
+  return frame;
+}
+
 }  // namespace
+
+Frame frame_at(Setup setup, double t, std::chrono::milliseconds patience) {
+  Sandbox sandbox(std::move(setup));
+  sandbox.advance(t, std::chrono::steady_clock::now() + patience);
+  return sandbox.frame();
+}
 
 Runner::Runner(Setup setup, std::function<void()> on_frame)
     : sandbox_(std::make_unique<Sandbox>(std::move(setup))),
       on_frame_(std::move(on_frame)),
-      frame_(std::make_shared<Frame>(sandbox_->frame())),
+      frame_(std::make_shared<Frame>(frame_with_states(*sandbox_))),
       worker_([this] { work(); }) {}
 
 Runner::~Runner() {
@@ -95,6 +109,20 @@ void Runner::go_to(double t) {
   if (sandbox_->seek(t, soon())) destination_.reset();
 }
 
+void Runner::advance_to(double t) {
+  post([this, t](Sandbox& /*sandbox*/) { destination_ = t; });
+}
+
+std::future<TrajectoryRows> Runner::next_rows(TrajectoryRows so_far, double until, LaneLabel label) {
+  const auto task = std::make_shared<std::packaged_task<TrajectoryRows(Sandbox&)>>(
+      [rows = std::move(so_far), until, label](Sandbox& sandbox) {
+        return rows_after(rows, sandbox, until, label, soon());
+      });
+  std::future<TrajectoryRows> answer = task->get_future();
+  post([task](Sandbox& sandbox) { (*task)(sandbox); });
+  return answer;
+}
+
 void Runner::seek(double t) {
   stop();
   enqueue({[this, t](Sandbox& /*sandbox*/) { go_to(t); }, "seek"});
@@ -122,8 +150,12 @@ void Runner::advance_by(double seconds) {
 }
 
 void Runner::stop() {
-  const std::scoped_lock lock(mutex_);
-  seconds_due_ = 0;
+  {
+    const std::scoped_lock lock(mutex_);
+    seconds_due_ = 0;
+    if (!jobs_.empty()) return;
+  }
+  post([](Sandbox& /*sandbox*/) {});  // For the sake of the frame that follows, which has the exact states.
 }
 
 void Runner::pause_at(std::optional<double> t) {
@@ -146,9 +178,33 @@ std::optional<std::string> Runner::take_error() {
   return std::exchange(error_, std::nullopt);
 }
 
+double Runner::seconds_making_frame() const {
+  const std::scoped_lock lock(mutex_);
+  return seconds_making_frame_;
+}
+
+bool Runner::idle() const { return !busy_ && jobs_.empty() && seconds_due_ == 0; }
+
 void Runner::wait() {
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [this] { return !busy_ && jobs_.empty() && seconds_due_ == 0; });
+  changed_.wait(lock, [this] { return idle(); });
+}
+
+bool Runner::wait_for(std::chrono::milliseconds patience) {
+  std::unique_lock lock(mutex_);
+  return changed_.wait_for(lock, patience, [this] { return idle(); });
+}
+
+void Runner::publish(bool at_rest) {
+  const auto began = std::chrono::steady_clock::now();
+  std::shared_ptr<const Frame> frame =
+      std::make_shared<Frame>(at_rest ? frame_with_states(*sandbox_) : sandbox_->frame());
+  {
+    const std::scoped_lock lock(mutex_);
+    seconds_making_frame_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+    frame_.swap(frame);
+  }
+  if (on_frame_) on_frame_();
 }
 
 void Runner::run_jobs(const std::deque<Job>& jobs) {
@@ -194,12 +250,7 @@ void Runner::work() {
     lock.unlock();
 
     run_jobs(jobs);
-    std::shared_ptr<const Frame> frame = std::make_shared<Frame>(sandbox_->frame());
-
-    lock.lock();
-    frame_.swap(frame);
-    lock.unlock();
-    if (on_frame_) on_frame_();
+    publish(seconds == 0 && !destination_);
     lock.lock();
     busy_ = destination_.has_value();
     changed_.notify_all();

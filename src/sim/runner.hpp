@@ -1,17 +1,25 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <functional>
+#include <future>
 #include <mutex>
 #include <thread>
 
-#include "sim/sandbox.hpp"
+#include "sim/frame.hpp"
+#include "sim/trajectory.hpp"
 
 namespace phasebox::sim {
 
+class Sandbox;
+
+/// A run at time `t`, or as far as it gets within `patience`. It is worked out on the calling thread.
+Frame frame_at(Setup setup, double t, std::chrono::milliseconds patience);
+
 /// A sandbox on a thread of its own, so that the window stays alive however slow a step is. Every call but
-/// wait() returns at once, and its effect shows in a later frame.
+/// the two waits returns at once, and its effect shows in a later frame.
 class Runner {
  public:
   /// `on_frame` is called on the worker thread after each new frame. Throws as Sandbox does.
@@ -32,6 +40,9 @@ class Runner {
   /// Forgets any advance still to be done.
   void stop();
 
+  /// Goes forward to `t`, however long that takes, and past the end of the timeline too.
+  void advance_to(double t);
+
   void seek(double t);
   void step_forward(std::size_t lane);
   void step_back(std::size_t lane);
@@ -45,11 +56,16 @@ class Runner {
   /// Why a load or a command was refused.
   std::optional<std::string> take_error();
 
-  /// Runs anything else on the worker, in turn.
-  void post(std::function<void(Sandbox&)> job);
+  /// Steps on towards `until` for a moment, and gives the CSV rows of those steps.
+  std::future<TrajectoryRows> next_rows(TrajectoryRows so_far, double until, LaneLabel label);
+
+  /// What it took to copy the latest frame out of the sandbox.
+  double seconds_making_frame() const;
 
   /// Returns when all that was asked is done and published.
   void wait();
+  /// False if it is not done by then.
+  bool wait_for(std::chrono::milliseconds patience);
 
  private:
   struct Job {
@@ -58,6 +74,9 @@ class Runner {
   };
 
   void enqueue(Job job);
+  void post(std::function<void(Sandbox&)> job);
+  bool idle() const;
+  void publish(bool at_rest);
   void work();
   void run_jobs(const std::deque<Job>& jobs);
   void play(double seconds, std::optional<double> pause_at, bool pause_at_events);
@@ -74,6 +93,7 @@ class Runner {
   std::condition_variable changed_;
   std::deque<Job> jobs_;
   double seconds_due_ = 0;
+  double seconds_making_frame_ = 0;
   std::optional<double> pause_at_;
   bool pause_at_events_ = false;
   bool paused_ = false;

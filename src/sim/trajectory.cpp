@@ -3,6 +3,7 @@
 #include "base/csv.hpp"
 #include "scene/particles.hpp"
 #include "sim/lane.hpp"
+#include "sim/sandbox.hpp"
 
 namespace phasebox::sim {
 
@@ -35,6 +36,26 @@ std::string trajectory_row(std::string_view label, Lane& lane) {
   }
   for (const double value : lane.state().variables) add({value});
   return row + '\n';
+}
+
+TrajectoryRows rows_after(TrajectoryRows rows, Sandbox& sandbox, double until, LaneLabel label,
+                          std::chrono::steady_clock::time_point deadline) {
+  while (!rows.last && std::chrono::steady_clock::now() < deadline) {
+    // With no time to spare, the sandbox stops at the end of the very next step.
+    if (rows.written_to >= 0) rows.last = sandbox.advance(until, Sandbox::Deadline::min());
+    // A scene that gained or lost a particle on the way needs other columns.
+    const std::string header = trajectory_header(sandbox.lane(0).model().scene());
+    if (header != rows.header) rows.text += rows.header = header;
+
+    const double now = sandbox.clock() * (1 + 1e-12);
+    for (std::size_t i = 0; i < sandbox.lane_count(); ++i) {
+      Lane& lane = sandbox.lane(i);
+      if (lane.state().t <= rows.written_to || lane.state().t > now) continue;
+      rows.text += trajectory_row(label(sandbox.setup().lanes[i], i), lane);
+    }
+    rows.written_to = now;
+  }
+  return rows;
 }
 
 }  // namespace phasebox::sim

@@ -2,6 +2,7 @@
 
 // A run as CSV: a row for each lane's start and for each of its accepted steps.
 
+#include <chrono>
 #include <string>
 
 #include "scene/scene.hpp"
@@ -9,6 +10,7 @@
 namespace phasebox::sim {
 
 class Lane;
+class Sandbox;
 
 /// The lane's label, or else its method's id.
 std::string label_of(const scene::Lane& settings);
@@ -18,5 +20,19 @@ std::string trajectory_header(const scene::Scene& scene);
 
 /// The lane as it is now. `dt` is the step that ended here, so it is 0 at the start.
 std::string trajectory_row(std::string_view label, Lane& lane);
+
+/// The rows of a stretch of a run, and where the next stretch takes over.
+struct TrajectoryRows {
+  std::string text;
+  std::string header;
+  double written_to = -1;
+  bool last = false;
+};
+
+using LaneLabel = std::string (*)(const scene::Lane& settings, std::size_t index);
+
+/// Steps on towards `until`, with all lanes in time's order, and adds their rows.
+TrajectoryRows rows_after(TrajectoryRows rows, Sandbox& sandbox, double until, LaneLabel label,
+                          std::chrono::steady_clock::time_point deadline);
 
 }  // namespace phasebox::sim

@@ -15,18 +15,18 @@ namespace {
 
 /// Adds actions to one group of one menu.
 struct Group {
-  Workspace& ws;
+  Parts& parts;
   Menu menu;
   int group;
 
   Action& add(std::string name, ImGuiKeyChord shortcut, std::string tooltip,
               std::function<void()> run) const {
-    return ws.parts.actions.emplace_back(Action{.name = std::move(name),
-                                                .menu = menu,
-                                                .group = group,
-                                                .shortcut = shortcut,
-                                                .tooltip = std::move(tooltip),
-                                                .run = std::move(run)});
+    return parts.actions.emplace_back(Action{.name = std::move(name),
+                                             .menu = menu,
+                                             .group = group,
+                                             .shortcut = shortcut,
+                                             .tooltip = std::move(tooltip),
+                                             .run = std::move(run)});
   }
 
   void toggle(std::string name, ImGuiKeyChord shortcut, std::string tooltip, bool& value) const {
@@ -36,115 +36,120 @@ struct Group {
   }
 };
 
-void install_transport(Workspace& ws) {
-  const Group clock{ws, Menu::run, 0};
-  clock.add("Play or pause", ImGuiKey_Space, "Stop or start the clock", [&ws] { ws.play(!ws.playing()); });
+void install_transport(Parts& parts, Run& run, Viewer& viewer, Playback& playback) {
+  const Group clock{parts, Menu::run, 0};
+  clock.add("Play or pause", ImGuiKey_Space, "Stop or start the clock", [&run] { run.play(!run.playing()); });
   clock
       .add("Step", ImGuiKey_RightArrow, "Pause, and go to the end of the selected lane's next step",
-           [&ws] {
-             ws.play(false);
-             ws.runner().step_forward(ws.selected_lane);
+           [&run] {
+             run.play(false);
+             run.runner().step_forward(run.selected_lane);
            })
       .repeats = true;
   clock
       .add("Step back", ImGuiKey_LeftArrow, "Pause, and go back one of the selected lane's steps",
-           [&ws] {
-             ws.play(false);
-             ws.runner().step_back(ws.selected_lane);
+           [&run] {
+             run.play(false);
+             run.runner().step_back(run.selected_lane);
            })
       .repeats = true;
   clock.add("Reset", ImGuiKey_R, "Start again from t = 0, with the sliders as they are now",
-            [&ws] { ws.runner().reset(); });
+            [&run] { run.runner().reset(); });
 
-  const Group compare{ws, Menu::run, 1};
+  const Group compare{parts, Menu::run, 1};
   compare.add("Run again, keep the old trace", ImGuiMod_Shift | ImGuiKey_R,
-              "Start again, and leave this run in the picture and the plots to compare with", [&ws] {
-                ws.before = ws.shared_frame();
-                ws.runner().reset();
-                ws.play(true);
+              "Start again, and leave this run in the picture and the plots to compare with", [&run] {
+                run.before = run.shared_frame();
+                run.runner().reset();
+                run.play(true);
               });
   compare
-      .add("Forget the old trace", 0, "Take the earlier run out of the picture", [&ws] { ws.before.reset(); })
-      .enabled = [&ws] { return ws.before != nullptr; };
+      .add("Forget the old trace", 0, "Take the earlier run out of the picture",
+           [&run] { run.before.reset(); })
+      .enabled = [&run] { return run.before != nullptr; };
 
-  const Group pace{ws, Menu::run, 2};
-  const auto speed = [&ws](double factor) { ws.view.speed = std::clamp(ws.view.speed * factor, 1e-4, 1e4); };
+  const Group pace{parts, Menu::run, 2};
+  const auto speed = [&viewer](double factor) {
+    viewer.view.speed = std::clamp(viewer.view.speed * factor, 1e-4, 1e4);
+  };
   pace.add("Slower", ImGuiKey_Comma, "Run the clock half as fast", [speed] { speed(0.5); });
   pace.add("Faster", ImGuiKey_Period, "Run the clock twice as fast", [speed] { speed(2); });
   pace.toggle("Slow motion of rejected trials", 0, "Hold the clock and show each rejected trial in turn",
-              ws.slow_motion);
+              playback.slow_motion);
   pace.toggle("Pause at events", 0, "Stop the clock when a caution is crossed or something hits",
-              ws.pause_at_events);
+              playback.pause_at_events);
 }
 
-void install_lane_actions(Workspace& ws) {
-  const Group step{ws, Menu::run, 3};
-  const auto scale_dt = [&ws](double factor) {
-    ws.send(sim::SetStep{ws.selected_lane, ws.lane().settings.dt * factor});
+void install_lane_actions(Parts& parts, Run& run, Viewer& viewer) {
+  const Group step{parts, Menu::run, 3};
+  const auto scale_dt = [&run](double factor) {
+    run.send(sim::SetStep{run.selected_lane, run.lane().settings.dt * factor});
   };
   step.add("Halve dt", ImGuiKey_LeftBracket, "Halve every lane's step", [scale_dt] { scale_dt(0.5); });
   step.add("Double dt", ImGuiKey_RightBracket, "Double every lane's step", [scale_dt] { scale_dt(2); });
   step.add("Equal cost", 0, "Scale each lane's step so that all evaluate the forces equally often",
-           [&ws] { ws.send(sim::SetEqualCost{!ws.frame().setup.equal_cost}); })
-      .checked = [&ws] { return ws.frame().setup.equal_cost; };
+           [&run] { run.send(sim::SetEqualCost{!run.frame().setup.equal_cost}); })
+      .checked = [&run] { return run.frame().setup.equal_cost; };
 
-  const Group lanes{ws, Menu::run, 4};
-  lanes.add("Add a method", 0, "Race one more method", {}).submenu = [&ws] {
-    if (const auto id = method_menu(ws, "")) add_lane(ws, *id);
+  const Group lanes{parts, Menu::run, 4};
+  lanes.add("Add a method", 0, "Race one more method", {}).submenu = [&run] {
+    if (const auto id = method_menu(run, "")) add_lane(run, *id);
   };
-  lanes.add("Switch the method", 0, "Go on with another method in the selected lane", {}).submenu = [&ws] {
-    if (const auto id = method_menu(ws, ws.lane().settings.mystery ? "" : ws.lane().method->id)) {
-      switch_method(ws, ws.selected_lane, *id);
+  lanes.add("Switch the method", 0, "Go on with another method in the selected lane", {}).submenu = [&run] {
+    if (const auto id = method_menu(run, run.lane().settings.mystery ? "" : run.lane().method->id)) {
+      switch_method(run, run.selected_lane, *id);
     }
   };
   lanes
       .add("Remove the lane", 0, "Take the selected lane out of the race",
-           [&ws] { ws.send(sim::RemoveLane{ws.selected_lane}); })
-      .enabled = [&ws] { return ws.frame().lanes.size() > 1; };
+           [&run] { run.send(sim::RemoveLane{run.selected_lane}); })
+      .enabled = [&run] { return run.frame().lanes.size() > 1; };
 
-  const Group keys{ws, Menu::none, 0};
+  const Group keys{parts, Menu::none, 0};
   for (int i = 0; i < 9; ++i) {
     const auto lane = static_cast<std::size_t>(i);
     keys.add("Select lane " + std::to_string(i + 1), ImGuiKey_1 + i, "Show its card, and step with it",
-             [&ws, lane] { ws.selected_lane = lane; })
-        .enabled = [&ws, lane] { return lane < ws.frame().lanes.size(); };
+             [&run, lane] { run.selected_lane = lane; })
+        .enabled = [&run, lane] { return lane < run.frame().lanes.size(); };
   }
   keys.add("Follow the next particle", 0, "Plot another particle",
-           [&ws] {
-             ws.view.focus =
-                 scene::particle_name(ws.scene(), (*ws.frame().focus + 1) % ws.frame().shape->radii.size());
+           [&run, &viewer] {
+             viewer.view.focus = scene::particle_name(
+                 run.scene(), (*run.frame().focus + 1) % run.frame().shape->radii.size());
            })
-      .enabled = [&ws] { return ws.frame().focus.has_value(); };
+      .enabled = [&run] { return run.frame().focus.has_value(); };
 }
 
-void install_camera_actions(Workspace& ws) {
-  const Group camera{ws, Menu::view, 0};
-  camera.add("Fit", ImGuiKey_F, "Bring the whole scene into view", [&ws] { fit(ws.view, ws.frame()); });
-  camera.add("Scene's own view", ImGuiKey_Home, "Put the camera back where the scene has it", [&ws] {
-    const scene::View& own = ws.scene().view;
-    scene::View& view = ws.view;
-    std::tie(view.center, view.width, view.height, view.orbit, view.yaw, view.pitch) =
-        std::tie(own.center, own.width, own.height, own.orbit, own.yaw, own.pitch);
-    view = completed(view, ws.frame());
-  });
+void install_camera_actions(Parts& parts, Run& run, Viewer& viewer) {
+  const Group camera{parts, Menu::view, 0};
+  camera.add("Fit", ImGuiKey_F, "Bring the whole scene into view",
+             [&run, &viewer] { fit(viewer.view, run.frame()); });
+  camera.add("Scene's own view", ImGuiKey_Home, "Put the camera back where the scene has it",
+             [&run, &viewer] {
+               const scene::View& own = run.scene().view;
+               scene::View& view = viewer.view;
+               std::tie(view.center, view.width, view.height, view.orbit, view.yaw, view.pitch) =
+                   std::tie(own.center, own.width, own.height, own.orbit, own.yaw, own.pitch);
+               view = completed(view, run.frame());
+             });
   camera.toggle("Orbit camera", 0, "Look at the scene in three dimensions; drag the background to turn it",
-                ws.view.orbit);
+                viewer.view.orbit);
   camera
       .add("Split the lanes", ImGuiKey_O, "Draw the lanes side by side, or in one picture",
-           [&ws] {
-             ws.view.layout =
-                 ws.view.layout == scene::Layout::split ? scene::Layout::overlay : scene::Layout::split;
+           [&viewer] {
+             viewer.view.layout =
+                 viewer.view.layout == scene::Layout::split ? scene::Layout::overlay : scene::Layout::split;
            })
-      .checked = [&ws] { return ws.view.layout == scene::Layout::split; };
+      .checked = [&viewer] { return viewer.view.layout == scene::Layout::split; };
 
-  const Group keys{ws, Menu::none, 0};
+  const Group keys{parts, Menu::none, 0};
   const auto move = [&](const char* name, ImGuiKeyChord key, glm::vec2 by, double factor) {
     keys.add(name, key, "Move the camera",
-             [&ws, by, factor] {
-               if (ws.cameras.empty()) return;
-               const Camera& now = ws.cameras[0];
-               zoom(ws.view, now, now.area().center(), factor);
-               pan(ws.view, now, by * px(40));
+             [&viewer, by, factor] {
+               if (viewer.cameras.empty()) return;
+               const Camera& now = viewer.cameras[0];
+               zoom(viewer.view, now, now.area().center(), factor);
+               pan(viewer.view, now, by * px(40));
              })
         .repeats = true;
   };
@@ -155,25 +160,26 @@ void install_camera_actions(Workspace& ws) {
   move("Look up", ImGuiMod_Alt | ImGuiKey_UpArrow, {0, 1}, 1);
   move("Look down", ImGuiMod_Alt | ImGuiKey_DownArrow, {0, -1}, 1);
   keys.add("Turn the camera", 0, "Go round a three-dimensional scene",
-           [&ws] { ws.view.yaw = std::remainder(ws.view.yaw + 15, 360.0); })
-      .enabled = [&ws] { return ws.view.orbit; };
+           [&viewer] { viewer.view.yaw = std::remainder(viewer.view.yaw + 15, 360.0); })
+      .enabled = [&viewer] { return viewer.view.orbit; };
 
   keys.add("Tilt the camera", 0, "Look from higher up, and in the end from below again",
-           [&ws] { ws.view.pitch = ws.view.pitch + 15 > 89 ? -75 : ws.view.pitch + 15; })
-      .enabled = [&ws] { return ws.view.orbit; };
+           [&viewer] { viewer.view.pitch = viewer.view.pitch + 15 > 89 ? -75 : viewer.view.pitch + 15; })
+      .enabled = [&viewer] { return viewer.view.orbit; };
 
-  const Group show{ws, Menu::view, 1};
-  for (const ViewSwitch& each : view_switches()) show.toggle(each.name, 0, each.tooltip, ws.view.*each.value);
+  const Group show{parts, Menu::view, 1};
+  for (const ViewSwitch& each : view_switches())
+    show.toggle(each.name, 0, each.tooltip, viewer.view.*each.value);
 }
 
-void install_window_actions(Workspace& ws) {
-  const Group window{ws, Menu::view, 2};
-  const auto scale_text = [&ws](float by) {
-    const float scale = std::round(10 * (ws.settings.text_scale + by)) / 10;
-    ws.settings.text_scale = std::clamp(scale, Settings::least_text_scale, Settings::most_text_scale);
+void install_window_actions(Parts& parts, Files& files, Settings& settings) {
+  const Group window{parts, Menu::view, 2};
+  const auto scale_text = [&settings](float by) {
+    const float scale = std::round(10 * (settings.text_scale + by)) / 10;
+    settings.text_scale = std::clamp(scale, Settings::least_text_scale, Settings::most_text_scale);
   };
   window.toggle("Dark theme", ImGuiMod_Ctrl | ImGuiKey_T,
-                "The light theme suits a projector in a bright room", ws.settings.dark);
+                "The light theme suits a projector in a bright room", settings.dark);
   window
       .add("Larger text", ImGuiMod_Ctrl | ImGuiKey_Equal, "Make all text and lines larger",
            [scale_text] { scale_text(0.1F); })
@@ -183,31 +189,34 @@ void install_window_actions(Workspace& ws) {
            [scale_text] { scale_text(-0.1F); })
       .other_shortcut = ImGuiMod_Ctrl | ImGuiKey_KeypadSubtract;
   window.add("Usual text and layout", ImGuiMod_Ctrl | ImGuiKey_0,
-             "Put the text size and the panels back as they were at first", [&ws] {
-               const Settings old = ws.settings;
-               ws.settings = {.dark = old.dark,
-                              .window_width = old.window_width,
-                              .window_height = old.window_height,
-                              .maximized = old.maximized};
+             "Put the text size and the panels back as they were at first", [&settings] {
+               const Settings old = settings;
+               settings = {.dark = old.dark,
+                           .window_width = old.window_width,
+                           .window_height = old.window_height,
+                           .maximized = old.maximized,
+                           .fullscreen = old.fullscreen};
              });
-  window.toggle("Full screen", ImGuiKey_F11, "Fill the screen", ws.fullscreen);
-  Group{ws, Menu::file, 100}.add("Quit", ImGuiMod_Ctrl | ImGuiKey_Q, "Close Phasebox", [&ws] { ws.close(); });
+  window.toggle("Full screen", ImGuiKey_F11, "Fill the screen", settings.fullscreen);
+  Group{parts, Menu::file, 100}.add("Quit", ImGuiMod_Ctrl | ImGuiKey_Q, "Close Phasebox",
+                                    [&files] { files.close(); });
 }
 
 /// The built-in scenes are read when their menu is first opened.
-void install_scene_menu(Workspace& ws) {
-  auto& shelf = ws.keep<std::vector<scene::Document>>();
+void install_scene_menu(Parts& parts, Run& run, Files& files) {
+  auto& shelf = parts.keep<std::vector<scene::Document>>();
   for (const char* topic :
        {"First steps", "Methods", "Stability", "Energy", "Cautions", "Contacts", "Large scenes", "Lessons"}) {
-    Group{ws, Menu::scenes, 50}.add(topic, 0, "Built-in scenes", {}).submenu = [&ws, &shelf, topic] {
+    Group{parts, Menu::scenes, 50}.add(topic, 0, "Built-in scenes", {}).submenu = [&run, &files, &shelf,
+                                                                                   topic] {
       if (shelf.empty()) {
         for (const std::string& name : sim::builtin_scene_names()) shelf.push_back(sim::open_builtin(name));
       }
       for (const scene::Document& document : shelf) {
         const scene::Scene& scene = document.scene();
-        const bool current = document.file() == ws.frame().setup.document.file();
+        const bool current = document.file() == run.frame().setup.document.file();
         if (scene.topic == topic && menu_item(scene.title, scene.about, document.file(), current))
-          ws.open(document.file());
+          files.open(document.file());
       }
     };
   }
@@ -230,12 +239,13 @@ std::span<const ViewSwitch> view_switches() {
   return switches;
 }
 
-void install_actions(Workspace& ws) {
-  install_transport(ws);
-  install_lane_actions(ws);
-  install_camera_actions(ws);
-  install_window_actions(ws);
-  install_scene_menu(ws);
+void install_actions(Parts& parts, Run& run, Viewer& viewer, Files& files, Playback& playback,
+                     Settings& settings) {
+  install_transport(parts, run, viewer, playback);
+  install_lane_actions(parts, run, viewer);
+  install_camera_actions(parts, run, viewer);
+  install_window_actions(parts, files, settings);
+  install_scene_menu(parts, run, files);
 }
 
 }  // namespace phasebox::ui

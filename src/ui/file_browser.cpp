@@ -7,7 +7,6 @@
 #include "base/path.hpp"
 #include "base/text.hpp"
 #include "ui/widgets.hpp"
-#include "ui/workspace.hpp"
 
 namespace phasebox::ui {
 namespace {
@@ -31,185 +30,153 @@ bool is_there(const fs::path& path) {
   return fs::exists(path, ignored);
 }
 
-class FileBrowser {
- public:
-  void show(FileRequest request) {
-    request_ = std::move(request);
-    open_ = focus_ = true;
-    replacing_.reset();
-    const bool file = !request_.start.empty() && !is_folder(request_.start);
-    const fs::path start = file ? request_.start.parent_path() : request_.start;
-    std::error_code ignored;
-    enter(is_folder(start) ? start : is_folder(folder_) ? folder_ : fs::current_path(ignored));
-    name_ = file && request_.saving ? base::to_utf8(request_.start.filename()) : "";
+}  // namespace
+
+void FileBrowser::show(FileRequest request) {
+  request_ = std::move(request);
+  open_ = focus_ = true;
+  replacing_.reset();
+  const bool file = !request_.start.empty() && !is_folder(request_.start);
+  const fs::path start = file ? request_.start.parent_path() : request_.start;
+  std::error_code ignored;
+  enter(is_folder(start) ? start : is_folder(folder_) ? folder_ : fs::current_path(ignored));
+  name_ = file && request_.saving ? base::to_utf8(request_.start.filename()) : "";
+}
+
+void FileBrowser::draw() {
+  if (!begin_dialog(request_.title, open_, {720, 560})) {
+    // Only now, since it may open a dialog of its own.
+    if (chosen_) std::function(request_.chosen)(*std::exchange(chosen_, std::nullopt));
+    return;
   }
-
-  void draw() {
-    if (!begin_dialog(request_.title, open_, {720, 560})) {
-      // Only now, since it may open a dialog of its own.
-      if (chosen_) std::function(request_.chosen)(*std::exchange(chosen_, std::nullopt));
-      return;
-    }
-    {
-      const Named named("Files");
-      draw_folder_row();
-      draw_entries();
-      draw_name_row();
-    }
-    end_dialog();
+  {
+    const Named named("Files");
+    draw_folder_row();
+    draw_entries();
+    draw_name_row();
   }
+  end_dialog();
+}
 
- private:
-  struct Entry {
-    bool file;
-    std::string folded;
-    std::string name;
-
-    auto operator<=>(const Entry&) const = default;
-  };
-
-  void enter(const fs::path& folder) {
-    std::error_code error;
-    fs::path place = fs::absolute(folder, error).lexically_normal();
-    if (!place.has_filename()) place = place.parent_path();
-    std::vector<Entry> entries;
-    for (fs::directory_iterator each(place, error); !error && each != fs::directory_iterator();
-         each.increment(error)) {
-      const std::string name = base::to_utf8(each->path().filename());
-      const bool file = !is_folder(each->path());
-      if (name.starts_with('.') || (file && !base::lowercase(name).ends_with(request_.extension))) continue;
-      entries.push_back({file, base::lowercase(name), name});
-    }
-    problem_ = error ? "That folder cannot be read: " + error.message() : "";
-    if (error) return;
-    std::sort(entries.begin(), entries.end());
-    entries_ = std::move(entries);
-    folder_ = place;
-    folder_text_ = base::to_utf8(folder_);
-    replacing_.reset();
+void FileBrowser::enter(const fs::path& folder) {
+  std::error_code error;
+  fs::path place = fs::absolute(folder, error).lexically_normal();
+  if (!place.has_filename()) place = place.parent_path();
+  std::vector<Entry> entries;
+  for (fs::directory_iterator each(place, error); !error && each != fs::directory_iterator();
+       each.increment(error)) {
+    const std::string name = base::to_utf8(each->path().filename());
+    const bool file = !is_folder(each->path());
+    if (name.starts_with('.') || (file && !base::lowercase(name).ends_with(request_.extension))) continue;
+    entries.push_back({file, base::lowercase(name), name});
   }
+  problem_ = error ? "That folder cannot be read: " + error.message() : "";
+  if (error) return;
+  std::sort(entries.begin(), entries.end());
+  entries_ = std::move(entries);
+  folder_ = place;
+  folder_text_ = base::to_utf8(folder_);
+  replacing_.reset();
+}
 
-  fs::path resolved(std::string_view typed) const {
-    const std::optional<fs::path> home = home_folder();
-    if (home && (typed == "~" || typed.starts_with("~/")))
-      return *home / base::to_path(typed.substr(std::min<std::size_t>(2, typed.size())));
-    return folder_ / base::to_path(typed);
+fs::path FileBrowser::resolved(std::string_view typed) const {
+  const std::optional<fs::path> home = home_folder();
+  if (home && (typed == "~" || typed.starts_with("~/")))
+    return *home / base::to_path(typed.substr(std::min<std::size_t>(2, typed.size())));
+  return folder_ / base::to_path(typed);
+}
+
+void FileBrowser::accept() {
+  focus_ = true;
+  const std::string_view typed = base::trim(name_);
+  if (typed.empty()) return;
+  fs::path path = resolved(typed).lexically_normal();
+  if (is_folder(path)) {
+    enter(path);
+    name_.clear();
+    return;
   }
-
-  void accept() {
-    focus_ = true;
-    const std::string_view typed = base::trim(name_);
-    if (typed.empty()) return;
-    fs::path path = resolved(typed).lexically_normal();
-    if (is_folder(path)) {
-      enter(path);
-      name_.clear();
-      return;
-    }
-    const bool bare = !base::lowercase(typed).ends_with(request_.extension);
-    if (bare && (request_.saving || !is_there(path))) path += request_.extension;
-    if (!request_.saving && !is_there(path)) {
-      problem_ = "There is no file called " + base::in_quotes(typed) + " here.";
-    } else if (!is_folder(path.parent_path())) {
-      problem_ = "There is no folder " + base::in_quotes(base::to_utf8(path.parent_path())) + ".";
-    } else if (request_.saving && is_there(path) && replacing_ != path) {
-      problem_ = base::in_quotes(base::to_utf8(path.filename())) + " exists already. Replace it?";
-      replacing_ = path;
-    } else {
-      folder_ = path.parent_path();
-      chosen_ = path;
-      open_ = false;
-    }
+  const bool bare = !base::lowercase(typed).ends_with(request_.extension);
+  if (bare && (request_.saving || !is_there(path))) path += request_.extension;
+  if (!request_.saving && !is_there(path)) {
+    problem_ = "There is no file called " + base::in_quotes(typed) + " here.";
+  } else if (!is_folder(path.parent_path())) {
+    problem_ = "There is no folder " + base::in_quotes(base::to_utf8(path.parent_path())) + ".";
+  } else if (request_.saving && is_there(path) && replacing_ != path) {
+    problem_ = base::in_quotes(base::to_utf8(path.filename())) + " exists already. Replace it?";
+    replacing_ = path;
+  } else {
+    folder_ = path.parent_path();
+    chosen_ = path;
+    open_ = false;
   }
+}
 
-  void draw_folder_row() {
-    if (button("Up", "Go to the folder that holds this one", {.enabled = folder_.has_relative_path()}))
-      enter(folder_.parent_path());
+void FileBrowser::draw_folder_row() {
+  if (button("Up", "Go to the folder that holds this one", {.enabled = folder_.has_relative_path()}))
+    enter(folder_.parent_path());
+  ImGui::SameLine();
+  if (const auto home = home_folder()) {
+    if (button("Home", "Go to your own folder")) enter(*home);
     ImGui::SameLine();
-    if (const auto home = home_folder()) {
-      if (button("Home", "Go to your own folder")) enter(*home);
-      ImGui::SameLine();
-    }
-    if (text_field("Folder", folder_text_, "Type a folder's path and press Enter").entered)
-      enter(resolved(folder_text_));
   }
+  if (text_field("Folder", folder_text_, "Type a folder's path and press Enter").entered)
+    enter(resolved(folder_text_));
+}
 
-  void draw_entries() {
-    std::optional<Entry> clicked;
-    ImGui::PushStyleColor(ImGuiCol_ChildBg, theme().canvas);
-    ImGui::PushStyleVar(ImGuiStyleVar_ChildRounding, px(8));
-    ImGui::BeginChild("entries", {0, -ImGui::GetFrameHeightWithSpacing() - px(26)},
-                      ImGuiChildFlags_AlwaysUseWindowPadding | ImGuiChildFlags_NavFlattened);
-    ImGui::PopStyleVar();
-    ImGui::PopStyleColor();
-    if (entries_.empty()) note("No folders or " + request_.extension + " files here.");
-    ImGuiListClipper clipper;
-    clipper.Begin(static_cast<int>(entries_.size()));
-    while (clipper.Step()) {
-      for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
-        const Entry& entry = entries_[static_cast<std::size_t>(i)];
-        if (menu_item(base::printable(entry.name), {}, entry.file ? "" : "folder",
-                      entry.file && entry.name == name_))
-          clicked = entry;
-      }
+void FileBrowser::draw_entries() {
+  std::optional<Entry> clicked;
+  ImGui::PushStyleColor(ImGuiCol_ChildBg, theme().canvas);
+  ImGui::PushStyleVar(ImGuiStyleVar_ChildRounding, px(8));
+  ImGui::BeginChild("entries", {0, -ImGui::GetFrameHeightWithSpacing() - px(26)},
+                    ImGuiChildFlags_AlwaysUseWindowPadding | ImGuiChildFlags_NavFlattened);
+  ImGui::PopStyleVar();
+  ImGui::PopStyleColor();
+  if (entries_.empty()) note("No folders or " + request_.extension + " files here.");
+  ImGuiListClipper clipper;
+  clipper.Begin(static_cast<int>(entries_.size()));
+  while (clipper.Step()) {
+    for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
+      const Entry& entry = entries_[static_cast<std::size_t>(i)];
+      if (menu_item(base::printable(entry.name), {}, entry.file ? "" : "folder",
+                    entry.file && entry.name == name_))
+        clicked = entry;
     }
-    if (clicked && !clicked->file) ImGui::SetScrollY(0);
-    ImGui::EndChild();
-    if (!clicked) return;
-    if (!clicked->file) return enter(folder_ / base::to_path(clicked->name));
-    if (std::exchange(name_, clicked->name) == clicked->name) return accept();
+  }
+  if (clicked && !clicked->file) ImGui::SetScrollY(0);
+  ImGui::EndChild();
+  if (!clicked) return;
+  if (!clicked->file) return enter(folder_ / base::to_path(clicked->name));
+  if (std::exchange(name_, clicked->name) == clicked->name) return accept();
+  problem_.clear();
+  replacing_.reset();
+}
+
+void FileBrowser::draw_name_row() {
+  {
+    const WithFont font(Font::small);
+    draw_text(vec(ImGui::GetCursorScreenPos()), problem_, replacing_ ? theme().warning : theme().danger,
+              ImGui::GetContentRegionAvail().x);
+    ImGui::Dummy({1, ImGui::GetFontSize()});
+    name_item(problem_);
+  }
+  const float side = px(92);
+  if (std::exchange(focus_, false)) ImGui::SetKeyboardFocusHere();
+  const FieldResult field =
+      text_field("Name", name_, "A file's name, or a whole path",
+                 {.width = ImGui::GetContentRegionAvail().x - 2 * (side + ImGui::GetStyle().ItemSpacing.x),
+                  .hint = "File name"});
+  if (field.changed) {
     problem_.clear();
     replacing_.reset();
   }
-
-  void draw_name_row() {
-    {
-      const WithFont font(Font::small);
-      draw_text(vec(ImGui::GetCursorScreenPos()), problem_, replacing_ ? theme().warning : theme().danger,
-                ImGui::GetContentRegionAvail().x);
-      ImGui::Dummy({1, ImGui::GetFontSize()});
-      name_item(problem_);
-    }
-    const float side = px(92);
-    if (std::exchange(focus_, false)) ImGui::SetKeyboardFocusHere();
-    const FieldResult field =
-        text_field("Name", name_, "A file's name, or a whole path",
-                   {.width = ImGui::GetContentRegionAvail().x - 2 * (side + ImGui::GetStyle().ItemSpacing.x),
-                    .hint = "File name"});
-    if (field.changed) {
-      problem_.clear();
-      replacing_.reset();
-    }
-    ImGui::SameLine();
-    if (button("Cancel", "Close this without choosing (Escape)", {.width = side})) open_ = false;
-    ImGui::SameLine();
-    const char* verb = replacing_ ? "Replace" : request_.saving ? "Save" : "Open";
-    if (button(verb, "Use this file (Enter)", {.width = side, .on = true, .enabled = !name_.empty()}) ||
-        field.entered)
-      accept();
-  }
-
-  FileRequest request_;
-  bool open_ = false;
-  bool focus_ = false;
-  fs::path folder_;
-  std::string folder_text_;
-  std::vector<Entry> entries_;
-  std::string name_;
-  std::string problem_;
-  std::optional<fs::path> replacing_;
-  std::optional<fs::path> chosen_;
-};
-
-}  // namespace
-
-void install_file_browser(Workspace& workspace) {
-  FileBrowser& browser = workspace.keep<FileBrowser>();
-  workspace.parts.panels.push_back(
-      {.name = "Files", .place = Place::dialog, .draw = [&browser] { browser.draw(); }});
-  workspace.show_browser = [&browser](FileRequest request) { browser.show(std::move(request)); };
+  ImGui::SameLine();
+  if (button("Cancel", "Close this without choosing (Escape)", {.width = side})) open_ = false;
+  ImGui::SameLine();
+  const char* verb = replacing_ ? "Replace" : request_.saving ? "Save" : "Open";
+  if (button(verb, "Use this file (Enter)", {.width = side, .on = true, .enabled = !name_.empty()}) ||
+      field.entered)
+    accept();
 }
-
-void browse(Workspace& workspace, FileRequest request) { workspace.show_browser(std::move(request)); }
 
 }  // namespace phasebox::ui

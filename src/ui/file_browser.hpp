@@ -2,11 +2,11 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
+#include <vector>
 
 namespace phasebox::ui {
-
-class Workspace;
 
 struct FileRequest {
   std::string title;            ///< "Open a scene".
@@ -16,9 +16,38 @@ struct FileRequest {
   std::function<void(const std::filesystem::path&)> chosen;
 };
 
-void install_file_browser(Workspace& workspace);
+class FileBrowser {
+ public:
+  /// From the next frame, until a file is chosen or it is cancelled.
+  void show(FileRequest request);
+  void draw();
 
-/// Shows the file browser, from the next frame until a file is chosen or it is cancelled.
-void browse(Workspace& workspace, FileRequest request);
+ private:
+  struct Entry {
+    bool file;
+    std::string folded;
+    std::string name;
+
+    auto operator<=>(const Entry&) const = default;
+  };
+
+  void enter(const std::filesystem::path& folder);
+  std::filesystem::path resolved(std::string_view typed) const;
+  void accept();
+  void draw_folder_row();
+  void draw_entries();
+  void draw_name_row();
+
+  FileRequest request_;
+  bool open_ = false;
+  bool focus_ = false;
+  std::filesystem::path folder_;
+  std::string folder_text_;
+  std::vector<Entry> entries_;
+  std::string name_;
+  std::string problem_;
+  std::optional<std::filesystem::path> replacing_;
+  std::optional<std::filesystem::path> chosen_;
+};
 
 }  // namespace phasebox::ui

@@ -10,15 +10,18 @@
 namespace phasebox::ui {
 
 void install_features(Workspace& ws) {
-  install_actions(ws);
-  install_grab_tool(ws);
-  install_lessons(install_editor(ws));
-  install_export(ws);
-  install_plots(ws);
-  install_lab(ws);
-  install_expression_editor(ws);
-  install_file_browser(ws);
-  install_help(ws);
+  install_actions(ws.parts, ws.run, ws.viewer, ws.files, ws.playback, ws.settings);
+  install_grab_tool(ws.parts, ws.run, ws.viewer);
+  install_files(ws.files, ws.editor);
+  install_editor(ws.editor);
+  install_lessons(ws.parts, ws.run, ws.viewer, ws.editor);
+  install_gallery(ws.parts, ws.run, ws.files);
+  install_export(ws.parts, ws.run, ws.viewer, ws.notices, ws.editor, ws.browser);
+  install_plots(ws.parts, ws.run, ws.viewer);
+  install_lab(ws.parts, ws.run, ws.viewer, ws.notices, ws.editor, ws.stability);
+  install_expression_editor(ws.parts, ws.run, ws.viewer, ws.notices, ws.editor);
+  ws.parts.panels.push_back({.name = "Files", .place = Place::dialog, .draw = [&ws] { ws.browser.draw(); }});
+  install_help(ws.parts, ws.viewer, ws.files);
 }
 
 }  // namespace phasebox::ui

@@ -89,33 +89,33 @@ std::string with_shortcut(const std::string& tooltip, ImGuiKeyChord shortcut) {
   return shortcut == 0 ? tooltip : tooltip + "  (" + shortcut_name(shortcut) + ")";
 }
 
-void read_shortcuts(Workspace& ws) {
+void read_shortcuts(Parts& parts, Viewer& viewer, Notices& notices) {
   const bool popup = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   switch_navigation(popup);
   if (popup) return;
-  if (pressed(ImGuiKey_Escape, false) && !ws.notices.empty()) {
-    ws.notices.clear();
+  if (pressed(ImGuiKey_Escape, false) && !notices.list.empty()) {
+    notices.list.clear();
     return;
   }
-  for (const Action& action : ws.parts.actions) {
+  for (const Action& action : parts.actions) {
     const bool asked =
         pressed(action.shortcut, action.repeats) || pressed(action.other_shortcut, action.repeats);
     if (!asked || !action.run || !holds(action.enabled)) continue;
     if (ImGui::GetIO().WantTextInput) {
-      ws.after_typing = action.run;
+      parts.after_typing = action.run;
     } else {
       action.run();
     }
     return;
   }
-  for (const Tool& tool : ws.parts.tools) {
-    if (pressed(tool.shortcut, false) && holds(tool.available) && !ws.presenting) ws.tool = tool.name;
+  for (const Tool& tool : parts.tools) {
+    if (pressed(tool.shortcut, false) && holds(tool.available) && !viewer.presenting) viewer.tool = tool.name;
   }
 }
 
-void draw_menu_items(Workspace& ws, Menu menu) {
+void draw_menu_items(Parts& parts, Menu menu) {
   std::vector<const Action*> items;
-  for (const Action& action : ws.parts.actions) {
+  for (const Action& action : parts.actions) {
     if (action.menu == menu) items.push_back(&action);
   }
   std::stable_sort(items.begin(), items.end(),
@@ -139,8 +139,8 @@ void draw_menu_items(Workspace& ws, Menu menu) {
   }
 }
 
-void action_button(Workspace& ws, std::string_view action, std::string_view label, float width) {
-  for (const Action& each : ws.parts.actions) {
+void action_button(Parts& parts, std::string_view action, std::string_view label, float width) {
+  for (const Action& each : parts.actions) {
     if (each.name != action) continue;
     const ButtonOptions options{
         .width = width, .on = each.checked && each.checked(), .enabled = holds(each.enabled)};

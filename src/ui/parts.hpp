@@ -1,11 +1,12 @@
 #pragma once
 
-// What the window is made of. Each feature adds its parts to the workspace once, at the start; the menus,
+// What the window is made of. Each feature adds its parts once, at the start; the menus,
 // the keys, the layout and the exports then find them there. A function left empty means "always" or "none".
 
 #include <imgui.h>
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -105,6 +106,35 @@ struct Parts {
 
   /// Draw more items for the menu of a plot's pane.
   std::vector<std::function<void(const PlotTab&)>> plot_menu;
+
+  /// Done in the next drawing, once a field that is being typed into has been left, so that its text counts.
+  std::function<void()> after_typing;
+
+  /// Runs an action by name, if it is enabled.
+  void perform(std::string_view action) const {
+    for (const Action& each : actions) {
+      if (each.name == action && each.run && holds(each.enabled)) return each.run();
+    }
+  }
+
+  /// Makes an object that lives as long as the parts do, for a feature's own state.
+  template <class T, class... Arguments>
+  T& keep(Arguments&&... arguments) {
+    auto object = std::make_shared<T>(std::forward<Arguments>(arguments)...);
+    kept_.push_back(object);
+    return *object;
+  }
+
+  Parts() = default;
+  Parts(const Parts&) = delete;
+  Parts& operator=(const Parts&) = delete;
+  /// The last made goes first, since it may use an earlier one.
+  ~Parts() {
+    while (!kept_.empty()) kept_.pop_back();
+  }
+
+ private:
+  std::vector<std::shared_ptr<void>> kept_;
 };
 
 }  // namespace phasebox::ui

@@ -24,24 +24,24 @@ std::string verdict(const sim::RejectedTrial& trial, const scene::Scene& scene) 
 
 }  // namespace
 
-Playback::Playback(Workspace& ws) : ws_(ws) {}
+Playback::Playback(Run& run, Viewer& viewer) : run_(run), viewer_(viewer) {}
 
 void Playback::send_wishes() {
-  const bool fresh = loads_ != ws_.loads();
-  const sim::Watch watch{.focus = scene::find_particle(ws_.scene(), ws_.view.focus),
-                         .reference = ws_.view.reference || ws_.plot_shown("error"),
-                         .arrows = ws_.view.velocities || ws_.view.forces};
-  if (fresh || watch != watch_) ws_.runner().watch(watch);
-  ws_.runner().pause_at_events(ws_.pause_at_events);
-  ws_.runner().pause_at(ws_.view.pause_at);
+  const bool fresh = loads_ != run_.loads();
+  const sim::Watch watch{.focus = scene::find_particle(run_.scene(), viewer_.view.focus),
+                         .reference = viewer_.view.reference || viewer_.plot_shown("error"),
+                         .arrows = viewer_.view.velocities || viewer_.view.forces};
+  if (fresh || watch != watch_) run_.runner().watch(watch);
+  run_.runner().pause_at_events(pause_at_events);
+  run_.runner().pause_at(viewer_.view.pause_at);
   if (fresh) replay_.reset();
-  loads_ = ws_.loads();
+  loads_ = run_.loads();
   watch_ = watch;
 }
 
 void Playback::measure(double seconds) {
-  const double advance = ws_.frame().clock - last_clock_;
-  if (!ws_.playing() || replay_ || advance < 0) {
+  const double advance = run_.frame().clock - last_clock_;
+  if (!run_.playing() || replay_ || advance < 0) {
     measured_seconds_ = measured_advance_ = 0;
     lagging_.reset();
     return;
@@ -50,13 +50,13 @@ void Playback::measure(double seconds) {
   measured_advance_ += advance;
   if (measured_seconds_ < 1 || (advance == 0 && measured_seconds_ < 4)) return;
   const double rate = measured_advance_ / measured_seconds_;
-  lagging_ = rate < 0.8 * ws_.view.speed ? std::optional(rate) : std::nullopt;
+  lagging_ = rate < 0.8 * viewer_.view.speed ? std::optional(rate) : std::nullopt;
   measured_seconds_ = measured_advance_ = 0;
 }
 
 void Playback::find_replay() {
-  const sim::Frame& frame = ws_.frame();
-  const double scale = ws_.cameras.empty() ? 0 : ws_.cameras[0].scale();
+  const sim::Frame& frame = run_.frame();
+  const double scale = viewer_.cameras.empty() ? 0 : viewer_.cameras[0].scale();
   const double since = replayed_until_;
   for (std::size_t lane = 0; lane < frame.lanes.size(); ++lane) {
     for (const sim::RejectedTrial& trial : frame.lanes[lane].trace.rejected) {
@@ -69,13 +69,13 @@ void Playback::find_replay() {
     }
   }
   if (!replay_) {
-    if (frame.clock > since + ws_.lane().settings.dt) replays_in_a_row_ = 0;
+    if (frame.clock > since + run_.lane().settings.dt) replays_in_a_row_ = 0;
     return;
   }
   replayed_until_ = earliest_ = replay_->trials[0].t;
   ++replays_in_a_row_;
-  ws_.runner().stop();
-  ws_.runner().seek(replayed_until_);
+  run_.runner().stop();
+  run_.runner().seek(replayed_until_);
 }
 
 void Playback::advance_replay(double seconds) {
@@ -88,41 +88,40 @@ void Playback::advance_replay(double seconds) {
 }
 
 void Playback::update(double seconds) {
-  const sim::Frame& frame = ws_.frame();
-  if (ws_.runner().take_paused()) ws_.play(false);
+  const sim::Frame& frame = run_.frame();
+  if (run_.runner().take_paused()) run_.play(false);
   const bool all_stopped =
       std::none_of(frame.lanes.begin(), frame.lanes.end(),
                    [](const sim::LaneFrame& lane) { return lane.status == sim::Status::ok; });
-  if (all_stopped && !all_stopped_) ws_.play(false);
+  if (all_stopped && !all_stopped_) run_.play(false);
   all_stopped_ = all_stopped;
   send_wishes();
   measure(seconds);
 
-  if (!ws_.slow_motion || frame.clock < earliest_) {
+  if (!slow_motion || frame.clock < earliest_) {
     replay_.reset();
     replayed_until_ = -1;
     earliest_ = frame.clock;
-  } else if (ws_.playing() && replay_) {
+  } else if (run_.playing() && replay_) {
     advance_replay(seconds);
-  } else if (ws_.playing()) {
+  } else if (run_.playing()) {
     find_replay();
   } else if (frame.clock != last_clock_ && frame.clock != replayed_until_) {
     replay_.reset();
     earliest_ = frame.clock;
   }
-  ws_.replaying_trials = replay_.has_value();
   last_clock_ = frame.clock;
   // A frame that took long, as when the window was dragged, is not made up for.
-  if (ws_.playing() && !replay_) ws_.runner().advance_by(std::min(seconds, 0.25) * ws_.view.speed);
+  if (run_.playing() && !replay_) run_.runner().advance_by(std::min(seconds, 0.25) * viewer_.view.speed);
 }
 
 void Playback::overlay(Canvas& canvas) const {
-  if (!replay_ || replay_->lane >= ws_.frame().lanes.size() || !canvas.shows(replay_->lane)) return;
-  const Color color = lane_look(ws_.frame().lanes[replay_->lane].style).color;
+  if (!replay_ || replay_->lane >= run_.frame().lanes.size() || !canvas.shows(replay_->lane)) return;
+  const Color color = lane_look(run_.frame().lanes[replay_->lane].style).color;
   const sim::RejectedTrial& now = replay_->trials[replay_->shown];
   canvas.arrow(now.from, now.to, {theme().danger, 2});
   canvas.mark(now.to, render::Shape::cross, 8, theme().danger);
-  canvas.label(now.to, verdict(now, ws_.scene()), theme().danger, Font::strong, 14);
+  canvas.label(now.to, verdict(now, run_.scene()), theme().danger, Font::strong, 14);
   for (std::size_t i = 0; i < replay_->shown; ++i) {
     canvas.mark(replay_->trials[i].to, render::Shape::cross, 5, faded(color, 0.7F));
     canvas.label(replay_->trials[i].to, trial_name(replay_->trials[i]), color, Font::tiny);

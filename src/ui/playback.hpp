@@ -1,13 +1,14 @@
 #pragma once
 
-#include "ui/workspace.hpp"
+#include "ui/run.hpp"
+#include "ui/viewer.hpp"
 
 namespace phasebox::ui {
 
 /// Turns the wall clock into requests to the runner, and tells it what to watch and where to pause.
 class Playback {
  public:
-  explicit Playback(Workspace& ws);
+  Playback(Run& run, Viewer& viewer);
 
   /// Once a frame, with the wall-clock time since the last.
   void update(double seconds);
@@ -15,8 +16,13 @@ class Playback {
   /// The simulated seconds to each real one, while that falls short of the chosen speed.
   std::optional<double> lagging() const { return lagging_; }
 
+  bool replaying_trials() const { return replay_.has_value(); }
+
   /// Draws the rejected trials that slow motion is playing.
   void overlay(Canvas& canvas) const;
+
+  bool pause_at_events = false;
+  bool slow_motion = false;  ///< Rejected trials are played one by one.
 
  private:
   /// The rejected trials of one step, shown one by one while the clock waits at its start.
@@ -32,7 +38,8 @@ class Playback {
   void find_replay();
   void advance_replay(double seconds);
 
-  Workspace& ws_;
+  Run& run_;
+  Viewer& viewer_;
   std::optional<std::uint64_t> loads_;
   sim::Watch watch_;
 

@@ -16,7 +16,8 @@ struct Settings {
   int window_width = 0;  ///< 0 until the user has had a window.
   int window_height = 0;
   bool maximized = false;
-  float left_width = 304;  ///< This and the next are design lengths.
+  bool fullscreen = false;  ///< Not kept: a window that starts full screen is hard to leave.
+  float left_width = 304;   ///< This and the next are design lengths.
   float right_width = 330;
   float plots_share = 0.35F;  ///< Of the height.
   std::array<float, 3> pane_weights{1.75F, 1, 1.05F};

@@ -99,7 +99,7 @@ void install_layout_actions(Workspace& ws) {
 
 }  // namespace
 
-Shell::Shell(Workspace& ws) : ws_(ws), playback_(ws), panes_(ws) {
+Shell::Shell(Workspace& ws) : ws_(ws), panes_(ws.parts) {
   install_features(ws);
   install_layout_actions(ws);
   for (Action& action : ws.parts.actions) {
@@ -110,7 +110,7 @@ Shell::Shell(Workspace& ws) : ws_(ws), playback_(ws), panes_(ws) {
       std::rotate(place, place + 1, sides_.end());
     };
   }
-  ws.parts.overlays.emplace_back([this](Canvas& canvas) { playback_.overlay(canvas); });
+  ws.parts.overlays.emplace_back([this](Canvas& canvas) { ws_.playback.overlay(canvas); });
 }
 
 const Panel* Shell::side_panel() {
@@ -135,27 +135,27 @@ void Shell::draw_story_or_slide() {
     return panel.place == Place::story && holds(panel.visible);
   });
   if (told) {
-    draw_panels(ws_, Place::story);
+    draw_panels(ws_.parts, Place::story);
   } else {
-    draw_story(ws_);
+    draw_story(ws_.run);
   }
 }
 
 void Shell::draw_explanation(Rect area) {
   // The method's buttons stay in view, at the foot, however long the text above them is.
   const float foot = area.max.y - buttons_height_;
-  region("story " + std::to_string(ws_.loads()), {area.min, {area.max.x, foot}}, {14, 14}, 0, [&] {
+  region("story " + std::to_string(ws_.run.loads()), {area.min, {area.max.x, foot}}, {14, 14}, 0, [&] {
     draw_story_or_slide();
-    draw_method_card(ws_);
+    draw_method_card(ws_.run, ws_.stability);
   });
   region("method", {{area.min.x, foot}, area.max}, {14, 8}, unscrolled, [&] {
-    draw_panels(ws_, Place::method);
+    draw_panels(ws_.parts, Place::method);
     buttons_height_ = std::round(ImGui::GetCursorPosY() + px(3));
   });
 }
 
 void Shell::draw_plots(Rect area) {
-  const std::size_t count = Panes::settle(ws_);
+  const std::size_t count = Panes::settle(ws_.parts, ws_.viewer);
   std::array<float, 3>& weights = ws_.settings.pane_weights;
   std::vector<std::size_t> shown(count);
   std::iota(shown.begin(), shown.end(), 0);
@@ -169,7 +169,7 @@ void Shell::draw_plots(Rect area) {
     const bool last = k + 1 == shown.size();
     const float right = last ? area.max.x : left + per_weight * weights.at(pane) - gap();
     region("pane " + std::to_string(pane), {{left, area.min.y}, {right, area.max.y}}, {9, 3}, unscrolled,
-           [&] { panes_.draw(ws_, pane, count); });
+           [&] { panes_.draw(ws_.parts, ws_.run, ws_.viewer, pane, count); });
     if (last) break;
     if (const auto at = splitter(k == 0 ? "First plot splitter" : "Second plot splitter",
                                  {{right, area.min.y}, {right + gap(), area.max.y}}, 0)) {
@@ -191,16 +191,17 @@ void Shell::draw_working(Rect area) {
   const float right = std::round(size.x - std::min(px(wanted), (side != nullptr ? 0.42F : 0.32F) * size.x));
   const float low = std::round(size.y - settings.plots_share * (size.y - top));
   // The right column gives up its foot only to a third plot.
-  const bool tall = side != nullptr || Panes::settle(ws_) < Panes::most;
+  const bool tall = side != nullptr || Panes::settle(ws_.parts, ws_.viewer) < Panes::most;
   const float right_foot = tall ? size.y : low;
 
   region("top", {{0, 0}, {size.x, top}}, {14, 10}, unscrolled,
-         [&] { draw_top_bar(ws_, playback_.lagging()); });
+         [&] { draw_top_bar(ws_.parts, ws_.run, ws_.viewer, ws_.playback.lagging()); });
   region("left", {{0, top + 1}, {left - gap(), size.y}}, {14, 14}, 0, [&] {
-    draw_lanes(ws_);
-    draw_controls(ws_);
+    draw_lanes(ws_.run, ws_.viewer);
+    draw_controls(ws_.parts, ws_.run, ws_.viewer, ws_.notices, ws_.playback, ws_.stability);
   });
-  region("stage", {{left, top + 1}, {right, low}}, {0, 0}, unscrolled, [&] { stage_.draw(ws_); });
+  region("stage", {{left, top + 1}, {right, low}}, {0, 0}, unscrolled,
+         [&] { stage_.draw(ws_.parts, ws_.run, ws_.viewer, ws_.notices, ws_.playback); });
   const Rect column{{right + gap(), top + 1}, {size.x, right_foot}};
   if (side != nullptr) {
     region(side->name, column, {14, 14}, 0, side->draw);
@@ -230,12 +231,13 @@ void Shell::draw_presenting(Rect area) {
   const float right = std::round(size.x - std::min(px(420), 0.4F * size.x));
   const float low = std::round(0.68F * size.y);
   const Panel* side = side_panel();
-  region("stage", {{0, 0}, {right, low}}, {0, 0}, unscrolled, [&] { stage_.draw(ws_); });
+  region("stage", {{0, 0}, {right, low}}, {0, 0}, unscrolled,
+         [&] { stage_.draw(ws_.parts, ws_.run, ws_.viewer, ws_.notices, ws_.playback); });
   region("story", {{right, 0}, size}, {20, 14}, 0, [&] {
-    draw_transport(ws_);
+    draw_transport(ws_.parts, ws_.run);
     if (side != nullptr && side->when_presenting) return side->draw();
     draw_story_or_slide();
-    draw_controls(ws_);
+    draw_controls(ws_.parts, ws_.run, ws_.viewer, ws_.notices, ws_.playback, ws_.stability);
   });
   draw_plots({{px(8), low + px(2)}, {right - px(8), size.y - px(4)}});
   rule({0, low}, {right, low});
@@ -245,10 +247,10 @@ void Shell::draw_presenting(Rect area) {
 void Shell::draw(double seconds) {
   ws_.refresh();
   for (const auto& each : ws_.parts.each_frame) each();
-  read_shortcuts(ws_);
-  if (ws_.after_typing) ImGui::ClearActiveID();
-  Panes::settle(ws_);
-  playback_.update(seconds);
+  read_shortcuts(ws_.parts, ws_.viewer, ws_.notices);
+  if (ws_.parts.after_typing) ImGui::ClearActiveID();
+  Panes::settle(ws_.parts, ws_.viewer);
+  ws_.playback.update(seconds);
 
   const Rect area{{0, 0}, vec(ImGui::GetIO().DisplaySize)};
   ImGui::SetNextWindowPos({0, 0});
@@ -258,13 +260,13 @@ void Shell::draw(double seconds) {
                unscrolled | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
                    ImGuiWindowFlags_NoBringToFrontOnFocus);
   ImGui::PopStyleVar();
-  if (ws_.presenting) {
+  if (ws_.viewer.presenting) {
     draw_presenting(area);
   } else {
     draw_working(area);
   }
-  if (ws_.after_typing) std::exchange(ws_.after_typing, nullptr)();
-  draw_panels(ws_, Place::dialog);
+  if (ws_.parts.after_typing) std::exchange(ws_.parts.after_typing, nullptr)();
+  draw_panels(ws_.parts, Place::dialog);
   ImGui::End();
 }
 

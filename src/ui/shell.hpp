@@ -1,8 +1,8 @@
 #pragma once
 
-#include "ui/playback.hpp"
 #include "ui/plots/panes.hpp"
 #include "ui/stage/stage.hpp"
+#include "ui/workspace.hpp"
 
 namespace phasebox::ui {
 
@@ -29,7 +29,6 @@ class Shell {
   void draw_presenting(Rect area);
 
   Workspace& ws_;
-  Playback playback_;
   Stage stage_;
   Panes panes_;
   float buttons_height_ = 50;

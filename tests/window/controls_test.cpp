@@ -137,10 +137,10 @@ TEST(Window, PausesAtAnEventAndPlaysRejectedTrialsSlowly) {
   window.click("Pause at events");
   window.click("Slow motion");
   window.keys("r space");
-  window.until([&] { return window.ws().replaying_trials; });
+  window.until([&] { return window.ws().playback.replaying_trials(); });
   window.settle();
   EXPECT_EQ(window.frame().clock, 2);
-  window.until([&] { return !window.ws().playing(); });
+  window.until([&] { return !window.ws().run.playing(); });
   EXPECT_EQ(window.frame().lanes[0].counts.rejected, 2);
   EXPECT_EQ(window.state(0).u[0], 1001 + 8 * 20);
 }
@@ -154,14 +154,14 @@ TEST(Window, AHalfTypedCautionNeverDisturbsTheRun) {
   EXPECT_TRUE(window.shows("did you mean"));
   window.fill("Caution 1/expr", "970 - ball.x", false);
   EXPECT_FALSE(window.shows("did you mean"));
-  EXPECT_EQ(window.ws().scene().cautions[0].expression, "1000 - ball.x");
+  EXPECT_EQ(window.ws().run.scene().cautions[0].expression, "1000 - ball.x");
   window.keys("Return");
   window.fill("Caution 1/do", "ball.vx = -ball.vx; ball.vy = 1");
   window.fill("New plot", "ball.x*ball.vy");
   window.click("Step");
   window.click("Step");
   EXPECT_EQ(window.state(0).u, (ode::Vector{971, 0, 0, -20, 1, 0}));
-  EXPECT_TRUE(window.ws().plot_shown("ball.x*ball.vy"));
+  EXPECT_TRUE(window.ws().viewer.plot_shown("ball.x*ball.vy"));
   EXPECT_EQ(window.frame().lanes[0].trace.values.back(), 971);
 
   window.fill("New rule", "ball.vy = 5");
@@ -186,19 +186,19 @@ TEST(Window, TheTimelineGoesBackBitForBit) {
   EXPECT_EQ(window.state(0).u, last.u);
 
   window.keys("shift+r space");
-  ASSERT_NE(window.ws().before, nullptr);
-  EXPECT_EQ(window.ws().before->clock, 4);
+  ASSERT_NE(window.ws().run.before, nullptr);
+  EXPECT_EQ(window.ws().run.before->clock, 4);
   EXPECT_LT(window.frame().clock, 4);
 }
 
 TEST(Window, SaysWhenALaneBlowsUpAndKeepsTheCamera) {
   Driver window("to-neptune");
-  const scene::View view = window.ws().view;
+  const scene::View view = window.ws().viewer.view;
   window.play_until(2000);
   EXPECT_EQ(window.frame().lanes[0].status, sim::Status::diverged);
   EXPECT_TRUE(window.shows(ui::stop_sentence(window.frame(), 0)));
-  EXPECT_EQ(window.ws().view.center, view.center);
-  EXPECT_EQ(window.ws().view.width, view.width);
+  EXPECT_EQ(window.ws().viewer.view.center, view.center);
+  EXPECT_EQ(window.ws().viewer.view.width, view.width);
 }
 
 TEST(Window, TheKeyboardReachesControlsMenusAndCommands) {
@@ -207,7 +207,7 @@ TEST(Window, TheKeyboardReachesControlsMenusAndCommands) {
   EXPECT_TRUE(window.has("Keys/Close"));
   window.keys("Escape bracketleft 2");
   EXPECT_EQ(window.frame().lanes[0].settings.dt, 0.05);
-  EXPECT_EQ(window.ws().selected_lane, 1);
+  EXPECT_EQ(window.ws().run.selected_lane, 1);
   window.command("remove the");
   EXPECT_EQ(window.frame().lanes[1].method->id, "rk4");
   window.keys("alt+r Down Return");

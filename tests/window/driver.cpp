@@ -11,7 +11,6 @@
 #include "base/number.hpp"
 #include "sim/open.hpp"
 #include "sim/runner.hpp"
-#include "sim/sandbox.hpp"
 #include "window/desktop.hpp"
 
 namespace phasebox::test {
@@ -38,7 +37,7 @@ void Driver::settle() {
   for (int quiet_frames = 0; quiet_frames < 3;) {
     window_->read_input();
     window_->lay_out();
-    ws().runner().wait();
+    ws().run.runner().wait();
     quiet_frames = window_->context().settled() ? quiet_frames + 1 : 0;
   }
   window_->lay_out();
@@ -60,10 +59,9 @@ void Driver::send(std::vector<std::string> words) {
 }
 
 sim::LaneState Driver::state(std::size_t lane) {
-  sim::LaneState copy;
-  ws().runner().post([&](sim::Sandbox& sandbox) { copy = sandbox.lane(lane).state(); });
-  ws().runner().wait();
-  return copy;
+  ws().run.runner().stop();
+  ws().run.runner().wait();
+  return ws().run.runner().frame()->states.at(lane);
 }
 
 std::optional<ui::Landmark> Driver::landmark(std::string_view name) {
@@ -95,7 +93,9 @@ ui::Rect Driver::find(std::string_view name) {
   throw std::runtime_error("cannot reach \"" + std::string(name) + "\" among" + known);
 }
 
-glm::vec2 Driver::place(Vec3 point, std::size_t lane) { return ws().cameras.at(lane).to_screen(point); }
+glm::vec2 Driver::place(Vec3 point, std::size_t lane) {
+  return ws().viewer.cameras.at(lane).to_screen(point);
+}
 
 void Driver::move(glm::vec2 to) {
   glm::ivec2 corner(0);
@@ -160,11 +160,11 @@ void Driver::drop(const std::string& path) {
 }
 
 void Driver::play_until(double t) {
-  ws().view.pause_at = t;
-  ws().view.speed = std::max(ws().view.speed, 5 * (t - frame().clock));
+  ws().viewer.view.pause_at = t;
+  ws().viewer.view.speed = std::max(ws().viewer.view.speed, 5 * (t - frame().clock));
   settle();
-  if (!ws().playing()) click("Play");
-  until([this] { return !ws().playing(); });
+  if (!ws().run.playing()) click("Play");
+  until([this] { return !ws().run.playing(); });
   settle();
 }
 

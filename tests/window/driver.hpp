@@ -28,7 +28,7 @@ class Driver {
 
   app::Window& window() { return *window_; }
   ui::Workspace& ws() { return window_->workspace(); }
-  const sim::Frame& frame() { return ws().frame(); }
+  const sim::Frame& frame() { return ws().run.frame(); }
 
   /// A lane's exact state, at the end of its last step.
   sim::LaneState state(std::size_t lane);

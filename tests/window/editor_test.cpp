@@ -41,7 +41,7 @@ height = 4
 
 void drag(Driver& driver, Vec3 from, Vec3 to) { driver.drag(driver.place(from), driver.place(to)); }
 
-std::string text_of(Driver& driver) { return driver.ws().document().text(); }
+std::string text_of(Driver& driver) { return driver.ws().editor.document.document().text(); }
 
 void build_pendulum_over_floor(Driver& driver) {
   driver.keys("ctrl+n");
@@ -57,7 +57,7 @@ void build_pendulum_over_floor(Driver& driver) {
   drag(driver, {-2, 1, 0}, {2, 1, 0});
 
   EXPECT_NEAR(driver.frame().lanes[0].energy.initial, 1.5 * 9.81 * 2, 1e-12);
-  const scene::Scene& scene = driver.ws().scene();
+  const scene::Scene& scene = driver.ws().run.scene();
   EXPECT_EQ(scene.particles,
             (std::vector<scene::Particle>{{.name = "bob", .position = {1, 2, 0}, .mass = 1.5}}));
   EXPECT_EQ(scene.springs,
@@ -105,17 +105,17 @@ TEST(Story, BuildRaceRewindSaveKillReopen) {
 
     driver.keys("ctrl+s");
     driver.fill("Files/Name", "pendulum");
-    EXPECT_FALSE(driver.ws().unsaved);
+    EXPECT_FALSE(driver.ws().editor.document.dirty());
     EXPECT_GE(driver.frame().end, 1);
     const std::string saved = base::read_file(file);
     driver.keys("ctrl+s");
     EXPECT_EQ(base::read_file(file), saved);
-    built = driver.ws().document().scene();
+    built = driver.ws().editor.document.document().scene();
   }
   edit_and_be_killed(folder, file);
 
   Driver driver(file, {.folder = folder.path() / "config/phasebox"});
-  EXPECT_EQ(driver.ws().scene(), built);
+  EXPECT_EQ(driver.ws().run.scene(), built);
   driver.click("Not now");
   driver.play_until(1);
   for (const std::size_t lane : {0, 1}) EXPECT_TRUE(driver.state(lane).u == raced[lane].u);
@@ -130,19 +130,19 @@ TEST(Files, UnsavedWorkIsAskedAboutAndOfferedBack) {
     Driver driver(file, options);
     driver.keys("j ctrl+d ctrl+q");
     driver.click("Cancel");
-    EXPECT_FALSE(driver.ws().quit);
+    EXPECT_FALSE(driver.ws().files.closed());
     edited = text_of(driver);
   }
   Driver driver("spiral", options);
   driver.click("Recover");
   EXPECT_EQ(text_of(driver), edited);
-  EXPECT_EQ(driver.ws().scene().particles.size(), 2);
+  EXPECT_EQ(driver.ws().run.scene().particles.size(), 2);
   EXPECT_EQ(base::read_file(file), pendulum);
   EXPECT_EQ(ui::recent_files(*options.folder), std::vector<std::filesystem::path>{file});
 
   driver.keys("ctrl+q");
   driver.click("Save");
-  EXPECT_TRUE(driver.ws().quit);
+  EXPECT_TRUE(driver.ws().files.closed());
   EXPECT_EQ(base::read_file(file), edited);
   EXPECT_TRUE(std::filesystem::is_empty(*options.folder / "unsaved"));
 }
@@ -155,14 +155,14 @@ TEST(Files, AChangeOnDiskReloadsOnlyIfNothingIsLost) {
   EXPECT_EQ(base::read_file(file), pendulum);
 
   folder.write("mine.toml", std::string("title = \"Second\"\n") + pendulum);
-  driver.until([&] { return driver.ws().scene().title == "Second"; });
+  driver.until([&] { return driver.ws().run.scene().title == "Second"; });
   folder.write("mine.toml", std::string("titel = \"Third\"\n") + pendulum);
   driver.until([&] { return driver.shows("mine.toml:1:"); });
   driver.keys("j ctrl+d");
   folder.write("mine.toml", pendulum);
   driver.until([&] { return driver.shows("unsaved edits"); });
-  EXPECT_EQ(driver.ws().scene().title, "Second");
-  EXPECT_EQ(driver.ws().scene().particles.size(), 2);
+  EXPECT_EQ(driver.ws().run.scene().title, "Second");
+  EXPECT_EQ(driver.ws().run.scene().particles.size(), 2);
 
   driver.keys("ctrl+s");
   EXPECT_EQ(base::read_file(file), pendulum);
@@ -179,8 +179,8 @@ TEST(Files, AFailedSaveLosesNothing) {
   driver.keys("ctrl+q");
   driver.click("Save");
   EXPECT_TRUE(driver.shows("Not saved"));
-  EXPECT_FALSE(driver.ws().quit);
-  EXPECT_TRUE(driver.ws().unsaved);
+  EXPECT_FALSE(driver.ws().files.closed());
+  EXPECT_TRUE(driver.ws().editor.document.dirty());
   driver.keys("ctrl+shift+s");
   driver.fill("Files/Name", "elsewhere");
   EXPECT_EQ(base::read_file(folder.file("elsewhere.toml")), text_of(driver));
@@ -189,7 +189,7 @@ TEST(Files, AFailedSaveLosesNothing) {
 TEST(Tools, EachGestureIsOneUndo) {
   const WorkingFolder folder;
   Driver driver(folder.write("mine.toml", pendulum));
-  const auto scene = [&] { return driver.ws().scene(); };
+  const auto scene = [&] { return driver.ws().run.scene(); };
   driver.keys("v");
   drag(driver, {1, 0, 0}, {1.5, -0.5, 0});
   EXPECT_THAT(text_of(driver), HasSubstr(R"(["k/40 + 0.5", -0.5])"));
@@ -213,10 +213,10 @@ TEST(Tools, EachGestureIsOneUndo) {
   EXPECT_TRUE(scene().springs.empty());
 
   driver.keys("ctrl+z ctrl+z ctrl+z ctrl+z ctrl+z ctrl+z");
-  EXPECT_TRUE(driver.ws().unsaved);
+  EXPECT_TRUE(driver.ws().editor.document.dirty());
   driver.keys("ctrl+z");
   EXPECT_EQ(driver.frame().setup.document.text(), pendulum);
-  EXPECT_FALSE(driver.ws().unsaved);
+  EXPECT_FALSE(driver.ws().editor.document.dirty());
 }
 
 TEST(Tools, EditingARunningSceneAndStartingFromIt) {
@@ -229,13 +229,13 @@ TEST(Tools, EditingARunningSceneAndStartingFromIt) {
   EXPECT_TRUE(driver.shows("greater than 0"));
   EXPECT_EQ(text_of(driver), pendulum);
   driver.fill("Inspector/Mass", "k/20");
-  EXPECT_EQ(driver.ws().scene().particles[0].mass, 2);
+  EXPECT_EQ(driver.ws().run.scene().particles[0].mass, 2);
   EXPECT_TRUE(driver.state(0).u == before.u);
 
   driver.command("Start from here");
   EXPECT_EQ(driver.frame().clock, 0);
   EXPECT_TRUE(driver.state(0).u == before.u);
-  EXPECT_EQ(driver.ws().scene().springs[0].rest_length, std::sqrt(2.0));
+  EXPECT_EQ(driver.ws().run.scene().springs[0].rest_length, std::sqrt(2.0));
 }
 
 }  // namespace

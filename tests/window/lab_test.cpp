@@ -41,13 +41,13 @@ TEST(Lab, WalksThroughAStepAndOnToTheNextWithoutDisturbingTheRun) {
 
 TEST(Lab, TheStableStepFollowsTheStiffness) {
   Driver w("two-semi-implicits");
-  w.until([&] { return w.ws().stable_dt.has_value(); });
-  EXPECT_NEAR(*w.ws().stable_dt, 2, 1e-9);
+  w.until([&] { return w.ws().stability.largest_step.has_value(); });
+  EXPECT_NEAR(*w.ws().stability.largest_step, 2, 1e-9);
   w.fill("Stiffness k value", "400");
-  w.until([&] { return w.ws().stable_dt < 1; });
-  EXPECT_NEAR(*w.ws().stable_dt, 0.1, 1e-9);
+  w.until([&] { return w.ws().stability.largest_step < 1; });
+  EXPECT_NEAR(*w.ws().stability.largest_step, 0.1, 1e-9);
   // At hω = 3 the multipliers are the roots of μ² + 7μ + 1.
-  EXPECT_THAT(w.ws().method_remark, testing::HasSubstr("by 6.85"));
+  EXPECT_THAT(w.ws().stability.remark, testing::HasSubstr("by 6.85"));
   EXPECT_NEAR(chart(w, "stability").series.back().y.at(0), 3, 1e-9);
 }
 
@@ -60,12 +60,12 @@ TEST(Lab, AMethodIsMarkedWhileWrongAndRacedWhenRight) {
   EXPECT_TRUE(w.shows("Order 1"));
   EXPECT_EQ(w.frame().lanes.size(), 2U);
   w.click("Race it");
-  w.until([&] { return w.ws().selected_lane == 2 && w.ws().stable_dt > 1; });
-  EXPECT_NEAR(*w.ws().stable_dt, 2, 1e-9);
+  w.until([&] { return w.ws().run.selected_lane == 2 && w.ws().stability.largest_step > 1; });
+  EXPECT_NEAR(*w.ws().stability.largest_step, 2, 1e-9);
 
   write_lines(w, {"b = a(x, v, t)", "x = x + h*v", "v = v + h*b"});
   w.click("Race it");
-  w.until([&] { return w.ws().stable_dt == 0.0 && w.frame().lanes[2].t > 0.3; });
+  w.until([&] { return w.ws().stability.largest_step == 0.0 && w.frame().lanes[2].t > 0.3; });
   const sim::LaneFrame& euler = w.frame().lanes[2];
   EXPECT_NEAR(euler.energy.total, std::pow(1.01, euler.counts.steps), 1e-12);
 
@@ -77,12 +77,12 @@ TEST(Lab, AMethodIsMarkedWhileWrongAndRacedWhenRight) {
   w.click("Race it");
   w.until([&] { return w.frame().lanes.size() == 4; });
   EXPECT_EQ(w.frame().lanes[3].method->order, 2);
-  EXPECT_THAT(w.ws().document().text(), testing::HasSubstr("\"2/3\""));
+  EXPECT_THAT(w.ws().editor.document.document().text(), testing::HasSubstr("\"2/3\""));
 }
 
 TEST(Lab, ConvergenceIsMeasuredInTheBackgroundAndCanBeCancelled) {
   Driver w("equal-cost");
-  w.ws().show_plot("convergence");
+  w.ws().viewer.show_plot("convergence");
   w.settle();
   const auto slope = [&](std::size_t lane) {
     return std::stod(chart(w, "convergence").notes.at(lane).text.substr(6));

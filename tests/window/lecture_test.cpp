@@ -21,7 +21,7 @@ TEST(Lecture, AClickerRunsALessonFromTheGallery) {
   driver.keys("ctrl+g");
   driver.type("why euler");
   driver.keys("Return F5 Next Next");
-  EXPECT_TRUE(driver.ws().presenting);
+  EXPECT_TRUE(driver.ws().viewer.presenting);
   EXPECT_TRUE(driver.shows("Where does the first step end"));
   EXPECT_FALSE(driver.shows("Pythagoras"));
   EXPECT_FALSE(driver.has("dt"));
@@ -30,12 +30,12 @@ TEST(Lecture, AClickerRunsALessonFromTheGallery) {
 
   driver.keys("Next");
   EXPECT_TRUE(driver.shows("Pythagoras"));
-  EXPECT_TRUE(driver.ws().playing());
+  EXPECT_TRUE(driver.ws().run.playing());
   driver.keys("Next");
   EXPECT_TRUE(driver.has("dt"));
   driver.keys("Prior Escape");
   EXPECT_TRUE(driver.shows("One step of Euler"));
-  EXPECT_FALSE(driver.ws().presenting);
+  EXPECT_FALSE(driver.ws().viewer.presenting);
 }
 
 TEST(Lecture, AMysteryIsKeptUntilRevealed) {
@@ -84,7 +84,7 @@ TEST(Lecture, WordsStillBeingTypedAreSavedAndAskedAbout) {
 
   driver.fill("Slide/Answer", "Unsaved", false);
   driver.keys("ctrl+q");
-  EXPECT_FALSE(driver.ws().quit);
+  EXPECT_FALSE(driver.ws().files.closed());
   EXPECT_TRUE(driver.has("Don't save"));
 }
 

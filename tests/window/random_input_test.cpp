@@ -63,7 +63,7 @@ class Monkey {
     } else {
       const std::vector<std::string> names = sim::builtin_scene_names();
       const std::string& name = names[below(names.size())];
-      if (!name.starts_with("big-")) window_.ws().open(noted(name));
+      if (!name.starts_with("big-")) window_.ws().files.open(noted(name));
     }
   }
 
@@ -81,7 +81,7 @@ class Monkey {
   }
 
   glm::vec2 anywhere() { return within({{0, 0}, ui::vec(ImGui::GetIO().DisplaySize)}); }
-  glm::vec2 in_scene() { return within(window_.ws().cameras.front().area()); }
+  glm::vec2 in_scene() { return within(window_.ws().viewer.cameras.front().area()); }
 
   /// While a menu or a dialog is open, mostly one of its controls.
   glm::vec2 control() {
@@ -117,15 +117,15 @@ TEST(RandomInput, LeavesAWindowThatStillWorks) {
     monkey.act();
     if (done % 10 == 0) window.window().present();
     // Left to grow, a run would soon spend the time on steps and not on input.
-    if (window.frame().lanes.front().counts.steps > 200'000) window.ws().runner().reset();
+    if (window.frame().lanes.front().counts.steps > 200'000) window.ws().run.runner().reset();
     ASSERT_EQ(GImGui->ErrorCountCurrentFrame, 0);
   }
 
   window.keys("Escape Escape Escape Escape");
-  window.ws().open("spiral");
+  window.ws().files.open("spiral");
   window.settle();
   if (window.has("Don't save")) window.click("Don't save");
-  window.ws().play(false);
+  window.ws().run.play(false);
   window.keys("r Right");
   EXPECT_NEAR(window.frame().lanes.at(0).energy.total, 1.01, 1e-12);
   std::filesystem::current_path(started_in);

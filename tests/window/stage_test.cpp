@@ -56,7 +56,7 @@ view = { center = [0, 0], width = 6 })");
 
 TEST(Stage, GrabsAndThrowsInEveryLaneAtOnce) {
   Driver window("constant-motion");
-  window.ws().view.pause_at.reset();
+  window.ws().viewer.view.pause_at.reset();
   window.move(window.place({0, 0, 0}, 1));
   window.press();
   window.move(window.place({3, 0.5, 0}, 1));
@@ -75,10 +75,10 @@ TEST(Stage, GrabsAndThrowsInEveryLaneAtOnce) {
 TEST(Stage, PansZoomsFitsAndOrbits) {
   Driver window("spiral");
   const glm::vec2 spot = glm::round(window.place({-1, 1, 0}));
-  const double scale = window.ws().cameras[0].scale();
+  const double scale = window.ws().viewer.cameras[0].scale();
   window.move(spot);
   window.wheel(2);
-  EXPECT_NEAR(window.ws().cameras[0].scale() / scale, 1.44, 1e-6);
+  EXPECT_NEAR(window.ws().viewer.cameras[0].scale() / scale, 1.44, 1e-6);
   EXPECT_LT(glm::distance(window.place({-1, 1, 0}), spot), 1);
   window.drag(spot, spot + glm::vec2(340, 40));
   EXPECT_LT(glm::distance(window.place({-1, 1, 0}), spot + glm::vec2(340, 40)), 1);
@@ -89,10 +89,10 @@ TEST(Stage, PansZoomsFitsAndOrbits) {
   window.command("scene: spring-3d");
   window.keys("space r");
   window.drag(spot, spot + glm::vec2(90, 0));
-  EXPECT_NEAR(window.ws().view.yaw, 30 - 40, 1e-3);
+  EXPECT_NEAR(window.ws().viewer.view.yaw, 30 - 40, 1e-3);
   const Vec3 bob(1.1, 1.45, 0);
   window.drag(window.place(bob), window.place(bob) + glm::vec2(0, 50));
-  const ui::Camera camera = window.ws().cameras[0];
+  const ui::Camera camera = window.ws().viewer.cameras[0];
   EXPECT_LT(
       glm::distance(Vec3(window.frame().lanes[0].positions[0]), bob - 50 / camera.scale() * camera.up()),
       0.01);
@@ -110,9 +110,9 @@ TEST(Stage, TheKeyboardThrowsStartsCurvesAndMovesSplitters) {
   Driver window("spiral");
   window.keys("shift+Left");
   // Towards the left, at a third of the view's height a second.
-  const double height = window.find("Scene").size().y / window.ws().cameras[0].scale();
+  const double height = window.find("Scene").size().y / window.ws().viewer.cameras[0].scale();
   for (const std::size_t lane : {0, 1}) {
-    EXPECT_NEAR(window.state(lane).u[3], -height / 3 / window.ws().view.speed, 0.01);
+    EXPECT_NEAR(window.state(lane).u[3], -height / 3 / window.ws().viewer.view.speed, 0.01);
     EXPECT_EQ(window.state(lane).u[4], 0);
   }
 
@@ -132,8 +132,9 @@ TEST(Stage, TheKeyboardThrowsStartsCurvesAndMovesSplitters) {
   window.command("scene: vector-field");
   window.keys("space");
   window.command("Start a curve");
-  EXPECT_LT(glm::distance(Vec3(window.frame().lanes[0].positions.at(2)), window.ws().cameras[0].center()),
-            1e-6);
+  EXPECT_LT(
+      glm::distance(Vec3(window.frame().lanes[0].positions.at(2)), window.ws().viewer.cameras[0].center()),
+      1e-6);
 }
 
 TEST(Stage, OpensScenesEveryWayAndKeepsTheRunIfOneIsBad) {
@@ -158,7 +159,7 @@ TEST(Stage, OpensScenesEveryWayAndKeepsTheRunIfOneIsBad) {
   EXPECT_THAT(SDL_GetWindowTitle(window.window().handle()), HasSubstr("100% ## 振り子"));
 
   for (const char* name : {"Scenes", "Scenes/Methods", "Scenes/Off the cliff"}) window.click(name);
-  EXPECT_EQ(window.ws().scene().particles[0].name, "car");
+  EXPECT_EQ(window.ws().run.scene().particles[0].name, "car");
   window.drop(good);
   EXPECT_EQ(window.frame().setup.document.file(), good);
 }
@@ -209,7 +210,8 @@ view = { center = [0, 0], width = 4, grid = false })"));
   std::optional<output::Image> image;
   window.ws().parts.each_frame.emplace_back([&] {
     if (!image)
-      image = ui::snapshot(window.frame(), window.ws().view, {.width = 601, .height = 400, .labels = false});
+      image = ui::snapshot(window.frame(), window.ws().viewer.view,
+                           {.width = 601, .height = 400, .labels = false});
   });
   window.settle();
   ASSERT_EQ(image->width, 601);

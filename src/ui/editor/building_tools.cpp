@@ -94,7 +94,7 @@ class BuildingTools {
     if (!stroke_) return;
     const Stroke& stroke = *stroke_;
     const Color color = stroke.job == Job::erase ? theme().danger : theme().accent;
-    const Picker picker(editor_, canvas.camera(), canvas.lane().value_or(editor_.workspace.selected_lane));
+    const Picker picker(editor_, canvas.camera(), canvas.lane().value_or(editor_.run.selected_lane));
     for (const Thing thing : stroke.touched) picker.highlight(canvas, thing, color);
     if (stroke.job == Job::erase || stroke.job == Job::pin) return;
 
@@ -107,9 +107,9 @@ class BuildingTools {
       canvas.label(from, number(from.x, 6) + ", " + number(from.y, 6), theme().muted, Font::small, 16);
     } else if (stroke.job == Job::particle) {
       canvas.arrow(from, to, {color, 2});
-      canvas.label(to, "v = " + number(glm::distance(from, to) / arrow_seconds(editor_.workspace)), color);
+      canvas.label(to, "v = " + number(glm::distance(from, to) / arrow_seconds(editor_.run)), color);
     } else if (stroke.job == Job::chain || stroke.job == Job::cloth) {
-      draw_grid(canvas, grid_of(stroke, editor_.workspace.lane().settings.dt), color);
+      draw_grid(canvas, grid_of(stroke, editor_.run.lane().settings.dt), color);
     } else {
       canvas.line(from, to, {color, stroke.job == Job::wall ? 4.0F : 2.0F});
       canvas.label((from + to) / 2.0, number(glm::distance(from, to)), color);
@@ -145,7 +145,7 @@ class BuildingTools {
     const Thing particle = scene::add_particle(draft, editor_.scene(), stroke.from.point);
     if (!stroke.dragged || editor_.scene().flow) return particle;
     std::vector<scene::Change> changes;
-    const Vec3 velocity = (stroke.to.point - stroke.from.point) / arrow_seconds(editor_.workspace);
+    const Vec3 velocity = (stroke.to.point - stroke.from.point) / arrow_seconds(editor_.run);
     scene::shift_point(draft, particle.path() / "velocity", velocity, changes);
     draft.change(changes);
     return particle;
@@ -182,7 +182,7 @@ class BuildingTools {
         for (const Thing thing : stroke.touched) toggle_pin(draft, thing);
       });
     } else if (!stroke.dragged || stroke.from.point == stroke.to.point) {
-      editor_.workspace.notify("Drag from one end to the other.");
+      editor_.notices.notify("Drag from one end to the other.");
     } else if (stroke.job == Job::spring) {
       editor_.add("Add spring", [&](Draft& draft) { return add_spring(draft, stroke); });
     } else if (stroke.job == Job::wall) {
@@ -190,7 +190,7 @@ class BuildingTools {
                   [&](Draft& draft) { return add_wall(draft, scene, stroke.from.point, stroke.to.point); });
     } else {
       editor_.add(stroke.job == Job::chain ? "Add chain" : "Add cloth", [&](Draft& draft) {
-        return add_grid(draft, scene, grid_of(stroke, editor_.workspace.lane().settings.dt));
+        return add_grid(draft, scene, grid_of(stroke, editor_.run.lane().settings.dt));
       });
     }
   }
@@ -226,15 +226,15 @@ void install_building_tools(Editor& editor) {
       Description{Job::erase, "Erase", ImGuiKey_E,
                   "Click or sweep over things to erase them and what depends on them."}};
 
-  auto& tools = editor.workspace.keep<BuildingTools>(editor);
-  Parts& parts = editor.workspace.parts;
+  auto& tools = editor.parts.keep<BuildingTools>(editor);
+  Parts& parts = editor.parts;
   for (const Description& tool : descriptions) {
     const bool in_flows = tool.job == Job::particle || tool.job == Job::erase;
     parts.tools.push_back(
         {.name = tool.name,
          .shortcut = tool.key,
          .tooltip = tool.tooltip,
-         .available = [&editor, in_flows] { return in_flows || !editor.workspace.scene().flow; },
+         .available = [&editor, in_flows] { return in_flows || !editor.run.scene().flow; },
          .use = [&tools, job = tool.job](const Pointer& pointer) { tools.use(job, pointer); }});
   }
   parts.overlays.emplace_back([&tools](Canvas& canvas) { tools.draw(canvas); });

@@ -4,8 +4,8 @@
 #include <array>
 
 #include "scene/edit/things.hpp"
+#include "sim/lane.hpp"
 #include "sim/runner.hpp"
-#include "sim/sandbox.hpp"
 #include "ui/editor/picking.hpp"
 #include "ui/widgets.hpp"
 
@@ -17,11 +17,11 @@ using scene::Kind;
 using scene::Thing;
 
 Camera camera_of(const Editor& editor) {
-  const std::vector<Camera>& cameras = editor.workspace.cameras;
+  const std::vector<Camera>& cameras = editor.viewer.cameras;
   return cameras.empty() ? Camera{} : cameras.front();
 }
 
-Picker picker_of(const Editor& editor) { return {editor, camera_of(editor), editor.workspace.selected_lane}; }
+Picker picker_of(const Editor& editor) { return {editor, camera_of(editor), editor.run.selected_lane}; }
 
 std::string add_label(Kind kind) { return std::string("Add ") + kind_key(kind); }
 
@@ -72,27 +72,24 @@ void select_next(Editor& editor, bool keep_others) {
   const Thing thing = next == things.end() ? things.front() : *next;
   if (!keep_others) editor.selection.clear();
   if (!editor.is_selected(thing)) editor.selection.push_back(thing);
-  editor.workspace.tool = "Select";
+  editor.viewer.tool = "Select";
   editor.inspecting = true;
 }
 
 /// The frame holds floats, in between steps; this takes the lane's own state, at the end of its last step.
 void start_from_here(Editor& editor) {
-  Workspace& workspace = editor.workspace;
-  workspace.play(false);
-  workspace.runner().wait();
-  workspace.refresh();
-  const scene::Scene& shown = workspace.scene();
+  Run& run = editor.run;
+  run.play(false);
+  run.runner().wait();
+  run.refresh();
+  const scene::Scene& shown = run.scene();
+  sim::Lane twin(std::make_shared<const physics::Model>(shown), run.lane().settings, *run.lane().method);
+  twin.restore(run.frame().states.at(run.selected_lane));
   std::vector<scene::Body> bodies(scene::particle_count(shown));
-  std::vector<double> variables;
-  workspace.runner().post([&, index = workspace.selected_lane](sim::Sandbox& sandbox) {
-    sim::Lane& lane = sandbox.lane(index);
-    for (std::size_t i = 0; i < bodies.size(); ++i) bodies[i] = {lane.position(i), lane.velocity(i)};
-    variables = lane.state().variables;
-  });
-  workspace.runner().wait();
+  for (std::size_t i = 0; i < bodies.size(); ++i) bodies[i] = {twin.position(i), twin.velocity(i)};
+  const std::vector<double>& variables = twin.state().variables;
 
-  sim::Setup setup = workspace.frame().setup;
+  sim::Setup setup = run.frame().setup;
   const bool done = editor.apply("Start from here", [&](Draft& draft) {
     const scene::Scene& scene = editor.scene();
     if (scene::particle_count(scene) + setup.tracers.size() != bodies.size() ||
@@ -108,13 +105,13 @@ void start_from_here(Editor& editor) {
   if (!done) return;
   setup.document = editor.document.document();
   setup.tracers.clear();
-  editor.run(setup, workspace.view);
-  workspace.play(false);
-  workspace.notify("This is now the start of the scene.");
+  editor.restart(setup, editor.viewer.view);
+  run.play(false);
+  editor.notices.notify("This is now the start of the scene.");
 }
 
 void add_selection_actions(Editor& editor, std::vector<Action>& actions) {
-  const Condition any = [&editor] { return !editor.selection.empty() && !editor.workspace.presenting; };
+  const Condition any = [&editor] { return !editor.selection.empty() && !editor.viewer.presenting; };
   actions.push_back({.name = "Duplicate",
                      .menu = Menu::edit,
                      .group = 1,
@@ -137,7 +134,7 @@ void add_selection_actions(Editor& editor, std::vector<Action>& actions) {
                      .tooltip = "Select everything that has a place in the scene",
                      .run = [&editor] {
                        editor.selection = visible_things(editor.scene());
-                       editor.workspace.tool = "Select";
+                       editor.viewer.tool = "Select";
                      }});
   actions.push_back({.name = "Select next",
                      .menu = Menu::edit,
@@ -183,7 +180,7 @@ void draw_add_menu(Editor& editor) {
 }
 
 void install_edit_menu(Editor& editor) {
-  std::vector<Action>& actions = editor.workspace.parts.actions;
+  std::vector<Action>& actions = editor.parts.actions;
   actions.push_back({.name = "Undo",
                      .menu = Menu::edit,
                      .shortcut = ImGuiMod_Ctrl | ImGuiKey_Z,

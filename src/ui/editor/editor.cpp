@@ -36,9 +36,12 @@ const Named* find_named(const std::vector<Named>& all, const std::string& name) 
 
 }  // namespace
 
-Editor::Editor(Workspace& owner)
-    : workspace(owner),
-      document(owner.frame().setup.document, file_of(owner.frame().setup.document),
+Editor::Editor(Run& the_run, Viewer& the_viewer, Notices& the_notices, Parts& the_parts)
+    : run(the_run),
+      viewer(the_viewer),
+      notices(the_notices),
+      parts(the_parts),
+      document(run.frame().setup.document, file_of(run.frame().setup.document),
                [this](const sim::Command& command) { send(std::get<sim::EditScene>(command).document); }),
       sent_(document.document()) {}
 
@@ -47,18 +50,19 @@ void Editor::load(const scene::Document& opened, std::optional<std::filesystem::
   document.open(opened, std::move(path));
   selection.clear();
   slide.reset();
-  run(sim::Setup(opened), view);
+  restart(sim::Setup(opened), view);
 }
 
-void Editor::run(const sim::Setup& setup, const std::optional<scene::View>& view) {
-  workspace.load(setup, view);
+void Editor::restart(const sim::Setup& setup, const std::optional<scene::View>& view) {
+  viewer.load(setup, view);
+  notices.forget_shown();
   if (!view) first_view_.reset();
   sent_ = setup.document;
   sent_has_shown_ = false;
 }
 
 void Editor::send(const scene::Document& next) {
-  const sim::Setup& live = workspace.frame().setup;
+  const sim::Setup& live = run.frame().setup;
   const scene::Scene& before = sent_.scene();
   const scene::Scene& after = next.scene();
 
@@ -90,18 +94,18 @@ void Editor::send(const scene::Document& next) {
     if (before.contacts.mode != after.contacts.mode && lane.contacts == before.contacts.mode) {
       lane.contacts = after.contacts.mode;
     }
-    if (lane != live.lanes[i]) workspace.send(sim::ChangeLane{i, lane});
+    if (lane != live.lanes[i]) run.send(sim::ChangeLane{i, lane});
   }
-  workspace.send(sim::EditScene{next});
-  for (sim::Command& command : afterwards) workspace.send(std::move(command));
+  run.send(sim::EditScene{next});
+  for (sim::Command& command : afterwards) run.send(std::move(command));
   // Before the run has begun an edit is no event in it, and no work for the ledger.
-  if (workspace.frame().end == 0 && !workspace.playing()) workspace.runner().reset();
+  if (run.frame().end == 0 && !run.playing()) run.runner().reset();
   sent_ = next;
   sent_has_shown_ = false;
 }
 
 const scene::Scene& Editor::scene() const {
-  const scene::ParameterValues& parameters = workspace.frame().setup.parameters;
+  const scene::ParameterValues& parameters = run.frame().setup.parameters;
   if (parameters.empty()) return document.document().scene();
   if (!meaning_ || meaning_->version != document.version() || meaning_->parameters != parameters) {
     try {
@@ -114,13 +118,13 @@ const scene::Scene& Editor::scene() const {
 }
 
 scene::Settings Editor::settings() const {
-  const sim::Setup& live = workspace.frame().setup;
-  scene::Settings now{live.lanes, live.parameters, live.thresholds, live.contact_threshold, workspace.view};
+  const sim::Setup& live = run.frame().setup;
+  scene::Settings now{live.lanes, live.parameters, live.thresholds, live.contact_threshold, viewer.view};
   now.view.equal_cost = live.equal_cost;
 
   // What the window chose for want of the author's word is not a setting.
   const scene::View& written = document.document().scene().view;
-  const scene::View& chosen = first_view_ ? *first_view_ : workspace.view;
+  const scene::View& chosen = first_view_ ? *first_view_ : viewer.view;
   if (std::tie(now.view.center, now.view.width, now.view.height) ==
           std::tie(chosen.center, chosen.width, chosen.height) &&
       !(written.center && written.width && written.height)) {
@@ -138,18 +142,22 @@ void Editor::forget_missing() {
 
 bool Editor::apply(const std::string& label, const OpenDocument::Edit& edit) {
   const OpenDocument::Refusal refusal = document.apply(label, edit);
-  if (refusal) workspace.notify(label + " was not done: " + *refusal, Tone::error);
+  if (refusal) notices.notify(label + " was not done: " + *refusal, Tone::error);
   forget_missing();
   return !refusal;
 }
 
+void Editor::replace(const scene::Document& edited, const std::string& label) {
+  apply(label, [&](scene::Draft& draft) { draft = scene::Draft(edited.text()); });
+}
+
 void Editor::undo() {
-  if (const auto refusal = document.undo()) workspace.notify("Cannot undo: " + *refusal, Tone::error);
+  if (const auto refusal = document.undo()) notices.notify("Cannot undo: " + *refusal, Tone::error);
   forget_missing();
 }
 
 void Editor::redo() {
-  if (const auto refusal = document.redo()) workspace.notify("Cannot redo: " + *refusal, Tone::error);
+  if (const auto refusal = document.redo()) notices.notify("Cannot redo: " + *refusal, Tone::error);
   forget_missing();
 }
 
@@ -168,32 +176,24 @@ bool Editor::is_selected(scene::Thing thing) const {
 
 void Editor::update() {
   forget_missing();
-  workspace.unsaved = document.dirty();
 
   // A change made in the past drops the timeline's later edits from the run, but not from the document.
-  const sim::Frame& frame = workspace.frame();
+  const sim::Frame& frame = run.frame();
   if (&frame.setup.document.text() == &sent_.text()) {
     sent_has_shown_ = true;
-    if (!first_view_ && !workspace.view.plots.empty()) first_view_ = workspace.view;
+    if (!first_view_ && !viewer.view.plots.empty()) first_view_ = viewer.view;
   } else if (sent_has_shown_ && frame.clock >= frame.end) {
     sent_has_shown_ = false;
-    workspace.send(sim::EditScene{sent_});
+    run.send(sim::EditScene{sent_});
   }
 }
 
-Editor& install_editor(Workspace& workspace) {
-  auto& editor = workspace.keep<Editor>(workspace);
-  workspace.document = [&editor] { return editor.document.document(); };
-  workspace.edit = [&editor](const scene::Document& edited, const std::string& what) {
-    editor.apply(what, [&](scene::Draft& draft) { draft = scene::Draft(edited.text()); });
-  };
-  workspace.parts.each_frame.emplace_back([&editor] { editor.update(); });
-  install_files(editor);
+void install_editor(Editor& editor) {
+  editor.parts.each_frame.emplace_back([&editor] { editor.update(); });
   install_edit_menu(editor);
   install_select_tool(editor);
   install_building_tools(editor);
   install_inspector(editor);
-  return editor;
 }
 
 }  // namespace phasebox::ui

@@ -9,13 +9,16 @@
 #include "scene/edit/names.hpp"
 #include "scene/edit/state.hpp"
 #include "ui/editor/open_document.hpp"
-#include "ui/workspace.hpp"
+#include "ui/notices.hpp"
+#include "ui/parts.hpp"
+#include "ui/run.hpp"
+#include "ui/viewer.hpp"
 
 namespace phasebox::ui {
 
 class Editor {
  public:
-  explicit Editor(Workspace& owner);
+  Editor(Run& the_run, Viewer& the_viewer, Notices& the_notices, Parts& the_parts);
   Editor(const Editor&) = delete;
   Editor& operator=(const Editor&) = delete;
 
@@ -24,7 +27,7 @@ class Editor {
             const std::optional<scene::View>& view = std::nullopt);
 
   /// Runs the open document from its start.
-  void run(const sim::Setup& setup, const std::optional<scene::View>& view);
+  void restart(const sim::Setup& setup, const std::optional<scene::View>& view);
 
   /// What the document means with the sliders where they are. Unlike the frame's scene it never lags an edit.
   const scene::Scene& scene() const;
@@ -34,6 +37,7 @@ class Editor {
 
   /// OpenDocument's edits, with a refusal shown to the user. True if it was done.
   bool apply(const std::string& label, const OpenDocument::Edit& edit);
+  void replace(const scene::Document& edited, const std::string& label);
   void undo();
   void redo();
 
@@ -45,7 +49,10 @@ class Editor {
   /// Call in every frame.
   void update();
 
-  Workspace& workspace;
+  Run& run;
+  Viewer& viewer;
+  Notices& notices;
+  Parts& parts;
   OpenDocument document;
   std::vector<scene::Thing> selection;
   std::optional<std::size_t> slide;  ///< The slide whose settings are live, if they are not the scene's own.
@@ -68,10 +75,9 @@ class Editor {
   mutable std::optional<Meaning> meaning_;
 };
 
-/// Adds the File and Edit menus, the tools and the inspector.
-Editor& install_editor(Workspace& workspace);
+/// Adds the Edit menu, the tools and the inspector.
+void install_editor(Editor& editor);
 
-void install_files(Editor& editor);
 void install_edit_menu(Editor& editor);
 void install_select_tool(Editor& editor);
 void install_building_tools(Editor& editor);

@@ -1,4 +1,4 @@
-// New, Open, Save and their questions; reloading a file that changed; bringing back work after a crash.
+#include "ui/editor/files.hpp"
 
 #include <utility>
 
@@ -6,17 +6,12 @@
 #include "base/path.hpp"
 #include "base/text.hpp"
 #include "sim/open.hpp"
-#include "ui/editor/editor.hpp"
-#include "ui/editor/file_watcher.hpp"
-#include "ui/editor/recovery.hpp"
-#include "ui/file_browser.hpp"
 #include "ui/widgets.hpp"
 
 namespace phasebox::ui {
 namespace {
 
 namespace fs = std::filesystem;
-using Then = std::function<void()>;
 
 constexpr std::string_view new_scene = R"(title = "Untitled"
 
@@ -29,19 +24,6 @@ width = 8
 height = 4.5
 )";
 
-/// A dialog of a few words and a row of buttons. Escape answers none of them.
-struct Question {
-  struct Answer {
-    std::string label;
-    std::string tooltip;
-    Then then;
-  };
-
-  std::string title;
-  std::string text;
-  std::vector<Answer> answers;
-};
-
 std::string name_of(const fs::path& path) { return base::printable(base::to_utf8(path.filename())); }
 
 std::optional<std::string> contents_of(const fs::path& path) {
@@ -52,252 +34,233 @@ std::optional<std::string> contents_of(const fs::path& path) {
   }
 }
 
-class Files {
- public:
-  explicit Files(Editor& editor)
-      : editor_(editor), workspace_(editor.workspace), document_(editor.document), watcher_(workspace_.wake) {
-    if (workspace_.folder) {
-      recovery_.emplace(*workspace_.folder);
-      offer_recovery();
-    }
-    follow_file();
-  }
-
-  void create() {
-    after_asking([this] {
-      editor_.load(sim::checked_document(std::string(new_scene), "untitled"), std::nullopt);
-      follow_file();
-      workspace_.play(false);
-      workspace_.tool = "Particle";
-      editor_.inspecting = true;
-    });
-  }
-
-  void choose_and_open() {
-    browse(workspace_, {.title = "Open a scene",
-                        .extension = ".toml",
-                        .chosen = [this](const fs::path& path) { open(base::to_utf8(path)); }});
-  }
-
-  /// The scene is read first, so that nobody is asked to give up their work for one that does not open.
-  void open(const std::string& path_or_name) {
-    const auto load = [this, path_or_name] {
-      const auto opened = read(path_or_name);
-      if (!opened) return;
-      editor_.load(opened->first, opened->second);
-      editor_.inspecting = false;
-      workspace_.tool = "Grab";
-      follow_file();
-    };
-    if (!document_.dirty() || read(path_or_name)) after_asking(load);
-  }
-
-  void save(const Then& then) {
-    const std::optional<fs::path> path = document_.path();
-    if (!path) return save_as(then);
-    const std::optional<std::string> now = contents_of(*path);
-    if (!now || now == on_disk_) return write(*path, then);
-    question_ = {"The file has changed",
-                 name_of(*path) + " was changed by another program. Saving here would replace those changes.",
-                 {{"Save as...", "Keep both versions", [this, then] { save_as(then); }},
-                  {"Replace", "Replace the file with the scene as it is here",
-                   [this, path, then] { write(*path, then); }},
-                  {"Cancel", "Save nothing", {}}}};
-  }
-
-  void save_as(const Then& then) {
-    const fs::path suggested = base::to_path(document_.document().file()).stem() += ".toml";
-    browse(workspace_, {.title = "Save the scene",
-                        .saving = true,
-                        .extension = ".toml",
-                        .start = document_.path().value_or(suggested),
-                        .chosen = [this, then](const fs::path& path) { write(fs::absolute(path), then); }});
-  }
-
-  void close() {
-    after_asking([this] {
-      if (recovery_) recovery_->discard();
-      recovery_.reset();
-      workspace_.quit = true;
-    });
-  }
-
-  void draw_recent() {
-    if (ImGui::IsWindowAppearing() && workspace_.folder) recent_ = recent_files(*workspace_.folder);
-    if (recent_.empty()) menu_item("No files yet", {}, {}, false, false);
-    for (const fs::path& path : recent_) {
-      ImGui::PushID(&path);
-      if (menu_item(name_of(path), base::to_utf8(path), name_of(path.parent_path())))
-        open(base::to_utf8(path));
-      ImGui::PopID();
-    }
-  }
-
-  void update() {
-    if (watcher_.take_change()) reload();
-    // A drag changes the text in every frame; its end is soon enough.
-    if (!recovery_ || kept_version_ == document_.version() || ImGui::IsMouseDown(ImGuiMouseButton_Left))
-      return;
-    kept_version_ = document_.version();
-    if (!document_.dirty()) {
-      recovery_->discard();
-    } else if (!recovery_->keep({document_.document().text(), document_.path()}) &&
-               !std::exchange(warned_, true)) {
-      workspace_.notify("No safety copy of your changes can be kept in " + base::to_utf8(*workspace_.folder) +
-                            ". Save often.",
-                        Tone::error);
-    }
-  }
-
-  void draw_question() {
-    if (!question_) return;
-    bool open = true;
-    Then chosen;
-    if (begin_dialog(question_->title, open, {460, 0})) {
-      paragraph(question_->text);
-      ImGui::Dummy({0, px(6)});
-      const float width = share_of_line(static_cast<int>(question_->answers.size()));
-      for (const Question::Answer& answer : question_->answers) {
-        const bool first = &answer == question_->answers.data();
-        if (!first) ImGui::SameLine();
-        const bool by_default = first && !ImGui::GetIO().NavVisible &&
-                                ImGui::IsKeyPressed(ImGuiKey_Enter, false) && !ImGui::IsWindowAppearing();
-        if (!button(answer.label, answer.tooltip, {.width = width, .on = first}) && !by_default) continue;
-        chosen = answer.then;
-        open = false;
-      }
-      if (!open) ImGui::CloseCurrentPopup();
-      end_dialog();
-    }
-    if (!open) question_.reset();
-    if (chosen) chosen();
-  }
-
- private:
-  std::optional<std::pair<scene::Document, std::optional<fs::path>>> read(const std::string& path_or_name) {
-    try {
-      const fs::path path = base::to_path(path_or_name);
-      std::error_code error;
-      if (!fs::is_regular_file(path, error)) return {{sim::open_scene(path_or_name), std::nullopt}};
-      return {{sim::checked_document(base::read_file(path_or_name), path_or_name), fs::absolute(path)}};
-    } catch (const std::exception& error) {
-      workspace_.notify(error.what(), Tone::error);
-      return std::nullopt;
-    }
-  }
-
-  void follow_file() {
-    const std::optional<fs::path>& path = document_.path();
-    watcher_.watch(path);
-    on_disk_ = path ? contents_of(*path) : std::nullopt;
-    if (path && workspace_.folder) note_recent_file(*workspace_.folder, path->lexically_normal());
-  }
-
-  void after_asking(const Then& then) {
-    if (!document_.dirty()) return then();
-    const std::string name = document_.path() ? name_of(*document_.path()) : "This scene";
-    question_ = {"Save your changes?",
-                 name + " has changes that are not saved.",
-                 {{"Save", "Save the scene, then go on", [this, then] { save(then); }},
-                  {"Don't save", "Go on, and lose the changes", then},
-                  {"Cancel", "Go back to the scene", {}}}};
-  }
-
-  void write(const fs::path& path, const Then& then) {
-    try {
-      // A slide's lanes and camera are its own, not the scene's.
-      const scene::Document& current = document_.document();
-      const scene::Document written = sim::checked_document(
-          editor_.slide ? current.text() : scene::text_with(current, editor_.settings()),
-          base::to_utf8(path));
-      base::write_file(base::to_utf8(path), written.text());
-      document_.mark_saved(path, written);
-    } catch (const std::exception& error) {
-      workspace_.notify(
-          std::string("Not saved. ") + error.what() +
-              "\nYour scene is still open, and the file is as it was. Save As can put it elsewhere.",
-          Tone::error);
-      return;
-    }
-    follow_file();
-    workspace_.notify("Saved " + name_of(path));
-    if (then) then();
-  }
-
-  void reload() {
-    const fs::path path = document_.path().value();
-    const std::optional<std::string> now = contents_of(path);
-    if (!now || now == on_disk_) return;
-    if (document_.dirty()) {
-      workspace_.notify(name_of(path) +
-                            " has changed on disk, but was not reloaded: you have unsaved edits. "
-                            "File > Reload gives them up.",
-                        Tone::error);
-      return;
-    }
-    const auto opened = read(base::to_utf8(path));
-    if (!opened) return;
-    const bool same_view = opened->first.scene().view == document_.document().scene().view && !editor_.slide;
-    const bool playing = workspace_.playing();
-    editor_.load(opened->first, path, same_view ? std::optional(workspace_.view) : std::nullopt);
-    workspace_.play(playing);
-    on_disk_ = now;
-    std::erase_if(workspace_.notices, [](const Notice& notice) { return notice.tone == Tone::error; });
-    workspace_.notify("Reloaded " + name_of(path));
-  }
-
-  void offer_recovery() {
-    left_behind_ = Recovery::left_behind(*workspace_.folder);
-    const std::optional<UnsavedWork> work = left_behind_ ? left_behind_->read() : std::nullopt;
-    if (!work) return;
-    const std::string name = work->path ? name_of(*work->path) : "a new scene";
-    question_ = {"Recover your work?",
-                 "Phasebox ended with unsaved changes to " + name + ".",
-                 {{"Recover", "Open the scene as you left it", [this, work] { recover(*work); }},
-                  {"Discard", "Delete the changes for good", [this] { left_behind_->discard(); }},
-                  {"Not now", "Ask again at the next start", {}}}};
-  }
-
-  void recover(const UnsavedWork& work) {
-    try {
-      editor_.load(sim::checked_document(work.text, work.path ? base::to_utf8(*work.path) : "untitled"),
-                   work.path);
-    } catch (const scene::Error& error) {
-      workspace_.notify(error.what(), Tone::error);
-      return;
-    }
-    document_.mark_unsaved();
-    recovery_ = std::exchange(left_behind_, std::nullopt);
-    follow_file();
-  }
-
-  Editor& editor_;
-  Workspace& workspace_;
-  OpenDocument& document_;
-  FileWatcher watcher_;
-  std::optional<std::string> on_disk_;  ///< The file's bytes when it was last read or written here.
-  std::optional<Recovery> recovery_;
-  std::optional<Recovery> left_behind_;
-  std::uint64_t kept_version_ = 0;
-  bool warned_ = false;
-  std::optional<Question> question_;
-  std::vector<fs::path> recent_;
-};
-
 }  // namespace
 
-void install_files(Editor& editor) {
-  Workspace& workspace = editor.workspace;
-  auto& files = workspace.keep<Files>(editor);
-  workspace.open = [&files](const std::string& path_or_name) { files.open(path_or_name); };
-  workspace.close = [&files] { files.close(); };
-  workspace.parts.each_frame.emplace_back([&files] { files.update(); });
-  workspace.parts.panels.push_back(
+Files::Files(Editor& editor, FileBrowser& browser, std::optional<fs::path> folder)
+    : editor_(editor),
+      browser_(browser),
+      folder_(std::move(folder)),
+      document_(editor.document),
+      watcher_(editor.run.wake) {
+  if (folder_) {
+    recovery_.emplace(*folder_);
+    offer_recovery();
+  }
+  follow_file();
+}
+
+void Files::create() {
+  after_asking([this] {
+    editor_.load(sim::checked_document(std::string(new_scene), "untitled"), std::nullopt);
+    follow_file();
+    editor_.run.play(false);
+    editor_.viewer.tool = "Particle";
+    editor_.inspecting = true;
+  });
+}
+
+void Files::choose_and_open() {
+  browser_.show({.title = "Open a scene", .extension = ".toml", .chosen = [this](const fs::path& path) {
+                   open(base::to_utf8(path));
+                 }});
+}
+
+/// The scene is read first, so that nobody is asked to give up their work for one that does not open.
+void Files::open(const std::string& path_or_name) {
+  const auto load = [this, path_or_name] {
+    const auto opened = read(path_or_name);
+    if (!opened) return;
+    editor_.load(opened->first, opened->second);
+    editor_.inspecting = false;
+    editor_.viewer.tool = "Grab";
+    follow_file();
+  };
+  if (!document_.dirty() || read(path_or_name)) after_asking(load);
+}
+
+void Files::save(const Then& then) {
+  const std::optional<fs::path> path = document_.path();
+  if (!path) return save_as(then);
+  const std::optional<std::string> now = contents_of(*path);
+  if (!now || now == on_disk_) return write(*path, then);
+  question_ = {"The file has changed",
+               name_of(*path) + " was changed by another program. Saving here would replace those changes.",
+               {{"Save as...", "Keep both versions", [this, then] { save_as(then); }},
+                {"Replace", "Replace the file with the scene as it is here",
+                 [this, path, then] { write(*path, then); }},
+                {"Cancel", "Save nothing", {}}}};
+}
+
+void Files::save_as(const Then& then) {
+  const fs::path suggested = base::to_path(document_.document().file()).stem() += ".toml";
+  browser_.show({.title = "Save the scene",
+                 .saving = true,
+                 .extension = ".toml",
+                 .start = document_.path().value_or(suggested),
+                 .chosen = [this, then](const fs::path& path) { write(fs::absolute(path), then); }});
+}
+
+void Files::close() {
+  after_asking([this] {
+    if (recovery_) recovery_->discard();
+    recovery_.reset();
+    closed_ = true;
+  });
+}
+
+void Files::draw_recent() {
+  if (ImGui::IsWindowAppearing() && folder_) recent_ = recent_files(*folder_);
+  if (recent_.empty()) menu_item("No files yet", {}, {}, false, false);
+  for (const fs::path& path : recent_) {
+    ImGui::PushID(&path);
+    if (menu_item(name_of(path), base::to_utf8(path), name_of(path.parent_path()))) open(base::to_utf8(path));
+    ImGui::PopID();
+  }
+}
+
+void Files::update() {
+  if (watcher_.take_change()) reload();
+  // A drag changes the text in every frame; its end is soon enough.
+  if (!recovery_ || kept_version_ == document_.version() || ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
+  kept_version_ = document_.version();
+  if (!document_.dirty()) {
+    recovery_->discard();
+  } else if (!recovery_->keep({document_.document().text(), document_.path()}) &&
+             !std::exchange(warned_, true)) {
+    editor_.notices.notify(
+        "No safety copy of your changes can be kept in " + base::to_utf8(*folder_) + ". Save often.",
+        Tone::error);
+  }
+}
+
+void Files::draw_question() {
+  if (!question_) return;
+  bool open = true;
+  Then chosen;
+  if (begin_dialog(question_->title, open, {460, 0})) {
+    paragraph(question_->text);
+    ImGui::Dummy({0, px(6)});
+    const float width = share_of_line(static_cast<int>(question_->answers.size()));
+    for (const Question::Answer& answer : question_->answers) {
+      const bool first = &answer == question_->answers.data();
+      if (!first) ImGui::SameLine();
+      const bool by_default = first && !ImGui::GetIO().NavVisible &&
+                              ImGui::IsKeyPressed(ImGuiKey_Enter, false) && !ImGui::IsWindowAppearing();
+      if (!button(answer.label, answer.tooltip, {.width = width, .on = first}) && !by_default) continue;
+      chosen = answer.then;
+      open = false;
+    }
+    if (!open) ImGui::CloseCurrentPopup();
+    end_dialog();
+  }
+  if (!open) question_.reset();
+  if (chosen) chosen();
+}
+
+std::optional<Files::Opened> Files::read(const std::string& path_or_name) {
+  try {
+    const fs::path path = base::to_path(path_or_name);
+    std::error_code error;
+    if (!fs::is_regular_file(path, error)) return {{sim::open_scene(path_or_name), std::nullopt}};
+    return {{sim::checked_document(base::read_file(path_or_name), path_or_name), fs::absolute(path)}};
+  } catch (const std::exception& error) {
+    editor_.notices.notify(error.what(), Tone::error);
+    return std::nullopt;
+  }
+}
+
+void Files::follow_file() {
+  const std::optional<fs::path>& path = document_.path();
+  watcher_.watch(path);
+  on_disk_ = path ? contents_of(*path) : std::nullopt;
+  if (path && folder_) note_recent_file(*folder_, path->lexically_normal());
+}
+
+void Files::after_asking(const Then& then) {
+  if (!document_.dirty()) return then();
+  const std::string name = document_.path() ? name_of(*document_.path()) : "This scene";
+  question_ = {"Save your changes?",
+               name + " has changes that are not saved.",
+               {{"Save", "Save the scene, then go on", [this, then] { save(then); }},
+                {"Don't save", "Go on, and lose the changes", then},
+                {"Cancel", "Go back to the scene", {}}}};
+}
+
+void Files::write(const fs::path& path, const Then& then) {
+  try {
+    // A slide's lanes and camera are its own, not the scene's.
+    const scene::Document& current = document_.document();
+    const scene::Document written = sim::checked_document(
+        editor_.slide ? current.text() : scene::text_with(current, editor_.settings()), base::to_utf8(path));
+    base::write_file(base::to_utf8(path), written.text());
+    document_.mark_saved(path, written);
+  } catch (const std::exception& error) {
+    editor_.notices.notify(
+        std::string("Not saved. ") + error.what() +
+            "\nYour scene is still open, and the file is as it was. Save As can put it elsewhere.",
+        Tone::error);
+    return;
+  }
+  follow_file();
+  editor_.notices.notify("Saved " + name_of(path));
+  if (then) then();
+}
+
+void Files::reload() {
+  const fs::path path = document_.path().value();
+  const std::optional<std::string> now = contents_of(path);
+  if (!now || now == on_disk_) return;
+  if (document_.dirty()) {
+    editor_.notices.notify(name_of(path) +
+                               " has changed on disk, but was not reloaded: you have unsaved edits. "
+                               "File > Reload gives them up.",
+                           Tone::error);
+    return;
+  }
+  const auto opened = read(base::to_utf8(path));
+  if (!opened) return;
+  const bool same_view = opened->first.scene().view == document_.document().scene().view && !editor_.slide;
+  const bool playing = editor_.run.playing();
+  editor_.load(opened->first, path, same_view ? std::optional(editor_.viewer.view) : std::nullopt);
+  editor_.run.play(playing);
+  on_disk_ = now;
+  std::erase_if(editor_.notices.list, [](const Notice& notice) { return notice.tone == Tone::error; });
+  editor_.notices.notify("Reloaded " + name_of(path));
+}
+
+void Files::offer_recovery() {
+  left_behind_ = Recovery::left_behind(*folder_);
+  const std::optional<UnsavedWork> work = left_behind_ ? left_behind_->read() : std::nullopt;
+  if (!work) return;
+  const std::string name = work->path ? name_of(*work->path) : "a new scene";
+  question_ = {"Recover your work?",
+               "Phasebox ended with unsaved changes to " + name + ".",
+               {{"Recover", "Open the scene as you left it", [this, work] { recover(*work); }},
+                {"Discard", "Delete the changes for good", [this] { left_behind_->discard(); }},
+                {"Not now", "Ask again at the next start", {}}}};
+}
+
+void Files::recover(const UnsavedWork& work) {
+  try {
+    editor_.load(sim::checked_document(work.text, work.path ? base::to_utf8(*work.path) : "untitled"),
+                 work.path);
+  } catch (const scene::Error& error) {
+    editor_.notices.notify(error.what(), Tone::error);
+    return;
+  }
+  document_.mark_unsaved();
+  recovery_ = std::exchange(left_behind_, std::nullopt);
+  follow_file();
+}
+
+void install_files(Files& files, Editor& editor) {
+  editor.parts.each_frame.emplace_back([&files] { files.update(); });
+  editor.parts.panels.push_back(
       {.name = "Question", .place = Place::dialog, .draw = [&files] { files.draw_question(); }});
 
   const auto add = [&](Action action) {
     action.menu = Menu::file;
-    workspace.parts.actions.push_back(std::move(action));
+    editor.parts.actions.push_back(std::move(action));
   };
   add({.name = "New",
        .shortcut = ImGuiMod_Ctrl | ImGuiKey_N,

@@ -96,8 +96,7 @@ class Inspector {
     }
     ImGui::Dummy({0, px(4)});
     const float width = share_of_line(2);
-    if (button("Duplicate", "Make a copy beside it", {.width = width}))
-      editor_.workspace.perform("Duplicate");
+    if (button("Duplicate", "Make a copy beside it", {.width = width})) editor_.parts.perform("Duplicate");
     ImGui::SameLine();
     if (button("Erase", "Erase it, and what depends on it", {.width = width})) editor_.erase(selection);
     if (selection.size() == 1 && selection.front().kind == Kind::particle) {
@@ -177,8 +176,8 @@ class Inspector {
 }  // namespace
 
 void install_inspector(Editor& editor) {
-  auto& inspector = editor.workspace.keep<Inspector>(editor);
-  Parts& parts = editor.workspace.parts;
+  auto& inspector = editor.parts.keep<Inspector>(editor);
+  Parts& parts = editor.parts;
   parts.each_frame.emplace_back([&inspector] { inspector.update(); });
   parts.panels.push_back({.name = "Inspector",
                           .place = Place::side,

@@ -24,7 +24,7 @@ double distance_to_segment(glm::dvec2 point, glm::dvec2 from, glm::dvec2 to) {
 
 float reach() { return px(8); }
 
-double arrow_seconds(const Workspace& workspace) { return 0.25 * workspace.scene().view.speed; }
+double arrow_seconds(const Run& run) { return 0.25 * run.scene().view.speed; }
 
 std::vector<Thing> visible_things(const scene::Scene& scene) {
   std::vector<Thing> things;
@@ -38,7 +38,7 @@ std::vector<Thing> visible_things(const scene::Scene& scene) {
 Picker::Picker(const Editor& editor, const Camera& camera, std::size_t lane)
     : editor_(editor),
       scene_(editor.scene()),
-      frame_(editor.workspace.frame()),
+      frame_(editor.run.frame()),
       camera_(camera),
       lane_(std::min(lane, frame_.lanes.size() - 1)) {}
 

@@ -45,7 +45,7 @@ class Picker {
 float reach();
 
 /// A velocity's arrow is the way that it goes in this long.
-double arrow_seconds(const Workspace& workspace);
+double arrow_seconds(const Run& run);
 
 /// The things that have a place in the scene.
 std::vector<scene::Thing> visible_things(const scene::Scene& scene);

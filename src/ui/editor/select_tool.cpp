@@ -22,7 +22,7 @@ struct Handle {
 
 class SelectTool {
  public:
-  explicit SelectTool(Editor& editor) : editor_(editor), workspace_(editor.workspace) {}
+  explicit SelectTool(Editor& editor) : editor_(editor) {}
 
   void use(const Pointer& pointer) {
     update();
@@ -34,12 +34,12 @@ class SelectTool {
   }
 
   void draw(Canvas& canvas) {
-    if (workspace_.presenting) return;
-    const Picker picker(editor_, canvas.camera(), canvas.lane().value_or(workspace_.selected_lane));
+    if (editor_.viewer.presenting) return;
+    const Picker picker(editor_, canvas.camera(), canvas.lane().value_or(editor_.run.selected_lane));
     const Color accent = theme().accent;
-    if (workspace_.tool == "Grab" && !editor_.inspecting) return;
+    if (editor_.viewer.tool == "Grab" && !editor_.inspecting) return;
     for (const Thing thing : editor_.selection) picker.highlight(canvas, thing, accent);
-    if (workspace_.tool != "Select") return;
+    if (editor_.viewer.tool != "Select") return;
 
     if (hovered_ && hovered_->index < count_of(editor_.scene(), hovered_->kind)) {
       picker.highlight(canvas, *hovered_, faded(accent, 0.5F));
@@ -85,7 +85,7 @@ class SelectTool {
     if (editor_.selection.size() > 20) return found;
     const scene::Scene& scene = editor_.scene();
     const auto velocity = [&](Thing thing, Vec3 from, Vec3 value) {
-      const Vec3 arrow = value * arrow_seconds(workspace_);
+      const Vec3 arrow = value * arrow_seconds(editor_.run);
       const bool hidden = glm::length(arrow) * camera.scale() < px(14);
       found.push_back({thing.path() / "velocity", value,
                        from + (hidden ? camera.right() * (px(30) / camera.scale()) : arrow), from});
@@ -117,12 +117,12 @@ class SelectTool {
       canvas.mark(handle.at, render::Shape::square, 5, accent);
       return;
     }
-    if (workspace_.frame().clock > 0) {
+    if (editor_.run.frame().clock > 0) {
       canvas.mark(*handle.tail, render::Shape::ring, 6, accent);
       canvas.label(*handle.tail, "start", accent);
     }
     const double speed = glm::length(handle.value);
-    if (handle.at == *handle.tail + handle.value * arrow_seconds(workspace_)) {
+    if (handle.at == *handle.tail + handle.value * arrow_seconds(editor_.run)) {
       canvas.arrow(*handle.tail, handle.at, {accent, 2});
     }
     canvas.mark(handle.at, render::Shape::diamond, 5, accent);
@@ -172,8 +172,8 @@ class SelectTool {
     const Picker picker(editor_, pointer.camera, pointer.lane);
     const bool is_box = !drag.handle && drag.moves.empty();
     if (!drag.moved && !is_box) {
-      drag.was_playing = workspace_.playing();
-      workspace_.play(false);
+      drag.was_playing = editor_.run.playing();
+      editor_.run.play(false);
     }
     drag.moved = true;
     if (is_box) {
@@ -191,7 +191,7 @@ class SelectTool {
       draft = drag.before;
       if (drag.handle) {
         const Vec3 value = is_velocity
-                               ? picker.snapped(target - *drag.handle->tail) / arrow_seconds(workspace_)
+                               ? picker.snapped(target - *drag.handle->tail) / arrow_seconds(editor_.run)
                                : picker.snapped(target);
         std::vector<scene::Change> changes;
         scene::shift_point(draft, drag.handle->path, value - drag.handle->value, changes);
@@ -208,14 +208,13 @@ class SelectTool {
   void release() {
     if (!drag_) return;
     editor_.document.end_gesture();
-    if (drag_->was_playing) workspace_.play(true);
+    if (drag_->was_playing) editor_.run.play(true);
     // Only now, since the inspector may move the scene under the mouse.
     if (!editor_.selection.empty()) editor_.inspecting = true;
     drag_.reset();
   }
 
   Editor& editor_;
-  Workspace& workspace_;
   std::optional<Drag> drag_;
   std::optional<Thing> hovered_;
 };
@@ -223,8 +222,8 @@ class SelectTool {
 }  // namespace
 
 void install_select_tool(Editor& editor) {
-  auto& tool = editor.workspace.keep<SelectTool>(editor);
-  Parts& parts = editor.workspace.parts;
+  auto& tool = editor.parts.keep<SelectTool>(editor);
+  Parts& parts = editor.parts;
   parts.tools.push_back({.name = "Select",
                          .shortcut = ImGuiKey_V,
                          .tooltip =

@@ -46,20 +46,21 @@ output::Chart for_paper(output::Chart chart, const sim::Frame& frame) {
 
 class Exporter {
  public:
-  explicit Exporter(Workspace& workspace) : workspace_(workspace) {}
+  Exporter(Parts& parts, Run& run, Viewer& viewer, Notices& notices, Editor& editor, FileBrowser& browser)
+      : parts_(parts), run_(run), viewer_(viewer), notices_(notices), editor_(editor), browser_(browser) {}
 
   bool busy() const { return job_ != nullptr; }
 
   void show() {
-    workspace_.play(false);
-    const double clock = workspace_.frame().clock;
-    until_ = number(clock > 0 ? clock : workspace_.view.pause_at.value_or(5 * workspace_.view.speed), 6);
+    run_.play(false);
+    const double clock = run_.frame().clock;
+    until_ = number(clock > 0 ? clock : viewer_.view.pause_at.value_or(5 * viewer_.view.speed), 6);
     open_ = true;
   }
 
   void save_plot(const PlotTab& tab, const Format& format) {
     ask(tab.name + "-plot", format.extension,
-        [chart = for_paper(tab.chart(), workspace_.frame())](const std::string& path) {
+        [chart = for_paper(tab.chart(), run_.frame())](const std::string& path) {
           base::write_file(path, output::chart_file(chart, path));
         });
   }
@@ -82,36 +83,36 @@ class Exporter {
   void ask(const std::string& what, const char* extension, std::function<void(const std::string&)> write) {
     open_ = false;
     std::string name =
-        base::to_utf8(base::to_path(workspace_.document().file()).stem()) + "-" + what + extension;
+        base::to_utf8(base::to_path(editor_.document.document().file()).stem()) + "-" + what + extension;
     std::replace_if(
         name.begin(), name.end(),
         [](char c) { return std::string_view(R"(/\:*?"<>| )").find(c) != std::string_view::npos; }, '-');
-    browse(workspace_, {.title = "Export to",
-                        .saving = true,
-                        .extension = extension,
-                        .start = base::to_path(name),
-                        .chosen = [this, write = std::move(write)](const std::filesystem::path& path) {
-                          path_ = base::to_utf8(path);
-                          attempt([&] {
-                            write(path_);
-                            return !job_;
-                          });
-                        }});
+    browser_.show({.title = "Export to",
+                   .saving = true,
+                   .extension = extension,
+                   .start = base::to_path(name),
+                   .chosen = [this, write = std::move(write)](const std::filesystem::path& path) {
+                     path_ = base::to_utf8(path);
+                     attempt([&] {
+                       write(path_);
+                       return !job_;
+                     });
+                   }});
   }
 
   /// `work` says whether the file is now written.
   void attempt(const std::function<bool()>& work) {
     try {
       if (!work()) return;
-      workspace_.notify("Saved " + path_);
+      notices_.notify("Saved " + path_);
     } catch (const std::exception& error) {
-      workspace_.notify(std::string("Not exported. ") + error.what(), Tone::error);
+      notices_.notify(std::string("Not exported. ") + error.what(), Tone::error);
     }
     job_.reset();
   }
 
   void draw_progress() {
-    workspace_.wake();
+    run_.wake();
     attempt([&] { return job_->work(); });
     bool going = job_ != nullptr;
     if (begin_dialog("Exporting", going, {420, 0})) {
@@ -126,8 +127,8 @@ class Exporter {
 
   void draw_plots() {
     heading("The plots in the panes");
-    for (const PlotTab& tab : workspace_.parts.plots) {
-      if (!tab.chart || !workspace_.plot_shown(tab.name)) continue;
+    for (const PlotTab& tab : parts_.plots) {
+      if (!tab.chart || !viewer_.plot_shown(tab.name)) continue;
       const Named named(tab.title);
       const float width = share_of_line(5);
       const float title = 2 * width + ImGui::GetStyle().ItemSpacing.x;
@@ -150,21 +151,19 @@ class Exporter {
       if (button(name, tip, {.width = width})) ask(base::lowercase(name), ".csv", std::move(write));
     };
     const auto from_frame = [this](analysis::RunTable table) {
-      return [this, table](const std::string& path) {
-        base::write_file(path, run_csv(workspace_.frame(), table));
-      };
+      return [this, table](const std::string& path) { base::write_file(path, run_csv(run_.frame(), table)); };
     };
     offer("Trajectories", "Every particle's position and velocity after every step",
-          [this](const std::string& path) { job_ = export_trajectories(workspace_, path); });
+          [this](const std::string& path) { job_ = export_trajectories(run_, path); });
     offer("Energy", "Each lane's energy, and its error", from_frame(analysis::RunTable::energy));
     offer("Ledger", "Kinetic, potential, dissipated, work and error", from_frame(analysis::RunTable::ledger));
     offer("Error", "Each lane's distance from the reference",
-          [this](const std::string& path) { job_ = export_errors(workspace_, path); });
+          [this](const std::string& path) { job_ = export_errors(run_, viewer_, path); });
     offer("Convergence",
           "The error at the present time (at the start, at t = 1) for dt, dt/2, ... and the order",
           [this](const std::string& path) {
-            const double clock = workspace_.frame().clock;
-            job_ = export_convergence(workspace_, path, clock > 0 ? clock : 1);
+            const double clock = run_.frame().clock;
+            job_ = export_convergence(run_, path, clock > 0 ? clock : 1);
           });
   }
 
@@ -184,8 +183,8 @@ class Exporter {
       if (button("PNG", "The scene as it is now", {.width = width, .shown = "Picture (PNG)"})) {
         ask("scene", ".png", [this](const std::string& path) {
           const glm::ivec2 size = sizes.at(picture_size_);
-          scene::View view = workspace_.seen_view();
-          base::write_file(path, encode_png(exported_picture(workspace_.frame(), view, size.x, size.y)));
+          scene::View view = viewer_.seen_view();
+          base::write_file(path, encode_png(exported_picture(run_.frame(), view, size.x, size.y)));
         });
       }
       ImGui::SameLine();
@@ -197,7 +196,7 @@ class Exporter {
                {.width = width, .enabled = until > 0.0, .shown = "Animation (GIF)"})) {
       ask("scene", ".gif", [this, until](const std::string& path) {
         const glm::ivec2 size = sizes.at(film_size_);
-        job_ = export_film(workspace_, path, {size.x, size.y, *until, workspace_.view.speed});
+        job_ = export_film(run_, viewer_, path, {size.x, size.y, *until, viewer_.view.speed});
       });
     }
     ImGui::SameLine();
@@ -209,7 +208,12 @@ class Exporter {
     text_field("Until", until_, "The scene's time at which the animation ends");
   }
 
-  Workspace& workspace_;
+  Parts& parts_;
+  Run& run_;
+  Viewer& viewer_;
+  Notices& notices_;
+  Editor& editor_;
+  FileBrowser& browser_;
   bool open_ = false;
   std::size_t picture_size_ = 3;
   std::size_t film_size_ = 0;
@@ -220,9 +224,9 @@ class Exporter {
 
 }  // namespace
 
-void install_export(Workspace& workspace) {
-  auto& exporter = workspace.keep<Exporter>(workspace);
-  Parts& parts = workspace.parts;
+void install_export(Parts& parts, Run& run, Viewer& viewer, Notices& notices, Editor& editor,
+                    FileBrowser& browser) {
+  auto& exporter = parts.keep<Exporter>(parts, run, viewer, notices, editor, browser);
   parts.panels.push_back(
       {.name = "Export", .place = Place::dialog, .draw = [&exporter] { exporter.draw(); }});
   parts.actions.push_back({.name = "Export...",

@@ -14,59 +14,45 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// A job that moves the clock. It asks the sandbox for one piece at a time, and never waits for the answer.
-template <class Piece>
-class Replay : public ExportJob {
+/// Stops the run and winds it back to its start, for as long as it lives.
+class Rewound {
  public:
-  Replay(const Replay&) = delete;
-  Replay& operator=(const Replay&) = delete;
-
- protected:
-  explicit Replay(Workspace& owner) : workspace(owner), clock(owner.frame().clock) {
-    owner.play(false);
-    owner.runner().post([](sim::Sandbox& sandbox) { sandbox.seek(0); });
+  explicit Rewound(Run& run) : run_(run), clock_(run.frame().clock) {
+    run.play(false);
+    run.runner().seek(0);
   }
+  Rewound(const Rewound&) = delete;
+  Rewound& operator=(const Rewound&) = delete;
+  ~Rewound() { run_.runner().seek(clock_); }
 
-  ~Replay() override { workspace.runner().seek(clock); }
-
-  void ask(std::function<Piece(sim::Sandbox&)> question) {
-    const auto task = std::make_shared<std::packaged_task<Piece(sim::Sandbox&)>>(std::move(question));
-    answer_ = task->get_future();
-    workspace.runner().post([task](sim::Sandbox& sandbox) { (*task)(sandbox); });
-  }
-
-  std::optional<Piece> answer() {
-    return answer_.wait_for(5ms) == std::future_status::ready ? std::optional(answer_.get()) : std::nullopt;
-  }
-
-  Workspace& workspace;
-  double clock;  ///< As it was when the job began.
+  sim::Runner& runner() const { return run_.runner(); }
+  double old_clock() const { return clock_; }
 
  private:
-  std::future<Piece> answer_;
+  Run& run_;
+  double clock_;
 };
 
-sim::Sandbox::Deadline soon() { return std::chrono::steady_clock::now() + 50ms; }
-
-class FilmJob final : public Replay<std::optional<sim::Frame>> {
+class FilmJob final : public ExportJob {
  public:
-  FilmJob(Workspace& owner, const std::string& path, const output::FilmOptions& options)
-      : Replay(owner), file_(path), film_(options), options_(options), view_(owner.seen_view()) {
-    ask_for_frame();
+  FilmJob(Run& run, scene::View view, const std::string& path, const output::FilmOptions& options)
+      : file_(path), film_(options), options_(options), view_(std::move(view)), rewound_(run) {
+    rewound_.runner().advance_to(film_.next_time());
   }
 
   bool work() override {
+    sim::Runner& runner = rewound_.runner();
     // Drawing the window in between costs more than a frame of the film does.
-    for (const auto deadline = soon(); std::chrono::steady_clock::now() < deadline;) {
-      const auto reply = answer();
-      if (!reply) continue;
-      if (*reply) film_.add(exported_picture(**reply, view_, options_.width, options_.height));
+    for (const auto deadline = std::chrono::steady_clock::now() + 50ms;
+         std::chrono::steady_clock::now() < deadline;) {
+      if (!runner.wait_for(5ms)) continue;
+      film_.add(exported_picture(*runner.frame(), view_, options_.width, options_.height));
       if (film_.finished()) {
         file_.write(film_.finish());
         file_.commit();
         return true;
       }
-      ask_for_frame();
+      runner.advance_to(film_.next_time());
     }
     return false;
   }
@@ -74,95 +60,69 @@ class FilmJob final : public Replay<std::optional<sim::Frame>> {
   double share_done() const override { return film_.share_done(); }
 
  private:
-  void ask_for_frame() {
-    ask([t = film_.next_time()](sim::Sandbox& sandbox) {
-      return sandbox.advance(t, soon()) ? std::optional(sandbox.frame()) : std::nullopt;
-    });
-  }
-
   base::AtomicFile file_;
   output::Film film_;
   output::FilmOptions options_;
   scene::View view_;
+  Rewound rewound_;
 };
 
-/// The rows of a stretch of the run, and where the next stretch takes over.
-struct Rows {
-  std::string text;
-  std::string header;
-  double written_to = -1;
-  bool last = false;
-};
-
-Rows next_rows(sim::Sandbox& sandbox, Rows rows, double until) {
-  for (const auto deadline = soon(); !rows.last && std::chrono::steady_clock::now() < deadline;) {
-    // With no time to spare, the sandbox stops at the end of the very next step.
-    if (rows.written_to >= 0) rows.last = sandbox.advance(until, sim::Sandbox::Deadline::min());
-    // A scene that gained or lost a particle on the way needs other columns.
-    const std::string header = sim::trajectory_header(sandbox.lane(0).model().scene());
-    if (header != rows.header) rows.text += rows.header = header;
-
-    const double now = sandbox.clock() * (1 + 1e-12);
-    for (std::size_t i = 0; i < sandbox.lane_count(); ++i) {
-      sim::Lane& lane = sandbox.lane(i);
-      if (lane.state().t <= rows.written_to || lane.state().t > now) continue;
-      rows.text += sim::trajectory_row(analysis::lane_column(sandbox.setup().lanes[i], i), lane);
-    }
-    rows.written_to = now;
-  }
-  return rows;
-}
-
-class TrajectoryJob final : public Replay<Rows> {
+class TrajectoryJob final : public ExportJob {
  public:
-  TrajectoryJob(Workspace& owner, const std::string& path) : Replay(owner), file_(path) { ask_for_rows({}); }
+  TrajectoryJob(Run& run, const std::string& path) : file_(path), rewound_(run) { ask_for_rows({}); }
 
   bool work() override {
-    std::optional<Rows> rows = answer();
-    if (!rows) return false;
-    file_.write(std::exchange(rows->text, {}));
-    if (rows->last) {
+    if (answer_.wait_for(5ms) != std::future_status::ready) return false;
+    sim::TrajectoryRows rows = answer_.get();
+    file_.write(std::exchange(rows.text, {}));
+    if (rows.last) {
       file_.commit();
       return true;
     }
-    ask_for_rows(*rows);
+    ask_for_rows(rows);
     return false;
   }
 
-  double share_done() const override { return clock > 0 ? workspace.frame().clock / clock : 0; }
+  double share_done() const override {
+    return rewound_.old_clock() > 0 ? rewound_.runner().frame()->clock / rewound_.old_clock() : 0;
+  }
 
  private:
-  void ask_for_rows(const Rows& so_far) {
-    ask([so_far, until = clock](sim::Sandbox& sandbox) { return next_rows(sandbox, so_far, until); });
+  void ask_for_rows(const sim::TrajectoryRows& so_far) {
+    answer_ = rewound_.runner().next_rows(so_far, rewound_.old_clock(), analysis::lane_column);
   }
 
   base::AtomicFile file_;
+  Rewound rewound_;
+  std::future<sim::TrajectoryRows> answer_;
 };
 
 /// The reference is switched on for as long as it takes to catch up with the clock.
 class ErrorJob final : public ExportJob {
  public:
-  ErrorJob(Workspace& workspace, const std::string& path)
-      : workspace_(workspace),
+  ErrorJob(Run& run, Viewer& viewer, const std::string& path)
+      : run_(run),
+        viewer_(viewer),
         file_(path),
-        clock_(workspace.frame().clock),
-        was_shown_(std::exchange(workspace.view.reference, true)) {}
+        clock_(run.frame().clock),
+        was_shown_(std::exchange(viewer.view.reference, true)) {}
   ErrorJob(const ErrorJob&) = delete;
   ErrorJob& operator=(const ErrorJob&) = delete;
-  ~ErrorJob() override { workspace_.view.reference = was_shown_; }
+  ~ErrorJob() override { viewer_.view.reference = was_shown_; }
 
   bool work() override {
-    const sim::Frame& frame = workspace_.frame();
+    const sim::Frame& frame = run_.frame();
     if (!frame.reference || frame.clock < clock_) return false;
     file_.write(run_csv(frame, analysis::RunTable::error));
     file_.commit();
     return true;
   }
 
-  double share_done() const override { return clock_ > 0 ? workspace_.frame().clock / clock_ : 0; }
+  double share_done() const override { return clock_ > 0 ? run_.frame().clock / clock_ : 0; }
 
  private:
-  Workspace& workspace_;
+  Run& run_;
+  Viewer& viewer_;
   base::AtomicFile file_;
   double clock_;
   bool was_shown_;
@@ -170,9 +130,8 @@ class ErrorJob final : public ExportJob {
 
 class ConvergenceJob final : public ExportJob {
  public:
-  ConvergenceJob(Workspace& workspace, const std::string& path, double until)
-      : file_(path), worker_(workspace.wake) {
-    worker_.start([this, frame = workspace.shared_frame(), until](const analysis::Progress& progress) {
+  ConvergenceJob(Run& run, const std::string& path, double until) : file_(path), worker_(run.wake) {
+    worker_.start([this, frame = run.shared_frame(), until](const analysis::Progress& progress) {
       const std::string csv =
           convergence_csv(analysis::study_convergence(*frame->scene, frame->setup.lanes, {until}, progress));
       return [this, csv] { csv_ = csv; };
@@ -198,21 +157,21 @@ class ConvergenceJob final : public ExportJob {
 
 }  // namespace
 
-std::unique_ptr<ExportJob> export_film(Workspace& workspace, const std::string& path,
+std::unique_ptr<ExportJob> export_film(Run& run, Viewer& viewer, const std::string& path,
                                        const output::FilmOptions& options) {
-  return std::make_unique<FilmJob>(workspace, path, options);
+  return std::make_unique<FilmJob>(run, viewer.seen_view(), path, options);
 }
 
-std::unique_ptr<ExportJob> export_trajectories(Workspace& workspace, const std::string& path) {
-  return std::make_unique<TrajectoryJob>(workspace, path);
+std::unique_ptr<ExportJob> export_trajectories(Run& run, const std::string& path) {
+  return std::make_unique<TrajectoryJob>(run, path);
 }
 
-std::unique_ptr<ExportJob> export_errors(Workspace& workspace, const std::string& path) {
-  return std::make_unique<ErrorJob>(workspace, path);
+std::unique_ptr<ExportJob> export_errors(Run& run, Viewer& viewer, const std::string& path) {
+  return std::make_unique<ErrorJob>(run, viewer, path);
 }
 
-std::unique_ptr<ExportJob> export_convergence(Workspace& workspace, const std::string& path, double until) {
-  return std::make_unique<ConvergenceJob>(workspace, path, until);
+std::unique_ptr<ExportJob> export_convergence(Run& run, const std::string& path, double until) {
+  return std::make_unique<ConvergenceJob>(run, path, until);
 }
 
 }  // namespace phasebox::ui

@@ -7,7 +7,8 @@
 #include <string>
 
 #include "output/film.hpp"
-#include "ui/workspace.hpp"
+#include "ui/run.hpp"
+#include "ui/viewer.hpp"
 
 namespace phasebox::ui {
 
@@ -21,11 +22,11 @@ class ExportJob {
 };
 
 /// These two replay the timeline, with its slider moves and grabs, and then put the clock back.
-std::unique_ptr<ExportJob> export_film(Workspace& workspace, const std::string& path,
+std::unique_ptr<ExportJob> export_film(Run& run, Viewer& viewer, const std::string& path,
                                        const output::FilmOptions& options);
-std::unique_ptr<ExportJob> export_trajectories(Workspace& workspace, const std::string& path);
+std::unique_ptr<ExportJob> export_trajectories(Run& run, const std::string& path);
 
-std::unique_ptr<ExportJob> export_errors(Workspace& workspace, const std::string& path);
-std::unique_ptr<ExportJob> export_convergence(Workspace& workspace, const std::string& path, double until);
+std::unique_ptr<ExportJob> export_errors(Run& run, Viewer& viewer, const std::string& path);
+std::unique_ptr<ExportJob> export_convergence(Run& run, const std::string& path, double until);
 
 }  // namespace phasebox::ui

@@ -60,23 +60,23 @@ void draw_source(const integrators::Method& method, bool& open) {
 
 }  // namespace
 
-void install_code_reader(Workspace& ws) {
-  bool& open = ws.keep<bool>(false);
-  ws.parts.panels.push_back({.name = "Code", .place = Place::dialog, .draw = [&ws, &open] {
-                               draw_source(*ws.lane().method, open);
-                             }});
-  ws.parts.actions.push_back({.name = "Read the code",
-                              .menu = Menu::run,
-                              .group = 50,
-                              .shortcut = ImGuiMod_Shift | ImGuiKey_I,
-                              .tooltip = "Show the source that the selected method runs",
-                              .enabled = [&ws] { return !ws.lane().settings.mystery; },
-                              .run =
-                                  [&ws, &open] {
-                                    // The source of a method of one's own is what was typed.
-                                    open = integrators::find_builtin(ws.lane().method->id) != nullptr;
-                                    if (!open) ws.perform("Write a method");
-                                  }});
+void install_code_reader(Parts& parts, Run& run) {
+  bool& open = parts.keep<bool>(false);
+  parts.panels.push_back({.name = "Code", .place = Place::dialog, .draw = [&run, &open] {
+                            draw_source(*run.lane().method, open);
+                          }});
+  parts.actions.push_back({.name = "Read the code",
+                           .menu = Menu::run,
+                           .group = 50,
+                           .shortcut = ImGuiMod_Shift | ImGuiKey_I,
+                           .tooltip = "Show the source that the selected method runs",
+                           .enabled = [&run] { return !run.lane().settings.mystery; },
+                           .run =
+                               [&parts, &run, &open] {
+                                 // The source of a method of one's own is what was typed.
+                                 open = integrators::find_builtin(run.lane().method->id) != nullptr;
+                                 if (!open) parts.perform("Write a method");
+                               }});
 }
 
 }  // namespace phasebox::ui

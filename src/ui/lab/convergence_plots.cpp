@@ -29,23 +29,24 @@ struct StudyRequest {
 
 class ConvergencePlots {
  public:
-  explicit ConvergencePlots(Workspace& ws) : ws_(ws), worker_(ws.wake) {}
+  ConvergencePlots(Run& run, Viewer& viewer, Notices& notices)
+      : run_(run), viewer_(viewer), notices_(notices), worker_(run.wake) {}
 
   bool busy() const { return worker_.busy(); }
 
   void update() {
     worker_.collect();
-    if (loads_ != ws_.loads()) {
-      loads_ = ws_.loads();
+    if (loads_ != run_.loads()) {
+      loads_ = run_.loads();
       until_.reset();
       study_.reset();
       cancelled_ = false;
     }
-    const bool shown = ws_.plot_shown("convergence") || ws_.plot_shown("cost");
+    const bool shown = viewer_.plot_shown("convergence") || viewer_.plot_shown("cost");
     if ((!shown && !worker_.busy()) || (shown && question() == asked_)) return;
     worker_.cancel();
     asked_ = {};
-    if (shown && !cancelled_ && scene::particle_count(ws_.scene()) <= most_particles_unasked) run();
+    if (shown && !cancelled_ && scene::particle_count(run_.scene()) <= most_particles_unasked) run();
   }
 
   void draw_controls(bool with_switch) {
@@ -77,11 +78,11 @@ class ConvergencePlots {
       return {.caption = failed ? "No plot: " + worker_.failure() + "."
                                 : "Press Run to measure each lane's error at ever smaller steps."};
     }
-    if (!study_ || study_->lanes.size() != ws_.frame().lanes.size()) return {.caption = "Measuring…"};
+    if (!study_ || study_->lanes.size() != run_.frame().lanes.size()) return {.caption = "Measuring…"};
     std::vector<output::Series> looks;
-    for (std::size_t i = 0; i < ws_.frame().lanes.size(); ++i) {
-      looks.push_back(lane_series(ws_.frame().lanes[i].style, theme().dark));
-      looks.back().label = lane_name(ws_.frame(), i);
+    for (std::size_t i = 0; i < run_.frame().lanes.size(); ++i) {
+      looks.push_back(lane_series(run_.frame().lanes[i].style, theme().dark));
+      looks.back().label = lane_name(run_.frame(), i);
       looks.back().opacity = current ? 1 : 0.4;
     }
     return analysis::convergence_chart(*study_,
@@ -93,10 +94,10 @@ class ConvergencePlots {
 
  private:
   StudyRequest question() const {
-    StudyRequest question{ws_.frame().scene};
-    for (const sim::LaneFrame& lane : ws_.frame().lanes) question.lanes.push_back(lane.settings);
+    StudyRequest question{run_.frame().scene};
+    for (const sim::LaneFrame& lane : run_.frame().lanes) question.lanes.push_back(lane.settings);
     const double dt = std::ranges::max_element(question.lanes, {}, &scene::Lane::dt)->dt;
-    const double steps_shown = ws_.scene().view.pause_at.value_or(HUGE_VAL) / dt;
+    const double steps_shown = run_.scene().view.pause_at.value_or(HUGE_VAL) / dt;
     question.until = until_.value_or(dt * std::clamp(std::round(steps_shown), 2.0, usual_steps));
     return question;
   }
@@ -136,7 +137,7 @@ class ConvergencePlots {
       if (until && *until > 0) {
         until_ = until;
       } else {
-        ws_.notify("The time must be a number above 0.", Tone::error);
+        notices_.notify("The time must be a number above 0.", Tone::error);
       }
     }
     if (with_switch) {
@@ -146,7 +147,9 @@ class ConvergencePlots {
     }
   }
 
-  Workspace& ws_;
+  Run& run_;
+  Viewer& viewer_;
+  Notices& notices_;
   std::uint64_t loads_ = 0;
   std::optional<double> until_;
   std::string typed_;
@@ -160,18 +163,18 @@ class ConvergencePlots {
 
 }  // namespace
 
-void install_convergence_plots(Workspace& ws) {
-  ConvergencePlots& plots = ws.keep<ConvergencePlots>(ws);
-  ws.parts.each_frame.emplace_back([&plots] { plots.update(); });
-  ws.parts.busy.emplace_back([&plots] { return plots.busy(); });
-  ws.parts.plots.push_back(
+void install_convergence_plots(Parts& parts, Run& run, Viewer& viewer, Notices& notices) {
+  ConvergencePlots& plots = parts.keep<ConvergencePlots>(run, viewer, notices);
+  parts.each_frame.emplace_back([&plots] { plots.update(); });
+  parts.busy.emplace_back([&plots] { return plots.busy(); });
+  parts.plots.push_back(
       {.name = "convergence",
        .title = "Convergence",
        .tooltip = "Each lane's error as dt is halved again and again. The slope is the method's order.",
        .pane = 2,
        .chart = [&plots] { return plots.chart(false); },
        .controls = [&plots] { plots.draw_controls(true); }});
-  ws.parts.plots.push_back(
+  parts.plots.push_back(
       {.name = "cost",
        .title = "Cost",
        .tooltip = "Each lane's error against the work it took. The lowest line is the best buy.",

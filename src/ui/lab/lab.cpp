@@ -6,11 +6,11 @@
 namespace phasebox::ui {
 namespace {
 
-void draw_buttons(Workspace& ws) {
+void draw_buttons(Parts& parts) {
   const WithFont font(Font::small);
   const float width = share_of_line(3);
   const auto offer = [&](const char* action, const char* shown, const char* tip) {
-    if (button(action, tip, {.width = width, .shown = shown})) ws.perform(action);
+    if (button(action, tip, {.width = width, .shown = shown})) parts.perform(action);
   };
   offer("Inspect a step", "Inspect", "Pause, and walk through this method's next step  (I)");
   ImGui::SameLine();
@@ -21,24 +21,25 @@ void draw_buttons(Workspace& ws) {
 
 }  // namespace
 
-void install_lab(Workspace& ws) {
-  install_step_inspector(ws);
-  install_code_reader(ws);
-  install_method_editor(ws);
-  install_stability_plot(ws);
-  install_convergence_plots(ws);
-  ws.parts.panels.push_back({.name = "Lab",
-                             .place = Place::method,
-                             .visible = [&ws] { return !ws.lane().settings.mystery; },
-                             .draw = [&ws] { draw_buttons(ws); }});
-  ws.parts.actions.push_back(
+void install_lab(Parts& parts, Run& run, Viewer& viewer, Notices& notices, Editor& editor,
+                 StabilityReport& stability) {
+  install_step_inspector(parts, run, viewer);
+  install_code_reader(parts, run);
+  install_method_editor(parts, run, viewer, editor);
+  install_stability_plot(parts, run, viewer, stability);
+  install_convergence_plots(parts, run, viewer, notices);
+  parts.panels.push_back({.name = "Lab",
+                          .place = Place::method,
+                          .visible = [&run] { return !run.lane().settings.mystery; },
+                          .draw = [&parts] { draw_buttons(parts); }});
+  parts.actions.push_back(
       {.name = "Energy landscape",
        .menu = Menu::view,
        .group = 40,
        .tooltip = "Draw contours of the energy that the chosen particle would have at each place",
-       .enabled = [&ws] { return has_landscape(ws.frame()); },
-       .checked = [&ws] { return ws.view.landscape; },
-       .run = [&ws] { ws.view.landscape = !ws.view.landscape; }});
+       .enabled = [&run] { return has_landscape(run.frame()); },
+       .checked = [&viewer] { return viewer.view.landscape; },
+       .run = [&viewer] { viewer.view.landscape = !viewer.view.landscape; }});
 }
 
 }  // namespace phasebox::ui

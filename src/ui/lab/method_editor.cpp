@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "sim/open.hpp"
 #include "sim/runner.hpp"
+#include "ui/editor/editor.hpp"
 #include "ui/lab/lab.hpp"
 #include "ui/lab/method_draft.hpp"
 #include "ui/panels/panels.hpp"
@@ -21,22 +22,23 @@ constexpr std::size_t most_stages_added = 8;
 
 class MethodEditor {
  public:
-  explicit MethodEditor(Workspace& ws) : ws_(ws) {}
+  MethodEditor(Run& run, Viewer& viewer, Editor& editor) : run_(run), viewer_(viewer), editor_(editor) {}
 
-  bool open() const { return ws_.view.panel == LabPanel::method; }
+  bool open() const { return viewer_.view.panel == LabPanel::method; }
 
   void show() {
-    ws_.view.panel = LabPanel::method;
+    viewer_.view.panel = LabPanel::method;
     follow_document();
-    if (!path_of_method(ws_.scene(), ws_.lane().settings.method) || draft_.name == ws_.lane().settings.method)
+    if (!path_of_method(run_.scene(), run_.lane().settings.method) ||
+        draft_.name == run_.lane().settings.method)
       return;
-    if (const MethodDraft* own = find_own(ws_.lane().settings.method)) take(*own, true);
+    if (const MethodDraft* own = find_own(run_.lane().settings.method)) take(*own, true);
   }
 
   void draw() {
     follow_document();
     select_new_lane();
-    if (title_bar("Write a method")) ws_.view.panel = LabPanel::none;
+    if (title_bar("Write a method")) viewer_.view.panel = LabPanel::none;
     draw_chooser();
     if (draft_.is_tableau()) {
       draw_tableau();
@@ -60,8 +62,8 @@ class MethodEditor {
                "a(x, v, t) gives the acceleration, and stands alone on the right of its line. Or use f(x, "
                "t), and x is "
                "the whole state.");
-    if (ws_.scene().view.panel == LabPanel::method) {
-      callout(ws_.scene().title, ws_.scene().about + "\n" + ws_.scene().try_this, theme().accent);
+    if (run_.scene().view.panel == LabPanel::method) {
+      callout(run_.scene().title, run_.scene().about + "\n" + run_.scene().try_this, theme().accent);
     }
   }
 
@@ -72,7 +74,7 @@ class MethodEditor {
   }
 
   void check() {
-    check_ = check_draft(draft_, ws_.scene());
+    check_ = check_draft(draft_, run_.scene());
     refusal_.clear();
   }
 
@@ -84,13 +86,13 @@ class MethodEditor {
 
   /// Undo or a reload may change the method under the editor. What has been typed since is kept.
   void follow_document() {
-    if (scene_ == ws_.frame().scene) return;
-    scene_ = ws_.frame().scene;
+    if (scene_ == run_.frame().scene) return;
+    scene_ = run_.frame().scene;
     const MethodDraft* before = in_scene_ ? find_own(draft_.name) : nullptr;
     const bool untouched = before != nullptr && *before == draft_;
-    own_ = own_methods(ws_.frame().setup.document);
+    own_ = own_methods(run_.frame().setup.document);
     const MethodDraft* now = in_scene_ ? find_own(draft_.name) : nullptr;
-    if (std::exchange(file_, ws_.frame().setup.document.file()) != ws_.frame().setup.document.file()) {
+    if (std::exchange(file_, run_.frame().setup.document.file()) != run_.frame().setup.document.file()) {
       take(own_.empty() ? method_templates(*scene_).front().draft : own_.front(), !own_.empty());
     } else {
       take(untouched && now != nullptr ? *now : draft_, now != nullptr);
@@ -115,7 +117,7 @@ class MethodEditor {
     if (!begin_menu("templates", button("Templates", "Start a new method from a known one",
                                         {.width = width, .shown = "New from a template…"})))
       return;
-    for (const MethodTemplate& each : method_templates(ws_.scene())) {
+    for (const MethodTemplate& each : method_templates(run_.scene())) {
       if (menu_item(each.title)) take(each.draft, false);
     }
     for (const MethodDraft& own : own_) {
@@ -184,17 +186,17 @@ class MethodEditor {
   }
 
   std::optional<std::size_t> lane_of(const std::string& name) const {
-    for (std::size_t i = 0; i < ws_.frame().lanes.size(); ++i) {
-      if (ws_.frame().lanes[i].method->id == name) return i;
+    for (std::size_t i = 0; i < run_.frame().lanes.size(); ++i) {
+      if (run_.frame().lanes[i].method->id == name) return i;
     }
     return std::nullopt;
   }
 
   bool edit(const std::string& what, const std::function<std::string(const scene::Document&)>& new_text) {
     try {
-      const scene::Document document = ws_.document();
+      const scene::Document document = editor_.document.document();
       const std::string text = new_text(document);
-      if (text != document.text()) ws_.edit(sim::checked_document(text, document.file()), what);
+      if (text != document.text()) editor_.replace(sim::checked_document(text, document.file()), what);
       return true;
     } catch (const scene::Error& error) {
       refusal_ = error.problems().front().message;
@@ -210,16 +212,16 @@ class MethodEditor {
               [&](const scene::Document& document) { return text_with_method(document, draft_, in_scene_); }))
       return;
     in_scene_ = true;
-    if (!lane_of(draft_.name) && awaited_ != draft_.name) add_lane(ws_, draft_.name);
+    if (!lane_of(draft_.name) && awaited_ != draft_.name) add_lane(run_, draft_.name);
     awaited_ = draft_.name;
-    ws_.runner().reset();
-    ws_.play(true);
-    ws_.show_plot("stability");
+    run_.runner().reset();
+    run_.play(true);
+    viewer_.show_plot("stability");
   }
 
   void select_new_lane() {
     if (const std::optional<std::size_t> lane = lane_of(awaited_)) {
-      ws_.selected_lane = *lane;
+      run_.selected_lane = *lane;
       awaited_.clear();
     }
   }
@@ -236,7 +238,9 @@ class MethodEditor {
     });
   }
 
-  Workspace& ws_;
+  Run& run_;
+  Viewer& viewer_;
+  Editor& editor_;
   std::shared_ptr<const scene::Scene> scene_;
   std::optional<std::string> file_;
   std::vector<MethodDraft> own_;
@@ -249,20 +253,20 @@ class MethodEditor {
 
 }  // namespace
 
-void install_method_editor(Workspace& ws) {
-  MethodEditor& editor = ws.keep<MethodEditor>(ws);
-  ws.parts.panels.push_back({.name = "Method editor",
-                             .width = 400,
-                             .visible = [&editor] { return editor.open(); },
-                             .draw = [&editor] { editor.draw(); },
-                             .when_presenting = true});
-  ws.parts.actions.push_back({.name = "Write a method",
-                              .menu = Menu::run,
-                              .group = 50,
-                              .shortcut = ImGuiKey_M,
-                              .tooltip = "Type a method or fill in a Butcher tableau, and race it",
-                              .run = [&editor] { editor.show(); },
-                              .side = "Method editor"});
+void install_method_editor(Parts& parts, Run& run, Viewer& viewer, Editor& editor) {
+  MethodEditor& panel = parts.keep<MethodEditor>(run, viewer, editor);
+  parts.panels.push_back({.name = "Method editor",
+                          .width = 400,
+                          .visible = [&panel] { return panel.open(); },
+                          .draw = [&panel] { panel.draw(); },
+                          .when_presenting = true});
+  parts.actions.push_back({.name = "Write a method",
+                           .menu = Menu::run,
+                           .group = 50,
+                           .shortcut = ImGuiKey_M,
+                           .tooltip = "Type a method or fill in a Butcher tableau, and race it",
+                           .run = [&panel] { panel.show(); },
+                           .side = "Method editor"});
 }
 
 }  // namespace phasebox::ui

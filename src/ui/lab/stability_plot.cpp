@@ -62,19 +62,20 @@ Answer answer_to(const Question& question, const Answer& last, const analysis::P
 
 class StabilityPlot {
  public:
-  explicit StabilityPlot(Workspace& ws) : ws_(ws), worker_(ws.wake) {}
+  StabilityPlot(Run& run, Viewer& viewer, StabilityReport& stability)
+      : run_(run), viewer_(viewer), stability_(stability), worker_(run.wake) {}
 
   bool busy() const { return worker_.busy(); }
 
   void update() {
     worker_.collect();
     const Question wanted = question();
-    if (loads_ != ws_.loads() || !worker_.failure().empty()) answer_ = {};
+    if (loads_ != run_.loads() || !worker_.failure().empty()) answer_ = {};
     // A job is left to finish while a slider moves, or a slow one would never show anything.
-    const bool overtaken = loads_ != ws_.loads() || wanted.settings.method != asked_.settings.method;
+    const bool overtaken = loads_ != run_.loads() || wanted.settings.method != asked_.settings.method;
     const bool affordable =
         wanted.with_region || analysis::jacobian_blocks(*wanted.scene) <= most_blocks_unasked;
-    loads_ = ws_.loads();
+    loads_ = run_.loads();
     if (overtaken) {
       worker_.cancel();
       asked_ = {};
@@ -87,8 +88,8 @@ class StabilityPlot {
     }
 
     const bool known = about_this_lane() && (affordable || answer_.question.scene == wanted.scene);
-    ws_.stable_dt = known ? answer_.verdict.max_dt : std::nullopt;
-    ws_.method_remark = known ? analysis::verdict_sentence(answer_.verdict) : "";
+    stability_.largest_step = known ? answer_.verdict.max_dt : std::nullopt;
+    stability_.remark = known ? analysis::verdict_sentence(answer_.verdict) : "";
   }
 
   output::Chart chart() const {
@@ -97,33 +98,35 @@ class StabilityPlot {
                                                                      : "No plot: " + worker_.failure() + "."};
     }
     output::Chart chart = analysis::stability_chart(*answer_.region, answer_.verdict, step_size(),
-                                                    lane_series(ws_.lane().style, theme().dark).color);
-    chart.title += " of " + lane_name(ws_.frame(), ws_.selected_lane);
+                                                    lane_series(run_.lane().style, theme().dark).color);
+    chart.title += " of " + lane_name(run_.frame(), run_.selected_lane);
     return chart;
   }
 
  private:
   bool about_this_lane() const {
-    return answer_.spectrum && answer_.question.settings.method == ws_.lane().settings.method;
+    return answer_.spectrum && answer_.question.settings.method == run_.lane().settings.method;
   }
 
   /// An adaptive method is judged by the step it has just taken.
   double step_size() const {
-    const sim::LaneFrame& lane = ws_.lane();
+    const sim::LaneFrame& lane = run_.lane();
     const std::vector<sim::Sample>& samples = lane.trace.samples;
     return lane.method->adaptive() && !samples.empty() && samples.back().h > 0 ? samples.back().h
                                                                                : lane.settings.dt;
   }
 
   Question question() const {
-    const sim::LaneFrame& lane = ws_.lane();
-    return {ws_.frame().scene,
+    const sim::LaneFrame& lane = run_.lane();
+    return {run_.frame().scene,
             lane.method,
             {.method = lane.settings.method, .dt = step_size(), .corrections = lane.settings.corrections},
-            ws_.plot_shown("stability")};
+            viewer_.plot_shown("stability")};
   }
 
-  Workspace& ws_;
+  Run& run_;
+  Viewer& viewer_;
+  StabilityReport& stability_;
   std::uint64_t loads_ = 0;
   Question asked_;
   Answer answer_;
@@ -132,11 +135,11 @@ class StabilityPlot {
 
 }  // namespace
 
-void install_stability_plot(Workspace& ws) {
-  StabilityPlot& plot = ws.keep<StabilityPlot>(ws);
-  ws.parts.each_frame.emplace_back([&plot] { plot.update(); });
-  ws.parts.busy.emplace_back([&plot] { return plot.busy(); });
-  ws.parts.plots.push_back(
+void install_stability_plot(Parts& parts, Run& run, Viewer& viewer, StabilityReport& stability) {
+  StabilityPlot& plot = parts.keep<StabilityPlot>(run, viewer, stability);
+  parts.each_frame.emplace_back([&plot] { plot.update(); });
+  parts.busy.emplace_back([&plot] { return plot.busy(); });
+  parts.plots.push_back(
       {.name = "stability",
        .title = "Stability",
        .tooltip =

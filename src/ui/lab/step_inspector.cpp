@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "scene/particles.hpp"
+#include "sim/lane.hpp"
 #include "sim/runner.hpp"
 #include "ui/lab/lab.hpp"
 #include "ui/lab/step_picture.hpp"
@@ -83,17 +84,18 @@ void draw_readings(const std::vector<analysis::Reading>& readings) {
 
 class StepInspector {
  public:
-  explicit StepInspector(Workspace& ws) : ws_(ws), worker_(ws.wake) {}
+  StepInspector(Parts& parts, Run& run, Viewer& viewer)
+      : parts_(parts), run_(run), viewer_(viewer), worker_(run.wake) {}
 
-  bool possible() const { return ws_.frame().focus && !ws_.lane().settings.mystery; }
+  bool possible() const { return run_.frame().focus && !run_.lane().settings.mystery; }
   bool open() const {
-    return possible() && (ws_.view.panel == LabPanel::step || ws_.view.panel == LabPanel::taylor);
+    return possible() && (viewer_.view.panel == LabPanel::step || viewer_.view.panel == LabPanel::taylor);
   }
-  bool busy() const { return fetching_ > 0 || worker_.busy(); }
+  bool busy() const { return worker_.busy() || (open() && !run_.playing() && moment() != asked_); }
 
   void toggle() {
-    const LabPanel fitting = ws_.lane().method->id == "taylor" ? LabPanel::taylor : LabPanel::step;
-    ws_.view.panel = open() ? LabPanel::none : fitting;
+    const LabPanel fitting = run_.lane().method->id == "taylor" ? LabPanel::taylor : LabPanel::step;
+    viewer_.view.panel = open() ? LabPanel::none : fitting;
     was_open_ = false;
     stage_ = 0;
     asked_by_user_ = true;
@@ -101,51 +103,51 @@ class StepInspector {
 
   void update() {
     worker_.collect();
-    if (loads_ != ws_.loads()) {
-      loads_ = ws_.loads();
+    if (loads_ != run_.loads()) {
+      loads_ = run_.loads();
       was_open_ = asked_by_user_ = false;
       inspection_.reset();
       stage_ = all_stages;  // A scene that opens the inspector wants its whole picture seen.
     }
-    if (std::exchange(lane_, ws_.selected_lane) != ws_.selected_lane && asked_by_user_) stage_ = 0;
-    if (open() && !was_open_) ws_.play(false);
+    if (std::exchange(lane_, run_.selected_lane) != run_.selected_lane && asked_by_user_) stage_ = 0;
+    if (open() && !was_open_) run_.play(false);
     was_open_ = open();
-    if (!open() || ws_.playing()) {
+    if (!open() || run_.playing()) {
       worker_.cancel();
       asked_ = {};
-    } else if (moment() != asked_ && fetching_ == 0) {
+    } else if (moment() != asked_ && !run_.frame().states.empty()) {
       fetch();
     }
   }
 
   /// Past either end it moves on to the neighbouring step.
   void move(int by) {
-    if (ws_.playing()) return ws_.play(false);
+    if (run_.playing()) return run_.play(false);
     if (!current()) return;
     const bool leaves = by > 0 ? stage() + 1 == stages().size() : stage() == 0;
     if (!leaves) {
       stage_ = by > 0 ? stage() + 1 : stage() - 1;
-    } else if (by > 0 && ws_.lane().status == sim::Status::ok) {
+    } else if (by > 0 && run_.lane().status == sim::Status::ok) {
       stage_ = 0;
-      ws_.perform("Step");
+      parts_.perform("Step");
     } else if (by < 0 && asked_.t > 0) {
       stage_ = all_stages;
-      ws_.perform("Step back");
+      parts_.perform("Step back");
     }
   }
 
   void draw_on_scene(Canvas& canvas) const {
-    if (!open() || !current() || !canvas.shows(ws_.selected_lane)) return;
+    if (!open() || !current() || !canvas.shows(run_.selected_lane)) return;
     draw_step(canvas, picture(),
               [&](const analysis::StepPoint& point) { return canvas.camera().project(point.x); });
   }
 
   void draw() {
-    if (title_bar("Inside one step")) ws_.view.panel = LabPanel::none;
+    if (title_bar("Inside one step")) viewer_.view.panel = LabPanel::none;
     if (!open()) return;
-    if (!asked_by_user_) paragraph(ws_.scene().about, Font::small);
+    if (!asked_by_user_) paragraph(run_.scene().about, Font::small);
     draw_buttons();
-    if (ws_.playing()) return note("Pause to look inside the next step.");
+    if (run_.playing()) return note("Pause to look inside the next step.");
     if (!inspection_ || (!current() && !busy())) {
       return note(busy() || worker_.failure().empty() ? "Taking the step…"
                                                       : "No step to show: " + worker_.failure() + ".");
@@ -169,11 +171,12 @@ class StepInspector {
     draw_readings(shown.readings);
     if (asked_by_user_)
       note(fmt::format("{}, as {} feels it. Click a lane or a particle to inspect another.",
-                       lane_name(ws_.frame(), ws_.selected_lane),
+                       lane_name(run_.frame(), run_.selected_lane),
                        scene::particle_name(*inspection_->moment.scene, inspection_->moment.particle)));
-    if (has_events(ws_.scene())) note("This is the trial step, before any caution or contact cuts it short.");
-    if (!asked_by_user_ && !ws_.scene().try_this.empty())
-      callout("Try it", ws_.scene().try_this, theme().accent);
+    if (has_events(run_.scene()))
+      note("This is the trial step, before any caution or contact cuts it short.");
+    if (!asked_by_user_ && !run_.scene().try_this.empty())
+      callout("Try it", run_.scene().try_this, theme().accent);
   }
 
  private:
@@ -181,34 +184,28 @@ class StepInspector {
   static constexpr ImGuiWindowFlags plain = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
   Moment moment() const {
-    const sim::LaneFrame& lane = ws_.lane();
-    return {ws_.frame().scene,  lane.method, lane.settings,           ws_.selected_lane,
-            *ws_.frame().focus, lane.t,      ws_.frame().marks.size()};
+    const sim::LaneFrame& lane = run_.lane();
+    return {run_.frame().scene,       lane.method,         lane.settings,
+            run_.selected_lane,       *run_.frame().focus, lane.t,
+            run_.frame().marks.size()};
   }
 
-  bool current() const { return inspection_ && !ws_.playing() && inspection_->moment == moment(); }
+  bool current() const { return inspection_ && !run_.playing() && inspection_->moment == moment(); }
   const std::vector<Stage>& stages() const {
-    return ws_.view.panel == LabPanel::taylor ? inspection_->taylor : inspection_->method;
+    return viewer_.view.panel == LabPanel::taylor ? inspection_->taylor : inspection_->method;
   }
   std::size_t stage() const { return std::min(stage_, stages().size() - 1); }
   StepPicture picture() const {
-    return {inspection_->record, std::span(stages()).first(stage() + 1), lane_look(ws_.lane().style).color};
+    return {inspection_->record, std::span(stages()).first(stage() + 1), lane_look(run_.lane().style).color};
   }
 
   void fetch() {
     asked_ = moment();
-    ++fetching_;
-    ws_.runner().post([this, moment = asked_](sim::Sandbox& sandbox) {
-      if (moment.lane < sandbox.lane_count()) {
-        const sim::LaneState state = sandbox.lane(moment.lane).state();
-        // The clock may have stopped in mid-step. The particle should be drawn where the next step starts.
-        if (state.t == moment.t && state.t > sandbox.clock()) sandbox.advance(state.t);
-        worker_.start([this, moment, state](const analysis::Progress& progress) -> Worker::Delivery {
-          return [this, inspection = inspect(moment, state, progress)] { inspection_ = inspection; };
-        });
-      }
-      --fetching_;
-      ws_.wake();
+    const sim::LaneState& state = run_.frame().states[asked_.lane];
+    // The clock may have stopped in mid-step. The particle should be drawn where the next step starts.
+    if (state.t > run_.frame().clock) run_.runner().advance_to(state.t);
+    worker_.start([this, moment = asked_, state](const analysis::Progress& progress) -> Worker::Delivery {
+      return [this, inspection = inspect(moment, state, progress)] { inspection_ = inspection; };
     });
   }
 
@@ -216,14 +213,14 @@ class StepInspector {
     const WithFont font(Font::small);
     ImGui::PushStyleVarX(ImGuiStyleVar_ItemSpacing, px(4));
     const float width = share_of_line(4);
-    const bool taylor = ws_.view.panel == LabPanel::taylor;
+    const bool taylor = viewer_.view.panel == LabPanel::taylor;
     if (button("The method", "What the method itself evaluates", {.width = width, .on = !taylor})) {
-      ws_.view.panel = LabPanel::step;
+      viewer_.view.panel = LabPanel::step;
     }
     ImGui::SameLine();
     if (button("Taylor terms", "The true path's series, which every method tries to match",
                {.width = width, .on = taylor})) {
-      ws_.view.panel = LabPanel::taylor;
+      viewer_.view.panel = LabPanel::taylor;
     }
     ImGui::SameLine();
     if (button("Previous stage", "Go back one stage  (↑)", {.width = width, .shown = "↑ Back"})) move(-1);
@@ -234,7 +231,9 @@ class StepInspector {
     ImGui::PopStyleVar();
   }
 
-  Workspace& ws_;
+  Parts& parts_;
+  Run& run_;
+  Viewer& viewer_;
   std::optional<std::uint64_t> loads_;
   bool was_open_ = false;
   bool asked_by_user_ = false;
@@ -243,39 +242,38 @@ class StepInspector {
   Moment asked_;
   std::optional<Inspection> inspection_;
   ChartView space_, phase_;
-  std::atomic<int> fetching_ = 0;
   Worker worker_;
 };
 
 }  // namespace
 
-void install_step_inspector(Workspace& ws) {
-  StepInspector& inspector = ws.keep<StepInspector>(ws);
+void install_step_inspector(Parts& parts, Run& run, Viewer& viewer) {
+  StepInspector& inspector = parts.keep<StepInspector>(parts, run, viewer);
   const Condition open = [&inspector] { return inspector.open(); };
-  ws.parts.each_frame.emplace_back([&inspector] { inspector.update(); });
-  ws.parts.busy.emplace_back([&inspector] { return inspector.busy(); });
-  ws.parts.overlays.emplace_back([&inspector](Canvas& canvas) { inspector.draw_on_scene(canvas); });
-  ws.parts.panels.push_back({.name = "Step inspector",
-                             .width = 410,
-                             .visible = open,
-                             .draw = [&inspector] { inspector.draw(); },
-                             .when_presenting = true});
-  ws.parts.actions.push_back({.name = "Inspect a step",
-                              .menu = Menu::run,
-                              .group = 50,
-                              .shortcut = ImGuiKey_I,
-                              .tooltip = "Pause, and walk through the selected lane's next step",
-                              .enabled = [&inspector] { return inspector.possible(); },
-                              .checked = open,
-                              .run = [&inspector] { inspector.toggle(); },
-                              .side = "Step inspector"});
+  parts.each_frame.emplace_back([&inspector] { inspector.update(); });
+  parts.busy.emplace_back([&inspector] { return inspector.busy(); });
+  parts.overlays.emplace_back([&inspector](Canvas& canvas) { inspector.draw_on_scene(canvas); });
+  parts.panels.push_back({.name = "Step inspector",
+                          .width = 410,
+                          .visible = open,
+                          .draw = [&inspector] { inspector.draw(); },
+                          .when_presenting = true});
+  parts.actions.push_back({.name = "Inspect a step",
+                           .menu = Menu::run,
+                           .group = 50,
+                           .shortcut = ImGuiKey_I,
+                           .tooltip = "Pause, and walk through the selected lane's next step",
+                           .enabled = [&inspector] { return inspector.possible(); },
+                           .checked = open,
+                           .run = [&inspector] { inspector.toggle(); },
+                           .side = "Step inspector"});
   for (const int by : {1, -1}) {
-    ws.parts.actions.push_back({.name = by > 0 ? "Next stage" : "Previous stage",
-                                .shortcut = by > 0 ? ImGuiKey_DownArrow : ImGuiKey_UpArrow,
-                                .repeats = true,
-                                .tooltip = "Move through the step that is being inspected",
-                                .enabled = open,
-                                .run = [&inspector, by] { inspector.move(by); }});
+    parts.actions.push_back({.name = by > 0 ? "Next stage" : "Previous stage",
+                             .shortcut = by > 0 ? ImGuiKey_DownArrow : ImGuiKey_UpArrow,
+                             .repeats = true,
+                             .tooltip = "Move through the step that is being inspected",
+                             .enabled = open,
+                             .run = [&inspector, by] { inspector.move(by); }});
   }
 }
 

@@ -9,11 +9,13 @@
 
 #include "base/text.hpp"
 #include "sim/open.hpp"
-#include "sim/sandbox.hpp"
+#include "sim/runner.hpp"
+#include "ui/editor/files.hpp"
 #include "ui/lessons/lessons.hpp"
+#include "ui/parts.hpp"
+#include "ui/run.hpp"
 #include "ui/snapshot.hpp"
 #include "ui/widgets.hpp"
-#include "ui/workspace.hpp"
 
 namespace phasebox::ui {
 namespace {
@@ -32,10 +34,8 @@ std::ptrdiff_t shelf_of(const scene::Document& document) {
 /// The scene a few seconds in; a large one gets as far as it can in a moment.
 sim::Frame early_frame(const scene::Document& document) {
   const scene::View& view = document.scene().view;
-  sim::Sandbox sandbox{sim::Setup(document)};
   const double moment = view.pause_at.value_or(0) > 0 ? *view.pause_at : 8 * view.speed;
-  sandbox.advance(moment, std::chrono::steady_clock::now() + 400ms);
-  return sandbox.frame();
+  return sim::frame_at(sim::Setup(document), moment, 400ms);
 }
 
 /// The font atlas keeps the pixels, which spares this code a texture's upkeep.
@@ -54,7 +54,7 @@ ImFontAtlasRectId add_to_atlas(const output::Image& image) {
 
 class Gallery {
  public:
-  explicit Gallery(Workspace& workspace) : workspace_(workspace) {}
+  Gallery(Run& run, Files& files) : run_(run), files_(files) {}
 
   bool busy() const { return open && making_.valid(); }
 
@@ -96,7 +96,7 @@ class Gallery {
       if (column++ % columns != 0) ImGui::SameLine();
       if ((draw_card(card, width) || entered) && open) {
         open = false;
-        workspace_.open(card.name);
+        files_.open(card.name);
       }
     }
     ImGui::EndChild();
@@ -127,7 +127,7 @@ class Gallery {
   /// One at a time, and only of the cards in view.
   void make_thumbnails() {
     if (making_.valid()) {
-      workspace_.wake();
+      run_.wake();
       if (making_.wait_for(0s) != std::future_status::ready) return;
       Card& card = cards_[making_for_];
       const float sharpness = std::clamp(px(1) * ImGui::GetIO().DisplayFramebufferScale.x, 1.0F, 2.0F);
@@ -144,7 +144,7 @@ class Gallery {
     if (next == cards_.end()) return;
     making_for_ = static_cast<std::size_t>(next - cards_.begin());
     making_ = std::async(std::launch::async, early_frame, next->document);
-    workspace_.wake();
+    run_.wake();
   }
 
   static bool draw_card(Card& card, float width) {
@@ -171,7 +171,8 @@ class Gallery {
     return chosen;
   }
 
-  Workspace& workspace_;
+  Run& run_;
+  Files& files_;
   std::vector<Card> cards_;
   std::string search_;
   std::future<sim::Frame> making_;
@@ -180,17 +181,16 @@ class Gallery {
 
 }  // namespace
 
-void install_gallery(Workspace& workspace) {
-  auto& gallery = workspace.keep<Gallery>(workspace);
-  workspace.parts.panels.push_back(
-      {.name = "Gallery", .place = Place::dialog, .draw = [&gallery] { gallery.draw(); }});
-  workspace.parts.busy.emplace_back([&gallery] { return gallery.busy(); });
-  workspace.parts.actions.push_back({.name = "Gallery...",
-                                     .menu = Menu::scenes,
-                                     .group = -1,
-                                     .shortcut = ImGuiMod_Ctrl | ImGuiKey_G,
-                                     .tooltip = "Browse the built-in scenes and lessons",
-                                     .run = [&gallery] { gallery.open = true; }});
+void install_gallery(Parts& parts, Run& run, Files& files) {
+  auto& gallery = parts.keep<Gallery>(run, files);
+  parts.panels.push_back({.name = "Gallery", .place = Place::dialog, .draw = [&gallery] { gallery.draw(); }});
+  parts.busy.emplace_back([&gallery] { return gallery.busy(); });
+  parts.actions.push_back({.name = "Gallery...",
+                           .menu = Menu::scenes,
+                           .group = -1,
+                           .shortcut = ImGuiMod_Ctrl | ImGuiKey_G,
+                           .tooltip = "Browse the built-in scenes and lessons",
+                           .run = [&gallery] { gallery.open = true; }});
 }
 
 }  // namespace phasebox::ui

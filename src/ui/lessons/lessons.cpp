@@ -55,52 +55,50 @@ void draw_story(const Editor& editor, SlideShow& show) {
   }
 }
 
-void install_mysteries(Workspace& workspace, SlideShow& show) {
-  workspace.parts.actions.push_back(
+void install_mysteries(Parts& parts, Run& run, SlideShow& show) {
+  parts.actions.push_back(
       {.name = "Hide this method",
        .menu = Menu::run,
        .group = 8,
        .tooltip =
            "Make the selected lane a mystery, for students to identify, and start again. Save keeps it so.",
-       .enabled = [&workspace] { return !workspace.lane().settings.mystery; },
+       .enabled = [&run] { return !run.lane().settings.mystery; },
        .run =
-           [&workspace] {
-             scene::Lane lane = workspace.frame().setup.lanes.at(workspace.selected_lane);
+           [&run] {
+             scene::Lane lane = run.frame().setup.lanes.at(run.selected_lane);
              lane.mystery = true;
              lane.label.clear();
-             workspace.send(sim::ChangeLane{workspace.selected_lane, lane});
-             workspace.runner().reset();  // Or rewinding would give it away.
+             run.send(sim::ChangeLane{run.selected_lane, lane});
+             run.runner().reset();  // Or rewinding would give it away.
            }});
-  workspace.parts.actions.push_back({.name = "Reveal the methods",
-                                     .menu = Menu::run,
-                                     .group = 8,
-                                     .tooltip = "Show which method each mystery lane runs",
-                                     .enabled = [&show] { return show.has_mystery(); },
-                                     .run = [&show] { show.reveal_methods(); }});
+  parts.actions.push_back({.name = "Reveal the methods",
+                           .menu = Menu::run,
+                           .group = 8,
+                           .tooltip = "Show which method each mystery lane runs",
+                           .enabled = [&show] { return show.has_mystery(); },
+                           .run = [&show] { show.reveal_methods(); }});
 }
 
 }  // namespace
 
-void install_lessons(Editor& editor) {
-  Workspace& workspace = editor.workspace;
-  auto& show = workspace.keep<SlideShow>(editor);
-  Parts& parts = workspace.parts;
+void install_lessons(Parts& parts, Run& run, Viewer& viewer, Editor& editor) {
+  auto& show = parts.keep<SlideShow>(editor);
   parts.panels.push_back({.name = "Slide",
                           .place = Place::story,
                           .visible = [&show] { return !show.slides().empty(); },
                           .draw = [&] { draw_story(editor, show); }});
-  parts.panels.push_back({.name = "Present", .place = Place::transport, .draw = [&workspace] {
+  parts.panels.push_back({.name = "Present", .place = Place::transport, .draw = [&parts, &viewer] {
                             if (button("Present",
                                        "Show only the scene, the slide, one plot and the chosen sliders (F5)",
-                                       {.on = workspace.presenting})) {
-                              workspace.perform("Present");
+                                       {.on = viewer.presenting})) {
+                              parts.perform("Present");
                             }
                           }});
-  parts.each_frame.emplace_back([&workspace, &show] {
+  parts.each_frame.emplace_back([&viewer, &show] {
     const bool busy = ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
-    if (!busy && ImGui::IsKeyPressed(ImGuiKey_Escape, false)) workspace.presenting = false;
-    const scene::Slide* slide = workspace.presenting ? show.current() : nullptr;
-    workspace.sliders = slide != nullptr ? slide->sliders : std::nullopt;
+    if (!busy && ImGui::IsKeyPressed(ImGuiKey_Escape, false)) viewer.presenting = false;
+    const scene::Slide* slide = viewer.presenting ? show.current() : nullptr;
+    viewer.sliders = slide != nullptr ? slide->sliders : std::nullopt;
   });
 
   // A clicker's third button sends F5 or Shift+F5, and then Escape.
@@ -110,11 +108,11 @@ void install_lessons(Editor& editor) {
                            .shortcut = ImGuiKey_F5,
                            .other_shortcut = ImGuiMod_Shift | ImGuiKey_F5,
                            .tooltip = "Show only the scene, the slide, one plot and the chosen sliders",
-                           .checked = [&workspace] { return workspace.presenting; },
+                           .checked = [&viewer] { return viewer.presenting; },
                            .run =
-                               [&workspace] {
-                                 workspace.presenting = !workspace.presenting;
-                                 workspace.tool = "Grab";
+                               [&viewer] {
+                                 viewer.presenting = !viewer.presenting;
+                                 viewer.tool = "Grab";
                                }});
   parts.actions.push_back({.name = "Next slide",
                            .menu = Menu::view,
@@ -131,8 +129,7 @@ void install_lessons(Editor& editor) {
                            .enabled = [&editor] { return editor.slide.has_value(); },
                            .run = [&show] { show.back(); }});
   install_slide_editor(editor, show);
-  install_mysteries(workspace, show);
-  install_gallery(workspace);
+  install_mysteries(parts, run, show);
 }
 
 }  // namespace phasebox::ui

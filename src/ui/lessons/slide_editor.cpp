@@ -83,7 +83,7 @@ class SlideEditor {
   }
 
   void pause_here() {
-    const Value time = Value::typed(number(editor_.workspace.frame().clock, 4));
+    const Value time = Value::typed(number(editor_.run.frame().clock, 4));
     editor_.apply("Set pause", [&](Draft& draft) { draft.set({"slide", *editor_.slide, "pause_at"}, time); });
   }
 
@@ -112,8 +112,8 @@ class SlideEditor {
 }  // namespace
 
 void install_slide_editor(Editor& editor, SlideShow& show) {
-  auto& panel = editor.workspace.keep<SlideEditor>(editor, show);
-  Parts& parts = editor.workspace.parts;
+  auto& panel = editor.parts.keep<SlideEditor>(editor, show);
+  Parts& parts = editor.parts;
   parts.each_frame.emplace_back([&panel] { panel.update(); });
   parts.panels.push_back({.name = "Edit slide",
                           .place = Place::side,

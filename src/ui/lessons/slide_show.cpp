@@ -13,7 +13,7 @@ void SlideShow::show(std::optional<std::size_t> index) {
   answered_ = false;
   sim::Setup setup(editor_.document.document());
   const scene::Slide* slide = current();
-  if (slide == nullptr) return editor_.run(setup, std::nullopt);
+  if (slide == nullptr) return editor_.restart(setup, std::nullopt);
 
   setup.lanes = slide->lanes;
   setup.parameters = slide->parameters;
@@ -21,8 +21,8 @@ void SlideShow::show(std::optional<std::size_t> index) {
   scene::View view = slide->view;
   const bool waits = slide->pause_at == 0.0;
   if (slide->pause_at && !waits) view.pause_at = slide->pause_at;
-  editor_.run(setup, view);
-  if (waits) editor_.workspace.play(false);
+  editor_.restart(setup, view);
+  if (waits) editor_.run.play(false);
 }
 
 bool SlideShow::answer_hidden() const {
@@ -38,7 +38,7 @@ void SlideShow::forward() {
     answered_ = true;
     reveal_methods();
     // A question at the very start is a prediction, and the run is its answer.
-    if (current()->pause_at == 0.0) editor_.workspace.play(true);
+    if (current()->pause_at == 0.0) editor_.run.play(true);
   } else if (can_go_forward()) {
     show(editor_.slide ? *editor_.slide + 1 : 0);
   }
@@ -51,17 +51,17 @@ void SlideShow::back() {
 }
 
 bool SlideShow::has_mystery() const {
-  const std::vector<scene::Lane>& lanes = editor_.workspace.frame().setup.lanes;
+  const std::vector<scene::Lane>& lanes = editor_.run.frame().setup.lanes;
   return std::any_of(lanes.begin(), lanes.end(), [](const scene::Lane& lane) { return lane.mystery; });
 }
 
 void SlideShow::reveal_methods() {
-  const std::vector<scene::Lane>& lanes = editor_.workspace.frame().setup.lanes;
+  const std::vector<scene::Lane>& lanes = editor_.run.frame().setup.lanes;
   for (std::size_t i = 0; i < lanes.size(); ++i) {
     if (!lanes[i].mystery) continue;
     scene::Lane lane = lanes[i];
     lane.mystery = false;
-    editor_.workspace.send(sim::ChangeLane{i, lane});
+    editor_.run.send(sim::ChangeLane{i, lane});
   }
 }
 

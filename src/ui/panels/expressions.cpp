@@ -9,6 +9,7 @@
 #include "scene/names.hpp"
 #include "scene/words.hpp"
 #include "sim/open.hpp"
+#include "ui/editor/editor.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets.hpp"
 
@@ -44,17 +45,18 @@ Value value_of(Kind kind, std::string_view text) {
 
 class ExpressionEditor {
  public:
-  explicit ExpressionEditor(Workspace& ws) : ws_(ws) {}
+  ExpressionEditor(Run& run, Viewer& viewer, Notices& notices, Editor& editor)
+      : run_(run), viewer_(viewer), notices_(notices), editor_(editor) {}
 
   bool open = false;
 
   void draw() {
-    if (scene_ != ws_.frame().scene) {
-      scene_ = ws_.frame().scene;
+    if (scene_ != run_.frame().scene) {
+      scene_ = run_.frame().scene;
       names_.emplace(*scene_);
     }
-    if (loads_ != ws_.loads()) typed_.clear();
-    loads_ = ws_.loads();
+    if (loads_ != run_.loads()) typed_.clear();
+    loads_ = run_.loads();
     if (title_bar("Expressions")) open = false;
     note("Press Enter to apply what you typed. The run goes on meanwhile.");
     draw_cautions();
@@ -95,11 +97,11 @@ class ExpressionEditor {
   /// Why the scene would not take the change; nothing if it did.
   std::optional<Mistake> apply(const std::string& what, const std::function<void(Draft&)>& change) {
     try {
-      const scene::Document document = ws_.document();
+      const scene::Document document = editor_.document.document();
       Draft draft(document.text());
       change(draft);
       if (draft.text() != document.text())
-        ws_.edit(sim::checked_document(draft.text(), document.file()), what);
+        editor_.replace(sim::checked_document(draft.text(), document.file()), what);
       return std::nullopt;
     } catch (const scene::Error& error) {
       return Mistake{error.problems().front().message};
@@ -154,7 +156,7 @@ class ExpressionEditor {
                {.width = ImGui::GetFrameHeight(), .flat = true, .shown = "×"})) {
       typed_.clear();
       const auto refusal = apply("Remove " + table[0].key, [&](Draft& draft) { draft.remove(table); });
-      if (refusal) ws_.notify(refusal->message, Tone::error);
+      if (refusal) notices_.notify(refusal->message, Tone::error);
     }
     ImGui::SetCursorScreenPos(next);
   }
@@ -240,12 +242,15 @@ class ExpressionEditor {
             auto refusal = apply("Add plot", [&](Draft& draft) {
               draft.append({"plot"}, {{"name", expression}, {"expr", expression}});
             });
-            if (!refusal) ws_.show_plot(base::trim(text));
+            if (!refusal) viewer_.show_plot(base::trim(text));
             return refusal;
           });
   }
 
-  Workspace& ws_;
+  Run& run_;
+  Viewer& viewer_;
+  Notices& notices_;
+  Editor& editor_;
   std::shared_ptr<const scene::Scene> scene_;
   std::optional<scene::Names> names_;
   std::map<ImGuiID, Typed> typed_;
@@ -254,22 +259,22 @@ class ExpressionEditor {
 
 }  // namespace
 
-void install_expression_editor(Workspace& ws) {
-  ExpressionEditor& editor = ws.keep<ExpressionEditor>(ws);
-  ws.parts.panels.push_back({.name = "Expressions",
-                             .width = 390,
-                             .visible = [&editor] { return editor.open; },
-                             .draw = [&editor] { editor.draw(); }});
-  ws.parts.actions.push_back({.name = "Cautions, rules and plots",
-                              .menu = Menu::edit,
-                              .group = 90,
-                              .shortcut = ImGuiMod_Shift | ImGuiKey_C,
-                              .tooltip = "Write cautions, rules and plots while the scene runs",
-                              .checked = [&editor] { return editor.open; },
-                              .run = [&editor] { editor.open = !editor.open; },
-                              .side = "Expressions"});
-  ws.parts.plot_menu.emplace_back([&editor](const PlotTab&) {
-    if (menu_item("Plot an expression…", "Plot anything, such as the angular momentum")) editor.open = true;
+void install_expression_editor(Parts& parts, Run& run, Viewer& viewer, Notices& notices, Editor& editor) {
+  ExpressionEditor& panel = parts.keep<ExpressionEditor>(run, viewer, notices, editor);
+  parts.panels.push_back({.name = "Expressions",
+                          .width = 390,
+                          .visible = [&panel] { return panel.open; },
+                          .draw = [&panel] { panel.draw(); }});
+  parts.actions.push_back({.name = "Cautions, rules and plots",
+                           .menu = Menu::edit,
+                           .group = 90,
+                           .shortcut = ImGuiMod_Shift | ImGuiKey_C,
+                           .tooltip = "Write cautions, rules and plots while the scene runs",
+                           .checked = [&panel] { return panel.open; },
+                           .run = [&panel] { panel.open = !panel.open; },
+                           .side = "Expressions"});
+  parts.plot_menu.emplace_back([&panel](const PlotTab&) {
+    if (menu_item("Plot an expression…", "Plot anything, such as the angular momentum")) panel.open = true;
   });
 }
 

@@ -12,11 +12,11 @@ namespace {
 
 using KeyRow = std::pair<std::string, std::string>;
 
-std::vector<KeyRow> key_rows(const Workspace& ws) {
+std::vector<KeyRow> key_rows(const Parts& parts) {
   std::vector<KeyRow> rows;
   for (const Menu menu :
        {Menu::run, Menu::view, Menu::none, Menu::file, Menu::edit, Menu::scenes, Menu::help}) {
-    for (const Action& action : ws.parts.actions) {
+    for (const Action& action : parts.actions) {
       if (action.menu != menu || action.shortcut == 0 ||
           (action.shortcut > ImGuiKey_1 && action.shortcut <= ImGuiKey_9))
         continue;
@@ -24,7 +24,7 @@ std::vector<KeyRow> key_rows(const Workspace& ws) {
                                                    : KeyRow{shortcut_name(action.shortcut), action.name});
     }
   }
-  for (const Tool& tool : ws.parts.tools) {
+  for (const Tool& tool : parts.tools) {
     if (tool.shortcut != 0) rows.emplace_back(shortcut_name(tool.shortcut), tool.name + " tool");
   }
   rows.insert(rows.end(), {{"Tab", "Walk through the controls"},
@@ -34,9 +34,9 @@ std::vector<KeyRow> key_rows(const Workspace& ws) {
   return rows;
 }
 
-void draw_keys(const Workspace& ws, bool& open) {
+void draw_keys(const Parts& parts, bool& open) {
   if (!begin_dialog("Keys", open, {1060, 0})) return;
-  const std::vector<KeyRow> rows = key_rows(ws);
+  const std::vector<KeyRow> rows = key_rows(parts);
   {
     const WithFont font(Font::small);
     const float whole = ImGui::GetContentRegionAvail().x;
@@ -60,7 +60,7 @@ void draw_keys(const Workspace& ws, bool& open) {
 /// Runs any action, shows any plot or opens any built-in scene, by a part of its name.
 class CommandList {
  public:
-  explicit CommandList(Workspace& ws) : ws_(ws) {}
+  CommandList(Parts& parts, Viewer& viewer, Files& files) : parts_(parts), viewer_(viewer), files_(files) {}
 
   void show() {
     open_ = true;
@@ -113,18 +113,17 @@ class CommandList {
 
   std::vector<Command> matches() const {
     std::vector<Command> all;
-    Workspace& ws = ws_;
-    for (const Action& action : ws.parts.actions) {
+    for (const Action& action : parts_.actions) {
       if (action.run && holds(action.enabled))
         all.push_back({action.name, action.tooltip, shortcut_name(action.shortcut), action.run});
     }
-    for (const PlotTab& tab : ws.parts.plots) {
+    for (const PlotTab& tab : parts_.plots) {
       if (holds(tab.available))
         all.push_back(
-            {"Plot: " + tab.title, tab.tooltip, "", [&ws, name = tab.name] { ws.show_plot(name); }});
+            {"Plot: " + tab.title, tab.tooltip, "", [this, name = tab.name] { viewer_.show_plot(name); }});
     }
     for (const std::string& name : sim::builtin_scene_names())
-      all.push_back({"Scene: " + name, "", "", [&ws, name] { ws.open(name); }});
+      all.push_back({"Scene: " + name, "", "", [this, name] { files_.open(name); }});
     const std::string wanted = base::lowercase(base::trim(query_));
     std::erase_if(all, [&](const Command& each) {
       return base::lowercase(each.name).find(wanted) == std::string::npos;
@@ -137,7 +136,9 @@ class CommandList {
     return all;
   }
 
-  Workspace& ws_;
+  Parts& parts_;
+  Viewer& viewer_;
+  Files& files_;
   bool open_ = false;
   std::string query_;
   int highlighted_ = 0;
@@ -146,25 +147,24 @@ class CommandList {
 
 }  // namespace
 
-void install_help(Workspace& ws) {
-  bool& keys = ws.keep<bool>(false);
-  CommandList& commands = ws.keep<CommandList>(ws);
-  ws.parts.panels.push_back(
-      {.name = "Keys", .place = Place::dialog, .draw = [&ws, &keys] { draw_keys(ws, keys); }});
-  ws.parts.panels.push_back(
+void install_help(Parts& parts, Viewer& viewer, Files& files) {
+  bool& keys = parts.keep<bool>(false);
+  CommandList& commands = parts.keep<CommandList>(parts, viewer, files);
+  parts.panels.push_back(
+      {.name = "Keys", .place = Place::dialog, .draw = [&parts, &keys] { draw_keys(parts, keys); }});
+  parts.panels.push_back(
       {.name = "Commands", .place = Place::dialog, .draw = [&commands] { commands.draw(); }});
-  ws.parts.actions.push_back({.name = "Keys",
-                              .menu = Menu::help,
-                              .shortcut = ImGuiMod_Shift | ImGuiKey_Slash,
-                              .other_shortcut = ImGuiKey_F1,
-                              .tooltip = "List the keyboard's shortcuts",
-                              .run = [&keys] { keys = true; }});
-  ws.parts.actions.push_back(
-      {.name = "Find a command",
-       .menu = Menu::help,
-       .shortcut = ImGuiMod_Ctrl | ImGuiKey_K,
-       .tooltip = "Run any command, show any plot or open any scene by typing its name",
-       .run = [&commands] { commands.show(); }});
+  parts.actions.push_back({.name = "Keys",
+                           .menu = Menu::help,
+                           .shortcut = ImGuiMod_Shift | ImGuiKey_Slash,
+                           .other_shortcut = ImGuiKey_F1,
+                           .tooltip = "List the keyboard's shortcuts",
+                           .run = [&keys] { keys = true; }});
+  parts.actions.push_back({.name = "Find a command",
+                           .menu = Menu::help,
+                           .shortcut = ImGuiMod_Ctrl | ImGuiKey_K,
+                           .tooltip = "Run any command, show any plot or open any scene by typing its name",
+                           .run = [&commands] { commands.show(); }});
 }
 
 }  // namespace phasebox::ui

@@ -43,8 +43,8 @@ std::string kind_of(const integrators::Method& method) {
   return kind;
 }
 
-void draw_card_buttons(Workspace& ws, std::size_t index, Rect card) {
-  const sim::LaneFrame& lane = ws.frame().lanes[index];
+void draw_card_buttons(Run& run, std::size_t index, Rect card) {
+  const sim::LaneFrame& lane = run.frame().lanes[index];
   const float side = std::round(px(24));
   ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, std::round(px(3)));
   ImGui::SetCursorScreenPos({card.max.x - 2 * side - px(6), card.min.y + px(6)});
@@ -52,37 +52,37 @@ void draw_card_buttons(Workspace& ws, std::size_t index, Rect card) {
                            {.width = side, .flat = true, .shown = " "});
   draw_chevron(item_area().center(), theme().muted);
   if (begin_menu("methods", open)) {
-    if (const auto id = method_menu(ws, lane.settings.mystery ? "" : lane.method->id))
-      switch_method(ws, index, *id);
+    if (const auto id = method_menu(run, lane.settings.mystery ? "" : lane.method->id))
+      switch_method(run, index, *id);
     ImGui::EndPopup();
   }
   ImGui::SameLine(0, 0);
   if (button("Remove", "Take this lane out of the race",
-             {.width = side, .enabled = ws.frame().lanes.size() > 1, .flat = true, .shown = "×"})) {
-    ws.send(sim::RemoveLane{index});
+             {.width = side, .enabled = run.frame().lanes.size() > 1, .flat = true, .shown = "×"})) {
+    run.send(sim::RemoveLane{index});
   }
   ImGui::PopStyleVar();
 }
 
-void draw_card(Workspace& ws, std::size_t index) {
-  const sim::LaneFrame& lane = ws.frame().lanes[index];
+void draw_card(Run& run, std::size_t index) {
+  const sim::LaneFrame& lane = run.frame().lanes[index];
   const LaneLook look = lane_look(lane.style);
   const Named named("Lane " + std::to_string(index + 1));
   const glm::vec2 size(ImGui::GetContentRegionAvail().x, std::round(px(54)));
   ImGui::BeginGroup();
   ImGui::SetNextItemAllowOverlap();
-  const std::string name = lane_name(ws.frame(), index);
+  const std::string name = lane_name(run.frame(), index);
   if (hot_area("Card", size,
                name + ". Click to select it. Under its name: the energy that the method itself has made or "
                       "lost, and how often it has evaluated the forces.")) {
-    ws.selected_lane = index;
+    run.selected_lane = index;
   }
   const Rect card = item_area();
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const Color rest = theme().dark ? theme().card : theme().canvas;
   list.AddRectFilled(im(card.min), im(card.max),
                      ImGui::IsItemHovered() ? mixed(rest, theme().hover, 0.4F) : rest, px(8));
-  if (index == ws.selected_lane) list.AddRect(im(card.min), im(card.max), look.color, px(8), 0, px(1.3F));
+  if (index == run.selected_lane) list.AddRect(im(card.min), im(card.max), look.color, px(8), 0, px(1.3F));
   draw_swatch(card.min + glm::vec2(px(10), std::round(px(18))), px(32), look);
   {
     const float room = size.x - px(51 + 54);
@@ -101,16 +101,16 @@ void draw_card(Workspace& ws, std::size_t index) {
               running ? theme().muted : theme().danger, size.x - px(68) - cost_width);
     draw_text({card.max.x - px(12) - cost_width, card.min.y + px(32)}, cost, theme().muted);
   }
-  draw_card_buttons(ws, index, card);
+  draw_card_buttons(run, index, card);
   ImGui::EndGroup();
 }
 
 }  // namespace
 
-std::optional<std::string> method_menu(const Workspace& ws, std::string_view current) {
+std::optional<std::string> method_menu(const Run& run, std::string_view current) {
   std::optional<std::string> chosen;
-  for (const integrators::Method& method : sim::methods_for(ws.scene())) {
-    const bool able = !method.needs_acceleration || !ws.scene().flow;
+  for (const integrators::Method& method : sim::methods_for(run.scene())) {
+    const bool able = !method.needs_acceleration || !run.scene().flow;
     ImGui::PushID(id_of(method.id));
     if (menu_item(method.name,
                   able ? method.expect : "It needs accelerations, and a flow has only velocities.",
@@ -122,26 +122,26 @@ std::optional<std::string> method_menu(const Workspace& ws, std::string_view cur
   return chosen;
 }
 
-void add_lane(Workspace& ws, const std::string& method) {
-  scene::Lane settings = ws.lane().settings;
+void add_lane(Run& run, const std::string& method) {
+  scene::Lane settings = run.lane().settings;
   settings.method = method;
   settings.label.clear();
   settings.mystery = false;
-  ws.send(sim::AddLane{settings, ws.selected_lane});
+  run.send(sim::AddLane{settings, run.selected_lane});
 }
 
-void switch_method(Workspace& ws, std::size_t lane, const std::string& method) {
-  scene::Lane settings = ws.frame().lanes[lane].settings;
+void switch_method(Run& run, std::size_t lane, const std::string& method) {
+  scene::Lane settings = run.frame().lanes[lane].settings;
   if (settings.method == method && !settings.mystery) return;
   settings.method = method;
   settings.label.clear();
   settings.mystery = false;
-  ws.send(sim::ChangeLane{lane, settings});
+  run.send(sim::ChangeLane{lane, settings});
 }
 
-void draw_lanes(Workspace& ws) {
+void draw_lanes(Run& run, Viewer& viewer) {
   heading("Methods");
-  for (std::size_t i = 0; i < ws.frame().lanes.size(); ++i) draw_card(ws, i);
+  for (std::size_t i = 0; i < run.frame().lanes.size(); ++i) draw_card(run, i);
   const WithFont font(Font::small);
   const float whole = ImGui::GetContentRegionAvail().x;
   const bool add = button("Add method", "Race one more method, from where the selected lane is now",
@@ -149,26 +149,26 @@ void draw_lanes(Workspace& ws) {
   if (begin_menu("add", add)) {
     {
       const Named named("Add method");
-      if (const auto id = method_menu(ws, "")) add_lane(ws, *id);
+      if (const auto id = method_menu(run, "")) add_lane(run, *id);
     }
     ImGui::EndPopup();
   }
   ImGui::SameLine(0, px(12));
-  const bool split = ws.view.layout == scene::Layout::split;
+  const bool split = viewer.view.layout == scene::Layout::split;
   const float half = std::floor((ImGui::GetContentRegionAvail().x - px(3)) / 2);
   if (button("Overlay", with_shortcut("Draw all lanes in one picture", ImGuiKey_O),
              {.width = half, .on = !split})) {
-    ws.view.layout = scene::Layout::overlay;
+    viewer.view.layout = scene::Layout::overlay;
   }
   ImGui::SameLine(0, px(3));
   if (button("Split", with_shortcut("Draw the lanes side by side", ImGuiKey_O),
              {.width = half, .on = split})) {
-    ws.view.layout = scene::Layout::split;
+    viewer.view.layout = scene::Layout::split;
   }
 }
 
-void draw_story(const Workspace& ws) {
-  const scene::Scene& scene = ws.scene();
+void draw_story(const Run& run) {
+  const scene::Scene& scene = run.scene();
   paragraph(scene.title.empty() ? "Untitled scene" : scene.title, Font::title);
   paragraph(scene.about);
   if (scene.try_this.empty()) return;
@@ -176,11 +176,11 @@ void draw_story(const Workspace& ws) {
   callout("Try it", scene.try_this, theme().accent);
 }
 
-void draw_method_card(const Workspace& ws) {
-  const sim::LaneFrame& lane = ws.lane();
+void draw_method_card(const Run& run, const StabilityReport& stability) {
+  const sim::LaneFrame& lane = run.lane();
   const Color color = lane_look(lane.style).color;
   if (lane.settings.mystery) {
-    heading(lane_name(ws.frame(), ws.selected_lane));
+    heading(lane_name(run.frame(), run.selected_lane));
     paragraph("Which method is this? Watch its energy, and see how its error changes when you halve dt.");
     return;
   }
@@ -203,7 +203,7 @@ void draw_method_card(const Workspace& ws) {
   }
   facts[0] = static_cast<char>(facts[0] - 'a' + 'A');
   note(facts);
-  paragraph(ws.method_remark);
+  paragraph(stability.remark);
   note(method.expect);
 }
 

@@ -2,35 +2,42 @@
 
 // The fixed panels. Each draws into the current Dear ImGui window.
 
-#include "ui/workspace.hpp"
+#include "ui/editor/editor.hpp"
+#include "ui/lab/stability_report.hpp"
+#include "ui/notices.hpp"
+#include "ui/parts.hpp"
+#include "ui/playback.hpp"
+#include "ui/run.hpp"
+#include "ui/viewer.hpp"
 
 namespace phasebox::ui {
 
 /// Menus, transport and timeline, on two rows if one is too short. `lagging` is as in Playback.
 float top_bar_height();
-void draw_top_bar(Workspace& ws, std::optional<double> lagging);
+void draw_top_bar(Parts& parts, Run& run, Viewer& viewer, std::optional<double> lagging);
 
 /// Reset, Back, Play, Step and the time, for the presenter.
-void draw_transport(Workspace& ws);
+void draw_transport(Parts& parts, Run& run);
 
 /// A card for each lane.
-void draw_lanes(Workspace& ws);
+void draw_lanes(Run& run, Viewer& viewer);
 
 /// A list of the methods, of which `current` is ticked. Returns the id of one that was chosen.
-std::optional<std::string> method_menu(const Workspace& ws, std::string_view current);
-void add_lane(Workspace& ws, const std::string& method);
-void switch_method(Workspace& ws, std::size_t lane, const std::string& method);
+std::optional<std::string> method_menu(const Run& run, std::string_view current);
+void add_lane(Run& run, const std::string& method);
+void switch_method(Run& run, std::size_t lane, const std::string& method);
 
 /// The sliders and switches.
-void draw_controls(Workspace& ws);
+void draw_controls(Parts& parts, Run& run, Viewer& viewer, Notices& notices, Playback& playback,
+                   StabilityReport& stability);
 
 /// The scene's title and text.
-void draw_story(const Workspace& ws);
-void draw_method_card(const Workspace& ws);
+void draw_story(const Run& run);
+void draw_method_card(const Run& run, const StabilityReport& stability);
 
 /// The side panel in which cautions, rules and plots are written.
-void install_expression_editor(Workspace& ws);
+void install_expression_editor(Parts& parts, Run& run, Viewer& viewer, Notices& notices, Editor& editor);
 
-void draw_panels(Workspace& ws, Place place);
+void draw_panels(Parts& parts, Place place);
 
 }  // namespace phasebox::ui

@@ -12,7 +12,7 @@ namespace {
 
 bool two_rows() { return ImGui::GetIO().DisplaySize.x < px(1180); }
 
-void draw_menus(Workspace& ws) {
+void draw_menus(Parts& parts) {
   {
     const WithFont font(Font::strong);
     const glm::vec2 size = text_size("Phasebox");
@@ -44,34 +44,34 @@ void draw_menus(Workspace& ws) {
     if (!begin_menu(entry.name, !open && (ImGui::IsItemActivated() || slid_onto || keyed))) continue;
     {
       const Named named(entry.name);
-      draw_menu_items(ws, entry.menu);
+      draw_menu_items(parts, entry.menu);
     }
     ImGui::EndPopup();
   }
 }
 
-void draw_buttons(Workspace& ws) {
-  action_button(ws, "Reset", "Reset");
+void draw_buttons(Parts& parts, Run& run) {
+  action_button(parts, "Reset", "Reset");
   ImGui::SameLine(0, px(5));
-  action_button(ws, "Step back", "Back");
+  action_button(parts, "Step back", "Back");
   ImGui::SameLine(0, px(5));
-  if (button(ws.playing() ? "Pause" : "Play", with_shortcut("Stop or start the clock", ImGuiKey_Space),
+  if (button(run.playing() ? "Pause" : "Play", with_shortcut("Stop or start the clock", ImGuiKey_Space),
              {.width = std::round(px(72)), .on = true})) {
-    ws.perform("Play or pause");
+    parts.perform("Play or pause");
   }
   ImGui::SameLine(0, px(5));
-  action_button(ws, "Step", "Step");
+  action_button(parts, "Step", "Step");
 }
 
-void draw_timeline(Workspace& ws, float width) {
-  const sim::Frame& frame = ws.frame();
+void draw_timeline(Run& run, float width) {
+  const sim::Frame& frame = run.frame();
   const double end = std::max(frame.end, frame.clock);
   float share = end > 0 ? static_cast<float>(frame.clock / end) : 0;
   if (track("Timeline", share, {width, ImGui::GetFrameHeight()},
             "Drag to go back in time. Change something there, and the run goes on from that moment.")) {
-    ws.play(false);
+    run.play(false);
     if (ImGui::IsItemActivated() || ImGui::GetIO().MouseDelta.x != 0 || !ImGui::IsItemActive()) {
-      ws.runner().seek(share * end);
+      run.runner().seek(share * end);
     }
   }
   float last = -1;
@@ -83,23 +83,23 @@ void draw_timeline(Workspace& ws, float width) {
   }
 }
 
-void draw_speed(Workspace& ws) {
+void draw_speed(Viewer& viewer) {
   const bool pressed =
       button("Speed", "How fast the clock runs. It changes no result.",
-             {.width = std::round(px(112)), .shown = "Speed " + number(ws.view.speed, 2) + "×"});
+             {.width = std::round(px(112)), .shown = "Speed " + number(viewer.view.speed, 2) + "×"});
   if (!begin_menu("speed", pressed)) return;
   {
     const Named named("Speed");
     for (const double speed : {0.01, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0, 100.0}) {
-      if (menu_item(number(speed) + "×", {}, {}, speed == ws.view.speed)) ws.view.speed = speed;
+      if (menu_item(number(speed) + "×", {}, {}, speed == viewer.view.speed)) viewer.view.speed = speed;
     }
   }
   ImGui::EndPopup();
 }
 
-void draw_time(const Workspace& ws, std::optional<double> lagging, float width) {
+void draw_time(const Run& run, std::optional<double> lagging, float width) {
   const glm::vec2 start = vec(ImGui::GetCursorScreenPos());
-  const std::string time = "t = " + clock_text(ws.frame());
+  const std::string time = "t = " + clock_text(run.frame());
   hot_area("Time", {width, ImGui::GetFrameHeight()},
            lagging ? "The steps take longer to compute than they last, so the clock has slowed down. The "
                      "results are the same."
@@ -119,15 +119,15 @@ float top_bar_height() {
   return std::round(px(20)) + ImGui::GetFrameHeight() + (two_rows() ? ImGui::GetFrameHeightWithSpacing() : 0);
 }
 
-void draw_top_bar(Workspace& ws, std::optional<double> lagging) {
-  draw_menus(ws);
+void draw_top_bar(Parts& parts, Run& run, Viewer& viewer, std::optional<double> lagging) {
+  draw_menus(parts);
   // The other parts' width is known only once they have been drawn, so it is kept from the last frame.
   const ImGuiID tail_id = ImGui::GetID("tail");
   const float tail = ImGui::GetStateStorage()->GetFloat(tail_id, px(200));
   const auto draw_tail = [&] {
     const float start = ImGui::GetCursorScreenPos().x;
-    draw_speed(ws);
-    for (const Panel& panel : ws.parts.panels) {
+    draw_speed(viewer);
+    for (const Panel& panel : parts.panels) {
       if (panel.place != Place::transport || !holds(panel.visible)) continue;
       ImGui::SameLine();
       panel.draw();
@@ -141,29 +141,29 @@ void draw_top_bar(Workspace& ws, std::optional<double> lagging) {
   } else {
     ImGui::SameLine(0, px(22));
   }
-  draw_buttons(ws);
+  draw_buttons(parts, run);
   ImGui::SameLine(0, px(20));
   const float time_width = std::round(px(118));
   const float rest = px(14) + time_width + (two_rows() ? 0 : tail + ImGui::GetStyle().ItemSpacing.x);
-  draw_timeline(ws, std::max(ImGui::GetContentRegionAvail().x - rest, px(30)));
+  draw_timeline(run, std::max(ImGui::GetContentRegionAvail().x - rest, px(30)));
   ImGui::SameLine(0, px(14));
-  draw_time(ws, lagging, time_width);
+  draw_time(run, lagging, time_width);
   if (two_rows()) return;
   ImGui::SameLine();
   draw_tail();
 }
 
-void draw_transport(Workspace& ws) {
+void draw_transport(Parts& parts, Run& run) {
   const WithFont font(Font::small);
-  if (button(ws.playing() ? "Pause" : "Play", with_shortcut("Stop or start the clock", ImGuiKey_Space),
+  if (button(run.playing() ? "Pause" : "Play", with_shortcut("Stop or start the clock", ImGuiKey_Space),
              {.width = px(64)})) {
-    ws.perform("Play or pause");
+    parts.perform("Play or pause");
   }
   ImGui::SameLine();
-  action_button(ws, "Reset", "Reset");
+  action_button(parts, "Reset", "Reset");
   ImGui::SameLine();
-  draw_time(ws, std::nullopt, px(92));
-  for (const Panel& panel : ws.parts.panels) {
+  draw_time(run, std::nullopt, px(92));
+  for (const Panel& panel : parts.panels) {
     if (panel.place != Place::transport || !holds(panel.visible)) continue;
     ImGui::SameLine();
     if (ImGui::GetContentRegionAvail().x < px(80)) ImGui::NewLine();

@@ -7,10 +7,10 @@
 namespace phasebox::ui {
 namespace {
 
-const PlotTab* find_tab(const Workspace& ws, std::string_view name) {
-  const auto found = std::find_if(ws.parts.plots.begin(), ws.parts.plots.end(),
+const PlotTab* find_tab(const Parts& parts, std::string_view name) {
+  const auto found = std::find_if(parts.plots.begin(), parts.plots.end(),
                                   [&](const PlotTab& tab) { return tab.name == name; });
-  return found == ws.parts.plots.end() ? nullptr : &*found;
+  return found == parts.plots.end() ? nullptr : &*found;
 }
 
 float tab_width(const PlotTab& tab) {
@@ -19,14 +19,15 @@ float tab_width(const PlotTab& tab) {
 }
 
 /// The pane's own tabs, as many as fit, and always the one that it shows.
-std::vector<const PlotTab*> tabs_in(const Workspace& ws, std::size_t pane, std::size_t count, float room) {
-  const PlotTab* shown = find_tab(ws, ws.view.plots[pane]);
+std::vector<const PlotTab*> tabs_in(const Parts& parts, const Viewer& viewer, std::size_t pane,
+                                    std::size_t count, float room) {
+  const PlotTab* shown = find_tab(parts, viewer.view.plots[pane]);
   if (shown != nullptr) room -= tab_width(*shown);
   std::vector<const PlotTab*> tabs;
-  for (const PlotTab& tab : ws.parts.plots) {
+  for (const PlotTab& tab : parts.plots) {
     const bool at_home = std::min(static_cast<std::size_t>(tab.pane), count - 1) == pane;
     if (&tab != shown) {
-      if (!at_home || !holds(tab.available) || ws.plot_shown(tab.name)) continue;
+      if (!at_home || !holds(tab.available) || viewer.plot_shown(tab.name)) continue;
       room -= tab_width(tab);
       if (room < 0) continue;
     }
@@ -50,26 +51,26 @@ bool draw_tab(const PlotTab& tab, bool shown) {
   return pressed;
 }
 
-void draw_pane_menu(Workspace& ws, std::size_t pane, std::size_t count) {
+void draw_pane_menu(Parts& parts, Viewer& viewer, std::size_t pane, std::size_t count) {
   const Named named("More");
-  const std::string shown = ws.view.plots[pane];
+  const std::string shown = viewer.view.plots[pane];
   ImGui::BeginGroup();
   if (ImGui::BeginTable("columns", 2, ImGuiTableFlags_SizingFixedFit | ImGuiTableFlags_BordersInnerV)) {
     ImGui::TableNextColumn();
-    for (const PlotTab& tab : ws.parts.plots) {
+    for (const PlotTab& tab : parts.plots) {
       const Named own(tab.name);
       if (holds(tab.available) && menu_item(tab.title, tab.tooltip, {}, tab.name == shown))
-        ws.view.plots[pane] = tab.name;
+        viewer.view.plots[pane] = tab.name;
     }
     ImGui::TableNextColumn();
-    if (const PlotTab* tab = find_tab(ws, shown)) {
-      for (const auto& more : ws.parts.plot_menu) more(*tab);
+    if (const PlotTab* tab = find_tab(parts, shown)) {
+      for (const auto& more : parts.plot_menu) more(*tab);
     }
-    if (menu_item("Add a pane", "Show one more plot", {}, false, count < Panes::most && !ws.presenting)) {
-      ws.perform("Add a plot pane");
+    if (menu_item("Add a pane", "Show one more plot", {}, false, count < Panes::most && !viewer.presenting)) {
+      parts.perform("Add a plot pane");
     }
     if (menu_item("Close this pane", "Give its room to the others", {}, false, count > 1)) {
-      ws.view.plots.erase(ws.view.plots.begin() + static_cast<std::ptrdiff_t>(pane));
+      viewer.view.plots.erase(viewer.view.plots.begin() + static_cast<std::ptrdiff_t>(pane));
     }
     ImGui::EndTable();
   }
@@ -87,15 +88,15 @@ bool only_names_lanes(const output::Chart& chart, const sim::Frame& frame) {
 
 }  // namespace
 
-Panes::Panes(Workspace& ws) {
+Panes::Panes(Parts& parts) {
   const auto add = [&](const char* name, ImGuiKeyChord shortcut, const output::Box& part) {
-    ws.parts.actions.push_back({.name = name,
-                                .shortcut = shortcut,
-                                .repeats = true,
-                                .tooltip = "Show another part of every plot",
-                                .run = [this, part] {
-                                  for (Pane& pane : panes_) pane.view.move_to(part);
-                                }});
+    parts.actions.push_back({.name = name,
+                             .shortcut = shortcut,
+                             .repeats = true,
+                             .tooltip = "Show another part of every plot",
+                             .run = [this, part] {
+                               for (Pane& pane : panes_) pane.view.move_to(part);
+                             }});
   };
   add("Zoom the plots in", ImGuiMod_Alt | ImGuiKey_Equal, {{0.1, 0.9}, {0.1, 0.9}});
   add("Zoom the plots out", ImGuiMod_Alt | ImGuiKey_Minus, {{-0.125, 1.125}, {-0.125, 1.125}});
@@ -103,36 +104,36 @@ Panes::Panes(Workspace& ws) {
   add("Look right in the plots", 0, {{0.25, 1.25}, {0, 1}});
   add("Look up in the plots", 0, {{0, 1}, {0.25, 1.25}});
   add("Look down in the plots", 0, {{0, 1}, {-0.25, 0.75}});
-  ws.parts.actions.push_back(
+  parts.actions.push_back(
       {.name = "Fit the plots", .tooltip = "Let the axes follow the data again", .run = [this] {
          for (Pane& pane : panes_) pane.view.unzoom();
        }});
 }
 
-std::size_t Panes::settle(Workspace& ws) {
-  if (ws.view.plots.empty()) {
+std::size_t Panes::settle(Parts& parts, Viewer& viewer) {
+  if (viewer.view.plots.empty()) {
     for (const char* name : {"energy", "phase", "stability"}) {
-      const PlotTab* tab = find_tab(ws, name);
-      if (tab != nullptr && (ws.view.plots.empty() || holds(tab->available)))
-        ws.view.plots.emplace_back(name);
+      const PlotTab* tab = find_tab(parts, name);
+      if (tab != nullptr && (viewer.view.plots.empty() || holds(tab->available)))
+        viewer.view.plots.emplace_back(name);
     }
   }
-  if (ws.view.plots.size() > most) ws.view.plots.resize(most);
-  return ws.presenting ? 1 : ws.view.plots.size();
+  if (viewer.view.plots.size() > most) viewer.view.plots.resize(most);
+  return viewer.presenting ? 1 : viewer.view.plots.size();
 }
 
-void Panes::draw(Workspace& ws, std::size_t pane, std::size_t count) {
-  if (pane >= ws.view.plots.size()) return;
-  const std::string name = ws.view.plots[pane];
+void Panes::draw(Parts& parts, Run& run, Viewer& viewer, std::size_t pane, std::size_t count) {
+  if (pane >= viewer.view.plots.size()) return;
+  const std::string name = viewer.view.plots[pane];
   Pane& state = panes_.at(pane);
-  if (state.shown != name || state.loads != ws.loads()) state = {{}, name, ws.loads()};
+  if (state.shown != name || state.loads != run.loads()) state = {{}, name, run.loads()};
 
   const float side = ImGui::GetFrameHeight();
   const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - side;
-  const float room = ws.presenting ? 0 : ImGui::GetContentRegionAvail().x - side;
-  for (const PlotTab* tab : tabs_in(ws, pane, count, room)) {
+  const float room = viewer.presenting ? 0 : ImGui::GetContentRegionAvail().x - side;
+  for (const PlotTab* tab : tabs_in(parts, viewer, pane, count, room)) {
     ImGui::PushID(id_of(tab->name));
-    if (draw_tab(*tab, tab->name == name)) ws.view.plots[pane] = tab->name;
+    if (draw_tab(*tab, tab->name == name)) viewer.view.plots[pane] = tab->name;
     ImGui::PopID();
     ImGui::SameLine(0, 0);
   }
@@ -141,19 +142,19 @@ void Panes::draw(Workspace& ws, std::size_t pane, std::size_t count) {
   const bool more = button("More", "Every plot, and what can be done with this one",
                            {.width = side, .flat = true, .shown = "⋯"});
   if (begin_menu("plots", more)) {
-    draw_pane_menu(ws, pane, count);
+    draw_pane_menu(parts, viewer, pane, count);
     ImGui::EndPopup();
   }
   ImGui::SetCursorPosY(ImGui::GetCursorPosY() - px(4));
 
-  const PlotTab* tab = find_tab(ws, name);
+  const PlotTab* tab = find_tab(parts, name);
   if (tab == nullptr) return note("This scene has no plot called " + name + ".");
   if (tab->controls) tab->controls();
   if (tab->draw) return tab->draw();
   output::Chart chart = tab->chart();
   Legend legend = Legend::always;
   // The presenter has no cards to tell the lanes by.
-  if (only_names_lanes(chart, ws.frame()) && !ws.presenting)
+  if (only_names_lanes(chart, run.frame()) && !viewer.presenting)
     legend = pane == 0 && chart.series.size() > 1 ? Legend::where_free : Legend::none;
   state.view.draw(std::move(chart), legend, tab->overlay);
 }

@@ -2,28 +2,30 @@
 
 #include <array>
 
+#include "ui/parts.hpp"
 #include "ui/plots/chart_view.hpp"
-#include "ui/workspace.hpp"
+#include "ui/run.hpp"
+#include "ui/viewer.hpp"
 
 namespace phasebox::ui {
 
 /// The plots of the run, the scene's own plots and the event log.
-void install_plots(Workspace& ws);
+void install_plots(Parts& parts, Run& run, Viewer& viewer);
 
-/// The panes under the scene. Each shows the plot that Workspace::view names for it, under a row of tabs.
+/// The panes under the scene. Each shows the plot that Viewer::view names for it, under a row of tabs.
 class Panes {
  public:
   static constexpr std::size_t most = 3;
 
   /// Adds the actions that zoom and move the plots.
-  explicit Panes(Workspace& ws);
+  explicit Panes(Parts& parts);
   Panes(const Panes&) = delete;
   Panes& operator=(const Panes&) = delete;
 
   /// Gives a view that names no plots the usual ones, and returns how many panes there are.
-  static std::size_t settle(Workspace& ws);
+  static std::size_t settle(Parts& parts, Viewer& viewer);
 
-  void draw(Workspace& ws, std::size_t pane, std::size_t count);
+  void draw(Parts& parts, Run& run, Viewer& viewer, std::size_t pane, std::size_t count);
 
  private:
   struct Pane {

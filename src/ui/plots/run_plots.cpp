@@ -36,8 +36,8 @@ std::string folded(std::string sentence, float width) {
   return sentence;
 }
 
-void draw_event_log(Workspace& ws) {
-  const sim::Frame& frame = ws.frame();
+void draw_event_log(Run& run) {
+  const sim::Frame& frame = run.frame();
   std::vector<std::pair<const sim::Event*, std::size_t>> rows;
   for (std::size_t lane = 0; lane < frame.lanes.size(); ++lane) {
     for (const sim::Event& event : frame.lanes[lane].trace.events) {
@@ -69,8 +69,8 @@ void draw_event_log(Workspace& ws) {
       const std::string sentence = event_sentence(*event, *frame.scene);
       ImGui::PushID(i);
       if (hot_area(sentence, size, lane_name(frame, lane) + ": " + sentence + ". Click to go back there.")) {
-        ws.play(false);
-        ws.runner().seek(event->t);
+        run.play(false);
+        run.runner().seek(event->t);
       }
       ImGui::PopID();
       const glm::vec2 start = item_area().min;
@@ -89,32 +89,32 @@ void draw_event_log(Workspace& ws) {
 
 class RunPlots {
  public:
-  explicit RunPlots(Workspace& ws) : ws_(ws) {}
+  RunPlots(Parts& parts, Run& run, Viewer& viewer) : parts_(parts), run_(run), viewer_(viewer) {}
 
   PlotTab tab(const RunPlot& plot) {
     PlotTab made{
         .name = plot.name, .title = plot.title, .tooltip = plot.tooltip, .pane = plot.of_particle ? 1 : 0};
     made.chart = [this, name = plot.name] {
-      const ChartOptions options{theme().dark,     ws_.selected_lane,  axis_,
-                                 ws_.before.get(), ws_.view.reference, caution()};
-      return run_chart(name, ws_.frame(), options).value_or(output::Chart{});
+      const ChartOptions options{theme().dark,      run_.selected_lane,     axis_,
+                                 run_.before.get(), viewer_.view.reference, caution()};
+      return run_chart(name, run_.frame(), options).value_or(output::Chart{});
     };
-    if (plot.of_particle) made.available = [this] { return ws_.frame().focus.has_value(); };
-    if (plot.name == "cautions") made.available = [this] { return !ws_.scene().cautions.empty(); };
+    if (plot.of_particle) made.available = [this] { return run_.frame().focus.has_value(); };
+    if (plot.name == "cautions") made.available = [this] { return !run_.scene().cautions.empty(); };
     return made;
   }
 
   /// The scene's own plots come first among the tabs, as its author thought them worth a look.
   void follow_scene() {
-    if (loads_ != ws_.loads()) {
+    if (loads_ != run_.loads()) {
       axis_.reset();
       caution_.reset();
     }
-    loads_ = ws_.loads();
-    if (own_ == ws_.scene().plots) return;
-    std::vector<PlotTab>& tabs = ws_.parts.plots;
+    loads_ = run_.loads();
+    if (own_ == run_.scene().plots) return;
+    std::vector<PlotTab>& tabs = parts_.plots;
     tabs.erase(tabs.begin() + 1, tabs.begin() + 1 + static_cast<std::ptrdiff_t>(own_.size()));
-    own_ = ws_.scene().plots;
+    own_ = run_.scene().plots;
     for (auto plot = own_.rbegin(); plot != own_.rend(); ++plot) {
       tabs.insert(tabs.begin() + 1, tab({plot->name, plot->name, plot->expression + ", against time"}));
     }
@@ -130,7 +130,7 @@ class RunPlots {
   }
 
   void choose_caution(const PlotTab& shown) {
-    const std::vector<scene::Caution>& cautions = ws_.scene().cautions;
+    const std::vector<scene::Caution>& cautions = run_.scene().cautions;
     if (shown.name != "cautions" || cautions.size() < 2) return;
     if (menu_item("The latest to be crossed", "Plot whichever caution acted last", {}, !caution_))
       caution_.reset();
@@ -143,14 +143,16 @@ class RunPlots {
  private:
   std::size_t caution() const {
     if (caution_) return *caution_;
-    const std::vector<sim::RejectedTrial>& trials = ws_.lane().trace.rejected;
+    const std::vector<sim::RejectedTrial>& trials = run_.lane().trace.rejected;
     const auto latest = std::find_if(trials.rbegin(), trials.rend(), [](const sim::RejectedTrial& trial) {
       return trial.cause == sim::Rejection::caution;
     });
     return latest == trials.rend() ? 0 : latest->caution;
   }
 
-  Workspace& ws_;
+  Parts& parts_;
+  Run& run_;
+  Viewer& viewer_;
   std::optional<int> axis_;
   std::optional<std::size_t> caution_;
   std::uint64_t loads_ = 0;
@@ -158,45 +160,46 @@ class RunPlots {
 };
 
 /// The next plot that is on offer and not yet shown.
-void turn_pane(Workspace& ws, std::size_t pane) {
-  const std::vector<PlotTab>& tabs = ws.parts.plots;
+void turn_pane(Parts& parts, Viewer& viewer, std::size_t pane) {
+  const std::vector<PlotTab>& tabs = parts.plots;
   std::size_t at = 0;
-  while (pane < ws.view.plots.size() && at < tabs.size() && tabs[at].name != ws.view.plots[pane]) ++at;
+  while (pane < viewer.view.plots.size() && at < tabs.size() && tabs[at].name != viewer.view.plots[pane])
+    ++at;
   for (std::size_t k = 0; k < tabs.size(); ++k) {
     const PlotTab& tab = tabs[(at + k) % tabs.size()];
-    if (!holds(tab.available) || ws.plot_shown(tab.name)) continue;
-    ws.view.plots.resize(std::max(ws.view.plots.size(), pane + 1));
-    ws.view.plots[pane] = tab.name;
+    if (!holds(tab.available) || viewer.plot_shown(tab.name)) continue;
+    viewer.view.plots.resize(std::max(viewer.view.plots.size(), pane + 1));
+    viewer.view.plots[pane] = tab.name;
     return;
   }
 }
 
 }  // namespace
 
-void install_plots(Workspace& ws) {
-  RunPlots& plots = ws.keep<RunPlots>(ws);
+void install_plots(Parts& parts, Run& run, Viewer& viewer) {
+  RunPlots& plots = parts.keep<RunPlots>(parts, run, viewer);
   for (const RunPlot& plot : builtin_plots()) {
-    ws.parts.plots.push_back(plots.tab(plot));
+    parts.plots.push_back(plots.tab(plot));
     if (plot.name != "cautions") continue;
-    ws.parts.plots.push_back({.name = "events",
-                              .title = "Events",
-                              .tooltip = "Every crossing, hit and collision, the latest first",
-                              .available = [&ws] { return has_events(ws.scene()); },
-                              .draw = [&ws] { draw_event_log(ws); }});
+    parts.plots.push_back({.name = "events",
+                           .title = "Events",
+                           .tooltip = "Every crossing, hit and collision, the latest first",
+                           .available = [&run] { return has_events(run.scene()); },
+                           .draw = [&run] { draw_event_log(run); }});
   }
-  ws.parts.each_frame.emplace_back([&plots] { plots.follow_scene(); });
-  ws.parts.plot_menu.emplace_back([&plots](const PlotTab& tab) {
+  parts.each_frame.emplace_back([&plots] { plots.follow_scene(); });
+  parts.plot_menu.emplace_back([&plots](const PlotTab& tab) {
     plots.choose_axis(tab);
     plots.choose_caution(tab);
   });
-  ws.parts.actions.push_back({.name = "Next plot",
-                              .shortcut = ImGuiMod_Shift | ImGuiKey_Period,
-                              .tooltip = "Show another plot in the first pane",
-                              .run = [&ws] { turn_pane(ws, 0); }});
-  ws.parts.actions.push_back({.name = "Add a plot pane",
-                              .tooltip = "Show one more plot under the scene",
-                              .enabled = [&ws] { return ws.view.plots.size() < Panes::most; },
-                              .run = [&ws] { turn_pane(ws, ws.view.plots.size()); }});
+  parts.actions.push_back({.name = "Next plot",
+                           .shortcut = ImGuiMod_Shift | ImGuiKey_Period,
+                           .tooltip = "Show another plot in the first pane",
+                           .run = [&parts, &viewer] { turn_pane(parts, viewer, 0); }});
+  parts.actions.push_back({.name = "Add a plot pane",
+                           .tooltip = "Show one more plot under the scene",
+                           .enabled = [&viewer] { return viewer.view.plots.size() < Panes::most; },
+                           .run = [&parts, &viewer] { turn_pane(parts, viewer, viewer.view.plots.size()); }});
 }
 
 }  // namespace phasebox::ui

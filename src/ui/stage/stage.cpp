@@ -13,21 +13,21 @@ namespace {
 constexpr double notice_seconds = 5;
 
 /// A column of buttons at the left, or several if the scene is low. Returns where they end.
-float draw_tools(Workspace& ws, Rect area) {
+float draw_tools(Parts& parts, Viewer& viewer, Rect area) {
   const Named named("Tools");
   const WithFont font(Font::small);
   const glm::vec2 start = glm::round(area.min + px(7));
   const float pitch = ImGui::GetFrameHeight() + std::round(px(4));
   glm::vec2 at = start;
   Rect used{start, start};
-  for (const Tool& tool : ws.parts.tools) {
+  for (const Tool& tool : parts.tools) {
     if (!holds(tool.available)) continue;
     if (at.y > start.y && at.y + pitch > area.max.y) at = {used.max.x + px(4), start.y};
     ImGui::SetCursorScreenPos(im(at));
     const float width = std::max(std::round(px(66)), text_size(tool.name).x + px(6));
     if (button(tool.name, with_shortcut(tool.tooltip, tool.shortcut),
-               {.width = width, .on = ws.tool == tool.name})) {
-      ws.tool = tool.name;
+               {.width = width, .on = viewer.tool == tool.name})) {
+      viewer.tool = tool.name;
     }
     used.max = glm::max(used.max, item_area().max);
     at.y += pitch;
@@ -59,10 +59,10 @@ bool draw_banner(std::string_view text, Color color, Rect area, float& bottom, b
   return button("Dismiss", "Hide this message (Escape)", {.width = close, .flat = true, .shown = "✕"});
 }
 
-void draw_banners(Workspace& ws, Rect area) {
+void draw_banners(Run& run, Notices& notices, Rect area) {
   float bottom = area.max.y - px(26);
-  for (std::size_t i = ws.notices.size(); i-- > 0;) {
-    Notice& notice = ws.notices[i];
+  for (std::size_t i = notices.list.size(); i-- > 0;) {
+    Notice& notice = notices.list[i];
     const bool error = notice.tone == Tone::error;
     notice.seconds_shown += ImGui::GetIO().DeltaTime;
     ImGui::PushID(static_cast<int>(i));
@@ -70,15 +70,15 @@ void draw_banners(Workspace& ws, Rect area) {
         draw_banner(notice.text, error ? theme().danger : theme().accent, area, bottom, error);
     ImGui::PopID();
     if (dismissed || (!error && notice.seconds_shown > notice_seconds)) {
-      ws.notices.erase(ws.notices.begin() + static_cast<std::ptrdiff_t>(i));
-      ws.wake();
+      notices.list.erase(notices.list.begin() + static_cast<std::ptrdiff_t>(i));
+      run.wake();
     }
   }
   const WithFont font(Font::small);
-  for (std::size_t i = ws.frame().lanes.size(); i-- > 0;) {
-    const std::string sentence = stop_sentence(ws.frame(), i);
+  for (std::size_t i = run.frame().lanes.size(); i-- > 0;) {
+    const std::string sentence = stop_sentence(run.frame(), i);
     if (!sentence.empty())
-      draw_banner(sentence, lane_look(ws.frame().lanes[i].style).color, area, bottom, false);
+      draw_banner(sentence, lane_look(run.frame().lanes[i].style).color, area, bottom, false);
   }
 }
 
@@ -89,70 +89,71 @@ void orbit(scene::View& view, glm::vec2 by) {
   view.pitch = std::clamp(view.pitch + 0.4 * by.y / px(1), -89.0, 89.0);
 }
 
-void Stage::move_camera(Workspace& ws, const Camera& camera) const {
+void Stage::move_camera(Viewer& viewer, const Camera& camera) const {
   const ImGuiIO& io = ImGui::GetIO();
   if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
-    zoom(ws.view, camera, vec(io.MousePos), std::pow(1.2, std::clamp(io.MouseWheel, -10.0F, 10.0F)));
+    zoom(viewer.view, camera, vec(io.MousePos), std::pow(1.2, std::clamp(io.MouseWheel, -10.0F, 10.0F)));
   }
   if (!ImGui::IsItemActive() || ImGui::IsItemActivated() || drag_) return;
-  if (ImGui::IsMouseDown(ImGuiMouseButton_Right) && ws.view.orbit && ws.tool != "Grab") {
-    orbit(ws.view, vec(io.MouseDelta));
+  if (ImGui::IsMouseDown(ImGuiMouseButton_Right) && viewer.view.orbit && viewer.tool != "Grab") {
+    orbit(viewer.view, vec(io.MouseDelta));
   } else if (ImGui::IsMouseDown(ImGuiMouseButton_Right) || ImGui::IsMouseDown(ImGuiMouseButton_Middle)) {
-    pan(ws.view, camera, vec(io.MouseDelta));
+    pan(viewer.view, camera, vec(io.MouseDelta));
   }
 }
 
-void Stage::use_tool(Workspace& ws, bool hovered, std::size_t pane) {
-  const auto tool = std::find_if(ws.parts.tools.begin(), ws.parts.tools.end(), [&](const Tool& each) {
-    return each.name == ws.tool && holds(each.available);
+void Stage::use_tool(Parts& parts, Run& run, Viewer& viewer, bool hovered, std::size_t pane) {
+  const auto tool = std::find_if(parts.tools.begin(), parts.tools.end(), [&](const Tool& each) {
+    return each.name == viewer.tool && holds(each.available);
   });
-  if (tool == ws.parts.tools.end()) {
-    ws.tool = "Grab";
+  if (tool == parts.tools.end()) {
+    viewer.tool = "Grab";
     drag_.reset();
     return;
   }
   if (!hovered && !drag_) return;
   Pointer pointer =
-      drag_.value_or(Pointer{ws.cameras[pane], ws.cameras.size() > 1 ? pane : ws.selected_lane});
-  pointer.lane = std::min(pointer.lane, ws.frame().lanes.size() - 1);
+      drag_.value_or(Pointer{viewer.cameras[pane], viewer.cameras.size() > 1 ? pane : run.selected_lane});
+  pointer.lane = std::min(pointer.lane, run.frame().lanes.size() - 1);
   if (ImGui::IsMousePosValid()) pointer.screen = vec(ImGui::GetMousePos());
-  pointer.world = pointer.camera.to_world(pointer.screen, ws.view.orbit ? pointer.camera.center() : Vec3{0});
+  pointer.world =
+      pointer.camera.to_world(pointer.screen, viewer.view.orbit ? pointer.camera.center() : Vec3{0});
   pointer.pressed = !drag_ && ImGui::IsItemActivated() && ImGui::IsMouseClicked(ImGuiMouseButton_Left);
   pointer.double_clicked = pointer.pressed && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
   pointer.down = pointer.pressed || (drag_ && ImGui::IsMouseDown(ImGuiMouseButton_Left));
   pointer.released = drag_ && !pointer.down;
   drag_ = pointer.down ? std::optional(pointer) : std::nullopt;
-  if (pointer.pressed) ws.selected_lane = pointer.lane;
+  if (pointer.pressed) run.selected_lane = pointer.lane;
   tool->use(pointer);
 }
 
-void Stage::draw(Workspace& ws) {
+void Stage::draw(Parts& parts, Run& run, Viewer& viewer, Notices& notices, Playback& playback) {
   const glm::vec2 corner = vec(ImGui::GetCursorScreenPos());
   Rect area{corner, corner + glm::max(vec(ImGui::GetContentRegionAvail()), 1.0F)};
-  if (!ws.presenting) {
-    area.min.x = std::min(draw_tools(ws, area), area.max.x - 1);
+  if (!viewer.presenting) {
+    area.min.x = std::min(draw_tools(parts, viewer, area), area.max.x - 1);
     ImGui::SetCursorScreenPos(im(area.min));
   }
-  ws.cameras = cameras_for(ws.frame(), ws.view, area);
+  viewer.cameras = cameras_for(run.frame(), viewer.view, area);
   std::size_t pane = 0;
-  for (std::size_t i = 0; i < ws.cameras.size(); ++i) {
-    if (ws.cameras[i].area().contains(vec(ImGui::GetMousePos()))) pane = i;
+  for (std::size_t i = 0; i < viewer.cameras.size(); ++i) {
+    if (viewer.cameras[i].area().contains(vec(ImGui::GetMousePos()))) pane = i;
   }
   ImGui::SetNextItemAllowOverlap();
   ImGui::InvisibleButton("scene", im(area.size()), ImGuiButtonFlags_MouseButtonMask_);
   name_item("Scene");
-  move_camera(ws, ws.cameras[pane]);
-  use_tool(ws, ImGui::IsItemHovered(), pane);
-  ws.cameras = cameras_for(ws.frame(), ws.view, area);
+  move_camera(viewer, viewer.cameras[pane]);
+  use_tool(parts, run, viewer, ImGui::IsItemHovered(), pane);
+  viewer.cameras = cameras_for(run.frame(), viewer.view, area);
 
-  if (ws.cameras.size() > 1)
+  if (viewer.cameras.size() > 1)
     ImGui::GetWindowDrawList()->AddRectFilled(im(area.min), im(area.max), theme().border);
-  scene::View view = ws.view;
-  view.rejected = view.rejected && !ws.replaying_trials;
-  painter_.paint(*ImGui::GetWindowDrawList(), ws.cameras, ws.frame(), view,
-                 {.selected = ws.selected_lane, .before = ws.before.get(), .parts = &ws.parts});
+  scene::View view = viewer.view;
+  view.rejected = view.rejected && !playback.replaying_trials();
+  painter_.paint(*ImGui::GetWindowDrawList(), viewer.cameras, run.frame(), view,
+                 {.selected = run.selected_lane, .before = run.before.get(), .parts = &parts});
 
-  draw_banners(ws, area);
+  draw_banners(run, notices, area);
 }
 
 }  // namespace phasebox::ui

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "ui/editor/editor.hpp"
+#include "ui/editor/file_watcher.hpp"
+#include "ui/editor/recovery.hpp"
+#include "ui/file_browser.hpp"
+
+namespace phasebox::ui {
+
+/// New, Open, Save and their questions; reloading a file that changed; bringing back work after a crash.
+class Files {
+ public:
+  using Then = std::function<void()>;
+
+  /// `folder` holds the recent files and the safety copies; with none, neither is kept.
+  Files(Editor& editor, FileBrowser& browser, std::optional<std::filesystem::path> folder);
+
+  void create();
+  void choose_and_open();
+  void open(const std::string& path_or_name);
+  void save(const Then& then);
+  void save_as(const Then& then);
+
+  /// The user wants to quit. closed() becomes true now, or once any question is answered.
+  void close();
+  bool closed() const { return closed_; }
+
+  void update();
+  void draw_recent();
+  void draw_question();
+
+ private:
+  using Opened = std::pair<scene::Document, std::optional<std::filesystem::path>>;
+
+  /// A dialog of a few words and a row of buttons. Escape answers none of them.
+  struct Question {
+    struct Answer {
+      std::string label;
+      std::string tooltip;
+      Then then;
+    };
+
+    std::string title;
+    std::string text;
+    std::vector<Answer> answers;
+  };
+
+  std::optional<Opened> read(const std::string& path_or_name);
+  void follow_file();
+  void after_asking(const Then& then);
+  void write(const std::filesystem::path& path, const Then& then);
+  void reload();
+  void offer_recovery();
+  void recover(const UnsavedWork& work);
+
+  Editor& editor_;
+  FileBrowser& browser_;
+  std::optional<std::filesystem::path> folder_;
+  OpenDocument& document_;
+  FileWatcher watcher_;
+  std::optional<std::string> on_disk_;  ///< The file's bytes when it was last read or written here.
+  std::optional<Recovery> recovery_;
+  std::optional<Recovery> left_behind_;
+  std::uint64_t kept_version_ = 0;
+  bool closed_ = false;
+  bool warned_ = false;
+  std::optional<Question> question_;
+  std::vector<std::filesystem::path> recent_;
+};
+
+/// Adds the File menu.
+void install_files(Files& files, Editor& editor);
+
+}  // namespace phasebox::ui

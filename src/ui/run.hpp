@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "sim/frame.hpp"
+
+namespace phasebox::sim {
+class Runner;
+}
+
+namespace phasebox::ui {
+
+/// The simulation as the window sees it: frames come out, and commands go in.
+class Run {
+ public:
+  Run(const sim::Setup& setup, std::function<void()> waker);
+  Run(const Run&) = delete;
+  Run& operator=(const Run&) = delete;
+  ~Run();
+
+  sim::Runner& runner() { return *runner_; }
+  void send(sim::Command command);
+
+  /// The same throughout one drawing of the window. It shows a command a frame or so after it was sent.
+  const sim::Frame& frame() const { return *frame_; }
+  const std::shared_ptr<const sim::Frame>& shared_frame() const { return frame_; }
+  const scene::Scene& scene() const { return *frame_->scene; }
+  const sim::LaneFrame& lane() const { return frame_->lanes[selected_lane]; }
+
+  /// Takes the runner's latest frame.
+  void refresh();
+
+  /// Starts another run, playing. Viewer::load calls this, and brings the view along.
+  void load(const sim::Setup& setup);
+
+  /// How many runs have been loaded, for parts that must forget the last one.
+  std::uint64_t loads() const { return loads_; }
+
+  void play(bool on);
+  bool playing() const { return playing_; }
+
+  /// Asks for the window to be drawn again, from any thread. An idle window is not.
+  const std::function<void()> wake;
+
+  std::size_t selected_lane = 0;
+  std::shared_ptr<const sim::Frame> before;  ///< The ghost: an earlier run, drawn faintly to compare with.
+
+ private:
+  std::unique_ptr<sim::Runner> runner_;
+  std::shared_ptr<const sim::Frame> frame_;
+  std::uint64_t loads_ = 0;
+  bool playing_ = true;
+};
+
+}  // namespace phasebox::ui

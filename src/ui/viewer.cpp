@@ -1,0 +1,58 @@
+#include "ui/viewer.hpp"
+
+#include <algorithm>
+
+namespace phasebox::ui {
+namespace {
+
+/// Documents are shared, never changed, so the same text in memory is the same document.
+bool same(const scene::Document& a, const scene::Document& b) { return &a.text() == &b.text(); }
+
+}  // namespace
+
+Viewer::Viewer(Run& run, const Parts& parts)
+    : view(completed(run.frame().setup.document.scene().view, run.frame())), run_(run), parts_(parts) {}
+
+void Viewer::load(const sim::Setup& setup, std::optional<scene::View> with_view) {
+  if (!same(setup.document, run_.frame().setup.document)) {
+    if (!leaving_) left_view_ = view;
+    leaving_ = run_.frame().setup.document;
+  }
+  view = std::move(with_view).value_or(setup.document.scene().view);
+  tool = "Grab";
+  run_.load(setup);
+}
+
+void Viewer::follow_frame(bool refused) {
+  if (leaving_ && refused) view = left_view_;
+  if (leaving_ && (refused || !same(*leaving_, run_.frame().setup.document))) leaving_.reset();
+  if (!leaving_) view = completed(view, run_.frame());
+}
+
+scene::View Viewer::seen_view() const {
+  scene::View seen = view;
+  if (cameras.empty()) return seen;
+  const Camera& camera = cameras.front();
+  seen.width = camera.area().size().x / camera.scale();
+  seen.height = camera.area().size().y / camera.scale();
+  return seen;
+}
+
+void Viewer::show_plot(std::string_view name) {
+  const auto tab = std::find_if(parts_.plots.begin(), parts_.plots.end(),
+                                [&](const PlotTab& each) { return each.name == name; });
+  if (plot_shown(name)) return;
+  const std::size_t pane = presenting || tab == parts_.plots.end() ? 0 : static_cast<std::size_t>(tab->pane);
+  if (pane < view.plots.size() || view.plots.size() > 1) {
+    view.plots[std::min(pane, view.plots.size() - 1)] = name;
+  } else {
+    view.plots.emplace_back(name);
+  }
+}
+
+bool Viewer::plot_shown(std::string_view name) const {
+  const auto end = presenting && !view.plots.empty() ? view.plots.begin() + 1 : view.plots.end();
+  return std::find(view.plots.begin(), end, name) != end;
+}
+
+}  // namespace phasebox::ui

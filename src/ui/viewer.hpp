@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ui/lanes.hpp"
+#include "ui/parts.hpp"
+#include "ui/run.hpp"
+
+namespace phasebox::ui {
+
+/// How the run is being looked at: the camera, the plots on show, and the tool in hand.
+class Viewer {
+ public:
+  Viewer(Run& run, const Parts& parts);
+
+  /// Starts another run, with the scene's own view or with this one.
+  void load(const sim::Setup& setup, std::optional<scene::View> with_view = std::nullopt);
+
+  /// Fits what the view leaves open to the latest frame. If a load was refused, the old view comes back.
+  void follow_frame(bool refused);
+
+  /// True until the frame shows the scene that was last loaded.
+  bool loading() const { return leaving_.has_value(); }
+
+  /// The view, widened to all that the window's shape lets it show.
+  scene::View seen_view() const;
+
+  /// Brings a plot to the front of its pane, by PlotTab::name.
+  void show_plot(std::string_view name);
+  bool plot_shown(std::string_view name) const;
+
+  scene::View view;  ///< The live camera, switches, speed and plots (one a pane); at first the scene's.
+  std::vector<Camera> cameras;  ///< As last drawn: one, or in a split view one a lane.
+  std::string tool = "Grab";
+  bool presenting = false;  ///< Only the scene, the story, one plot and the sliders are shown.
+  std::optional<std::vector<std::string>> sliders;  ///< Those offered, as in scene::Slide; by default all.
+
+ private:
+  Run& run_;
+  const Parts& parts_;
+  std::optional<scene::Document> leaving_;  ///< The last run's, until a frame of the next has come.
+  scene::View left_view_;
+};
+
+}  // namespace phasebox::ui
