@@ -8,8 +8,10 @@
 #include <chrono>
 #include <cstdio>
 #include <cstring>
+#include <thread>
 #ifdef _WIN32
 #include <io.h>
+#include <windows.h>
 #else
 #include <unistd.h>
 #endif
@@ -45,7 +47,46 @@ bool reaches_disk(std::FILE* file) {
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
+// On Windows a file cannot be written or replaced while Excel, OneDrive or a virus scanner has it open. The C
+// library reports that as it does a read-only file, so the next two functions ask Windows itself.
+constexpr std::errc in_use = std::errc::device_or_resource_busy;
+
+std::error_code open_existing(const fs::path& path, File& file) {
+  file = open_file(path, "ab");
+  if (file) return {};
+#ifdef _WIN32
+  if (GetLastError() == ERROR_SHARING_VIOLATION) return std::make_error_code(in_use);
+#endif
+  return last_error();
+}
+
+std::error_code move_over(const fs::path& from, const fs::path& to) {
+#ifdef _WIN32
+  if (MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING) != 0) return {};
+  // Both the file and its folder have proved writable by now, so a refusal is another program's doing.
+  const DWORD cause = GetLastError();
+  if (cause == ERROR_SHARING_VIOLATION || cause == ERROR_ACCESS_DENIED) return std::make_error_code(in_use);
+  return {static_cast<int>(cause), std::system_category()};
+#else
+  std::error_code error;
+  fs::rename(from, to, error);
+  return error;
+#endif
+}
+
+/// A scanner lets go of a file within a moment, so one that is in use is tried again for about a second.
+template <class Attempt>
+std::error_code patiently(const Attempt& attempt) {
+  std::error_code error = attempt();
+  for (std::chrono::milliseconds pause(15); error == in_use && pause.count() < 500; pause *= 2) {
+    std::this_thread::sleep_for(pause);
+    error = attempt();
+  }
+  return error;
+}
+
 std::string why_not_written(std::error_code error) {
+  if (error == in_use) return "another program has it open; close it there, or save under another name";
   if (error == std::errc::no_space_on_device) return "the disk is full; free some space or save elsewhere";
   if (error == std::errc::permission_denied || error == std::errc::read_only_file_system) {
     return "the file or its folder is read-only; save elsewhere";
@@ -125,8 +166,7 @@ AtomicFile::AtomicFile(const std::string& path) : state_(std::make_unique<State>
   if (fs::is_directory(status)) state.fail(std::make_error_code(std::errc::is_a_directory));
   if (fs::exists(status)) {
     // Replacing a file asks only its folder's leave, so ask the file's own as well.
-    state.file = open_file(to_path(path), "ab");
-    if (!state.file) state.fail();
+    if (const auto error = patiently([&] { return open_existing(to_path(path), state.file); })) state.fail(error);
     if (!fs::is_regular_file(status)) return;
     state.file.reset();
   }
@@ -158,9 +198,7 @@ void AtomicFile::commit() {
   if (std::fflush(state.file.get()) != 0) state.fail();
   if (state.draft.empty()) return;
   if (!reaches_disk(state.file.get()) || std::fclose(state.file.release()) != 0) state.fail();
-  std::error_code error;
-  fs::rename(state.draft, state.target, error);
-  if (error) state.fail(error);
+  if (const auto error = patiently([&] { return move_over(state.draft, state.target); })) state.fail(error);
   State::relist(&state, nullptr);
   state.draft.clear();
 }

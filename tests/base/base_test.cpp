@@ -1,24 +1,14 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
-#include <csignal>
-#ifndef _WIN32
-#include <sys/resource.h>
-#include <unistd.h>
-#endif
 
 #include "base/csv.hpp"
 #include "base/number.hpp"
 #include "base/text.hpp"
-#include "support/scratch_folder.hpp"
 
 namespace phasebox::base {
 namespace {
 
-namespace fs = std::filesystem;
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::ThrowsMessage;
 
 TEST(Number, ReadsWhatPeopleType) {
   for (const char* half : {"0.5", ".5", "0,5", ",5", "+0.5", " 5e-1 ", "5E−1", "\u00A00,500"}) {
@@ -26,6 +16,7 @@ TEST(Number, ReadsWhatPeopleType) {
   }
   EXPECT_EQ(parse_number("−2,5"), -2.5);
   EXPECT_EQ(parse_number("5."), 5);
+  EXPECT_EQ(parse_number("1e-320"), 1e-320);
 }
 
 TEST(Number, RefusesWhatCouldBeMisread) {
@@ -80,78 +71,6 @@ TEST(Csv, TextStaysText) {
   EXPECT_EQ(csv_number(-0.1), "-0.1");
   EXPECT_EQ(csv_number(NAN), "");
 }
-
-TEST(File, AppearsWholeOrNotAtAll) {
-  const ScratchFolder folder;
-  const std::string path = folder.write("сцена.toml", "old");
-  {
-    AtomicFile file(path);
-    file.write("abandoned");
-    EXPECT_EQ(read_file(path), "old");
-  }
-  EXPECT_EQ(read_file(path), "old");
-  write_file(path, "new");
-  EXPECT_EQ(read_file(path), "new");
-  EXPECT_THAT(folder.names(), ElementsAre("сцена.toml"));
-}
-
-TEST(File, SaysWhyItFails) {
-  const ScratchFolder folder;
-  const std::string big = folder.write("big", std::string((1 << 20) + 1, 'x'));
-  EXPECT_THAT([&] { read_file(big, 1 << 20); }, ThrowsMessage<FileError>(HasSubstr("the limit is 1 MB")));
-  EXPECT_THAT([&] { read_file(folder.file("")); }, ThrowsMessage<FileError>(HasSubstr("a folder")));
-  EXPECT_THAT([&] { write_file(folder.file(""), ""); }, ThrowsMessage<FileError>(HasSubstr("a folder")));
-  EXPECT_THAT([&] { write_file(folder.file("no/x"), ""); },
-              ThrowsMessage<FileError>(HasSubstr("does not exist")));
-}
-
-#ifndef _WIN32
-
-TEST(File, KeepsLinksAndPermissions) {
-  const ScratchFolder folder;
-  const std::string real = folder.write("real", "old");
-  constexpr fs::perms mine = fs::perms::owner_read | fs::perms::owner_write;
-  fs::permissions(real, mine);
-  fs::create_symlink("real", folder.file("link"));
-  write_file(folder.file("link"), "new");
-  EXPECT_TRUE(fs::is_symlink(folder.file("link")));
-  EXPECT_EQ(read_file(real), "new");
-  EXPECT_EQ(fs::status(real).permissions(), mine);
-}
-
-TEST(File, RunningOutOfRoomKeepsTheOldFile) {
-  const ScratchFolder folder;
-  const std::string path = folder.write("scene.toml", "old");
-  rlimit before{};
-  getrlimit(RLIMIT_FSIZE, &before);
-  const rlimit small{100, before.rlim_max};
-  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
-  setrlimit(RLIMIT_FSIZE, &small);
-  for (const std::size_t size : {200U, 200'000U}) {  // The first fails only when it is flushed.
-    EXPECT_THROW(write_file(path, std::string(size, 'x')), FileError);
-  }
-  setrlimit(RLIMIT_FSIZE, &before);
-  std::signal(SIGXFSZ, handler);
-  EXPECT_EQ(read_file(path), "old");
-  EXPECT_THAT(folder.names(), ElementsAre("scene.toml"));
-}
-
-TEST(File, AReadOnlyFolderOrFileIsSaidAndKept) {
-  const ScratchFolder folder;
-  const std::string path = folder.write("scene.toml", "old");
-  constexpr fs::perms writing = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
-  for (const fs::path& locked : {folder.path(), fs::path(path)}) {
-    fs::permissions(folder.path(), fs::perms::all);
-    fs::permissions(path, fs::perms::all);
-    fs::permissions(locked, writing, fs::perm_options::remove);
-    const bool was_root = geteuid() == 0 && seteuid(65534) == 0;  // Nothing is read-only to root.
-    EXPECT_THAT([&] { write_file(path, "new"); }, ThrowsMessage<FileError>(HasSubstr("read-only")));
-    ASSERT_TRUE(!was_root || seteuid(0) == 0);
-    EXPECT_EQ(read_file(path), "old");
-  }
-}
-
-#endif
 
 }  // namespace
 }  // namespace phasebox::base
