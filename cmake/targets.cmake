@@ -10,6 +10,12 @@ else()
   # Fusing a*b + c on some processors only would make results depend on the laptop.
   target_compile_options(phasebox_options INTERFACE
     -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno)
+  # On arm64 Eigen would fuse them by hand wherever this macro is defined.
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "arm64|aarch64")
+    target_compile_options(phasebox_options INTERFACE -U__ARM_FEATURE_FMA)
+  endif()
+  # The package brings its own C++ library, so what an older macOS lacks does not matter.
+  target_compile_definitions(phasebox_options INTERFACE $<$<PLATFORM_ID:Darwin>:_LIBCPP_DISABLE_AVAILABILITY>)
   if(PHASEBOX_SANITIZE)
     add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -g1 -Og)
     add_link_options(-fsanitize=address,undefined)

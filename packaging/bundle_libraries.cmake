@@ -3,10 +3,11 @@
 
 cmake_policy(VERSION 3.25...4.4)
 
-# These are opened by name while the program runs, so no list of dependencies shows them.
+# These are opened by name while the program runs, so no list of dependencies shows them. sdl2-compat asks
+# for exactly these names of SDL 3; each is a link, and is copied with the file that it leads to.
 file(GLOB opened_later
   ${environment_libraries}/libSDL3.so.0 ${environment_libraries}/libEGL.so.1
-  ${environment_libraries}/libSDL3.0.dylib ${environment_libraries}/SDL3.dll)
+  ${environment_libraries}/libSDL3.dylib ${environment_libraries}/SDL3.dll)
 
 file(GET_RUNTIME_DEPENDENCIES
   EXECUTABLES ${program}

@@ -1,5 +1,7 @@
-# What run.cmd does: the same commands as ./run. The libraries come from conda-forge; the compiler is Visual
-# Studio's, which may not be redistributed, so "Build Tools for Visual Studio" with C++ must be installed.
+# Sets up and builds for run.cmd. The libraries come from conda-forge; the compiler is Visual Studio's, which
+# may not be redistributed, so "Build Tools for Visual Studio" with C++ must be installed.
+
+param([ValidateSet('build', 'package', 'test', 'bench')][string]$Task = 'build')
 
 Set-StrictMode -Version 3
 $ErrorActionPreference = 'Stop'
@@ -54,11 +56,31 @@ function Find-Manager {
     return $own
 }
 
+function Test-Compiler {
+    [OutputType([bool])]
+    param()
+    return [bool](Get-Command cl -ErrorAction SilentlyContinue)
+}
+
+function Find-VisualStudio {
+    [OutputType([string])]
+    param()
+    [string]$finder = "${env:ProgramFiles(x86)}\Microsoft Visual Studio\Installer\vswhere.exe"
+    [string]$studio = ''
+    if (Test-Path -LiteralPath $finder) {
+        $studio = & $finder -latest -products * -requires Microsoft.VisualStudio.Component.VC.Tools.x86.x64 `
+            -property installationPath
+    }
+    if (-not $studio) { Stop-Run 'install "Build Tools for Visual Studio" with C++, then run this again' }
+    return $studio
+}
+
 # Installs a list of packages unless its stamp shows that it is there. $Verb is 'create' or 'update'.
 function Install-PackageList([string]$Verb, [string]$File, [string]$StampName) {
     [string]$stamp = Join-Path $prefix $StampName
     [string]$wanted = $prefix + [IO.File]::ReadAllText($File)
     if ((Test-Path -LiteralPath $stamp) -and [IO.File]::ReadAllText($stamp) -ceq $wanted) { return }
+    if (-not (Test-Compiler)) { $null = Find-VisualStudio }  # Said before anything is downloaded.
     [string]$manager = Find-Manager
     Write-Note 'run: installing the libraries into .conda'
     [string[]]$words = 'env', $Verb
@@ -75,14 +97,8 @@ function Install-PackageList([string]$Verb, [string]$File, [string]$StampName) {
 
 # Visual Studio takes seconds to set its variables, so that is done only when there is something to compile.
 function Enter-Compiler {
-    if (Get-Command cl -ErrorAction SilentlyContinue) { return }
-    [string]$finder = "${env:ProgramFiles(x86)}\Microsoft Visual Studio\Installer\vswhere.exe"
-    [string]$studio = ''
-    if (Test-Path -LiteralPath $finder) {
-        $studio = & $finder -latest -products * -requires Microsoft.VisualStudio.Component.VC.Tools.x86.x64 `
-            -property installationPath
-    }
-    if (-not $studio) { Stop-Run 'install "Build Tools for Visual Studio" with C++, then run this again' }
+    if (Test-Compiler) { return }
+    [string]$studio = Find-VisualStudio
     Import-Module "$studio\Common7\Tools\Microsoft.VisualStudio.DevShell.dll"
     Enter-VsDevShell -VsInstallPath $studio -SkipAutomaticLocation -DevCmdArguments '-arch=x64 -no_logo' | Out-Null
 }
@@ -110,23 +126,10 @@ function Invoke-Build([string[]]$Targets) {
     Invoke-Tool "$tools\ninja.exe" $words 'the build failed'
 }
 
-[string[]]$all = @($args)
-[string[]]$rest = @($all | Select-Object -Skip 1)
-switch -CaseSensitive ("$($all | Select-Object -First 1)") {
+switch ($Task) {
     'build' { Invoke-Build phasebox }
     'package' { Invoke-Build phasebox, package }
-    'test' {
-        Invoke-Build phasebox, tests
-        & ctest --test-dir $build --output-on-failure @rest
-    }
-    'bench' {
-        Invoke-Build phasebox_bench, phasebox
-        Set-Location -LiteralPath $root
-        & (Get-ChildItem -LiteralPath $build -Recurse -Filter phasebox_bench.exe).FullName @rest
-    }
-    default {
-        Invoke-Build phasebox
-        & "$build\phasebox.exe" @all
-    }
+    'test' { Invoke-Build phasebox, tests }
+    'bench' { Invoke-Build phasebox_bench, phasebox }
 }
-exit $LASTEXITCODE
+exit 0

@@ -10,7 +10,7 @@ cp "$1" "$checkout/run"
 echo 'dependencies: [a]' >"$checkout/environment.yml"
 
 # A PATH with the basics and no package manager.
-for tool in bash cat chmod curl dirname mkdir mv readlink rm sed sha256sum shasum uname; do
+for tool in bash cat chmod curl dirname mkdir mv readlink rm sed sha256sum shasum uname xcode-select; do
   if path=$(command -v $tool); then ln -s "$path" "$scratch/tools/"; fi
 done
 
@@ -57,6 +57,13 @@ expect() {
 : >"$scratch/log"
 start
 expect 'with no manager, one line says what to install' "$status $(grep -c . <<<"$err") $err" '1 1 *install micromamba*'
+
+mkdir "$scratch/mac"
+printf '%s\n' '#!/usr/bin/env bash' 'echo Darwin' >"$scratch/mac/uname"
+printf '%s\n' '#!/usr/bin/env bash' 'exit 2' >"$scratch/mac/xcode-select"
+chmod +x "$scratch"/mac/*
+start PHASEBOX_FETCH_MICROMAMBA=yes PATH="$scratch/mac:$scratch/tools"
+expect "a Mac is asked for Apple's tools before any download" "$status $(ls "$checkout/.conda") $err" '1  *xcode-select --install*'
 
 start PHASEBOX_FETCH_MICROMAMBA=yes
 expect 'a damaged download is not run' "$status $installs $err" '1 0 *damaged*'
