@@ -166,7 +166,8 @@ AtomicFile::AtomicFile(const std::string& path) : state_(std::make_unique<State>
   if (fs::is_directory(status)) state.fail(std::make_error_code(std::errc::is_a_directory));
   if (fs::exists(status)) {
     // Replacing a file asks only its folder's leave, so ask the file's own as well.
-    if (const auto error = patiently([&] { return open_existing(to_path(path), state.file); })) state.fail(error);
+    if (const auto error = patiently([&] { return open_existing(to_path(path), state.file); }))
+      state.fail(error);
     if (!fs::is_regular_file(status)) return;
     state.file.reset();
   }

@@ -19,7 +19,8 @@ inline std::string to_utf8(const std::filesystem::path& path) {
   return {text.begin(), text.end()};
 }
 
-/// The path in an environment variable, if it is set. Windows's getenv would lose letters outside the code page.
+/// The path in an environment variable, if it is set. Windows's getenv would lose letters outside the code
+/// page.
 inline std::optional<std::filesystem::path> path_in_environment(const char* variable) {
 #ifdef _WIN32
   const wchar_t* value = _wgetenv(std::filesystem::path(variable).c_str());

@@ -9,7 +9,6 @@
 namespace phasebox::base {
 namespace {
 
-
 TEST(Number, ReadsWhatPeopleType) {
   for (const char* half : {"0.5", ".5", "0,5", ",5", "+0.5", " 5e-1 ", "5E−1", "\u00A00,500"}) {
     EXPECT_EQ(parse_number(half), 0.5) << half;

@@ -59,7 +59,8 @@ TEST(File, AFolderFromTheEnvironmentKeepsItsLetters) {
 
 /// Opens a file as another program would, and lets others do only what `sharing` says.
 std::shared_ptr<void> held_open(const std::string& path, DWORD sharing) {
-  return {CreateFileW(to_path(path).c_str(), GENERIC_READ, sharing, nullptr, OPEN_EXISTING, 0, nullptr), CloseHandle};
+  return {CreateFileW(to_path(path).c_str(), GENERIC_READ, sharing, nullptr, OPEN_EXISTING, 0, nullptr),
+          CloseHandle};
 }
 
 TEST(File, OneThatAnotherProgramHoldsIsSaidAndKept) {
