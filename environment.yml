@@ -13,6 +13,7 @@ dependencies:
   - glm=1.0
   - imgui=1.92.3
   - implot=0.17
+  - fontconfig=2.18
   - font-inter=4.1
   - font-ttf-dejavu-sans-mono=2.37
   - font-ttf-source-code-pro=2.038
@@ -22,6 +23,7 @@ dependencies:
   - tbb-devel=2023.1
   # Text and files
   - fmt=12
+  - libiconv=1.18
   - tomlplusplus=3.3
   - muparser=2.3.5
   - cli11=2.7

@@ -7,8 +7,8 @@ install(FILES README.md DESTINATION share/doc/phasebox OPTIONAL)
 install(FILES LICENSE DESTINATION share/licenses/phasebox)
 install(FILES third_party/README.md DESTINATION share/licenses/phasebox/third_party)
 install(DIRECTORY third_party/licenses DESTINATION share/licenses/phasebox/third_party)
-install(FILES packaging/phasebox.desktop DESTINATION share/applications)
-install(FILES packaging/phasebox.svg DESTINATION share/icons/hicolor/scalable/apps)
+install(FILES assets/phasebox.desktop DESTINATION share/applications)
+install(FILES assets/phasebox.svg DESTINATION share/icons/hicolor/scalable/apps)
 
 # The libraries get a folder of their own, so that installing to /usr/local hides none of the system's.
 set(library_folder lib/phasebox)

@@ -10,7 +10,7 @@ phasebox_library(integrators phasebox_ode phasebox_expr PRIVATE Eigen3::Eigen)
 file(GLOB method_sources CONFIGURE_DEPENDS integrators/methods/*.cpp)
 phasebox_embed(phasebox_integrators integrators::method_sources ${method_sources})
 
-phasebox_library(scene phasebox_expr PRIVATE tomlplusplus::tomlplusplus)
+phasebox_library(scene phasebox_expr PRIVATE tomlplusplus::tomlplusplus Iconv::Iconv)
 target_compile_definitions(phasebox_scene PRIVATE TOML_HEADER_ONLY=0 TOML_ENABLE_FORMATTERS=0)
 file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.toml)
 phasebox_embed(phasebox_scene scene::builtin_scenes ${scenes})
@@ -21,7 +21,7 @@ phasebox_library(sim phasebox_physics phasebox_integrators Threads::Threads)
 
 phasebox_library(analysis phasebox_sim phasebox_output PRIVATE Eigen3::Eigen)
 
-phasebox_library(output phasebox_base PRIVATE PNG::PNG GIF::GIF plutovg::plutovg)
+phasebox_library(output phasebox_base PRIVATE PNG::PNG GIF::GIF plutovg::plutovg Fontconfig::Fontconfig)
 set(fonts Inter-Regular.ttf Inter-SemiBold.ttf DejaVuSans.ttf SourceCodePro-Regular.ttf)
 list(TRANSFORM fonts PREPEND ${PHASEBOX_FONT_DIR}/)
 phasebox_embed(phasebox_output output::fonts ${fonts})

@@ -9,6 +9,7 @@
 #include <sstream>
 #endif
 
+#include "base/decimal_comma.hpp"
 #include "base/text.hpp"
 
 namespace phasebox::base {
@@ -28,11 +29,6 @@ std::optional<double> parse_exactly(const std::string& text) {
   return std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
-bool may_group_thousands(std::string_view digits, std::size_t comma) {
-  return comma >= 1 && comma <= 3 && digits[0] != '0' && digits.size() == comma + 4 &&
-         digits.find_first_not_of("0123456789,") == std::string_view::npos;
-}
-
 }  // namespace
 
 std::optional<double> parse_number(std::string_view text) {
@@ -40,11 +36,8 @@ std::optional<double> parse_number(std::string_view text) {
   const bool negative = digits.starts_with('-');
   if (negative || digits.starts_with('+')) digits.erase(0, 1);
   if (digits.find_first_of("0123456789.,") != 0) return std::nullopt;
-  if (const std::size_t comma = digits.find(','); comma != std::string::npos) {
-    if (may_group_thousands(digits, comma)) return std::nullopt;
-    digits[comma] = '.';
-  }
-  const auto value = parse_exactly(digits);
+  const std::optional<std::string> pointed = with_decimal_point(digits);
+  const auto value = pointed ? parse_exactly(*pointed) : std::nullopt;
   return value && negative ? -*value : value;
 }
 

@@ -34,9 +34,8 @@ double to_number(std::string_view option, const std::string& text) {
   try {
     const double value = expr::Expression(text, [](std::string_view) { return nullptr; })();
     if (std::isfinite(value)) return value;
-  } catch (const expr::Error&) {
-    if (text.find(',') != std::string::npos)
-      reason = "write a point for a decimal comma, and no other commas";
+  } catch (const expr::Error& error) {
+    reason += fmt::format(" ({})", error.what());
   }
   refuse(option, base::in_quotes(text) + " is not a finite number; " + reason);
 }

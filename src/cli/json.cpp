@@ -1,63 +1,43 @@
 #include "cli/json.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
-#include <ostream>
-
-#include "base/number.hpp"
 
 namespace phasebox::cli {
 
-void Json::word(std::string_view text) {
-  if (needs_comma_) out_ << ", ";
-  out_ << text;
-  needs_comma_ = true;
-}
+std::string_view format_as(const Json& value) { return value.text(); }
 
-void Json::open(char bracket) {
-  word({&bracket, 1});
-  needs_comma_ = false;
-  ++depth_;
-}
-
-void Json::close(char bracket) {
-  out_ << bracket;
-  needs_comma_ = true;
-  if (--depth_ == 0) out_ << '\n';
-}
-
-Json& Json::key(std::string_view name) {
-  value(name);
-  out_ << ": ";
-  needs_comma_ = false;
-  return *this;
-}
-
-void Json::value(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char c : text) {
-    if (static_cast<unsigned char>(c) < 0x20) {
-      quoted += fmt::format("\\u{:04x}", static_cast<int>(c));
-    } else {
-      if (c == '"' || c == '\\') quoted += '\\';
-      quoted += c;
-    }
+Json::Json(std::string_view words) : text_("\"") {
+  for (const char c : words) {
+    if (c == '"' || c == '\\') text_ += '\\';
+    text_ += static_cast<unsigned char>(c) < 0x20 ? fmt::format("\\u{:04x}", int{c}) : std::string(1, c);
   }
-  word(quoted + '"');
+  text_ += '"';
 }
 
-void Json::value(double number) {
-  if (number == 0 && std::signbit(number)) return word("-0.0");  // Readers take -0 for the integer 0.
-  word(std::isfinite(number) ? base::format_number(number) : "null");
+Json::Json(double number) : text_(std::isfinite(number) ? fmt::to_string(number) : "null") {
+  if (text_ == "-0") text_ = "-0.0";  // Readers take -0 for the integer 0.
 }
 
-void Json::value(std::optional<double> number) { value(number.value_or(NAN)); }
+Json::Json(std::optional<double> number) : Json(number.value_or(NAN)) {}
 
-void Json::value(Vec3 vector) {
-  array([&] {
-    for (const double component : {vector.x, vector.y, vector.z}) value(component);
-  });
+Json::Json(Vec3 vector) : Json(array({vector.x, vector.y, vector.z})) {}
+
+Json Json::object(const Members& members) {
+  std::vector<std::string> parts;
+  parts.reserve(members.size());
+  for (const auto& [name, value] : members) parts.push_back(fmt::format("{}: {}", Json(name), value));
+  Json json;
+  json.text_ = fmt::format("{{{}}}", fmt::join(parts, ", "));
+  return json;
+}
+
+Json Json::array(const std::vector<Json>& items) {
+  Json json;
+  json.text_ = fmt::format("[{}]", fmt::join(items, ", "));
+  return json;
 }
 
 }  // namespace phasebox::cli

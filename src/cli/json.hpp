@@ -1,67 +1,47 @@
 #pragma once
 
 #include <concepts>
-#include <iosfwd>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "base/vec3.hpp"
 
 namespace phasebox::cli {
 
-/// Strict JSON, written as it is made, so that a million particles need no tree in memory. Numbers read back
-/// exactly; one that is not finite is null.
+/// A value as strict JSON, formatted by fmt. It is text from the start, so that a million particles need no
+/// tree in memory. Numbers read back exactly; one that is not finite is null.
 class Json {
  public:
-  explicit Json(std::ostream& out) : out_(out) {}
+  using Members = std::vector<std::pair<std::string, Json>>;
 
-  /// `fill` writes the members, or the items.
-  template <class Fill>
-  void object(const Fill& fill) {
-    open('{');
-    fill();
-    close('}');
-  }
-  template <class Fill>
-  void array(const Fill& fill) {
-    open('[');
-    fill();
-    close(']');
-  }
+  Json(std::string_view words);
+  Json(const std::string& words) : Json(std::string_view(words)) {}
+  Json(const char* words) : Json(std::string_view(words)) {}
+  Json(double number);
+  Json(std::optional<double> number);
+  Json(Vec3 vector);
+  Json(bool flag) : text_(flag ? "true" : "false") {}
+  Json(std::integral auto whole) : text_(std::to_string(whole)) {}
 
-  /// An array with an object for each of `items`, whose members `fill(item)` writes.
-  template <class Items, class Fill>
-  void objects(const Items& items, const Fill& fill) {
-    array([&] {
-      for (const auto& item : items) object([&] { fill(item); });
-    });
+  static Json object(const Members& members);
+  static Json array(const std::vector<Json>& items);
+  /// An array of `to_json(item)` for each of `items`.
+  static Json array(const auto& items, const auto& to_json) {
+    std::vector<Json> values;
+    values.reserve(std::size(items));
+    for (const auto& item : items) values.emplace_back(to_json(item));
+    return array(values);
   }
 
-  /// Starts a member: `json.key("t").value(0.5)`.
-  Json& key(std::string_view name);
-
-  void value(std::string_view text);
-  void value(double number);
-  void value(std::optional<double> number);
-  void value(Vec3 vector);
-  template <std::integral Whole>
-  void value(Whole whole) {
-    if constexpr (std::same_as<Whole, bool>) {
-      word(whole ? "true" : "false");
-    } else {
-      word(std::to_string(whole));
-    }
-  }
+  const std::string& text() const { return text_; }
 
  private:
-  void word(std::string_view text);
-  void open(char bracket);
-  void close(char bracket);
+  Json() = default;
 
-  std::ostream& out_;
-  int depth_ = 0;
-  bool needs_comma_ = false;
+  std::string text_;
 };
 
 }  // namespace phasebox::cli

@@ -1,5 +1,7 @@
 // `methods` and `scenes`.
 
+#include <ostream>
+
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/json.hpp"
@@ -11,16 +13,17 @@ namespace {
 
 void list_methods(const Arguments& arguments, Host& host) {
   if (arguments.has("--json")) {
-    Json json(host.out);
-    return json.objects(integrators::builtin_methods(), [&](const integrators::Method& method) {
-      json.key("id").value(method.id);
-      json.key("name").value(method.name);
-      json.key("order").value(method.order);
-      json.key("implicit").value(method.implicit);
-      json.key("symplectic").value(method.symplectic);
-      json.key("adaptive").value(method.adaptive());
-      json.key("needs_acceleration").value(method.needs_acceleration);
+    const Json methods = Json::array(integrators::builtin_methods(), [](const integrators::Method& method) {
+      return Json::object({{"id", method.id},
+                           {"name", method.name},
+                           {"order", method.order},
+                           {"implicit", method.implicit},
+                           {"symplectic", method.symplectic},
+                           {"adaptive", method.adaptive()},
+                           {"needs_acceleration", method.needs_acceleration}});
     });
+    host.out << methods.text() << '\n';
+    return;
   }
   TextTable table({"id", "name", "order", "kind"});
   for (const integrators::Method& method : integrators::builtin_methods()) {
@@ -37,11 +40,11 @@ void list_scenes(const Arguments& arguments, Host& host) {
   std::vector<scene::Document> documents;
   for (const std::string& name : sim::builtin_scene_names()) documents.push_back(sim::open_builtin(name));
   if (arguments.has("--json")) {
-    Json json(host.out);
-    return json.objects(documents, [&](const scene::Document& document) {
-      json.key("name").value(document.file());
-      json.key("title").value(document.scene().title);
+    const Json scenes = Json::array(documents, [](const scene::Document& document) {
+      return Json::object({{"name", document.file()}, {"title", document.scene().title}});
     });
+    host.out << scenes.text() << '\n';
+    return;
   }
   TextTable table({"name", "topic", "title"});
   for (const scene::Document& document : documents) {

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <ostream>
+#include <ranges>
 
 #include "base/text.hpp"
 #include "cli/json.hpp"
@@ -41,52 +42,55 @@ Result run_lane(sim::Lane& lane, double until, CsvOutput& csv, const analysis::P
   return result;
 }
 
-void write_energy(Json& json, const sim::Energy& energy) {
-  json.key("initial").value(energy.initial);
-  json.key("final").value(energy.total);
-  json.key("kinetic").value(energy.kinetic);
-  json.key("potential").value(energy.potential);
-  json.key("dissipated").value(energy.dissipated);
-  json.key("work").value(energy.work);
-  json.key("error").value(energy.error());
+Json energy_json(const sim::Energy& energy) {
+  return Json::object({{"initial", energy.initial},
+                       {"final", energy.total},
+                       {"kinetic", energy.kinetic},
+                       {"potential", energy.potential},
+                       {"dissipated", energy.dissipated},
+                       {"work", energy.work},
+                       {"error", energy.error()}});
 }
 
-void write_particles(Json& json, sim::Lane& lane) {
-  for (std::size_t i = 0; i < lane.model().size(); ++i) {
-    json.object([&] {
-      json.key("name").value(scene::particle_name(lane.model().scene(), i));
-      json.key("position").value(lane.position(i));
-      json.key("velocity").value(lane.velocity(i));
-    });
-  }
+Json particles_json(sim::Lane& lane) {
+  return Json::array(std::views::iota(std::size_t{0}, lane.model().size()), [&](std::size_t i) {
+    return Json::object({{"name", scene::particle_name(lane.model().scene(), i)},
+                         {"position", lane.position(i)},
+                         {"velocity", lane.velocity(i)}});
+  });
 }
 
-void write_lane(Json& json, const Result& result, bool brief) {
+Json variables_json(const sim::Lane& lane) {
+  const std::vector<scene::Variable>& variables = lane.model().scene().variables;
+  Json::Members members;
+  for (std::size_t i = 0; i < variables.size(); ++i)
+    members.emplace_back(variables[i].name, lane.state().variables[i]);
+  return Json::object(members);
+}
+
+Json event_json(const sim::Event& event) {
+  return Json::object(
+      {{"t", event.t}, {"kind", word_for(event.kind)}, {"name", event.name}, {"value", event.value}});
+}
+
+Json lane_json(const Result& result, bool brief) {
   sim::Lane& lane = *result.lane;
   const sim::LaneState& state = lane.state();
-  json.key("method").value(lane.settings().method);
-  json.key("label").value(result.label);
-  json.key("dt").value(lane.settings().dt);
-  json.key("status").value(word_for(state.status));
-  json.key("message").value(state.message);
-  json.key("t").value(state.t);
-  json.key("steps").value(state.counts.steps);
-  json.key("rejected").value(state.counts.rejected);
-  json.key("evaluations").value(state.counts.evaluations);
-  json.key("seconds").value(result.seconds);
-  json.key("energy").object([&] { write_energy(json, lane.energy()); });
-  if (!brief) json.key("particles").array([&] { write_particles(json, lane); });
-  json.key("variables").object([&] {
-    const std::vector<scene::Variable>& variables = lane.model().scene().variables;
-    for (std::size_t i = 0; i < variables.size(); ++i) json.key(variables[i].name).value(state.variables[i]);
-  });
-  if (brief) return;
-  json.key("events").objects(result.events, [&](const sim::Event& event) {
-    json.key("t").value(event.t);
-    json.key("kind").value(word_for(event.kind));
-    json.key("name").value(event.name);
-    json.key("value").value(event.value);
-  });
+  Json::Members members{{"method", lane.settings().method},
+                        {"label", result.label},
+                        {"dt", lane.settings().dt},
+                        {"status", word_for(state.status)},
+                        {"message", state.message},
+                        {"t", state.t},
+                        {"steps", state.counts.steps},
+                        {"rejected", state.counts.rejected},
+                        {"evaluations", state.counts.evaluations},
+                        {"seconds", result.seconds},
+                        {"energy", energy_json(lane.energy())}};
+  if (!brief) members.emplace_back("particles", particles_json(lane));
+  members.emplace_back("variables", variables_json(lane));
+  if (!brief) members.emplace_back("events", Json::array(result.events, event_json));
+  return Json::object(members);
 }
 
 void print_summary(std::ostream& out, const std::vector<Result>& results) {
@@ -168,10 +172,9 @@ void simulate(const Arguments& arguments, Host& host) {
 
   const bool brief = arguments.has("--brief");
   if (arguments.has("--json")) {
-    Json json(host.out);
-    return json.object([&] {
-      json.key("lanes").objects(results, [&](const Result& result) { write_lane(json, result, brief); });
-    });
+    const Json lanes = Json::array(results, [&](const Result& result) { return lane_json(result, brief); });
+    host.out << Json::object({{"lanes", lanes}}).text() << '\n';
+    return;
   }
   print_summary(host.out, results);
   if (!brief) print_particles(host.out, results);

@@ -18,16 +18,16 @@
 namespace phasebox::cli {
 namespace {
 
-void write_json(Json& json, const analysis::Convergence& study) {
-  json.key("lanes").objects(study.lanes, [&](const analysis::LaneConvergence& lane) {
-    json.key("method").value(lane.settings.method);
-    json.key("order").value(lane.at_end.order);
-    json.key("points").objects(lane.at_end.points, [&](const analysis::ErrorPoint& point) {
-      json.key("dt").value(point.dt);
-      json.key("error").value(point.error);
-      json.key("evaluations").value(point.evaluations);
-    });
-  });
+Json study_json(const analysis::Convergence& study) {
+  const auto point_json = [](const analysis::ErrorPoint& point) {
+    return Json::object({{"dt", point.dt}, {"error", point.error}, {"evaluations", point.evaluations}});
+  };
+  const auto lane_points = [&](const analysis::LaneConvergence& lane) {
+    return Json::object({{"method", lane.settings.method},
+                         {"order", lane.at_end.order},
+                         {"points", Json::array(lane.at_end.points, point_json)}});
+  };
+  return Json::object({{"lanes", Json::array(study.lanes, lane_points)}});
 }
 
 void print(std::ostream& out, const analysis::Convergence& study) {
@@ -53,22 +53,17 @@ void print(std::ostream& out, const analysis::Convergence& study) {
                                               cell(study.reference_accuracy, 1)));
 }
 
-void write_json(Json& json, const analysis::Stability& study) {
-  json.key("eigenvalues").array([&] {
-    for (const std::complex<double> lambda : study.eigenvalues) {
-      json.array([&] {
-        json.value(lambda.real());
-        json.value(lambda.imag());
-      });
-    }
-  });
-  json.key("lanes").objects(study.lanes, [&](const analysis::LaneStability& lane) {
-    json.key("method").value(lane.settings.method);
-    json.key("dt").value(lane.settings.dt);
-    json.key("growth").value(lane.growth);
-    json.key("stable").value(lane.stable);
-    json.key("max_dt").value(lane.max_dt);
-  });
+Json study_json(const analysis::Stability& study) {
+  const auto pair = [](std::complex<double> lambda) { return Json::array({lambda.real(), lambda.imag()}); };
+  const auto verdict = [](const analysis::LaneStability& lane) {
+    return Json::object({{"method", lane.settings.method},
+                         {"dt", lane.settings.dt},
+                         {"growth", lane.growth},
+                         {"stable", lane.stable},
+                         {"max_dt", lane.max_dt}});
+  };
+  return Json::object(
+      {{"eigenvalues", Json::array(study.eigenvalues, pair)}, {"lanes", Json::array(study.lanes, verdict)}});
 }
 
 void print(std::ostream& out, const analysis::Stability& study) {
@@ -96,8 +91,7 @@ void print(std::ostream& out, const analysis::Stability& study) {
 template <class Study>
 void report(const Study& study, const Arguments& arguments, Host& host) {
   if (!arguments.has("--json")) return print(host.out, study);
-  Json json(host.out);
-  json.object([&] { write_json(json, study); });
+  host.out << study_json(study).text() << '\n';
 }
 
 void converge(const Arguments& arguments, Host& host) {

@@ -194,12 +194,12 @@ void sweep(const Arguments& arguments, Host& host) {
   write_csv(csv, rows);
   if (csv.is_standard_output()) return;
   if (!arguments.has("--json")) return print(host.out, rows);
-  Json json(host.out);
-  json.objects(rows, [&](const Row& row) {
-    json.key("lane").value(row.lane);
-    json.key("status").value(word_for(row.status));
-    for (const auto& [name, value] : row.numbers) json.key(name).value(value);
+  const Json table = Json::array(rows, [](const Row& row) {
+    Json::Members members{{"lane", row.lane}, {"status", word_for(row.status)}};
+    members.insert(members.end(), row.numbers.begin(), row.numbers.end());
+    return Json::object(members);
   });
+  host.out << table.text() << '\n';
 }
 
 }  // namespace

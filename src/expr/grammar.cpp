@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/decimal_comma.hpp"
 #include "base/text.hpp"
 #include "expr/expression.hpp"
 
@@ -122,17 +123,20 @@ class Checker {
     if (function == nullptr) fail(name, why_not_a_function(name.text));
     const Token& opening = next_[-1];
     const Token* suspect = nullptr;
-    bool spaced = false;
+    base::ListCommas commas;
     int count = 1;
     for (expression(); next_->is(","); expression(), ++count) {
-      if (at_decimal_comma()) suspect = next_;
-      spaced = spaced || next_[1].offset > next_->offset + next_->length;
+      if (at_comma_in_digits()) {
+        commas.add_bare(next_[-1].text, next_[1].text);
+        suspect = next_;
+      }
+      if (next_[1].offset > next_->offset + next_->length) commas.add_spaced();
       ++next_;
     }
     close(opening, ")", "this \"(\" is never closed");
 
     const bool fits = function->of_one ? count == 1 : function->of_two ? count == 2 : count >= 2;
-    if (suspect != nullptr && (!fits || spaced)) fail_at_decimal_comma(suspect);
+    if (const auto complaint = commas.complaint(fits); complaint && suspect) fail(*suspect, *complaint);
     const char* wanted = function->of_one   ? "one value"
                          : function->of_two ? "two values"
                                             : "two or more values";
@@ -153,23 +157,19 @@ class Checker {
     unexpected();
   }
 
-  bool at_decimal_comma() const {
+  bool at_comma_in_digits() const {
     const auto touch = [](const Token& a, const Token& b) { return a.offset + a.length == b.offset; };
-    const auto whole = [](const Token& token) {
-      return token.kind == Token::Kind::number && token.text.find('.') == std::string::npos;
-    };
-    return next_->is(",") && whole(next_[-1]) && whole(next_[1]) && touch(next_[-1], *next_) &&
-           touch(*next_, next_[1]);
-  }
-
-  [[noreturn]] static void fail_at_decimal_comma(const Token* comma) {
-    fail(*comma, fmt::format("{0},{1} has a decimal comma; write {0}.{1}", comma[-1].text, comma[1].text));
+    return next_->is(",") && next_[-1].kind == Token::Kind::number && next_[1].kind == Token::Kind::number &&
+           touch(next_[-1], *next_) && touch(*next_, next_[1]);
   }
 
   /// Explains the token that follows a complete value but cannot continue it.
   [[noreturn]] void unexpected() const {
     const Token& token = *next_;
-    if (at_decimal_comma()) fail_at_decimal_comma(next_);
+    if (at_comma_in_digits()) {
+      if (const auto complaint = base::comma_in_number(next_[-1].text, next_[1].text))
+        fail(token, *complaint);
+    }
     if (token.is(",")) fail(token, "a comma belongs only between a function's values");
     if (token.is("="))
       fail(token, "a lone \"=\" belongs only in `do` and `step`, once; to compare, write ==");

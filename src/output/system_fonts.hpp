@@ -7,12 +7,18 @@
 
 namespace phasebox::output {
 
-/// Where this platform keeps fonts.
-std::vector<std::filesystem::path> system_font_folders();
+/// Where each platform keeps fonts, for fontconfig. Its own file of settings will not do: the library looks
+/// for that where it was installed, and a package is unpacked somewhere else.
+inline constexpr const char* system_font_places = R"(<fontconfig>
+  <dir>/usr/share/fonts</dir> <dir>/usr/local/share/fonts</dir> <dir prefix="xdg">fonts</dir> <dir>~/.fonts</dir>
+  <dir>/System/Library/Fonts</dir> <dir>/Library/Fonts</dir> <dir>~/Library/Fonts</dir>
+  <dir>WINDOWSFONTDIR</dir> <dir>WINDOWSUSERFONTDIR</dir>
+  <include ignore_missing="yes">/etc/fonts/conf.d</include>
+  <cachedir prefix="xdg">fontconfig</cachedir>
+</fontconfig>)";
 
-/// A few font files from these folders that between them hold the characters, or those that any holds.
-std::vector<std::filesystem::path> fonts_covering(
-    std::vector<char32_t> characters,
-    const std::vector<std::filesystem::path>& folders = system_font_folders());
+/// A few font files from these places that between them hold the characters, or those that any holds.
+std::vector<std::filesystem::path> fonts_covering(std::vector<char32_t> characters,
+                                                  const char* places = system_font_places);
 
 }  // namespace phasebox::output

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/decimal_comma.hpp"
 #include "base/number.hpp"
 #include "base/text.hpp"
 #include "scene/limits.hpp"
@@ -12,7 +13,6 @@ namespace phasebox::scene {
 namespace {
 
 constexpr auto npos = std::string_view::npos;
-constexpr std::string_view decimal_digits = "0123456789";
 constexpr std::string_view key_characters =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.";
 
@@ -95,9 +95,8 @@ class Cleaner {
     char kind;
     int line;
     bool after_comma = false;
-    bool spaced = false;  ///< Something other than a bare comma stands between two of its items.
     bool has_item = false;
-    std::string suspect;  ///< Such as "2,5": two items, or one with a decimal comma.
+    base::ListCommas commas;
   };
 
   void pass(std::size_t length, char32_t as) {
@@ -181,7 +180,7 @@ class Cleaner {
       if (statement().value == 0) statement().value = static_cast<std::uint32_t>(clean_.text.size() + 1);
       in_value_ = !statement().header;
     } else if (c == ';') {
-      if (!open_.empty()) open_.back().spaced = true;
+      if (!open_.empty()) open_.back().commas.add_spaced();
       check_commas();
       flaw(line_, "a semicolon has no meaning here; a comma parts a list's items, and # starts a comment");
     } else if (statement().header) {
@@ -207,39 +206,26 @@ class Cleaner {
     count_value();
     if (open_.empty()) return;
     Bracket& list = open_.back();
-    if (list.has_item && !(list.after_comma && clean_.text.back() == ',')) list.spaced = true;
+    if (list.has_item && !(list.after_comma && clean_.text.back() == ',')) list.commas.add_spaced();
     list.has_item = true;
     list.after_comma = false;
   }
 
-  /// [1,5] is two numbers, but in [0, -9,81] the spacing shows that one comma is not like the other.
-  void check_commas() {
-    if (open_.empty() || open_.back().suspect.empty() || !open_.back().spaced) return;
-    flaw(line_,
-         decimal_comma(open_.back().suspect) + ", or put a space after the comma if they are two numbers");
+  void check_commas(bool fits = true) {
+    if (open_.empty()) return;
+    if (const auto complaint = open_.back().commas.complaint(fits)) flaw(line_, *complaint);
   }
 
-  static std::string decimal_comma(const std::string& typed) {
-    std::string meant = typed;
-    std::erase(meant, '.');
-    meant[meant.find(',')] = '.';
-    return fmt::format("{} has a decimal comma; write {}{}", base::in_quotes(typed), meant.substr(0, 40),
-                       base::parse_number(typed) ? "" : " (thousands take no separator)");
-  }
-
-  void look_for_decimal_comma(const std::string& word) {
-    if (rest_.size() < 2 || rest_[0] != ',' || !base::is_digit(rest_[1])) return;
-    const std::string_view after = skip(rest_.substr(1), decimal_digits);
-    const std::string typed = word + std::string(rest_.substr(0, rest_.size() - after.size()));
-    const bool whole = skip(skip(word, "+-"), decimal_digits).empty();
+  void note_comma_after(const std::string& word) {
+    if (!rest_.starts_with(',')) return;
+    const std::string_view next = rest_.substr(1, rest_.find_first_not_of("0123456789.", 1) - 1);
     if (open_.empty() || open_.back().kind == '{') {
-      flaw(line_, after.starts_with('.')
-                      ? base::in_quotes(typed) + " has a comma; thousands take no separator"
-                      : decimal_comma(typed));
-    } else if (whole && !after.starts_with('.')) {
-      if (rest_[1] == '0' && typed.size() > word.size() + 2) flaw(line_, decimal_comma(typed));
-      if (open_.back().suspect.empty()) open_.back().suspect = typed;
+      if (const auto complaint = base::comma_in_number(word, next)) flaw(line_, *complaint);
+      return;
     }
+    open_.back().commas.add_bare(word, next);
+    // No number in TOML begins as 05 does.
+    if (next.size() > 1 && next[0] == '0' && next.find('.') == npos) check_commas(false);
   }
 
   void word() {
@@ -268,7 +254,7 @@ class Cleaner {
     const std::string_view magnitude = skip(word, "+-");
     if (magnitude.find_first_of("0123456789.") == 0 && skip(magnitude, "0123456789._eE+-").empty()) {
       complete_number(word);
-      return look_for_decimal_comma(word);
+      return note_comma_after(word);
     }
     const std::string lower = base::lowercase(magnitude);
     if (lower == "true" || lower == "false" || lower == "nan" || lower == "inf") {

@@ -1,63 +1,67 @@
 #include "scene/encoding.hpp"
 
+#include <iconv.h>
+
 #include <algorithm>
+#include <memory>
 
 #include "base/text.hpp"
 
 namespace phasebox::scene {
 namespace {
 
-/// Windows-1252 is the first 256 code points of Unicode, but for 0x80 to 0x9F.
-char32_t from_windows_1252(unsigned char byte) {
-  constexpr std::u32string_view upper = U"€\uFFFD‚ƒ„…†‡ˆ‰Š‹Œ\uFFFDŽ\uFFFD\uFFFD‘’“”•–—˜™š›œ\uFFFDžŸ";
-  static_assert(upper.size() == 32);
-  return byte >= 0x80 && byte < 0xA0 ? upper[byte - 0x80] : byte;
-}
-
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](std::size_t at) -> char32_t {
-    if (at + 1 >= bytes.size()) return 0;
-    const auto byte = [&](std::size_t i) { return char32_t{static_cast<unsigned char>(bytes[at + i])}; };
-    return big_endian ? byte(0) << 8 | byte(1) : byte(1) << 8 | byte(0);
-  };
-  std::string text;
-  for (std::size_t at = 0; at < bytes.size(); at += 2) {
-    char32_t code = unit(at);
-    if ((code & 0xFC00) == 0xD800 && (unit(at + 2) & 0xFC00) == 0xDC00) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3FF) << 10 | (unit(at) & 0x3FF));
-    }
-    base::append_character(text, (code & 0xFFF800) == 0xD800 ? U'\uFFFD' : code);
+/// Where the bytes are not in this encoding, the next `unit` of them become `instead(those bytes)`.
+template <class Instead>
+std::string utf8_from(const char* encoding, std::string_view bytes, std::size_t unit,
+                      const Instead& instead) {
+  const std::unique_ptr<std::remove_pointer_t<iconv_t>, int (*)(iconv_t)> converter(
+      iconv_open("UTF-8", encoding), iconv_close);
+  std::string text(3 * bytes.size(), '\0');  // No byte becomes more than three.
+  char* in = const_cast<char*>(bytes.data());
+  char* out = text.data();
+  std::size_t left = bytes.size();
+  std::size_t room = text.size();
+  while (iconv(converter.get(), &in, &left, &out, &room) == static_cast<std::size_t>(-1)) {
+    const std::size_t skipped = std::min(unit, left);
+    const std::size_t written = instead(std::string_view(in, skipped)).copy(out, room);
+    in += skipped;
+    left -= skipped;
+    out += written;
+    room -= written;
   }
+  text.resize(text.size() - room);
   return text;
 }
 
-std::string from_bytes(std::string_view bytes, Problems& problems) {
-  constexpr auto is_plain = [](unsigned char c) { return (c >= 0x20 && c < 0x7F) || c == '\n' || c == '\t'; };
-  std::string text;
-  text.reserve(bytes.size());
-  while (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
-  if (bytes.ends_with('\x1A')) bytes.remove_suffix(1);  // how DOS ended a file
-  while (!bytes.empty()) {
-    const auto byte = static_cast<unsigned char>(bytes[0]);
-    std::size_t length = 1;
-    if (is_plain(byte)) {
-      length = static_cast<std::size_t>(std::ranges::find_if_not(bytes, is_plain) - bytes.begin());
-      text += bytes.substr(0, length);
-    } else if (byte >= 0x80) {
-      length = base::first_character(bytes).length;
-      text += bytes.substr(0, length);
-      if (length == 0) base::append_character(text, from_windows_1252(byte));
-    } else if (byte == '\r') {
-      if (!bytes.starts_with("\r\n") && !bytes.starts_with("\r\r\n")) text += '\n';
-    } else {
-      problems.stop(static_cast<int>(std::ranges::count(text, '\n')) + 1,
+std::string utf8_from(std::string_view bytes) {
+  const auto unknown = [](std::string_view) { return std::string("\uFFFD"); };
+  // Without a mark, UTF-16 shows in the zero half of its first character.
+  if (bytes.starts_with("\xFE\xFF") || bytes.starts_with('\0'))
+    return utf8_from("UTF-16BE", bytes, 2, unknown);
+  if (bytes.starts_with("\xFF\xFE") || bytes.find('\0') == 1) return utf8_from("UTF-16LE", bytes, 2, unknown);
+  // Byte by byte, since a file that two editors have touched may hold both.
+  return utf8_from("UTF-8", bytes, 1,
+                   [&](std::string_view byte) { return utf8_from("CP1252", byte, 1, unknown); });
+}
+
+std::string with_plain_lines(std::string_view text, Problems& problems) {
+  while (text.starts_with("\uFEFF")) text.remove_prefix(3);
+  if (text.ends_with('\x1A')) text.remove_suffix(1);  // how DOS ended a file
+  std::string plain;
+  plain.reserve(text.size());
+  for (; !text.empty(); text.remove_prefix(1)) {
+    const auto byte = static_cast<unsigned char>(text[0]);
+    if ((byte >= 0x20 && byte != 0x7F) || byte == '\n' || byte == '\t') {
+      plain += text[0];
+    } else if (byte != '\r') {
+      problems.stop(static_cast<int>(std::ranges::count(plain, '\n')) + 1,
                     "this is not plain text: it holds the control character " +
-                        base::printable(bytes.substr(0, 1)) + "; save the scene as UTF-8 text");
+                        base::printable(text.substr(0, 1)) + "; save the scene as UTF-8 text");
+    } else if (!text.starts_with("\r\n") && !text.starts_with("\r\r\n")) {
+      plain += '\n';
     }
-    bytes.remove_prefix(std::max<std::size_t>(length, 1));
   }
-  return text;
+  return plain;
 }
 
 }  // namespace
@@ -66,10 +70,7 @@ std::string decode_text(std::string_view bytes, Problems& problems) {
   if (bytes.starts_with("{\\rtf") || bytes.starts_with("PK\x03\x04")) {
     problems.stop(1, "this is a word processor's document or an archive; save the scene as plain text");
   }
-  // Without a mark, UTF-16 shows in the zero half of its first character.
-  const bool little = bytes.starts_with("\xFF\xFE") || (bytes.size() > 1 && bytes[1] == '\0');
-  const bool big = bytes.starts_with("\xFE\xFF") || bytes.starts_with('\0');
-  return little || big ? from_bytes(from_utf16(bytes, big), problems) : from_bytes(bytes, problems);
+  return with_plain_lines(utf8_from(bytes), problems);
 }
 
 }  // namespace phasebox::scene

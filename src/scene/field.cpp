@@ -55,6 +55,17 @@ bool Field::touches_next(std::size_t index) const {
   return list[index].source().end.column + 1 == list[index + 1].source().begin.column;
 }
 
+base::ListCommas Field::commas(std::size_t first) const {
+  base::ListCommas commas;
+  for (std::size_t i = first; i + 1 < size(); ++i) {
+    const auto* before = (*node_->as_array())[i].as_integer();
+    const auto* after = (*node_->as_array())[i + 1].as_integer();
+    if (before && after && before->source().end.column + 1 == after->source().begin.column)
+      commas.add_bare(std::to_string(before->get()), std::to_string(after->get()));
+  }
+  return commas;
+}
+
 void Field::fail(std::string_view message) const {
   source_->problems.add(line(), fmt::format("{} {}", base::printable(key_.substr(0, 60)), message));
 }
@@ -200,8 +211,8 @@ std::vector<Field> Field::items(std::size_t most) const {
 
 std::vector<Field> Field::components() const {
   if (size() == 2 || size() == 3) return items(3);
-  if (size() > 3 && touches_next(0)) {
-    fail("must be a list of two or three; if these are decimal commas, write 2.5 for 2,5");
+  if (const auto complaint = commas().complaint(false)) {
+    fail("must be a list of two or three; perhaps " + *complaint);
   } else {
     expected("a list of two or three, such as [1, 0]");
   }

@@ -11,6 +11,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/decimal_comma.hpp"
 #include "scene/parse.hpp"
 
 namespace phasebox::scene {
@@ -43,6 +44,8 @@ class Field {
 
   /// True if this is a list, and a bare comma is all that parts its item `index` from the next.
   bool touches_next(std::size_t index) const;
+  /// The commas between the whole numbers of this list, from its item `first` on.
+  base::ListCommas commas(std::size_t first = 0) const;
 
   /// Reports "KEY message".
   void fail(std::string_view message) const;

@@ -9,6 +9,7 @@
 #include "output/film.hpp"
 #include "output/scale.hpp"
 #include "output/system_fonts.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace phasebox::output {
 namespace {
@@ -173,12 +174,14 @@ TEST(Film, TakesAFrameForEachMomentOfTheViewer) {
 }
 
 TEST(Fonts, FindsTheFileThatHoldsAScript) {
-  const std::vector<std::filesystem::path> folders{PHASEBOX_FONT_DIR};
-  const auto georgian = fonts_covering({U'\u10D0', U'\u10D1'}, folders);
+  const ScratchFolder cache;
+  const std::string places = "<fontconfig><dir>" PHASEBOX_FONT_DIR "</dir><cachedir>" + cache.file("fonts") +
+                             "</cachedir></fontconfig>";
+  const auto georgian = fonts_covering({U'\u10D0', U'\u10D1'}, places.c_str());
   ASSERT_EQ(georgian.size(), 1);
   EXPECT_EQ(georgian[0].filename(), "DejaVuSans.ttf");
-  EXPECT_TRUE(fonts_covering({U'\u632F'}, folders).empty());
-  EXPECT_TRUE(fonts_covering({U'a'}, {"no such folder"}).empty());
+  EXPECT_TRUE(fonts_covering({U'\u632F'}, places.c_str()).empty());
+  EXPECT_TRUE(fonts_covering({U'a'}, "<fontconfig><dir>/no such folder</dir></fontconfig>").empty());
 }
 
 }  // namespace

@@ -89,6 +89,12 @@ TEST(Input, ReadsUtf16AndNamesInAnyScript) {
   }
 }
 
+TEST(Input, AStrayByteSpoilsOnlyItself) {
+  EXPECT_EQ(load("title = \"ω caf\xE9 \x81 ω\"").title, "ω café \uFFFD ω");
+  const std::u16string half_a_pair = u"title = \"a" + std::u16string(1, char16_t{0xD83D}) + u"b\"";
+  EXPECT_EQ(load(utf16(half_a_pair, false)).title, "a\uFFFDb");
+}
+
 TEST(Input, ALongTextMayGoOnInAnyScript) {
   for (const std::string word : {"é", "振り子", "маятник", "진자"}) {
     EXPECT_EQ(load("about = \"\"\"a \\\n  " + word + "\"\"\"").about, "a " + word);
