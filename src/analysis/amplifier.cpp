@@ -29,8 +29,9 @@ class OneMode final : public System {
         by_x_(second_order ? -mode.lambda * mode.partner : mode.lambda),
         by_v_(second_order ? mode.lambda + mode.partner : 0) {}
 
-  std::size_t dimension() const override { return second_order_ ? 6 : 3; }
-  bool second_order() const override { return second_order_; }
+  Layout layout() const override {
+    return second_order_ ? Layout{.second_order = {.points = 1}} : Layout{.first_order = {.points = 1}};
+  }
   bool depends_on_velocity() const override { return true; }
 
   void derivative(ConstSpan u, double t, Span du) override {
@@ -50,18 +51,17 @@ class OneMode final : public System {
   Complex by_x_, by_v_;
 };
 
-/// A LinearPart with its coordinates along the first axes of as many nodes.
+/// A second-order LinearPart, as an equation to step.
 class WholePart final : public System {
  public:
   explicit WholePart(const LinearPart& part) : part_(part), n_(part.by_x.size()) {}
 
-  std::size_t dimension() const override { return 6 * n_; }
-  bool second_order() const override { return true; }
+  Layout layout() const override { return {.second_order = {.scalars = n_}}; }
   bool depends_on_velocity() const override { return true; }
 
   void derivative(ConstSpan u, double t, Span du) override {
-    std::ranges::copy(u.last(3 * n_), du.begin());
-    acceleration(u, u.last(3 * n_), t, du.last(3 * n_));
+    std::ranges::copy(u.last(n_), du.begin());
+    acceleration(u, u.last(n_), t, du.last(n_));
   }
   void acceleration(ConstSpan x, ConstSpan v, double /*t*/, Span a) override {
     std::ranges::fill(a, 0);
@@ -148,7 +148,6 @@ double Amplifier::growth(const Mode& mode, bool partner_counts, double h) {
 
 double Amplifier::growth(const CoupledModes& group, const Spectrum& spectrum, double h) {
   const std::size_t n = group.part.by_x.size();
-  const auto index = [&](std::size_t i) { return i < n ? i : 2 * n + i; };
   const auto unit = [&](std::size_t i) { return i < n ? 1 : spectrum.largest; };
   WholePart system(group.part);
   Equation f(system);
@@ -156,10 +155,10 @@ double Amplifier::growth(const CoupledModes& group, const Spectrum& spectrum, do
   next_.resize(system.dimension());
   for (std::size_t j = 0; j < 2 * n; ++j) {
     u_ = Vector(system.dimension());
-    u_[index(j)] = unit(j);
+    u_[j] = unit(j);
     memory_.forget();
     if (integrator_->step(f, u_, 0, h, next_, memory_).failure || !(max_norm(next_) < 1e100)) return infinity;
-    for (std::size_t i = 0; i < 2 * n; ++i) matrix(i, j) = next_[index(i)] / unit(i);
+    for (std::size_t i = 0; i < 2 * n; ++i) matrix(i, j) = next_[i] / unit(i);
   }
 
   // A mode that does not count takes with it the multiplier nearest to the one it would have alone.

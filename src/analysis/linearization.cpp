@@ -23,6 +23,9 @@ struct Coupling {
 struct SparsePart {
   std::uint32_t size = 0;
   std::vector<Coupling> couplings;
+  std::vector<std::uint32_t> accelerated;  ///< The coordinates that are second order.
+
+  bool second_order() const { return !accelerated.empty(); }
 };
 
 /// Calls visit for each number of J that is not zero. Coordinate k of node i is 3i + k.
@@ -38,7 +41,7 @@ void for_each_coupling(const ode::Jacobian& jacobian, const Visit& visit) {
   }
 }
 
-std::vector<SparsePart> connected_parts(const ode::Jacobian& jacobian) {
+std::vector<SparsePart> connected_parts(const ode::Jacobian& jacobian, const ode::Layout& layout) {
   std::vector<std::uint32_t> parent(3 * jacobian.weights.size());
   std::iota(parent.begin(), parent.end(), 0U);
   const auto root = [&](std::uint32_t i) {
@@ -59,10 +62,12 @@ std::vector<SparsePart> connected_parts(const ode::Jacobian& jacobian) {
   std::vector<std::size_t> part_of(parent.size());
   std::vector<std::uint32_t> place(parent.size());
   for (std::uint32_t i = 0; i < parent.size(); ++i) {
-    if (jacobian.weights[i / 3] == 0) continue;
+    const ode::Node node = layout.node(i / 3);
+    if (jacobian.weights[i / 3] == 0 || i % 3 >= node.width) continue;
     part_of[i] = root(i) == i ? parts.size() : part_of[root(i)];
     if (root(i) == i) parts.emplace_back();
     place[i] = parts[part_of[i]].size++;
+    if (node.second_order()) parts[part_of[i]].accelerated.push_back(place[i]);
   }
   for_each_coupling(jacobian, [&](const Coupling& coupling) {
     parts[part_of[coupling.row]].couplings.push_back(
@@ -71,8 +76,24 @@ std::vector<SparsePart> connected_parts(const ode::Jacobian& jacobian) {
   return parts;
 }
 
+/// Gives each second-order coordinate its velocity as one more coordinate.
+SparsePart as_first_order(const SparsePart& mixed) {
+  SparsePart part{.size = mixed.size};
+  std::vector<std::uint32_t> highest(mixed.size);  // The coordinate whose rate a row of J describes.
+  std::iota(highest.begin(), highest.end(), 0U);
+  for (const std::uint32_t i : mixed.accelerated) {
+    highest[i] = part.size++;
+    part.couplings.push_back({i, highest[i], 1, 0});
+  }
+  for (const auto& [row, column, by_x, by_v] : mixed.couplings) {
+    part.couplings.push_back({highest[row], column, by_x, 0});
+    if (by_v != 0) part.couplings.push_back({highest[row], highest[column], by_v, 0});
+  }
+  return part;
+}
+
 LinearPart in_full(const SparsePart& sparse) {
-  LinearPart part{Dense(sparse.size), Dense(sparse.size)};
+  LinearPart part{Dense(sparse.size), Dense(sparse.size), sparse.second_order()};
   for (const Coupling& coupling : sparse.couplings) {
     part.by_x(coupling.row, coupling.column) += coupling.by_x;
     part.by_v(coupling.row, coupling.column) += coupling.by_v;
@@ -121,7 +142,7 @@ LinearPart projected(const SparsePart& sparse, const Progress& progress) {
   explore(&Coupling::by_x, stiffness_directions);
   explore(&Coupling::by_v, damping_directions);
 
-  LinearPart part{Dense(basis.size()), Dense(basis.size()), true};
+  LinearPart part{Dense(basis.size()), Dense(basis.size()), sparse.second_order(), true};
   for (std::size_t j = 0; j < basis.size(); ++j) {
     progress.part(0.7, 1).nth(j, basis.size()).report(0);
     const Vector by_x = times(sparse, &Coupling::by_x, basis[j]);
@@ -136,12 +157,13 @@ LinearPart projected(const SparsePart& sparse, const Progress& progress) {
 
 }  // namespace
 
-std::vector<LinearPart> linear_parts(const ode::Jacobian& jacobian, std::size_t most_coordinates,
-                                     const Progress& progress) {
-  const std::vector<SparsePart> sparse = connected_parts(jacobian);
+std::vector<LinearPart> linear_parts(const ode::Jacobian& jacobian, const ode::Layout& layout,
+                                     std::size_t most_coordinates, const Progress& progress) {
+  std::vector<SparsePart> sparse = connected_parts(jacobian, layout);
   std::vector<LinearPart> parts;
   parts.reserve(sparse.size());
-  for (const SparsePart& part : sparse) {
+  for (SparsePart& part : sparse) {
+    if (part.second_order() && part.accelerated.size() < part.size) part = as_first_order(part);
     parts.push_back(part.size <= most_coordinates
                         ? in_full(part)
                         : projected(part, progress.nth(parts.size(), sparse.size())));

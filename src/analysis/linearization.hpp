@@ -8,15 +8,16 @@
 
 namespace phasebox::analysis {
 
-/// x'' = by_x x + by_v x', or in a flow x' = by_x x. Coordinates are scaled by the square root of their mass.
+/// x'' = by_x x + by_v x', or else x' = by_x x. Coordinates are scaled by the square root of their mass.
 struct LinearPart {
   Dense by_x;
   Dense by_v;
-  bool projected = false;  ///< It stands for a larger part, and has only its extreme modes right.
+  bool second_order = true;  ///< A part that mixes the two orders is written as first order, in (x, y, v).
+  bool projected = false;    ///< It stands for a larger part, and has only its extreme modes right.
 };
 
 /// A part with more than `most_coordinates` is projected. Throws std::runtime_error if J is not finite.
-std::vector<LinearPart> linear_parts(const ode::Jacobian& jacobian, std::size_t most_coordinates,
-                                     const Progress& progress);
+std::vector<LinearPart> linear_parts(const ode::Jacobian& jacobian, const ode::Layout& layout,
+                                     std::size_t most_coordinates, const Progress& progress);
 
 }  // namespace phasebox::analysis

@@ -102,7 +102,8 @@ Spectrum spectrum_of(ode::System& system, const ode::Vector& u, double t, const 
                      std::size_t most_coordinates) {
   ode::Jacobian jacobian;
   system.jacobian(u, t, jacobian);
-  std::vector<LinearPart> parts = linear_parts(jacobian, most_coordinates, progress.part(0, 0.7));
+  std::vector<LinearPart> parts =
+      linear_parts(jacobian, system.layout(), most_coordinates, progress.part(0, 0.7));
 
   Spectrum spectrum;
   const Progress solving = progress.part(0.7, 1);
@@ -111,7 +112,7 @@ Spectrum spectrum_of(ode::System& system, const ode::Vector& u, double t, const 
     LinearPart& part = parts[i];
     std::vector<Mode> modes;
     bool mixed = false;
-    if (system.second_order()) {
+    if (part.second_order) {
       mixed = find_second_order_modes(part, modes);
     } else {
       for (const Complex lambda : eigenvalues_of(part.by_x)) modes.push_back({lambda, std::conj(lambda)});

@@ -10,7 +10,7 @@ struct Mode {
   Complex lambda;
 
   /// The other root of the mode's own equation x'' = -k x - d x'. A method that treats x and v differently
-  /// feels both roots at once. Unused in a flow.
+  /// feels both roots at once. Unused in a first-order part.
   Complex partner;
 
   bool operator==(const Mode&) const = default;

@@ -11,16 +11,20 @@ using namespace ode;
 
 constexpr int truth_pieces = 32;
 
-Vec3 node(ConstSpan values, std::size_t particle) {
-  const std::size_t n = values.size() / 3;
-  return {values[particle], values[n + particle], values[2 * n + particle]};
+/// A node's components in `values`. A scalar lies along x.
+Vec3 components(ConstSpan values, const Node& node) {
+  Vec3 value{0};
+  for (std::size_t axis = 0; axis < node.width; ++axis)
+    value[static_cast<int>(axis)] = values[node.index(axis)];
+  return value;
 }
 
 /// The particle's part of a state and of its slope.
 StepPoint point_of(const System& system, ConstSpan u, ConstSpan du, double t, std::size_t particle) {
-  if (!system.second_order()) return {t, node(u, particle), node(du, particle)};
-  const std::size_t half = u.size() / 2;
-  return {t, node(u.first(half), particle), node(u.last(half), particle), node(du.last(half), particle)};
+  const Node node = system.layout().node(particle);
+  if (!node.second_order()) return {t, components(u, node), components(du, node)};
+  return {t, components(u, node), components(u.subspan(node.to_v), node),
+          components(du.subspan(node.to_v), node)};
 }
 
 StepPoint point_at(System& system, const Vector& u, double t, std::size_t particle) {
@@ -34,8 +38,7 @@ class Recorder final : public System {
   Recorder(System& real, const StepRequest& request, StepRecord& record, const Progress& progress)
       : real_(real), request_(request), record_(record), progress_(progress) {}
 
-  std::size_t dimension() const override { return real_.dimension(); }
-  bool second_order() const override { return real_.second_order(); }
+  Layout layout() const override { return real_.layout(); }
   bool depends_on_velocity() const override { return real_.depends_on_velocity(); }
 
   void derivative(ConstSpan u, double t, Span du) override {
@@ -45,8 +48,8 @@ class Recorder final : public System {
 
   void acceleration(ConstSpan x, ConstSpan v, double t, Span a) override {
     real_.acceleration(x, v, t, a);
-    const std::size_t particle = request_.particle;
-    note({t, node(x, particle), node(v, particle), node(a, particle)}, x);
+    const Node node = layout().node(request_.particle);
+    note({t, components(x, node), components(v, node), components(a, node)}, x);
   }
 
   void jacobian(ConstSpan u, double t, Jacobian& out) override {
@@ -98,7 +101,7 @@ void add_derivatives(System& system, const StepRequest& request, std::vector<Vec
     const auto u = offset == 0 ? request.u : follow_exactly(system, request.u, request.t, offset, progress);
     if (!u) return;
     const StepPoint point = point_at(system, *u, request.t + offset, request.particle);
-    g[i] = system.second_order() ? point.a : point.v;
+    g[i] = system.layout().node(request.particle).second_order() ? point.a : point.v;
   }
   derivatives.push_back((8.0 * (g[3] - g[1]) - (g[4] - g[0])) / (12 * d));
   derivatives.push_back((16.0 * (g[3] - g[2] + g[1] - g[2]) - (g[4] - g[2] + g[0] - g[2])) / (12 * d * d));
@@ -109,7 +112,7 @@ void add_derivatives(System& system, const StepRequest& request, std::vector<Vec
 
 StepRecord record_step(System& system, StepRequest request, const Progress& progress) {
   const std::size_t particle = request.particle;
-  StepRecord record{.second_order = system.second_order(),
+  StepRecord record{.second_order = system.layout().node(particle).second_order(),
                     .h = request.h,
                     .start = point_at(system, request.u, request.t, particle)};
 

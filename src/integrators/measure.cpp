@@ -8,28 +8,25 @@ namespace {
 
 using namespace ode;
 
-/// x'' = -sin x - x²/4 + cos 2t - c (v + v²/2), along the first axis. No term of a method's error vanishes on
-/// it.
+/// x'' = -sin x - x²/4 + cos 2t - c (v + v²/2). No term of a method's error vanishes on it.
 class Oscillator final : public System {
  public:
   explicit Oscillator(Forces forces) : c_(forces == Forces::of_position ? 0 : 0.8) {}
 
-  std::size_t dimension() const override { return 6; }
-  bool second_order() const override { return true; }
+  Layout layout() const override { return {.second_order = {.scalars = 1}}; }
   bool depends_on_velocity() const override { return c_ != 0; }
 
   void derivative(ConstSpan u, double t, Span du) override {
-    std::copy(u.begin() + 3, u.end(), du.begin());
-    acceleration(u.first(3), u.last(3), t, du.last(3));
+    du[0] = u[1];
+    acceleration(u.first(1), u.last(1), t, du.last(1));
   }
 
   void acceleration(ConstSpan x, ConstSpan v, double t, Span a) override {
     a[0] = -std::sin(x[0]) - x[0] * x[0] / 4 + std::cos(2 * t) - c_ * (v[0] + v[0] * v[0] / 2);
-    a[1] = a[2] = 0;
   }
 
   void jacobian(ConstSpan u, double /*t*/, Jacobian& out) override {
-    out.entries = {{0, 0, {-std::cos(u[0]) - u[0] / 2}, {-c_ * (1 + u[3])}}};
+    out.entries = {{0, 0, {-std::cos(u[0]) - u[0] / 2}, {-c_ * (1 + u[1])}}};
     out.weights = {1};
   }
 
@@ -49,7 +46,7 @@ Vector run(Integrator& integrator, Forces forces, Vector u, double h, int steps)
   return u;
 }
 
-Vector state(double x, double v) { return {x, 0, 0, v, 0, 0}; }
+Vector state(double x, double v) { return {x, v}; }
 
 }  // namespace
 
@@ -84,7 +81,7 @@ bool keeps_areas(const Method& method) {
   };
   const Vector by_x = derivative(1, 0);
   const Vector by_v = derivative(0, 1);
-  return std::abs(by_x[0] * by_v[3] - by_x[3] * by_v[0] - 1) < 1e-9;
+  return std::abs(by_x[0] * by_v[1] - by_x[1] * by_v[0] - 1) < 1e-9;
 }
 
 }  // namespace phasebox::integrators

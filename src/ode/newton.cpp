@@ -23,10 +23,13 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr Outcome no_root{.failure = "Newton's method found no solution of the implicit step"};
 
 /// A flat scene never moves along z, so it does not matter that it would buckle that way.
-Axes moved_axes(const Vector& change, std::size_t nodes) {
+Axes moved_axes(const Vector& change, const Layout& layout) {
   Axes moved;
-  for (std::size_t part = 0; part * nodes < change.size(); ++part) {
-    if (max_norm(ConstSpan(change).subspan(part * nodes, nodes)) != 0) moved.set(part % 3);
+  for (std::size_t i = 0; i < layout.nodes() && !moved.all(); ++i) {
+    const Node node = layout.node(i);
+    for (std::size_t axis = 0; axis < node.width; ++axis) {
+      if (change[node.index(axis)] != 0 || change[node.highest(axis)] != 0) moved.set(axis);
+    }
   }
   return moved;
 }
@@ -47,7 +50,7 @@ Outcome Newton::solve_stages(Equation& f, const Vector& u, double t, double h, C
 }
 
 Outcome Newton::find_root(Equation& f, const Vector& u, std::span<Vector> y) {
-  const Problem problem{f, u, y};
+  const Problem problem{f, u, y, f.system().layout()};
   for (auto* vectors : {&slopes_, &residual_, &correction_}) vectors->resize(y.size());
   for (Vector& stage : y) stage = u;
 
@@ -117,7 +120,7 @@ Newton::Root Newton::judge(const Problem& problem, double fraction) {
   double nonlinearity = std::max(miss(first_correction_), miss_with_matrix());
   if (nonlinearity < 1e-8) return Root::trusted;  // A linear equation has no other root.
 
-  const Axes moved = moved_axes(travel_[0], matrix_.weights().size());
+  const Axes moved = moved_axes(travel_[0], problem.layout);
   if (y.size() == 1 && (matrix_.unstable_axes() & moved).any()) return Root::none;
   if (nonlinearity < 0.1) return Root::trusted;
 
@@ -171,10 +174,9 @@ bool Newton::follow_branch(const Problem& problem) {
 bool Newton::descend(const Problem& problem) {
   Vector& y = problem.y[0];
   y = problem.u;
-  if (problem.f.system().second_order()) {
-    // With x = known + γv true from the start, only the velocities are left to find.
-    split(y).v = 1 / gamma_[0] * (split(problem.u).x - split(std::as_const(known_)).x);
-  }
+  // With x = known + γv true from the start, only the velocities are left to find.
+  split(y, problem.layout).v =
+      1 / gamma_[0] * (split(problem.u, problem.layout).x - split(std::as_const(known_), problem.layout).x);
   Vector& from = candidate_[0];
   const auto slope_at = [&](double share) {
     y = from + share * correction_[0];
@@ -214,7 +216,7 @@ bool Newton::find_way_down(const Problem& problem, double& shift) {
   for (int trial = 0; trial < 50; ++trial, shift = std::max(0.25, 4 * shift)) {
     if (!factor(1, shift) || !find_correction()) continue;
     if (shift == 0 && negligible(problem, true)) return true;
-    const Axes moved = moved_axes(correction_[0], matrix_.weights().size());
+    const Axes moved = moved_axes(correction_[0], problem.layout);
     if ((matrix_.unstable_axes() & moved).none() && slope_along_correction(problem) >= 0) return true;
   }
   return false;
@@ -223,14 +225,16 @@ bool Newton::find_way_down(const Problem& problem, double& shift) {
 double Newton::slope_along_correction(const Problem& problem) const {
   const ConstSpan weights = matrix_.weights();
   double slope = 0;
-  for (std::size_t i = problem.u.size() - 3 * weights.size(); i < problem.u.size(); ++i) {
-    slope += weights[i % weights.size()] * correction_[0][i] * residual_[0][i];
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    const Node node = problem.layout.node(i);
+    for (std::size_t axis = 0; axis < node.width; ++axis)
+      slope += weights[i] * correction_[0][node.highest(axis)] * residual_[0][node.highest(axis)];
   }
   return slope;
 }
 
 void Newton::find_residual(const Problem& problem, double fraction) {
-  const auto& [f, u, y] = problem;
+  const auto& [f, u, y, layout] = problem;
   for (std::size_t j = 0; j < y.size(); ++j) slopes_[j] = f(y[j], times_[j]);
   for (std::size_t i = 0; i < y.size(); ++i) {
     Vector& residual = residual_[i];
@@ -262,9 +266,8 @@ bool Newton::find_correction() {
 double Newton::length(const Problem& problem, std::span<const Vector> change) const {
   double size = 0;
   for (const Vector& stage : change) {
-    const auto [x, v] = split(stage);
-    const bool has_v = problem.f.system().second_order();
-    size = std::max(size, has_v ? std::max(max_norm(x), max_norm(gamma_) * max_norm(v)) : max_norm(stage));
+    const auto [x, v, y] = split(stage, problem.layout);
+    size = std::max({size, max_norm(x), max_norm(gamma_) * max_norm(v), max_norm(y)});
   }
   return size;
 }

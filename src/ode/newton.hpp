@@ -39,6 +39,7 @@ class Newton {
     Equation& f;
     const Vector& u;
     std::span<Vector> y;
+    Layout layout;
   };
 
   enum class Root { none, doubtful, trusted };

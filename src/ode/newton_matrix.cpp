@@ -7,7 +7,11 @@
 //
 //     (I - γD - γ²K) yv = bv + γK bx.
 //
+// A first-order unknown has nothing to eliminate: it stands beside the velocities, and its column of J is
+// treated as theirs are.
+//
 // Each row is multiplied by its node's mass, which makes the matrix symmetric where forces have a potential.
+// Every node has three rows; a scalar's last two are those of the identity.
 
 #include "ode/newton_matrix.hpp"
 
@@ -29,11 +33,13 @@ void add_block(double* to, std::size_t width, double factor, const Block& block)
 
 void NewtonMatrix::linearize(System& system, ConstSpan u, double t, std::size_t stage) {
   if (jacobians_.size() <= stage) jacobians_.resize(stage + 1);
-  second_order_ = system.second_order();
+  layout_ = system.layout();
   system.jacobian(u, t, jacobians_[stage]);
 }
 
-bool NewtonMatrix::large() const { return matrix_.size() > largest_dense; }
+bool NewtonMatrix::large() const {
+  return stages_ * (layout_.second_order.size() + layout_.first_order.size()) > largest_dense;
+}
 
 void NewtonMatrix::find_slots() {
   const auto nodes = static_cast<std::uint32_t>(weights().size());
@@ -58,7 +64,8 @@ void NewtonMatrix::find_slots() {
   if (!same_size || pattern != matrix_.pattern) {
     matrix_.pattern = std::move(pattern);
     matrix_.width = 3 * stages_;
-    factorization_ = large() ? make_checked_lu(matrix_.pattern, matrix_.width) : make_dense_lu();
+    factorization_ =
+        matrix_.size() > largest_dense ? make_checked_lu(matrix_.pattern, matrix_.width) : make_dense_lu();
   }
   slots_.clear();
   for (const Place& place : places_) slots_.push_back(matrix_.pattern.slot(place.row, place.column));
@@ -68,11 +75,12 @@ void NewtonMatrix::add_stage(std::size_t j, const std::uint32_t* slots) {
   const std::size_t width = matrix_.width;
   for (const Jacobian::Entry& entry : jacobians_[j].entries) {
     double* const block = matrix_.block(*slots++);
+    const bool second_order = layout_.node(entry.column).second_order();
     for (std::size_t i = 0; i < stages_; ++i) {
       const double factor = -weights()[entry.row] * gamma(i, j);
       double* const row = block + 3 * i * width;
-      add_block(row + 3 * j, width, factor, second_order_ ? entry.by_v : entry.by_x);
-      if (!second_order_) continue;
+      add_block(row + 3 * j, width, factor, second_order ? entry.by_v : entry.by_x);
+      if (!second_order) continue;
       for (std::size_t k = 0; k < stages_; ++k)
         add_block(row + 3 * k, width, factor * gamma(j, k), entry.by_x);
     }
@@ -100,9 +108,11 @@ bool NewtonMatrix::factor(ConstSpan gamma, std::size_t stages, double shift) {
 
 /// Adds stage j's share of γK bx to the right side.
 void NewtonMatrix::add_stiffness_terms(std::size_t j, const Vector& b) {
-  const std::size_t n = weights().size();
   for (const Jacobian::Entry& entry : jacobians_[j].entries) {
-    const double* const bx = b.data() + entry.column;
+    const Node column = layout_.node(entry.column);
+    if (!column.second_order()) continue;
+    const double* const bx = b.data() + column.first;
+    const std::size_t n = column.stride;
     for (std::size_t r = 0; r < 3; ++r) {
       const double* const k = &entry.by_x[3 * r];
       const double product = k[0] * bx[0] + k[1] * bx[n] + k[2] * bx[2 * n];
@@ -114,29 +124,27 @@ void NewtonMatrix::add_stiffness_terms(std::size_t j, const Vector& b) {
 }
 
 bool NewtonMatrix::solve(std::span<Vector> b) {
-  const std::size_t n = weights().size();
-  const std::size_t first = second_order_ ? 3 * n : 0;
   const auto for_each_unknown = [&](const auto& visit) {
-    double* unknown = unknowns_.data();
-    for (std::size_t node = 0; node < n; ++node) {
+    for (std::size_t i = 0; i < weights().size(); ++i) {
+      const Node node = layout_.node(i);
       for (std::size_t stage = 0; stage < stages_; ++stage) {
-        for (std::size_t axis = 0; axis < 3; ++axis) visit(*unknown++, node, stage, axis * n + node);
+        for (std::size_t axis = 0; axis < node.width; ++axis)
+          visit(unknowns_[i * matrix_.width + 3 * stage + axis], node, weights()[i], stage, axis);
       }
     }
   };
 
-  unknowns_.resize(matrix_.size());
-  for_each_unknown([&](double& unknown, std::size_t node, std::size_t stage, std::size_t index) {
-    unknown = row_scale(weights()[node]) * b[stage][first + index];
-  });
-  for (std::size_t j = 0; second_order_ && j < stages_; ++j) add_stiffness_terms(j, b[j]);
+  unknowns_.assign(matrix_.size(), 0);
+  for_each_unknown([&](double& unknown, const Node& node, double weight, std::size_t stage,
+                       std::size_t axis) { unknown = row_scale(weight) * b[stage][node.highest(axis)]; });
+  for (std::size_t j = 0; j < stages_; ++j) add_stiffness_terms(j, b[j]);
 
   if (!factorization_->solve(unknowns_)) return false;
 
-  for_each_unknown([&](double unknown, std::size_t node, std::size_t stage, std::size_t index) {
-    b[stage][first + index] = unknown;
-    if (!second_order_ || weights()[node] == 0) return;
-    for (std::size_t i = 0; i < stages_; ++i) b[i][index] += gamma(i, stage) * unknown;
+  for_each_unknown([&](double unknown, const Node& node, double weight, std::size_t stage, std::size_t axis) {
+    b[stage][node.highest(axis)] = unknown;
+    if (!node.second_order() || weight == 0) return;
+    for (std::size_t i = 0; i < stages_; ++i) b[i][node.index(axis)] += gamma(i, stage) * unknown;
   });
   return true;
 }

@@ -19,8 +19,8 @@ class NewtonMatrix {
   /// Factors I - γJ. False if it is singular.
   bool factor(double gamma) { return factor(ConstSpan(&gamma, 1), 1); }
 
-  /// The same for coupled stages, with γ row by row. `shift` is added to the diagonal, of the velocities'
-  /// rows alone in a second-order system.
+  /// The same for coupled stages, with γ row by row. `shift` is added to the diagonal, except in the rows
+  /// x' = v.
   bool factor(ConstSpan gamma, std::size_t stages, double shift = 0);
 
   /// Replaces b by y. False if the matrix turns out to be singular.
@@ -42,7 +42,7 @@ class NewtonMatrix {
   void add_stiffness_terms(std::size_t j, const Vector& b);
   double gamma(std::size_t i, std::size_t j) const { return gamma_[i * stages_ + j]; }
 
-  bool second_order_ = false;
+  Layout layout_;
   std::size_t stages_ = 1;
   std::vector<double> gamma_;
   std::vector<Jacobian> jacobians_;

@@ -1,29 +1,26 @@
 #pragma once
 
-// An ordinary differential equation u' = f(u, t), as an integrator sees it.
-//
-// The unknowns come in n nodes of three components, stored by component: node i has entries i, n + i and
-// 2n + i. A first-order system is u = x, of dimension 3n. A second-order one is u = (x, v), of dimension 6n,
-// with f = (v, a(x, v, t)).
+// An ordinary differential equation u' = f(u, t), as an integrator sees it. layout.hpp says what is in u.
 
 #include <array>
 #include <cstdint>
 #include <vector>
 
-#include "ode/vector.hpp"
+#include "ode/layout.hpp"
 
 namespace phasebox::ode {
 
 /// A 3x3 matrix, row by row.
 using Block = std::array<double, 9>;
 
-/// The sparse derivative of a (second order) or of f (first order), node by node.
+/// The sparse derivative of each node's acceleration, or its rate if it is first order, with respect to each
+/// other node. A scalar uses only the first row or column of a block, and leaves the rest zero.
 struct Jacobian {
   struct Entry {
     std::uint32_t row;
     std::uint32_t column;
     Block by_x;
-    Block by_v;  ///< Zero in a first-order system.
+    Block by_v;  ///< Zero if the column is first order.
   };
 
   /// Entries for the same row and column add up. The pattern seldom changes from one call to the next.
@@ -38,8 +35,8 @@ class System {
  public:
   virtual ~System() = default;
 
-  virtual std::size_t dimension() const = 0;
-  virtual bool second_order() const = 0;
+  virtual Layout layout() const = 0;
+  std::size_t dimension() const { return layout().size(); }
 
   /// False if a(x, v, t) ignores v.
   virtual bool depends_on_velocity() const = 0;
@@ -51,7 +48,7 @@ class System {
   /// back. False if it has done nothing.
   virtual bool derivative_of_sum(std::span<const Term> /*u*/, double /*t*/, Span /*du*/) { return false; }
 
-  /// a = a(x, v, t), for a second-order system.
+  /// a = a(x, v, t), for a system with no first-order block.
   virtual void acceleration(ConstSpan x, ConstSpan v, double t, Span a) = 0;
 
   /// Replaces the contents of `out`, keeping its memory.

@@ -96,15 +96,15 @@ class Vector {
   std::vector<double> values_;
 };
 
-/// The positions or the velocities of a state, to be written in place.
-class Half {
+/// A stretch of a state, such as its velocities, to be written in place.
+class Part {
  public:
-  explicit Half(Span values) : values_(values) {}
-  Half(const Half&) = default;
-  Half& operator=(const Half&) = delete;
+  explicit Part(Span values) : values_(values) {}
+  Part(const Part&) = default;
+  Part& operator=(const Part&) = delete;
 
   template <Formula F>
-  Half& operator=(const F& formula) {
+  Part& operator=(const F& formula) {
     formula.write_to(values_);
     return *this;
   }
@@ -117,18 +117,18 @@ class Half {
   Span values_;
 };
 
-template <class Part>
+template <class Stretch>
 struct Halves {
-  Part x;
-  Part v;
+  Stretch x;
+  Stretch v;
 };
 
-/// `auto [x, v] = split(u)` names the halves of a second-order state.
+/// `auto [x, v] = split(u)` names the halves of a state that is wholly second order. See also layout.hpp.
 inline Halves<ConstSpan> split(const Vector& u) {
   return {ConstSpan(u).first(u.size() / 2), ConstSpan(u).last(u.size() / 2)};
 }
-inline Halves<Half> split(Vector& u) {
-  return {Half(Span(u).first(u.size() / 2)), Half(Span(u).last(u.size() / 2))};
+inline Halves<Part> split(Vector& u) {
+  return {Part(Span(u).first(u.size() / 2)), Part(Span(u).last(u.size() / 2))};
 }
 
 inline Sum<1> as_sum(ConstSpan values) { return {{{{1.0, values.data()}}}, values.size()}; }

@@ -1,6 +1,7 @@
 #include "physics/dynamics.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/parallel.hpp"
 #include "physics/attraction.hpp"
@@ -67,13 +68,12 @@ Tally Dynamics::supported_acceleration(ConstPoints x, ConstPoints v, double t, P
 }
 
 Tally Dynamics::evaluate(ode::ConstSpan u, double t, ode::Span du) {
+  const ConstPoints x = model_.positions(u);
   if (model_.is_flow()) {
     std::ranges::fill(du, 0.0);
-    return fields_.add(ConstPoints(u), {}, t, mobility_, Points(du));
+    return fields_.add(x, {}, t, mobility_, model_.positions(du));
   }
-  const std::size_t half = u.size() / 2;
-  return supported_acceleration(ConstPoints(u.first(half)), ConstPoints(u.last(half)), t,
-                                Points(du.last(half)), Points(du.first(half)));
+  return supported_acceleration(x, model_.velocities(u), t, model_.velocities(du), model_.positions(du));
 }
 
 void Dynamics::evaluate(const ode::Vector& u, double t, Slope& out) {
@@ -91,7 +91,7 @@ void Dynamics::derivative(ode::ConstSpan u, double t, ode::Span du) {
 
 /// Each patch forms the part of the sum that it needs, and uses it while it is in the core's own cache.
 bool Dynamics::derivative_of_sum(std::span<const ode::Term> u, double /*t*/, ode::Span du) {
-  if (!patches_are_local_ || !other_forces_.empty() || !support_.empty() || model_.is_flow()) return false;
+  if (!patches_are_local_ || !other_forces_.empty() || !support_.empty()) return false;
   if (std::ranges::count(u, du.data(), &ode::Term::values) > 0) return false;
   const std::size_t n = model_.size();
   base::parallel_pieces(model_.patches().size(), patches_a_task_, [&](std::size_t first, std::size_t last) {
@@ -101,8 +101,9 @@ bool Dynamics::derivative_of_sum(std::span<const ode::Term> u, double /*t*/, ode
       part.resize(6 * reach);
       for (std::size_t component = 0; component < 6; ++component)
         ode::combine(ode::Span(part).subspan(component * reach, reach), u, component * n + patch.reach_begin);
+      const auto [x, v] = split(std::as_const(part));
       ForcePass pass =
-          force_pass(positions(part), velocities(part), Points(du.last(3 * n)), Points(du.first(3 * n)));
+          force_pass(ConstPoints(x), ConstPoints(v), model_.velocities(du), model_.positions(du));
       pass.first = patch.reach_begin;
       accelerate(patch, pass);
     }
@@ -120,14 +121,13 @@ void Dynamics::acceleration(ode::ConstSpan x, ode::ConstSpan v, double t, ode::S
 
 void Dynamics::jacobian(ode::ConstSpan u, double t, ode::Jacobian& out) {
   const std::size_t n = model_.size();
-  const ConstPoints x(u.first(3 * n));
-  const ConstPoints v(u.subspan(3 * n));
+  const ConstPoints x = model_.positions(u);
+  const ConstPoints v = model_.velocities(u);
   out.entries.clear();
   out.weights.resize(n);
   for (std::size_t i = 0; i < n; ++i) out.weights[i] = mobility_.moves(i) ? mobility_.mass[i] : 0;
 
   fields_.add_jacobian(x, v, t, mobility_, out);
-  if (model_.is_flow()) return;
   add_spring_jacobian(model_, x, v, mobility_, out);
   if (model_.scene().world.attraction != 0) add_attraction_jacobian(model_.scene().world, x, mobility_, out);
   if (!support_.empty()) {
@@ -139,17 +139,18 @@ void Dynamics::jacobian(ode::ConstSpan u, double t, ode::Jacobian& out) {
 
 double Dynamics::energy(const ode::Vector& u, double t, const Slope& slope) {
   if (!model_.is_flow()) return slope.tally.energy();
-  return fields_.flow_energy(ConstPoints(u), ConstPoints(slope.du), t, mobility_);
+  return fields_.flow_energy(model_.positions(u), model_.positions(slope.du), t, mobility_);
+}
+
+ConstPoints Dynamics::velocities(const ode::Vector& u, double t) {
+  if (model_.layout().first_order.points == 0) return model_.velocities(u);
+  scratch_.resize(u.size());
+  derivative(u, t, scratch_);
+  return model_.positions(scratch_);
 }
 
 void Dynamics::show(Scope& scope, const ode::Vector& u, double t) {
-  if (!model_.is_flow()) {
-    scope.load(positions(u), velocities(u), t);
-    return;
-  }
-  scratch_.resize(u.size());
-  if (scope.reads_velocities()) derivative(u, t, scratch_);
-  scope.load(ConstPoints(u), ConstPoints(scratch_), t);
+  scope.load(model_.positions(u), scope.reads_velocities() ? velocities(u, t) : model_.velocities(u), t);
 }
 
 }  // namespace phasebox::physics

@@ -22,8 +22,7 @@ class Dynamics final : public ode::System {
   /// The model and the support must outlive it. The support may change between steps.
   Dynamics(const Model& model, const Presence& presence, const Support& support);
 
-  std::size_t dimension() const override { return model_.start().size(); }
-  bool second_order() const override { return !model_.is_flow(); }
+  ode::Layout layout() const override { return model_.layout(); }
   bool depends_on_velocity() const override;
   void derivative(ode::ConstSpan u, double t, ode::Span du) override;
   bool derivative_of_sum(std::span<const ode::Term> u, double t, ode::Span du) override;
@@ -38,7 +37,11 @@ class Dynamics final : public ode::System {
   /// The energy of a state: in a flow, its energy expression.
   double energy(const ode::Vector& u, double t, const Slope& slope);
 
-  /// Loads a state into another scope, where a tracer's velocity is the flow's.
+  /// How fast the particles move: the state's own velocities, or for tracers the field's. Valid until the
+  /// next call.
+  ConstPoints velocities(const ode::Vector& u, double t);
+
+  /// Loads a state into another scope.
   void show(Scope& scope, const ode::Vector& u, double t);
 
   /// Until forget_slope, evaluating at this very vector and time copies `slope`. A lane has often worked out

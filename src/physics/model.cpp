@@ -13,10 +13,12 @@ Model::Model(scene::Scene scene) : scene_(std::move(scene)), walls_(scene_.walls
   }
   patches_ = arrange_springs(scene_, bodies);
 
-  start_.resize((is_flow() ? 3 : 6) * size());
+  (is_flow() ? layout_.first_order : layout_.second_order).points = size();
+  if (size() > 0) first_position_ = layout_.node(0).first;
+  start_.resize(layout_.size());
   for (std::size_t i = 0; i < size(); ++i) {
     positions(start_).set(i, bodies[i].position);
-    if (!is_flow()) velocities(start_).set(i, bodies[i].velocity);
+    set_velocity(start_, i, bodies[i].velocity);
   }
 
   first_emitted_ = size();

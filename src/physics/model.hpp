@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "ode/layout.hpp"
 #include "physics/contacts/walls.hpp"
 #include "physics/points.hpp"
 #include "physics/springs.hpp"
@@ -16,8 +17,11 @@ class Model {
 
   const scene::Scene& scene() const { return scene_; }
   std::size_t size() const { return mass_.size(); }
+  const ode::Layout& layout() const { return layout_; }
+
+  /// True if the particles are tracers: a field carries them, and they have no velocities of their own.
   bool is_flow() const { return scene_.flow.has_value(); }
-  bool has_contacts() const { return !scene_.walls.empty() || scene_.contacts.particles; }
+  bool has_contacts() const { return !is_flow() && (!scene_.walls.empty() || scene_.contacts.particles); }
 
   double mass(std::size_t i) const { return mass_[i]; }
   double radius(std::size_t i) const { return radius_[i]; }
@@ -33,10 +37,20 @@ class Model {
   /// True if there is drag or a damper.
   bool damped() const { return damped_; }
 
-  /// The positions in a state of this model, whether it is a flow or not.
-  Points positions(ode::Vector& u) const { return Points(ode::Span(u).first(3 * size())); }
-  ConstPoints positions(const ode::Vector& u) const {
-    return ConstPoints(ode::ConstSpan(u).first(3 * size()));
+  /// The particles' positions in a state; in a slope, their velocities. Writable if `u` is.
+  auto positions(auto&& u) const { return PointsOf(std::span(u).subspan(first_position_, 3 * size())); }
+
+  /// Their velocities in a state; in a slope, their accelerations. Tracers have none, so it is empty.
+  auto velocities(auto&& u) const {
+    return PointsOf(std::span(u).subspan(layout_.second_order.size(), 3 * layout_.second_order.points));
+  }
+
+  /// One entry of velocities(u). A tracer's is zero, and setting it does nothing.
+  Vec3 velocity(const ode::Vector& u, std::size_t i) const {
+    return i < layout_.second_order.points ? velocities(u)[i] : Vec3(0);
+  }
+  void set_velocity(ode::Vector& u, std::size_t i, const Vec3& value) const {
+    if (i < layout_.second_order.points) velocities(u).set(i, value);
   }
 
  private:
@@ -45,6 +59,8 @@ class Model {
   std::vector<double> radius_;
   std::vector<bool> fixed_;
   std::size_t first_emitted_ = 0;
+  ode::Layout layout_;
+  std::size_t first_position_ = 0;  ///< In a state.
   ode::Vector start_;
   std::vector<Patch> patches_;
   Walls walls_;

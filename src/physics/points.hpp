@@ -37,10 +37,4 @@ class PointsOf {
 using Points = PointsOf<double>;
 using ConstPoints = PointsOf<const double>;
 
-/// The halves of a second-order state u = (x, v).
-inline Points positions(ode::Vector& u) { return Points(ode::Span(u).first(u.size() / 2)); }
-inline Points velocities(ode::Vector& u) { return Points(ode::Span(u).last(u.size() / 2)); }
-inline ConstPoints positions(const ode::Vector& u) { return ConstPoints(split(u).x); }
-inline ConstPoints velocities(const ode::Vector& u) { return ConstPoints(split(u).v); }
-
 }  // namespace phasebox::physics

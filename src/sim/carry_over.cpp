@@ -43,7 +43,7 @@ CarryOver::CarryOver(const physics::Model& from, const physics::Model& to,
     } else if (source.index && *source.index < old_starts.size()) {
       const scene::Body& old = old_starts[*source.index];
       source.keeps_position = old.position == to.positions(to.start())[i];
-      source.keeps_velocity = to.is_flow() || old.velocity == physics::velocities(to.start())[i];
+      source.keeps_velocity = old.velocity == to.velocity(to.start(), i);
     }
   }
 
@@ -64,8 +64,8 @@ LaneState CarryOver::operator()(const LaneState& old) const {
     if (!index) continue;
     if (old.presence.held == index) state.presence.held = i;
     if (keeps_position) to_.positions(state.u).set(i, from_.positions(old.u)[*index]);
-    if (keeps_velocity && !to_.fixed(i) && !to_.is_flow() && !from_.is_flow()) {
-      physics::velocities(state.u).set(i, physics::velocities(old.u)[*index]);
+    if (keeps_velocity && !to_.fixed(i) && from_.layout().node(*index).second_order()) {
+      to_.set_velocity(state.u, i, from_.velocity(old.u, *index));
     }
   }
   if (!same_emitters_) {

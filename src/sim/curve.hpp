@@ -6,6 +6,7 @@ namespace phasebox::sim {
 
 /// The cubic Hermite curve through a step: it has the state and the slope of both ends.
 struct Curve {
+  const physics::Model& model;
   const ode::Vector& u0;
   const physics::Slope& f0;
   const ode::Vector& u1;
@@ -20,7 +21,8 @@ struct Curve {
 
 /// Mends `out`, the state at the fraction s of a step, for the particles that bounced within it: they fly
 /// straight from bounce to bounce. The bounces are in time order.
-void follow_bounces(std::span<const physics::Impact> bounces, const ode::Vector& u0, const ode::Vector& u1,
-                    double t, double h, double s, ode::Vector& out);
+void follow_bounces(const physics::Model& model, std::span<const physics::Impact> bounces,
+                    const ode::Vector& u0, const ode::Vector& u1, double t, double h, double s,
+                    ode::Vector& out);
 
 }  // namespace phasebox::sim

@@ -8,7 +8,7 @@ ExactSolution::ExactSolution(const physics::Model& model) : model_(model), scope
     if (model.fixed(i)) continue;
     if (i >= particles.size() || !particles[i].exact_position) return;
     Formula formula{i, {scope_, *particles[i].exact_position}};
-    if (!model.is_flow()) {
+    if (model.layout().node(i).second_order()) {
       if (!particles[i].exact_velocity) return;
       formula.velocity.emplace(scope_, *particles[i].exact_velocity);
     }
@@ -22,7 +22,7 @@ ode::Vector ExactSolution::at(double t) {
   scope_.t = t;
   for (const Formula& formula : formulas_) {
     model_.positions(u).set(formula.particle, formula.position());
-    if (formula.velocity) physics::velocities(u).set(formula.particle, (*formula.velocity)());
+    if (formula.velocity) model_.set_velocity(u, formula.particle, (*formula.velocity)());
   }
   return u;
 }

@@ -36,7 +36,7 @@ Lane::Lane(std::shared_ptr<const physics::Model> model, scene::Lane settings, in
       next_(state_.u.size()) {
   static_assert(scene::Lane::until_converged == ode::Options::until_converged);
   if (settings_.cautions && !model_->scene().cautions.empty()) cautions_.emplace(dynamics_, script_);
-  if (model_->has_contacts() && !model_->is_flow()) {
+  if (model_->has_contacts()) {
     contacts_.emplace(dynamics_, settings_.contacts);
     contacts_->clear_overlaps(state_.u, model_->scene().contacts.particles);
   }
@@ -69,6 +69,11 @@ void Lane::take_over(LaneState state, double energy_before) {
   restore(state);
   if (contacts_) contacts_->clear_overlaps(state_.u, model_->scene().contacts.particles);
   disturb();
+  book_work_since(energy_before);
+}
+
+// A flow's energy is only a number to watch: nothing does work on a tracer.
+void Lane::book_work_since(double energy_before) {
   if (!model_->is_flow()) state_.work += total_energy() - energy_before;
 }
 
@@ -85,7 +90,7 @@ void Lane::hold(std::uint32_t particle, const Vec3& position) {
     state_.support = {};
     dynamics_.set_presence(state_.presence);
     model_->positions(state_.u).set(particle, position);
-    if (!model_->is_flow()) physics::velocities(state_.u).set(particle, Vec3(0));
+    model_->set_velocity(state_.u, particle, Vec3(0));
   });
 }
 
@@ -95,9 +100,7 @@ void Lane::release(const Vec3& velocity) {
     const std::uint32_t particle = *std::exchange(state_.presence.held, std::nullopt);
     state_.support = {};
     dynamics_.set_presence(state_.presence);
-    if (!model_->is_flow() && dynamics_.mobility().moves(particle)) {
-      physics::velocities(state_.u).set(particle, velocity);
-    }
+    if (dynamics_.mobility().moves(particle)) model_->set_velocity(state_.u, particle, velocity);
     if (contacts_) contacts_->clear_overlaps(state_.u, model_->scene().contacts.particles);
   });
 }
@@ -115,12 +118,11 @@ Energy Lane::energy() {
 }
 
 Vec3 Lane::velocity(std::size_t i) {
-  return model_->is_flow() ? physics::ConstPoints(slope().du)[i] : physics::velocities(state_.u)[i];
+  const bool in_state = model_->layout().node(i).second_order();
+  return in_state ? model_->velocity(state_.u, i) : model_->positions(slope().du)[i];
 }
 
-Vec3 Lane::acceleration(std::size_t i) {
-  return model_->is_flow() ? Vec3(0) : physics::velocities(slope().du)[i];
-}
+Vec3 Lane::acceleration(std::size_t i) { return model_->velocity(slope().du, i); }
 
 void Lane::show(physics::Scope& scope) {
   scope.load_variables(state_.variables);

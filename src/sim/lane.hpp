@@ -52,7 +52,9 @@ class Lane {
   Energy energy();
   Vec3 position(std::size_t i) const { return model_->positions(state_.u)[i]; }
   Vec3 velocity(std::size_t i);
-  Vec3 acceleration(std::size_t i);  ///< Zero in a flow.
+  Vec3 acceleration(std::size_t i);  ///< Zero for a tracer.
+  /// At a state between two steps. Valid until the lane is next asked to step or to show itself.
+  physics::ConstPoints velocities_at(const ode::Vector& u, double t) { return dynamics_.velocities(u, t); }
   bool present(std::size_t i) const { return dynamics_.mobility().present(i); }
 
   /// Loads the present state into a scope of the same scene.
@@ -110,6 +112,7 @@ class Lane {
 
   /// Drops all that was worked out from the state before it changed.
   void disturb();
+  void book_work_since(double energy_before);
 
   /// Lets `change` alter the state from outside the equations, and books the energy it adds as work.
   template <class Change>
@@ -118,7 +121,7 @@ class Lane {
     change();
     disturb();
     state_.settled = false;
-    if (!model_->is_flow()) state_.work += total_energy() - before;
+    book_work_since(before);
   }
 
   std::shared_ptr<const physics::Model> model_;

@@ -63,12 +63,12 @@ void Lane::emit() {
     const Vec3& gravity = model_->scene().world.gravity;
     for (const auto& [particle, emitter, birth] : turnovers) {
       x.set(particle, emitter->position);
-      if (model_->is_flow()) continue;
+      if (!model_->layout().node(particle).second_order()) continue;
       // It has already flown for the part of the step since its birth.
       const double age = birth ? std::max(0.0, state_.t - static_cast<double>(*birth) / emitter->rate) : 0;
       const Vec3 v = birth ? launch_velocity(*emitter, *birth) : Vec3(0);
       const Vec3 flown = emitter->position + age * v + age * age / 2 * gravity;
-      physics::velocities(state_.u).set(particle, v + age * gravity);
+      model_->set_velocity(state_.u, particle, v + age * gravity);
       if (contacts_) {
         contacts_->move(x, particle, flown);
       } else {

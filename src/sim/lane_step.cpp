@@ -114,7 +114,7 @@ void Lane::note_rejection(const Trial& trial, RejectedTrial note, std::optional<
 Curve Lane::trial_curve(const Trial& trial) {
   if (!next_slope_known_) dynamics_.evaluate(next_, trial.end, next_slope_);
   next_slope_known_ = true;
-  return {state_.u, slope(), next_, next_slope_, state_.t, trial.h, aftermath_.impacts};
+  return {*model_, state_.u, slope(), next_, next_slope_, state_.t, trial.h, aftermath_.impacts};
 }
 
 Lane::Verdict Lane::attempt(Trial& trial) {
@@ -165,7 +165,7 @@ Lane::Verdict Lane::meet_walls(Trial& trial) {
   bool sweeps = contacts_ && settings_.contacts == scene::ContactMode::swept;
   if (contacts_) contacts_->project(state_.support, trial.h, next_);
   if (contacts_ && settings_.contacts == scene::ContactMode::caution) {
-    const auto contact = contacts_->objection({state_.u, next_, trial.h}, state_.support);
+    const auto contact = contacts_->objection({*model_, state_.u, next_, trial.h}, state_.support);
     if (contact && !trial.last_chance) {
       note_rejection(trial, {.cause = Rejection::contact, .value = contact->gap}, contact->particle);
       return Verdict::halve;

@@ -35,10 +35,13 @@ const physics::Tally& Ledger::powers_at_middle(double t) {
 
 /// A step that leapt over fast motion has end slopes that say nothing about its inside.
 bool Ledger::resolves_motion(const Curve& step) {
-  auto bulge = split(middle_).v;
-  bulge = step.h / 8 * (ode::as_sum(split(step.f0.du).v) - split(step.f1.du).v);
-  return ode::max_norm(split(std::as_const(middle_)).v) <=
-         std::max(ode::max_norm(split(step.u0).v), ode::max_norm(split(step.u1).v)) / 4;
+  const ode::Layout& layout = step.model.layout();
+  middle_ = step.h / 8 * (step.f0.du - step.f1.du);
+  const auto bulge = split(middle_, layout);
+  const auto start = split(step.u0, layout);
+  const auto end = split(step.u1, layout);
+  return ode::max_norm(bulge.v) <= std::max(ode::max_norm(start.v), ode::max_norm(end.v)) / 4 &&
+         ode::max_norm(bulge.y) <= std::max(ode::max_norm(start.y), ode::max_norm(end.y)) / 4;
 }
 
 /// As accurate as RK4.
@@ -54,37 +57,44 @@ Exchange Ledger::by_simpson(const Curve& step) {
   if (!dynamics_.is_driven()) return exchange;
 
   // With this velocity a constant force's work is force times distance, as its potential's would be.
-  const auto [x0, v0] = split(step.u0);
-  const auto [x1, v1] = split(step.u1);
-  split(middle_).v = ode::as_sum(x1) - x0;
-  split(middle_).v = 1.5 / h * ode::as_sum(split(std::as_const(middle_)).v) - 0.25 * (ode::as_sum(v0) + v1);
+  const auto start = split(step.u0, step.model.layout());
+  const auto end = split(step.u1, step.model.layout());
+  ode::Part v = split(middle_, step.model.layout()).v;
+  v = ode::as_sum(end.x) - start.x;
+  v = 1.5 / h * v - 0.25 * (ode::as_sum(start.v) + end.v);
   exchange.work = simpson(&physics::Tally::power);
   return exchange;
 }
 
 /// At the three Gauss points of the quintic that has the position, velocity and acceleration of both ends.
 Exchange Ledger::by_gauss(const Curve& step) {
-  const auto [x0, v0] = split(step.u0);
-  const auto [x1, v1] = split(step.u1);
+  const ode::Layout& layout = step.model.layout();
+  const auto start = split(step.u0, layout);
+  const auto end = split(step.u1, layout);
+  const auto start_slope = split(step.f0.du, layout);
+  const auto end_slope = split(step.f1.du, layout);
+  auto middle = split(middle_, layout);
   const double h = step.h;
   const double spread = std::sqrt(0.15);
   Exchange exchange;
   for (const auto& [s, weight] :
        {std::pair(0.5 - spread, 5.0 / 18), {0.5, 8.0 / 18}, {0.5 + spread, 5.0 / 18}}) {
     const double r = 1 - s;
-    const auto blend = [&, v0 = v0, v1 = v1](double distance, double start, double end, double start_a,
-                                             double end_a) {
-      return distance * ode::as_sum(split(std::as_const(middle_)).v) + start * ode::as_sum(v0) +
-             end * ode::as_sum(v1) + h * start_a * ode::as_sum(split(step.f0.du).v) +
-             h * end_a * ode::as_sum(split(step.f1.du).v);
+    // middle.v holds the distance covered, until it is given its own value.
+    const auto blend = [&](double distance, double v0, double v1, double a0, double a1) {
+      return distance * middle.v + v0 * ode::as_sum(start.v) + v1 * ode::as_sum(end.v) +
+             h * a0 * ode::as_sum(start_slope.v) + h * a1 * ode::as_sum(end_slope.v);
     };
-    auto [x, v] = split(middle_);
-    v = ode::as_sum(x1) - x0;
-    x = ode::as_sum(x0) + h * blend(s * s * s * (10 - 15 * s + 6 * s * s) / h, s * r * r * r * (1 + 3 * s),
-                                    -s * s * s * r * (1 + 3 * r), s * s * r * r * r / 2,
-                                    s * s * s * r * r / 2);
-    v = blend(30 * s * s * r * r / h, r * r * (1 - 3 * s) * (1 + 5 * s), s * s * (1 - 3 * r) * (1 + 5 * r),
+    middle.v = ode::as_sum(end.x) - start.x;
+    middle.x = ode::as_sum(start.x) + h * blend(s * s * s * (10 - 15 * s + 6 * s * s) / h,
+                                                s * r * r * r * (1 + 3 * s), -s * s * s * r * (1 + 3 * r),
+                                                s * s * r * r * r / 2, s * s * s * r * r / 2);
+    middle.v =
+        blend(30 * s * s * r * r / h, r * r * (1 - 3 * s) * (1 + 5 * s), s * s * (1 - 3 * r) * (1 + 5 * r),
               s * r * r * (2 - 5 * s) / 2, -s * s * r * (2 - 5 * r) / 2);
+    // First-order unknowns have no acceleration to match, and follow their cubic.
+    middle.y = r * r * (1 + 2 * s) * ode::as_sum(start.y) + s * s * (1 + 2 * r) * ode::as_sum(end.y) +
+               h * s * r * r * ode::as_sum(start_slope.y) - h * s * s * r * ode::as_sum(end_slope.y);
     const physics::Tally& powers = powers_at_middle(step.t + s * h);
     exchange.dissipated += h * weight * powers.dissipation;
     exchange.work += h * weight * powers.power;
@@ -93,11 +103,9 @@ Exchange Ledger::by_gauss(const Curve& step) {
 }
 
 Exchange Ledger::by_mean_velocity(const Curve& step) {
-  const ode::ConstSpan x0 = split(step.u0).x;
-  const ode::ConstSpan x1 = split(step.u1).x;
-  auto [x, v] = split(middle_);
-  x = 0.5 * (ode::as_sum(x0) + x1);
-  v = 1 / step.h * (ode::as_sum(x1) - x0);
+  const ode::Layout& layout = step.model.layout();
+  middle_ = 0.5 * (step.u0 + step.u1);
+  split(middle_, layout).v = 1 / step.h * (ode::as_sum(split(step.u1, layout).x) - split(step.u0, layout).x);
   const physics::Tally& powers = powers_at_middle(step.t + step.h / 2);
   return {step.h * powers.dissipation, step.h * powers.power};
 }

@@ -70,13 +70,13 @@ Changes Script::run(std::span<const Rule> rules, const Moment& moment, double dt
   for (const auto& [i, values] : scope_.named) {
     if (!dynamics_.mobility().moves(i)) continue;
     const auto store = [particle = i](physics::Points points, const Vec3& value) {
+      if (points.size() == 0) return false;  // Tracers have no velocities to set.
       const bool differs = points[particle] != value;
       points.set(particle, value);
       return differs;
     };
     changes.positions |= store(model.positions(moment.u), {values[0], values[1], values[2]});
-    if (model.is_flow()) continue;
-    changes.velocities |= store(physics::velocities(moment.u), {values[3], values[4], values[5]});
+    changes.velocities |= store(model.velocities(moment.u), {values[3], values[4], values[5]});
   }
   return changes;
 }

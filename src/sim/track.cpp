@@ -112,7 +112,7 @@ LaneFrame Track::frame(double clock, bool arrows) {
     physics::Slope end = start;
     lane_->system().derivative(before.u, before.t, start.du);
     lane_->system().derivative(now.u, now.t, end.du);
-    Curve{before.u, start, now.u, end, before.t, h}.at(s, u);
+    Curve{model, before.u, start, now.u, end, before.t, h}.at(s, u);
   } else {
     u = (1 - s) * before.u + s * now.u;
     std::vector<physics::Impact> bounces;
@@ -120,9 +120,11 @@ LaneFrame Track::frame(double clock, bool arrows) {
       if (event.turn && event.t > before.t && event.particle < model.size())
         bounces.push_back({.t = event.t, .particle = event.particle, .turn = event.turn});
     }
-    if (s < 1) follow_bounces(bounces, before.u, now.u, before.t, h, s, u);
+    if (s < 1) follow_bounces(model, bounces, before.u, now.u, before.t, h, s, u);
   }
 
+  const physics::ConstPoints velocities =
+      arrows ? lane_->velocities_at(u, before.t + s * h) : physics::ConstPoints();
   frame.positions.reserve(model.size());
   for (std::size_t i = 0; i < model.size(); ++i) {
     const bool newborn = i >= model.first_emitted() && before.presence.dormant[i - model.first_emitted()];
@@ -131,7 +133,7 @@ LaneFrame Track::frame(double clock, bool arrows) {
                                  : jumped           ? lane_->position(i)
                                                     : model.positions(u)[i]);
     if (!arrows) continue;
-    frame.velocities.emplace_back(model.is_flow() ? lane_->velocity(i) : physics::velocities(u)[i]);
+    frame.velocities.emplace_back(velocities[i]);
     frame.forces.emplace_back(model.mass(i) * lane_->acceleration(i));
   }
   return frame;

@@ -29,37 +29,47 @@ Edges mesh(std::uint32_t across, std::uint32_t down) {
 /// A linear system with random blocks on a graph: unsymmetric, and for a large γ indefinite.
 class RandomSystem final : public System {
  public:
-  RandomSystem(std::uint32_t nodes, const Edges& edges, bool second) : second_order_(second) {
-    for (std::uint32_t i = 0; i < nodes; ++i) j.weights.push_back(i % 11 == 5 ? 0 : std::exp(6 * next()));
+  RandomSystem(std::uint32_t nodes, const Edges& edges, bool second)
+      : RandomSystem(second ? Layout{.second_order = {nodes}} : Layout{.first_order = {nodes}}, edges) {}
+
+  RandomSystem(const Layout& unknowns, const Edges& edges) : layout_(unknowns) {
+    for (std::uint32_t i = 0; i < layout_.nodes(); ++i)
+      j.weights.push_back(i % 11 == 5 ? 0 : std::exp(6 * next()));
     for (const auto& [from, to] : edges) {
       for (const Place place : {Place{from, to}, Place{to, from}, Place{from, from}}) {
         if (j.weights[place.row] == 0 || j.weights[place.column] == 0) continue;
+        const Node row = layout_.node(place.row);
+        const Node column = layout_.node(place.column);
+        const auto fill = [&](Block& block) {
+          for (std::size_t k = 0; k < 9; ++k)
+            block[k] = k / 3 < row.width && k % 3 < column.width ? next() : 0;
+        };
         Jacobian::Entry entry{place.row, place.column, {}, {}};
-        for (double& value : entry.by_x) value = next();
-        for (double& value : entry.by_v) value = second ? next() : 0;
+        fill(entry.by_x);
+        if (column.second_order()) fill(entry.by_v);
         j.entries.push_back(entry);
       }
     }
   }
 
-  std::size_t dimension() const override { return j.weights.size() * (second_order_ ? 6 : 3); }
-  bool second_order() const override { return second_order_; }
+  Layout layout() const override { return layout_; }
   bool depends_on_velocity() const override { return true; }
   void jacobian(ConstSpan /*u*/, double /*t*/, Jacobian& out) override { out = j; }
+  void acceleration(ConstSpan /*x*/, ConstSpan /*v*/, double /*t*/, Span /*a*/) override { FAIL(); }
 
-  void derivative(ConstSpan u, double t, Span du) override {
-    const std::size_t n = j.weights.size();
-    for (std::size_t i = 0; i < 3 * n; ++i) du[i] = j.weights[i % n] > 0 ? u.last(3 * n)[i] : 0;
-    acceleration(u, u.last(3 * n), t, du.last(3 * n));
-  }
-
-  void acceleration(ConstSpan x, ConstSpan v, double /*t*/, Span a) override {
-    const std::size_t n = j.weights.size();
-    std::ranges::fill(a, 0);
+  void derivative(ConstSpan u, double /*t*/, Span du) override {
+    std::ranges::fill(du, 0);
+    for (std::size_t i = 0; i < layout_.nodes(); ++i) {
+      const Node node = layout_.node(i);
+      if (!node.second_order() || j.weights[i] == 0) continue;
+      for (std::size_t axis = 0; axis < node.width; ++axis) du[node.index(axis)] = u[node.highest(axis)];
+    }
     for (const Jacobian::Entry& entry : j.entries) {
+      const Node row = layout_.node(entry.row);
+      const Node column = layout_.node(entry.column);
       for (std::size_t k = 0; k < 9; ++k) {
-        const std::size_t from = k % 3 * n + entry.column;
-        a[k / 3 * n + entry.row] += entry.by_x[k] * x[from] + entry.by_v[k] * v[from];
+        du[row.highest(k / 3)] +=
+            entry.by_x[k] * u[column.index(k % 3)] + entry.by_v[k] * u[column.highest(k % 3)];
       }
     }
   }
@@ -75,7 +85,7 @@ class RandomSystem final : public System {
  private:
   double next() { return static_cast<double>(random_()) / std::mt19937::max() - 0.5; }
 
-  bool second_order_;
+  Layout layout_;
   std::mt19937 random_{7};
 };
 
@@ -111,8 +121,11 @@ TEST(NewtonMatrix, SolvesOnEveryShapeOfGraph) {
       {40, star},      {40, complete},   {150, scattered},    {30, {}}};
   NewtonMatrix matrix;  // One for all, so that it must notice each change of pattern.
   for (const auto& [nodes, edges] : graphs) {
-    for (const bool second_order : {false, true}) {
-      RandomSystem system(nodes, edges, second_order);
+    const std::size_t half = nodes / 2;
+    const std::size_t quarter = nodes / 4;
+    for (const Layout& layout : {Layout{.second_order = {nodes}}, Layout{.first_order = {nodes}},
+                                 Layout{{quarter, half - quarter}, {quarter, nodes - half - quarter}}}) {
+      RandomSystem system(layout, edges);
       EXPECT_LT(solution_error(matrix, system, {0.05}, 1), 1e-12) << nodes;
       EXPECT_LT(solution_error(matrix, system, {3}, 1), 1e-7) << nodes;
       EXPECT_LT(solution_error(matrix, system, {0.1, -0.02, 0.2, 0.1}, 2), 1e-11) << nodes;

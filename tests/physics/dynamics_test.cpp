@@ -139,8 +139,8 @@ const std::string cloth =
 TEST(Forces, OnALargeClothMatchAPlainLoopOverItsSprings) {
   Rig rig(parse(cloth));
   rig.shake(0.05);
-  const ConstPoints x = positions(rig.u);
-  const ConstPoints v = velocities(rig.u);
+  const ConstPoints x = rig.model.positions(rig.u);
+  const ConstPoints v = rig.model.velocities(rig.u);
   std::vector<Vec3> forces(x.size(), Vec3(0));
   Tally expected;
   for (std::size_t a = 0; a < x.size(); ++a) {
@@ -148,7 +148,8 @@ TEST(Forces, OnALargeClothMatchAPlainLoopOverItsSprings) {
     expected += {glm::dot(v[a], v[a]), 18 * x[a].y, 0.1 * glm::dot(v[a], v[a])};
     for (const std::size_t b : {a + 1, a + 100, a + 101, a + 102}) {
       if (b >= x.size()) continue;
-      const double rest = glm::distance(positions(rig.model.start())[a], positions(rig.model.start())[b]);
+      const double rest =
+          glm::distance(rig.model.positions(rig.model.start())[a], rig.model.positions(rig.model.start())[b]);
       if (rest > 0.6) continue;
       const Vec3 n = glm::normalize(x[b] - x[a]);
       const double stretch = glm::distance(x[a], x[b]) - rest;
@@ -160,8 +161,8 @@ TEST(Forces, OnALargeClothMatchAPlainLoopOverItsSprings) {
   }
   const Slope slope = rig.slope();
   for (std::size_t i = 0; i < x.size(); ++i) {
-    ASSERT_LT(glm::distance(2.0 * velocities(slope.du)[i], forces[i]), 1e-12) << i;
-    ASSERT_EQ(positions(slope.du)[i], v[i]);
+    ASSERT_LT(glm::distance(2.0 * rig.model.velocities(slope.du)[i], forces[i]), 1e-12) << i;
+    ASSERT_EQ(rig.model.positions(slope.du)[i], v[i]);
   }
   EXPECT_NEAR(slope.tally.kinetic, expected.kinetic, 1e-9);
   EXPECT_NEAR(slope.tally.potential, expected.potential, 1e-9);

@@ -26,8 +26,11 @@ class PlaneSystem final : public ode::System {
     return {[f](Point x, Point /*v*/, double t) { return f(x, t); }, false, false};
   }
 
-  std::size_t dimension() const override { return second_order_ ? 6 : 3; }
-  bool second_order() const override { return second_order_; }
+  ode::Layout layout() const override {
+    return second_order_ ? ode::Layout{.second_order = {.points = 1}}
+                         : ode::Layout{.first_order = {.points = 1}};
+  }
+  bool second_order() const { return second_order_; }
   bool depends_on_velocity() const override { return uses_v_; }
 
   void derivative(ode::ConstSpan u, double t, ode::Span du) override {

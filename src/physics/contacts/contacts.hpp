@@ -34,6 +34,9 @@ class Contacts {
   void settle(ode::Vector& u, double t, double h, Support& support, Aftermath& out);
 
  private:
+  auto positions(auto& u) const { return dynamics_.model().positions(u); }
+  auto velocities(auto& u) const { return dynamics_.model().velocities(u); }
+
   struct Flight {
     std::uint32_t particle;
     WallHit hit;

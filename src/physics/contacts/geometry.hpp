@@ -11,12 +11,14 @@ namespace phasebox::physics {
 
 /// A step from one state to another.
 struct Motion {
+  const Model& model;
   const ode::Vector& from;
   const ode::Vector& to;
   double h;
 
   Path path(std::size_t i) const {
-    return Path::hermite(positions(from)[i], velocities(from)[i], positions(to)[i], velocities(to)[i], h);
+    return Path::hermite(model.positions(from)[i], model.velocities(from)[i], model.positions(to)[i],
+                         model.velocities(to)[i], h);
   }
 };
 

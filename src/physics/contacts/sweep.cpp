@@ -10,12 +10,13 @@ namespace phasebox::physics {
 
 void Contacts::sweep(const ode::Vector& from, ode::Vector& to, double t, double h, const Support& support,
                      Aftermath& out) {
-  const Motion motion{from, to, h};
-  std::vector<std::uint32_t> supported;
   const Model& model = dynamics_.model();
+  const Motion motion{model, from, to, h};
+  std::vector<std::uint32_t> supported;
   const ConstPoints x0 = positions(from);
   const ConstPoints x1 = positions(to);
-  const double detour = h * std::max(ode::max_norm(split(from).v), ode::max_norm(split(std::as_const(to)).v));
+  const double detour =
+      h * std::max(ode::max_norm(split(from, model.layout()).v), ode::max_norm(split(to, model.layout()).v));
   for (std::uint32_t i = 0; i < model.size(); ++i) {
     // Most particles are nowhere near a wall, and a rough bound on the path shows it.
     const Vec3 d = x1[i] - x0[i];
