@@ -11,7 +11,9 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
 
+#include "app/placement.hpp"
 #include "output/painter.hpp"
 #include "render/renderer.hpp"
 
@@ -24,12 +26,28 @@ std::runtime_error no_display() {
       "`phasebox simulate` and `phasebox shot` work without one.");
 }
 
-/// Null leaves the choice to SDL, which would try Wayland first, and complain where there is none.
+/// Null leaves the choice to SDL. On Linux X11 comes first, through XWayland if need be, because GNOME and
+/// weston give a Wayland window no title bar.
 const char* desktop_driver() {
 #ifdef __linux__
-  if (SDL_getenv("SDL_VIDEODRIVER") == nullptr && SDL_getenv("WAYLAND_DISPLAY") == nullptr) return "x11";
+  if (SDL_getenv("SDL_VIDEODRIVER") == nullptr)
+    return SDL_getenv("WAYLAND_DISPLAY") == nullptr ? "x11" : "x11,wayland";
 #endif
   return nullptr;
+}
+
+Placement screen_of(SDL_Window* window) {
+  SDL_Rect screen{0, 0, 1280, 720};
+  SDL_GetDisplayUsableBounds(std::max(SDL_GetWindowDisplayIndex(window), 0), &screen);
+  return {{screen.x, screen.y}, {screen.w, screen.h}};
+}
+
+/// X11 knows none before a window is shown, and its window managers keep the title bar in reach themselves.
+Borders borders_of(SDL_Window* window) {
+  Borders borders;
+  SDL_GetWindowBordersSize(window, &borders.left_top.y, &borders.left_top.x, &borders.right_bottom.y,
+                           &borders.right_bottom.x);
+  return borders;
 }
 
 std::runtime_error no_opengl(const std::string& reason) {
@@ -66,6 +84,10 @@ Platform::Video::Video(const char* driver) {
   SDL_SetHint(SDL_HINT_WINDOWS_DPI_AWARENESS, "permonitorv2");
   SDL_SetHint(SDL_HINT_IME_SHOW_UI, "1");
   SDL_SetHint(SDL_HINT_APP_NAME, "Phasebox");
+  // These two are SDL 3's. sdl2-compat would have Wayland measure the window in pixels, which halves the
+  // interface on a dense screen; and SDL would report a French keyboard's "-" as "6".
+  SDL_SetHintWithPriority("SDL_VIDEO_WAYLAND_SCALE_TO_DISPLAY", "0", SDL_HINT_OVERRIDE);
+  SDL_SetHint("SDL_KEYCODE_OPTIONS", "latin_letters");
   if (driver != nullptr) SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, driver, SDL_HINT_OVERRIDE);
   if (SDL_Init(SDL_INIT_VIDEO) == 0) return;
   SDL_Quit();
@@ -129,17 +151,26 @@ float Platform::display_scale() const {
   return std::clamp(ImGui_ImplSDL2_GetContentScaleForWindow(window()), 1.0F, 4.0F);
 }
 
-void Platform::show(glm::ivec2 size, bool maximized) const {
-  SDL_Rect screen{0, 0, 1280, 720};
-  SDL_GetDisplayUsableBounds(std::max(SDL_GetWindowDisplayIndex(window()), 0), &screen);
-  const glm::ivec2 room(screen.w, screen.h);
-  if (size.x <= 0 || size.y <= 0)
-    size = glm::min(glm::vec2(1600, 900) * display_scale(), glm::max(0.92F * glm::vec2(room), {1280, 720}));
-  constexpr glm::ivec2 least(640, 400);
-  size = glm::max(glm::min(size, room), least);
-  SDL_SetWindowMinimumSize(window(), least.x, least.y);
+void Platform::follow_display() {
+  const float growth = display_scale() / std::exchange(sized_for_scale_, display_scale());
+  if (growth == 1 || (SDL_GetWindowFlags(window()) & (SDL_WINDOW_FULLSCREEN | SDL_WINDOW_MAXIMIZED)) != 0)
+    return;
+  glm::ivec2 size(0);
+  SDL_GetWindowSize(window(), &size.x, &size.y);
+  size = centered(glm::round(growth * glm::vec2(size)), screen_of(window()), borders_of(window())).size;
   SDL_SetWindowSize(window(), size.x, size.y);
-  SDL_SetWindowPosition(window(), screen.x + (room.x - size.x) / 2, screen.y + (room.y - size.y) / 2);
+}
+
+void Platform::show(glm::ivec2 size, bool maximized) {
+  const Placement screen = screen_of(window());
+  sized_for_scale_ = display_scale();
+  if (size.x <= 0 || size.y <= 0)
+    size = glm::min(glm::vec2(1600, 900) * display_scale(),
+                    glm::max(0.92F * glm::vec2(screen.size), {1280, 720}));
+  const Placement place = centered(size, screen, borders_of(window()));
+  SDL_SetWindowMinimumSize(window(), least_window_size.x, least_window_size.y);
+  SDL_SetWindowSize(window(), place.size.x, place.size.y);
+  SDL_SetWindowPosition(window(), place.corner.x, place.corner.y);
   set_icon(window());
   if (maximized) SDL_MaximizeWindow(window());
   SDL_ShowWindow(window());

@@ -20,7 +20,10 @@ class Platform {
   float display_scale() const;
 
   /// Shows the window at this size, or at one that suits the screen if it is 0.
-  void show(glm::ivec2 size, bool maximized) const;
+  void show(glm::ivec2 size, bool maximized);
+
+  /// Where a window's size is in pixels, as on Windows, keeps its apparent size on a screen of another scale.
+  void follow_display();
 
  private:
   struct Video {
@@ -35,6 +38,7 @@ class Platform {
   std::unique_ptr<Video> video_;
   std::unique_ptr<SDL_Window, void (*)(SDL_Window*)> window_;
   std::unique_ptr<void, void (*)(void*)> gl_;
+  float sized_for_scale_ = 1;
 };
 
 }  // namespace phasebox::app

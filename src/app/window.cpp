@@ -9,6 +9,7 @@
 #include <thread>
 #include <utility>
 
+#include "app/keyboard.hpp"
 #include "sim/runner.hpp"
 
 namespace phasebox::app {
@@ -39,13 +40,27 @@ Window::Window(const sim::Setup& setup, const WindowOptions& options)
   ImGui_ImplSDL2_InitForOpenGL(handle(), platform_.gl());
   const glm::ivec2 remembered(saved_.window_width, saved_.window_height);
   platform_.show(options.size.x > 0 ? options.size : remembered, saved_.maximized);
+  SDL_AddEventWatch(draw_while_resized, this);
 }
 
 Window::~Window() {
   if (options_.hidden) return;
+  SDL_DelEventWatch(draw_while_resized, this);
   if (options_.folder && workspace_.settings != saved_)
     ui::save_settings(workspace_.settings, *options_.folder);
   ImGui_ImplSDL2_Shutdown();
+}
+
+// While a window's edge is dragged, Windows and macOS keep the thread inside SDL's event loop. SDL then sends
+// this event, on the same thread, for a watcher to answer.
+int Window::draw_while_resized(void* window, SDL_Event* event) {
+  if (event->type != SDL_WINDOWEVENT || event->window.event != SDL_WINDOWEVENT_EXPOSED) return 0;
+  Window& self = *static_cast<Window*>(window);
+  const bool being_resized = event->window.data1 == 1;
+  if (!being_resized || self.laying_out_) return 0;
+  self.lay_out();
+  self.present();
+  return 0;
 }
 
 void Window::wake() {
@@ -63,9 +78,9 @@ void Window::take(SDL_Event& event) {
     return;
   }
   last_input_ = Clock::now();
-  // Dear ImGui has no name for the "+" key of a German keyboard.
-  const bool key = event.type == SDL_KEYDOWN || event.type == SDL_KEYUP;
-  if (key && event.key.keysym.sym == SDLK_PLUS) event.key.keysym.sym = SDLK_EQUALS;
+  if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) name_by_legend(event.key.keysym);
+  if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_DISPLAY_CHANGED)
+    platform_.follow_display();
   ImGui_ImplSDL2_ProcessEvent(&event);
   if (event.type == SDL_QUIT) workspace_.parts.after_typing = [this] { workspace_.files.close(); };
   if (event.type == SDL_DROPFILE || event.type == SDL_DROPTEXT) {
@@ -100,6 +115,7 @@ void Window::follow_workspace() {
 }
 
 void Window::lay_out() {
+  laying_out_ = true;
   const Clock::time_point now = Clock::now();
   const double seconds = std::chrono::duration<double>(now - std::exchange(last_frame_, now)).count();
   ImGuiIO& io = ImGui::GetIO();
@@ -117,6 +133,7 @@ void Window::lay_out() {
   ImGui::Render();
   if (!options_.hidden) follow_workspace();
   if (!context_.settled()) frames_due_ = std::max(frames_due_, 2);
+  laying_out_ = false;
 }
 
 void Window::present() {

@@ -49,6 +49,7 @@ class Window {
  private:
   using Clock = std::chrono::steady_clock;
 
+  static int draw_while_resized(void* window, SDL_Event* event);
   void wake();
   void take(SDL_Event& event);
   void follow_workspace();
@@ -63,6 +64,7 @@ class Window {
 
   Clock::time_point last_frame_ = Clock::now();
   Clock::time_point last_input_ = Clock::now();
+  bool laying_out_ = false;
   bool was_playing_ = false;
   int frames_due_ = 3;
   bool fullscreen_ = false;

@@ -5,6 +5,23 @@
 #include <utility>
 
 namespace phasebox::ode {
+namespace {
+
+/// The nth root of a positive number, by Newton's method from above. std::pow's last digit differs between
+/// systems, and an adaptive method would then take other steps on each.
+double nth_root(double x, int n) {
+  int exponent = 0;
+  std::frexp(x, &exponent);
+  for (double root = std::ldexp(2.0, exponent / n);;) {
+    double quotient = x;
+    for (int i = 1; i < n; ++i) quotient /= root;
+    const double better = ((n - 1) * root + quotient) / n;
+    if (!(better < root)) return root;
+    root = better;
+  }
+}
+
+}  // namespace
 
 void Memory::keep(Vector& kept, double step) {
   vectors.resize(1);
@@ -33,7 +50,7 @@ double next_step_size(double h, double error, int estimate_order) {
   constexpr double most = 5;
   if (!std::isfinite(error)) return h / most;
   if (error <= 0) return h * most;
-  return h * std::clamp(safety * std::pow(error, -1.0 / estimate_order), 1 / most, most);
+  return h * std::clamp(safety / nth_root(error, estimate_order), 1 / most, most);
 }
 
 }  // namespace phasebox::ode

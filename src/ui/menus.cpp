@@ -35,12 +35,32 @@ ImGuiKeyChord modifiers_with(ImGuiKey key) {
   return ImGui::GetIO().KeyMods;
 }
 
+/// The characters that stand for a shortcut, whichever keys type them: a German "[" is AltGr+8, and French
+/// digits need Shift. Empty for a shortcut that goes by its key.
+std::string characters_of(ImGuiKeyChord shortcut) {
+  if (shortcut >= ImGuiKey_0 && shortcut <= ImGuiKey_9) return std::to_string(shortcut - ImGuiKey_0);
+  switch (shortcut) {
+    case ImGuiKey_Equal: return "+=";
+    case ImGuiKey_Minus: return "-";
+    case ImGuiKey_Comma: return ",";
+    case ImGuiKey_Period: return ".";
+    case ImGuiKey_LeftBracket: return "[";
+    case ImGuiKey_RightBracket: return "]";
+    case ImGuiMod_Shift | ImGuiKey_Period: return ">";
+    case ImGuiMod_Shift | ImGuiKey_Slash: return "?";
+    default: return "";
+  }
+}
+
 bool pressed(ImGuiKeyChord shortcut, bool repeats) {
   if (shortcut == 0) return false;
   const ImGuiIO& io = ImGui::GetIO();
-  // Wherever the keyboard has it.
-  if (shortcut == (ImGuiMod_Shift | ImGuiKey_Slash))
-    return !io.WantTextInput && io.InputQueueCharacters.contains('?');
+  if (const std::string characters = characters_of(shortcut); !characters.empty()) {
+    const auto typed = [&io](char character) {
+      return io.InputQueueCharacters.contains(static_cast<ImWchar>(character));
+    };
+    return !io.WantTextInput && std::ranges::any_of(characters, typed);
+  }
   const auto key = static_cast<ImGuiKey>(shortcut & ~ImGuiMod_Mask_);
   if (!ImGui::IsKeyPressed(key, repeats)) return false;
   // On many keyboards "+" needs Shift.
@@ -62,7 +82,7 @@ bool pressed(ImGuiKeyChord shortcut, bool repeats) {
 
 std::string shortcut_name(ImGuiKeyChord shortcut) {
   if (shortcut == 0) return {};
-  if (shortcut == (ImGuiMod_Shift | ImGuiKey_Slash)) return "?";
+  if ((shortcut & ImGuiMod_Shift) != 0 && !characters_of(shortcut).empty()) return characters_of(shortcut);
   std::string name;
   if ((shortcut & ImGuiMod_Ctrl) != 0) name += ImGui::GetIO().ConfigMacOSXBehaviors ? "Cmd+" : "Ctrl+";
   if ((shortcut & ImGuiMod_Alt) != 0) name += "Alt+";
