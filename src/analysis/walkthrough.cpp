@@ -12,7 +12,7 @@ namespace {
 using integrators::Method;
 using integrators::StageNote;
 
-/// Of a long search by Newton's method, only this many stages at either end are told.
+/// Of a long search by Newton's method, only this many pages at either end are told.
 constexpr std::size_t most_at_either_end = 20;
 
 double gap(const StepRecord& record, const StepPoint& one, const StepPoint& other) {
@@ -27,101 +27,100 @@ std::vector<Reading> state_readings(const StepRecord& record, const StepPoint& p
   return readings;
 }
 
-Stage start_stage(const StepRecord& record) {
-  Stage stage{.title = "The start",
-              .text = record.truth.empty()
-                          ? "The true path from here changes too fast to be drawn."
-                          : "The thin line is the true path from here, for the length of one step.",
-              .points = {record.start},
-              .readings = state_readings(record, record.start)};
-  stage.readings.push_back(number("h", record.h));
-  return stage;
+Page start_page(const StepRecord& record) {
+  Page page{.title = "The start",
+            .text = record.truth.empty()
+                        ? "The true path from here changes too fast to be drawn."
+                        : "The thin line is the true path from here, for the length of one step.",
+            .points = {record.start},
+            .readings = state_readings(record, record.start)};
+  page.readings.push_back(number("h", record.h));
+  return page;
 }
 
-Stage memory_stage(const StepRecord& record, const Method& method) {
-  Stage stage{.title = "What it remembers"};
+Page memory_page(const StepRecord& record, const Method& method) {
+  Page page{.title = "What it remembers"};
   const StepPoint& kept = *record.remembered;
   if (method.implicit) {
-    stage.symbol = "u₋₁";
-    stage.text = "The state one step ago. A parabola will be put through it, the start and the new state.";
-    stage.points = {kept};
-    stage.readings = state_readings(record, kept);
+    page.symbol = "u₋₁";
+    page.text = "The state one step ago. A parabola will be put through it, the start and the new state.";
+    page.points = {kept};
+    page.readings = state_readings(record, kept);
   } else {
-    stage.text = "The slope one step ago, which costs no new evaluation.";
-    stage.readings = {{"k₋₁, for x", kept.x}};
-    if (record.second_order) stage.readings.push_back({"k₋₁, for v", kept.v});
+    page.text = "The slope one step ago, which costs no new evaluation.";
+    page.readings = {{"k₋₁, for x", kept.x}};
+    if (record.second_order) page.readings.push_back({"k₋₁, for v", kept.v});
   }
-  return stage;
+  return page;
 }
 
-std::vector<Stage> evaluation_stages(const StepRecord& record, const Method& method) {
-  std::vector<Stage> stages;
-  std::size_t room = 0;  // Coupled stages are guessed together, and so told together.
+std::vector<Page> evaluation_pages(const StepRecord& record, const Method& method) {
+  std::vector<Page> pages;
+  std::size_t room = 0;  // Coupled pages are guessed together, and so told together.
   for (const auto& [at, of_start] : record.evaluations) {
     if (room > 0) {
       --room;
-      stages.back().points.push_back(at);
+      pages.back().points.push_back(at);
       continue;
     }
     const std::size_t last = method.stages.size() - 1;
-    const StageNote& note = method.stages[std::min(stages.size(), last)];
+    const StageNote& note = method.stages[std::min(pages.size(), last)];
     const bool guess = method.implicit && !of_start;
-    const bool repeats = stages.size() > last || (guess && stages.size() == last && last > 0);
-    stages.push_back({.kind = guess ? Stage::Kind::guess : Stage::Kind::slope,
-                      .symbol = repeats ? fmt::format("{} {}", note.symbol,
-                                                      stages.size() - last + (guess && last > 0 ? 2 : 1))
-                                        : note.symbol,
-                      .text = note.text,
-                      .points = {at}});
+    const bool repeats = pages.size() > last || (guess && pages.size() == last && last > 0);
+    pages.push_back({.kind = guess ? Page::Kind::guess : Page::Kind::slope,
+                     .symbol = repeats ? fmt::format("{} {}", note.symbol,
+                                                     pages.size() - last + (guess && last > 0 ? 2 : 1))
+                                       : note.symbol,
+                     .text = note.text,
+                     .points = {at}});
     room = guess ? static_cast<std::size_t>(method.coupled_stages - 1) : 0;
   }
 
   bool started_over = false;
-  for (std::size_t i = 0; i < stages.size(); ++i) {
-    Stage& stage = stages[i];
-    const StepPoint& at = stage.points.back();
-    const bool moved = i > 0 && gap(record, at, stages[i - 1].points.back()) > 0;
-    if (stage.kind == Stage::Kind::guess && moved && gap(record, at, record.start) == 0) started_over = true;
+  for (std::size_t i = 0; i < pages.size(); ++i) {
+    Page& page = pages[i];
+    const StepPoint& at = page.points.back();
+    const bool moved = i > 0 && gap(record, at, pages[i - 1].points.back()) > 0;
+    if (page.kind == Page::Kind::guess && moved && gap(record, at, record.start) == 0) started_over = true;
     if (started_over && method.stages.size() > 1) {
-      stage.text =
+      page.text =
           "The step is so long that Newton's method may have gone astray. It has started over, and is "
           "feeling its way to the root that grows out of a shorter step.";
     }
-    stage.title = (stage.kind == Stage::Kind::guess ? "Newton's " : "Evaluating ") + stage.symbol;
-    stage.readings = state_readings(record, at);
-    stage.readings.push_back(record.second_order ? Reading{"a", at.a} : Reading{"f", at.v});
+    page.title = (page.kind == Page::Kind::guess ? "Newton's " : "Evaluating ") + page.symbol;
+    page.readings = state_readings(record, at);
+    page.readings.push_back(record.second_order ? Reading{"a", at.a} : Reading{"f", at.v});
     // Coming back to the same time is an iteration, and what matters is how fast it settles.
-    if (i > 0 && stages[i - 1].points.back().t == at.t &&
-        (method.implicit || i + 1 >= method.stages.size())) {
-      stage.readings.push_back(number("moved by", gap(record, at, stages[i - 1].points.back())));
+    if (i > 0 && pages[i - 1].points.back().t == at.t && (method.implicit || i + 1 >= method.stages.size())) {
+      page.readings.push_back(number("moved by", gap(record, at, pages[i - 1].points.back())));
     }
   }
-  if (stages.size() > 2 * most_at_either_end) {
-    const std::size_t left_out = stages.size() - 2 * most_at_either_end;
-    stages.erase(stages.begin() + most_at_either_end, stages.end() - most_at_either_end);
-    stages[most_at_either_end].text += fmt::format(" ({} before this one are left out.)", left_out);
+  if (pages.size() > 2 * most_at_either_end) {
+    const std::size_t left_out = pages.size() - 2 * most_at_either_end;
+    pages.erase(pages.begin() + most_at_either_end, pages.end() - most_at_either_end);
+    pages[most_at_either_end].text += fmt::format(" ({} before this one are left out.)", left_out);
   }
-  return stages;
+  return pages;
 }
 
-Stage increment_stage(const StepRecord& record, const StepPoint& to, Stage stage) {
-  stage.kind = Stage::Kind::increment;
-  stage.points = {to};
-  stage.readings = {{"Δx", to.x - record.start.x}};
-  if (record.second_order) stage.readings.push_back({"Δv", to.v - record.start.v});
-  return stage;
+Page increment_page(const StepRecord& record, const StepPoint& to, Page page) {
+  page.kind = Page::Kind::increment;
+  page.points = {to};
+  page.readings = {{"Δx", to.x - record.start.x}};
+  if (record.second_order) page.readings.push_back({"Δv", to.v - record.start.v});
+  return page;
 }
 
 /// For a method that evaluates f and J once each.
-void add_linearized_stages(const StepRecord& record, std::vector<Stage>& stages) {
+void add_linearized_pages(const StepRecord& record, std::vector<Page>& pages) {
   const StepPoint& start = record.start;
   const double h = record.h;
-  stages.push_back(increment_stage(record, {start.t + h, start.x + h * start.v, start.v + h * start.a},
-                                   {.symbol = "forward",
-                                    .title = "The forward increment",
-                                    .text = "h f is the step that forward Euler would take."}));
+  pages.push_back(increment_page(record, {start.t + h, start.x + h * start.v, start.v + h * start.a},
+                                 {.symbol = "forward",
+                                  .title = "The forward increment",
+                                  .text = "h f is the step that forward Euler would take."}));
 
-  Stage jacobian{
+  Page jacobian{
       .title = "The Jacobian",
       .text = "J says how the slope changes as the state does. This is the particle's own part of it."};
   const auto add_rows = [&](const char* by, const ode::Block& block) {
@@ -132,20 +131,20 @@ void add_linearized_stages(const StepRecord& record, std::vector<Stage>& stages)
   };
   add_rows("x", record.jacobian->by_x);
   if (ode::max_norm(record.jacobian->by_v) > 0) add_rows("v", record.jacobian->by_v);
-  stages.push_back(std::move(jacobian));
+  pages.push_back(std::move(jacobian));
 
   if (!record.end) return;
-  stages.push_back(increment_stage(record, *record.end,
-                                   {.symbol = "backward",
-                                    .title = "The backward increment",
-                                    .text = "Solving (I − hJ) Δ = h f bends the increment to follow the "
-                                            "slope that J predicts at its far end."}));
+  pages.push_back(increment_page(record, *record.end,
+                                 {.symbol = "backward",
+                                  .title = "The backward increment",
+                                  .text = "Solving (I − hJ) Δ = h f bends the increment to follow the "
+                                          "slope that J predicts at its far end."}));
 }
 
-Stage result_stage(const StepRecord& record) {
+Page result_page(const StepRecord& record) {
   if (!record.end) return {.title = "No result", .text = "The step fails: " + record.failure + "."};
-  Stage stage{
-      .kind = Stage::Kind::result,
+  Page page{
+      .kind = Page::Kind::result,
       .symbol = "u₁",
       .title = "The step",
       .text =
@@ -153,16 +152,16 @@ Stage result_stage(const StepRecord& record) {
       .points = {*record.end},
       .readings = state_readings(record, *record.end)};
   if (!record.truth.empty()) {
-    stage.readings.push_back(number("error in x", glm::length(record.end->x - record.truth.back().x)));
+    page.readings.push_back(number("error in x", glm::length(record.end->x - record.truth.back().x)));
     if (record.second_order)
-      stage.readings.push_back(number("error in v", glm::length(record.end->v - record.truth.back().v)));
+      page.readings.push_back(number("error in v", glm::length(record.end->v - record.truth.back().v)));
   }
   if (record.error) {
-    stage.text += fmt::format(" The method's own estimate is {} times the tolerance, so the trial is {}.",
-                              base::format_digits(*record.error, 2),
-                              *record.error <= 1 ? "accepted" : "rejected, and a shorter one follows");
+    page.text += fmt::format(" The method's own estimate is {} times the tolerance, so the trial is {}.",
+                             base::format_digits(*record.error, 2),
+                             *record.error <= 1 ? "accepted" : "rejected, and a shorter one follows");
   }
-  return stage;
+  return page;
 }
 
 /// The series of the derivative with this number, as far as the term in s to the power `order`.
@@ -175,47 +174,46 @@ Vec3 series(const StepRecord& record, std::size_t derivative, std::size_t order,
 
 }  // namespace
 
-std::vector<Stage> method_stages(const StepRecord& record, const Method& method) {
-  std::vector<Stage> stages{start_stage(record)};
+std::vector<Page> method_pages(const StepRecord& record, const Method& method) {
+  std::vector<Page> pages{start_page(record)};
   const bool starting = method.two_step() && !record.remembered;
   const Method& acting = starting ? *integrators::find_builtin(method.starter) : method;
   if (starting)
-    stages[0].text += " There is no earlier step to remember, so this one is a " + acting.name + " step.";
-  if (record.remembered) stages.push_back(memory_stage(record, method));
-  for (Stage& stage : evaluation_stages(record, acting)) stages.push_back(std::move(stage));
+    pages[0].text += " There is no earlier step to remember, so this one is a " + acting.name + " step.";
+  if (record.remembered) pages.push_back(memory_page(record, method));
+  for (Page& page : evaluation_pages(record, acting)) pages.push_back(std::move(page));
   if (record.jacobian && record.evaluations.size() == 1 && record.evaluations[0].of_start)
-    add_linearized_stages(record, stages);
-  stages.push_back(result_stage(record));
-  return stages;
+    add_linearized_pages(record, pages);
+  pages.push_back(result_page(record));
+  return pages;
 }
 
-std::vector<Stage> taylor_stages(const StepRecord& record) {
+std::vector<Page> taylor_pages(const StepRecord& record) {
   const std::array<StageNote, 4> terms{
       {{"h x′", "The tangent. Forward Euler stops here."},
        {"h² x″/2", "The acceleration bends it into a parabola. The Taylor step takes x this far."},
        {"h³ x‴/6", "The jerk, which is how fast the acceleration changes. No single evaluation can see it."},
        {"h⁴ x⁗/24", "RK4 matches the series this far, without ever working out a derivative."}}};
   constexpr int pieces = 32;
-  std::vector<Stage> stages{start_stage(record)};
+  std::vector<Page> pages{start_page(record)};
   for (std::size_t order = 1; order <= terms.size() && order < record.derivatives.size(); ++order) {
     const auto& [symbol, text] = terms[order - 1];
-    Stage stage{
-        .kind = Stage::Kind::curve, .symbol = "+ " + symbol, .title = "Adding " + symbol, .text = text};
+    Page page{.kind = Page::Kind::curve, .symbol = "+ " + symbol, .title = "Adding " + symbol, .text = text};
     const std::size_t order_of_v = std::min(order, record.derivatives.size() - 2);
     for (int i = 0; i <= pieces; ++i) {
       const double s = record.h * i / pieces;
-      stage.points.push_back(
+      page.points.push_back(
           {record.start.t + s, series(record, 0, order, s), series(record, 1, order_of_v, s)});
     }
-    const Vec3 sum = stage.points.back().x;
-    stage.readings = {{"this term", sum - series(record, 0, order - 1, record.h)}, {"x so far", sum}};
+    const Vec3 sum = page.points.back().x;
+    page.readings = {{"this term", sum - series(record, 0, order - 1, record.h)}, {"x so far", sum}};
     if (!record.truth.empty()) {
-      stage.readings.push_back({"true x", record.truth.back().x});
-      stage.readings.push_back(number("still off by", glm::length(sum - record.truth.back().x)));
+      page.readings.push_back({"true x", record.truth.back().x});
+      page.readings.push_back(number("still off by", glm::length(sum - record.truth.back().x)));
     }
-    stages.push_back(std::move(stage));
+    pages.push_back(std::move(page));
   }
-  return stages;
+  return pages;
 }
 
 }  // namespace phasebox::analysis

@@ -1,6 +1,6 @@
 #pragma once
 
-// A recorded step, told one stage at a time.
+// A recorded step, told one page at a time: the start, each of the method's stages, the result.
 
 #include "analysis/step_record.hpp"
 
@@ -12,7 +12,7 @@ struct Reading {
   double number = 0;  ///< If it is not a vector.
 };
 
-struct Stage {
+struct Page {
   enum class Kind {
     start,
     slope,      ///< The method evaluated f at each of the points.
@@ -31,9 +31,9 @@ struct Stage {
 };
 
 /// The start, each evaluation that the method made, and the result.
-std::vector<Stage> method_stages(const StepRecord& record, const integrators::Method& method);
+std::vector<Page> method_pages(const StepRecord& record, const integrators::Method& method);
 
 /// The start, and the Taylor series of the true solution with one more term each time.
-std::vector<Stage> taylor_stages(const StepRecord& record);
+std::vector<Page> taylor_pages(const StepRecord& record);
 
 }  // namespace phasebox::analysis

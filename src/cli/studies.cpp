@@ -12,7 +12,7 @@
 #include "cli/progress_line.hpp"
 #include "cli/text_table.hpp"
 #include "physics/model.hpp"
-#include "sim/stage.hpp"
+#include "sim/compiled_setup.hpp"
 #include "sim/trajectory.hpp"
 
 namespace phasebox::cli {
@@ -97,16 +97,16 @@ void report(const Study& study, const Arguments& arguments, Host& host) {
 void converge(const Arguments& arguments, Host& host) {
   const analysis::ConvergenceOptions options{*arguments.positive("--until"),
                                              arguments.integer("--levels", 2, 24).value_or(5)};
-  const sim::Stage stage(arguments.setup());
-  const analysis::Convergence study = analysis::study_convergence(stage.model->scene(), stage.lanes, options,
-                                                                  ProgressLine(host, "converge").progress());
+  const sim::CompiledSetup compiled(arguments.setup());
+  const analysis::Convergence study = analysis::study_convergence(
+      compiled.model->scene(), compiled.lanes, options, ProgressLine(host, "converge").progress());
   report(study, arguments, host);
   if (!study.warning.empty()) host.err << "phasebox: warning: " << study.warning << '\n';
 }
 
 void stability(const Arguments& arguments, Host& host) {
-  const sim::Stage stage(arguments.setup());
-  const analysis::Stability study = analysis::study_stability(stage.model->scene(), stage.lanes,
+  const sim::CompiledSetup compiled(arguments.setup());
+  const analysis::Stability study = analysis::study_stability(compiled.model->scene(), compiled.lanes,
                                                               ProgressLine(host, "stability").progress());
   report(study, arguments, host);
   if (study.extremes_only)

@@ -9,10 +9,10 @@
 
 namespace phasebox::physics {
 
-Dynamics::Dynamics(const Model& model, const Presence& presence, const Support& support)
+Dynamics::Dynamics(const Model& model, const Inactive& inactive, const Support& support)
     : model_(model),
       support_(support),
-      mobility_(model, presence),
+      mobility_(model, inactive),
       fields_(model),
       driven_(fields_.does_work()),
       patch_tallies_(model.patches().size()),

@@ -20,7 +20,7 @@ struct Slope {
 class Dynamics final : public ode::System {
  public:
   /// The model and the support must outlive it. The support may change between steps.
-  Dynamics(const Model& model, const Presence& presence, const Support& support);
+  Dynamics(const Model& model, const Inactive& inactive, const Support& support);
 
   ode::Layout layout() const override { return model_.layout(); }
   bool depends_on_velocity() const override;
@@ -49,7 +49,7 @@ class Dynamics final : public ode::System {
   void remember_slope(const ode::Vector& u, double t, const Slope& slope) { known_ = {u.data(), t, &slope}; }
   void forget_slope() { known_ = {}; }
 
-  void set_presence(const Presence& presence) { mobility_ = Mobility(model_, presence); }
+  void set_inactive(const Inactive& inactive) { mobility_ = Mobility(model_, inactive); }
   void set_variables(std::span<const double> values) { fields_.scope().load_variables(values); }
   bool reads_variables() const { return fields_.scope().reads_variables(); }
 

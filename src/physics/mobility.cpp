@@ -2,14 +2,14 @@
 
 namespace phasebox::physics {
 
-Mobility::Mobility(const Model& model, const Presence& presence)
+Mobility::Mobility(const Model& model, const Inactive& inactive)
     : mass(model.size()), moving_mass(model.size()), inverse_mass(model.size()) {
   for (std::size_t i = 0; i < model.size(); ++i) {
-    if (i >= model.first_emitted() && presence.dormant[i - model.first_emitted()]) continue;
+    if (i >= model.first_emitted() && inactive.dormant[i - model.first_emitted()]) continue;
     mass[i] = model.mass(i);
     if (model.fixed(i)) continue;
     moving_mass[i] = mass[i];
-    if (presence.held != i) inverse_mass[i] = 1 / mass[i];
+    if (inactive.held != i) inverse_mass[i] = 1 / mass[i];
   }
 }
 

@@ -8,15 +8,15 @@
 
 namespace phasebox::physics {
 
-/// The particles that one lane has taken out of play for now.
-struct Presence {
+/// The particles that forces do not move for now, in one lane.
+struct Inactive {
   std::optional<std::uint32_t> held;  ///< By the mouse: it stands still, and still has its energy.
   std::vector<bool> dormant;          ///< For each of the emitters' particles: it is not there at all.
 };
 
 /// How each particle answers to a force.
 struct Mobility {
-  Mobility(const Model& model, const Presence& presence);
+  Mobility(const Model& model, const Inactive& inactive);
 
   std::vector<double> mass;          ///< 0 if dormant.
   std::vector<double> moving_mass;   ///< 0 if fixed, too.

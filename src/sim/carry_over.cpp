@@ -58,18 +58,18 @@ CarryOver::CarryOver(const physics::Model& from, const physics::Model& to,
 LaneState CarryOver::operator()(const LaneState& old) const {
   LaneState state = old;
   state.u = to_.start();
-  state.presence.held.reset();
+  state.inactive.held.reset();
   for (std::uint32_t i = 0; i < to_.size(); ++i) {
     const auto& [index, keeps_position, keeps_velocity] = particles_[i];
     if (!index) continue;
-    if (old.presence.held == index) state.presence.held = i;
+    if (old.inactive.held == index) state.inactive.held = i;
     if (keeps_position) to_.positions(state.u).set(i, from_.positions(old.u)[*index]);
     if (keeps_velocity && !to_.fixed(i) && from_.layout().node(*index).second_order()) {
       to_.set_velocity(state.u, i, from_.velocity(old.u, *index));
     }
   }
   if (!same_emitters_) {
-    state.presence.dormant.assign(to_.size() - to_.first_emitted(), true);
+    state.inactive.dormant.assign(to_.size() - to_.first_emitted(), true);
     state.births.clear();
     for (const scene::Emitter& emitter : to_.scene().emitters) {
       state.births.push_back(static_cast<std::uint64_t>(std::ceil(old.t * emitter.rate)));

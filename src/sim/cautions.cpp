@@ -41,26 +41,26 @@ bool Cautions::counts(std::size_t i, int from_side) const {
 
 /// Takes the next value along the step. Leaving zero is never a crossing; ending on it is.
 void Cautions::observe(std::size_t i, double value, bool at_end) {
-  Track& track = tracks_[i];
+  SignHistory& history = histories_[i];
   const int side = side_of(value);
-  if (track.home != 0) {
-    const bool still_returning = side != track.home && track.home * (value - track.start) >= 0;
+  if (history.home != 0) {
+    const bool still_returning = side != history.home && history.home * (value - history.start) >= 0;
     if (still_returning) return;
-    track.home = 0;
+    history.home = 0;
   }
-  if (track.side != 0 && (side == -track.side || (at_end && value == 0))) {
-    ++track.sign_changes;
-    if (counts(i, track.side)) track.crossed_from = track.side;
+  if (history.side != 0 && (side == -history.side || (at_end && value == 0))) {
+    ++history.sign_changes;
+    if (counts(i, history.side)) history.crossed_from = history.side;
   }
-  if (side != 0) track.side = side;
-  if (track.crossed_from != 0) track.furthest = std::max(track.furthest, std::abs(value));
+  if (side != 0) history.side = side;
+  if (history.crossed_from != 0) history.furthest = std::max(history.furthest, std::abs(value));
 }
 
 void Cautions::inspect_motion(const Moment& end, const std::optional<Curve>& curve) {
-  tracks_ = at_start_;
+  histories_ = at_start_;
   crossings_.clear();
   for (const int samples : sample_counts_) {
-    // An adaptive step can be far longer than dt, and is looked at no less closely for that.
+    // An adaptive step can be far longer than dt, so it gets as many samples for each dt that it spans.
     constexpr double most_gaps = 10'000;
     const double each = samples + 1.0;
     const double gaps = std::max(each, std::min(each * std::round(curve->h / dt_), most_gaps));
@@ -76,10 +76,10 @@ void Cautions::inspect_motion(const Moment& end, const std::optional<Curve>& cur
   script_.read_cautions(end.u, end.variables, end.t, values_);
   for (std::uint32_t i = 0; i < cautions_.size(); ++i) {
     observe(i, values_[i], true);
-    const Track& track = tracks_[i];
-    if (track.crossed_from == 0) continue;
-    const bool close_enough = track.sign_changes == 1 && track.furthest < cautions_[i].threshold;
-    crossings_.push_back({i, values_[i], track.crossed_from, close_enough});
+    const SignHistory& history = histories_[i];
+    if (history.crossed_from == 0) continue;
+    const bool close_enough = history.sign_changes == 1 && history.furthest < cautions_[i].threshold;
+    crossings_.push_back({i, values_[i], history.crossed_from, close_enough});
   }
   for (Crossing& crossing : crossings_) {
     crossing.was_heading_back = heading_to(crossing.caution, crossing.from_side, end);
@@ -89,26 +89,26 @@ void Cautions::inspect_motion(const Moment& end, const std::optional<Curve>& cur
 void Cautions::inspect_after_rules(const Moment& end) {
   script_.read_cautions(end.u, end.variables, end.t, values_);
   for (std::uint32_t i = 0; i < cautions_.size(); ++i) {
-    const bool seen = tracks_[i].crossed_from != 0;
-    tracks_[i] = at_start_[i];
+    const bool seen = histories_[i].crossed_from != 0;
+    histories_[i] = at_start_[i];
     observe(i, values_[i], true);
-    if (tracks_[i].crossed_from == 0) continue;
+    if (histories_[i].crossed_from == 0) continue;
     const bool close_enough = std::abs(values_[i]) < cautions_[i].threshold;
     if (seen) {
       std::ranges::find(crossings_, i, &Crossing::caution)->close_enough &= close_enough;
     } else {
-      crossings_.push_back({i, values_[i], tracks_[i].crossed_from, close_enough});
+      crossings_.push_back({i, values_[i], histories_[i].crossed_from, close_enough});
     }
   }
 }
 
-/// Looks a moment ahead, along the slope and through the rules.
+/// True if caution i is moving towards this side of zero. It takes a very short step, rules included, to see.
 bool Cautions::heading_to(std::size_t i, int side, const Moment& moment) {
   const double instant = 1e-4 * dt_;
   script_.read_cautions(moment.u, moment.variables, moment.t, values_);
   const double now = values_[i];
   slope_.resize(moment.u.size());
-  // By the midpoint method, which also sees where something that has been stopped will fall.
+  // Euler's method would not move a particle that is at rest. The midpoint method shows which way it falls.
   dynamics_.derivative(moment.u, moment.t, slope_);
   probe_ = moment.u + instant / 2 * slope_;
   dynamics_.derivative(probe_, moment.t + instant / 2, slope_);
@@ -120,7 +120,7 @@ bool Cautions::heading_to(std::size_t i, int side, const Moment& moment) {
 }
 
 void Cautions::finish(const Moment& end, std::span<int> returning) {
-  for (std::size_t i = 0; i < cautions_.size(); ++i) returning[i] = tracks_[i].home;
+  for (std::size_t i = 0; i < cautions_.size(); ++i) returning[i] = histories_[i].home;
   for (const Crossing& crossing : crossings_) {
     const bool turned = !crossing.was_heading_back && heading_to(crossing.caution, crossing.from_side, end);
     returning[crossing.caution] = turned ? crossing.from_side : 0;

@@ -19,7 +19,7 @@ struct Crossing {
   double value = 0;  ///< At the end of the step.
   int from_side = 0;
   bool close_enough = false;
-  bool was_heading_back = false;  ///< By its own motion, before any rule or response.
+  bool was_heading_back = false;  ///< The motion itself was already returning, before any rule or `do`.
 };
 
 class Cautions {
@@ -39,13 +39,14 @@ class Cautions {
   /// What the trial crossed. It must be rejected unless all are close enough.
   const std::vector<Crossing>& crossings() const { return crossings_; }
 
-  /// Once the step is accepted and its responses have run: notes who has been turned round just past zero.
+  /// Once the step is accepted and its responses have run: notes which cautions they turned back.
   void finish(const Moment& end, std::span<int> returning);
 
  private:
-  struct Track {
+  /// What one caution's value has done so far in a trial step.
+  struct SignHistory {
     double start = 0;
-    int home = 0;  ///< While it is on its way back to this side, having been turned round.
+    int home = 0;  ///< The sign that it is returning to after a bounce; else 0.
     int side = 0;
     int sign_changes = 0;
     int crossed_from = 0;
@@ -61,8 +62,8 @@ class Cautions {
   Script& script_;
   bool looks_inside_ = false;
   double dt_ = 0;
-  std::vector<Track> at_start_;
-  std::vector<Track> tracks_;
+  std::vector<SignHistory> at_start_;
+  std::vector<SignHistory> histories_;
   std::vector<Crossing> crossings_;
   std::vector<double> values_;
   std::vector<int> sample_counts_;

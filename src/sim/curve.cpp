@@ -5,7 +5,7 @@
 namespace phasebox::sim {
 
 void Curve::at(double s, ode::Vector& out) const {
-  // In this form, rounding leaves alone whatever does not move.
+  // Written as u0 plus a change, so that a coordinate that does not move picks up no rounding.
   out = u1 - u0;
   out = u0 + s * s * (3 - 2 * s) * out + h * s * (1 - s) * (1 - s) * f0.du - h * s * s * (1 - s) * f1.du;
   follow_bounces(model, bounces, u0, u1, t, h, s, out);

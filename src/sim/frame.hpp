@@ -12,6 +12,7 @@
 #include "sim/command.hpp"
 #include "sim/lane_state.hpp"
 #include "sim/trace.hpp"
+#include "sim/warning.hpp"
 
 namespace phasebox::sim {
 
@@ -43,6 +44,7 @@ struct LaneFrame {
   std::vector<glm::vec3> velocities;  ///< At the clock; empty unless Watch::arrows.
   std::vector<glm::vec3> forces;      ///< Net force at the end of the last step; likewise.
   Trace trace;
+  std::vector<Warning> warnings;
 };
 
 /// A command, as the plots' time axis shows it.

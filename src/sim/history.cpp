@@ -18,11 +18,11 @@ std::size_t bytes_of(const LaneState& state) {
   return bytes;
 }
 
-std::size_t bytes_of(const std::vector<Track::Saved>& tracks) {
+std::size_t bytes_of(const std::vector<RecordedLane::Saved>& lanes) {
   std::size_t bytes = 0;
-  for (const Track::Saved& track : tracks) {
-    bytes += bytes_of(track.state) + bytes_of(track.before) + track.rejected.size() * sizeof(RejectedTrial) +
-             track.events.size() * sizeof(Event);
+  for (const RecordedLane::Saved& recorded : lanes) {
+    bytes += bytes_of(recorded.state) + bytes_of(recorded.before) +
+             recorded.rejected.size() * sizeof(RejectedTrial) + recorded.events.size() * sizeof(Event);
   }
   return bytes;
 }
@@ -30,9 +30,9 @@ std::size_t bytes_of(const std::vector<Track::Saved>& tracks) {
 /// A keyframe is charged for its model even though it may share it, since it may come to be the last owner.
 std::size_t bytes_of(const Keyframe& keyframe) {
   constexpr std::size_t model_bytes_a_particle = 112;
-  const physics::Model& model = *keyframe.stage.model;
+  const physics::Model& model = *keyframe.compiled.model;
   return 4096 + model.size() * model_bytes_a_particle +
-         model.scene().springs.size() * 2 * sizeof(scene::Spring) + bytes_of(keyframe.tracks) +
+         model.scene().springs.size() * 2 * sizeof(scene::Spring) + bytes_of(keyframe.lanes) +
          (keyframe.reference ? bytes_of(keyframe.reference->runs) : 0);
 }
 
@@ -66,16 +66,14 @@ void History::fit_budget() {
   // If the commands themselves are too many, the timeline has to start later.
   while (command_bytes_ > budget_ / 2 && keyframes_.size() > 1) {
     drop_keyframe(0);
-    for (; forgotten_commands_ < first().progress.commands; ++forgotten_commands_) {
+    for (; forgotten_commands_ < first().place.commands; ++forgotten_commands_) {
       command_bytes_ -= bytes_of(commands_.front());
       commands_.pop_front();
     }
   }
-  // The keyframe least missed leaves the smallest hole for its age: the recent past stays quick to reach.
+  // Drop the keyframe that leaves the smallest gap for its age, so that the recent past stays quick to reach.
   while (keyframes_.size() > 1 && (bytes() > budget_ || keyframes_.size() > most_keyframes)) {
-    const auto moves = [&](std::size_t i) {
-      return static_cast<double>(keyframes_[i].keyframe.progress.moves);
-    };
+    const auto moves = [&](std::size_t i) { return static_cast<double>(keyframes_[i].keyframe.place.moves); };
     const std::size_t newest = keyframes_.size() - 1;
     const auto loss = [&](std::size_t i) {
       return (moves(i + 1) - moves(i - 1)) / (1.2 * moves(newest) - moves(i));
@@ -86,8 +84,8 @@ void History::fit_budget() {
   }
 }
 
-void History::cut(const Progress& now) {
-  while (keyframes_.size() > 1 && (last().progress.moves > now.moves || last().progress.clock > now.clock)) {
+void History::cut(const TimelinePlace& now) {
+  while (keyframes_.size() > 1 && (last().place.moves > now.moves || last().place.clock > now.clock)) {
     drop_keyframe(keyframes_.size() - 1);
   }
   while (forgotten_commands_ + commands_.size() > now.commands) {
@@ -122,7 +120,7 @@ std::vector<Mark> History::marks(std::uint64_t commands) const {
 
 const Keyframe& History::before(double clock) const {
   const auto later = std::ranges::upper_bound(keyframes_, clock, {},
-                                              [](const Kept& kept) { return kept.keyframe.progress.clock; });
+                                              [](const Kept& kept) { return kept.keyframe.place.clock; });
   return later == keyframes_.begin() ? first() : std::prev(later)->keyframe;
 }
 

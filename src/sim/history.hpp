@@ -8,14 +8,14 @@
 #include <optional>
 #include <vector>
 
+#include "sim/compiled_setup.hpp"
+#include "sim/recorded_lane.hpp"
 #include "sim/reference.hpp"
-#include "sim/stage.hpp"
-#include "sim/track.hpp"
 
 namespace phasebox::sim {
 
 /// A place on the timeline.
-struct Progress {
+struct TimelinePlace {
   double clock = 0;
   std::uint64_t commands = 0;
   std::uint64_t moves = 0;  ///< Steps of all lanes, and commands.
@@ -30,9 +30,9 @@ struct LoggedCommand {
 };
 
 struct Keyframe {
-  Progress progress;
-  Stage stage;
-  std::vector<Track::Saved> tracks;
+  TimelinePlace place;
+  CompiledSetup compiled;
+  std::vector<RecordedLane::Saved> lanes;
   std::optional<Reference::Saved> reference;
 };
 
@@ -44,7 +44,7 @@ class History {
   void add(LoggedCommand command);
 
   /// Forgets all that came after this place.
-  void cut(const Progress& now);
+  void cut(const TimelinePlace& now);
 
   /// Forgets every keyframe but the first.
   void keep_first_keyframe();

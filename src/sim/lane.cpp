@@ -13,7 +13,7 @@ LaneState starting_state(const physics::Model& model) {
   LaneState state{.u = model.start()};
   for (const scene::Variable& variable : scene.variables) state.variables.push_back(variable.value);
   state.returning.resize(scene.cautions.size());
-  state.presence.dormant.assign(model.size() - model.first_emitted(), true);
+  state.inactive.dormant.assign(model.size() - model.first_emitted(), true);
   state.births.resize(scene.emitters.size());
   return state;
 }
@@ -28,7 +28,7 @@ Lane::Lane(std::shared_ptr<const physics::Model> model, scene::Lane settings, in
       settings_(std::move(settings)),
       method_(std::move(method)),
       state_(starting_state(*model_)),
-      dynamics_(*model_, state_.presence, state_.support),
+      dynamics_(*model_, state_.inactive, state_.support),
       equation_(dynamics_),
       integrator_(method_.make({settings_.tolerance, settings_.corrections})),
       script_(dynamics_),
@@ -49,7 +49,7 @@ void Lane::run_until(double t) {
 
 void Lane::restore(const LaneState& state) {
   state_ = state;
-  dynamics_.set_presence(state_.presence);
+  dynamics_.set_inactive(state_.inactive);
   dynamics_.set_variables(state_.variables);
   slope_known_ = false;
 }
@@ -63,7 +63,7 @@ void Lane::disturb() {
 void Lane::take_over(LaneState state, double energy_before) {
   state.support = {};
   state.settled = false;
-  state.beat = {state.t, 0};
+  state.grid = {state.t, 0};
   state.headway = {state.t, 0};
   if (!method_.adaptive()) state.next_h = 0;
   restore(state);
@@ -86,20 +86,20 @@ void Lane::start_afresh() {
 
 void Lane::hold(std::uint32_t particle, const Vec3& position) {
   intervene([&] {
-    state_.presence.held = particle;
+    state_.inactive.held = particle;
     state_.support = {};
-    dynamics_.set_presence(state_.presence);
+    dynamics_.set_inactive(state_.inactive);
     model_->positions(state_.u).set(particle, position);
     model_->set_velocity(state_.u, particle, Vec3(0));
   });
 }
 
 void Lane::release(const Vec3& velocity) {
-  if (!state_.presence.held) return;
+  if (!state_.inactive.held) return;
   intervene([&] {
-    const std::uint32_t particle = *std::exchange(state_.presence.held, std::nullopt);
+    const std::uint32_t particle = *std::exchange(state_.inactive.held, std::nullopt);
     state_.support = {};
-    dynamics_.set_presence(state_.presence);
+    dynamics_.set_inactive(state_.inactive);
     if (dynamics_.mobility().moves(particle)) model_->set_velocity(state_.u, particle, velocity);
     if (contacts_) contacts_->clear_overlaps(state_.u, model_->scene().contacts.particles);
   });

@@ -15,8 +15,8 @@
 
 namespace phasebox::sim {
 
-/// One method running its own copy of a scene. The method proposes each step; the lane decides whether it
-/// stands. lane_step.cpp has that loop, and lane.cpp the changes that come from outside.
+/// One method running its own copy of a scene. The method proposes each step, and the lane accepts or
+/// rejects it. lane_step.cpp has that loop, and lane.cpp the changes that come from outside.
 class Lane {
  public:
   static constexpr std::size_t most_events = 10'000;
@@ -43,7 +43,7 @@ class Lane {
   /// The difference is booked as work.
   void take_over(LaneState state, double energy_before);
 
-  /// Counts energy and cost from now.
+  /// Restarts the energy ledger and the counts of steps from the present state.
   void start_afresh();
 
   void hold(std::uint32_t particle, const Vec3& position);
@@ -73,7 +73,8 @@ class Lane {
   /// The events since the last call, up to most_events.
   std::vector<Event> take_events() { return std::exchange(events_, {}); }
 
-  /// The trials that the last step rolled back. Those that concern no particle show `focus`.
+  /// The trials that were rejected on the way to the last step. Each shows the move of the particle that
+  /// caused the rejection, or else of the particle `focus`.
   const std::vector<RejectedTrial>& rejected() const { return rejected_; }
   void set_focus(std::uint32_t focus) { focus_ = focus; }
 
@@ -81,7 +82,7 @@ class Lane {
   struct Trial {
     double h = 0;
     double end = 0;
-    bool whole = false;  ///< A full step, on the beat.
+    bool whole = false;  ///< A full step, on the time grid.
     int halvings = 0;
     bool last_chance = false;  ///< It cannot be halved again.
     double proposal = 0;       ///< What an adaptive method would try next.
@@ -89,14 +90,14 @@ class Lane {
     Changes changes;
   };
 
-  enum class Verdict { accept, halve, shrink, stop };
+  enum class Decision { accept, halve, shrink, stop };
 
   double slack(double t) const;
   Trial plan(double h, double until) const;
-  Verdict attempt(Trial& trial);
-  Verdict integrate(Trial& trial);
-  Verdict meet_walls(Trial& trial);
-  Verdict consult_cautions(Trial& trial);
+  Decision attempt(Trial& trial);
+  Decision integrate(Trial& trial);
+  Decision meet_walls(Trial& trial);
+  Decision consult_cautions(Trial& trial);
   void accept(Trial& trial);
   void respond(const Trial& trial);
   void settle();
@@ -104,13 +105,13 @@ class Lane {
   void book_contacts(int halvings);
   void note_rejection(const Trial& trial, RejectedTrial note, std::optional<std::uint32_t> particle);
   bool makes_headway();
-  Verdict stop(Status status, std::string_view why);
+  Decision stop(Status status, std::string_view why);
 
   const physics::Slope& slope();
   Curve trial_curve(const Trial& trial);
   double total_energy() { return dynamics_.energy(state_.u, state_.t, slope()); }
 
-  /// Drops all that was worked out from the state before it changed.
+  /// Call when the state has jumped: the known slope and the method's memory no longer belong to it.
   void disturb();
   void book_work_since(double energy_before);
 
@@ -139,7 +140,7 @@ class Lane {
   physics::Slope slope_;
   bool slope_known_ = false;
 
-  // Where the present trial ended. Rolling back is only a matter of not keeping it.
+  // Where the present trial ended. Only an accepted trial is copied into state_, so none has to be undone.
   ode::Vector next_;
   std::vector<double> next_variables_;
   physics::Slope next_slope_;

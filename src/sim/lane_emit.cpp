@@ -55,10 +55,10 @@ void Lane::emit() {
 
   intervene([&] {
     for (const auto& [particle, emitter, birth] : turnovers) {
-      state_.presence.dormant[particle - model_->first_emitted()] = !birth;
-      if (state_.presence.held == particle) state_.presence.held.reset();
+      state_.inactive.dormant[particle - model_->first_emitted()] = !birth;
+      if (state_.inactive.held == particle) state_.inactive.held.reset();
     }
-    dynamics_.set_presence(state_.presence);
+    dynamics_.set_inactive(state_.inactive);
     const physics::Points x = model_->positions(state_.u);
     const Vec3& gravity = model_->scene().world.gravity;
     for (const auto& [particle, emitter, birth] : turnovers) {

@@ -21,10 +21,10 @@ struct LaneState {
   ode::Memory memory;
 
   /// Whole steps end at origin + steps * dt. Adding dt to t again and again would let rounding pile up.
-  struct Beat {
+  struct TimeGrid {
     double origin = 0;
     double steps = 0;
-  } beat;
+  } grid;
 
   /// The trials made since the lane last got a fair way beyond the time `from`.
   struct Headway {
@@ -32,13 +32,14 @@ struct LaneState {
     std::uint64_t trials = 0;
   } headway;
 
-  /// For each caution, the side of zero that it is heading back to after being turned round; else 0.
+  /// A bounce leaves a caution's value just past zero, and its way back must not count as a new crossing.
+  /// For each caution, the sign that it is returning to; 0 if it is not.
   std::vector<int> returning;
 
-  physics::Presence presence;
+  physics::Inactive inactive;
   physics::Support support;
   bool settled = false;               ///< The contacts have been dealt with since the last change.
-  std::vector<std::uint64_t> births;  ///< By emitter.
+  std::vector<std::uint64_t> births;  ///< How many particles each emitter has launched.
 
   double initial_energy = 0;
   double dissipated = 0;

@@ -19,7 +19,10 @@
 namespace phasebox::sim {
 namespace {
 
+/// A step halved this often is 1e-12 of itself. A value that is still not near zero must jump across it.
 constexpr int most_halvings = 40;
+
+/// A lane has diverged beyond this. Squares and cubes of it are still finite, so its energy can be shown.
 constexpr double largest_value = 1e100;
 constexpr std::uint64_t most_trials_without_headway = 1'000'000;
 
@@ -27,6 +30,7 @@ bool bounded(ode::ConstSpan values) { return ode::max_norm(values) <= largest_va
 
 }  // namespace
 
+/// Two times that differ by less than this are the same time, apart from rounding.
 double Lane::slack(double t) const {
   if (std::isinf(t)) return 0;
   return 8 * std::numeric_limits<double>::epsilon() * std::abs(t) +
@@ -35,14 +39,14 @@ double Lane::slack(double t) const {
 
 double Lane::next_h() const {
   if (!method_.adaptive() || state_.next_h == 0) return settings_.dt;
-  // What happens between steps is no part of the error estimate.
+  // The error estimate knows nothing of impacts, births and rules, so with those dt stays an upper limit.
   const bool capped = contacts_ || !state_.births.empty() || script_.has_rules();
   return capped ? std::min(state_.next_h, settings_.dt) : state_.next_h;
 }
 
 Lane::Trial Lane::plan(double h, double until) const {
   const bool whole = !method_.adaptive();
-  const double end = whole ? state_.beat.origin + (state_.beat.steps + 1) * h : state_.t + h;
+  const double end = whole ? state_.grid.origin + (state_.grid.steps + 1) * h : state_.t + h;
   if (end < until - slack(until)) return {h, end, whole};
   if (end <= until + slack(until)) return {h, until, whole};
   return {.h = until - state_.t, .end = until, .proposal = h};
@@ -50,7 +54,7 @@ Lane::Trial Lane::plan(double h, double until) const {
 
 bool Lane::step(double until) {
   if (!running() || reached(until)) return false;
-  // It gets a million steps first, since the end may be set out of reach in order to see it diverge.
+  // A run that can never arrive still gets a million steps: the user may only want to see it diverge.
   if (state_.counts.steps > 1'000'000 && !method_.adaptive() && std::isfinite(until) &&
       until + settings_.dt == until) {
     stop(Status::stalled, "the step is too small ever to reach the end of the run");
@@ -67,16 +71,16 @@ bool Lane::step(double until) {
   Trial trial = plan(next_h(), until);
   while (makes_headway()) {
     trial.last_chance = trial.halvings >= most_halvings || state_.t + trial.h / 2 == state_.t;
-    const Verdict verdict = attempt(trial);
-    if (verdict == Verdict::stop) break;
-    if (verdict == Verdict::accept) {
+    const Decision decision = attempt(trial);
+    if (decision == Decision::stop) break;
+    if (decision == Decision::accept) {
       accept(trial);
       return true;
     }
     ++state_.counts.rejected;
     state_.memory = saved_memory_;
-    const double h = verdict == Verdict::halve ? trial.h / 2 : trial.proposal;
-    const int halvings = trial.halvings + (verdict == Verdict::halve ? 1 : 0);
+    const double h = decision == Decision::halve ? trial.h / 2 : trial.proposal;
+    const int halvings = trial.halvings + (decision == Decision::halve ? 1 : 0);
     trial = {.h = h, .end = state_.t + h, .halvings = halvings, .proposal = trial.proposal};
   }
   return false;
@@ -92,11 +96,11 @@ bool Lane::makes_headway() {
   return false;
 }
 
-Lane::Verdict Lane::stop(Status status, std::string_view why) {
+Lane::Decision Lane::stop(Status status, std::string_view why) {
   state_.status = status;
   state_.message = fmt::format("{} at t = {:.6g}: {}.", status == Status::diverged ? "Diverged" : "Stalled",
                                state_.t, why);
-  return Verdict::stop;
+  return Decision::stop;
 }
 
 void Lane::note_rejection(const Trial& trial, RejectedTrial note, std::optional<std::uint32_t> particle) {
@@ -117,15 +121,15 @@ Curve Lane::trial_curve(const Trial& trial) {
   return {*model_, state_.u, slope(), next_, next_slope_, state_.t, trial.h, aftermath_.impacts};
 }
 
-Lane::Verdict Lane::attempt(Trial& trial) {
+Lane::Decision Lane::attempt(Trial& trial) {
   next_slope_known_ = false;
   aftermath_.clear();
-  if (const Verdict verdict = integrate(trial); verdict != Verdict::accept) return verdict;
-  if (const Verdict verdict = meet_walls(trial); verdict != Verdict::accept) return verdict;
+  if (const Decision decision = integrate(trial); decision != Decision::accept) return decision;
+  if (const Decision decision = meet_walls(trial); decision != Decision::accept) return decision;
   return consult_cautions(trial);
 }
 
-Lane::Verdict Lane::integrate(Trial& trial) {
+Lane::Decision Lane::integrate(Trial& trial) {
   if (!(trial.end > state_.t) || !std::isfinite(trial.end)) {
     return stop(Status::stalled, "the step has become too small to move time on");
   }
@@ -147,7 +151,7 @@ Lane::Verdict Lane::integrate(Trial& trial) {
     if (!(error <= 1)) {
       trial.proposal = proposal;
       note_rejection(trial, {.cause = Rejection::error, .value = error}, std::nullopt);
-      return Verdict::shrink;
+      return Decision::shrink;
     }
     // A trial that was cut short, or that follows a failure, says little about how long the next may be.
     if (trial.proposal == 0) trial.proposal = proposal;
@@ -155,22 +159,22 @@ Lane::Verdict Lane::integrate(Trial& trial) {
   } else if (outcome.failure != nullptr) {
     return stop(Status::stalled, outcome.failure);
   }
-  if (bounded(next_)) return Verdict::accept;
+  if (bounded(next_)) return Decision::accept;
   return stop(Status::diverged, std::isfinite(ode::max_norm(next_))
                                     ? "a position or velocity grew past 1e100"
                                     : "a position or velocity stopped being a finite number");
 }
 
-Lane::Verdict Lane::meet_walls(Trial& trial) {
+Lane::Decision Lane::meet_walls(Trial& trial) {
   bool sweeps = contacts_ && settings_.contacts == scene::ContactMode::swept;
   if (contacts_) contacts_->project(state_.support, trial.h, next_);
   if (contacts_ && settings_.contacts == scene::ContactMode::caution) {
     const auto contact = contacts_->objection({*model_, state_.u, next_, trial.h}, state_.support);
     if (contact && !trial.last_chance) {
       note_rejection(trial, {.cause = Rejection::contact, .value = contact->gap}, contact->particle);
-      return Verdict::halve;
+      return Decision::halve;
     }
-    // Too fast for halving to catch, it still may not pass.
+    // If halving has run out and the particle would still pass through, it bounces within the step.
     sweeps = contact.has_value();
   }
   if (dynamics_.exchanges_energy()) trial.exchange = ledger_.over(trial_curve(trial));
@@ -178,11 +182,11 @@ Lane::Verdict Lane::meet_walls(Trial& trial) {
     contacts_->sweep(state_.u, next_, state_.t, trial.h, state_.support, aftermath_);
     next_slope_known_ = next_slope_known_ && !aftermath_.disturbed;
   }
-  return Verdict::accept;
+  return Decision::accept;
 }
 
-Lane::Verdict Lane::consult_cautions(Trial& trial) {
-  if (!cautions_ && !script_.has_rules()) return Verdict::accept;
+Lane::Decision Lane::consult_cautions(Trial& trial) {
+  if (!cautions_ && !script_.has_rules()) return Decision::accept;
   next_variables_ = state_.variables;
   const Moment end{next_, next_variables_, trial.end};
   if (cautions_) {
@@ -196,7 +200,7 @@ Lane::Verdict Lane::consult_cautions(Trial& trial) {
       return stop(Status::diverged, "a rule gave a value that is not finite, or is past 1e100");
     }
   }
-  if (!cautions_) return Verdict::accept;
+  if (!cautions_) return Decision::accept;
   if (trial.changes.any()) cautions_->inspect_after_rules(end);
 
   for (const Crossing& crossing : cautions_->crossings()) {
@@ -208,9 +212,9 @@ Lane::Verdict Lane::consult_cautions(Trial& trial) {
     }
     note_rejection(trial, {.cause = Rejection::caution, .caution = crossing.caution, .value = crossing.value},
                    script_.subject(crossing.caution));
-    return Verdict::halve;
+    return Decision::halve;
   }
-  return Verdict::accept;
+  return Decision::accept;
 }
 
 void Lane::accept(Trial& trial) {
@@ -218,8 +222,8 @@ void Lane::accept(Trial& trial) {
   std::swap(slope_, next_slope_);
   slope_known_ = next_slope_known_;
   state_.t = trial.end;
-  state_.beat =
-      trial.whole ? LaneState::Beat{state_.beat.origin, state_.beat.steps + 1} : LaneState::Beat{state_.t, 0};
+  state_.grid = trial.whole ? LaneState::TimeGrid{state_.grid.origin, state_.grid.steps + 1}
+                            : LaneState::TimeGrid{state_.t, 0};
   state_.last_h = trial.h;
   if (method_.adaptive()) state_.next_h = trial.proposal;
   state_.dissipated += trial.exchange.dissipated;

@@ -33,7 +33,8 @@ const physics::Tally& Ledger::powers_at_middle(double t) {
   return slope_.tally;
 }
 
-/// A step that leapt over fast motion has end slopes that say nothing about its inside.
+/// False if the step leapt over fast motion, so that the slopes at its ends say nothing about its inside.
+/// The sign of that is a cubic whose velocity bulges by over a quarter of the velocity at the ends.
 bool Ledger::resolves_motion(const Curve& step) {
   const ode::Layout& layout = step.model.layout();
   middle_ = step.h / 8 * (step.f0.du - step.f1.du);
@@ -44,7 +45,7 @@ bool Ledger::resolves_motion(const Curve& step) {
          ode::max_norm(bulge.y) <= std::max(ode::max_norm(start.y), ode::max_norm(end.y)) / 4;
 }
 
-/// As accurate as RK4.
+/// Simpson's rule on the cubic through the step, which is as accurate as RK4.
 Exchange Ledger::by_simpson(const Curve& step) {
   const double h = step.h;
   const auto simpson = [&](double physics::Tally::* power) {

@@ -3,9 +3,9 @@
 #include <optional>
 #include <vector>
 
+#include "sim/compiled_setup.hpp"
 #include "sim/exact.hpp"
-#include "sim/stage.hpp"
-#include "sim/track.hpp"
+#include "sim/recorded_lane.hpp"
 
 namespace phasebox::sim {
 
@@ -14,30 +14,32 @@ namespace phasebox::sim {
 class Reference {
  public:
   struct Saved {
-    std::vector<Track::Saved> runs;
+    std::vector<RecordedLane::Saved> runs;
     std::optional<double> unreliable_from;
   };
 
   /// From where `parent` is now.
-  Reference(const Stage& stage, std::optional<std::uint32_t> focus, Track& parent);
-  Reference(const Stage& stage, std::optional<std::uint32_t> focus, const Saved& saved, Recording recording);
+  Reference(const CompiledSetup& compiled, std::optional<std::uint32_t> focus, RecordedLane& parent);
+  Reference(const CompiledSetup& compiled, std::optional<std::uint32_t> focus, const Saved& saved,
+            Recording recording);
 
   /// Takes a step towards t, landing on it at the last. False if there was none to take.
   bool step_towards(double t);
 
-  /// Notes how far a track is from the reference, if both are at the same time.
-  void measure(Track& track);
+  /// Notes how far a recorded lane is from the reference, if both are at the same time.
+  void measure(RecordedLane& recorded);
 
-  void recast(const Stage& stage, std::optional<std::uint32_t> focus, const CarryOver* carry_over);
+  void reconfigure(const CompiledSetup& compiled, std::optional<std::uint32_t> focus,
+                   const CarryOver* carry_over);
 
   Saved save() const;
-  std::vector<Track>& runs() { return runs_; }
+  std::vector<RecordedLane>& runs() { return runs_; }
   std::optional<double> unreliable_from() const { return unreliable_from_; }
 
  private:
-  void find_exact(const Stage& stage);
+  void find_exact(const CompiledSetup& compiled);
 
-  std::vector<Track> runs_;  ///< The tight one first.
+  std::vector<RecordedLane> runs_;  ///< The tight one first.
   std::shared_ptr<const physics::Model> model_;
   std::optional<ExactSolution> exact_;
   std::optional<double> unreliable_from_;

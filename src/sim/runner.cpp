@@ -7,7 +7,7 @@
 namespace phasebox::sim {
 namespace {
 
-/// The worker comes up for air this often, to publish a frame and look for commands.
+/// The worker stops stepping this often, to publish a frame and look for commands.
 Sandbox::Deadline soon() { return std::chrono::steady_clock::now() + std::chrono::milliseconds(25); }
 
 /// Of several moves of one slider that are still waiting, only the last matters.

@@ -57,37 +57,37 @@ class Sandbox {
 
   double clock() const { return now_.clock; }
   double end() const { return end_; }
-  const Setup& setup() const { return stage_.setup; }
-  std::size_t lane_count() const { return tracks_.size(); }
-  Lane& lane(std::size_t index) { return tracks_.at(index).lane(); }
+  const Setup& setup() const { return compiled_.setup; }
+  std::size_t lane_count() const { return lanes_.size(); }
+  Lane& lane(std::size_t index) { return lanes_.at(index).lane(); }
   std::size_t history_bytes() const { return history_.bytes(); }
 
  private:
-  void execute(const Command& command, Stage next);
+  void execute(const Command& command, CompiledSetup next);
   void change_lanes(const Command& command);
-  Track* furthest_behind(double goal, const LoggedCommand* pending);
-  void step(Track& track);
+  RecordedLane* furthest_behind(double goal, const LoggedCommand* pending);
+  void step(RecordedLane& recorded);
   bool bring_reference_to(double t, Deadline deadline);
   double first_event_after(double t) const;
   void keep_keyframe_if_due();
   Keyframe keyframe() const;
   void restore(const Keyframe& keyframe);
-  void archive(const Track& track);
-  Casting casting(std::size_t lane) const;
+  void archive(const RecordedLane& recorded);
+  LaneSpec spec(std::size_t lane) const;
   std::optional<std::uint32_t> focus() const;
 
   SandboxOptions options_;
   Watch watch_;
   bool halts_at_events_ = false;
-  Stage stage_;
-  std::vector<Track> tracks_;
+  CompiledSetup compiled_;
+  std::vector<RecordedLane> lanes_;
   std::optional<Reference> reference_;
-  Progress now_;
+  TimelinePlace now_;
 
   History history_;
   double end_ = 0;
   std::uint64_t moves_at_end_ = 0;
-  std::map<int, Recording> archive_;        ///< Each track's recording at its furthest, by id.
+  std::map<int, Recording> archive_;        ///< Each lane's recording at its furthest, by id.
   std::chrono::duration<double> spent_{0};  ///< On stepping, in all and at the last keyframe.
   std::chrono::duration<double> spent_at_keyframe_{0};
 

@@ -9,42 +9,43 @@ namespace phasebox::sim {
 using namespace std::chrono_literals;
 
 Keyframe Sandbox::keyframe() const {
-  Keyframe keyframe{now_, stage_};
-  for (const Track& track : tracks_) keyframe.tracks.push_back(track.save());
+  Keyframe keyframe{now_, compiled_};
+  for (const RecordedLane& recorded : lanes_) keyframe.lanes.push_back(recorded.save());
   if (reference_) keyframe.reference = reference_->save();
   return keyframe;
 }
 
-/// Often enough that a replay from the last one is too quick to notice.
+/// Keyframes are taken often enough that replaying from the last one is too quick to notice.
 void Sandbox::keep_keyframe_if_due() {
   constexpr std::uint64_t most_moves_between = 1024;
-  if (!options_.record || now_.moves <= history_.last().progress.moves) return;
-  if (spent_ - spent_at_keyframe_ < 40ms && now_.moves - history_.last().progress.moves < most_moves_between)
+  if (!options_.record || now_.moves <= history_.last().place.moves) return;
+  if (spent_ - spent_at_keyframe_ < 40ms && now_.moves - history_.last().place.moves < most_moves_between)
     return;
   spent_at_keyframe_ = spent_;
   history_.add(keyframe());
 }
 
-void Sandbox::archive(const Track& track) {
-  if (track.recording() == nullptr) return;
-  if (now_.moves >= moves_at_end_ || !archive_.contains(track.id()))
-    archive_[track.id()] = *track.recording();
+void Sandbox::archive(const RecordedLane& recorded) {
+  if (recorded.recording() == nullptr) return;
+  if (now_.moves >= moves_at_end_ || !archive_.contains(recorded.id()))
+    archive_[recorded.id()] = *recorded.recording();
 }
 
 void Sandbox::restore(const Keyframe& keyframe) {
-  for (const Track& track : tracks_) archive(track);
+  for (const RecordedLane& recorded : lanes_) archive(recorded);
   if (reference_) archive(reference_->runs().front());
-  now_ = keyframe.progress;
-  stage_ = keyframe.stage;
-  tracks_.clear();
-  for (const Track::Saved& saved : keyframe.tracks)
-    tracks_.emplace_back(casting(tracks_.size()), saved, archive_[saved.id]);
+  now_ = keyframe.place;
+  compiled_ = keyframe.compiled;
+  lanes_.clear();
+  for (const RecordedLane::Saved& saved : keyframe.lanes)
+    lanes_.emplace_back(spec(lanes_.size()), saved, archive_[saved.id]);
   reference_.reset();
   if (!watch_.reference) return;
   if (keyframe.reference) {
-    reference_.emplace(stage_, focus(), *keyframe.reference, archive_[keyframe.reference->runs.front().id]);
+    reference_.emplace(compiled_, focus(), *keyframe.reference,
+                       archive_[keyframe.reference->runs.front().id]);
   } else {
-    reference_.emplace(stage_, focus(), tracks_.front());
+    reference_.emplace(compiled_, focus(), lanes_.front());
   }
 }
 
@@ -52,11 +53,11 @@ bool Sandbox::seek(double t, Deadline deadline) {
   t = std::clamp(t, 0.0, end_);
   if (options_.record) {
     const Keyframe& keyframe = history_.before(t);
-    const bool archived = std::ranges::all_of(keyframe.tracks, [&](const Track::Saved& saved) {
+    const bool archived = std::ranges::all_of(keyframe.lanes, [&](const RecordedLane::Saved& saved) {
       const auto found = archive_.find(saved.id);
       return found != archive_.end() && found->second.taken >= saved.samples;
     });
-    if (t < now_.clock || (keyframe.progress.moves > now_.moves && archived)) restore(keyframe);
+    if (t < now_.clock || (keyframe.place.moves > now_.moves && archived)) restore(keyframe);
   }
   const bool halts = std::exchange(halts_at_events_, false);
   const bool arrived = advance(t, deadline);
@@ -71,16 +72,16 @@ bool Sandbox::watch(const Watch& watch, Deadline deadline) {
   if (!watch.reference) reference_.reset();
   if (!options_.record || (!adds_reference && focus() == old_focus)) return true;
 
-  // The new focus starts with no past if finding it out would take long. The reference has to catch up
-  // anyway.
+  // Plotting the past of a new focus takes a replay from the start. If that would be slow, its plots begin
+  // now. A new reference always needs the replay.
   if (!adds_reference && spent_ > 500ms) {
-    for (std::size_t i = 0; i < tracks_.size(); ++i) tracks_[i].recast(casting(i), nullptr);
-    if (reference_) reference_->recast(stage_, focus(), nullptr);
+    for (std::size_t i = 0; i < lanes_.size(); ++i) lanes_[i].reconfigure(spec(i), nullptr);
+    if (reference_) reference_->reconfigure(compiled_, focus(), nullptr);
     return true;
   }
   const double clock = now_.clock;
   history_.keep_first_keyframe();
-  tracks_.clear();
+  lanes_.clear();
   reference_.reset();
   archive_.clear();
   restore(history_.first());

@@ -201,7 +201,7 @@ void Shell::draw_working(Rect area) {
     draw_controls(ws_.parts, ws_.run, ws_.viewer, ws_.notices, ws_.playback, ws_.stability);
   });
   region("stage", {{left, top + 1}, {right, low}}, {0, 0}, unscrolled,
-         [&] { stage_.draw(ws_.parts, ws_.run, ws_.viewer, ws_.notices, ws_.playback); });
+         [&] { viewport_.draw(ws_.parts, ws_.run, ws_.viewer, ws_.notices, ws_.playback); });
   const Rect column{{right + gap(), top + 1}, {size.x, right_foot}};
   if (side != nullptr) {
     region(side->name, column, {14, 14}, 0, side->draw);
@@ -232,7 +232,7 @@ void Shell::draw_presenting(Rect area) {
   const float low = std::round(0.68F * size.y);
   const Panel* side = side_panel();
   region("stage", {{0, 0}, {right, low}}, {0, 0}, unscrolled,
-         [&] { stage_.draw(ws_.parts, ws_.run, ws_.viewer, ws_.notices, ws_.playback); });
+         [&] { viewport_.draw(ws_.parts, ws_.run, ws_.viewer, ws_.notices, ws_.playback); });
   region("story", {{right, 0}, size}, {20, 14}, 0, [&] {
     draw_transport(ws_.parts, ws_.run);
     if (side != nullptr && side->when_presenting) return side->draw();

@@ -29,7 +29,7 @@ class Shell {
   void draw_presenting(Rect area);
 
   Workspace& ws_;
-  Stage stage_;
+  Viewport viewport_;
   Panes panes_;
   float buttons_height_ = 50;
   std::vector<std::string> sides_;  ///< The visible side panels, in the order in which they appeared.

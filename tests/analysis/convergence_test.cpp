@@ -132,18 +132,18 @@ struct Inspected {
                                          lane.next_h(),
                                          state.memory,
                                          0});
-    stages = method_stages(record, lane.method());
+    stages = method_pages(record, lane.method());
   }
 
   std::vector<std::string> symbols() const {
     std::vector<std::string> all(stages.size());
-    std::ranges::transform(stages, all.begin(), &Stage::symbol);
+    std::ranges::transform(stages, all.begin(), &Page::symbol);
     return all;
   }
 
   sim::Lane lane;
   StepRecord record;
-  std::vector<Stage> stages;
+  std::vector<Page> stages;
 };
 
 TEST(StepInspector, EndsWhereTheLaneItselfGoes) {
@@ -198,7 +198,7 @@ TEST(StepInspector, NamesATypedMethodsOwnEvaluations) {
 TEST(StepInspector, AddsTaylorsTermsOneByOne) {
   const Inspected step("flow.velocity = ['x', '0']\n[[particle]]\nposition = [1, 0]",
                        {.method = "euler", .dt = 1});
-  const std::vector<Stage> stages = taylor_stages(step.record);
+  const std::vector<Page> stages = taylor_pages(step.record);
   ASSERT_EQ(stages.size(), 5U);
   const std::array sums{1.0, 2.0, 2.5, 8. / 3, 65. / 24};
   for (std::size_t i = 0; i < sums.size(); ++i) EXPECT_NEAR(stages[i].points.back().x.x, sums[i], 1e-5);

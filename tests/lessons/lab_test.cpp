@@ -47,7 +47,7 @@ TEST(TaylorTerms, EachTermEndsCloser) {
   const auto lane = Race("taylor-terms").run(0, 0);
   const analysis::StepRecord record =
       analysis::record_step(lane->system(), {lane->method(), {}, lane->state().u, 0, 1.5, {}, 0});
-  const std::vector<analysis::Stage> stages = analysis::taylor_stages(record);
+  const std::vector<analysis::Page> stages = analysis::taylor_pages(record);
   ASSERT_EQ(stages.size(), 5U);
   std::complex<double> sum = 1;
   std::complex<double> term = 1;

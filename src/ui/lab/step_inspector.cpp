@@ -18,7 +18,7 @@
 namespace phasebox::ui {
 namespace {
 
-using analysis::Stage;
+using analysis::Page;
 using scene::LabPanel;
 
 /// All that the next step depends on, as far as a frame shows it.
@@ -38,8 +38,8 @@ struct Moment {
 struct Inspection {
   Moment moment;
   analysis::StepRecord record;
-  std::vector<Stage> method;
-  std::vector<Stage> taylor;
+  std::vector<Page> method;
+  std::vector<Page> taylor;
 };
 
 Inspection inspect(const Moment& moment, const sim::LaneState& state, const analysis::Progress& progress) {
@@ -57,8 +57,8 @@ Inspection inspect(const Moment& moment, const sim::LaneState& state, const anal
                                                        twin.state().memory,
                                                        moment.particle},
                                                       progress)};
-  inspection.method = analysis::method_stages(inspection.record, *moment.method);
-  inspection.taylor = analysis::taylor_stages(inspection.record);
+  inspection.method = analysis::method_pages(inspection.record, *moment.method);
+  inspection.taylor = analysis::taylor_pages(inspection.record);
   return inspection;
 }
 
@@ -152,7 +152,7 @@ class StepInspector {
       return note(busy() || worker_.failure().empty() ? "Taking the step…"
                                                       : "No step to show: " + worker_.failure() + ".");
     }
-    const Stage& shown = stages()[stage()];
+    const Page& shown = stages()[stage()];
     const bool has_phase = inspection_->record.second_order;
     const float height = std::clamp(
         (ImGui::GetContentRegionAvail().y - px(asked_by_user_ ? 225 : 275)) / (has_phase ? 2.0F : 1.0F),
@@ -191,7 +191,7 @@ class StepInspector {
   }
 
   bool current() const { return inspection_ && !run_.playing() && inspection_->moment == moment(); }
-  const std::vector<Stage>& stages() const {
+  const std::vector<Page>& stages() const {
     return viewer_.view.panel == LabPanel::taylor ? inspection_->taylor : inspection_->method;
   }
   std::size_t stage() const { return std::min(stage_, stages().size() - 1); }

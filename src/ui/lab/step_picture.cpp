@@ -10,7 +10,7 @@
 namespace phasebox::ui {
 namespace {
 
-using analysis::Stage;
+using analysis::Page;
 using analysis::StepPoint;
 using analysis::StepRecord;
 
@@ -34,28 +34,28 @@ struct Artist {
   glm::dvec2 last_guess = start;
 
   /// Returns where its name belongs.
-  glm::dvec2 draw(const Stage& stage, Color color, float width) {
+  glm::dvec2 draw(const Page& stage, Color color, float width) {
     const Pen pen{color, width};
     const Pen guide{mixed(theme().canvas, color, 0.7F), 1, {px(3), px(4), px(3), px(4)}};
     const glm::dvec2 end = to_screen(stage.points.back());
     switch (stage.kind) {
-      case Stage::Kind::start: canvas.screen_mark(end, render::Shape::disc, 3.5F, theme().text); break;
-      case Stage::Kind::slope:
+      case Page::Kind::start: canvas.screen_mark(end, render::Shape::disc, 3.5F, theme().text); break;
+      case Page::Kind::slope:
         canvas.stroke(start, end, guide);
         canvas.screen_mark(end, render::Shape::disc, 3, color);
         canvas.screen_arrow(end, to_screen(tip_of(stage.points.back(), record)), pen);
         return to_screen(tip_of(stage.points.back(), record));
-      case Stage::Kind::guess:
+      case Page::Kind::guess:
         canvas.stroke(std::exchange(last_guess, end), end, guide);
         for (const StepPoint& point : stage.points)
           canvas.screen_mark(to_screen(point), render::Shape::ring, 5, color);
         break;
-      case Stage::Kind::increment: canvas.screen_arrow(start, end, pen); break;
-      case Stage::Kind::curve:
+      case Page::Kind::increment: canvas.screen_arrow(start, end, pen); break;
+      case Page::Kind::curve:
         canvas.screen_polyline(path_of(stage.points, to_screen), pen);
         canvas.screen_mark(end, render::Shape::disc, 3, color);
         break;
-      case Stage::Kind::result:
+      case Page::Kind::result:
         canvas.stroke(start, end, pen);
         if (!record.truth.empty()) canvas.stroke(end, to_screen(record.truth.back()), {theme().danger, 2});
         canvas.screen_mark(end, render::Shape::disc, 5, color);
@@ -68,7 +68,7 @@ struct Artist {
 using Coordinates = std::function<glm::dvec2(const StepPoint&)>;
 
 /// The axes make room for every stage from the first on, so that they stay still.
-void draw_in_chart(ChartView& view, const StepPicture& picture, std::span<const Stage> all,
+void draw_in_chart(ChartView& view, const StepPicture& picture, std::span<const Page> all,
                    output::Chart chart, const Coordinates& coordinates) {
   output::Series room{.kind = output::SeriesKind::points};
   const auto hold = [&](const StepPoint& point) {
@@ -76,9 +76,9 @@ void draw_in_chart(ChartView& view, const StepPicture& picture, std::span<const 
     room.y.push_back(coordinates(point).y);
   };
   std::ranges::for_each(picture.record.truth, hold);
-  for (const Stage& stage : all) {
+  for (const Page& stage : all) {
     std::ranges::for_each(stage.points, hold);
-    if (stage.kind == Stage::Kind::slope) hold(tip_of(stage.points.back(), picture.record));
+    if (stage.kind == Page::Kind::slope) hold(tip_of(stage.points.back(), picture.record));
   }
   chart.series.push_back(std::move(room));
   view.draw(std::move(chart), Legend::none, [&] {
@@ -92,14 +92,14 @@ void draw_in_chart(ChartView& view, const StepPicture& picture, std::span<const 
 }
 
 /// The axes, from that along which this part of the state varies most, and by how much.
-std::array<std::pair<double, int>, 3> by_spread(std::span<const Stage> all, const StepRecord& record,
+std::array<std::pair<double, int>, 3> by_spread(std::span<const Page> all, const StepRecord& record,
                                                 Vec3 StepPoint::* part) {
   Vec3 spread{0};
   const auto hold = [&](const StepPoint& point) {
     spread = glm::max(spread, glm::abs(point.*part - record.start.*part));
   };
   std::ranges::for_each(record.truth, hold);
-  for (const Stage& stage : all) std::ranges::for_each(stage.points, hold);
+  for (const Page& stage : all) std::ranges::for_each(stage.points, hold);
   std::array<std::pair<double, int>, 3> axes{{{spread.x, 0}, {spread.y, 1}, {spread.z, 2}}};
   std::ranges::stable_sort(axes, std::greater(), &std::pair<double, int>::first);
   return axes;
@@ -117,7 +117,7 @@ void draw_step(Canvas& canvas, const StepPicture& picture, const StepProjection&
     canvas.screen_mark(to_screen(record.truth.back()), render::Shape::ring, 4, theme().text);
   }
   std::vector<glm::dvec2> named_at;
-  for (const Stage& stage : stages) {
+  for (const Page& stage : stages) {
     const bool current = &stage == &stages.back();
     const Color ink = current ? color : mixed(theme().canvas, color, 0.6F);
     named_at.push_back(stage.points.empty() ? artist.start : artist.draw(stage, ink, current ? 2.6F : 1.6F));
@@ -132,7 +132,7 @@ void draw_step(Canvas& canvas, const StepPicture& picture, const StepProjection&
   }
 }
 
-void draw_step_in_space(ChartView& view, const StepPicture& picture, std::span<const Stage> all) {
+void draw_step_in_space(ChartView& view, const StepPicture& picture, std::span<const Page> all) {
   const auto axes = by_spread(all, picture.record, &StepPoint::x);
   if (axes[1].first > 1e-9 * axes[0].first) {
     const int across = std::min(axes[0].second, axes[1].second);
@@ -145,7 +145,7 @@ void draw_step_in_space(ChartView& view, const StepPicture& picture, std::span<c
                 [=](const StepPoint& point) { return glm::dvec2(point.t, point.x[axis]); });
 }
 
-void draw_step_in_phase_space(ChartView& view, const StepPicture& picture, std::span<const Stage> all) {
+void draw_step_in_phase_space(ChartView& view, const StepPicture& picture, std::span<const Page> all) {
   const int axis = by_spread(all, picture.record, &StepPoint::v)[0].second;
   draw_in_chart(view, picture, all,
                 {.caption = "phase space", .x = {axis_name(axis)}, .y = {"v" + axis_name(axis)}},

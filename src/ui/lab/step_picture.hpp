@@ -13,7 +13,7 @@ class ChartView;
 
 struct StepPicture {
   const analysis::StepRecord& record;
-  std::span<const analysis::Stage> stages;  ///< Those reached so far. The last is in the foreground.
+  std::span<const analysis::Page> stages;  ///< Those reached so far. The last is in the foreground.
   Color color;
 };
 
@@ -22,10 +22,10 @@ using StepProjection = std::function<glm::dvec2(const analysis::StepPoint&)>;
 void draw_step(Canvas& canvas, const StepPicture& picture, const StepProjection& to_screen);
 
 /// The particle's position against time, or in the plane if it moves in one. It fills the current panel.
-void draw_step_in_space(ChartView& view, const StepPicture& picture, std::span<const analysis::Stage> all);
+void draw_step_in_space(ChartView& view, const StepPicture& picture, std::span<const analysis::Page> all);
 
 /// Its velocity against its position, along the axis in which the velocity changes most.
 void draw_step_in_phase_space(ChartView& view, const StepPicture& picture,
-                              std::span<const analysis::Stage> all);
+                              std::span<const analysis::Page> all);
 
 }  // namespace phasebox::ui

@@ -89,7 +89,7 @@ void orbit(scene::View& view, glm::vec2 by) {
   view.pitch = std::clamp(view.pitch + 0.4 * by.y / px(1), -89.0, 89.0);
 }
 
-void Stage::move_camera(Viewer& viewer, const Camera& camera) const {
+void Viewport::move_camera(Viewer& viewer, const Camera& camera) const {
   const ImGuiIO& io = ImGui::GetIO();
   if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
     zoom(viewer.view, camera, vec(io.MousePos), std::pow(1.2, std::clamp(io.MouseWheel, -10.0F, 10.0F)));
@@ -102,7 +102,7 @@ void Stage::move_camera(Viewer& viewer, const Camera& camera) const {
   }
 }
 
-void Stage::use_tool(Parts& parts, Run& run, Viewer& viewer, bool hovered, std::size_t pane) {
+void Viewport::use_tool(Parts& parts, Run& run, Viewer& viewer, bool hovered, std::size_t pane) {
   const auto tool = std::find_if(parts.tools.begin(), parts.tools.end(), [&](const Tool& each) {
     return each.name == viewer.tool && holds(each.available);
   });
@@ -127,7 +127,7 @@ void Stage::use_tool(Parts& parts, Run& run, Viewer& viewer, bool hovered, std::
   tool->use(pointer);
 }
 
-void Stage::draw(Parts& parts, Run& run, Viewer& viewer, Notices& notices, Playback& playback) {
+void Viewport::draw(Parts& parts, Run& run, Viewer& viewer, Notices& notices, Playback& playback) {
   const glm::vec2 corner = vec(ImGui::GetCursorScreenPos());
   Rect area{corner, corner + glm::max(vec(ImGui::GetContentRegionAvail()), 1.0F)};
   if (!viewer.presenting) {

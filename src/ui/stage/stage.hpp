@@ -10,7 +10,7 @@
 namespace phasebox::ui {
 
 /// The middle of the window: the scene, the mouse on it, the tools and the notices.
-class Stage {
+class Viewport {
  public:
   void draw(Parts& parts, Run& run, Viewer& viewer, Notices& notices, Playback& playback);
 

@@ -1,4 +1,4 @@
-#include "sim/stage.hpp"
+#include "sim/compiled_setup.hpp"
 
 #include <fmt/format.h>
 
@@ -30,8 +30,8 @@ double positive(double value, const char* what) {
 
 void require_finite(const Vec3& v) { require(std::isfinite(v.x + v.y + v.z), "that place is out of reach"); }
 
-/// What a slider changes in the starting values waits for the next reset, and springs take their default rest
-/// lengths from those.
+/// A spring's default rest length is its starting length. A slider that moves a starting position must not
+/// change that under a running lane, so the old positions are kept until the next reset.
 void keep_starting_values(scene::Scene& scene, const scene::Scene& old) {
   if (scene::particle_count(scene) != scene::particle_count(old)) return;
   for (std::size_t i = 0; i < scene.particles.size(); ++i)
@@ -94,11 +94,12 @@ scene::Scene scene_of(const Setup& setup) {
   return scene;
 }
 
-Stage::Stage(Setup from) : setup(std::move(from)), model(std::make_shared<physics::Model>(scene_of(setup))) {
-  cast_lanes();
+CompiledSetup::CompiledSetup(Setup from)
+    : setup(std::move(from)), model(std::make_shared<physics::Model>(scene_of(setup))) {
+  resolve_lanes();
 }
 
-void Stage::cast_lanes() {
+void CompiledSetup::resolve_lanes() {
   require(!setup.lanes.empty(), "the last method cannot be removed");
   lanes = setup.lanes;
   methods.clear();
@@ -114,8 +115,8 @@ void Stage::cast_lanes() {
   }
 }
 
-Stage Stage::after(const Command& command) const {
-  Stage next = *this;
+CompiledSetup CompiledSetup::after(const Command& command) const {
+  CompiledSetup next = *this;
   Setup& changed = next.setup;
   const auto lane_at = [&](std::size_t index) {
     require(index < lanes.size(), "there is no such lane");
@@ -173,7 +174,7 @@ Stage Stage::after(const Command& command) const {
                             },
                             [&](const Release& release) { require_finite(release.velocity); }};
   std::visit(handlers, command);
-  if (!std::holds_alternative<Hold>(command)) next.cast_lanes();
+  if (!std::holds_alternative<Hold>(command)) next.resolve_lanes();
   return next;
 }
 
@@ -211,7 +212,7 @@ Shape shape_of(const physics::Model& model) {
   return shape;
 }
 
-std::string describe(const Command& command, const Stage& result) {
+std::string describe(const Command& command, const CompiledSetup& result) {
   const auto name_of = [&](std::size_t lane) {
     return result.lanes[lane].mystery ? std::string("method") : result.methods[lane]->name;
   };

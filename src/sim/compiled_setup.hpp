@@ -12,22 +12,22 @@
 
 namespace phasebox::sim {
 
-/// A Setup, worked out: what the lanes run on until the next command.
-struct Stage {
+/// A Setup with its model built and its methods looked up. The lanes run on it until the next command.
+struct CompiledSetup {
   /// Throws scene::Error or std::invalid_argument.
-  explicit Stage(Setup from);
+  explicit CompiledSetup(Setup from);
 
-  /// The stage that a command leads to. Throws likewise.
-  Stage after(const Command& command) const;
+  /// What a command leads to. Throws likewise.
+  CompiledSetup after(const Command& command) const;
 
   Setup setup;
   std::shared_ptr<const physics::Model> model;
   std::vector<scene::Lane> lanes;  ///< The setup's, with the steps that equal cost gives them.
   std::vector<std::shared_ptr<const integrators::Method>> methods;
-  bool as_written = true;  ///< Nothing has happened that would spoil the scene's exact solution.
+  bool as_written = true;  ///< No edit, slider or grab so far, so the scene's exact solution still holds.
 
  private:
-  void cast_lanes();
+  void resolve_lanes();
 };
 
 /// The setup's scene, with its sliders' values and its tracers.
@@ -36,6 +36,6 @@ scene::Scene scene_of(const Setup& setup);
 Shape shape_of(const physics::Model& model);
 
 /// A few words for the plots' time axis; none for a command that leaves no mark.
-std::string describe(const Command& command, const Stage& result);
+std::string describe(const Command& command, const CompiledSetup& result);
 
 }  // namespace phasebox::sim

@@ -10,7 +10,7 @@
 namespace phasebox::sim {
 
 /// What a lane is made from.
-struct Casting {
+struct LaneSpec {
   std::shared_ptr<const physics::Model> model;
   scene::Lane settings;
   std::shared_ptr<const integrators::Method> method;
@@ -18,10 +18,11 @@ struct Casting {
   std::optional<std::uint32_t> focus;
 };
 
-/// A lane as the sandbox runs it: with its trace, and the start of its last step, for drawing it in between.
-class Track {
+/// A lane together with its trace. It also keeps the state before the last step, so that the lane can be
+/// drawn at a time within that step.
+class RecordedLane {
  public:
-  /// All of a track but its samples, which are too many to copy into every keyframe.
+  /// All of a recorded lane but its samples, which are too many to copy into every keyframe.
   struct Saved {
     int id = 0;
     int style = 0;
@@ -34,13 +35,13 @@ class Track {
   };
 
   /// At the scene's start.
-  Track(const Casting& casting, int id, int style);
+  RecordedLane(const LaneSpec& spec, int id, int style);
 
-  /// From where `parent` is now, with books of its own.
-  Track(const Casting& casting, int id, int style, Track& parent);
+  /// From where `parent` is now, with its energy ledger and counts starting afresh.
+  RecordedLane(const LaneSpec& spec, int id, int style, RecordedLane& parent);
 
-  /// `recording` is this track's, from any later time.
-  Track(const Casting& casting, const Saved& saved, Recording recording);
+  /// `recording` is this lane's, from any later time.
+  RecordedLane(const LaneSpec& spec, const Saved& saved, Recording recording);
 
   bool step(double until = std::numeric_limits<double>::infinity());
 
@@ -49,7 +50,7 @@ class Track {
   void pull_back(double clock);
 
   /// Goes on with other settings or another model. `carry_over` is needed if the model is new.
-  void recast(const Casting& casting, const CarryOver* carry_over);
+  void reconfigure(const LaneSpec& spec, const CarryOver* carry_over);
 
   /// Call after changing the lane from outside.
   void note_change();
@@ -67,16 +68,16 @@ class Track {
   double step_start() const { return before_.t; }
   const Recording* recording() const { return recorder_ ? &recorder_->recording : nullptr; }
 
-  /// The steps it has been asked for, which is how commands are placed in its history.
+  /// How many steps it has been asked to take. A replay repeats each command at the same count.
   std::uint64_t attempts() const { return attempts_; }
 
  private:
-  void cast(const Casting& casting, Recording recording);
+  void build(const LaneSpec& spec, Recording recording);
 
   int id_;
   int style_;
   std::uint64_t attempts_ = 0;
-  Casting casting_;
+  LaneSpec spec_;
   std::unique_ptr<Lane> lane_;
   std::unique_ptr<Recorder> recorder_;
   LaneState before_;

@@ -1,34 +1,35 @@
-#include "sim/track.hpp"
+#include "sim/recorded_lane.hpp"
 
 #include <algorithm>
 
 namespace phasebox::sim {
 
-void Track::cast(const Casting& casting, Recording recording) {
+void RecordedLane::build(const LaneSpec& spec, Recording recording) {
   recorder_.reset();
-  lane_ = std::make_unique<Lane>(casting.model, casting.settings, *casting.method);
-  casting_ = casting;
-  if (casting.record) recorder_ = std::make_unique<Recorder>(*lane_, casting.focus, std::move(recording));
+  lane_ = std::make_unique<Lane>(spec.model, spec.settings, *spec.method);
+  spec_ = spec;
+  if (spec.record) recorder_ = std::make_unique<Recorder>(*lane_, spec.focus, std::move(recording));
 }
 
-Track::Track(const Casting& casting, int id, int style) : id_(id), style_(style) {
-  cast(casting, {});
+RecordedLane::RecordedLane(const LaneSpec& spec, int id, int style) : id_(id), style_(style) {
+  build(spec, {});
   note_change();
 }
 
-Track::Track(const Casting& casting, int id, int style, Track& parent) : id_(id), style_(style) {
-  cast(casting, {});
+RecordedLane::RecordedLane(const LaneSpec& spec, int id, int style, RecordedLane& parent)
+    : id_(id), style_(style) {
+  build(spec, {});
   lane_->take_over(parent.lane().state(), 0);
   lane_->start_afresh();
   note_change();
 }
 
-Track::Track(const Casting& casting, const Saved& saved, Recording recording)
+RecordedLane::RecordedLane(const LaneSpec& spec, const Saved& saved, Recording recording)
     : id_(saved.id), style_(saved.style), attempts_(saved.attempts), before_(saved.before) {
   recording.cut_to(saved.samples);
   recording.trace.rejected = saved.rejected;
   recording.trace.events = saved.events;
-  cast(casting, std::move(recording));
+  build(spec, std::move(recording));
   lane_->restore(saved.state);
   if (recorder_ && recorder_->recording.trace.samples.empty()) {
     recorder_->recording.taken = saved.samples - 1;
@@ -36,7 +37,7 @@ Track::Track(const Casting& casting, const Saved& saved, Recording recording)
   }
 }
 
-Track::Saved Track::save() const {
+RecordedLane::Saved RecordedLane::save() const {
   const Recording& recording = recorder_->recording;
   return {id_,
           style_,
@@ -48,7 +49,7 @@ Track::Saved Track::save() const {
           recording.trace.events};
 }
 
-bool Track::step(double until) {
+bool RecordedLane::step(double until) {
   ++attempts_;
   if (recorder_) before_ = lane_->state();
   if (!lane_->step(until)) return false;
@@ -56,7 +57,7 @@ bool Track::step(double until) {
   return true;
 }
 
-void Track::pull_back(double clock) {
+void RecordedLane::pull_back(double clock) {
   const bool mid_step = before_.t < lane_->state().t && clock < lane_->state().t;
   if (!recorder_ || !lane_->method().adaptive() || !lane_->running() || !mid_step) return;
   Recording& recording = recorder_->recording;
@@ -67,13 +68,13 @@ void Track::pull_back(double clock) {
   while (step(clock)) continue;
 }
 
-void Track::recast(const Casting& casting, const CarryOver* carry_over) {
-  const bool same_run = casting.model == casting_.model && casting.settings == casting_.settings;
-  if (same_run && casting.focus == casting_.focus) return;
+void RecordedLane::reconfigure(const LaneSpec& spec, const CarryOver* carry_over) {
+  const bool same_run = spec.model == spec_.model && spec.settings == spec_.settings;
+  if (same_run && spec.focus == spec_.focus) return;
   const double energy = lane_->energy().total;
   LaneState state = carry_over != nullptr ? (*carry_over)(lane_->state()) : lane_->state();
   if (carry_over != nullptr && recorder_) before_ = (*carry_over)(before_);
-  cast(casting, recorder_ ? std::move(recorder_->recording) : Recording());
+  build(spec, recorder_ ? std::move(recorder_->recording) : Recording());
   if (same_run) {
     lane_->restore(state);
     return;
@@ -85,21 +86,21 @@ void Track::recast(const Casting& casting, const CarryOver* carry_over) {
   if (carry_over != nullptr) recorder_->take_sample(0);
 }
 
-void Track::note_change() {
+void RecordedLane::note_change() {
   if (!recorder_) return;
   if (before_.u.size() != lane_->state().u.size() || before_.t == lane_->state().t) before_ = lane_->state();
   recorder_->take_sample(0);
 }
 
-void Track::note_error(double error) {
+void RecordedLane::note_error(double error) {
   if (recorder_) recorder_->recording.trace.samples.back().error = error;
 }
 
-LaneFrame Track::frame(double clock, bool arrows) {
+LaneFrame RecordedLane::frame(double clock, bool arrows) {
   const LaneState& now = lane_->state();
   const physics::Model& model = lane_->model();
-  LaneFrame frame{casting_.settings, casting_.method, style_,       now.status, now.message, now.t,
-                  now.counts,        lane_->energy(), now.variables};
+  LaneFrame frame{spec_.settings, spec_.method, style_,          now.status,   now.message,
+                  now.t,          now.counts,   lane_->energy(), now.variables};
   if (recorder_) frame.trace = recorder_->recording.trace;
 
   // A fixed step is drawn as the straight line it is. An adaptive one can be long, and follows its cubic.
@@ -127,8 +128,8 @@ LaneFrame Track::frame(double clock, bool arrows) {
       arrows ? lane_->velocities_at(u, before.t + s * h) : physics::ConstPoints();
   frame.positions.reserve(model.size());
   for (std::size_t i = 0; i < model.size(); ++i) {
-    const bool newborn = i >= model.first_emitted() && before.presence.dormant[i - model.first_emitted()];
-    const bool jumped = newborn || now.presence.held == i;
+    const bool newborn = i >= model.first_emitted() && before.inactive.dormant[i - model.first_emitted()];
+    const bool jumped = newborn || now.inactive.held == i;
     frame.positions.emplace_back(!lane_->present(i) ? Vec3(std::numeric_limits<double>::quiet_NaN())
                                  : jumped           ? lane_->position(i)
                                                     : model.positions(u)[i]);
