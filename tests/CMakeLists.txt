@@ -29,6 +29,8 @@ phasebox_test(physics phasebox_physics)
 
 phasebox_test(sim phasebox_sim)
 
+phasebox_test(contacts phasebox_sim)
+
 phasebox_test(analysis phasebox_analysis)
 
 phasebox_test(lessons phasebox_analysis)

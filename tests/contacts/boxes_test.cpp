@@ -6,29 +6,11 @@
 #include <cmath>
 #include <cstdlib>
 #include <numbers>
-#include <random>
 
-#include "support/runs.hpp"
+#include "contacts/parts.hpp"
 
 namespace phasebox::testing_support {
 namespace {
-
-class Dice {
- public:
-  explicit Dice(std::uint64_t seed) : engine_(seed) {}
-
-  double between(double low, double high) {
-    return low + (high - low) * static_cast<double>(engine_() >> 11U) * 0x1p-53;
-  }
-  double scale(double low, double high) { return std::exp(between(std::log(low), std::log(high))); }
-  std::size_t below(std::size_t count) { return engine_() % count; }
-  bool chance(double probability) { return between(0, 1) < probability; }
-  Vec3 direction() { return at_angle(between(0, 2 * std::numbers::pi)); }
-  static Vec3 at_angle(double angle) { return {std::cos(angle), std::sin(angle), 0}; }
-
- private:
-  std::mt19937_64 engine_;
-};
 
 std::uint64_t box_count() {
   const char* const wanted = std::getenv("PHASEBOX_BOXES");

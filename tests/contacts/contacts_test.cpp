@@ -4,34 +4,10 @@
 #include <cmath>
 #include <numbers>
 
-#include "support/runs.hpp"
+#include "contacts/parts.hpp"
 
 namespace phasebox::testing_support {
 namespace {
-
-using enum scene::ContactMode;
-using sim::Status;
-using std::string;
-
-constexpr double g = 9.8;
-const string gravity = "world = {gravity = [0, -9.8]}\n";
-
-string ball(double x, double y, double vx, double vy, double radius = 0.1, double mass = 1) {
-  return fmt::format("[[particle]]\nposition = [{}, {}]\nvelocity = [{}, {}]\nradius = {}\nmass = {}\n", x, y,
-                     vx, vy, radius, mass);
-}
-
-string segment(double x0, double y0, double x1, double y1, const string& more = "") {
-  return fmt::format("[[wall]]\nfrom = [{}, {}]\nto = [{}, {}]\n{}\n", x0, y0, x1, y1, more);
-}
-
-string plane(double nx, double ny, const string& more = "") {
-  return fmt::format("[[wall]]\npoint = [0, 0]\nnormal = [{}, {}]\n{}\n", nx, ny, more);
-}
-
-string pairs(double restitution) {
-  return fmt::format("contacts = {{particles = true, restitution = {}}}\n", restitution);
-}
 
 /// What must hold in both of the modes that promise to lose nothing.
 class Solid : public ::testing::TestWithParam<scene::ContactMode> {
