@@ -51,17 +51,24 @@ class OneMode final : public System {
   Complex by_x_, by_v_;
 };
 
-/// A second-order LinearPart, as an equation to step.
+/// A LinearPart, as an equation to step.
 class WholePart final : public System {
  public:
   explicit WholePart(const LinearPart& part) : part_(part), n_(part.by_x.size()) {}
 
-  Layout layout() const override { return {.second_order = {.scalars = n_}}; }
+  Layout layout() const override {
+    return part_.second_order ? Layout{.second_order = {.scalars = n_}}
+                              : Layout{.first_order = {.scalars = n_}};
+  }
   bool depends_on_velocity() const override { return true; }
 
   void derivative(ConstSpan u, double t, Span du) override {
     std::ranges::copy(u.last(n_), du.begin());
     acceleration(u, u.last(n_), t, du.last(n_));
+  }
+  void derivative_in_turn(Turn turn, ConstSpan u, double /*t*/, Span du) override {
+    du[turn.first] = 0;
+    for (std::size_t j = 0; j < n_; ++j) du[turn.first] += part_.by_x(turn.first, j) * u[j];
   }
   void acceleration(ConstSpan x, ConstSpan v, double /*t*/, Span a) override {
     std::ranges::fill(a, 0);
@@ -151,14 +158,14 @@ double Amplifier::growth(const CoupledModes& group, const Spectrum& spectrum, do
   const auto unit = [&](std::size_t i) { return i < n ? 1 : spectrum.largest; };
   WholePart system(group.part);
   Equation f(system);
-  Dense matrix(2 * n);
+  Dense matrix(system.dimension());
   next_.resize(system.dimension());
-  for (std::size_t j = 0; j < 2 * n; ++j) {
+  for (std::size_t j = 0; j < matrix.size(); ++j) {
     u_ = Vector(system.dimension());
     u_[j] = unit(j);
     memory_.forget();
     if (integrator_->step(f, u_, 0, h, next_, memory_).failure || !(max_norm(next_) < 1e100)) return infinity;
-    for (std::size_t i = 0; i < 2 * n; ++i) matrix(i, j) = next_[i] / unit(i);
+    for (std::size_t i = 0; i < matrix.size(); ++i) matrix(i, j) = next_[i] / unit(i);
   }
 
   // A mode that does not count takes with it the multiplier nearest to the one it would have alone.
@@ -167,7 +174,7 @@ double Amplifier::growth(const CoupledModes& group, const Spectrum& spectrum, do
     if (spectrum.counts(mode.lambda)) continue;
     const bool still = std::abs(mode.lambda) < 1e-5 * spectrum.largest;
     const Complex truth = true_multiplier(mode.lambda, h);
-    const Pair alone = still ? Pair{truth, truth} : multipliers(mode, h);
+    const Pair alone = still || !group.part.second_order ? Pair{truth, truth} : multipliers(mode, h);
     all.erase(nearest(all, *nearest(alone, truth)));
   }
   double largest = 0;

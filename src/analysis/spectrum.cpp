@@ -111,16 +111,16 @@ Spectrum spectrum_of(ode::System& system, const ode::Vector& u, double t, const 
     solving.report(static_cast<double>(i) / static_cast<double>(parts.size()));
     LinearPart& part = parts[i];
     std::vector<Mode> modes;
-    bool mixed = false;
+    bool coupled = !part.projected;
     if (part.second_order) {
-      mixed = find_second_order_modes(part, modes);
+      coupled = find_second_order_modes(part, modes) && part.by_x.size() <= most_coupled_coordinates;
     } else {
       for (const Complex lambda : eigenvalues_of(part.by_x)) modes.push_back({lambda, std::conj(lambda)});
     }
     clean(modes);
     for (const Mode& mode : modes) spectrum.largest = std::max(spectrum.largest, std::abs(mode.lambda));
     spectrum.extremes_only = spectrum.extremes_only || part.projected;
-    if (mixed && part.by_x.size() <= most_coupled_coordinates) {
+    if (coupled) {
       spectrum.coupled.push_back({std::move(part), std::move(modes)});
     } else {
       spectrum.separate.insert(spectrum.separate.end(), modes.begin(), modes.end());

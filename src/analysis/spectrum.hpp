@@ -16,7 +16,8 @@ struct Mode {
   bool operator==(const Mode&) const = default;
 };
 
-/// Modes whose shapes the damping mixes, so that they have no equations of their own.
+/// Modes that a method which splits the state cannot take one by one: damping mixes their shapes, or they are
+/// first order, where the method works on the coordinates as they are.
 struct CoupledModes {
   LinearPart part;
   std::vector<Mode> modes;

@@ -46,6 +46,19 @@ class Recorder final : public System {
     note(point_of(real_, u, du, t, request_.particle), u);
   }
 
+  std::vector<Turn> turns() const override { return real_.turns(); }
+
+  void derivative_in_turn(Turn turn, ConstSpan u, double t, Span du) override {
+    real_.derivative(u, t, du);
+    const Node node = layout().node(request_.particle);
+    for (std::size_t axis = 0; axis < node.width; ++axis) {
+      const std::size_t i = node.index(axis);
+      // A flat scene's turn along z moves nothing, and is not worth telling.
+      if (i >= turn.first && i < turn.first + turn.count && (axis < 2 || du[i] != 0))
+        note(point_of(real_, u, du, t, request_.particle), u);
+    }
+  }
+
   void acceleration(ConstSpan x, ConstSpan v, double t, Span a) override {
     real_.acceleration(x, v, t, a);
     const Node node = layout().node(request_.particle);

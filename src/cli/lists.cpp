@@ -30,7 +30,8 @@ void list_methods(const Arguments& arguments, Host& host) {
     std::vector<std::string> kind{method.implicit ? "implicit" : "explicit"};
     if (method.symplectic) kind.emplace_back("symplectic");
     if (method.adaptive()) kind.emplace_back("adaptive");
-    if (method.needs_acceleration) kind.emplace_back("not for flows");
+    if (method.needs_acceleration && method.first_order_form == nullptr)
+      kind.emplace_back("needs accelerations");
     table.add({method.id, method.name, std::to_string(method.order), base::join(kind)});
   }
   table.print(host.out);

@@ -34,6 +34,9 @@ struct Method {
   std::string starter;     ///< The method that takes a two-step method's first step; empty for any other.
   std::function<std::unique_ptr<ode::Integrator>(const ode::Options&)> make;
 
+  /// For a method that needs accelerations but can also run a wholly first-order scene: how it is told there.
+  Method (*first_order_form)() = nullptr;
+
   bool adaptive() const { return estimate_order > 0; }
   bool two_step() const { return !starter.empty(); }
 };

@@ -70,6 +70,18 @@ class Equation {
     return {*this, value_of(x, probe_), value_of(v, probe_v_), t};
   }
 
+  /// Calls update(i, rate) for each unknown i in turn, with its rate at u as the earlier updates have left
+  /// it. Each rate is worked out once, so this counts as one evaluation.
+  template <class Update>
+  void in_turns(const Vector& u, double t, const Update& update) {
+    ++evaluations_;
+    probe_.resize(u.size());
+    for (const Turn turn : system_->turns()) {
+      system_->derivative_in_turn(turn, u, t, probe_);
+      for (std::size_t i = turn.first; i < turn.first + turn.count; ++i) update(i, probe_[i]);
+    }
+  }
+
  private:
   static ConstSpan value_of(ConstSpan values, Vector& /*scratch*/) { return values; }
   template <std::size_t N>

@@ -31,6 +31,12 @@ struct Jacobian {
   std::vector<double> weights;
 };
 
+/// Consecutive entries of u, none of whose rates depends on another of them.
+struct Turn {
+  std::size_t first = 0;
+  std::size_t count = 1;
+};
+
 class System {
  public:
   virtual ~System() = default;
@@ -50,6 +56,21 @@ class System {
 
   /// a = a(x, v, t), for a system with no first-order block.
   virtual void acceleration(ConstSpan x, ConstSpan v, double t, Span a) = 0;
+
+  /// For a method that updates a first-order system's unknowns one after another: their order, with those
+  /// that cannot affect each other taken together.
+  virtual std::vector<Turn> turns() const {
+    const Layout unknowns = layout();
+    std::vector<Turn> all;
+    for (std::size_t i = 0; i < unknowns.nodes(); ++i) {
+      for (std::size_t axis = 0; axis < unknowns.node(i).width; ++axis)
+        all.push_back({unknowns.node(i).index(axis)});
+    }
+    return all;
+  }
+
+  /// As derivative, but only the turn's own entries of du need be right.
+  virtual void derivative_in_turn(Turn /*turn*/, ConstSpan u, double t, Span du) { derivative(u, t, du); }
 
   /// Replaces the contents of `out`, keeping its memory.
   virtual void jacobian(ConstSpan u, double t, Jacobian& out) = 0;

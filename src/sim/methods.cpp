@@ -98,15 +98,19 @@ std::vector<Method> methods_for(const scene::Scene& scene) {
   return methods;
 }
 
+std::optional<std::string> why_unsuited(const scene::Scene& scene, const Method& method) {
+  if (!method.needs_acceleration || !scene.flow || method.first_order_form != nullptr) return std::nullopt;
+  return "needs accelerations, and a flow has none";
+}
+
 Method resolve_method(const scene::Scene& scene, std::string_view id) {
   Method method = find_method(scene, id);
-  if (scene.flow && method.needs_acceleration) {
+  if (const auto reason = why_unsuited(scene, method)) {
     throw std::invalid_argument(
-        fmt::format("the method {} needs accelerations, and a flow has none; use one that does not, such as "
-                    "euler, midpoint or rk4",
-                    base::in_quotes(method.id)));
+        fmt::format("the method {} {}; use one that does not, such as euler, midpoint or rk4",
+                    base::in_quotes(method.id), *reason));
   }
-  return method;
+  return scene.flow && method.first_order_form != nullptr ? method.first_order_form() : method;
 }
 
 }  // namespace phasebox::sim

@@ -6,6 +6,7 @@
 #include "base/number.hpp"
 #include "base/text.hpp"
 #include "integrators/own_methods.hpp"
+#include "sim/methods.hpp"
 
 namespace phasebox::ui {
 namespace {
@@ -63,7 +64,7 @@ void MethodDraft::set_stages(std::size_t count) {
 
 std::vector<MethodTemplate> method_templates(const scene::Scene& scene) {
   std::vector<MethodTemplate> all;
-  if (!scene.flow) {
+  if (!sim::why_unsuited(scene, *integrators::find_builtin("verlet"))) {
     all = {{"Euler, in x and v", {"my-euler", "a0 = a(x, v, t)\nx = x + h*v\nv = v + h*a0"}},
            {"Velocity Verlet",
             {"my-verlet",
@@ -127,8 +128,8 @@ DraftCheck check_draft(const MethodDraft& draft, const scene::Scene& scene) {
   const std::vector<std::string> lines = lines_of(draft.step);
   try {
     integrators::Method method = integrators::typed_method(draft.name, lines, parameters);
-    if (scene.flow && method.needs_acceleration)
-      return {.mistake = "a flow has no v and no accelerations; use f(x, t)"};
+    if (const auto reason = sim::why_unsuited(scene, method))
+      return {.mistake = "this step " + *reason + "; use f(x, t)"};
     return {std::move(method)};
   } catch (const expr::StepError& error) {
     std::size_t offset = error.offset;

@@ -110,11 +110,10 @@ void draw_card(Run& run, std::size_t index) {
 std::optional<std::string> method_menu(const Run& run, std::string_view current) {
   std::optional<std::string> chosen;
   for (const integrators::Method& method : sim::methods_for(run.scene())) {
-    const bool able = !method.needs_acceleration || !run.scene().flow;
+    const std::optional<std::string> unsuited = sim::why_unsuited(run.scene(), method);
     ImGui::PushID(id_of(method.id));
-    if (menu_item(method.name,
-                  able ? method.expect : "It needs accelerations, and a flow has only velocities.",
-                  kind_of(method), method.id == current, able)) {
+    if (menu_item(method.name, unsuited ? "It " + *unsuited + "." : method.expect, kind_of(method),
+                  method.id == current, !unsuited)) {
       chosen = method.id;
     }
     ImGui::PopID();
