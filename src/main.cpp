@@ -19,9 +19,11 @@ namespace {
 
 int run(const std::vector<std::string>& words) {
   using namespace phasebox;
+  const bool terminal = isatty(fileno(stderr)) != 0;
   cli::Host host{.out = std::cout,
                  .err = std::cerr,
-                 .show_progress = isatty(fileno(stderr)) != 0,
+                 .show_progress = terminal,
+                 .keyboard = terminal && isatty(fileno(stdin)) != 0 ? &std::cin : nullptr,
                  .open_window = app::run,
                  .shot = app::shot,
                  .with_graphics = app::with_graphics,

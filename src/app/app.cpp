@@ -3,7 +3,9 @@
 #define SDL_MAIN_HANDLED
 #include <SDL.h>
 
+#include <chrono>
 #include <cstdlib>
+#include <thread>
 
 #include "app/window.hpp"
 #include "base/file.hpp"
@@ -32,6 +34,13 @@ void run(const sim::Setup& setup) {
   Window window(setup, {.folder = settings_folder()});
   while (window.turn()) {
   }
+  window.keep_settings();
+  // Closing joins the workers, and a step cannot be interrupted. Nothing that they are making is wanted now.
+  std::thread([] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(300));
+    base::AtomicFile::abandon_all();
+    std::_Exit(EXIT_SUCCESS);
+  }).detach();
 }
 
 void shot(const sim::Setup& setup, double until, const std::filesystem::path& out, int width, int height) {

@@ -35,7 +35,7 @@ Window::Window(const sim::Setup& setup, const WindowOptions& options)
           setup, [this] { wake(); }, options.folder),
       shell_(workspace_),
       saved_(workspace_.settings) {
-  workspace_.run.play(options.playing);
+  workspace_.run.play(options.playing && workspace_.viewer.view.pause_at != 0.0);
   if (options.hidden) return;
   ImGui_ImplSDL2_InitForOpenGL(handle(), platform_.gl());
   const glm::ivec2 remembered(saved_.window_width, saved_.window_height);
@@ -46,8 +46,7 @@ Window::Window(const sim::Setup& setup, const WindowOptions& options)
 Window::~Window() {
   if (options_.hidden) return;
   SDL_DelEventWatch(draw_while_resized, this);
-  if (options_.folder && workspace_.settings != saved_)
-    ui::save_settings(workspace_.settings, *options_.folder);
+  keep_settings();
   ImGui_ImplSDL2_Shutdown();
 }
 
@@ -108,10 +107,13 @@ void Window::follow_workspace() {
     if (!settings.maximized) SDL_GetWindowSize(handle(), &settings.window_width, &settings.window_height);
   }
   // Written soon after a change, so that not even a crash forgets it.
-  if (options_.folder && settings != saved_ && Clock::now() - last_input_ > 500ms) {
-    ui::save_settings(settings, *options_.folder);
-    saved_ = settings;
-  }
+  if (Clock::now() - last_input_ > 500ms) keep_settings();
+}
+
+void Window::keep_settings() {
+  if (!options_.folder || workspace_.settings == saved_) return;
+  ui::save_settings(workspace_.settings, *options_.folder);
+  saved_ = workspace_.settings;
 }
 
 void Window::lay_out() {

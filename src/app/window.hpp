@@ -46,6 +46,9 @@ class Window {
   ui::Context& context() { return context_; }
   SDL_Window* handle() const { return platform_.window(); }
 
+  /// Writes the settings, if they have changed.
+  void keep_settings();
+
  private:
   using Clock = std::chrono::steady_clock;
 

@@ -26,7 +26,8 @@ struct Drawing {
 struct Host {
   std::ostream& out;
   std::ostream& err;
-  bool show_progress = false;  ///< `err` is a terminal.
+  bool show_progress = false;        ///< `err` is a terminal.
+  std::istream* keyboard = nullptr;  ///< Where someone can answer a question; none in a script.
 
   std::function<void(const sim::Setup&)> open_window;
   std::function<void(const sim::Setup&, double until, const std::filesystem::path& out, int width,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <ostream>
 
 #include "analysis/charts.hpp"
 #include "analysis/tables.hpp"
@@ -120,12 +121,16 @@ void table(const Arguments& arguments, Host& host) {
   const std::string path = *arguments.output("--out");
   const Words tables{"energy", "ledger", "error", "convergence"};
   const std::size_t which = arguments.choice("--table", tables).value_or(0);
-  if (tables[which] == "convergence") {
-    return base::write_file(path, convergence_csv(convergence_of(arguments.setup(), arguments, host)));
-  }
-  const sim::Frame frame =
-      frame_at(arguments.setup(), {.reference = tables[which] == "error"}, arguments.until(), host);
-  base::write_file(path, run_csv(frame, static_cast<analysis::RunTable>(which)));
+  const auto of_run = [&] {
+    const sim::Frame frame =
+        frame_at(arguments.setup(), {.reference = tables[which] == "error"}, arguments.until(), host);
+    return run_csv(frame, static_cast<analysis::RunTable>(which));
+  };
+  const std::string csv = tables[which] == "convergence"
+                              ? convergence_csv(convergence_of(arguments.setup(), arguments, host))
+                              : of_run();
+  if (path != "-") return base::write_file(path, csv);
+  host.out << csv;
 }
 
 void picture(const Arguments& arguments, Host& host) {
@@ -184,7 +189,7 @@ Command table_command() {
   return {.name = "table",
           .summary = "Save the energy, the ledger, the error or the convergence as CSV",
           .options = {until_option(),
-                      {"--out", "FILE.csv", "Where to save it", true},
+                      {"--out", "FILE.csv", "Where to save it; - is standard output", true},
                       {"--table", "NAME", "energy (the default), ledger, error or convergence"},
                       levels_option()},
           .run = table};

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <istream>
 #include <ostream>
 
 #include "base/file.hpp"
@@ -32,13 +33,51 @@ void check(const Arguments& arguments, Host& host) {
   host.out << base::printable(arguments.scene) << ": ok (" << base::join(contents) << ")\n";
 }
 
-void save(const Arguments& arguments, Host& /*host*/) {
-  base::write_file(*arguments.text("--out"), sim::open_scene(arguments.scene).text());
+/// Copies the file to NAME.bak. One that is there already moves on to NAME.bak2, or the next free number.
+void keep_older(const std::string& path, Host& host) {
+  namespace fs = std::filesystem;
+  const fs::path backup = base::to_path(path + ".bak");
+  fs::path free = backup;
+  for (int number = 2; fs::exists(fs::symlink_status(free)); ++number)
+    free = base::to_path(fmt::format("{}.bak{}", path, number));
+  if (free != backup) fs::rename(backup, free);
+  fs::copy_file(base::to_path(path), backup);
+  host.err << "The older " << base::printable(path) << " is kept as " << base::printable(path) << ".bak\n";
+}
+
+void ask_to_replace(const std::string& path, Host& host) {
+  host.err << base::printable(path) << " is there already, and differs. Replace it? [y/N] " << std::flush;
+  std::string answer;
+  std::getline(*host.keyboard, answer);
+  answer = base::lowercase(base::trim(answer));
+  if (answer != "y" && answer != "yes")
+    throw std::runtime_error(base::printable(path) + " was left as it was");
+}
+
+bool holds_other_text(const std::string& path, const std::string& text) {
+  const std::filesystem::path file = base::to_path(path);
+  return std::filesystem::is_regular_file(file) &&
+         (std::filesystem::file_size(file) != text.size() || base::read_file(path) != text);
+}
+
+void save(const Arguments& arguments, Host& host) {
+  const std::string path = *arguments.text("--out");
+  const std::string text = sim::open_scene(arguments.scene).text();
+  if (path == "-") {
+    host.out << text;
+    return;
+  }
+  base::AtomicFile file(path);
+  file.write(text);
+  if (holds_other_text(path, text)) (host.keyboard != nullptr ? ask_to_replace : keep_older)(path, host);
+  file.commit();
 }
 
 void shot(const Arguments& arguments, Host& host) {
   const auto [width, height] = arguments.size("--size").value_or(std::array{1600, 900});
-  host.shot(arguments.setup(), arguments.until(), base::to_path(*arguments.output("--out")), width, height);
+  const std::string path = *arguments.output("--out");
+  if (path == "-") refuse("--out", "a picture cannot go to standard output; name a file");
+  host.shot(arguments.setup(), arguments.until(), base::to_path(path), width, height);
 }
 
 }  // namespace
@@ -65,7 +104,7 @@ Command save_command() {
   return {"save",
           "Write a scene as the window's Save does",
           Command::Scene::read,
-          {{"--out", "FILE", "Where to write it", true}},
+          {{"--out", "FILE", "Where to write it; - is standard output", true}},
           save};
 }
 

@@ -250,6 +250,13 @@ class Cleaner {
     word = '"' + word + '"';  // TOML wants ω in quotes.
   }
 
+  static bool has_other_base(std::string_view word) {
+    const auto is = [&](std::string_view prefix, std::string_view digits) {
+      return word.starts_with(prefix) && skip(word.substr(2), digits).empty();
+    };
+    return is("0x", "0123456789abcdefABCDEF_") || is("0o", "01234567_") || is("0b", "01_");
+  }
+
   void mend_value(std::string& word) {
     const std::string_view magnitude = skip(word, "+-");
     if (magnitude.find_first_of("0123456789.") == 0 && skip(magnitude, "0123456789._eE+-").empty()) {
@@ -261,7 +268,7 @@ class Cleaner {
       word = base::lowercase(word);
     } else if (lower == "yes" || lower == "no" || lower == "on" || lower == "off") {
       flaw(line_, fmt::format("write true or false, not {}", lower));
-    } else if (!word.starts_with("0x") || !skip(word.substr(2), "0123456789abcdefABCDEF_").empty()) {
+    } else if (!has_other_base(word)) {
       flaw(line_,
            base::in_quotes(word) + " is not a number; a word or an expression needs quotes, as in \"2*k\"");
     }

@@ -18,7 +18,11 @@ std::string trajectory_header(const scene::Scene& scene) {
     for (const char* part : {".x", ".y", ".z", ".vx", ".vy", ".vz"})
       header += ',' + base::csv_text(name + part);
   }
-  for (const scene::Variable& variable : scene.variables) header += ',' + base::csv_text(variable.name);
+  for (const scene::Variable& variable : scene.variables) {
+    const bool taken =
+        variable.name == "lane" || variable.name == "energy" || variable.name == "energy_error";
+    header += ',' + base::csv_text((taken ? "variable." : "") + variable.name);
+  }
   return header + '\n';
 }
 

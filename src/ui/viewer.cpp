@@ -21,6 +21,7 @@ void Viewer::load(const sim::Setup& setup, std::optional<scene::View> with_view)
   view = std::move(with_view).value_or(setup.document.scene().view);
   tool = "Grab";
   run_.load(setup);
+  if (view.pause_at == 0.0) run_.play(false);
 }
 
 void Viewer::follow_frame(bool refused) {

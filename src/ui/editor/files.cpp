@@ -26,14 +26,6 @@ height = 4.5
 
 std::string name_of(const fs::path& path) { return base::printable(base::to_utf8(path.filename())); }
 
-std::optional<std::string> contents_of(const fs::path& path) {
-  try {
-    return base::read_file(base::to_utf8(path));
-  } catch (const base::FileError&) {
-    return std::nullopt;
-  }
-}
-
 }  // namespace
 
 Files::Files(Editor& editor, FileBrowser& browser, std::optional<fs::path> folder)
@@ -81,7 +73,7 @@ void Files::open(const std::string& path_or_name) {
 void Files::save(const Then& then) {
   const std::optional<fs::path> path = document_.path();
   if (!path) return save_as(then);
-  const std::optional<std::string> now = contents_of(*path);
+  const std::optional<std::uint64_t> now = fingerprint_of(*path);
   if (!now || now == on_disk_) return write(*path, then);
   question_ = {"The file has changed",
                name_of(*path) + " was changed by another program. Saving here would replace those changes.",
@@ -125,7 +117,7 @@ void Files::update() {
   kept_version_ = document_.version();
   if (!document_.dirty()) {
     recovery_->discard();
-  } else if (!recovery_->keep({document_.document().text(), document_.path()}) &&
+  } else if (!recovery_->keep({document_.document().text(), document_.path(), on_disk_}) &&
              !std::exchange(warned_, true)) {
     editor_.notices.notify(
         "No safety copy of your changes can be kept in " + base::to_utf8(*folder_) + ". Save often.",
@@ -172,7 +164,7 @@ std::optional<Files::Opened> Files::read(const std::string& path_or_name) {
 void Files::follow_file() {
   const std::optional<fs::path>& path = document_.path();
   watcher_.watch(path);
-  on_disk_ = path ? contents_of(*path) : std::nullopt;
+  on_disk_ = path ? fingerprint_of(*path) : std::nullopt;
   if (path && folder_) note_recent_file(*folder_, path->lexically_normal());
 }
 
@@ -208,7 +200,7 @@ void Files::write(const fs::path& path, const Then& then) {
 
 void Files::reload() {
   const fs::path path = document_.path().value();
-  const std::optional<std::string> now = contents_of(path);
+  const std::optional<std::uint64_t> now = fingerprint_of(path);
   if (!now || now == on_disk_) return;
   if (document_.dirty()) {
     editor_.notices.notify(name_of(path) +
@@ -251,6 +243,11 @@ void Files::recover(const UnsavedWork& work) {
   document_.mark_unsaved();
   recovery_ = std::exchange(left_behind_, std::nullopt);
   follow_file();
+  if (!on_disk_ || on_disk_ == work.fingerprint) return;
+  on_disk_ = work.fingerprint;
+  editor_.notices.notify(
+      name_of(work.path.value()) + " has changed since these edits were made. Save will ask which to keep.",
+      Tone::error);
 }
 
 void install_files(Files& files, Editor& editor) {

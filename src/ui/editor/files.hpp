@@ -58,7 +58,7 @@ class Files {
   std::optional<std::filesystem::path> folder_;
   OpenDocument& document_;
   FileWatcher watcher_;
-  std::optional<std::string> on_disk_;  ///< The file's bytes when it was last read or written here.
+  std::optional<std::uint64_t> on_disk_;  ///< The file's fingerprint when it was last read or written here.
   std::optional<Recovery> recovery_;
   std::optional<Recovery> left_behind_;
   std::uint64_t kept_version_ = 0;

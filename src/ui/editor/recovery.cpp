@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdlib>
 
 #ifdef _WIN32
 #include <io.h>
@@ -27,6 +28,7 @@ constexpr std::size_t most_recent_files = 10;
 
 /// A copy is the scene itself under this comment, so that it can also be opened by hand.
 constexpr std::string_view first_line = "# Unsaved changes to: ";
+constexpr std::string_view second_line = "# Its fingerprint: ";
 
 std::optional<std::string> read_if_possible(const fs::path& file) {
   try {
@@ -50,6 +52,15 @@ bool write_if_possible(const fs::path& file, std::string_view bytes) {
 fs::path lock_file(fs::path copy) { return copy.replace_extension(".lock"); }
 
 }  // namespace
+
+std::optional<std::uint64_t> fingerprint_of(const fs::path& file) {
+  const std::optional<std::string> bytes = read_if_possible(file);
+  if (!bytes) return std::nullopt;
+  // FNV-1a, since std::hash need not be the same at the next start.
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char byte : *bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+  return hash;
+}
 
 class Recovery::Lock {
  public:
@@ -112,7 +123,9 @@ bool Recovery::keep(const UnsavedWork& work) {
   }
   std::string path = work.path ? base::to_utf8(*work.path) : "";
   if (path.find('\n') != std::string::npos) path.clear();
-  return write_if_possible(file_, std::string(first_line) + path + "\n" + work.text);
+  std::string head = fmt::format("{}{}\n", first_line, path);
+  if (work.path) head += fmt::format("{}{}\n", second_line, work.fingerprint.value_or(0));
+  return write_if_possible(file_, head + work.text);
 }
 
 std::optional<UnsavedWork> Recovery::read() const {
@@ -122,6 +135,14 @@ std::optional<UnsavedWork> Recovery::read() const {
   UnsavedWork work{bytes->substr(line_break + 1)};
   if (line_break > first_line.size())
     work.path = base::to_path(bytes->substr(first_line.size(), line_break - first_line.size()));
+  if (work.text.starts_with(second_line)) {
+    work.fingerprint = std::strtoull(work.text.c_str() + second_line.size(), nullptr, 10);
+    work.text.erase(0, work.text.find('\n') + 1);
+  } else if (std::error_code ignored;
+             work.path && fs::last_write_time(*work.path, ignored) < fs::last_write_time(file_, ignored)) {
+    // Version 0.1.0 kept no fingerprint, so the files' times must tell.
+    work.fingerprint = fingerprint_of(*work.path);
+  }
   return work;
 }
 

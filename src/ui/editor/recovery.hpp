@@ -3,6 +3,7 @@
 // What outlives the window, in the user's own folder: a copy of unsaved work, and the list of recent files.
 // Both are conveniences, so failing to keep them stops nothing.
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -14,7 +15,11 @@ namespace phasebox::ui {
 struct UnsavedWork {
   std::string text;
   std::optional<std::filesystem::path> path;  ///< The file that it was an edit of.
+  std::optional<std::uint64_t> fingerprint;   ///< Of that file, as the window last read or wrote it.
 };
+
+/// A number that changes with the file's bytes; none if it cannot be read.
+std::optional<std::uint64_t> fingerprint_of(const std::filesystem::path& file);
 
 /// One window's copy of its unsaved work. A lock, which the system drops however the program ends, tells a
 /// copy that was left behind from that of another window which is still open.

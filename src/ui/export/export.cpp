@@ -54,7 +54,10 @@ class Exporter {
   void show() {
     run_.play(false);
     const double clock = run_.frame().clock;
-    until_ = number(clock > 0 ? clock : viewer_.view.pause_at.value_or(5 * viewer_.view.speed), 6);
+    until_ = number(clock > 0                     ? clock
+                    : viewer_.view.pause_at > 0.0 ? *viewer_.view.pause_at
+                                                  : 5 * viewer_.view.speed,
+                    6);
     open_ = true;
   }
 

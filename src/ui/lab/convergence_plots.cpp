@@ -97,7 +97,8 @@ class ConvergencePlots {
     StudyRequest question{run_.frame().scene};
     for (const sim::LaneFrame& lane : run_.frame().lanes) question.lanes.push_back(lane.settings);
     const double dt = std::ranges::max_element(question.lanes, {}, &scene::Lane::dt)->dt;
-    const double steps_shown = run_.scene().view.pause_at.value_or(HUGE_VAL) / dt;
+    const std::optional<double> pause = run_.scene().view.pause_at;
+    const double steps_shown = pause > 0.0 ? *pause / dt : HUGE_VAL;
     question.until = until_.value_or(dt * std::clamp(std::round(steps_shown), 2.0, usual_steps));
     return question;
   }

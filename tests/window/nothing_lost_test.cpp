@@ -1,0 +1,41 @@
+// Ways in which work, or the user's patience, could be lost.
+
+#include <gmock/gmock.h>
+
+#include "base/file.hpp"
+#include "ui/editor/recovery.hpp"
+#include "window/driver.hpp"
+#include "window/working_folder.hpp"
+
+namespace phasebox::test {
+namespace {
+
+TEST(Recovered, WorkAsksBeforeItReplacesANewerFile) {
+  for (const bool changed : {false, true}) {
+    const WorkingFolder folder;
+    const std::filesystem::path file = base::to_path(folder.write("mine.toml", "[[particle]]\n"));
+    ui::Recovery(folder.path()).keep({"[[particle]]\nmass = 2\n", file, ui::fingerprint_of(file)});
+    if (changed) folder.write("mine.toml", "[[particle]]\nmass = 3\n");
+
+    Driver driver("spiral", {.folder = folder.path()});
+    driver.click("Recover");
+    driver.keys("ctrl+s");
+    EXPECT_EQ(driver.has("Replace"), changed);
+    EXPECT_THAT(base::read_file(folder.file("mine.toml")),
+                testing::HasSubstr(changed ? "mass = 3" : "mass = 2"));
+  }
+}
+
+TEST(Opening, ASceneThatPausesAtZeroWaits) {
+  const WorkingFolder folder;
+  const std::string file = folder.write("waits.toml", "[[particle]]\n[view]\npause_at = 0\n");
+  Driver driver(file, {.playing = true});
+  EXPECT_FALSE(driver.ws().run.playing());
+  driver.drop(file);
+  EXPECT_FALSE(driver.ws().run.playing());
+  EXPECT_EQ(driver.frame().clock, 0);
+  driver.play_until(0.1);
+}
+
+}  // namespace
+}  // namespace phasebox::test
