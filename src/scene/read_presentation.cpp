@@ -43,6 +43,7 @@ void read_view(Table& table, const Names& names, const Scene& scene, View& view)
   view.yaw = table["yaw"].number().value_or(view.yaw);
   view.pitch = table["pitch"].number().value_or(view.pitch);
   view.layout = table["layout"].choice<Layout>(layout_words).value_or(view.layout);
+  change(view.sliders, table["sliders"].choice<SliderEffect>(slider_effect_words));
   view.cloth = table["cloth"].choice<ClothLook>(cloth_words).value_or(view.cloth);
   view.panel = table["panel"].choice<LabPanel>(panel_words).value_or(view.panel);
   if (table["plots"]) {

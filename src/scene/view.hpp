@@ -16,6 +16,9 @@ using Color = std::uint32_t;
 
 enum class Layout { overlay, split };
 
+/// What a slider changes: the run is computed again from its start, or goes on from where it is.
+enum class SliderEffect { whole_run, from_now };
+
 /// A grid in a 3-D view: a surface coloured in one of three ways, or its bare springs.
 enum class ClothLook { lane, strain, speed, springs };
 
@@ -39,6 +42,7 @@ struct View {
   double speed = 1;
   std::optional<double> trail_seconds;  ///< By default the whole run.
   std::optional<double> pause_at;
+  std::optional<SliderEffect> sliders;  ///< By default the whole run, if a rerun is quick.
   bool trails = true;
   bool step_dots = true;
   bool rejected = true;

@@ -11,6 +11,7 @@ inline constexpr std::array<std::string_view, 3> contact_mode_words{"naive", "ca
 inline constexpr std::array<std::string_view, 3> direction_words{"both", "rising", "falling"};
 inline constexpr std::array<std::string_view, 4> pin_words{"none", "first", "corners", "first-row"};
 inline constexpr std::array<std::string_view, 2> layout_words{"overlay", "split"};
+inline constexpr std::array<std::string_view, 2> slider_effect_words{"whole-run", "from-now"};
 inline constexpr std::array<std::string_view, 4> cloth_words{"lane", "strain", "speed", "springs"};
 inline constexpr std::array<std::string_view, 4> panel_words{"none", "step", "taylor", "method"};
 

@@ -33,7 +33,7 @@ struct Shape {
 struct LaneFrame {
   scene::Lane settings;
   std::shared_ptr<const integrators::Method> method;
-  int style = 0;  ///< Picks the colour, dashes and marker; a lane keeps it when others come and go.
+  int style = 0;  ///< Picks the colour, dashes and marker; see sim/styles.hpp.
   Status status = Status::ok;
   std::string message;
   double t = 0;  ///< The end of its last step, at or after the clock.
@@ -74,6 +74,7 @@ struct Frame {
   std::vector<Mark> marks;
   std::optional<std::uint32_t> focus;  ///< None if the scene has no particle.
   std::optional<std::uint32_t> held;
+  std::optional<double> heading_for;  ///< The time that a Runner has yet to reach, after a rerun or a seek.
   std::vector<LaneState>
       states;  ///< Each lane's exact state. A Runner adds them while its clock stands still.
 };

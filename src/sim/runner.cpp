@@ -88,6 +88,16 @@ void Runner::send(Command command) {
            std::move(kind)});
 }
 
+void Runner::rerun_with(Command command) {
+  std::string kind = kind_of(command);
+  enqueue({[this, command = std::move(command)](Sandbox& sandbox) {
+             const double present = destination_.value_or(sandbox.clock());
+             sandbox.reset_with(command);
+             destination_ = present;
+           },
+           kind.empty() ? kind : "rerun " + kind});
+}
+
 void Runner::reset() {
   stop();
   post([this](Sandbox& sandbox) {
@@ -197,8 +207,9 @@ bool Runner::wait_for(std::chrono::milliseconds patience) {
 
 void Runner::publish(bool at_rest) {
   const auto began = std::chrono::steady_clock::now();
-  std::shared_ptr<const Frame> frame =
-      std::make_shared<Frame>(at_rest ? frame_with_states(*sandbox_) : sandbox_->frame());
+  const auto made = std::make_shared<Frame>(at_rest ? frame_with_states(*sandbox_) : sandbox_->frame());
+  made->heading_for = destination_;
+  std::shared_ptr<const Frame> frame = made;
   {
     const std::scoped_lock lock(mutex_);
     seconds_making_frame_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();

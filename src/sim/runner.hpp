@@ -31,6 +31,11 @@ class Runner {
 
   void load(Setup setup);
   void send(Command command);
+
+  /// Makes the change at t = 0, and computes the run again up to the present. A slow rerun shows in the
+  /// frames as it goes, and the next one takes over from it.
+  void rerun_with(Command command);
+
   void reset();
   void watch(Watch watch);
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/styles.hpp"
+
 namespace phasebox::sim {
 
 using namespace std::chrono_literals;
@@ -9,16 +11,24 @@ using WallClock = std::chrono::steady_clock;
 
 Sandbox::Sandbox(Setup setup, SandboxOptions options)
     : options_(options), compiled_(std::move(setup)), history_(options.history_bytes) {
-  for (std::size_t i = 0; i < compiled_.lanes.size(); ++i) {
-    lanes_.emplace_back(spec(i), now_.lanes_made++, static_cast<int>(i));
-  }
-  if (options_.record) history_.add(keyframe());
+  start_over();
 }
 
 void Sandbox::reset() {
   compiled_ = CompiledSetup(compiled_.setup);
-  for (std::size_t i = 0; i < lanes_.size(); ++i)
-    lanes_[i] = RecordedLane(spec(i), lanes_[i].id(), lanes_[i].style());
+  start_over();
+}
+
+void Sandbox::reset_with(const Command& command) {
+  CompiledSetup next = compiled_.after(command);
+  // A model that was changed in mid-run has kept its old starting values.
+  compiled_ = next.as_written ? std::move(next) : CompiledSetup(std::move(next.setup));
+  start_over();
+}
+
+void Sandbox::start_over() {
+  lanes_.clear();
+  for (std::size_t i = 0; i < compiled_.lanes.size(); ++i) lanes_.emplace_back(spec(i), now_.lanes_made++, 0);
   if (reference_) reference_.emplace(compiled_, focus(), lanes_.front());
   now_ = {.lanes_made = now_.lanes_made};
   end_ = 0;
@@ -93,9 +103,7 @@ void Sandbox::execute(const Command& command, CompiledSetup next) {
 
 void Sandbox::change_lanes(const Command& command) {
   if (const auto* const add = std::get_if<AddLane>(&command)) {
-    int style = 0;
-    while (std::ranges::count(lanes_, style, &RecordedLane::style) > 0) ++style;
-    RecordedLane added(spec(lanes_.size()), now_.lanes_made++, style, lanes_[add->copy_of]);
+    RecordedLane added(spec(lanes_.size()), now_.lanes_made++, 0, lanes_[add->copy_of]);
     lanes_.push_back(std::move(added));
   } else if (const auto* const remove = std::get_if<RemoveLane>(&command)) {
     archive(lanes_[remove->lane]);
@@ -209,6 +217,8 @@ Frame Sandbox::frame() {
   }
   Frame frame{compiled_.setup, {compiled_.model, &compiled_.model->scene()}, shape_, now_.clock, end_};
   for (RecordedLane& recorded : lanes_) frame.lanes.push_back(recorded.frame(now_.clock, watch_.arrows));
+  const std::vector<int> styles = styles_of(compiled_.lanes);
+  for (std::size_t i = 0; i < styles.size(); ++i) frame.lanes[i].style = styles[i];
   if (reference_) {
     frame.reference = reference_->runs().front().frame(now_.clock, false);
     frame.reference_unreliable_from = reference_->unreliable_from();

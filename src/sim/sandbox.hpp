@@ -30,6 +30,9 @@ class Sandbox {
   /// Back to t = 0, with the sliders, lanes and edits as they are now.
   void reset();
 
+  /// Likewise, with one more change. What follows is a fresh run of the new setup. Throws as apply does.
+  void reset_with(const Command& command);
+
   /// Steps until every lane has reached `to`, replaying any logged commands on the way. False if the deadline
   /// came first.
   bool advance(double to, Deadline deadline = never);
@@ -63,6 +66,7 @@ class Sandbox {
   std::size_t history_bytes() const { return history_.bytes(); }
 
  private:
+  void start_over();
   void execute(const Command& command, CompiledSetup next);
   void change_lanes(const Command& command);
   RecordedLane* furthest_behind(double goal, const LoggedCommand* pending);

@@ -5,15 +5,58 @@
 #include "sim/runner.hpp"
 
 namespace phasebox::ui {
+namespace {
+
+template <class... Kinds>
+bool is_one_of(const sim::Command& command) {
+  return (std::holds_alternative<Kinds>(command) || ...);
+}
+
+bool changes_a_setting(const sim::Command& command) {
+  using namespace sim;
+  return is_one_of<SetParameter, SetStep, SetTolerance, SetThreshold, SetCautions, SetEqualCost, ChangeLane,
+                   AddLane, RemoveLane>(command);
+}
+
+}  // namespace
+
+// This goes by the file and not by the wall clock, so that the answer holds still while a slider moves.
+bool rerun_is_quick(const sim::Frame& frame) {
+  constexpr double seconds_watched = 20;
+  constexpr double overhead = 15;      // What any step costs, counted in particles.
+  constexpr double most_work = 1.5e6;  // Particles times steps: a tenth of a second or so.
+  const scene::Scene& written = frame.setup.document.scene();
+  const double duration =
+      written.view.pause_at.value_or(0) > 0 ? *written.view.pause_at : seconds_watched * written.view.speed;
+  double steps = 0;
+  for (const scene::Lane& lane : written.lanes) steps += duration / lane.dt;
+  const auto size = static_cast<double>(frame.shape->radii.size() + frame.shape->links.size());
+  return steps * (overhead + size) <= most_work;
+}
 
 Run::Run(const sim::Setup& setup, std::function<void()> waker)
     : wake(std::move(waker)), runner_(std::make_unique<sim::Runner>(setup, wake)), frame_(runner_->frame()) {}
 
 Run::~Run() = default;
 
-void Run::send(sim::Command command) { runner_->send(std::move(command)); }
+void Run::send(sim::Command command) {
+  if (!changes_a_setting(command)) return runner_->send(std::move(command));
+  const bool begins = !std::exchange(in_gesture_, true);
+  if (begins) gestures_.push_back(frame_->setup);
+  if (!whole_run) return runner_->send(std::move(command));
+
+  // A run that has not begun, or is still being computed, is nothing to compare with.
+  if (begins && !frame_->heading_for) {
+    const bool compares = frame_->clock > 0 && !is_one_of<sim::AddLane, sim::RemoveLane>(command);
+    before = compares ? frame_ : nullptr;
+  }
+  runner_->rerun_with(std::move(command));
+  rerun_asked_ = true;
+}
 
 void Run::refresh() {
+  // A quick rerun is worth a third of a frame's wait, to be seen in this frame and not the one after.
+  if (std::exchange(rerun_asked_, false)) runner_->wait_for(std::chrono::milliseconds(5));
   frame_ = runner_->frame();
   selected_lane = std::min(selected_lane, frame_->lanes.size() - 1);
 }
@@ -23,6 +66,7 @@ void Run::load(const sim::Setup& setup) {
   ++loads_;
   selected_lane = 0;
   before.reset();
+  gestures_.clear();
   play(true);
 }
 

@@ -2,6 +2,8 @@
 
 #include <functional>
 #include <memory>
+#include <utility>
+#include <vector>
 
 #include "sim/frame.hpp"
 
@@ -20,7 +22,16 @@ class Run {
   ~Run();
 
   sim::Runner& runner() { return *runner_; }
+
+  /// What the user does to the run. A change of a setting (a slider, a method) follows `whole_run`, and can
+  /// be undone. The runner's own send() always acts at the clock.
   void send(sim::Command command);
+
+  /// Until this is called, changes of settings are one gesture, with one ghost and one entry to undo.
+  void end_gesture() { in_gesture_ = false; }
+
+  /// What each gesture since the last call began from, for whoever keeps the undo history.
+  std::vector<sim::Setup> take_gestures() { return std::exchange(gestures_, {}); }
 
   /// The same throughout one drawing of the window. It shows a command a frame or so after it was sent.
   const sim::Frame& frame() const { return *frame_; }
@@ -44,6 +55,7 @@ class Run {
   const std::function<void()> wake;
 
   std::size_t selected_lane = 0;
+  bool whole_run = false;                    ///< A change of a setting computes the run again from t = 0.
   std::shared_ptr<const sim::Frame> before;  ///< The ghost: an earlier run, drawn faintly to compare with.
 
  private:
@@ -51,6 +63,12 @@ class Run {
   std::shared_ptr<const sim::Frame> frame_;
   std::uint64_t loads_ = 0;
   bool playing_ = true;
+  bool in_gesture_ = false;
+  bool rerun_asked_ = false;
+  std::vector<sim::Setup> gestures_;
 };
+
+/// Whether the scene is small enough for sliders to change the whole run, where its file does not say.
+bool rerun_is_quick(const sim::Frame& frame);
 
 }  // namespace phasebox::ui

@@ -246,6 +246,7 @@ void Shell::draw_presenting(Rect area) {
 
 void Shell::draw(double seconds) {
   ws_.refresh();
+  if (!ImGui::IsAnyItemActive()) ws_.run.end_gesture();
   for (const auto& each : ws_.parts.each_frame) each();
   read_shortcuts(ws_.parts, ws_.viewer, ws_.notices);
   if (ws_.parts.after_typing) ImGui::ClearActiveID();

@@ -18,6 +18,8 @@ void Workspace::refresh() {
   if (error) notices.notify(*error, Tone::error);
   run.refresh();
   viewer.follow_frame(error.has_value());
+  const std::optional<scene::SliderEffect> chosen = viewer.view.sliders;
+  run.whole_run = chosen ? chosen == scene::SliderEffect::whole_run : rerun_is_quick(run.frame());
 }
 
 }  // namespace phasebox::ui

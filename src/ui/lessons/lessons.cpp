@@ -68,7 +68,7 @@ void install_mysteries(Parts& parts, Run& run, SlideShow& show) {
              scene::Lane lane = run.frame().setup.lanes.at(run.selected_lane);
              lane.mystery = true;
              lane.label.clear();
-             run.send(sim::ChangeLane{run.selected_lane, lane});
+             run.runner().send(sim::ChangeLane{run.selected_lane, lane});
              run.runner().reset();  // Or rewinding would give it away.
            }});
   parts.actions.push_back({.name = "Reveal the methods",

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/runner.hpp"
+
 namespace phasebox::ui {
 
 const scene::Slide* SlideShow::current() const {
@@ -61,7 +63,7 @@ void SlideShow::reveal_methods() {
     if (!lanes[i].mystery) continue;
     scene::Lane lane = lanes[i];
     lane.mystery = false;
-    editor_.run.send(sim::ChangeLane{i, lane});
+    editor_.run.runner().send(sim::ChangeLane{i, lane});
   }
 }
 

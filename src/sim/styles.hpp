@@ -1,0 +1,21 @@
+#pragma once
+
+// Which look each lane gets. A style is a number whose remainders pick a colour, a dash pattern and a marker.
+
+#include <span>
+#include <vector>
+
+#include "scene/scene.hpp"
+
+namespace phasebox::sim {
+
+// These share no factor, so every combination of the three is some style's.
+inline constexpr int style_colors = 11;
+inline constexpr int style_dashes = 5;
+inline constexpr int style_markers = 6;
+
+/// A built-in method has the same style in every scene, unless an earlier lane has its colour already. A
+/// mystery's style says nothing of its method, and its remainder by 26 is the lane's letter.
+std::vector<int> styles_of(std::span<const scene::Lane> lanes);
+
+}  // namespace phasebox::sim
