@@ -25,7 +25,6 @@ dependencies:
   - fmt=12
   - libiconv=1.18
   - tomlplusplus=3.3
-  - muparser=2.3.5
   - cli11=2.7
   - nlohmann_json=3.12
   - libpng=1.6

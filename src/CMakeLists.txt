@@ -4,7 +4,7 @@ phasebox_library(base glm::glm fmt::fmt PRIVATE TBB::tbb)
 
 phasebox_library(ode phasebox_base PRIVATE Eigen3::Eigen hwy::hwy)
 
-phasebox_library(expr phasebox_base PRIVATE muparser::muparser)
+phasebox_library(expr phasebox_base PRIVATE hwy::hwy)
 
 phasebox_library(integrators phasebox_ode phasebox_expr PRIVATE Eigen3::Eigen)
 file(GLOB method_sources CONFIGURE_DEPENDS integrators/methods/*.cpp)

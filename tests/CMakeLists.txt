@@ -21,7 +21,7 @@ phasebox_test(ode phasebox_ode)
 
 phasebox_test(integrators phasebox_integrators)
 
-phasebox_test(expr phasebox_expr)
+phasebox_test(expr phasebox_expr hwy::hwy)
 
 phasebox_test(scene phasebox_scene rapidcheck)
 

@@ -1,109 +1,66 @@
 #include "expr/expression.hpp"
 
-#include <muParserBase.h>
-
-#include <algorithm>
-#include <numbers>
-
 #include "base/text.hpp"
 #include "expr/grammar.hpp"
+#include "expr/instruction.hpp"
 
 namespace phasebox::expr {
-namespace {
 
-std::vector<Token> checked_tokens(std::string_view text) {
-  std::vector<Token> tokens = tokenize(text);
-  check_grammar(tokens);
-  return tokens;
-}
+/// It works on one list of values: first its inputs, then the result of each instruction in turn.
+struct Expression::Code {
+  std::vector<double> numbers;
+  std::vector<const double*> inputs;
+  std::vector<Instruction> instructions;
+  std::vector<Id> outputs;
 
-bool is_call(const Token* token) { return token->kind == Token::Kind::name && token[1].is("("); }
-
-bool is_variable(const Token* token) {
-  return token->kind == Token::Kind::name && !is_call(token) && token->text != "pi";
-}
-
-bool is_square(const Token* token) {
-  return token->is("^") && token[1].kind == Token::Kind::number && token[1].value == 2 && !token[2].is("^");
-}
-
-}  // namespace
-
-/// A muparser that knows only what one expression uses. Names and numbers reach it as c0, c1, ..., so its own
-/// rules for spelling them play no part.
-struct Expression::Program : mu::ParserBase {
-  Program(const std::vector<Token>& tokens, const Resolver& resolve) {
-    DefineNameChars("0123456789abcdefghijklmnopqrstuvwxyz");
-    DefineOprtChars("#");
-    DefineInfixOprtChars("-");
-    DefineInfixOprt("-", +[](double x) { return -x; });
-    DefinePostfixOprt("#", +[](double x) { return x * x; });
-    // The optimiser would turn (x - 1000)*0.1 into x*0.1 - 100, which rounds differently near its zero.
-    EnableOptimizer(false);
-
-    std::string source;
-    bool after_value = false;
-    for (const Token* token = tokens.data(); token->kind != Token::Kind::end; ++token) {
-      if (!after_value) {
-        bool negative = false;  // muparser takes only one sign in a row
-        for (; token->is("+") || token->is("-"); ++token) negative ^= token->is("-");
-        if (negative) source += '-';
-      }
-      if (is_square(token)) {
-        source += '#';
-        ++token;
-      } else if (token->kind == Token::Kind::symbol) {
-        source += token->text;
-      } else {
-        source += define(token, resolve);
-      }
-      after_value = token->kind != Token::Kind::symbol || token->is(")");
-    }
-    SetExpr(source);
-    Eval();  // The first evaluation compiles.
+  /// The values are good until this thread next evaluates anything.
+  const double* run() const {
+    thread_local std::vector<double> scratch;
+    if (const std::size_t size = inputs.size() + instructions.size(); scratch.size() < size)
+      scratch.resize(size);
+    double* values = scratch.data();
+    for (std::size_t i = 0; i < inputs.size(); ++i) values[i] = *inputs[i];
+    for (const Instruction& step : instructions)
+      values[step.result] = apply(step.op, values[step.of[0]], values[step.of[1]], values[step.of[2]]);
+    return values;
   }
-
-  /// Makes a function, a name or a number known, and returns what muparser calls it.
-  std::string define(const Token* token, const Resolver& resolve) {
-    if (is_call(token)) {
-      const Function& function = *find_function(token->text);
-      if (function.of_one) DefineFun(token->text, function.of_one);
-      if (function.of_two) DefineFun(token->text, function.of_two);
-      if (function.of_many) DefineFun(token->text, function.of_many);
-      return token->text;
-    }
-    std::string alias = "c" + std::to_string(aliases++);
-    if (!is_variable(token)) {
-      DefineConst(alias, token->kind == Token::Kind::number ? token->value : std::numbers::pi);
-    } else if (double* storage = resolve(token->text)) {
-      DefineVar(alias, storage);
-    } else {
-      throw expr::Error("unknown name " + base::in_quotes(token->text), token->offset, token->length);
-    }
-    return alias;
-  }
-
-  void InitCharSets() override {}
-  void InitFun() override {}
-  void InitConst() override {}
-  void InitOprt() override {}
-
-  int aliases = 0;
 };
 
-Expression::Expression(std::string_view text, const Resolver& resolve) {
-  try {
-    program_ = std::make_unique<Program>(checked_tokens(text), resolve);
-  } catch (const mu::ParserError& error) {
-    throw Error("the expression cannot be compiled: " + error.GetMsg(), 0, text.size());
+Expression::Expression(std::string_view text, const Resolver& resolve) : Expression(parse(text), resolve) {}
+
+Expression::Expression(const Tree& tree, const Resolver& resolve)
+    : Expression(std::span(&tree, 1), resolve) {}
+
+Expression::Expression(std::span<const Tree> trees, const Resolver& resolve) {
+  const Lowered lowered = lower(trees);
+  const Graph& graph = lowered.graph;
+  const auto code = std::make_shared<Code>();
+  code->numbers.reserve(graph.size());  // The inputs point into it.
+  std::vector<Id> places(graph.size());
+  for (const Id id : lowered.order) {
+    const Node& node = graph[id];
+    if (node.count > 0) continue;
+    const double* input =
+        node.op == Op::number ? &code->numbers.emplace_back(node.number) : resolve(node.name);
+    if (input == nullptr) throw Error("unknown name " + base::in_quotes(node.name), node.offset, node.length);
+    places[id] = static_cast<Id>(code->inputs.size());
+    code->inputs.push_back(input);
   }
+  for (const Id id : lowered.order) {
+    if (graph[id].count == 0) continue;
+    places[id] = static_cast<Id>(code->inputs.size() + code->instructions.size());
+    code->instructions.push_back(instruction_for(graph[id], places, places[id]));
+  }
+  for (const Id root : lowered.roots) code->outputs.push_back(places[root]);
+  code_ = code;
 }
 
-Expression::Expression(Expression&&) noexcept = default;
-Expression& Expression::operator=(Expression&&) noexcept = default;
-Expression::~Expression() = default;
+double Expression::operator()() const { return code_->run()[code_->outputs.front()]; }
 
-double Expression::operator()() const { return program_->Eval(); }
+void Expression::operator()(std::span<double> out) const {
+  const double* values = code_->run();
+  for (std::size_t k = 0; k < code_->outputs.size(); ++k) out[k] = values[code_->outputs[k]];
+}
 
 Assignment split_assignment(std::string_view text) {
   const std::vector<Token> tokens = tokenize(text);
@@ -115,17 +72,10 @@ Assignment split_assignment(std::string_view text) {
   if (tokens[2].kind == Token::Kind::end) {
     throw Error("a value is missing after \"=\"", tokens[1].offset, tokens[1].length);
   }
-  check_grammar(std::span(tokens).subspan(2));
+  parse(std::span(tokens).subspan(2));
   return {tokens[0].text, std::string(text.substr(tokens[2].offset))};
 }
 
-std::vector<std::string> names_in(std::string_view text) {
-  std::vector<std::string> names;
-  for (const Token& token : checked_tokens(text)) {
-    if (is_variable(&token) && std::ranges::find(names, token.text) == names.end())
-      names.push_back(token.text);
-  }
-  return names;
-}
+std::vector<std::string> names_in(std::string_view text) { return parse(text).names(); }
 
 }  // namespace phasebox::expr

@@ -1,43 +1,38 @@
 #pragma once
 
-#include <cstddef>
 #include <functional>
 #include <memory>
-#include <stdexcept>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "expr/tree.hpp"
+
 namespace phasebox::expr {
-
-/// A mistake in an expression, and the bytes of its text that hold it.
-class Error : public std::runtime_error {
- public:
-  Error(const std::string& message, std::size_t from, std::size_t count)
-      : std::runtime_error(message), offset(from), length(count) {}
-
-  std::size_t offset;
-  std::size_t length;
-};
 
 /// Says where the value of a name such as `k` or `bob.x` is kept, or null if the name is unknown.
 /// The storage must outlive the expression.
-using Resolver = std::function<double*(std::string_view name)>;
+using Resolver = std::function<const double*(std::string_view name)>;
 
-/// A compiled expression. One thread at a time may evaluate it.
+/// One formula or several, compiled to give one value each. Any threads may evaluate it at once.
+/// For many particles at a time there is Program.
 class Expression {
  public:
-  /// Throws Error.
+  /// These throw Error.
   Expression(std::string_view text, const Resolver& resolve);
-  Expression(Expression&&) noexcept;
-  Expression& operator=(Expression&&) noexcept;
-  ~Expression();
+  Expression(const Tree& tree, const Resolver& resolve);
+  Expression(std::span<const Tree> trees, const Resolver& resolve);
 
+  /// The value of the first formula.
   double operator()() const;
 
+  /// The value of each.
+  void operator()(std::span<double> out) const;
+
  private:
-  struct Program;
-  std::unique_ptr<Program> program_;
+  struct Code;
+  std::shared_ptr<const Code> code_;
 };
 
 /// The two sides of `target = value`.

@@ -123,7 +123,7 @@ class Parser {
     if (name == "h" || name == "dt" || name == "t") {
       fail(name + " cannot be assigned; the lane sets the step and advances the time", target);
     }
-    if (!is_identifier(name) || name == "pi" || find_function(name)) {
+    if (!is_identifier(name) || name == "pi") {
       fail(base::in_quotes(name) + " cannot be used as a name", target);
     }
     if (line.kind == StepProgram::Kind::number) {
@@ -147,7 +147,7 @@ class Parser {
     }
     std::vector<Token> ended(tokens.begin(), tokens.end());
     ended.push_back({.offset = tokens.back().offset + tokens.back().length});
-    check_grammar(ended);
+    parse(ended);
     for (std::size_t i = 0; i < tokens.size(); ++i) {
       const std::string& name = tokens[i].text;
       if (!is_name(tokens[i]) || ended[i + 1].is("(") || name == "pi") continue;

@@ -7,7 +7,7 @@
 
 #include "base/number.hpp"
 #include "base/text.hpp"
-#include "expr/expression.hpp"
+#include "expr/error.hpp"
 
 namespace phasebox::expr {
 namespace {
@@ -104,7 +104,7 @@ std::string why_not_a_symbol(std::string_view text) {
     case '&': return "\"and\" is written &&";
     case '|': return "\"or\" is written ||, and a magnitude abs(x)";
     case '!': return "there is no \"!\"; turn the comparison round, or use !=";
-    case '%': return "there is no \"%\"; a remainder is a - b*floor(a/b)";
+    case '%': return "there is no \"%\"; a remainder is mod(a, b)";
     case '[':
     case '{': return "only round brackets group";
     default:

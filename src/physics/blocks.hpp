@@ -2,11 +2,8 @@
 
 // 3x3 matrices for Jacobians: GLM's while calculating, ode::Block in the result.
 
-#include <algorithm>
-#include <cmath>
 #include <glm/ext/matrix_double3x3.hpp>
 #include <glm/matrix.hpp>
-#include <utility>
 
 #include "base/vec3.hpp"
 #include "ode/system.hpp"
@@ -65,36 +62,5 @@ class PairJacobian {
   ode::Jacobian& out_;
   std::vector<std::size_t> own_entry_;
 };
-
-/// The derivative of function() by `variable`, which it reads. Central differences, or one-sided ones at
-/// the edge of the function's domain.
-template <class Function>
-Vec3 differentiate(const Function& function, double& variable) {
-  constexpr double cube_root_of_epsilon = 6e-6;
-  constexpr double smallest_scale = 1e-2;
-  const double middle = variable;
-  // Far from the origin a function may still vary on a small scale, as sin does, so the step lags behind.
-  const double size = std::abs(middle);
-  const double step =
-      cube_root_of_epsilon * std::max({smallest_scale, std::min(size, std::sqrt(size)), 1e-4 * size});
-  const auto sample = [&](double at) {
-    variable = at;
-    const Vec3 value = function();
-    variable = middle;
-    return std::isfinite(value.x + value.y + value.z) ? std::pair(at, value) : std::pair(middle, function());
-  };
-  auto above = sample(middle + step);
-  auto below = sample(middle - step);
-  // The author's lengths may all be tiny. Then the function is far from straight over such a step.
-  if (size > 0 && size < smallest_scale) {
-    const Vec3 here = function();
-    const double bend = glm::length(above.second - 2.0 * here + below.second);
-    if (bend > 1e-4 * (glm::length(above.second - below.second) + glm::length(here))) {
-      above = sample(middle + cube_root_of_epsilon * size);
-      below = sample(middle - cube_root_of_epsilon * size);
-    }
-  }
-  return above.first == below.first ? Vec3(0) : (above.second - below.second) / (above.first - below.first);
-}
 
 }  // namespace phasebox::physics

@@ -1,102 +1,128 @@
 #include "physics/fields.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <cmath>
 
-#include "physics/blocks.hpp"
 #include "scene/particles.hpp"
 
 namespace phasebox::physics {
 
-Fields::Fields(const Model& model) : model_(model), scope_(model.scene()) {
-  const auto everyone = [&] {
-    std::vector<std::uint32_t> all(model.size());
-    std::iota(all.begin(), all.end(), 0U);
-    return all;
-  };
+using expr::Tree;
+
+Fields::Fields(const Model& model)
+    : model_(model),
+      scope_(model.scene()),
+      everyone_(batches_of(0, static_cast<std::uint32_t>(model.size()))) {
   if (const auto& flow = model.scene().flow) {
-    fields_.push_back({everyone(), VectorExpression(scope_, flow->velocity)});
-    flow_energy_ = scope_.compile(flow->energy);
+    add_field(everyone_, flow->velocity, "0");
+    flow_energy_.emplace(scope_, std::array{scope_.parse(flow->energy)});
   }
-  for (const scene::Force& force : model.scene().forces) {
-    Field field{force.on ? *force.on : everyone(), VectorExpression(scope_, force.value)};
-    if (force.potential) {
-      field.potential = scope_.compile(*force.potential);
-      for (const std::string& name : expr::names_in(*force.potential)) {
-        const std::string_view owner = scene::split_member(name).owner;
-        const auto particle = owner.empty() ? std::nullopt : scene::find_particle(model.scene(), owner);
-        field.potential_changes_with_time |= name == "t";
-        field.potential_follows_a_particle |= particle && !model.fixed(*particle);
-      }
-    }
-    fields_.push_back(std::move(field));
-  }
+  for (const scene::Force& force : model.scene().forces)
+    add_field(force.on ? batches_of(*force.on) : everyone_, force.value, force.potential);
 }
 
-bool Fields::does_work() const {
-  return !model_.is_flow() && std::ranges::any_of(fields_, [](const Field& field) {
-    return !field.potential || field.potential_changes_with_time || field.potential_follows_a_particle;
-  });
+void Fields::add_field(std::vector<Batch> on, const scene::VectorExpression& text,
+                       const std::optional<std::string>& potential) {
+  const std::array value{scope_.parse(text[0]), scope_.parse(text[1]), scope_.parse(text[2])};
+  const Tree energy = potential ? scope_.parse(*potential) : 0.0;
+  Tree power;
+  if (potential) {
+    power = power_of(value, energy);
+  } else {
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      power = power + value[axis] * Tree::named(own_names[3 + axis]);
+  }
+  const std::array formulas{value[0], value[1], value[2], energy, power};
+  fields_.push_back(
+      {std::move(on), value, !potential || !power.is_zero(), ParticleProgram(scope_, formulas)});
 }
 
-void Fields::load_own(ConstPoints x, ConstPoints v, std::uint32_t i) {
-  scope_.load_own(x[i], v.size() == 0 ? Vec3(0) : v[i], model_.mass(i));
+/// Whatever moves a potential U, be it time or another particle, does work at the rate F . v + dU/dt.
+Tree Fields::power_of(const std::array<Tree, 3>& force, const Tree& potential) const {
+  Tree by_others;
+  for (const std::string& name : potential.names()) {
+    const std::optional<Source> source = scope_.source_of(name);
+    if (!source || source->kind != Source::Kind::particle || source->is_velocity() ||
+        model_.fixed(source->index))
+      continue;
+    const std::string rate = std::string(scene::split_member(name).owner) + ".v" + name.back();
+    by_others = by_others + expr::derivative(potential, name) * Tree::named(rate);
+  }
+  Tree power = expr::derivative(potential, "t") + by_others;
+  // In a potential that follows no particle, F . v and the part of dU/dt that v causes cancel.
+  for (std::size_t axis = 0; axis < 3 && !by_others.is_zero(); ++axis)
+    power = power +
+            (force[axis] + expr::derivative(potential, own_names[axis])) * Tree::named(own_names[3 + axis]);
+  return power;
 }
+
+bool Fields::does_work() const { return std::ranges::any_of(fields_, &Field::does_work); }
 
 Tally Fields::add(ConstPoints x, ConstPoints v, double t, const Mobility& mobility, Points out) {
   Tally tally;
   scope_.load(x, v, t);
   for (const Field& field : fields_) {
-    for (const std::uint32_t i : field.on) {
-      if (mobility.moving_mass[i] == 0) continue;
-      load_own(x, v, i);
-      const Vec3 value = field.value();
-      if (mobility.moves(i)) out.add(i, value);
-      if (field.potential) {
-        tally.potential += (*field.potential)();
-        tally.power += power_of_potential(field, value);
-      } else if (v.size() > 0) {
-        tally.power += glm::dot(value, v[i]);
+    for (const Batch batch : field.on) {
+      const auto results = field.program.run({x, v, mobility.mass.data()}, batch);
+      for (std::uint32_t j = 0; j < batch.count; ++j) {
+        const std::uint32_t i = batch.first + j;
+        if (mobility.moving_mass[i] == 0) continue;
+        if (mobility.moves(i)) out.add(i, {results[0][j], results[1][j], results[2][j]});
+        tally.potential += results[3][j];
+        tally.power += results[4][j];
       }
     }
   }
   return tally;
 }
 
-/// Whatever moves a potential, be it time or another particle, does work at the rate F . v + dU/dt.
-double Fields::power_of_potential(const Field& field, const Vec3& force) {
-  const auto slope = [&](double& variable) {
-    return differentiate([&] { return Vec3((*field.potential)()); }, variable).x;
-  };
-  double power = field.potential_changes_with_time ? slope(scope_.t) : 0;
-  if (!field.potential_follows_a_particle) return power;
-  for (int axis = 0; axis < 3; ++axis) {
-    power += (force[axis] + slope(scope_.own[axis])) * scope_.own[3 + axis];
-    for (auto& [j, coordinates] : scope_.named) power += slope(coordinates[axis]) * coordinates[3 + axis];
+Fields::Slopes Fields::slopes_of(const Field& field) {
+  std::vector<std::uint32_t> others;
+  std::vector<Slopes::Place> places;
+  std::vector<Tree> slopes;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    for (const std::string& name : field.value[axis].names()) {
+      const std::optional<Source> source = scope_.source_of(name);
+      const bool is_other = source && source->kind == Source::Kind::particle;
+      if (!source || name == "m" || (!is_other && source->kind != Source::Kind::own)) continue;
+      Tree slope = expr::derivative(field.value[axis], name);
+      if (slope.is_zero()) continue;
+      std::size_t entry = 0;
+      if (is_other) {
+        entry = 1 + static_cast<std::size_t>(std::ranges::find(others, source->index) - others.begin());
+        if (entry > others.size()) others.push_back(source->index);
+      }
+      places.push_back({entry, source->is_velocity(), 3 * axis + source->part % 3});
+      slopes.push_back(std::move(slope));
+    }
   }
-  return power;
+  return {std::move(others), std::move(places), ParticleProgram(scope_, slopes)};
 }
 
 void Fields::add_jacobian(ConstPoints x, ConstPoints v, double t, const Mobility& mobility,
                           ode::Jacobian& out) {
-  const bool by_velocity = v.size() > 0 && scope_.reads_velocities();
   scope_.load(x, v, t);
-  for (const Field& field : fields_) {
-    const auto sensitivity_to = [&](Scope::Coordinates& coordinates) {
-      Sensitivity sensitivity;
-      for (int axis = 0; axis < 3; ++axis) {
-        sensitivity.by_x[axis] = differentiate(field.value, coordinates[axis]);
-        if (by_velocity) sensitivity.by_v[axis] = differentiate(field.value, coordinates[3 + axis]);
-      }
-      return sensitivity;
-    };
-    for (const std::uint32_t i : field.on) {
-      if (!mobility.moves(i)) continue;
-      load_own(x, v, i);
-      const double scale = model_.is_flow() ? 1 : mobility.inverse_mass[i];
-      sensitivity_to(scope_.own).add_to(out, i, i, scale);
-      for (auto& [j, coordinates] : scope_.named) {
-        if (mobility.moves(j)) sensitivity_to(coordinates).add_to(out, i, j, scale);
+  std::vector<ode::Jacobian::Entry> row;
+  for (Field& field : fields_) {
+    if (!field.slopes) field.slopes = slopes_of(field);
+    const Slopes& slopes = *field.slopes;
+    for (const Batch batch : field.on) {
+      const auto results = slopes.program.run({x, v, mobility.mass.data()}, batch);
+      for (std::uint32_t j = 0; j < batch.count; ++j) {
+        const std::uint32_t i = batch.first + j;
+        if (!mobility.moves(i)) continue;
+        row.assign(1, {i, i, {}, {}});
+        for (const std::uint32_t other : slopes.others) row.push_back({i, other, {}, {}});
+        const double scale = model_.is_flow() ? 1 : mobility.inverse_mass[i];
+        for (std::size_t k = 0; k < results.size(); ++k) {
+          const Slopes::Place& place = slopes.places[k];
+          ode::Block& block = place.by_velocity ? row[place.entry].by_v : row[place.entry].by_x;
+          // An infinite slope, as of sqrt(x) at 0, would hold Newton's method where it is.
+          if (std::isfinite(results[k][j])) block[place.cell] += scale * results[k][j];
+        }
+        for (const ode::Jacobian::Entry& entry : row) {
+          if (mobility.moves(entry.column)) out.entries.push_back(entry);
+        }
       }
     }
   }
@@ -105,10 +131,11 @@ void Fields::add_jacobian(ConstPoints x, ConstPoints v, double t, const Mobility
 double Fields::flow_energy(ConstPoints x, ConstPoints v, double t, const Mobility& mobility) {
   scope_.load(x, v, t);
   double sum = 0;
-  for (std::uint32_t i = 0; i < model_.size(); ++i) {
-    if (mobility.moving_mass[i] == 0) continue;
-    load_own(x, v, i);
-    sum += (*flow_energy_)();
+  for (const Batch batch : everyone_) {
+    const double* energies = flow_energy_->run({x, v, mobility.mass.data()}, batch)[0];
+    for (std::uint32_t j = 0; j < batch.count; ++j) {
+      if (mobility.moving_mass[batch.first + j] > 0) sum += energies[j];
+    }
   }
   return sum;
 }

@@ -7,6 +7,7 @@
 
 #include "ode/system.hpp"
 #include "physics/mobility.hpp"
+#include "physics/particle_program.hpp"
 #include "physics/scope.hpp"
 #include "physics/tally.hpp"
 
@@ -26,28 +27,44 @@ class Fields {
   /// Adds each force, or the flow's velocity, to `out`. In a flow `v` is empty.
   Tally add(ConstPoints x, ConstPoints v, double t, const Mobility& mobility, Points out);
 
-  /// Appends their derivatives, by differences.
+  /// Appends their exact derivatives.
   void add_jacobian(ConstPoints x, ConstPoints v, double t, const Mobility& mobility, ode::Jacobian& out);
 
   /// A flow's energy expression, summed over its tracers.
   double flow_energy(ConstPoints x, ConstPoints v, double t, const Mobility& mobility);
 
  private:
-  struct Field {
-    std::vector<std::uint32_t> on;
-    VectorExpression value;
-    std::optional<expr::Expression> potential;
-    bool potential_changes_with_time = false;
-    bool potential_follows_a_particle = false;
+  /// The derivatives of a field that are not always zero.
+  struct Slopes {
+    struct Place {
+      std::size_t entry;  ///< 0 for the particle's own coordinates, and 1 + k for those of others[k].
+      bool by_velocity;
+      std::size_t cell;  ///< In the ode::Block.
+    };
+
+    std::vector<std::uint32_t> others;
+    std::vector<Place> places;  ///< One for each of the program's results.
+    ParticleProgram program;
   };
 
-  double power_of_potential(const Field& field, const Vec3& force);
-  void load_own(ConstPoints x, ConstPoints v, std::uint32_t i);
+  struct Field {
+    std::vector<Batch> on;
+    std::array<expr::Tree, 3> value;
+    bool does_work;
+    ParticleProgram program;       ///< The value's three parts, the potential, and the power.
+    std::optional<Slopes> slopes;  ///< Worked out when a Jacobian is first asked for.
+  };
+
+  void add_field(std::vector<Batch> on, const scene::VectorExpression& text,
+                 const std::optional<std::string>& potential);
+  expr::Tree power_of(const std::array<expr::Tree, 3>& force, const expr::Tree& potential) const;
+  Slopes slopes_of(const Field& field);
 
   const Model& model_;
   Scope scope_;
+  std::vector<Batch> everyone_;
   std::vector<Field> fields_;
-  std::optional<expr::Expression> flow_energy_;
+  std::optional<ParticleProgram> flow_energy_;
 };
 
 }  // namespace phasebox::physics

@@ -11,40 +11,54 @@ Scope::Scope(const scene::Scene& scene) : scene_(scene) {
   for (const scene::Variable& variable : scene.variables) variables_.push_back(variable.value);
 }
 
-double* Scope::resolve(std::string_view name) {
-  if (name == "t") {
-    reads_time_ = true;
-    return &t;
+std::optional<Source> Scope::source_of(std::string_view name) const {
+  if (name == "t") return Source{Source::Kind::time};
+  if (name == "dt") return Source{Source::Kind::step};
+  for (std::uint32_t i = 0; i < parameters_.size(); ++i) {
+    if (scene_.parameters[i].name == name) return Source{Source::Kind::parameter, i};
   }
-  if (name == "dt") return &dt;
-  if (name == "m") return &own_mass_;
-  for (std::size_t i = 0; i < parameters_.size(); ++i) {
-    if (scene_.parameters[i].name == name) return &parameters_[i];
+  for (std::uint32_t i = 0; i < scene_.variables.size(); ++i) {
+    if (scene_.variables[i].name == name) return Source{Source::Kind::variable, i};
   }
-  for (std::size_t i = 0; i < variables_.size(); ++i) {
-    if (scene_.variables[i].name == name) {
-      reads_variables_ = true;
-      return &variables_[i];
-    }
-  }
-  const auto [owner, part] = scene::split_member(name);
-  if (owner.empty()) return resolve_coordinate(own, name);
-  const auto particle = scene::find_particle(scene_, owner);
-  return particle ? resolve_coordinate(named[*particle], part) : nullptr;
+  const auto [owner, member] = scene::split_member(name);
+  const auto part = static_cast<std::size_t>(std::ranges::find(own_names, owner.empty() ? name : member) -
+                                             own_names.begin());
+  if (part == own_names.size()) return std::nullopt;
+  if (owner.empty()) return Source{Source::Kind::own, 0, part};
+  if (!particle_names_) particle_names_.emplace(scene_);
+  const auto particle = particle_names_->particle(owner);
+  if (!particle || member == "m") return std::nullopt;
+  return Source{Source::Kind::particle, *particle, part};
 }
 
-double* Scope::resolve_coordinate(Coordinates& coordinates, std::string_view name) {
-  constexpr std::array<std::string_view, 6> names{"x", "y", "z", "vx", "vy", "vz"};
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (names[i] != name) continue;
-    reads_velocities_ = reads_velocities_ || i >= 3;
-    return &coordinates[i];
+double* Scope::resolve(std::string_view name) {
+  const std::optional<Source> source = source_of(name);
+  if (!source) return nullptr;
+  switch (source->kind) {
+    case Source::Kind::time: return &t;
+    case Source::Kind::step: return &dt;
+    case Source::Kind::parameter: return &parameters_[source->index];
+    case Source::Kind::variable: return &variables_[source->index];
+    case Source::Kind::own: return &own_[source->part];
+    case Source::Kind::particle: return &named[source->index][source->part];
   }
   return nullptr;
 }
 
-expr::Expression Scope::compile(std::string_view text) {
-  return {text, [this](std::string_view name) { return resolve(name); }};
+expr::Tree Scope::parse(std::string_view text) {
+  return expr::substitute(expr::parse(text), [&](std::string_view name) -> std::optional<expr::Tree> {
+    const std::optional<Source> source = source_of(name);
+    if (!source) return std::nullopt;
+    if (source->kind == Source::Kind::parameter) return parameters_[source->index];
+    reads_time_ = reads_time_ || source->kind == Source::Kind::time;
+    reads_variables_ = reads_variables_ || source->kind == Source::Kind::variable;
+    reads_velocities_ = reads_velocities_ || source->is_velocity();
+    return std::nullopt;
+  });
+}
+
+expr::Expression Scope::compile(std::span<const expr::Tree> trees) {
+  return {trees, [this](std::string_view name) { return resolve(name); }};
 }
 
 void Scope::load(ConstPoints x, ConstPoints v, double time) {
@@ -57,8 +71,7 @@ void Scope::load(ConstPoints x, ConstPoints v, double time) {
 }
 
 void Scope::load_own(const Vec3& position, const Vec3& velocity, double mass) {
-  own = {position.x, position.y, position.z, velocity.x, velocity.y, velocity.z};
-  own_mass_ = mass;
+  own_ = {position.x, position.y, position.z, velocity.x, velocity.y, velocity.z, mass};
 }
 
 void Scope::load_variables(std::span<const double> values) { std::ranges::copy(values, variables_.begin()); }

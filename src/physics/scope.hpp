@@ -3,14 +3,30 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "expr/expression.hpp"
 #include "physics/points.hpp"
+#include "scene/names.hpp"
 #include "scene/scene.hpp"
 
 namespace phasebox::physics {
+
+/// What a particle's own values are called: its six coordinates, then its mass.
+constexpr std::array<std::string_view, 7> own_names{"x", "y", "z", "vx", "vy", "vz", "m"};
+
+/// What a name in an expression stands for.
+struct Source {
+  enum class Kind { time, step, parameter, variable, own, particle };
+
+  Kind kind = Kind::time;
+  std::uint32_t index = 0;  ///< Of a parameter, a variable or a named particle.
+  std::size_t part = 0;     ///< Which of `own_names`, for the particle at hand or a named one.
+
+  bool is_velocity() const { return part >= 3 && part < 6; }
+};
 
 /// The values behind the names in live expressions. Load a state into it, then evaluate what it compiled.
 class Scope {
@@ -23,9 +39,19 @@ class Scope {
   Scope(const Scope&) = delete;
   Scope& operator=(const Scope&) = delete;
 
+  /// The tree of one of the scene's expressions, with the parameters' values put in. The scope notes what it
+  /// reads. Throws expr::Error.
+  expr::Tree parse(std::string_view text);
+
+  /// For trees that come from parse(), or are derived from those.
+  expr::Expression compile(std::span<const expr::Tree> trees);
+  expr::Expression compile(const expr::Tree& tree) { return compile(std::span(&tree, 1)); }
+  expr::Expression compile(std::string_view text) { return compile(parse(text)); }
+
+  std::optional<Source> source_of(std::string_view name) const;
+
   /// Where a name's value is kept, or null.
   double* resolve(std::string_view name);
-  expr::Expression compile(std::string_view text);
 
   /// `v` may be empty if no expression reads a named particle's velocity.
   void load(ConstPoints x, ConstPoints v, double time);
@@ -39,16 +65,14 @@ class Scope {
 
   double t = 0;
   double dt = 0;
-  Coordinates own{};
   std::map<std::uint32_t, Coordinates> named;  ///< The particles that expressions mention, by index.
 
  private:
-  double* resolve_coordinate(Coordinates& coordinates, std::string_view name);
-
   const scene::Scene& scene_;
+  mutable std::optional<scene::Names> particle_names_;  ///< Built when the first particle is named.
   std::vector<double> parameters_;
   std::vector<double> variables_;
-  double own_mass_ = 1;
+  std::array<double, own_names.size()> own_{0, 0, 0, 0, 0, 0, 1};
   bool reads_time_ = false;
   bool reads_variables_ = false;
   bool reads_velocities_ = false;
@@ -57,13 +81,19 @@ class Scope {
 /// Three expressions, for x, y and z.
 class VectorExpression {
  public:
+  VectorExpression(Scope& scope, const std::array<expr::Tree, 3>& parts) : parts_(scope.compile(parts)) {}
   VectorExpression(Scope& scope, const scene::VectorExpression& text)
-      : parts_{scope.compile(text[0]), scope.compile(text[1]), scope.compile(text[2])} {}
+      : VectorExpression(scope,
+                         std::array{scope.parse(text[0]), scope.parse(text[1]), scope.parse(text[2])}) {}
 
-  Vec3 operator()() const { return {parts_[0](), parts_[1](), parts_[2]()}; }
+  Vec3 operator()() const {
+    std::array<double, 3> values{};
+    parts_(values);
+    return {values[0], values[1], values[2]};
+  }
 
  private:
-  std::array<expr::Expression, 3> parts_;
+  expr::Expression parts_;
 };
 
 }  // namespace phasebox::physics

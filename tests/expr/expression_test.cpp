@@ -134,7 +134,7 @@ TEST(Expression, WorksUpToItsLimitsAndRefusesPastThem) {
 }
 
 /// A random expression and its value, built from the leaves up, with only the brackets that the rules need.
-struct Tree {
+struct Sample {
   std::string text;
   double value;
   int binding;
@@ -142,17 +142,18 @@ struct Tree {
   std::string at_least(int wanted) const { return binding >= wanted ? text : "(" + text + ")"; }
 };
 
-Tree random_tree(std::mt19937& random, int depth) {
+Sample random_tree(std::mt19937& random, int depth) {
   if (depth == 0)
-    return std::array{Tree{"x", 3, 8}, Tree{"0", 0, 8}, Tree{"0.3", 0.3, 8}, Tree{"2", 2, 8}}[random() % 4];
+    return std::array{Sample{"x", 3, 8}, Sample{"0", 0, 8}, Sample{"0.3", 0.3, 8},
+                      Sample{"2", 2, 8}}[random() % 4];
   const auto branch = [&] {
     return random_tree(random, static_cast<int>(random() % static_cast<unsigned>(depth)));
   };
-  const Tree a = branch();
-  const Tree b = branch();
-  const Tree c = branch();
+  const Sample a = branch();
+  const Sample b = branch();
+  const Sample c = branch();
   const auto binary = [&](const char* sign, int binding, double value) {
-    return Tree{a.at_least(binding) + sign + b.at_least(binding + 1), value, binding};
+    return Sample{a.at_least(binding) + sign + b.at_least(binding + 1), value, binding};
   };
   switch (random() % 11) {
     case 0: return {a.at_least(1) + "?" + b.text + ":" + c.text, a.value != 0 ? b.value : c.value, 0};
@@ -174,7 +175,7 @@ Tree random_tree(std::mt19937& random, int depth) {
 TEST(Expression, AgreesWithRandomTrees) {
   std::mt19937 random(1);
   for (int i = 0; i < 5000; ++i) {
-    const Tree tree = random_tree(random, 6);
+    const Sample tree = random_tree(random, 6);
     ASSERT_THAT(value_of(tree.text), testing::NanSensitiveDoubleEq(tree.value)) << tree.text;
   }
 }

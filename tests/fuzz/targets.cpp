@@ -26,9 +26,12 @@ bool accepts_expression(const std::string& text) {
     const std::string right = text.starts_with("x =") ? expr::split_assignment(text).value : text;
     expr::names_in(right);
     try {
-      expr::Expression(right, [&](std::string_view) { return &value; })();
+      const expr::Tree tree = expr::parse(right);
+      const std::array trees{tree, expr::derivative(tree, "x"), expr::as_difference(tree)};
+      expr::Expression(trees, [&](std::string_view) { return &value; })();
+      expr::switches(tree);
     } catch (const expr::Error&) {
-      require(false, "what the grammar accepts, muparser must compile");
+      require(false, "what the grammar accepts must compile");
     }
     return true;
   } catch (const expr::Error& error) {

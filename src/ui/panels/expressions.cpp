@@ -67,7 +67,7 @@ class ExpressionEditor {
     note(
         "+ − * / ^   < <= == != >= >   && ||   c ? a : b   pi sin cos tan asin acos atan atan2 sinh cosh "
         "tanh exp log "
-        "sqrt abs sign min max floor. Only a rule and a “do” see dt.");
+        "sqrt abs sign min max hypot clamp floor ceil round mod. Only a rule and a “do” see dt.");
   }
 
  private:

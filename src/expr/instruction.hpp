@@ -1,0 +1,28 @@
+#pragma once
+
+// What the two compilers, Expression and Program, have in common.
+
+#include "expr/graph.hpp"
+
+namespace phasebox::expr {
+
+/// values[result] = op(values[of[0]], values[of[1]], values[of[2]])
+struct Instruction {
+  Op op;
+  Id result;
+  std::array<Id, 3> of;  ///< Operands that the operation does not have repeat the first.
+};
+
+/// The instruction for a node, where the value of node i is kept at places[i].
+Instruction instruction_for(const Node& node, std::span<const Id> places, Id result);
+
+/// Several trees as one graph, in the form that is quickest to compute.
+struct Lowered {
+  Graph graph;
+  std::vector<Id> roots;  ///< One for each tree.
+  std::vector<Id> order;  ///< The nodes to compute, operands first.
+};
+
+Lowered lower(std::span<const Tree> trees);
+
+}  // namespace phasebox::expr

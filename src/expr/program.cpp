@@ -1,0 +1,153 @@
+#include "expr/program.hpp"
+
+#include <algorithm>
+
+#include "expr/batch.hpp"
+
+namespace phasebox::expr {
+namespace {
+
+/// Long enough to repay choosing an operation, and short enough for a dozen columns to stay in the first
+/// cache.
+constexpr std::size_t batch_rows = 256;
+constexpr std::size_t every_row = ~std::size_t{0};
+
+struct alignas(sizeof(double) * widest_vector) AlignedDoubles {
+  std::array<double, widest_vector> values;
+};
+
+/// Numbers the columns that a program works on: its inputs, its results, the values that all rows share, and
+/// last the temporaries, each of which is used again once nothing needs its value.
+class Layout {
+ public:
+  Layout(const Lowered& lowered, std::span<const std::string_view> inputs)
+      : graph_(lowered.graph), places_(graph_.size(), nowhere), last_use_(graph_.size()) {
+    const std::vector<bool> varies = place_inputs(lowered.order, inputs);
+    first_shared_ = static_cast<Id>(inputs.size() + lowered.roots.size());
+    for (const Id id : lowered.order) {
+      if (!varies[id]) continue;
+      for (const Id operand : graph_[id].operands()) {
+        last_use_[operand] = id;
+        if (!varies[operand]) share(operand);
+      }
+    }
+    // A result is computed in its place. One that already has a place is copied at the end.
+    std::vector<Instruction> copies;
+    auto result = static_cast<Id>(inputs.size());
+    for (const Id root : lowered.roots) {
+      if (!varies[root]) share(root);
+      if (places_[root] == nowhere) {
+        places_[root] = result;
+      } else {
+        copies.push_back({Op::choose, result, {places_[root], places_[root], places_[root]}});
+      }
+      ++result;
+    }
+    first_temporary_ = first_shared_ + static_cast<Id>(shared.size());
+    for (const Id id : lowered.order) {
+      if (varies[id] && graph_[id].count > 0) emit(id);
+    }
+    instructions.insert(instructions.end(), copies.begin(), copies.end());
+  }
+
+  std::vector<Tree> shared;
+  std::vector<Instruction> instructions;
+  Id temporaries = 0;
+
+ private:
+  static constexpr Id nowhere = ~Id{0};
+
+  /// Returns, for each node, whether its value differs from row to row.
+  std::vector<bool> place_inputs(std::span<const Id> order, std::span<const std::string_view> inputs) {
+    std::vector<bool> varies(graph_.size());
+    for (const Id id : order) {
+      const Node& node = graph_[id];
+      const auto input = node.op == Op::name ? std::ranges::find(inputs, node.name) : inputs.end();
+      if (input != inputs.end()) places_[id] = static_cast<Id>(input - inputs.begin());
+      varies[id] = input != inputs.end() ||
+                   std::ranges::any_of(node.operands(), [&](Id k) -> bool { return varies[k]; });
+    }
+    return varies;
+  }
+
+  void share(Id id) {
+    if (places_[id] != nowhere) return;
+    places_[id] = first_shared_ + static_cast<Id>(shared.size());
+    shared.push_back(graph_.tree(id));
+  }
+
+  void emit(Id id) {
+    for (const Id operand : graph_[id].operands()) {
+      if (last_use_[operand] != id || places_[operand] < first_temporary_) continue;
+      spare_.push_back(places_[operand]);
+      last_use_[operand] = nowhere;  // In a*a it is given up only once.
+    }
+    if (places_[id] == nowhere) {
+      if (spare_.empty()) spare_.push_back(first_temporary_ + temporaries++);
+      places_[id] = spare_.back();
+      spare_.pop_back();
+    }
+    instructions.push_back(instruction_for(graph_[id], places_, places_[id]));
+  }
+
+  const Graph& graph_;
+  std::vector<Id> places_;
+  std::vector<Id> last_use_;
+  std::vector<Id> spare_;
+  Id first_shared_ = 0;
+  Id first_temporary_ = 0;
+};
+
+}  // namespace
+
+struct Program::Code {
+  Expression shared;  ///< The parts that are the same in every row, such as sin(t), are computed once.
+  std::size_t shared_count;
+  std::size_t temporaries;
+  std::vector<Instruction> instructions;
+};
+
+Program::Program(std::span<const Tree> formulas, std::span<const std::string_view> columns,
+                 const Resolver& resolve) {
+  const Lowered lowered = lower(formulas);
+  Layout layout(lowered, columns);
+  code_ = std::make_shared<const Code>(Code{Expression(layout.shared, resolve), layout.shared.size(),
+                                            layout.temporaries, std::move(layout.instructions)});
+}
+
+void Program::run(std::size_t rows, std::span<const double* const> columns,
+                  std::span<double* const> results) const {
+  struct Scratch {
+    std::vector<double> shared;
+    std::vector<AlignedDoubles> storage;
+    std::vector<Column> table;
+  };
+  thread_local Scratch of_thread;
+  auto& [shared, storage, table] = of_thread;
+  const Code& code = *code_;
+  constexpr std::size_t batch_length = batch_rows / widest_vector;
+  const auto reserve = [](auto& list, std::size_t size) { list.resize(std::max(list.size(), size)); };
+  reserve(shared, code.shared_count);
+  reserve(storage, code.shared_count + code.temporaries * batch_length);
+  reserve(table, columns.size() + results.size() + code.shared_count + code.temporaries);
+
+  code.shared(shared);
+  Column* next = table.data() + columns.size() + results.size();
+  for (std::size_t k = 0; k < code.shared_count; ++k) {
+    storage[k].values.fill(shared[k]);
+    *next++ = {storage[k].values.data(), 0};
+  }
+  for (std::size_t k = 0; k < code.temporaries; ++k)
+    *next++ = {storage[code.shared_count + k * batch_length].values.data(), every_row};
+
+  for (std::size_t first = 0; first < rows; first += batch_rows) {
+    next = table.data();
+    // No instruction writes to an input.
+    for (const double* column : columns)
+      *next++ = {column ? const_cast<double*>(column) + first : nullptr, every_row};
+    for (double* result : results) *next++ = {result + first, every_row};
+    run_batch(code.instructions, table.data(), std::min(batch_rows, rows - first));
+  }
+}
+
+}  // namespace phasebox::expr

@@ -1,0 +1,90 @@
+#pragma once
+
+// An expression after parsing, and the algebra that can be done with it.
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "expr/error.hpp"
+
+namespace phasebox::expr {
+
+struct Node;
+
+/// It never changes, and is cheap to copy.
+class Tree {
+ public:
+  /// A number. The conversion is implicit, so that one can write 2 * tree.
+  Tree(double number = 0);
+  static Tree named(std::string_view name);
+
+  /// Its value, if it is a bare number.
+  std::optional<double> number() const;
+  bool is_zero() const { return number() == 0.0; }
+
+  /// The names that it reads, each once.
+  std::vector<std::string> names() const;
+  bool reads(std::string_view name) const;
+
+  /// Each node comes after its operands, and the root is last. So every walk is a loop, however deep the
+  /// tree.
+  std::span<const Node> nodes() const;
+
+ private:
+  friend class Graph;
+  explicit Tree(std::vector<Node> nodes);
+
+  std::shared_ptr<const std::vector<Node>> nodes_;
+};
+
+/// A function whose meaning the caller gives, and how many values it takes: three at the most.
+struct Call {
+  std::string_view name;
+  int least = 1;
+  int most = 1;
+};
+
+/// Throws Error.
+Tree parse(std::string_view text, std::span<const Call> calls = {});
+
+/// These leave out terms that are 0 and factors that are 1.
+Tree operator+(const Tree& a, const Tree& b);
+Tree operator-(const Tree& a, const Tree& b);
+Tree operator*(const Tree& a, const Tree& b);
+Tree operator/(const Tree& a, const Tree& b);
+Tree operator-(const Tree& a);
+
+/// Puts a tree in the place of each name for which `replacement` gives one.
+Tree substitute(const Tree& tree,
+                const std::function<std::optional<Tree>(std::string_view name)>& replacement);
+
+/// Puts a tree in the place of each Call, the innermost first. Calls that are alike are resolved once.
+Tree resolve_calls(const Tree& tree,
+                   const std::function<Tree(std::string_view name, std::span<const Tree> values)>& meaning);
+
+/// The exact partial derivative. A jump has no slope, and a corner has the mean of the slopes on its sides.
+Tree derivative(const Tree& tree, std::string_view name);
+
+/// A place where an expression jumps.
+struct Switch {
+  Tree value;
+  bool at_whole_numbers = false;  ///< It jumps wherever `value` passes a whole number, and not only at 0.
+  /// The bytes of the parsed text that hold it.
+  std::size_t offset = 0;
+  std::size_t length = 0;
+};
+
+/// One for each comparison, sign, floor, ceil, round and mod.
+std::vector<Switch> switches(const Tree& tree);
+
+/// A condition as a number that is positive where it holds: `x > 1` becomes `x - 1`, && takes the least of
+/// its parts and || the greatest. Anything that is no condition stays as it is.
+Tree as_difference(const Tree& tree);
+
+}  // namespace phasebox::expr

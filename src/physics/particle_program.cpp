@@ -1,0 +1,46 @@
+#include "physics/particle_program.hpp"
+
+#include <algorithm>
+
+namespace phasebox::physics {
+
+std::vector<Batch> batches_of(std::uint32_t first, std::uint32_t count) {
+  std::vector<Batch> batches;
+  for (std::uint32_t done = 0; done < count; done += Batch::longest)
+    batches.push_back({first + done, std::min(Batch::longest, count - done)});
+  return batches;
+}
+
+std::vector<Batch> batches_of(std::span<const std::uint32_t> particles) {
+  std::vector<Batch> batches;
+  for (const std::uint32_t i : particles) {
+    const bool follows = !batches.empty() && batches.back().first + batches.back().count == i;
+    if (!follows || batches.back().count == Batch::longest) batches.push_back({i, 0});
+    ++batches.back().count;
+  }
+  return batches;
+}
+
+ParticleProgram::ParticleProgram(Scope& scope, std::span<const expr::Tree> formulas)
+    : program_(formulas, own_names, [&](std::string_view name) { return scope.resolve(name); }),
+      formulas_(formulas.size()) {}
+
+std::span<double* const> ParticleProgram::run(const OwnValues& own, Batch batch) const {
+  static constexpr std::array<double, Batch::longest> at_rest{};
+  std::array<const double*, own_names.size()> columns{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    columns[axis] = own.x.axis(axis) + batch.first;
+    columns[3 + axis] = own.v.size() == 0 ? at_rest.data() : own.v.axis(axis) + batch.first;
+  }
+  columns[6] = own.mass + batch.first;
+
+  thread_local ode::Vector storage;
+  thread_local std::vector<double*> results;
+  if (storage.size() < formulas_ * batch.count) storage.resize(formulas_ * batch.count);
+  results.resize(formulas_);
+  for (std::size_t k = 0; k < formulas_; ++k) results[k] = storage.data() + k * batch.count;
+  program_.run(batch.count, columns, results);
+  return results;
+}
+
+}  // namespace phasebox::physics

@@ -1,0 +1,47 @@
+#pragma once
+
+// Formulas of a particle's own x, y, z, vx, vy, vz and m, evaluated for many particles at once.
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "expr/program.hpp"
+#include "physics/scope.hpp"
+
+namespace phasebox::physics {
+
+/// Particles that are numbered one after another, whose values therefore lie side by side.
+struct Batch {
+  /// Its results stay in the first cache until they are used.
+  static constexpr std::uint32_t longest = 512;
+
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+};
+
+std::vector<Batch> batches_of(std::uint32_t first, std::uint32_t count);
+std::vector<Batch> batches_of(std::span<const std::uint32_t> particles);
+
+/// Every particle's own values. Without `v` they are at rest.
+struct OwnValues {
+  ConstPoints x;
+  ConstPoints v;
+  const double* mass = nullptr;
+};
+
+class ParticleProgram {
+ public:
+  /// All other names are read from the scope, which must outlive the program.
+  ParticleProgram(Scope& scope, std::span<const expr::Tree> formulas);
+
+  /// results[k][j] is formula k for particle batch.first + j. They are good until this thread next runs any
+  /// ParticleProgram.
+  std::span<double* const> run(const OwnValues& own, Batch batch) const;
+
+ private:
+  expr::Program program_;
+  std::size_t formulas_;
+};
+
+}  // namespace phasebox::physics
