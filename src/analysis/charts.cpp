@@ -55,6 +55,42 @@ output::Box view_of(output::Box box, const Verdict& verdict, double h) {
   return {{box.x.min - margin, box.x.max + margin}, {box.y.min - margin, box.y.max + margin}};
 }
 
+/// The fitted points as a line, and the others as hollow markers.
+void add_errors(output::Chart& chart, const ErrorCurve& curve, const Series& look, bool by_cost) {
+  Series line = look;
+  Series rest{.kind = SeriesKind::points,
+              .color = look.color,
+              .marker = look.marker,
+              .opacity = look.opacity,
+              .name = look.label + ", not fitted"};
+  // One run that blew up would flatten all the others, so it is shown only if it is near them.
+  double ceiling = 0;
+  for (const ErrorPoint& point : curve.points) {
+    if (point.error && point.use != Use::too_large) ceiling = std::max(ceiling, 1e6 * *point.error);
+  }
+  for (const ErrorPoint& point : curve.points) {
+    if (!(point.error > 0.0) || (ceiling > 0 && *point.error > ceiling)) continue;
+    Series& series = point.used() ? line : rest;
+    series.x.push_back(by_cost ? static_cast<double>(point.evaluations) : point.dt);
+    series.y.push_back(*point.error);
+  }
+  if (curve.order && !by_cost) {
+    const std::string slope = fmt::format("slope {:.2f}", *curve.order);
+    line.label += ", " + slope;
+    chart.notes.push_back({line.x.back(), line.y.back(), slope, line.color});
+  }
+  if (!curve.order) {
+    rest.label = look.label + (by_cost ? "" : ", no order");
+    const Use finest = curve.points.back().use;
+    if (!chart.caption.empty()) chart.caption += ' ';
+    chart.caption += look.label + (finest == Use::stopped     ? " does not get that far."
+                                   : finest == Use::too_small ? " has too little error to show an order."
+                                                              : " shows no single slope.");
+  }
+  if (!line.x.empty()) chart.series.push_back(std::move(line));
+  if (!rest.x.empty()) chart.series.push_back(std::move(rest));
+}
+
 }  // namespace
 
 Verdict verdict_of(const integrators::Method& method, const scene::Lane& settings, const Spectrum& spectrum,
@@ -151,29 +187,10 @@ output::Chart convergence_chart(const Convergence& study, ErrorPlot plot, std::s
                       .caption = plot == ErrorPlot::one_step ? "" : study.warning,
                       .x = {cost ? "force evaluations" : "dt", true},
                       .y = {error, true}};
-  std::string exact;
   for (std::size_t i = 0; i < study.lanes.size() && i < looks.size(); ++i) {
     const ErrorCurve& curve = plot == ErrorPlot::one_step ? study.lanes[i].one_step : study.lanes[i].at_end;
-    Series line = looks[i];
-    for (const ErrorPoint& point : curve.points) {
-      line.x.push_back(cost ? static_cast<double>(point.evaluations) : point.dt);
-      line.y.push_back(point.fitted ? *point.error : std::nan(""));
-    }
-    const auto finest =
-        std::ranges::find(curve.points.rbegin(), curve.points.rend(), true, &ErrorPoint::fitted);
-    if (finest == curve.points.rend()) {
-      const bool ran = !curve.points.empty() && curve.points.back().error;
-      exact += line.label + (ran ? " has no error that can be measured. " : " does not get that far. ");
-      continue;
-    }
-    if (curve.order && !cost) {
-      const std::string slope = fmt::format("slope {:.2f}", *curve.order);
-      line.label += ", " + slope;
-      chart.notes.push_back({finest->dt, *finest->error, slope, line.color});
-    }
-    chart.series.push_back(std::move(line));
+    add_errors(chart, curve, looks[i], cost);
   }
-  if (chart.caption.empty()) chart.caption = exact;
   return chart;
 }
 

@@ -2,12 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <map>
+#include <tuple>
 
 #include "analysis/reference.hpp"
-#include "base/number.hpp"
 #include "sim/lane.hpp"
 #include "sim/methods.hpp"
 
@@ -16,28 +17,31 @@ namespace {
 
 using Model = std::shared_ptr<const physics::Model>;
 
-/// What rounding alone can add up to, in a state of this size.
-double rounding(const ode::Vector& u, double steps) {
-  return std::numeric_limits<double>::epsilon() * ode::max_norm(u) * (50 + steps);
+/// The largest error in `u`, and whether it is more than rounding can add up to in this many steps. Rounding
+/// goes by the size of the particle or variable that has the error, so that a far-away one does not hide it.
+void measure(ErrorPoint& point, const physics::Model& model, const ode::Vector& u, const ode::Vector& truth,
+             double steps, double extent) {
+  const ode::Layout& layout = model.layout();
+  double worst = 0;
+  double size = 0;
+  for (std::size_t i = 0; i < layout.nodes(); ++i) {
+    const ode::Node node = layout.node(i);
+    double own_error = 0;
+    double own_size = extent;
+    for (std::size_t axis = 0; axis < node.width; ++axis) {
+      for (const std::size_t k : {node.index(axis), node.highest(axis)}) {
+        own_error = std::max(own_error, std::abs(u[k] - truth[k]));
+        own_size = std::max({own_size, std::abs(truth[k]), std::abs(model.start()[k])});
+      }
+    }
+    if (own_error > worst) std::tie(worst, size) = std::pair(own_error, own_size);
+  }
+  point.error = worst;
+  point.use =
+      worst > std::numeric_limits<double>::epsilon() * size * (50 + steps) ? Use::used : Use::too_small;
 }
 
-void fit(ErrorCurve& curve) {
-  std::vector<std::pair<double, double>> logs;
-  for (const ErrorPoint& point : curve.points) {
-    if (point.fitted) logs.emplace_back(std::log(point.dt), std::log(*point.error));
-  }
-  double mean = 0;
-  for (const auto& [x, y] : logs) mean += x / static_cast<double>(logs.size());
-  double spread = 0;
-  double rise = 0;
-  for (const auto& [x, y] : logs) {
-    spread += (x - mean) * (x - mean);
-    rise += (x - mean) * (y - logs[0].second);
-  }
-  if (spread > 1e-12) curve.order = rise / spread;
-}
-
-ErrorPoint error_at_end(sim::Lane lane, const Reference& reference, double until, const Progress& progress) {
+ErrorPoint error_at_end(sim::Lane& lane, const Truth& truth, double until, const Progress& progress) {
   while (lane.step(until)) progress.report(lane.state().t / until);
   const sim::LaneState& state = lane.state();
   const auto steps = static_cast<double>(state.counts.steps);
@@ -45,9 +49,10 @@ ErrorPoint error_at_end(sim::Lane lane, const Reference& reference, double until
                    .tolerance = lane.settings().tolerance,
                    .evaluations = state.counts.evaluations};
   if (state.status != sim::Status::ok) return point;
-  point.error = distance(state.u, reference.u);
-  const double floor = std::max(rounding(lane.model().start(), steps), rounding(reference.u, steps));
-  point.fitted = *point.error > std::max(10 * reference.accuracy, floor) && point.dt <= until;
+  measure(point, lane.model(), state.u, truth.u, steps, truth.extent);
+  if (*point.error <= 10 * truth.accuracy) point.use = Use::too_small;
+  if (point.used() && *point.error > truth.extent) point.use = Use::too_large;
+  if (point.used() && point.dt > until) point.use = Use::off_slope;  // The step was cut short.
   return point;
 }
 
@@ -67,16 +72,34 @@ ErrorPoint error_of_one_step(sim::Lane& lane, double h, const Progress& progress
     u = std::move(*truth);
     point.evaluations = f.evaluations();
   }
-  if (const double error = distance(next, u); std::isfinite(error)) {
-    point.error = error;
-    point.fitted = error > std::max(1e-13, rounding(u, 0));
-  }
+  // The true step is itself good only to some hundreds of roundings.
+  if (std::isfinite(ode::max_norm(next))) measure(point, lane.model(), next, u, 400, 0);
   return point;
 }
 
+/// Says why there is no order, or why it may surprise. Empty if there is nothing to say.
+std::string remark_on(const ErrorCurve& curve, const integrators::Method& method) {
+  const Use finest = curve.points.back().use;
+  if (curve.order) {
+    if (finest != Use::used && finest != Use::too_small)
+      return "The smallest steps leave the slope that the longer ones show, so the order may be misleading.";
+    if (method.adaptive() || *curve.order > method.order - 0.6) return {};
+    return fmt::format(
+        "The slope is {:.2f}, below this method's usual order of {}. Jumps in a force, impacts, rules and "
+        "stiffness can all cost a method its order.",
+        *curve.order, method.order);
+  }
+  const std::string none = "There is no order to report: ";
+  if (finest == Use::stopped) return none + "even the run with the smallest step stops early.";
+  if (finest == Use::too_large)
+    return none + "even the smallest step's error is as large as the motion itself.";
+  if (std::ranges::count(curve.points, Use::off_slope, &ErrorPoint::use) < 2 && finest == Use::too_small)
+    return none + "the errors are too small to tell from rounding, or from the reference's own.";
+  return none + "no run of points shows one slope. Try smaller steps, or more of them.";
+}
+
 LaneConvergence study_lane(const Model& model, const scene::Lane& settings, const integrators::Method& method,
-                           const Reference& reference, const ConvergenceOptions& options,
-                           const Progress& progress) {
+                           const Truth& truth, const ConvergenceOptions& options, const Progress& progress) {
   LaneConvergence result{.settings = settings, .adaptive = method.adaptive()};
   result.settings.method = method.id;
   sim::Lane at_start(model, settings, method);
@@ -92,10 +115,14 @@ LaneConvergence study_lane(const Model& model, const scene::Lane& settings, cons
     const Progress piece =
         progress.part(std::ldexp(1, level - options.levels), std::ldexp(2, level - options.levels));
     result.one_step.points.push_back(error_of_one_step(at_start, h, piece.part(0, 0)));
-    result.at_end.points.push_back(error_at_end({model, finer, method}, reference, options.until, piece));
+    sim::Lane lane(model, finer, method);
+    result.at_end.points.push_back(error_at_end(lane, truth, options.until, piece));
   }
-  fit(result.at_end);
-  fit(result.one_step);
+  fit_order(result.at_end, method.order, method.adaptive());
+  fit_order(result.one_step, method.order > 0 ? method.order + 1 : 0, false);
+  for (const std::string& text : {truth.warning, remark_on(result.at_end, method)}) {
+    if (!text.empty()) result.warnings.push_back(text);
+  }
   return result;
 }
 
@@ -108,8 +135,8 @@ Convergence study_convergence(const scene::Scene& scene, std::span<const scene::
   const auto model = std::make_shared<const physics::Model>(scene);
 
   Convergence study{.until = options.until};
-  std::map<bool, Reference>
-      references;  // A caution's `do` is part of the motion, for the lanes that heed it.
+  // A caution's `do` is part of the motion, for the lanes that heed it.
+  std::map<bool, Truth> references;
   for (std::size_t i = 0; i < lanes.size(); ++i) {
     Progress piece = progress.nth(i, lanes.size());
     const bool cautions = lanes[i].cautions;
@@ -117,14 +144,10 @@ Convergence study_convergence(const scene::Scene& scene, std::span<const scene::
       references[cautions] = reference_at(model, lanes[i], options.until, piece.part(0, 0.5));
       piece = piece.part(0.5, 1);
     }
-    const Reference& reference = references[cautions];
+    const Truth& reference = references[cautions];
     study.exact_reference = reference.exact;
     study.reference_accuracy = std::max(study.reference_accuracy, reference.accuracy);
-    if (reference.accuracy > 1e-6 * (1 + ode::max_norm(reference.u))) {
-      study.warning = fmt::format(
-          "The reference is itself uncertain by about {}, as happens in chaos, after impacts and with rules.",
-          base::format_digits(reference.accuracy, 1));
-    }
+    if (!reference.warning.empty()) study.warning = reference.warning;
     study.lanes.push_back(study_lane(model, lanes[i], methods[i], reference, options, piece));
   }
   return study;

@@ -7,29 +7,18 @@
 #include <string>
 #include <vector>
 
+#include "analysis/order.hpp"
 #include "analysis/progress.hpp"
 #include "scene/scene.hpp"
 
 namespace phasebox::analysis {
-
-struct ErrorPoint {
-  double dt = 0;  ///< For an adaptive method, the mean step of the run.
-  double tolerance = 0;
-  std::optional<double> error;  ///< The largest over positions and velocities; none if the run stopped early.
-  std::uint64_t evaluations = 0;
-  bool fitted = false;  ///< False if the error is missing, or too near the reference's own to be trusted.
-};
-
-struct ErrorCurve {
-  std::vector<ErrorPoint> points;
-  std::optional<double> order;  ///< The slope of log error against log dt; none without two fitted points.
-};
 
 struct LaneConvergence {
   scene::Lane settings;  ///< With the method's id in its own spelling.
   bool adaptive = false;
   ErrorCurve at_end;    ///< At the time `until`.
   ErrorCurve one_step;  ///< After a single step from the start, walls, rules and cautions aside.
+  std::vector<std::string> warnings;  ///< About at_end: its order, its runs and their reference.
 };
 
 struct Convergence {

@@ -4,102 +4,51 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <stdexcept>
 
 #include "base/number.hpp"
-#include "sim/exact.hpp"
-#include "sim/lane.hpp"
+#include "sim/reference.hpp"
 
 namespace phasebox::analysis {
-namespace {
 
-using Model = std::shared_ptr<const physics::Model>;
-
-/// Radau's three coupled stages are too costly a gamble on more particles than this.
-constexpr std::size_t most_particles_for_radau = 200;
-
-/// How tight a run is.
-struct Tightness {
-  double tolerance;
-  double longest_step;  ///< An error estimate says nothing of what falls between its samples.
-  bool cautions;
-};
-
-scene::Lane tight_settings(const scene::Scene& scene, const char* method, const Tightness& tightness) {
-  scene::Lane settings = scene.simulation;
-  settings.method = method;
-  settings.dt = tightness.longest_step;
-  settings.tolerance = tightness.tolerance;
-  settings.cautions = tightness.cautions;
-  if (settings.contacts == scene::ContactMode::naive) settings.contacts = scene::ContactMode::caution;
-  return settings;
-}
-
-/// False once the lane has arrived or stopped.
-bool take_steps(sim::Lane& lane, int steps, double until, const Progress& progress) {
-  for (int i = 0; i < steps; ++i) {
-    if (!lane.step(std::min(until, lane.state().t + lane.settings().dt))) return false;
-    progress.report(lane.state().t / until);
+Truth reference_at(const std::shared_ptr<const physics::Model>& model, const scene::Lane& lane, double until,
+                   const Progress& progress) {
+  sim::Reference reference(model, lane);
+  while (reference.step_towards(until)) {
+    progress.report((reference.runs()[0].lane().state().t + reference.runs()[1].lane().state().t) / 2 /
+                    until);
   }
-  return true;
-}
-
-// Nothing tells in advance whether a scene is stiff. So if Dormand-Prince is slow to arrive, Radau sets out
-// too, and they take turns of about equal cost.
-ode::Vector tight_run(const Model& model, const Tightness& tightness, double until,
-                      const Progress& progress) {
-  sim::Lane quick(model, tight_settings(model->scene(), "dopri5", tightness));
-  std::optional<sim::Lane> stiff;
-  while (take_steps(quick, 100'000, until, progress)) {
-    if (model->size() > most_particles_for_radau) continue;
-    if (!stiff) stiff.emplace(model, tight_settings(model->scene(), "radau5", tightness));
-    take_steps(*stiff, 3000, until, progress);
-    if (stiff->reached(until)) return stiff->state().u;
-  }
-  if (quick.state().status != sim::Status::ok) {
+  std::optional<ode::Vector> u = reference.state_at(until);
+  if (!u) {
+    const sim::LaneState& end = reference.tight_run().state();
     throw std::runtime_error(
         fmt::format("there is no reference at t = {}: even a very tight run stops at t = {} ({})",
-                    base::format_digits(until), base::format_digits(quick.state().t), quick.state().message));
+                    base::format_digits(until), base::format_digits(end.t), end.message));
   }
-  return quick.state().u;
-}
-
-}  // namespace
-
-double distance(const ode::Vector& u, const ode::Vector& other) {
-  ode::Vector difference;
-  return ode::max_norm(difference = u - other);
-}
-
-Reference reference_at(const Model& model, const scene::Lane& lane, double until, const Progress& progress) {
-  if (std::optional<ode::Vector> exact = sim::exact_state(*model, until)) {
-    if (!std::isfinite(ode::max_norm(*exact))) {
-      throw std::runtime_error("the scene's exact solution is not a number at t = " +
-                               base::format_digits(until));
-    }
-    return {std::move(*exact), true};
+  if (!std::isfinite(ode::max_norm(*u))) {
+    throw std::runtime_error("the scene's exact solution is not a number at t = " +
+                             base::format_digits(until));
   }
-  // Rules act once a step, so whatever the tolerance their error is proportional to its length.
-  const scene::Scene& scene = model->scene();
-  const double dt = std::min({lane.dt, scene.simulation.dt, until});
-  const double most_steps = 4e6 / static_cast<double>(model->size() + 20);
-  const double longest = std::max({scene.rules.empty() ? dt : dt / 1024, until / most_steps, 1e-300});
-  Reference reference{tight_run(model, {1e-13, longest, lane.cautions}, until, progress.part(0, 0.6))};
-
-  // A looser run shows how large the error is. Its steps land elsewhere, so what thresholds let pass shows
-  // too.
-  const ode::Vector looser =
-      tight_run(model, {1e-12, std::numbers::phi * longest, lane.cautions}, until, progress.part(0.6, 1));
-  const bool smooth = scene.rules.empty() && scene.cautions.empty() && !model->has_contacts();
-  reference.accuracy = distance(reference.u, looser) * (smooth ? 0.25 : 2);
-  return reference;
+  Truth truth{std::move(*u), reference.exact(), reference.accuracy(), reference.extent()};
+  if (truth.exact && reference.doubt()) {
+    truth.warning =
+        "The scene's exact solution does not solve its equations: check the formula and its start.";
+  } else if (truth.accuracy > 1e-6 * truth.extent + 1e-12 * ode::max_norm(truth.u)) {
+    truth.warning = fmt::format(
+        "The reference is itself uncertain by about {}, as happens in chaos, after impacts and with rules.",
+        base::format_digits(truth.accuracy, 1));
+  }
+  return truth;
 }
 
 std::optional<ode::Vector> follow_exactly(ode::System& system, ode::Vector u, double t, double h,
                                           const Progress& progress) {
   const integrators::Method& method = *integrators::find_builtin("dopri5");
-  const auto integrator = method.make({.tolerance = 1e-14});
+  // The absolute tolerance goes by how far the step moves, so that it suits any units.
+  ode::Vector slope(u.size());
+  system.derivative(u, t, slope);
+  const double size = std::max(ode::max_norm(u), std::abs(h) * ode::max_norm(slope));
+  const auto integrator = method.make({.tolerance = {1e-14, 1e-14 * (size > 0 ? size : 1)}});
   ode::Equation f(system);
   ode::Memory memory;
   ode::Vector next(u.size());

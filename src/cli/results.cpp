@@ -2,6 +2,9 @@
 
 #include <ostream>
 
+#include "base/text.hpp"
+#include "sim/trajectory.hpp"
+
 namespace phasebox::cli {
 
 std::string_view word_for(sim::Status status) {
@@ -10,6 +13,15 @@ std::string_view word_for(sim::Status status) {
 
 std::string_view word_for(sim::EventKind kind) {
   return std::array{"caution", "wall", "collision"}[static_cast<std::size_t>(kind)];
+}
+
+Json sentences_json(const std::vector<std::string>& sentences) {
+  return Json::array(sentences, [](const std::string& sentence) { return Json(sentence); });
+}
+
+void warn(Host& host, const scene::Lane& lane, const std::vector<std::string>& warnings) {
+  for (const std::string& text : warnings)
+    host.err << "phasebox: warning: " << base::printable(sim::label_of(lane) + ": " + text) << '\n';
 }
 
 Option csv_option(std::string what) { return {"--csv", "FILE", std::move(what) + "; - is standard output"}; }

@@ -6,12 +6,18 @@
 
 #include "base/file.hpp"
 #include "cli/command.hpp"
+#include "cli/json.hpp"
 #include "sim/record.hpp"
 
 namespace phasebox::cli {
 
 std::string_view word_for(sim::Status status);
 std::string_view word_for(sim::EventKind kind);
+
+Json sentences_json(const std::vector<std::string>& sentences);
+
+/// Writes a lane's warnings to standard error.
+void warn(Host& host, const scene::Lane& lane, const std::vector<std::string>& warnings);
 
 Option csv_option(std::string what);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <cmath>
 #include <ostream>
 
@@ -10,6 +11,7 @@
 #include "cli/command.hpp"
 #include "cli/json.hpp"
 #include "cli/progress_line.hpp"
+#include "cli/results.hpp"
 #include "cli/text_table.hpp"
 #include "physics/model.hpp"
 #include "sim/compiled_setup.hpp"
@@ -20,28 +22,31 @@ namespace {
 
 Json study_json(const analysis::Convergence& study) {
   const auto point_json = [](const analysis::ErrorPoint& point) {
-    return Json::object({{"dt", point.dt}, {"error", point.error}, {"evaluations", point.evaluations}});
+    return Json::object({{"dt", point.dt},
+                         {"error", point.error},
+                         {"evaluations", point.evaluations},
+                         {"used", point.used()}});
   };
   const auto lane_points = [&](const analysis::LaneConvergence& lane) {
     return Json::object({{"method", lane.settings.method},
                          {"order", lane.at_end.order},
-                         {"points", Json::array(lane.at_end.points, point_json)}});
+                         {"points", Json::array(lane.at_end.points, point_json)},
+                         {"warnings", sentences_json(lane.warnings)}});
   };
   return Json::object({{"lanes", Json::array(study.lanes, lane_points)}});
 }
 
 void print(std::ostream& out, const analysis::Convergence& study) {
   TextTable points({"lane", "dt", "error", "shrank by", "evaluations", ""});
+  constexpr std::array remarks{"", "stopped early", "not fitted: as large as the motion",
+                               "not fitted: too small to trust", "not fitted: off the slope"};
   TextTable orders({"lane", "order", "of one step"});
   for (const analysis::LaneConvergence& lane : study.lanes) {
     double before = NAN;
     for (const analysis::ErrorPoint& point : lane.at_end.points) {
-      const double error = point.fitted ? *point.error : NAN;
+      const double error = point.error.value_or(NAN);
       points.add({sim::label_of(lane.settings), cell(point.dt), cell(point.error, 4), cell(before / error, 3),
-                  std::to_string(point.evaluations),
-                  point.fitted  ? ""
-                  : point.error ? "not fitted"
-                                : "stopped early"});
+                  std::to_string(point.evaluations), remarks[static_cast<std::size_t>(point.use)]});
       before = error;
     }
     orders.add({sim::label_of(lane.settings), cell(lane.at_end.order, 3), cell(lane.one_step.order, 3)});
@@ -101,7 +106,7 @@ void converge(const Arguments& arguments, Host& host) {
   const analysis::Convergence study = analysis::study_convergence(
       compiled.model->scene(), compiled.lanes, options, ProgressLine(host, "converge").progress());
   report(study, arguments, host);
-  if (!study.warning.empty()) host.err << "phasebox: warning: " << study.warning << '\n';
+  for (const analysis::LaneConvergence& lane : study.lanes) warn(host, lane.settings, lane.warnings);
 }
 
 void stability(const Arguments& arguments, Host& host) {

@@ -12,6 +12,7 @@
 #include "cli/progress_line.hpp"
 #include "cli/results.hpp"
 #include "cli/text_table.hpp"
+#include "sim/reference.hpp"
 #include "sim/sandbox.hpp"
 #include "sim/trajectory.hpp"
 
@@ -93,7 +94,7 @@ class References {
     } catch (const std::runtime_error&) {
       return NAN;
     }
-    return entry->second ? analysis::distance(lane.state().u, *entry->second) : NAN;
+    return entry->second ? sim::distance(lane.state().u, *entry->second) : NAN;
   }
 
  private:

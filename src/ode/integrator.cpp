@@ -33,14 +33,16 @@ void Memory::keep(Vector& kept, double step) {
 // A run's last step is `until - t`, which carries the rounding of t.
 bool Memory::left_by(double step) const { return valid && std::abs(step - h) <= 1e-7 * std::abs(h); }
 
-double scaled_error(ConstSpan estimate, ConstSpan other, double tolerance) {
+double scaled_error(ConstSpan estimate, ConstSpan other, const Tolerance& tolerance) {
+  const double small = tolerance.absolute / tolerance.relative;  // Below this size the absolute part rules.
   double largest = 0;
   for (std::size_t i = 0; i < estimate.size(); ++i) {
-    const double error = std::abs(estimate[i] - other[i]) / (1 + std::abs(estimate[i]));
+    const double floor = tolerance.units.empty() ? small : small * tolerance.units[i];
+    const double error = std::abs(estimate[i] - other[i]) / (floor + std::abs(estimate[i]));
     if (std::isnan(error)) return error;
     largest = std::max(largest, error);
   }
-  return largest / tolerance;
+  return largest / tolerance.relative;
 }
 
 // If error = C h^p, then h / error^(1/p) would just meet the tolerance. Aim a little lower, since a rejected

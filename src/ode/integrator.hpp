@@ -22,12 +22,22 @@ struct Memory {
   bool left_by(double step) const;
 };
 
+/// An adaptive method may make an error of absolute + relative |u| in each unknown, each step.
+struct Tolerance {
+  Tolerance(double both) : relative(both), absolute(both) {}
+  Tolerance(double of_size, double least) : relative(of_size), absolute(least) {}
+
+  double relative;
+  double absolute;
+  std::vector<double> units;  ///< Of `absolute`, for each unknown; empty if they are all 1.
+};
+
 /// What a method is told when it is made.
 struct Options {
   static constexpr int until_converged = -1;
 
-  double tolerance = 1e-6;  ///< Relative and absolute.
-  int corrections = 1;      ///< For the predictor-corrector; or until_converged.
+  Tolerance tolerance = 1e-6;
+  int corrections = 1;  ///< For the predictor-corrector; or until_converged.
 };
 
 struct Outcome {
@@ -47,8 +57,8 @@ class Integrator {
   virtual Outcome step(Equation& f, const Vector& u, double t, double h, Vector& next, Memory& memory) = 0;
 };
 
-/// The largest difference between two estimates of a state, in units of tolerance * (1 + |state|).
-double scaled_error(ConstSpan estimate, ConstSpan other, double tolerance);
+/// The largest difference between two estimates of a state, in units of the tolerance.
+double scaled_error(ConstSpan estimate, ConstSpan other, const Tolerance& tolerance);
 
 /// The step an adaptive method should try after one of size h with this Outcome::error, which may be
 /// infinite or NaN. The estimate shrinks as h to the power `estimate_order`.

@@ -2,11 +2,8 @@
 //
 // On a long step it may find the wrong root, or none. Two tests expose a wrong one. The right root is stable:
 // I - γJ is the identity at h = 0, and stays positive along the branch. And unless the equation is nearly
-// linear all the way from u to the root, the iteration may have leapt over another. When in doubt:
-//
-//   1. follow the branch, solving for a small fraction of the step and then for ever larger ones;
-//   2. if the branch ends, as when a column buckles, go downhill from u to a stable root;
-//   3. if there is none, as when the true solution blows up within the step, fail.
+// linear all the way from u to the root, the iteration may have leapt over another. newton_search.cpp has
+// what is done when in doubt.
 
 #include "ode/newton.hpp"
 
@@ -18,12 +15,31 @@
 namespace phasebox::ode {
 namespace {
 
+/// Of the root, relative to the state: far below any method's own error, and well above rounding.
 constexpr double accuracy = 1e-12;
+
+// How nonlinear an equation is: by what share of the way to the root a single iteration misses it.
+constexpr double linear_but_for_rounding = 1e-8;
+constexpr double mildly_nonlinear =
+    0.1;  ///< So little at both ends of the way that the middle is not examined.
+/// Below 1 all the way, the iteration contracts and there is no other root between. This leaves a margin,
+/// since only four points are examined.
+constexpr double too_nonlinear = 0.6;
+
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr Outcome no_root{.failure = "Newton's method found no solution of the implicit step"};
 
+/// A correction that is still outside f's domain at 1e-14 of its length starts on the edge.
+constexpr int most_retreats = 50;
+
+bool finite(std::span<const Vector> stages) {
+  return std::ranges::all_of(stages, [](const Vector& stage) { return std::isfinite(max_norm(stage)); });
+}
+
+}  // namespace
+
 /// A flat scene never moves along z, so it does not matter that it would buckle that way.
-Axes moved_axes(const Vector& change, const Layout& layout) {
+Axes Newton::moved_axes(const Vector& change, const Layout& layout) {
   Axes moved;
   for (std::size_t i = 0; i < layout.nodes() && !moved.all(); ++i) {
     const Node node = layout.node(i);
@@ -34,8 +50,6 @@ Axes moved_axes(const Vector& change, const Layout& layout) {
   return moved;
 }
 
-}  // namespace
-
 Outcome Newton::solve_stages(Equation& f, const Vector& u, double t, double h, ConstSpan a,
                              std::span<Vector> stages) {
   known_ = u;
@@ -45,49 +59,75 @@ Outcome Newton::solve_stages(Equation& f, const Vector& u, double t, double h, C
     gamma_.push_back(h * a[k]);
     times_[k / stages.size()] += a[k];
   }
-  for (double& time : times_) time = t + time * h;
+  // A row that sums to 1 must not reach past the step's end by rounding.
+  for (double& time : times_) time = t + (std::abs(time - 1) < 1e-15 ? 1 : time) * h;
   return find_root(f, u, stages);
 }
 
 Outcome Newton::find_root(Equation& f, const Vector& u, std::span<Vector> y) {
   const Problem problem{f, u, y, f.system().layout()};
-  for (auto* vectors : {&slopes_, &residual_, &correction_}) vectors->resize(y.size());
+  for (auto* vectors : {&slopes_, &residual_, &correction_, &travel_}) vectors->resize(y.size());
   for (Vector& stage : y) stage = u;
 
-  if (effort_ == Effort::give_up) return iterate(problem, 1, 10) == Root::none ? no_root : Outcome{};
-  const Root first = iterate(problem, 1, 30);
+  if (effort_ == Effort::give_up)
+    return converge(problem, 1, iterations_before_giving_up) ? Outcome{} : no_root;
+  const Root first = iterate(problem, 1, iterations_from_afar);
   if (first == Root::trusted) return {};
 
   // A large scene's branch nearly always ends in some small wrinkle, after many costly solves.
   const bool large = matrix_.large();
   if (large && first == Root::doubtful) return {};
   candidate_.assign(y.begin(), y.end());
-  if ((!large || y.size() > 1) && follow_branch(problem)) return {};
-  if (first == Root::none) return y.size() == 1 && descend(problem) ? Outcome{} : no_root;
+  const double reached = !large || y.size() > 1 ? follow_branch(problem) : 0;
+  if (reached == 1) return {};
+  if (first == Root::none) {
+    const bool found = (y.size() == 1 && descend(problem)) || (!large && round_folds(problem, reached));
+    return found ? Outcome{} : no_root;
+  }
   std::ranges::copy(candidate_, y.begin());
   return {};
 }
 
-/// Solves for a fraction of the step, starting from the guess in y.
+/// Solves for a fraction of the step, starting from the guess in y, and judges the root.
 Newton::Root Newton::iterate(const Problem& problem, double fraction, int most_iterations) {
+  const std::optional<int> iterations = converge(problem, fraction, most_iterations);
+  if (!iterations) return Root::none;
+  // One iteration to find the root and one to confirm it is the mark of a linear equation.
+  return *iterations <= 2 ? Root::trusted : judge(problem, fraction);
+}
+
+/// Returns how many iterations it took; nothing if they did not converge.
+std::optional<int> Newton::converge(const Problem& problem, double fraction, int most_iterations) {
   const std::span<Vector> y = problem.y;
   double last = infinity;
+  bool near_edge = false;
   for (int iteration = 0; iteration < most_iterations; ++iteration) {
     find_residual(problem, fraction);
+    for (int tries = 0; iteration > 0 && !finite(residual_); ++tries) {
+      if (tries == most_retreats) return std::nullopt;
+      retreat(problem, tries);
+      find_residual(problem, fraction);
+      near_edge = true;
+    }
 
-    // The last matrix is good enough to tell that nothing is left to correct, and if it was costly and is
-    // doing well, to go on with.
+    // The last matrix is good enough to tell that nothing is left to correct. If it was costly and still
+    // gains a digit each time, it is good enough to go on with.
     bool done = false;
     bool reuse = false;
+    double by_last_matrix = infinity;
     if (iteration > 0 && find_correction()) {
-      const double size = length(problem, correction_);
-      done = negligible(problem, size > 0.9 * last);
-      reuse = done || (matrix_.large() && size < last / 10);
+      by_last_matrix = length(problem, correction_);
+      done = negligible(problem) ||
+             (matrix_.large() && by_last_matrix > stagnant * last && lost_in_rounding(problem, 1));
+      reuse = done || (matrix_.large() && by_last_matrix < last / 10);
     }
     if (!reuse) {
       linearize(problem);
-      if (!factor(fraction) || !find_correction()) return Root::none;
-      done = negligible(problem, length(problem, correction_) > 0.9 * last);
+      if (!factor(fraction) || !find_correction()) return std::nullopt;
+      // Corrections that stop shrinking although the matrix has stopped changing are due to rounding.
+      const double size = length(problem, correction_);
+      const bool same_matrix = std::abs(size - by_last_matrix) <= 1e-3 * size;
+      done = negligible(problem) || (size > stagnant * last && same_matrix && lost_in_rounding(problem, 1));
     }
     if (iteration == 0) {
       first_guess_.assign(y.begin(), y.end());
@@ -96,17 +136,59 @@ Newton::Root Newton::iterate(const Problem& problem, double fraction, int most_i
     }
 
     for (std::size_t i = 0; i < y.size(); ++i) y[i] = y[i] + correction_[i];
-    if (done) return iteration <= 1 || effort_ == Effort::give_up ? Root::trusted : judge(problem, fraction);
+    if (done) {
+      if (near_edge || iteration == 0) stay_in_domain(problem);
+      return iteration + 1;
+    }
     last = length(problem, correction_);
   }
-  return Root::none;
+  return std::nullopt;
+}
+
+/// Takes back part of a correction that left f's domain, as one that overshoots zero under a square root
+/// does. There it overshoots twofold, so keeping a little under half of it ends just inside. Holding back the
+/// innocent unknowns too would slow their convergence, so the suspects go first: those that changed sign,
+/// then those whose rates are not numbers.
+void Newton::retreat(const Problem& problem, int tries) {
+  constexpr double kept = 0.45;
+  const auto hold_back = [&](const auto& is_suspect) {
+    bool any = false;
+    for (std::size_t stage = 0; stage < problem.y.size(); ++stage) {
+      for (std::size_t i = 0; i < problem.u.size(); ++i) {
+        double& y = problem.y[stage][i];
+        double& correction = correction_[stage][i];
+        if (!is_suspect(y, y - correction, residual_[stage][i])) continue;
+        y -= (1 - kept) * correction;
+        correction *= kept;
+        any = true;
+      }
+    }
+    return any;
+  };
+  if (tries < 5 && hold_back([](double y, double before, double) { return y < 0 && before > 0; })) return;
+  if (tries < 10 && hold_back([](double, double, double residual) { return !std::isfinite(residual); }))
+    return;
+  hold_back([](double, double, double) { return true; });
+}
+
+/// Even the last, negligible correction can leave the domain. Then it is taken back. Looking is no part of
+/// the method's cost, so it is not counted.
+void Newton::stay_in_domain(const Problem& problem) {
+  if (matrix_.large()) return;
+  for (std::size_t i = 0; i < problem.y.size(); ++i) {
+    if (max_norm(correction_[i]) == 0) continue;
+    problem.f.system().derivative(problem.y[i], times_[i], slopes_[i]);
+    if (!std::isfinite(max_norm(slopes_[i]))) problem.y[i] = problem.y[i] - correction_[i];
+  }
 }
 
 /// Applies the two tests to the root in y.
 Newton::Root Newton::judge(const Problem& problem, double fraction) {
   const std::span<Vector> y = problem.y;
-  travel_.resize(y.size());
   for (std::size_t i = 0; i < y.size(); ++i) travel_[i] = y[i] - first_guess_[i];
+
+  // If the last correction was a fair part of the whole move, that move is only rounding.
+  if (length(problem, correction_) > 1e-3 * length(problem, travel_)) return Root::trusted;
 
   // By how much one iteration from the first guess misses the root, with the matrix of some point on the way.
   const auto miss = [&](std::vector<Vector>& correction) {
@@ -118,11 +200,11 @@ Newton::Root Newton::judge(const Problem& problem, double fraction) {
     return matrix_.solve(correction_) ? miss(correction_) : infinity;
   };
   double nonlinearity = std::max(miss(first_correction_), miss_with_matrix());
-  if (nonlinearity < 1e-8) return Root::trusted;  // A linear equation has no other root.
+  if (nonlinearity < linear_but_for_rounding) return Root::trusted;  // A linear equation has no other root.
 
   const Axes moved = moved_axes(travel_[0], problem.layout);
   if (y.size() == 1 && (matrix_.unstable_axes() & moved).any()) return Root::none;
-  if (nonlinearity < 0.1) return Root::trusted;
+  if (nonlinearity < mildly_nonlinear) return Root::trusted;
 
   // The signs of coupled stages' pivots mean nothing, so look at each stage alone.
   for (std::size_t i = 0; y.size() > 1 && i < y.size(); ++i) {
@@ -133,104 +215,14 @@ Newton::Root Newton::judge(const Problem& problem, double fraction) {
 
   if (matrix_.large()) return Root::doubtful;
   for (const double share : {0.3, 0.65}) {
-    if (!(nonlinearity < 0.6)) break;
+    if (!(nonlinearity < too_nonlinear)) break;
     for (std::size_t i = 0; i < y.size(); ++i) {
       correction_[i] = first_guess_[i] + share * travel_[i];
       matrix_.linearize(problem.f.system(), correction_[i], times_[i], i);
     }
     nonlinearity = factor(fraction) ? std::max(nonlinearity, miss_with_matrix()) : infinity;
   }
-  return nonlinearity < 0.6 ? Root::trusted : Root::doubtful;
-}
-
-bool Newton::follow_branch(const Problem& problem) {
-  on_branch_.assign(problem.y.size(), problem.u);
-  double reached = 0;
-  double stride = 0.25;
-  for (int trial = 0; trial < 80 && stride > 1e-12 + reached / 200; ++trial) {
-    const double fraction = std::min(1.0, reached + stride);
-    std::ranges::copy(on_branch_, problem.y.begin());
-    const Root root = iterate(problem, fraction, 12);
-    // A force that jumps never looks linear, so doubt is overlooked if the root has not gone far.
-    const auto distance = [&](std::span<const Vector> from, std::span<const Vector> to) {
-      for (std::size_t i = 0; i < to.size(); ++i) correction_[i] = to[i] - from[i % from.size()];
-      return length(problem, correction_);
-    };
-    const bool leapt = distance(on_branch_, problem.y) > 2 * distance({&problem.u, 1}, on_branch_);
-    if (root == Root::none || (root == Root::doubtful && leapt)) {
-      stride = (fraction - reached) / 4;
-      continue;
-    }
-    if (fraction == 1) return true;
-    on_branch_.assign(problem.y.begin(), problem.y.end());
-    reached = fraction;
-    stride = std::min(2 * stride, reached);
-  }
-  return false;
-}
-
-// Where forces have a potential, -r is the gradient of an energy whose minima are the stable roots. The
-// energy itself is not at hand, but its fall along a line is the integral of its slope.
-bool Newton::descend(const Problem& problem) {
-  Vector& y = problem.y[0];
-  y = problem.u;
-  // With x = known + γv true from the start, only the velocities are left to find.
-  split(y, problem.layout).v =
-      1 / gamma_[0] * (split(problem.u, problem.layout).x - split(std::as_const(known_), problem.layout).x);
-  Vector& from = candidate_[0];
-  const auto slope_at = [&](double share) {
-    y = from + share * correction_[0];
-    find_residual(problem, 1);
-    return slope_along_correction(problem);
-  };
-
-  find_residual(problem, 1);
-  double shift = 0;
-  double last = infinity;
-  for (int iteration = 0; iteration < 400; ++iteration) {
-    if (!find_way_down(problem, shift)) return false;
-    from = y;
-    const double size = length(problem, correction_);
-    if (shift == 0 && negligible(problem, size > 0.9 * last)) {
-      y = y + correction_[0];
-      return true;
-    }
-    last = size;
-
-    const double slope = slope_along_correction(problem);
-    double share = 1;
-    for (int halvings = 0; halvings < 10; ++halvings, share /= 2) {
-      const double middle = slope_at(share / 2);
-      if (slope + 4 * middle + slope_at(share) > 0) break;
-    }
-    shift = share == 1 ? shift / 4 : shift;
-    if (shift < 0.02) shift = 0;
-    if (!(max_norm(y) < 1e100)) return false;
-  }
-  return false;
-}
-
-/// Adds to the matrix's diagonal until its correction leads downhill (Levenberg).
-bool Newton::find_way_down(const Problem& problem, double& shift) {
-  linearize(problem);
-  for (int trial = 0; trial < 50; ++trial, shift = std::max(0.25, 4 * shift)) {
-    if (!factor(1, shift) || !find_correction()) continue;
-    if (shift == 0 && negligible(problem, true)) return true;
-    const Axes moved = moved_axes(correction_[0], problem.layout);
-    if ((matrix_.unstable_axes() & moved).none() && slope_along_correction(problem) >= 0) return true;
-  }
-  return false;
-}
-
-double Newton::slope_along_correction(const Problem& problem) const {
-  const ConstSpan weights = matrix_.weights();
-  double slope = 0;
-  for (std::size_t i = 0; i < weights.size(); ++i) {
-    const Node node = problem.layout.node(i);
-    for (std::size_t axis = 0; axis < node.width; ++axis)
-      slope += weights[i] * correction_[0][node.highest(axis)] * residual_[0][node.highest(axis)];
-  }
-  return slope;
+  return nonlinearity < too_nonlinear ? Root::trusted : Root::doubtful;
 }
 
 void Newton::find_residual(const Problem& problem, double fraction) {
@@ -257,9 +249,7 @@ bool Newton::factor(double fraction, double shift) {
 
 bool Newton::find_correction() {
   correction_ = residual_;
-  return matrix_.solve(correction_) &&
-         std::all_of(correction_.begin(), correction_.end(),
-                     [](const Vector& part) { return std::isfinite(max_norm(part)); });
+  return matrix_.solve(correction_) && finite(correction_);
 }
 
 /// A velocity counts for the distance that it covers in the step.
@@ -272,18 +262,48 @@ double Newton::length(const Problem& problem, std::span<const Vector> change) co
   return size;
 }
 
-/// Rounding in f can keep corrections from shrinking below the accuracy: a particle at rest near the origin
-/// feels the rounding of a spring's far end. Once they stagnate, a looser test applies.
-bool Newton::negligible(const Problem& problem, bool stagnant) const {
-  double scale = max_norm(problem.u);
-  double largest = 0;
-  for (std::size_t i = 0; i < problem.y.size(); ++i) {
-    scale = std::max(scale, max_norm(problem.y[i]));
-    largest = std::max(largest, max_norm(correction_[i]));
+double Newton::size_of_state(const Problem& problem) {
+  double size = max_norm(problem.u);
+  for (const Vector& stage : problem.y) size = std::max(size, max_norm(stage));
+  return size;
+}
+
+/// True if the correction is within the accuracy.
+bool Newton::negligible(const Problem& problem) const {
+  const double allowed = accuracy * size_of_state(problem);
+  if (std::ranges::any_of(correction_, [&](const Vector& part) { return max_norm(part) > allowed; }))
+    return false;
+  if (matrix_.large()) return true;
+
+  // One far-away particle, or one huge variable, makes that test too easy for all the others. So each must
+  // also have found its own move to six digits, or its own place to the accuracy.
+  const double gamma = max_norm(gamma_);
+  for (std::size_t stage = 0; stage < problem.y.size(); ++stage) {
+    const Vector& y = problem.y[stage];
+    for (std::size_t i = 0; i < problem.layout.nodes(); ++i) {
+      const Node node = problem.layout.node(i);
+      double correction = 0;
+      double enough = 0;
+      for (std::size_t axis = 0; axis < node.width; ++axis) {
+        for (const std::size_t k : {node.index(axis), node.highest(axis)}) {
+          const double weight = k == node.index(axis) ? 1 : gamma;
+          correction = std::max(correction, weight * std::abs(correction_[stage][k]));
+          enough =
+              std::max(enough, weight * (accuracy * std::abs(y[k]) + 1e-6 * std::abs(y[k] - problem.u[k])));
+        }
+      }
+      if (correction > enough) return false;
+    }
   }
-  if (largest <= accuracy * scale) return true;
-  return stagnant &&
-         length(problem, correction_) <= accuracy * std::max({1.0, 1000 * scale, max_norm(known_)});
+  return true;
+}
+
+/// Rounding in f can keep corrections from ever becoming negligible. This looser test is for those that have
+/// stopped shrinking. A particle at rest near the origin feels the rounding of a spring's far end, which the
+/// state does not show; `unseen_length` stands for that.
+bool Newton::lost_in_rounding(const Problem& problem, double unseen_length) const {
+  return length(problem, correction_) <=
+         accuracy * std::max({unseen_length, 1000 * size_of_state(problem), max_norm(known_)});
 }
 
 }  // namespace phasebox::ode

@@ -5,6 +5,8 @@
 // A nonlinear equation can have several roots. The one that belongs to the method is the one that moves
 // away from u continuously as h grows from 0. newton.cpp says how it is told from the others.
 
+#include <optional>
+
 #include "ode/integrator.hpp"
 #include "ode/newton_matrix.hpp"
 
@@ -44,10 +46,25 @@ class Newton {
 
   enum class Root { none, doubtful, trusted };
 
+  // Near a root the correct digits double with each iteration, so five are usually enough. From afar an
+  // iteration may only halve the distance.
+  static constexpr int iterations_before_giving_up = 10;
+  static constexpr int iterations_near_root = 12;
+  static constexpr int iterations_from_afar = 30;
+
+  /// A correction that is over this share of the one before has stopped shrinking.
+  static constexpr double stagnant = 0.9;
+
   Outcome find_root(Equation& f, const Vector& u, std::span<Vector> y);
   Root iterate(const Problem& problem, double fraction, int most_iterations);
   Root judge(const Problem& problem, double fraction);
-  bool follow_branch(const Problem& problem);
+  std::optional<int> converge(const Problem& problem, double fraction, int most_iterations);
+  void retreat(const Problem& problem, int tries);
+  void stay_in_domain(const Problem& problem);
+
+  double follow_branch(const Problem& problem);
+  bool round_folds(const Problem& problem, double fraction);
+  bool find_correction_and_drift(const Problem& problem, double fraction);
   bool descend(const Problem& problem);
   bool find_way_down(const Problem& problem, double& shift);
   double slope_along_correction(const Problem& problem) const;
@@ -57,14 +74,18 @@ class Newton {
   bool factor(double fraction, double shift = 0);
   bool find_correction();
   double length(const Problem& problem, std::span<const Vector> change) const;
-  bool negligible(const Problem& problem, bool stagnant) const;
+  double dot(const Problem& problem, std::span<const Vector> a, std::span<const Vector> b) const;
+  bool negligible(const Problem& problem) const;
+  bool lost_in_rounding(const Problem& problem, double unseen_length) const;
+  static double size_of_state(const Problem& problem);
+  static Axes moved_axes(const Vector& change, const Layout& layout);
 
   Effort effort_;
   Vector known_;
   std::vector<double> gamma_, times_, scaled_gamma_;
   std::vector<Vector> slopes_, residual_, correction_;
   std::vector<Vector> first_guess_, first_residual_, first_correction_, travel_;
-  std::vector<Vector> on_branch_, candidate_;
+  std::vector<Vector> on_branch_, candidate_, tangent_, drift_;
   NewtonMatrix matrix_, one_stage_;
 };
 

@@ -6,7 +6,6 @@
 #include "sim/methods.hpp"
 
 namespace phasebox::sim {
-namespace {
 
 LaneState starting_state(const physics::Model& model) {
   const scene::Scene& scene = model.scene();
@@ -17,8 +16,6 @@ LaneState starting_state(const physics::Model& model) {
   state.births.resize(scene.emitters.size());
   return state;
 }
-
-}  // namespace
 
 Lane::Lane(const std::shared_ptr<const physics::Model>& model, const scene::Lane& settings)
     : Lane(model, settings, resolve_method(model->scene(), settings.method)) {}

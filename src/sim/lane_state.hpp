@@ -50,4 +50,6 @@ struct LaneState {
   std::string message;
 };
 
+LaneState starting_state(const physics::Model& model);
+
 }  // namespace phasebox::sim

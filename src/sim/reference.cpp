@@ -1,88 +1,163 @@
 #include "sim/reference.hpp"
 
-#include <array>
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "base/number.hpp"
 
 namespace phasebox::sim {
 namespace {
 
-constexpr std::array tolerances{1e-13, 1e-11};
 constexpr int reference_id = -1;
 
-LaneSpec spec_of(const CompiledSetup& compiled, std::optional<std::uint32_t> focus, std::size_t run) {
-  scene::Lane settings = compiled.model->scene().simulation;
-  settings.method = "dopri5";
-  settings.label = "Reference";
-  settings.tolerance = tolerances.at(run);
-  settings.cautions = true;
-  settings.mystery = false;
-  if (settings.contacts == scene::ContactMode::naive) settings.contacts = scene::ContactMode::caution;
-  return {compiled.model, settings,
-          std::make_shared<integrators::Method>(*integrators::find_builtin("dopri5")), true, focus};
-}
-
-/// On a very stiff scene a tight run would crawl, and hold up the lanes that it is only there to judge.
-bool keeps_going(const Lane& lane) {
-  constexpr std::uint64_t trials_before_giving_up = 2000;
-  return lane.running() && lane.state().headway.trials < trials_before_giving_up;
-}
+/// Radau's three coupled stages cost too much on more particles than this.
+constexpr std::size_t most_particles_for_radau = 200;
 
 }  // namespace
 
-Reference::Reference(const CompiledSetup& compiled, std::optional<std::uint32_t> focus,
-                     RecordedLane& parent) {
-  for (std::size_t run = 0; run < tolerances.size(); ++run) {
-    runs_.emplace_back(spec_of(compiled, focus, run), reference_id, 0, parent);
-  }
-  find_exact(compiled);
+double distance(const ode::Vector& u, const ode::Vector& other) {
+  thread_local ode::Vector difference;
+  return ode::max_norm(difference = u - other);
+}
+
+Reference::Reference(std::shared_ptr<const physics::Model> model, const scene::Lane& lane)
+    : in_sandbox_(false) {
+  adopt(std::move(model), true);
+  settings_.dt = std::min(settings_.dt, lane.dt);
+  settings_.cautions = lane.cautions;
+  for (std::size_t run = 0; run < choices_.size(); ++run) runs_.emplace_back(spec_of(run), reference_id, 0);
+}
+
+Reference::Reference(const CompiledSetup& compiled, std::optional<std::uint32_t> focus, RecordedLane& parent)
+    : focus_(focus) {
+  adopt(compiled.model, compiled.as_written);
+  for (std::size_t run = 0; run < choices_.size(); ++run)
+    runs_.emplace_back(spec_of(run), reference_id, 0, parent);
 }
 
 Reference::Reference(const CompiledSetup& compiled, std::optional<std::uint32_t> focus, const Saved& saved,
                      Recording recording)
-    : unreliable_from_(saved.unreliable_from) {
-  runs_.emplace_back(spec_of(compiled, focus, 0), saved.runs[0], std::move(recording));
-  runs_.emplace_back(spec_of(compiled, focus, 1), saved.runs[1], Recording());
-  find_exact(compiled);
-}
-
-void Reference::find_exact(const CompiledSetup& compiled) {
-  exact_.reset();
-  model_ = compiled.model;
-  if (compiled.as_written && !exact_.emplace(*model_).known()) exact_.reset();
+    : focus_(focus), choices_(saved.choices), doubt_(saved.doubt), extent_(saved.extent) {
+  adopt(compiled.model, compiled.as_written);
+  runs_.emplace_back(spec_of(0), saved.runs[0], std::move(recording));
+  runs_.emplace_back(spec_of(1), saved.runs[1], Recording());
 }
 
 void Reference::reconfigure(const CompiledSetup& compiled, std::optional<std::uint32_t> focus,
                             const CarryOver* carry_over) {
-  for (std::size_t run = 0; run < runs_.size(); ++run)
-    runs_[run].reconfigure(spec_of(compiled, focus, run), carry_over);
-  find_exact(compiled);
+  focus_ = focus;
+  adopt(compiled.model, compiled.as_written);
+  for (std::size_t run = 0; run < runs_.size(); ++run) runs_[run].reconfigure(spec_of(run), carry_over);
+}
+
+void Reference::adopt(std::shared_ptr<const physics::Model> model, bool as_written) {
+  exact_.reset();
+  model_ = std::move(model);
+  settings_ = {.label = "Reference",
+               .dt = model_->scene().simulation.dt,
+               .contacts = model_->scene().simulation.contacts};
+  if (settings_.contacts == scene::ContactMode::naive) settings_.contacts = scene::ContactMode::caution;
+  if (as_written && !exact_.emplace(*model_).known()) exact_.reset();
+}
+
+LaneSpec Reference::spec_of(std::size_t run) const {
+  const bool implicit = choices_[run].implicit();
+  scene::Lane settings = settings_;
+  settings.method = implicit ? "radau5" : "dopri5";
+  // Radau's error estimate is of lower order than its result, which is far better than it promises.
+  settings.tolerance = (implicit ? 1e-11 : 1e-13) * (run == 0 ? 1 : 10);
+  settings.dt *= run == 0 ? 1 : std::numbers::phi;
+  return {model_, settings,
+          std::make_shared<integrators::Method>(*integrators::find_builtin(settings.method)), in_sandbox_,
+          focus_};
+}
+
+/// An error estimate says nothing of a pulse that falls between a step's stages, so steps stay within dt for
+/// as long as that is affordable. The looser run's land elsewhere, so that what thresholds let pass shows
+/// too.
+double Reference::longest_step(std::size_t run, double goal) const {
+  // Rules act once a step, so whatever the tolerance their error is proportional to its length.
+  const double pieces = model_->scene().rules.empty() ? 1 : in_sandbox_ ? 16 : 1024;
+  const double most_steps = (in_sandbox_ ? 2e5 : 4e6) / static_cast<double>(model_->size() + 20);
+  return std::max(std::min(settings_.dt, goal) / pieces, goal / most_steps) *
+         (run == 0 ? 1 : std::numbers::phi);
+}
+
+/// A run that crawls is not worth waiting for if lanes are waiting too, or if it only checks a formula.
+bool Reference::keeps_going(const Lane& lane) const {
+  constexpr std::uint64_t trials_before_giving_up = 2000;
+  const bool patient = !in_sandbox_ && !exact_;
+  return lane.running() && (patient || lane.state().headway.trials < trials_before_giving_up);
 }
 
 bool Reference::step_towards(double t) {
-  for (RecordedLane& run : runs_) {
-    if (keeps_going(run.lane()) && !run.lane().reached(t) && run.step(t)) return true;
+  for (std::size_t run = 0; run < runs_.size(); ++run) {
+    const Lane& lane = runs_[run].lane();
+    if (!keeps_going(lane) || lane.reached(t)) continue;
+    step(run, t);
+    return true;
   }
-  const LaneState& tight = runs_[0].lane().state();
-  if (exact_ || unreliable_from_) return false;
-  difference_ = tight.u - runs_[1].lane().state().u;
-  if (!keeps_going(runs_[0].lane()) || ode::max_norm(difference_) > 1e-2 * ode::max_norm(tight.u)) {
-    unreliable_from_ = tight.t;
-  }
+  if (!doubt_) compare_runs();
   return false;
 }
 
-void Reference::measure(RecordedLane& recorded) {
-  const Lane& tight = runs_[0].lane();
-  const LaneState& state = recorded.lane().state();
-  if (exact_) {
-    difference_ = state.u - exact_->at(state.t);
-  } else if (tight.reached(state.t) && recorded.lane().reached(tight.state().t)) {
-    difference_ = state.u - tight.state().u;
-  } else {
-    return;
-  }
-  recorded.note_error(ode::max_norm(difference_));
+void Reference::step(std::size_t run, double goal) {
+  const LaneState& state = runs_[run].lane().state();
+  const std::uint64_t rejected = state.counts.rejected;
+  const double until = std::min(goal, state.t + longest_step(run, goal));
+  if (!runs_[run].step(until)) return;
+  if (run == 0) extent_ = std::max(extent_, distance(state.u, model_->start()));
+  // An explicit step that was as long as it may be cannot be beaten.
+  const bool unbeatable = state.t == until && !choices_[run].implicit();
+  if (unbeatable || model_->size() > most_particles_for_radau || model_->has_contacts()) return;
+  if (choices_[run].note_step(state.last_h, 1 + state.counts.rejected - rejected))
+    runs_[run].reconfigure(spec_of(run), nullptr);
 }
 
-Reference::Saved Reference::save() const { return {{runs_[0].save(), runs_[1].save()}, unreliable_from_}; }
+void Reference::compare_runs() {
+  const LaneState& tight = tight_run().state();
+  const auto distrust = [&](const std::string& why) {
+    doubt_ = {tight.t,
+              "The reference cannot be trusted from t = " + base::format_digits(tight.t, 3) + ". " + why};
+  };
+  const bool both_arrived = keeps_going(runs_[0].lane()) && keeps_going(runs_[1].lane());
+  // A hundredth of the motion is about what shows on a plot.
+  const double visible = 1e-2 * extent_ + 1e-12 * ode::max_norm(tight.u);
+  const double spread = distance(tight.u, runs_[1].lane().state().u);
+  if (exact_) {
+    if (both_arrived && distance(tight.u, exact_->at(tight.t)) > visible + 100 * spread)
+      distrust("The scene's exact solution does not solve its equations: check the formula and its start.");
+  } else if (!both_arrived) {
+    const std::string& message = (tight_run().running() ? runs_[1].lane().state() : tight).message;
+    distrust(message.empty() ? "Its steps have become too short to keep up." : message);
+  } else if (spread > visible) {
+    distrust("Two very tight runs have parted, as they do in chaos.");
+  }
+}
+
+double Reference::accuracy() const {
+  if (exact_) return 0;
+  // In smooth motion the looser run's error is several times the tight one's. Otherwise the two are alike.
+  const scene::Scene& scene = model_->scene();
+  const bool smooth = scene.rules.empty() && scene.cautions.empty() && !model_->has_contacts();
+  return distance(runs_[0].lane().state().u, runs_[1].lane().state().u) * (smooth ? 0.25 : 2);
+}
+
+std::optional<ode::Vector> Reference::state_at(double t) {
+  if (exact_) return exact_->at(t);
+  if (!tight_run().reached(t)) return std::nullopt;
+  return tight_run().state().u;
+}
+
+void Reference::measure(RecordedLane& recorded) {
+  const LaneState& state = recorded.lane().state();
+  if (!exact_ && !recorded.lane().reached(tight_run().state().t)) return;
+  if (const auto truth = state_at(state.t)) recorded.note_error(distance(state.u, *truth));
+}
+
+Reference::Saved Reference::save() const {
+  return {{runs_[0].save(), runs_[1].save()}, choices_, doubt_, extent_};
+}
 
 }  // namespace phasebox::sim

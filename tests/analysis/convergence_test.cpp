@@ -66,7 +66,7 @@ TEST(Convergence, AnExactMethodHasNoOrderAndRoundingIsNotFitted) {
     EXPECT_NEAR(*study(text, {.method = "euler"}, 10).lanes[0].at_end.order, 1, 1e-6);
   }
   const ErrorCurve fine = study(oscillator, {.method = "rk4", .dt = 0.01}, 1).lanes[0].at_end;
-  EXPECT_FALSE(fine.points.back().fitted);
+  EXPECT_FALSE(fine.points.back().used());
   EXPECT_NEAR(*fine.order, 4, 0.1);
 }
 
@@ -76,9 +76,46 @@ TEST(Convergence, ARunThatBlowsUpHasNoError) {
                                .lanes[0]
                                .at_end;
   EXPECT_EQ(curve.points.front().error, std::nullopt);
-  EXPECT_TRUE(curve.points.back().fitted);
+  EXPECT_TRUE(curve.points.back().error);
   EXPECT_THROW(study("flow.velocity = ['x^2', '0']\n[[particle]]\nposition = [1, 0]", {}, 2),
                std::runtime_error);
+}
+
+TEST(Convergence, FitsOnlyTheStepsThatAreStable) {
+  // With λ = -50, Euler is stable below 0.04 and RK4 below 0.056.
+  const std::string stiff = "flow.velocity = ['-50*(x - cos(t))', '0']\n[[particle]]";
+  for (const auto& [id, order] : {std::pair("euler", 1), {"rk4", 4}}) {
+    const LaneConvergence lane = study(stiff, {.method = id, .dt = 0.1}, 2).lanes[0];
+    EXPECT_NEAR(lane.at_end.order.value_or(0), order, 0.1 * order) << id;
+    EXPECT_EQ(lane.at_end.points.front().use, Use::too_large) << id;
+    EXPECT_TRUE(lane.at_end.points.back().used()) << id;
+    EXPECT_THAT(lane.warnings, testing::IsEmpty()) << id;
+  }
+  const LaneConvergence unstable = study(stiff, {.method = "euler", .dt = 1}, 8).lanes[0];
+  EXPECT_EQ(unstable.at_end.order, std::nullopt);
+  EXPECT_THAT(unstable.warnings, testing::ElementsAre(testing::HasSubstr("no order")));
+}
+
+TEST(Convergence, ScatteredErrorsShowNoOrderAndAFloorIsLeftOut) {
+  const auto fitted = [](std::initializer_list<double> errors) {
+    ErrorCurve curve;
+    double dt = 1;
+    for (const double error : errors)
+      curve.points.push_back({.dt = dt /= 2, .error = error, .use = Use::used});
+    fit_order(curve, 2, false);
+    return curve;
+  };
+  EXPECT_EQ(fitted({0.1, 0.003, 0.02, 0.001, 0.0009}).order, std::nullopt);
+  const ErrorCurve floored = fitted({0.64, 0.16, 0.04, 0.03, 0.03});
+  EXPECT_NEAR(floored.order.value_or(0), 2, 1e-12);
+  EXPECT_EQ(floored.points.back().use, Use::off_slope);
+}
+
+TEST(Convergence, SaysWhenTheExactSolutionIsWrong) {
+  const std::string falling = "world.gravity = [0, -10]\n[[particle]]\nexact_velocity = ['0', '-10*t']\n";
+  EXPECT_EQ(study(falling + "exact_position = ['0', '-5*t^2']", {}, 1).warning, "");
+  EXPECT_THAT(study(falling + "exact_position = ['0', '-10*t^2']", {}, 1).warning,
+              testing::HasSubstr("does not solve"));
 }
 
 TEST(Convergence, WarnsOfChaosAndCanBeCancelled) {
@@ -109,7 +146,7 @@ TEST(Reference, OwnsUpToWhatRulesAndThresholdsCost) {
   const std::string burning =
       "variable = [{name = 'fuel', value = 1}]\nrule = [{do = ['fuel = fuel - dt']}]\n[[particle]]\n"
       "[[force]]\nvalue = ['fuel', 0]";
-  const Reference burnt = reference_at(std::make_shared<const physics::Model>(scene_of(burning)), {}, 1);
+  const Truth burnt = reference_at(std::make_shared<const physics::Model>(scene_of(burning)), {}, 1);
   EXPECT_NEAR(burnt.u[0], 1.0 / 3, burnt.accuracy);
   EXPECT_LT(burnt.accuracy, 1e-4);
   EXPECT_NEAR(study(burning, {}, 1).lanes[0].at_end.order.value_or(0), 1, 0.05);

@@ -34,7 +34,7 @@ class Bs3 final : public Integrator {
   }
 
  private:
-  double tolerance_;
+  Tolerance tolerance_;
   Vector k1_, k2_, k3_, k4_, second_;
 };
 

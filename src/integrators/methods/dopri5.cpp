@@ -40,7 +40,7 @@ class Dopri5 final : public Integrator {
   }
 
  private:
-  double tolerance_;
+  Tolerance tolerance_;
   Vector k1_, k2_, k3_, k4_, k5_, k6_, k7_, fourth_;
 };
 

@@ -60,7 +60,7 @@ class Radau5 final : public Integrator {
     return {.error = scaled_error(next, scratch_, tolerance_)};
   }
 
-  double tolerance_;
+  Tolerance tolerance_;
   Newton newton_{Newton::Effort::give_up};
   NewtonMatrix matrix_;
   std::array<Vector, 3> stages_;

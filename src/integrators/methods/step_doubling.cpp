@@ -31,7 +31,7 @@ class StepDoubling final : public Integrator {
   }
 
  private:
-  double tolerance_;
+  Tolerance tolerance_;
   Vector k1_, k2_, whole_, half_;
 };
 
