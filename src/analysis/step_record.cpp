@@ -1,5 +1,6 @@
 #include "analysis/step_record.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "analysis/reference.hpp"
@@ -11,7 +12,14 @@ using namespace ode;
 
 constexpr int truth_pieces = 32;
 
-/// A node's components in `values`. A scalar lies along x.
+/// The unknowns that are watched, as one node.
+Node watched(const Layout& layout, std::size_t particle) {
+  Node node = layout.node(particle);
+  if (node.width == 3) return node;
+  const std::size_t block_end = node.second_order() ? layout.second_order.size() : layout.size();
+  return {std::min<std::size_t>(3, block_end - node.first), node.first, 1, node.to_v};
+}
+
 Vec3 components(ConstSpan values, const Node& node) {
   Vec3 value{0};
   for (std::size_t axis = 0; axis < node.width; ++axis)
@@ -21,7 +29,7 @@ Vec3 components(ConstSpan values, const Node& node) {
 
 /// The particle's part of a state and of its slope.
 StepPoint point_of(const System& system, ConstSpan u, ConstSpan du, double t, std::size_t particle) {
-  const Node node = system.layout().node(particle);
+  const Node node = watched(system.layout(), particle);
   if (!node.second_order()) return {t, components(u, node), components(du, node)};
   return {t, components(u, node), components(u.subspan(node.to_v), node),
           components(du.subspan(node.to_v), node)};
@@ -61,7 +69,7 @@ class Recorder final : public System {
 
   void acceleration(ConstSpan x, ConstSpan v, double t, Span a) override {
     real_.acceleration(x, v, t, a);
-    const Node node = layout().node(request_.particle);
+    const Node node = watched(layout(), request_.particle);
     note({t, components(x, node), components(v, node), components(a, node)}, x);
   }
 
@@ -69,11 +77,16 @@ class Recorder final : public System {
     real_.jacobian(u, t, out);
     if (record_.jacobian) return;
     Jacobian::Entry& own = record_.jacobian.emplace();
+    const std::size_t first = request_.particle;
+    const std::size_t width = layout().node(first).width;
+    const std::size_t nodes = watched(layout(), first).width / width;
     for (const Jacobian::Entry& entry : out.entries) {
-      if (entry.row != request_.particle || entry.column != request_.particle) continue;
-      for (std::size_t k = 0; k < own.by_x.size(); ++k) {
-        own.by_x[k] += entry.by_x[k];
-        own.by_v[k] += entry.by_v[k];
+      const std::size_t row = entry.row - first;
+      const std::size_t column = entry.column - first;
+      if (row >= nodes || column >= nodes) continue;
+      for (std::size_t k = 0; k < width * width; ++k) {
+        own.by_x[3 * row + column + k] += entry.by_x[k];
+        own.by_v[3 * row + column + k] += entry.by_v[k];
       }
     }
   }
@@ -128,6 +141,11 @@ StepRecord record_step(System& system, StepRequest request, const Progress& prog
   StepRecord record{.second_order = system.layout().node(particle).second_order(),
                     .h = request.h,
                     .start = point_at(system, request.u, request.t, particle)};
+
+  record.autonomous = std::ranges::all_of(std::array{0.37, 0.5, 1.0}, [&](double share) {
+    const StepPoint later = point_at(system, request.u, request.t + share * request.h, particle);
+    return later.v == record.start.v && later.a == record.start.a;
+  });
 
   // A one-step method's memory only saves it an evaluation, which should be seen.
   if (!request.method.two_step()) request.memory.forget();

@@ -4,6 +4,7 @@
 // that it is handed writes down every question.
 
 #include <array>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -29,6 +30,7 @@ struct Evaluation {
 
 struct StepRecord {
   bool second_order = true;
+  bool autonomous = false;  ///< The slope at the start would be the same at other times in the step.
   double h = 0;
   StepPoint start;
   std::vector<Evaluation> evaluations;
@@ -36,6 +38,10 @@ struct StepRecord {
   std::string failure;                  ///< Why there is no end.
   std::optional<double> error;          ///< An adaptive method's estimate, in units of the tolerance.
   std::optional<StepPoint> remembered;  ///< A two-step method's memory, read as a state.
+
+  /// What a typed method has kept from the step before, by its own names.
+  std::map<std::string, double> kept_numbers;
+  std::map<std::string, StepPoint> kept_vectors;
 
   /// The particle's own block of the first Jacobian that the method asked for.
   std::optional<ode::Jacobian::Entry> jacobian;
@@ -55,7 +61,8 @@ struct StepRequest {
   double t;
   double h;
   ode::Memory memory;
-  std::size_t particle;
+  std::size_t
+      particle;  ///< A node of the layout. A scalar is seen with the next two of its block, as y and z.
 };
 
 StepRecord record_step(ode::System& system, StepRequest request, const Progress& progress = {});

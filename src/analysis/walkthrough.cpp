@@ -31,7 +31,7 @@ Page start_page(const StepRecord& record) {
   Page page{.title = "The start",
             .text = record.truth.empty()
                         ? "The true path from here changes too fast to be drawn."
-                        : "The thin line is the true path from here, for the length of one step.",
+                        : "The grey line is the true path from here, for the length of one step.",
             .points = {record.start},
             .readings = state_readings(record, record.start)};
   page.readings.push_back(number("h", record.h));
@@ -56,8 +56,9 @@ Page memory_page(const StepRecord& record, const Method& method) {
 
 std::vector<Page> evaluation_pages(const StepRecord& record, const Method& method) {
   std::vector<Page> pages;
-  std::size_t room = 0;  // Coupled pages are guessed together, and so told together.
-  for (const auto& [at, of_start] : record.evaluations) {
+  std::size_t room = 0;  // Coupled stages are guessed together, and so told together.
+  for (std::size_t i = 0; i < record.evaluations.size(); ++i) {
+    const auto& [at, of_start] = record.evaluations[i];
     if (room > 0) {
       --room;
       pages.back().points.push_back(at);
@@ -72,7 +73,8 @@ std::vector<Page> evaluation_pages(const StepRecord& record, const Method& metho
                                                      pages.size() - last + (guess && last > 0 ? 2 : 1))
                                        : note.symbol,
                      .text = note.text,
-                     .points = {at}});
+                     .points = {at},
+                     .evaluation = i});
     room = guess ? static_cast<std::size_t>(method.coupled_stages - 1) : 0;
   }
 
@@ -88,8 +90,6 @@ std::vector<Page> evaluation_pages(const StepRecord& record, const Method& metho
           "feeling its way to the root that grows out of a shorter step.";
     }
     page.title = (page.kind == Page::Kind::guess ? "Newton's " : "Evaluating ") + page.symbol;
-    page.readings = state_readings(record, at);
-    page.readings.push_back(record.second_order ? Reading{"a", at.a} : Reading{"f", at.v});
     // Coming back to the same time is an iteration, and what matters is how fast it settles.
     if (i > 0 && pages[i - 1].points.back().t == at.t && (method.implicit || i + 1 >= method.stages.size())) {
       page.readings.push_back(number("moved by", gap(record, at, pages[i - 1].points.back())));
@@ -149,8 +149,7 @@ Page result_page(const StepRecord& record) {
       .title = "The step",
       .text =
           "The method lands here. Its distance from the end of the true path is the error of this one step.",
-      .points = {*record.end},
-      .readings = state_readings(record, *record.end)};
+      .points = {*record.end}};
   if (!record.truth.empty()) {
     page.readings.push_back(number("error in x", glm::length(record.end->x - record.truth.back().x)));
     if (record.second_order)
@@ -164,6 +163,33 @@ Page result_page(const StepRecord& record) {
   return page;
 }
 
+/// A line goes with the evaluation that it makes or prepares. Those after the last one make the result.
+void add_working(std::vector<Page>& pages, const StepRecord& record, const Method& method,
+                 const WorksheetOptions& shown) {
+  std::vector<WorkedLine> waiting;
+  for (WorkedLine& line : work_out(record, method, shown)) {
+    const std::optional<std::size_t> evaluation = line.evaluation;
+    waiting.push_back(std::move(line));
+    if (!evaluation) continue;
+    if (const auto page = std::ranges::find(pages, evaluation, &Page::evaluation); page != pages.end())
+      page->working = waiting;
+    waiting.clear();
+  }
+  if (waiting.empty() && record.end)
+    waiting.push_back({"u₁", {spell(state_at(record, *record.end, shown), 6)}});
+  pages.back().working = std::move(waiting);
+
+  for (Page& page : pages) {
+    if (!page.evaluation || !page.working.empty()) continue;
+    for (const StepPoint& at : page.points) {
+      page.working.push_back(
+          page.kind == Page::Kind::guess
+              ? WorkedLine{page.symbol, {spell(state_at(record, at, shown), 9)}}
+              : bare_evaluation(record, at, page.symbol, method.needs_acceleration, shown));
+    }
+  }
+}
+
 /// The series of the derivative with this number, as far as the term in s to the power `order`.
 Vec3 series(const StepRecord& record, std::size_t derivative, std::size_t order, double s) {
   Vec3 sum{0};
@@ -174,7 +200,8 @@ Vec3 series(const StepRecord& record, std::size_t derivative, std::size_t order,
 
 }  // namespace
 
-std::vector<Page> method_pages(const StepRecord& record, const Method& method) {
+std::vector<Page> method_pages(const StepRecord& record, const Method& method,
+                               const WorksheetOptions& shown) {
   std::vector<Page> pages{start_page(record)};
   const bool starting = method.two_step() && !record.remembered;
   const Method& acting = starting ? *integrators::find_builtin(method.starter) : method;
@@ -185,6 +212,7 @@ std::vector<Page> method_pages(const StepRecord& record, const Method& method) {
   if (record.jacobian && record.evaluations.size() == 1 && record.evaluations[0].of_start)
     add_linearized_pages(record, pages);
   pages.push_back(result_page(record));
+  add_working(pages, record, acting, shown);
   return pages;
 }
 

@@ -2,7 +2,7 @@
 
 // A recorded step, told one page at a time: the start, each of the method's stages, the result.
 
-#include "analysis/step_record.hpp"
+#include "analysis/worksheet.hpp"
 
 namespace phasebox::analysis {
 
@@ -28,10 +28,13 @@ struct Page {
   std::string text;
   std::vector<StepPoint> points;
   std::vector<Reading> readings;
+  std::optional<std::size_t> evaluation;  ///< The recorded one that it tells of.
+  std::vector<WorkedLine> working;        ///< The lines of the formula that belong to it.
 };
 
 /// The start, each evaluation that the method made, and the result.
-std::vector<Page> method_pages(const StepRecord& record, const integrators::Method& method);
+std::vector<Page> method_pages(const StepRecord& record, const integrators::Method& method,
+                               const WorksheetOptions& shown = {});
 
 /// The start, and the Taylor series of the true solution with one more term each time.
 std::vector<Page> taylor_pages(const StepRecord& record);

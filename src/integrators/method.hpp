@@ -21,8 +21,9 @@ struct StageNote {
 struct Method {
   std::string id;
   std::string name;
-  std::string formula;            ///< One equation a line, in plain Unicode.
-  std::string expect;             ///< What a student will see, in a few sentences.
+  std::string formula;  ///< One equation a line, in plain Unicode.
+  std::string working;  ///< The whole step for the inspector to work out, if `formula` only sums it up.
+  std::string expect;   ///< What a student will see, in a few sentences.
   std::vector<StageNote> stages;  ///< In the order of a step. The last one may repeat.
   int order = 0;
   int evaluations = 0;     ///< Of f in a usual step.

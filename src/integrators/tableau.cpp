@@ -136,13 +136,13 @@ std::string subscript(std::size_t number) {
 }
 
 /// "u + 0.25 h k₁ + 0.75 h k₂"
-std::string spell(const Row& weights) {
+std::string spell(const Row& weights, int digits = 3) {
   std::string text = "u";
   for (std::size_t j = 0; j < weights.size(); ++j) {
     if (weights[j] == 0) continue;
     const double size = std::abs(weights[j]);
     text += fmt::format(" {} {}h k{}", weights[j] < 0 ? "−" : "+",
-                        size == 1 ? "" : base::format_digits(size, 3) + " ", subscript(j + 1));
+                        size == 1 ? "" : base::format_digits(size, digits) + " ", subscript(j + 1));
   }
   return text;
 }
@@ -166,9 +166,11 @@ Method tableau_method(const std::string& name, const Rows& a, const Row& b) {
     method.evaluations += coupled || a[i][i] != 0 ? 2 : 1;
     method.formula += fmt::format("k{} = f({})\n", subscript(i + 1), spell(a[i]));
     const std::string symbol = "k" + subscript(i + 1);
+    method.working += fmt::format("{} = f({})\n", symbol, spell(a[i], 12));
     method.stages.push_back({symbol, fmt::format("{} is the slope at {}.", symbol, spell(a[i]))});
   }
   method.formula += "u₁ = " + spell(b);
+  method.working += "u₁ = " + spell(b, 12);
   if (method.implicit)
     method.stages = {{"f", "The method evaluates the slope here, as it solves for its stages."}};
   if (coupled) method.coupled_stages = static_cast<int>(b.size());

@@ -32,7 +32,8 @@ class Viewer {
   bool plot_shown(std::string_view name) const;
 
   scene::View view;  ///< The live camera, switches, speed and plots (one a pane); at first the scene's.
-  std::vector<Camera> cameras;  ///< As last drawn: one, or in a split view one a lane.
+  std::vector<Camera> cameras;          ///< As last drawn: one, or in a split view one a lane.
+  std::optional<std::size_t> close_up;  ///< The one lane that is shown, faintly, while its step is inspected.
   std::string tool = "Grab";
   bool presenting = false;  ///< Only the scene, the story, one plot and the sliders are shown.
   std::optional<std::vector<std::string>> sliders;  ///< Those offered, as in scene::Slide; by default all.

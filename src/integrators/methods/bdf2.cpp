@@ -45,6 +45,7 @@ Method bdf2() {
       .id = "bdf2",
       .name = "BDF2",
       .formula = "u₁ = (4u − u₋₁)/3 + ⅔ h f(u₁, t + h)",
+      .working = "u₁ = (4u − u₋₁)/3 + 2h f(u₁, t + h)/3",
       .expect =
           "Stable at any step size like backward Euler, but second order and with much less false "
           "damping. It starts with a trapezoid step, and again after an impact, an edit or a change of "

@@ -46,6 +46,10 @@ Method gauss4() {
       .formula =
           "Uᵢ = u + h Σ aᵢⱼ f(Uⱼ),  i = 1, 2\n"
           "u₁ = u + h (f(U₁) + f(U₂))/2",
+      .working =
+          "U₁ = u + h (f(U₁)/4 + (1/4 − sqrt(3)/6) f(U₂))\n"
+          "U₂ = u + h ((1/4 + sqrt(3)/6) f(U₁) + f(U₂)/4)\n"
+          "u₁ = u + h (f(U₁) + f(U₂))/2",
       .expect =
           "Fourth order, symplectic and stable at any step size on linear springs, whose energy it "
           "keeps exactly. Each step solves for two stages at once, so it is slow on large scenes.",

@@ -61,6 +61,12 @@ Method predictor_corrector() {
           "predict with Taylor; aₚ = a there\n"
           "x₁ = x + h v + h² (a + aₚ)/4\n"
           "v₁ = v + h (a + aₚ)/2",
+      .working =
+          "x₁ = x + h v + h² a/2\n"
+          "v₁ = v + h a\n"
+          "aₚ = a(x₁, v₁, t + h)\n"
+          "x₁ = x + h v + h² (a + aₚ)/4\n"
+          "v₁ = v + h (a + aₚ)/2",
       .expect =
           "Second order for two evaluations, which beats Euler at half the step. With one correction a "
           "spring slowly loses energy; corrected until nothing changes it becomes the trapezoidal rule. "

@@ -40,6 +40,18 @@ Method yoshida4() {
       .formula =
           "three Verlet steps of\n"
           "1.351 h, −1.702 h and 1.351 h",
+      .working =
+          "s = 1.3512071919596576 h\n"
+          "X₁ = x + s v + s² a₀/2\n"
+          "A₁ = a(X₁, v, t + s)\n"
+          "V₁ = v + s (a₀ + A₁)/2\n"
+          "r = h − 2s\n"
+          "X₂ = X₁ + r V₁ + r² A₁/2\n"
+          "A₂ = a(X₂, V₁, t + s + r)\n"
+          "V₂ = V₁ + r (A₁ + A₂)/2\n"
+          "x₁ = X₂ + s V₂ + s² A₂/2\n"
+          "a₁ = a(x₁, V₂, t + h)\n"
+          "v₁ = V₂ + s (A₂ + a₁)/2",
       .expect =
           "Fourth order with no energy drift, which suits long orbits. The middle step goes backwards "
           "in time. With drag or dampers it drops to third order and costs twice as much.",

@@ -4,13 +4,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <glm/common.hpp>
 #include <utility>
 
+#include "base/text.hpp"
 #include "scene/particles.hpp"
 #include "sim/lane.hpp"
 #include "sim/runner.hpp"
 #include "ui/lab/lab.hpp"
-#include "ui/lab/step_picture.hpp"
+#include "ui/lab/step_sheet.hpp"
 #include "ui/lab/worker.hpp"
 #include "ui/plots/chart_view.hpp"
 #include "ui/widgets.hpp"
@@ -38,8 +40,35 @@ struct Moment {
 struct Inspection {
   Moment moment;
   analysis::StepRecord record;
+  AxisNames names;
+  std::vector<int> axes;  ///< Those along which it moves. The first is the one written out.
   std::vector<Page> method;
   std::vector<Page> taylor;
+
+  void write_pages() {
+    analysis::WorksheetOptions shown{.axes = axes};
+    if (!record.second_order) std::ranges::sort(shown.axes);
+    for (const scene::Parameter& parameter : moment.scene->parameters)
+      shown.parameters[parameter.name] = parameter.value;
+    method = analysis::method_pages(record, *moment.method, shown);
+  }
+
+  /// Says what the formula's u stands for.
+  std::string legend() const {
+    const auto first = static_cast<std::size_t>(axes[0]);
+    if (record.second_order) {
+      if (moment.method->needs_acceleration)
+        return fmt::format("x is {}, v is {}, and a is its acceleration.", names.position.at(first),
+                           names.velocity.at(first));
+      return fmt::format("u is ({}, {}), and its slope f(u) is ({}, a).", names.position.at(first),
+                         names.velocity.at(first), names.velocity.at(first));
+    }
+    std::vector<std::string> parts;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (std::ranges::count(axes, static_cast<int>(axis)) > 0) parts.push_back(names.position.at(axis));
+    }
+    return fmt::format("u is ({}), and f(u) is its rate of change.", base::join(parts, ", "));
+  }
 };
 
 Inspection inspect(const Moment& moment, const sim::LaneState& state, const analysis::Progress& progress) {
@@ -57,29 +86,30 @@ Inspection inspect(const Moment& moment, const sim::LaneState& state, const anal
                                                        twin.state().memory,
                                                        moment.particle},
                                                       progress)};
-  inspection.method = analysis::method_pages(inspection.record, *moment.method);
+  inspection.axes = analysis::moving_axes(inspection.record);
+  inspection.write_pages();
   inspection.taylor = analysis::taylor_pages(inspection.record);
   return inspection;
 }
 
-void draw_readings(const std::vector<analysis::Reading>& readings) {
-  const bool deep = std::ranges::any_of(
-      readings, [](const auto& reading) { return reading.vector && reading.vector->z != 0; });
-  const int columns = deep ? 3 : 2;
-  const WithFont font(Font::small);
-  const float first = px(88);
-  const float width = (ImGui::GetContentRegionAvail().x - first) / static_cast<float>(columns);
-  for (const analysis::Reading& reading : readings) {
-    const glm::vec2 at = vec(ImGui::GetCursorScreenPos());
-    draw_text(at, reading.name, theme().muted, first);
-    for (int i = 0; i < (reading.vector ? columns : 1); ++i) {
-      const double value = reading.vector ? (*reading.vector)[i] : reading.number;
-      draw_text(at + glm::vec2(first + static_cast<float>(i) * width, 0), number(value, 6), theme().text,
-                width);
-    }
-    ImGui::SetCursorScreenPos({at.x, at.y + ImGui::GetFontSize() + px(2)});
+/// The view that holds these points, at equal scales and with room for their labels.
+scene::View framing(scene::View view, std::span<const analysis::StepPoint> points) {
+  const Camera camera(view, {});
+  const Vec3 start = points.front().x;
+  glm::dvec2 low(0);
+  glm::dvec2 high(0);
+  for (const analysis::StepPoint& point : points) {
+    const glm::dvec2 at(glm::dot(point.x - start, camera.right()), glm::dot(point.x - start, camera.up()));
+    low = glm::min(low, at);
+    high = glm::max(high, at);
   }
-  ImGui::Dummy({1, 1});
+  const double size = std::max(high.x - low.x, high.y - low.y);
+  if (!(size > 0) || !std::isfinite(size)) return view;
+  view.center = start + (low.x + high.x) / 2 * camera.right() + (low.y + high.y) / 2 * camera.up();
+  view.width = high.x - low.x + 0.45 * size;
+  view.height = high.y - low.y + 0.25 * size;
+  view.perspective = false;
+  return view;
 }
 
 class StepInspector {
@@ -107,6 +137,7 @@ class StepInspector {
       loads_ = run_.loads();
       was_open_ = asked_by_user_ = false;
       inspection_.reset();
+      view_before_.reset();
       stage_ = all_stages;  // A scene that opens the inspector wants its whole picture seen.
     }
     if (std::exchange(lane_, run_.selected_lane) != run_.selected_lane && asked_by_user_) stage_ = 0;
@@ -118,6 +149,7 @@ class StepInspector {
     } else if (moment() != asked_ && !run_.frame().states.empty()) {
       fetch();
     }
+    move_camera();
   }
 
   /// Past either end it moves on to the neighbouring step.
@@ -137,7 +169,7 @@ class StepInspector {
   }
 
   void draw_on_scene(Canvas& canvas) const {
-    if (!open() || !current() || !canvas.shows(run_.selected_lane)) return;
+    if (!open() || !current() || !on_scene() || !canvas.shows(run_.selected_lane)) return;
     draw_step(canvas, picture(),
               [&](const analysis::StepPoint& point) { return canvas.camera().project(point.x); });
   }
@@ -146,37 +178,25 @@ class StepInspector {
     if (title_bar("Inside one step")) viewer_.view.panel = LabPanel::none;
     if (!open()) return;
     if (!asked_by_user_) paragraph(run_.scene().about, Font::small);
-    draw_buttons();
+    draw_choice();
     if (run_.playing()) return note("Pause to look inside the next step.");
     if (!inspection_ || (!current() && !busy())) {
       return note(busy() || worker_.failure().empty() ? "Taking the step…"
                                                       : "No step to show: " + worker_.failure() + ".");
     }
-    const Page& shown = stages()[stage()];
-    const bool has_phase = inspection_->record.second_order;
-    const float height = std::clamp(
-        (ImGui::GetContentRegionAvail().y - px(asked_by_user_ ? 225 : 275)) / (has_phase ? 2.0F : 1.0F),
-        px(120), px(300));
-    if (ImGui::BeginChild("space", {0, height}, 0, plain)) draw_step_in_space(space_, picture(), stages());
+    draw_legend();
+    // A step along a line is drawn in a chart too, where its slopes part.
+    const float room = ImGui::GetContentRegionAvail().y - ImGui::GetFrameHeightWithSpacing();
+    const bool charted = !on_scene() || !spans_a_plane(picture()) || room > px(640);
+    const float chart = charted ? std::clamp(0.42F * room, px(130), px(300)) : 0;
+    if (ImGui::BeginChild("sheet", {0, std::max(room - chart, px(80))})) draw_sheet();
     ImGui::EndChild();
-    if (has_phase) {
-      if (ImGui::BeginChild("phase", {0, height}, 0, plain))
-        draw_step_in_phase_space(phase_, picture(), stages());
+    if (charted) {
+      if (ImGui::BeginChild("chart", {0, chart - ImGui::GetStyle().ItemSpacing.y}, 0, plain))
+        draw_step_along(inspection_->axes[0], chart_, picture());
       ImGui::EndChild();
     }
-    const std::string title = fmt::format("{} of {}: {}", stage() + 1, stages().size(), shown.title);
-    paragraph(title, Font::strong);
-    name_item("Stage " + title);
-    paragraph(shown.text, Font::small);
-    draw_readings(shown.readings);
-    if (asked_by_user_)
-      note(fmt::format("{}, as {} feels it. Click a lane or a particle to inspect another.",
-                       lane_name(run_.frame(), run_.selected_lane),
-                       scene::particle_name(*inspection_->moment.scene, inspection_->moment.particle)));
-    if (has_events(run_.scene()))
-      note("This is the trial step, before any caution or contact cuts it short.");
-    if (!asked_by_user_ && !run_.scene().try_this.empty())
-      callout("Try it", run_.scene().try_this, theme().accent);
+    draw_buttons();
   }
 
  private:
@@ -196,7 +216,24 @@ class StepInspector {
   }
   std::size_t stage() const { return std::min(stage_, stages().size() - 1); }
   StepPicture picture() const {
-    return {inspection_->record, std::span(stages()).first(stage() + 1), lane_look(run_.lane().style).color};
+    return {inspection_->record, stages(), stage(), lane_look(run_.lane().style).color, inspection_->names};
+  }
+  bool on_scene() const { return inspection_->moment.particle < run_.frame().shape->radii.size(); }
+
+  /// Goes to each new step, and back to where it was once the inspector closes or the run plays.
+  void move_camera() {
+    scene::View& view = viewer_.view;
+    const bool close = open() && !run_.playing() && inspection_ && on_scene();
+    viewer_.close_up = close ? std::optional(run_.selected_lane) : std::nullopt;
+    if (close && current() && !viewer_.loading() && std::exchange(framed_, moment()) != moment()) {
+      if (!view_before_) view_before_ = view;
+      view = framing(view, extent_of(picture()));
+    } else if (!close && view_before_) {
+      std::tie(view.center, view.width, view.height, view.perspective) = std::tie(
+          view_before_->center, view_before_->width, view_before_->height, view_before_->perspective);
+      view_before_.reset();
+    }
+    if (!close) framed_ = {};
   }
 
   void fetch() {
@@ -209,10 +246,9 @@ class StepInspector {
     });
   }
 
-  void draw_buttons() {
+  void draw_choice() {
     const WithFont font(Font::small);
-    ImGui::PushStyleVarX(ImGuiStyleVar_ItemSpacing, px(4));
-    const float width = share_of_line(4);
+    const float width = share_of_line(2);
     const bool taylor = viewer_.view.panel == LabPanel::taylor;
     if (button("The method", "What the method itself evaluates", {.width = width, .on = !taylor})) {
       viewer_.view.panel = LabPanel::step;
@@ -222,13 +258,56 @@ class StepInspector {
                {.width = width, .on = taylor})) {
       viewer_.view.panel = LabPanel::taylor;
     }
+  }
+
+  void draw_legend() {
+    std::vector<int>& axes = inspection_->axes;
+    const WithFont font(Font::small);
+    const bool several = axes.size() > 1 && inspection_->record.second_order;
+    const float width = ImGui::GetContentRegionAvail().x - (several ? px(76) : 0);
+    const glm::vec2 at = vec(ImGui::GetCursorScreenPos());
+    draw_text(at + glm::vec2(0, ImGui::GetStyle().FramePadding.y), inspection_->legend(), theme().muted,
+              width);
+    ImGui::Dummy({width, ImGui::GetFrameHeight()});
+    if (!several) return;
+    ImGui::SameLine(0, 0);
+    const std::string along = "along " + inspection_->names.position.at(static_cast<std::size_t>(axes[0]));
+    if (button("Other axis", "Write the step out for another coordinate", {.width = -1, .shown = along})) {
+      std::ranges::rotate(axes, axes.begin() + 1);
+      inspection_->write_pages();
+    }
+  }
+
+  void draw_sheet() {
+    // The box knows its height only a frame after it has changed.
+    if (std::exchange(drawn_stage_, stage()) != stage()) frames_to_scroll_ = 3;
+    if (frames_to_scroll_ > 0) run_.wake();
+    if (const auto clicked = draw_step_sheet(picture(), frames_to_scroll_ > 0)) stage_ = *clicked;
+    frames_to_scroll_ = std::max(frames_to_scroll_ - 1, 0);
+    if (asked_by_user_ && on_scene() && run_.frame().shape->radii.size() > 1) {
+      note(fmt::format("These are the numbers of {}. Click another particle to inspect that.",
+                       scene::particle_name(*inspection_->moment.scene, inspection_->moment.particle)));
+    }
+    if (has_events(run_.scene()))
+      note("This is the trial step, before any caution or contact cuts it short.");
+    if (!asked_by_user_ && !run_.scene().try_this.empty())
+      callout("Try it", run_.scene().try_this, theme().accent);
+  }
+
+  void draw_buttons() {
+    const float width = share_of_line(3);
+    if (button("Previous stage", "Go back one stage  (↑)", {.width = width, .shown = "Back"})) move(-1);
     ImGui::SameLine();
-    if (button("Previous stage", "Go back one stage  (↑)", {.width = width, .shown = "↑ Back"})) move(-1);
+    const std::string place = fmt::format("{} of {}", stage() + 1, stages().size());
+    draw_text(vec(ImGui::GetCursorScreenPos()) +
+                  glm::vec2((width - text_size(place).x) / 2, ImGui::GetStyle().FramePadding.y),
+              place, theme().muted);
+    ImGui::Dummy({width, 1});
+    name_item("Stage " + place + ": " + stages()[stage()].title);
     ImGui::SameLine();
     if (button("Next stage", "Go on one stage, or after the last to the next step  (↓)",
-               {.width = width, .shown = "↓ Next"}))
+               {.width = width, .on = true, .shown = "Next"}))
       move(1);
-    ImGui::PopStyleVar();
   }
 
   Parts& parts_;
@@ -241,7 +320,11 @@ class StepInspector {
   std::size_t stage_ = 0;
   Moment asked_;
   std::optional<Inspection> inspection_;
-  ChartView space_, phase_;
+  Moment framed_;
+  std::optional<scene::View> view_before_;
+  std::size_t drawn_stage_ = 0;
+  int frames_to_scroll_ = 0;
+  ChartView chart_;
   Worker worker_;
 };
 

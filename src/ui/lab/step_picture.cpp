@@ -26,7 +26,7 @@ std::vector<glm::dvec2> path_of(std::span<const StepPoint> points, const StepPro
   return path;
 }
 
-struct Artist {
+struct StepArtist {
   Canvas& canvas;
   const StepRecord& record;
   const StepProjection& to_screen;
@@ -34,122 +34,136 @@ struct Artist {
   glm::dvec2 last_guess = start;
 
   /// Returns where its name belongs.
-  glm::dvec2 draw(const Page& stage, Color color, float width) {
+  glm::dvec2 draw(const Page& page, Color color, float width) {
     const Pen pen{color, width};
-    const Pen guide{mixed(theme().canvas, color, 0.7F), 1, {px(3), px(4), px(3), px(4)}};
-    const glm::dvec2 end = to_screen(stage.points.back());
-    switch (stage.kind) {
-      case Page::Kind::start: canvas.screen_mark(end, render::Shape::disc, 3.5F, theme().text); break;
+    const Pen guide{color, width / 2, {px(5), px(5), px(5), px(5)}};
+    const glm::dvec2 end = to_screen(page.points.back());
+    switch (page.kind) {
+      case Page::Kind::start: canvas.screen_mark(end, render::Shape::disc, 5.5F, theme().text); break;
       case Page::Kind::slope:
         canvas.stroke(start, end, guide);
-        canvas.screen_mark(end, render::Shape::disc, 3, color);
-        canvas.screen_arrow(end, to_screen(tip_of(stage.points.back(), record)), pen);
-        return to_screen(tip_of(stage.points.back(), record));
+        canvas.screen_mark(end, render::Shape::ring, 7, color);
+        canvas.screen_arrow(end, to_screen(tip_of(page.points.back(), record)), pen);
+        return to_screen(tip_of(page.points.back(), record));
       case Page::Kind::guess:
         canvas.stroke(std::exchange(last_guess, end), end, guide);
-        for (const StepPoint& point : stage.points)
-          canvas.screen_mark(to_screen(point), render::Shape::ring, 5, color);
+        for (const StepPoint& point : page.points)
+          canvas.screen_mark(to_screen(point), render::Shape::ring, 7, color);
         break;
       case Page::Kind::increment: canvas.screen_arrow(start, end, pen); break;
       case Page::Kind::curve:
-        canvas.screen_polyline(path_of(stage.points, to_screen), pen);
-        canvas.screen_mark(end, render::Shape::disc, 3, color);
+        canvas.screen_polyline(path_of(page.points, to_screen), pen);
+        canvas.screen_mark(end, render::Shape::disc, 4, color);
         break;
       case Page::Kind::result:
         canvas.stroke(start, end, pen);
-        if (!record.truth.empty()) canvas.stroke(end, to_screen(record.truth.back()), {theme().danger, 2});
-        canvas.screen_mark(end, render::Shape::disc, 5, color);
+        canvas.screen_mark(end, render::Shape::disc, 7, color);
         break;
     }
     return end;
   }
+
+  /// What only the page in the foreground says: where its slope is taken, or how far off the step ends.
+  void annotate(const Page& page) {
+    const glm::dvec2 at = to_screen(page.points.back());
+    if (page.kind == Page::Kind::slope && !page.working.empty() && glm::distance(at, start) > px(40)) {
+      const std::string& argument = page.working.back().argument;
+      if (!argument.empty() && argument.size() < 40)
+        canvas.screen_label(at, argument, theme().text, Font::body, 16);
+    }
+    if (page.kind != Page::Kind::result || record.truth.empty()) return;
+    const glm::dvec2 truth = to_screen(record.truth.back());
+    canvas.stroke(at, truth, {theme().danger, 2.5F});
+    if (glm::distance(at, truth) > px(30))
+      canvas.screen_label((at + truth) / 2.0, "error", theme().danger, Font::body);
+  }
 };
 
-using Coordinates = std::function<glm::dvec2(const StepPoint&)>;
+}  // namespace
 
-/// The axes make room for every stage from the first on, so that they stay still.
-void draw_in_chart(ChartView& view, const StepPicture& picture, std::span<const Page> all,
-                   output::Chart chart, const Coordinates& coordinates) {
-  output::Series room{.kind = output::SeriesKind::points};
-  const auto hold = [&](const StepPoint& point) {
-    room.x.push_back(coordinates(point).x);
-    room.y.push_back(coordinates(point).y);
-  };
-  std::ranges::for_each(picture.record.truth, hold);
-  for (const Page& stage : all) {
-    std::ranges::for_each(stage.points, hold);
-    if (stage.kind == Page::Kind::slope) hold(tip_of(stage.points.back(), picture.record));
+void draw_step(Canvas& canvas, const StepPicture& picture, const StepProjection& to_screen) {
+  const auto& [record, pages, current, color, names] = picture;
+  StepArtist artist{canvas, record, to_screen};
+  const bool roomy = canvas.camera().area().size().y > px(300);
+  if (!record.truth.empty()) {
+    canvas.screen_polyline(path_of(record.truth, to_screen), {mixed(theme().canvas, theme().text, 0.35F), 5});
+    canvas.screen_mark(to_screen(record.truth.back()), render::Shape::ring, 6, theme().text);
   }
+  std::vector<glm::dvec2> named_at;
+  for (std::size_t i = 0; i < pages.size(); ++i) {
+    const bool hinted = i == current + 1 && pages[i].kind == Page::Kind::slope;
+    const Color ink = i == current ? color : mixed(theme().canvas, color, hinted ? 0.25F : 0.65F);
+    const bool drawn = !pages[i].points.empty() && (i <= current || hinted);
+    named_at.push_back(drawn ? artist.draw(pages[i], ink, i == current ? 3.4F : 2.2F) : artist.start);
+  }
+  // The latest page is always named, and earlier ones where they have room.
+  std::vector<glm::dvec2> taken;
+  for (std::size_t i = current + 1; i-- > 0;) {
+    const auto crowds = [&](glm::dvec2 other) { return glm::distance(other, named_at[i]) < px(22); };
+    if (pages[i].symbol.empty() || std::ranges::any_of(taken, crowds)) continue;
+    taken.push_back(named_at[i]);
+    canvas.screen_label(named_at[i], pages[i].symbol,
+                        i == current ? color : mixed(theme().canvas, color, 0.8F),
+                        roomy ? Font::formula : Font::small, 10);
+  }
+  if (!roomy) return;
+  if (!pages[current].points.empty()) artist.annotate(pages[current]);
+  canvas.screen_label(artist.start, "start", theme().text, Font::small, 14);
+  if (!record.truth.empty())
+    canvas.screen_label(to_screen(record.truth.back()), "true path", theme().muted, Font::small, 12);
+}
+
+std::vector<StepPoint> extent_of(const StepPicture& picture) {
+  std::vector<StepPoint> points = picture.record.truth;
+  for (const Page& page : picture.pages) {
+    if (page.kind != Page::Kind::guess) points.insert(points.end(), page.points.begin(), page.points.end());
+    if (page.kind == Page::Kind::slope) points.push_back(tip_of(page.points.back(), picture.record));
+  }
+  const auto from_start = [&](const StepPoint& point) {
+    return glm::distance(point.x, picture.record.start.x);
+  };
+  const double reach = from_start(std::ranges::max(points, {}, from_start));
+  for (const Page& page : picture.pages) {
+    if (page.kind == Page::Kind::guess && from_start(page.points.back()) < 3 * reach)
+      points.push_back(page.points.back());
+  }
+  return points;
+}
+
+bool spans_a_plane(const StepPicture& picture) {
+  const Vec3 start = picture.record.start.x;
+  const std::vector<StepPoint> points = extent_of(picture);
+  const Vec3 longest =
+      std::ranges::max(points, {}, [&](const StepPoint& point) { return glm::distance(point.x, start); }).x -
+      start;
+  // A bulge of a fiftieth of the step's length is some ten points of the window.
+  return std::ranges::any_of(points, [&](const StepPoint& point) {
+    return glm::length(glm::cross(point.x - start, longest)) > 0.02 * glm::dot(longest, longest);
+  });
+}
+
+void draw_step_along(int axis, ChartView& view, const StepPicture& picture) {
+  const bool phase = picture.record.second_order;
+  const auto place = [&](const StepPoint& point) {
+    return phase ? glm::dvec2(point.x[axis], point.v[axis]) : glm::dvec2(point.t, point.x[axis]);
+  };
+  output::Series room{.kind = output::SeriesKind::points};
+  for (const StepPoint& point : extent_of(picture)) {
+    room.x.push_back(place(point).x);
+    room.y.push_back(place(point).y);
+  }
+  const std::string& position = picture.names.position.at(static_cast<std::size_t>(axis));
+  output::Chart chart{.x = {phase ? position : "t"},
+                      .y = {phase ? picture.names.velocity.at(static_cast<std::size_t>(axis)) : position}};
   chart.series.push_back(std::move(room));
   view.draw(std::move(chart), Legend::none, [&] {
     const glm::vec2 corner = vec(ImPlot::GetPlotPos());
     Canvas canvas(Camera({}, {corner, corner + vec(ImPlot::GetPlotSize())}), std::nullopt);
     draw_step(canvas, picture, [&](const StepPoint& point) {
-      return glm::dvec2(vec(ImPlot::PlotToPixels(coordinates(point).x, coordinates(point).y)));
+      return glm::dvec2(vec(ImPlot::PlotToPixels(place(point).x, place(point).y)));
     });
     canvas.finish(*ImPlot::GetPlotDrawList());
   });
-}
-
-/// The axes, from that along which this part of the state varies most, and by how much.
-std::array<std::pair<double, int>, 3> by_spread(std::span<const Page> all, const StepRecord& record,
-                                                Vec3 StepPoint::* part) {
-  Vec3 spread{0};
-  const auto hold = [&](const StepPoint& point) {
-    spread = glm::max(spread, glm::abs(point.*part - record.start.*part));
-  };
-  std::ranges::for_each(record.truth, hold);
-  for (const Page& stage : all) std::ranges::for_each(stage.points, hold);
-  std::array<std::pair<double, int>, 3> axes{{{spread.x, 0}, {spread.y, 1}, {spread.z, 2}}};
-  std::ranges::stable_sort(axes, std::greater(), &std::pair<double, int>::first);
-  return axes;
-}
-
-std::string axis_name(int axis) { return {"xyz"[axis]}; }
-
-}  // namespace
-
-void draw_step(Canvas& canvas, const StepPicture& picture, const StepProjection& to_screen) {
-  const auto& [record, stages, color] = picture;
-  Artist artist{canvas, record, to_screen};
-  if (!record.truth.empty()) {
-    canvas.screen_polyline(path_of(record.truth, to_screen), {theme().text, 1.2F});
-    canvas.screen_mark(to_screen(record.truth.back()), render::Shape::ring, 4, theme().text);
-  }
-  std::vector<glm::dvec2> named_at;
-  for (const Page& stage : stages) {
-    const bool current = &stage == &stages.back();
-    const Color ink = current ? color : mixed(theme().canvas, color, 0.6F);
-    named_at.push_back(stage.points.empty() ? artist.start : artist.draw(stage, ink, current ? 2.6F : 1.6F));
-  }
-  // The latest stage is always named, and earlier ones where they have room.
-  std::vector<glm::dvec2> taken;
-  for (std::size_t i = stages.size(); i-- > 0;) {
-    const auto crowds = [&](glm::dvec2 other) { return glm::distance(other, named_at[i]) < px(22); };
-    if (stages[i].symbol.empty() || std::ranges::any_of(taken, crowds)) continue;
-    taken.push_back(named_at[i]);
-    canvas.screen_label(named_at[i], stages[i].symbol, i + 1 == stages.size() ? theme().text : theme().muted);
-  }
-}
-
-void draw_step_in_space(ChartView& view, const StepPicture& picture, std::span<const Page> all) {
-  const auto axes = by_spread(all, picture.record, &StepPoint::x);
-  if (axes[1].first > 1e-9 * axes[0].first) {
-    const int across = std::min(axes[0].second, axes[1].second);
-    const int up = std::max(axes[0].second, axes[1].second);
-    return draw_in_chart(view, picture, all, {.x = {axis_name(across)}, .y = {axis_name(up)}},
-                         [=](const StepPoint& point) { return glm::dvec2(point.x[across], point.x[up]); });
-  }
-  const int axis = axes[0].second;
-  draw_in_chart(view, picture, all, {.x = {"t"}, .y = {axis_name(axis)}},
-                [=](const StepPoint& point) { return glm::dvec2(point.t, point.x[axis]); });
-}
-
-void draw_step_in_phase_space(ChartView& view, const StepPicture& picture, std::span<const Page> all) {
-  const int axis = by_spread(all, picture.record, &StepPoint::v)[0].second;
-  draw_in_chart(view, picture, all,
-                {.caption = "phase space", .x = {axis_name(axis)}, .y = {"v" + axis_name(axis)}},
-                [=](const StepPoint& point) { return glm::dvec2(point.x[axis], point.v[axis]); });
 }
 
 }  // namespace phasebox::ui
