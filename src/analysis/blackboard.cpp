@@ -45,35 +45,35 @@ std::size_t length_of_number(std::string_view text) {
   return after(exponent, "0123456789") > exponent ? after(exponent, "0123456789") : mantissa;
 }
 
-Piece take_piece(std::string_view& text) {
-  Piece piece{.spaced = text.starts_with(' ')};
+Token take_token(std::string_view& text) {
+  Token token{.spaced = text.starts_with(' ')};
   text = base::trim(text);
   std::size_t length = length_of_number(text);
   if (length > 0) {
-    piece.kind = Piece::Kind::number;
-    piece.value = {base::parse_number(text.substr(0, length)).value_or(NAN)};
+    token.kind = Token::Kind::number;
+    token.value = {base::parse_number(text.substr(0, length)).value_or(NAN)};
   } else if (const auto* sign = sign_at(text)) {
-    piece.kind = sign->second == "*" ? Piece::Kind::times : Piece::Kind::sign;
+    token.kind = sign->second == "*" ? Token::Kind::times : Token::Kind::sign;
     length = sign->first.size();
   } else {
     while (length < text.size() && text[length] != ' ' && sign_at(text.substr(length)) == nullptr) ++length;
     const std::string_view name = text.substr(0, length);
     const bool call = (name == "f" || name == "a") && base::trim(text.substr(length)).starts_with('(');
     const bool function = text.substr(length).starts_with('(') || name == "pi";
-    piece.kind = call ? Piece::Kind::call : function ? Piece::Kind::sign : Piece::Kind::symbol;
+    token.kind = call ? Token::Kind::call : function ? Token::Kind::sign : Token::Kind::symbol;
   }
-  piece.text = text.substr(0, length);
+  token.text = text.substr(0, length);
   text.remove_prefix(length);
-  return piece;
+  return token;
 }
 
-bool is_operand(const Piece& piece) {
-  return piece.kind != Piece::Kind::sign && piece.kind != Piece::Kind::times;
+bool is_operand(const Token& token) {
+  return token.kind != Token::Kind::sign && token.kind != Token::Kind::times;
 }
 
-bool ends_operand(const Piece& piece) {
-  return is_operand(piece) || piece.text == ")" || piece.text == "²" || piece.text == "³" ||
-         piece.text == "pi";
+bool ends_operand(const Token& token) {
+  return is_operand(token) || token.text == ")" || token.text == "²" || token.text == "³" ||
+         token.text == "pi";
 }
 
 /// Reads up to the end, or up to the comma or bracket that ends a call's argument, which it leaves in `text`.
@@ -81,26 +81,26 @@ std::optional<Phrase> read_until_closed(std::string_view& text) {
   Phrase phrase;
   for (int depth = 0; !base::trim(text).empty();) {
     if (depth == 0 && base::trim(text).find_first_of(",)") == 0) break;
-    Piece piece = take_piece(text);
-    depth += piece.text == "(" ? 1 : piece.text == ")" ? -1 : 0;
-    for (char last = '('; piece.kind == Piece::Kind::call && last != ')';) {
+    Token token = take_token(text);
+    depth += token.text == "(" ? 1 : token.text == ")" ? -1 : 0;
+    for (char last = '('; token.kind == Token::Kind::call && last != ')';) {
       text = base::trim(base::trim(text).substr(1));
       std::optional<Phrase> argument = read_until_closed(text);
       text = base::trim(text);
       if (!argument || text.empty()) return std::nullopt;
-      piece.arguments.push_back(std::move(*argument));
+      token.arguments.push_back(std::move(*argument));
       last = text.front();
       if (last == ')') text.remove_prefix(1);
     }
     // On the blackboard, things that stand side by side are multiplied.
-    if (!phrase.empty() && ends_operand(phrase.back()) && (is_operand(piece) || piece.text == "("))
-      phrase.push_back({.kind = Piece::Kind::times});
-    phrase.push_back(std::move(piece));
+    if (!phrase.empty() && ends_operand(phrase.back()) && (is_operand(token) || token.text == "("))
+      phrase.push_back({.kind = Token::Kind::times});
+    phrase.push_back(std::move(token));
   }
   return phrase;
 }
 
-std::string spell_call(const Piece& call, Worked worked) {
+std::string spell_call(const Token& call, Worked worked) {
   std::vector<std::string> arguments;
   arguments.reserve(call.arguments.size());
   for (const Phrase& argument : call.arguments) {
@@ -123,15 +123,15 @@ std::optional<Tuple> value_of(const Phrase& phrase) {
   std::string code;
   std::vector<const Tuple*> operands;
   std::size_t size = 1;
-  for (const Piece& piece : phrase) {
-    if (is_operand(piece)) {
-      if (piece.value.empty()) return std::nullopt;
+  for (const Token& token : phrase) {
+    if (is_operand(token)) {
+      if (token.value.empty()) return std::nullopt;
       code += "n" + std::to_string(operands.size());
-      operands.push_back(&piece.value);
-      size = std::max(size, piece.value.size());
+      operands.push_back(&token.value);
+      size = std::max(size, token.value.size());
     } else {
-      const auto* sign = sign_at(piece.kind == Piece::Kind::times ? "*" : piece.text);
-      code += sign != nullptr ? sign->second : piece.text;
+      const auto* sign = sign_at(token.kind == Token::Kind::times ? "*" : token.text);
+      code += sign != nullptr ? sign->second : token.text;
     }
     if (code.ends_with(',')) code += ' ';  // Not a decimal comma.
   }
@@ -158,25 +158,25 @@ std::string spell(const Phrase& phrase, Worked worked) {
   const bool numbers = worked != Worked::not_at_all;
   std::string text;
   for (std::size_t i = 0; i < phrase.size(); ++i) {
-    const Piece& piece = phrase[i];
-    const bool minus = piece.text == "-" || piece.text == "−";
-    if (piece.spaced && i > 0 && !numbers) text += ' ';
-    if (piece.kind == Piece::Kind::call && worked != Worked::calls) {
-      text += spell_call(piece, worked);
-    } else if (piece.kind == Piece::Kind::number) {
-      text += piece.text.size() > 8 ? spell(piece.value, working_digits) : piece.text;
+    const Token& token = phrase[i];
+    const bool minus = token.text == "-" || token.text == "−";
+    if (token.spaced && i > 0 && !numbers) text += ' ';
+    if (token.kind == Token::Kind::call && worked != Worked::calls) {
+      text += spell_call(token, worked);
+    } else if (token.kind == Token::Kind::number) {
+      text += token.text.size() > 8 ? spell(token.value, working_digits) : token.text;
     } else if (!numbers) {
-      text += piece.text;
-    } else if (is_operand(piece)) {
-      const std::string value = spell(piece.value, working_digits);
+      text += token.text;
+    } else if (is_operand(token)) {
+      const std::string value = spell(token.value, working_digits);
       const bool raised = i + 1 < phrase.size() && (phrase[i + 1].text == "^" || phrase[i + 1].text == "²");
       text += value.starts_with("−") && (i > 0 || raised) ? "(" + value + ")" : value;
-    } else if (piece.kind == Piece::Kind::times) {
+    } else if (token.kind == Token::Kind::times) {
       text += " · ";
-    } else if ((minus || piece.text == "+") && i > 0 && ends_operand(phrase[i - 1])) {
+    } else if ((minus || token.text == "+") && i > 0 && ends_operand(phrase[i - 1])) {
       text += minus ? " − " : " + ";
     } else {
-      text += minus ? "−" : piece.text == "," ? ", " : piece.text;
+      text += minus ? "−" : token.text == "," ? ", " : token.text;
     }
   }
   return text;

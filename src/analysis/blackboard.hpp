@@ -13,10 +13,10 @@ namespace phasebox::analysis {
 /// A number, or the few components of a vector that are being shown.
 using Tuple = std::vector<double>;
 
-struct Piece;
-using Phrase = std::vector<Piece>;
+struct Token;
+using Phrase = std::vector<Token>;
 
-struct Piece {
+struct Token {
   /// A sign is an operator, a bracket or a function such as sqrt. A call is one of f or a.
   enum class Kind { symbol, number, sign, times, call };
 

@@ -107,7 +107,7 @@ class Worksheet {
   }
 
   /// Finds the recorded evaluation that a call stands for.
-  bool answer(Piece& call) {
+  bool answer(Token& call) {
     const bool of_state = call.text == "f";
     const std::optional<Tuple> place = value_of(call.arguments[0]);
     const std::size_t time_at = of_state ? 1 : 2;
@@ -136,14 +136,14 @@ class Worksheet {
   }
 
   bool fill_in(Phrase& phrase) {
-    return std::ranges::all_of(phrase, [this](Piece& piece) {
-      if (piece.kind == Piece::Kind::call) {
-        return std::ranges::all_of(piece.arguments, [this](Phrase& argument) { return fill_in(argument); }) &&
-               answer(piece);
+    return std::ranges::all_of(phrase, [this](Token& token) {
+      if (token.kind == Token::Kind::call) {
+        return std::ranges::all_of(token.arguments, [this](Phrase& argument) { return fill_in(argument); }) &&
+               answer(token);
       }
-      if (piece.kind != Piece::Kind::symbol) return true;
-      const auto found = known_.find(piece.text);
-      if (found != known_.end()) piece.value = found->second;
+      if (token.kind != Token::Kind::symbol) return true;
+      const auto found = known_.find(token.text);
+      if (found != known_.end()) token.value = found->second;
       return found != known_.end();
     });
   }
@@ -158,7 +158,7 @@ class Worksheet {
     if (!value) return false;
     known_[name] = *value;
     lines_.push_back(written_out(name + " = " + spell(*phrase, Worked::not_at_all), *phrase, *value));
-    if (phrase->size() == 1 && phrase->front().kind == Piece::Kind::call && !method_.implicit) {
+    if (phrase->size() == 1 && phrase->front().kind == Token::Kind::call && !method_.implicit) {
       lines_.back().evaluation = next_ - 1;
       lines_.back().argument = spell(phrase->front().arguments[0], Worked::not_at_all);
     }

@@ -7,18 +7,19 @@
 namespace phasebox::ode {
 namespace {
 
-/// The nth root of a positive number, by Newton's method from above. std::pow's last digit differs between
-/// systems, and an adaptive method would then take other steps on each.
-double nth_root(double x, int n) {
-  int exponent = 0;
-  std::frexp(x, &exponent);
-  for (double root = std::ldexp(2.0, exponent / n);;) {
-    double quotient = x;
-    for (int i = 1; i < n; ++i) quotient /= root;
-    const double better = ((n - 1) * root + quotient) / n;
-    if (!(better < root)) return root;
-    root = better;
+/// std::pow(x, -1.0 / n), correctly rounded. Systems differ in pow's last digit, and an adaptive method would
+/// then take other steps on each. One Newton step on x yⁿ = 1, at twice the precision, settles that digit.
+double inverse_root(double x, int n) {
+  const double exponent = -1.0 / n;
+  const double y = std::pow(x, exponent);
+  double product = x;
+  double rounded_off = 0;
+  for (int i = 0; i < n; ++i) {
+    rounded_off = rounded_off * y + std::fma(product, y, -(product * y));
+    product *= y;
   }
+  const double exponent_rounding = std::fma(exponent, n, 1) * std::log(x);
+  return y + y * (exponent_rounding - (product - 1 + rounded_off)) / n;
 }
 
 }  // namespace
@@ -52,7 +53,7 @@ double next_step_size(double h, double error, int estimate_order) {
   constexpr double most = 5;
   if (!std::isfinite(error)) return h / most;
   if (error <= 0) return h * most;
-  return h * std::clamp(safety / nth_root(error, estimate_order), 1 / most, most);
+  return h * std::clamp(safety * inverse_root(error, estimate_order), 1 / most, most);
 }
 
 }  // namespace phasebox::ode
