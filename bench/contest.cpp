@@ -4,6 +4,7 @@
 #include <chrono>
 #include <stdexcept>
 
+#include "elements/registry.hpp"
 #include "sim/lane.hpp"
 
 namespace phasebox::bench {
@@ -12,7 +13,7 @@ namespace {
 class PhaseboxLane final : public Contestant {
  public:
   explicit PhaseboxLane(const scene::Scene& scene)
-      : lane_(std::make_shared<physics::Model>(scene), scene.lanes.front()) {}
+      : lane_(elements::make_model(scene), scene.lanes.front()) {}
 
   std::vector<Vec3> positions() override {
     std::vector<Vec3> all(lane_.model().size());

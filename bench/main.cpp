@@ -9,6 +9,7 @@
 #include "app/measure.hpp"
 #include "base/parallel.hpp"
 #include "contest.hpp"
+#include "elements/registry.hpp"
 #include "work.hpp"
 
 namespace phasebox::bench {
@@ -107,8 +108,7 @@ void scaling() {
 
 void window() {
   const auto measure = [](std::string_view work, const std::string& text, int frames) {
-    const app::WindowCosts costs =
-        app::measure_window(sim::Setup(scene::Document(text, "benchmark")), frames);
+    const app::WindowCosts costs = app::measure_window(sim::Setup(elements::read(text, "benchmark")), frames);
     fmt::print("{:<44} frame {}, input answered in {}, first frame {}\n", work, duration(costs.frame),
                duration(costs.input), duration(costs.first_frame));
   };

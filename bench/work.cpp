@@ -7,6 +7,7 @@
 #include <numbers>
 #include <random>
 
+#include "elements/registry.hpp"
 #include "physics/model.hpp"
 #include "scene/document.hpp"
 
@@ -57,7 +58,7 @@ spring = [{from = "p1", to = [0, 0], stiffness = 40, rest_length = 1}]
 )";
 }
 
-scene::Scene parse(const std::string& text) { return scene::Document(text, "benchmark").scene(); }
+scene::Scene parse(const std::string& text) { return elements::read(text, "benchmark").scene(); }
 
 scene::Scene spelled_out(const scene::Scene& scene, bool shuffled) {
   scene::Scene plain = scene;
@@ -70,7 +71,7 @@ scene::Scene spelled_out(const scene::Scene& scene, bool shuffled) {
   }
   if (scene.grids.empty()) return plain;
 
-  physics::for_each_spring(physics::Model(scene).patches(), [&](const physics::Spring& spring) {
+  physics::for_each_spring(elements::make_model(scene)->patches(), [&](const physics::Spring& spring) {
     plain.springs.push_back(
         {{spring.from}, {spring.to}, spring.law.stiffness, spring.law.rest_length, spring.law.damping});
   });

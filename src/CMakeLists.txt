@@ -17,7 +17,9 @@ phasebox_embed(phasebox_scene scene::builtin_scenes ${scenes})
 
 phasebox_library(physics phasebox_ode phasebox_scene PRIVATE Eigen3::Eigen hwy::hwy)
 
-phasebox_library(sim phasebox_physics phasebox_integrators Threads::Threads)
+phasebox_library(elements phasebox_physics PRIVATE hwy::hwy)
+
+phasebox_library(sim phasebox_elements phasebox_integrators Threads::Threads)
 
 phasebox_library(analysis phasebox_sim phasebox_output PRIVATE Eigen3::Eigen)
 

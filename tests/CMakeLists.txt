@@ -23,9 +23,11 @@ phasebox_test(integrators phasebox_integrators)
 
 phasebox_test(expr phasebox_expr hwy::hwy)
 
-phasebox_test(scene phasebox_scene rapidcheck)
+phasebox_test(scene phasebox_elements rapidcheck)
 
-phasebox_test(physics phasebox_physics)
+phasebox_test(physics phasebox_elements)
+
+phasebox_test(elements phasebox_sim)
 
 phasebox_test(sim phasebox_sim)
 
@@ -40,7 +42,7 @@ target_compile_definitions(output_tests PRIVATE PHASEBOX_FONT_DIR="${PHASEBOX_FO
 
 add_executable(fuzz fuzz/main.cpp fuzz/targets.cpp)
 target_include_directories(fuzz PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(fuzz PRIVATE phasebox_scene)
+target_link_libraries(fuzz PRIVATE phasebox_elements)
 add_dependencies(tests fuzz)
 foreach(reader scene expression method)
   add_test(NAME fuzz-${reader} COMMAND fuzz ${reader})

@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "analysis/reference.hpp"
+#include "elements/registry.hpp"
 #include "sim/lane.hpp"
 #include "sim/methods.hpp"
 
@@ -132,7 +133,7 @@ Convergence study_convergence(const scene::Scene& scene, std::span<const scene::
                               const ConvergenceOptions& options, const Progress& progress) {
   std::vector<integrators::Method> methods;
   for (const scene::Lane& lane : lanes) methods.push_back(sim::resolve_method(scene, lane.method));
-  const auto model = std::make_shared<const physics::Model>(scene);
+  const auto model = elements::make_model(scene);
 
   Convergence study{.until = options.until};
   // A caution's `do` is part of the motion, for the lanes that heed it.

@@ -6,6 +6,8 @@
 #include <stdexcept>
 
 #include "analysis/amplifier.hpp"
+#include "elements/registry.hpp"
+#include "scene/kind.hpp"
 #include "scene/particles.hpp"
 #include "sim/lane.hpp"
 #include "sim/methods.hpp"
@@ -127,7 +129,7 @@ std::optional<double> largest_stable_step(const integrators::Method& method, con
 
 double jacobian_blocks(const scene::Scene& scene) {
   const auto particles = static_cast<double>(scene::particle_count(scene));
-  return particles * (scene.world.attraction != 0 ? particles : 9);
+  return particles * (scene::couples_all_pairs(scene) ? particles : 9);
 }
 
 Spectrum starting_spectrum(const scene::Scene& scene, const Progress& progress,
@@ -138,7 +140,7 @@ Spectrum starting_spectrum(const scene::Scene& scene, const Progress& progress,
   }
   scene::Lane settings = scene.simulation;
   settings.method = "euler";
-  sim::Lane lane(std::make_shared<const physics::Model>(scene), settings);
+  sim::Lane lane(elements::make_model(scene), settings);
   return spectrum_of(lane.system(), lane.state().u, 0, progress, most_coordinates);
 }
 

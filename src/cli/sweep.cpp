@@ -12,6 +12,7 @@
 #include "cli/progress_line.hpp"
 #include "cli/results.hpp"
 #include "cli/text_table.hpp"
+#include "elements/registry.hpp"
 #include "sim/reference.hpp"
 #include "sim/sandbox.hpp"
 #include "sim/trajectory.hpp"
@@ -83,7 +84,7 @@ class Axis {
 class References {
  public:
   References(scene::Scene scene, double until)
-      : model_(std::make_shared<const physics::Model>(std::move(scene))), until_(until) {}
+      : model_(elements::make_model(std::move(scene))), until_(until) {}
 
   /// NaN if the lane or the reference stopped early.
   double error_of(const sim::Lane& lane, const analysis::Progress& progress) {

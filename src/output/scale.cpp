@@ -42,14 +42,6 @@ std::string power_of_ten(int exponent) {
 
 }  // namespace
 
-double round_step(double step) {
-  const double power = std::pow(10.0, std::floor(std::log10(step)));
-  for (const double factor : {1, 2, 5}) {
-    if (factor * power >= step) return factor * power;
-  }
-  return 10 * power;
-}
-
 Scale::Scale(const Chart& chart, Along axis)
     : logarithmic_((axis == Along::x ? chart.x : chart.y).logarithmic) {
   double low = std::numeric_limits<double>::infinity();

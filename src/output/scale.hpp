@@ -5,12 +5,12 @@
 #include <string>
 #include <vector>
 
+#include "base/round_step.hpp"
 #include "output/chart.hpp"
 
 namespace phasebox::output {
 
-/// The least of 1, 2 or 5 times a power of ten that is at least `step`.
-double round_step(double step);
+using base::round_step;
 
 struct Tick {
   double value = 0;

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "base/parallel.hpp"
-#include "physics/attraction.hpp"
 #include "physics/spring_jacobian.hpp"
 
 namespace phasebox::physics {
@@ -13,21 +12,32 @@ Dynamics::Dynamics(const Model& model, const Inactive& inactive, const Support& 
     : model_(model),
       support_(support),
       mobility_(model, inactive),
-      fields_(model),
-      driven_(fields_.does_work()),
+      traits_{.reads_velocity = model.damped(), .dissipates = model.damped()},
       patch_tallies_(model.patches().size()),
       // Without springs, a patch is less work than moving it to another core's cache.
-      patches_a_task_(model.scene().springs.empty() && model.scene().grids.empty() ? 4 : 1),
+      patches_a_task_(model.contents().has_springs ? 1 : 4),
       patches_are_local_(model.patches().size() > 1 &&
                          std::ranges::all_of(model.patches(), [](const Patch& patch) {
                            return patch.reach_end - patch.reach_begin <= 2 * (patch.end - patch.begin);
                          })) {
-  if (!fields_.empty() || model.scene().world.attraction != 0) other_forces_.resize(3 * model.size());
+  if (model.is_flow()) scopes_.push_back(&flow_.emplace(model).scope());
+  for (const MakeForce& make : model.contents().forces) {
+    Force& force = *forces_.emplace_back(make(model));
+    const Force::Traits own = force.traits();
+    traits_ = {traits_.reads_velocity || own.reads_velocity, traits_.dissipates || own.dissipates,
+               traits_.does_work || own.does_work};
+    if (force.scope() != nullptr) scopes_.push_back(force.scope());
+  }
+  if (flow_ || !forces_.empty()) other_forces_.resize(3 * model.size());
 }
 
-bool Dynamics::depends_on_velocity() const {
-  return model_.damped() || fields_.scope().reads_velocities() || support_.curved();
+void Dynamics::set_variables(std::span<const double> values) {
+  for (Scope* scope : scopes_) scope->load_variables(values);
 }
+
+bool Dynamics::reads_variables() const { return std::ranges::any_of(scopes_, &Scope::reads_variables); }
+
+bool Dynamics::depends_on_velocity() const { return traits_.reads_velocity || support_.curved(); }
 
 ForcePass Dynamics::force_pass(ConstPoints x, ConstPoints v, Points a, Points v_copy) const {
   return {.x = x,
@@ -42,7 +52,6 @@ ForcePass Dynamics::force_pass(ConstPoints x, ConstPoints v, Points a, Points v_
 }
 
 Tally Dynamics::free_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy) {
-  const scene::World& world = model_.scene().world;
   const Points other_forces(other_forces_);
   const ForcePass pass = force_pass(x, v, a, v_copy);
   if (other_forces_.empty() && patch_tallies_.size() == 1) return accelerate(model_.patches().front(), pass);
@@ -50,8 +59,7 @@ Tally Dynamics::free_acceleration(ConstPoints x, ConstPoints v, double t, Points
   Tally tally;
   if (!other_forces_.empty()) {
     std::ranges::fill(other_forces_, 0.0);
-    tally = fields_.add(x, v, t, mobility_, other_forces);
-    if (world.attraction != 0) tally.potential += add_attraction(world, x, mobility_, other_forces);
+    for (const auto& force : forces_) tally += force->add({x, v, t, mobility_}, other_forces);
   }
   base::parallel_pieces(patch_tallies_.size(), patches_a_task_, [&](std::size_t first, std::size_t last) {
     for (std::size_t i = first; i < last; ++i) patch_tallies_[i] = accelerate(model_.patches()[i], pass);
@@ -69,9 +77,9 @@ Tally Dynamics::supported_acceleration(ConstPoints x, ConstPoints v, double t, P
 
 Tally Dynamics::evaluate(ode::ConstSpan u, double t, ode::Span du) {
   const ConstPoints x = model_.positions(u);
-  if (model_.is_flow()) {
+  if (flow_) {
     std::ranges::fill(du, 0.0);
-    return fields_.add(x, {}, t, mobility_, model_.positions(du));
+    return flow_->add(x, {}, t, mobility_, model_.positions(du));
   }
   return supported_acceleration(x, model_.velocities(u), t, model_.velocities(du), model_.positions(du));
 }
@@ -127,9 +135,9 @@ void Dynamics::jacobian(ode::ConstSpan u, double t, ode::Jacobian& out) {
   out.weights.resize(n);
   for (std::size_t i = 0; i < n; ++i) out.weights[i] = mobility_.moves(i) ? mobility_.mass[i] : 0;
 
-  fields_.add_jacobian(x, v, t, mobility_, out);
+  if (flow_) flow_->add_jacobian(x, v, t, mobility_, out);
+  for (const auto& force : forces_) force->add_jacobian({x, v, t, mobility_}, out);
   add_spring_jacobian(model_, x, v, mobility_, out);
-  if (model_.scene().world.attraction != 0) add_attraction_jacobian(model_.scene().world, x, mobility_, out);
   if (!support_.empty()) {
     scratch_.resize(3 * n);
     free_acceleration(x, v, t, Points(scratch_));
@@ -138,8 +146,8 @@ void Dynamics::jacobian(ode::ConstSpan u, double t, ode::Jacobian& out) {
 }
 
 double Dynamics::energy(const ode::Vector& u, double t, const Slope& slope) {
-  if (!model_.is_flow()) return slope.tally.energy();
-  return fields_.flow_energy(model_.positions(u), model_.positions(slope.du), t, mobility_);
+  if (!flow_) return slope.tally.energy();
+  return flow_->flow_energy(model_.positions(u), model_.positions(slope.du), t, mobility_);
 }
 
 ConstPoints Dynamics::velocities(const ode::Vector& u, double t) {

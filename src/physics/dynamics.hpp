@@ -1,10 +1,13 @@
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <vector>
 
 #include "ode/system.hpp"
 #include "physics/contacts/support.hpp"
 #include "physics/fields.hpp"
+#include "physics/force.hpp"
 #include "physics/force_pass.hpp"
 #include "physics/mobility.hpp"
 
@@ -50,15 +53,16 @@ class Dynamics final : public ode::System {
   void forget_slope() { known_ = {}; }
 
   void set_inactive(const Inactive& inactive) { mobility_ = Mobility(model_, inactive); }
-  void set_variables(std::span<const double> values) { fields_.scope().load_variables(values); }
-  bool reads_variables() const { return fields_.scope().reads_variables(); }
+  void set_variables(std::span<const double> values);
+  bool reads_variables() const;
 
   /// True if anything takes or adds energy between impacts.
   bool exchanges_energy() const { return dissipates() || is_driven(); }
-  bool dissipates() const { return model_.damped() || support_.rubs(); }
-  bool is_driven() const { return driven_; }
+  bool dissipates() const { return traits_.dissipates || support_.rubs(); }
+  bool is_driven() const { return traits_.does_work; }
 
   const Model& model() const { return model_; }
+  std::span<const std::unique_ptr<Force>> forces() const { return forces_; }
   const Mobility& mobility() const { return mobility_; }
 
  private:
@@ -75,8 +79,10 @@ class Dynamics final : public ode::System {
   const Model& model_;
   const Support& support_;
   Mobility mobility_;
-  Fields fields_;
-  bool driven_;
+  std::optional<Fields> flow_;
+  std::vector<std::unique_ptr<Force>> forces_;
+  std::vector<Scope*> scopes_;  ///< Of the flow and the forces.
+  Force::Traits traits_;        ///< Of all the forces together, drag and dampers included.
   KnownSlope known_;
   ode::Vector other_forces_;
   ode::Vector scratch_;

@@ -1,17 +1,18 @@
 #include "physics/model.hpp"
 
-#include <algorithm>
-
 namespace phasebox::physics {
 
-Model::Model(scene::Scene scene) : scene_(std::move(scene)), walls_(scene_.walls) {
+Model::Model(scene::Scene scene, std::span<const Join> joins)
+    : scene_(std::move(scene)), walls_(scene_.walls) {
   const std::vector<scene::Body> bodies = scene::starting_bodies(scene_);
   for (const scene::Body& body : bodies) {
     mass_.push_back(body.mass);
     radius_.push_back(body.radius);
     fixed_.push_back(body.fixed);
   }
-  patches_ = arrange_springs(scene_, bodies);
+  Assembly assembly(bodies, contents_);
+  for (const Join join : joins) join(scene_, assembly);
+  patches_ = assembly.finish();
 
   (is_flow() ? layout_.first_order : layout_.second_order).points = size();
   if (size() > 0) first_position_ = layout_.node(0).first;
@@ -23,10 +24,6 @@ Model::Model(scene::Scene scene) : scene_(std::move(scene)), walls_(scene_.walls
 
   first_emitted_ = size();
   for (const scene::Emitter& emitter : scene_.emitters) first_emitted_ -= emitter.count;
-
-  const auto has_damper = [](const auto& springy) { return springy.damping != 0; };
-  damped_ = scene_.world.drag != 0 || std::ranges::any_of(scene_.springs, has_damper) ||
-            std::ranges::any_of(scene_.grids, has_damper);
 }
 
 }  // namespace phasebox::physics

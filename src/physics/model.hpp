@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "ode/layout.hpp"
+#include "physics/assembly.hpp"
 #include "physics/contacts/walls.hpp"
 #include "physics/points.hpp"
 #include "physics/springs.hpp"
@@ -13,7 +14,8 @@ namespace phasebox::physics {
 /// A scene made ready to run. It never changes, and all lanes share it.
 class Model {
  public:
-  explicit Model(scene::Scene scene);
+  /// elements::make_model calls this with every kind of element.
+  Model(scene::Scene scene, std::span<const Join> joins);
 
   const scene::Scene& scene() const { return scene_; }
   std::size_t size() const { return mass_.size(); }
@@ -32,10 +34,11 @@ class Model {
 
   const ode::Vector& start() const { return start_; }
   const std::vector<Patch>& patches() const { return patches_; }
+  const Contents& contents() const { return contents_; }
   const Walls& walls() const { return walls_; }
 
   /// True if there is drag or a damper.
-  bool damped() const { return damped_; }
+  bool damped() const { return scene_.world.drag != 0 || contents_.has_dampers; }
 
   /// The particles' positions in a state; in a slope, their velocities. Writable if `u` is.
   auto positions(auto&& u) const { return PointsOf(std::span(u).subspan(first_position_, 3 * size())); }
@@ -64,7 +67,7 @@ class Model {
   ode::Vector start_;
   std::vector<Patch> patches_;
   Walls walls_;
-  bool damped_ = false;
+  Contents contents_;
 };
 
 }  // namespace phasebox::physics

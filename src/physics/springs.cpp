@@ -68,89 +68,35 @@ void find_runs(Patch& patch) {
                    [](const SpringRun& a, const SpringRun& b) { return a.from < b.from; });
 }
 
-class Arranger {
- public:
-  explicit Arranger(const std::vector<scene::Body>& bodies) : bodies_(bodies) {
-    const std::size_t count = (bodies.size() + largest_patch - 1) / largest_patch;
-    patch_size_ = count == 0 ? 1 : (bodies.size() + count - 1) / count;
-    for (std::size_t begin = 0; begin < bodies.size(); begin += patch_size_) {
-      patches_.push_back({.begin = static_cast<std::uint32_t>(begin),
-                          .end = static_cast<std::uint32_t>(std::min(begin + patch_size_, bodies.size()))});
-    }
-  }
-
-  void add(const scene::Spring& spring) {
-    const auto place = [&](const scene::SpringEnd& end) {
-      return end.particle ? bodies_[*end.particle].position : end.point;
-    };
-    const double distance = glm::distance(place(spring.from), place(spring.to));
-    const SpringLaw law{spring.stiffness, spring.rest_length.value_or(distance), spring.damping};
-    if (spring.from.particle && spring.to.particle) {
-      join(*spring.from.particle, *spring.to.particle, law);
-    } else if (spring.from.particle) {
-      anchor(*spring.from.particle, spring.to.point, law);
-    } else if (spring.to.particle) {
-      anchor(*spring.to.particle, spring.from.point, law);
-    }
-  }
-
-  void add(const scene::Grid& grid, std::uint32_t first) {
-    const auto [columns, rows] = grid.count;
-    const auto law = [&](const Vec3& d) { return SpringLaw{grid.stiffness, glm::length(d), grid.damping}; };
-    const SpringLaw across = law(grid.across);
-    const SpringLaw down = law(grid.down);
-    const SpringLaw falling = law(grid.down + grid.across);
-    const SpringLaw rising = law(grid.down - grid.across);
-    for (std::uint32_t j = 0; j < rows; ++j) {
-      for (std::uint32_t i = 0; i < columns; ++i) {
-        const std::uint32_t here = first + j * columns + i;
-        if (i + 1 < columns) join(here, here + 1, across);
-        if (j + 1 < rows) join(here, here + columns, down);
-        if (grid.shear && i + 1 < columns && j + 1 < rows) {
-          join(here, here + columns + 1, falling);
-          join(here + 1, here + columns, rising);
-        }
-      }
-    }
-  }
-
-  std::vector<Patch> finish() {
-    base::parallel_for(patches_.size(), [&](std::size_t i) {
-      find_reach(patches_[i]);
-      find_runs(patches_[i]);
-    });
-    return std::move(patches_);
-  }
-
- private:
-  void join(std::uint32_t a, std::uint32_t b, const SpringLaw& law) {
-    if (a == b || (bodies_[a].fixed && bodies_[b].fixed)) return;
-    if (b < a) std::swap(a, b);
-    Patch& patch = patches_[a / patch_size_];
-    patch.loose.push_back({a, b, law});
-    if (!patch.owns(b)) patches_[b / patch_size_].loose.push_back({b, a, law});
-  }
-
-  void anchor(std::uint32_t particle, const Vec3& point, const SpringLaw& law) {
-    if (!bodies_[particle].fixed) patches_[particle / patch_size_].anchored.push_back({particle, point, law});
-  }
-
-  const std::vector<scene::Body>& bodies_;
-  std::size_t patch_size_;
-  std::vector<Patch> patches_;
-};
-
 }  // namespace
 
-std::vector<Patch> arrange_springs(const scene::Scene& scene, const std::vector<scene::Body>& bodies) {
-  Arranger arranger(bodies);
-  for (const scene::Spring& spring : scene.springs) arranger.add(spring);
-  auto first = static_cast<std::uint32_t>(scene.particles.size());
-  for (const scene::Grid& grid : scene.grids) {
-    arranger.add(grid, first);
-    first += grid.count[0] * grid.count[1];
+SpringArranger::SpringArranger(std::size_t particles) {
+  const std::size_t count = (particles + largest_patch - 1) / largest_patch;
+  patch_size_ = count == 0 ? 1 : (particles + count - 1) / count;
+  for (std::size_t begin = 0; begin < particles; begin += patch_size_) {
+    patches_.push_back({.begin = static_cast<std::uint32_t>(begin),
+                        .end = static_cast<std::uint32_t>(std::min(begin + patch_size_, particles))});
   }
-  return arranger.finish();
+}
+
+void SpringArranger::join(std::uint32_t a, std::uint32_t b, const SpringLaw& law) {
+  if (a == b) return;
+  if (b < a) std::swap(a, b);
+  Patch& patch = patches_[a / patch_size_];
+  patch.loose.push_back({a, b, law});
+  if (!patch.owns(b)) patches_[b / patch_size_].loose.push_back({b, a, law});
+}
+
+void SpringArranger::anchor(std::uint32_t particle, const Vec3& point, const SpringLaw& law) {
+  patches_[particle / patch_size_].anchored.push_back({particle, point, law});
+}
+
+std::vector<Patch> SpringArranger::finish() {
+  base::parallel_for(patches_.size(), [&](std::size_t i) {
+    find_reach(patches_[i]);
+    find_runs(patches_[i]);
+  });
+  return std::move(patches_);
 }
 
 }  // namespace phasebox::physics

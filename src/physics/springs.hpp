@@ -60,8 +60,19 @@ struct Patch {
   bool owns(std::uint32_t particle) const { return begin <= particle && particle < end; }
 };
 
-/// Springs with no moving end are left out.
-std::vector<Patch> arrange_springs(const scene::Scene& scene, const std::vector<scene::Body>& bodies);
+/// Takes springs in any order, and sorts them into patches.
+class SpringArranger {
+ public:
+  explicit SpringArranger(std::size_t particles);
+
+  void join(std::uint32_t a, std::uint32_t b, const SpringLaw& law);
+  void anchor(std::uint32_t particle, const Vec3& point, const SpringLaw& law);
+  std::vector<Patch> finish();
+
+ private:
+  std::size_t patch_size_;
+  std::vector<Patch> patches_;
+};
 
 /// Visits each spring between two particles once.
 template <class Visit>

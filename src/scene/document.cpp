@@ -17,7 +17,7 @@ struct Document::Contents {
   std::shared_ptr<const toml::node> tree;  ///< Kept only if there are parameters to change.
 };
 
-Document::Document(std::string text, std::string file, const MethodCheck& check_method) {
+Document::Document(std::string text, std::string file, const Kinds& kinds, const MethodCheck& check_method) {
   Problems problems(file);
   if (text.size() > limits::file_bytes) {
     problems.stop(0, fmt::format("the file is too large; the limit is {} MB", limits::file_bytes >> 20));
@@ -25,7 +25,7 @@ Document::Document(std::string text, std::string file, const MethodCheck& check_
   text = decode_text(text, problems);
   CleanText clean = clean_up(text, problems);
   auto tree = parse_toml(clean, problems);
-  Scene scene = read_scene(*tree, problems, {.check_method = check_method});
+  Scene scene = read_scene(*tree, problems, {.kinds = kinds, .check_method = check_method});
   if (scene.parameters.empty()) tree.reset();
   contents_ = std::make_shared<Contents>(
       Contents{std::move(clean.text), std::move(file), std::move(scene), std::move(tree)});
@@ -42,7 +42,8 @@ Scene Document::scene_with(const ParameterValues& values) const {
   });
   if (!changed) return scene();
   Problems problems(file());
-  return read_scene(*contents_->tree, problems, {.overrides = values, .original = &scene()});
+  return read_scene(*contents_->tree, problems,
+                    {.kinds = *scene().kinds, .overrides = values, .original = &scene()});
 }
 
 }  // namespace phasebox::scene

@@ -36,8 +36,8 @@ using MethodCheck = std::function<void(const Scene& scene, std::string_view id)>
 class Document {
  public:
   /// Throws Error with all of the text's problems. `file` is the name they are reported under.
-  /// A scene with nothing in it is valid here, for an editor to start from.
-  Document(std::string text, std::string file, const MethodCheck& check_method = {});
+  /// A scene with nothing in it is valid here, for an editor to start from. The kinds must outlive it.
+  Document(std::string text, std::string file, const Kinds& kinds, const MethodCheck& check_method = {});
 
   /// Strict TOML in UTF-8, with "\n" between lines, however the file was encoded and typed.
   const std::string& text() const;

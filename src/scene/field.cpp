@@ -49,12 +49,6 @@ bool Field::is_table() const { return node_ && node_->is_table(); }
 bool Field::is_empty_list() const { return node_ && node_->is_array() && size() == 0; }
 std::size_t Field::size() const { return node_ && node_->is_array() ? node_->as_array()->size() : 0; }
 
-bool Field::touches_next(std::size_t index) const {
-  if (index + 1 >= size()) return false;
-  const toml::array& list = *node_->as_array();
-  return list[index].source().end.column + 1 == list[index + 1].source().begin.column;
-}
-
 base::ListCommas Field::commas(std::size_t first) const {
   base::ListCommas commas;
   for (std::size_t i = first; i + 1 < size(); ++i) {

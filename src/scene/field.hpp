@@ -42,8 +42,6 @@ class Field {
   bool is_empty_list() const;
   std::size_t size() const;  ///< A list's; else 0.
 
-  /// True if this is a list, and a bare comma is all that parts its item `index` from the next.
-  bool touches_next(std::size_t index) const;
   /// The commas between the whole numbers of this list, from its item `first` on.
   base::ListCommas commas(std::size_t first = 0) const;
 

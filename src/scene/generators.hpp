@@ -3,6 +3,7 @@
 // Grids, clouds and emitters, which each stand for many particles.
 
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -10,23 +11,26 @@
 
 namespace phasebox::scene {
 
+struct Kind;
+
 /// One generator's run of particles.
 struct Generated {
-  std::string_view name;
+  const Kind* kind = nullptr;
+  std::size_t index = 0;  ///< Among the tables of its kind.
+  std::string name;
   std::size_t first = 0;
   std::size_t count = 0;
-  std::optional<Color> color;
 };
 
-/// Grids, then clouds, then emitters.
+/// In the order of their particles.
 std::vector<Generated> generators(const Scene& scene);
+
+/// The one that makes a particle, which is given by its index among all.
+Generated generator_of(const Scene& scene, std::size_t particle);
 
 /// The index of a particle named as in "cloth_12".
 std::optional<std::uint32_t> find_generated(const Scene& scene, std::string_view name);
 
 bool is_fixed(const Scene& scene, std::size_t index);
-
-/// The index of the first cloud that finds no room among the particles before it.
-std::optional<std::size_t> unplaceable_cloud(const Scene& scene);
 
 }  // namespace phasebox::scene

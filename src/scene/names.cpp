@@ -46,7 +46,7 @@ std::string Names::no_such_particle(std::string_view name) const {
   }
   const std::string message = "there is no particle " + base::in_quotes(name);
   for (const Generated& group : generators(*scene_)) {
-    const std::string first = std::string(group.name) + "_0";
+    const std::string first = group.name + "_0";
     if (name.starts_with(group.name) && group.count > 0) {
       return fmt::format("{}; those of {} run from {} to {}", message, base::in_quotes(group.name), first,
                          particle_name(*scene_, group.first + group.count - 1));

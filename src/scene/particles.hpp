@@ -3,6 +3,8 @@
 // All of a scene's particles, the generated ones included, by index and by name.
 
 #include <optional>
+#include <span>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,7 +34,25 @@ struct Member {
 
 Member split_member(std::string_view name);
 
-/// Every particle at t = 0. An emitter's lie at its nozzle, at rest.
+/// A generator's particles do not fit among those before them.
+struct NoRoom : std::invalid_argument {
+  NoRoom(const std::string& name, std::size_t table)
+      : invalid_argument(name + " does not fit"), index(table) {}
+
+  std::size_t index;  ///< Among the tables of its kind.
+};
+
+/// Every particle at t = 0. An emitter's lie at its nozzle, at rest. Throws NoRoom.
 std::vector<Body> starting_bodies(const Scene& scene);
+
+/// Two ends that a spring or a rod joins.
+struct Link {
+  End from;
+  End to;
+  std::optional<double> length;
+
+  /// The length that the file gives, or else the distance between the ends at the start.
+  double rest_length(std::span<const Body> start) const;
+};
 
 }  // namespace phasebox::scene

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "scene/limits.hpp"
+#include "scene/read_tables.hpp"
 
 namespace phasebox::scene {
 namespace {
@@ -28,17 +29,20 @@ void read_heading(Table& file, Problems& problems, Scene& scene) {
 
 Scene read_scene(const toml::node& root, Problems& problems, const ReadOptions& options) {
   Source source{.problems = problems, .has_gaps = problems.count() > 0};
-  Scene scene;
+  Scene scene{.kinds = &options.kinds};
   Field(source, &root, "").table([&](Table& file) {
     read_heading(file, problems, scene);
     read_parameters(file, source, options, scene);
     if (file["flow"]) scene.flow.emplace();
-    read_bodies(file, problems, scene);
+    TableReader tables(file, problems, scene);
+    tables.read_makers();
     const Names names(scene);
-    read_forces_and_walls(file, names, scene);
-    read_live_tables(file, names, scene);
+    read_world_and_contacts(file, names, problems, scene);
+    read_flow(file, names, scene);
+    tables.read_others(names);
     read_methods_and_lanes(file, options.check_method, scene);
     read_presentation(file, names, options.check_method, scene);
+    tables.check_together();
   });
   problems.throw_if_any();
   return scene;

@@ -11,6 +11,7 @@
 namespace phasebox::scene {
 
 struct ReadOptions {
+  const Kinds& kinds;
   ParameterValues overrides;
   const Scene* original = nullptr;  ///< The same file without the overrides. Sliders keep its ranges.
   MethodCheck check_method;
@@ -20,9 +21,8 @@ struct ReadOptions {
 Scene read_scene(const toml::node& root, Problems& problems, const ReadOptions& options);
 
 void read_parameters(Table& file, Source& source, const ReadOptions& options, Scene& scene);
-void read_bodies(Table& file, Problems& problems, Scene& scene);
-void read_forces_and_walls(Table& file, const Names& names, Scene& scene);
-void read_live_tables(Table& file, const Names& names, Scene& scene);
+void read_world_and_contacts(Table& file, const Names& names, const Problems& problems, Scene& scene);
+void read_flow(Table& file, const Names& names, Scene& scene);
 void read_methods_and_lanes(Table& file, const MethodCheck& check, Scene& scene);
 void read_presentation(Table& file, const Names& names, const MethodCheck& check, Scene& scene);
 
@@ -30,6 +30,10 @@ void read_presentation(Table& file, const Names& names, const MethodCheck& check
 std::optional<std::string> read_expression(const Field& value, const Names& names, Use use);
 std::optional<VectorExpression> read_vector_expression(const Field& value, const Names& names, Use use);
 std::optional<std::uint32_t> read_particle(const Field& value, const Names& names);
+std::vector<std::string> read_assignments(const Field& list, const Names& names);
+
+/// Reports a table that has no meaning beside a [flow].
+void refuse_in_flow(const Field& table);
 
 /// The lanes that `methods` or else [[lane]] ask for, starting from `defaults`; none if there is neither.
 std::vector<Lane> read_lanes(const Field& methods, const Field& lanes, const Lane& defaults,
@@ -40,7 +44,6 @@ class NameSet {
  public:
   /// The table's `name`, or `fallback` if it gives none. Without a fallback the name is required.
   std::string read(Table& table, std::string fallback = "");
-  int line_of(const std::string& name) const { return lines_.at(name); }
 
  private:
   std::unordered_map<std::string, int> lines_;

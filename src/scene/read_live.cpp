@@ -1,11 +1,10 @@
-// [flow], [[rule]] and [[caution]], and the live expressions that they are made of.
+// Live expressions, and [flow].
 
 #include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "scene/limits.hpp"
 #include "scene/read.hpp"
-#include "scene/words.hpp"
 
 namespace phasebox::scene {
 namespace {
@@ -13,6 +12,8 @@ namespace {
 void report(const Field& value, const std::string& text, const std::optional<expr::Error>& error) {
   if (error) value.fail(fmt::format("= {}: {}", base::in_quotes(text), error->what()));
 }
+
+}  // namespace
 
 std::vector<std::string> read_assignments(const Field& list, const Names& names) {
   std::vector<std::string> assignments;
@@ -24,18 +25,6 @@ std::vector<std::string> read_assignments(const Field& list, const Names& names)
   }
   return assignments;
 }
-
-Caution read_caution(Table& table, std::string name, const Names& names) {
-  Caution caution{.name = std::move(name)};
-  caution.expression = read_expression(table.required("expr"), names, Use::watch).value_or("");
-  caution.threshold = table["threshold"].number(Range::positive).value_or(caution.threshold);
-  caution.direction = table["direction"].choice<Direction>(direction_words).value_or(caution.direction);
-  caution.samples = static_cast<int>(table["samples"].integer(0, 1000).value_or(caution.samples));
-  caution.assignments = read_assignments(table["do"], names);
-  return caution;
-}
-
-}  // namespace
 
 std::optional<std::string> read_expression(const Field& value, const Names& names, Use use) {
   auto text = value.expression();
@@ -52,21 +41,16 @@ std::optional<VectorExpression> read_vector_expression(const Field& value, const
   return vector;
 }
 
-void read_live_tables(Table& file, const Names& names, Scene& scene) {
+void refuse_in_flow(const Field& table) {
+  table.fail("has no place in a scene with a [flow], where the field alone sets the velocity");
+}
+
+void read_flow(Table& file, const Names& names, Scene& scene) {
   file["flow"].table([&](Table& table) {
     Flow& flow = *scene.flow;
     flow.velocity =
         read_vector_expression(table.required("velocity"), names, Use::flow).value_or(flow.velocity);
     flow.energy = read_expression(table["energy"], names, Use::field).value_or(flow.energy);
-  });
-  file["rule"].tables(limits::tables, [&](Table& table) {
-    scene.rules.push_back(
-        {read_expression(table["when"], names, Use::rule), read_assignments(table.required("do"), names)});
-  });
-  NameSet cautions;
-  file["caution"].tables(limits::tables, [&](Table& table) {
-    const std::string name = cautions.read(table, fmt::format("caution{}", scene.cautions.size() + 1));
-    scene.cautions.push_back(read_caution(table, name, names));
   });
 }
 

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/vec3.hpp"
+#include "scene/lists.hpp"
 #include "scene/view.hpp"
 
 namespace phasebox::scene {
@@ -50,8 +51,6 @@ struct Lane {
 struct World {
   Vec3 gravity{0};
   double drag = 0;
-  double attraction = 0;
-  double softening = 0;
 
   bool operator==(const World&) const = default;
 };
@@ -71,16 +70,16 @@ struct Particle {
 };
 
 /// A particle, by its index among all of the scene's, or else a fixed point.
-struct SpringEnd {
+struct End {
   std::optional<std::uint32_t> particle;
   Vec3 point{0};
 
-  bool operator==(const SpringEnd&) const = default;
+  bool operator==(const End&) const = default;
 };
 
 struct Spring {
-  SpringEnd from;
-  SpringEnd to;
+  End from;
+  End to;
   double stiffness = 0;
   std::optional<double> rest_length;  ///< By default the starting distance.
   double damping = 0;
@@ -173,8 +172,10 @@ struct Grid {
   double radius = 0.05;
   double stiffness = 0;
   double damping = 0;
+  double bending = 0;  ///< The stiffness of springs to second neighbours.
   bool shear = true;
   Pin pin = Pin::none;
+  std::vector<std::size_t> pinned;  ///< Fixed besides those of `pin`: j count[0] + i for each, in order.
   std::optional<Color> color;
   std::vector<Start> state;  ///< Empty, or one a particle. The springs' rest lengths do not change with it.
 
@@ -247,8 +248,11 @@ struct Slide {
   bool operator==(const Slide&) const = default;
 };
 
+struct Kinds;
+
 /// Particles are numbered through `particles`, then the grids, the clouds and the emitters.
 struct Scene {
+  const Kinds* kinds = nullptr;  ///< What it was read with.
   std::string title;
   std::string about;
   std::string try_this;  ///< The key `try`: something for the student to do.
@@ -269,6 +273,7 @@ struct Scene {
   std::vector<Grid> grids;
   std::vector<Cloud> clouds;
   std::vector<Emitter> emitters;
+  Lists others;  ///< Of the kinds that only their own files know. See all() in schema.hpp.
   std::vector<TypedMethod> methods;
   std::vector<Tableau> tableaus;
   View view;

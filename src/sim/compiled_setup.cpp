@@ -6,18 +6,13 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "base/overloaded.hpp"
+#include "elements/registry.hpp"
 #include "sim/lane.hpp"
 #include "sim/methods.hpp"
 
 namespace phasebox::sim {
 namespace {
-
-template <class... Handlers>
-struct Overloaded : Handlers... {
-  using Handlers::operator()...;
-};
-template <class... Handlers>
-Overloaded(Handlers...) -> Overloaded<Handlers...>;
 
 void require(bool condition, const char* otherwise) {
   if (!condition) throw std::invalid_argument(otherwise);
@@ -95,7 +90,7 @@ scene::Scene scene_of(const Setup& setup) {
 }
 
 CompiledSetup::CompiledSetup(Setup from)
-    : setup(std::move(from)), model(std::make_shared<physics::Model>(scene_of(setup))) {
+    : setup(std::move(from)), model(elements::make_model(scene_of(setup))) {
   resolve_lanes();
 }
 
@@ -125,54 +120,54 @@ CompiledSetup CompiledSetup::after(const Command& command) const {
   const auto rebuild = [&](bool same_start) {
     scene::Scene scene = scene_of(changed);
     if (same_start) keep_starting_values(scene, model->scene());
-    next.model = std::make_shared<physics::Model>(std::move(scene));
+    next.model = elements::make_model(std::move(scene));
   };
-  const Overloaded handlers{[&](const EditScene& edit) {
-                              swap_document(changed, edit.document);
-                              rebuild(false);
-                              next.as_written = false;
-                            },
-                            [&](const SetParameter& set) {
-                              changed.parameters[set.name] = set.value;
-                              rebuild(true);
-                              next.as_written = false;
-                            },
-                            [&](const SetThreshold& set) {
-                              const double threshold = positive(set.threshold, "a threshold");
-                              if (set.caution) changed.thresholds[*set.caution] = threshold;
-                              if (!set.caution) changed.contact_threshold = threshold;
-                              rebuild(true);
-                            },
-                            [&](const AddTracer& add) {
-                              require(model->is_flow(), "only a flow has tracers");
-                              require_finite(add.position);
-                              changed.tracers.push_back(add.position);
-                              rebuild(true);
-                            },
-                            [&](const AddLane& add) {
-                              lane_at(add.copy_of);
-                              changed.lanes.push_back(add.settings);
-                            },
-                            [&](const RemoveLane& remove) { changed.lanes.erase(lane_at(remove.lane)); },
-                            [&](const ChangeLane& change) { *lane_at(change.lane) = change.settings; },
-                            [&](const SetStep& set) {
-                              lane_at(set.lane);
-                              for (scene::Lane& lane : changed.lanes)
-                                lane.dt = lane.dt / lanes[set.lane].dt * set.dt;
-                            },
-                            [&](const SetTolerance& set) {
-                              for (scene::Lane& lane : changed.lanes) lane.tolerance = set.tolerance;
-                            },
-                            [&](const SetCautions& set) {
-                              for (scene::Lane& lane : changed.lanes) lane.cautions = set.on;
-                            },
-                            [&](const SetEqualCost& set) { changed.equal_cost = set.on; },
-                            [&](const Hold& hold) {
-                              require(hold.particle < model->size(), "there is no such particle");
-                              require_finite(hold.position);
-                              next.as_written = false;
-                            },
-                            [&](const Release& release) { require_finite(release.velocity); }};
+  const base::Overloaded handlers{
+      [&](const EditScene& edit) {
+        swap_document(changed, edit.document);
+        rebuild(false);
+        next.as_written = false;
+      },
+      [&](const SetParameter& set) {
+        changed.parameters[set.name] = set.value;
+        rebuild(true);
+        next.as_written = false;
+      },
+      [&](const SetThreshold& set) {
+        const double threshold = positive(set.threshold, "a threshold");
+        if (set.caution) changed.thresholds[*set.caution] = threshold;
+        if (!set.caution) changed.contact_threshold = threshold;
+        rebuild(true);
+      },
+      [&](const AddTracer& add) {
+        require(model->is_flow(), "only a flow has tracers");
+        require_finite(add.position);
+        changed.tracers.push_back(add.position);
+        rebuild(true);
+      },
+      [&](const AddLane& add) {
+        lane_at(add.copy_of);
+        changed.lanes.push_back(add.settings);
+      },
+      [&](const RemoveLane& remove) { changed.lanes.erase(lane_at(remove.lane)); },
+      [&](const ChangeLane& change) { *lane_at(change.lane) = change.settings; },
+      [&](const SetStep& set) {
+        lane_at(set.lane);
+        for (scene::Lane& lane : changed.lanes) lane.dt = lane.dt / lanes[set.lane].dt * set.dt;
+      },
+      [&](const SetTolerance& set) {
+        for (scene::Lane& lane : changed.lanes) lane.tolerance = set.tolerance;
+      },
+      [&](const SetCautions& set) {
+        for (scene::Lane& lane : changed.lanes) lane.cautions = set.on;
+      },
+      [&](const SetEqualCost& set) { changed.equal_cost = set.on; },
+      [&](const Hold& hold) {
+        require(hold.particle < model->size(), "there is no such particle");
+        require_finite(hold.position);
+        next.as_written = false;
+      },
+      [&](const Release& release) { require_finite(release.velocity); }};
   std::visit(handlers, command);
   if (!std::holds_alternative<Hold>(command)) next.resolve_lanes();
   return next;
@@ -187,7 +182,7 @@ Shape shape_of(const physics::Model& model) {
   physics::for_each_spring(model.patches(), [&](const physics::Spring& spring) {
     shape.links.push_back({spring.from, spring.to, static_cast<float>(spring.law.rest_length)});
   });
-  const auto node_of = [&](const scene::SpringEnd& end) {
+  const auto node_of = [&](const scene::End& end) {
     if (end.particle) return *end.particle;
     shape.anchors.emplace_back(end.point);
     return static_cast<std::uint32_t>(model.size() + shape.anchors.size() - 1);
@@ -196,19 +191,11 @@ Shape shape_of(const physics::Model& model) {
     for (const auto& [from, anchor, law] : patch.anchored)
       shape.links.push_back({from, node_of({.point = anchor}), static_cast<float>(law.rest_length)});
   }
-  // The force pass leaves out a spring that can move nothing.
-  const auto is_still = [&](const scene::SpringEnd& end) {
-    return !end.particle || model.fixed(*end.particle);
-  };
-  const auto place_of = [&](const scene::SpringEnd& end) {
-    return end.particle ? model.positions(model.start())[*end.particle] : end.point;
-  };
-  for (const scene::Spring& spring : model.scene().springs) {
-    if (!is_still(spring.from) || !is_still(spring.to)) continue;
-    const double length = glm::distance(place_of(spring.from), place_of(spring.to));
-    shape.links.push_back(
-        {node_of(spring.from), node_of(spring.to), static_cast<float>(spring.rest_length.value_or(length))});
+  for (const physics::DrawnLink& link : model.contents().links) {
+    (link.rigid ? shape.rods : shape.links)
+        .push_back({node_of(link.from), node_of(link.to), static_cast<float>(link.rest_length)});
   }
+  shape.sheets = model.contents().sheets;
   return shape;
 }
 
@@ -219,7 +206,7 @@ std::string describe(const Command& command, const CompiledSetup& result) {
   const auto switched = [](const char* what, bool on) {
     return fmt::format("{} {}", what, on ? "on" : "off");
   };
-  const Overloaded handlers{
+  const base::Overloaded handlers{
       [](const EditScene&) { return std::string("edit"); },
       [](const SetParameter& set) { return fmt::format("{} = {:.3g}", set.name, set.value); },
       [](const SetThreshold& set) { return fmt::format("threshold = {:.3g}", set.threshold); },

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "integrators/method.hpp"
+#include "physics/assembly.hpp"
 #include "sim/command.hpp"
 #include "sim/lane_state.hpp"
 #include "sim/trace.hpp"
@@ -27,7 +28,9 @@ struct Shape {
   std::vector<float> radii;  ///< One a particle.
   std::vector<bool> fixed;
   std::vector<glm::vec3> anchors;  ///< The fixed points of springs, numbered on from the last particle.
-  std::vector<Link> links;
+  std::vector<Link> links;         ///< Springs.
+  std::vector<Link> rods;
+  std::vector<physics::Sheet> sheets;
 };
 
 struct LaneFrame {

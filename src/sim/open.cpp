@@ -5,6 +5,7 @@
 #include "base/file.hpp"
 #include "base/path.hpp"
 #include "base/text.hpp"
+#include "elements/registry.hpp"
 #include "scene/builtin.hpp"
 #include "scene/limits.hpp"
 #include "scene/particles.hpp"
@@ -85,7 +86,7 @@ std::vector<scene::Lane> lanes_for(const scene::Scene& scene, const std::vector<
 }  // namespace
 
 scene::Document checked_document(std::string text, std::string file) {
-  return {std::move(text), std::move(file), check_method};
+  return elements::read(std::move(text), std::move(file), check_method);
 }
 
 scene::Document open_builtin(const std::string& name) {

@@ -6,6 +6,9 @@
 #include <glm/trigonometric.hpp>
 #include <limits>
 
+#include "scene/kind.hpp"
+#include "ui/stage/outlines.hpp"
+
 namespace phasebox::ui {
 namespace {
 
@@ -41,13 +44,8 @@ Bounds bounds_of(const sim::Frame& frame, const Camera& camera) {
     for (const glm::vec3 point : lane.trace.trail_points) add(point);
   }
   for (const glm::vec3 anchor : frame.shape->anchors) add(anchor);
-  for (const scene::Wall& wall : frame.scene->walls) {
-    add(wall.from, wall.thickness / 2);
-    if (!wall.normal) add(wall.to, wall.thickness / 2);
-  }
-  for (const scene::Emitter& emitter : frame.scene->emitters) add(emitter.position);
-  for (const scene::Scenery& scenery : frame.scene->scenery) {
-    for (const Vec3 point : scenery.points) add(point);
+  for (const scene::Shape& shape : scene::outline_of(*frame.scene, frame.clock)) {
+    for (const scene::Ball& ball : extent_of(shape)) add(ball.center, ball.radius);
   }
   return bounds;
 }

@@ -9,6 +9,7 @@
 #include "analysis/reference.hpp"
 #include "analysis/scenes.hpp"
 #include "analysis/walkthrough.hpp"
+#include "elements/registry.hpp"
 #include "sim/lane.hpp"
 
 namespace phasebox::analysis {
@@ -130,15 +131,15 @@ TEST(Convergence, WarnsOfChaosAndCanBeCancelled) {
 }
 
 TEST(Reference, GetsThroughAVeryStiffScene) {
-  const auto model = std::make_shared<const physics::Model>(
+  const auto model = elements::make_model(
       scene_of("flow.velocity = ['-1e9*(x - cos(t)) - sin(t)', '0']\n[[particle]]\nposition = [1, 0]"));
   EXPECT_NEAR(reference_at(model, {}, 2).u[0], std::cos(2.0), 1e-11);
 }
 
 TEST(Reference, DoesNotLeapOverAPulse) {
   // The pulse gives a speed of 0.1 √π, which lasts for 5 seconds.
-  const auto model = std::make_shared<const physics::Model>(
-      scene_of("[[particle]]\n[[force]]\nvalue = ['exp(-((t - 5)/0.1)^2)', 0]"));
+  const auto model =
+      elements::make_model(scene_of("[[particle]]\n[[force]]\nvalue = ['exp(-((t - 5)/0.1)^2)', 0]"));
   EXPECT_NEAR(reference_at(model, {}, 10).u[0], 0.5 * std::sqrt(std::numbers::pi), 1e-11);
 }
 
@@ -146,7 +147,7 @@ TEST(Reference, OwnsUpToWhatRulesAndThresholdsCost) {
   const std::string burning =
       "variable = [{name = 'fuel', value = 1}]\nrule = [{do = ['fuel = fuel - dt']}]\n[[particle]]\n"
       "[[force]]\nvalue = ['fuel', 0]";
-  const Truth burnt = reference_at(std::make_shared<const physics::Model>(scene_of(burning)), {}, 1);
+  const Truth burnt = reference_at(elements::make_model(scene_of(burning)), {}, 1);
   EXPECT_NEAR(burnt.u[0], 1.0 / 3, burnt.accuracy);
   EXPECT_LT(burnt.accuracy, 1e-4);
   EXPECT_NEAR(study(burning, {}, 1).lanes[0].at_end.order.value_or(0), 1, 0.05);
@@ -159,7 +160,7 @@ TEST(Reference, OwnsUpToWhatRulesAndThresholdsCost) {
 
 struct Inspected {
   explicit Inspected(const std::string& text, const scene::Lane& settings, int steps_before = 0)
-      : lane(std::make_shared<const physics::Model>(scene_of(text)), settings) {
+      : lane(elements::make_model(scene_of(text)), settings) {
     for (int i = 0; i < steps_before; ++i) lane.step();
     const sim::LaneState& state = lane.state();
     record = record_step(lane.system(), {lane.method(),

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "analysis/reference.hpp"
+#include "elements/registry.hpp"
 #include "sim/lane.hpp"
 #include "sim/open.hpp"
 
@@ -15,7 +16,7 @@ std::shared_ptr<const physics::Model> cloth() {
   const std::string text =
       "world.gravity = [0, -9.81]\n[[grid]]\nname = 'c'\ncount = [12, 12]\nacross = [0.01, 0, 0]\n"
       "down = [0, 0, 0.01]\nmass = 0.001\nstiffness = 1e4\ndamping = 0.01\npin = 'first-row'\n";
-  return std::make_shared<const physics::Model>(sim::checked_document(text, "cloth.toml").scene());
+  return elements::make_model(sim::checked_document(text, "cloth.toml").scene());
 }
 
 TEST(ImplicitCloth, EveryBackwardEulerStepSolvesItsEquationAndLosesEnergy) {

@@ -8,6 +8,7 @@
 #include <numbers>
 
 #include "contacts/parts.hpp"
+#include "elements/registry.hpp"
 
 namespace phasebox::testing_support {
 namespace {
@@ -68,7 +69,7 @@ bool inside(const scene::Scene& scene, const Vec3& p) {
 
 void check_box(std::uint64_t seed, bool elastic) {
   Dice dice(seed);
-  const auto model = std::make_shared<const physics::Model>(random_box(dice, elastic));
+  const auto model = elements::make_model(random_box(dice, elastic));
   const scene::Lane& settings = model->scene().lanes.front();
   SCOPED_TRACE(
       fmt::format("seed {}, {}, mode {}", seed, settings.method, static_cast<int>(settings.contacts)));
@@ -120,7 +121,7 @@ TEST(RandomBoxes, PilesInRoughValleysNeverBurst) {
                                  .mass = dice.chance(0.2) ? 20.0 : 1.0,
                                  .radius = dice.between(0.05, 0.12)});
     }
-    sim::Lane lane(std::make_shared<physics::Model>(scene), {});
+    sim::Lane lane(elements::make_model(scene), {});
     lane.run_until(2);
     ASSERT_TRUE(lane.running()) << seed;
     ASSERT_LT(std::abs(lane.energy().error()), 0.1 * lane.energy().initial) << seed;
@@ -141,7 +142,7 @@ TEST(RandomBoxes, CollisionsKeepMomentum) {
       momentum += particle.mass * particle.velocity;
       scale += particle.mass * glm::length(particle.velocity);
     }
-    Ran meeting(std::make_shared<const physics::Model>(scene), 0.5);
+    Ran meeting(elements::make_model(scene), 0.5);
     for (std::size_t i = 0; i < scene.particles.size(); ++i)
       momentum -= scene.particles[i].mass * meeting.v(i);
     EXPECT_LT(glm::length(momentum), 1e-11 * scale) << "seed " << seed;

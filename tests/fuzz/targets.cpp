@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "base/text.hpp"
+#include "elements/registry.hpp"
 #include "expr/step_program.hpp"
 #include "scene/builtin.hpp"
 #include "scene/document.hpp"
@@ -64,7 +65,7 @@ void use(const scene::Document& document) {
   const scene::Scene& scene = document.scene();
   const scene::Document saved = [&] {
     try {
-      return scene::Document(document.text(), "saved");
+      return elements::read(document.text(), "saved");
     } catch (const scene::Error& error) {
       throw std::logic_error(error.what());
     }
@@ -84,7 +85,7 @@ void use(const scene::Document& document) {
 
 bool accepts_scene(const std::string& text) {
   try {
-    use(scene::Document(text, "fuzz"));
+    use(elements::read(text, "fuzz"));
     return true;
   } catch (const scene::Error& error) {
     require(!error.problems().empty(), "a refusal must give a reason");

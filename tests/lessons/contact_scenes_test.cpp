@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 
+#include "elements/registry.hpp"
 #include "sim/open.hpp"
 #include "support/runs.hpp"
 
@@ -12,7 +13,7 @@ namespace phasebox::testing_support {
 namespace {
 
 std::shared_ptr<const physics::Model> builtin(const std::string& name) {
-  return std::make_shared<physics::Model>(sim::open_builtin(name).scene());
+  return elements::make_model(sim::open_builtin(name).scene());
 }
 
 TEST(Tunnelling, OnlyTheNaiveLaneGoesThrough) {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <complex>
 
+#include "elements/registry.hpp"
 #include "sim/lane.hpp"
 #include "sim/open.hpp"
 
@@ -22,7 +23,7 @@ class Ran : public sim::Lane {
 
  private:
   Ran(const scene::Scene& scene, std::size_t index, double dt_factor)
-      : Lane(std::make_shared<const physics::Model>(scene), scaled(scene.lanes.at(index), dt_factor)) {}
+      : Lane(elements::make_model(scene), scaled(scene.lanes.at(index), dt_factor)) {}
 
   static scene::Lane scaled(scene::Lane settings, double dt_factor) {
     settings.dt *= dt_factor;

@@ -9,6 +9,7 @@
 #include "analysis/reference.hpp"
 #include "analysis/stability.hpp"
 #include "analysis/walkthrough.hpp"
+#include "elements/registry.hpp"
 #include "sim/lane.hpp"
 #include "sim/open.hpp"
 
@@ -20,7 +21,7 @@ using std::numbers::pi;
 class Race {
  public:
   explicit Race(const std::string& name, const scene::ParameterValues& parameters = {})
-      : model_(std::make_shared<const physics::Model>(sim::open_builtin(name).scene_with(parameters))) {}
+      : model_(elements::make_model(sim::open_builtin(name).scene_with(parameters))) {}
 
   const scene::Scene& scene() const { return model_->scene(); }
   scene::Lane settings(std::size_t lane) const { return scene().lanes.at(lane); }
@@ -164,7 +165,7 @@ TEST(WriteYourOwn, ExchangingTwoLinesStopsTheSpiral) {
   scene::Scene scene = Race("write-your-own").scene();
   EXPECT_NEAR(energy_ratio(*Race("write-your-own").run(0, 12)), std::pow(1.0225, 80), 1e-10);
   std::swap(scene.methods[0].step[1], scene.methods[0].step[2]);
-  sim::Lane mended(std::make_shared<const physics::Model>(scene), scene.lanes[0]);
+  sim::Lane mended(elements::make_model(scene), scene.lanes[0]);
   mended.run_until(1200);
   EXPECT_NEAR(energy_ratio(mended), 1, 0.02);
   EXPECT_TRUE(mended.method().symplectic);

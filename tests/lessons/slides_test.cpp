@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "elements/registry.hpp"
 #include "sim/lane.hpp"
 #include "sim/open.hpp"
 
@@ -16,9 +17,8 @@ using Racer = std::unique_ptr<sim::Lane>;
 Racer lane_of(const std::string& lesson, std::size_t slide, std::size_t lane = 1) {
   const scene::Document document = sim::open_builtin("lesson-" + lesson);
   const scene::Slide& shown = document.scene().slides.at(slide - 1);
-  return std::make_unique<sim::Lane>(
-      std::make_shared<const physics::Model>(document.scene_with(shown.parameters)),
-      shown.lanes.at(lane - 1));
+  return std::make_unique<sim::Lane>(elements::make_model(document.scene_with(shown.parameters)),
+                                     shown.lanes.at(lane - 1));
 }
 
 Racer after_steps(Racer lane, int steps) {

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "base/parallel.hpp"
+#include "elements/registry.hpp"
 #include "ode/equation.hpp"
 #include "physics/contacts/contacts.hpp"
 #include "scene/document.hpp"
@@ -13,10 +14,11 @@
 namespace phasebox::physics {
 namespace {
 
-scene::Scene parse(const std::string& text) { return scene::Document(text, "test.toml").scene(); }
+scene::Scene parse(const std::string& text) { return elements::read(text, "test.toml").scene(); }
 
 struct Rig {
-  explicit Rig(const scene::Scene& scene) : model(scene), dynamics(model, {}, support), u(model.start()) {}
+  explicit Rig(const scene::Scene& scene)
+      : model(*elements::make_model(scene)), dynamics(model, {}, support), u(model.start()) {}
 
   /// Moves every free particle off its start, so that no term is zero by accident.
   void shake(double amount) {

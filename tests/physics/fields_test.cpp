@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include "elements/registry.hpp"
 #include "scene/document.hpp"
 
 namespace phasebox::physics {
 namespace {
 
 ode::Jacobian typed_jacobian(const std::string& text) {
-  const Model model(scene::Document(text, "test.toml").scene());
+  const Model model(elements::read(text, "test.toml").scene());
   ode::Jacobian jacobian;
   Fields(model).add_jacobian(model.positions(model.start()), model.velocities(model.start()), 0,
                              Mobility(model, {}), jacobian);

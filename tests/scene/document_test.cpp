@@ -53,14 +53,14 @@ sliders = ["dt", "k"])");
 }
 
 TEST(Document, ParametersReachEveryNumber) {
-  const Document document(R"toml(
+  const Document document = elements::read(R"toml(
 [parameters]
 w = "sqrt(k)"
 k = { value = 4, min = 0, max = 20 }
 [[particle]]
 mass = "k/2"
 position = ["w", "0.5"])toml",
-                          "f");
+                                           "f");
   EXPECT_EQ(document.scene().parameters[0].name, "w");
   EXPECT_EQ(document.scene().particles[0].position, Vec3(2, 0.5, 0));
 

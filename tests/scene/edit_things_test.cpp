@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "elements/registry.hpp"
 #include "scene/edit/state.hpp"
 #include "scene/edit/things.hpp"
 
@@ -10,7 +11,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 Document sample() {
-  return {R"(# A teacher's remark.
+  return elements::read(R"(# A teacher's remark.
 title = "k and p2"
 
 [parameters]
@@ -65,21 +66,23 @@ focus = "p2"
 parameters = { k = 10 }
 sliders = ["k", "caution1"]
 )",
-          "sample"};
+                        "sample");
 }
 
 template <class Edit>
 Document edited(const Document& document, Edit edit) {
   Draft draft(document.text());
   edit(draft, document.scene());
-  return {draft.text(), "edited"};
+  return elements::read(draft.text(), "edited");
 }
+
+Thing table_at(const char* table, std::size_t index) { return {find_kind(sample().scene(), table), index}; }
 
 Settings settings_of(const Scene& scene) { return {.lanes = scene.lanes, .view = scene.view}; }
 
 TEST(EditThings, ErasingTakesWhatDependsOnItAndKeepsDefaultNames) {
   const Document after = edited(sample(), [](Draft& draft, const Scene& scene) {
-    erase(draft, scene, std::vector<Thing>{{Kind::particle, 1}});
+    erase(draft, scene, std::vector<Thing>{table_at("particle", 1)});
   });
   const Scene& scene = after.scene();
   ASSERT_EQ(scene.particles.size(), 2);
@@ -97,8 +100,8 @@ TEST(EditThings, ErasingTakesWhatDependsOnItAndKeepsDefaultNames) {
 
 TEST(EditThings, RenamingReachesEveryUseAndNoProse) {
   Document after = edited(sample(), [](Draft& draft, const Scene& scene) {
-    rename(draft, scene, {Kind::particle, 1}, "bob");
-    rename(draft, scene, {Kind::grid, 0}, "rope");
+    rename(draft, scene, table_at("particle", 1), "bob");
+    rename(draft, scene, table_at("grid", 0), "rope");
     rename_parameter(draft, scene, "k", "stiffness");
   });
   EXPECT_EQ(after.scene().title, "k and p2");
@@ -117,7 +120,7 @@ TEST(EditThings, RenamingReachesEveryUseAndNoProse) {
 TEST(EditThings, MovingKeepsExpressions) {
   const auto moved = [](const Document& document, Vec3 by) {
     return edited(document, [&](Draft& draft, const Scene&) {
-      move(draft, std::vector<Move>{{{Kind::particle, 0}, by}});
+      move(draft, std::vector<Move>{{table_at("particle", 0), by}});
     });
   };
   const Document once = moved(sample(), {0.1, 0.1, 0});
@@ -127,7 +130,8 @@ TEST(EditThings, MovingKeepsExpressions) {
 
 TEST(EditThings, CopiesAreJoinedToEachOther) {
   const Document after = edited(sample(), [](Draft& draft, const Scene& scene) {
-    duplicate(draft, scene, std::vector<Thing>{{Kind::particle, 0}, {Kind::particle, 1}, {Kind::particle, 2}},
+    duplicate(draft, scene,
+              std::vector<Thing>{table_at("particle", 0), table_at("particle", 1), table_at("particle", 2)},
               {0, 5, 0});
   });
   const Scene& scene = after.scene();
@@ -138,14 +142,22 @@ TEST(EditThings, CopiesAreJoinedToEachOther) {
   EXPECT_THAT(*scene.forces.at(0).on, testing::UnorderedElementsAre(1, 2, 4, 5, 7));
 }
 
-TEST(EditThings, EveryBlankIsValid) {
-  Document document = sample();
-  for (const Kind kind : all_kinds) {
-    const std::size_t before = count_of(document.scene(), kind);
-    document =
-        edited(document, [&](Draft& draft, const Scene& scene) { add_blank(draft, scene, kind, {1, 1, 0}); });
-    EXPECT_EQ(count_of(document.scene(), kind), before + 1) << kind_key(kind);
-  }
+TEST(EditThings, AnyParticleOfAClothIsPinnedAndFreed) {
+  const auto toggled = [](const Document& document, std::vector<std::size_t> members) {
+    return edited(document, [&](Draft& draft, const Scene& scene) {
+      find_kind(scene, "grid")->makes.toggle_pins(draft, scene, 0, members);
+    });
+  };
+  const auto fixed = [](const Document& document) {
+    std::string pattern;
+    for (const Body& body : starting_bodies(document.scene())) pattern += body.fixed ? 'x' : '.';
+    return pattern;
+  };
+  const Document more = toggled(elements::read("[[grid]]\ncount = [3, 2]\npin = 'corners'\n", "f"), {4});
+  EXPECT_EQ(fixed(more), "x.x.x.");
+  EXPECT_THAT(more.text(), HasSubstr("pin = 'corners'\npinned = [[1, 1]]"));
+  EXPECT_EQ(fixed(toggled(more, {0, 5})), "..x.xx");
+  EXPECT_EQ(fixed(toggled(more, {0, 2, 4})), "......");
 }
 
 TEST(EditState, StartingFromHereIsExactAndKeepsRestLengths) {
@@ -173,7 +185,7 @@ TEST(EditState, SavesOnlyWhatWasChanged) {
   settings.view.width = 4;
   settings.lanes.push_back(settings.lanes[0]);
   settings.lanes[1].method = "rk4";
-  const Document saved(text_with(sample(), settings), "saved");
+  const Document saved = elements::read(text_with(sample(), settings), "saved");
   EXPECT_THAT(saved.text(), HasSubstr("k = 20  # stiff\nL = { value = 7, min = 1, max = 7 }"));
   EXPECT_THAT(saved.text(), HasSubstr("dt = \"0.4/k\"\nmethods = [\"euler\", \"rk4\"]"));
   EXPECT_THAT(saved.text(), HasSubstr("center = [1.235, 0]"));
@@ -182,10 +194,10 @@ TEST(EditState, SavesOnlyWhatWasChanged) {
 
   settings.lanes[1] = {
       .method = "heun", .label = "A", .dt = 0.5, .corrections = Lane::until_converged, .mystery = true};
-  const Document with_lanes(text_with(saved, settings), "saved");
+  const Document with_lanes = elements::read(text_with(saved, settings), "saved");
   EXPECT_EQ(with_lanes.scene().lanes, settings.lanes);
   settings.lanes.erase(settings.lanes.begin());
-  EXPECT_EQ(Document(text_with(with_lanes, settings), "saved").scene().lanes, settings.lanes);
+  EXPECT_EQ(elements::read(text_with(with_lanes, settings), "saved").scene().lanes, settings.lanes);
 }
 
 TEST(EditState, ASlideHoldsTheView) {

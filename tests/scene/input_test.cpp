@@ -45,7 +45,7 @@ std::string utf16(std::u16string_view text, bool big_endian) {
 TEST(Input, GivesTheCleanFilesResult) {
   const Scene expected = load(clean);
   ASSERT_EQ(expected.title, "Café “Euler” – it’s 2,5 €");
-  ASSERT_EQ(Document(clean, "f").text(), clean);
+  ASSERT_EQ(elements::read(clean, "f").text(), clean);
 
   std::vector<std::string> variants{"\xEF\xBB\xBF" + std::string(clean),
                                     "```toml\n" + std::string(clean) + "```\n", clean};
@@ -72,9 +72,9 @@ TEST(Input, GivesTheCleanFilesResult) {
   }
   for (const std::string& variant : variants) {
     ASSERT_EQ(complaint_about(variant), "") << variant;
-    const Document document(variant, "f");
+    const Document document = elements::read(variant, "f");
     EXPECT_TRUE(document.scene() == expected) << variant;
-    EXPECT_EQ(Document(document.text(), "f").text(), document.text());
+    EXPECT_EQ(elements::read(document.text(), "f").text(), document.text());
   }
 }
 

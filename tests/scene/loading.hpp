@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "scene/document.hpp"
+#include "elements/registry.hpp"
 
 namespace phasebox::scene {
 
-inline Scene load(std::string text) { return Document(std::move(text), "f").scene(); }
+inline Scene load(std::string text) { return elements::read(std::move(text), "f").scene(); }
 
 /// The error's text; empty if the scene is valid.
 inline std::string complaint_about(std::string text) {

@@ -4,12 +4,13 @@
 
 #include <cmath>
 
+#include "elements/registry.hpp"
 #include "sim/runner.hpp"
 
 namespace phasebox::sim {
 namespace {
 
-sim::Setup setup_of(const std::string& text) { return sim::Setup(scene::Document(text, "test.toml")); }
+sim::Setup setup_of(const std::string& text) { return sim::Setup(elements::read(text, "test.toml")); }
 
 const std::string pendulum = R"(
 parameters = {k = 40, m0 = 1, x0 = 1.5}
@@ -61,7 +62,7 @@ TEST(Sandbox, RewindsBitForBitThroughEveryKindOfCommand) {
       RemoveLane{1},
       SetThreshold{{}, 1e-3},
       SetEqualCost{true},
-      EditScene{scene::Document(pendulum + "[[variable]]\nname = 'n'\nvalue = 1", "test.toml")}};
+      EditScene{elements::read(pendulum + "[[variable]]\nname = 'n'\nvalue = 1", "test.toml")}};
   Sandbox sandbox(setup_of(pendulum));
   std::vector<std::pair<double, std::vector<double>>> past;
   for (const Command& command : commands) {
@@ -132,9 +133,9 @@ TEST(Sandbox, SlidersActAtOnceButStartingValuesWaitForAReset) {
 
 TEST(Sandbox, ASpringThatCanMoveNothingIsStillDrawn) {
   Sandbox pinned{
-      sim::Setup(scene::Document("particle = [{position = [3, 4], fixed = true}, {}]\nspring = [{from = "
-                                 "'p1', to = [0, 0], stiffness = 1}]",
-                                 "test"))};
+      sim::Setup(elements::read("particle = [{position = [3, 4], fixed = true}, {}]\nspring = [{from = "
+                                "'p1', to = [0, 0], stiffness = 1}]",
+                                "test"))};
   const auto shape = pinned.frame().shape;
   ASSERT_EQ(shape->links.size(), 1U);
   EXPECT_EQ(shape->links[0].rest_length, 5);
@@ -205,7 +206,7 @@ constexpr const char* treacle =
     "world = {drag = 1e9}\nparticle = [{velocity = [1, 0]}]\nforce = [{value = ['1e9*cos(t)', 0]}]\n";
 
 TEST(Sandbox, AReferenceThatCrawlsIsGivenUp) {
-  Sandbox stiff{sim::Setup(scene::Document(
+  Sandbox stiff{sim::Setup(elements::read(
       std::string("simulation = {dt = 0.1, methods = ['backward-euler']}\n") + treacle, "test"))};
   stiff.watch({.reference = true});
   stiff.advance(1);
@@ -215,7 +216,7 @@ TEST(Sandbox, AReferenceThatCrawlsIsGivenUp) {
 
 TEST(Runner, AStepThatAnotherLaneCannotKeepUpWithBlocksNoCommand) {
   sim::Runner runner(
-      sim::Setup(scene::Document(
+      sim::Setup(elements::read(
           std::string("simulation = {dt = 1e4, methods = ['backward-euler']}\n") + treacle, "test")),
       {});
   runner.send(sim::AddLane{{.method = "backward-euler", .dt = 1e-9}});

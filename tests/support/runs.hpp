@@ -4,13 +4,14 @@
 #include <string>
 #include <vector>
 
+#include "elements/registry.hpp"
 #include "scene/document.hpp"
 #include "sim/lane.hpp"
 
 namespace phasebox::testing_support {
 
 inline std::shared_ptr<const physics::Model> model_of(const std::string& text) {
-  return std::make_shared<physics::Model>(scene::Document(text, "test.toml").scene());
+  return elements::make_model(elements::read(text, "test.toml").scene());
 }
 
 /// A scene's first lane, with another method or contact mode if wanted, run to a time.

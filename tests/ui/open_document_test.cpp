@@ -60,21 +60,20 @@ std::size_t below(std::size_t count) {
 /// One of the editor's operations, on things chosen at random.
 OpenDocument::Edit any_edit(const scene::Scene& scene) {
   std::vector<Thing> things;
-  for (const Kind kind : scene::all_kinds) {
-    for (std::size_t i = 0; i < count_of(scene, kind); ++i) {
-      if (below(4) == 0) things.push_back({kind, i});
-    }
+  for (const Thing thing : things_of(scene)) {
+    if (below(4) == 0) things.push_back(thing);
   }
   const Vec3 by{static_cast<double>(below(100)) / 7, -static_cast<double>(below(100)) / 10, below(2)};
   const std::size_t action = things.empty() ? 0 : below(6);
-  Kind kind = scene::all_kinds.at(below(scene::all_kinds.size()));
-  if (kind == Kind::rule && scene.variables.empty()) kind = Kind::variable;
-  if (kind == Kind::spring && scene.particles.empty()) kind = Kind::particle;
+  const Kind* kind = &kinds_of(scene)[below(kinds_of(scene).size())];
+  // The other examples may need these.
+  if (scene.variables.empty()) kind = find_kind(scene, "variable");
+  if (scene.particles.empty()) kind = find_kind(scene, "particle");
   return [=](Draft& draft) {
     std::vector<scene::Move> moves;
     moves.reserve(things.size());
     for (const Thing thing : things) moves.push_back({thing, by});
-    if (action <= 1) add_blank(draft, scene, kind, by);
+    if (action <= 1) add_example(draft, scene, *kind, by);
     if (action == 2) scene::move(draft, moves);
     if (action == 3) duplicate(draft, scene, things, by);
     if (action == 4) erase(draft, scene, things);

@@ -1,16 +1,14 @@
 #include "scene/edit/names.hpp"
 
 #include <algorithm>
-#include <array>
 #include <stdexcept>
 
 #include "base/number.hpp"
 #include "base/text.hpp"
+#include "scene/generators.hpp"
 
 namespace phasebox::scene {
 namespace {
-
-constexpr std::array makers{Kind::particle, Kind::grid, Kind::cloud, Kind::emitter};
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::find(words.begin(), words.end(), word) != words.end();
@@ -51,103 +49,96 @@ std::optional<std::string> renamed_expression(const Renaming& renaming, std::str
   return changed ? std::optional(result) : std::nullopt;
 }
 
-/// What a string means depends on the key that it stands under.
-std::optional<std::string> renamed_string(const Renaming& renaming, const Path& path,
-                                          const std::string& text) {
+std::optional<std::string> renamed_table(const Renaming& renaming, std::string_view table,
+                                         std::string_view name) {
+  const auto names = renaming.tables.find(table);
+  return names == renaming.tables.end() ? std::nullopt : look_up(names->second, name);
+}
+
+/// `whole` is false for a string inside a list.
+std::optional<std::string> renamed_value(const Renaming& renaming, const Key& key, bool whole,
+                                         const std::string& text) {
+  if (key.refers_to != nullptr && whole) return renamed_table(renaming, key.refers_to, text);
+  switch (key.type) {
+    case Type::choice:
+    case Type::words:
+    case Type::prose: return std::nullopt;
+    case Type::particle: return renamed_particle(renaming, text);
+    case Type::particles: {
+      auto generator = look_up(renaming.generators, text);
+      return generator ? generator : renamed_particle(renaming, text);
+    }
+    case Type::end: return whole ? renamed_particle(renaming, text) : renamed_expression(renaming, text);
+    default: return renamed_expression(renaming, text);
+  }
+}
+
+/// For a string of the settings: the heading, [parameters], the lanes, the methods, [view] and the slides.
+std::optional<std::string> renamed_setting(const Renaming& renaming, const Path& path,
+                                           const std::string& text) {
   const auto last_key =
       std::find_if(path.rbegin(), path.rend(), [](const auto& step) { return !step.index; });
   const std::string& key = last_key->key;
   const bool is_parameter = std::next(last_key) != path.rend() && std::next(last_key)->key == "parameters";
   if (is_parameter) return renamed_expression(renaming, text);
 
-  const bool spring_end = path.front().key == "spring" && is_one_of(path.back().key, {"from", "to"});
-  if (spring_end || key == "focus") return renamed_particle(renaming, text);
-  if (key == "on") {
-    auto whole = look_up(renaming.generators, text);
-    return whole ? whole : renamed_particle(renaming, text);
-  }
-  if (key == "plots") return look_up(renaming.plots, text);
+  if (key == "focus") return renamed_particle(renaming, text);
+  if (key == "plots" || key == "metric") return renamed_table(renaming, "plot", text);
   if (key == "sliders") {
     auto parameter = look_up(renaming.numbers, text);
-    return parameter ? parameter : look_up(renaming.cautions, text);
+    return parameter ? parameter : renamed_table(renaming, "caution", text);
   }
   const bool is_words = is_one_of(
-      key, {"title", "about", "try", "topic", "label", "text", "question", "answer", "name", "color", "mode",
-            "contacts", "direction", "pin", "layout", "method", "methods", "step"});
+      key, {"title",  "about",     "try",         "topic",    "label",       "text",      "question",
+            "answer", "name",      "mode",        "contacts", "constraints", "precision", "layout",
+            "panel",  "time_unit", "length_unit", "method",   "methods",     "step",      "start"});
   return is_words ? std::nullopt : renamed_expression(renaming, text);
+}
+
+std::optional<std::string> renamed_string(const Scene& scene, const Renaming& renaming, const Path& path,
+                                          const std::string& text) {
+  const std::optional<Thing> user = thing_at(scene, path);
+  if (!user) return renamed_setting(renaming, path, text);
+  const Key* key = user->kind->key(path.at(2).key);
+  return key != nullptr ? renamed_value(renaming, *key, path.size() == 3, text) : std::nullopt;
 }
 
 }  // namespace
 
-const char* kind_key(Kind kind) {
-  constexpr std::array keys{"particle", "spring",   "wall", "grid",    "cloud", "emitter",
-                            "force",    "variable", "rule", "caution", "plot",  "scenery"};
-  return keys.at(static_cast<std::size_t>(kind));
+std::optional<Thing> thing_at(const Scene& scene, const Path& path) {
+  const Kind* kind = path.size() > 1 && path[1].index ? find_kind(scene, path[0].key) : nullptr;
+  return kind != nullptr ? std::optional(Thing{kind, *path[1].index}) : std::nullopt;
 }
 
-std::optional<Thing> thing_at(const Path& path) {
-  for (const Kind kind : all_kinds) {
-    if (path.size() > 1 && path[0].key == kind_key(kind) && path[1].index) return Thing{kind, *path[1].index};
+std::vector<Thing> things_of(const Scene& scene) {
+  std::vector<Thing> things;
+  for (const Kind& kind : kinds_of(scene)) {
+    for (std::size_t i = 0; i < kind.list.count(scene); ++i) things.push_back({&kind, i});
   }
-  return std::nullopt;
+  return things;
 }
 
-std::size_t count_of(const Scene& scene, Kind kind) {
-  const std::array counts{scene.particles.size(), scene.springs.size(),   scene.walls.size(),
-                          scene.grids.size(),     scene.clouds.size(),    scene.emitters.size(),
-                          scene.forces.size(),    scene.variables.size(), scene.rules.size(),
-                          scene.cautions.size(),  scene.plots.size(),     scene.scenery.size()};
-  return counts.at(static_cast<std::size_t>(kind));
-}
-
-std::string name_of(const Scene& scene, Thing thing) {
-  switch (thing.kind) {
-    case Kind::particle: return scene.particles.at(thing.index).name;
-    case Kind::wall: return scene.walls.at(thing.index).name;
-    case Kind::grid: return scene.grids.at(thing.index).name;
-    case Kind::cloud: return scene.clouds.at(thing.index).name;
-    case Kind::emitter: return scene.emitters.at(thing.index).name;
-    case Kind::variable: return scene.variables.at(thing.index).name;
-    case Kind::caution: return scene.cautions.at(thing.index).name;
-    case Kind::plot: return scene.plots.at(thing.index).name;
-    default: return {};
-  }
-}
+std::string name_of(const Scene& scene, Thing thing) { return thing.kind->list.name(scene, thing.index); }
 
 std::pair<std::size_t, std::size_t> particles_of(const Scene& scene, Thing thing) {
-  if (thing.kind == Kind::particle) return {thing.index, 1};
-  std::size_t first = scene.particles.size();
-  for (const Kind kind : {Kind::grid, Kind::cloud, Kind::emitter}) {
-    for (std::size_t i = 0; i < count_of(scene, kind); ++i) {
-      const std::size_t count = kind == Kind::grid    ? scene.grids[i].count[0] * scene.grids[i].count[1]
-                                : kind == Kind::cloud ? scene.clouds[i].count
-                                                      : scene.emitters[i].count;
-      if (Thing{kind, i} == thing) return {first, count};
-      first += count;
-    }
+  if (thing.kind->named == Named::particle) return {thing.index, 1};
+  if (thing.kind->named != Named::generator) return {0, 0};
+  for (const Generated& group : generators(scene)) {
+    if (Thing{group.kind, group.index} == thing) return {group.first, group.count};
   }
-  return {first, 0};
+  return {0, 0};
 }
 
 Thing owner_of(const Scene& scene, std::size_t particle) {
-  if (particle < scene.particles.size()) return {Kind::particle, particle};
-  for (const Kind kind : {Kind::grid, Kind::cloud, Kind::emitter}) {
-    for (std::size_t i = 0; i < count_of(scene, kind); ++i) {
-      const auto [first, count] = particles_of(scene, {kind, i});
-      if (particle < first + count) return {kind, i};
-    }
-  }
-  throw std::out_of_range("that particle is not in the scene's file");
+  if (particle < scene.particles.size()) return {&particle_kind(scene), particle};
+  const Generated group = generator_of(scene, particle);
+  if (group.kind == nullptr) throw std::out_of_range("that particle is not in the scene's file");
+  return {group.kind, group.index};
 }
 
 FreshNames::FreshNames(const Scene& scene) {
   for (const Parameter& parameter : scene.parameters) taken_.insert(parameter.name);
-  for (const Kind kind : makers) {
-    for (std::size_t i = 0; i < count_of(scene, kind); ++i) taken_.insert(name_of(scene, {kind, i}));
-  }
-  for (const Kind kind : {Kind::wall, Kind::variable, Kind::caution, Kind::plot}) {
-    for (std::size_t i = 0; i < count_of(scene, kind); ++i) taken_.insert(name_of(scene, {kind, i}));
-  }
+  for (const Thing thing : things_of(scene)) taken_.insert(name_of(scene, thing));
 }
 
 std::string FreshNames::after(std::string_view name) {
@@ -164,22 +155,19 @@ std::string FreshNames::like(const std::string& name) {
 
 void Renaming::add(const Scene& scene, Thing thing, const std::string& name) {
   const std::string old_name = name_of(scene, thing);
-  switch (thing.kind) {
-    case Kind::particle: particles[old_name] = name; break;
-    case Kind::grid:
-    case Kind::cloud:
-    case Kind::emitter: generators[old_name] = name; break;
-    case Kind::variable: numbers[old_name] = name; break;
-    case Kind::caution: cautions[old_name] = name; break;
-    case Kind::plot: plots[old_name] = name; break;
-    default: break;
+  switch (thing.kind->named) {
+    case Named::particle: particles[old_name] = name; break;
+    case Named::generator: generators[old_name] = name; break;
+    case Named::number: numbers[old_name] = name; break;
+    case Named::table: tables[thing.kind->table][old_name] = name; break;
+    case Named::no: break;
   }
 }
 
-std::vector<Reference> find_references(const Draft& draft, const Renaming& renaming) {
+std::vector<Reference> find_references(const Draft& draft, const Scene& scene, const Renaming& renaming) {
   std::vector<Reference> references;
   for (const auto& [path, text] : draft.strings()) {
-    if (auto renamed = renamed_string(renaming, path, text))
+    if (auto renamed = renamed_string(scene, renaming, path, text))
       references.push_back({path, std::move(*renamed)});
   }
   return references;
@@ -190,7 +178,7 @@ void rename(Draft& draft, const Scene& scene, Thing thing, const std::string& na
   Renaming renaming;
   renaming.add(scene, thing, name);
   std::vector<Change> changes{{thing.path() / "name", Value::text(name)}};
-  for (const auto& [path, renamed] : find_references(draft, renaming))
+  for (const auto& [path, renamed] : find_references(draft, scene, renaming))
     changes.push_back({path, Value::text(renamed)});
   draft.change(changes);
 }
@@ -202,7 +190,7 @@ void rename_parameter(Draft& draft, const Scene& scene, const std::string& old_n
     throw std::invalid_argument("there is already a parameter called " + base::in_quotes(name));
   }
   std::vector<Change> changes;
-  for (const auto& [path, renamed] : find_references(draft, {.numbers = {{old_name, name}}})) {
+  for (const auto& [path, renamed] : find_references(draft, scene, {.numbers = {{old_name, name}}})) {
     changes.push_back({path, Value::text(renamed)});
   }
   draft.change(changes);
@@ -215,7 +203,7 @@ void erase_parameter(Draft& draft, const Scene& scene, const Parameter& paramete
   const std::string value = base::format_number(parameter.value);
   const Renaming renaming{.numbers = {{parameter.name, parameter.value < 0 ? "(" + value + ")" : value}}};
   std::vector<Change> changes{{{"parameters", parameter.name}, std::nullopt}};
-  for (const auto& [path, renamed] : find_references(draft, renaming)) {
+  for (const auto& [path, renamed] : find_references(draft, scene, renaming)) {
     const bool offered = path.size() == 4 && path[2].key == "sliders";
     changes.push_back({path, offered ? std::nullopt : std::optional(Value::text(renamed))});
   }

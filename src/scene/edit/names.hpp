@@ -2,52 +2,30 @@
 
 // The things of a scene that can be selected and edited, their names, and the places that use those names.
 
-#include <array>
 #include <compare>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "scene/edit/draft.hpp"
-#include "scene/scene.hpp"
+#include "scene/kind.hpp"
 
 namespace phasebox::scene {
 
-/// The file's lists of tables.
-enum class Kind {
-  particle,
-  spring,
-  wall,
-  grid,
-  cloud,
-  emitter,
-  force,
-  variable,
-  rule,
-  caution,
-  plot,
-  scenery
-};
-
-inline constexpr std::array all_kinds{Kind::particle, Kind::spring,  Kind::wall,  Kind::grid,
-                                      Kind::cloud,    Kind::emitter, Kind::force, Kind::variable,
-                                      Kind::rule,     Kind::caution, Kind::plot,  Kind::scenery};
-
-/// The list's key: "particle".
-const char* kind_key(Kind kind);
-
+/// One table of a kind.
 struct Thing {
-  Kind kind = Kind::particle;
+  const Kind* kind = nullptr;
   std::size_t index = 0;
 
-  Path path() const { return {kind_key(kind), index}; }
+  Path path() const { return {kind->table, index}; }
   auto operator<=>(const Thing&) const = default;
 };
 
 /// The thing that a path leads into, if any.
-std::optional<Thing> thing_at(const Path& path);
+std::optional<Thing> thing_at(const Scene& scene, const Path& path);
 
-std::size_t count_of(const Scene& scene, Kind kind);
+/// Every table of every kind, in order.
+std::vector<Thing> things_of(const Scene& scene);
 
 /// Empty for the kinds that have no name.
 std::string name_of(const Scene& scene, Thing thing);
@@ -86,12 +64,11 @@ struct Renaming {
 
   Names particles;
   Names generators;
-  Names numbers;  ///< Parameters and variables.
-  Names cautions;
-  Names plots;
+  Names numbers;                                     ///< Parameters and variables.
+  std::map<std::string, Names, std::less<>> tables;  ///< Of each other kind, such as "caution".
 };
 
-std::vector<Reference> find_references(const Draft& draft, const Renaming& renaming);
+std::vector<Reference> find_references(const Draft& draft, const Scene& scene, const Renaming& renaming);
 
 /// These change every place that uses the name as well. `scene` is what the draft's text means so far.
 void rename(Draft& draft, const Scene& scene, Thing thing, const std::string& name);

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 
 #include "base/number.hpp"
+#include "scene/edit/names.hpp"
+#include "scene/generators.hpp"
 #include "scene/words.hpp"
 
 namespace phasebox::scene {
@@ -176,27 +177,27 @@ void write_parameters(Draft& draft, const Scene& scene, const ParameterValues& v
   }
 }
 
-/// The scene without what has no bearing on where its particles go.
-Scene motion_of(const Scene& scene) {
-  Scene motion{.world = scene.world,
-               .particles = scene.particles,
-               .springs = scene.springs,
-               .flow = scene.flow,
-               .walls = scene.walls};
-  for (Particle& particle : motion.particles) {
-    particle = {.position = particle.position,
-                .velocity = particle.velocity,
-                .mass = particle.mass,
-                .fixed = particle.fixed};
+bool move_alike(const Scene& a, const Scene& b) {
+  const auto alike = [&](const Kind& kind) { return kind.only_shown || kind.list.same_but_for_looks(a, b); };
+  // A caution that does nothing only shortens steps.
+  const auto acting = [](const Scene& scene) {
+    std::vector<Caution> cautions = scene.cautions;
+    std::erase_if(cautions, [](const Caution& caution) { return caution.assignments.empty(); });
+    return cautions;
+  };
+  return a.world == b.world && a.flow == b.flow && a.contacts.particles == b.contacts.particles &&
+         acting(a) == acting(b) && std::ranges::all_of(a.kinds->tables, alike) &&
+         std::ranges::all_of(a.kinds->in_world, alike);
+}
+
+/// Writes out the length of each link that takes it from the starting state.
+void keep_lengths(const Scene& scene, std::span<const Body> start, std::vector<Change>& changes) {
+  for (const Thing thing : things_of(scene)) {
+    const auto key = std::ranges::find(thing.kind->keys, Type::length, &Key::type);
+    if (key == thing.kind->keys.end()) continue;
+    const Link link = thing.kind->link(scene, thing.index);
+    if (!link.length) changes.push_back({thing.path() / key->name, Value::number(link.rest_length(start))});
   }
-  for (Wall& wall : motion.walls) wall.name.clear();
-  motion.contacts.particles = scene.contacts.particles;
-  motion.forces = scene.forces;
-  motion.rules = scene.rules;
-  motion.variables = scene.variables;
-  std::copy_if(scene.cautions.begin(), scene.cautions.end(), std::back_inserter(motion.cautions),
-               [](const Caution& caution) { return !caution.assignments.empty(); });
-  return motion;
 }
 
 void forget_solution(std::size_t particle, std::vector<Change>& changes) {
@@ -263,11 +264,11 @@ void start_from(Draft& draft, const Scene& scene, std::span<const Body> bodies,
     if (!scene.flow) keys.note("velocity", start[i].velocity, bodies[i].velocity);
   }
 
-  std::size_t next = scene.particles.size();
-  const auto write_state = [&](const Path& table, std::size_t count) {
+  for (const Generated& group : generators(scene)) {
+    if (group.kind->key("state") == nullptr) continue;
     std::vector<Value> rows;
     bool moved = false;
-    for (; rows.size() < count; ++next) {
+    for (std::size_t next = group.first; rows.size() < group.count; ++next) {
       const Vec3 x = bodies[next].position;
       const Vec3 v = scene.flow ? Vec3{0} : bodies[next].velocity;
       moved = moved || x != start[next].position || v != start[next].velocity;
@@ -275,26 +276,15 @@ void start_from(Draft& draft, const Scene& scene, std::span<const Body> bodies,
       for (const double number : {x.x, x.y, x.z, v.x, v.y, v.z}) row.push_back(Value::number(number));
       rows.push_back(Value::list(row));
     }
-    if (moved) changes.push_back({table / "state", Value::lines(rows)});
-  };
-  for (std::size_t i = 0; i < scene.grids.size(); ++i)
-    write_state({"grid", i}, scene.grids[i].count[0] * scene.grids[i].count[1]);
-  for (std::size_t i = 0; i < scene.clouds.size(); ++i) write_state({"cloud", i}, scene.clouds[i].count);
+    if (moved) changes.push_back({{group.kind->table, group.index, "state"}, Value::lines(rows)});
+  }
 
   for (std::size_t i = 0; i < scene.variables.size(); ++i) {
     Differences({"variable", i}, changes).note("value", scene.variables[i].value, variables[i]);
   }
   if (changes.empty()) return;
 
-  const auto place = [&](const SpringEnd& end) {
-    return end.particle ? start[*end.particle].position : end.point;
-  };
-  for (std::size_t i = 0; i < scene.springs.size(); ++i) {
-    const Spring& spring = scene.springs[i];
-    if (spring.rest_length) continue;
-    changes.push_back(
-        {{"spring", i, "rest_length"}, Value::number(glm::length(place(spring.to) - place(spring.from)))});
-  }
+  keep_lengths(scene, start, changes);
   for (std::size_t i = 0; i < scene.particles.size(); ++i) forget_solution(i, changes);
   draft.change(changes);
 }
@@ -310,7 +300,7 @@ void drop_stale_solutions(Draft& draft, const Scene& before, const Scene& after)
       forget_solution(i, changes);
     }
   }
-  if (!changes.empty() && motion_of(before) != motion_of(after)) draft.change(changes);
+  if (!changes.empty() && !move_alike(before, after)) draft.change(changes);
 }
 
 }  // namespace phasebox::scene

@@ -28,7 +28,7 @@ std::string text_with(const Document& document, const Settings& settings);
 void write_slide(Draft& draft, const Document& document, std::size_t slide, const Settings& settings);
 
 /// Makes this the starting state. `bodies` has every particle, of which only the motion is read; an emitter's
-/// start afresh. Springs keep their rest lengths.
+/// start afresh. Springs and rods keep their lengths.
 void start_from(Draft& draft, const Scene& scene, std::span<const Body> bodies,
                 std::span<const double> variables);
 

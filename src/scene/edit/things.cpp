@@ -11,18 +11,6 @@
 namespace phasebox::scene {
 namespace {
 
-Thing append(Draft& draft, Kind kind, const std::vector<Entry>& entries) {
-  return {kind, draft.append({kind_key(kind)}, entries)};
-}
-
-Value point(const Vec3& at) {
-  return Value::vector({without_noise(at.x), without_noise(at.y), without_noise(at.z)});
-}
-
-Value end_value(const Scene& scene, const SpringEnd& end) {
-  return end.particle ? Value::text(particle_name(scene, *end.particle)) : point(end.point);
-}
-
 /// The expression plus a number, which joins the one that an earlier move left at its end.
 std::string shifted_expression(std::string expression, double by) {
   const std::size_t sign = expression.find_last_of("+-");
@@ -41,65 +29,61 @@ std::string shifted_expression(std::string expression, double by) {
   return expression + (by < 0 ? " - " : " + ") + base::format_number(without_noise(std::abs(by)));
 }
 
-/// The points that say where a thing is.
-std::vector<Path> places_of(const Draft& draft, Thing thing) {
-  const Path path = thing.path();
-  std::vector<Path> places;
-  const auto each_item = [&](const char* key) {
-    for (std::size_t i = 0; i < draft.count(path / key); ++i) places.push_back(path / key / i);
-  };
-  switch (thing.kind) {
-    case Kind::particle:
-    case Kind::emitter: return {path / "position"};
-    case Kind::grid: places = {path / "origin"}; break;
-    case Kind::cloud: places = {path / "min", path / "max"}; break;
-    case Kind::scenery: each_item("points"); break;
-    case Kind::wall:
-      if (draft.has(path / "normal")) return {path / "point"};
-      return {path / "from", path / "to"};
-    case Kind::spring:
-      for (const char* end : {"from", "to"}) {
-        if (!draft.string(path / end)) places.push_back(path / end);
-      }
-      break;
-    default: break;
+void shift_places(const Draft& draft, const Move& move, std::vector<Change>& changes) {
+  for (const Key& key : move.thing.kind->keys) {
+    const Path path = move.thing.path() / key.name;
+    if (key.only_with != nullptr && !draft.has(move.thing.path() / key.only_with)) continue;
+    if (key.type == Type::place || (key.type == Type::end && draft.count(path) > 0)) {
+      shift_point(draft, path, move.by, changes);
+    } else if (key.type == Type::flat_place) {
+      shift_point(draft, path, {move.by.x, move.by.y, 0}, changes);
+    } else if (key.type == Type::places) {
+      for (std::size_t i = 0; i < draft.count(path); ++i) shift_point(draft, path / i, move.by, changes);
+    }
   }
-  each_item("state");
-  return places;
 }
 
-/// The springs that are not among the things but have all of their particles there.
-std::set<Thing> with_inner_springs(const Scene& scene, std::span<const Thing> things) {
+/// Adds the links that are not among the things but have all of their particles there.
+std::set<Thing> with_inner_links(const Scene& scene, std::span<const Thing> things) {
   std::set<Thing> all(things.begin(), things.end());
-  const auto inside = [&](const SpringEnd& end) {
+  const auto inside = [&](const End& end) {
     return !end.particle || all.contains(owner_of(scene, *end.particle));
   };
-  for (std::size_t i = 0; i < scene.springs.size(); ++i) {
-    if (inside(scene.springs[i].from) && inside(scene.springs[i].to)) all.insert({Kind::spring, i});
+  for (const Thing thing : things_of(scene)) {
+    if (thing.kind->link == nullptr) continue;
+    const Link link = thing.kind->link(scene, thing.index);
+    if (inside(link.from) && inside(link.to)) all.insert(thing);
   }
   return all;
+}
+
+/// Whether the path leads to or into a thing's list of particles.
+bool is_among_targets(const std::optional<Thing>& user, const Path& path) {
+  return user && user->kind->key(path[2].key)->type == Type::particles;
 }
 
 std::vector<Entry> copy_of(const Draft& draft, Thing thing, const std::string& name) {
   std::vector<Entry> entries;
   if (!name.empty()) entries.push_back({"name", Value::text(name)});
   for (const std::string& key : draft.keys(thing.path())) {
-    if (key != "name" && !key.starts_with("exact")) entries.push_back({key, *draft.get(thing.path() / key)});
+    const Key* known = thing.kind->key(key);
+    if (known != nullptr && !known->unique) entries.push_back({key, *draft.get(thing.path() / key)});
   }
   return entries;
 }
 
 /// Adds to `gone` the things that use one of the names, and returns the mere mentions of them.
-std::vector<Change> cut_references(const Draft& draft, const Renaming& names, std::set<Thing>& gone) {
+std::vector<Change> cut_references(const Draft& draft, const Scene& scene, const Renaming& names,
+                                   std::set<Thing>& gone) {
   std::vector<Change> changes;
   std::map<Thing, std::size_t> targets_lost;
-  for (const Reference& reference : find_references(draft, names)) {
-    const std::optional<Thing> user = thing_at(reference.path);
-    const bool is_target = user && reference.path.size() == 4 && reference.path[2].key == "on";
+  for (const Reference& reference : find_references(draft, scene, names)) {
+    const std::optional<Thing> user = thing_at(scene, reference.path);
+    const bool is_target = is_among_targets(user, reference.path) && reference.path.size() == 4;
     if (reference.path.front().key == "flow") {
       throw std::invalid_argument("the flow's expressions use it; change them first");
     }
-    if (!user || (is_target && ++targets_lost[*user] < draft.count(user->path() / "on"))) {
+    if (!user || (is_target && ++targets_lost[*user] < draft.count(user->path() / reference.path[2]))) {
       changes.push_back({reference.path, std::nullopt});
     } else {
       gone.insert(*user);
@@ -110,94 +94,26 @@ std::vector<Change> cut_references(const Draft& draft, const Renaming& names, st
 
 }  // namespace
 
-double without_noise(double value) {
-  return std::abs(value) < 1e-14 ? 0 : base::parse_number(base::format_digits(value, 12)).value_or(value);
+Thing add(Draft& draft, const Scene& scene, const Kind& kind, const Blueprint& blueprint) {
+  std::vector<Entry> entries = blueprint.entries;
+  if (!blueprint.name.empty())
+    entries.insert(entries.begin(), {"name", Value::text(FreshNames(scene).like(blueprint.name))});
+  return {&kind, draft.append({kind.table}, entries)};
 }
 
-Thing add_particle(Draft& draft, const Scene& scene, const Vec3& position) {
-  return append(draft, Kind::particle,
-                {{"name", Value::text(FreshNames(scene).after("p1"))}, {"position", point(position)}});
-}
-
-Thing add_spring(Draft& draft, const Scene& scene, const SpringEnd& from, const SpringEnd& to) {
-  // One more spring is most likely meant to be like the last.
-  const auto last =
-      scene.springs.empty() ? std::nullopt : draft.get({"spring", scene.springs.size() - 1, "stiffness"});
-  return append(draft, Kind::spring,
-                {{"from", end_value(scene, from)},
-                 {"to", end_value(scene, to)},
-                 {"stiffness", last.value_or(Value::number(40))}});
-}
-
-Thing add_wall(Draft& draft, const Scene& scene, const Vec3& from, const Vec3& to) {
-  return append(draft, Kind::wall,
-                {{"name", Value::text(FreshNames(scene).after("wall1"))},
-                 {"from", point({from.x, from.y, 0})},
-                 {"to", point({to.x, to.y, 0})}});
-}
-
-Thing add_grid(Draft& draft, const Scene& scene, const Grid& grid) {
-  const bool chain = grid.count[1] == 1;
-  std::vector<Entry> entries{{"name", Value::text(FreshNames(scene).like(chain ? "chain" : "cloth"))},
-                             {"count", Value::vector({grid.count[0], grid.count[1], 0})},
-                             {"origin", point(grid.origin)},
-                             {"across", point(grid.across)}};
-  if (!chain) entries.push_back({"down", point(grid.down)});
-  entries.insert(entries.end(), {{"mass", Value::number(grid.mass)},
-                                 {"radius", Value::number(without_noise(grid.radius))},
-                                 {"stiffness", Value::number(grid.stiffness)},
-                                 {"damping", Value::number(grid.damping)},
-                                 {"pin", Value::text(chain ? "first" : "corners")}});
-  return append(draft, Kind::grid, entries);
-}
-
-Thing add_blank(Draft& draft, const Scene& scene, Kind kind, const Vec3& place) {
-  const auto name = [&](const char* wanted) {
-    return Entry{"name", Value::text(FreshNames(scene).like(wanted))};
-  };
-  const Vec3 right{1, 0, 0};
-  const Vec3 up{0, 1, 0};
-  switch (kind) {
-    case Kind::particle: return add_particle(draft, scene, place);
-    case Kind::wall: return add_wall(draft, scene, place - right, place + right);
-    case Kind::spring: {
-      const auto count = static_cast<std::uint32_t>(scene.particles.size());
-      if (count == 0) throw std::invalid_argument("a spring needs a particle; add one first");
-      return add_spring(draft, scene, {.particle = count - 1},
-                        {.point = scene.particles.back().position + up});
-    }
-    case Kind::grid:
-      return add_grid(draft, scene,
-                      {.count = {6, 6}, .origin = place, .mass = 0.1, .radius = 0.02, .stiffness = 100});
-    case Kind::cloud:
-      return append(draft, kind,
-                    {name("gas"),
-                     {"count", Value::number(20)},
-                     {"min", point(place)},
-                     {"max", point(place + right + up)},
-                     {"speed", Value::number(1)},
-                     {"radius", Value::number(0.03)}});
-    case Kind::emitter:
-      return append(draft, kind,
-                    {name("fountain"),
-                     {"position", point(place)},
-                     {"velocity", point(4.0 * up)},
-                     {"spread", Value::number(0.2)},
-                     {"rate", Value::number(10)},
-                     {"lifetime", Value::number(2)}});
-    case Kind::force: return append(draft, kind, {{"value", Value::texts({"0", "0"})}});
-    case Kind::variable: return append(draft, kind, {name("amount"), {"value", Value::number(0)}});
-    case Kind::rule: {
-      if (scene.variables.empty()) throw std::invalid_argument("a new rule needs a variable; add one first");
-      const std::string& variable = scene.variables.back().name;
-      return append(draft, kind, {{"do", Value::texts({variable + " = " + variable})}});
-    }
-    case Kind::caution: return append(draft, kind, {name("caution1"), {"expr", Value::text("t - 1")}});
-    case Kind::plot: return append(draft, kind, {name("plot1"), {"expr", Value::text("t")}});
-    case Kind::scenery:
-      return append(draft, kind, {{"points", Value::list({point(place)})}, {"text", Value::text("A note")}});
+Thing add_example(Draft& draft, const Scene& scene, const Kind& kind, const Vec3& place,
+                  std::span<const End> ends) {
+  Placement placement{scene, draft, {.point = place}, {.point = place}};
+  if (kind.link != nullptr && ends.size() == 2) {
+    placement.from = ends[0];
+    placement.to = ends[1];
+  } else if (kind.link != nullptr) {
+    if (scene.particles.empty())
+      throw std::invalid_argument(std::string("a ") + kind.table + " needs a particle; add one first");
+    placement.from = {.particle = static_cast<std::uint32_t>(scene.particles.size() - 1)};
+    placement.to = {.point = scene.particles.back().position + Vec3(0, 1, 0)};
   }
-  throw std::invalid_argument("no such kind of thing");
+  return add(draft, scene, kind, kind.example(placement));
 }
 
 std::string add_parameter(Draft& draft, const Scene& scene) {
@@ -229,11 +145,7 @@ void shift_point(const Draft& draft, const Path& point, const Vec3& by, std::vec
 
 void move(Draft& draft, std::span<const Move> moves) {
   std::vector<Change> changes;
-  for (const auto& [thing, by] : moves) {
-    const bool planar = thing.kind == Kind::wall && !draft.has(thing.path() / "normal");
-    for (const Path& place : places_of(draft, thing))
-      shift_point(draft, place, {by.x, by.y, planar ? 0 : by.z}, changes);
-  }
+  for (const Move& each : moves) shift_places(draft, each, changes);
   draft.change(changes);
 }
 
@@ -241,31 +153,32 @@ std::vector<Thing> duplicate(Draft& draft, const Scene& scene, std::span<const T
                              const Vec3& offset) {
   FreshNames fresh(scene);
   Renaming renaming;
-  std::map<Kind, std::vector<std::vector<Entry>>> tables;
+  std::map<const Kind*, std::vector<std::vector<Entry>>> tables;
   std::set<Thing> copies;
-  for (const Thing thing : with_inner_springs(scene, things)) {
+  for (const Thing thing : with_inner_links(scene, things)) {
     const std::string old_name = name_of(scene, thing);
     const std::string name = old_name.empty() ? "" : fresh.after(old_name);
     renaming.add(scene, thing, name);
-    copies.insert({thing.kind, count_of(scene, thing.kind) + tables[thing.kind].size()});
+    copies.insert({thing.kind, thing.kind->list.count(scene) + tables[thing.kind].size()});
     tables[thing.kind].push_back(copy_of(draft, thing, name));
   }
-  for (const auto& [kind, list] : tables) draft.append_all({kind_key(kind)}, list);
+  for (const auto& [kind, list] : tables) draft.append_all({kind->table}, list);
 
   std::vector<Change> changes;
-  std::map<Thing, std::vector<std::string>> new_targets;
-  for (const auto& [path, renamed] : find_references(draft, renaming)) {
-    const std::optional<Thing> user = thing_at(path);
+  std::map<std::pair<Thing, std::string>, std::vector<std::string>> new_targets;
+  for (const auto& [path, renamed] : find_references(draft, scene, renaming)) {
+    const std::optional<Thing> user = thing_at(scene, path);
     if (user && copies.contains(*user)) {
       changes.push_back({path, Value::text(renamed)});
-    } else if (user && path[2].key == "on" && !tables.contains(Kind::force)) {
-      new_targets[*user].push_back(renamed);
+    } else if (is_among_targets(user, path) && !tables.contains(user->kind)) {
+      new_targets[{*user, path[2].key}].push_back(renamed);
     }
   }
-  for (auto& [force, targets] : new_targets) {
-    const Path on = force.path() / "on";
+  for (auto& [list, targets] : new_targets) {
+    const Path on = list.first.path() / list.second;
     std::vector<std::string> all(draft.count(on));
     for (std::size_t i = 0; i < all.size(); ++i) all[i] = draft.string(on / i).value();
+    if (const auto alone = draft.string(on)) all.push_back(*alone);
     all.insert(all.end(), targets.begin(), targets.end());
     changes.push_back({on, Value::texts(all)});
   }
@@ -286,15 +199,15 @@ void erase(Draft& draft, const Scene& scene, std::span<const Thing> things) {
     known = gone.size();
     Renaming names;
     for (const Thing thing : gone) names.add(scene, thing, "");
-    changes = cut_references(draft, names, gone);
+    changes = cut_references(draft, scene, names, gone);
   }
 
-  std::set<Kind> shifted;
+  std::set<const Kind*> shifted;
   for (const Thing thing : gone) {
     changes.push_back({thing.path(), std::nullopt});
     if (!shifted.insert(thing.kind).second) continue;
     // A default name comes from a place in the list, so those that move up must be given theirs in writing.
-    for (Thing later = thing; later.index < count_of(scene, thing.kind); ++later.index) {
+    for (Thing later = thing; later.index < thing.kind->list.count(scene); ++later.index) {
       const std::string name = name_of(scene, later);
       if (!name.empty() && !gone.contains(later))
         changes.push_back({later.path() / "name", Value::text(name)});

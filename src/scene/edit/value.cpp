@@ -34,6 +34,10 @@ std::string joined(const std::vector<Value>& items, std::string_view separator) 
 
 }  // namespace
 
+double without_noise(double value) {
+  return std::abs(value) < 1e-14 ? 0 : base::parse_number(base::format_digits(value, 12)).value_or(value);
+}
+
 std::string spell_key(std::string_view key) {
   const bool bare = !key.empty() && std::all_of(key.begin(), key.end(), [](unsigned char c) {
     return base::is_letter(c) || base::is_digit(c) || c == '_' || c == '-';
@@ -63,6 +67,10 @@ Value Value::vector(const Vec3& value) {
   std::vector<Value> items{number(value.x), number(value.y)};
   if (value.z != 0) items.push_back(number(value.z));
   return list(items);
+}
+
+Value Value::point(const Vec3& at) {
+  return vector({without_noise(at.x), without_noise(at.y), without_noise(at.z)});
 }
 
 Value Value::list(const std::vector<Value>& items) { return {"[" + joined(items, ", ") + "]"}; }

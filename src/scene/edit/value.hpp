@@ -22,6 +22,8 @@ struct Value {
   static Value typed(std::string_view input);
   /// Two numbers if z is 0, else three.
   static Value vector(const Vec3& value);
+  /// A place that the mouse chose: a vector without rounding noise.
+  static Value point(const Vec3& at);
   static Value list(const std::vector<Value>& items);
   /// A list with an item on each line.
   static Value lines(const std::vector<Value>& items);
@@ -37,6 +39,9 @@ struct Entry {
   std::string key;
   Value value;
 };
+
+/// The shortest decimal within rounding error, so that 0.1 + 0.2 is written 0.3.
+double without_noise(double value);
 
 /// The key, in quotes if it needs them.
 std::string spell_key(std::string_view key);

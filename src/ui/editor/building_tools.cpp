@@ -1,12 +1,9 @@
 // The tools that add, pin and erase. Each shows what it will do during a drag, and does it on release.
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 
-#include "output/scale.hpp"
+#include "base/text.hpp"
 #include "scene/edit/things.hpp"
-#include "scene/words.hpp"
 #include "sim/open.hpp"
 #include "ui/editor/picking.hpp"
 #include "ui/widgets.hpp"
@@ -15,73 +12,31 @@ namespace phasebox::ui {
 namespace {
 
 using scene::Draft;
-using scene::Kind;
+using scene::Gesture;
 using scene::Thing;
-using scene::Value;
 
-enum class Job { particle, spring, wall, pin, chain, cloth, erase };
-
-struct Stroke {
-  Job job = Job::particle;
-  scene::SpringEnd from;  ///< With its place in `point` even if it is a particle.
-  scene::SpringEnd to;
-  bool down = false;
-  bool dragged = false;
-  double spacing = 0;  ///< Of a chain's or a cloth's particles.
-  std::vector<Thing> touched;
-};
-
-scene::Grid grid_of(const Stroke& stroke, double dt) {
-  const Vec3 span = stroke.to.point - stroke.from.point;
-  const auto links = [&](double length) {
-    return std::clamp(std::round(std::abs(length) / stroke.spacing), 1.0, 60.0);
-  };
-  const bool chain = stroke.job == Job::chain;
-  const double columns = links(chain ? glm::length(span) : std::hypot(span.x, span.z));
-  const double rows = chain ? 0 : links(span.y);
-  // As stiff as RK4 can bear at this step, up to what holds its own weight well.
-  const double slowness = output::round_step(std::max(dt / 0.01, 1.0));
-  scene::Grid grid{.count = {static_cast<std::uint32_t>(columns) + 1, static_cast<std::uint32_t>(rows) + 1},
-                   .origin = stroke.from.point,
-                   .across = span / columns,
-                   .mass = 0.01,
-                   .radius = output::round_step(stroke.spacing / 12),
-                   .stiffness = scene::without_noise(60 / (slowness * slowness)),
-                   .damping = scene::without_noise(0.05 / slowness)};
-  if (!chain) {
-    grid.origin.y = std::max(stroke.from.point.y, stroke.to.point.y);
-    grid.across.y = 0;
-    grid.down = {0, -std::max(std::abs(span.y), stroke.spacing) / rows, 0};
-  }
-  return grid;
-}
-
-class BuildingTools {
+/// One of a kind's own tools.
+class BuildingTool {
  public:
-  explicit BuildingTools(Editor& editor) : editor_(editor) {}
+  BuildingTool(Editor& editor, const scene::Kind& kind, const scene::Tool& tool)
+      : editor_(editor), kind_(kind), tool_(tool) {}
 
-  void use(Job job, const Pointer& pointer) {
+  void use(const Pointer& pointer) {
     const Picker picker(editor_, pointer.camera, pointer.lane);
     // An edit in the middle of a drag would leave the stroke pointing at other things.
-    if (!stroke_ || !stroke_->down || stroke_->job != job || version_ != editor_.document.version()) {
-      stroke_ = Stroke{.job = job, .from = aim(job, picker, pointer), .down = pointer.pressed};
-      stroke_->spacing = px(28) / pointer.camera.scale();
-      pressed_at_ = pointer.screen;
+    if (!stroke_ || !stroke_->down || version_ != editor_.document.version()) {
+      stroke_ = Stroke{.from = aim(picker, pointer),
+                       .pressed_at = pointer.screen,
+                       .down = pointer.pressed,
+                       .spacing = px(28) / pointer.camera.scale()};
       version_ = editor_.document.version();
     }
     used_in_frame_ = ImGui::GetFrameCount();
     Stroke& stroke = *stroke_;
-    stroke.to = aim(job, picker, pointer);
-    stroke.dragged = glm::distance(pressed_at_, pointer.screen) > px(10);
-    if (job == Job::particle)
+    stroke.to = aim(picker, pointer);
+    stroke.dragged = glm::distance(stroke.pressed_at, pointer.screen) > px(10);
+    if (tool_.gesture == Gesture::toss)
       stroke.to.point = stroke.from.point + picker.snapped(stroke.to.point - stroke.from.point);
-    if (job == Job::erase || job == Job::pin) {
-      const std::optional<Thing> hit = picker.thing_at(pointer.screen);
-      const bool wanted =
-          hit && (job == Job::erase || hit->kind == Kind::particle || hit->kind == Kind::grid);
-      if (wanted && std::count(stroke.touched.begin(), stroke.touched.end(), *hit) == 0)
-        stroke.touched.push_back(*hit);
-    }
     if (stroke.down && !pointer.down) {
       if (pointer.released) finish(stroke);
       stroke_.reset();
@@ -93,151 +48,184 @@ class BuildingTools {
       stroke_.reset();
     if (!stroke_) return;
     const Stroke& stroke = *stroke_;
-    const Color color = stroke.job == Job::erase ? theme().danger : theme().accent;
+    const Color color = theme().accent;
     const Picker picker(editor_, canvas.camera(), canvas.lane().value_or(editor_.run.selected_lane));
-    for (const Thing thing : stroke.touched) picker.highlight(canvas, thing, color);
-    if (stroke.job == Job::erase || stroke.job == Job::pin) return;
-
-    for (const scene::SpringEnd& end : {stroke.from, stroke.job == Job::particle ? stroke.from : stroke.to}) {
+    for (const scene::End& end : {stroke.from, tool_.gesture == Gesture::toss ? stroke.from : stroke.to}) {
       canvas.mark(picker.place_of(end), render::Shape::ring, end.particle ? 13 : 6, color);
     }
     const Vec3 from = picker.place_of(stroke.from);
     const Vec3 to = stroke.to.point;
     if (!stroke.dragged) {
       canvas.label(from, number(from.x, 6) + ", " + number(from.y, 6), theme().muted, Font::small, 16);
-    } else if (stroke.job == Job::particle) {
+    } else if (tool_.gesture == Gesture::toss) {
       canvas.arrow(from, to, {color, 2});
       canvas.label(to, "v = " + number(glm::distance(from, to) / arrow_seconds(editor_.run)), color);
-    } else if (stroke.job == Job::chain || stroke.job == Job::cloth) {
-      draw_grid(canvas, grid_of(stroke, editor_.run.lane().settings.dt), color);
+    } else if (tool_.preview != nullptr) {
+      for (const auto& line : tool_.preview(placement(editor_.scene(), editor_.document.source(), stroke))) {
+        canvas.polyline(line, {color, 1.5F});
+        canvas.mark(line.front(), render::Shape::disc, 3, color);
+      }
     } else {
-      canvas.line(from, to, {color, stroke.job == Job::wall ? 4.0F : 2.0F});
+      canvas.line(from, to, {color, tool_.gesture == Gesture::line ? 4.0F : 2.0F});
       canvas.label((from + to) / 2.0, number(glm::distance(from, to)), color);
     }
   }
 
  private:
-  static void draw_grid(Canvas& canvas, const scene::Grid& grid, Color color) {
-    const auto at = [&](double i, double j) { return grid.origin + i * grid.across + j * grid.down; };
-    const auto [columns, rows] = grid.count;
-    for (std::uint32_t j = 0; j < rows; ++j) canvas.line(at(0, j), at(columns - 1, j), {color, 1});
-    for (std::uint32_t i = 0; i < columns; ++i) {
-      canvas.line(at(i, 0), at(i, rows - 1), {color, 1});
-      canvas.mark(at(i, 0), render::Shape::disc, 3, color);
-    }
-  }
+  struct Stroke {
+    scene::End from;  ///< With its place in `point` even if it is a particle.
+    scene::End to;
+    glm::vec2 pressed_at{0};
+    bool down = false;
+    bool dragged = false;
+    double spacing = 0;
+  };
 
-  /// A spring's end takes hold of a particle, and a wall's joins another wall's, so that corners are closed.
-  scene::SpringEnd aim(Job job, const Picker& picker, const Pointer& pointer) const {
-    if (const auto particle = job == Job::spring ? picker.particle_at(pointer.screen) : std::nullopt) {
+  /// A link's end takes hold of a particle, and a line's joins another's, so that corners are closed.
+  scene::End aim(const Picker& picker, const Pointer& pointer) const {
+    if (const auto particle =
+            tool_.gesture == Gesture::join ? picker.particle_at(pointer.screen) : std::nullopt) {
       return {particle, picker.place_of({particle})};
     }
-    for (const scene::Wall& wall : editor_.scene().walls) {
-      if (job != Job::wall || wall.normal) continue;
-      for (const Vec3& end : {wall.from, wall.to}) {
-        if (glm::distance(pointer.camera.to_screen(end), pointer.screen) < reach()) return {.point = end};
+    const bool snaps = tool_.gesture == Gesture::line && kind_.handles != nullptr;
+    for (std::size_t i = 0; snaps && i < kind_.list.count(editor_.scene()); ++i) {
+      for (const scene::Handle& handle : kind_.handles(editor_.scene(), i)) {
+        if (glm::distance(pointer.camera.to_screen(handle.value), pointer.screen) < reach())
+          return {.point = handle.value};
       }
     }
     return {.point = picker.snapped(pointer.world)};
   }
 
-  Thing add_particle(Draft& draft, const Stroke& stroke) const {
-    const Thing particle = scene::add_particle(draft, editor_.scene(), stroke.from.point);
-    if (!stroke.dragged || editor_.scene().flow) return particle;
-    std::vector<scene::Change> changes;
-    const Vec3 velocity = (stroke.to.point - stroke.from.point) / arrow_seconds(editor_.run);
-    scene::shift_point(draft, particle.path() / "velocity", velocity, changes);
-    draft.change(changes);
-    return particle;
+  scene::Placement placement(const scene::Scene& scene, const Draft& draft, const Stroke& stroke) const {
+    const Vec3 arrow = stroke.dragged ? stroke.to.point - stroke.from.point : Vec3{0};
+    return {scene,
+            draft,
+            stroke.from,
+            stroke.to,
+            arrow / arrow_seconds(editor_.run),
+            stroke.spacing,
+            editor_.run.lane().settings.dt};
   }
 
-  Thing add_spring(Draft& draft, const Stroke& stroke) const {
-    if (stroke.from.particle || stroke.to.particle) {
-      return scene::add_spring(draft, editor_.scene(), stroke.from, stroke.to);
-    }
-    // From nothing to nothing is a pendulum.
-    const Thing bob = scene::add_particle(draft, editor_.scene(), stroke.to.point);
+  Thing add(Draft& draft, Stroke stroke) const {
+    const scene::Scene& scene = editor_.scene();
+    if (tool_.gesture != Gesture::join || stroke.from.particle || stroke.to.particle)
+      return scene::add(draft, scene, kind_, tool_.make(placement(scene, draft, stroke)));
+    // From nothing to nothing, it needs a particle of its own.
+    const Thing bob = scene::add_example(draft, scene, particle_kind(scene), stroke.to.point);
     const scene::Document with_bob = sim::checked_document(draft.text(), {});
-    return scene::add_spring(draft, with_bob.scene(), stroke.from, {static_cast<std::uint32_t>(bob.index)});
-  }
-
-  void toggle_pin(Draft& draft, Thing thing) const {
-    if (thing.kind == Kind::particle) {
-      const bool fixed = editor_.scene().particles[thing.index].fixed;
-      draft.change({{thing.path() / "fixed", fixed ? std::nullopt : std::optional(Value::boolean(true))}});
-      return;
-    }
-    const auto next = static_cast<std::size_t>(editor_.scene().grids[thing.index].pin) + 1;
-    draft.set(thing.path() / "pin", Value::text(scene::pin_words.at(next % scene::pin_words.size())));
+    stroke.to.particle = static_cast<std::uint32_t>(bob.index);
+    return scene::add(draft, with_bob.scene(), kind_, tool_.make(placement(with_bob.scene(), draft, stroke)));
   }
 
   void finish(const Stroke& stroke) {
-    const scene::Scene& scene = editor_.scene();
-    if (stroke.job == Job::particle) {
-      editor_.add("Add particle", [&](Draft& draft) { return add_particle(draft, stroke); });
-    } else if (stroke.job == Job::erase) {
-      editor_.erase(stroke.touched);
-    } else if (stroke.job == Job::pin) {
-      editor_.apply("Pin", [&](Draft& draft) {
-        for (const Thing thing : stroke.touched) toggle_pin(draft, thing);
-      });
-    } else if (!stroke.dragged || stroke.from.point == stroke.to.point) {
+    if (tool_.gesture != Gesture::toss && (!stroke.dragged || stroke.from.point == stroke.to.point)) {
       editor_.notices.notify("Drag from one end to the other.");
-    } else if (stroke.job == Job::spring) {
-      editor_.add("Add spring", [&](Draft& draft) { return add_spring(draft, stroke); });
-    } else if (stroke.job == Job::wall) {
-      editor_.add("Add wall",
-                  [&](Draft& draft) { return add_wall(draft, scene, stroke.from.point, stroke.to.point); });
-    } else {
-      editor_.add(stroke.job == Job::chain ? "Add chain" : "Add cloth", [&](Draft& draft) {
-        return add_grid(draft, scene, grid_of(stroke, editor_.run.lane().settings.dt));
-      });
+      return;
     }
+    editor_.add("Add " + base::lowercase(tool_.name), [&](Draft& draft) { return add(draft, stroke); });
   }
 
   Editor& editor_;
+  const scene::Kind& kind_;
+  const scene::Tool& tool_;
   std::optional<Stroke> stroke_;
-  glm::vec2 pressed_at_{0};
   std::uint64_t version_ = 0;
   int used_in_frame_ = 0;
 };
 
+/// Pins or erases all that the mouse passes over while its button is down.
+class SweepingTool {
+ public:
+  enum class Job { pin, erase };
+
+  SweepingTool(Editor& editor, Job job) : editor_(editor), job_(job) {}
+
+  void use(const Pointer& pointer) {
+    if (!down_ || version_ != editor_.document.version()) {
+      forget();
+      down_ = pointer.pressed;
+      version_ = editor_.document.version();
+    }
+    used_in_frame_ = ImGui::GetFrameCount();
+    const Picker picker(editor_, pointer.camera, pointer.lane);
+    const auto note = [](auto& list, const auto& hit) {
+      if (hit && std::ranges::count(list, *hit) == 0) list.push_back(*hit);
+    };
+    if (job_ == Job::erase) note(things_, picker.thing_at(pointer.screen));
+    if (job_ == Job::pin) note(particles_, picker.particle_at(pointer.screen));
+    if (!down_ || pointer.down) return;
+    if (pointer.released && job_ == Job::erase) editor_.erase(things_);
+    if (pointer.released && job_ == Job::pin) editor_.apply("Pin", [&](Draft& draft) { toggle_pins(draft); });
+    forget();
+  }
+
+  void draw(Canvas& canvas) {
+    if (ImGui::GetFrameCount() > used_in_frame_ + 1 || version_ != editor_.document.version()) forget();
+    if (things_.empty() && particles_.empty()) return;
+    const Picker picker(editor_, canvas.camera(), canvas.lane().value_or(editor_.run.selected_lane));
+    for (const Thing thing : things_) picker.highlight(canvas, thing, theme().danger);
+    for (const std::uint32_t particle : particles_)
+      canvas.mark(picker.place_of({particle}), render::Shape::ring, 13, theme().accent);
+  }
+
+ private:
+  void forget() {
+    down_ = false;
+    things_.clear();
+    particles_.clear();
+  }
+
+  void toggle_pins(Draft& draft) const {
+    const scene::Scene& scene = editor_.scene();
+    std::map<Thing, std::vector<std::size_t>> members;
+    for (const std::uint32_t particle : particles_) {
+      const Thing owner = owner_of(scene, particle);
+      members[owner].push_back(particle - particles_of(scene, owner).first);
+    }
+    for (const auto& [owner, touched] : members) {
+      if (owner.kind->makes.toggle_pins != nullptr)
+        owner.kind->makes.toggle_pins(draft, scene, owner.index, touched);
+    }
+  }
+
+  Editor& editor_;
+  Job job_;
+  bool down_ = false;
+  std::vector<Thing> things_;
+  std::vector<std::uint32_t> particles_;
+  std::uint64_t version_ = 0;
+  int used_in_frame_ = 0;
+};
+
+template <class AnyTool>
+void offer_tool(Editor& editor, AnyTool& tool, const char* name, char letter, const char* tooltip,
+                bool in_flows) {
+  editor.parts.tools.push_back(
+      {.name = name,
+       .shortcut = letter == 0 ? ImGuiKey_None : static_cast<ImGuiKey>(ImGuiKey_A + (letter - 'A')),
+       .tooltip = tooltip,
+       .available = [&editor, in_flows] { return in_flows || !editor.run.scene().flow; },
+       .use = [&tool](const Pointer& pointer) { tool.use(pointer); }});
+  editor.parts.overlays.emplace_back([&tool](Canvas& canvas) { tool.draw(canvas); });
+}
+
 }  // namespace
 
 void install_building_tools(Editor& editor) {
-  struct Description {
-    Job job;
-    const char* name;
-    ImGuiKey key;
-    const char* tooltip;
-  };
-  constexpr std::array descriptions{
-      Description{Job::particle, "Particle", ImGuiKey_P,
-                  "Click to add a particle, or drag to give it a velocity too."},
-      Description{
-          Job::spring, "Spring", ImGuiKey_S,
-          "Drag from a particle to another, or to a fixed point. In empty space it makes a pendulum."},
-      Description{Job::wall, "Wall", ImGuiKey_W, "Drag to draw a wall. Its ends join those of other walls."},
-      Description{Job::pin, "Pin", ImGuiKey_N,
-                  "Click a particle to fix it or free it, or a chain or a cloth to change how it hangs."},
-      Description{Job::chain, "Chain", ImGuiKey_C, "Drag to lay a chain, which hangs from where you began."},
-      Description{Job::cloth, "Cloth", ImGuiKey_L,
-                  "Drag a box to make a cloth, which hangs by its top corners."},
-      Description{Job::erase, "Erase", ImGuiKey_E,
-                  "Click or sweep over things to erase them and what depends on them."}};
-
-  auto& tools = editor.parts.keep<BuildingTools>(editor);
   Parts& parts = editor.parts;
-  for (const Description& tool : descriptions) {
-    const bool in_flows = tool.job == Job::particle || tool.job == Job::erase;
-    parts.tools.push_back(
-        {.name = tool.name,
-         .shortcut = tool.key,
-         .tooltip = tool.tooltip,
-         .available = [&editor, in_flows] { return in_flows || !editor.run.scene().flow; },
-         .use = [&tools, job = tool.job](const Pointer& pointer) { tools.use(job, pointer); }});
+  for (const scene::Kind& kind : kinds_of(editor.scene())) {
+    for (const scene::Tool& tool : kind.tools) {
+      const bool in_flows = kind.in_flows && tool.gesture == Gesture::toss;
+      offer_tool(editor, parts.keep<BuildingTool>(editor, kind, tool), tool.name, tool.shortcut, tool.help,
+                 in_flows);
+    }
   }
-  parts.overlays.emplace_back([&tools](Canvas& canvas) { tools.draw(canvas); });
+  offer_tool(editor, parts.keep<SweepingTool>(editor, SweepingTool::Job::pin), "Pin", 'N',
+             "Click a particle, of a cloth too, to fix it or free it.", false);
+  offer_tool(editor, parts.keep<SweepingTool>(editor, SweepingTool::Job::erase), "Erase", 'E',
+             "Click or sweep over things to erase them and what depends on them.", true);
 }
 
 }  // namespace phasebox::ui

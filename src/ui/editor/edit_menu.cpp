@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "elements/registry.hpp"
 #include "scene/edit/things.hpp"
 #include "sim/lane.hpp"
 #include "sim/runner.hpp"
@@ -23,12 +24,13 @@ Camera camera_of(const Editor& editor) {
 
 Picker picker_of(const Editor& editor) { return {editor, camera_of(editor), editor.run.selected_lane}; }
 
-std::string add_label(Kind kind) { return std::string("Add ") + kind_key(kind); }
+std::string add_label(const Kind& kind) { return std::string("Add ") + kind.table; }
 
-void add_blank(Editor& editor, Kind kind) {
-  std::vector<scene::SpringEnd> ends;
+void add_blank(Editor& editor, const Kind& kind) {
+  std::vector<scene::End> ends;
   for (const Thing thing : editor.selection) {
-    if (thing.kind == Kind::particle) ends.push_back({static_cast<std::uint32_t>(thing.index)});
+    if (thing.kind->named == scene::Named::particle)
+      ends.push_back({static_cast<std::uint32_t>(thing.index)});
   }
   Vec3 middle = picker_of(editor).snapped(camera_of(editor).center());
   const Vec3 aside =
@@ -37,11 +39,8 @@ void add_blank(Editor& editor, Kind kind) {
   for (int tries = 0; tries < 100 && std::ranges::count(particles, middle, &scene::Particle::position) > 0;
        ++tries)
     middle += aside;
-  editor.add(add_label(kind), [&](Draft& draft) {
-    if (kind == Kind::spring && ends.size() == 2)
-      return scene::add_spring(draft, editor.scene(), ends[0], ends[1]);
-    return scene::add_blank(draft, editor.scene(), kind, middle);
-  });
+  editor.add(add_label(kind),
+             [&](Draft& draft) { return scene::add_example(draft, editor.scene(), kind, middle, ends); });
   editor.inspecting = true;
 }
 
@@ -83,7 +82,7 @@ void start_from_here(Editor& editor) {
   run.runner().wait();
   run.refresh();
   const scene::Scene& shown = run.scene();
-  sim::Lane twin(std::make_shared<const physics::Model>(shown), run.lane().settings, *run.lane().method);
+  sim::Lane twin(elements::make_model(shown), run.lane().settings, *run.lane().method);
   twin.restore(run.frame().states.at(run.selected_lane));
   std::vector<scene::Body> bodies(scene::particle_count(shown));
   for (std::size_t i = 0; i < bodies.size(); ++i) bodies[i] = {twin.position(i), twin.velocity(i)};
@@ -174,7 +173,7 @@ void add_selection_actions(Editor& editor, std::vector<Action>& actions) {
 }  // namespace
 
 void draw_add_menu(Editor& editor) {
-  for (const Kind kind : scene::all_kinds) {
+  for (const Kind& kind : kinds_of(editor.scene())) {
     if (menu_item(add_label(kind))) add_blank(editor, kind);
   }
 }
@@ -198,10 +197,10 @@ void install_edit_menu(Editor& editor) {
                      .run = [&editor] { editor.redo(); }});
   actions.push_back(
       {.name = "Add", .menu = Menu::edit, .group = 1, .submenu = [&editor] { draw_add_menu(editor); }});
-  for (const Kind kind : scene::all_kinds) {
+  for (const Kind& kind : kinds_of(editor.scene())) {
     actions.push_back({.name = add_label(kind),
                        .tooltip = "Add one, and show its properties",
-                       .run = [&editor, kind] { add_blank(editor, kind); }});
+                       .run = [&editor, &kind] { add_blank(editor, kind); }});
   }
   add_selection_actions(editor, actions);
   actions.push_back({.name = "Inspector",

@@ -136,7 +136,8 @@ scene::Settings Editor::settings() const {
 }
 
 void Editor::forget_missing() {
-  std::erase_if(selection, [&](scene::Thing thing) { return thing.index >= count_of(scene(), thing.kind); });
+  std::erase_if(selection,
+                [&](scene::Thing thing) { return thing.index >= thing.kind->list.count(scene()); });
   if (slide && *slide >= scene().slides.size()) slide.reset();
 }
 

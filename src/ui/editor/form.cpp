@@ -1,7 +1,6 @@
 // Between what a field shows and what the file says.
 
 #include <algorithm>
-#include <array>
 
 #include "base/number.hpp"
 #include "base/text.hpp"
@@ -13,6 +12,7 @@ namespace {
 
 using scene::Draft;
 using scene::Path;
+using scene::Type;
 using scene::Value;
 
 constexpr float label_width = 88;
@@ -54,15 +54,19 @@ Value point(std::string_view text) {
   return Value::list(items);
 }
 
-std::optional<Value> value_of(Input input, const std::string& text) {
+std::optional<Value> value_of(Type type, const std::string& text) {
   if (base::trim(text).empty()) return std::nullopt;
-  switch (input) {
-    case Input::number: return Value::typed(text);
-    case Input::end: return text.find(',') == std::string::npos ? Value::text(base::trim(text)) : point(text);
-    case Input::expression: return Value::text(base::plain_text(text));
-    case Input::lines: return Value::texts(split(text, '\n'));
-    case Input::names: return Value::texts(split(text, ','));
-    case Input::points: {
+  switch (type) {
+    case Type::number:
+    case Type::length: return Value::typed(text);
+    case Type::end: return text.find(',') == std::string::npos ? Value::text(base::trim(text)) : point(text);
+    case Type::particle:
+    case Type::reference: return Value::text(base::trim(text));
+    case Type::expression: return Value::text(base::plain_text(text));
+    case Type::expressions: return Value::texts(split(text, '\n'));
+    case Type::particles: return Value::texts(split(text, ','));
+    case Type::indices:
+    case Type::places: {
       std::vector<Value> points;
       for (const std::string& line : split(text, '\n')) points.push_back(point(line));
       return Value::list(points);
@@ -71,122 +75,122 @@ std::optional<Value> value_of(Input input, const std::string& text) {
   }
 }
 
-/// What a vector is when the file does not say.
-Vec3 unwritten(const Path& path) {
-  const scene::Grid grid;
-  return path.back().key == "across" ? grid.across : path.back().key == "down" ? grid.down : Vec3{0};
+/// How many fields a key's value is spread over.
+std::size_t parts_of(Type type) {
+  if (type == Type::vector || type == Type::place) return 3;
+  return type == Type::pair || type == Type::flat_place ? 2 : 1;
 }
 
-Value with_component(const Draft& draft, const Path& path, std::size_t axis, const std::string& text) {
+Value with_component(const Draft& draft, const Path& path, const Vec3& unwritten, std::size_t axis,
+                     const std::string& text) {
   std::vector<Value> items;
   for (std::size_t i = 0; i < 3; ++i) {
-    const auto item = i == axis ? value_of(Input::number, text) : draft.get(path / i);
-    if (item || i < 2) items.push_back(item.value_or(Value::number(unwritten(path)[static_cast<int>(i)])));
+    const auto item = i == axis ? value_of(Type::number, text) : draft.get(path / i);
+    if (item || i < 2) items.push_back(item.value_or(Value::number(unwritten[static_cast<int>(i)])));
   }
   return Value::list(items);
 }
 
-void write(Draft& draft, const Path& table, std::string_view key, const std::optional<Value>& value) {
+void write(Draft& draft, const scene::Scene& scene, const Path& table, std::string_view key,
+           const std::optional<Value>& value) {
   if (is_bare(draft, table)) {
     if (key == "value" && value) return draft.set(table, *value);
     draft.set(table, Value::table({{"value", draft.get(table).value()}}));
   }
   draft.change({{table / std::string(key), value}});
-
-  // Half of an exact solution is none, and a saved state would hide a new layout.
-  if (key.starts_with("exact")) {
-    const Path other = table / (key == "exact_position" ? "exact_velocity" : "exact_position");
-    if (!value) draft.remove(other);
-    if (value && !draft.has(other) && !draft.has({"flow"})) draft.set(other, Value::texts({"0", "0"}));
-  }
-  constexpr std::array layout{"count", "origin", "across", "down", "velocity", "min", "max", "speed", "seed"};
-  if (std::find(layout.begin(), layout.end(), key) != layout.end()) draft.remove(table / "state");
+  const std::optional<scene::Thing> thing = thing_at(scene, table);
+  if (thing && thing->kind->edited != nullptr) thing->kind->edited(draft, table, key);
 }
 
-OpenDocument::Edit edit_for(const Editor& editor, const Property& property, const std::vector<Path>& tables,
+OpenDocument::Edit edit_for(const Editor& editor, const scene::Key& key, const std::vector<Path>& tables,
                             std::size_t axis, const std::string& text) {
-  return [&editor, property, tables, axis, text](Draft& draft) {
+  return [&editor, key, tables, axis, text](Draft& draft) {
     for (const Path& table : tables) {
-      if (property.input == Input::name && is_parameter(table)) {
+      if (key.type == Type::name && is_parameter(table)) {
         scene::rename_parameter(draft, editor.scene(), table.back().key, std::string(base::trim(text)));
-      } else if (property.input == Input::name) {
-        scene::rename(draft, editor.scene(), scene::thing_at(table).value(), std::string(base::trim(text)));
-      } else if (property.input == Input::vector || property.input == Input::pair) {
-        write(draft, table, property.key, with_component(draft, table / property.key, axis, text));
+      } else if (key.type == Type::name) {
+        scene::rename(draft, editor.scene(), thing_at(editor.scene(), table).value(),
+                      std::string(base::trim(text)));
+      } else if (parts_of(key.type) > 1) {
+        write(draft, editor.scene(), table, key.name,
+              with_component(draft, table / key.name, key.unwritten, axis, text));
       } else {
-        write(draft, table, property.key, value_of(property.input, text));
+        write(draft, editor.scene(), table, key.name, value_of(key.type, text));
       }
     }
   };
 }
 
-bool is_tall(Input input) { return input == Input::prose || input == Input::lines || input == Input::points; }
-
-std::string text_of(const Editor& editor, const Property& property, const Path& table, std::size_t axis) {
-  const Draft& source = editor.document.source();
-  const Path path = table / property.key;
-  if (property.input == Input::name) {
-    return is_parameter(table) ? table.back().key : name_of(editor.scene(), scene::thing_at(table).value());
-  }
-  if (property.input == Input::vector || property.input == Input::pair) return shown(source, path / axis);
-  if (is_bare(source, table)) return path.back().key == "value" ? shown(source, table) : "";
-  return shown(source, path, is_tall(property.input) ? "\n" : ", ");
+bool is_tall(Type type) {
+  return type == Type::prose || type == Type::expressions || type == Type::places || type == Type::indices;
 }
 
-void draw_label(const Property& property) {
+std::string text_of(const Editor& editor, const scene::Key& key, const Path& table, std::size_t axis) {
+  const Draft& source = editor.document.source();
+  const Path path = table / key.name;
+  if (key.type == Type::name) {
+    return is_parameter(table) ? table.back().key
+                               : name_of(editor.scene(), thing_at(editor.scene(), table).value());
+  }
+  if (parts_of(key.type) > 1) return shown(source, path / axis);
+  if (is_bare(source, table)) return path.back().key == "value" ? shown(source, table) : "";
+  return shown(source, path, is_tall(key.type) ? "\n" : ", ");
+}
+
+void draw_label(const scene::Key& key) {
   const float left = ImGui::GetCursorPosX();
   ImGui::AlignTextToFramePadding();
-  ImGui::TextColored(ImGui::ColorConvertU32ToFloat4(theme().muted), "%s", property.label);
-  tooltip(property.tooltip);
-  if (is_tall(property.input)) return;
+  ImGui::TextColored(ImGui::ColorConvertU32ToFloat4(theme().muted), "%s", label_of(key).c_str());
+  tooltip(key.help);
+  if (is_tall(key.type)) return;
   ImGui::SameLine();
   ImGui::SetCursorPosX(left + px(label_width));
 }
 
 }  // namespace
 
-void Form::draw_switch(const Property& property, const std::vector<Path>& tables) {
+void Form::draw_switch(const scene::Key& key, const std::vector<Path>& tables) {
   const Draft& source = editor_.document.source();
-  const Path path = tables.front() / property.key;
+  const Path path = tables.front() / key.name;
   std::optional<Value> value;
-  if (property.input == Input::flag) {
-    bool on = source.get(path).value_or(Value{property.fallback}) == Value::boolean(true);
-    if (checkbox(property.label, on, property.tooltip)) value = Value::boolean(on);
+  if (key.type == Type::flag) {
+    bool on = source.get(path).value_or(Value{key.fallback}) == Value::boolean(true);
+    if (checkbox(label_of(key), on, key.help)) value = Value::boolean(on);
   } else {
-    const std::vector<std::string> options(property.choices.begin(), property.choices.end());
+    const std::vector<std::string> options(key.choices.begin(), key.choices.end());
     const auto current =
-        std::find(options.begin(), options.end(), source.string(path).value_or(property.fallback));
+        std::find(options.begin(), options.end(), source.string(path).value_or(key.fallback));
     std::size_t index = static_cast<std::size_t>(current - options.begin()) % options.size();
-    draw_label(property);
-    if (choice(property.label, index, options, property.tooltip, ImGui::GetContentRegionAvail().x)) {
+    draw_label(key);
+    if (choice(label_of(key), index, options, key.help, ImGui::GetContentRegionAvail().x)) {
       value = Value::text(options[index]);
     }
   }
   if (!value) return;
-  editor_.apply("Set " + base::lowercase(property.label), [&](Draft& draft) {
-    for (const Path& table : tables) write(draft, table, property.key, value);
+  editor_.apply("Set " + base::lowercase(label_of(key)), [&](Draft& draft) {
+    for (const Path& table : tables) write(draft, editor_.scene(), table, key.name, value);
   });
 }
 
-OpenDocument::Refusal Form::draw_field(const Property& property, const std::vector<Path>& tables,
+OpenDocument::Refusal Form::draw_field(const scene::Key& key, const std::vector<Path>& tables,
                                        std::size_t part, float width) {
-  const bool is_part = property.input == Input::vector || property.input == Input::pair;
-  const std::string label = is_part ? std::string(property.label) + ' ' + "xyz"[part] : property.label;
+  const bool is_part = parts_of(key.type) > 1;
+  const std::string label = is_part ? label_of(key) + ' ' + "xyz"[part] : label_of(key);
   const std::string hint =
-      is_part ? base::format_number(unwritten({property.key})[static_cast<int>(part)]) : property.fallback;
+      is_part ? base::format_number(key.unwritten[static_cast<int>(part)]) : key.fallback;
   const ImGuiID id = ImGui::GetID(label.c_str());
   const auto found = typing_.find(id);
   std::string text =
-      found != typing_.end() ? found->second.text : text_of(editor_, property, tables.front(), part);
+      found != typing_.end() ? found->second.text : text_of(editor_, key, tables.front(), part);
 
-  const bool is_code = property.input == Input::lines || property.input == Input::expression;
-  const int lines = property.input == Input::prose ? 4 : is_tall(property.input) ? 3 : 1;
+  const bool is_code = key.type == Type::expressions || key.type == Type::expression;
+  const int lines = key.type == Type::prose ? 4 : is_tall(key.type) ? 3 : 1;
   const FieldResult result =
-      text_field(label, text, found != typing_.end() && found->second.mistake ? "" : property.tooltip,
+      text_field(label, text, found != typing_.end() && found->second.mistake ? "" : key.help,
                  {.width = width, .lines = lines, .font = is_code ? Font::code : Font::body, .hint = hint});
   if (result.changed) {
-    const OpenDocument::Edit edit = edit_for(editor_, property, tables, part, text);
-    typing_[id] = {text, editor_.document.check(edit), "Set " + base::lowercase(property.label), edit,
+    const OpenDocument::Edit edit = edit_for(editor_, key, tables, part, text);
+    typing_[id] = {text, editor_.document.check(edit), "Set " + base::lowercase(label_of(key)), edit,
                    editor_.document.version()};
   }
   const auto typing = typing_.find(id);
@@ -199,26 +203,26 @@ OpenDocument::Refusal Form::draw_field(const Property& property, const std::vect
   return std::nullopt;
 }
 
-void Form::draw(std::span<const Property> properties, const std::vector<Path>& tables) {
+void Form::draw(std::span<const scene::Key> keys, const std::vector<Path>& tables) {
   // A field that is being typed into must not pass to another thing when the selection changes.
   std::string owner;
   for (const scene::PathStep& step : tables.front())
     owner += step.key + std::to_string(step.index.value_or(0));
   ImGui::PushID(owner.c_str());
-  for (const Property& property : properties) {
-    if (property.input == Input::name && tables.size() > 1) continue;
-    if (property.input == Input::flag || property.input == Input::choice) {
-      draw_switch(property, tables);
+  for (const scene::Key& key : keys) {
+    if (key.type == Type::name && tables.size() > 1) continue;
+    if (key.type == Type::flag || key.type == Type::choice) {
+      draw_switch(key, tables);
       continue;
     }
-    draw_label(property);
-    const std::size_t parts = property.input == Input::vector ? 3 : property.input == Input::pair ? 2 : 1;
+    draw_label(key);
+    const std::size_t parts = parts_of(key.type);
     const float gap = px(3);
     const float width = (ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(parts) - gap;
     OpenDocument::Refusal mistake;
     for (std::size_t part = 0; part < parts; ++part) {
       if (part > 0) ImGui::SameLine(0, gap);
-      if (auto own = draw_field(property, tables, part, width)) mistake = std::move(own);
+      if (auto own = draw_field(key, tables, part, width)) mistake = std::move(own);
     }
     if (mistake) paragraph(*mistake, Font::small, theme().danger);
   }

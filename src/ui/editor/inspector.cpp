@@ -11,16 +11,21 @@ namespace phasebox::ui {
 namespace {
 
 using scene::Draft;
-using scene::Kind;
 using scene::Thing;
 
 constexpr std::size_t most_listed = 100;
 
 std::string title_of(const scene::Scene& scene, Thing thing) {
-  std::string kind = kind_key(thing.kind);
+  std::string kind = thing.kind->table;
   kind.front() = static_cast<char>(kind.front() - 'a' + 'A');
   const std::string name = name_of(scene, thing);
   return kind + " " + (name.empty() ? std::to_string(thing.index + 1) : name);
+}
+
+/// Several things would land on top of each other.
+bool is_for_one_alone(const scene::Key& key) {
+  return key.unique || key.type == scene::Type::place || key.type == scene::Type::flat_place ||
+         key.type == scene::Type::end;
 }
 
 class Inspector {
@@ -46,7 +51,7 @@ class Inspector {
     if (page_ == 0) draw_world();
     if (page_ == 1) draw_parameters();
     if (page_ == 2) draw_things();
-    if (page_ == 3) form_.draw(properties_of(""), {{}});
+    if (page_ == 3) form_.draw(keys_of(""), {{}});
   }
 
  private:
@@ -75,48 +80,47 @@ class Inspector {
 
   void draw_selection() {
     const std::vector<Thing> selection = editor_.selection;
-    std::map<Kind, std::vector<scene::Path>> by_kind;
+    const Draft& source = editor_.document.source();
+    std::map<const scene::Kind*, std::vector<scene::Path>> by_kind;
     for (const Thing thing : selection) by_kind[thing.kind].push_back(thing.path());
+    std::set<std::string> folds;
     for (const auto& [kind, tables] : by_kind) {
-      std::vector<Property> properties =
-          properties_of(editor_.scene(), scene::thing_at(tables.front()).value());
+      const scene::Path& first = tables.front();
+      std::vector<scene::Key> keys = keys_of(source, {kind, first[1].index.value()});
       if (selection.size() > 1) {
-        heading(std::to_string(tables.size()) + " × " + kind_key(kind));
-        std::erase_if(properties, [](const Property& property) {
-          const std::string_view key = property.key;
-          return key == "position" || key == "from" || key == "to" || key.starts_with("exact");
-        });
+        heading(std::to_string(tables.size()) + " × " + kind->table);
+        std::erase_if(keys, is_for_one_alone);
       }
-      if (!show_exact_ && !editor_.document.source().has(tables.front() / "exact_position")) {
-        std::erase_if(properties, [](const Property& property) {
-          return std::string_view(property.key).starts_with("exact");
-        });
+      for (const scene::Key& key : keys) {
+        if (key.folded == nullptr) continue;
+        folds.insert(key.folded);
+        if (source.has(first / key.name)) unfolded_[key.folded] = true;
       }
-      form_.draw(properties, tables);
+      std::erase_if(keys,
+                    [&](const scene::Key& key) { return key.folded != nullptr && !unfolded_[key.folded]; });
+      form_.draw(keys, tables);
     }
     ImGui::Dummy({0, px(4)});
     const float width = share_of_line(2);
     if (button("Duplicate", "Make a copy beside it", {.width = width})) editor_.parts.perform("Duplicate");
     ImGui::SameLine();
     if (button("Erase", "Erase it, and what depends on it", {.width = width})) editor_.erase(selection);
-    if (selection.size() == 1 && selection.front().kind == Kind::particle) {
-      checkbox("Exact solution", show_exact_, "Show the fields for the particle's true motion");
-    }
+    for (const std::string& fold : folds) checkbox(fold, unfolded_[fold], "Show its fields");
   }
 
   void draw_world() {
     if (editor_.scene().flow) {
       heading("Flow");
-      form_.draw(properties_of("flow"), {{"flow"}});
+      form_.draw(keys_of("flow"), {{"flow"}});
       if (button("Remove the flow", "Let forces move the particles", {.width = -1})) {
         editor_.apply("Remove the flow", [](Draft& draft) { draft.remove({"flow"}); });
       }
       return;
     }
     heading("Forces on everything");
-    form_.draw(properties_of("world"), {{"world"}});
+    form_.draw(world_keys(editor_.scene()), {{"world"}});
     heading("Contacts");
-    form_.draw(properties_of("contacts"), {{"contacts"}});
+    form_.draw(keys_of("contacts"), {{"contacts"}});
     ImGui::Dummy({0, px(4)});
     if (button("Make it a flow", "Let a field set the velocities, in place of gravity and drag",
                {.width = -1})) {
@@ -136,11 +140,11 @@ class Inspector {
       const Named named(parameter.name);
       ImGui::Separator();
       // A new name takes the table with it, so the other fields must wait for the next frame.
-      const std::vector<Property> properties = properties_of("parameter");
+      const std::vector<scene::Key> keys = keys_of("parameter");
       const scene::Path table{"parameters", parameter.name};
-      form_.draw(std::span(properties).first(1), {table});
+      form_.draw(std::span(keys).first(1), {table});
       if (!editor_.document.source().has(table)) continue;
-      form_.draw(std::span(properties).subspan(1), {table});
+      form_.draw(std::span(keys).subspan(1), {table});
       ImGui::SameLine();
       if (button("Erase", "Remove the slider; what uses it keeps its value", {.width = -1})) {
         editor_.apply("Erase parameter",
@@ -157,10 +161,10 @@ class Inspector {
       ImGui::EndPopup();
     }
     const scene::Scene& scene = editor_.scene();
-    for (const Kind kind : scene::all_kinds) {
-      const std::size_t count = count_of(scene, kind);
+    for (const scene::Kind& kind : kinds_of(scene)) {
+      const std::size_t count = kind.list.count(scene);
       for (std::size_t i = 0; i < std::min(count, most_listed); ++i) {
-        if (menu_item(title_of(scene, {kind, i}), "Show its properties")) editor_.selection = {{kind, i}};
+        if (menu_item(title_of(scene, {&kind, i}), "Show its properties")) editor_.selection = {{&kind, i}};
       }
       if (count > most_listed)
         note("and " + std::to_string(count - most_listed) + " more; select them in the scene");
@@ -170,7 +174,7 @@ class Inspector {
   Editor& editor_;
   Form form_;
   std::size_t page_ = 0;
-  bool show_exact_ = false;
+  std::map<std::string, bool> unfolded_;
 };
 
 }  // namespace

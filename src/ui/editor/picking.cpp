@@ -4,13 +4,12 @@
 #include <cmath>
 #include <glm/common.hpp>
 
-#include "output/scale.hpp"
-#include "scene/edit/things.hpp"
+#include "base/round_step.hpp"
+#include "ui/stage/outlines.hpp"
 
 namespace phasebox::ui {
 namespace {
 
-using scene::Kind;
 using scene::Thing;
 
 double distance_to_segment(glm::dvec2 point, glm::dvec2 from, glm::dvec2 to) {
@@ -27,11 +26,11 @@ float reach() { return px(8); }
 double arrow_seconds(const Run& run) { return 0.25 * run.scene().view.speed; }
 
 std::vector<Thing> visible_things(const scene::Scene& scene) {
-  std::vector<Thing> things;
-  for (const Kind kind :
-       {Kind::particle, Kind::spring, Kind::wall, Kind::grid, Kind::cloud, Kind::emitter, Kind::scenery}) {
-    for (std::size_t i = 0; i < count_of(scene, kind); ++i) things.push_back({kind, i});
-  }
+  std::vector<Thing> things = scene::things_of(scene);
+  std::erase_if(things, [](Thing thing) {
+    return thing.kind->makes.count == nullptr && thing.kind->link == nullptr &&
+           thing.kind->outline == nullptr;
+  });
   return things;
 }
 
@@ -48,7 +47,7 @@ std::optional<std::uint32_t> Picker::particle_at(glm::vec2 screen) const {
   return shown ? scene::find_particle(scene_, scene::particle_name(*frame_.scene, *shown)) : std::nullopt;
 }
 
-Vec3 Picker::place_of(const scene::SpringEnd& end) const {
+Vec3 Picker::place_of(const scene::End& end) const {
   if (!end.particle) return end.point;
   const std::size_t listed = scene_.particles.size();
   const std::size_t shown_listed = frame_.scene->particles.size();
@@ -64,38 +63,44 @@ Vec3 Picker::place_of(const scene::SpringEnd& end) const {
   return index < listed && frame_.clock == 0 ? scene_.particles[index].position : Vec3(positions[shown]);
 }
 
-std::vector<Vec3> Picker::points_of(Thing thing) const {
-  switch (thing.kind) {
-    case Kind::spring:
-      return {place_of(scene_.springs[thing.index].from), place_of(scene_.springs[thing.index].to)};
-    case Kind::emitter: return {scene_.emitters[thing.index].position};
-    case Kind::scenery: return scene_.scenery[thing.index].points;
-    case Kind::wall: {
-      const scene::Wall& wall = scene_.walls[thing.index];
-      if (!wall.normal) return {wall.from, wall.to};
-      const double far = glm::distance(camera_.center(), wall.from) + 4000 / camera_.scale();
-      const Vec3 along = far * Vec3(wall.normal->y, -wall.normal->x, 0);
-      return {wall.from - along, wall.from + along};
-    }
-    default: break;
+std::vector<Line> Picker::lines_of(Thing thing) const {
+  std::vector<Line> lines;
+  if (thing.kind->link != nullptr) {
+    const scene::Link link = thing.kind->link(scene_, thing.index);
+    lines.push_back({{place_of(link.from), place_of(link.to)}});
   }
-  const auto [first, count] = particles_of(scene_, thing);
+  if (thing.kind->outline == nullptr) return lines;
+  for (const scene::Shape& shape : thing.kind->outline(scene_, thing.index, frame_.clock))
+    std::ranges::move(trace_shape(shape, camera_), std::back_inserter(lines));
+  return lines;
+}
+
+std::vector<Vec3> Picker::points_of(Thing thing) const {
   std::vector<Vec3> points;
+  for (const Line& line : lines_of(thing))
+    points.insert(points.end(), line.points.begin(), line.points.end());
+  if (!points.empty()) return points;
+  const auto [first, count] = particles_of(scene_, thing);
   for (std::size_t i = 0; i < count; i += 1 + count / 400) {
     points.push_back(place_of({.particle = static_cast<std::uint32_t>(first + i)}));
   }
   return points;
 }
 
+Vec3 Picker::grip_of(Thing thing) const {
+  if (thing.kind->outline == nullptr) return points_of(thing).front();
+  return extent_of(thing.kind->outline(scene_, thing.index, frame_.clock).front()).front().center;
+}
+
 double Picker::distance_to(Thing thing, glm::dvec2 screen) const {
-  const std::vector<Vec3> points = points_of(thing);
   double nearest = HUGE_VAL;
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    const Vec3 next = points[std::min(i + 1, points.size() - 1)];
-    nearest =
-        std::min(nearest, distance_to_segment(screen, camera_.project(points[i]), camera_.project(next)));
+  for (const auto& [points, width] : lines_of(thing)) {
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      const Vec3 next = points[std::min(i + 1, points.size() - 1)];
+      const double distance = distance_to_segment(screen, camera_.project(points[i]), camera_.project(next));
+      nearest = std::min(nearest, distance - width / 2 * camera_.scale());
+    }
   }
-  if (thing.kind == Kind::wall) nearest -= scene_.walls[thing.index].thickness / 2 * camera_.scale();
   return nearest;
 }
 
@@ -103,12 +108,13 @@ std::optional<Thing> Picker::thing_at(glm::vec2 screen) const {
   if (const auto particle = particle_at(screen)) return owner_of(scene_, *particle);
   std::optional<Thing> best;
   double nearest = reach();
-  for (const Kind kind : {Kind::emitter, Kind::spring, Kind::wall, Kind::scenery}) {
-    for (std::size_t i = 0; i < count_of(scene_, kind); ++i) {
-      const double distance = distance_to({kind, i}, screen);
+  for (const scene::Kind& kind : kinds_of(scene_)) {
+    if (kind.link == nullptr && kind.outline == nullptr) continue;
+    for (std::size_t i = 0; i < kind.list.count(scene_); ++i) {
+      const double distance = distance_to({&kind, i}, screen);
       if (!(distance < nearest)) continue;
       nearest = distance;
-      best = Thing{kind, i};
+      best = Thing{&kind, i};
     }
   }
   return best;
@@ -124,14 +130,14 @@ std::vector<Thing> Picker::things_within(glm::vec2 corner, glm::vec2 opposite) c
   std::vector<Thing> things = visible_things(scene_);
   std::erase_if(things, [&](Thing thing) {
     const std::vector<Vec3> points = points_of(thing);
-    return !std::all_of(points.begin(), points.end(), inside);
+    return points.empty() || !std::all_of(points.begin(), points.end(), inside);
   });
   return things;
 }
 
 double Picker::step() const {
   const bool snaps = editor_.snapping && !ImGui::GetIO().KeyAlt;
-  return output::round_step((snaps ? px(7) : 0.5) / camera_.scale());
+  return base::round_step((snaps ? px(7) : 0.5) / camera_.scale());
 }
 
 Vec3 Picker::snapped(Vec3 point) const {
@@ -142,14 +148,14 @@ Vec3 Picker::snapped(Vec3 point) const {
 }
 
 void Picker::highlight(Canvas& canvas, Thing thing, Color color) const {
-  const std::vector<Vec3> points = points_of(thing);
-  const bool is_line = thing.kind == Kind::spring || thing.kind == Kind::wall || thing.kind == Kind::scenery;
-  if (is_line && points.size() > 1) {
-    canvas.polyline(points, {faded(color, 0.4F), 9});
+  const std::vector<Line> lines = lines_of(thing);
+  if (!lines.empty() && lines.front().points.size() > 1) {
+    for (const Line& line : lines) canvas.polyline(line.points, {faded(color, 0.4F), 9});
     return;
   }
-  const double radius =
-      thing.kind == Kind::particle ? scene_.particles[thing.index].radius * camera_.scale() / px(1) : 0;
+  const std::vector<Vec3> points = points_of(thing);
+  const bool is_particle = thing.kind->named == scene::Named::particle;
+  const double radius = is_particle ? scene_.particles[thing.index].radius * camera_.scale() / px(1) : 0;
   const float ring = points.size() > 1 ? 7 : static_cast<float>(std::clamp(radius + 6, 13.0, 2000.0));
   for (const Vec3& point : points) canvas.mark(point, render::Shape::ring, ring, color);
 }

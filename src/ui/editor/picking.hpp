@@ -7,6 +7,7 @@
 
 #include "ui/canvas.hpp"
 #include "ui/editor/editor.hpp"
+#include "ui/stage/outlines.hpp"
 
 namespace phasebox::ui {
 
@@ -20,10 +21,13 @@ class Picker {
   std::optional<scene::Thing> thing_at(glm::vec2 screen) const;
   std::vector<scene::Thing> things_within(glm::vec2 corner, glm::vec2 opposite) const;
 
-  Vec3 place_of(const scene::SpringEnd& end) const;
+  Vec3 place_of(const scene::End& end) const;
 
-  /// A particle's place, a spring's or a wall's two ends, or a sample of a generator's particles.
+  /// The corners of its link and its outline; failing those, a sample of its particles.
   std::vector<Vec3> points_of(scene::Thing thing) const;
+
+  /// The point that it is dragged by.
+  Vec3 grip_of(scene::Thing thing) const;
 
   /// The spacing of the snapping grid; with snapping off or Alt held, about a pixel.
   double step() const;
@@ -32,6 +36,7 @@ class Picker {
   void highlight(Canvas& canvas, scene::Thing thing, Color color) const;
 
  private:
+  std::vector<Line> lines_of(scene::Thing thing) const;
   double distance_to(scene::Thing thing, glm::dvec2 screen) const;
 
   const Editor& editor_;

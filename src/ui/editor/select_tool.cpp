@@ -9,10 +9,9 @@
 namespace phasebox::ui {
 namespace {
 
-using scene::Kind;
 using scene::Thing;
 
-/// A point of the file that can be dragged by itself: an end of a wall or spring, or the tip of a velocity.
+/// A point of the file that can be dragged by itself: an end, or the tip of a velocity.
 struct Handle {
   scene::Path path;
   Vec3 value{0};
@@ -41,7 +40,7 @@ class SelectTool {
     for (const Thing thing : editor_.selection) picker.highlight(canvas, thing, accent);
     if (editor_.viewer.tool != "Select") return;
 
-    if (hovered_ && hovered_->index < count_of(editor_.scene(), hovered_->kind)) {
+    if (hovered_ && hovered_->index < hovered_->kind->list.count(editor_.scene())) {
       picker.highlight(canvas, *hovered_, faded(accent, 0.5F));
     }
     for (const Handle& handle : handles(canvas.camera())) draw_handle(canvas, handle);
@@ -84,28 +83,25 @@ class SelectTool {
     std::vector<Handle> found;
     if (editor_.selection.size() > 20) return found;
     const scene::Scene& scene = editor_.scene();
-    const auto velocity = [&](Thing thing, Vec3 from, Vec3 value) {
+    const auto velocity = [&](const scene::Path& path, Vec3 from, Vec3 value) {
       const Vec3 arrow = value * arrow_seconds(editor_.run);
       const bool hidden = glm::length(arrow) * camera.scale() < px(14);
-      found.push_back({thing.path() / "velocity", value,
-                       from + (hidden ? camera.right() * (px(30) / camera.scale()) : arrow), from});
+      found.push_back(
+          {path, value, from + (hidden ? camera.right() * (px(30) / camera.scale()) : arrow), from});
     };
     const auto end = [&](Thing thing, const char* key, Vec3 at) {
       found.push_back({thing.path() / key, at, at});
     };
     for (const Thing thing : editor_.selection) {
-      if (thing.kind == Kind::particle) {
-        const scene::Particle& particle = scene.particles[thing.index];
-        if (!particle.fixed && !scene.flow) velocity(thing, particle.position, particle.velocity);
-      } else if (thing.kind == Kind::emitter) {
-        velocity(thing, scene.emitters[thing.index].position, scene.emitters[thing.index].velocity);
-      } else if (thing.kind == Kind::wall && !scene.walls[thing.index].normal) {
-        end(thing, "from", scene.walls[thing.index].from);
-        end(thing, "to", scene.walls[thing.index].to);
-      } else if (thing.kind == Kind::spring) {
-        const scene::Spring& spring = scene.springs[thing.index];
-        if (!spring.from.particle) end(thing, "from", spring.from.point);
-        if (!spring.to.particle) end(thing, "to", spring.to.point);
+      if (thing.kind->link != nullptr) {
+        const scene::Link link = thing.kind->link(scene, thing.index);
+        if (!link.from.particle) end(thing, "from", link.from.point);
+        if (!link.to.particle) end(thing, "to", link.to.point);
+      }
+      if (thing.kind->handles == nullptr) continue;
+      for (const auto& [key, value, tail] : thing.kind->handles(scene, thing.index)) {
+        if (tail) velocity(thing.path() / key, *tail, value);
+        if (!tail) end(thing, key, value);
       }
     }
     return found;
@@ -153,11 +149,10 @@ class SelectTool {
     if (!hit || !editor_.is_selected(*hit)) return;
 
     const scene::Scene& scene = editor_.scene();
-    const bool is_plane = hit->kind == Kind::wall && scene.walls[hit->index].normal;
-    drag_->grip = is_plane ? scene.walls[hit->index].from : picker.points_of(*hit).front();
+    drag_->grip = picker.grip_of(*hit);
     for (const Thing thing : selection) {
       // A particle that has left its start is dropped where it is seen, and starts from there.
-      const Vec3 strayed = thing.kind == Kind::particle
+      const Vec3 strayed = thing.kind->named == scene::Named::particle
                                ? picker.points_of(thing).front() - scene.particles[thing.index].position
                                : Vec3{0};
       drag_->moves.push_back(

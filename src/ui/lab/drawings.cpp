@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "physics/model.hpp"
+#include "elements/registry.hpp"
 #include "sim/probe.hpp"
 #include "ui/lanes.hpp"
 
@@ -27,7 +27,7 @@ std::string landscape_of(const scene::Scene& scene, std::uint32_t focus) {
   if (focus >= scene.particles.size()) return sum;
   const scene::Particle& particle = scene.particles[focus];
   for (const scene::Spring& spring : scene.springs) {
-    const scene::SpringEnd& far = spring.from.particle == focus ? spring.to : spring.from;
+    const scene::End& far = spring.from.particle == focus ? spring.to : spring.from;
     if (far.particle || (spring.from.particle != focus && spring.to.particle != focus)) continue;
     sum += fmt::format("+{}/2*(sqrt((x-{})^2+(y-{})^2+(z-{})^2)-{})^2", spring.stiffness, far.point.x,
                        far.point.y, far.point.z,
@@ -138,16 +138,16 @@ bool has_landscape(const sim::Frame& frame) {
 
 struct LabDrawings::Fields {
   Fields(std::shared_ptr<const scene::Scene> from, std::uint32_t particle)
-      : scene(std::move(from)), focus(particle), model(*scene) {
-    if (const std::string text = landscape_of(*scene, focus); !text.empty()) energy.emplace(model, text);
+      : scene(std::move(from)), focus(particle), model(elements::make_model(*scene)) {
+    if (const std::string text = landscape_of(*scene, focus); !text.empty()) energy.emplace(*model, text);
     if (!scene->flow) return;
-    dx.emplace(model, scene->flow->velocity[0]);
-    dy.emplace(model, scene->flow->velocity[1]);
+    dx.emplace(*model, scene->flow->velocity[0]);
+    dy.emplace(*model, scene->flow->velocity[1]);
   }
 
   std::shared_ptr<const scene::Scene> scene;
   std::uint32_t focus;
-  physics::Model model;
+  std::shared_ptr<const physics::Model> model;
   std::optional<sim::Probe> energy, dx, dy;
 };
 
@@ -164,8 +164,8 @@ void LabDrawings::paint(Canvas& canvas, const sim::Frame& frame, const scene::Vi
   for (std::size_t i = 0; i < frame.lanes.size(); ++i) {
     if (canvas.shows(i)) paint_rectangles(canvas, frame.lanes[i], frame.clock);
   }
-  const ode::Vector& start = fields_->model.start();
-  paint_integrand(canvas, *fields_->dx, *fields_->dy, fields_->model.positions(start)[fields_->focus]);
+  const ode::Vector& start = fields_->model->start();
+  paint_integrand(canvas, *fields_->dx, *fields_->dy, fields_->model->positions(start)[fields_->focus]);
 }
 
 }  // namespace phasebox::ui

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "elements/registry.hpp"
 #include "scene/particles.hpp"
 #include "sim/lane.hpp"
 #include "sim/runner.hpp"
@@ -73,7 +74,7 @@ struct Inspection {
 
 Inspection inspect(const Moment& moment, const sim::LaneState& state, const analysis::Progress& progress) {
   const scene::Lane& settings = moment.settings;
-  sim::Lane twin(std::make_shared<const physics::Model>(*moment.scene), settings, *moment.method);
+  sim::Lane twin(elements::make_model(*moment.scene), settings, *moment.method);
   if (state.u.size() != twin.state().u.size()) throw std::runtime_error("the scene has just changed");
   twin.restore(state);
   ode::System& system = twin.system();

@@ -53,7 +53,7 @@ class SlideEditor {
     if (button("Done", "Back to the slide as students see it", {.width = width, .on = true})) open = false;
 
     if (std::exchange(fresh_, false)) ImGui::SetKeyboardFocusHere();
-    form_.draw(properties_of("slide"), {{"slide", index}});
+    form_.draw(keys_of("slide"), {{"slide", index}});
     if (button("Pause at this time", "Stop the run where it is now", {.width = -1})) pause_here();
     if (button("Take the present view",
                "Give the slide the methods, dt, sliders' values, camera and plots as they are now",

@@ -4,7 +4,9 @@
 #include <array>
 #include <cmath>
 
+#include "base/overloaded.hpp"
 #include "output/scale.hpp"
+#include "ui/stage/outlines.hpp"
 #include "ui/widgets.hpp"
 
 namespace phasebox::ui {
@@ -68,27 +70,27 @@ void paint_ground(Canvas& canvas, bool numbers) {
 }
 
 /// The part of a line, as distances along it, that none of the other half-spaces buries.
-glm::dvec2 exposed_part(Vec3 start, Vec3 along, double reach, const scene::Wall& own,
-                        std::span<const scene::Wall> walls) {
+glm::dvec2 exposed_part(Vec3 start, Vec3 along, double reach, const scene::HalfSpace& own,
+                        std::span<const scene::HalfSpace> walls) {
   glm::dvec2 part(-reach, reach);
-  for (const scene::Wall& wall : walls.first(std::min<std::size_t>(walls.size(), 100))) {
-    const double slope = wall.normal && &wall != &own ? glm::dot(along, *wall.normal) : 0;
+  for (const scene::HalfSpace& wall : walls.first(std::min<std::size_t>(walls.size(), 100))) {
+    const double slope = &wall != &own ? glm::dot(along, wall.normal) : 0;
     if (std::abs(slope) < 1e-9) continue;
-    const double crossing = glm::dot(wall.from - start, *wall.normal) / slope;
+    const double crossing = glm::dot(wall.point - start, wall.normal) / slope;
     part = slope > 0 ? glm::dvec2(std::max(part.x, crossing), part.y)
                      : glm::dvec2(part.x, std::min(part.y, crossing));
   }
   return part;
 }
 
-void paint_half_space(Canvas& canvas, const scene::Wall& wall, std::span<const scene::Wall> walls) {
+void paint_half_space(Canvas& canvas, const scene::HalfSpace& wall, std::span<const scene::HalfSpace> walls) {
   const Camera& camera = canvas.camera();
-  const Vec3 flat(wall.normal->x, wall.normal->y, 0);
+  const Vec3 flat(wall.normal.x, wall.normal.y, 0);
   if (glm::length(flat) < 1e-9) return;  // It faces the camera.
   const Vec3 normal = glm::normalize(flat);
   const Vec3 along(-normal.y, normal.x, 0);
   const Vec3 middle(camera.center().x, camera.center().y, 0);
-  const double height = glm::dot(middle - wall.from, *wall.normal) / glm::length(flat);
+  const double height = glm::dot(middle - wall.point, wall.normal) / glm::length(flat);
   const double reach = reach_of(camera);
   const Vec3 foot = middle - std::clamp(height, -reach, reach) * normal;
   const std::array outline{foot - reach * along, foot + reach * along, foot + reach * (along - 2.0 * normal),
@@ -114,19 +116,51 @@ void paint_pane(Canvas& canvas, Vec3 middle, Vec3 across, Vec3 deep) {
 }
 
 /// Walls have no end along z, so a part as deep as the view stands for each.
-void paint_wall_in_depth(Canvas& canvas, const scene::Wall& wall) {
+double half_depth(const Canvas& canvas) { return 0.24 * reach_of(canvas.camera()); }
+
+void paint_half_space_in_depth(Canvas& canvas, const scene::HalfSpace& wall) {
   const Vec3 center = canvas.camera().center();
-  const double half = 0.24 * reach_of(canvas.camera());
-  if (!wall.normal) {
-    const Vec3 middle = (wall.from + wall.to) / 2.0;
-    paint_pane(canvas, {middle.x, middle.y, center.z}, wall.to - middle, {0, 0, half});
+  const Vec3 normal = wall.normal;
+  const Vec3 across =
+      half_depth(canvas) *
+      glm::normalize(glm::cross(normal, std::abs(normal.z) < 0.9 ? Vec3(0, 0, 1) : Vec3(0, 1, 0)));
+  paint_pane(canvas, center - glm::dot(center - wall.point, normal) * normal, across,
+             glm::cross(normal, across));
+}
+
+void paint_bar(Canvas& canvas, const scene::Bar& bar, bool orbit) {
+  if (orbit) {
+    const Vec3 middle = (bar.from + bar.to) / 2.0;
+    paint_pane(canvas, {middle.x, middle.y, canvas.camera().center().z}, bar.to - middle,
+               {0, 0, half_depth(canvas)});
     return;
   }
-  const Vec3 normal = *wall.normal;
-  const Vec3 across =
-      glm::normalize(glm::cross(normal, std::abs(normal.z) < 0.9 ? Vec3(0, 0, 1) : Vec3(0, 1, 0)));
-  paint_pane(canvas, center - glm::dot(center - wall.from, normal) * normal, half * across,
-             half * glm::cross(normal, across));
+  const auto width = static_cast<float>(std::min(bar.thickness * canvas.camera().scale() / px(1), 1e5));
+  const Color color = width > 9 ? mixed(theme().wall, theme().canvas, 0.35F) : theme().wall;
+  canvas.line(bar.from, bar.to, {color, std::max(width, 2.5F)});
+}
+
+void paint_ball(Canvas& canvas, const scene::Ball& ball) {
+  const std::vector<Vec3> rim = trace_shape(ball, canvas.camera()).front().points;
+  if (!ball.hollow)
+    canvas.fill(std::span(rim).first(rim.size() - 1), mixed(theme().canvas, theme().wall, 0.18F));
+  canvas.polyline(rim, {theme().wall, 2.5F});
+}
+
+void paint_scenery(Canvas& canvas, const scene::Scenery& item, bool labels) {
+  Color color = item.color ? from_rgb(*item.color) : theme().muted;
+  if (!item.text.empty()) {
+    if (item.color && !theme().dark) color = mixed(color, theme().text, 0.25F);
+    if (labels) canvas.text(canvas.camera().to_screen(item.points[0]), {0.5F, 0.5F}, item.text, color);
+    return;
+  }
+  if (item.points.size() == 1) canvas.mark(item.points[0], render::Shape::disc, 4, color);
+  const Pen pen{mixed(theme().canvas, color, 0.75F), 1.5F};
+  if (item.filled) {
+    canvas.fill(item.points, faded(color, 0.18F));
+    canvas.line(item.points.back(), item.points.front(), pen);
+  }
+  canvas.polyline(item.points, pen);
 }
 
 }  // namespace
@@ -182,42 +216,28 @@ void paint_field(Canvas& canvas, const std::function<Vec3(Vec3)>& velocity) {
   }
 }
 
-void paint_scenery(Canvas& canvas, const scene::Scene& scene, bool labels) {
-  for (const scene::Scenery& item : scene.scenery) {
-    if (item.points.empty()) continue;
-    Color color = item.color ? from_rgb(*item.color) : theme().muted;
-    if (!item.text.empty()) {
-      if (item.color && !theme().dark) color = mixed(color, theme().text, 0.25F);
-      if (labels) canvas.text(canvas.camera().to_screen(item.points[0]), {0.5F, 0.5F}, item.text, color);
-      continue;
-    }
-    if (item.points.size() == 1) canvas.mark(item.points[0], render::Shape::disc, 4, color);
-    const Pen pen{mixed(theme().canvas, color, 0.75F), 1.5F};
-    if (item.filled) {
-      canvas.fill(item.points, faded(color, 0.18F));
-      canvas.line(item.points.back(), item.points.front(), pen);
-    }
-    canvas.polyline(item.points, pen);
+void paint_shapes(Canvas& canvas, std::span<const scene::Shape> shapes, bool orbit, bool labels) {
+  // Drawings lie at the back, then the half-spaces, which bury each other's edges.
+  std::vector<scene::HalfSpace> half_spaces;
+  for (const scene::Shape& shape : shapes) {
+    if (const auto* scenery = std::get_if<scene::Scenery>(&shape)) paint_scenery(canvas, *scenery, labels);
+    if (const auto* half = std::get_if<scene::HalfSpace>(&shape)) half_spaces.push_back(*half);
   }
-}
-
-void paint_walls(Canvas& canvas, const scene::Scene& scene, bool orbit) {
-  for (const scene::Wall& wall : scene.walls) {
-    if (orbit) {
-      paint_wall_in_depth(canvas, wall);
-    } else if (wall.normal) {
-      paint_half_space(canvas, wall, scene.walls);
-    }
+  for (const scene::HalfSpace& half : half_spaces) {
+    if (orbit) paint_half_space_in_depth(canvas, half);
+    if (!orbit) paint_half_space(canvas, half, half_spaces);
   }
-  for (const scene::Wall& wall : scene.walls) {
-    if (orbit || wall.normal) continue;
-    const auto width = static_cast<float>(std::min(wall.thickness * canvas.camera().scale() / px(1), 1e5));
-    const Color color = width > 9 ? mixed(theme().wall, theme().canvas, 0.35F) : theme().wall;
-    canvas.line(wall.from, wall.to, {color, std::max(width, 2.5F)});
-  }
-  for (const scene::Emitter& emitter : scene.emitters) {
-    canvas.mark(emitter.position, render::Shape::ring, 8, theme().wall);
-  }
+  const base::Overloaded paint{
+      [&](const scene::Bar& bar) { paint_bar(canvas, bar, orbit); },
+      [&](const scene::Ball& ball) { paint_ball(canvas, ball); },
+      [&](const scene::Spot& spot) { canvas.mark(spot.at, render::Shape::ring, 8, theme().wall); },
+      [&](const scene::ZeroSet& set) {
+        for (const Line& piece : trace_shape(set, canvas.camera()))
+          canvas.polyline(piece.points, {mixed(theme().wall, theme().canvas, 0.3F), 2.5F});
+      },
+      [](const scene::HalfSpace&) {},
+      [](const scene::Scenery&) {}};
+  for (const scene::Shape& shape : shapes) std::visit(paint, shape);
 }
 
 }  // namespace phasebox::ui

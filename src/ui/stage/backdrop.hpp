@@ -3,7 +3,9 @@
 // What all lanes share.
 
 #include <functional>
+#include <span>
 
+#include "scene/shapes.hpp"
 #include "ui/canvas.hpp"
 
 namespace phasebox::ui {
@@ -11,7 +13,6 @@ namespace phasebox::ui {
 void paint_grid(Canvas& canvas, const scene::View& view, bool numbers);
 void paint_scale_bar(Canvas& canvas);
 void paint_field(Canvas& canvas, const std::function<Vec3(Vec3)>& velocity);
-void paint_scenery(Canvas& canvas, const scene::Scene& scene, bool labels);
-void paint_walls(Canvas& canvas, const scene::Scene& scene, bool orbit);
+void paint_shapes(Canvas& canvas, std::span<const scene::Shape> shapes, bool orbit, bool labels);
 
 }  // namespace phasebox::ui

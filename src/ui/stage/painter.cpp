@@ -5,7 +5,8 @@
 #include <glm/common.hpp>
 #include <numeric>
 
-#include "physics/model.hpp"
+#include "elements/registry.hpp"
+#include "scene/kind.hpp"
 #include "scene/particles.hpp"
 #include "sim/probe.hpp"
 #include "ui/lab/drawings.hpp"
@@ -226,7 +227,7 @@ struct Painter::Cache {
   std::shared_ptr<const sim::Shape> shape;
   std::shared_ptr<const scene::Scene> scene;
   Meshes meshes;
-  std::optional<physics::Model> flow;
+  std::shared_ptr<const physics::Model> flow;
   std::vector<sim::Probe> field;
   double velocity_scale = 0;
   double force_scale = 0;
@@ -243,7 +244,7 @@ struct Painter::Cache {
     meshes = meshes_of(frame);
     field.clear();
     if (!scene->flow) return;
-    flow.emplace(*scene);
+    flow = elements::make_model(*scene);
     for (const std::string& part : scene->flow->velocity) field.emplace_back(*flow, part);
   }
 
@@ -256,8 +257,7 @@ struct Painter::Cache {
         return Vec3(field[0](at, clock), field[1](at, clock), field[2](at, clock));
       });
     }
-    paint_scenery(canvas, *scene, options.labels);
-    paint_walls(canvas, *scene, view.orbit);
+    paint_shapes(canvas, scene::outline_of(*scene, clock), view.orbit, options.labels);
   }
 
   void paint_ghosts(Canvas& canvas, const sim::Frame& frame, scene::View view,

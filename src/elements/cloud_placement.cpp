@@ -4,7 +4,7 @@
 // The standard fixes mt19937_64's output but not its distributions, and sin and cos differ between systems.
 // Using none of those keeps a cloud the same everywhere.
 
-#include "scene/cloud.hpp"
+#include "elements/cloud_placement.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -13,8 +13,12 @@
 #include <numeric>
 #include <random>
 
-namespace phasebox::scene {
+namespace phasebox::elements {
 namespace {
+
+using scene::Body;
+using scene::Cloud;
+using scene::Start;
 
 class Dice {
  public:
@@ -194,4 +198,4 @@ bool place_cloud(const Cloud& cloud, std::vector<Body>& bodies) {
   return true;
 }
 
-}  // namespace phasebox::scene
+}  // namespace phasebox::elements

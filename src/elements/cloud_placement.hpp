@@ -5,15 +5,15 @@
 
 #include "scene/particles.hpp"
 
-namespace phasebox::scene {
+namespace phasebox::elements {
 
 /// How many of the cloud's particles fit its box in square rows.
-double cloud_capacity(const Cloud& cloud);
+double cloud_capacity(const scene::Cloud& cloud);
 
 /// True if it is plain at once, without placing a crowd, that the cloud will not fit after the earlier ones.
-bool is_overcrowded(const Cloud& cloud, std::span<const Cloud> earlier);
+bool is_overcrowded(const scene::Cloud& cloud, std::span<const scene::Cloud> earlier);
 
 /// Appends the cloud's particles, clear of each other and of those already there. False if they do not fit.
-bool place_cloud(const Cloud& cloud, std::vector<Body>& bodies);
+bool place_cloud(const scene::Cloud& cloud, std::vector<scene::Body>& bodies);
 
-}  // namespace phasebox::scene
+}  // namespace phasebox::elements

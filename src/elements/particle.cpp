@@ -1,0 +1,98 @@
+// [[particle]]: a point mass, m x'' = F. It has a radius for contacts, and does not spin.
+
+#include "elements/shared_keys.hpp"
+
+namespace phasebox::elements {
+namespace {
+
+using scene::Particle;
+
+Particle motion_of_particle(Particle particle) {  // NOLINT(performance-unnecessary-value-param)
+  return {.position = particle.position,
+          .velocity = particle.velocity,
+          .mass = particle.mass,
+          .fixed = particle.fixed};
+}
+
+/// Half of an exact solution is none. A flow gives the velocity itself.
+void check_solution(Table& table, Reading& reading) {
+  if (table["exact_position"] && !reading.scene.flow) table.required("exact_velocity");
+  if (table["exact_velocity"]) table.required("exact_position");
+}
+
+void keep_solution_whole(Draft& draft, const scene::Path& table, std::string_view key) {
+  if (!key.starts_with("exact")) return;
+  const scene::Path other = table / (key == "exact_position" ? "exact_velocity" : "exact_position");
+  if (!draft.has(table / std::string(key))) {
+    draft.remove(other);
+  } else if (!draft.has(other) && !draft.has({"flow"})) {
+    draft.set(other, Value::texts({"0", "0"}));
+  }
+}
+
+void toggle_fixed(Draft& draft, const Scene& scene, std::size_t index,
+                  std::span<const std::size_t> /*members*/) {
+  const bool fixed = scene.particles[index].fixed;
+  draft.change({{{"particle", index, "fixed"}, fixed ? std::nullopt : std::optional(Value::boolean(true))}});
+}
+
+std::vector<Handle> particle_handles(const Scene& scene, std::size_t index) {
+  const Particle& particle = scene.particles[index];
+  if (particle.fixed || scene.flow) return {};
+  return {{"velocity", particle.velocity, particle.position}};
+}
+
+Blueprint new_particle(const Placement& at) {
+  Blueprint blueprint{"p1", {{"position", Value::point(at.from.point)}}};
+  if (at.velocity != Vec3{0} && !at.scene.flow)
+    blueprint.entries.push_back({"velocity", Value::point(at.velocity)});
+  return blueprint;
+}
+
+Key solution_key(std::optional<scene::VectorExpression> Particle::* member, const char* name,
+                 const char* help) {
+  return into(member, {.name = name,
+                       .type = Type::expressions,
+                       .help = help,
+                       .fallback = "x, y and z, one a line",
+                       .use = Use::exact,
+                       .folded = "Exact solution",
+                       .unique = true});
+}
+
+}  // namespace
+
+Element particle_element() {
+  return {{
+      .table = "particle",
+      .list = list_of<Particle, motion_of_particle>(),
+      .named = Named::particle,
+      .most = scene::limits::particles,
+      .in_flows = true,
+      .keys =
+          {
+              into(&Particle::position, {.name = "position", .type = Type::place, .help = "Where it starts"}),
+              velocity_key<Particle>(),
+              mass_key<Particle>(),
+              radius_key<Particle>(),
+              color_key<Particle>(),
+              into(&Particle::fixed,
+                   {.name = "fixed", .type = Type::flag, .help = "A fixed particle never moves"}),
+              solution_key(&Particle::exact_position, "exact_position",
+                           "The true solution as expressions of t, for measuring errors. An edit to the "
+                           "motion removes it."),
+              solution_key(&Particle::exact_velocity, "exact_velocity",
+                           "The derivative of the exact position"),
+          },
+      .check = check_solution,
+      .makes = {.count = [](const Scene&, std::size_t) { return std::size_t{1}; },
+                .toggle_pins = toggle_fixed},
+      .handles = particle_handles,
+      .edited = keep_solution_whole,
+      .example = new_particle,
+      .tools = {{"Particle", 'P', "Click to add a particle, or drag to give it a velocity too.",
+                 Gesture::toss, new_particle}},
+  }};
+}
+
+}  // namespace phasebox::elements

@@ -1,0 +1,63 @@
+#include "elements/registry.hpp"
+
+#include "elements/element.hpp"
+
+// Every kind of element, in the order of the menus. NAME stands for the function `Element NAME_element()` in
+// NAME.cpp. Particles are numbered in this order, and the engine expects an emitter's to come last.
+#define PHASEBOX_ELEMENTS(ENTRY) \
+  ENTRY(particle)                \
+  ENTRY(spring)                  \
+  ENTRY(wall)                    \
+  ENTRY(grid)                    \
+  ENTRY(cloud)                   \
+  ENTRY(emitter)                 \
+  ENTRY(force)                   \
+  ENTRY(attraction)              \
+  ENTRY(variable)                \
+  ENTRY(rule)                    \
+  ENTRY(caution)                 \
+  ENTRY(plot)                    \
+  ENTRY(scenery)
+
+namespace phasebox::elements {
+
+#define PHASEBOX_DECLARE(name) Element name##_element();
+PHASEBOX_ELEMENTS(PHASEBOX_DECLARE)
+
+namespace {
+
+struct Registry {
+  scene::Kinds kinds;
+  std::vector<physics::Join> joins;
+
+  Registry() {
+#define PHASEBOX_REGISTER(name) add(name##_element());
+    PHASEBOX_ELEMENTS(PHASEBOX_REGISTER)
+  }
+
+  void add(Element element) {
+    const bool in_world = element.kind.table == std::string_view("world");
+    (in_world ? kinds.in_world : kinds.tables).push_back(std::move(element.kind));
+    if (element.join != nullptr) joins.push_back(element.join);
+  }
+};
+
+const Registry& registry() {
+  static const Registry instance;
+  return instance;
+}
+
+}  // namespace
+
+const scene::Kinds& kinds() { return registry().kinds; }
+
+scene::Document read(std::string text, std::string file, const scene::MethodCheck& check_method) {
+  return {std::move(text), std::move(file), kinds(), check_method};
+}
+
+std::shared_ptr<const physics::Model> make_model(Scene scene) {
+  scene.kinds = &kinds();
+  return std::make_shared<const physics::Model>(std::move(scene), registry().joins);
+}
+
+}  // namespace phasebox::elements

@@ -1,0 +1,39 @@
+#include "elements/shared_keys.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+namespace phasebox::elements {
+
+std::vector<scene::Start> read_state(const scene::Field& list, std::size_t count) {
+  std::vector<scene::Start> state;
+  for (const scene::Field& row : list.items(scene::limits::particles)) {
+    if (row.size() != 6) {
+      row.fail("must have six numbers in each row: [x, y, z, vx, vy, vz]");
+      return {};
+    }
+    const std::vector<scene::Field> items = row.items(6);
+    const auto at = [&](std::size_t i) { return items[i].number().value_or(0); };
+    state.push_back({{at(0), at(1), at(2)}, {at(3), at(4), at(5)}});
+  }
+  if (state.empty() || state.size() == count) return state;
+  list.fail(fmt::format("has {} rows for {} particles; remove it to start afresh", state.size(), count));
+  return {};
+}
+
+void drop_state_with_layout(Draft& draft, const scene::Path& table, std::string_view key) {
+  constexpr std::array layout{"count", "origin", "across", "down", "velocity", "min", "max", "speed", "seed"};
+  if (std::find(layout.begin(), layout.end(), key) != layout.end()) draft.remove(table / "state");
+}
+
+void check_ends(Table& table, const scene::End& from, const scene::End& to, std::string_view noun) {
+  if (from.particle && from.particle == to.particle) {
+    table["to"].fail(fmt::format("is the same particle as from; a {} needs two ends", noun));
+  } else if (table["from"].size() > 0 && table["to"].size() > 0) {
+    table.report(fmt::format("the {} joins two fixed points; one end must be a particle's name", noun));
+  }
+}
+
+}  // namespace phasebox::elements
