@@ -1,6 +1,6 @@
 # One target a folder. A folder may include only what it is linked to here.
 
-phasebox_library(base glm::glm fmt::fmt PRIVATE TBB::tbb)
+phasebox_library(base glm::glm fmt::fmt PRIVATE TBB::tbb FastFloat::fast_float)
 
 phasebox_library(ode phasebox_base PRIVATE Eigen3::Eigen hwy::hwy)
 

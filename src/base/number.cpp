@@ -1,13 +1,9 @@
 #include "base/number.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
-#include <charconv>
 #include <cmath>
-#include <version>
-#ifndef __cpp_lib_to_chars
-#include <sstream>
-#endif
 
 #include "base/decimal_comma.hpp"
 #include "base/text.hpp"
@@ -17,15 +13,9 @@ namespace {
 
 std::optional<double> parse_exactly(const std::string& text) {
   double value = 0;
-#ifdef __cpp_lib_to_chars
   const char* end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, value);
+  const auto result = fast_float::from_chars(text.data(), end, value);
   if (result.ec != std::errc{} || result.ptr != end) return std::nullopt;
-#else
-  std::istringstream stream(text);
-  stream.imbue(std::locale::classic());
-  if (!(stream >> value) || !stream.eof()) return std::nullopt;
-#endif
   return std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
