@@ -23,11 +23,8 @@ dependencies:
   - tbb-devel=2023.1
   # Text and files
   - fmt=12
-<<<<<<< ours
   - libiconv=1.18
-=======
   - fast_float=8.1
->>>>>>> theirs
   - tomlplusplus=3.3
   - cli11=2.7
   - nlohmann_json=3.12
