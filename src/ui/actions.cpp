@@ -85,8 +85,8 @@ void install_lane_actions(Parts& parts, Run& run, Viewer& viewer) {
   const auto scale_dt = [&run](double factor) {
     run.send(sim::SetStep{run.selected_lane, run.lane().settings.dt * factor});
   };
-  step.add("Halve dt", ImGuiKey_LeftBracket, "Halve every lane's step", [scale_dt] { scale_dt(0.5); });
-  step.add("Double dt", ImGuiKey_RightBracket, "Double every lane's step", [scale_dt] { scale_dt(2); });
+  step.add("Halve the step", ImGuiKey_LeftBracket, "Halve every lane's step", [scale_dt] { scale_dt(0.5); });
+  step.add("Double the step", ImGuiKey_RightBracket, "Double every lane's step", [scale_dt] { scale_dt(2); });
   step.add("Equal cost", 0, "Scale each lane's step so that all evaluate the forces equally often",
            [&run] { run.send(sim::SetEqualCost{!run.frame().setup.equal_cost}); })
       .checked = [&run] { return run.frame().setup.equal_cost; };
@@ -95,7 +95,7 @@ void install_lane_actions(Parts& parts, Run& run, Viewer& viewer) {
   lanes.add("Add a method", 0, "Race one more method", {}).submenu = [&run] {
     if (const auto id = method_menu(run, "")) add_lane(run, *id);
   };
-  lanes.add("Switch the method", 0, "Go on with another method in the selected lane", {}).submenu = [&run] {
+  lanes.add("Switch the method", 0, "Run another method in the selected lane", {}).submenu = [&run] {
     if (const auto id = method_menu(run, run.lane().settings.mystery ? "" : run.lane().method->id)) {
       switch_method(run, run.selected_lane, *id);
     }
@@ -204,6 +204,9 @@ void install_window_actions(Parts& parts, Files& files, Settings& settings) {
 
 /// The built-in scenes are read when their menu is first opened.
 void install_scene_menu(Parts& parts, Run& run, Files& files) {
+  Group{parts, Menu::file, 0}.add("Built-in scenes", 0, "", {}).submenu = [&parts] {
+    draw_menu_items(parts, Menu::scenes);
+  };
   auto& shelf = parts.keep<std::vector<scene::Document>>();
   for (const char* topic :
        {"First steps", "Methods", "Stability", "Energy", "Cautions", "Contacts", "Large scenes", "Lessons"}) {
@@ -229,8 +232,7 @@ std::span<const ViewSwitch> view_switches() {
   static constexpr std::array switches{
       ViewSwitch{"Trails", &View::trails, "Draw the paths that the particles took"},
       ViewSwitch{"Step dots", &View::step_dots, "Put a dot at the end of each accepted step"},
-      ViewSwitch{"Reference", &View::reference,
-                 "Draw the exact solution, or a very accurate run, as a grey ghost"},
+      ViewSwitch{"True path", &View::reference, "Draw the exact solution, or a very accurate run, in grey"},
       ViewSwitch{"Rejected trials", &View::rejected,
                  "Put a faint cross where each trial that was taken back ended"},
       ViewSwitch{"Velocities", &View::velocities, "Draw an arrow for each particle's velocity"},

@@ -38,6 +38,9 @@ void draw_menu_items(Parts& parts, Menu menu);
 std::string shortcut_name(ImGuiKeyChord shortcut);
 std::string with_shortcut(const std::string& tooltip, ImGuiKeyChord shortcut);
 
+/// The action with this name as a row of a menu; nothing while it is disabled.
+void action_item(const Parts& parts, std::string_view action);
+
 /// A button that runs the action with this name, under its tooltip.
 void action_button(Parts& parts, std::string_view action, std::string_view label, float width = 0);
 

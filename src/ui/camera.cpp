@@ -100,14 +100,15 @@ glm::mat4 Camera::matrix() const {
 }
 
 void pan(scene::View& view, const Camera& camera, glm::vec2 by) {
-  view.center = camera.to_world(camera.area().center() - by, camera.center());
+  view.center = view.center.value_or(camera.center()) +
+                (camera.up() * double{by.y} - camera.right() * double{by.x}) / camera.scale();
 }
 
 void zoom(scene::View& view, const Camera& camera, glm::vec2 about, double factor) {
   const double size = std::max(view.width.value_or(0), view.height.value_or(0)) / factor;
   if (size < 1e3 * least_size || size > greatest_size) return;
   const Vec3 kept = camera.to_world(about, camera.center());
-  view.center = kept + (camera.center() - kept) / factor;
+  view.center = kept + (view.center.value_or(camera.center()) - kept) / factor;
   if (view.width) *view.width /= factor;
   if (view.height) *view.height /= factor;
 }

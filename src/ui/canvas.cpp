@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <glm/common.hpp>
+#include <map>
 
 #include "ui/context.hpp"
 #include "ui/widgets.hpp"
@@ -54,31 +55,33 @@ std::vector<glm::dvec2> clip_polygon(std::vector<glm::dvec2> points, const Rect&
   return points;
 }
 
-bool overlap(const Rect& a, const Rect& b) {
-  return a.min.x < b.max.x && b.min.x < a.max.x && a.min.y < b.max.y && b.min.y < a.max.y;
+/// Tells a label from frame to frame, though its numbers may change.
+ImGuiID key_of(const Canvas::Label& label, const Rect& area) {
+  std::string words = label.text;
+  std::erase_if(words, [](char c) { return c < 'A'; });
+  return ImHashData(words.data(), words.size(), ImHashData(&area, sizeof area, label.color));
 }
 
-/// The first free place around the label's point, trying first the side that faces away from the middle.
-std::optional<Rect> free_place(const Canvas::Label& label, glm::vec2 size, const Rect& area,
-                               const std::vector<Rect>& taken) {
-  const float out = label.at.x < area.center().x ? -1 : 1;
-  const std::array<glm::vec2, 8> sides{
-      {{out, 0}, {0, -1}, {0, 1}, {-out, 0}, {out, -1}, {out, 1}, {-out, -1}, {-out, 1}}};
-  for (const float further : {0.0F, 1.0F, 2.0F}) {
-    for (const glm::vec2 side : sides) {
-      if (further > 0 && side.y == 0) continue;
-      if (label.side == Canvas::Side::above && side.x != 0) continue;
-      const glm::vec2 reach = size / 2.0F + label.clearance + glm::vec2(0, further * size.y);
-      const glm::vec2 middle = label.at + side * reach;
-      const Rect place{middle - size / 2.0F, middle + size / 2.0F};
-      const auto covered = [&](const Rect& other) { return overlap(place, other); };
-      if (area.contains(place.min) && area.contains(place.max) &&
-          std::none_of(taken.begin(), taken.end(), covered)) {
-        return place;
-      }
-    }
+LabelWish wish_of(const Canvas::Label& label, const Rect& area) {
+  const bool above = label.side == Canvas::Side::above;
+  // Small print belongs to a detail, and would be lost at the end of a long line.
+  const float reach = above || label.font == Font::tiny ? 50 : 280;
+  return {label.at, text_size(label.text) + glm::vec2(px(6), 0), label.clearance, px(reach),
+          above ? glm::vec2(0, -1) : glm::vec2(label.at.x < area.center().x ? -1 : 1, 0)};
+}
+
+/// With a leader line, if it had to move away from its point.
+void draw_placed_label(ImDrawList& list, const Canvas::Label& label, const Rect& place, bool over_ink) {
+  const glm::vec2 edge = glm::clamp(label.at, place.min, place.max);
+  if (glm::distance(edge, label.at) > label.clearance + px(10)) {
+    const glm::vec2 start = label.at + 0.6F * label.clearance * glm::normalize(edge - label.at);
+    list.AddLine(im(start), im(edge), faded(label.color, 0.6F), px(1));
   }
-  return std::nullopt;
+  const glm::vec2 corner = glm::round(place.min + glm::vec2(px(3), 0));
+  for (const glm::vec2 by : {glm::vec2(1, 0), glm::vec2(-1, 0), glm::vec2(0, 1), glm::vec2(0, -1)}) {
+    if (over_ink) list.AddText(im(corner + by * std::ceil(px(1))), theme().canvas, label.text.c_str());
+  }
+  list.AddText(im(corner), label.color, label.text.c_str());
 }
 
 }  // namespace
@@ -222,33 +225,50 @@ void Canvas::keep_clear(Rect area) { kept_clear_.push_back(area); }
 
 void Canvas::crowd(render::Crowd crowd) { picture_.layers.emplace_back(std::move(crowd)); }
 
+void Canvas::place_labels(ImDrawList& list, const InkMap& ink) {
+  constexpr std::size_t most_remembered = 500;
+  std::map<ImGuiID, LabelMemory>& memories = Context::current().labels;
+  if (memories.size() > most_remembered) memories.clear();
+  const Rect area = camera_.area();
+  std::map<ImGuiID, ImGuiID> namesakes;
+  for (const Label& label : labels_) {
+    const WithFont font(label.font);
+    Context::current().fonts.want(label.text);
+    const ImGuiID shared = key_of(label, area);
+    const ImGuiID key = shared + namesakes[shared]++;
+    const auto last = memories.find(key);
+    const std::optional<Rect> place =
+        place_label(wish_of(label, area), ink, area, kept_clear_,
+                    last == memories.end() ? std::nullopt : std::optional(last->second));
+    if (!place) continue;
+    memories[key] = {label.at, place->center()};
+    kept_clear_.push_back(place->grown(unit_));
+    draw_placed_label(list, label, *place, ink.under(*place) > 0.5F);
+  }
+}
+
 void Canvas::finish(ImDrawList& list) {
   const Rect area = picture_.clip;
+  const auto fixed = [](const Label& label) { return label.pivot.has_value(); };
+  std::optional<InkMap> ink;
+  if (!std::ranges::all_of(labels_, fixed)) ink.emplace(picture_, theme().canvas, unit_);
   const Rect outer{vec(list.GetClipRectMin()), vec(list.GetClipRectMax())};
   picture_.clip = {glm::max(area.min, outer.min), glm::min(area.max, outer.max)};
   Context::current().submit(list, std::move(picture_));
   picture_ = {area, {}};
 
   list.PushClipRect(im(area.min), im(area.max), true);
-  std::stable_partition(labels_.begin(), labels_.end(),
-                        [](const Label& label) { return label.pivot.has_value(); });
   for (const Label& label : labels_) {
+    if (!label.pivot) continue;
     const WithFont font(label.font);
     Context::current().fonts.want(label.text);
     const glm::vec2 size = text_size(label.text);
-    const glm::vec2 corner = label.at - label.pivot.value_or(glm::vec2(0)) * size;
-    const std::optional<Rect> place =
-        label.pivot ? Rect{corner, corner + size} : free_place(label, size, area, kept_clear_);
-    if (!place) continue;
-    kept_clear_.push_back(place->grown(unit_));
-    if (!label.pivot) {
-      const glm::vec2 margin(3 * unit_, 0);
-      list.AddRectFilled(im(place->min - margin), im(place->max + margin), faded(theme().canvas, 0.86F),
-                         4 * unit_);
-    }
-    list.AddText(ImGui::GetFont(), ImGui::GetFontSize(), im(glm::round(place->min)), label.color,
-                 label.text.c_str());
+    const glm::vec2 corner = label.at - *label.pivot * size;
+    kept_clear_.push_back(Rect{corner, corner + size}.grown(unit_));
+    list.AddText(im(glm::round(corner)), label.color, label.text.c_str());
   }
+  std::erase_if(labels_, fixed);
+  if (ink) place_labels(list, *ink);
   list.PopClipRect();
   labels_.clear();
 }

@@ -12,6 +12,8 @@
 
 namespace phasebox::ui {
 
+class InkMap;
+
 struct Pen {
   Color color = 0;
   float width = 1.5F;
@@ -49,7 +51,7 @@ class Canvas {
   /// Any simple polygon.
   void fill(std::span<const Vec3> outline, Color color);
 
-  /// Text beside a point, at least `clearance` from it, on a side where it covers no other label.
+  /// Text beside a point, at least `clearance` from it, where it covers nothing that was drawn.
   void label(Vec3 at, std::string text, Color color, Font font = Font::small, float clearance = 8);
 
   /// Text at a place in the window. The pivot is the part of it that lies there: (0, 0) is its top left.
@@ -77,6 +79,7 @@ class Canvas {
  private:
   template <class Item>
   std::vector<Item>& layer();
+  void place_labels(ImDrawList& list, const InkMap& ink);
   std::vector<glm::dvec2> projected(std::span<const Vec3> points) const;
 
   Camera camera_;

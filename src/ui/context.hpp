@@ -10,6 +10,7 @@
 #include "output/image.hpp"
 #include "render/renderer.hpp"
 #include "ui/fonts.hpp"
+#include "ui/label_places.hpp"
 #include "ui/theme.hpp"
 
 namespace phasebox::ui {
@@ -59,6 +60,16 @@ class Context {
     std::string text;
     double sent = 0;
   } slider;
+
+  /// The text field in which Enter was last pressed. One with a mistake takes the keyboard back, which
+  /// Dear ImGui needs a frame or two to hand over.
+  struct {
+    ImGuiID id = 0;
+    int frame = 0;
+    int keeps_keys_until = 0;
+  } entered;
+
+  std::map<ImGuiID, LabelMemory> labels;
 
  private:
   struct Submitted {

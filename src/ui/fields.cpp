@@ -34,6 +34,38 @@ double value_at(float share, const SliderOptions& options) {
   return base::parse_number(number(value, on_log_scale(options) ? 3 : 10)).value_or(options.min);
 }
 
+/// Call after a field. Enter leaves one, and the next keys would then be shortcuts; not so after a mistake.
+void keep_keys_if_wrong(bool entered, bool wrong) {
+  auto& last = Context::current().entered;
+  const int now = ImGui::GetFrameCount();
+  if (entered) last = {ImGui::GetItemID(), now};
+  // Some mistakes are found only when the text is used, and are shown a frame later.
+  if (!wrong || last.id != ImGui::GetItemID() || now > last.frame + 1) return;
+  ImGui::ActivateItemByID(last.id);
+  GImGui->NavNextActivateFlags = ImGuiActivateFlags_PreferInput | ImGuiActivateFlags_TryToPreserveState;
+  last = {.keeps_keys_until = now + 2};
+}
+
+bool left_by_enter() {
+  return ImGui::IsItemDeactivated() &&
+         (ImGui::IsKeyPressed(ImGuiKey_Enter) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter));
+}
+
+/// A step of 1/60 is shown as that, and not as 0.01667.
+std::string value_text(double value, const SliderOptions& options) {
+  const double parts = std::round(1 / value);
+  const bool fraction = options.logarithmic && value > 1e-5 && 1 / parts == value &&
+                        base::parse_number(number(value, 4)) != value;
+  return fraction ? "1/" + number(parts, 6) : number(value, 4);
+}
+
+void start_typing(ImGuiID id, double value) {
+  auto& state = Context::current().slider;
+  state.typing = id;
+  state.fresh = true;
+  state.text = base::format_number(value);
+}
+
 std::optional<double> type_value(std::string_view name, float width) {
   auto& state = Context::current().slider;
   if (state.fresh) ImGui::SetKeyboardFocusHere();
@@ -45,29 +77,30 @@ std::optional<double> type_value(std::string_view name, float width) {
   ImGui::PopStyleVar();
   name_item(name);
   state.fresh = false;
-  if (!ImGui::IsItemDeactivated()) return std::nullopt;
+  const bool mistyped = left_by_enter() && !parse_number(state.text);
+  keep_keys_if_wrong(mistyped, mistyped);
+  if (mistyped || !ImGui::IsItemDeactivated()) return std::nullopt;
   state.typing = 0;
   return ImGui::IsKeyPressed(ImGuiKey_Escape) ? std::nullopt : parse_number(state.text);
 }
 
 /// The line above a slider's track. Returns a value once it has been typed.
-std::optional<double> label_and_value(std::string_view label, double value, std::string_view unit) {
+std::optional<double> label_and_value(std::string_view label, double value, const SliderOptions& options) {
   auto& state = Context::current().slider;
   const ImGuiID id = ImGui::GetID("value");
   const glm::vec2 start = vec(ImGui::GetCursorScreenPos());
   const float width = ImGui::GetContentRegionAvail().x;
   const std::string name = std::string(label) + " value";
-  const std::string shown = number(value, 4) + (unit.empty() ? "" : " ") + std::string(unit);
+  const std::string shown =
+      value_text(value, options) + (options.unit.empty() ? "" : " ") + std::string(options.unit);
   const bool typing = state.typing == id;
   const float value_width = typing ? std::min(px(120), width) : text_size(shown).x + px(12);
-  draw_text(start + glm::vec2(0, px(1)), label, theme().muted, width - value_width);
+  const std::string_view words = options.shown.empty() ? label : options.shown;
+  draw_text(start + glm::vec2(0, px(1)), words, theme().muted, width - value_width);
   ImGui::SetCursorScreenPos({start.x + width - value_width, start.y});
   if (typing) return type_value(name, value_width);
-  if (hot_area(name, {value_width, ImGui::GetFontSize() + px(2)}, "Click to type a value")) {
-    state.typing = id;
-    state.fresh = true;
-    state.text = base::format_number(value);
-  }
+  if (hot_area(name, {value_width, ImGui::GetFontSize() + px(2)}, "Click to type a value"))
+    start_typing(id, value);
   const Rect area = item_area();
   if (ImGui::IsItemHovered()) {
     ImGui::GetWindowDrawList()->AddRectFilled(im(area.min), im(area.max + glm::vec2(px(5), 0)), theme().hover,
@@ -75,6 +108,35 @@ std::optional<double> label_and_value(std::string_view label, double value, std:
   }
   draw_text({area.max.x - text_size(shown).x, start.y + px(1)}, shown, theme().text);
   return std::nullopt;
+}
+
+/// On the last track: the limit, and the value that the ghost ran with.
+void draw_slider_marks(double value, const SliderOptions& options) {
+  if (options.mark) mark_track(share_of(*options.mark, options), theme().danger);
+  if (!options.was || *options.was == value) return;
+  const float share = share_of(*options.was, options);
+  mark_track(share, theme().muted);
+  const WithFont font(Font::tiny);
+  const Rect area = item_area();
+  const std::string text = "was " + value_text(*options.was, options);
+  const float room = std::max(area.size().x - text_size(text).x, 0.0F);
+  const float left = std::clamp(share * area.size().x - text_size(text).x / 2, 0.0F, room);
+  draw_text({area.min.x + left, area.max.y - px(2)}, text, theme().muted);
+  name_area(text, area);
+}
+
+std::optional<double> slider_menu(double value, const SliderOptions& options) {
+  const ImGuiID field = ImGui::GetID("value");
+  if (!begin_context_menu("slider")) return std::nullopt;
+  std::optional<double> chosen;
+  if (menu_item("Type a value", "Any number, also beyond the slider's ends")) start_typing(field, value);
+  const auto offer = [&](const char* name, std::optional<double> other) {
+    if (other && menu_item(name, {}, value_text(*other, options), false, *other != value)) chosen = other;
+  };
+  offer("Back to what it was", options.was);
+  offer("Back to the scene's value", options.usual);
+  ImGui::EndPopup();
+  return chosen;
 }
 
 /// Where a byte of a field's text is drawn, from the start of the text.
@@ -146,7 +208,7 @@ bool slider(std::string_view label, double& value, const SliderOptions& options,
   ImGui::BeginGroup();
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, 0);
   const float width = ImGui::GetContentRegionAvail().x;
-  std::optional<double> chosen = label_and_value(label, value, options.unit);
+  std::optional<double> chosen = label_and_value(label, value, options);
   float share = share_of(value, options);
   if (track(label, share, {width, std::round(px(20))}, tip) && options.max > options.min) {
     // The caller's value may lag behind the mouse by some frames; each new one is reported once.
@@ -154,11 +216,11 @@ bool slider(std::string_view label, double& value, const SliderOptions& options,
     const double dragged = value_at(share, options);
     if (ImGui::IsItemActivated() || !ImGui::IsItemActive() || dragged != sent) chosen = sent = dragged;
   }
-  if (options.mark && *options.mark >= options.min && *options.mark <= options.max) {
-    mark_track(share_of(*options.mark, options), theme().danger);
-  }
+  draw_slider_marks(value, options);
+  if (options.usual) ImGui::Dummy({width, std::round(px(7))});  // Room for "was".
   ImGui::PopStyleVar();
   ImGui::EndGroup();
+  if (const std::optional<double> picked = slider_menu(value, options)) chosen = picked;
   ImGui::PopID();
   if (!chosen || *chosen == value) return false;
   value = *chosen;
@@ -177,12 +239,15 @@ FieldResult text_field(std::string_view label, std::string& text, std::string_vi
       const float height =
           static_cast<float>(options.lines - 1) * ImGui::GetFontSize() + ImGui::GetFrameHeight();
       const ImGuiInputTextFlags flags = options.font == Font::code ? 0 : ImGuiInputTextFlags_WordWrap;
+      // Dear ImGui's own Escape would take back all that was typed.
+      if (ImGui::GetActiveID() == ImGui::GetID("##field") && ImGui::IsKeyPressed(ImGuiKey_Escape))
+        ImGui::ClearActiveID();
       result.changed = ImGui::InputTextMultiline("##field", &text, {width, height}, flags);
     } else {
       ImGui::SetNextItemWidth(width);
       result.changed = ImGui::InputTextWithHint("##field", std::string(options.hint).c_str(), &text);
-      result.entered = ImGui::IsItemDeactivated() &&
-                       (ImGui::IsKeyPressed(ImGuiKey_Enter) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter));
+      result.entered = left_by_enter();
+      keep_keys_if_wrong(result.entered, options.wrong || options.mistake);
     }
     result.finished = result.entered || ImGui::IsItemDeactivatedAfterEdit();
     result.active = ImGui::IsItemActive();

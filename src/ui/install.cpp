@@ -12,6 +12,8 @@ namespace phasebox::ui {
 void install_features(Workspace& ws) {
   install_actions(ws.parts, ws.run, ws.viewer, ws.files, ws.playback, ws.settings);
   install_grab_tool(ws.parts, ws.run, ws.viewer);
+  install_sliders(ws.parts, ws.run, ws.viewer, ws.notices, ws.stability);
+  install_controls(ws.parts, ws.run, ws.viewer, ws.playback, ws.stability);
   install_files(ws.files, ws.editor);
   install_editor(ws.editor);
   install_lessons(ws.parts, ws.run, ws.viewer, ws.editor);

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "ui/actions.hpp"
+#include "ui/context.hpp"
 #include "ui/widgets.hpp"
 
 namespace phasebox::ui {
@@ -78,6 +79,22 @@ bool pressed(ImGuiKeyChord shortcut, bool repeats) {
   return !(navigates && io.NavVisible);
 }
 
+void draw_action_item(const Action& action) {
+  if (action.submenu) {
+    const glm::vec2 start = vec(ImGui::GetCursorScreenPos()) + glm::vec2(px(22), 0);
+    const bool enabled = holds(action.enabled);
+    if (ImGui::BeginMenu(("##" + action.name).c_str(), enabled)) {
+      action.submenu();
+      ImGui::EndMenu();
+    }
+    draw_text(start, action.name, faded(theme().text, enabled ? 1 : ImGui::GetStyle().DisabledAlpha));
+    name_area(action.name, {start, start + text_size(action.name)});
+  } else if (menu_item(action.name, action.tooltip, shortcut_name(action.shortcut),
+                       action.checked && action.checked(), holds(action.enabled))) {
+    action.run();
+  }
+}
+
 }  // namespace
 
 std::string shortcut_name(ImGuiKeyChord shortcut) {
@@ -112,7 +129,7 @@ std::string with_shortcut(const std::string& tooltip, ImGuiKeyChord shortcut) {
 void read_shortcuts(Parts& parts, Viewer& viewer, Notices& notices) {
   const bool popup = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   switch_navigation(popup);
-  if (popup) return;
+  if (popup || ImGui::GetFrameCount() <= Context::current().entered.keeps_keys_until) return;
   if (pressed(ImGuiKey_Escape, false) && !notices.list.empty()) {
     notices.list.clear();
     return;
@@ -143,20 +160,13 @@ void draw_menu_items(Parts& parts, Menu menu) {
   for (std::size_t i = 0; i < items.size(); ++i) {
     const Action& action = *items[i];
     if (i > 0 && action.group != items[i - 1]->group) ImGui::Separator();
-    if (action.submenu) {
-      const glm::vec2 start = vec(ImGui::GetCursorScreenPos()) + glm::vec2(px(22), 0);
-      const bool enabled = holds(action.enabled);
-      if (ImGui::BeginMenu(("##" + action.name).c_str(), enabled)) {
-        action.submenu();
-        ImGui::EndMenu();
-      }
-      draw_text(start, action.name, faded(theme().text, enabled ? 1 : ImGui::GetStyle().DisabledAlpha));
-      name_area(action.name, {start, start + text_size(action.name)});
-    } else if (menu_item(action.name, action.tooltip, shortcut_name(action.shortcut),
-                         action.checked && action.checked(), holds(action.enabled))) {
-      action.run();
-    }
+    draw_action_item(action);
   }
+}
+
+void action_item(const Parts& parts, std::string_view action) {
+  const auto found = std::ranges::find(parts.actions, action, &Action::name);
+  if (found != parts.actions.end() && holds(found->enabled)) draw_action_item(*found);
 }
 
 void action_button(Parts& parts, std::string_view action, std::string_view label, float width) {

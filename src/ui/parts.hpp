@@ -56,10 +56,14 @@ struct PlotTab {
 };
 
 enum class Place {
-  controls,   ///< A section of the left column.
-  story,      ///< At the top right, in place of the scene's title and text. Also shown when presenting.
-  method,     ///< Under the selected method's card.
-  side,       ///< Takes over the right column; of several, the one that became visible last.
+  sliders,   ///< In the left column, under the methods. Also shown when presenting.
+  controls,  ///< Under the sliders.
+  stepping,  ///< This and the next three are the left column's folding sections.
+  cautions,
+  show,
+  method,
+  story,      ///< On the card over the scene, in place of its title and text. Also shown when presenting.
+  side,       ///< A column at the right; of several, the one that became visible last.
   transport,  ///< On the top bar, at its right end.
   dialog,     ///< Outside the layout, for begin_dialog.
 };
@@ -106,6 +110,8 @@ struct Parts {
 
   /// Draw more items for the menu of a plot's pane.
   std::vector<std::function<void(const PlotTab&)>> plot_menu;
+  /// Likewise for the menu that a right click on the scene opens.
+  std::vector<std::function<void(const Pointer&)>> scene_menu;
 
   /// Done in the next drawing, once a field that is being typed into has been left, so that its text counts.
   std::function<void()> after_typing;

@@ -30,6 +30,11 @@ void each_setting(Settings& settings, const Visit& visit) {
   visit("first_pane", settings.pane_weights[0], 0.01, 100);
   visit("second_pane", settings.pane_weights[1], 0.01, 100);
   visit("third_pane", settings.pane_weights[2], 0.01, 100);
+  visit("stepping_unfolded", settings.unfolded.stepping, 0, 1);
+  visit("cautions_unfolded", settings.unfolded.cautions, 0, 1);
+  visit("show_unfolded", settings.unfolded.show, 0, 1);
+  visit("method_unfolded", settings.unfolded.method, 0, 1);
+  visit("story_folded", settings.story_folded, 0, 1);
 }
 
 }  // namespace

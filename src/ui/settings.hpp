@@ -17,10 +17,21 @@ struct Settings {
   int window_height = 0;
   bool maximized = false;
   bool fullscreen = false;  ///< Not kept: a window that starts full screen is hard to leave.
-  float left_width = 304;   ///< This and the next are design lengths.
-  float right_width = 330;
-  float plots_share = 0.35F;  ///< Of the height.
-  std::array<float, 3> pane_weights{1.75F, 1, 1.05F};
+  float left_width = 280;   ///< This and the next are design lengths.
+  float right_width = 312;
+  float plots_share = 0.27F;  ///< Of the height.
+  std::array<float, 3> pane_weights{1.9F, 1, 1};
+
+  /// Which sections of the controls are open.
+  struct Unfolded {
+    bool stepping = false;
+    bool cautions = false;
+    bool show = false;
+    bool method = false;
+
+    bool operator==(const Unfolded&) const = default;
+  } unfolded;
+  bool story_folded = false;
 
   bool operator==(const Settings&) const = default;
 };

@@ -67,6 +67,13 @@ void rule(glm::vec2 from, glm::vec2 to) {
                                             theme().dark ? theme().canvas : theme().border);
 }
 
+/// Escape was pressed, and no field, menu or walk through the controls is there for it to end.
+bool escape_is_free() {
+  const ImGuiIO& io = ImGui::GetIO();
+  return ImGui::IsKeyPressed(ImGuiKey_Escape, false) && !io.WantTextInput && !io.NavVisible &&
+         !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+}
+
 // These three move the splitters, as far as they go.
 
 void set_left_width(Settings& settings, float points) {
@@ -111,6 +118,7 @@ Shell::Shell(Workspace& ws) : ws_(ws), panes_(ws.parts) {
     };
   }
   ws.parts.overlays.emplace_back([this](Canvas& canvas) { ws_.playback.overlay(canvas); });
+  ws.parts.overlays.emplace_back([this](Canvas& canvas) { viewport_.keep_labels_clear(canvas); });
 }
 
 const Panel* Shell::side_panel() {
@@ -130,27 +138,33 @@ const Panel* Shell::side_panel() {
   return latest;
 }
 
-void Shell::draw_story_or_slide() {
-  const bool told = std::any_of(ws_.parts.panels.begin(), ws_.parts.panels.end(), [](const Panel& panel) {
-    return panel.place == Place::story && holds(panel.visible);
-  });
-  if (told) {
-    draw_panels(ws_.parts, Place::story);
-  } else {
-    draw_story(ws_.run);
-  }
+void Shell::close_side_panel() {
+  const Panel* side = side_panel();
+  if (side == nullptr) return;
+  const auto toggle = std::ranges::find(ws_.parts.actions, side->name, &Action::side);
+  if (toggle != ws_.parts.actions.end()) toggle->run();
 }
 
-void Shell::draw_explanation(Rect area) {
-  // The method's buttons stay in view, at the foot, however long the text above them is.
-  const float foot = area.max.y - buttons_height_;
-  region("story " + std::to_string(ws_.run.loads()), {area.min, {area.max.x, foot}}, {14, 14}, 0, [&] {
-    draw_story_or_slide();
-    draw_method_card(ws_.run, ws_.stability);
-  });
-  region("method", {{area.min.x, foot}, area.max}, {14, 8}, unscrolled, [&] {
-    draw_panels(ws_.parts, Place::method);
-    buttons_height_ = std::round(ImGui::GetCursorPosY() + px(3));
+/// The story floats at the right, or lies above the scene where that would leave it too narrow.
+void Shell::draw_scene(Rect area, bool with_story) {
+  const float margin = std::round(px(10));
+  const float width = std::round(px(ws_.settings.right_width));
+  const bool above = with_story && area.size().x < 2.3F * width;
+  Rect room = area.grown(-margin);
+  Rect card;
+  float top = area.min.y;
+  if (above) {
+    room.max.y = room.min.y + 0.36F * area.size().y;
+    top += story_.height() + margin;
+  } else if (with_story) {
+    room.min.x = room.max.x - width;
+    if (!ws_.settings.story_folded) card = {room.min, {room.max.x, room.min.y + story_.height()}};
+  }
+  region("stage", area, {0, 0}, unscrolled, [&] {
+    ImGui::GetWindowDrawList()->AddRectFilled(im(area.min), {area.max.x, top}, theme().canvas);
+    ImGui::SetCursorScreenPos({ImGui::GetCursorScreenPos().x, std::round(top)});
+    viewport_.draw(ws_.parts, ws_.run, ws_.viewer, ws_.notices, ws_.playback, card);
+    if (with_story) story_.draw(ws_.parts, ws_.run, room, ws_.settings.story_folded);
   });
 }
 
@@ -160,6 +174,7 @@ void Shell::draw_plots(Rect area) {
   std::vector<std::size_t> shown(count);
   std::iota(shown.begin(), shown.end(), 0);
   if (count == Panes::most && area.size().x < px(860)) shown.erase(shown.begin() + 1);
+  if (area.size().x < px(580)) shown.resize(1);
   float total = 0;
   for (const std::size_t pane : shown) total += weights.at(pane);
   const float per_weight = area.size().x / total;
@@ -186,44 +201,42 @@ void Shell::draw_working(Rect area) {
   const Panel* side = side_panel();
   const glm::vec2 size = area.size();
   const float top = top_bar_height();
-  const float left = std::round(std::min(px(settings.left_width), 0.3F * size.x));
-  const float wanted = std::max(settings.right_width, side != nullptr ? side->width : 0);
-  const float right = std::round(size.x - std::min(px(wanted), (side != nullptr ? 0.42F : 0.32F) * size.x));
+  // A narrow window has room for one column beside the scene, and a side panel takes it.
+  const bool controls = side == nullptr || size.x > px(1000);
+  const float left = controls ? std::round(std::min(px(settings.left_width), 0.34F * size.x)) : 0;
+  const float wanted = side != nullptr ? px(std::max(settings.right_width, side->width)) : 0;
+  const float right = std::round(size.x - std::min(wanted, (controls ? 0.42F : 0.54F) * size.x));
   const float low = std::round(size.y - settings.plots_share * (size.y - top));
-  // The right column gives up its foot only to a third plot.
-  const bool tall = side != nullptr || Panes::settle(ws_.parts, ws_.viewer) < Panes::most;
-  const float right_foot = tall ? size.y : low;
 
-  region("top", {{0, 0}, {size.x, top}}, {14, 10}, unscrolled,
+  region("top", {{0, 0}, {size.x, top}}, {14, 9}, unscrolled,
          [&] { draw_top_bar(ws_.parts, ws_.run, ws_.viewer, ws_.playback.lagging()); });
-  region("left", {{0, top + 1}, {left - gap(), size.y}}, {14, 14}, 0, [&] {
-    draw_lanes(ws_.run, ws_.viewer);
-    draw_controls(ws_.parts, ws_.run, ws_.viewer, ws_.notices, ws_.playback, ws_.stability);
-  });
-  region("stage", {{left, top + 1}, {right, low}}, {0, 0}, unscrolled,
-         [&] { viewport_.draw(ws_.parts, ws_.run, ws_.viewer, ws_.notices, ws_.playback); });
-  const Rect column{{right + gap(), top + 1}, {size.x, right_foot}};
-  if (side != nullptr) {
-    region(side->name, column, {14, 14}, 0, side->draw);
-  } else {
-    draw_explanation(column);
+  if (controls) {
+    region("left", {{0, top + 1}, {left - gap(), size.y}}, {13, 12}, 0, [&] {
+      draw_lanes(ws_.parts, ws_.run);
+      draw_panels(ws_.parts, Place::sliders);
+      draw_panels(ws_.parts, Place::controls);
+      ImGui::Dummy({0, px(4)});
+      draw_sections(ws_.parts, ws_.run, settings.unfolded);
+    });
   }
-  const float plots_end = tall ? right : size.x;
-  draw_plots({{left + gap(), low + gap()}, {plots_end - gap(), size.y - px(3)}});
+  draw_scene({{left, top + 1}, {right, low}}, side == nullptr || story_is_replaced(ws_.parts));
+  if (side != nullptr) region(side->name, {{right + gap(), top + 1}, size}, {14, 14}, 0, side->draw);
+  draw_plots({{left + gap(), low + gap()}, {right - gap(), size.y - px(3)}});
 
   rule({0, top}, {size.x, top});
-  rule({left - 1, top}, {left - 1, size.y});
-  rule({right, top}, {right, right_foot});
-  rule({left, low}, {plots_end, low});
-  if (const auto at = splitter("Left splitter", {{left - gap(), top}, {left, size.y}}, 0)) {
-    set_left_width(settings, *at);
+  rule({left, low}, {right, low});
+  if (controls) {
+    rule({left - 1, top}, {left - 1, size.y});
+    if (const auto at = splitter("Left splitter", {{left - gap(), top}, {left, size.y}}, 0))
+      set_left_width(settings, *at);
   }
-  if (const auto at = splitter("Right splitter", {{right, top}, {right + gap(), right_foot}}, 0)) {
-    set_right_width(settings, size.x - *at);
+  if (side != nullptr) {
+    rule({right, top}, {right, size.y});
+    if (const auto at = splitter("Right splitter", {{right, top}, {right + gap(), size.y}}, 0))
+      set_right_width(settings, size.x - *at);
   }
-  if (const auto at = splitter("Plots splitter", {{left, low}, {plots_end, low + gap()}}, 1)) {
+  if (const auto at = splitter("Plots splitter", {{left, low}, {right, low + gap()}}, 1))
     set_plots_share(settings, (size.y - *at) / (size.y - top));
-  }
 }
 
 void Shell::draw_presenting(Rect area) {
@@ -231,13 +244,13 @@ void Shell::draw_presenting(Rect area) {
   const float right = std::round(size.x - std::min(px(420), 0.4F * size.x));
   const float low = std::round(0.68F * size.y);
   const Panel* side = side_panel();
-  region("stage", {{0, 0}, {right, low}}, {0, 0}, unscrolled,
-         [&] { viewport_.draw(ws_.parts, ws_.run, ws_.viewer, ws_.notices, ws_.playback); });
+  draw_scene({{0, 0}, {right, low}}, false);
   region("story", {{right, 0}, size}, {20, 14}, 0, [&] {
     draw_transport(ws_.parts, ws_.run);
     if (side != nullptr && side->when_presenting) return side->draw();
-    draw_story_or_slide();
-    draw_controls(ws_.parts, ws_.run, ws_.viewer, ws_.notices, ws_.playback, ws_.stability);
+    draw_story(ws_.parts, ws_.run);
+    ImGui::Dummy({0, px(8)});
+    draw_panels(ws_.parts, Place::sliders);
   });
   draw_plots({{px(8), low + px(2)}, {right - px(8), size.y - px(4)}});
   rule({0, low}, {right, low});
@@ -247,6 +260,7 @@ void Shell::draw_presenting(Rect area) {
 void Shell::draw(double seconds) {
   ws_.refresh();
   if (!ImGui::IsAnyItemActive()) ws_.run.end_gesture();
+  if (escape_is_free() && ws_.notices.list.empty() && !ws_.viewer.presenting) close_side_panel();
   for (const auto& each : ws_.parts.each_frame) each();
   read_shortcuts(ws_.parts, ws_.viewer, ws_.notices);
   if (ws_.parts.after_typing) ImGui::ClearActiveID();

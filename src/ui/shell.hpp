@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/panels/story_card.hpp"
 #include "ui/plots/panes.hpp"
 #include "ui/stage/stage.hpp"
 #include "ui/workspace.hpp"
@@ -22,8 +23,8 @@ class Shell {
 
  private:
   const Panel* side_panel();
-  void draw_story_or_slide();
-  void draw_explanation(Rect area);
+  void close_side_panel();
+  void draw_scene(Rect area, bool with_story);
   void draw_working(Rect area);
   void draw_plots(Rect area);
   void draw_presenting(Rect area);
@@ -31,7 +32,7 @@ class Shell {
   Workspace& ws_;
   Viewport viewport_;
   Panes panes_;
-  float buttons_height_ = 50;
+  StoryCard story_;
   std::vector<std::string> sides_;  ///< The visible side panels, in the order in which they appeared.
 };
 

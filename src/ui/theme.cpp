@@ -177,6 +177,7 @@ WithFont::WithFont(Font font) {
     case Font::tiny: push(fonts.regular, 14.5F); break;
     case Font::strong: push(fonts.bold, body_size); break;
     case Font::heading: push(fonts.bold, 14.5F); break;
+    case Font::subtitle: push(fonts.bold, 21); break;
     case Font::title: push(fonts.bold, 25); break;
     case Font::formula: push(fonts.regular, 21); break;
     case Font::code: push(fonts.mono, 18); break;

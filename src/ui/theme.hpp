@@ -57,7 +57,7 @@ Color mixed(Color from, Color to, float share);
 /// From a scene's 0xRRGGBB.
 Color from_rgb(std::uint32_t value);
 
-enum class Font { body, small, tiny, strong, heading, title, formula, code };
+enum class Font { body, small, tiny, strong, heading, subtitle, title, formula, code };
 
 /// Uses a font for as long as it lives.
 class WithFont {

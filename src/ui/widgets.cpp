@@ -14,19 +14,6 @@ namespace {
 
 std::string popup_id(std::string_view name) { return "##" + std::to_string(id_of(name)); }
 
-/// As much as fits, up to a space if there is one. Dear ImGui would also break "4.5" and "bob.x".
-std::string_view first_line(std::string_view text, float room) {
-  const std::string_view whole = text.substr(0, text.find('\n'));
-  if (whole.empty()) return whole;
-  const char* start = &whole.front();
-  const char* end = nullptr;
-  ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), room, 0, start, start + whole.size(), &end);
-  const auto fitting = static_cast<std::size_t>(end - start);
-  if (fitting == 0 || fitting == whole.size()) return whole;
-  const std::size_t space = whole.rfind(' ', fitting);
-  return whole.substr(0, space == 0 || space == std::string_view::npos ? fitting : space);
-}
-
 void draw_marker(glm::vec2 at, float radius, render::Shape shape, Color color) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const auto point = [&](float x, float y) { return im(at + radius * glm::vec2(x, y)); };
@@ -101,64 +88,6 @@ void tooltip(std::string_view text) {
     ImGui::PopTextWrapPos();
   }
   ImGui::EndTooltip();
-}
-
-void paragraph(std::string_view text, Font font, Color color) {
-  if (text.empty()) return;
-  Context::current().fonts.want(text);
-  const WithFont with(font);
-
-  const float size = ImGui::GetFontSize();
-  const float leading = std::round(size * (font == Font::title ? 1.05F : 1.2F));
-  const float room = std::max(ImGui::GetContentRegionAvail().x, size);
-  const glm::vec2 start = vec(ImGui::GetCursorScreenPos());
-  // Broken into lines here, since Dear ImGui sets them too tightly for prose.
-  glm::vec2 used(0);
-  for (std::string_view rest = text; !rest.empty(); used.y += leading) {
-    const std::string_view line = first_line(rest, room);
-    draw_text(start + glm::vec2(0, used.y), line, color != 0 ? color : theme().text);
-    used.x = std::max(used.x, text_size(line).x);
-    rest.remove_prefix(std::min(rest.find_first_not_of(' ', line.size()), rest.size()));
-    if (rest.starts_with('\n')) rest.remove_prefix(1);
-  }
-  ImGui::Dummy({used.x, used.y - leading + size});
-  name_item(text);
-}
-
-void note(std::string_view text) { paragraph(text, Font::small, theme().muted); }
-
-void heading(std::string_view text) {
-  if (ImGui::GetCursorPosY() > ImGui::GetCursorStartPos().y + ImGui::GetScrollY() + 1)
-    ImGui::Dummy({0, px(8)});
-  std::string capitals(text);
-  for (char& c : capitals) {
-    if (c >= 'a' && c <= 'z') c = static_cast<char>(c - 'a' + 'A');
-  }
-  paragraph(capitals, Font::heading, theme().muted);
-}
-
-void callout(std::string_view title, std::string_view text, Color color) {
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  ImDrawListSplitter layers;
-  layers.Split(&list, 2);
-  layers.SetCurrentChannel(&list, 1);
-  const glm::vec2 start = vec(ImGui::GetCursorScreenPos());
-  const float width = ImGui::GetContentRegionAvail().x;
-  const float margin = std::round(px(12));
-  ImGuiWindow& window = *ImGui::GetCurrentWindow();
-  window.ContentRegionRect.Max.x -= margin;
-  ImGui::SetCursorScreenPos(im(start + glm::vec2(margin, std::round(px(10)))));
-  ImGui::BeginGroup();
-  paragraph(title, Font::strong, color);
-  paragraph(text);
-  ImGui::EndGroup();
-  window.ContentRegionRect.Max.x += margin;
-  const glm::vec2 size(width, item_area().max.y + px(11) - start.y);
-  layers.SetCurrentChannel(&list, 0);
-  list.AddRectFilled(im(start), im(start + size), mixed(theme().card, color, 0.07F), px(8));
-  layers.Merge(&list);
-  ImGui::SetCursorScreenPos(im(start));
-  ImGui::Dummy(im(size));
 }
 
 glm::vec2 text_size(std::string_view text) {
@@ -263,6 +192,17 @@ void draw_chevron(glm::vec2 center, Color color) {
 }
 
 bool menu_is_open(std::string_view name) { return ImGui::IsPopupOpen(popup_id(name).c_str()); }
+
+bool begin_context_menu(std::string_view name) {
+  // The right button also drags the view, and that is no click.
+  const bool dragged = ImGui::IsMouseDragPastThreshold(ImGuiMouseButton_Right);
+  const bool over = ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByPopup |
+                                           ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
+                    ImGui::IsMouseHoveringRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
+  const std::string id = popup_id(name);
+  if (over && !dragged && ImGui::IsMouseReleased(ImGuiMouseButton_Right)) ImGui::OpenPopup(id.c_str());
+  return ImGui::BeginPopup(id.c_str(), ImGuiWindowFlags_NoMove);
+}
 
 bool begin_menu(std::string_view name, bool open) {
   const std::string id = popup_id(name);

@@ -45,6 +45,12 @@ void note(std::string_view text);
 /// A section's small capital heading, with room above it.
 void heading(std::string_view text);
 
+/// Equations, one a line. One that is too long breaks between its terms.
+void formula(std::string_view text, Font font, Color color);
+
+/// The heading of a section that a click folds and unfolds, with a word on what it holds. Returns `unfolded`.
+bool fold(std::string_view title, std::string_view summary, bool& unfolded);
+
 /// A tinted box with a coloured title, as wide as the panel.
 void callout(std::string_view title, std::string_view text, Color color);
 
@@ -74,6 +80,8 @@ bool menu_item(std::string_view label, std::string_view tip = {}, std::string_vi
 /// A popup that hangs from the last item, from when `open` is true. If it is shown, call ImGui::EndPopup.
 bool begin_menu(std::string_view name, bool open);
 bool menu_is_open(std::string_view name);
+/// A popup at the mouse, from a right click on the last item. If it is shown, call ImGui::EndPopup.
+bool begin_context_menu(std::string_view name);
 void draw_chevron(glm::vec2 center, Color color);
 
 /// A drop-down list as wide as the panel, or as `width`.
@@ -85,7 +93,10 @@ struct SliderOptions {
   double max = 1;
   bool logarithmic = false;
   std::string_view unit;
-  std::optional<double> mark;  ///< A limit shown on the track, such as the largest stable step.
+  std::optional<double> mark;   ///< A limit shown on the track, such as the largest stable step.
+  std::string_view shown;       ///< Drawn in place of the label.
+  std::optional<double> was;    ///< The value that the ghost ran with.
+  std::optional<double> usual;  ///< What a right click offers to go back to.
 };
 
 /// A label and a value over a track. Clicking the value, found as "LABEL value", lets one type any number.
@@ -108,6 +119,7 @@ struct FieldOptions {
   Font font = Font::body;
   std::string_view hint;
   std::optional<Mistake> mistake;  ///< Underlined in the text, and explained below it.
+  bool wrong = false;              ///< It has a mistake, which the caller explains.
 };
 
 struct FieldResult {

@@ -65,6 +65,7 @@ TEST(Window, AgreesWithSimulateBitForBit) {
 
 TEST(Window, SwitchesAddsAndRemovesMethodsOnTheRunningState) {
   Driver window("spiral");
+  window.click("from now on");
   window.keys("Right Right Right");
   EXPECT_NEAR(energy(window, 0), std::pow(1.01, 3), 1e-12);
   window.click("Lane 1/Switch method");
@@ -84,6 +85,7 @@ TEST(Window, SwitchesAddsAndRemovesMethodsOnTheRunningState) {
 
 TEST(Window, DraggedAndTypedStepsAndParametersActAtOnce) {
   Driver window("spiral");
+  window.click("from now on");
   window.slide("dt", 0.8F);
   const double dt = window.frame().lanes[0].settings.dt;
   EXPECT_NEAR(dt, 0.001 * std::pow(2000, 0.8), 0.02);
@@ -94,6 +96,7 @@ TEST(Window, DraggedAndTypedStepsAndParametersActAtOnce) {
   window.keys("Right");
   EXPECT_NEAR(energy(window, 0), (1 + dt * dt) * 1.25, 1e-12);
   for (const char* nonsense : {"0", "-1", "fast"}) window.fill("dt value", nonsense);
+  window.keys("Escape");
   EXPECT_EQ(window.frame().lanes[0].settings.dt, 0.5);
 
   window.fill("Stiffness k value", "4");

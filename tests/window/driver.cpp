@@ -25,6 +25,7 @@ Driver::Driver(const std::string& scene, const DriverOptions& options) {
       sim::Setup(sim::open_scene(scene)),
       app::WindowOptions{.size = options.size, .playing = options.playing, .folder = options.folder});
   window_->context().keep_landmarks = true;
+  if (options.unfolded) ws().settings.unfolded = {true, true, true, true};
   SDL_RaiseWindow(window_->handle());
   until([this] { return SDL_GetKeyboardFocus() == window_->handle(); });
   settle();

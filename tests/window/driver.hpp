@@ -18,6 +18,7 @@ struct DriverOptions {
   double display_scale = 1;
   bool playing = false;
   std::optional<std::filesystem::path> folder;  ///< The settings folder.
+  bool unfolded = true;  ///< Opens the sections of the controls, so that a test reaches them at once.
 };
 
 /// Every action returns once the window and the run have answered it. What cannot be done throws.

@@ -48,8 +48,8 @@ void draw_card_buttons(Run& run, std::size_t index, Rect card) {
   const float side = std::round(px(24));
   ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, std::round(px(3)));
   ImGui::SetCursorScreenPos({card.max.x - 2 * side - px(6), card.min.y + px(6)});
-  const bool open = button("Switch method", "Go on from here with another method",
-                           {.width = side, .flat = true, .shown = " "});
+  const bool open =
+      button("Switch method", "Run another method in this lane", {.width = side, .flat = true, .shown = " "});
   draw_chevron(item_area().center(), theme().muted);
   if (begin_menu("methods", open)) {
     if (const auto id = method_menu(run, lane.settings.mystery ? "" : lane.method->id))
@@ -138,62 +138,42 @@ void switch_method(Run& run, std::size_t lane, const std::string& method) {
   run.send(sim::ChangeLane{lane, settings});
 }
 
-void draw_lanes(Run& run, Viewer& viewer) {
+void draw_lanes(const Parts& parts, Run& run) {
   heading("Methods");
-  for (std::size_t i = 0; i < run.frame().lanes.size(); ++i) draw_card(run, i);
+  for (std::size_t i = 0; i < run.frame().lanes.size(); ++i) {
+    draw_card(run, i);
+    if (!begin_context_menu("lane " + std::to_string(i))) continue;
+    run.selected_lane = i;
+    for (const char* action :
+         {"Switch the method", "Inspect a step", "Read the code", "Hide this method", "Remove the lane"})
+      action_item(parts, action);
+    ImGui::EndPopup();
+  }
   const WithFont font(Font::small);
-  const float whole = ImGui::GetContentRegionAvail().x;
-  const bool add = button("Add method", "Race one more method, from where the selected lane is now",
-                          {.width = std::round(0.43F * whole), .shown = "+ Add method"});
-  if (begin_menu("add", add)) {
+  if (begin_menu("add",
+                 button("Add method", "Race one more method", {.width = -1, .shown = "+ Add method"}))) {
     {
       const Named named("Add method");
       if (const auto id = method_menu(run, "")) add_lane(run, *id);
     }
     ImGui::EndPopup();
   }
-  ImGui::SameLine(0, px(12));
-  const bool split = viewer.view.layout == scene::Layout::split;
-  const float half = std::floor((ImGui::GetContentRegionAvail().x - px(3)) / 2);
-  if (button("Overlay", with_shortcut("Draw all lanes in one picture", ImGuiKey_O),
-             {.width = half, .on = !split})) {
-    viewer.view.layout = scene::Layout::overlay;
-  }
-  ImGui::SameLine(0, px(3));
-  if (button("Split", with_shortcut("Draw the lanes side by side", ImGuiKey_O),
-             {.width = half, .on = split})) {
-    viewer.view.layout = scene::Layout::split;
-  }
-}
-
-void draw_story(const Run& run) {
-  const scene::Scene& scene = run.scene();
-  paragraph(scene.title.empty() ? "Untitled scene" : scene.title, Font::title);
-  paragraph(scene.about);
-  if (scene.try_this.empty()) return;
-  ImGui::Dummy({0, px(1)});
-  callout("Try it", scene.try_this, theme().accent);
+  ImGui::Dummy({0, px(4)});
 }
 
 void draw_method_card(const Run& run, const StabilityReport& stability) {
   const sim::LaneFrame& lane = run.lane();
   const Color color = lane_look(lane.style).color;
   if (lane.settings.mystery) {
-    heading(lane_name(run.frame(), run.selected_lane));
-    paragraph("Which method is this? Watch its energy, and see how its error changes when you halve dt.");
+    paragraph(
+        "Which method is this? Watch its energy, and see how its error changes when you halve the step.",
+        Font::small);
     return;
   }
   const integrators::Method& method = *lane.method;
-  heading(method.name);
-  // The largest of three sizes at which no equation has to be broken.
-  Font size = Font::small;
-  for (const Font larger : {Font::body, Font::formula}) {
-    const WithFont font(larger);
-    if (text_size(method.formula).x <= ImGui::GetContentRegionAvail().x &&
-        text_size(method.formula).y < px(100))
-      size = larger;
-  }
-  paragraph(method.formula, size, theme().dark ? color : mixed(color, theme().text, 0.2F));
+  formula(method.formula, Font::body, theme().dark ? color : mixed(color, theme().text, 0.2F));
+  note(method.needs_acceleration ? "x is the position, v the velocity, a the acceleration and h the step."
+                                 : "u is the state (x, v), f its rate of change (v, a), and h the step.");
   std::string facts = kind_of(method);
   if (!method.implicit && !method.symplectic && !method.adaptive()) facts += " · explicit";
   if (!method.implicit && method.evaluations > 0) {
@@ -202,7 +182,7 @@ void draw_method_card(const Run& run, const StabilityReport& stability) {
   }
   facts[0] = static_cast<char>(facts[0] - 'a' + 'A');
   note(facts);
-  paragraph(stability.remark);
+  paragraph(stability.remark, Font::small);
   note(method.expect);
 }
 

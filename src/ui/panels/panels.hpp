@@ -8,6 +8,7 @@
 #include "ui/parts.hpp"
 #include "ui/playback.hpp"
 #include "ui/run.hpp"
+#include "ui/settings.hpp"
 #include "ui/viewer.hpp"
 
 namespace phasebox::ui {
@@ -20,19 +21,23 @@ void draw_top_bar(Parts& parts, Run& run, Viewer& viewer, std::optional<double> 
 void draw_transport(Parts& parts, Run& run);
 
 /// A card for each lane.
-void draw_lanes(Run& run, Viewer& viewer);
+void draw_lanes(const Parts& parts, Run& run);
 
 /// A list of the methods, of which `current` is ticked. Returns the id of one that was chosen.
 std::optional<std::string> method_menu(const Run& run, std::string_view current);
 void add_lane(Run& run, const std::string& method);
 void switch_method(Run& run, std::size_t lane, const std::string& method);
 
-/// The sliders and switches.
-void draw_controls(Parts& parts, Run& run, Viewer& viewer, Notices& notices, Playback& playback,
-                   StabilityReport& stability);
+void install_sliders(Parts& parts, Run& run, Viewer& viewer, Notices& notices,
+                     const StabilityReport& stability);
 
-/// The scene's title and text.
-void draw_story(const Run& run);
+/// What the folding sections hold, and the sections themselves.
+void install_controls(Parts& parts, Run& run, Viewer& viewer, Playback& playback,
+                      const StabilityReport& stability);
+void draw_sections(Parts& parts, const Run& run, Settings::Unfolded& unfolded);
+
+bool has_contacts(const scene::Scene& scene);
+
 void draw_method_card(const Run& run, const StabilityReport& stability);
 
 /// The side panel in which cautions, rules and plots are written.

@@ -4,13 +4,14 @@
 
 #include "sim/runner.hpp"
 #include "ui/actions.hpp"
+#include "ui/icons.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets.hpp"
 
 namespace phasebox::ui {
 namespace {
 
-bool two_rows() { return ImGui::GetIO().DisplaySize.x < px(1180); }
+bool two_rows() { return ImGui::GetIO().DisplaySize.x < px(1150); }
 
 void draw_menus(Parts& parts) {
   {
@@ -25,10 +26,9 @@ void draw_menus(Parts& parts) {
     Menu menu;
     ImGuiKey key;
   };
-  constexpr std::array entries{
-      Entry{"File", Menu::file, ImGuiKey_F},     Entry{"Edit", Menu::edit, ImGuiKey_E},
-      Entry{"Scenes", Menu::scenes, ImGuiKey_S}, Entry{"Run", Menu::run, ImGuiKey_R},
-      Entry{"View", Menu::view, ImGuiKey_V},     Entry{"Help", Menu::help, ImGuiKey_H}};
+  constexpr std::array entries{Entry{"File", Menu::file, ImGuiKey_F}, Entry{"Edit", Menu::edit, ImGuiKey_E},
+                               Entry{"Run", Menu::run, ImGuiKey_R}, Entry{"View", Menu::view, ImGuiKey_V},
+                               Entry{"Help", Menu::help, ImGuiKey_H}};
   const bool any_open =
       std::any_of(entries.begin(), entries.end(), [](const Entry& e) { return menu_is_open(e.name); });
   for (const Entry& entry : entries) {
@@ -50,22 +50,41 @@ void draw_menus(Parts& parts) {
   }
 }
 
-void draw_buttons(Parts& parts, Run& run) {
-  action_button(parts, "Reset", "Reset");
-  ImGui::SameLine(0, px(5));
-  action_button(parts, "Step back", "Back");
-  ImGui::SameLine(0, px(5));
-  if (button(run.playing() ? "Pause" : "Play", with_shortcut("Stop or start the clock", ImGuiKey_Space),
-             {.width = std::round(px(72)), .on = true})) {
-    parts.perform("Play or pause");
+void transport_button(const Parts& parts, std::string_view action, std::string_view label, bool on = false) {
+  const auto found = std::ranges::find(parts.actions, action, &Action::name);
+  const std::string tip = with_shortcut(std::string(label), found->shortcut) + "\n" + found->tooltip;
+  if (icon_button(label, tip, {.width = std::round(px(38)), .on = on})) found->run();
+}
+
+void draw_buttons(const Parts& parts, const Run& run) {
+  transport_button(parts, "Reset", "Reset");
+  ImGui::SameLine(0, px(6));
+  transport_button(parts, "Step back", "Back");
+  ImGui::SameLine(0, px(6));
+  transport_button(parts, "Play or pause", run.playing() ? "Pause" : "Play", true);
+  ImGui::SameLine(0, px(6));
+  transport_button(parts, "Step", "Step");
+}
+
+void draw_ways_in(const Parts& parts) {
+  if (button("Scenes", with_shortcut("Browse the built-in scenes", ImGuiMod_Ctrl | ImGuiKey_G)))
+    parts.perform("Gallery...");
+  const auto lessons = std::ranges::find(parts.actions, "Lessons", &Action::name);
+  if (lessons == parts.actions.end()) return;
+  ImGui::SameLine();
+  const bool pressed = button("Lessons", "Short guided lessons, a slide at a time", {.on = true});
+  if (pressed && lessons->run) return lessons->run();
+  if (!begin_menu("lessons", pressed)) return;
+  {
+    const Named named("Lessons");
+    lessons->submenu();
   }
-  ImGui::SameLine(0, px(5));
-  action_button(parts, "Step", "Step");
+  ImGui::EndPopup();
 }
 
 void draw_timeline(Run& run, float width) {
   const sim::Frame& frame = run.frame();
-  const double end = std::max(frame.end, frame.clock);
+  const double end = std::max({frame.end, frame.clock, frame.heading_for.value_or(0)});
   float share = end > 0 ? static_cast<float>(frame.clock / end) : 0;
   if (track("Timeline", share, {width, ImGui::GetFrameHeight()},
             "Drag to go back in time. Change something there, and the run goes on from that moment.")) {
@@ -84,9 +103,8 @@ void draw_timeline(Run& run, float width) {
 }
 
 void draw_speed(Viewer& viewer) {
-  const bool pressed =
-      button("Speed", "How fast the clock runs. It changes no result.",
-             {.width = std::round(px(112)), .shown = "Speed " + number(viewer.view.speed, 2) + "×"});
+  const bool pressed = button("Speed", "Speed: how fast the clock runs. It changes no result.",
+                              {.shown = number(viewer.view.speed, 2) + "×"});
   if (!begin_menu("speed", pressed)) return;
   {
     const Named named("Speed");
@@ -100,23 +118,26 @@ void draw_speed(Viewer& viewer) {
 void draw_time(const Run& run, std::optional<double> lagging, float width) {
   const glm::vec2 start = vec(ImGui::GetCursorScreenPos());
   const std::string time = "t = " + clock_text(run.frame());
+  const std::optional<double> goal = run.frame().heading_for;
+  const std::string remark = goal && *goal > 0
+                                 ? "computing, " + number(std::floor(100 * run.frame().clock / *goal)) + " %"
+                             : lagging ? number(*lagging, 2) + "× real time"
+                                       : "";
   hot_area("Time", {width, ImGui::GetFrameHeight()},
-           lagging ? "The steps take longer to compute than they last, so the clock has slowed down. The "
-                     "results are the same."
-                   : "The simulated time");
-  draw_text(start + glm::vec2(0, lagging ? -px(3) : ImGui::GetStyle().FramePadding.y), time, theme().text,
-            width);
-  if (!lagging) return;
+           remark.empty() ? "The simulated time"
+                          : "The steps take longer to compute than to show. The results are the same.");
+  draw_text(start + glm::vec2(0, remark.empty() ? ImGui::GetStyle().FramePadding.y : -px(3)), time,
+            theme().text, width);
+  if (remark.empty()) return;
   const WithFont font(Font::tiny);
-  const std::string rate = number(*lagging, 2) + "× real time";
-  draw_text(start + glm::vec2(0, px(17)), rate, theme().warning, width);
-  name_area("Slower than real time", item_area());
+  draw_text(start + glm::vec2(0, px(17)), remark, theme().warning, width);
+  name_area(goal ? "Computing" : "Slower than real time", item_area());
 }
 
 }  // namespace
 
 float top_bar_height() {
-  return std::round(px(20)) + ImGui::GetFrameHeight() + (two_rows() ? ImGui::GetFrameHeightWithSpacing() : 0);
+  return std::round(px(18)) + ImGui::GetFrameHeight() + (two_rows() ? ImGui::GetFrameHeightWithSpacing() : 0);
 }
 
 void draw_top_bar(Parts& parts, Run& run, Viewer& viewer, std::optional<double> lagging) {
@@ -127,6 +148,8 @@ void draw_top_bar(Parts& parts, Run& run, Viewer& viewer, std::optional<double> 
   const auto draw_tail = [&] {
     const float start = ImGui::GetCursorScreenPos().x;
     draw_speed(viewer);
+    ImGui::SameLine();
+    draw_ways_in(parts);
     for (const Panel& panel : parts.panels) {
       if (panel.place != Place::transport || !holds(panel.visible)) continue;
       ImGui::SameLine();
@@ -154,13 +177,8 @@ void draw_top_bar(Parts& parts, Run& run, Viewer& viewer, std::optional<double> 
 }
 
 void draw_transport(Parts& parts, Run& run) {
+  draw_buttons(parts, run);
   const WithFont font(Font::small);
-  if (button(run.playing() ? "Pause" : "Play", with_shortcut("Stop or start the clock", ImGuiKey_Space),
-             {.width = px(64)})) {
-    parts.perform("Play or pause");
-  }
-  ImGui::SameLine();
-  action_button(parts, "Reset", "Reset");
   ImGui::SameLine();
   draw_time(run, std::nullopt, px(92));
   for (const Panel& panel : parts.panels) {

@@ -66,7 +66,7 @@ class Grab {
       if (viewer_.view.orbit && !ImGui::GetIO().KeyShift) {
         orbit(viewer_.view, pointer.screen - last_screen_);
       } else {
-        pan(viewer_.view, Camera(viewer_.view, pointer.camera.area()), pointer.screen - last_screen_);
+        pan(viewer_.view, pointer.camera, pointer.screen - last_screen_);
       }
       return;
     }

@@ -12,27 +12,27 @@ namespace {
 
 constexpr double notice_seconds = 5;
 
-/// A column of buttons at the left, or several if the scene is low. Returns where they end.
-float draw_tools(Parts& parts, Viewer& viewer, Rect area) {
-  const Named named("Tools");
-  const WithFont font(Font::small);
-  const glm::vec2 start = glm::round(area.min + px(7));
-  const float pitch = ImGui::GetFrameHeight() + std::round(px(4));
-  glm::vec2 at = start;
-  Rect used{start, start};
-  for (const Tool& tool : parts.tools) {
-    if (!holds(tool.available)) continue;
-    if (at.y > start.y && at.y + pitch > area.max.y) at = {used.max.x + px(4), start.y};
-    ImGui::SetCursorScreenPos(im(at));
-    const float width = std::max(std::round(px(66)), text_size(tool.name).x + px(6));
-    if (button(tool.name, with_shortcut(tool.tooltip, tool.shortcut),
-               {.width = width, .on = viewer.tool == tool.name})) {
-      viewer.tool = tool.name;
-    }
-    used.max = glm::max(used.max, item_area().max);
-    at.y += pitch;
-  }
-  return std::round(used.max.x + px(7));
+/// The picture fills `area`, but what the view asks to see lies within `free`, as near the middle as it can.
+std::vector<Camera> framed_cameras(const sim::Frame& frame, scene::View view, Rect area, Rect free) {
+  std::vector<Camera> cameras = cameras_for(frame, view, free);
+  if (cameras.size() > 1) return cameras;
+  const Camera& tight = cameras.front();
+  const double spare = view.width ? std::max(free.size().x - *view.width * tight.scale(), 0.0) / 2 : 0;
+  const double off_middle = area.center().x - free.center().x;
+  view.center =
+      tight.center() + (off_middle - std::clamp(off_middle, -spare, spare)) / tight.scale() * tight.right();
+  view.width = area.size().x / tight.scale();
+  view.height = area.size().y / tight.scale();
+  return {Camera(view, area)};
+}
+
+Pointer pointer_over(const Run& run, const Viewer& viewer, std::size_t pane) {
+  return {viewer.cameras[pane], viewer.cameras.size() > 1 ? pane : run.selected_lane};
+}
+
+void follow_mouse(Pointer& pointer, const scene::View& view) {
+  if (ImGui::IsMousePosValid()) pointer.screen = vec(ImGui::GetMousePos());
+  pointer.world = pointer.camera.to_world(pointer.screen, view.orbit ? pointer.camera.center() : Vec3{0});
 }
 
 /// A box of text whose foot is at `bottom`, which moves up past it. True if it was dismissed.
@@ -59,7 +59,8 @@ bool draw_banner(std::string_view text, Color color, Rect area, float& bottom, b
   return button("Dismiss", "Hide this message (Escape)", {.width = close, .flat = true, .shown = "✕"});
 }
 
-void draw_banners(Run& run, Notices& notices, Rect area) {
+/// Returns what they cover.
+Rect draw_banners(Run& run, Notices& notices, Rect area) {
   float bottom = area.max.y - px(26);
   for (std::size_t i = notices.list.size(); i-- > 0;) {
     Notice& notice = notices.list[i];
@@ -80,6 +81,7 @@ void draw_banners(Run& run, Notices& notices, Rect area) {
     if (!sentence.empty())
       draw_banner(sentence, lane_look(run.frame().lanes[i].style).color, area, bottom, false);
   }
+  return {{area.min.x, bottom}, {area.max.x, area.max.y - px(26)}};
 }
 
 }  // namespace
@@ -112,12 +114,9 @@ void Viewport::use_tool(Parts& parts, Run& run, Viewer& viewer, bool hovered, st
     return;
   }
   if (!hovered && !drag_) return;
-  Pointer pointer =
-      drag_.value_or(Pointer{viewer.cameras[pane], viewer.cameras.size() > 1 ? pane : run.selected_lane});
+  Pointer pointer = drag_.value_or(pointer_over(run, viewer, pane));
   pointer.lane = std::min(pointer.lane, run.frame().lanes.size() - 1);
-  if (ImGui::IsMousePosValid()) pointer.screen = vec(ImGui::GetMousePos());
-  pointer.world =
-      pointer.camera.to_world(pointer.screen, viewer.view.orbit ? pointer.camera.center() : Vec3{0});
+  follow_mouse(pointer, viewer.view);
   pointer.pressed = !drag_ && ImGui::IsItemActivated() && ImGui::IsMouseClicked(ImGuiMouseButton_Left);
   pointer.double_clicked = pointer.pressed && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
   pointer.down = pointer.pressed || (drag_ && ImGui::IsMouseDown(ImGuiMouseButton_Left));
@@ -127,14 +126,37 @@ void Viewport::use_tool(Parts& parts, Run& run, Viewer& viewer, bool hovered, st
   tool->use(pointer);
 }
 
-void Viewport::draw(Parts& parts, Run& run, Viewer& viewer, Notices& notices, Playback& playback) {
-  const glm::vec2 corner = vec(ImGui::GetCursorScreenPos());
-  Rect area{corner, corner + glm::max(vec(ImGui::GetContentRegionAvail()), 1.0F)};
-  if (!viewer.presenting) {
-    area.min.x = std::min(draw_tools(parts, viewer, area), area.max.x - 1);
-    ImGui::SetCursorScreenPos(im(area.min));
+void Viewport::draw_menu(const Parts& parts, const Run& run, const Viewer& viewer, std::size_t pane) {
+  if (ImGui::IsItemActive()) {
+    menu_at_ = pointer_over(run, viewer, pane);
+    follow_mouse(menu_at_, viewer.view);
   }
-  viewer.cameras = cameras_for(run.frame(), viewer.view, area);
+  if (!begin_context_menu("scene")) return;
+  {
+    const Named named("Scene menu");
+    menu_at_.lane = std::min(menu_at_.lane, run.frame().lanes.size() - 1);
+    for (const auto& items : parts.scene_menu) items(menu_at_);
+    for (const char* action :
+         {"Fit", "Scene's own view", "Split the lanes", "True path", "Forget the old trace", "Export..."})
+      action_item(parts, action);
+  }
+  ImGui::EndPopup();
+}
+
+void Viewport::keep_labels_clear(Canvas& canvas) const {
+  for (const Rect& covered : {card_, tool_bar_, banners_}) canvas.keep_clear(covered);
+}
+
+void Viewport::draw(Parts& parts, Run& run, Viewer& viewer, Notices& notices, const Playback& playback,
+                    Rect card) {
+  const glm::vec2 corner = vec(ImGui::GetCursorScreenPos());
+  const Rect area{corner, corner + glm::max(vec(ImGui::GetContentRegionAvail()), 1.0F)};
+  card_ = card;
+  Rect free = area;
+  if (!viewer.presenting) free.min.x += ImGui::GetFrameHeight() + std::round(px(24));
+  if (card.size().x > 0) free.max.x = card.min.x - px(6);
+  free.max.x = std::max(free.max.x, free.min.x + 1);
+  viewer.cameras = framed_cameras(run.frame(), viewer.view, area, free);
   std::size_t pane = 0;
   for (std::size_t i = 0; i < viewer.cameras.size(); ++i) {
     if (viewer.cameras[i].area().contains(vec(ImGui::GetMousePos()))) pane = i;
@@ -144,16 +166,21 @@ void Viewport::draw(Parts& parts, Run& run, Viewer& viewer, Notices& notices, Pl
   name_item("Scene");
   move_camera(viewer, viewer.cameras[pane]);
   use_tool(parts, run, viewer, ImGui::IsItemHovered(), pane);
-  viewer.cameras = cameras_for(run.frame(), viewer.view, area);
+  draw_menu(parts, run, viewer, pane);
+  viewer.cameras = framed_cameras(run.frame(), viewer.view, area, free);
 
-  if (viewer.cameras.size() > 1)
-    ImGui::GetWindowDrawList()->AddRectFilled(im(area.min), im(area.max), theme().border);
+  if (viewer.cameras.size() > 1) {
+    ImGui::GetWindowDrawList()->AddRectFilled(im(area.min), im(area.max), theme().canvas);
+    ImGui::GetWindowDrawList()->AddRectFilled(im(glm::ceil(free.min)), im(glm::floor(free.max)),
+                                              theme().border);
+  }
   scene::View view = viewer.view;
   view.rejected = view.rejected && !playback.replaying_trials();
   painter_.paint(*ImGui::GetWindowDrawList(), viewer.cameras, run.frame(), view,
                  {.selected = run.selected_lane, .before = run.before.get(), .parts = &parts});
 
-  draw_banners(run, notices, area);
+  banners_ = draw_banners(run, notices, free);
+  tool_bar_ = viewer.presenting ? Rect{} : draw_tool_bar(parts, viewer, area);
 }
 
 }  // namespace phasebox::ui

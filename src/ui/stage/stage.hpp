@@ -12,15 +12,28 @@ namespace phasebox::ui {
 /// The middle of the window: the scene, the mouse on it, the tools and the notices.
 class Viewport {
  public:
-  void draw(Parts& parts, Run& run, Viewer& viewer, Notices& notices, Playback& playback);
+  /// `card` floats over its right side, and may be empty. The scene is framed to the left of it.
+  void draw(Parts& parts, Run& run, Viewer& viewer, Notices& notices, const Playback& playback,
+            Rect card = {});
+
+  /// Of all that floats over the picture.
+  void keep_labels_clear(Canvas& canvas) const;
 
  private:
   void move_camera(Viewer& viewer, const Camera& camera) const;
   void use_tool(Parts& parts, Run& run, Viewer& viewer, bool hovered, std::size_t pane);
+  void draw_menu(const Parts& parts, const Run& run, const Viewer& viewer, std::size_t pane);
 
   Painter painter_;
   std::optional<Pointer> drag_;
+  Pointer menu_at_;
+  Rect tool_bar_;  ///< As last drawn.
+  Rect banners_;
+  Rect card_;
 };
+
+/// A column of icons in the top left corner of `area`. Returns what it covers.
+Rect draw_tool_bar(const Parts& parts, Viewer& viewer, Rect area);
 
 /// Drags a particle and throws it; elsewhere it pans or orbits, and a click in a flow starts a curve.
 void install_grab_tool(Parts& parts, Run& run, Viewer& viewer);

@@ -1,0 +1,220 @@
+// The sliders of the step, the parameters and the thresholds, and the switch that says what they change.
+
+#include <algorithm>
+#include <cmath>
+
+#include "ui/actions.hpp"
+#include "ui/panels/panels.hpp"
+#include "ui/widgets.hpp"
+
+namespace phasebox::ui {
+namespace {
+
+bool has_tolerance(const sim::LaneFrame& lane) {
+  return lane.method->adaptive() || lane.settings.corrections == scene::Lane::until_converged;
+}
+
+template <class Item>
+const Item* namesake_in(const std::vector<Item>& items, const std::string& name) {
+  const auto found = std::ranges::find(items, name, &Item::name);
+  return found == items.end() ? nullptr : &*found;
+}
+
+class Sliders {
+ public:
+  Sliders(Run& run, Viewer& viewer, Notices& notices, const StabilityReport& stability)
+      : run_(run), viewer_(viewer), notices_(notices), stability_(stability) {}
+
+  void draw() {
+    if (offered("dt")) draw_step();
+    if (offered("tolerance")) draw_tolerance();
+    draw_parameters();
+    draw_thresholds();
+  }
+
+  void draw_effect() {
+    heading("Sliders change");
+    const WithFont font(Font::small);
+    const float width = std::floor((ImGui::GetContentRegionAvail().x - px(4)) / 2);
+    if (button("the whole run", "Compute the run again from its start, over a faint copy of the old one",
+               {.width = width, .on = run_.whole_run})) {
+      viewer_.view.sliders = scene::SliderEffect::whole_run;
+    }
+    ImGui::SameLine(0, px(4));
+    if (button("from now on", "Keep the past, and go on from here with the new value",
+               {.width = width, .on = !run_.whole_run}))
+      viewer_.view.sliders = scene::SliderEffect::from_now;
+  }
+
+  void draw_sharing() {
+    checkbox("This lane only", alone_,
+             "Let the time step's slider change the selected method, and leave the others");
+    bool equal = run_.frame().setup.equal_cost;
+    if (checkbox("Equal cost", equal,
+                 "Scale each method's step so that all evaluate the forces equally often"))
+      run_.send(sim::SetEqualCost{equal});
+  }
+
+ private:
+  bool offered(std::string_view name) const {
+    return !viewer_.sliders || std::ranges::find(*viewer_.sliders, name) != viewer_.sliders->end();
+  }
+
+  bool positive(const char* what, double value) {
+    if (value <= 0) notices_.notify(std::string(what) + " must be greater than 0.");
+    return value > 0;
+  }
+
+  const scene::Scene& written() const { return run_.frame().setup.document.scene(); }
+
+  /// The selected lane in the ghost.
+  const scene::Lane* lane_before() const {
+    const bool known = run_.before && run_.before->lanes.size() == run_.frame().lanes.size();
+    return known ? &run_.before->lanes[run_.selected_lane].settings : nullptr;
+  }
+
+  /// Around the file's steps, and wide enough for the mark of the largest stable one.
+  void choose_step_range() {
+    constexpr double furthest = 1e4;  // Any wider, and the knob would be too coarse to use.
+    const auto [least, most] = std::ranges::minmax(written().lanes, {}, &scene::Lane::dt);
+    step_range_ = {least.dt / 100, most.dt * 20};
+    const double limit = stability_.largest_step.value_or(0);
+    if (!(limit > 0) || !std::isfinite(limit)) return;
+    step_range_.x = std::clamp(limit / 2, step_range_.x / furthest, step_range_.x);
+    step_range_.y = std::clamp(limit * 2, step_range_.y, step_range_.y * furthest);
+  }
+
+  void draw_step() {
+    if (!dragging_step_) choose_step_range();
+    scene::Lane settings = run_.lane().settings;
+    const bool guess = run_.lane().method->adaptive() && !settings.mystery;
+    std::string tip =
+        guess ? "The first step that this adaptive method tries." : "How much time one step covers.";
+    if (!alone_ && run_.frame().lanes.size() > 1) tip += " Every method's changes by the same factor.";
+    SliderOptions options{step_range_.x, step_range_.y, true, "s"};
+    if (const double limit = stability_.largest_step.value_or(0); limit > 0 && std::isfinite(limit)) {
+      tip += " The red mark is the largest stable step, " + number(limit) + ".";
+      options.mark = limit;
+    }
+    options.shown = guess ? "First step h" : "Time step h";
+    if (lane_before() != nullptr) options.was = lane_before()->dt;
+    if (run_.selected_lane < written().lanes.size()) options.usual = written().lanes[run_.selected_lane].dt;
+    const bool moved = slider("dt", settings.dt, options, tip + " Scene files call it dt.");
+    dragging_step_ = ImGui::IsItemActive();
+    if (!moved || !positive("The time step", settings.dt)) return;
+    if (alone_) {
+      run_.send(sim::ChangeLane{run_.selected_lane, settings});
+    } else {
+      run_.send(sim::SetStep{run_.selected_lane, settings.dt});
+    }
+  }
+
+  void draw_tolerance() {
+    const std::vector<sim::LaneFrame>& lanes = run_.frame().lanes;
+    const auto first = std::ranges::find_if(lanes, has_tolerance);
+    if (first == lanes.end()) return;
+    double tolerance = (has_tolerance(run_.lane()) ? run_.lane() : *first).settings.tolerance;
+    SliderOptions options{1e-12, 1e-1, true};
+    if (lane_before() != nullptr) options.was = lane_before()->tolerance;
+    options.usual = written().simulation.tolerance;
+    if (slider("Tolerance", tolerance, options,
+               "The error that an adaptive method allows itself in one step") &&
+        positive("The tolerance", tolerance)) {
+      run_.send(sim::SetTolerance{tolerance});
+    }
+  }
+
+  void draw_parameters() {
+    const Named named("Parameters");
+    const char* effect = run_.whole_run ? "." : ". Forces change at once, starting values at the next reset.";
+    for (const scene::Parameter& parameter : run_.scene().parameters) {
+      if (!offered(parameter.name)) continue;
+      SliderOptions options{parameter.min, parameter.max, parameter.logarithmic};
+      if (const auto* old =
+              run_.before ? namesake_in(run_.before->scene->parameters, parameter.name) : nullptr)
+        options.was = old->value;
+      if (const auto* own = namesake_in(written().parameters, parameter.name)) options.usual = own->value;
+      double value = parameter.value;
+      ImGui::PushID(id_of(parameter.name));
+      if (slider(parameter.label.empty() ? parameter.name : parameter.label, value, options,
+                 "The parameter " + parameter.name + effect)) {
+        run_.send(sim::SetParameter{parameter.name, value});
+      }
+      ImGui::PopID();
+    }
+  }
+
+  /// Of a caution, or with none of the contacts. It reaches from far below the file's value to far above.
+  void draw_threshold(const std::optional<std::string>& caution, double value, double usual,
+                      std::optional<double> was) {
+    const std::string shown = caution ? "Threshold: " + *caution : "Contact threshold";
+    const SliderOptions options{.min = usual / 1e3,
+                                .max = usual * 1e3,
+                                .logarithmic = true,
+                                .shown = shown,
+                                .was = was,
+                                .usual = usual};
+    const std::string tip = "How far past " + (caution ? "the zero of “" + *caution + "”" : "a contact") +
+                            " a step may land. One that lands further is halved and tried again.";
+    if (slider(caution.value_or(shown), value, options, tip) && positive("A threshold", value))
+      run_.send(sim::SetThreshold{caution, value});
+  }
+
+  void draw_thresholds() {
+    const scene::Scene* const old = run_.before ? run_.before->scene.get() : nullptr;
+    const auto by_caution = [](const sim::LaneFrame& lane) {
+      return lane.settings.contacts == scene::ContactMode::caution;
+    };
+    if (!viewer_.sliders && has_contacts(run_.scene()) &&
+        std::ranges::any_of(run_.frame().lanes, by_caution)) {
+      draw_threshold(std::nullopt, run_.scene().contacts.threshold, written().contacts.threshold,
+                     old != nullptr ? std::optional(old->contacts.threshold) : std::nullopt);
+    }
+    const Named named("Thresholds");
+    for (const scene::Caution& caution : run_.scene().cautions) {
+      const scene::Caution* const own = namesake_in(written().cautions, caution.name);
+      if (own == nullptr || !offered(caution.name)) continue;
+      const scene::Caution* const earlier =
+          old != nullptr ? namesake_in(old->cautions, caution.name) : nullptr;
+      draw_threshold(caution.name, caution.threshold, own->threshold,
+                     earlier != nullptr ? std::optional(earlier->threshold) : std::nullopt);
+    }
+  }
+
+  Run& run_;
+  Viewer& viewer_;
+  Notices& notices_;
+  const StabilityReport& stability_;
+  bool alone_ = false;
+  glm::dvec2 step_range_{0};
+  bool dragging_step_ = false;  ///< The range holds still meanwhile.
+};
+
+}  // namespace
+
+void install_sliders(Parts& parts, Run& run, Viewer& viewer, Notices& notices,
+                     const StabilityReport& stability) {
+  auto& sliders = parts.keep<Sliders>(run, viewer, notices, stability);
+  parts.panels.push_back(
+      {.name = "Sliders", .place = Place::sliders, .draw = [&sliders] { sliders.draw(); }});
+  parts.panels.push_back(
+      {.name = "Sliders change", .place = Place::controls, .draw = [&sliders] { sliders.draw_effect(); }});
+  parts.panels.push_back({.name = "Sharing",
+                          .place = Place::stepping,
+                          .visible = [&run] { return run.frame().lanes.size() > 1; },
+                          .draw = [&sliders] { sliders.draw_sharing(); }});
+  parts.actions.push_back(
+      {.name = "Sliders change the whole run",
+       .menu = Menu::run,
+       .group = 1,
+       .shortcut = ImGuiMod_Shift | ImGuiKey_W,
+       .tooltip = "A change computes the run again from its start; otherwise it acts from now on",
+       .checked = [&run] { return run.whole_run; },
+       .run =
+           [&run, &viewer] {
+             viewer.view.sliders =
+                 run.whole_run ? scene::SliderEffect::from_now : scene::SliderEffect::whole_run;
+           }});
+}
+
+}  // namespace phasebox::ui
