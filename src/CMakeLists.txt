@@ -28,15 +28,17 @@ set(fonts Inter-Regular.ttf Inter-SemiBold.ttf DejaVuSans.ttf SourceCodePro-Regu
 list(TRANSFORM fonts PREPEND ${PHASEBOX_FONT_DIR}/)
 phasebox_embed(phasebox_output output::fonts ${fonts})
 
+phasebox_library(plots phasebox_analysis phasebox_output)
+
 phasebox_library(render phasebox_base PRIVATE glad::glad ${CMAKE_DL_LIBS})
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
 phasebox_embed(phasebox_render render::shaders ${shaders})
 
-phasebox_library(ui phasebox_analysis phasebox_render phasebox_output imgui::imgui implot::implot)
+phasebox_library(ui phasebox_plots phasebox_render phasebox_output imgui::imgui implot::implot)
 
 phasebox_library(app phasebox_ui phasebox_render SDL2::SDL2)
 
-phasebox_library(cli phasebox_analysis phasebox_output PRIVATE CLI11::CLI11)
+phasebox_library(cli phasebox_plots phasebox_output PRIVATE CLI11::CLI11)
 target_compile_definitions(phasebox_cli PRIVATE PHASEBOX_VERSION="${PROJECT_VERSION}")
 
 add_executable(phasebox main.cpp)

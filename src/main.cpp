@@ -27,7 +27,7 @@ int run(const std::vector<std::string>& words) {
                  .open_window = app::run,
                  .shot = app::shot,
                  .with_graphics = app::with_graphics,
-                 .drawing = {ui::named_series, ui::exported_chart, ui::exported_picture}};
+                 .picture = ui::exported_picture};
   return cli::run(words, host);
 }
 

@@ -6,20 +6,10 @@
 #include <span>
 #include <string>
 
-#include "output/chart.hpp"
 #include "output/image.hpp"
 #include "sim/frame.hpp"
 
 namespace phasebox::cli {
-
-/// How the window draws, so that exported files look like it. A picture needs Host::with_graphics.
-struct Drawing {
-  std::function<output::Series(const sim::Frame&, std::size_t lane, bool dark)> lane_series;
-  std::function<std::optional<output::Chart>(std::string_view name, const sim::Frame&, std::size_t lane,
-                                             bool dark)>
-      run_chart;
-  std::function<output::Image(const sim::Frame&, scene::View&, int width, int height)> picture;
-};
 
 /// What the commands need from the program around them. This folder knows no window, so that it runs, and is
 /// tested, without one.
@@ -34,7 +24,8 @@ struct Host {
                      int height)>
       shot;
   std::function<void(bool dark, const std::function<void()>& work)> with_graphics;
-  Drawing drawing;
+  /// Draws the scene as the window does. It needs `with_graphics`.
+  std::function<output::Image(const sim::Frame&, scene::View&, int width, int height)> picture;
 };
 
 /// Runs one command line, given in UTF-8 without the program's name. Returns the exit status: 0 done, 2 bad

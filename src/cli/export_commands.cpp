@@ -4,7 +4,6 @@
 #include <chrono>
 #include <ostream>
 
-#include "analysis/charts.hpp"
 #include "analysis/tables.hpp"
 #include "base/file.hpp"
 #include "base/text.hpp"
@@ -12,8 +11,9 @@
 #include "cli/progress_line.hpp"
 #include "output/chart_files.hpp"
 #include "output/film.hpp"
+#include "plots/axes.hpp"
+#include "plots/plot.hpp"
 #include "scene/particles.hpp"
-#include "scene/plot_names.hpp"
 #include "sim/sandbox.hpp"
 
 namespace phasebox::cli {
@@ -71,43 +71,45 @@ analysis::Convergence convergence_of(const sim::Setup& setup, const Arguments& a
                                      line.progress());
 }
 
+plots::Plot plot_named(const scene::Scene& scene, const std::string& name) {
+  const auto can_be_saved = [](const plots::Plot& each) { return each.draw || each.study; };
+  if (auto found = plots::find_plot(scene, name); found && can_be_saved(*found)) return std::move(*found);
+  std::vector<std::string> known;
+  for (const plots::Plot& each : plots::builtin_plots()) {
+    if (can_be_saved(each)) known.push_back(each.name);
+  }
+  for (const scene::Plot& own : scene.plots) {
+    if (std::ranges::count(known, own.name) == 0) known.push_back(own.name);
+  }
+  refuse("--plot", "unknown plot " + base::in_quotes(name) + "; choose from " + base::join(known));
+}
+
 output::Chart chart_for(const std::string& name, const Arguments& arguments, Host& host) {
   const sim::Setup setup = arguments.setup();
   const scene::Scene& scene = setup.document.scene();
-  const bool dark = is_dark(arguments, false);
-  const auto lane = static_cast<std::size_t>(
-      arguments.integer("--lane", 1, static_cast<int>(setup.lanes.size())).value_or(1) - 1);
+  const plots::Plot asked = plot_named(scene, name);
+  const int lane = arguments.integer("--lane", 1, static_cast<int>(setup.lanes.size())).value_or(1);
+  const plots::Options options{is_dark(arguments, false), static_cast<std::size_t>(lane - 1)};
 
-  if (name == "stability" || name == "convergence" || name == "cost") {
+  if (asked.study) {
+    if (asked.needs_duration && arguments.until() == 0)
+      refuse("--until", "must be greater than 0 to measure an error");
     const sim::Frame start = frame_at(setup, {}, 0, host);
-    std::vector<output::Series> looks;
-    looks.reserve(start.lanes.size());
-    for (std::size_t i = 0; i < start.lanes.size(); ++i)
-      looks.push_back(host.drawing.lane_series(start, i, dark));
-    if (name != "stability") {
-      const auto kind = name == "cost" ? analysis::ErrorPlot::cost : analysis::ErrorPlot::at_end;
-      return analysis::convergence_chart(convergence_of(setup, arguments, host), kind, looks);
-    }
-    output::Chart chart = analysis::stability_chart(*start.scene, setup.lanes[lane], looks[lane].color);
-    chart.title += " of " + looks[lane].label;
-    return chart;
+    ProgressLine line(host, "Measuring");
+    const int levels = arguments.integer("--levels", 2, 20).value_or(5);
+    return plots::with_axes(asked.study({start, options, arguments.until(), levels, line.progress()}),
+                            plots::axes_of(*start.scene, start.scene->view, name));
   }
 
-  std::vector<std::string> known(scene::builtin_plot_names.begin(), scene::builtin_plot_names.end());
-  std::erase(known, "events");
-  for (const scene::Plot& plot : scene.plots) known.push_back(plot.name);
-  if (std::find(known.begin(), known.end(), name) == known.end()) {
-    refuse("--plot", "unknown plot " + base::in_quotes(name) + "; choose from " + base::join(known));
-  }
-  sim::Watch watch{.reference = name == "error" || scene.view.reference};
+  sim::Watch watch{.reference = asked.needs_reference || scene.view.reference};
   if (const auto focus = arguments.text("--particle")) {
     watch.focus = scene::find_particle(scene, *focus);
     if (!watch.focus) refuse("--particle", "the scene has no particle " + base::in_quotes(*focus));
   }
-  auto chart = host.drawing.run_chart(name, frame_at(setup, watch, arguments.until(), host), lane, dark);
-  if (!chart || chart->series.empty())
+  output::Chart chart = plots::chart_of(asked, frame_at(setup, watch, arguments.until(), host), options);
+  if (chart.series.empty())
     refuse("--plot", "this scene has nothing for " + base::in_quotes(name) + " to show");
-  return std::move(*chart);
+  return chart;
 }
 
 void plot(const Arguments& arguments, Host& host) {
@@ -140,7 +142,7 @@ void picture(const Arguments& arguments, Host& host) {
   scene::View view = setup.document.scene().view;
   const sim::Frame frame = frame_at(setup, watch_for(view), arguments.until(), host);
   host.with_graphics(is_dark(arguments, true), [&] {
-    base::write_file(path, encode_png(host.drawing.picture(frame, view, size[0], size[1])));
+    base::write_file(path, encode_png(host.picture(frame, view, size[0], size[1])));
   });
 }
 
@@ -157,7 +159,7 @@ void animate(const Arguments& arguments, Host& host) {
   host.with_graphics(is_dark(arguments, true), [&] {
     while (!film.finished()) {
       advance(sandbox, film.next_time(), line.progress().part(0, film.share_done()));
-      film.add(host.drawing.picture(sandbox.frame(), view, size[0], size[1]));
+      film.add(host.picture(sandbox.frame(), view, size[0], size[1]));
       line.show(film.share_done());
     }
   });

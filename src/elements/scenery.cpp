@@ -28,7 +28,6 @@ Element scenery_element() {
       .most = scene::limits::walls,
       .in_flows = true,
       .only_shown = true,
-      .read_apart = true,
       .keys =
           {
               {.name = "points",

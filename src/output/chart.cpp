@@ -1,5 +1,6 @@
 #include "output/chart.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace phasebox::output {
@@ -21,6 +22,22 @@ void stack(std::vector<Series>& layers) {
       if (std::isfinite(layer.y[i])) edge = layer.y[i];
     }
   }
+}
+
+std::vector<Series> legend_of(const Chart& chart) {
+  std::vector<Series> entries;
+  for (const Series& series : chart.key.empty() ? chart.series : chart.key) {
+    if (series.label.empty() || std::ranges::count(entries, series.label, &Series::label) > 0) continue;
+    entries.push_back({.label = series.label,
+                       .kind = series.kind == SeriesKind::bars ? SeriesKind::line : series.kind,
+                       .color = series.color,
+                       .dash = series.dash,
+                       .marker = series.marker,
+                       .width = series.width,
+                       .opacity = series.opacity,
+                       .lane = series.lane});
+  }
+  return entries;
 }
 
 std::vector<double> dash_pattern(Dash dash) {

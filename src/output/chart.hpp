@@ -3,6 +3,7 @@
 // A plot as plain data. The window draws it with ImPlot, and the same value is written as SVG, PNG or CSV.
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,6 +26,9 @@ struct Axis {
   std::string label;
   bool logarithmic = false;    ///< Values that are not positive are then left out.
   std::optional<Range> range;  ///< By default it fits the data.
+  std::string unit;            ///< Of the values. The ticks may be in a multiple of it.
+  /// Makes a logarithmic axis symmetric: it keeps the sign, and is nearly linear within this of 0.
+  std::optional<double> linear_within;
 };
 
 enum class SeriesKind {
@@ -33,6 +37,7 @@ enum class SeriesKind {
   points,   ///< Markers alone.
   area,     ///< Filled between `base` and y.
   polygon,  ///< A closed outline, filled.
+  bars,     ///< A histogram: x is the middle of each bin.
 };
 
 /// A point that is not finite breaks the line.
@@ -47,7 +52,16 @@ struct Series {
   Marker marker = Marker::none;
   double width = 2;  ///< Of the line, in pixels at the ordinary text size.
   double opacity = 1;
-  std::string name;  ///< In a table, if it has no label.
+  std::string name;     ///< In a table, if it has no label.
+  bool hollow = false;  ///< Its markers are rings, as for points that do not count.
+
+  /// The lane whose present run this is, by its place among the lanes.
+  std::optional<std::size_t> lane;
+  std::vector<double> t;  ///< The time of each point, unless that is x.
+  /// Only so many points, from the first, decide an automatic range. A lane that blows up leaves the picture.
+  std::size_t framed = std::numeric_limits<std::size_t>::max();
+
+  const std::vector<double>& times() const { return t.empty() ? x : t; }
 };
 
 struct Box {
@@ -88,6 +102,9 @@ struct Note {
   std::optional<Color> color;
 };
 
+/// Where a chart's series have the time of the run.
+enum class Time { none, along_x, along_series };
+
 /// Regions and bands lie behind the series, marks and notes in front. Only series and regions decide the
 /// range of an axis that has none.
 struct Chart {
@@ -101,11 +118,16 @@ struct Chart {
   std::vector<Band> bands;
   std::vector<Mark> marks;
   std::vector<Note> notes;
+  Time time = Time::none;
+  std::vector<Series> key;  ///< The legend's entries, if they are not simply the labelled series.
 };
 
 /// Turns series that share their x into areas piled on each other: positive values upwards from 0, negative
 /// ones downwards.
 void stack(std::vector<Series>& layers);
+
+/// The series that a legend lists, without their points. No label comes twice.
+std::vector<Series> legend_of(const Chart& chart);
 
 /// The lengths of ink and gap in turn, in line widths; empty for a solid line.
 std::vector<double> dash_pattern(Dash dash);

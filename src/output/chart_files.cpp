@@ -15,6 +15,11 @@ double magnification(const Page& page) { return std::min(page.width / 800.0, pag
 
 Point design_size(const Page& page) { return Point(page.width, page.height) / magnification(page); }
 
+std::string column_name(const Axis& axis, const char* fallback) {
+  const std::string name = axis.label.empty() ? fallback : axis.label;
+  return base::csv_text(axis.unit.empty() ? name : name + " (" + axis.unit + ")");
+}
+
 }  // namespace
 
 std::string chart_svg(const Chart& chart, const Page& page) {
@@ -32,8 +37,7 @@ Image chart_image(const Chart& chart, const Page& page) {
 }
 
 std::string chart_csv(const Chart& chart) {
-  std::string csv = "series," + base::csv_text(chart.x.label.empty() ? "x" : chart.x.label) + "," +
-                    base::csv_text(chart.y.label.empty() ? "y" : chart.y.label) + "\n";
+  std::string csv = "series," + column_name(chart.x, "x") + "," + column_name(chart.y, "y") + "\n";
   std::size_t number = 0;
   for (const Series& series : chart.series) {
     ++number;

@@ -6,7 +6,7 @@
 #include <glm/geometric.hpp>
 #include <numbers>
 
-#include "output/scale.hpp"
+#include "output/legible.hpp"
 
 namespace phasebox::output {
 namespace {
@@ -48,7 +48,7 @@ bool clip(Point& from, Point& to, Point low, Point high) {
 }
 
 void paint_markers(Painter& painter, const std::vector<Point>& places, Marker marker, const Ink& ink,
-                   double radius) {
+                   double radius, bool hollow = false) {
   int sides = 4;
   double turn = 0;  // Of the first corner from the top, in half turns.
   switch (marker) {
@@ -70,10 +70,11 @@ void paint_markers(Painter& painter, const std::vector<Point>& places, Marker ma
       shape.push_back(place + (sides > 4 ? 1 : 1.3) * radius * Point(std::sin(angle), -std::cos(angle)));
     }
     if (open) shapes.insert(shapes.end(), {{shape[0], shape[2]}, {shape[1], shape[3]}});
+    if (!open && hollow) shape.push_back(shape.front());
     if (!open) shapes.push_back(std::move(shape));
   }
-  if (open) painter.stroke(shapes, {ink.color, ink.opacity, 1.5});
-  if (!open) painter.fill(shapes, ink);
+  if (open || hollow) return painter.stroke(shapes, {ink.color, ink.opacity, 1.5});
+  painter.fill(shapes, ink);
 }
 
 class Figure {
@@ -93,7 +94,9 @@ class Figure {
     lay_out_axes();
     paint_axes();
     paint_shading();
-    for (const Series& series : chart_.series) paint_series(series);
+    Chart drawn = chart_;
+    make_legible(drawn, x_, y_, high_ - low_);
+    for (const Series& series : drawn.series) paint_series(series);
     paint_remarks();
   }
 
@@ -147,16 +150,11 @@ class Figure {
   }
 
   double paint_legend(double top) {
-    std::vector<Series> entries;
-    const auto add = [&](Series entry) {
-      const auto same = [&](const Series& other) { return other.label == entry.label; };
-      if (!entry.label.empty() && std::none_of(entries.begin(), entries.end(), same))
-        entries.push_back(std::move(entry));
-    };
-    for (const Series& s : chart_.series)
-      add({s.label, s.kind, {}, {}, {}, s.color, s.dash, s.marker, s.width, s.opacity});
+    std::vector<Series> entries = legend_of(chart_);
     for (const Region& region : chart_.regions) {
-      add({.label = region.label, .kind = SeriesKind::area, .color = region.color, .opacity = 0.35});
+      if (region.label.empty()) continue;
+      entries.push_back(
+          {.label = region.label, .kind = SeriesKind::area, .color = region.color, .opacity = 0.35});
     }
     Point at{margin, top + line_height / 2};
     for (const Series& entry : entries) {
@@ -203,7 +201,7 @@ class Figure {
 
     Lines grid;
     for (const Tick& tick : across) {
-      const double x = place(tick.value, 1).x;
+      const double x = place(tick.value, 0).x;
       grid.push_back({{x, low_.y}, {x, high_.y}});
       painter_.text({x, high_.y + 18}, tick.label, small(Anchor::middle));
     }
@@ -215,8 +213,8 @@ class Figure {
     painter_.stroke(grid, {palette_.grid});
     painter_.stroke({{low_, {low_.x, high_.y}, high_}}, {palette_.muted});
     const Point middle = (low_ + high_) / 2.0;
-    painter_.text({middle.x, high_.y + 40}, chart_.x.label, {14, palette_.text, Anchor::middle});
-    painter_.text({margin + 10, middle.y}, chart_.y.label, {14, palette_.text, Anchor::middle, false, true});
+    painter_.text({middle.x, high_.y + 40}, x_.title(), {14, palette_.text, Anchor::middle});
+    painter_.text({margin + 10, middle.y}, y_.title(), {14, palette_.text, Anchor::middle, false, true});
   }
 
   /// The ends of the line across the plot at one value; a value below a logarithmic axis lies at its foot.
@@ -290,7 +288,7 @@ class Figure {
       if (inside(point)) dots.push_back(point);
     }
     if (series.kind == SeriesKind::points) {
-      paint_markers(painter_, dots, marker_of(series), ink, 3.5);
+      paint_markers(painter_, dots, marker_of(series), ink, 1.1 + 1.2 * series.width, series.hollow);
       return;
     }
     if (series.kind == SeriesKind::area || series.kind == SeriesKind::polygon) {
@@ -303,9 +301,11 @@ class Figure {
 
     // Crowded markers would hide the line's dashes, so a long series gets a dozen.
     const std::size_t stride = dots.size() <= 60 ? 1 : dots.size() / 12;
+    // Each lane's begin at another place, so that those of lanes which coincide take turns.
+    const std::size_t first = (stride / 2 + series.lane.value_or(0) * stride / 4) % stride;
     std::vector<Point> shown;
-    for (std::size_t i = stride / 2; i < dots.size(); i += stride) shown.push_back(dots[i]);
-    paint_markers(painter_, shown, series.marker, ink, 3);
+    for (std::size_t i = first; i < dots.size(); i += stride) shown.push_back(dots[i]);
+    paint_markers(painter_, shown, series.marker, ink, 3, series.hollow);
   }
 
   void paint_remarks() {

@@ -18,6 +18,7 @@ constexpr std::size_t lanes = 64;
 constexpr std::size_t methods = 64;
 constexpr std::size_t stages = 32;  ///< Of a tableau.
 constexpr std::size_t lines = 200;  ///< Of a `do` or a `step`.
+constexpr std::size_t curves = 16;  ///< Of one plot.
 constexpr std::size_t name_bytes = 200;
 constexpr std::size_t problems = 200;  ///< Reported at once.
 

@@ -1,11 +1,10 @@
-// [view], [[plot]], [[scenery]] and [[slide]].
+// [view] and [[slide]].
 
 #include <algorithm>
 
 #include "base/text.hpp"
 #include "scene/limits.hpp"
-#include "scene/plot_names.hpp"
-#include "scene/read.hpp"
+#include "scene/read_plots.hpp"
 #include "scene/words.hpp"
 
 namespace phasebox::scene {
@@ -14,20 +13,6 @@ namespace {
 template <class Named>
 void append_names(std::vector<std::string>& names, const std::vector<Named>& all) {
   for (const Named& each : all) names.push_back(each.name);
-}
-
-bool check_among(const Field& value, const std::string& name, const std::vector<std::string>& known) {
-  const bool found = std::ranges::find(known, name) != known.end();
-  if (!found) value.report("unknown name " + base::in_quotes(name) + base::suggestion(name, known));
-  return found;
-}
-
-std::vector<std::string> read_names_among(const Field& list, const std::vector<std::string>& known) {
-  std::vector<std::string> names;
-  for (const Field& item : list.items(limits::lines)) {
-    if (const auto name = item.text(); name && check_among(item, *name, known)) names.push_back(*name);
-  }
-  return names;
 }
 
 template <class T>
@@ -46,13 +31,10 @@ void read_view(Table& table, const Names& names, const Scene& scene, View& view)
   change(view.sliders, table["sliders"].choice<SliderEffect>(slider_effect_words));
   view.cloth = table["cloth"].choice<ClothLook>(cloth_words).value_or(view.cloth);
   view.panel = table["panel"].choice<LabPanel>(panel_words).value_or(view.panel);
-  if (table["plots"]) {
-    std::vector<std::string> plots(builtin_plot_names.begin(), builtin_plot_names.end());
-    append_names(plots, scene.plots);
-    view.plots = read_names_among(table["plots"], plots);
-  }
+  read_plot_choices(table, scene, view);
   if (read_particle(table["focus"], names)) view.focus = *table["focus"].text();
   view.speed = table["speed"].number(Range::positive).value_or(view.speed);
+  if (table["speed"]) view.speed_chosen = true;
   change(view.trail_seconds, table["trail_seconds"].number(Range::non_negative));
   change(view.pause_at, table["pause_at"].number(Range::non_negative));
 
@@ -71,18 +53,6 @@ void read_view(Table& table, const Names& names, const Scene& scene, View& view)
        {"landscape", &View::landscape},
        {"rectangles", &View::rectangles}}};
   for (const auto& [key, member] : switches) view.*member = table[key].flag().value_or(view.*member);
-}
-
-Scenery read_scenery(Table& table) {
-  Scenery scenery;
-  const Field points = table.required("points");
-  for (const Field& point : points.items(limits::walls))
-    scenery.points.push_back(point.vector().value_or(Vec3{0}));
-  if (points.is_empty_list()) points.fail("is empty; give at least one, as in [[0, 0], [1, 0]]");
-  scenery.filled = table["filled"].flag().value_or(false);
-  scenery.text = table["text"].text().value_or("");
-  scenery.color = table["color"].color();
-  return scenery;
 }
 
 Slide read_slide(Table& table, const Names& names, const MethodCheck& check, const Scene& scene) {
@@ -126,19 +96,12 @@ Slide read_slide(Table& table, const Names& names, const MethodCheck& check, con
 }  // namespace
 
 void read_presentation(Table& file, const Names& names, const MethodCheck& check, Scene& scene) {
-  NameSet plots;
-  file["plot"].tables(limits::tables, [&](Table& table) {
-    const Plot plot{plots.read(table),
-                    read_expression(table.required("expr"), names, Use::watch).value_or(""),
-                    table["log"].flag().value_or(false)};
-    if (std::ranges::find(builtin_plot_names, plot.name) != builtin_plot_names.end()) {
-      table["name"].report("a built-in plot is called " + base::in_quotes(plot.name) +
-                           "; choose another name");
-    }
-    scene.plots.push_back(plot);
+  read_plots(file, names, scene);
+  file["view"].table([&](Table& table) {
+    read_view(table, names, scene, scene.view);
+    scene.view.time_unit = table["time_unit"].text().value_or(scene.view.time_unit);
+    scene.view.length_unit = table["length_unit"].text().value_or("");
   });
-  file["view"].table([&](Table& table) { read_view(table, names, scene, scene.view); });
-  file["scenery"].tables(limits::walls, [&](Table& table) { scene.scenery.push_back(read_scenery(table)); });
   file["slide"].tables(limits::tables,
                        [&](Table& table) { scene.slides.push_back(read_slide(table, names, check, scene)); });
 }

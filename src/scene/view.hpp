@@ -3,6 +3,7 @@
 // How a scene is shown. Nothing here changes a result.
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,6 +27,32 @@ enum class ClothLook { lane, strain, speed, springs };
 /// editor.
 enum class LabPanel { none, step, taylor, method };
 
+/// A symmetric axis is logarithmic on both sides of 0, and linear near it.
+enum class Scaling { linear, logarithmic, symmetric };
+
+struct Interval {
+  double low = 0;
+  double high = 1;
+
+  bool operator==(const Interval&) const = default;
+};
+
+/// What is left open, the plot decides.
+struct Axis {
+  std::optional<Scaling> scaling;
+  std::optional<Interval> range;
+
+  bool operator==(const Axis&) const = default;
+};
+
+struct Axes {
+  Axis x;
+  Axis y;
+  std::string coordinate;  ///< What a plot of motion follows: "x", "y", "z" or a variable.
+
+  bool operator==(const Axes&) const = default;
+};
+
 struct View {
   std::optional<Vec3> center;   ///< By default the camera fits the scene.
   std::optional<double> width;  ///< The least that is seen across, in the scene's units.
@@ -39,7 +66,13 @@ struct View {
   Layout layout = Layout::overlay;
   std::vector<std::string> plots;  ///< Built-in plots or [[plot]]s by name, left to right.
   std::string focus;               ///< The particle that plots follow; by default the first that moves.
+  std::map<std::string, Axes, std::less<>> axes;  ///< By the plot's name.
+  std::string
+      metric;  ///< The plot whose present value the cards show; by default the energy, if there is any.
+  std::string time_unit = "s";
+  std::string length_unit;
   double speed = 1;
+  bool speed_chosen = false;            ///< Until it is, the window looks for a speed that suits the scene.
   std::optional<double> trail_seconds;  ///< By default the whole run.
   std::optional<double> pause_at;
   std::optional<SliderEffect> sliders;  ///< By default the whole run, if a rerun is quick.
@@ -60,8 +93,11 @@ struct View {
 
 struct Plot {
   std::string name;
-  std::string expression;
-  bool logarithmic = false;
+  std::vector<std::string> expressions;  ///< A curve each; never empty.
+  std::string x = "t";
+  std::string at;          ///< A caution. If given, there is a point at each of its crossings, and no curve.
+  bool histogram = false;  ///< The expressions are of each particle, and their values are counted.
+  Axes axes;
 
   bool operator==(const Plot&) const = default;
 };

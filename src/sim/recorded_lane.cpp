@@ -101,7 +101,7 @@ LaneFrame RecordedLane::frame(double clock, bool arrows) {
   const physics::Model& model = lane_->model();
   LaneFrame frame{spec_.settings, spec_.method, style_,          now.status,   now.message,
                   now.t,          now.counts,   lane_->energy(), now.variables};
-  if (recorder_) frame.trace = recorder_->recording.trace;
+  if (recorder_) frame.trace = recorder_->snapshot();
 
   // A fixed step is drawn as the straight line it is. An adaptive one can be long, and follows its cubic.
   const LaneState& before = recorder_ ? before_ : now;

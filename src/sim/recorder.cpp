@@ -43,6 +43,20 @@ void keep_rows(std::vector<Cell>& cells, std::size_t width, const std::vector<st
   cells.resize(rows.size() * width);
 }
 
+/// Renumbers the points of the sections that are still there, and drops the others.
+void follow_plots(std::vector<SectionPoint>& points, const std::vector<scene::Plot>& before,
+                  const std::vector<scene::Plot>& after) {
+  if (before == after) return;
+  for (SectionPoint& point : points) {
+    const scene::Plot& old = before[point.plot];
+    const auto same = std::ranges::find_if(after, [&](const scene::Plot& plot) {
+      return plot.expressions == old.expressions && plot.x == old.x && plot.at == old.at;
+    });
+    point.plot = static_cast<std::uint32_t>(same - after.begin());
+  }
+  std::erase_if(points, [&](const SectionPoint& point) { return point.plot == after.size(); });
+}
+
 template <class Item>
 void append_latest(std::vector<Item>& items, const std::vector<Item>& more) {
   items.insert(items.end(), more.begin(), more.end());
@@ -64,6 +78,7 @@ void Recording::cut_to(std::uint64_t count) {
   trace.samples.resize(kept);
   trace.values.resize(kept * trace.value_count);
   trace.trail_points.resize(kept * trace.trailed.size());
+  std::erase_if(trace.section_points, [count](const SectionPoint& point) { return point.serial >= count; });
   taken = count;
 }
 
@@ -79,18 +94,14 @@ void Recording::thin() {
 }
 
 Recorder::Recorder(Lane& lane, std::optional<std::uint32_t> focus, Recording so_far)
-    : recording(std::move(so_far)), lane_(lane), focus_(focus), scope_(lane.model().scene()) {
+    : recording(std::move(so_far)), lane_(lane), focus_(focus), values_(lane) {
   const scene::Scene& scene = lane.model().scene();
   Trace& trace = recording.trace;
   lane.set_focus(focus.value_or(0));
 
-  std::vector<std::string> expressions;
-  expressions.reserve(scene.cautions.size() + scene.plots.size());
-  for (const scene::Caution& caution : scene.cautions) expressions.push_back(caution.expression);
-  for (const scene::Plot& plot : scene.plots) expressions.push_back(plot.expression);
-  for (const std::string& text : expressions) values_.push_back(scope_.compile(text));
-  change_columns(trace.values, recording.expressions, std::move(expressions), trace.samples.size(), nan);
-  trace.value_count = values_.size();
+  change_columns(trace.values, recording.expressions, column_expressions(scene), trace.samples.size(), nan);
+  trace.value_count = recording.expressions.size();
+  follow_plots(trace.section_points, std::exchange(recording.plots, scene.plots), scene.plots);
 
   trace.trailed = choose_trailed(lane.model(), focus);
   std::vector<std::string> names;
@@ -114,6 +125,8 @@ void Recorder::take_sample(double h) {
   if (trace.samples.size() >= capacity) recording.thin();
 
   Sample sample{.t = lane_.state().t, .h = h, .energy = lane_.energy()};
+  sample.step = lane_.state().counts.steps;
+  sample.size = ode::max_norm(lane_.state().u);
   if (focus_) {
     const bool present = lane_.present(*focus_);
     sample.position = present ? lane_.position(*focus_) : Vec3(nan);
@@ -122,13 +135,19 @@ void Recorder::take_sample(double h) {
   }
   trace.samples.push_back(sample);
   recording.serials.push_back(recording.taken++);
-  if (!values_.empty()) lane_.show(scope_);
-  for (const expr::Expression& value : values_) trace.values.push_back(value());
+  const std::vector<Event> events = lane_.take_events();
+  values_.record(trace, events, recording.serials.back());
   for (const std::uint32_t i : trace.trailed) {
     trace.trail_points.emplace_back(lane_.present(i) ? lane_.position(i) : Vec3(nan));
   }
-  append_latest(trace.events, lane_.take_events());
+  append_latest(trace.events, events);
   if (h > 0) append_latest(trace.rejected, lane_.rejected());
+}
+
+Trace Recorder::snapshot() {
+  Trace trace = recording.trace;
+  if (!trace.samples.empty()) trace.distributions = values_.distributions(trace.samples.back());
+  return trace;
 }
 
 }  // namespace phasebox::sim

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "sim/lane.hpp"
-#include "sim/trace.hpp"
+#include "sim/plot_values.hpp"
 
 namespace phasebox::sim {
 
@@ -15,6 +15,7 @@ struct Recording {
   std::vector<std::uint64_t> serials;  ///< Of the samples still kept.
   std::uint64_t taken = 0;
   std::vector<std::string> expressions;
+  std::vector<scene::Plot> plots;
   std::vector<std::string> trailed_names;
   std::string focus_name;
 
@@ -37,13 +38,15 @@ class Recorder {
   /// After a step of size h, or 0 after anything else.
   void take_sample(double h);
 
+  /// A copy of the trace, with the histograms' present values.
+  Trace snapshot();
+
   Recording recording;
 
  private:
   Lane& lane_;
   std::optional<std::uint32_t> focus_;
-  physics::Scope scope_;
-  std::vector<expr::Expression> values_;
+  PlotValues values_;
 };
 
 }  // namespace phasebox::sim

@@ -21,6 +21,25 @@ struct Sample {
   Vec3 velocity{0};
   Vec3 acceleration{0};
   double error = std::numeric_limits<double>::quiet_NaN();  ///< Largest difference from the reference.
+  std::uint64_t step = 0;                                   ///< How many steps the lane had taken.
+  double size = 0;                                          ///< The largest number in its state.
+};
+
+/// A point of a [[plot]] that has `at`.
+struct SectionPoint {
+  std::uint64_t serial = 0;  ///< Of the sample that was taken with it.
+  std::uint32_t plot = 0;
+  std::uint32_t curve = 0;
+  double t = 0;
+  double x = 0;
+  double y = 0;
+};
+
+/// A histogram's expression, for each particle that moves.
+struct Distribution {
+  std::uint32_t plot = 0;
+  std::uint32_t curve = 0;
+  std::vector<double> values;
 };
 
 enum class Rejection { caution, contact, error };
@@ -41,13 +60,16 @@ struct RejectedTrial {
 struct Trace {
   std::vector<Sample> samples;
 
-  /// For each sample, the value of each caution and then of each [[plot]].
+  /// For each sample, the value of each caution and then of the [[plot]]s' curves; see plot_values.hpp.
   std::size_t value_count = 0;
   std::vector<double> values;
 
   /// For each sample, the position of each trailed particle; NaN before it existed and while it is dormant.
   std::vector<std::uint32_t> trailed;
   std::vector<glm::vec3> trail_points;
+
+  std::vector<SectionPoint> section_points;  ///< Never thinned; of very many, the latest.
+  std::vector<Distribution> distributions;   ///< As they are now, and only in a frame.
 
   std::vector<RejectedTrial> rejected;  ///< The latest.
   std::vector<Event> events;            ///< The latest.

@@ -1,33 +1,18 @@
 #pragma once
 
-// How lanes are named and told apart. Nothing here needs a window.
+// The window names lanes and tells them apart as the plots do.
 
-#include <string>
-
-#include "output/chart.hpp"
-#include "sim/frame.hpp"
+#include "plots/lanes.hpp"
 
 namespace phasebox::ui {
 
-/// Its label, else its method's name, with its dt if another lane shares that. A mystery gives nothing away.
-std::string lane_name(const sim::Frame& frame, std::size_t lane);
-
-/// An empty series in the colour, dashes and marker of a sim::LaneFrame::style.
-output::Series lane_series(int style, bool dark);
-
-/// When and why a lane stopped, as a sentence; empty while it runs.
-std::string stop_sentence(const sim::Frame& frame, std::size_t lane);
-
-/// As in "9.60 s", with the decimals that show one step.
-std::string clock_text(const sim::Frame& frame);
-
-/// With its slider's value, if that was moved.
-double threshold_of(const sim::Frame& frame, const scene::Caution& caution);
-
-/// Whether anything in it can be crossed or hit.
-bool has_events(const scene::Scene& scene);
-
-/// How many of a trace's samples lie at or before `t`.
-std::size_t samples_until(const sim::Trace& trace, double t);
+using plots::clock_text;
+using plots::has_events;
+using plots::lane_name;
+using plots::lane_series;
+using plots::samples_until;
+using plots::stop_sentence;
+using plots::threshold_of;
+using plots::time_text;
 
 }  // namespace phasebox::ui

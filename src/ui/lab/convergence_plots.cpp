@@ -7,6 +7,7 @@
 #include "scene/particles.hpp"
 #include "ui/lab/lab.hpp"
 #include "ui/lab/worker.hpp"
+#include "ui/plots/tabs.hpp"
 #include "ui/widgets.hpp"
 
 namespace phasebox::ui {
@@ -168,20 +169,11 @@ void install_convergence_plots(Parts& parts, Run& run, Viewer& viewer, Notices& 
   ConvergencePlots& plots = parts.keep<ConvergencePlots>(run, viewer, notices);
   parts.each_frame.emplace_back([&plots] { plots.update(); });
   parts.busy.emplace_back([&plots] { return plots.busy(); });
-  parts.plots.push_back(
-      {.name = "convergence",
-       .title = "Convergence",
-       .tooltip = "Each lane's error as dt is halved again and again. The slope is the method's order.",
-       .pane = 2,
-       .chart = [&plots] { return plots.chart(false); },
-       .controls = [&plots] { plots.draw_controls(true); }});
-  parts.plots.push_back(
-      {.name = "cost",
-       .title = "Cost",
-       .tooltip = "Each lane's error against the work it took. The lowest line is the best buy.",
-       .pane = 2,
-       .chart = [&plots] { return plots.chart(true); },
-       .controls = [&plots] { plots.draw_controls(false); }});
+  for (const bool cost : {false, true}) {
+    parts.plots.push_back(
+        study_tab(cost ? "cost" : "convergence", run, viewer, [&plots, cost] { return plots.chart(cost); }));
+    parts.plots.back().controls = [&plots, cost] { plots.draw_controls(!cost); };
+  }
 }
 
 }  // namespace phasebox::ui

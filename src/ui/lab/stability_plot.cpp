@@ -6,6 +6,7 @@
 #include "analysis/stability.hpp"
 #include "ui/lab/lab.hpp"
 #include "ui/lab/worker.hpp"
+#include "ui/plots/tabs.hpp"
 #include "ui/theme.hpp"
 
 namespace phasebox::ui {
@@ -139,16 +140,7 @@ void install_stability_plot(Parts& parts, Run& run, Viewer& viewer, StabilityRep
   StabilityPlot& plot = parts.keep<StabilityPlot>(run, viewer, stability);
   parts.each_frame.emplace_back([&plot] { plot.update(); });
   parts.busy.emplace_back([&plot] { return plot.busy(); });
-  parts.plots.push_back(
-      {.name = "stability",
-       .title = "Stability",
-       .tooltip =
-           "The selected method is stable if every dot lies in its region. Each dot is dt times an "
-           "eigenvalue "
-           "λ of the scene at its start: up for a vibration, left for a decay. Faint ones stand still or "
-           "grow in truth too, and do not count.",
-       .pane = 2,
-       .chart = [&plot] { return plot.chart(); }});
+  parts.plots.push_back(study_tab("stability", run, viewer, [&plot] { return plot.chart(); }));
 }
 
 }  // namespace phasebox::ui

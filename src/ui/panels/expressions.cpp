@@ -23,7 +23,7 @@ using scene::Value;
 /// A new rule's condition, so that it does not upset the run before it is finished.
 constexpr const char* never = "t < 0";
 
-enum class Kind { name, watch, condition, assignments };
+enum class Kind { name, watch, curves, histograms, condition, assignments };
 
 /// The parts of `a = 1; b = 2`, as views of it.
 std::vector<std::string_view> statements(std::string_view text) {
@@ -38,8 +38,9 @@ std::vector<std::string_view> statements(std::string_view text) {
 }
 
 Value value_of(Kind kind, std::string_view text) {
-  if (kind != Kind::assignments) return Value::text(base::trim(text));
   const std::vector<std::string_view> parts = statements(text);
+  const bool several_curves = (kind == Kind::curves || kind == Kind::histograms) && parts.size() > 1;
+  if (kind != Kind::assignments && !several_curves) return Value::text(base::trim(text));
   return Value::texts({parts.begin(), parts.end()});
 }
 
@@ -87,9 +88,12 @@ class ExpressionEditor {
     if (kind == Kind::condition && !base::trim(text).empty()) {
       return mistake(names_->check_expression(text, scene::Use::rule), text);
     }
-    if (kind != Kind::assignments) return std::nullopt;
+    if (kind == Kind::name || kind == Kind::condition) return std::nullopt;
+    const scene::Use use = kind == Kind::histograms ? scene::Use::field : scene::Use::watch;
     for (const std::string_view part : statements(text)) {
-      if (auto found = mistake(names_->check_assignment(part), part)) return found;
+      const auto error =
+          kind == Kind::assignments ? names_->check_assignment(part) : names_->check_expression(part, use);
+      if (auto found = mistake(error, part)) return found;
     }
     return std::nullopt;
   }
@@ -233,14 +237,16 @@ class ExpressionEditor {
       const Named named("Plot " + std::to_string(i + 1));
       const Path table{"plot", i};
       name_row(table, scene_->plots[i].name);
-      key_field(table, "expr", Kind::watch, scene_->plots[i].expression, {}, "What is plotted against time");
+      key_field(table, "expr", scene_->plots[i].histogram ? Kind::histograms : Kind::curves,
+                base::join(scene_->plots[i].expressions, "; "), {},
+                "What is plotted, with ; between several curves");
       ImGui::Separator();
     }
-    field("New plot", Kind::watch, "", {.hint = "new, as in ball.x*ball.vy"},
+    field("New plot", Kind::curves, "", {.hint = "new, as in ball.x*ball.vy"},
           "Any expression, to be plotted against time", [&](const std::string& text) {
-            const Value expression = value_of(Kind::watch, text);
             auto refusal = apply("Add plot", [&](Draft& draft) {
-              draft.append({"plot"}, {{"name", expression}, {"expr", expression}});
+              draft.append({"plot"},
+                           {{"name", value_of(Kind::name, text)}, {"expr", value_of(Kind::curves, text)}});
             });
             if (!refusal) viewer_.show_plot(base::trim(text));
             return refusal;

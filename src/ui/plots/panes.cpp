@@ -1,7 +1,9 @@
 #include "ui/plots/panes.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "scene/plot_names.hpp"
 #include "ui/widgets.hpp"
 
 namespace phasebox::ui {
@@ -18,16 +20,18 @@ float tab_width(const PlotTab& tab) {
   return std::min(text_size(tab.title).x, px(170)) + px(15);
 }
 
-/// The pane's own tabs, as many as fit, and always the one that it shows.
+/// The first few of the pane's own tabs, and always the one that it shows. The rest are in its menu.
 std::vector<const PlotTab*> tabs_in(const Parts& parts, const Viewer& viewer, std::size_t pane,
                                     std::size_t count, float room) {
   const PlotTab* shown = find_tab(parts, viewer.view.plots[pane]);
   if (shown != nullptr) room -= tab_width(*shown);
   std::vector<const PlotTab*> tabs;
+  int places = pane == 0 ? 3 : 2;
   for (const PlotTab& tab : parts.plots) {
     const bool at_home = std::min(static_cast<std::size_t>(tab.pane), count - 1) == pane;
+    if (&tab == shown && at_home) --places;
     if (&tab != shown) {
-      if (!at_home || !holds(tab.available) || viewer.plot_shown(tab.name)) continue;
+      if (!at_home || !holds(tab.available) || viewer.plot_shown(tab.name) || places-- <= 0) continue;
       room -= tab_width(tab);
       if (room < 0) continue;
     }
@@ -77,18 +81,35 @@ void draw_pane_menu(Parts& parts, Viewer& viewer, std::size_t pane, std::size_t 
   ImGui::EndGroup();
 }
 
-bool only_names_lanes(const output::Chart& chart, const sim::Frame& frame) {
-  return std::all_of(chart.series.begin(), chart.series.end(), [&](const output::Series& series) {
-    for (std::size_t lane = 0; lane < frame.lanes.size(); ++lane) {
-      if (series.label.starts_with(lane_name(frame, lane))) return true;
+/// The cards are the legend of the lanes, so the plot lists only the rest. The presenter has no cards.
+std::vector<output::Series> legend_beside_cards(const output::Chart& chart, const sim::Frame& frame,
+                                                bool presenting) {
+  std::vector<output::Series> legend = output::legend_of(chart);
+  std::erase_if(legend, [&](const output::Series& entry) {
+    for (std::size_t lane = 0; lane < frame.lanes.size() && !presenting; ++lane) {
+      const std::string name = lane_name(frame, lane);
+      if (entry.lane || entry.label.starts_with(name + ", slope") || entry.label == name) return true;
     }
-    return series.label.empty() || series.label == "Reference";
+    return false;
   });
+  return legend;
+}
+
+/// Sets a plot's ranges to those that the mouse asks for, and keeps the scale on which it moved them.
+void zoom_axes(scene::Axes& axes, const output::Chart& chart, const output::Box& box) {
+  const auto set = [](scene::Axis& axis, const output::Axis& drawn, output::Range range) {
+    if (range.min < range.max) axis.range = {range.min, range.max};
+    if (drawn.linear_within) axis.scaling = scene::Scaling::symmetric;
+  };
+  set(axes.x, chart.x, box.x);
+  set(axes.y, chart.y, box.y);
 }
 
 }  // namespace
 
 Panes::Panes(Parts& parts) {
+  parts.each_frame.emplace_back([this] { crosshair_.begin_frame(); });
+  parts.overlays.emplace_back([this](Canvas& canvas) { crosshair_.ring_in_scene(canvas); });
   const auto add = [&](const char* name, ImGuiKeyChord shortcut, const output::Box& part) {
     parts.actions.push_back({.name = name,
                              .shortcut = shortcut,
@@ -106,20 +127,46 @@ Panes::Panes(Parts& parts) {
   add("Look down in the plots", 0, {{0, 1}, {-0.25, 0.75}});
   parts.actions.push_back(
       {.name = "Fit the plots", .tooltip = "Let the axes follow the data again", .run = [this] {
-         for (Pane& pane : panes_) pane.view.unzoom();
+         for (Pane& pane : panes_) pane.asked_to_fit = true;
        }});
 }
 
 std::size_t Panes::settle(Parts& parts, Viewer& viewer) {
-  if (viewer.view.plots.empty()) {
-    for (const char* name : {"energy", "phase", "stability"}) {
+  std::vector<std::string>& shown = viewer.view.plots;
+  // Which plots suit a scene is known only once it has arrived.
+  if (shown.empty() && viewer.loading()) return 1;
+  if (shown.empty()) {
+    const auto offer = [&](std::string_view name) {
       const PlotTab* tab = find_tab(parts, name);
-      if (tab != nullptr && (viewer.view.plots.empty() || holds(tab->available)))
-        viewer.view.plots.emplace_back(name);
+      if (tab != nullptr && holds(tab->available) && std::ranges::count(shown, name) == 0)
+        shown.emplace_back(name);
+    };
+    offer("energy");
+    for (const PlotTab& tab : parts.plots) {
+      if (tab.chart && std::ranges::count(scene::builtin_plot_names, tab.name) == 0) offer(tab.name);
     }
+    if (shown.empty()) offer("position");
+    if (shown.size() < 2) offer("phase");
+    offer("stability");
   }
   if (viewer.view.plots.size() > most) viewer.view.plots.resize(most);
   return viewer.presenting ? 1 : viewer.view.plots.size();
+}
+
+bool Panes::draw_chart(const PlotTab& tab, Pane& pane, Run& run, Viewer& viewer) {
+  const output::Chart chart = tab.chart();
+  const std::optional<ChartInput> input =
+      pane.view.draw(chart, legend_beside_cards(chart, run.frame(), viewer.presenting));
+  if (!input) return false;
+  crosshair_.draw(chart, *input, run);
+  if (input->double_clicked) pane.asked_to_fit = true;
+  if (input->zoomed) {
+    scene::Axes& axes = viewer.view.axes[tab.name];
+    if (!pane.unzoomed) pane.unzoomed = axes;
+    zoom_axes(axes, chart, *input->zoomed);
+    run.wake();
+  }
+  return input->right_clicked;
 }
 
 void Panes::draw(Parts& parts, Run& run, Viewer& viewer, std::size_t pane, std::size_t count) {
@@ -127,10 +174,19 @@ void Panes::draw(Parts& parts, Run& run, Viewer& viewer, std::size_t pane, std::
   const std::string name = viewer.view.plots[pane];
   Pane& state = panes_.at(pane);
   if (state.shown != name || state.loads != run.loads()) state = {{}, name, run.loads()};
+  const auto chosen = viewer.view.axes.find(name);
+  const bool ranged = chosen != viewer.view.axes.end() && (chosen->second.x.range || chosen->second.y.range);
+  if (std::exchange(state.asked_to_fit, false) && ranged) {
+    scene::Axes& axes = chosen->second;
+    axes.x = state.unzoomed ? state.unzoomed->x : scene::Axis{axes.x.scaling};
+    axes.y = state.unzoomed ? state.unzoomed->y : scene::Axis{axes.y.scaling};
+    state.unzoomed.reset();
+  }
 
-  const float side = ImGui::GetFrameHeight();
-  const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - side;
-  const float room = viewer.presenting ? 0 : ImGui::GetContentRegionAvail().x - side;
+  const PlotTab more{.title = "More…", .tooltip = "Every plot, and what can be done with this one"};
+  const float fit_width = ranged ? px(44) : 0;
+  const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - fit_width;
+  const float room = viewer.presenting ? 0 : ImGui::GetContentRegionAvail().x - tab_width(more) - fit_width;
   for (const PlotTab* tab : tabs_in(parts, viewer, pane, count, room)) {
     ImGui::PushID(id_of(tab->name));
     if (draw_tab(*tab, tab->name == name)) viewer.view.plots[pane] = tab->name;
@@ -138,12 +194,18 @@ void Panes::draw(Parts& parts, Run& run, Viewer& viewer, std::size_t pane, std::
     ImGui::SameLine(0, 0);
   }
   const Named named("Pane " + std::to_string(pane + 1));
-  ImGui::SetCursorPosX(right);
-  const bool more = button("More", "Every plot, and what can be done with this one",
-                           {.width = side, .flat = true, .shown = "⋯"});
-  if (begin_menu("plots", more)) {
+  const bool pressed = draw_tab(more, false);
+  name_item("More");
+  if (begin_menu("plots", std::exchange(state.asked_for_menu, false) || pressed)) {
     draw_pane_menu(parts, viewer, pane, count);
     ImGui::EndPopup();
+  }
+  if (ranged) {
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(right);
+    if (button("Fit", "Let the axes follow the data again, as a double click does",
+               {.width = fit_width, .flat = true}))
+      state.asked_to_fit = true;
   }
   ImGui::SetCursorPosY(ImGui::GetCursorPosY() - px(4));
 
@@ -151,12 +213,8 @@ void Panes::draw(Parts& parts, Run& run, Viewer& viewer, std::size_t pane, std::
   if (tab == nullptr) return note("This scene has no plot called " + name + ".");
   if (tab->controls) tab->controls();
   if (tab->draw) return tab->draw();
-  output::Chart chart = tab->chart();
-  Legend legend = Legend::always;
-  // The presenter has no cards to tell the lanes by.
-  if (only_names_lanes(chart, run.frame()) && !viewer.presenting)
-    legend = pane == 0 && chart.series.size() > 1 ? Legend::where_free : Legend::none;
-  state.view.draw(std::move(chart), legend, tab->overlay);
+  state.asked_for_menu = draw_chart(*tab, state, run, viewer);
+  if (state.asked_for_menu || state.asked_to_fit) run.wake();
 }
 
 }  // namespace phasebox::ui

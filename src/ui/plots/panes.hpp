@@ -4,6 +4,7 @@
 
 #include "ui/parts.hpp"
 #include "ui/plots/chart_view.hpp"
+#include "ui/plots/crosshair.hpp"
 #include "ui/run.hpp"
 #include "ui/viewer.hpp"
 
@@ -17,7 +18,7 @@ class Panes {
  public:
   static constexpr std::size_t most = 3;
 
-  /// Adds the actions that zoom and move the plots.
+  /// Adds the actions that zoom and move the plots, and the crosshair's rings in the scene.
   explicit Panes(Parts& parts);
   Panes(const Panes&) = delete;
   Panes& operator=(const Panes&) = delete;
@@ -32,9 +33,16 @@ class Panes {
     ChartView view;
     std::string shown;
     std::uint64_t loads = 0;
+    std::optional<scene::Axes> unzoomed;  ///< The plot's axes before the mouse moved them.
+    bool asked_to_fit = false;
+    bool asked_for_menu = false;
   };
 
+  /// True if the pane's menu was asked for.
+  bool draw_chart(const PlotTab& tab, Pane& pane, Run& run, Viewer& viewer);
+
   std::array<Pane, most> panes_;
+  Crosshair crosshair_;
 };
 
 }  // namespace phasebox::ui

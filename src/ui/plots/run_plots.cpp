@@ -1,132 +1,52 @@
-// The tabs that show the run itself.
+// A tab for each plot of the registry, and for each of the scene's own.
 
 #include <algorithm>
-#include <span>
+#include <utility>
 
-#include "scene/particles.hpp"
-#include "sim/runner.hpp"
-#include "ui/plots/charts.hpp"
+#include "plots/axes.hpp"
+#include "plots/plot.hpp"
 #include "ui/plots/panes.hpp"
+#include "ui/plots/tabs.hpp"
 #include "ui/widgets.hpp"
 
 namespace phasebox::ui {
 namespace {
 
-std::string event_sentence(const sim::Event& event, const scene::Scene& scene) {
-  std::string text;
-  if (event.kind == sim::EventKind::caution) {
-    text = "“" + event.name + "” crossed zero, landing at " + number(event.value, 2);
-  } else if (event.kind == sim::EventKind::collision) {
-    text = event.name + " collided";
-    if (const std::size_t comma = text.find(", "); comma != std::string::npos)
-      text.replace(comma, 2, " and ");
-  } else {
-    const bool known = event.particle < scene::particle_count(scene);
-    text = (known ? scene::particle_name(scene, event.particle) : "A particle") + " hit " + event.name;
-  }
-  if (event.halvings == 0) return text;
-  return text + ", after halving the step " +
-         (event.halvings == 1 ? "once" : std::to_string(event.halvings) + " times");
-}
-
-/// A clause on each line, if the whole is too wide for one.
-std::string folded(std::string sentence, float width) {
-  if (text_size(sentence).x <= width) return sentence;
-  for (std::size_t at = 0; (at = sentence.find(", ", at)) != std::string::npos;) sentence[++at] = '\n';
-  return sentence;
-}
-
-void draw_event_log(Run& run) {
-  const sim::Frame& frame = run.frame();
-  std::vector<std::pair<const sim::Event*, std::size_t>> rows;
-  for (std::size_t lane = 0; lane < frame.lanes.size(); ++lane) {
-    for (const sim::Event& event : frame.lanes[lane].trace.events) {
-      if (event.t <= frame.clock) rows.emplace_back(&event, lane);
-    }
-  }
-  std::stable_sort(rows.begin(), rows.end(),
-                   [](const auto& a, const auto& b) { return a.first->t > b.first->t; });
-  if (rows.empty())
-    return note("Nothing has happened yet. Crossings of cautions, hits and collisions are listed here.");
-  const WithFont font(Font::small);
-  ImGui::BeginChild("log", {0, 0}, ImGuiChildFlags_NavFlattened, ImGuiWindowFlags_AlwaysVerticalScrollbar);
-  const float line = ImGui::GetFontSize();
-  const float width = ImGui::GetContentRegionAvail().x;
-  const bool wide = width > px(560);
-  const glm::vec2 indent = wide ? glm::vec2(px(102), 0) : glm::vec2(px(20), line);
-  const float wrap = std::max(width - indent.x, px(40));
-  // Rows share one height, so that only those in view need be laid out; the latest few decide it.
-  glm::vec2 size(width, line);
-  for (const auto& row : std::span(rows).first(std::min<std::size_t>(rows.size(), 20))) {
-    const float height = text_size(folded(event_sentence(*row.first, *frame.scene), wrap)).y;
-    size.y = std::max(size.y, indent.y + height);
-  }
-  ImGuiListClipper clipper;
-  clipper.Begin(static_cast<int>(rows.size()));
-  while (clipper.Step()) {
-    for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
-      const auto [event, lane] = rows[static_cast<std::size_t>(i)];
-      const std::string sentence = event_sentence(*event, *frame.scene);
-      ImGui::PushID(i);
-      if (hot_area(sentence, size, lane_name(frame, lane) + ": " + sentence + ". Click to go back there.")) {
-        run.play(false);
-        run.runner().seek(event->t);
-      }
-      ImGui::PopID();
-      const glm::vec2 start = item_area().min;
-      const std::string when = number(event->t, 6) + " s";
-      draw_swatch(start + glm::vec2(0, line / 2), px(14), lane_look(frame.lanes[lane].style), false);
-      draw_text(start + glm::vec2(px(20), 0), wide ? when : when + " · " + lane_name(frame, lane),
-                theme().muted, wide ? px(80) : size.x - px(20));
-      const ImVec4 clip(start.x, start.y, start.x + size.x, start.y + size.y);
-      ImGui::GetWindowDrawList()->AddText(nullptr, 0, im(start + indent),
-                                          ImGui::IsItemHovered() ? theme().accent : theme().text,
-                                          folded(sentence, wrap).c_str(), nullptr, 0, &clip);
-    }
-  }
-  ImGui::EndChild();
+PlotTab bare_tab(const plots::Plot& plot, const Run& run) {
+  PlotTab tab{
+      .name = plot.name, .title = plot.title, .tooltip = plot.tooltip, .pane = static_cast<int>(plot.group)};
+  if (plot.suits) tab.available = [suits = plot.suits, &run] { return suits(run.frame()); };
+  return tab;
 }
 
 class RunPlots {
  public:
   RunPlots(Parts& parts, Run& run, Viewer& viewer) : parts_(parts), run_(run), viewer_(viewer) {}
 
-  PlotTab tab(const RunPlot& plot) {
-    PlotTab made{
-        .name = plot.name, .title = plot.title, .tooltip = plot.tooltip, .pane = plot.of_particle ? 1 : 0};
+  PlotTab tab(const plots::Plot& plot) {
+    PlotTab made = bare_tab(plot, run_);
     made.chart = [this, name = plot.name] {
-      const ChartOptions options{theme().dark,      run_.selected_lane,     axis_,
-                                 run_.before.get(), viewer_.view.reference, caution()};
-      return run_chart(name, run_.frame(), options).value_or(output::Chart{});
+      const plots::Options options{theme().dark, run_.selected_lane, &viewer_.view, run_.before.get(),
+                                   caution()};
+      return plots::run_chart(name, run_.frame(), options).value_or(output::Chart{});
     };
-    if (plot.of_particle) made.available = [this] { return run_.frame().focus.has_value(); };
-    if (plot.name == "cautions") made.available = [this] { return !run_.scene().cautions.empty(); };
     return made;
   }
 
-  /// The scene's own plots come first among the tabs, as its author thought them worth a look.
+  /// The scene's own plots come early among the tabs, as its author thought them worth a look. One that
+  /// bears a built-in plot's name takes its place.
   void follow_scene() {
-    if (loads_ != run_.loads()) {
-      axis_.reset();
-      caution_.reset();
-    }
+    if (loads_ != run_.loads()) caution_.reset();
     loads_ = run_.loads();
+    if (builtin_.empty()) builtin_ = parts_.plots;
     if (own_ == run_.scene().plots) return;
-    std::vector<PlotTab>& tabs = parts_.plots;
-    tabs.erase(tabs.begin() + 1, tabs.begin() + 1 + static_cast<std::ptrdiff_t>(own_.size()));
     own_ = run_.scene().plots;
-    for (auto plot = own_.rbegin(); plot != own_.rend(); ++plot) {
-      tabs.insert(tabs.begin() + 1, tab({plot->name, plot->name, plot->expression + ", against time"}));
+    std::vector<PlotTab>& tabs = parts_.plots = builtin_;
+    for (std::size_t i = own_.size(); i-- > 0;) {
+      std::erase_if(tabs, [&](const PlotTab& each) { return each.name == own_[i].name; });
+      tabs.insert(tabs.begin() + (tabs.front().name == builtin_.front().name ? 1 : 0),
+                  tab(plots::own_plot(run_.scene(), i)));
     }
-  }
-
-  void choose_axis(const PlotTab& shown) {
-    if (shown.pane != 1) return;
-    for (int axis = 0; axis < 3; ++axis) {
-      if (menu_item(std::string("Along ") + "xyz"[axis], "Which component is plotted", {}, axis_ == axis))
-        axis_ = axis;
-    }
-    ImGui::Separator();
   }
 
   void choose_caution(const PlotTab& shown) {
@@ -153,9 +73,9 @@ class RunPlots {
   Parts& parts_;
   Run& run_;
   Viewer& viewer_;
-  std::optional<int> axis_;
   std::optional<std::size_t> caution_;
   std::uint64_t loads_ = 0;
+  std::vector<PlotTab> builtin_;
   std::vector<scene::Plot> own_;
 };
 
@@ -176,22 +96,25 @@ void turn_pane(Parts& parts, Viewer& viewer, std::size_t pane) {
 
 }  // namespace
 
+PlotTab study_tab(std::string_view name, const Run& run, const Viewer& viewer,
+                  std::function<output::Chart()> chart) {
+  PlotTab tab = bare_tab(*std::ranges::find(plots::builtin_plots(), name, &plots::Plot::name), run);
+  tab.chart = [&run, &viewer, own = tab.name, make = std::move(chart)] {
+    return plots::with_axes(make(), plots::axes_of(run.scene(), viewer.view, own));
+  };
+  return tab;
+}
+
 void install_plots(Parts& parts, Run& run, Viewer& viewer) {
-  RunPlots& plots = parts.keep<RunPlots>(parts, run, viewer);
-  for (const RunPlot& plot : builtin_plots()) {
-    parts.plots.push_back(plots.tab(plot));
-    if (plot.name != "cautions") continue;
-    parts.plots.push_back({.name = "events",
-                           .title = "Events",
-                           .tooltip = "Every crossing, hit and collision, the latest first",
-                           .available = [&run] { return has_events(run.scene()); },
-                           .draw = [&run] { draw_event_log(run); }});
+  RunPlots& tabs = parts.keep<RunPlots>(parts, run, viewer);
+  for (const plots::Plot& plot : plots::builtin_plots()) {
+    if (plot.draw) parts.plots.push_back(tabs.tab(plot));
+    if (plot.name != "events") continue;
+    parts.plots.push_back(bare_tab(plot, run));
+    parts.plots.back().draw = [&run] { draw_event_log(run); };
   }
-  parts.each_frame.emplace_back([&plots] { plots.follow_scene(); });
-  parts.plot_menu.emplace_back([&plots](const PlotTab& tab) {
-    plots.choose_axis(tab);
-    plots.choose_caution(tab);
-  });
+  parts.each_frame.emplace_back([&tabs] { tabs.follow_scene(); });
+  parts.plot_menu.emplace_back([&tabs](const PlotTab& tab) { tabs.choose_caution(tab); });
   parts.actions.push_back({.name = "Next plot",
                            .shortcut = ImGuiMod_Shift | ImGuiKey_Period,
                            .tooltip = "Show another plot in the first pane",

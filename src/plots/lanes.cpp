@@ -1,4 +1,4 @@
-#include "ui/lanes.hpp"
+#include "plots/lanes.hpp"
 
 #include <fmt/format.h>
 
@@ -8,8 +8,10 @@
 
 #include "base/number.hpp"
 #include "base/text.hpp"
+#include "output/units.hpp"
+#include "sim/styles.hpp"
 
-namespace phasebox::ui {
+namespace phasebox::plots {
 namespace {
 
 std::string plain_name(const sim::LaneFrame& lane) {
@@ -47,11 +49,13 @@ std::string lane_name(const sim::Frame& frame, std::size_t lane) {
 output::Series lane_series(int style, bool dark) {
   using output::Dash;
   using output::Marker;
-  // Okabe and Ito's colours, each lightened or darkened as far as its background needs.
-  constexpr std::array<output::Color, 7> on_dark{0xE69F00, 0x56B4E9, 0x22C497, 0xDB8AB8,
-                                                 0xF0E442, 0xF0722A, 0x5C8DF0};
-  constexpr std::array<output::Color, 7> on_light{0xD08400, 0x0072B2, 0x009E73, 0xBC5A94,
-                                                  0x857A00, 0xD54A00, 0x3A9FD8};
+  // The first five are Okabe and Ito's. Each is lightened or darkened as far as its background needs.
+  constexpr std::array<output::Color, sim::style_colors> on_dark{0xE69F00, 0x56B4E9, 0x22C497, 0xDB8AB8,
+                                                                 0xF0E442, 0xA98BF5, 0xF2665E, 0xA5D84F,
+                                                                 0x8FE3E0, 0xC9A27E, 0x6F8FF5};
+  constexpr std::array<output::Color, sim::style_colors> on_light{0xD08400, 0x0072B2, 0x009E73, 0xBC5A94,
+                                                                  0x857A00, 0x7248C9, 0xCC3A30, 0x5A8F0A,
+                                                                  0x1A8C96, 0x8F6238, 0x3450C8};
   constexpr std::array dashes{Dash::solid, Dash::dashed, Dash::dotted, Dash::dash_dot, Dash::long_dash};
   constexpr std::array markers{Marker::circle,   Marker::square,        Marker::diamond,
                                Marker::triangle, Marker::triangle_down, Marker::plus};
@@ -59,6 +63,13 @@ output::Series lane_series(int style, bool dark) {
     return from.at(static_cast<std::size_t>(style) % from.size());
   };
   return {.color = pick(dark ? on_dark : on_light), .dash = pick(dashes), .marker = pick(markers)};
+}
+
+output::Series named_series(const sim::Frame& frame, std::size_t lane, bool dark) {
+  output::Series series = lane_series(frame.lanes[lane].style, dark);
+  series.label = lane_name(frame, lane);
+  series.lane = lane;
+  return series;
 }
 
 std::string stop_sentence(const sim::Frame& frame, std::size_t lane) {
@@ -71,11 +82,22 @@ std::string stop_sentence(const sim::Frame& frame, std::size_t lane) {
 }
 
 std::string clock_text(const sim::Frame& frame) {
-  const double dt = frame.lanes.front().settings.dt;
-  const int decimals = static_cast<int>(std::clamp(std::ceil(-std::log10(dt) - 1e-9), 2.0, 9.0));
-  return (frame.clock < 1e6 ? fmt::format("{:.{}f}", frame.clock, decimals)
-                            : base::format_digits(frame.clock, 6)) +
-         " s";
+  const sim::LaneFrame& lane = frame.lanes.front();
+  // An adaptive lane's dt is only a first guess, which may be longer than the whole run.
+  const bool guessed = lane.method->adaptive() && frame.clock > 0 && frame.clock < lane.settings.dt / 100;
+  const double step = guessed ? frame.clock / 100 : lane.settings.dt;
+  const output::Unit unit =
+      output::suited_unit(frame.scene->view.time_unit, std::max(frame.clock, 100 * step));
+  const double shown = frame.clock / unit.size;
+  const double decimals = std::ceil(-std::log10(step / unit.size) - 1e-9);
+  if (shown >= 1e6 || (decimals > 6 && shown < 1e-3))
+    return output::with_unit(output::plain_number(shown), unit);
+  const int kept = static_cast<int>(std::clamp(decimals, 2.0, unit.size > 1 ? 2.0 : 6.0));
+  return output::with_unit(fmt::format("{:.{}f}", shown, kept), unit);
+}
+
+std::string time_text(const sim::Frame& frame, double t, int digits) {
+  return output::quantity_text(t, frame.scene->view.time_unit, digits);
 }
 
 double threshold_of(const sim::Frame& frame, const scene::Caution& caution) {
@@ -93,4 +115,4 @@ std::size_t samples_until(const sim::Trace& trace, double t) {
   return static_cast<std::size_t>(end - trace.samples.begin());
 }
 
-}  // namespace phasebox::ui
+}  // namespace phasebox::plots

@@ -1,0 +1,189 @@
+#include "output/legible.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <iterator>
+#include <limits>
+
+namespace phasebox::output {
+namespace {
+
+/// In pixels. Lines of the usual width that turn twice within it leave hardly a gap.
+constexpr double strip_width = 9;
+
+/// The points of a series that fall in one upright strip of the plot.
+struct Strip {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+  Range extremes;
+  bool crowded = false;
+};
+
+/// How values become pixels.
+struct Sheet {
+  const Scale& x;
+  const Scale& y;
+  glm::dvec2 size;
+
+  glm::dvec2 place(glm::dvec2 point) const { return glm::dvec2(x.share(point.x), y.share(point.y)) * size; }
+};
+
+std::vector<Strip> strips_of(const Series& series, const Sheet& sheet) {
+  const auto column = [&](std::size_t i) {
+    return std::floor(sheet.x.share(series.x[i]) * sheet.size.x / strip_width);
+  };
+  std::vector<Strip> strips;
+  for (std::size_t i = 0; i < series.x.size();) {
+    Strip strip{i, i + 1, {series.y[i], series.y[i]}};
+    int turns = 0;
+    for (const double own = column(i); strip.end < series.x.size() && column(strip.end) == own; ++strip.end) {
+      const std::size_t k = strip.end;
+      strip.extremes = {std::fmin(strip.extremes.min, series.y[k]),
+                        std::fmax(strip.extremes.max, series.y[k])};
+      if (k > 1 && (series.y[k] > series.y[k - 1]) != (series.y[k - 1] > series.y[k - 2])) ++turns;
+    }
+    const double height =
+        (sheet.y.share(strip.extremes.max) - sheet.y.share(strip.extremes.min)) * sheet.size.y;
+    strip.crowded = turns >= 2 && height > 3 * series.width;
+    strips.push_back(strip);
+    i = strip.end;
+  }
+  return strips;
+}
+
+/// The band that a series sweeps, if it is crowded over a good part of the plot.
+std::optional<Series> band_of(const Series& series, const Sheet& sheet) {
+  const std::vector<Strip> strips = strips_of(series, sheet);
+  const auto crowded = static_cast<double>(std::ranges::count(strips, true, &Strip::crowded));
+  if (crowded * strip_width < 0.25 * sheet.size.x) return std::nullopt;
+  Series band{.kind = SeriesKind::area, .color = series.color, .opacity = 0.2 * series.opacity};
+  const auto add = [&](double at, Range range) {
+    band.x.push_back(at);
+    band.base.push_back(range.min);
+    band.y.push_back(range.max);
+  };
+  for (std::size_t k = 0; k < strips.size(); ++k) {
+    // One strip may miss a swing's top; with its neighbours it does not.
+    Range range = strips[k].extremes;
+    bool near_crowd = strips[k].crowded;
+    for (const std::size_t beside : {k - 1, k + 1}) {
+      if (beside >= strips.size() || !strips[beside].crowded) continue;
+      range = {std::min(range.min, strips[beside].extremes.min),
+               std::max(range.max, strips[beside].extremes.max)};
+      near_crowd = true;
+    }
+    if (near_crowd) add(series.x[(strips[k].begin + strips[k].end) / 2], range);
+    for (std::size_t i = strips[k].begin; !near_crowd && i < strips[k].end; ++i)
+      add(series.x[i], {series.y[i], series.y[i]});
+  }
+  return band;
+}
+
+/// Whether a tangled path, such as a chaotic orbit, would ink most of the plot.
+bool is_tangled(const Series& series, const Sheet& sheet) {
+  double length = 0;
+  for (std::size_t i = 1; i < std::min(series.x.size(), series.framed); ++i) {
+    const double piece = glm::distance(sheet.place({series.x[i], series.y[i]}),
+                                       sheet.place({series.x[i - 1], series.y[i - 1]}));
+    if (piece < sheet.size.x + sheet.size.y) length += piece;
+  }
+  return length * series.width > 0.4 * sheet.size.x * sheet.size.y;
+}
+
+bool is_curve(const Series& series) {
+  return (series.kind == SeriesKind::line || series.kind == SeriesKind::stairs) && series.x.size() > 1;
+}
+
+/// Whether `over` runs along nearly all of `under`.
+bool covers(const Series& over, const Series& under, const Sheet& sheet) {
+  constexpr int probes = 24;
+  const std::vector<double>& times = under.times();
+  int near = 0;
+  for (int k = 1; k <= probes; ++k) {
+    const double time = std::lerp(times.front(), times.back(), (k - 0.5) / probes);
+    if (glm::distance(sheet.place(point_at(over, time)), sheet.place(point_at(under, time))) < 1.5) ++near;
+  }
+  return near >= probes * 3 / 4;
+}
+
+void widen_covered(std::vector<Series>& all, const Sheet& sheet) {
+  for (std::size_t i = all.size(); i-- > 0;) {
+    if (!is_curve(all[i]) || all[i].opacity < 1 || !all[i].lane) continue;
+    for (std::size_t k = i + 1; k < all.size(); ++k) {
+      if (!is_curve(all[k]) || !all[k].lane || !covers(all[k], all[i], sheet)) continue;
+      all[i].width = std::clamp(all[k].width + 3, all[i].width, 14.0);
+      all[i].dash = Dash::solid;
+      all[i].marker = Marker::none;
+    }
+  }
+}
+
+/// Returns the faint inside of the bars, and leaves the series their outline.
+Series outline_bars(Series& bars, const Sheet& sheet) {
+  const std::size_t count = bars.x.size();
+  const double half = count > 1 ? (sheet.x.share(bars.x[1]) - sheet.x.share(bars.x[0])) / 2 : 0.05;
+  Series inside{.kind = SeriesKind::area, .color = bars.color, .opacity = 0.25 * bars.opacity};
+  const double foot = std::max(sheet.y.value_at(0), 0.0);
+  const auto add = [&](std::size_t i, double side, double height) {
+    inside.x.push_back(sheet.x.value_at(sheet.x.share(bars.x[i]) + side * half));
+    inside.y.push_back(std::max(height, foot));
+  };
+  for (std::size_t i = 0; i < count; ++i) {
+    if (i == 0) add(i, -1, foot);
+    add(i, -1, bars.y[i]);
+    add(i, 1, bars.y[i]);
+    if (i + 1 == count) add(i, 1, foot);
+  }
+  bars.kind = SeriesKind::line;
+  bars.marker = Marker::none;
+  bars.x = inside.x;
+  bars.y = inside.y;
+  inside.base.assign(inside.x.size(), foot);
+  return inside;
+}
+
+}  // namespace
+
+glm::dvec2 point_at(const Series& series, double time) {
+  const std::vector<double>& times = series.times();
+  const auto after = static_cast<std::size_t>(std::ranges::lower_bound(times, time) - times.begin());
+  if (after == times.size() || (after == 0 && times[0] != time))
+    return glm::dvec2(std::numeric_limits<double>::quiet_NaN());
+  const glm::dvec2 end(series.x[after], series.y[after]);
+  if (times[after] == time) return end;
+  const double share = (time - times[after - 1]) / (times[after] - times[after - 1]);
+  const glm::dvec2 point = glm::mix(glm::dvec2(series.x[after - 1], series.y[after - 1]), end, share);
+  return {point.x, series.kind == SeriesKind::stairs ? end.y : point.y};
+}
+
+void make_legible(Chart& chart, const Scale& x, const Scale& y, glm::dvec2 size) {
+  const Sheet sheet{x, y, size};
+  std::vector<Series> fills;
+  std::vector<Series> lines;
+  for (Series& series : chart.series) {
+    const bool rising_x = is_curve(series) && chart.time == Time::along_x;
+    if (std::optional<Series> band = rising_x ? band_of(series, sheet) : std::nullopt) {
+      series.kind = SeriesKind::line;
+      series.marker = Marker::none;
+      series.width = std::min(series.width, 1.5);
+      series.x = band->x;
+      series.y = band->base;
+      lines.push_back(series);
+      series.y = band->y;
+      fills.push_back(std::move(*band));
+    } else if (series.kind == SeriesKind::bars) {
+      fills.push_back(outline_bars(series, sheet));
+    } else if (is_curve(series) && !rising_x && is_tangled(series, sheet)) {
+      series.width = 0.8;
+      series.dash = Dash::solid;
+    }
+    lines.push_back(std::move(series));
+  }
+  if (chart.time != Time::none) widen_covered(lines, sheet);
+  chart.series = std::move(fills);
+  std::ranges::move(lines, std::back_inserter(chart.series));
+}
+
+}  // namespace phasebox::output

@@ -1,0 +1,130 @@
+#include "plots/cards.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "output/units.hpp"
+#include "physics/scope.hpp"
+#include "plots/health.hpp"
+#include "plots/lanes.hpp"
+#include "plots/plot.hpp"
+
+namespace phasebox::plots {
+namespace {
+
+/// As of the lane's last step before the clock, which is where its plot ends too.
+sim::Energy energy_at_clock(const sim::Frame& frame, const sim::LaneFrame& lane) {
+  const std::size_t count = samples_until(lane.trace, frame.clock);
+  return count > 0 ? lane.trace.samples[count - 1].energy : lane.energy;
+}
+
+Metric energy_metric(const sim::Frame& frame) {
+  const double swing = health_of(frame).energy_swing;
+  // One measure serves all lanes. A starting energy near 0 is an accident of where the origin lies, and a
+  // share of it would mean nothing.
+  const double start = frame.lanes.front().energy.initial;
+  const bool as_share = std::abs(start) > 0.01 * swing;
+  Metric metric{.meaning = frame.scene->flow ? "How much the scene's energy has changed"
+                                             : "The energy that the method itself has made or lost"};
+  metric.meaning +=
+      as_share ? ", as a share of the energy at the start, " + output::plain_number(start) + "." : ".";
+  for (const sim::LaneFrame& lane : frame.lanes) {
+    const sim::Energy energy = energy_at_clock(frame, lane);
+    const double size = std::max({std::abs(energy.initial), std::abs(energy.work), swing});
+    const double error = output::without_rounding(energy.error(), size);
+    const double percent = 100 * error / std::abs(start);
+    if (error == 0) {
+      const double exchanged =
+          output::without_rounding(std::abs(energy.dissipated) + std::abs(energy.work), size);
+      metric.texts.emplace_back(exchanged == 0 ? "energy kept" : "no energy error");
+    } else if (as_share) {
+      const bool everyday = std::abs(percent) >= 1 && std::abs(percent) < 1e6;
+      metric.texts.push_back("energy " + output::signed_number(percent, everyday ? 3 : 2) + " %");
+    } else {
+      metric.texts.push_back("energy " + output::signed_number(error, std::abs(error) < 1e-3 ? 2 : 3));
+    }
+  }
+  return metric;
+}
+
+Metric plot_metric(const sim::Frame& frame, const scene::View& view, const Plot& plot) {
+  const output::Chart chart = chart_of(plot, frame, {.view = &view});
+  Metric metric{std::vector<std::string>(frame.lanes.size()),
+                "The present value in the plot “" + plot.title + "”."};
+  for (const output::Series& series : chart.series) {
+    if (!series.lane || chart.time == output::Time::none || !metric.texts[*series.lane].empty()) continue;
+    const auto last =
+        std::find_if(series.y.rbegin(), series.y.rend(), [](double y) { return !std::isnan(y); });
+    if (last == series.y.rend()) continue;
+    const std::string& name = chart.key.empty() ? chart.y.label : chart.key.front().label;
+    metric.texts[*series.lane] = name + " " + output::quantity_text(*last, chart.y.unit, 3);
+  }
+  return metric;
+}
+
+/// What the scene's typed forces depend on besides position; empty if on nothing else.
+std::string what_forces_read(const scene::Scene& scene) {
+  physics::Scope scope(scene);
+  std::string found;
+  for (const scene::Force& force : scene.forces) {
+    for (const std::string& text : force.value) {
+      for (const std::string& name : scope.parse(text).names()) {
+        const std::optional<physics::Source> source = scope.source_of(name);
+        if (source && source->is_velocity()) return "the velocity";
+        if (source && source->kind == physics::Source::Kind::time) found = "the time";
+      }
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+Metric metric_of(const sim::Frame& frame, const scene::View& view) {
+  const std::string name = !view.metric.empty()                    ? view.metric
+                           : frame.reference && !has_energy(frame) ? "error"
+                                                                   : "energy";
+  const bool is_own = std::ranges::count(frame.scene->plots, view.metric, &scene::Plot::name) > 0;
+  if (name == "energy" && !is_own) {
+    if (has_energy(frame)) return energy_metric(frame);
+  } else if (const std::optional<Plot> plot = find_plot(*frame.scene, name); plot && plot->draw) {
+    return plot_metric(frame, view, *plot);
+  }
+  return {std::vector<std::string>(frame.lanes.size()), ""};
+}
+
+std::string expectation(const sim::Frame& frame, std::size_t lane) {
+  const sim::LaneFrame& run = frame.lanes[lane];
+  const integrators::Method& method = *run.method;
+  const bool blew_up = run.status == sim::Status::diverged || health_of(frame).left_at[lane];
+  if (method.implicit && (blew_up || run.status != sim::Status::ok)) {
+    return std::string(
+               "Its stability is proved for linear equations whose true solution does not grow, and for "
+               "steps whose equation can be solved. This scene is not of that kind: the lane ") +
+           (blew_up ? "blew up." : "stalled.");
+  }
+  if (!method.symplectic || frame.scene->flow) return method.expect;
+  const std::string promise = "It keeps the energy from drifting only ";
+  // The implicit methods solve for the velocity that such a force sees.
+  if (const std::string read = method.implicit ? "" : what_forces_read(*frame.scene); !read.empty()) {
+    return promise + "when the forces depend on position alone. Here one depends on " + read +
+           (blew_up ? ", and the lane blew up." : ", so the energy may drift.");
+  }
+  if (blew_up)
+    return promise +
+           "while the step is short beside the fastest motion. Here it was not, and the lane blew up.";
+  if (run.counts.rejected > 0 || run.counts.events > 0) {
+    return promise +
+           "when the forces are smooth and all steps are equal. Here impacts or cautions interrupt the "
+           "steps, so the energy may drift.";
+  }
+  return method.expect;
+}
+
+std::string stop_text(const sim::Frame& frame, std::size_t lane) {
+  const sim::LaneFrame& run = frame.lanes[lane];
+  if (run.status == sim::Status::ok) return {};
+  return (run.status == sim::Status::diverged ? "blew up at " : "stalled at ") + time_text(frame, run.t);
+}
+
+}  // namespace phasebox::plots

@@ -1,0 +1,106 @@
+#include "plots/charter.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "plots/lanes.hpp"
+#include "sim/plot_values.hpp"
+
+namespace phasebox::plots {
+
+Reading of_sample(std::function<double(const sim::Sample&)> read) {
+  return [read = std::move(read)](const sim::Trace& trace, std::size_t i) { return read(trace.samples[i]); };
+}
+
+Reading of_column(std::size_t column) {
+  return [column](const sim::Trace& trace, std::size_t i) {
+    return column < trace.value_count ? trace.value(i, column) : std::numeric_limits<double>::quiet_NaN();
+  };
+}
+
+output::Series traced(output::Series series, const sim::Trace& trace, double clock, const Curve& curve) {
+  const std::size_t count = samples_until(trace, clock);
+  series.kind = curve.kind;
+  series.x.reserve(count);
+  series.y.reserve(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    series.x.push_back(curve.x ? curve.x(trace, i) : trace.samples[i].t);
+    series.y.push_back(curve.y(trace, i));
+    if (curve.x) series.t.push_back(trace.samples[i].t);
+  }
+  return series;
+}
+
+output::Series reference_series() {
+  return {.label = "Reference", .color = neutral_color, .width = 5, .opacity = 0.4};
+}
+
+Charter::Charter(const sim::Frame& frame, const Options& options, const scene::View& view,
+                 const scene::Axes& axes)
+    : frame_(frame), options_(options), view_(view), axes_(axes), health_(health_of(frame)) {}
+
+std::size_t Charter::selected_lane() const { return std::min(options_.lane, frame_.lanes.size() - 1); }
+
+output::Chart Charter::timeline(std::string title, output::Axis y) const {
+  const sim::LaneFrame& first = frame_.lanes.front();
+  const bool paced = frame_.clock == 0 || !first.method->adaptive();
+  const double end =
+      std::max({frame_.clock, frame_.end, options_.before != nullptr ? options_.before->clock : 0,
+                paced ? 4 * first.settings.dt : 0});
+  output::Chart chart{
+      .title = std::move(title),
+      .x = {.label = "time", .range = output::Range{0, 1.02 * end}, .unit = scene().view.time_unit},
+      .y = std::move(y),
+      .time = output::Time::along_x};
+  for (const sim::Mark& mark : frame_.marks) {
+    if (mark.t > 0 && mark.t <= frame_.clock)
+      chart.marks.push_back({output::Along::x, mark.t, mark.text, neutral_color});
+  }
+  for (std::size_t i = 0; i < frame_.lanes.size(); ++i) {
+    const std::optional<std::size_t> left = health_.left_at[i];
+    if (!left) continue;
+    chart.marks.push_back({output::Along::x, frame_.lanes[i].trace.samples[*left].t, "blows up",
+                           lane_series(frame_.lanes[i].style, options_.dark).color});
+  }
+  std::ranges::stable_sort(chart.marks, {}, &output::Mark::at);
+  return chart;
+}
+
+output::Chart Charter::against_time(std::string title, output::Axis y, const Curve& curve) const {
+  output::Chart chart = timeline(std::move(title), std::move(y));
+  add_lanes(chart, curve);
+  return chart;
+}
+
+void Charter::add_ghosts(output::Chart& chart, const Curve& curve) const {
+  const sim::Frame& before = *options_.before;
+  // Under other plots or cautions its recorded values would mean something else.
+  if (sim::column_expressions(*before.scene) != sim::column_expressions(scene())) return;
+  const Health was = health_of(before);
+  for (std::size_t i = 0; i < before.lanes.size(); ++i) {
+    output::Series ghost = lane_series(before.lanes[i].style, options_.dark);
+    ghost.name = lane_name(before, i) + ", before";
+    ghost.dash = output::Dash::solid;
+    ghost.marker = output::Marker::none;
+    ghost.width = 1.5;
+    ghost.opacity = 0.35;
+    ghost.framed = was.left_at[i].value_or(ghost.framed);
+    chart.series.push_back(traced(std::move(ghost), before.lanes[i].trace, before.clock, curve));
+  }
+}
+
+void Charter::add_lanes(output::Chart& chart, const Curve& curve) const {
+  if (curve.x) chart.time = output::Time::along_series;
+  if (curve.with_reference && shows_reference() && frame_.reference)
+    chart.series.push_back(traced(reference_series(), frame_.reference->trace, frame_.clock, curve));
+  if (options_.before != nullptr) add_ghosts(chart, curve);
+  for (std::size_t i = 0; i < frame_.lanes.size(); ++i) {
+    output::Series series = named_series(frame_, i, options_.dark);
+    // With no sane lane to stay on, the first wild point is shown too, or a quick blow-up would leave
+    // nothing.
+    if (const auto left = health_.left_at[i]) series.framed = *left + (health_.all_left() ? 1 : 0);
+    chart.series.push_back(traced(std::move(series), frame_.lanes[i].trace, frame_.clock, curve));
+  }
+}
+
+}  // namespace phasebox::plots

@@ -1,0 +1,118 @@
+// The plots of one coordinate of the particle that is followed.
+
+#include <algorithm>
+#include <array>
+#include <glm/common.hpp>
+#include <limits>
+
+#include "plots/axes.hpp"
+#include "plots/charter.hpp"
+#include "scene/particles.hpp"
+
+namespace phasebox::plots {
+namespace {
+
+using Quantity = Vec3 sim::Sample::*;
+
+/// The axis that was chosen, else that along which the particle is first pushed, or else first moves.
+int axis_of(const Charter& charter) {
+  const std::string& chosen = charter.axes().coordinate;
+  if (chosen == "x" || chosen == "y" || chosen == "z") return chosen[0] - 'x';
+  for (const Quantity quantity : {&sim::Sample::acceleration, &sim::Sample::velocity}) {
+    if (quantity == &sim::Sample::acceleration && charter.scene().flow) continue;
+    for (const sim::Sample& sample : charter.frame().lanes.front().trace.samples) {
+      const Vec3 size = glm::abs(sample.*quantity);
+      if (size.x + size.y + size.z > 0)
+        return size.x >= std::max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
+    }
+  }
+  return 0;
+}
+
+/// The coordinate, or its first or second derivative in time.
+struct Component {
+  output::Axis axis;
+  Reading read;
+};
+
+Component component(const Charter& charter, std::size_t derivative) {
+  constexpr std::array<Quantity, 3> quantities{&sim::Sample::position, &sim::Sample::velocity,
+                                               &sim::Sample::acceleration};
+  constexpr std::array prefixes{"", "v", "a"};
+  const int axis = axis_of(charter);
+  const std::optional<std::uint32_t> focus = charter.frame().focus;
+  const std::string owner = focus ? scene::particle_name(charter.scene(), *focus) + "." : "";
+  const scene::View& view = charter.scene().view;
+  std::string unit = view.length_unit;
+  if (!unit.empty() && derivative > 0)
+    unit = view.time_unit.empty() ? "" : unit + "/" + view.time_unit + (derivative == 2 ? "²" : "");
+  return {{.label = owner + prefixes.at(derivative) + "xyz"[axis], .unit = unit},
+          of_sample([quantity = quantities.at(derivative), axis](const sim::Sample& s) {
+            return (s.*quantity)[axis];
+          })};
+}
+
+output::Chart phase_chart(const Charter& charter) {
+  const Component x = component(charter, 0);
+  const Component v = component(charter, 1);
+  output::Chart chart{.title = "Phase", .x = x.axis, .y = v.axis};
+  charter.add_lanes(chart, {.y = v.read, .x = x.read});
+  // Where both axes have much the same size, a circle should look like one.
+  const output::Range across = framed_extent(chart, output::Along::x);
+  const output::Range up = framed_extent(chart, output::Along::y);
+  const double ratio = (across.max - across.min) / (up.max - up.min);
+  chart.equal_scale = ratio > 0.5 && ratio < 2;
+  return chart;
+}
+
+output::Chart jerk_chart(const Charter& charter) {
+  const Reading jerk = [read = component(charter, 2).read](const sim::Trace& trace, std::size_t i) {
+    if (i == 0 || !(trace.samples[i].t > trace.samples[i - 1].t))
+      return std::numeric_limits<double>::quiet_NaN();
+    return (read(trace, i) - read(trace, i - 1)) / (trace.samples[i].t - trace.samples[i - 1].t);
+  };
+  output::Chart chart =
+      charter.against_time("Jerk", {std::string("jerk along ") + "xyz"[axis_of(charter)]},
+                           {.y = jerk, .kind = output::SeriesKind::stairs, .with_reference = false});
+  chart.caption = "change of acceleration ÷ step";
+  return chart;
+}
+
+Plot of_motion(const char* title, const char* tooltip, std::function<output::Chart(const Charter&)> draw) {
+  return {.title = title,
+          .tooltip = tooltip,
+          .group = Group::motion,
+          .suits = [](const sim::Frame& frame) { return frame.focus.has_value(); },
+          .draw = std::move(draw)};
+}
+
+Plot of_derivative(const char* title, const char* tooltip, std::size_t derivative) {
+  return of_motion(title, tooltip, [=](const Charter& charter) {
+    const Component plotted = component(charter, derivative);
+    return charter.against_time(title, plotted.axis, {plotted.read});
+  });
+}
+
+}  // namespace
+
+namespace builtin {
+
+Plot phase() {
+  return of_motion("Phase", "Velocity against position. Click a particle to follow it.", phase_chart);
+}
+
+Plot position() { return of_derivative("Position", "The followed particle's position against time.", 0); }
+
+Plot velocity() { return of_derivative("Velocity", "The followed particle's velocity against time.", 1); }
+
+Plot acceleration() {
+  return of_derivative("Acceleration", "The followed particle's acceleration at the end of each step.", 2);
+}
+
+Plot jerk() {
+  return of_motion("Jerk", "How fast the acceleration changes. Methods err most where this is large.",
+                   jerk_chart);
+}
+
+}  // namespace builtin
+}  // namespace phasebox::plots

@@ -1,0 +1,85 @@
+#include "plots/readings.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <limits>
+
+#include "base/number.hpp"
+#include "output/legible.hpp"
+#include "plots/lanes.hpp"
+
+namespace phasebox::plots {
+namespace {
+
+/// Lanes with steps of 0.1 and 0.01 meet at 0.3, but for rounding.
+bool same_moment(double a, double b) { return output::without_rounding(a - b, std::abs(a)) == 0; }
+
+/// What is no more than the rounding error of the value that the series began with reads 0.
+std::string value_text(double value, const std::vector<double>& all, const output::Axis& axis) {
+  const double first = all.empty() || axis.logarithmic ? 0 : std::abs(all.front());
+  return output::quantity_text(output::without_rounding(value, 1e-2 * first), axis.unit, 4);
+}
+
+}  // namespace
+
+std::vector<PlotReading> readings_at(const output::Chart& chart, double t) {
+  std::vector<PlotReading> readings;
+  for (const output::Series& series : chart.series) {
+    if (series.label.empty() || series.kind == output::SeriesKind::points || series.x.empty()) continue;
+    const std::vector<double>& times = series.times();
+    const auto near = std::ranges::lower_bound(times, t - 1e-12 * t);
+    const bool exact = near != times.end() && same_moment(*near, t);
+    glm::dvec2 point = output::point_at(series, exact ? *near : t);
+    if (!series.base.empty())
+      point.y -= output::point_at({.x = series.x, .y = series.base}, exact ? *near : t).y;
+    if (std::isnan(point.y)) continue;
+    std::string text = exact || series.kind == output::SeriesKind::stairs ? "" : "≈ ";
+    if (chart.time == output::Time::along_series) text += "(" + value_text(point.x, series.x, chart.x) + ", ";
+    text += value_text(point.y, series.y, chart.y);
+    if (chart.time == output::Time::along_series) text += ")";
+    readings.push_back({series.label, series.color, series.lane, std::move(text)});
+  }
+  return readings;
+}
+
+double nearest_step(const sim::Frame& frame, std::size_t lane, double t) {
+  const sim::Trace& trace = frame.lanes[lane].trace;
+  const std::size_t shown = samples_until(trace, frame.clock);
+  const std::size_t after = samples_until(trace, t);
+  t = std::clamp(t, 0.0, std::max(frame.end, frame.clock));
+  if (after == 0 || shown == 0) return t;
+  if (after >= shown) {
+    const sim::Sample& last = trace.samples[shown - 1];
+    return t - last.t <= last.h ? last.t : t;
+  }
+  const double earlier = trace.samples[after - 1].t;
+  const double later = trace.samples[after].t;
+  return t - earlier < later - t ? earlier : later;
+}
+
+std::string moment_text(const sim::Frame& frame, std::size_t lane, double t) {
+  const sim::Trace& trace = frame.lanes[lane].trace;
+  const std::size_t count = samples_until(trace, t);
+  if (count == 0 || trace.samples[count - 1].t != t) return "t = " + time_text(frame, t, 4);
+  return "t = " + time_text(frame, t, 6) + ", step " + base::format_count(trace.samples[count - 1].step);
+}
+
+std::vector<Vec3> focus_places(const sim::Frame& frame, double t) {
+  std::vector<Vec3> places(frame.lanes.size(), Vec3(std::numeric_limits<double>::quiet_NaN()));
+  for (std::size_t lane = 0; lane < places.size() && frame.focus; ++lane) {
+    const std::vector<sim::Sample>& samples = frame.lanes[lane].trace.samples;
+    const std::size_t after = samples_until(frame.lanes[lane].trace, t);
+    if (after == 0) continue;
+    const sim::Sample& from = samples[after - 1];
+    if (same_moment(from.t, t)) {
+      places[lane] = from.position;
+    } else if (after < samples.size()) {
+      places[lane] =
+          glm::mix(from.position, samples[after].position, (t - from.t) / (samples[after].t - from.t));
+    }
+  }
+  return places;
+}
+
+}  // namespace phasebox::plots

@@ -1,0 +1,61 @@
+#pragma once
+
+// Works out the expressions of a scene's cautions and [[plot]]s for a lane's trace.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "physics/scope.hpp"
+#include "sim/trace.hpp"
+
+namespace phasebox::sim {
+
+class Lane;
+
+/// Where Trace::values keeps a plot of curves: after the cautions, and the plots before it.
+struct PlotColumns {
+  std::optional<std::size_t> x;  ///< None if it is the time.
+  std::size_t first_curve = 0;
+};
+
+PlotColumns plot_columns(const scene::Scene& scene, std::size_t plot);
+
+/// The expression of each column.
+std::vector<std::string> column_expressions(const scene::Scene& scene);
+
+class PlotValues {
+ public:
+  /// The lane must outlive it.
+  explicit PlotValues(Lane& lane);
+  PlotValues(const PlotValues&) = delete;
+  PlotValues& operator=(const PlotValues&) = delete;
+
+  /// Adds the lane's present values to a trace whose last sample is the present one, and a point to each
+  /// section whose caution is among `events`.
+  void record(Trace& trace, const std::vector<Event>& events, std::uint64_t serial);
+
+  /// Each moving particle's present value, for every histogram.
+  std::vector<Distribution> distributions(const Sample& now);
+
+ private:
+  /// One curve of a section or a histogram.
+  struct Formula {
+    std::uint32_t plot;
+    std::uint32_t curve;
+    expr::Expression x;
+    expr::Expression y;
+  };
+
+  expr::Expression compile(std::string_view text);
+  void load(const Sample& now);
+
+  Lane& lane_;
+  physics::Scope scope_;
+  Energy energy_;
+  std::vector<expr::Expression> columns_;
+  std::vector<Formula> sections_;
+  std::vector<Formula> histograms_;
+};
+
+}  // namespace phasebox::sim

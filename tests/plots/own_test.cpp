@@ -1,0 +1,109 @@
+// A scene's own [[plot]]s.
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <numbers>
+
+#include "output/chart_files.hpp"
+#include "plots/charts.hpp"
+#include "plots/readings.hpp"
+
+namespace phasebox::plots {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+TEST(OwnPlots, SeveralCurvesGoAgainstAnything) {
+  const sim::Frame frame = run_text(oscillator("", R"(
+    [[plot]]
+    name = "first"
+    expr = ["t", "2*t"]
+    [[plot]]
+    name = "circle"
+    x = "p.x"
+    expr = ["p.vx", "p.x^2"])"),
+                                    2);
+  const output::Chart chart = run_chart("circle", frame).value();
+  ASSERT_EQ(chart.series.size(), 2);
+  EXPECT_NEAR(chart.series[0].x.back(), std::cos(2), 1e-8);
+  EXPECT_NEAR(chart.series[0].y.back(), -std::sin(2), 1e-8);
+  EXPECT_NEAR(chart.series[1].y.back(), std::pow(std::cos(2), 2), 1e-8);
+  EXPECT_NE(chart.series[0].color, chart.series[1].color);
+  EXPECT_THAT(output::chart_csv(chart), StartsWith("series,p.x,circle\n"));
+  EXPECT_THAT(output::chart_csv(chart), HasSubstr(": p.x^2,1,1\n"));
+}
+
+TEST(OwnPlots, ASectionHasAPointAtEachCrossingHoweverLongTheRunAndForgetsThemOnGoingBack) {
+  sim::Sandbox sandbox{sim::Setup(sim::checked_document(oscillator("simulation.dt = 0.05", R"(
+    [[caution]]
+    name = "middle"
+    expr = "p.x"
+    direction = "falling"
+    [[plot]]
+    name = "section"
+    at = "middle"
+    expr = "p.vx")"),
+                                                        ""))};
+  sandbox.advance(600 * std::numbers::pi);
+  const output::Series points = run_chart("section", sandbox.frame()).value().series.at(0);
+  EXPECT_EQ(points.kind, output::SeriesKind::points);
+  ASSERT_EQ(points.x.size(), 300);
+  for (std::size_t k = 0; k < 300; ++k) {
+    EXPECT_NEAR(points.x[k], std::numbers::pi * (0.5 + 2 * static_cast<double>(k)), 1e-3);
+    EXPECT_NEAR(points.y[k], -1, 1e-4);
+  }
+  sandbox.seek(10);
+  sandbox.advance(20);
+  EXPECT_EQ(run_chart("section", sandbox.frame()).value().series.at(0).x.size(), 3);
+}
+
+TEST(OwnPlots, AHistogramCountsTheParticlesThatMove) {
+  const sim::Frame frame = run_text(R"(
+    particle = [{ velocity = [0.5, 0] }, { velocity = [0, 0.5], mass = 5 }, { velocity = [2.5, 0] },
+                { velocity = [6, 0] }, { fixed = true }]
+    plot = [{ name = "momentum", expr = 'm*(vx + vy)', histogram = true, range_x = [0, 6] }])",
+                                    0.1);
+  const output::Series bars = run_chart("momentum", frame).value().series.at(0);
+  EXPECT_THAT(bars.x, ElementsAre(0.5, 1.5, 2.5, 3.5, 4.5, 5.5));
+  EXPECT_THAT(bars.y, ElementsAre(1, 0, 2, 0, 0, 1));
+}
+
+TEST(OwnPlots, MistakesAreNamed) {
+  const auto complaint = [](const std::string& keys) -> std::string {
+    try {
+      sim::checked_document(oscillator("", "[[plot]]\nname = 'a'\n" + keys), "f");
+    } catch (const scene::Error& error) {
+      return error.what();
+    }
+    return "";
+  };
+  EXPECT_THAT(complaint("expr = []"), HasSubstr("at least one"));
+  EXPECT_THAT(complaint("expr = ['t', 'q']"), HasSubstr("unknown name \"q\""));
+  EXPECT_THAT(complaint("expr = 't'\nat = 'wall'"), HasSubstr("[[caution]]"));
+  EXPECT_THAT(complaint("expr = 't'\nrange = [2, 1]"), HasSubstr("lower number"));
+  EXPECT_THAT(complaint("expr = 't'\nrange_x = 3"), HasSubstr("two numbers"));
+  EXPECT_THAT(complaint("expr = 'x'\nhistogram = true\nx = 't'"), HasSubstr("histogram"));
+  EXPECT_THAT(complaint("expr = 't'\n[view.axes.enrgy]\nlog = true"), HasSubstr("did you mean \"energy\""));
+}
+
+TEST(Readings, GiveEveryLanesValueAndSayWhenItLiesBetweenSteps) {
+  const sim::Frame frame = run_text(
+      oscillator(
+          "lane = [{ method = 'euler', dt = 0.1 }, { method = 'backward-euler', dt = 0.01 }, { dt = 0.25 }]"),
+      2);
+  const double t = nearest_step(frame, 0, 0.72);
+  EXPECT_EQ(moment_text(frame, 0, t), "t = 0.7 s, step 7");
+  const std::vector<PlotReading> readings = readings_at(run_chart("energy", frame).value(), t);
+  ASSERT_EQ(readings.size(), 3);
+  EXPECT_EQ(readings[0].text, "0.5361");  // 1.01^7 / 2
+  EXPECT_EQ(readings[1].text, "0.4965");  // 1.0001^-70 / 2
+  EXPECT_EQ(readings[2].text, "≈ 0.5");
+  EXPECT_NEAR(focus_places(frame, 0.2)[0].x, 0.99, 1e-12);
+}
+
+}  // namespace
+}  // namespace phasebox::plots
