@@ -8,7 +8,7 @@
 #include "analysis/amplifier.hpp"
 #include "analysis/stability.hpp"
 #include "base/number.hpp"
-#include "sim/methods.hpp"
+#include "elements/registry.hpp"
 
 namespace phasebox::analysis {
 namespace {
@@ -22,13 +22,59 @@ constexpr std::size_t most_dots = 400;
 constexpr output::Color alarm = 0xE5484D;
 
 std::string growth_text(double growth) {
-  if (std::abs(growth - 1) >= 1e-4) return format_digits(growth, std::abs(growth - 1) < 0.1 ? 5 : 3);
-  return (growth > 1 ? "1 + " : "1 − ") + format_digits(std::abs(growth - 1), 2);
+  const double change = std::abs(growth - 1);
+  return format_digits(growth, change < 1e-4  ? 2 - static_cast<int>(std::floor(std::log10(change)))
+                               : change < 0.1 ? 5
+                                              : 3);
 }
 
 std::string limit_text(const std::optional<double>& max_dt) {
-  if (!max_dt) return "stable at any dt";
-  return *max_dt == 0 ? "no dt is small enough" : "stable up to dt = " + format_digits(*max_dt, 3);
+  if (!max_dt) return "stable at any h";
+  return *max_dt == 0 ? "no h is small enough" : "stable up to h = " + format_digits(*max_dt, 3);
+}
+
+std::string limit_sentence(const std::optional<double>& max_dt) {
+  return max_dt == 0.0 ? " No h is stable." : " It is " + limit_text(max_dt) + ".";
+}
+
+std::string effect_of(double growth, const char* multiplies) {
+  return std::isfinite(growth) ? fmt::format("{} a disturbance by {}.", multiplies, growth_text(growth))
+                               : "has no result.";
+}
+
+std::string present_sentence(const Verdict& verdict) {
+  const auto tests_it = [](const Verdict::Dot& dot) {
+    return dot.fate != Fate::ignored && dot.lambda != 0.0;
+  };
+  if (std::ranges::none_of(verdict.dots, tests_it)) return {};
+  const std::string when = verdict.t == 0     ? "At the scene's start, "
+                           : verdict.blown_up ? "At t = " + format_digits(verdict.t, 3) + ", "
+                                              : "Where it is now, ";
+  if (verdict.growth > 1 + growth_margin) {
+    return when + "each step " + effect_of(verdict.growth, "multiplies") +
+           (verdict.max_dt ? limit_sentence(verdict.max_dt) : "");
+  }
+  if (verdict.max_dt == 0.0)
+    return when + "a disturbance grows at any h, though at this one too slowly to see.";
+  const bool truth_grows =
+      std::ranges::any_of(verdict.dots, [](const Verdict::Dot& dot) { return dot.lambda.real() > 0; });
+  const std::string what =
+      truth_grows ? "only those disturbances grow that grow in the true motion too."
+      : verdict.growth < 1 - growth_margin
+          ? "each step multiplies a disturbance by at most " + growth_text(verdict.growth) + "."
+          : "no disturbance grows.";
+  return when + what + limit_sentence(verdict.max_dt);
+}
+
+std::string caption_of(const Verdict& verdict) {
+  const auto at = [](double t) { return "at t = " + format_digits(t, 3) + ", "; };
+  std::string caption = (verdict.blown_up ? "worst step, " + at(verdict.t)
+                         : verdict.worst  ? "now "
+                                          : "") +
+                        limit_text(verdict.max_dt);
+  if (verdict.worst && verdict.worst_max_dt != verdict.max_dt)
+    caption += "; " + at(verdict.worst->t) + limit_text(verdict.worst_max_dt);
+  return caption + (verdict.extremes_only ? " (extreme λ only)" : "");
 }
 
 Series dots_of(const Verdict& verdict, Fate fate, double h, Series series) {
@@ -51,6 +97,10 @@ output::Box view_of(output::Box box, const Verdict& verdict, double h) {
     hold(box.x, h * dot.lambda.real());
     hold(box.y, h * dot.lambda.imag());
   }
+  if (verdict.worst) {
+    hold(box.x, verdict.worst->h * verdict.worst->lambda.real());
+    hold(box.y, verdict.worst->h * verdict.worst->lambda.imag());
+  }
   const double margin = 0.07 * std::max(box.x.max - box.x.min, box.y.max - box.y.min);
   return {{box.x.min - margin, box.x.max + margin}, {box.y.min - margin, box.y.max + margin}};
 }
@@ -62,7 +112,8 @@ void add_errors(output::Chart& chart, const ErrorCurve& curve, const Series& loo
               .color = look.color,
               .marker = look.marker,
               .opacity = look.opacity,
-              .name = look.label + ", not fitted"};
+              .name = look.label + ", not fitted",
+              .hollow = true};
   // One run that blew up would flatten all the others, so it is shown only if it is near them.
   double ceiling = 0;
   for (const ErrorPoint& point : curve.points) {
@@ -93,10 +144,24 @@ void add_errors(output::Chart& chart, const ErrorCurve& curve, const Series& loo
 
 }  // namespace
 
-Verdict verdict_of(const integrators::Method& method, const scene::Lane& settings, const Spectrum& spectrum,
+Verdict verdict_of(const integrators::Method& method, scene::Lane settings, const StabilityWatch& watch,
                    const Progress& progress) {
-  Verdict verdict{.growth = growth_of(method, settings, spectrum, progress),
-                  .extremes_only = spectrum.extremes_only};
+  const JudgedStep& step = watch.present();
+  const Spectrum& spectrum = *step.spectrum;
+  settings.dt = step.h;
+  Verdict verdict{.growth = step.growth,
+                  .max_dt = largest_stable_step(method, settings, spectrum, progress),
+                  .extremes_only = spectrum.extremes_only,
+                  .t = step.t,
+                  .h = step.h,
+                  .blown_up = watch.blown_up()};
+  // On a linear scene every step is like the worst, and there is nothing to add.
+  const JudgedStep& worst = watch.worst();
+  if (std::abs(worst.h * worst.lambda - step.h * step.lambda) > 0.02 * std::abs(worst.h * worst.lambda)) {
+    verdict.worst = worst;
+    verdict.worst_max_dt = largest_stable_step(method, settings, *worst.spectrum, progress);
+  }
+
   std::vector<Mode> modes = spectrum.modes();
   std::erase_if(modes, [](const Mode& mode) { return mode.lambda.imag() < 0; });
   modes.erase(std::unique(modes.begin(), modes.end()), modes.end());
@@ -118,37 +183,22 @@ Verdict verdict_of(const integrators::Method& method, const scene::Lane& setting
 }
 
 std::string verdict_sentence(const Verdict& verdict) {
-  const auto tests_it = [](const Verdict::Dot& dot) {
-    return dot.fate != Fate::ignored && dot.lambda != 0.0;
-  };
-  if (std::ranges::none_of(verdict.dots, tests_it)) return {};
-  const std::string limit = verdict.max_dt ? format_digits(*verdict.max_dt, 3) : "";
-  if (verdict.growth > 1 + growth_margin) {
-    std::string what = std::isfinite(verdict.growth)
-                           ? "At the scene's start, each step multiplies a disturbance by " +
-                                 growth_text(verdict.growth) + "."
-                           : "At the scene's start, the step fails.";
-    if (!verdict.max_dt) return what;
-    return what + (*verdict.max_dt == 0 ? " No dt is stable." : " It is stable up to dt = " + limit + ".");
-  }
-  if (verdict.max_dt == 0.0)
-    return "At the scene's start, a disturbance grows at any dt, though at this one too slowly to see.";
-  std::string what = verdict.growth < 1 - growth_margin
-                         ? "At the scene's start, each step multiplies a disturbance by at most " +
-                               growth_text(verdict.growth) + "."
-                         : "At the scene's start, no disturbance grows.";
-  return what + (verdict.max_dt ? " It is stable up to dt = " + limit + "." : " It is stable at any dt.");
+  std::string sentence = present_sentence(verdict);
+  if (!verdict.worst || verdict.worst->growth <= 1 + growth_margin) return sentence;
+  return sentence + (sentence.empty() ? "" : " ") +
+         "Its worst step so far, at t = " + format_digits(verdict.worst->t, 3) + ", " +
+         effect_of(verdict.worst->growth, "multiplied");
 }
 
-output::Chart stability_chart(const StabilityRegion& region, const Verdict& verdict, double h,
+output::Chart stability_chart(const StabilityRegion& region, const Verdict& verdict,
                               std::optional<output::Color> color) {
+  const double h = verdict.h;
   const output::Box view = view_of(region.extent, verdict, h);
-  output::Chart chart{
-      .title = "Stability region",
-      .caption = limit_text(verdict.max_dt) + (verdict.extremes_only ? " (extreme λ only)" : ""),
-      .x = {.label = "Re hλ", .range = view.x},
-      .y = {.label = "Im hλ", .range = view.y},
-      .equal_scale = true};
+  output::Chart chart{.title = "Stability region",
+                      .caption = caption_of(verdict),
+                      .x = {.label = "Re hλ", .range = view.x},
+                      .y = {.label = "Im hλ", .range = view.y},
+                      .equal_scale = true};
   chart.regions.push_back({"stable", region.boxes, color});
   chart.marks = {{output::Along::x, 0}};
   chart.series = {
@@ -166,17 +216,38 @@ output::Chart stability_chart(const StabilityRegion& region, const Verdict& verd
                            stable ? std::nullopt : std::optional(alarm)});
     break;
   }
+  if (verdict.worst) {
+    const Complex z = verdict.worst->h * verdict.worst->lambda;
+    const auto ink = verdict.worst->growth > 1 + growth_margin ? std::optional(alarm) : std::nullopt;
+    chart.series.push_back({.kind = SeriesKind::points,
+                            .x = {z.real()},
+                            .y = {z.imag()},
+                            .color = ink,
+                            .marker = Marker::diamond,
+                            .width = 2.6,
+                            .name = "worst hλ so far",
+                            .hollow = true});
+    chart.notes.push_back({z.real(), z.imag(), "worst so far", ink});
+  }
   return chart;
 }
 
-output::Chart stability_chart(const scene::Scene& scene, const scene::Lane& lane,
+output::Chart stability_chart(const scene::Scene& scene, const scene::Lane& lane, double until,
                               std::optional<output::Color> color, const Progress& progress) {
-  const integrators::Method method = sim::resolve_method(scene, lane.method);
-  const Spectrum spectrum = starting_spectrum(scene, progress.nth(0, 3));
-  Verdict verdict = verdict_of(method, lane, spectrum, progress.nth(1, 3));
-  verdict.max_dt = largest_stable_step(method, lane, spectrum, progress.nth(1, 3));
-  return stability_chart(stability_region(method, lane.corrections, progress.nth(2, 3)), verdict, lane.dt,
-                         color);
+  require_affordable(scene);
+  const auto model = elements::make_model(scene);
+  sim::Lane run(model, lane);
+  sim::Lane scout(model, lane);
+  StabilityWatch watch;
+  // Looked in on now and then, as the window does.
+  const int looks = until > 0 && model->start().size() <= 600 ? 20 : 1;
+  for (int look = 1; look <= looks; ++look) {
+    while (run.step(until) && run.state().t < until * look / looks)
+      progress.report(run.state().t / until / 2);
+    watch.follow(scout, run.state(), true);
+  }
+  return stability_chart(stability_region(run.method(), lane.corrections, progress.nth(3, 4)),
+                         verdict_of(run.method(), lane, watch, progress.part(1, 1)), color);
 }
 
 output::Chart convergence_chart(const Convergence& study, ErrorPlot plot, std::span<const Series> looks) {

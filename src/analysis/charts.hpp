@@ -6,7 +6,7 @@
 
 #include "analysis/convergence.hpp"
 #include "analysis/region.hpp"
-#include "analysis/spectrum.hpp"
+#include "analysis/stability_watch.hpp"
 
 namespace phasebox::analysis {
 
@@ -23,20 +23,31 @@ struct Verdict {
   double growth = 0;
   std::optional<double> max_dt;
   bool extremes_only = false;
+  double t = 0;  ///< Of the step that is judged, as is h.
+  double h = 0;
+  bool blown_up = false;  ///< It is not the lane's next step, but the one that ruined it.
+
+  /// An earlier step that was clearly worse, and the limit there.
+  std::optional<JudgedStep> worst;
+  std::optional<double> worst_max_dt;
+
+  /// The step that would have been stable all the way so far.
+  std::optional<double> safe_dt() const {
+    return worst_max_dt && !(max_dt && *max_dt < *worst_max_dt) ? worst_max_dt : max_dt;
+  }
 };
 
-/// Everything but Verdict::max_dt, which is slower to find and does not change with dt.
-Verdict verdict_of(const integrators::Method& method, const scene::Lane& settings, const Spectrum& spectrum,
+Verdict verdict_of(const integrators::Method& method, scene::Lane settings, const StabilityWatch& watch,
                    const Progress& progress = {});
 
-/// "At the scene's start, each step multiplies a disturbance by 1.0072. No dt is stable."
+/// "At the scene's start, each step multiplies a disturbance by 1.0072. No step is stable."
 std::string verdict_sentence(const Verdict& verdict);
 
-output::Chart stability_chart(const StabilityRegion& region, const Verdict& verdict, double h,
+output::Chart stability_chart(const StabilityRegion& region, const Verdict& verdict,
                               std::optional<output::Color> color);
 
-/// The same from scratch, for the scene's start. Throws as study_stability does.
-output::Chart stability_chart(const scene::Scene& scene, const scene::Lane& lane,
+/// The same from scratch, for the lane's run up to `until`. Throws as study_stability does.
+output::Chart stability_chart(const scene::Scene& scene, const scene::Lane& lane, double until,
                               std::optional<output::Color> color, const Progress& progress = {});
 
 enum class ErrorPlot { at_end, one_step, cost };

@@ -98,6 +98,13 @@ std::vector<Mode> Spectrum::modes() const {
   return all;
 }
 
+Complex Spectrum::stiffest() const {
+  for (const Mode& mode : modes()) {
+    if (counts(mode.lambda)) return mode.lambda;
+  }
+  return 0;
+}
+
 Spectrum spectrum_of(ode::System& system, const ode::Vector& u, double t, const Progress& progress,
                      std::size_t most_coordinates) {
   ode::Jacobian jacobian;

@@ -32,6 +32,9 @@ struct Spectrum {
   /// Every mode, the largest first.
   std::vector<Mode> modes() const;
 
+  /// The largest eigenvalue that counts; 0 if none does.
+  Complex stiffest() const;
+
   /// False for a mode that grows in truth, or is too slow to be told from standing still.
   bool counts(Complex lambda) const { return lambda.real() <= 0 && std::abs(lambda) >= 1e-5 * largest; }
 };

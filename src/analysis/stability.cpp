@@ -1,11 +1,15 @@
 #include "analysis/stability.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <stdexcept>
 
 #include "analysis/amplifier.hpp"
+#include "analysis/stability_watch.hpp"
+#include "analysis/stiffest.hpp"
 #include "elements/registry.hpp"
 #include "scene/kind.hpp"
 #include "scene/particles.hpp"
@@ -93,6 +97,25 @@ double limit_of(Amplifier& amplifier, const CoupledModes& group, const Spectrum&
   return Search{growth, rate, std::clamp(alone * rate / 2, 0.004, 1.0), 1e-11, undamped}.run(cap);
 }
 
+/// A verdict on the start alone can be wrong a step later. This takes a small scene's first steps to see.
+void look_ahead(const std::shared_ptr<const physics::Model>& model, const integrators::Method& method,
+                LaneStability& verdict) {
+  constexpr std::size_t most_unknowns = 60;
+  constexpr int steps = 100;
+  if (method.adaptive() || model->start().size() > most_unknowns) return;
+  sim::Lane lane(model, verdict.settings, method);
+  for (int i = 0; i < steps && lane.step(); ++i) continue;
+  sim::Lane scout(model, verdict.settings, method);
+  StabilityWatch watch;
+  watch.follow(scout, lane.state(), true);
+  // A little growth that comes and goes, as a pendulum's does, is no news.
+  if (!(watch.worst().growth > 1.1)) return;
+  verdict.warnings.push_back(fmt::format(
+      "It is stable only at the start: its step from t = {:.3g} multiplies a disturbance by {:.3g}. "
+      "Give --until to judge the stiffest moment.",
+      watch.worst().t, watch.worst().growth));
+}
+
 }  // namespace
 
 double growth_of(const integrators::Method& method, const scene::Lane& settings, const Spectrum& spectrum,
@@ -132,25 +155,23 @@ double jacobian_blocks(const scene::Scene& scene) {
   return particles * (scene::couples_all_pairs(scene) ? particles : 9);
 }
 
-Spectrum starting_spectrum(const scene::Scene& scene, const Progress& progress,
-                           std::size_t most_coordinates) {
+void require_affordable(const scene::Scene& scene) {
   if (jacobian_blocks(scene) > 9 * 250'000) {
     throw std::runtime_error(
         "stability is worked out for at most 250,000 particles, or 1,500 that attract each other");
   }
-  scene::Lane settings = scene.simulation;
-  settings.method = "euler";
-  sim::Lane lane(elements::make_model(scene), settings);
-  return spectrum_of(lane.system(), lane.state().u, 0, progress, most_coordinates);
 }
 
 Stability study_stability(const scene::Scene& scene, std::span<const scene::Lane> lanes,
-                          const Progress& progress) {
+                          const Progress& progress, double until) {
   std::vector<integrators::Method> methods;
   for (const scene::Lane& lane : lanes) methods.push_back(sim::resolve_method(scene, lane.method));
+  require_affordable(scene);
+  const auto model = elements::make_model(scene);
+  const StiffestMoment moment = stiffest_moment(model, scene.simulation, until, progress.part(0, 0.5));
 
-  const Spectrum spectrum = starting_spectrum(scene, progress.part(0, 0.5));
-  Stability stability{.extremes_only = spectrum.extremes_only};
+  const Spectrum& spectrum = moment.spectrum;
+  Stability stability{.t = moment.t, .extremes_only = spectrum.extremes_only};
   for (const Mode& mode : spectrum.modes()) stability.eigenvalues.push_back(mode.lambda);
   for (std::size_t i = 0; i < lanes.size(); ++i) {
     const Progress piece = progress.part(0.5, 1).nth(i, lanes.size());
@@ -158,6 +179,8 @@ Stability study_stability(const scene::Scene& scene, std::span<const scene::Lane
     lane.settings.method = methods[i].id;
     lane.stable = lane.growth <= 1 + growth_margin;
     lane.max_dt = largest_stable_step(methods[i], lanes[i], spectrum, piece);
+    if (!moment.warning.empty()) lane.warnings.push_back(moment.warning);
+    if (lane.stable && until == 0) look_ahead(model, methods[i], lane);
     stability.lanes.push_back(std::move(lane));
   }
   return stability;

@@ -5,6 +5,7 @@
 #include <complex>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "analysis/spectrum.hpp"
@@ -26,9 +27,11 @@ struct LaneStability {
 
   /// The step at which growth first passes 1: 0 if no step is small enough, none if it never does.
   std::optional<double> max_dt;
+  std::vector<std::string> warnings;
 };
 
 struct Stability {
+  double t = 0;                                   ///< The moment that is judged.
   std::vector<std::complex<double>> eigenvalues;  ///< Of the particles that move, the largest first.
   bool extremes_only = false;  ///< The scene is large, and these only outline its spectrum.
   std::vector<LaneStability> lanes;
@@ -43,12 +46,13 @@ std::optional<double> largest_stable_step(const integrators::Method& method, con
 /// About how many blocks the scene's Jacobian has, which is what its analysis costs.
 double jacobian_blocks(const scene::Scene& scene);
 
-Spectrum starting_spectrum(const scene::Scene& scene, const Progress& progress = {},
-                           std::size_t most_coordinates = exact_coordinates);
+/// Throws std::runtime_error if the scene is too large to analyse.
+void require_affordable(const scene::Scene& scene);
 
-/// Of the scene linearised at its start. Throws std::invalid_argument for a method that cannot run the scene,
-/// std::runtime_error if the scene cannot be linearised, and Cancelled.
+/// Of the scene linearised at the stiffest moment of its true run up to `until`; by default at its start.
+/// Throws std::invalid_argument for a method that cannot run the scene, std::runtime_error if the scene
+/// cannot be linearised, and Cancelled.
 Stability study_stability(const scene::Scene& scene, std::span<const scene::Lane> lanes,
-                          const Progress& progress = {});
+                          const Progress& progress = {}, double until = 0);
 
 }  // namespace phasebox::analysis

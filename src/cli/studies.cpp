@@ -65,10 +65,12 @@ Json study_json(const analysis::Stability& study) {
                          {"dt", lane.settings.dt},
                          {"growth", lane.growth},
                          {"stable", lane.stable},
-                         {"max_dt", lane.max_dt}});
+                         {"max_dt", lane.max_dt},
+                         {"warnings", sentences_json(lane.warnings)}});
   };
-  return Json::object(
-      {{"eigenvalues", Json::array(study.eigenvalues, pair)}, {"lanes", Json::array(study.lanes, verdict)}});
+  return Json::object({{"t", study.t},
+                       {"eigenvalues", Json::array(study.eigenvalues, pair)},
+                       {"lanes", Json::array(study.lanes, verdict)}});
 }
 
 void print(std::ostream& out, const analysis::Stability& study) {
@@ -81,6 +83,8 @@ void print(std::ostream& out, const analysis::Stability& study) {
                                    : cell(lane.max_dt)});
   }
   lanes.print(out);
+  out << (study.t == 0 ? "Judged at the start.\n"
+                       : fmt::format("Judged at the stiffest moment, t = {}.\n", cell(study.t)));
 
   const std::size_t shown = std::min<std::size_t>(study.eigenvalues.size(), 12);
   TextTable eigenvalues({"eigenvalue", "real", "imaginary"});
@@ -111,9 +115,11 @@ void converge(const Arguments& arguments, Host& host) {
 
 void stability(const Arguments& arguments, Host& host) {
   const sim::CompiledSetup compiled(arguments.setup());
-  const analysis::Stability study = analysis::study_stability(compiled.model->scene(), compiled.lanes,
-                                                              ProgressLine(host, "stability").progress());
+  const analysis::Stability study = analysis::study_stability(
+      compiled.model->scene(), compiled.lanes, ProgressLine(host, "stability").progress(),
+      arguments.has("--until") ? arguments.until() : 0);
   report(study, arguments, host);
+  for (const analysis::LaneStability& lane : study.lanes) warn(host, lane.settings, lane.warnings);
   if (study.extremes_only)
     host.err << "phasebox: the scene is large, so only its extreme eigenvalues were found\n";
 }
@@ -128,10 +134,12 @@ Command converge_command() {
 }
 
 Command stability_command() {
-  return {.name = "stability",
-          .summary = "Find the eigenvalues at the start, and which lanes are stable",
-          .options = {json_option()},
-          .run = stability};
+  return {
+      .name = "stability",
+      .summary = "Find the eigenvalues, and which lanes are stable",
+      .options = {{"--until", "T", "Judge at the stiffest moment up to this time (default: at the start)"},
+                  json_option()},
+      .run = stability};
 }
 
 }  // namespace phasebox::cli

@@ -15,9 +15,6 @@
 
 #include "ode/newton_matrix.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 namespace phasebox::ode {
 namespace {
 
@@ -38,13 +35,6 @@ void NewtonMatrix::linearize(System& system, ConstSpan u, double t, std::size_t 
   if (jacobians_.size() <= stage) jacobians_.resize(stage + 1);
   layout_ = system.layout();
   system.jacobian(u, t, jacobians_[stage]);
-  if (large()) return;
-  // The slope of a square root at zero is infinite, and would pin Newton's iteration there. Without that
-  // slope, the iteration takes a plain step away, to where it is finite.
-  for (Jacobian::Entry& entry : jacobians_[stage].entries) {
-    for (Block* block : {&entry.by_x, &entry.by_v})
-      std::ranges::replace_if(*block, [](double slope) { return !std::isfinite(slope); }, 0.0);
-  }
 }
 
 bool NewtonMatrix::large() const {

@@ -18,7 +18,7 @@ output::Chart error_chart(const Charter& charter) {
       {.y = of_sample([](const sim::Sample& s) { return s.error; }), .with_reference = false});
   if (const auto from = frame.reference_unreliable_from; from && *from < frame.clock) {
     chart.bands.push_back({output::Along::x, {*from, 1.02 * frame.clock}, "unsure", error_color});
-    chart.caption = "After t = " + time_text(frame, *from) + " the reference is unsure: chaos or stiffness.";
+    chart.caption = frame.reference->warnings.front().text;
   } else if (!frame.reference) {
     chart.caption = "Working out the reference…";
   }

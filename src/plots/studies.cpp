@@ -11,7 +11,7 @@ output::Chart stability_study(const Study& study) {
   const std::size_t lane = study.options.lane;
   const output::Series look = named_series(study.start, lane, study.options.dark);
   output::Chart chart = analysis::stability_chart(*study.start.scene, study.start.setup.lanes[lane],
-                                                  look.color, study.progress);
+                                                  study.until, look.color, study.progress);
   chart.title += " of " + look.label;
   return chart;
 }
@@ -34,9 +34,10 @@ namespace builtin {
 Plot stability() {
   return {.title = "Stability",
           .tooltip =
-              "The selected method is stable if every dot lies in its region. Each dot is dt times an "
-              "eigenvalue λ of the scene: up for a vibration, left for a decay. Faint ones stand still or "
-              "grow in truth too, and do not count.",
+              "The selected method is stable if every dot lies in its region. Each dot is h times an "
+              "eigenvalue λ of the scene where the lane is now: up for a vibration, left for a decay. Faint "
+              "ones stand still or "
+              "grow in truth too, and do not count. A diamond marks the worst step so far.",
           .group = Group::study,
           .study = stability_study};
 }

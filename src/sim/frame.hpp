@@ -12,6 +12,7 @@
 #include "physics/assembly.hpp"
 #include "sim/command.hpp"
 #include "sim/lane_state.hpp"
+#include "sim/scales.hpp"
 #include "sim/trace.hpp"
 #include "sim/warning.hpp"
 
@@ -48,6 +49,8 @@ struct LaneFrame {
   std::vector<glm::vec3> forces;      ///< Net force at the end of the last step; likewise.
   Trace trace;
   std::vector<Warning> warnings;
+  std::shared_ptr<const physics::Model> model;
+  std::shared_ptr<const LaneState> state;  ///< At `t`. Null in a scene too large to copy it for every frame.
 };
 
 /// A command, as the plots' time axis shows it.
@@ -77,6 +80,7 @@ struct Frame {
   std::vector<Mark> marks;
   std::optional<std::uint32_t> focus;  ///< None if the scene has no particle.
   std::optional<std::uint32_t> held;
+  Scales scales;
   std::optional<double> heading_for;  ///< The time that a Runner has yet to reach, after a rerun or a seek.
   std::vector<LaneState>
       states;  ///< Each lane's exact state. A Runner adds them while its clock stands still.

@@ -102,6 +102,9 @@ LaneFrame RecordedLane::frame(double clock, bool arrows) {
   LaneFrame frame{spec_.settings, spec_.method, style_,          now.status,   now.message,
                   now.t,          now.counts,   lane_->energy(), now.variables};
   if (recorder_) frame.trace = recorder_->snapshot();
+  frame.model = spec_.model;
+  constexpr std::size_t most_unknowns_copied = 6000;
+  if (now.u.size() <= most_unknowns_copied) frame.state = std::make_shared<const LaneState>(now);
 
   // A fixed step is drawn as the straight line it is. An adaptive one can be long, and follows its cubic.
   const LaneState& before = recorder_ ? before_ : now;

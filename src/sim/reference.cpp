@@ -92,27 +92,26 @@ bool Reference::keeps_going(const Lane& lane) const {
 }
 
 bool Reference::step_towards(double t) {
-  for (std::size_t run = 0; run < runs_.size(); ++run) {
-    const Lane& lane = runs_[run].lane();
-    if (!keeps_going(lane) || lane.reached(t)) continue;
-    step(run, t);
-    return true;
-  }
+  if (step(0, t) || step(1, t)) return true;
   if (!doubt_) compare_runs();
   return false;
 }
 
-void Reference::step(std::size_t run, double goal) {
+bool Reference::step_tight_run(double t) { return step(0, t); }
+
+bool Reference::step(std::size_t run, double goal) {
+  if (!keeps_going(runs_[run].lane()) || runs_[run].lane().reached(goal)) return false;
   const LaneState& state = runs_[run].lane().state();
   const std::uint64_t rejected = state.counts.rejected;
   const double until = std::min(goal, state.t + longest_step(run, goal));
-  if (!runs_[run].step(until)) return;
+  if (!runs_[run].step(until)) return false;
   if (run == 0) extent_ = std::max(extent_, distance(state.u, model_->start()));
   // An explicit step that was as long as it may be cannot be beaten.
   const bool unbeatable = state.t == until && !choices_[run].implicit();
-  if (unbeatable || model_->size() > most_particles_for_radau || model_->has_contacts()) return;
+  if (unbeatable || model_->size() > most_particles_for_radau || model_->has_contacts()) return true;
   if (choices_[run].note_step(state.last_h, 1 + state.counts.rejected - rejected))
     runs_[run].reconfigure(spec_of(run), nullptr);
+  return true;
 }
 
 void Reference::compare_runs() {

@@ -42,6 +42,9 @@ class Reference {
   /// Takes a step towards t, landing on it at the last. False if there was none to take.
   bool step_towards(double t);
 
+  /// The same for the tight run alone, where no estimate of its error is wanted.
+  bool step_tight_run(double t);
+
   /// The true state at t, if there is a formula for it or the run is there.
   std::optional<ode::Vector> state_at(double t);
 
@@ -70,7 +73,7 @@ class Reference {
   LaneSpec spec_of(std::size_t run) const;
   double longest_step(std::size_t run, double goal) const;
   bool keeps_going(const Lane& lane) const;
-  void step(std::size_t run, double goal);
+  bool step(std::size_t run, double goal);
   void compare_runs();
 
   std::shared_ptr<const physics::Model> model_;

@@ -214,6 +214,7 @@ Frame Sandbox::frame() {
   if (shaped_model_ != compiled_.model) {
     shaped_model_ = compiled_.model;
     shape_ = std::make_shared<Shape>(shape_of(*compiled_.model));
+    scales_ = scales_of(*compiled_.model);
   }
   Frame frame{compiled_.setup, {compiled_.model, &compiled_.model->scene()}, shape_, now_.clock, end_};
   for (RecordedLane& recorded : lanes_) frame.lanes.push_back(recorded.frame(now_.clock, watch_.arrows));
@@ -222,8 +223,10 @@ Frame Sandbox::frame() {
   if (reference_) {
     frame.reference = reference_->runs().front().frame(now_.clock, false);
     frame.reference_unreliable_from = reference_->unreliable_from();
+    if (const auto& doubt = reference_->doubt()) frame.reference->warnings = {{doubt->text}};
   }
   frame.marks = history_.marks(options_.record ? now_.commands : 0);
+  frame.scales = scales_;
   frame.focus = focus();
   frame.held = lanes_.front().lane().state().inactive.held;
   return frame;

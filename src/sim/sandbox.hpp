@@ -97,6 +97,7 @@ class Sandbox {
 
   std::shared_ptr<const physics::Model> shaped_model_;
   std::shared_ptr<const Shape> shape_;
+  Scales scales_;
 };
 
 }  // namespace phasebox::sim

@@ -9,6 +9,7 @@
 
 #include "analysis/charts.hpp"
 #include "analysis/scenes.hpp"
+#include "elements/registry.hpp"
 
 namespace phasebox::analysis {
 namespace {
@@ -206,11 +207,58 @@ TEST(Region, HasTheTextbookShapes) {
 
 TEST(StabilityChart, PutsTheScenesModesOnTheRegion) {
   const scene::Scene scene = scene_of(spring(4));
-  const output::Chart chart = stability_chart(scene, {.method = "euler", .dt = 0.25}, std::nullopt);
-  EXPECT_EQ(chart.caption, "no dt is small enough");
+  const output::Chart chart = stability_chart(scene, {.method = "euler", .dt = 0.25}, 0, std::nullopt);
+  EXPECT_EQ(chart.caption, "no h is small enough");
   EXPECT_THAT(chart.series.back().y,
               testing::ElementsAre(testing::DoubleNear(0.5, 1e-12), testing::DoubleNear(-0.5, 1e-12)));
-  EXPECT_EQ(stability_chart(scene, {.method = "rk4"}, std::nullopt).caption, "stable up to dt = 1.41");
+  EXPECT_EQ(stability_chart(scene, {.method = "rk4"}, 0, std::nullopt).caption, "stable up to h = 1.41");
+}
+
+const std::string robertson =
+    "simulation = {dt = 0.01, methods = ['euler']}\n[[particle]]\nposition = [1, 0, 0]\n[flow]\n"
+    "velocity = ['-0.04*x + 1e4*y*z', '0.04*x - 1e4*y*z - 3e7*y^2', '3e7*y^2']";
+
+TEST(Stability, UntilFindsTheStiffestMoment) {
+  // y soon levels off where 3e7 y² = 0.04, and then λ = -6e7 y.
+  const scene::Scene scene = scene_of(robertson);
+  const Stability early = study_stability(scene, scene.lanes, {}, 1);
+  EXPECT_NEAR(early.lanes[0].max_dt.value_or(0), 2 / (6e7 * std::sqrt(0.04 / 3e7)), 1e-6);
+  EXPECT_FALSE(early.lanes[0].stable);
+  EXPECT_GT(early.t, 0);
+  EXPECT_LT(early.t, 0.1);
+
+  const Stability start = study_stability(scene, scene.lanes);
+  EXPECT_TRUE(start.lanes[0].stable);
+  EXPECT_EQ(start.lanes[0].warnings.size(), 1U);
+}
+
+TEST(Stability, ALaneThatBlewUpIsJudgedByTheStepThatDidIt) {
+  // Euler's first step gives y = 4e-4, where λ is about -24,000.
+  const auto model = elements::make_model(scene_of(robertson));
+  sim::Lane lane(model, model->scene().lanes[0]);
+  sim::Lane scout(model, model->scene().lanes[0]);
+  lane.run_until(1);
+  StabilityWatch watch;
+  watch.follow(scout, lane.state(), true);
+  EXPECT_TRUE(watch.blown_up());
+  EXPECT_EQ(watch.present().t, 0.01);
+  EXPECT_NEAR(watch.present().growth, 239, 0.1);
+}
+
+TEST(Stability, TheWorstStepIsKeptAsTheLaneMovesOn) {
+  // λ = -(1 + 150 exp(-(t - 1)²/0.01)) peaks at t = 1.
+  const auto model = elements::make_model(scene_of(
+      "flow.velocity = ['-x*(1 + 150*exp(-(t - 1)^2/0.01))', '0']\n[[particle]]\nposition = [1, 0]"));
+  sim::Lane lane(model, {.method = "euler"});
+  sim::Lane scout(model, {.method = "euler"});
+  StabilityWatch watch;
+  for (const double t : {0.5, 2.0}) {
+    lane.run_until(t);
+    watch.follow(scout, lane.state(), true);
+    EXPECT_NEAR(watch.present().lambda.real(), -1, 1e-6);
+  }
+  EXPECT_NEAR(watch.worst().t, 1, 1e-9);
+  EXPECT_NEAR(verdict_of(lane.method(), lane.settings(), watch).safe_dt().value_or(0), 2.0 / 151, 1e-9);
 }
 
 }  // namespace

@@ -205,13 +205,14 @@ TEST(Sandbox, ChaosMakesTheReferenceUnreliable) {
 constexpr const char* treacle =
     "world = {drag = 1e9}\nparticle = [{velocity = [1, 0]}]\nforce = [{value = ['1e9*cos(t)', 0]}]\n";
 
-TEST(Sandbox, AReferenceThatCrawlsIsGivenUp) {
+TEST(Sandbox, TheReferenceKeepsUpWithAStiffScene) {
   Sandbox stiff{sim::Setup(elements::read(
       std::string("simulation = {dt = 0.1, methods = ['backward-euler']}\n") + treacle, "test"))};
   stiff.watch({.reference = true});
   stiff.advance(1);
   EXPECT_NEAR(stiff.lane(0).velocity(0).x, std::cos(1), 1e-6);
-  EXPECT_LT(stiff.frame().reference_unreliable_from.value_or(1), 1e-3);
+  EXPECT_FALSE(stiff.frame().reference_unreliable_from);
+  EXPECT_NEAR(stiff.frame().reference->positions[0].x, std::sin(1), 1e-6);
 }
 
 TEST(Runner, AStepThatAnotherLaneCannotKeepUpWithBlocksNoCommand) {

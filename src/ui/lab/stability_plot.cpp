@@ -1,6 +1,7 @@
-// Keeps the selected lane's stability worked out: for the plot, the mark on the dt slider and the method's
-// card. The spectrum, the region, the limit and the verdict each change for other reasons, and only what
-// changed is found again.
+// Keeps the selected lane's stability worked out as it moves: for the plot, the mark on the step's slider and
+// the method's card.
+
+#include <chrono>
 
 #include "analysis/charts.hpp"
 #include "analysis/stability.hpp"
@@ -18,13 +19,19 @@ constexpr double most_blocks_unasked = 50'000;
 /// Few enough for the dots to follow a slider.
 constexpr std::size_t most_exact_coordinates = 100;
 
+using SteadyClock = std::chrono::steady_clock;
+
 struct Question {
-  std::shared_ptr<const scene::Scene> scene;
+  std::shared_ptr<const physics::Model> model;
   std::shared_ptr<const integrators::Method> method;
   scene::Lane settings;
+  std::shared_ptr<const sim::LaneState> state;  ///< Null for the scene's start.
+  bool from_start = true;                       ///< Nothing has changed the lane on its way here.
   bool with_region = false;
 
   bool operator==(const Question&) const = default;
+
+  bool same_run(const Question& other) const { return model == other.model && settings == other.settings; }
 
   bool same_method(const Question& other) const {
     if (!method || !other.method || settings.corrections != other.settings.corrections) return false;
@@ -35,25 +42,27 @@ struct Question {
 
 struct Answer {
   Question question;
-  std::shared_ptr<const analysis::Spectrum> spectrum;
+  analysis::StabilityWatch watch{most_exact_coordinates};
   std::shared_ptr<const analysis::StabilityRegion> region;
   analysis::Verdict verdict;
+  SteadyClock::time_point rest_until;  ///< A running lane is not looked at again before this.
 };
 
 Answer answer_to(const Question& question, const Answer& last, const analysis::Progress& progress) {
-  const bool same_scene = question.scene == last.question.scene;
-  const bool same_method = question.same_method(last.question);
+  const SteadyClock::time_point began = SteadyClock::now();
   const integrators::Method& method = *question.method;
-  Answer answer{question, last.spectrum, same_method ? last.region : nullptr};
-  if (!same_scene) {
-    answer.spectrum = std::make_shared<const analysis::Spectrum>(
-        analysis::starting_spectrum(*question.scene, progress, most_exact_coordinates));
-  }
-  answer.verdict = analysis::verdict_of(method, question.settings, *answer.spectrum, progress);
-  answer.verdict.max_dt =
-      same_scene && same_method
-          ? last.verdict.max_dt
-          : analysis::largest_stable_step(method, question.settings, *answer.spectrum, progress);
+  Answer answer{.question = question, .region = question.same_method(last.question) ? last.region : nullptr};
+  if (question.same_run(last.question)) answer.watch = last.watch;
+
+  analysis::require_affordable(question.model->scene());
+  sim::Lane scout(question.model, question.settings, method);
+  const sim::LaneState now = question.state ? *question.state : scout.state();
+  answer.watch.follow(scout, now, question.from_start, progress);
+  answer.verdict = analysis::verdict_of(method, question.settings, answer.watch, progress);
+  // The lanes need the processor more: this takes a quarter of one at most, and less while its plot is
+  // hidden.
+  answer.rest_until = began + (SteadyClock::now() - began) * (question.with_region ? 4 : 20);
+
   if (question.with_region && !answer.region) {
     answer.region = std::make_shared<const analysis::StabilityRegion>(
         analysis::stability_region(method, question.settings.corrections, progress));
@@ -75,21 +84,23 @@ class StabilityPlot {
     // A job is left to finish while a slider moves, or a slow one would never show anything.
     const bool overtaken = loads_ != run_.loads() || wanted.settings.method != asked_.settings.method;
     const bool affordable =
-        wanted.with_region || analysis::jacobian_blocks(*wanted.scene) <= most_blocks_unasked;
+        wanted.with_region || analysis::jacobian_blocks(wanted.model->scene()) <= most_blocks_unasked;
     loads_ = run_.loads();
     if (overtaken) {
       worker_.cancel();
       asked_ = {};
     }
-    if (wanted != asked_ && affordable && !worker_.busy()) {
+    const bool resting = run_.frame().states.empty() && wanted.same_run(asked_) &&
+                         wanted.with_region == asked_.with_region && SteadyClock::now() < answer_.rest_until;
+    if (wanted != asked_ && affordable && !resting && !worker_.busy()) {
       asked_ = wanted;
       worker_.start([this, wanted, last = answer_](const analysis::Progress& progress) -> Worker::Delivery {
         return [this, answer = answer_to(wanted, last, progress)] { answer_ = answer; };
       });
     }
 
-    const bool known = about_this_lane() && (affordable || answer_.question.scene == wanted.scene);
-    stability_.largest_step = known ? answer_.verdict.max_dt : std::nullopt;
+    const bool known = about_this_lane() && (affordable || answer_.question.model == wanted.model);
+    stability_.largest_step = known ? answer_.verdict.safe_dt() : std::nullopt;
     stability_.remark = known ? analysis::verdict_sentence(answer_.verdict) : "";
   }
 
@@ -98,7 +109,7 @@ class StabilityPlot {
       return {.caption = worker_.busy() || worker_.failure().empty() ? "Finding the eigenvalues…"
                                                                      : "No plot: " + worker_.failure() + "."};
     }
-    output::Chart chart = analysis::stability_chart(*answer_.region, answer_.verdict, step_size(),
+    output::Chart chart = analysis::stability_chart(*answer_.region, answer_.verdict,
                                                     lane_series(run_.lane().style, theme().dark).color);
     chart.title += " of " + lane_name(run_.frame(), run_.selected_lane);
     return chart;
@@ -106,23 +117,20 @@ class StabilityPlot {
 
  private:
   bool about_this_lane() const {
-    return answer_.spectrum && answer_.question.settings.method == run_.lane().settings.method;
-  }
-
-  /// An adaptive method is judged by the step it has just taken.
-  double step_size() const {
-    const sim::LaneFrame& lane = run_.lane();
-    const std::vector<sim::Sample>& samples = lane.trace.samples;
-    return lane.method->adaptive() && !samples.empty() && samples.back().h > 0 ? samples.back().h
-                                                                               : lane.settings.dt;
+    return answer_.question.model && answer_.question.settings.method == run_.lane().settings.method;
   }
 
   Question question() const {
+    const sim::Frame& frame = run_.frame();
     const sim::LaneFrame& lane = run_.lane();
-    return {run_.frame().scene,
-            lane.method,
-            {.method = lane.settings.method, .dt = step_size(), .corrections = lane.settings.corrections},
-            viewer_.plot_shown("stability")};
+    Question question{lane.model, lane.method,         lane.settings,
+                      lane.state, frame.marks.empty(), viewer_.plot_shown("stability")};
+    // A large lane's state comes only while the clock stands still.
+    if (!question.state && question.same_run(asked_)) question.state = asked_.state;
+    const bool stale = !lane.state && (!question.state || question.state->t != lane.t);
+    if (stale && question.with_region && run_.selected_lane < frame.states.size())
+      question.state = std::make_shared<const sim::LaneState>(frame.states[run_.selected_lane]);
+    return question;
   }
 
   Run& run_;

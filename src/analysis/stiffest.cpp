@@ -1,0 +1,52 @@
+#include "analysis/stiffest.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "sim/reference.hpp"
+
+namespace phasebox::analysis {
+
+StiffestMoment stiffest_moment(const std::shared_ptr<const physics::Model>& model, const scene::Lane& lane,
+                               double until, const Progress& progress) {
+  if (until == 0) {
+    sim::Lane start(model, lane, *integrators::find_builtin("euler"));
+    return {.spectrum = spectrum_of(start.system(), start.state().u, 0, progress)};
+  }
+  sim::Reference reference(model, lane);
+  // On the way, the extreme eigenvalues are enough. All of them are found only at the moment that wins.
+  constexpr std::size_t coordinates_on_the_way = 80;
+  const auto stiffness_of = [&](sim::Lane& run) {
+    const Progress quiet = progress.part(run.state().t / until, run.state().t / until);
+    return std::abs(
+        spectrum_of(run.system(), run.state().u, run.state().t, quiet, coordinates_on_the_way).stiffest());
+  };
+  // The run's steps crowd where the motion is fast. A small scene is examined at each, a larger one at every
+  // few.
+  const std::uint64_t stride = 1 + std::min<std::uint64_t>(model->start().size() / 12, 40);
+
+  sim::LaneState stiffest = reference.tight_run().state();
+  double most = stiffness_of(reference.tight_run());
+  while (!reference.tight_run().reached(until) && reference.step_tight_run(until)) {
+    sim::Lane& run = reference.tight_run();
+    progress.report(run.state().t / until);
+    if (run.state().counts.steps % stride != 0 && !run.reached(until)) continue;
+    if (const double stiffness = stiffness_of(run); stiffness > most * (1 + 1e-7)) {
+      most = stiffness;
+      stiffest = run.state();
+    }
+  }
+
+  sim::Lane& run = reference.tight_run();
+  StiffestMoment moment{.t = stiffest.t};
+  if (!run.reached(until)) {
+    moment.warning =
+        "The true run could not be followed to the end, so this is its stiffest moment so far. " +
+        run.state().message;
+  }
+  run.restore(stiffest);
+  moment.spectrum = spectrum_of(run.system(), stiffest.u, stiffest.t, progress.part(1, 1));
+  return moment;
+}
+
+}  // namespace phasebox::analysis
