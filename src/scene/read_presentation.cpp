@@ -38,13 +38,14 @@ void read_view(Table& table, const Names& names, const Scene& scene, View& view)
   change(view.trail_seconds, table["trail_seconds"].number(Range::non_negative));
   change(view.pause_at, table["pause_at"].number(Range::non_negative));
 
-  constexpr std::array<std::pair<std::string_view, bool View::*>, 13> switches{
+  constexpr std::array<std::pair<std::string_view, bool View::*>, 14> switches{
       {{"orbit", &View::orbit},
        {"perspective", &View::perspective},
        {"shadows", &View::shadows},
        {"trails", &View::trails},
        {"step_dots", &View::step_dots},
        {"rejected", &View::rejected},
+       {"inset", &View::inset},
        {"velocities", &View::velocities},
        {"forces", &View::forces},
        {"grid", &View::grid},

@@ -79,6 +79,7 @@ struct View {
   bool trails = true;
   bool step_dots = true;
   bool rejected = true;
+  bool inset = true;  ///< Of the latest landing on a caution or a wall.
   bool velocities = false;
   bool forces = false;
   bool grid = true;

@@ -225,6 +225,8 @@ void Canvas::keep_clear(Rect area) { kept_clear_.push_back(area); }
 
 void Canvas::crowd(render::Crowd crowd) { picture_.layers.emplace_back(std::move(crowd)); }
 
+void Canvas::solids(render::Solids solids) { picture_.layers.emplace_back(std::move(solids)); }
+
 void Canvas::place_labels(ImDrawList& list, const InkMap& ink) {
   constexpr std::size_t most_remembered = 500;
   std::map<ImGuiID, LabelMemory>& memories = Context::current().labels;

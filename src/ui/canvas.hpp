@@ -69,6 +69,7 @@ class Canvas {
   void triangle(render::Corner a, render::Corner b, render::Corner c);
 
   void crowd(render::Crowd crowd);
+  void solids(render::Solids solids);
 
   /// No label is put here.
   void keep_clear(Rect area);

@@ -6,6 +6,8 @@
 #include "ui/lessons/lessons.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/shell.hpp"
+#include "ui/stage/depth_controls.hpp"
+#include "ui/stage/landing_inset.hpp"
 
 namespace phasebox::ui {
 
@@ -14,6 +16,8 @@ void install_features(Workspace& ws) {
   install_grab_tool(ws.parts, ws.run, ws.viewer);
   install_sliders(ws.parts, ws.run, ws.viewer, ws.notices, ws.stability);
   install_controls(ws.parts, ws.run, ws.viewer, ws.playback, ws.stability);
+  install_depth_controls(ws.parts, ws.run, ws.viewer);
+  install_landing_inset(ws.parts, ws.run, ws.viewer);
   install_files(ws.files, ws.editor);
   install_editor(ws.editor);
   install_lessons(ws.parts, ws.run, ws.viewer, ws.editor);

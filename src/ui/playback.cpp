@@ -30,7 +30,8 @@ void Playback::send_wishes() {
   const bool fresh = loads_ != run_.loads();
   const sim::Watch watch{.focus = scene::find_particle(run_.scene(), viewer_.view.focus),
                          .reference = viewer_.view.reference || viewer_.plot_shown("error"),
-                         .arrows = viewer_.view.velocities || viewer_.view.forces};
+                         .arrows = viewer_.view.velocities || viewer_.view.forces ||
+                                   viewer_.view.cloth == scene::ClothLook::speed};
   if (fresh || watch != watch_) run_.runner().watch(watch);
   run_.runner().pause_at_events(pause_at_events);
   run_.runner().pause_at(viewer_.view.pause_at);

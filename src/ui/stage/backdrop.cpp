@@ -47,16 +47,17 @@ void paint_flat_grid(Canvas& canvas, bool numbers) {
 }
 
 /// A level patch of floor under the middle of the view, which shows how the camera is turned.
-void paint_ground(Canvas& canvas, bool numbers) {
+void paint_ground(Canvas& canvas, double level, bool numbers) {
   const Camera& camera = canvas.camera();
   const double spacing = output::round_step(px(44) / camera.scale());
   const glm::vec2 size = camera.area().size();
   const int lines = std::max(2, static_cast<int>(0.5 * std::min(size.x, size.y) / camera.scale() / spacing));
   const double half = lines * spacing;
   const Vec3 middle =
-      spacing * Vec3(std::round(camera.center().x / spacing), 0, std::round(camera.center().z / spacing));
-  const Pen pen{mixed(theme().grid, theme().border, 0.6F), 1};
-  for (int i = -lines; i <= lines; ++i) {
+      spacing * Vec3(std::round(camera.center().x / spacing), 0, std::round(camera.center().z / spacing)) +
+      Vec3(0, level, 0);
+  const Pen pen{faded(theme().muted, 0.16F), 1};
+  for (int i = -lines; i <= lines && camera.faces(middle); ++i) {
     canvas.line(middle + Vec3(i * spacing, 0, -half), middle + Vec3(i * spacing, 0, half), pen);
     canvas.line(middle + Vec3(-half, 0, i * spacing), middle + Vec3(half, 0, i * spacing), pen);
   }
@@ -165,9 +166,9 @@ void paint_scenery(Canvas& canvas, const scene::Scenery& item, bool labels) {
 
 }  // namespace
 
-void paint_grid(Canvas& canvas, const scene::View& view, bool numbers) {
+void paint_grid(Canvas& canvas, const scene::View& view, double ground, bool numbers) {
   if (view.orbit) {
-    paint_ground(canvas, numbers);
+    paint_ground(canvas, ground, numbers);
   } else {
     paint_flat_grid(canvas, numbers);
   }
@@ -229,7 +230,9 @@ void paint_shapes(Canvas& canvas, std::span<const scene::Shape> shapes, bool orb
   }
   const base::Overloaded paint{
       [&](const scene::Bar& bar) { paint_bar(canvas, bar, orbit); },
-      [&](const scene::Ball& ball) { paint_ball(canvas, ball); },
+      [&](const scene::Ball& ball) {
+        if (!orbit || ball.hollow) paint_ball(canvas, ball);  // A solid one is shaded, in solids.cpp.
+      },
       [&](const scene::Spot& spot) { canvas.mark(spot.at, render::Shape::ring, 8, theme().wall); },
       [&](const scene::ZeroSet& set) {
         for (const Line& piece : trace_shape(set, canvas.camera()))

@@ -12,6 +12,8 @@
 #include "ui/lab/drawings.hpp"
 #include "ui/lanes.hpp"
 #include "ui/stage/backdrop.hpp"
+#include "ui/stage/cloth_colors.hpp"
+#include "ui/stage/solids.hpp"
 #include "ui/stage/traces.hpp"
 #include "ui/widgets.hpp"
 
@@ -32,13 +34,15 @@ struct Meshes {
   std::shared_ptr<const render::Mesh> plain;
 };
 
-Meshes meshes_of(const sim::Frame& frame) {
+Meshes meshes_of(const sim::Frame& frame, const scene::View& view) {
   const sim::Shape& shape = *frame.shape;
   auto plain = std::make_shared<render::Mesh>();
   plain->anchors = shape.anchors;
   for (const float radius : shape.radii) plain->nodes.push_back({radius, 0});
   if (shape.links.size() > most_coils) {
-    for (const auto& link : shape.links) plain->links.push_back({link.from, link.to, link.rest_length});
+    for (const auto& link : shape.links) {
+      if (!is_thread(link, shape, view)) plain->links.push_back({link.from, link.to, link.rest_length});
+    }
   }
   std::shared_ptr<render::Mesh> colored;
   for (std::size_t i = 0; i < shape.radii.size(); ++i) {
@@ -91,6 +95,7 @@ struct LanePainter {
   LaneLook look;
   bool alone;  ///< No other lane shares the canvas.
   float opacity = 1;
+  const scene::View* deep = nullptr;  ///< The view, if its cloth and its particles are drawn as solids.
 
   Vec3 end_of(std::uint32_t node) const {
     return node < lane.positions.size() ? lane.positions[node]
@@ -109,9 +114,17 @@ struct LanePainter {
     return std::max(true_radius(i), count > 8 || collides() ? 4.5F : count > 2 ? 7.0F : 9.5F);
   }
 
+  /// In 3-D, specks stay dots: shading would only darken them.
+  float least_ball_radius() const {
+    if (lane.positions.size() <= most_markers) return px(lane.positions.size() > 8 || collides() ? 4.5F : 9);
+    const bool visible = true_radius(lane.positions.size() - 1) > 2.5F || !frame.shape->sheets.empty();
+    return visible ? px(2) : 0;
+  }
+
   void springs() const {
     if (frame.shape->links.size() > most_coils) return;
     for (const sim::Shape::Link& link : frame.shape->links) {
+      if (deep != nullptr && is_thread(link, *frame.shape, *deep)) continue;
       const Color color = mixed(theme().canvas, look.color | 0xFF000000U, (alone ? 0.8F : 0.6F) * opacity);
       paint_coil(canvas, end_of(link.from), end_of(link.to), link.rest_length, color);
     }
@@ -130,7 +143,7 @@ struct LanePainter {
                   .scale = static_cast<float>(canvas.camera().scale()),
                   .least_radius = px(lane.positions.size() > 2000 ? 1 : 2),
                   .link_width = px(dense ? static_cast<float>(std::max(0.25, spring / px(9))) : 1.1F),
-                  .nodes = many && !dense,
+                  .nodes = many && !dense && (deep == nullptr || least_ball_radius() == 0),
                   .color = faded(look.color, (alone ? 0.95F : 0.7F) * opacity),
                   .stretched = stretched_tint,
                   .squeezed = squeezed_tint});
@@ -139,6 +152,13 @@ struct LanePainter {
   void particle(std::size_t i) const {
     const Vec3 at = lane.positions[i];
     const Color own = meshes.colored->nodes[i].color;
+    if (deep != nullptr) {
+      const bool marked = !alone && !frame.shape->fixed[i] &&
+                          !in_a_surface(static_cast<std::uint32_t>(i), *frame.shape, *deep);
+      if (marked && canvas.camera().faces(at))
+        canvas.mark(at, look.marker, 0.4F * std::min(drawn_radius(i), 12.0F), faded(theme().canvas, 0.7F));
+      return;
+    }
     if (frame.shape->fixed[i]) {
       canvas.mark(at, render::Shape::disc, std::max(true_radius(i), 4.5F), own != 0 ? own : theme().wall);
       return;
@@ -232,8 +252,31 @@ struct Painter::Cache {
   double velocity_scale = 0;
   double force_scale = 0;
   double clock = 0;
+  std::vector<scene::Shape> walls;
+  std::optional<double> ground;
+  std::pair<bool, scene::ClothLook> cloth;  ///< The view's orbit and cloth, for which the meshes were made.
+  double cloth_scale = 0;
 
-  void update(const sim::Frame& frame, const Camera& camera) {
+  void update_depth(const sim::Frame& frame, const scene::View& view) {
+    const bool other_look =
+        std::exchange(cloth, {view.orbit, view.cloth}) != std::pair(view.orbit, view.cloth);
+    if (other_look) shape.reset();
+    if (other_look || scene != frame.scene || frame.clock < clock) cloth_scale = 0;
+    if (shows_measure(frame, view)) cloth_scale = widened_scale(cloth_scale, frame, view.cloth);
+    walls = scene::outline_of(*frame.scene, frame.clock);
+    // The ground stays where it is while the camera moves.
+    if (!ground || scene != frame.scene)
+      ground = ground_level(walls,
+                            frame.scene->view.center && frame.scene->view.height ? frame.scene->view : view);
+  }
+
+  static bool shows_measure(const sim::Frame& frame, const scene::View& view) {
+    const bool measured = view.cloth == scene::ClothLook::strain || view.cloth == scene::ClothLook::speed;
+    return view.orbit && measured && !frame.shape->sheets.empty();
+  }
+
+  void update(const sim::Frame& frame, const scene::View& view, const Camera& camera) {
+    update_depth(frame, view);
     if (scene != frame.scene || frame.clock < clock) velocity_scale = force_scale = 0;
     clock = frame.clock;
     rescale_arrows(velocity_scale, frame, &sim::LaneFrame::velocities, camera);
@@ -241,7 +284,7 @@ struct Painter::Cache {
     if (shape == frame.shape && scene == frame.scene) return;
     shape = frame.shape;
     scene = frame.scene;
-    meshes = meshes_of(frame);
+    meshes = meshes_of(frame, view);
     field.clear();
     if (!scene->flow) return;
     flow = elements::make_model(*scene);
@@ -250,14 +293,14 @@ struct Painter::Cache {
 
   void paint_backdrop(Canvas& canvas, const scene::View& view, const PaintOptions& options) const {
     canvas.box(canvas.camera().area(), theme().canvas);
-    if (view.grid) paint_grid(canvas, view, options.labels);
+    if (view.grid) paint_grid(canvas, view, *ground, options.labels);
     if (options.labels && (view.orbit || !view.grid)) paint_scale_bar(canvas);
     if (!field.empty() && !view.landscape && !view.rectangles) {
       paint_field(canvas, [&](Vec3 at) {
         return Vec3(field[0](at, clock), field[1](at, clock), field[2](at, clock));
       });
     }
-    paint_shapes(canvas, scene::outline_of(*scene, clock), view.orbit, options.labels);
+    paint_shapes(canvas, walls, view.orbit, options.labels);
   }
 
   void paint_ghosts(Canvas& canvas, const sim::Frame& frame, scene::View view,
@@ -289,8 +332,19 @@ struct Painter::Cache {
     std::vector<LanePainter> painters;
     painters.reserve(order.size());
     for (const std::size_t i : order) {
-      painters.push_back(
-          {canvas, frame, frame.lanes[i], meshes, lane_look(frame.lanes[i].style), order.size() == 1});
+      painters.push_back({canvas, frame, frame.lanes[i], meshes, lane_look(frame.lanes[i].style),
+                          order.size() == 1, options.close_up ? 0.2F : 1, view.orbit ? &view : nullptr});
+    }
+    std::vector<SolidLane> solid_lanes;
+    solid_lanes.reserve(painters.size());
+    for (const LanePainter& painter : painters) {
+      solid_lanes.push_back({painter.lane, painter.look.color,
+                             painter.alone ? *meshes.colored : *meshes.plain, painter.least_ball_radius()});
+    }
+    const SolidScene solids{*frame.shape, view, walls, solid_lanes, cloth_scale};
+    if (view.orbit) {
+      paint_shadows(canvas, solids, *ground);
+      paint_round_walls(canvas, solids);
     }
     for (const LanePainter& painter : painters) painter.springs();
     for (const LanePainter& painter : painters) {
@@ -298,6 +352,7 @@ struct Painter::Cache {
                    painter.alone ? meshes.colored.get() : nullptr);
     }
     for (const LanePainter& painter : painters) painter.crowd();
+    if (view.orbit) paint_bodies(canvas, solids, options.close_up ? 0.2F : 1);
     for (std::size_t i = 0; i < std::min(frame.shape->anchors.size(), most_arrows); ++i) {
       canvas.mark(frame.shape->anchors[i], render::Shape::disc, 4.5F, theme().text);
     }
@@ -348,10 +403,10 @@ Painter::~Painter() = default;
 
 void Painter::paint(ImDrawList& list, std::span<const Camera> cameras, const sim::Frame& frame,
                     const scene::View& view, const PaintOptions& options) {
-  cache_->update(frame, cameras.front());
+  cache_->update(frame, view, cameras.front());
   const bool split = cameras.size() > 1;
   for (std::size_t i = 0; i < cameras.size(); ++i) {
-    Canvas canvas(cameras[i], split ? std::optional(i) : std::nullopt);
+    Canvas canvas(cameras[i], split ? std::optional(i) : options.close_up);
 
     cache_->paint_backdrop(canvas, view, options);
     cache_->lab.paint(canvas, frame, view);
@@ -367,7 +422,11 @@ void Painter::paint(ImDrawList& list, std::span<const Camera> cameras, const sim
       const Rect area = cameras[i].area();
       canvas.text({area.center().x, area.min.y + px(8)}, {0.5F, 0}, lane_name(frame, i),
                   lane_look(frame.lanes[i].style).color, Font::strong);
+      if (view.orbit && !frame.shape->sheets.empty())
+        paint_stretch_note(canvas, *frame.shape, frame.lanes[i]);
     }
+    if (i == 0 && options.labels && Cache::shows_measure(frame, view))
+      paint_cloth_key(canvas, view.cloth, cache_->cloth_scale);
     canvas.finish(list);
   }
 }

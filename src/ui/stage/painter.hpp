@@ -12,6 +12,7 @@ namespace phasebox::ui {
 
 struct PaintOptions {
   std::optional<std::size_t> selected;  ///< The lane drawn on top.
+  std::optional<std::size_t> close_up;  ///< As Viewer::close_up.
   const sim::Frame* before = nullptr;
   const Parts* parts = nullptr;  ///< For their underlays and overlays.
   bool labels = true;

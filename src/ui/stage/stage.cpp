@@ -84,6 +84,15 @@ Rect draw_banners(Run& run, Notices& notices, Rect area) {
   return {{area.min.x, bottom}, {area.max.x, area.max.y - px(26)}};
 }
 
+/// A step that is being inspected has the whole picture, and draws its own true path.
+scene::View shown_view(const Viewer& viewer) {
+  scene::View view = viewer.view;
+  if (!viewer.close_up) return view;
+  view.layout = scene::Layout::overlay;
+  view.reference = view.velocities = view.forces = view.rejected = false;
+  return view;
+}
+
 }  // namespace
 
 void orbit(scene::View& view, glm::vec2 by) {
@@ -156,7 +165,7 @@ void Viewport::draw(Parts& parts, Run& run, Viewer& viewer, Notices& notices, co
   if (!viewer.presenting) free.min.x += ImGui::GetFrameHeight() + std::round(px(24));
   if (card.size().x > 0) free.max.x = card.min.x - px(6);
   free.max.x = std::max(free.max.x, free.min.x + 1);
-  viewer.cameras = framed_cameras(run.frame(), viewer.view, area, free);
+  viewer.cameras = framed_cameras(run.frame(), shown_view(viewer), area, free);
   std::size_t pane = 0;
   for (std::size_t i = 0; i < viewer.cameras.size(); ++i) {
     if (viewer.cameras[i].area().contains(vec(ImGui::GetMousePos()))) pane = i;
@@ -167,17 +176,20 @@ void Viewport::draw(Parts& parts, Run& run, Viewer& viewer, Notices& notices, co
   move_camera(viewer, viewer.cameras[pane]);
   use_tool(parts, run, viewer, ImGui::IsItemHovered(), pane);
   draw_menu(parts, run, viewer, pane);
-  viewer.cameras = framed_cameras(run.frame(), viewer.view, area, free);
+  viewer.cameras = framed_cameras(run.frame(), shown_view(viewer), area, free);
 
   if (viewer.cameras.size() > 1) {
     ImGui::GetWindowDrawList()->AddRectFilled(im(area.min), im(area.max), theme().canvas);
     ImGui::GetWindowDrawList()->AddRectFilled(im(glm::ceil(free.min)), im(glm::floor(free.max)),
                                               theme().border);
   }
-  scene::View view = viewer.view;
+  scene::View view = shown_view(viewer);
   view.rejected = view.rejected && !playback.replaying_trials();
   painter_.paint(*ImGui::GetWindowDrawList(), viewer.cameras, run.frame(), view,
-                 {.selected = run.selected_lane, .before = run.before.get(), .parts = &parts});
+                 {.selected = run.selected_lane,
+                  .close_up = viewer.close_up,
+                  .before = viewer.close_up ? nullptr : run.before.get(),
+                  .parts = &parts});
 
   banners_ = draw_banners(run, notices, free);
   tool_bar_ = viewer.presenting ? Rect{} : draw_tool_bar(parts, viewer, area);

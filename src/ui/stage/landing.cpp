@@ -1,0 +1,44 @@
+#include "ui/stage/landing.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace phasebox::ui {
+
+std::optional<Landing> latest_landing(const sim::Frame& frame, std::size_t lane) {
+  constexpr std::size_t a_crowd = 12;
+  const sim::Trace& trace = frame.lanes[lane].trace;
+  const auto event = std::find_if(trace.events.rbegin(), trace.events.rend(), [&](const sim::Event& each) {
+    return each.t <= frame.clock * (1 + 1e-12);
+  });
+  if (event == trace.events.rend()) return std::nullopt;
+  const bool wall = event->kind != sim::EventKind::caution;
+  if (wall && frame.shape->radii.size() > a_crowd) return std::nullopt;
+  const std::vector<scene::Caution>& cautions = frame.scene->cautions;
+  const auto caution = std::ranges::find(cautions, event->name, &scene::Caution::name);
+  if (!wall && caution == cautions.end()) return std::nullopt;
+
+  Landing landing{.name = event->name,
+                  .t = event->t,
+                  .wall = wall,
+                  .threshold = wall ? frame.scene->contacts.threshold : caution->threshold};
+  double far_side = -1;
+  for (const sim::RejectedTrial& trial : trace.rejected) {
+    const bool same_cause =
+        wall ? trial.cause == sim::Rejection::contact
+             : trial.cause == sim::Rejection::caution && trial.caution == caution - cautions.begin();
+    if (!same_cause || trial.t >= event->t || trial.t + trial.h <= event->t) continue;
+    landing.trials.push_back({trial.value, trial.halvings});
+    // The last trial is the nearest, so it has crossed only once.
+    if (!wall) far_side = std::copysign(1.0, trial.value);
+    if (trial.particle < frame.shape->radii.size()) landing.place = trial.to;
+  }
+  std::erase_if(landing.trials, [](const Landing::Trial& trial) { return !std::isfinite(trial.overshoot); });
+  if (landing.trials.empty()) return std::nullopt;
+  for (Landing::Trial& trial : landing.trials) trial.overshoot *= far_side;
+  std::ranges::stable_sort(landing.trials, std::greater(), &Landing::Trial::overshoot);
+  landing.landed = far_side * event->value;
+  return landing;
+}
+
+}  // namespace phasebox::ui

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/frame.hpp"
+
+namespace phasebox::ui {
+
+/// How a lane closed in on one crossing of a caution, or on one impact. An overshoot is the caution's value,
+/// or minus the gap, signed so that it is positive on the far side.
+struct Landing {
+  struct Trial {
+    double overshoot;
+    int halvings;
+  };
+
+  std::string name;
+  double t = 0;
+  bool wall = false;  ///< A step lands short of a wall, but just past a caution's zero.
+  double threshold = 0;
+  std::vector<Trial> trials;  ///< Those that were rejected, the furthest first. There is at least one.
+  double landed = 0;
+  std::optional<Vec3> place;
+};
+
+/// The last one before the clock. In a crowd, where each impact soon gives way to another's, there is none.
+std::optional<Landing> latest_landing(const sim::Frame& frame, std::size_t lane);
+
+}  // namespace phasebox::ui
