@@ -1,6 +1,17 @@
 find_path(ODEINT_DIR boost/numeric/odeint.hpp REQUIRED)
 
-add_executable(phasebox_bench contest.cpp eigen_peer.cpp lammps_peer.cpp main.cpp odeint_peer.cpp work.cpp)
+add_executable(phasebox_bench
+  contest.cpp
+  eigen_peer.cpp
+  lammps_peer.cpp
+  main.cpp
+  odeint_peer.cpp
+  program_peer.cpp
+  rebound_peer.cpp
+  typed_parts.cpp
+  work.cpp)
+set_source_files_properties(rebound_peer.cpp PROPERTIES
+  COMPILE_DEFINITIONS PHASEBOX_REBOUND_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/rebound_peer.py")
 target_include_directories(phasebox_bench SYSTEM PRIVATE ${ODEINT_DIR})
 target_link_libraries(phasebox_bench PRIVATE phasebox_app Eigen3::Eigen)
 set_source_files_properties(eigen_peer.cpp odeint_peer.cpp PROPERTIES COMPILE_OPTIONS -O3)

@@ -50,6 +50,10 @@ class Box2dDiscs final : public Contestant {
     return all;
   }
 
+  std::string version() const override {
+    return std::to_string(b2_version.major) + "." + std::to_string(b2_version.minor);
+  }
+
  protected:
   void step() override { world_.Step(dt_, 8, 3); }
 

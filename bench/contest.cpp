@@ -1,9 +1,12 @@
 #include "contest.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <chrono>
 #include <stdexcept>
 
+#include "base/parallel.hpp"
 #include "elements/registry.hpp"
 #include "sim/lane.hpp"
 
@@ -12,8 +15,14 @@ namespace {
 
 class PhaseboxLane final : public Contestant {
  public:
-  explicit PhaseboxLane(const scene::Scene& scene)
-      : lane_(elements::make_model(scene), scene.lanes.front()) {}
+  PhaseboxLane(const scene::Scene& scene, Threads threads)
+      : lane_(elements::make_model(scene), scene.lanes.front()), threads_(threads) {}
+
+  double timed_steps(int steps) override {
+    std::optional<base::ThreadLimit> limit;
+    if (threads_ == Threads::one) limit.emplace(1);
+    return Contestant::timed_steps(steps);
+  }
 
   std::vector<Vec3> positions() override {
     std::vector<Vec3> all(lane_.model().size());
@@ -28,6 +37,7 @@ class PhaseboxLane final : public Contestant {
 
  private:
   sim::Lane lane_;
+  Threads threads_;
 };
 
 double quantile(std::vector<double> values, double share) {
@@ -49,24 +59,57 @@ double Contestant::timed_steps(int steps) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-std::unique_ptr<Contestant> phasebox_lane(const scene::Scene& scene) {
-  return std::make_unique<PhaseboxLane>(scene);
+std::unique_ptr<Contestant> phasebox_lane(const scene::Scene& scene, Threads threads) {
+  return std::make_unique<PhaseboxLane>(scene, threads);
 }
 
-Result contest(Contestant& ours, Contestant& theirs, const Rules& rules) {
-  const std::vector<Vec3> start = ours.positions();
-  ours.timed_steps(rules.steps_to_compare);
-  theirs.timed_steps(rules.steps_to_compare);
-  const double moved = quantile(distances(start, ours.positions()), 1);
-  const double apart = quantile(distances(ours.positions(), theirs.positions()), rules.agreeing_share);
+std::string duration(double seconds) {
+  return seconds < 1e-5 ? fmt::format("{:.0f} ns", seconds * 1e9) : fmt::format("{:.3g} ms", seconds * 1e3);
+}
 
-  std::vector<double> our_times;
-  std::vector<double> their_times;
+std::vector<double> median_steps(const std::vector<Contestant*>& contestants, const Rules& rules) {
+  std::vector<std::vector<double>> times(contestants.size());
   for (int round = 0; round < rules.rounds; ++round) {
-    our_times.push_back(ours.timed_steps(rules.steps) / rules.steps);
-    their_times.push_back(theirs.timed_steps(rules.steps) / rules.steps);
+    for (std::size_t k = 0; k < contestants.size(); ++k)
+      times[k].push_back(contestants[k]->timed_steps(rules.steps) / rules.steps);
   }
-  return {quantile(our_times, 0.5), quantile(their_times, 0.5), apart / moved};
+  std::vector<double> medians(times.size());
+  for (std::size_t k = 0; k < times.size(); ++k) medians[k] = quantile(times[k], 0.5);
+  return medians;
+}
+
+void race(std::string_view work, const scene::Scene& scene, std::string_view peer_name,
+          const std::unique_ptr<Contestant>& peer, const Rules& rules, double tolerance) {
+  if (!peer) {
+    fmt::print("{:<44} skipped: {} is not installed\n", work, peer_name);
+    return;
+  }
+  const auto one = phasebox_lane(scene, Threads::one);
+  const auto all = phasebox_lane(scene, Threads::all);
+  const std::vector<Contestant*> contestants{one.get(), peer.get(), all.get()};
+  const std::vector<Vec3> start = one->positions();
+  for (Contestant* each : contestants) each->timed_steps(rules.steps_to_compare);
+  const std::vector<Vec3> end = one->positions();
+  if (end != all->positions()) throw std::runtime_error("the result depends on the number of threads");
+  const double difference =
+      quantile(distances(end, peer->positions()), rules.agreeing_share) / quantile(distances(start, end), 1);
+
+  const std::vector<double> times = median_steps(contestants, rules);
+  fmt::print("{:<44} {:>9}  {:>9} {:5.2f}x   all cores {:>9} {:5.2f}x   differ by {:.0e} from {} {}\n", work,
+             duration(times[0]), duration(times[1]), times[1] / times[0], duration(times[2]),
+             times[1] / times[2], difference, peer_name, peer->version());
+  if (!(difference <= tolerance)) throw std::runtime_error("the results do not agree");
+}
+
+void growth(std::string_view work, const scene::Scene& small, const scene::Scene& large, int steps) {
+  fmt::print("{:<44}", work);
+  for (const Threads threads : {Threads::one, Threads::all}) {
+    const std::vector<double> times = median_steps(
+        {phasebox_lane(small, threads).get(), phasebox_lane(large, threads).get()}, {.steps = steps});
+    fmt::print(" {}{:>9} to {:>9} {:5.1f} times", threads == Threads::all ? "  all cores " : "",
+               duration(times[0]), duration(times[1]), times[1] / times[0]);
+  }
+  fmt::print("\n");
 }
 
 }  // namespace phasebox::bench

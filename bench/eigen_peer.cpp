@@ -20,6 +20,10 @@ class EigenLinearizedEuler final : public Contestant {
     return all;
   }
 
+  std::string version() const override {
+    return std::to_string(EIGEN_MAJOR_VERSION) + "." + std::to_string(EIGEN_MINOR_VERSION);
+  }
+
  protected:
   void step() override {
     std::vector<scene::Particle>& particles = scene_.particles;

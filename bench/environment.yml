@@ -5,3 +5,4 @@ channels:
   - nodefaults
 dependencies:
   - libboost-headers=1.91
+  - rebound=5.0.1

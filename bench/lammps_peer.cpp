@@ -1,46 +1,46 @@
-// LAMMPS as a program of its own, on two MPI ranks, with harmonic bonds. Each turn starts it afresh, and
-// counts only the time that it reports for its stepping loop.
+// LAMMPS on one rank: a cloth of harmonic bonds, and atoms with its lj/cut potential.
 
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include <cstdlib>
-#include <filesystem>
 #include <fstream>
 #include <map>
-#include <sstream>
 
-#include "contest.hpp"
+#include "program_peer.hpp"
 
 namespace phasebox::bench {
 namespace {
 
-namespace fs = std::filesystem;
-
-bool succeeds(const std::string& command) {
-  return std::system(command.c_str()) == 0;  // NOLINT(bugprone-command-processor): the peer is a program.
-}
-
-class LammpsVerlet final : public Contestant {
+class Lammps : public ProgramPeer {
  public:
-  explicit LammpsVerlet(const scene::Scene& scene)
-      : folder_(fs::temp_directory_path() / fmt::format("phasebox-bench-{}", getpid())),
-        dt_(scene.lanes.front().dt),
-        gravity_(-scene.world.gravity.y) {
-    fs::create_directory(folder_);
-    write_data(scene);
-  }
-
-  ~LammpsVerlet() override {
-    std::error_code ignored;
-    fs::remove_all(folder_, ignored);
-  }
+  /// `setup` is the script up to its time step. It reads the file `data`.
+  Lammps(std::string setup, double dt) : setup_(std::move(setup)), dt_(dt) {}
 
   double timed_steps(int steps) override {
-    std::ofstream(folder_ / "input") << fmt::format(R"(units si
+    std::ofstream(file("input")) << fmt::format(R"({}
+timestep {}
+run {}
+write_dump all custom positions x y z modify sort id format float %.17g
+)",
+                                                setup_, dt_, steps);
+    const std::string output = run("OMP_NUM_THREADS=1 lmp -in input");
+    version_ = "(" + after("LAMMPS (", output);
+    return std::stod(after("Loop time of ", output));
+  }
+
+  std::string version() const override { return version_; }
+
+ private:
+  std::string setup_;
+  double dt_;
+  std::string version_;
+};
+
+class LammpsCloth final : public Lammps {
+ public:
+  explicit LammpsCloth(const scene::Scene& scene)
+      : Lammps(fmt::format(R"(units si
 atom_style bond
 boundary f f f
-processors 2 1 1
 bond_style harmonic
 read_data data
 comm_modify cutoff 0.03
@@ -49,44 +49,19 @@ neighbor 0.01 nsq
 neigh_modify once yes
 group moving type 1
 fix step moving nve
-fix fall moving gravity {} vector 0 -1 0
-timestep {}
-run {}
-write_dump all custom positions id x y z modify sort id format float %.17g
-)",
-                                                    gravity_, dt_, steps);
-    const char* const as_root = geteuid() == 0 ? "--allow-run-as-root" : "";
-    if (!succeeds(fmt::format("cd '{}' && mpirun {} --oversubscribe -np 2 lmp -in input > output 2>&1",
-                              folder_.string(), as_root))) {
-      throw std::runtime_error("LAMMPS failed:\n" + read("output"));
-    }
-    const std::string label = "Loop time of ";
-    const std::string output = read("output");
-    return std::stod(output.substr(output.find(label) + label.size()));
-  }
-
-  std::vector<Vec3> positions() override {
-    const std::string dump = read("positions");
-    std::istringstream rows(dump.substr(dump.find('\n', dump.find("ITEM: ATOMS"))));
-    std::vector<Vec3> all;
-    Vec3 x(0);
-    for (int id = 0; rows >> id >> x.x >> x.y >> x.z;) all.push_back(x);
-    return all;
+fix fall moving gravity {} vector 0 -1 0)",
+                           -scene.world.gravity.y),
+               scene.lanes.front().dt) {
+    write_data(scene);
   }
 
  private:
-  std::string read(const char* name) const {
-    std::ostringstream text;
-    text << std::ifstream(folder_ / name).rdbuf();
-    return text.str();
-  }
-
   void write_data(const scene::Scene& scene) const {
     std::map<double, std::size_t> bond_types;
     for (const scene::Spring& spring : scene.springs)
       bond_types.try_emplace(*spring.rest_length, bond_types.size() + 1);
     const Vec3 corner = scene.particles.back().position;
-    std::ofstream data(folder_ / "data");
+    std::ofstream data(file("data"));
     data << fmt::format("cloth\n\n{} atoms\n{} bonds\n2 atom types\n{} bond types\n\n",
                         scene.particles.size(), scene.springs.size(), bond_types.size())
          << fmt::format("-1 {} xlo xhi\n-9 1 ylo yhi\n-1 {} zlo zhi\n\n", corner.x + 1, corner.z + 1)
@@ -105,17 +80,44 @@ write_dump all custom positions id x y z modify sort id format float %.17g
                           *spring.to.particle + 1);
     }
   }
-
-  fs::path folder_;
-  double dt_;
-  double gravity_;
 };
+
+/// Its usual skin, with a list made whenever one is needed, so that no pair is missed.
+class LammpsAtoms final : public Lammps {
+ public:
+  explicit LammpsAtoms(const scene::Scene& scene)
+      : Lammps(R"(units lj
+atom_style atomic
+boundary s s s
+read_data data
+pair_style lj/cut 2.5
+pair_modify shift yes
+pair_coeff 1 1 1 1
+neighbor 0.3 bin
+neigh_modify every 1 delay 0 check yes
+fix step all nve)",
+               scene.lanes.front().dt) {
+    std::ofstream data(file("data"));
+    data << fmt::format("atoms\n\n{} atoms\n1 atom types\n\n", scene.particles.size())
+         << "-20 50 xlo xhi\n-20 50 ylo yhi\n-20 50 zlo zhi\n\nMasses\n\n1 1\n\nAtoms\n\n";
+    for (std::size_t id = 0; const scene::Particle& atom : scene.particles)
+      data << fmt::format("{} 1 {} {} {}\n", ++id, atom.position.x, atom.position.y, atom.position.z);
+    data << "\nVelocities\n\n";
+    for (std::size_t id = 0; const scene::Particle& atom : scene.particles)
+      data << fmt::format("{} {} {} {}\n", ++id, atom.velocity.x, atom.velocity.y, atom.velocity.z);
+  }
+};
+
+bool has_lammps() { return succeeds("command -v lmp > /dev/null"); }
 
 }  // namespace
 
 std::unique_ptr<Contestant> lammps_verlet(const scene::Scene& scene) {
-  if (!succeeds("command -v lmp > /dev/null && command -v mpirun > /dev/null")) return nullptr;
-  return std::make_unique<LammpsVerlet>(scene);
+  return has_lammps() ? std::make_unique<LammpsCloth>(scene) : nullptr;
+}
+
+std::unique_ptr<Contestant> lammps_lennard_jones(const scene::Scene& scene) {
+  return has_lammps() ? std::make_unique<LammpsAtoms>(scene) : nullptr;
 }
 
 }  // namespace phasebox::bench

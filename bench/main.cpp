@@ -4,34 +4,15 @@
 #include <sys/resource.h>
 
 #include <algorithm>
-#include <functional>
 
 #include "app/measure.hpp"
-#include "base/parallel.hpp"
 #include "contest.hpp"
 #include "elements/registry.hpp"
+#include "parts.hpp"
 #include "work.hpp"
 
 namespace phasebox::bench {
 namespace {
-
-std::string duration(double seconds) {
-  return seconds < 1e-5 ? fmt::format("{:.0f} ns", seconds * 1e9) : fmt::format("{:.3g} ms", seconds * 1e3);
-}
-
-/// Throws if the two disagree, since their times would then mean nothing.
-void race(std::string_view work, const scene::Scene& scene, std::string_view peer_name,
-          const std::unique_ptr<Contestant>& peer, const Rules& rules, double tolerance) {
-  if (!peer) {
-    fmt::print("{:<44} skipped: {} is not installed\n", work, peer_name);
-    return;
-  }
-  const Result result = contest(*phasebox_lane(scene), *peer, rules);
-  fmt::print("{:<44} {:>9}   {:<8} {:>9}   {:5.2f}x   results differ by {:.0e}\n", work,
-             duration(result.ours), peer_name, duration(result.theirs), result.theirs / result.ours,
-             result.difference);
-  if (!(result.difference <= tolerance)) throw std::runtime_error("the results do not agree");
-}
 
 void memory() {
   const auto lane = phasebox_lane(parse(cloth_text({.side = 1000})));
@@ -50,10 +31,9 @@ void rk4() {
 }
 
 void shuffled() {
-  const base::ThreadLimit one_thread(1);
   const scene::Scene cloth = parse(cloth_text({}));
-  race("the same springs shuffled, one thread", spelled_out(cloth, true), "odeint",
-       odeint_rk4(spelled_out(cloth, false)), {.rounds = 7}, 1e-9);
+  race("the same springs shuffled", spelled_out(cloth, true), "odeint", odeint_rk4(spelled_out(cloth, false)),
+       {.rounds = 7}, 1e-9);
 }
 
 void verlet() {
@@ -91,19 +71,12 @@ void one_mass() {
 }
 
 void scaling() {
-  const auto compare = [](std::string_view work, const std::string& small, const std::string& large,
-                          int steps) {
-    const Result result = contest(*phasebox_lane(parse(large)), *phasebox_lane(parse(small)),
-                                  {.steps = steps, .steps_to_compare = 1});
-    fmt::print("{:<44} {:>9} to {:>9}   {:5.1f} times the time\n", work, duration(result.theirs),
-               duration(result.ours), result.ours / result.theirs);
-  };
   for (const char* method : {"rk4", "verlet"}) {
-    const auto cloth = [&](int side) { return cloth_text({side, method}); };
-    compare(fmt::format("10,000 to 100,000 particles, {}", method), cloth(100), cloth(316), 40);
-    compare(fmt::format("100,000 to 1,000,000 particles, {}", method), cloth(316), cloth(1000), 8);
+    const auto cloth = [&](int side) { return parse(cloth_text({side, method})); };
+    growth(fmt::format("10,000 to 100,000 particles, {}", method), cloth(100), cloth(316), 40);
+    growth(fmt::format("100,000 to 1,000,000 particles, {}", method), cloth(316), cloth(1000), 8);
   }
-  compare("10,000 to 100,000 discs, swept", gas_text(10'000), gas_text(100'000), 20);
+  growth("10,000 to 100,000 discs, swept", parse(gas_text(10'000)), parse(gas_text(100'000)), 20);
 }
 
 void window() {
@@ -126,9 +99,18 @@ int main(int count, char** arguments) try {
   using namespace phasebox::bench;
   // Memory comes first: the process's peak never goes down again.
   const std::pair<std::string_view, void (*)()> parts[] = {
-      {"memory", memory},     {"rk4", rk4},           {"shuffled", shuffled},
-      {"verlet", verlet},     {"implicit", implicit}, {"discs", discs},
-      {"one-mass", one_mass}, {"scaling", scaling},   {"window", window}};
+      {"memory", memory},          //
+      {"rk4", rk4},                //
+      {"shuffled", shuffled},      //
+      {"verlet", verlet},          //
+      {"implicit", implicit},      //
+      {"discs", discs},            //
+      {"tracers", tracers},        //
+      {"attraction", attraction},  //
+      {"one-mass", one_mass},      //
+      {"scaling", scaling},        //
+      {"window", window},          //
+  };
   const std::vector<std::string_view> wanted(arguments + 1, arguments + count);
   for (const std::string_view word : wanted) {
     if (std::ranges::any_of(parts, [&](const auto& part) { return part.first == word; })) continue;
@@ -137,6 +119,7 @@ int main(int count, char** arguments) try {
     fmt::print("\n");
     return word == "--help" ? 0 : 2;
   }
+  fmt::print("{:<44} {:>9}  {:>9} {:>6}\n", "a step, on one thread each", "Phasebox", "peer", "ratio");
   for (const auto& [name, run] : parts) {
     if (wanted.empty() || std::ranges::count(wanted, name) > 0) run();
     std::fflush(stdout);

@@ -1,13 +1,23 @@
-// What an expert would write first: Boost.odeint's RK4 over a plain list of springs.
+// What an expert would write first: Boost.odeint's RK4 over a plain list of springs, or of Lorenz systems.
+
+#include <fmt/format.h>
 
 #include <boost/numeric/odeint/stepper/runge_kutta4.hpp>
+#include <boost/version.hpp>
 
 #include "contest.hpp"
 
 namespace phasebox::bench {
 namespace {
 
-class OdeintRk4 final : public Contestant {
+class Odeint : public Contestant {
+ public:
+  std::string version() const override {
+    return fmt::format("{}.{}", BOOST_VERSION / 100'000, BOOST_VERSION / 100 % 1000);
+  }
+};
+
+class OdeintRk4 final : public Odeint {
  public:
   explicit OdeintRk4(const scene::Scene& scene) : dt_(scene.lanes.front().dt), gravity_(scene.world.gravity) {
     for (const scene::Particle& particle : scene.particles)
@@ -79,7 +89,48 @@ class OdeintRk4 final : public Contestant {
   boost::numeric::odeint::runge_kutta4<State> stepper_;
 };
 
+/// One system of all the tracers, stored by component, so that the compiler can use vector instructions.
+class OdeintLorenz final : public Odeint {
+ public:
+  explicit OdeintLorenz(const scene::Scene& scene)
+      : dt_(scene.lanes.front().dt), n_(scene.particles.size()), u_(3 * n_) {
+    for (std::size_t i = 0; i < 3 * n_; ++i)
+      u_[i] = scene.particles[i % n_].position[static_cast<int>(i / n_)];
+  }
+
+  std::vector<Vec3> positions() override {
+    std::vector<Vec3> all(n_);
+    for (std::size_t i = 0; i < n_; ++i) all[i] = {u_[i], u_[n_ + i], u_[2 * n_ + i]};
+    return all;
+  }
+
+ protected:
+  void step() override {
+    const auto lorenz = [n = n_](const State& u, State& du, double /*t*/) {
+      for (std::size_t i = 0; i < n; ++i) {
+        const double x = u[i], y = u[n + i], z = u[2 * n + i];
+        du[i] = 10 * (y - x);
+        du[n + i] = x * (28 - z) - y;
+        du[2 * n + i] = x * y - 8.0 / 3 * z;
+      }
+    };
+    stepper_.do_step(lorenz, u_, 0.0, dt_);
+  }
+
+ private:
+  using State = std::vector<double>;
+
+  double dt_;
+  std::size_t n_;
+  State u_;
+  boost::numeric::odeint::runge_kutta4<State> stepper_;
+};
+
 }  // namespace
+
+std::unique_ptr<Contestant> odeint_lorenz(const scene::Scene& scene) {
+  return std::make_unique<OdeintLorenz>(scene);
+}
 
 std::unique_ptr<Contestant> odeint_rk4(const scene::Scene& scene) {
   return std::make_unique<OdeintRk4>(scene);

@@ -10,6 +10,7 @@
 #include "elements/registry.hpp"
 #include "physics/model.hpp"
 #include "scene/document.hpp"
+#include "sim/lane.hpp"
 
 namespace phasebox::bench {
 
@@ -79,6 +80,16 @@ scene::Scene spelled_out(const scene::Scene& scene, bool shuffled) {
                     [](const scene::Spring& s) { return std::pair(s.from.particle, s.to.particle); });
   if (shuffled) std::ranges::shuffle(plain.springs, std::mt19937_64(1));
   return plain;
+}
+
+scene::Scene later(scene::Scene scene, int steps) {
+  sim::Lane lane(elements::make_model(scene), scene.lanes.front());
+  for (int i = 0; i < steps; ++i) lane.step();
+  for (std::size_t i = 0; i < scene.particles.size(); ++i) {
+    scene.particles[i].position = lane.position(i);
+    scene.particles[i].velocity = lane.model().velocity(lane.state().u, i);
+  }
+  return scene;
 }
 
 }  // namespace phasebox::bench

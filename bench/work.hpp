@@ -29,4 +29,7 @@ scene::Scene parse(const std::string& text);
 /// The same scene with its particles and springs listed one by one; the springs in order, or shuffled.
 scene::Scene spelled_out(const scene::Scene& scene, bool shuffled);
 
+/// The same scene, starting where its first lane is after so many steps. It must be spelled out.
+scene::Scene later(scene::Scene scene, int steps);
+
 }  // namespace phasebox::bench

@@ -1,0 +1,12 @@
+#pragma once
+
+// The parts of the benchmark that have files of their own. Each has a line in the table in main.cpp.
+
+namespace phasebox::bench {
+
+// typed_parts.cpp
+void tracers();
+void attraction();
+void pairs();
+
+}  // namespace phasebox::bench
