@@ -10,6 +10,7 @@
 #include "cli/results.hpp"
 #include "cli/text_table.hpp"
 #include "scene/particles.hpp"
+#include "scene/variables.hpp"
 #include "sim/sandbox.hpp"
 #include "sim/trajectory.hpp"
 
@@ -61,7 +62,7 @@ Json particles_json(sim::Lane& lane) {
 }
 
 Json variables_json(const sim::Lane& lane) {
-  const std::vector<scene::Variable>& variables = lane.model().scene().variables;
+  const std::vector<scene::Slot> variables = scene::slots_of(lane.model().scene());
   Json::Members members;
   for (std::size_t i = 0; i < variables.size(); ++i)
     members.emplace_back(variables[i].name, lane.state().variables[i]);
@@ -130,7 +131,7 @@ void print_particles(std::ostream& out, const std::vector<Result>& results) {
 }
 
 void print_variables(std::ostream& out, const std::vector<Result>& results) {
-  const std::vector<scene::Variable>& variables = results.front().lane->model().scene().variables;
+  const std::vector<scene::Slot> variables = scene::slots_of(results.front().lane->model().scene());
   TextTable table({"lane", "variable", "value"});
   for (const Result& result : results) {
     for (std::size_t i = 0; i < variables.size(); ++i) {

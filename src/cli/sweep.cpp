@@ -13,6 +13,7 @@
 #include "cli/results.hpp"
 #include "cli/text_table.hpp"
 #include "elements/registry.hpp"
+#include "scene/variables.hpp"
 #include "sim/reference.hpp"
 #include "sim/sandbox.hpp"
 #include "sim/trajectory.hpp"
@@ -127,7 +128,8 @@ Row row_for(sim::Lane& lane, const Axis& axis, double value, std::optional<doubl
   row.summary = row.numbers.size();
 
   const scene::Scene& scene = lane.model().scene();
-  for (std::size_t i = 0; i < scene.variables.size(); ++i) add(scene.variables[i].name, state.variables[i]);
+  const std::vector<scene::Slot> slots = scene::slots_of(scene);
+  for (std::size_t i = 0; i < slots.size(); ++i) add(slots[i].name, state.variables[i]);
   for (std::size_t i = 0; i < std::min(scene.particles.size(), most_particles); ++i) {
     for (int k = 0; k < 6; ++k) {
       add(scene.particles[i].name + (k < 3 ? "." : ".v") + "xyz"[k % 3],

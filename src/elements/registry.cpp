@@ -14,6 +14,7 @@
   ENTRY(force)                   \
   ENTRY(attraction)              \
   ENTRY(variable)                \
+  ENTRY(marker)                  \
   ENTRY(rule)                    \
   ENTRY(caution)                 \
   ENTRY(plot)                    \

@@ -28,11 +28,20 @@ Dynamics::Dynamics(const Model& model, const Inactive& inactive, const Support& 
                traits_.does_work || own.does_work};
     if (force.scope() != nullptr) scopes_.push_back(force.scope());
   }
+  if (Equations::needed_by(model.scene())) {
+    scopes_.push_back(&equations_.emplace(model).scope());
+    traits_.reads_velocity = traits_.reads_velocity || equations_->depends_on_velocity();
+    traits_.does_work = traits_.does_work || equations_->declares_energy();
+  }
   if (flow_ || !forces_.empty()) other_forces_.resize(3 * model.size());
 }
 
 void Dynamics::set_variables(std::span<const double> values) {
   for (Scope* scope : scopes_) scope->load_variables(values);
+}
+
+void Dynamics::load_stepped(ode::ConstSpan u) {
+  for (Scope* scope : scopes_) model_.variables().from_state(u, scope->variables());
 }
 
 bool Dynamics::reads_variables() const { return std::ranges::any_of(scopes_, &Scope::reads_variables); }
@@ -75,13 +84,30 @@ Tally Dynamics::supported_acceleration(ConstPoints x, ConstPoints v, double t, P
   return tally;
 }
 
-Tally Dynamics::evaluate(ode::ConstSpan u, double t, ode::Span du) {
+Tally Dynamics::move_particles(ode::ConstSpan u, double t, ode::Span du) {
   const ConstPoints x = model_.positions(u);
   if (flow_) {
     std::ranges::fill(du, 0.0);
     return flow_->add(x, {}, t, mobility_, model_.positions(du));
   }
   return supported_acceleration(x, model_.velocities(u), t, model_.velocities(du), model_.positions(du));
+}
+
+Tally Dynamics::evaluate(ode::ConstSpan u, double t, ode::Span du) {
+  if (!equations_) return move_particles(u, t, du);
+  load_stepped(u);
+  Tally tally = model_.size() > 0 ? move_particles(u, t, du) : Tally{};
+
+  // The variables come last in each of x, v and y.
+  const ode::Layout& unknowns = model_.layout();
+  const std::size_t half = unknowns.second_order.size();
+  const std::size_t count = unknowns.second_order.scalars;
+  std::ranges::copy(u.first(2 * half).last(count), du.first(half).last(count).begin());
+  equations_->scope().load(model_.positions(u), model_.velocities(u), t);
+  equations_->evaluate(du.first(2 * half).last(count), du.last(unknowns.first_order.scalars));
+  tally.potential += equations_->energy();
+  tally.power += equations_->power(du);
+  return tally;
 }
 
 void Dynamics::evaluate(const ode::Vector& u, double t, Slope& out) {
@@ -99,7 +125,7 @@ void Dynamics::derivative(ode::ConstSpan u, double t, ode::Span du) {
 
 /// Each patch forms the part of the sum that it needs, and uses it while it is in the core's own cache.
 bool Dynamics::derivative_of_sum(std::span<const ode::Term> u, double /*t*/, ode::Span du) {
-  if (!patches_are_local_ || !other_forces_.empty() || !support_.empty()) return false;
+  if (!patches_are_local_ || !other_forces_.empty() || !support_.empty() || equations_) return false;
   if (std::ranges::count(u, du.data(), &ode::Term::values) > 0) return false;
   const std::size_t n = model_.size();
   base::parallel_pieces(model_.patches().size(), patches_a_task_, [&](std::size_t first, std::size_t last) {
@@ -122,9 +148,54 @@ bool Dynamics::derivative_of_sum(std::span<const ode::Term> u, double /*t*/, ode
 void Dynamics::acceleration(ode::ConstSpan x, ode::ConstSpan v, double t, ode::Span a) {
   if (known_.slope != nullptr && x.data() == known_.u && v.data() == known_.u + x.size() && t == known_.t) {
     ode::as_sum(split(known_.slope->du).v).write_to(a);
-  } else {
-    supported_acceleration(ConstPoints(x), ConstPoints(v), t, Points(a), {});
+    return;
   }
+  for (Scope* scope : scopes_) model_.variables().from_state(x, v, scope->variables());
+  const std::size_t of_particles = 3 * model_.size();
+  const ConstPoints positions(x.first(of_particles));
+  const ConstPoints speeds(v.first(of_particles));
+  if (of_particles > 0) supported_acceleration(positions, speeds, t, Points(a.first(of_particles)), {});
+  if (!equations_) return;
+  equations_->scope().load(positions, speeds, t);
+  equations_->evaluate(a.subspan(of_particles), {});
+}
+
+std::vector<ode::Turn> Dynamics::turns() const {
+  std::vector<ode::Turn> all;
+  const auto add_variables = [&](bool before_particles) {
+    for (const VariableLayout::Place& place : model_.variables().places()) {
+      if (model_.scene().variables.at(place.slot).before_particles == before_particles)
+        all.push_back({place.index});
+    }
+  };
+  // Tracers go together, an axis at a time, but one that the flow names must wait for those before it.
+  std::size_t done = 0;
+  const auto add_tracers_up_to = [&](std::size_t end) {
+    for (std::size_t axis = 0; axis < 3 && end > done; ++axis)
+      all.push_back({axis * model_.size() + done, end - done});
+    done = end;
+  };
+  add_variables(true);
+  if (flow_) {
+    for (const auto& named : flow_->scope().named) {
+      add_tracers_up_to(named.first);
+      add_tracers_up_to(named.first + 1);
+    }
+    add_tracers_up_to(model_.size());
+  }
+  add_variables(false);
+  return all;
+}
+
+void Dynamics::derivative_in_turn(ode::Turn turn, ode::ConstSpan u, double t, ode::Span du) {
+  load_stepped(u);
+  const std::size_t of_tracers = 3 * model_.size();
+  if (turn.first < of_tracers) {
+    move_particles(u, t, du);
+    return;
+  }
+  equations_->scope().load(model_.positions(u), {}, t);
+  du[turn.first] = equations_->evaluate(model_.size() + turn.first - of_tracers);
 }
 
 void Dynamics::jacobian(ode::ConstSpan u, double t, ode::Jacobian& out) {
@@ -132,9 +203,14 @@ void Dynamics::jacobian(ode::ConstSpan u, double t, ode::Jacobian& out) {
   const ConstPoints x = model_.positions(u);
   const ConstPoints v = model_.velocities(u);
   out.entries.clear();
-  out.weights.resize(n);
+  out.weights.assign(model_.layout().nodes(), 1);
   for (std::size_t i = 0; i < n; ++i) out.weights[i] = mobility_.moves(i) ? mobility_.mass[i] : 0;
 
+  load_stepped(u);
+  if (equations_) {
+    equations_->scope().load(x, v, t);
+    equations_->add_jacobian(mobility_, out);
+  }
   if (flow_) flow_->add_jacobian(x, v, t, mobility_, out);
   for (const auto& force : forces_) force->add_jacobian({x, v, t, mobility_}, out);
   add_spring_jacobian(model_, x, v, mobility_, out);
@@ -147,7 +223,15 @@ void Dynamics::jacobian(ode::ConstSpan u, double t, ode::Jacobian& out) {
 
 double Dynamics::energy(const ode::Vector& u, double t, const Slope& slope) {
   if (!flow_) return slope.tally.energy();
-  return flow_->flow_energy(model_.positions(u), model_.positions(slope.du), t, mobility_);
+  load_stepped(u);
+  return slope.tally.energy() +
+         flow_->flow_energy(model_.positions(u), model_.positions(slope.du), t, mobility_);
+}
+
+double Dynamics::declared_energy(const ode::Vector& u, double t) {
+  if (!equations_) return 0;
+  show(equations_->scope(), u, t);
+  return equations_->energy();
 }
 
 ConstPoints Dynamics::velocities(const ode::Vector& u, double t) {
@@ -158,6 +242,7 @@ ConstPoints Dynamics::velocities(const ode::Vector& u, double t) {
 }
 
 void Dynamics::show(Scope& scope, const ode::Vector& u, double t) {
+  model_.variables().from_state(u, scope.variables());
   scope.load(model_.positions(u), scope.reads_velocities() ? velocities(u, t) : model_.velocities(u), t);
 }
 

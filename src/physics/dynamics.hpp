@@ -6,6 +6,7 @@
 
 #include "ode/system.hpp"
 #include "physics/contacts/support.hpp"
+#include "physics/equations.hpp"
 #include "physics/fields.hpp"
 #include "physics/force.hpp"
 #include "physics/force_pass.hpp"
@@ -31,14 +32,20 @@ class Dynamics final : public ode::System {
   bool derivative_of_sum(std::span<const ode::Term> u, double t, ode::Span du) override;
   void acceleration(ode::ConstSpan x, ode::ConstSpan v, double t, ode::Span a) override;
   void jacobian(ode::ConstSpan u, double t, ode::Jacobian& out) override;
+  std::vector<ode::Turn> turns() const override;
+  void derivative_in_turn(ode::Turn turn, ode::ConstSpan u, double t, ode::Span du) override;
 
   void evaluate(const ode::Vector& u, double t, Slope& out);
 
-  /// Accelerations with no help from resting contacts.
+  /// Accelerations of the particles, with no help from resting contacts. Stepped variables are as
+  /// load_stepped, or the last evaluation, left them.
   Tally free_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy = {});
 
-  /// The energy of a state: in a flow, its energy expression.
+  /// The energy of a state, with a flow's energy expression added.
   double energy(const ode::Vector& u, double t, const Slope& slope);
+
+  /// The part of it that [simulation] declares.
+  double declared_energy(const ode::Vector& u, double t);
 
   /// How fast the particles move: the state's own velocities, or for tracers the field's. Valid until the
   /// next call.
@@ -54,6 +61,7 @@ class Dynamics final : public ode::System {
 
   void set_inactive(const Inactive& inactive) { mobility_ = Mobility(model_, inactive); }
   void set_variables(std::span<const double> values);
+  void load_stepped(ode::ConstSpan u);  ///< Gives the expressions the variables that are part of u.
   bool reads_variables() const;
 
   /// True if anything takes or adds energy between impacts.
@@ -74,14 +82,16 @@ class Dynamics final : public ode::System {
 
   ForcePass force_pass(ConstPoints x, ConstPoints v, Points a, Points v_copy) const;
   Tally evaluate(ode::ConstSpan u, double t, ode::Span du);
+  Tally move_particles(ode::ConstSpan u, double t, ode::Span du);
   Tally supported_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy);
 
   const Model& model_;
   const Support& support_;
   Mobility mobility_;
   std::optional<Fields> flow_;
+  std::optional<Equations> equations_;
   std::vector<std::unique_ptr<Force>> forces_;
-  std::vector<Scope*> scopes_;  ///< Of the flow and the forces.
+  std::vector<Scope*> scopes_;  ///< Of the flow, the forces and the equations.
   Force::Traits traits_;        ///< Of all the forces together, drag and dampers included.
   KnownSlope known_;
   ode::Vector other_forces_;

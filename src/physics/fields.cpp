@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "physics/equations.hpp"
 #include "scene/particles.hpp"
 
 namespace phasebox::physics {
@@ -37,11 +38,14 @@ void Fields::add_field(std::vector<Batch> on, const scene::VectorExpression& tex
       {std::move(on), value, !potential || !power.is_zero(), ParticleProgram(scope_, formulas)});
 }
 
-/// Whatever moves a potential U, be it time or another particle, does work at the rate F . v + dU/dt.
-Tree Fields::power_of(const std::array<Tree, 3>& force, const Tree& potential) const {
+/// Whatever moves a potential U, be it time, a variable or another particle, does work at the rate F . v +
+/// dU/dt.
+Tree Fields::power_of(const std::array<Tree, 3>& force, const Tree& potential) {
   Tree by_others;
   for (const std::string& name : potential.names()) {
     const std::optional<Source> source = scope_.source_of(name);
+    if (source && source->kind == Source::Kind::variable)
+      by_others = by_others + expr::derivative(potential, name) * rate_of_variable(name);
     if (!source || source->kind != Source::Kind::particle || source->is_velocity() ||
         model_.fixed(source->index))
       continue;
@@ -49,11 +53,20 @@ Tree Fields::power_of(const std::array<Tree, 3>& force, const Tree& potential) c
     by_others = by_others + expr::derivative(potential, name) * Tree::named(rate);
   }
   Tree power = expr::derivative(potential, "t") + by_others;
-  // In a potential that follows no particle, F . v and the part of dU/dt that v causes cancel.
+  // In a potential that follows nothing else, F . v and the part of dU/dt that v causes cancel.
   for (std::size_t axis = 0; axis < 3 && !by_others.is_zero(); ++axis)
     power = power +
             (force[axis] + expr::derivative(potential, own_names[axis])) * Tree::named(own_names[3 + axis]);
   return power;
+}
+
+Tree Fields::rate_of_variable(const std::string& name) {
+  for (const scene::Variable& variable : model_.scene().variables) {
+    if (variable.rate && name == variable.name) return scope_.parse(*variable.rate);
+    if (variable.acceleration && name == variable.name) return Tree::named(name + ".v");
+    if (variable.acceleration && name == variable.name + ".v") return scope_.parse(*variable.acceleration);
+  }
+  return 0.0;
 }
 
 bool Fields::does_work() const { return std::ranges::any_of(fields_, &Field::does_work); }
@@ -83,14 +96,14 @@ Fields::Slopes Fields::slopes_of(const Field& field) {
   for (std::size_t axis = 0; axis < 3; ++axis) {
     for (const std::string& name : field.value[axis].names()) {
       const std::optional<Source> source = scope_.source_of(name);
-      const bool is_other = source && source->kind == Source::Kind::particle;
-      if (!source || name == "m" || (!is_other && source->kind != Source::Kind::own)) continue;
+      const std::optional<Coordinate> other = source ? coordinate_of(model_, *source) : std::nullopt;
+      if (!source || name == "m" || (!other && source->kind != Source::Kind::own)) continue;
       Tree slope = expr::derivative(field.value[axis], name);
       if (slope.is_zero()) continue;
       std::size_t entry = 0;
-      if (is_other) {
-        entry = 1 + static_cast<std::size_t>(std::ranges::find(others, source->index) - others.begin());
-        if (entry > others.size()) others.push_back(source->index);
+      if (other) {
+        entry = 1 + static_cast<std::size_t>(std::ranges::find(others, other->node) - others.begin());
+        if (entry > others.size()) others.push_back(other->node);
       }
       places.push_back({entry, source->is_velocity(), 3 * axis + source->part % 3});
       slopes.push_back(std::move(slope));
@@ -121,7 +134,7 @@ void Fields::add_jacobian(ConstPoints x, ConstPoints v, double t, const Mobility
           if (std::isfinite(results[k][j])) block[place.cell] += scale * results[k][j];
         }
         for (const ode::Jacobian::Entry& entry : row) {
-          if (mobility.moves(entry.column)) out.entries.push_back(entry);
+          if (entry.column >= model_.size() || mobility.moves(entry.column)) out.entries.push_back(entry);
         }
       }
     }

@@ -42,8 +42,8 @@ class Fields {
       std::size_t cell;  ///< In the ode::Block.
     };
 
-    std::vector<std::uint32_t> others;
-    std::vector<Place> places;  ///< One for each of the program's results.
+    std::vector<std::uint32_t> others;  ///< The nodes of the particles and variables that it names.
+    std::vector<Place> places;          ///< One for each of the program's results.
     ParticleProgram program;
   };
 
@@ -57,7 +57,8 @@ class Fields {
 
   void add_field(std::vector<Batch> on, const scene::VectorExpression& text,
                  const std::optional<std::string>& potential);
-  expr::Tree power_of(const std::array<expr::Tree, 3>& force, const expr::Tree& potential) const;
+  expr::Tree power_of(const std::array<expr::Tree, 3>& force, const expr::Tree& potential);
+  expr::Tree rate_of_variable(const std::string& name);
   Slopes slopes_of(const Field& field);
 
   const Model& model_;

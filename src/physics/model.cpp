@@ -15,8 +15,10 @@ Model::Model(scene::Scene scene, std::span<const Join> joins)
   patches_ = assembly.finish();
 
   (is_flow() ? layout_.first_order : layout_.second_order).points = size();
+  variables_ = VariableLayout(scene_, layout_);
   if (size() > 0) first_position_ = layout_.node(0).first;
   start_.resize(layout_.size());
+  variables_.to_state(variables_.start(), start_);
   for (std::size_t i = 0; i < size(); ++i) {
     positions(start_).set(i, bodies[i].position);
     set_velocity(start_, i, bodies[i].velocity);

@@ -7,6 +7,7 @@
 #include "physics/contacts/walls.hpp"
 #include "physics/points.hpp"
 #include "physics/springs.hpp"
+#include "physics/variable_layout.hpp"
 #include "scene/scene.hpp"
 
 namespace phasebox::physics {
@@ -20,6 +21,7 @@ class Model {
   const scene::Scene& scene() const { return scene_; }
   std::size_t size() const { return mass_.size(); }
   const ode::Layout& layout() const { return layout_; }
+  const VariableLayout& variables() const { return variables_; }
 
   /// True if the particles are tracers: a field carries them, and they have no velocities of their own.
   bool is_flow() const { return scene_.flow.has_value(); }
@@ -63,6 +65,7 @@ class Model {
   std::vector<bool> fixed_;
   std::size_t first_emitted_ = 0;
   ode::Layout layout_;
+  VariableLayout variables_;
   std::size_t first_position_ = 0;  ///< In a state.
   ode::Vector start_;
   std::vector<Patch> patches_;

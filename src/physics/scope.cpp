@@ -6,9 +6,9 @@
 
 namespace phasebox::physics {
 
-Scope::Scope(const scene::Scene& scene) : scene_(scene) {
+Scope::Scope(const scene::Scene& scene) : scene_(scene), slots_(scene::slots_of(scene)) {
   for (const scene::Parameter& parameter : scene.parameters) parameters_.push_back(parameter.value);
-  for (const scene::Variable& variable : scene.variables) variables_.push_back(variable.value);
+  for (const scene::Slot& slot : slots_) variables_.push_back(slot.start);
 }
 
 std::optional<Source> Scope::source_of(std::string_view name) const {
@@ -17,8 +17,8 @@ std::optional<Source> Scope::source_of(std::string_view name) const {
   for (std::uint32_t i = 0; i < parameters_.size(); ++i) {
     if (scene_.parameters[i].name == name) return Source{Source::Kind::parameter, i};
   }
-  for (std::uint32_t i = 0; i < scene_.variables.size(); ++i) {
-    if (scene_.variables[i].name == name) return Source{Source::Kind::variable, i};
+  for (std::uint32_t i = 0; i < slots_.size(); ++i) {
+    if (slots_[i].name == name) return Source{Source::Kind::variable, i, slots_[i].is_velocity ? 3U : 0U};
   }
   const auto [owner, member] = scene::split_member(name);
   const auto part = static_cast<std::size_t>(std::ranges::find(own_names, owner.empty() ? name : member) -

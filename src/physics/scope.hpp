@@ -10,7 +10,7 @@
 #include "expr/expression.hpp"
 #include "physics/points.hpp"
 #include "scene/names.hpp"
-#include "scene/scene.hpp"
+#include "scene/variables.hpp"
 
 namespace phasebox::physics {
 
@@ -22,8 +22,8 @@ struct Source {
   enum class Kind { time, step, parameter, variable, own, particle };
 
   Kind kind = Kind::time;
-  std::uint32_t index = 0;  ///< Of a parameter, a variable or a named particle.
-  std::size_t part = 0;     ///< Which of `own_names`, for the particle at hand or a named one.
+  std::uint32_t index = 0;  ///< Of a parameter, a variable's slot or a named particle.
+  std::size_t part = 0;     ///< Which of `own_names`, for a particle; 3 for a variable's velocity.
 
   bool is_velocity() const { return part >= 3 && part < 6; }
 };
@@ -57,7 +57,8 @@ class Scope {
   void load(ConstPoints x, ConstPoints v, double time);
   void load_own(const Vec3& position, const Vec3& velocity, double mass);
   void load_variables(std::span<const double> values);
-  std::span<const double> variables() const { return variables_; }
+  std::span<const double> variables() const { return variables_; }  ///< By slot.
+  std::span<double> variables() { return variables_; }
 
   bool reads_time() const { return reads_time_; }
   bool reads_variables() const { return reads_variables_; }
@@ -71,6 +72,7 @@ class Scope {
   const scene::Scene& scene_;
   mutable std::optional<scene::Names> particle_names_;  ///< Built when the first particle is named.
   std::vector<double> parameters_;
+  std::vector<scene::Slot> slots_;
   std::vector<double> variables_;
   std::array<double, own_names.size()> own_{0, 0, 0, 0, 0, 0, 1};
   bool reads_time_ = false;

@@ -56,14 +56,22 @@ std::string Names::no_such_particle(std::string_view name) const {
   return message + base::suggestion(name, known);
 }
 
+bool Names::is_variable(std::string_view name) const {
+  const bool velocity = name.ends_with(".v");
+  const auto found =
+      std::ranges::find(scene_->variables, name.substr(0, name.size() - (velocity ? 2 : 0)), &Variable::name);
+  return found != scene_->variables.end() && (!velocity || found->acceleration);
+}
+
 bool Names::sees(std::string_view name, Use use) const {
   if (name == "t" || has(scene_->parameters, name)) return true;
   if (use == Use::exact) return false;
+  if (is_variable(name)) return true;
   if (use == Use::flow) return sees(name, Use::field) && !is_velocity(name);
+  if (use == Use::equation && scene_->flow && is_velocity(name)) return false;
   if (const auto [owner, part] = split_member(name); !owner.empty())
     return is_component(part) && particle(owner);
-  return has(scene_->variables, name) || (use == Use::rule && name == "dt") ||
-         (use == Use::field && is_own(name));
+  return (use == Use::rule && name == "dt") || (use == Use::field && is_own(name));
 }
 
 std::string Names::why_unseen(std::string_view name, Use use) const {
@@ -71,6 +79,13 @@ std::string Names::why_unseen(std::string_view name, Use use) const {
   const auto [owner, part] = split_member(name);
   if (name == "e") return unknown + "; for e^x write exp(x)";
   if (use == Use::exact) return unknown + "; an exact solution sees only t and the parameters";
+  if (!owner.empty() && !particle(owner) && is_variable(owner)) {
+    return unknown + (is_variable(std::string(owner) + ".v")
+                          ? "; that variable's velocity is " + std::string(owner) + ".v"
+                          : "; only a variable with an acceleration has a velocity");
+  }
+  if (use == Use::equation && scene_->flow && is_velocity(name) && particle(owner))
+    return "a tracer's velocity cannot stand here; write out the flow's formula for it";
   if (!owner.empty() && !particle(owner)) return no_such_particle(owner);
   if (use == Use::flow && is_velocity(name)) return "a flow sets the velocities, so it cannot depend on them";
   if (!owner.empty()) return unknown + "; a particle has x, y, z, vx, vy and vz";
@@ -97,7 +112,7 @@ std::optional<expr::Error> Names::check_expression(std::string_view text, Use us
 }
 
 std::optional<std::string> Names::why_not_assignable(std::string_view name) const {
-  if (has(scene_->variables, name)) return std::nullopt;
+  if (is_variable(name)) return std::nullopt;
   if (has(scene_->parameters, name)) {
     return base::in_quotes(name) + " is a parameter, which only its slider changes; make it a [[variable]]";
   }
@@ -130,7 +145,11 @@ std::vector<std::string> Names::on_offer(Use use) const {
   names.reserve(scene_->parameters.size());
   for (const Parameter& parameter : scene_->parameters) names.push_back(parameter.name);
   if (use != Use::exact) {
-    for (const Variable& variable : scene_->variables) names.push_back(variable.name);
+    for (const Variable& variable : scene_->variables) {
+      if (variable.curve != 0) continue;
+      names.push_back(variable.name);
+      if (variable.acceleration) names.push_back(variable.name + ".v");
+    }
   }
   names.insert(names.end(), {"t", "pi"});
   if (use == Use::exact) return names;
@@ -155,6 +174,13 @@ std::optional<std::string> why_not_a_name(std::string_view name) {
            " is reserved (as are t dt pi x y z vx vy vz m); choose another";
   }
   return std::nullopt;
+}
+
+std::optional<std::string> why_not_a_variable(std::string_view name, bool has_particles) {
+  if (!is_own(name)) return why_not_a_name(name);
+  if (!has_particles) return std::nullopt;
+  return "the name " + base::in_quotes(name) +
+         " is reserved where there are particles (as are x y z vx vy vz m); choose another";
 }
 
 }  // namespace phasebox::scene

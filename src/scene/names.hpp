@@ -12,11 +12,12 @@ namespace phasebox::scene {
 
 /// Where a live expression stands, which decides the names that it sees.
 enum class Use {
-  exact,  ///< An exact solution: t and the parameters.
-  watch,  ///< A caution's or a plot's `expr`: also the variables, and any particle as bob.x ... bob.vz.
-  rule,   ///< A `when` or a `do`: as `watch`, and dt.
-  field,  ///< A force, or a flow's energy: as `watch`, and its own particle as x y z vx vy vz m.
-  flow,   ///< A flow's velocity: as `field`, but no velocity.
+  exact,     ///< An exact solution: t and the parameters.
+  watch,     ///< A caution's or a plot's `expr`: also the variables, and any particle as bob.x ... bob.vz.
+  rule,      ///< A `when` or a `do`: as `watch`, and dt.
+  field,     ///< A force, or a flow's energy: as `watch`, and its own particle as x y z vx vy vz m.
+  flow,      ///< A flow's velocity: as `field`, but no velocity.
+  equation,  ///< A variable's equation, or the declared energy: as `watch`, but no tracer's velocity.
 };
 
 /// The names in a scene, for checking what refers to them. The scene must outlive it and keep its particles.
@@ -37,6 +38,7 @@ class Names {
   std::vector<std::string> on_offer(Use use) const;
 
  private:
+  bool is_variable(std::string_view name) const;
   bool sees(std::string_view name, Use use) const;
   std::string why_unseen(std::string_view name, Use use) const;
   std::optional<std::string> why_not_assignable(std::string_view name) const;
@@ -45,7 +47,10 @@ class Names {
   std::unordered_map<std::string_view, std::uint32_t> listed_;
 };
 
-/// Why a parameter or a variable cannot have this name, or nothing if it can.
+/// Why a parameter cannot have this name, or nothing if it can.
 std::optional<std::string> why_not_a_name(std::string_view name);
+
+/// Likewise a variable, which may be x, vx or m where no particle has those.
+std::optional<std::string> why_not_a_variable(std::string_view name, bool has_particles);
 
 }  // namespace phasebox::scene

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "scene/limits.hpp"
 #include "scene/read_tables.hpp"
+#include "scene/read_variables.hpp"
 
 namespace phasebox::scene {
 namespace {
@@ -33,10 +34,12 @@ Scene read_scene(const toml::node& root, Problems& problems, const ReadOptions& 
   Field(source, &root, "").table([&](Table& file) {
     read_heading(file, problems, scene);
     read_parameters(file, source, options, scene);
+    VariableReader variables(file, source, scene);
     if (file["flow"]) scene.flow.emplace();
     TableReader tables(file, problems, scene);
     tables.read_makers();
     const Names names(scene);
+    variables.check(names);
     read_world_and_contacts(file, names, problems, scene);
     read_flow(file, names, scene);
     tables.read_others(names);

@@ -6,6 +6,7 @@
 #include "expr/step_program.hpp"
 #include "scene/limits.hpp"
 #include "scene/read.hpp"
+#include "scene/variables.hpp"
 #include "scene/words.hpp"
 
 namespace phasebox::scene {
@@ -28,7 +29,8 @@ std::optional<std::string> read_method_id(const Field& value, const MethodCheck&
   const auto is_it = [&](const std::string& name) { return base::lowercase(base::plain_text(name)) == id; };
   for (const TypedMethod& method : scene.methods) {
     if (!is_it(method.name)) continue;
-    if (scene.flow) check_at(value, check, scene, method.name);  // It may need accelerations.
+    if (scene.flow || first_with_rate(scene) != nullptr)
+      check_at(value, check, scene, method.name);  // It may need accelerations.
     return method.name;
   }
   for (const Tableau& tableau : scene.tableaus) {
@@ -52,6 +54,7 @@ void read_stepping(Table& table, Lane& lane) {
   lane.tolerance = table["tolerance"].number(Range::positive).value_or(lane.tolerance);
   lane.cautions = table["cautions"].flag().value_or(lane.cautions);
   lane.corrections = read_corrections(table["corrections"], lane.corrections);
+  lane.precision = table["precision"].choice<Precision>(precision_words).value_or(lane.precision);
 }
 
 std::vector<double> read_weights(const Field& list) {
@@ -160,6 +163,10 @@ void read_methods_and_lanes(Table& file, const MethodCheck& check, Scene& scene)
   file["simulation"].table([&](Table& table) {
     read_stepping(table, scene.simulation);
     methods = table["methods"];
+    if (table["energy"]) scene.energy = read_expression(table["energy"], Names(scene), Use::equation);
+    scene.reverse_at = table["reverse_at"].number(Range::non_negative);
+    if (const auto reason = why_not_reversible(scene); reason && scene.reverse_at)
+      table["reverse_at"].report(*reason);
   });
   scene.lanes = read_lanes(methods, file["lane"], scene.simulation, check, scene);
   if (scene.lanes.empty()) scene.lanes.push_back(scene.simulation);

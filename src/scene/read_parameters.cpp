@@ -1,4 +1,4 @@
-// [parameters] and [[variable]].
+// [parameters].
 
 #include <fmt/format.h>
 
@@ -82,19 +82,6 @@ void read_slider_range(Declaration& declaration) {
   }
 }
 
-void read_variables(Table& file, const Source& source, Scene& scene) {
-  NameSet names;
-  file["variable"].tables(limits::tables, [&](Table& table) {
-    const Variable variable{names.read(table), table["value"].number().value_or(0)};
-    if (source.parameters.contains(variable.name)) {
-      table["name"].report("duplicate name " + base::in_quotes(variable.name) + ": a parameter has it too");
-    } else if (const auto reason = why_not_a_name(variable.name); reason && !variable.name.empty()) {
-      table["name"].report(*reason);
-    }
-    scene.variables.push_back(variable);
-  });
-}
-
 }  // namespace
 
 void read_parameters(Table& file, Source& source, const ReadOptions& options, Scene& scene) {
@@ -115,7 +102,6 @@ void read_parameters(Table& file, Source& source, const ReadOptions& options, Sc
     if (!options.original) read_slider_range(declaration);
     scene.parameters.push_back(parameter);
   }
-  read_variables(file, source, scene);
 }
 
 }  // namespace phasebox::scene

@@ -30,6 +30,11 @@ struct Parameter {
   bool operator==(const Parameter&) const = default;
 };
 
+/// Values for some of the parameters, by name.
+using ParameterValues = std::map<std::string, double, std::less<>>;
+
+enum class Precision { full, single };
+
 enum class ContactMode { naive, caution, swept };
 
 /// One lane, with the defaults of [simulation] and [contacts] filled in.
@@ -44,6 +49,8 @@ struct Lane {
   int corrections = 1;  ///< Or until_converged.
   ContactMode contacts = ContactMode::caution;
   bool mystery = false;  ///< The window hides the method until it is revealed.
+  Precision precision = Precision::full;
+  ParameterValues parameters;  ///< Its own, in place of the scene's. It then runs a scene of its own.
 
   bool operator==(const Lane&) const = default;
 };
@@ -105,13 +112,22 @@ struct Flow {
 struct Variable {
   std::string name;
   double value = 0;
+  double velocity = 0;
+  std::optional<std::string> rate;  ///< It has this, an acceleration, or neither.
+  std::optional<std::string> acceleration;
+  std::optional<std::string> exact_value;  ///< Of t and the parameters.
+  std::optional<std::string> exact_velocity;
+  bool before_particles = false;  ///< In the file, whose order a method that takes turns follows.
+  int curve = 0;                  ///< Not 0 in the copies that add_curve makes, as with rules and cautions.
 
+  bool stepped() const { return rate || acceleration; }
   bool operator==(const Variable&) const = default;
 };
 
 struct Rule {
   std::optional<std::string> when;
   std::vector<std::string> assignments;
+  int curve = 0;
 
   bool operator==(const Rule&) const = default;
 };
@@ -125,6 +141,7 @@ struct Caution {
   Direction direction = Direction::both;
   int samples = 4;
   std::vector<std::string> assignments;
+  int curve = 0;
 
   bool operator==(const Caution&) const = default;
 };
@@ -218,6 +235,7 @@ struct Emitter {
 struct TypedMethod {
   std::string name;
   std::vector<std::string> step;
+  std::vector<std::string> start;  ///< Lines that run before the first step.
 
   bool operator==(const TypedMethod&) const = default;
 };
@@ -229,9 +247,6 @@ struct Tableau {
 
   bool operator==(const Tableau&) const = default;
 };
-
-/// Values for some of the parameters, by name.
-using ParameterValues = std::map<std::string, double, std::less<>>;
 
 /// One stop of a lesson. What it leaves out is as the scene has it.
 struct Slide {
@@ -266,6 +281,8 @@ struct Scene {
   std::vector<Force> forces;
   std::optional<Flow> flow;
   std::vector<Variable> variables;
+  std::optional<std::string> energy;  ///< A live expression, added to the potential energy.
+  std::optional<double> reverse_at;   ///< When every velocity is turned round.
   std::vector<Rule> rules;
   std::vector<Caution> cautions;
   Contacts contacts;

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "scene/variables.hpp"
+
 namespace phasebox::sim {
 namespace {
 
@@ -47,11 +49,11 @@ CarryOver::CarryOver(const physics::Model& from, const physics::Model& to,
     }
   }
 
-  const std::vector<scene::Variable>& old_variables = (before_edit ? *before_edit : from.scene()).variables;
-  for (const scene::Variable& variable : to.scene().variables) {
-    const auto old = std::ranges::find(old_variables, variable.name, &scene::Variable::name);
-    const bool kept = old != old_variables.end() && (!before_edit || old->value == variable.value);
-    variables_.push_back(kept ? std::optional<std::size_t>(old - old_variables.begin()) : std::nullopt);
+  const std::vector<scene::Slot> old_slots = scene::slots_of(before_edit ? *before_edit : from.scene());
+  for (const scene::Slot& slot : scene::slots_of(to.scene())) {
+    const auto old = std::ranges::find(old_slots, slot.name, &scene::Slot::name);
+    const bool kept = old != old_slots.end() && (!before_edit || old->start == slot.start);
+    variables_.push_back(kept ? std::optional<std::size_t>(old - old_slots.begin()) : std::nullopt);
   }
 }
 
@@ -78,8 +80,9 @@ LaneState CarryOver::operator()(const LaneState& old) const {
 
   state.variables.clear();
   for (std::size_t i = 0; i < variables_.size(); ++i) {
-    state.variables.push_back(variables_[i] ? old.variables[*variables_[i]] : to_.scene().variables[i].value);
+    state.variables.push_back(variables_[i] ? old.variables[*variables_[i]] : to_.variables().start()[i]);
   }
+  to_.variables().to_state(state.variables, state.u);
   state.returning.clear();
   const std::vector<scene::Caution>& old_cautions = from_.scene().cautions;
   for (const scene::Caution& caution : to_.scene().cautions) {

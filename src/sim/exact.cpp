@@ -14,7 +14,14 @@ ExactSolution::ExactSolution(const physics::Model& model) : model_(model), scope
     }
     formulas_.push_back(std::move(formula));
   }
-  known_ = !formulas_.empty();
+  const std::vector<scene::Slot> slots = scene::slots_of(model.scene());
+  for (const auto& place : model.variables().places()) {
+    const scene::Variable& variable = model.scene().variables[slots[place.slot].variable];
+    if (!variable.exact_value) return;
+    of_variables_.emplace_back(
+        place.index, scope_.compile(place.is_velocity ? *variable.exact_velocity : *variable.exact_value));
+  }
+  known_ = (!formulas_.empty() || !of_variables_.empty()) && !model.scene().reverse_at;
 }
 
 ode::Vector ExactSolution::at(double t) {
@@ -24,6 +31,7 @@ ode::Vector ExactSolution::at(double t) {
     model_.positions(u).set(formula.particle, formula.position());
     if (formula.velocity) model_.set_velocity(u, formula.particle, (*formula.velocity)());
   }
+  for (const auto& [index, value] : of_variables_) u[index] = value();
   return u;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "physics/model.hpp"
@@ -14,7 +15,7 @@ class ExactSolution {
   /// The model must outlive it.
   explicit ExactSolution(const physics::Model& model);
 
-  /// True if every particle that moves has one.
+  /// True if every particle that moves, and every stepped variable, has one.
   bool known() const { return known_; }
   ode::Vector at(double t);
 
@@ -28,6 +29,7 @@ class ExactSolution {
   const physics::Model& model_;
   physics::Scope scope_;
   std::vector<Formula> formulas_;
+  std::vector<std::pair<std::size_t, expr::Expression>> of_variables_;  ///< Each with its index in u.
   bool known_ = false;
 };
 

@@ -9,8 +9,7 @@ namespace phasebox::sim {
 
 LaneState starting_state(const physics::Model& model) {
   const scene::Scene& scene = model.scene();
-  LaneState state{.u = model.start()};
-  for (const scene::Variable& variable : scene.variables) state.variables.push_back(variable.value);
+  LaneState state{.u = model.start(), .variables = model.variables().start()};
   state.returning.resize(scene.cautions.size());
   state.inactive.dormant.assign(model.size() - model.first_emitted(), true);
   state.births.resize(scene.emitters.size());
@@ -38,6 +37,7 @@ Lane::Lane(std::shared_ptr<const physics::Model> model, scene::Lane settings, in
     contacts_->clear_overlaps(state_.u, model_->scene().contacts.particles);
   }
   state_.initial_energy = total_energy();
+  if (model_->scene().reverse_at == 0.0) reverse();
 }
 
 void Lane::run_until(double t) {
@@ -52,6 +52,7 @@ void Lane::restore(const LaneState& state) {
 }
 
 void Lane::disturb() {
+  model_->variables().from_state(state_.u, state_.variables);
   dynamics_.set_variables(state_.variables);
   slope_known_ = false;
   state_.memory.forget();
@@ -66,11 +67,7 @@ void Lane::take_over(LaneState state, double energy_before) {
   restore(state);
   if (contacts_) contacts_->clear_overlaps(state_.u, model_->scene().contacts.particles);
   disturb();
-  book_work_since(energy_before);
-}
-
-// A flow's energy is only a number to watch: nothing does work on a tracer.
-void Lane::book_work_since(double energy_before) {
+  // A flow's energy is only a number to watch: nothing does work on a tracer.
   if (!model_->is_flow()) state_.work += total_energy() - energy_before;
 }
 
@@ -100,6 +97,32 @@ void Lane::release(const Vec3& velocity) {
     if (dynamics_.mobility().moves(particle)) model_->set_velocity(state_.u, particle, velocity);
     if (contacts_) contacts_->clear_overlaps(state_.u, model_->scene().contacts.particles);
   });
+}
+
+void Lane::reverse() {
+  intervene([&] {
+    const physics::Points v = model_->velocities(state_.u);
+    for (std::size_t i = 0; i < v.size(); ++i) {
+      if (dynamics_.mobility().moves(i)) v.set(i, Vec3(0) - v[i]);
+    }
+    for (const auto& place : model_->variables().places()) {
+      if (place.is_velocity) state_.u[place.index] = 0 - state_.u[place.index];
+    }
+    // What slid one way is about to slide the other.
+    state_.support = {};
+    std::ranges::fill(state_.returning, 0);
+  });
+}
+
+bool Lane::round_to_precision(ode::Vector& u) const {
+  if (settings_.precision == scene::Precision::full) return false;
+  bool changed = false;
+  for (double& value : u) {
+    const double rounded = static_cast<float>(value);
+    changed = changed || rounded != value;
+    value = rounded;
+  }
+  return changed;
 }
 
 const physics::Slope& Lane::slope() {

@@ -49,6 +49,9 @@ class Lane {
   void hold(std::uint32_t particle, const Vec3& position);
   void release(const Vec3& velocity);
 
+  /// Turns every velocity round. Time goes on rising.
+  void reverse();
+
   Energy energy();
   Vec3 position(std::size_t i) const { return model_->positions(state_.u)[i]; }
   Vec3 velocity(std::size_t i);
@@ -113,16 +116,26 @@ class Lane {
 
   /// Call when the state has jumped: the known slope and the method's memory no longer belong to it.
   void disturb();
-  void book_work_since(double energy_before);
+
+  /// True if that changed anything.
+  bool round_to_precision(ode::Vector& u) const;
+
+  /// Lets contacts alter the state `u` at the time t, and returns what that did to the declared energy.
+  template <class Change>
+  double declared_energy_change(ode::Vector& u, double t, const Change& change) {
+    const double before = dynamics_.declared_energy(u, t);
+    change();
+    return dynamics_.declared_energy(u, t) - before;
+  }
 
   /// Lets `change` alter the state from outside the equations, and books the energy it adds as work.
   template <class Change>
   void intervene(const Change& change) {
-    const double before = total_energy();
+    const double before = slope().tally.energy();
     change();
     disturb();
     state_.settled = false;
-    book_work_since(before);
+    state_.work += slope().tally.energy() - before;
   }
 
   std::shared_ptr<const physics::Model> model_;

@@ -60,6 +60,9 @@ bool Lane::step(double until) {
     stop(Status::stalled, "the step is too small ever to reach the end of the run");
     return false;
   }
+  const std::optional<double>& turn = model_->scene().reverse_at;
+  const bool turn_is_ahead = turn && !reached(*turn);
+  if (turn_is_ahead) until = std::min(until, *turn);
   const ode::RowHint particles(model_->size());
   rejected_.clear();
   if (!state_.settled) settle();
@@ -75,6 +78,7 @@ bool Lane::step(double until) {
     if (decision == Decision::stop) break;
     if (decision == Decision::accept) {
       accept(trial);
+      if (turn_is_ahead && reached(*turn) && running()) reverse();
       return true;
     }
     ++state_.counts.rejected;
@@ -159,10 +163,14 @@ Lane::Decision Lane::integrate(Trial& trial) {
   } else if (outcome.failure != nullptr) {
     return stop(Status::stalled, outcome.failure);
   }
+  round_to_precision(next_);
   if (bounded(next_)) return Decision::accept;
-  return stop(Status::diverged, std::isfinite(ode::max_norm(next_))
-                                    ? "a position or velocity grew past 1e100"
-                                    : "a position or velocity stopped being a finite number");
+  const std::string what = model_->variables().places().empty() ? "a position or velocity"
+                           : model_->size() == 0                ? "a variable"
+                                                                : "a position, a velocity or a variable";
+  return stop(
+      Status::diverged,
+      what + (std::isfinite(ode::max_norm(next_)) ? " grew past 1e100" : " stopped being a finite number"));
 }
 
 Lane::Decision Lane::meet_walls(Trial& trial) {
@@ -179,7 +187,10 @@ Lane::Decision Lane::meet_walls(Trial& trial) {
   }
   if (dynamics_.exchanges_energy()) trial.exchange = ledger_.over(trial_curve(trial));
   if (sweeps) {
-    contacts_->sweep(state_.u, next_, state_.t, trial.h, state_.support, aftermath_);
+    trial.exchange.work += declared_energy_change(next_, trial.end, [&] {
+      dynamics_.load_stepped(state_.u);
+      contacts_->sweep(state_.u, next_, state_.t, trial.h, state_.support, aftermath_);
+    });
     next_slope_known_ = next_slope_known_ && !aftermath_.disturbed;
   }
   return Decision::accept;
@@ -188,6 +199,7 @@ Lane::Decision Lane::meet_walls(Trial& trial) {
 Lane::Decision Lane::consult_cautions(Trial& trial) {
   if (!cautions_ && !script_.has_rules()) return Decision::accept;
   next_variables_ = state_.variables;
+  model_->variables().from_state(next_, next_variables_);
   const Moment end{next_, next_variables_, trial.end};
   if (cautions_) {
     cautions_->inspect_motion(end,
@@ -219,6 +231,7 @@ Lane::Decision Lane::consult_cautions(Trial& trial) {
 
 void Lane::accept(Trial& trial) {
   std::swap(state_.u, next_);
+  model_->variables().from_state(state_.u, state_.variables);
   std::swap(slope_, next_slope_);
   slope_known_ = next_slope_known_;
   state_.t = trial.end;
@@ -234,6 +247,12 @@ void Lane::accept(Trial& trial) {
   if (contacts_) book_contacts(trial.halvings);
   if (cautions_ || trial.changes.any()) respond(trial);
   if (running()) settle();
+  if (settings_.precision == scene::Precision::single) {
+    // Rules and contacts work in full precision, and a slope kept for the next step is from before rounding.
+    if (round_to_precision(state_.u)) slope_known_ = false;
+    model_->variables().from_state(state_.u, state_.variables);
+    if (!method_.two_step()) state_.memory.forget();
+  }
   if (cautions_) cautions_->finish({state_.u, state_.variables, state_.t}, state_.returning);
 }
 
@@ -281,7 +300,10 @@ void Lane::settle() {
   state_.settled = true;
   if (!contacts_) return;
   aftermath_.clear();
-  contacts_->settle(state_.u, state_.t, next_h(), state_.support, aftermath_);
+  state_.work += declared_energy_change(state_.u, state_.t, [&] {
+    dynamics_.load_stepped(state_.u);
+    contacts_->settle(state_.u, state_.t, next_h(), state_.support, aftermath_);
+  });
   if (aftermath_.disturbed) disturb();
   book_contacts(static_cast<int>(rejected_.size()));
 }

@@ -67,8 +67,23 @@ Exchange Ledger::by_simpson(const Curve& step) {
   return exchange;
 }
 
+/// A first-order unknown has no acceleration to match, and its cubic misses it by about α s²(1 - s)². The
+/// slopes at s = 1/4 and 3/4 give α. On a stiff scene those slopes are wild, so there α is left at 0.
+void Ledger::find_missing_bulge(const Curve& step) {
+  const ode::Layout& layout = step.model.layout();
+  missing_bulge_.resize(layout.first_order.size());
+  if (missing_bulge_.empty() || !always_resolves_) return;
+  missing_bulge_ = 4 * step.h / 3 * (ode::as_sum(split(step.f1.du, layout).y) - split(step.f0.du, layout).y);
+  for (const double s : {0.25, 0.75}) {
+    step.at(s, middle_);
+    powers_at_middle(step.t + s * step.h);
+    missing_bulge_ = missing_bulge_ + (s < 0.5 ? 8 : -8) * step.h / 3 * split(slope_.du, layout).y;
+  }
+}
+
 /// At the three Gauss points of the quintic that has the position, velocity and acceleration of both ends.
 Exchange Ledger::by_gauss(const Curve& step) {
+  find_missing_bulge(step);
   const ode::Layout& layout = step.model.layout();
   const auto start = split(step.u0, layout);
   const auto end = split(step.u1, layout);
@@ -93,9 +108,9 @@ Exchange Ledger::by_gauss(const Curve& step) {
     middle.v =
         blend(30 * s * s * r * r / h, r * r * (1 - 3 * s) * (1 + 5 * s), s * s * (1 - 3 * r) * (1 + 5 * r),
               s * r * r * (2 - 5 * s) / 2, -s * s * r * (2 - 5 * r) / 2);
-    // First-order unknowns have no acceleration to match, and follow their cubic.
     middle.y = r * r * (1 + 2 * s) * ode::as_sum(start.y) + s * s * (1 + 2 * r) * ode::as_sum(end.y) +
-               h * s * r * r * ode::as_sum(start_slope.y) - h * s * s * r * ode::as_sum(end_slope.y);
+               h * s * r * r * ode::as_sum(start_slope.y) - h * s * s * r * ode::as_sum(end_slope.y) +
+               s * s * r * r * missing_bulge_;
     const physics::Tally& powers = powers_at_middle(step.t + s * h);
     exchange.dissipated += h * weight * powers.dissipation;
     exchange.work += h * weight * powers.power;

@@ -24,6 +24,7 @@ class Ledger {
   Exchange by_simpson(const Curve& step);
   Exchange by_gauss(const Curve& step);
   Exchange by_mean_velocity(const Curve& step);
+  void find_missing_bulge(const Curve& step);
   const physics::Tally& powers_at_middle(double t);
 
   physics::Dynamics& dynamics_;
@@ -31,6 +32,7 @@ class Ledger {
   bool high_order_;
   bool always_resolves_;
   ode::Vector middle_;
+  ode::Vector missing_bulge_;  ///< Of the first-order block.
   physics::Slope slope_;
 };
 

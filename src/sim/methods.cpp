@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "integrators/own_methods.hpp"
+#include "scene/variables.hpp"
 
 namespace phasebox::sim {
 namespace {
@@ -99,8 +100,11 @@ std::vector<Method> methods_for(const scene::Scene& scene) {
 }
 
 std::optional<std::string> why_unsuited(const scene::Scene& scene, const Method& method) {
-  if (!method.needs_acceleration || !scene.flow || method.first_order_form != nullptr) return std::nullopt;
-  return "needs accelerations, and a flow has none";
+  const scene::Variable* const with_rate = scene::first_with_rate(scene);
+  if (!method.needs_acceleration || (!scene.flow && with_rate == nullptr)) return std::nullopt;
+  if (method.first_order_form != nullptr && scene::is_first_order(scene)) return std::nullopt;
+  if (scene.flow) return "needs accelerations, and a flow has none";
+  return "needs accelerations, and the variable " + base::in_quotes(with_rate->name) + " has only a rate";
 }
 
 Method resolve_method(const scene::Scene& scene, std::string_view id) {
@@ -110,7 +114,8 @@ Method resolve_method(const scene::Scene& scene, std::string_view id) {
         fmt::format("the method {} {}; use one that does not, such as euler, midpoint or rk4",
                     base::in_quotes(method.id), *reason));
   }
-  return scene.flow && method.first_order_form != nullptr ? method.first_order_form() : method;
+  return scene::is_first_order(scene) && method.first_order_form != nullptr ? method.first_order_form()
+                                                                            : method;
 }
 
 }  // namespace phasebox::sim

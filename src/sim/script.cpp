@@ -1,6 +1,7 @@
 #include "sim/script.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "scene/particles.hpp"
 
@@ -10,7 +11,7 @@ namespace {
 std::optional<std::uint32_t> first_particle_in(const scene::Scene& scene, const std::string& expression) {
   for (const std::string& name : expr::names_in(expression)) {
     const std::string_view owner = scene::split_member(name).owner;
-    if (!owner.empty()) return scene::find_particle(scene, owner);
+    if (!owner.empty() && !name.ends_with(".v")) return scene::find_particle(scene, owner);
   }
   return std::nullopt;
 }
@@ -56,6 +57,8 @@ Changes Script::run_caution(std::size_t caution, const Moment& moment, double dt
 }
 
 Changes Script::run(std::span<const Rule> rules, const Moment& moment, double dt) {
+  const physics::Model& model = dynamics_.model();
+  model.variables().from_state(moment.u, moment.variables);
   load(moment.u, moment.variables, moment.t);
   scope_.dt = dt;
   for (const Rule& rule : rules) {
@@ -66,7 +69,11 @@ Changes Script::run(std::span<const Rule> rules, const Moment& moment, double dt
   Changes changes;
   changes.variables = !std::ranges::equal(scope_.variables(), moment.variables);
   std::ranges::copy(scope_.variables(), moment.variables.begin());
-  const physics::Model& model = dynamics_.model();
+  for (const auto& place : model.variables().places()) {
+    const double value = moment.variables[place.slot];
+    (place.is_velocity ? changes.velocities : changes.positions) |=
+        std::exchange(moment.u[place.index], value) != value;
+  }
   for (const auto& [i, values] : scope_.named) {
     if (!dynamics_.mobility().moves(i)) continue;
     const auto store = [particle = i](physics::Points points, const Vec3& value) {

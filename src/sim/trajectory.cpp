@@ -2,6 +2,7 @@
 
 #include "base/csv.hpp"
 #include "scene/particles.hpp"
+#include "scene/variables.hpp"
 #include "sim/lane.hpp"
 #include "sim/sandbox.hpp"
 
@@ -18,7 +19,7 @@ std::string trajectory_header(const scene::Scene& scene) {
     for (const char* part : {".x", ".y", ".z", ".vx", ".vy", ".vz"})
       header += ',' + base::csv_text(name + part);
   }
-  for (const scene::Variable& variable : scene.variables) {
+  for (const scene::Slot& variable : scene::slots_of(scene)) {
     const bool taken =
         variable.name == "lane" || variable.name == "energy" || variable.name == "energy_error";
     header += ',' + base::csv_text((taken ? "variable." : "") + variable.name);

@@ -40,7 +40,9 @@ std::optional<std::string> renamed_expression(const Renaming& renaming, std::str
     std::optional<std::string> renamed;
     if (end > at && (at == 0 || text[at - 1] != '.')) {
       const bool has_member = end < text.size() && text[end] == '.';
-      renamed = has_member ? renamed_particle(renaming, word) : look_up(renaming.numbers, word);
+      const bool is_rate =
+          text.substr(end).starts_with(".v") && (end + 2 == text.size() || !in_word(text[end + 2]));
+      renamed = has_member && !is_rate ? renamed_particle(renaming, word) : look_up(renaming.numbers, word);
     }
     changed = changed || renamed;
     result += renamed.value_or(std::string(word));
@@ -101,6 +103,18 @@ std::optional<std::string> renamed_string(const Scene& scene, const Renaming& re
   if (!user) return renamed_setting(renaming, path, text);
   const Key* key = user->kind->key(path.at(2).key);
   return key != nullptr ? renamed_value(renaming, *key, path.size() == 3, text) : std::nullopt;
+}
+
+/// Where lanes and slides may give the parameters values of their own.
+std::vector<Path> own_parameter_tables(const Draft& draft) {
+  std::vector<Path> tables;
+  const auto add_each_of = [&](const Path& list) {
+    for (std::size_t i = 0; i < draft.count(list); ++i) tables.push_back(list / i / "parameters");
+  };
+  add_each_of({"lane"});
+  add_each_of({"slide"});
+  for (std::size_t i = 0; i < draft.count({"slide"}); ++i) add_each_of({"slide", i, "lane"});
+  return tables;
 }
 
 }  // namespace
@@ -195,8 +209,7 @@ void rename_parameter(Draft& draft, const Scene& scene, const std::string& old_n
   }
   draft.change(changes);
   draft.rename_key({"parameters", old_name}, name);
-  for (std::size_t i = 0; i < scene.slides.size(); ++i)
-    draft.rename_key({"slide", i, "parameters", old_name}, name);
+  for (const Path& values : own_parameter_tables(draft)) draft.rename_key(values / old_name, name);
 }
 
 void erase_parameter(Draft& draft, const Scene& scene, const Parameter& parameter) {
@@ -207,9 +220,8 @@ void erase_parameter(Draft& draft, const Scene& scene, const Parameter& paramete
     const bool offered = path.size() == 4 && path[2].key == "sliders";
     changes.push_back({path, offered ? std::nullopt : std::optional(Value::text(renamed))});
   }
-  for (std::size_t i = 0; i < scene.slides.size(); ++i) {
-    changes.push_back({{"slide", i, "parameters", parameter.name}, std::nullopt});
-  }
+  for (const Path& values : own_parameter_tables(draft))
+    changes.push_back({values / parameter.name, std::nullopt});
   draft.change(changes);
 }
 

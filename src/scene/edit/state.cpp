@@ -6,6 +6,7 @@
 #include "base/number.hpp"
 #include "scene/edit/names.hpp"
 #include "scene/generators.hpp"
+#include "scene/variables.hpp"
 #include "scene/words.hpp"
 
 namespace phasebox::scene {
@@ -28,6 +29,16 @@ class Differences {
   static Value spell(const std::vector<std::string>& value) { return Value::texts(value); }
   static Value spell(ClothLook look) { return Value::text(cloth_words.at(static_cast<std::size_t>(look))); }
   static Value spell(Layout value) { return Value::text(layout_words.at(static_cast<std::size_t>(value))); }
+
+  static Value spell(Precision precision) {
+    return Value::text(precision_words.at(static_cast<std::size_t>(precision)));
+  }
+
+  static std::optional<Value> spell(const ParameterValues& values) {
+    std::vector<Entry> entries;
+    for (const auto& [name, value] : values) entries.push_back({name, Value::number(value)});
+    return values.empty() ? std::nullopt : std::optional(Value::table(entries));
+  }
 
   static Value spell(ContactMode mode) {
     return Value::text(contact_mode_words.at(static_cast<std::size_t>(mode)));
@@ -102,6 +113,7 @@ void note_stepping(Differences keys, const Lane& written, const Lane& lane) {
   keys.note("tolerance", written.tolerance, lane.tolerance);
   keys.note("cautions", written.cautions, lane.cautions);
   keys.note("corrections", written.corrections, lane.corrections);
+  keys.note("precision", written.precision, lane.precision);
 }
 
 std::vector<Change> lane_changes(const Path& table, const Lane& written, const Lane& lane) {
@@ -112,6 +124,7 @@ std::vector<Change> lane_changes(const Path& table, const Lane& written, const L
   keys.note("contacts", written.contacts, lane.contacts);
   keys.note("label", written.label, lane.label);
   keys.note("mystery", written.mystery, lane.mystery);
+  keys.note("parameters", written.parameters, lane.parameters);
   return changes;
 }
 
@@ -145,7 +158,7 @@ std::vector<std::string> methods_of(const std::vector<Lane>& lanes) {
 bool differ_in_method_only(const std::vector<Lane>& lanes) {
   return std::all_of(lanes.begin(), lanes.end(), [&](Lane lane) {
     lane.method = lanes.front().method;
-    return lane == lanes.front() && lane.label.empty() && !lane.mystery;
+    return lane == lanes.front() && lane.label.empty() && !lane.mystery && lane.parameters.empty();
   });
 }
 
@@ -185,9 +198,9 @@ bool move_alike(const Scene& a, const Scene& b) {
     std::erase_if(cautions, [](const Caution& caution) { return caution.assignments.empty(); });
     return cautions;
   };
-  return a.world == b.world && a.flow == b.flow && a.contacts.particles == b.contacts.particles &&
-         acting(a) == acting(b) && std::ranges::all_of(a.kinds->tables, alike) &&
-         std::ranges::all_of(a.kinds->in_world, alike);
+  return a.world == b.world && a.reverse_at == b.reverse_at && a.flow == b.flow &&
+         a.contacts.particles == b.contacts.particles && acting(a) == acting(b) &&
+         std::ranges::all_of(a.kinds->tables, alike) && std::ranges::all_of(a.kinds->in_world, alike);
 }
 
 /// Writes out the length of each link that takes it from the starting state.
@@ -203,6 +216,11 @@ void keep_lengths(const Scene& scene, std::span<const Body> start, std::vector<C
 void forget_solution(std::size_t particle, std::vector<Change>& changes) {
   for (const char* key : {"exact_position", "exact_velocity"})
     changes.push_back({{"particle", particle, key}, std::nullopt});
+}
+
+void forget_variable_solution(std::size_t variable, std::vector<Change>& changes) {
+  for (const char* key : {"exact_value", "exact_velocity"})
+    changes.push_back({{"variable", variable, key}, std::nullopt});
 }
 
 }  // namespace
@@ -279,13 +297,16 @@ void start_from(Draft& draft, const Scene& scene, std::span<const Body> bodies,
     if (moved) changes.push_back({{group.kind->table, group.index, "state"}, Value::lines(rows)});
   }
 
-  for (std::size_t i = 0; i < scene.variables.size(); ++i) {
-    Differences({"variable", i}, changes).note("value", scene.variables[i].value, variables[i]);
+  const std::vector<Slot> slots = slots_of(scene);
+  for (std::size_t i = 0; i < slots.size(); ++i) {
+    Differences({"variable", slots[i].variable}, changes)
+        .note(slots[i].is_velocity ? "velocity" : "value", slots[i].start, variables[i]);
   }
   if (changes.empty()) return;
 
   keep_lengths(scene, start, changes);
   for (std::size_t i = 0; i < scene.particles.size(); ++i) forget_solution(i, changes);
+  for (std::size_t i = 0; i < scene.variables.size(); ++i) forget_variable_solution(i, changes);
   draft.change(changes);
 }
 
@@ -299,6 +320,14 @@ void drop_stale_solutions(Draft& draft, const Scene& before, const Scene& after)
     if (particle.exact_position && std::any_of(before.particles.begin(), before.particles.end(), had_it)) {
       forget_solution(i, changes);
     }
+  }
+  for (std::size_t i = 0; i < after.variables.size(); ++i) {
+    const Variable& variable = after.variables[i];
+    const auto had_it = [&](const Variable& old) {
+      return old.exact_value == variable.exact_value && old.exact_velocity == variable.exact_velocity;
+    };
+    if (variable.exact_value && std::ranges::any_of(before.variables, had_it))
+      forget_variable_solution(i, changes);
   }
   if (!changes.empty() && !move_alike(before, after)) draft.change(changes);
 }

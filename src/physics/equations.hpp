@@ -1,0 +1,90 @@
+#pragma once
+
+// The equations that a scene's author typed for its variables, and the energy declared for them:
+//
+//     theta'' = acceleration        heat' = rate        E = energy
+//
+// Nothing says that the equations keep E. Its true rate of change along them,
+//
+//     dE/dt = ∂E/∂t + Σ ∂E/∂uᵢ uᵢ',
+//
+// is counted as power, so the ledger blames on the method only what the equations themselves do not do.
+
+#include <optional>
+#include <vector>
+
+#include "ode/system.hpp"
+#include "physics/mobility.hpp"
+#include "physics/scope.hpp"
+#include "physics/tally.hpp"
+
+namespace phasebox::physics {
+
+/// One unknown of a model, as a Jacobian knows it.
+struct Coordinate {
+  std::uint32_t node;
+  std::size_t axis;
+  bool is_velocity;
+};
+
+/// The unknown that a name stands for, if it is a named particle's or a stepped variable.
+std::optional<Coordinate> coordinate_of(const Model& model, const Source& source);
+
+class Equations {
+ public:
+  /// The model must outlive it.
+  explicit Equations(const Model& model);
+
+  /// True if a scene has anything for this class to do.
+  static bool needed_by(const scene::Scene& scene);
+
+  bool declares_energy() const { return energy_.has_value(); }
+
+  /// True if an acceleration depends on some velocity.
+  bool depends_on_velocity() const { return depends_on_velocity_; }
+
+  /// Load a state into it before any of the following.
+  Scope& scope() { return scope_; }
+  const Scope& scope() const { return scope_; }
+
+  /// Writes each variable's acceleration or rate, in the order of their nodes.
+  void evaluate(ode::Span accelerations, ode::Span rates);
+
+  /// That of one node alone.
+  double evaluate(std::size_t node);
+
+  double energy() const { return energy_ ? (*energy_)() : 0; }
+
+  /// dE/dt, given the whole slope.
+  double power(ode::ConstSpan du);
+
+  void add_jacobian(const Mobility& mobility, ode::Jacobian& out);
+
+ private:
+  /// The partial derivatives of some formulas, by each unknown that they name.
+  struct Gradient {
+    struct Term {
+      std::size_t formula;
+      Coordinate by;
+    };
+
+    std::vector<Term> terms;
+    expr::Expression values;
+  };
+
+  Gradient gradient_of(std::span<const expr::Tree> formulas);
+
+  const Model& model_;
+  Scope scope_;
+  std::vector<expr::Tree> formulas_;  ///< One for each variable's node.
+  std::optional<expr::Expression> together_;
+  std::vector<expr::Expression> alone_;  ///< Compiled when first needed, as is the Jacobian.
+  std::optional<Gradient> jacobian_;
+  std::optional<expr::Expression> energy_;
+  std::optional<expr::Expression> energy_by_time_;
+  std::optional<Gradient> energy_gradient_;
+  std::vector<double> values_;
+  bool depends_on_velocity_ = false;
+};
+
+}  // namespace phasebox::physics
