@@ -9,6 +9,7 @@
 #include "contest.hpp"
 #include "elements/registry.hpp"
 #include "parts.hpp"
+#include "sim/open.hpp"
 #include "work.hpp"
 
 namespace phasebox::bench {
@@ -90,6 +91,11 @@ void window() {
   measure("window, cloth of 10,000", cloth_text({.side = 100}), 30);
   measure("window, cloth of 100,000", cloth_text({}), 10);
   measure("window, slow implicit steps", cloth_text({100, "linearized-euler", 1.0 / 60, 1e4}), 6);
+
+  // The opening scene has three methods, and steps of 0.1.
+  const app::SliderCosts slider = app::measure_slider(sim::Setup(sim::open_scene("spiral")), 100);
+  fmt::print("{:<44} new picture in {}, after {} frame(s) at most\n", "slider, 3 lanes of 1,000 steps",
+             duration(slider.seconds), slider.frames);
 }
 
 }  // namespace

@@ -56,4 +56,28 @@ WindowCosts measure_window(const sim::Setup& setup, int frames) {
   return costs;
 }
 
+SliderCosts measure_slider(const sim::Setup& setup, double until, int moves) {
+  Window window(setup, {.size = {1600, 900}, .hidden = true, .playing = false});
+  ui::Run& run = window.workspace().run;
+  window.workspace().viewer.view.sliders = scene::SliderEffect::whole_run;
+  run.runner().advance_to(until);
+  window.settle();
+  SliderCosts costs;
+  std::vector<double> each(static_cast<std::size_t>(std::max(moves, 1)));
+  double dt = run.lane().settings.dt;
+  for (double& cost : each) {
+    dt *= 0.999;
+    int frames = 0;
+    cost = seconds_of([&] {
+      run.send(sim::SetStep{0, dt});
+      for (; run.lane().settings.dt != dt || run.frame().heading_for; ++frames) window.lay_out();
+    });
+    costs.frames = std::max(costs.frames, frames);
+    window.settle();
+  }
+  std::sort(each.begin(), each.end());
+  costs.seconds = each[each.size() / 2];
+  return costs;
+}
+
 }  // namespace phasebox::app

@@ -15,4 +15,12 @@ struct WindowCosts {
 /// Plays the scene in a hidden window of 1600 by 900, for `frames` steps.
 WindowCosts measure_window(const sim::Setup& setup, int frames = 60);
 
+struct SliderCosts {
+  double seconds = 0;  ///< The median, from a move of the step's slider to the new run laid out.
+  int frames = 0;      ///< The most that any move took to show. At 1, each was in the next frame.
+};
+
+/// Drags the step's slider in such a window, with the clock at `until` and sliders changing the whole run.
+SliderCosts measure_slider(const sim::Setup& setup, double until, int moves = 21);
+
 }  // namespace phasebox::app

@@ -6,6 +6,7 @@
 #include <imgui_impl_sdl2.h>
 
 #include <algorithm>
+#include <clocale>
 #include <glm/common.hpp>
 #include <glm/ext/vector_float2.hpp>
 #include <stdexcept>
@@ -97,6 +98,8 @@ Platform::Video::Video(const char* driver) {
 Platform::Video::~Video() { SDL_Quit(); }
 
 Platform::Platform(bool hidden) : window_(nullptr, SDL_DestroyWindow), gl_(nullptr, SDL_GL_DeleteContext) {
+  // In the plain C locale, SDL gives up on an X11 title that is not ASCII.
+  std::setlocale(LC_CTYPE, "C.UTF-8");
   if (!hidden) {
     open(desktop_driver(), false);
     return;

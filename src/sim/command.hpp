@@ -64,6 +64,15 @@ struct SetEqualCost {
   bool on = false;
 };
 
+/// Puts every slider and lane back as it was, for undo. The members are those of Setup.
+struct RestoreSettings {
+  std::vector<scene::Lane> lanes;
+  bool equal_cost = false;
+  scene::ParameterValues parameters;
+  scene::ParameterValues thresholds;
+  std::optional<double> contact_threshold;
+};
+
 /// Holds a particle still at this place, in every lane, until Release.
 struct Hold {
   std::uint32_t particle = 0;
@@ -79,8 +88,9 @@ struct AddTracer {
   Vec3 position{0};
 };
 
-using Command = std::variant<EditScene, SetParameter, AddLane, RemoveLane, ChangeLane, SetStep, SetTolerance,
-                             SetCautions, SetThreshold, SetEqualCost, Hold, Release, AddTracer>;
+using Command =
+    std::variant<EditScene, SetParameter, AddLane, RemoveLane, ChangeLane, SetStep, SetTolerance, SetCautions,
+                 SetThreshold, SetEqualCost, RestoreSettings, Hold, Release, AddTracer>;
 
 /// All that a run starts from.
 struct Setup {

@@ -59,6 +59,18 @@ void swap_document(Setup& setup, const scene::Document& document) {
   setup.document = document;
 }
 
+/// True if the model has to be made again.
+bool restore_settings(Setup& setup, const RestoreSettings& old) {
+  const bool same_model = setup.parameters == old.parameters && setup.thresholds == old.thresholds &&
+                          setup.contact_threshold == old.contact_threshold;
+  setup.lanes = old.lanes;
+  setup.equal_cost = old.equal_cost;
+  setup.parameters = old.parameters;
+  setup.thresholds = old.thresholds;
+  setup.contact_threshold = old.contact_threshold;
+  return !same_model;
+}
+
 /// Counted in a second step, once the method has started up.
 double evaluations_a_step(const std::shared_ptr<const physics::Model>& model, scene::Lane settings,
                           const integrators::Method& method) {
@@ -162,6 +174,10 @@ CompiledSetup CompiledSetup::after(const Command& command) const {
         for (scene::Lane& lane : changed.lanes) lane.cautions = set.on;
       },
       [&](const SetEqualCost& set) { changed.equal_cost = set.on; },
+      [&](const RestoreSettings& old) {
+        if (restore_settings(changed, old)) rebuild(true);
+        next.as_written = as_written && setup.parameters == old.parameters;
+      },
       [&](const Hold& hold) {
         require(hold.particle < model->size(), "there is no such particle");
         require_finite(hold.position);
@@ -212,10 +228,11 @@ std::string describe(const Command& command, const CompiledSetup& result) {
       [](const SetThreshold& set) { return fmt::format("threshold = {:.3g}", set.threshold); },
       [&](const AddLane&) { return "+ " + name_of(result.lanes.size() - 1); },
       [&](const ChangeLane& change) { return name_of(change.lane); },
-      [](const SetStep& set) { return fmt::format("dt = {:.3g}", set.dt); },
+      [](const SetStep& set) { return fmt::format("h = {:.3g}", set.dt); },
       [](const SetTolerance& set) { return fmt::format("tolerance = {:.3g}", set.tolerance); },
       [&](const SetCautions& set) { return switched("cautions", set.on); },
       [&](const SetEqualCost& set) { return switched("equal cost", set.on); },
+      [](const RestoreSettings&) { return std::string("undo"); },
       [](const Release&) { return std::string("thrown"); },
       [](const auto&) { return std::string(); }};
   return std::visit(handlers, command);

@@ -71,7 +71,7 @@ void Sandbox::execute(const Command& command, CompiledSetup next) {
   bring_reference_to(now_.clock, never);
   for (RecordedLane& recorded : lanes_) recorded.pull_back(now_.clock);
   const CompiledSetup old = std::exchange(compiled_, std::move(next));
-  change_lanes(command);
+  change_lanes(command, old.setup.lanes);
 
   std::optional<CarryOver> carry_over;
   if (compiled_.model != old.model) {
@@ -101,13 +101,23 @@ void Sandbox::execute(const Command& command, CompiledSetup next) {
   keep_keyframe_if_due();
 }
 
-void Sandbox::change_lanes(const Command& command) {
+void Sandbox::change_lanes(const Command& command, const std::vector<scene::Lane>& before) {
+  const auto remove_at = [this](std::size_t index) {
+    archive(lanes_[index]);
+    lanes_.erase(lanes_.begin() + static_cast<std::ptrdiff_t>(index));
+  };
   if (const auto* const add = std::get_if<AddLane>(&command)) {
     RecordedLane added(spec(lanes_.size()), now_.lanes_made++, 0, lanes_[add->copy_of]);
     lanes_.push_back(std::move(added));
   } else if (const auto* const remove = std::get_if<RemoveLane>(&command)) {
-    archive(lanes_[remove->lane]);
-    lanes_.erase(lanes_.begin() + static_cast<std::ptrdiff_t>(remove->lane));
+    remove_at(remove->lane);
+  } else if (const std::vector<scene::Lane>& after = compiled_.setup.lanes; after.size() != before.size()) {
+    // An undo: lanes come or go where the two lists first differ.
+    const auto first = std::ranges::mismatch(before, after).in1 - before.begin();
+    const auto place = static_cast<std::size_t>(first);
+    while (lanes_.size() > after.size()) remove_at(place);
+    while (lanes_.size() < after.size())
+      lanes_.insert(lanes_.begin() + first, RecordedLane(spec(place), now_.lanes_made++, 0, lanes_.front()));
   }
 }
 

@@ -68,7 +68,7 @@ class Sandbox {
  private:
   void start_over();
   void execute(const Command& command, CompiledSetup next);
-  void change_lanes(const Command& command);
+  void change_lanes(const Command& command, const std::vector<scene::Lane>& before);
   RecordedLane* furthest_behind(double goal, const LoggedCommand* pending);
   void step(RecordedLane& recorded);
   bool bring_reference_to(double t, Deadline deadline);

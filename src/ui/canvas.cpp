@@ -223,6 +223,11 @@ void Canvas::text(glm::vec2 at, glm::vec2 pivot, std::string text, Color color, 
 
 void Canvas::keep_clear(Rect area) { kept_clear_.push_back(area); }
 
+void Canvas::cover(Rect area) {
+  keep_clear(area);
+  covered_.push_back(area);
+}
+
 void Canvas::crowd(render::Crowd crowd) { picture_.layers.emplace_back(std::move(crowd)); }
 
 void Canvas::solids(render::Solids solids) { picture_.layers.emplace_back(std::move(solids)); }
@@ -266,7 +271,12 @@ void Canvas::finish(ImDrawList& list) {
     Context::current().fonts.want(label.text);
     const glm::vec2 size = text_size(label.text);
     const glm::vec2 corner = label.at - *label.pivot * size;
-    kept_clear_.push_back(Rect{corner, corner + size}.grown(unit_));
+    const Rect place{corner, corner + size};
+    if (std::ranges::any_of(covered_, [&](const Rect& cover) {
+          return cover.contains(place.min) || cover.contains(place.max);
+        }))
+      continue;
+    kept_clear_.push_back(place.grown(unit_));
     list.AddText(im(glm::round(corner)), label.color, label.text.c_str());
   }
   std::erase_if(labels_, fixed);

@@ -73,6 +73,8 @@ class Canvas {
 
   /// No label is put here.
   void keep_clear(Rect area);
+  /// Something lies over this, so text that would peep out from under it is left out as well.
+  void cover(Rect area);
 
   /// Moves all that was drawn into a draw list.
   void finish(ImDrawList& list);
@@ -89,6 +91,7 @@ class Canvas {
   render::Picture picture_;
   std::vector<Label> labels_;
   std::vector<Rect> kept_clear_;
+  std::vector<Rect> covered_;
 };
 
 }  // namespace phasebox::ui

@@ -203,19 +203,26 @@ void mark_track(float share, Color color) {
   ImGui::GetWindowDrawList()->AddRectFilled({x - px(1), y - px(7)}, {x + px(1), y + px(7)}, color, px(1));
 }
 
+bool bare_slider(std::string_view label, double& value, const SliderOptions& options, glm::vec2 size,
+                 std::string_view tip) {
+  float share = share_of(value, options);
+  if (!track(label, share, size, tip) || !(options.max > options.min)) return false;
+  // The caller's value may lag behind the mouse by some frames; each new one is reported once.
+  double& sent = Context::current().slider.sent;
+  const double dragged = value_at(share, options);
+  if (!ImGui::IsItemActivated() && ImGui::IsItemActive() && dragged == sent) return false;
+  value = sent = dragged;
+  return true;
+}
+
 bool slider(std::string_view label, double& value, const SliderOptions& options, std::string_view tip) {
   ImGui::PushID(id_of(label));
   ImGui::BeginGroup();
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, 0);
   const float width = ImGui::GetContentRegionAvail().x;
   std::optional<double> chosen = label_and_value(label, value, options);
-  float share = share_of(value, options);
-  if (track(label, share, {width, std::round(px(20))}, tip) && options.max > options.min) {
-    // The caller's value may lag behind the mouse by some frames; each new one is reported once.
-    double& sent = Context::current().slider.sent;
-    const double dragged = value_at(share, options);
-    if (ImGui::IsItemActivated() || !ImGui::IsItemActive() || dragged != sent) chosen = sent = dragged;
-  }
+  if (double dragged = value; bare_slider(label, dragged, options, {width, std::round(px(20))}, tip))
+    chosen = dragged;
   draw_slider_marks(value, options);
   if (options.usual) ImGui::Dummy({width, std::round(px(7))});  // Room for "was".
   ImGui::PopStyleVar();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <fstream>
 #include <utility>
 
 #include "base/path.hpp"
@@ -25,6 +26,18 @@ bool is_folder(const fs::path& path) {
   return fs::is_directory(path, ignored);
 }
 
+/// Linux desktops give it a name in the user's language, and note that in user-dirs.dirs.
+std::optional<fs::path> documents_folder(const fs::path& home) {
+  constexpr std::string_view key = "XDG_DOCUMENTS_DIR=\"$HOME/";
+  fs::path folder = home / "Documents";
+  std::ifstream names(home / ".config" / "user-dirs.dirs");
+  for (std::string line; std::getline(names, line);) {
+    if (line.starts_with(key))
+      folder = home / base::to_path(line.substr(key.size(), line.rfind('"') - key.size()));
+  }
+  return is_folder(folder) ? std::optional(folder) : std::nullopt;
+}
+
 bool is_there(const fs::path& path) {
   std::error_code ignored;
   return fs::exists(path, ignored);
@@ -35,6 +48,8 @@ bool is_there(const fs::path& path) {
 void FileBrowser::show(FileRequest request) {
   request_ = std::move(request);
   open_ = focus_ = true;
+  new_folder_.reset();
+  documents_ = home_folder() ? documents_folder(*home_folder()) : std::nullopt;
   replacing_.reset();
   const bool file = !request_.start.empty() && !is_folder(request_.start);
   const fs::path start = file ? request_.start.parent_path() : request_.start;
@@ -52,6 +67,7 @@ void FileBrowser::draw() {
   {
     const Named named("Files");
     draw_folder_row();
+    if (new_folder_) draw_new_folder();
     draw_entries();
     draw_name_row();
   }
@@ -120,8 +136,44 @@ void FileBrowser::draw_folder_row() {
     if (button("Home", "Go to your own folder")) enter(*home);
     ImGui::SameLine();
   }
+  if (documents_) {
+    if (button("Documents", "Go to your documents")) enter(*documents_);
+    ImGui::SameLine();
+  }
+  if (request_.saving) {
+    if (button("New folder", "Make a folder in this one", {.on = new_folder_.has_value()})) {
+      new_folder_ = new_folder_ ? std::nullopt : std::optional<std::string>("");
+      focus_ = true;
+    }
+    ImGui::SameLine();
+  }
   if (text_field("Folder", folder_text_, "Type a folder's path and press Enter").entered)
     enter(resolved(folder_text_));
+}
+
+void FileBrowser::make_folder() {
+  const std::string_view name = base::trim(*new_folder_);
+  focus_ = true;
+  if (name.empty()) return;
+  const fs::path folder = folder_ / base::to_path(name);
+  std::error_code error;
+  fs::create_directory(folder, error);
+  if (error) {
+    problem_ = "That folder cannot be made: " + error.message();
+    return;
+  }
+  new_folder_.reset();
+  enter(folder);
+}
+
+void FileBrowser::draw_new_folder() {
+  if (std::exchange(focus_, false)) ImGui::SetKeyboardFocusHere();
+  const float side = px(92);
+  const float width = ImGui::GetContentRegionAvail().x - side - ImGui::GetStyle().ItemSpacing.x;
+  const bool entered =
+      text_field("Folder name", *new_folder_, "", {.width = width, .hint = "The new folder's name"}).entered;
+  ImGui::SameLine();
+  if (button("Create", "Make the folder, and go into it (Enter)", {.width = side}) || entered) make_folder();
 }
 
 void FileBrowser::draw_entries() {
@@ -161,7 +213,7 @@ void FileBrowser::draw_name_row() {
     name_item(problem_);
   }
   const float side = px(92);
-  if (std::exchange(focus_, false)) ImGui::SetKeyboardFocusHere();
+  if (!new_folder_ && std::exchange(focus_, false)) ImGui::SetKeyboardFocusHere();
   const FieldResult field =
       text_field("Name", name_, "A file's name, or a whole path",
                  {.width = ImGui::GetContentRegionAvail().x - 2 * (side + ImGui::GetStyle().ItemSpacing.x),

@@ -34,6 +34,8 @@ class FileBrowser {
   void enter(const std::filesystem::path& folder);
   std::filesystem::path resolved(std::string_view typed) const;
   void accept();
+  void make_folder();
+  void draw_new_folder();
   void draw_folder_row();
   void draw_entries();
   void draw_name_row();
@@ -42,9 +44,11 @@ class FileBrowser {
   bool open_ = false;
   bool focus_ = false;
   std::filesystem::path folder_;
+  std::optional<std::filesystem::path> documents_;
   std::string folder_text_;
   std::vector<Entry> entries_;
   std::string name_;
+  std::optional<std::string> new_folder_;  ///< Its name, while that is being typed.
   std::string problem_;
   std::optional<std::filesystem::path> replacing_;
   std::optional<std::filesystem::path> chosen_;

@@ -41,13 +41,29 @@ Run::~Run() = default;
 
 void Run::send(sim::Command command) {
   if (!changes_a_setting(command)) return runner_->send(std::move(command));
+  if (!in_gesture_) gestures_.push_back(frame_->setup);
+  change(std::move(command));
+}
+
+void Run::restore(const sim::Setup& earlier) {
+  change(sim::RestoreSettings{earlier.lanes, earlier.equal_cost, earlier.parameters, earlier.thresholds,
+                              earlier.contact_threshold});
+}
+
+void Run::follow_edit() {
+  if (whole_run) change(sim::SetEqualCost{frame_->setup.equal_cost});  // Which changes nothing.
+}
+
+void Run::change(sim::Command command) {
   const bool begins = !std::exchange(in_gesture_, true);
-  if (begins) gestures_.push_back(frame_->setup);
   if (!whole_run) return runner_->send(std::move(command));
 
   // A run that has not begun, or is still being computed, is nothing to compare with.
   if (begins && !frame_->heading_for) {
-    const bool compares = frame_->clock > 0 && !is_one_of<sim::AddLane, sim::RemoveLane>(command);
+    const auto* const undo = std::get_if<sim::RestoreSettings>(&command);
+    const bool same_lanes = undo != nullptr ? undo->lanes.size() == frame_->lanes.size()
+                                            : !is_one_of<sim::AddLane, sim::RemoveLane>(command);
+    const bool compares = frame_->clock > 0 && same_lanes;
     before = compares ? frame_ : nullptr;
   }
   runner_->rerun_with(std::move(command));

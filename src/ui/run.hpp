@@ -27,6 +27,12 @@ class Run {
   /// be undone. The runner's own send() always acts at the clock.
   void send(sim::Command command);
 
+  /// Goes back to the sliders and lanes of an earlier setup, for undo.
+  void restore(const sim::Setup& earlier);
+
+  /// After an edit that a slider made: if sliders change the whole run, computes it again.
+  void follow_edit();
+
   /// Until this is called, changes of settings are one gesture, with one ghost and one entry to undo.
   void end_gesture() { in_gesture_ = false; }
 
@@ -59,6 +65,8 @@ class Run {
   std::shared_ptr<const sim::Frame> before;  ///< The ghost: an earlier run, drawn faintly to compare with.
 
  private:
+  void change(sim::Command command);
+
   std::unique_ptr<sim::Runner> runner_;
   std::shared_ptr<const sim::Frame> frame_;
   std::uint64_t loads_ = 0;

@@ -164,7 +164,7 @@ void Shell::draw_scene(Rect area, bool with_story) {
     ImGui::GetWindowDrawList()->AddRectFilled(im(area.min), {area.max.x, top}, theme().canvas);
     ImGui::SetCursorScreenPos({ImGui::GetCursorScreenPos().x, std::round(top)});
     viewport_.draw(ws_.parts, ws_.run, ws_.viewer, ws_.notices, ws_.playback, card);
-    if (with_story) story_.draw(ws_.parts, ws_.run, room, ws_.settings.story_folded);
+    if (with_story) story_.draw(ws_.parts, ws_.run, ws_.files.title(), room, ws_.settings.story_folded);
   });
 }
 
@@ -248,7 +248,7 @@ void Shell::draw_presenting(Rect area) {
   region("story", {{right, 0}, size}, {20, 14}, 0, [&] {
     draw_transport(ws_.parts, ws_.run);
     if (side != nullptr && side->when_presenting) return side->draw();
-    draw_story(ws_.parts, ws_.run);
+    draw_story(ws_.parts, ws_.run, ws_.files.title());
     ImGui::Dummy({0, px(8)});
     draw_panels(ws_.parts, Place::sliders);
   });

@@ -102,6 +102,10 @@ struct SliderOptions {
 /// A label and a value over a track. Clicking the value, found as "LABEL value", lets one type any number.
 bool slider(std::string_view label, double& value, const SliderOptions& options, std::string_view tip);
 
+/// The same without its label and its value.
+bool bare_slider(std::string_view label, double& value, const SliderOptions& options, glm::vec2 size,
+                 std::string_view tip);
+
 /// A slider's track alone, with its knob a share of the way along. True while it is being moved.
 bool track(std::string_view label, float& share, glm::vec2 size, std::string_view tip);
 void mark_track(float share, Color color);

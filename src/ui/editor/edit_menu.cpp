@@ -184,7 +184,7 @@ void install_edit_menu(Editor& editor) {
                      .menu = Menu::edit,
                      .shortcut = ImGuiMod_Ctrl | ImGuiKey_Z,
                      .repeats = true,
-                     .tooltip = "Take back the last edit to the scene",
+                     .tooltip = "Take back the last edit, slider move or change of method",
                      .enabled = [&editor] { return editor.document.undo_label().has_value(); },
                      .run = [&editor] { editor.undo(); }});
   actions.push_back({.name = "Redo",
@@ -192,7 +192,7 @@ void install_edit_menu(Editor& editor) {
                      .shortcut = ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_Z,
                      .other_shortcut = ImGuiMod_Ctrl | ImGuiKey_Y,
                      .repeats = true,
-                     .tooltip = "Make again the edit that was undone",
+                     .tooltip = "Do again what was undone",
                      .enabled = [&editor] { return editor.document.redo_label().has_value(); },
                      .run = [&editor] { editor.redo(); }});
   actions.push_back(

@@ -94,10 +94,10 @@ void Editor::send(const scene::Document& next) {
     if (before.contacts.mode != after.contacts.mode && lane.contacts == before.contacts.mode) {
       lane.contacts = after.contacts.mode;
     }
-    if (lane != live.lanes[i]) run.send(sim::ChangeLane{i, lane});
+    if (lane != live.lanes[i]) run.runner().send(sim::ChangeLane{i, lane});
   }
-  run.send(sim::EditScene{next});
-  for (sim::Command& command : afterwards) run.send(std::move(command));
+  run.runner().send(sim::EditScene{next});
+  for (sim::Command& command : afterwards) run.runner().send(std::move(command));
   // Before the run has begun an edit is no event in it, and no work for the ledger.
   if (run.frame().end == 0 && !run.playing()) run.runner().reset();
   sent_ = next;
@@ -185,7 +185,7 @@ void Editor::update() {
     if (!first_view_ && !viewer.view.plots.empty()) first_view_ = viewer.view;
   } else if (sent_has_shown_ && frame.clock >= frame.end) {
     sent_has_shown_ = false;
-    run.send(sim::EditScene{sent_});
+    run.runner().send(sim::EditScene{sent_});
   }
 }
 
@@ -195,6 +195,8 @@ void install_editor(Editor& editor) {
   install_select_tool(editor);
   install_building_tools(editor);
   install_inspector(editor);
+  install_thing_menu(editor);
+  install_setting_undo(editor);
 }
 
 }  // namespace phasebox::ui

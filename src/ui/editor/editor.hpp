@@ -82,6 +82,11 @@ void install_edit_menu(Editor& editor);
 void install_select_tool(Editor& editor);
 void install_building_tools(Editor& editor);
 void install_inspector(Editor& editor);
+void install_thing_menu(Editor& editor);
+void install_setting_undo(Editor& editor);
+
+/// As in "Particle bob" or "Spring 2".
+std::string title_of(const scene::Scene& scene, scene::Thing thing);
 
 /// Menu items that add each kind of thing.
 void draw_add_menu(Editor& editor);

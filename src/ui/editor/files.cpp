@@ -41,6 +41,12 @@ Files::Files(Editor& editor, FileBrowser& browser, std::optional<fs::path> folde
   follow_file();
 }
 
+std::string Files::title() const {
+  const std::string& written = document_.document().scene().title;
+  if (!written.empty()) return written;
+  return document_.path() ? name_of(document_.path()->stem()) : "Untitled";
+}
+
 void Files::create() {
   after_asking([this] {
     editor_.load(sim::checked_document(std::string(new_scene), "untitled"), std::nullopt);
@@ -182,8 +188,9 @@ void Files::write(const fs::path& path, const Then& then) {
   try {
     // A slide's lanes and camera are its own, not the scene's.
     const scene::Document& current = document_.document();
-    const scene::Document written = sim::checked_document(
-        editor_.slide ? current.text() : scene::text_with(current, editor_.settings()), base::to_utf8(path));
+    scene::Draft draft(editor_.slide ? current.text() : scene::text_with(current, editor_.settings()));
+    if (current.scene().title == "Untitled") draft.set({"title"}, scene::Value::text(name_of(path.stem())));
+    const scene::Document written = sim::checked_document(draft.text(), base::to_utf8(path));
     base::write_file(base::to_utf8(path), written.text());
     document_.mark_saved(path, written);
   } catch (const std::exception& error) {

@@ -25,6 +25,9 @@ class Files {
   void close();
   bool closed() const { return closed_; }
 
+  /// The scene's own, or else its file's name.
+  std::string title() const;
+
   void update();
   void draw_recent();
   void draw_question();

@@ -1,9 +1,11 @@
 // Between what a field shows and what the file says.
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/number.hpp"
 #include "base/text.hpp"
+#include "ui/editor/pickers.hpp"
 #include "ui/editor/properties.hpp"
 #include "ui/widgets.hpp"
 
@@ -137,6 +139,14 @@ std::string text_of(const Editor& editor, const scene::Key& key, const Path& tab
   return shown(source, path, is_tall(key.type) ? "\n" : ", ");
 }
 
+/// The value of a key that can have a slider. An expression keeps its own, which is its parameter's.
+std::optional<double> slidable_value(const Editor& editor, const scene::Key& key, const Path& table) {
+  const bool physical = !table.empty() && !is_parameter(table) && table.front().key != "slide";
+  if (!physical || (key.type != Type::number && key.type != Type::length)) return std::nullopt;
+  const Draft& source = editor.document.source();
+  return source.has(table / key.name) ? source.number(table / key.name) : base::parse_number(key.fallback);
+}
+
 void draw_label(const scene::Key& key) {
   const float left = ImGui::GetCursorPosX();
   ImGui::AlignTextToFramePadding();
@@ -187,7 +197,11 @@ OpenDocument::Refusal Form::draw_field(const scene::Key& key, const std::vector<
   const int lines = key.type == Type::prose ? 4 : is_tall(key.type) ? 3 : 1;
   const FieldResult result =
       text_field(label, text, found != typing_.end() && found->second.mistake ? "" : key.help,
-                 {.width = width, .lines = lines, .font = is_code ? Font::code : Font::body, .hint = hint});
+                 {.width = width,
+                  .lines = lines,
+                  .font = is_code ? Font::code : Font::body,
+                  .hint = hint,
+                  .wrong = found != typing_.end() && found->second.mistake});
   if (result.changed) {
     const OpenDocument::Edit edit = edit_for(editor_, key, tables, part, text);
     typing_[id] = {text, editor_.document.check(edit), "Set " + base::lowercase(label_of(key)), edit,
@@ -201,6 +215,25 @@ OpenDocument::Refusal Form::draw_field(const scene::Key& key, const std::vector<
     editor_.apply(typing->second.label, typing->second.edit);
   typing_.erase(typing);
   return std::nullopt;
+}
+
+void Form::draw_picker(const scene::Key& key, const std::vector<Path>& tables, std::optional<double> number) {
+  const std::optional<std::string> text =
+      number ? slide_number(label_of(key), *number, key.range, ImGui::GetContentRegionAvail().x)
+             : pick_color(text_of(editor_, key, tables.front(), 0));
+  if (!text) return;
+  picking_ = true;
+  const auto refused = [&](const std::string& value) {
+    return editor_.document.apply_gesture("Set " + base::lowercase(label_of(key)),
+                                          edit_for(editor_, key, tables, 0, value));
+  };
+  // What refuses a fraction may be a count.
+  if (refused(*text) &&
+      (!number || refused(base::format_number(std::round(parse_number(*text).value_or(0))))))
+    return;
+  if (!number) return;
+  editor_.run.follow_edit();
+  editor_.document.add_side_effect([&run = editor_.run] { run.follow_edit(); });
 }
 
 void Form::draw(std::span<const scene::Key> keys, const std::vector<Path>& tables) {
@@ -218,11 +251,19 @@ void Form::draw(std::span<const scene::Key> keys, const std::vector<Path>& table
     draw_label(key);
     const std::size_t parts = parts_of(key.type);
     const float gap = px(3);
-    const float width = (ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(parts) - gap;
+    const std::optional<double> number = slidable_value(editor_, key, tables.front());
+    const bool is_color = std::string_view(key.name) == "color";
+    const float line = ImGui::GetContentRegionAvail().x;
+    const float room = number ? 0.4F * line : line - (is_color ? ImGui::GetFrameHeight() + px(6) : 0);
+    const float width = (room + gap) / static_cast<float>(parts) - gap;
     OpenDocument::Refusal mistake;
     for (std::size_t part = 0; part < parts; ++part) {
       if (part > 0) ImGui::SameLine(0, gap);
       if (auto own = draw_field(key, tables, part, width)) mistake = std::move(own);
+    }
+    if (number || is_color) {
+      ImGui::SameLine(0, px(6));
+      draw_picker(key, tables, number);
     }
     if (mistake) paragraph(*mistake, Font::small, theme().danger);
   }
@@ -230,6 +271,7 @@ void Form::draw(std::span<const scene::Key> keys, const std::vector<Path>& table
 }
 
 void Form::update() {
+  if (!ImGui::IsAnyItemActive() && std::exchange(picking_, false)) editor_.document.end_gesture();
   for (auto typing = typing_.begin(); typing != typing_.end();) {
     const bool current = typing->second.version == editor_.document.version();
     if (current && typing->second.frame + 1 >= ImGui::GetFrameCount()) {

@@ -15,13 +15,6 @@ using scene::Thing;
 
 constexpr std::size_t most_listed = 100;
 
-std::string title_of(const scene::Scene& scene, Thing thing) {
-  std::string kind = thing.kind->table;
-  kind.front() = static_cast<char>(kind.front() - 'a' + 'A');
-  const std::string name = name_of(scene, thing);
-  return kind + " " + (name.empty() ? std::to_string(thing.index + 1) : name);
-}
-
 /// Several things would land on top of each other.
 bool is_for_one_alone(const scene::Key& key) {
   return key.unique || key.type == scene::Type::place || key.type == scene::Type::flat_place ||
@@ -178,6 +171,16 @@ class Inspector {
 };
 
 }  // namespace
+
+std::string title_of(const scene::Scene& scene, Thing thing) {
+  std::string kind = thing.kind->table;
+  std::string name = name_of(scene, thing);
+  // The name that a wall gets by default, wall1, would only say the same again.
+  if (name.starts_with(kind) && name.find_first_not_of("0123456789", kind.size()) == std::string::npos)
+    name.erase(0, kind.size());
+  kind.front() = static_cast<char>(kind.front() - 'a' + 'A');
+  return kind + " " + (name.empty() ? std::to_string(thing.index + 1) : name);
+}
 
 void install_inspector(Editor& editor) {
   auto& inspector = editor.parts.keep<Inspector>(editor);

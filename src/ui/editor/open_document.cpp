@@ -106,6 +106,23 @@ OpenDocument::Refusal OpenDocument::apply_gesture(const std::string& label, cons
   });
 }
 
+void OpenDocument::add_entry(const std::string& label, std::function<void()> side_effect) {
+  end_gesture();
+  undo_.emplace_back(label, "", "").side_effect = std::move(side_effect);
+  redo_.clear();
+}
+
+void OpenDocument::add_side_effect(std::function<void()> side_effect) {
+  if (in_gesture_) undo_.back().side_effect = std::move(side_effect);
+}
+
+void OpenDocument::forget_side_effects() {
+  for (std::vector<Revision>* history : {&undo_, &redo_}) {
+    std::erase_if(*history, [](const Revision& entry) { return entry.removed == entry.inserted; });
+    for (Revision& entry : *history) entry.side_effect = nullptr;
+  }
+}
+
 OpenDocument::Refusal OpenDocument::check(const Edit& edit) const {
   return attempt([&] { edited(document_, source_, edit); });
 }
@@ -122,7 +139,9 @@ OpenDocument::Refusal OpenDocument::travel(std::vector<Revision>& from, std::vec
   end_gesture();
   if (from.empty()) return std::nullopt;
   return attempt([&] {
-    become(read(from.back().undone(document_.text()), document_));
+    const Revision& entry = from.back();
+    if (entry.removed != entry.inserted) become(read(entry.undone(document_.text()), document_));
+    if (entry.side_effect) entry.side_effect();
     to.push_back(std::move(from.back()));
     from.pop_back();
     std::swap(to.back().removed, to.back().inserted);
@@ -138,7 +157,9 @@ void OpenDocument::mark_saved(std::filesystem::path path, const scene::Document&
   for (std::vector<Revision>* history : {&undo_, &redo_}) {
     if (history->empty()) continue;
     Revision& next = history->back();
-    next = Revision(next.label, next.undone(document_.text()), written.text());
+    Revision widened(next.label, next.undone(document_.text()), written.text());
+    widened.side_effect = next.side_effect;
+    next = std::move(widened);
   }
   end_gesture();
   document_ = written;

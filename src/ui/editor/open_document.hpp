@@ -44,6 +44,12 @@ class OpenDocument {
   Refusal apply_gesture(const std::string& label, const Edit& edit);
   void end_gesture() { in_gesture_ = false; }
 
+  /// Makes an undo entry for a change that is not in the text. Undo and redo both call `side_effect`.
+  void add_entry(const std::string& label, std::function<void()> side_effect);
+  /// Gives one to the entry of the gesture that is going on.
+  void add_side_effect(std::function<void()> side_effect);
+  void forget_side_effects();
+
   /// Whether the result would be a valid scene; changes nothing.
   Refusal check(const Edit& edit) const;
 
@@ -68,6 +74,7 @@ class OpenDocument {
     std::size_t offset = 0;
     std::string removed;
     std::string inserted;
+    std::function<void()> side_effect;
   };
 
   void become(const scene::Document& next);

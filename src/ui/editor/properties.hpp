@@ -43,11 +43,14 @@ class Form {
   };
 
   void draw_switch(const scene::Key& key, const std::vector<scene::Path>& tables);
+  void draw_picker(const scene::Key& key, const std::vector<scene::Path>& tables,
+                   std::optional<double> number);
   OpenDocument::Refusal draw_field(const scene::Key& key, const std::vector<scene::Path>& tables,
                                    std::size_t part, float width);
 
   Editor& editor_;
   std::map<ImGuiID, Typing> typing_;
+  bool picking_ = false;  ///< A slider or the colour picker is in the middle of a drag.
 };
 
 }  // namespace phasebox::ui

@@ -91,7 +91,7 @@ class Sliders {
     std::string tip =
         guess ? "The first step that this adaptive method tries." : "How much time one step covers.";
     if (!alone_ && run_.frame().lanes.size() > 1) tip += " Every method's changes by the same factor.";
-    SliderOptions options{step_range_.x, step_range_.y, true, "s"};
+    SliderOptions options{step_range_.x, step_range_.y, true, viewer_.view.time_unit};
     if (const double limit = stability_.largest_step.value_or(0); limit > 0 && std::isfinite(limit)) {
       tip += " The red mark is the largest stable step, " + number(limit) + ".";
       options.mark = limit;

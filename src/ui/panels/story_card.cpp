@@ -13,8 +13,6 @@
 namespace phasebox::ui {
 namespace {
 
-std::string story_title(const scene::Scene& scene) { return scene.title.empty() ? "Untitled" : scene.title; }
-
 void draw_story_text(const scene::Scene& scene) {
   paragraph(scene.about);
   if (scene.try_this.empty()) return;
@@ -45,13 +43,13 @@ bool story_is_replaced(const Parts& parts) {
       parts.panels, [](const Panel& panel) { return panel.place == Place::story && holds(panel.visible); });
 }
 
-void draw_story(Parts& parts, const Run& run) {
+void draw_story(Parts& parts, const Run& run, const std::string& title) {
   if (story_is_replaced(parts)) return draw_panels(parts, Place::story);
-  paragraph(story_title(run.scene()), Font::title);
+  paragraph(title, Font::title);
   draw_story_text(run.scene());
 }
 
-void StoryCard::draw(Parts& parts, const Run& run, Rect room, bool& folded) {
+void StoryCard::draw(Parts& parts, const Run& run, const std::string& title, Rect room, bool& folded) {
   const bool replaced = story_is_replaced(parts);
   // A slide is there to be read.
   if (std::exchange(loads_, run.loads()) != run.loads() && replaced) folded = false;
@@ -67,8 +65,8 @@ void StoryCard::draw(Parts& parts, const Run& run, Rect room, bool& folded) {
   ImGui::PopStyleColor();
   if (shown) {
     const bool quiet = replaced && !folded;
-    draw_card_title(story_title(run.scene()), quiet ? Font::small : Font::subtitle,
-                    quiet ? theme().muted : theme().text, folded);
+    draw_card_title(title, quiet ? Font::small : Font::subtitle, quiet ? theme().muted : theme().text,
+                    folded);
     if (quiet) draw_panels(parts, Place::story);
     if (!replaced && !folded) draw_story_text(run.scene());
   }

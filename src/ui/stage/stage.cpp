@@ -153,7 +153,9 @@ void Viewport::draw_menu(const Parts& parts, const Run& run, const Viewer& viewe
 }
 
 void Viewport::keep_labels_clear(Canvas& canvas) const {
-  for (const Rect& covered : {card_, tool_bar_, banners_}) canvas.keep_clear(covered);
+  if (card_.size().x > 0) canvas.cover(card_);
+  canvas.keep_clear(tool_bar_);
+  canvas.keep_clear(banners_);
 }
 
 void Viewport::draw(Parts& parts, Run& run, Viewer& viewer, Notices& notices, const Playback& playback,

@@ -68,9 +68,20 @@ void paint_trails(Canvas& canvas, const sim::LaneFrame& lane, double clock, cons
   }
 }
 
+void label_true_path(Canvas& canvas, const sim::Frame& frame, const scene::View& view) {
+  const sim::LaneFrame& truth = frame.reference.value();
+  if (!frame.focus || *frame.focus >= truth.positions.size()) return;
+  // On the trail, a little way in: there the label stays put, away from the lanes' own at the trail's head.
+  const double when = view.trail_seconds ? frame.clock - std::min(frame.clock, *view.trail_seconds) / 2
+                                         : std::min(frame.clock / 2, 2 * view.speed);
+  const std::size_t count = view.trails ? samples_until(truth.trace, when) : 0;
+  const Vec3 at = count > 0 ? truth.trace.samples[count - 1].position : Vec3(truth.positions[*frame.focus]);
+  canvas.label(at, "true path", theme().muted, Font::small, 5);
+}
+
 std::string trial_name(const sim::RejectedTrial& trial) {
   if (trial.cause == sim::Rejection::error) return "h = " + number(trial.h, 2);
-  return trial.halvings == 0 ? "dt" : "dt/" + number(std::ldexp(1.0, trial.halvings), 7);
+  return trial.halvings == 0 ? "h" : "h/" + number(std::ldexp(1.0, trial.halvings), 7);
 }
 
 void paint_rejected(Canvas& canvas, const sim::LaneFrame& lane, double clock, bool labels) {

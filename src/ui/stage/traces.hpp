@@ -10,10 +10,13 @@ namespace phasebox::ui {
 void paint_trails(Canvas& canvas, const sim::LaneFrame& lane, double clock, const scene::View& view,
                   LaneLook look, float width, const render::Mesh* own_colors = nullptr);
 
+/// The frame must have a reference.
+void label_true_path(Canvas& canvas, const sim::Frame& frame, const scene::View& view);
+
 /// A faint cross for each recent one; those of the last step are labelled.
 void paint_rejected(Canvas& canvas, const sim::LaneFrame& lane, double clock, bool labels);
 
-/// "dt", "dt/2", "dt/4"; or its size, for a trial that an adaptive method refused.
+/// "h", "h/2", "h/4"; or its size, for a trial that an adaptive method refused.
 std::string trial_name(const sim::RejectedTrial& trial);
 
 }  // namespace phasebox::ui
