@@ -48,6 +48,13 @@ Method bs3() {
           "u₁ = u + h (2k₁ + 3k₂ + 4k₃)/9\n"
           "û₁ = u + h (7k₁ + 6k₂ + 8k₃ + 3k₄)/24\n"
           "error ≈ |u₁ − û₁| sets the next h",
+      .working =
+          "k₁ = f(u, t)\n"
+          "k₂ = f(u + h k₁/2, t + h/2)\n"
+          "k₃ = f(u + 3h k₂/4, t + 3h/4)\n"
+          "u₁ = u + h (2k₁ + 3k₂ + 4k₃)/9\n"
+          "k₄ = f(u₁, t + h)\n"
+          "û₁ = u + h (7k₁ + 6k₂ + 8k₃ + 3k₄)/24",
       .expect =
           "A light adaptive method, at three evaluations a step. It suits loose tolerances and rough "
           "forces; at tight tolerances Dormand–Prince does the same job for less.",

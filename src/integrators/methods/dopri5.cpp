@@ -54,6 +54,15 @@ Method dopri5() {
           "u₁ = u + h Σ bᵢ kᵢ   (order 5)\n"
           "û₁ = u + h Σ dᵢ kᵢ   (order 4)\n"
           "error ≈ |u₁ − û₁| sets the next h",
+      .working =
+          "k₁ = f(u, t)\n"
+          "k₂ = f(u + h k₁/5, t + h/5)\n"
+          "k₃ = f(u + h (3k₁ + 9k₂)/40, t + 3h/10)\n"
+          "k₄ = f(u + h (44k₁ − 168k₂ + 160k₃)/45, t + 4h/5)\n"
+          "k₅ = f(u + h (19372k₁ − 76080k₂ + 64448k₃ − 1908k₄)/6561, t + 8h/9)\n"
+          "k₆ = f(u + h (9017k₁/3168 − 355k₂/33 + 46732k₃/5247 + 49k₄/176 − 5103k₅/18656), t + h)\n"
+          "u₁ = u + h (35k₁/384 + 500k₃/1113 + 125k₄/192 − 2187k₅/6784 + 11k₆/84)\n"
+          "k₇ = f(u₁, t + h)",
       .expect =
           "It picks its own steps: short where the path bends, long where it is calm. Set the tolerance "
           "rather than dt. On a stiff scene it takes tiny steps even when nothing seems to happen.",

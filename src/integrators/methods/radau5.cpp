@@ -77,6 +77,7 @@ Method radau5() {
           "Uᵢ = u + h Σ aᵢⱼ f(Uⱼ),  i = 1, 2, 3\n"
           "u₁ = U₃\n"
           "an error estimate sets the next h",
+      .working = "u₁ = u + h ((16 − sqrt(6)) f(U₁) + (16 + sqrt(6)) f(U₂) + 4f(U₃))/36",
       .expect =
           "The adaptive method for stiff scenes: once the fast motion has died away it takes long steps "
           "where Dormand–Prince must crawl. Each step solves for three stages at once.",

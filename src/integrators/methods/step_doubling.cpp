@@ -45,6 +45,11 @@ Method step_doubling() {
           "û₁ = one Euler step of h\n"
           "u₁ = two Euler steps of h/2\n"
           "error ≈ |u₁ − û₁| sets the next h",
+      .working =
+          "k₁ = f(u, t)\n"
+          "k₂ = f(u + h k₁/2, t + h/2)\n"
+          "û₁ = u + h k₁\n"
+          "u₁ = u + h k₁/2 + h k₂/2",
       .expect =
           "Adaptive stepping at its plainest: compare one Euler step with two half steps. It slows down "
           "in the right places, but being first order it needs very many steps for a tight tolerance.",

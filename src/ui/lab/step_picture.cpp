@@ -1,7 +1,5 @@
 #include "ui/lab/step_picture.hpp"
 
-#include <implot.h>
-
 #include <algorithm>
 #include <glm/common.hpp>
 
@@ -156,14 +154,11 @@ void draw_step_along(int axis, ChartView& view, const StepPicture& picture) {
   output::Chart chart{.x = {phase ? position : "t"},
                       .y = {phase ? picture.names.velocity.at(static_cast<std::size_t>(axis)) : position}};
   chart.series.push_back(std::move(room));
-  view.draw(std::move(chart), Legend::none, [&] {
-    const glm::vec2 corner = vec(ImPlot::GetPlotPos());
-    Canvas canvas(Camera({}, {corner, corner + vec(ImPlot::GetPlotSize())}), std::nullopt);
-    draw_step(canvas, picture, [&](const StepPoint& point) {
-      return glm::dvec2(vec(ImPlot::PlotToPixels(place(point).x, place(point).y)));
-    });
-    canvas.finish(*ImPlot::GetPlotDrawList());
-  });
+  const std::optional<ChartInput> shown = view.draw(chart, {});
+  if (!shown) return;
+  Canvas canvas(Camera({}, shown->drawn.area), std::nullopt);
+  draw_step(canvas, picture, [&](const StepPoint& point) { return shown->drawn.place(place(point)); });
+  canvas.finish(*ImGui::GetWindowDrawList());
 }
 
 }  // namespace phasebox::ui
