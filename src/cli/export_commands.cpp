@@ -12,6 +12,7 @@
 #include "output/chart_files.hpp"
 #include "output/film.hpp"
 #include "plots/axes.hpp"
+#include "plots/framing.hpp"
 #include "plots/plot.hpp"
 #include "scene/particles.hpp"
 #include "sim/sandbox.hpp"
@@ -151,9 +152,10 @@ void animate(const Arguments& arguments, Host& host) {
   const std::array size = arguments.size("--size").value_or(std::array{640, 360});
   const sim::Setup setup = arguments.setup();
   scene::View view = setup.document.scene().view;
-  output::Film film({size[0], size[1], arguments.until(), arguments.positive("--speed").value_or(view.speed),
-                     arguments.integer("--fps", 1, 50).value_or(25)});
   sim::Sandbox sandbox(setup);
+  const double speed = arguments.positive("--speed").value_or(plots::suited_speed(sandbox.frame()));
+  output::Film film(
+      {size[0], size[1], arguments.until(), speed, arguments.integer("--fps", 1, 50).value_or(25)});
   sandbox.watch(watch_for(view));
   ProgressLine line(host, "Filming");
   host.with_graphics(is_dark(arguments, true), [&] {

@@ -8,6 +8,7 @@
 #include "plots/health.hpp"
 #include "plots/lanes.hpp"
 #include "plots/plot.hpp"
+#include "scene/variables.hpp"
 
 namespace phasebox::plots {
 namespace {
@@ -19,7 +20,10 @@ sim::Energy energy_at_clock(const sim::Frame& frame, const sim::LaneFrame& lane)
 }
 
 Metric energy_metric(const sim::Frame& frame) {
-  const double swing = health_of(frame).energy_swing;
+  double swing = health_of(frame).energy_swing;
+  // A declared energy is a single number, so only the size of the state tells a true 0 from a small one.
+  const std::vector<sim::Sample>& samples = frame.lanes.front().trace.samples;
+  if (swing == 0 && frame.scene->energy && !samples.empty()) swing = 1e-12 * samples.front().size;
   // One measure serves all lanes. A starting energy near 0 is an accident of where the origin lies, and a
   // share of it would mean nothing.
   const double start = frame.lanes.front().energy.initial;
@@ -65,14 +69,19 @@ Metric plot_metric(const sim::Frame& frame, const scene::View& view, const Plot&
 /// What the scene's typed forces depend on besides position; empty if on nothing else.
 std::string what_forces_read(const scene::Scene& scene) {
   physics::Scope scope(scene);
+  std::vector<std::string> texts;
+  for (const scene::Force& force : scene.forces)
+    texts.insert(texts.end(), force.value.begin(), force.value.end());
+  for (const scene::Variable& variable : scene.variables) {
+    if (variable.acceleration) texts.push_back(*variable.acceleration);
+  }
   std::string found;
-  for (const scene::Force& force : scene.forces) {
-    for (const std::string& text : force.value) {
-      for (const std::string& name : scope.parse(text).names()) {
-        const std::optional<physics::Source> source = scope.source_of(name);
-        if (source && source->is_velocity()) return "the velocity";
-        if (source && source->kind == physics::Source::Kind::time) found = "the time";
-      }
+  for (const std::string& text : texts) {
+    const expr::Tree tree = scope.parse(text);
+    for (const std::string& name : tree.names()) {
+      const std::optional<physics::Source> source = scope.source_of(name);
+      if (name.ends_with(".v") || (source && source->is_velocity())) return "the velocity";
+      if (name == "t") found = "the time";
     }
   }
   return found;
@@ -96,14 +105,14 @@ Metric metric_of(const sim::Frame& frame, const scene::View& view) {
 std::string expectation(const sim::Frame& frame, std::size_t lane) {
   const sim::LaneFrame& run = frame.lanes[lane];
   const integrators::Method& method = *run.method;
-  const bool blew_up = run.status == sim::Status::diverged || health_of(frame).left_at[lane];
+  const bool blew_up = has_blown_up(frame, lane);
   if (method.implicit && (blew_up || run.status != sim::Status::ok)) {
     return std::string(
                "Its stability is proved for linear equations whose true solution does not grow, and for "
                "steps whose equation can be solved. This scene is not of that kind: the lane ") +
            (blew_up ? "blew up." : "stalled.");
   }
-  if (!method.symplectic || frame.scene->flow) return method.expect;
+  if (!method.symplectic || scene::is_first_order(*frame.scene)) return method.expect;
   const std::string promise = "It keeps the energy from drifting only ";
   // The implicit methods solve for the velocity that such a force sees.
   if (const std::string read = method.implicit ? "" : what_forces_read(*frame.scene); !read.empty()) {
@@ -119,6 +128,12 @@ std::string expectation(const sim::Frame& frame, std::size_t lane) {
            "steps, so the energy may drift.";
   }
   return method.expect;
+}
+
+std::string stability_caveat(const sim::Frame& frame, std::size_t lane) {
+  if (!has_blown_up(frame, lane)) return {};
+  return "That holds only for small disturbances, and where the true solution does not grow. This lane blew "
+         "up.";
 }
 
 std::string stop_text(const sim::Frame& frame, std::size_t lane) {

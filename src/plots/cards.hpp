@@ -22,6 +22,9 @@ Metric metric_of(const sim::Frame& frame, const scene::View& view);
 /// What to expect of a lane's method or, if this scene breaks an assumption behind that, which one.
 std::string expectation(const sim::Frame& frame, std::size_t lane);
 
+/// What must stand beside a verdict of "stable" on a lane that blew up; empty for any other lane.
+std::string stability_caveat(const sim::Frame& frame, std::size_t lane);
+
 /// "blew up at 3.2 s" or "stalled at 1 s"; empty while the lane runs.
 std::string stop_text(const sim::Frame& frame, std::size_t lane);
 

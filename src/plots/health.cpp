@@ -94,6 +94,10 @@ std::optional<std::size_t> left_by_size(const sim::Frame& frame, const sim::Lane
   return first_sample(samples, [&](const sim::Sample& s) { return s.size > leaving * usual; });
 }
 
+bool has_moving_particles(const sim::Frame& frame) {
+  return std::ranges::find(frame.shape->fixed, false) != frame.shape->fixed.end();
+}
+
 }  // namespace
 
 bool Health::any_left() const {
@@ -106,22 +110,29 @@ bool Health::all_left() const {
 
 Health health_of(const sim::Frame& frame) {
   Health health;
-  const bool has_ledger = !frame.scene->flow && has_energy(frame);
+  // The ledger tells kinetic from potential energy only for particles, and knows nothing of variables.
+  const bool has_ledger = !frame.scene->flow && has_moving_particles(frame);
+  const bool has_variables = std::ranges::any_of(frame.scene->variables, &scene::Variable::stepped);
   for (const sim::LaneFrame& lane : frame.lanes) {
     if (has_ledger) health.energy_swing = std::max(health.energy_swing, swing_of(lane.trace.samples));
   }
   for (const sim::LaneFrame& lane : frame.lanes) {
     std::optional<std::size_t> left;
-    if (has_ledger) left = left_by_energy(lane.trace.samples, health.energy_swing);
-    if (!left && (!has_ledger || lane.status != sim::Status::ok)) left = left_by_size(frame, lane);
+    if (has_ledger && !frame.scene->energy) left = left_by_energy(lane.trace.samples, health.energy_swing);
+    if (!left && (!has_ledger || has_variables || frame.scene->energy || lane.status != sim::Status::ok))
+      left = left_by_size(frame, lane);
     health.left_at.push_back(left);
   }
   return health;
 }
 
 bool has_energy(const sim::Frame& frame) {
-  if (frame.scene->flow) return frame.scene->flow->energy != scene::Flow{}.energy;
-  return std::ranges::find(frame.shape->fixed, false) != frame.shape->fixed.end();
+  if (frame.scene->energy) return true;
+  return frame.scene->flow ? frame.scene->flow->energy != scene::Flow{}.energy : has_moving_particles(frame);
+}
+
+bool has_blown_up(const sim::Frame& frame, std::size_t lane) {
+  return frame.lanes[lane].status == sim::Status::diverged || health_of(frame).left_at[lane];
 }
 
 }  // namespace phasebox::plots

@@ -26,7 +26,9 @@ struct Health {
 
 Health health_of(const sim::Frame& frame);
 
-/// False for a flow that declares no energy, and for a scene with no particle that moves.
+bool has_blown_up(const sim::Frame& frame, std::size_t lane);
+
+/// Whether the scene declares an energy, or has particles that forces move.
 bool has_energy(const sim::Frame& frame);
 
 }  // namespace phasebox::plots

@@ -1,4 +1,4 @@
-// The plots of one coordinate of the particle that is followed.
+// The plots of one coordinate of the particle that is followed or, with no particles, of a variable.
 
 #include <algorithm>
 #include <array>
@@ -8,6 +8,7 @@
 #include "plots/axes.hpp"
 #include "plots/charter.hpp"
 #include "scene/particles.hpp"
+#include "scene/variables.hpp"
 
 namespace phasebox::plots {
 namespace {
@@ -16,8 +17,10 @@ using Quantity = Vec3 sim::Sample::*;
 
 /// The axis that was chosen, else that along which the particle is first pushed, or else first moves.
 int axis_of(const Charter& charter) {
-  const std::string& chosen = charter.axes().coordinate;
-  if (chosen == "x" || chosen == "y" || chosen == "z") return chosen[0] - 'x';
+  const std::vector<std::string> names = scene::focus_names(charter.scene());
+  if (const auto chosen = std::ranges::find(names, charter.axes().coordinate); chosen != names.end())
+    return static_cast<int>(chosen - names.begin());
+  if (!charter.frame().focus) return 0;
   for (const Quantity quantity : {&sim::Sample::acceleration, &sim::Sample::velocity}) {
     if (quantity == &sim::Sample::acceleration && charter.scene().flow) continue;
     for (const sim::Sample& sample : charter.frame().lanes.front().trace.samples) {
@@ -39,14 +42,19 @@ Component component(const Charter& charter, std::size_t derivative) {
   constexpr std::array<Quantity, 3> quantities{&sim::Sample::position, &sim::Sample::velocity,
                                                &sim::Sample::acceleration};
   constexpr std::array prefixes{"", "v", "a"};
+  constexpr std::array primes{"", "′", "″"};
   const int axis = axis_of(charter);
   const std::optional<std::uint32_t> focus = charter.frame().focus;
-  const std::string owner = focus ? scene::particle_name(charter.scene(), *focus) + "." : "";
+  const std::vector<std::string> names = scene::focus_names(charter.scene());
+  const std::string name = names.empty() ? "x" : names.at(static_cast<std::size_t>(axis));
+  const std::string label =
+      focus ? scene::particle_name(charter.scene(), *focus) + "." + prefixes.at(derivative) + name
+            : name + primes.at(derivative);
   const scene::View& view = charter.scene().view;
-  std::string unit = view.length_unit;
+  std::string unit = focus ? view.length_unit : "";
   if (!unit.empty() && derivative > 0)
     unit = view.time_unit.empty() ? "" : unit + "/" + view.time_unit + (derivative == 2 ? "²" : "");
-  return {{.label = owner + prefixes.at(derivative) + "xyz"[axis], .unit = unit},
+  return {{.label = label, .unit = unit},
           of_sample([quantity = quantities.at(derivative), axis](const sim::Sample& s) {
             return (s.*quantity)[axis];
           })};
@@ -71,19 +79,22 @@ output::Chart jerk_chart(const Charter& charter) {
       return std::numeric_limits<double>::quiet_NaN();
     return (read(trace, i) - read(trace, i - 1)) / (trace.samples[i].t - trace.samples[i - 1].t);
   };
-  output::Chart chart =
-      charter.against_time("Jerk", {std::string("jerk along ") + "xyz"[axis_of(charter)]},
-                           {.y = jerk, .kind = output::SeriesKind::stairs, .with_reference = false});
+  const std::string label = charter.frame().focus ? std::string("jerk along ") + "xyz"[axis_of(charter)]
+                                                  : component(charter, 0).axis.label + "‴";
+  output::Chart chart = charter.against_time(
+      "Jerk", {label}, {.y = jerk, .kind = output::SeriesKind::stairs, .with_reference = false});
   chart.caption = "change of acceleration ÷ step";
   return chart;
 }
 
 Plot of_motion(const char* title, const char* tooltip, std::function<output::Chart(const Charter&)> draw) {
-  return {.title = title,
-          .tooltip = tooltip,
-          .group = Group::motion,
-          .suits = [](const sim::Frame& frame) { return frame.focus.has_value(); },
-          .draw = std::move(draw)};
+  return {
+      .title = title,
+      .tooltip = tooltip,
+      .group = Group::motion,
+      .suits =
+          [](const sim::Frame& frame) { return frame.focus || !scene::focus_names(*frame.scene).empty(); },
+      .draw = std::move(draw)};
 }
 
 Plot of_derivative(const char* title, const char* tooltip, std::size_t derivative) {

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
+#include <glm/geometric.hpp>
 #include <limits>
 
 #include "base/number.hpp"
 #include "output/legible.hpp"
+#include "plots/health.hpp"
 #include "plots/lanes.hpp"
 
 namespace phasebox::plots {
@@ -19,6 +21,14 @@ bool same_moment(double a, double b) { return output::without_rounding(a - b, st
 std::string value_text(double value, const std::vector<double>& all, const output::Axis& axis) {
   const double first = all.empty() || axis.logarithmic ? 0 : std::abs(all.front());
   return output::quantity_text(output::without_rounding(value, 1e-2 * first), axis.unit, 4);
+}
+
+/// Without z, if that is 0.
+std::string vector_text(Vec3 vector, int digits) {
+  const auto part = [&](double value) {
+    return output::plain_number(output::without_rounding(value, glm::length(vector)), digits);
+  };
+  return "(" + part(vector.x) + ", " + part(vector.y) + (vector.z == 0 ? "" : ", " + part(vector.z)) + ")";
 }
 
 }  // namespace
@@ -40,6 +50,29 @@ std::vector<PlotReading> readings_at(const output::Chart& chart, double t) {
     if (chart.time == output::Time::along_series) text += ")";
     readings.push_back({series.label, series.color, series.lane, std::move(text)});
   }
+  return readings;
+}
+
+std::vector<PlotReading> readings_of(const sim::Frame& frame, const StepDot& dot) {
+  const sim::Trace& trace = frame.lanes[dot.lane].trace;
+  const sim::Sample& sample = trace.samples[dot.sample];
+  const std::uint32_t particle = trace.trailed[dot.trail];
+  std::vector<PlotReading> readings;
+  const auto add = [&](std::string label, std::string text) {
+    readings.push_back({.label = std::move(label), .text = std::move(text)});
+  };
+  if (sample.h > 0) add("step h", time_text(frame, sample.h, 4));
+  if (particle == frame.focus && !std::isnan(sample.position.x)) {
+    add("position", vector_text(sample.position, 6));
+    add("velocity", vector_text(sample.velocity, 6));
+  } else {
+    // A trail is kept in single precision.
+    add("position", vector_text(trace.trail_point(dot.sample, dot.trail), 5));
+  }
+  const double energy = output::without_rounding(sample.energy.total, sample.energy.kinetic);
+  if (has_energy(frame)) add("energy", output::plain_number(energy, 6));
+  if (!std::isnan(sample.error))
+    add("error", output::plain_number(output::without_rounding(sample.error, 1e-3 * sample.size), 3));
   return readings;
 }
 

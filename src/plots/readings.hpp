@@ -21,6 +21,16 @@ struct PlotReading {
 /// The value of each labelled series that reaches the time t.
 std::vector<PlotReading> readings_at(const output::Chart& chart, double t);
 
+/// One point of a trail.
+struct StepDot {
+  std::size_t lane = 0;
+  std::size_t sample = 0;
+  std::size_t trail = 0;
+};
+
+/// What is known of the step that ended there: its size, the particle's state, the energy and the error.
+std::vector<PlotReading> readings_of(const sim::Frame& frame, const StepDot& dot);
+
 /// The end of the lane's step that is nearest to t. Beyond its steps, t itself, kept within the timeline.
 double nearest_step(const sim::Frame& frame, std::size_t lane, double t);
 

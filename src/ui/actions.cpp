@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "plots/framing.hpp"
 #include "scene/particles.hpp"
 #include "sim/open.hpp"
 #include "sim/runner.hpp"
@@ -69,8 +70,9 @@ void install_transport(Parts& parts, Run& run, Viewer& viewer, Playback& playbac
       .enabled = [&run] { return run.before != nullptr; };
 
   const Group pace{parts, Menu::run, 2};
-  const auto speed = [&viewer](double factor) {
-    viewer.view.speed = std::clamp(viewer.view.speed * factor, 1e-4, 1e4);
+  const auto speed = [&run, &viewer](double factor) {
+    const double suited = plots::suited_speed(run.frame());
+    viewer.view.speed = std::clamp(viewer.view.speed * factor, 1e-4 * suited, 1e4 * suited);
   };
   pace.add("Slower", ImGuiKey_Comma, "Run the clock half as fast", [speed] { speed(0.5); });
   pace.add("Faster", ImGuiKey_Period, "Run the clock twice as fast", [speed] { speed(2); });

@@ -5,15 +5,20 @@
 #include <glm/common.hpp>
 #include <glm/trigonometric.hpp>
 #include <limits>
+#include <span>
+#include <utility>
 
+#include "plots/framing.hpp"
+#include "plots/health.hpp"
 #include "scene/kind.hpp"
+#include "scene/particles.hpp"
 #include "ui/stage/outlines.hpp"
 
 namespace phasebox::ui {
 namespace {
 
 // Far beyond any scene, and far within what a double holds.
-constexpr double least_size = 1e-12;
+constexpr double least_size = 1e-30;
 constexpr double greatest_size = 1e30;
 
 struct Bounds {
@@ -29,22 +34,20 @@ struct Bounds {
 };
 
 /// In the camera's own axes: right, up, and towards the viewer.
-Bounds bounds_of(const sim::Frame& frame, const Camera& camera) {
+Bounds bounds_of(std::span<const sim::Frame> frames, const Camera& camera) {
   Bounds bounds;
   const Vec3 out = glm::cross(camera.right(), camera.up());
-  const auto add = [&](Vec3 p, double radius = 0) {
+  const auto add = [&](Vec3 p, double radius) {
     bounds.add({glm::dot(p, camera.right()), glm::dot(p, camera.up()), glm::dot(p, out)}, radius);
   };
-  const bool any_running =
-      std::any_of(frame.lanes.begin(), frame.lanes.end(),
-                  [](const sim::LaneFrame& lane) { return lane.status == sim::Status::ok; });
-  for (const sim::LaneFrame& lane : frame.lanes) {
-    if (any_running && lane.status == sim::Status::diverged) continue;
-    for (std::size_t i = 0; i < lane.positions.size(); ++i) add(lane.positions[i], frame.shape->radii[i]);
-    for (const glm::vec3 point : lane.trace.trail_points) add(point);
+  for (const sim::Frame& frame : frames) plots::visit_sane_places(frame, add);
+  const sim::Frame& first = frames.front();
+  // With every lane gone, what is left to show is where they began.
+  if (plots::health_of(first).all_left() || bounds.empty()) {
+    for (const scene::Body& body : scene::starting_bodies(*first.scene)) add(body.position, 0);
   }
-  for (const glm::vec3 anchor : frame.shape->anchors) add(anchor);
-  for (const scene::Shape& shape : scene::outline_of(*frame.scene, frame.clock)) {
+  for (const glm::vec3 anchor : first.shape->anchors) add(anchor, 0);
+  for (const scene::Shape& shape : scene::outline_of(*first.scene, first.clock)) {
     for (const scene::Ball& ball : extent_of(shape)) add(ball.center, ball.radius);
   }
   return bounds;
@@ -115,15 +118,18 @@ void zoom(scene::View& view, const Camera& camera, glm::vec2 about, double facto
 
 void fit(scene::View& view, const sim::Frame& frame) {
   const Camera camera(view, {});
-  Bounds bounds = bounds_of(frame, camera);
+  const std::vector<sim::Frame> ahead =
+      frame.clock == 0 ? plots::look_ahead(frame, view) : std::vector<sim::Frame>();
+  Bounds bounds = bounds_of(ahead.empty() ? std::span(&frame, 1) : std::span(ahead), camera);
   if (bounds.empty()) bounds.add(Vec3{0}, 2);
   const Vec3 middle = (bounds.min + bounds.max) / 2.0;
   const Vec3 size = bounds.max - bounds.min;
   double longest = std::max(size.x, size.y);
-  // At the start nothing shows yet where the particles will go, so leave them room.
-  const bool starting = frame.clock == 0 && frame.scene->walls.empty();
+  // If nothing shows yet where the particles will go, leave them room.
+  const bool starting =
+      frame.clock == 0 && frame.scene->walls.empty() && (ahead.empty() || !frame.scales.moves);
   if (starting && frame.shape->radii.size() == 1 && frame.shape->links.empty()) longest = 0;
-  if (!(longest > least_size)) longest = 2 * std::max(1.0, glm::length(middle));
+  if (!(longest > least_size)) longest = 2 * std::max(frame.scales.length, glm::length(middle));
   const double least = longest * (!starting ? 0.3 : frame.shape->radii.size() > 50 ? 1.8 : 2.4);
   view.center =
       middle.x * camera.right() + middle.y * camera.up() + middle.z * glm::cross(camera.right(), camera.up());
@@ -132,6 +138,7 @@ void fit(scene::View& view, const sim::Frame& frame) {
 }
 
 scene::View completed(scene::View view, const sim::Frame& frame) {
+  if (!std::exchange(view.speed_chosen, true)) view.speed = plots::suited_speed(frame);
   if (view.center && (view.width || view.height)) return view;
   scene::View fitted = view;
   fit(fitted, frame);
@@ -151,7 +158,7 @@ std::optional<std::uint32_t> pick_particle(const Camera& camera, const sim::Fram
   for (std::uint32_t i = 0; i < positions.size(); ++i) {
     const glm::dvec2 offset = camera.project(positions[i]) - glm::dvec2(screen);
     const double squared = glm::dot(offset, offset);
-    const double within = frame.shape->radii[i] * camera.scale_at(positions[i]) + reach;
+    const double within = plots::shown_radius(frame, i) * camera.scale_at(positions[i]) + reach;
     if (squared < nearest && squared <= within * within) {
       nearest = squared;
       picked = i;

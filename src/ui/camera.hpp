@@ -60,10 +60,11 @@ void pan(scene::View& view, const Camera& camera, glm::vec2 by);
 /// Magnifies, keeping the point under `about` in its place.
 void zoom(scene::View& view, const Camera& camera, glm::vec2 about, double factor);
 
-/// Sets the view's centre and size to hold the particles, their trails, the walls and the scenery.
+/// Sets the view's centre and size to hold the sane lanes, their trails, the walls and the scenery. At the
+/// start it holds where they are about to go.
 void fit(scene::View& view, const sim::Frame& frame);
 
-/// The view, with a centre and a size fitted where it has none.
+/// The view, with a centre, a size and a speed fitted where it has none.
 scene::View completed(scene::View view, const sim::Frame& frame);
 
 /// The lane's particle nearest to `screen`, if that is on it or within `reach` points of it.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "plots/plot.hpp"
 #include "scene/particles.hpp"
 #include "sim/runner.hpp"
 #include "ui/stage/traces.hpp"
@@ -22,6 +23,13 @@ std::string verdict(const sim::RejectedTrial& trial, const scene::Scene& scene) 
   return name + ": too far, " + scene.cautions[trial.caution].name + " is " + number(trial.value);
 }
 
+bool plots_need_reference(const Run& run, const Viewer& viewer) {
+  return std::ranges::any_of(plots::builtin_plots(), [&](const plots::Plot& plot) {
+    return plot.needs_reference && (viewer.plot_shown(plot.name) || viewer.view.metric == plot.name) &&
+           std::ranges::count(run.scene().plots, plot.name, &scene::Plot::name) == 0;
+  });
+}
+
 }  // namespace
 
 Playback::Playback(Run& run, Viewer& viewer) : run_(run), viewer_(viewer) {}
@@ -29,7 +37,7 @@ Playback::Playback(Run& run, Viewer& viewer) : run_(run), viewer_(viewer) {}
 void Playback::send_wishes() {
   const bool fresh = loads_ != run_.loads();
   const sim::Watch watch{.focus = scene::find_particle(run_.scene(), viewer_.view.focus),
-                         .reference = viewer_.view.reference || viewer_.plot_shown("error"),
+                         .reference = viewer_.view.reference || plots_need_reference(run_, viewer_),
                          .arrows = viewer_.view.velocities || viewer_.view.forces ||
                                    viewer_.view.cloth == scene::ClothLook::speed};
   if (fresh || watch != watch_) run_.runner().watch(watch);

@@ -5,6 +5,7 @@
 #include <glm/common.hpp>
 
 #include "base/round_step.hpp"
+#include "plots/framing.hpp"
 #include "ui/stage/outlines.hpp"
 
 namespace phasebox::ui {
@@ -23,7 +24,7 @@ double distance_to_segment(glm::dvec2 point, glm::dvec2 from, glm::dvec2 to) {
 
 float reach() { return px(8); }
 
-double arrow_seconds(const Run& run) { return 0.25 * run.scene().view.speed; }
+double arrow_seconds(const Run& run) { return 0.25 * plots::suited_speed(run.frame()); }
 
 std::vector<Thing> visible_things(const scene::Scene& scene) {
   std::vector<Thing> things = scene::things_of(scene);

@@ -5,6 +5,7 @@
 
 #include "analysis/charts.hpp"
 #include "analysis/stability.hpp"
+#include "plots/cards.hpp"
 #include "ui/lab/lab.hpp"
 #include "ui/lab/worker.hpp"
 #include "ui/plots/tabs.hpp"
@@ -101,7 +102,7 @@ class StabilityPlot {
 
     const bool known = about_this_lane() && (affordable || answer_.question.model == wanted.model);
     stability_.largest_step = known ? answer_.verdict.safe_dt() : std::nullopt;
-    stability_.remark = known ? analysis::verdict_sentence(answer_.verdict) : "";
+    stability_.remark = known ? with_caveat(analysis::verdict_sentence(answer_.verdict), " ") : "";
   }
 
   output::Chart chart() const {
@@ -111,11 +112,22 @@ class StabilityPlot {
     }
     output::Chart chart = analysis::stability_chart(*answer_.region, answer_.verdict,
                                                     lane_series(run_.lane().style, theme().dark).color);
+    chart.caption = with_caveat(chart.caption, ". ");
     chart.title += " of " + lane_name(run_.frame(), run_.selected_lane);
     return chart;
   }
 
  private:
+  /// A verdict that finds no fault with a lane that blew up must say what it leaves out.
+  std::string with_caveat(const std::string& verdict, const char* separator) const {
+    const auto grows = [](double growth) { return growth > 1 + analysis::growth_margin; };
+    const bool blamed =
+        grows(answer_.verdict.growth) || (answer_.verdict.worst && grows(answer_.verdict.worst->growth));
+    if (verdict.empty() || (blamed && answer_.verdict.max_dt)) return verdict;
+    const std::string caveat = plots::stability_caveat(run_.frame(), run_.selected_lane);
+    return caveat.empty() ? verdict : verdict + separator + caveat;
+  }
+
   bool about_this_lane() const {
     return answer_.question.model && answer_.question.settings.method == run_.lane().settings.method;
   }

@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 
+#include "plots/framing.hpp"
 #include "sim/runner.hpp"
 #include "ui/actions.hpp"
 #include "ui/icons.hpp"
@@ -102,14 +103,19 @@ void draw_timeline(Run& run, float width) {
   }
 }
 
-void draw_speed(Viewer& viewer) {
+void draw_speed(const Run& run, Viewer& viewer) {
   const bool pressed = button("Speed", "Speed: how fast the clock runs. It changes no result.",
-                              {.shown = number(viewer.view.speed, 2) + "×"});
+                              {.shown = plots::speed_text(run.frame(), viewer.view.speed)});
   if (!begin_menu("speed", pressed)) return;
   {
     const Named named("Speed");
-    for (const double speed : {0.01, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0, 100.0}) {
-      if (menu_item(number(speed) + "×", {}, {}, speed == viewer.view.speed)) viewer.view.speed = speed;
+    // The choices lie round real time, unless the scene is far from it.
+    const double suited = plots::suited_speed(run.frame());
+    const double middle = suited >= 0.01 && suited <= 100 ? 1 : suited;
+    for (const double factor : {0.01, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0, 100.0}) {
+      const double speed = factor * middle;
+      if (menu_item(plots::speed_text(run.frame(), speed), {}, {}, speed == viewer.view.speed))
+        viewer.view.speed = speed;
     }
   }
   ImGui::EndPopup();
@@ -121,7 +127,7 @@ void draw_time(const Run& run, std::optional<double> lagging, float width) {
   const std::optional<double> goal = run.frame().heading_for;
   const std::string remark = goal && *goal > 0
                                  ? "computing, " + number(std::floor(100 * run.frame().clock / *goal)) + " %"
-                             : lagging ? number(*lagging, 2) + "× real time"
+                             : lagging ? "slowed to " + plots::speed_text(run.frame(), *lagging)
                                        : "";
   hot_area("Time", {width, ImGui::GetFrameHeight()},
            remark.empty() ? "The simulated time"
@@ -147,7 +153,7 @@ void draw_top_bar(Parts& parts, Run& run, Viewer& viewer, std::optional<double> 
   const float tail = ImGui::GetStateStorage()->GetFloat(tail_id, px(200));
   const auto draw_tail = [&] {
     const float start = ImGui::GetCursorScreenPos().x;
-    draw_speed(viewer);
+    draw_speed(run, viewer);
     ImGui::SameLine();
     draw_ways_in(parts);
     for (const Panel& panel : parts.panels) {

@@ -113,6 +113,7 @@ void install_plots(Parts& parts, Run& run, Viewer& viewer) {
     parts.plots.push_back(bare_tab(plot, run));
     parts.plots.back().draw = [&run] { draw_event_log(run); };
   }
+  parts.overlays.emplace_back([&run, &viewer](Canvas& canvas) { read_step_dots(canvas, run, viewer); });
   parts.each_frame.emplace_back([&tabs] { tabs.follow_scene(); });
   parts.plot_menu.emplace_back([&tabs](const PlotTab& tab) { tabs.choose_caution(tab); });
   parts.actions.push_back({.name = "Next plot",

@@ -15,4 +15,7 @@ PlotTab study_tab(std::string_view name, const Run& run, const Viewer& viewer,
 
 void draw_event_log(Run& run);
 
+/// Rings the step's dot that the mouse points at, and gives its numbers.
+void read_step_dots(Canvas& canvas, const Run& run, const Viewer& viewer);
+
 }  // namespace phasebox::ui

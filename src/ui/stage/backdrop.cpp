@@ -21,12 +21,19 @@ void each_multiple(double from, double to, double spacing, const Visit& visit) {
 
 double reach_of(const Camera& camera) { return glm::length(camera.area().size()) / camera.scale(); }
 
-void paint_flat_grid(Canvas& canvas, bool numbers) {
+void paint_flat_grid(Canvas& canvas, std::string_view length_unit, bool numbers) {
   const Camera& camera = canvas.camera();
   const Rect area = camera.area();
   const Vec3 low = camera.to_world({area.min.x, area.max.y});
   const Vec3 high = camera.to_world({area.max.x, area.min.y});
-  const double spacing = output::round_step(px(62) / camera.scale());
+  const output::Unit unit = output::suited_unit(length_unit, glm::distance(low, high) / 2);
+  const auto label = [&](double value) {
+    return output::with_unit(output::plain_number(value / unit.size, 7), unit);
+  };
+  // Numbers with a power of ten or a unit need more room than 0.5 does.
+  const double usual = px(62) / camera.scale() / unit.size;
+  const bool long_labels = usual < 1e-3 || usual > 1e4 || unit.name.size() > 2;
+  const double spacing = unit.size * output::round_step(long_labels ? 1.4 * usual : usual);
   const Color ink = mixed(theme().muted, theme().canvas, 0.3F);
   const auto color = [](double value) { return value == 0 ? theme().border : theme().grid; };
   const float thick = std::max(1.0F, std::floor(px(1)));
@@ -34,14 +41,14 @@ void paint_flat_grid(Canvas& canvas, bool numbers) {
     const float at = std::round(camera.to_screen({x, 0, 0}).x - thick / 2);
     canvas.box({{at, area.min.y}, {at + thick, area.max.y}}, color(x));
     if (numbers && at > area.min.x + px(44) && at < area.max.x - px(24)) {
-      canvas.text({at, area.max.y - px(4)}, {0.5F, 1}, number(x + 0.0, 7), ink, Font::tiny);
+      canvas.text({at, area.max.y - px(4)}, {0.5F, 1}, label(x), ink, Font::tiny);
     }
   });
   each_multiple(low.y, high.y, spacing, [&](double y) {
     const float at = std::round(camera.to_screen({0, y, 0}).y - thick / 2);
     canvas.box({{area.min.x, at}, {area.max.x, at + thick}}, color(y));
     if (numbers && at > area.min.y + px(14) && at < area.max.y - px(26)) {
-      canvas.text({area.max.x - px(6), at}, {1, 0.5F}, number(y + 0.0, 7), ink, Font::tiny);
+      canvas.text({area.max.x - px(6), at}, {1, 0.5F}, label(y), ink, Font::tiny);
     }
   });
 }
@@ -170,7 +177,7 @@ void paint_grid(Canvas& canvas, const scene::View& view, double ground, bool num
   if (view.orbit) {
     paint_ground(canvas, ground, numbers);
   } else {
-    paint_flat_grid(canvas, numbers);
+    paint_flat_grid(canvas, view.length_unit, numbers);
   }
 }
 

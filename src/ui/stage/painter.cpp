@@ -6,6 +6,8 @@
 #include <numeric>
 
 #include "elements/registry.hpp"
+#include "output/units.hpp"
+#include "plots/framing.hpp"
 #include "scene/kind.hpp"
 #include "scene/particles.hpp"
 #include "sim/probe.hpp"
@@ -103,7 +105,7 @@ struct LanePainter {
   }
 
   float true_radius(std::size_t i) const {
-    return static_cast<float>(std::min(frame.shape->radii[i] * canvas.camera().scale() / px(1), 1e5));
+    return static_cast<float>(std::min(plots::shown_radius(frame, i) * canvas.camera().scale() / px(1), 1e5));
   }
 
   bool collides() const { return !frame.scene->walls.empty() || frame.scene->contacts.particles; }
@@ -218,7 +220,8 @@ struct LanePainter {
     const glm::dvec2 tip = glm::dvec2(area.center()) + away / outside;
     const glm::dvec2 tail = tip - double{px(26)} * glm::normalize(away / outside);
     canvas.screen_arrow(tail, tip, {look.color, 3});
-    const std::string distance = number(glm::distance(focus, camera.center()), 3) + " away";
+    const std::string distance =
+        output::quantity_text(glm::distance(focus, camera.center()), frame.scene->view.length_unit) + " away";
     canvas.screen_label((tail + tip) / 2.0, alone ? distance : name + ", " + distance, look.color, font, 18);
   }
 };

@@ -1,0 +1,112 @@
+#include "plots/framing.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
+#include "base/round_step.hpp"
+#include "output/units.hpp"
+#include "plots/health.hpp"
+#include "plots/lanes.hpp"
+#include "sim/sandbox.hpp"
+
+namespace phasebox::plots {
+namespace {
+
+/// The diagonal of a box round all the sane places of these frames.
+double extent_of(const std::vector<sim::Frame>& frames, std::size_t count) {
+  Vec3 low(HUGE_VAL);
+  Vec3 high(-HUGE_VAL);
+  for (std::size_t i = 0; i < count; ++i) {
+    visit_sane_places(frames[i], [&](Vec3 place, double) {
+      low = glm::min(low, place);
+      high = glm::max(high, place);
+    });
+  }
+  return glm::length(high - low);
+}
+
+/// How far the lanes can be run while a scene opens, without a wait that anyone would notice.
+double affordable_time(const sim::Frame& start) {
+  constexpr double most_work = 4e5;  // Particles and springs, times steps.
+  constexpr double overhead = 15;    // What any step costs, counted in particles.
+  const auto size = static_cast<double>(start.shape->radii.size() + start.shape->links.size());
+  double work_a_second = 0;
+  for (const sim::LaneFrame& lane : start.lanes) {
+    // An adaptive lane's steps are not known yet; the deadline looks after those.
+    const double step = lane.method->adaptive() ? start.scales.time / 10 : lane.settings.dt;
+    work_a_second += (overhead + size) * (lane.method->implicit ? 4 : 1) / step;
+  }
+  return size > 500 ? 0 : most_work / work_a_second;
+}
+
+}  // namespace
+
+double shown_radius(const sim::Frame& frame, std::size_t particle) {
+  static const auto by_default = static_cast<float>(scene::Particle{}.radius);
+  const float radius = frame.shape->radii[particle];
+  const bool dwarfs_scene = radius == by_default && frame.scales.length < 0.1 * radius;
+  return dwarfs_scene && frame.scene->walls.empty() && !frame.scene->contacts.particles ? 0 : radius;
+}
+
+void visit_sane_places(const sim::Frame& frame, const std::function<void(Vec3, double)>& visit) {
+  const Health health = health_of(frame);
+  const auto offer = [&](Vec3 place, double radius) {
+    if (std::isfinite(place.x + place.y + place.z)) visit(place, radius);
+  };
+  for (std::size_t k = 0; k < frame.lanes.size(); ++k) {
+    const sim::LaneFrame& lane = frame.lanes[k];
+    const bool sane = !health.left_at[k] && lane.status != sim::Status::diverged;
+    for (std::size_t i = 0; sane && i < lane.positions.size(); ++i)
+      offer(lane.positions[i], shown_radius(frame, i));
+    const std::size_t samples =
+        std::min(samples_until(lane.trace, frame.clock), health.left_at[k].value_or(SIZE_MAX));
+    for (std::size_t i = 0; i < samples * lane.trace.trailed.size(); ++i)
+      offer(lane.trace.trail_points[i], 0);
+  }
+}
+
+std::vector<sim::Frame> look_ahead(const sim::Frame& start, const scene::View& view) {
+  const double pause = view.pause_at.value_or(0);
+  const double wanted = pause > 0 ? pause : 20 * view.speed;
+  const double until = std::min(wanted, affordable_time(start));
+  std::vector<sim::Frame> frames;
+  if (until < wanted / 5) return frames;
+
+  constexpr std::size_t moments = 12;
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(400);
+  sim::Sandbox trial(start.setup);
+  frames.push_back(trial.frame());
+  for (bool in_time = true; in_time && frames.size() <= moments;) {
+    in_time = trial.advance(until * static_cast<double>(frames.size()) / moments, deadline);
+    frames.push_back(trial.frame());
+  }
+  // A body that coasts goes twice as far in twice the time, and one that falls four times.
+  const bool runs_off = extent_of(frames, frames.size()) > 1.8 * extent_of(frames, frames.size() / 2 + 1);
+  if (runs_off && pause == 0 && frames.size() > 3) frames.erase(frames.begin() + 3, frames.end());
+  return frames;
+}
+
+double suited_speed(const sim::Frame& frame) {
+  const scene::View& view = frame.scene->view;
+  if (view.speed_chosen) return view.speed;
+  // The author's step keeps the estimate within reason: a stiff scene's fastest motion is not what is
+  // watched, and a scene that starts near equilibrium seems slower than it is.
+  double step = 0;
+  for (const sim::LaneFrame& lane : frame.lanes) {
+    if (!lane.method->adaptive()) step = std::max(step, lane.settings.dt);
+  }
+  const double slowest = step > 0 ? std::min(frame.scales.time, 300 * step) : frame.scales.time;
+  const double fastest = std::max(frame.scales.time, 30 * step);
+  if (slowest > 100) return base::round_step(slowest);
+  return fastest < (step > 0 ? 1e-2 : 1e-5) ? base::round_step(fastest) : 1;
+}
+
+std::string speed_text(const sim::Frame& frame, double speed) {
+  const bool near_real_time = speed >= 1e-3 && speed <= 1e3;
+  return near_real_time ? output::plain_number(speed, 2) + "×" : time_text(frame, speed, 2) + "/s";
+}
+
+}  // namespace phasebox::plots
