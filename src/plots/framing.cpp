@@ -44,13 +44,6 @@ double affordable_time(const sim::Frame& start) {
 
 }  // namespace
 
-double shown_radius(const sim::Frame& frame, std::size_t particle) {
-  static const auto by_default = static_cast<float>(scene::Particle{}.radius);
-  const float radius = frame.shape->radii[particle];
-  const bool dwarfs_scene = radius == by_default && frame.scales.length < 0.1 * radius;
-  return dwarfs_scene && frame.scene->walls.empty() && !frame.scene->contacts.particles ? 0 : radius;
-}
-
 void visit_sane_places(const sim::Frame& frame, const std::function<void(Vec3, double)>& visit) {
   const Health health = health_of(frame);
   const auto offer = [&](Vec3 place, double radius) {
@@ -60,7 +53,7 @@ void visit_sane_places(const sim::Frame& frame, const std::function<void(Vec3, d
     const sim::LaneFrame& lane = frame.lanes[k];
     const bool sane = !health.left_at[k] && lane.status != sim::Status::diverged;
     for (std::size_t i = 0; sane && i < lane.positions.size(); ++i)
-      offer(lane.positions[i], shown_radius(frame, i));
+      offer(lane.positions[i], frame.shape->radii[i]);
     const std::size_t samples =
         std::min(samples_until(lane.trace, frame.clock), health.left_at[k].value_or(SIZE_MAX));
     for (std::size_t i = 0; i < samples * lane.trace.trailed.size(); ++i)

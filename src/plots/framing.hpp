@@ -9,9 +9,6 @@
 
 namespace phasebox::plots {
 
-/// A particle's radius, or 0 if it is merely the default, and would fill a scene the size of an atom.
-double shown_radius(const sim::Frame& frame, std::size_t particle);
-
 /// Calls `visit` with the place and radius of every particle of the sane lanes, and of every point of a trail
 /// from before its lane blew up.
 void visit_sane_places(const sim::Frame& frame, const std::function<void(Vec3, double)>& visit);

@@ -69,6 +69,10 @@ output::Chart curves_chart(const Charter& charter, std::size_t index) {
   const std::string& expression = plot.expressions.front();
   if (plot.expressions.size() == 1 && chart.y.label != expression && expression.size() < 50)
     chart.caption = expression;
+  const sim::Trace& trace = charter.frame().lanes.front().trace;
+  const Reading first = of_column(columns.first_curve);
+  if (trace.samples.size() > 2 && std::isnan(first(trace, 0)) && std::isnan(first(trace, 1)))
+    chart.caption = "It has no value at the start. If the plot is newer than the run, Reset fills that in.";
   return chart;
 }
 

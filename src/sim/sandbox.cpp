@@ -223,8 +223,13 @@ double Sandbox::last_step_start(std::size_t index) const {
 Frame Sandbox::frame() {
   if (shaped_model_ != compiled_.model) {
     shaped_model_ = compiled_.model;
-    shape_ = std::make_shared<Shape>(shape_of(*compiled_.model));
     scales_ = scales_of(*compiled_.model);
+    Shape shape = shape_of(*compiled_.model);
+    // The default radius would fill a scene the size of an atom. Where nothing collides it is only a look.
+    const auto by_default = static_cast<float>(scene::Particle{}.radius);
+    if (!compiled_.model->has_contacts() && scales_.length < 0.1 * by_default)
+      std::ranges::replace(shape.radii, by_default, static_cast<float>(0.01 * scales_.length));
+    shape_ = std::make_shared<Shape>(std::move(shape));
   }
   Frame frame{compiled_.setup, {compiled_.model, &compiled_.model->scene()}, shape_, now_.clock, end_};
   for (RecordedLane& recorded : lanes_) frame.lanes.push_back(recorded.frame(now_.clock, watch_.arrows));

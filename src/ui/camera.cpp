@@ -158,7 +158,7 @@ std::optional<std::uint32_t> pick_particle(const Camera& camera, const sim::Fram
   for (std::uint32_t i = 0; i < positions.size(); ++i) {
     const glm::dvec2 offset = camera.project(positions[i]) - glm::dvec2(screen);
     const double squared = glm::dot(offset, offset);
-    const double within = plots::shown_radius(frame, i) * camera.scale_at(positions[i]) + reach;
+    const double within = frame.shape->radii[i] * camera.scale_at(positions[i]) + reach;
     if (squared < nearest && squared <= within * within) {
       nearest = squared;
       picked = i;

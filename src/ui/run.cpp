@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "plots/framing.hpp"
 #include "sim/runner.hpp"
 
 namespace phasebox::ui {
@@ -26,8 +27,9 @@ bool rerun_is_quick(const sim::Frame& frame) {
   constexpr double overhead = 15;      // What any step costs, counted in particles.
   constexpr double most_work = 1.5e6;  // Particles times steps: a tenth of a second or so.
   const scene::Scene& written = frame.setup.document.scene();
-  const double duration =
-      written.view.pause_at.value_or(0) > 0 ? *written.view.pause_at : seconds_watched * written.view.speed;
+  const double duration = written.view.pause_at.value_or(0) > 0
+                              ? *written.view.pause_at
+                              : seconds_watched * plots::suited_speed(frame);
   double steps = 0;
   for (const scene::Lane& lane : written.lanes) steps += duration / lane.dt;
   const auto size = static_cast<double>(frame.shape->radii.size() + frame.shape->links.size());

@@ -5,6 +5,7 @@
 
 #include "base/number.hpp"
 #include "base/text.hpp"
+#include "scene/edit/axes.hpp"
 #include "scene/generators.hpp"
 
 namespace phasebox::scene {
@@ -90,10 +91,11 @@ std::optional<std::string> renamed_setting(const Renaming& renaming, const Path&
     auto parameter = look_up(renaming.numbers, text);
     return parameter ? parameter : renamed_table(renaming, "caution", text);
   }
-  const bool is_words = is_one_of(
-      key, {"title",  "about",     "try",         "topic",    "label",       "text",      "question",
-            "answer", "name",      "mode",        "contacts", "constraints", "precision", "layout",
-            "panel",  "time_unit", "length_unit", "method",   "methods",     "step",      "start"});
+  const bool is_words =
+      is_one_of(key, {"title",     "about",  "try",   "topic",     "label",       "text",
+                      "question",  "answer", "name",  "mode",      "contacts",    "constraints",
+                      "precision", "layout", "panel", "time_unit", "length_unit", "method",
+                      "methods",   "step",   "start", "log",       "log_x"});
   return is_words ? std::nullopt : renamed_expression(renaming, text);
 }
 
@@ -195,6 +197,7 @@ void rename(Draft& draft, const Scene& scene, Thing thing, const std::string& na
   for (const auto& [path, renamed] : find_references(draft, scene, renaming))
     changes.push_back({path, Value::text(renamed)});
   draft.change(changes);
+  if (thing.path().front().key == "plot") rename_axes(draft, name_of(scene, thing), name);
 }
 
 void rename_parameter(Draft& draft, const Scene& scene, const std::string& old_name,

@@ -6,6 +6,7 @@
 
 #include "base/number.hpp"
 #include "base/text.hpp"
+#include "scene/edit/axes.hpp"
 #include "scene/particles.hpp"
 
 namespace phasebox::scene {
@@ -214,6 +215,9 @@ void erase(Draft& draft, const Scene& scene, std::span<const Thing> things) {
     }
   }
   draft.change(changes);
+  for (const Thing thing : gone) {
+    if (thing.path().front().key == "plot") rename_axes(draft, name_of(scene, thing), std::nullopt);
+  }
 }
 
 }  // namespace phasebox::scene

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "base/path.hpp"
+#include "scene/edit/axes.hpp"
 #include "scene/edit/things.hpp"
 #include "sim/methods.hpp"
 #include "sim/runner.hpp"
@@ -96,7 +97,18 @@ void Editor::send(const scene::Document& next) {
     }
     if (lane != live.lanes[i]) run.runner().send(sim::ChangeLane{i, lane});
   }
-  run.runner().send(sim::EditScene{next});
+  scene::follow_edit(viewer.view, before, after);
+  // A new plot has no past unless the run is made again.
+  const auto is_new = [&](const scene::Plot& plot) {
+    return std::ranges::none_of(before.plots, [&](const scene::Plot& old) {
+      return std::tie(old.expressions, old.x, old.at) == std::tie(plot.expressions, plot.x, plot.at);
+    });
+  };
+  if (run.whole_run && std::ranges::any_of(after.plots, is_new)) {
+    run.runner().rerun_with(sim::EditScene{next});
+  } else {
+    run.runner().send(sim::EditScene{next});
+  }
   for (sim::Command& command : afterwards) run.runner().send(std::move(command));
   // Before the run has begun an edit is no event in it, and no work for the ledger.
   if (run.frame().end == 0 && !run.playing()) run.runner().reset();

@@ -7,7 +7,6 @@
 
 #include "elements/registry.hpp"
 #include "output/units.hpp"
-#include "plots/framing.hpp"
 #include "scene/kind.hpp"
 #include "scene/particles.hpp"
 #include "sim/probe.hpp"
@@ -105,7 +104,7 @@ struct LanePainter {
   }
 
   float true_radius(std::size_t i) const {
-    return static_cast<float>(std::min(plots::shown_radius(frame, i) * canvas.camera().scale() / px(1), 1e5));
+    return static_cast<float>(std::min(frame.shape->radii[i] * canvas.camera().scale() / px(1), 1e5));
   }
 
   bool collides() const { return !frame.scene->walls.empty() || frame.scene->contacts.particles; }
