@@ -61,7 +61,7 @@ ErrorPoint error_at_end(sim::Lane& lane, const Truth& truth, double until, const
 ErrorPoint error_of_one_step(sim::Lane& lane, double h, const Progress& progress) {
   const scene::Lane& settings = lane.settings();
   ErrorPoint point{.dt = h, .tolerance = settings.tolerance};
-  const auto integrator = lane.method().make({settings.tolerance, settings.corrections});
+  const auto integrator = lane.method().make(lane.options());
   ode::Memory memory;
   ode::Vector u = lane.state().u;
   ode::Vector next(u.size());
@@ -109,6 +109,7 @@ LaneConvergence study_lane(const Model& model, const scene::Lane& settings, cons
     scene::Lane finer = settings;
     if (method.adaptive()) {
       finer.tolerance /= std::pow(10, level);
+      if (finer.absolute_tolerance) *finer.absolute_tolerance /= std::pow(10, level);
     } else {
       finer.dt = h;
     }
@@ -118,6 +119,8 @@ LaneConvergence study_lane(const Model& model, const scene::Lane& settings, cons
     result.one_step.points.push_back(error_of_one_step(at_start, h, piece.part(0, 0)));
     sim::Lane lane(model, finer, method);
     result.at_end.points.push_back(error_at_end(lane, truth, options.until, piece));
+    // Every run is apt to warn of the same thing, each with its own numbers.
+    if (result.warnings.empty()) result.warnings = sim::sentences_of(lane.warnings());
   }
   fit_order(result.at_end, method.order, method.adaptive());
   fit_order(result.one_step, method.order > 0 ? method.order + 1 : 0, false);

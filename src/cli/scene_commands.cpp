@@ -10,7 +10,9 @@
 #include "base/path.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
+#include "cli/results.hpp"
 #include "scene/particles.hpp"
+#include "sim/sandbox.hpp"
 
 namespace phasebox::cli {
 namespace {
@@ -31,6 +33,10 @@ void check(const Arguments& arguments, Host& host) {
   mention(scene.lanes.size(), "lane");
   mention(scene.slides.size(), "slide");
   host.out << base::printable(arguments.scene) << ": ok (" << base::join(contents) << ")\n";
+
+  sim::Sandbox sandbox(sim::Setup(document), {.record = false});
+  for (std::size_t i = 0; i < sandbox.lane_count(); ++i)
+    warn(host, sandbox.lane(i).settings(), sim::sentences_of(sandbox.lane(i).foreseen_warnings()));
 }
 
 /// Copies the file to NAME.bak. One that is there already moves on to NAME.bak2, or the next free number.

@@ -82,6 +82,7 @@ Json lane_json(const Result& result, bool brief) {
                         {"dt", lane.settings().dt},
                         {"status", word_for(state.status)},
                         {"message", state.message},
+                        {"warnings", sentences_json(sim::sentences_of(lane.warnings()))},
                         {"t", state.t},
                         {"steps", state.counts.steps},
                         {"rejected", state.counts.rejected},
@@ -169,6 +170,8 @@ void simulate(const Arguments& arguments, Host& host) {
     }
   }
   csv.finish();
+  for (const Result& result : results)
+    warn(host, result.lane->settings(), sim::sentences_of(result.lane->warnings()));
   if (csv.is_standard_output()) return;
 
   const bool brief = arguments.has("--brief");

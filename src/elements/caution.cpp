@@ -9,6 +9,7 @@ namespace {
 using scene::Caution;
 
 void read_samples(Table& table, Reading& reading) {
+  reading.scene.cautions.back().threshold_given = bool(table["threshold"]);
   int& samples = reading.scene.cautions.back().samples;
   samples = static_cast<int>(table["samples"].integer(0, 1000).value_or(samples));
 }

@@ -9,6 +9,7 @@
 #include "base/number.hpp"
 #include "base/text.hpp"
 #include "output/units.hpp"
+#include "sim/cautions.hpp"
 #include "sim/styles.hpp"
 
 namespace phasebox::plots {
@@ -101,8 +102,11 @@ std::string time_text(const sim::Frame& frame, double t, int digits) {
 }
 
 double threshold_of(const sim::Frame& frame, const scene::Caution& caution) {
-  const auto moved = frame.setup.thresholds.find(caution.name);
-  return moved == frame.setup.thresholds.end() ? caution.threshold : moved->second;
+  const std::vector<scene::Caution>& all = frame.scene->cautions;
+  const auto i =
+      static_cast<std::size_t>(std::ranges::find(all, caution.name, &scene::Caution::name) - all.begin());
+  const std::vector<double>& sizes = frame.lanes.front().caution_sizes;
+  return sim::threshold_of(caution, i < sizes.size() ? sizes[i] : 0);
 }
 
 bool has_events(const scene::Scene& scene) {

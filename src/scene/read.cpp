@@ -6,6 +6,7 @@
 #include "scene/limits.hpp"
 #include "scene/read_tables.hpp"
 #include "scene/read_variables.hpp"
+#include "scene/size.hpp"
 
 namespace phasebox::scene {
 namespace {
@@ -43,6 +44,7 @@ Scene read_scene(const toml::node& root, Problems& problems, const ReadOptions& 
     read_world_and_contacts(file, names, problems, scene);
     read_flow(file, names, scene);
     tables.read_others(names);
+    if (!scene.contacts.threshold_given) scene.contacts.threshold = default_contact_threshold(scene);
     read_methods_and_lanes(file, options.check_method, scene);
     read_presentation(file, names, options.check_method, scene);
     tables.check_together();

@@ -52,6 +52,10 @@ int read_corrections(const Field& value, int fallback) {
 void read_stepping(Table& table, Lane& lane) {
   lane.dt = table["dt"].number(Range::positive).value_or(lane.dt);
   lane.tolerance = table["tolerance"].number(Range::positive).value_or(lane.tolerance);
+  if (const auto absolute = table["absolute_tolerance"].number(Range::positive))
+    lane.absolute_tolerance = absolute;
+  if (const auto longest = table["max_step"].number(Range::positive)) lane.max_step = longest;
+  lane.switches = table["switches"].flag().value_or(lane.switches);
   lane.cautions = table["cautions"].flag().value_or(lane.cautions);
   lane.corrections = read_corrections(table["corrections"], lane.corrections);
   lane.precision = table["precision"].choice<Precision>(precision_words).value_or(lane.precision);

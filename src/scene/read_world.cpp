@@ -21,6 +21,7 @@ void read_contacts(Table& table, Scene& scene) {
   Contacts& contacts = scene.contacts;
   contacts.mode = table["mode"].choice<ContactMode>(contact_mode_words).value_or(contacts.mode);
   contacts.threshold = table["threshold"].number(Range::positive).value_or(contacts.threshold);
+  contacts.threshold_given = bool(table["threshold"]);
   contacts.particles = table["particles"].flag().value_or(contacts.particles);
   contacts.restitution = table["restitution"].number(Range::fraction).value_or(contacts.restitution);
   if (contacts.particles && scene.flow) table["particles"].report("the tracers of a [flow] do not collide");

@@ -51,6 +51,10 @@ struct Lane {
   bool mystery = false;  ///< The window hides the method until it is revealed.
   Precision precision = Precision::full;
   ParameterValues parameters;  ///< Its own, in place of the scene's. It then runs a scene of its own.
+  std::optional<double> absolute_tolerance;  ///< By default the tolerance.
+  std::optional<double> max_step;            ///< Of an adaptive method.
+  bool switches = false;                     ///< Steps land wherever a typed force jumps.
+  bool is_reference = false;  ///< Not in files. Its absolute tolerance goes by the scene's size.
 
   bool operator==(const Lane&) const = default;
 };
@@ -142,6 +146,7 @@ struct Caution {
   int samples = 4;
   std::vector<std::string> assignments;
   int curve = 0;
+  bool threshold_given = false;  ///< Otherwise it goes by how large the value has been.
 
   bool operator==(const Caution&) const = default;
 };
@@ -151,6 +156,7 @@ struct Contacts {
   double threshold = 1e-4;
   bool particles = false;
   double restitution = 1;
+  bool threshold_given = false;  ///< Otherwise it goes by the scene's size.
 
   bool operator==(const Contacts&) const = default;
 };

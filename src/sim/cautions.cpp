@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "scene/size.hpp"
+
 namespace phasebox::sim {
 namespace {
 
@@ -10,6 +12,10 @@ namespace {
 int side_of(double value) { return value > 0 ? 1 : value < 0 ? -1 : 0; }
 
 }  // namespace
+
+double threshold_of(const scene::Caution& caution, double size) {
+  return caution.threshold_given ? caution.threshold : scene::threshold_for(size);
+}
 
 Cautions::Cautions(physics::Dynamics& dynamics, Script& script)
     : cautions_(dynamics.model().scene().cautions),
@@ -25,10 +31,15 @@ Cautions::Cautions(physics::Dynamics& dynamics, Script& script)
   looks_inside_ = !sample_counts_.empty();
 }
 
-void Cautions::begin(const Moment& start, std::span<const int> returning, double dt) {
+void Cautions::begin(LaneState& state, double dt, double h) {
   dt_ = dt;
-  script_.read_cautions(start.u, start.variables, start.t, values_);
+  instant_ = 1e-4 * std::min(dt, std::max(h, state.last_h));
+  state.caution_sizes.resize(cautions_.size());
+  sizes_ = state.caution_sizes;
+  const std::vector<int>& returning = state.returning;
+  script_.read_cautions(state.u, state.variables, state.t, values_);
   for (std::size_t i = 0; i < cautions_.size(); ++i) {
+    if (std::isfinite(values_[i])) sizes_[i] = std::max(sizes_[i], std::abs(values_[i]));
     const int home = side_of(values_[i]) == returning[i] ? 0 : returning[i];
     at_start_[i] = {.start = values_[i], .home = home, .side = home != 0 ? home : side_of(values_[i])};
   }
@@ -43,6 +54,8 @@ bool Cautions::counts(std::size_t i, int from_side) const {
 void Cautions::observe(std::size_t i, double value, bool at_end) {
   SignHistory& history = histories_[i];
   const int side = side_of(value);
+  // A value that has so far been zero but for rounding takes its size from its first real move.
+  if (sizes_[i] < 1e-9 * std::abs(value)) sizes_[i] = std::max(sizes_[i], std::min(std::abs(value), 1.0));
   if (history.home != 0) {
     const bool still_returning = side != history.home && history.home * (value - history.start) >= 0;
     if (still_returning) return;
@@ -78,7 +91,8 @@ void Cautions::inspect_motion(const Moment& end, const std::optional<Curve>& cur
     observe(i, values_[i], true);
     const SignHistory& history = histories_[i];
     if (history.crossed_from == 0) continue;
-    const bool close_enough = history.sign_changes == 1 && history.furthest < cautions_[i].threshold;
+    const bool close_enough =
+        history.sign_changes == 1 && history.furthest < threshold_of(cautions_[i], sizes_[i]);
     crossings_.push_back({i, values_[i], history.crossed_from, close_enough});
   }
   for (Crossing& crossing : crossings_) {
@@ -93,7 +107,7 @@ void Cautions::inspect_after_rules(const Moment& end) {
     histories_[i] = at_start_[i];
     observe(i, values_[i], true);
     if (histories_[i].crossed_from == 0) continue;
-    const bool close_enough = std::abs(values_[i]) < cautions_[i].threshold;
+    const bool close_enough = std::abs(values_[i]) < threshold_of(cautions_[i], sizes_[i]);
     if (seen) {
       std::ranges::find(crossings_, i, &Crossing::caution)->close_enough &= close_enough;
     } else {
@@ -104,7 +118,7 @@ void Cautions::inspect_after_rules(const Moment& end) {
 
 /// True if caution i is moving towards this side of zero. It takes a very short step, rules included, to see.
 bool Cautions::heading_to(std::size_t i, int side, const Moment& moment) {
-  const double instant = 1e-4 * dt_;
+  const double instant = instant_;
   script_.read_cautions(moment.u, moment.variables, moment.t, values_);
   const double now = values_[i];
   slope_.resize(moment.u.size());

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "sim/curve.hpp"
+#include "sim/lane_state.hpp"
 #include "sim/script.hpp"
 
 namespace phasebox::sim {
@@ -22,6 +23,9 @@ struct Crossing {
   bool was_heading_back = false;  ///< The motion itself was already returning, before any rule or `do`.
 };
 
+/// The author's threshold, or else one that suits a value that has been as large as `size`.
+double threshold_of(const scene::Caution& caution, double size);
+
 class Cautions {
  public:
   Cautions(physics::Dynamics& dynamics, Script& script);
@@ -29,8 +33,9 @@ class Cautions {
   /// True if inspect_motion needs a curve.
   bool looks_inside() const { return looks_inside_; }
 
-  /// Once a step, before its trials. `returning` is LaneState's.
-  void begin(const Moment& start, std::span<const int> returning, double dt);
+  /// Once a step, before its trials. `h` is the first of those. It keeps the state's caution_sizes up to
+  /// date.
+  void begin(LaneState& state, double dt, double h);
 
   /// For each trial: first its motion, then its state after the rules, if those changed it.
   void inspect_motion(const Moment& end, const std::optional<Curve>& curve);
@@ -62,6 +67,8 @@ class Cautions {
   Script& script_;
   bool looks_inside_ = false;
   double dt_ = 0;
+  double instant_ = 0;  ///< A time too short for anything to change course.
+  std::span<double> sizes_;
   std::vector<SignHistory> at_start_;
   std::vector<SignHistory> histories_;
   std::vector<Crossing> crossings_;

@@ -90,7 +90,9 @@ scene::Scene scene_of(const Setup& setup) {
       setup.parameters.empty() ? setup.document.scene() : setup.document.scene_with(setup.parameters);
   for (scene::Caution& caution : scene.cautions) {
     const auto slider = setup.thresholds.find(caution.name);
-    if (slider != setup.thresholds.end()) caution.threshold = slider->second;
+    if (slider == setup.thresholds.end()) continue;
+    caution.threshold = slider->second;
+    caution.threshold_given = true;
   }
   scene.contacts.threshold = setup.contact_threshold.value_or(scene.contacts.threshold);
   const double radius = scene.particles.empty() ? 0 : scene.particles.back().radius;

@@ -49,6 +49,8 @@ struct LaneFrame {
   std::vector<glm::vec3> forces;      ///< Net force at the end of the last step; likewise.
   Trace trace;
   std::vector<Warning> warnings;
+  std::vector<double> caution_sizes;  ///< What their default thresholds go by; empty before the first step.
+  bool has_switches = false;
   std::shared_ptr<const physics::Model> model;
   std::shared_ptr<const LaneState> state;  ///< At `t`. Null in a scene too large to copy it for every frame.
 };

@@ -6,6 +6,16 @@
 #include "sim/methods.hpp"
 
 namespace phasebox::sim {
+namespace {
+
+ode::Options options_of(const physics::Model& model, const scene::Lane& settings) {
+  ode::Options options{{settings.tolerance, settings.absolute_tolerance.value_or(settings.tolerance)},
+                       settings.corrections};
+  if (settings.is_reference) options.tolerance.units = units_of(model);
+  return options;
+}
+
+}  // namespace
 
 LaneState starting_state(const physics::Model& model) {
   const scene::Scene& scene = model.scene();
@@ -26,12 +36,14 @@ Lane::Lane(std::shared_ptr<const physics::Model> model, scene::Lane settings, in
       state_(starting_state(*model_)),
       dynamics_(*model_, state_.inactive, state_.support),
       equation_(dynamics_),
-      integrator_(method_.make({settings_.tolerance, settings_.corrections})),
+      options_(options_of(*model_, settings_)),
+      integrator_(method_.make(options_)),
       script_(dynamics_),
       ledger_(dynamics_, method_),
       next_(state_.u.size()) {
   static_assert(scene::Lane::until_converged == ode::Options::until_converged);
   if (settings_.cautions && !model_->scene().cautions.empty()) cautions_.emplace(dynamics_, script_);
+  if (!jumps_.emplace(dynamics_).switches().any_typed()) jumps_.reset();
   if (model_->has_contacts()) {
     contacts_.emplace(dynamics_, settings_.contacts);
     contacts_->clear_overlaps(state_.u, model_->scene().contacts.particles);
@@ -63,6 +75,7 @@ void Lane::take_over(LaneState state, double energy_before) {
   state.settled = false;
   state.grid = {state.t, 0};
   state.headway = {state.t, 0};
+  state.switching = {};
   if (!method_.adaptive()) state.next_h = 0;
   restore(state);
   if (contacts_) contacts_->clear_overlaps(state_.u, model_->scene().contacts.particles);

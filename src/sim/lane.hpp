@@ -9,8 +9,10 @@
 #include "integrators/method.hpp"
 #include "physics/contacts/contacts.hpp"
 #include "sim/cautions.hpp"
+#include "sim/jumps.hpp"
 #include "sim/lane_state.hpp"
 #include "sim/ledger.hpp"
+#include "sim/scales.hpp"
 #include "sim/trace.hpp"
 
 namespace phasebox::sim {
@@ -72,6 +74,13 @@ class Lane {
     return dynamics_;
   }
   double next_h() const;
+  const ode::Options& options() const { return options_; }
+
+  /// Reasons to doubt the run so far. Before it has run, the second adds what may go wrong.
+  std::vector<Warning> warnings();
+  std::vector<Warning> foreseen_warnings();
+
+  bool has_switches() { return jumps_ && jumps_->switches().size() > 0; }
 
   /// The events since the last call, up to most_events.
   std::vector<Event> take_events() { return std::exchange(events_, {}); }
@@ -89,16 +98,26 @@ class Lane {
     int halvings = 0;
     bool last_chance = false;  ///< It cannot be halved again.
     double proposal = 0;       ///< What an adaptive method would try next.
+    double aim = 0;            ///< Not 0 if it was shortened to this, for a switch.
+    bool crosses = false;      ///< It is the very short step across a switch.
     Exchange exchange;
     Changes changes;
   };
 
-  enum class Decision { accept, halve, shrink, stop };
+  /// What the settings are measured against.
+  struct Sizes {
+    Scales scales;
+    std::optional<double> room;
+    std::vector<double> cautions;
+  };
+
+  enum class Decision { accept, halve, shrink, aim, stop };
 
   double slack(double t) const;
   Trial plan(double h, double until) const;
   Decision attempt(Trial& trial);
   Decision integrate(Trial& trial);
+  Decision meet_failure(const Trial& trial, const char* failure);
   Decision meet_walls(Trial& trial);
   Decision consult_cautions(Trial& trial);
   void accept(Trial& trial);
@@ -109,6 +128,14 @@ class Lane {
   void note_rejection(const Trial& trial, RejectedTrial note, std::optional<std::uint32_t> particle);
   bool makes_headway();
   Decision stop(Status status, std::string_view why);
+
+  Decision meet_switches(Trial& trial);
+  void note_switches(const Trial& trial);
+  void look_for_missed(const Trial& trial);
+  void check_for_chatter();
+  std::optional<std::string> sticking(double reach);
+  int samples_for(double h) const;
+  const Sizes& sizes();
 
   const physics::Slope& slope();
   Curve trial_curve(const Trial& trial);
@@ -144,11 +171,15 @@ class Lane {
   LaneState state_;
   physics::Dynamics dynamics_;
   ode::Equation equation_;
+  ode::Options options_;
   std::unique_ptr<ode::Integrator> integrator_;
   Script script_;
   Ledger ledger_;
   std::optional<Cautions> cautions_;
   std::optional<physics::Contacts> contacts_;
+  std::optional<Jumps> jumps_;  ///< If the scene has a typed force, flow or rate.
+  std::optional<Sizes> sizes_;  ///< Worked out when first wanted.
+  double until_ = 0;            ///< The present step may evaluate nothing later than this.
 
   physics::Slope slope_;
   bool slope_known_ = false;

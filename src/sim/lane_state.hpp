@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -7,6 +8,7 @@
 #include "physics/contacts/support.hpp"
 #include "physics/mobility.hpp"
 #include "sim/record.hpp"
+#include "sim/warning.hpp"
 
 namespace phasebox::sim {
 
@@ -35,6 +37,17 @@ struct LaneState {
   /// A bounce leaves a caution's value just past zero, and its way back must not count as a new crossing.
   /// For each caution, the sign that it is returning to; 0 if it is not.
   std::vector<int> returning;
+  std::vector<double> caution_sizes;  ///< The largest that each caution's value has been.
+
+  /// See lane_switches.cpp.
+  struct Switching {
+    int approaches = 0;       ///< Steps in a row that closed in on a switch.
+    int quick_crossings = 0;  ///< Crossings in a row with next to no time between them.
+    std::uint64_t stuck_trials = 0;
+    std::vector<double> sizes;  ///< Of the switches' values while they chatter.
+  } switching;
+  std::optional<Warning> missed;  ///< The first jump or pulse that a step leapt over.
+  std::optional<Warning> chatter;
 
   physics::Inactive inactive;
   physics::Support support;

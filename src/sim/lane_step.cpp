@@ -1,6 +1,7 @@
 // One step of a lane:
 //
 //   try a step of size h                      the method
+//   over a switch?     try a shorter one      with `switches` on
 //   too inaccurate?    try a smaller one      adaptive methods
 //   through a wall?    try h / 2              the caution mode of contacts
 //   run the rules
@@ -38,18 +39,24 @@ double Lane::slack(double t) const {
 }
 
 double Lane::next_h() const {
-  if (!method_.adaptive() || state_.next_h == 0) return settings_.dt;
+  if (!method_.adaptive()) return settings_.dt;
   // The error estimate knows nothing of impacts, births and rules, so with those dt stays an upper limit.
   const bool capped = contacts_ || !state_.births.empty() || script_.has_rules();
-  return capped ? std::min(state_.next_h, settings_.dt) : state_.next_h;
+  const double wanted = state_.next_h == 0 ? settings_.dt : state_.next_h;
+  return std::min(capped ? std::min(wanted, settings_.dt) : wanted, settings_.max_step.value_or(wanted));
 }
 
 Lane::Trial Lane::plan(double h, double until) const {
   const bool whole = !method_.adaptive();
   const double end = whole ? state_.grid.origin + (state_.grid.steps + 1) * h : state_.t + h;
   if (end < until - slack(until)) return {h, end, whole};
-  if (end <= until + slack(until)) return {h, until, whole};
-  return {.h = until - state_.t, .end = until, .proposal = h};
+  const bool fits = end <= until + slack(until);
+  // A method's last stage is at t + h, which rounding can put past the end, where f may not exist.
+  double last = fits ? h : until - state_.t;
+  if (state_.t + last > until) last = until - state_.t;
+  while (state_.t + last > until) last = std::nextafter(last, 0.0);
+  if (fits) return {last, until, whole};
+  return {.h = last, .end = until, .proposal = h};
 }
 
 bool Lane::step(double until) {
@@ -66,9 +73,11 @@ bool Lane::step(double until) {
   const ode::RowHint particles(model_->size());
   rejected_.clear();
   if (!state_.settled) settle();
-  if (cautions_) cautions_->begin({state_.u, state_.variables, state_.t}, state_.returning, settings_.dt);
-  const bool may_reject =
-      method_.adaptive() || cautions_ || (contacts_ && settings_.contacts == scene::ContactMode::caution);
+  until_ = until;
+  if (jumps_) jumps_->switches().set_variables(state_.variables);
+  if (cautions_) cautions_->begin(state_, settings_.dt, std::min(next_h(), until - state_.t));
+  const bool may_reject = method_.adaptive() || settings_.switches || cautions_ ||
+                          (contacts_ && settings_.contacts == scene::ContactMode::caution);
   if (may_reject) saved_memory_ = state_.memory;
 
   Trial trial = plan(next_h(), until);
@@ -83,17 +92,27 @@ bool Lane::step(double until) {
     }
     ++state_.counts.rejected;
     state_.memory = saved_memory_;
-    const double h = decision == Decision::halve ? trial.h / 2 : trial.proposal;
+    const double h = decision == Decision::halve ? trial.h / 2
+                     : decision == Decision::aim ? trial.aim
+                                                 : trial.proposal;
     const int halvings = trial.halvings + (decision == Decision::halve ? 1 : 0);
-    trial = {.h = h, .end = state_.t + h, .halvings = halvings, .proposal = trial.proposal};
+    trial = {.h = h,
+             .end = state_.t + h,
+             .halvings = halvings,
+             .proposal = trial.proposal,
+             .aim = trial.aim,
+             .crosses = trial.crosses && decision == Decision::aim};
   }
   return false;
 }
 
 bool Lane::makes_headway() {
-  // To an adaptive method dt is only a first guess.
-  const double fair_way = method_.adaptive() ? 1e-3 * std::min(settings_.dt, 1.0) : settings_.dt / 2;
+  // To an adaptive method dt is only a first guess, and may be longer than the whole run.
+  const double fair_way =
+      method_.adaptive() ? 1e-3 * std::min({settings_.dt, 1.0, until_}) : settings_.dt / 2;
   if (state_.t - state_.headway.from >= fair_way) state_.headway = {state_.t, 0};
+  check_for_chatter();
+  if (!running()) return false;
   if (++state_.headway.trials <= most_trials_without_headway) return true;
   stop(Status::stalled,
        fmt::format("{} trial steps in a row got almost nowhere", most_trials_without_headway));
@@ -149,8 +168,16 @@ Lane::Decision Lane::integrate(Trial& trial) {
     disturb();
     return integrate(trial);
   }
+  if (settings_.switches && has_switches() && outcome.failure == nullptr && std::isfinite(outcome.error) &&
+      bounded(next_)) {
+    if (const Decision decision = meet_switches(trial); decision != Decision::accept) return decision;
+    // Contacts and rounding may yet move the end.
+    if (contacts_ || settings_.precision == scene::Precision::single) next_slope_known_ = false;
+  }
   if (method_.adaptive()) {
-    const double error = outcome.failure != nullptr ? std::numeric_limits<double>::infinity() : outcome.error;
+    double error = outcome.failure != nullptr ? std::numeric_limits<double>::infinity() : outcome.error;
+    // No step across a jump meets a tight tolerance, but this one is too short for its error to matter.
+    if (trial.crosses && trial.h <= 1e-6 * next_h() && std::isfinite(error)) error = 0;
     const double proposal = ode::next_step_size(trial.h, error, method_.estimate_order);
     if (!(error <= 1)) {
       trial.proposal = proposal;
@@ -161,7 +188,7 @@ Lane::Decision Lane::integrate(Trial& trial) {
     if (trial.proposal == 0) trial.proposal = proposal;
     if (trial.proposal == trial.h) trial.proposal = std::min(trial.h, proposal);
   } else if (outcome.failure != nullptr) {
-    return stop(Status::stalled, outcome.failure);
+    return meet_failure(trial, outcome.failure);
   }
   round_to_precision(next_);
   if (bounded(next_)) return Decision::accept;
@@ -171,6 +198,14 @@ Lane::Decision Lane::integrate(Trial& trial) {
   return stop(
       Status::diverged,
       what + (std::isfinite(ode::max_norm(next_)) ? " grew past 1e100" : " stopped being a finite number"));
+}
+
+/// A fixed step has no result. An equation whose force jumps can lack a root for that reason alone.
+Lane::Decision Lane::meet_failure(const Trial& trial, const char* failure) {
+  if (const auto cause = sticking(4 * trial.h))
+    return stop(Status::stalled, fmt::format("{}, since {}", failure, *cause));
+  if (settings_.switches && has_switches() && !trial.last_chance) return Decision::halve;
+  return stop(Status::stalled, failure);
 }
 
 Lane::Decision Lane::meet_walls(Trial& trial) {
@@ -230,6 +265,7 @@ Lane::Decision Lane::consult_cautions(Trial& trial) {
 }
 
 void Lane::accept(Trial& trial) {
+  if (jumps_) note_switches(trial);
   std::swap(state_.u, next_);
   model_->variables().from_state(state_.u, state_.variables);
   std::swap(slope_, next_slope_);

@@ -36,7 +36,10 @@ std::vector<std::string> column_expressions(const scene::Scene& scene) {
 
 PlotValues::PlotValues(Lane& lane) : lane_(lane), scope_(lane.model().scene()) {
   const scene::Scene& scene = lane.model().scene();
-  for (const std::string& text : column_expressions(scene)) columns_.push_back(compile(text));
+  for (const std::string& text : column_expressions(scene)) {
+    const bool is_caution = columns_.size() < scene.cautions.size();
+    columns_.push_back(is_caution ? scope_.compile(expr::as_difference(scope_.parse(text))) : compile(text));
+  }
   for (std::uint32_t index = 0; index < scene.plots.size(); ++index) {
     const scene::Plot& plot = scene.plots[index];
     for (std::uint32_t curve = 0; !has_columns(plot) && curve < plot.expressions.size(); ++curve) {

@@ -102,6 +102,9 @@ LaneFrame RecordedLane::frame(double clock, bool arrows) {
   LaneFrame frame{spec_.settings, spec_.method, style_,          now.status,   now.message,
                   now.t,          now.counts,   lane_->energy(), now.variables};
   if (recorder_) frame.trace = recorder_->snapshot();
+  frame.warnings = lane_->warnings();
+  frame.caution_sizes = now.caution_sizes;
+  frame.has_switches = lane_->has_switches();
   frame.model = spec_.model;
   constexpr std::size_t most_unknowns_copied = 6000;
   if (now.u.size() <= most_unknowns_copied) frame.state = std::make_shared<const LaneState>(now);

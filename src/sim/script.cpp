@@ -22,7 +22,7 @@ Script::Script(physics::Dynamics& dynamics) : dynamics_(dynamics), scope_(dynami
   const scene::Scene& scene = dynamics.model().scene();
   for (const scene::Rule& rule : scene.rules) rules_.push_back(compile(rule.when, rule.assignments));
   for (const scene::Caution& caution : scene.cautions) {
-    cautions_.push_back(scope_.compile(caution.expression));
+    cautions_.push_back(scope_.compile(expr::as_difference(scope_.parse(caution.expression))));
     responses_.push_back(compile(std::nullopt, caution.assignments));
     subjects_.push_back(first_particle_in(scene, caution.expression));
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace phasebox::sim {
 
@@ -14,5 +15,7 @@ struct Warning {
 
   bool operator==(const Warning&) const = default;
 };
+
+std::vector<std::string> sentences_of(const std::vector<Warning>& warnings);
 
 }  // namespace phasebox::sim

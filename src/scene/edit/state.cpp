@@ -111,6 +111,9 @@ void write_view(Draft& draft, const Path& table, const View& written, const View
 void note_stepping(Differences keys, const Lane& written, const Lane& lane) {
   keys.note("dt", written.dt, lane.dt);
   keys.note("tolerance", written.tolerance, lane.tolerance);
+  keys.note("absolute_tolerance", written.absolute_tolerance, lane.absolute_tolerance);
+  keys.note("max_step", written.max_step, lane.max_step);
+  keys.note("switches", written.switches, lane.switches);
   keys.note("cautions", written.cautions, lane.cautions);
   keys.note("corrections", written.corrections, lane.corrections);
   keys.note("precision", written.precision, lane.precision);

@@ -78,15 +78,11 @@ Inspection inspect(const Moment& moment, const sim::LaneState& state, const anal
   if (state.u.size() != twin.state().u.size()) throw std::runtime_error("the scene has just changed");
   twin.restore(state);
   ode::System& system = twin.system();
-  Inspection inspection{moment, analysis::record_step(system,
-                                                      {*moment.method,
-                                                       {settings.tolerance, settings.corrections},
-                                                       twin.state().u,
-                                                       state.t,
-                                                       twin.next_h(),
-                                                       twin.state().memory,
-                                                       moment.particle},
-                                                      progress)};
+  Inspection inspection{
+      moment, analysis::record_step(system,
+                                    {*moment.method, twin.options(), twin.state().u, state.t, twin.next_h(),
+                                     twin.state().memory, moment.particle},
+                                    progress)};
   inspection.axes = analysis::moving_axes(inspection.record);
   inspection.write_pages();
   inspection.taylor = analysis::taylor_pages(inspection.record);

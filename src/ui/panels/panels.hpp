@@ -40,6 +40,9 @@ bool has_contacts(const scene::Scene& scene);
 
 void draw_method_card(const Run& run, const StabilityReport& stability);
 
+/// Max step, absolute tolerance and switches, in the Stepping section.
+void install_step_control(Parts& parts, Run& run);
+
 /// The side panel in which cautions, rules and plots are written.
 void install_expression_editor(Parts& parts, Run& run, Viewer& viewer, Notices& notices, Editor& editor);
 

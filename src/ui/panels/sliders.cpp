@@ -176,8 +176,8 @@ class Sliders {
       if (own == nullptr || !offered(caution.name)) continue;
       const scene::Caution* const earlier =
           old != nullptr ? namesake_in(old->cautions, caution.name) : nullptr;
-      draw_threshold(caution.name, caution.threshold, own->threshold,
-                     earlier != nullptr ? std::optional(earlier->threshold) : std::nullopt);
+      draw_threshold(caution.name, threshold_of(run_.frame(), caution), threshold_of(run_.frame(), *own),
+                     earlier != nullptr ? std::optional(threshold_of(*run_.before, *earlier)) : std::nullopt);
     }
   }
 
