@@ -417,6 +417,7 @@ void Painter::paint(ImDrawList& list, std::span<const Camera> cameras, const sim
     }
     cache_->paint_ghosts(canvas, frame, view, options.before);
     cache_->paint_lanes(canvas, frame, view, options);
+    if (options.labels && view.reference && frame.reference) label_true_path(canvas, frame, view);
     if (options.parts != nullptr) {
       for (const auto& overlay : options.parts->overlays) overlay(canvas);
     }
