@@ -40,6 +40,10 @@ class Differences {
     return values.empty() ? std::nullopt : std::optional(Value::table(entries));
   }
 
+  static Value spell(SliderEffect effect) {
+    return Value::text(slider_effect_words.at(static_cast<std::size_t>(effect)));
+  }
+
   static Value spell(ContactMode mode) {
     return Value::text(contact_mode_words.at(static_cast<std::size_t>(mode)));
   }
@@ -92,6 +96,7 @@ void write_view(Draft& draft, const Path& table, const View& written, const View
   keys.note("shadows", written.shadows, view.shadows);
   keys.note("cloth", written.cloth, view.cloth);
   keys.note("layout", written.layout, view.layout);
+  keys.note("sliders", written.sliders, view.sliders);
   keys.note("plots", written.plots, view.plots);
   keys.note("focus", written.focus, view.focus);
   keys.note("speed", written.speed, view.speed);
