@@ -65,6 +65,12 @@ class Lane {
   /// Loads the present state into a scope of the same scene.
   void show(physics::Scope& scope);
 
+  /// The same for a state between two steps.
+  void show(physics::Scope& scope, const ode::Vector& u, double t) {
+    scope.load_variables(state_.variables);
+    dynamics_.show(scope, u, t);
+  }
+
   const scene::Lane& settings() const { return settings_; }
   const integrators::Method& method() const { return method_; }
   const physics::Model& model() const { return *model_; }
