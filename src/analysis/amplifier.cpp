@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 namespace phasebox::analysis {
 namespace {
@@ -90,9 +91,27 @@ class WholePart final : public System {
   std::size_t n_;
 };
 
-double size_of(Complex multiplier) {
-  const double size = std::abs(multiplier);
-  return std::isnan(size) ? infinity : size;
+double largest_size(std::span<const Complex> multipliers) {
+  double largest = 0;
+  for (const Complex multiplier : multipliers) {
+    if (std::isnan(std::abs(multiplier))) return infinity;
+    largest = std::max(largest, std::abs(multiplier));
+  }
+  return largest;
+}
+
+/// A complex matrix as it acts on real and imaginary parts. That has its eigenvalues, and their conjugates.
+Dense as_real(std::span<const Complex> columns, std::size_t size) {
+  Dense matrix(2 * size);
+  for (std::size_t j = 0; j < size; ++j) {
+    for (std::size_t i = 0; i < size; ++i) {
+      const Complex z = columns[j * size + i];
+      matrix(i, j) = matrix(size + i, size + j) = z.real();
+      matrix(size + i, j) = z.imag();
+      matrix(i, size + j) = -z.imag();
+    }
+  }
+  return matrix;
 }
 
 /// If `to` is far away, |μ - to|² - |to|² keeps the digits that |μ - to| would lose.
@@ -115,57 +134,80 @@ Complex true_multiplier(Complex lambda, double h) {
 Amplifier::Amplifier(const integrators::Method& method, int corrections)
     : integrator_(method.make({.tolerance = 1e-14, .corrections = corrections})),
       splits_state_(method.needs_acceleration),
-      two_step_(method.two_step()) {}
+      remembers_(method.remembers()),
+      kept_(method.start        ? method.start->kept_vectors.size()
+            : method.two_step() ? 1
+                                : 0) {}
 
-/// The pair is (x, v), or for a two-step method the state and what it remembers.
-Amplifier::Pair Amplifier::step(System& system, Pair start, double h) {
-  const Pair failed{infinity, infinity};
-  u_.resize(system.dimension());
+/// A step from rest leaves a memory of the right shape, whose vectors can then be set at will.
+void Amplifier::prepare_memory(System& system, double h) {
+  u_ = Vector(system.dimension());
   next_.resize(system.dimension());
-  write(u_, start[0]);
-  write(next_, infinity);
-  memory_.forget();
-  if (splits_state_) write(Span(u_).last(3), start[1]);
-  if (two_step_) {
-    Vector remembered(3);
-    write(remembered, start[1]);
-    memory_.keep(remembered, h);
-  }
+  at_rest_.forget();
+  if (!remembers_) return;
   Equation f(system);
-  if (integrator_->step(f, u_, 0, h, next_, memory_).failure) return failed;
-  return {read(next_), two_step_ ? read(memory_.vectors[0]) : read(ConstSpan(next_).last(3))};
+  integrator_->step(f, u_, 0, h, next_, at_rest_);
+  if (at_rest_.valid) return;
+  Vector zero(system.dimension());  // An implicit method's first step may fail.
+  at_rest_.keep(zero, h);
 }
 
-Amplifier::Pair Amplifier::multipliers(const Mode& mode, double h) {
+/// One step as a map of the state and the kept vectors, laid end to end. False if it fails.
+bool Amplifier::step(System& system, Vector& all, double h) {
+  const std::size_t n = u_.size();
+  const std::size_t each = splits_state_ ? n / 2 : n;
+  const auto kept = [&](std::size_t k) { return Span(all).subspan(n + k * each, each); };
+  memory_ = at_rest_;
+  std::copy_n(all.data(), n, u_.data());
+  for (std::size_t k = 0; k < kept_; ++k) std::ranges::copy(kept(k), memory_.vectors[k].data());
+  Equation f(system);
+  if (integrator_->step(f, u_, 0, h, next_, memory_).failure) return false;
+  std::copy_n(next_.data(), n, all.data());
+  for (std::size_t k = 0; k < kept_; ++k) std::copy_n(memory_.vectors[k].data(), each, kept(k).data());
+  return max_norm(all) < 1e100;
+}
+
+/// The eigenvalues of a step. Beyond two of them, their conjugates come too.
+std::vector<Complex> Amplifier::multipliers(const Mode& mode, double h) {
   // In units of time in which the mode's rate is 1, x and v have the same size.
   const double rate = std::abs(mode.lambda) > 0 ? std::abs(mode.lambda) : 1 / h;
   OneMode system({mode.lambda / rate, mode.partner / rate}, splits_state_);
-  const auto [a, c] = step(system, {1, 0}, h * rate);
-  if (!splits_state_ && !two_step_) return {a, a};
-  const auto [b, d] = step(system, {0, 1}, h * rate);
+  prepare_memory(system, h * rate);
+  const std::size_t size = (splits_state_ ? 2 : 1) + kept_;
+  std::vector<Complex> columns;
+  for (std::size_t j = 0; j < size; ++j) {
+    all_.resize(3 * size);
+    for (std::size_t i = 0; i < size; ++i) write(Span(all_).subspan(3 * i), i == j ? 1 : 0);
+    if (!step(system, all_, h * rate)) return {infinity, infinity, infinity};
+    for (std::size_t i = 0; i < size; ++i) columns.push_back(read(ConstSpan(all_).subspan(3 * i)));
+  }
+  if (size == 1) return columns;
+  if (size > 2) return eigenvalues_of(as_real(columns, size));
+  const Complex a = columns[0], c = columns[1], b = columns[2], d = columns[3];
   const Complex half_gap = std::sqrt((a - d) * (a - d) / 4.0 + b * c);
   return {(a + d) / 2.0 + half_gap, (a + d) / 2.0 - half_gap};
 }
 
 double Amplifier::growth(const Mode& mode, bool partner_counts, double h) {
-  Pair pair = multipliers(mode, h);
-  if (splits_state_ && !partner_counts) *nearest(pair, true_multiplier(mode.partner, h)) = 0;
-  return std::max(size_of(pair[0]), size_of(pair[1]));
+  std::vector<Complex> all = multipliers(mode, h);
+  if (splits_state_ && !partner_counts) {
+    const Complex dropped = std::exchange(*nearest(all, true_multiplier(mode.partner, h)), 0);
+    if (kept_ > 0) *nearest(all, std::conj(dropped)) = 0;
+  }
+  return largest_size(all);
 }
 
 double Amplifier::growth(const CoupledModes& group, const Spectrum& spectrum, double h) {
   const std::size_t n = group.part.by_x.size();
   const auto unit = [&](std::size_t i) { return i < n ? 1 : spectrum.largest; };
   WholePart system(group.part);
-  Equation f(system);
-  Dense matrix(system.dimension());
-  next_.resize(system.dimension());
+  prepare_memory(system, h);
+  Dense matrix(system.dimension() + kept_ * n);
   for (std::size_t j = 0; j < matrix.size(); ++j) {
-    u_ = Vector(system.dimension());
-    u_[j] = unit(j);
-    memory_.forget();
-    if (integrator_->step(f, u_, 0, h, next_, memory_).failure || !(max_norm(next_) < 1e100)) return infinity;
-    for (std::size_t i = 0; i < matrix.size(); ++i) matrix(i, j) = next_[i] / unit(i);
+    all_ = Vector(matrix.size());
+    all_[j] = unit(j);
+    if (!step(system, all_, h)) return infinity;
+    for (std::size_t i = 0; i < matrix.size(); ++i) matrix(i, j) = all_[i] / unit(i);
   }
 
   // A mode that does not count takes with it the multiplier nearest to the one it would have alone.
@@ -174,12 +216,11 @@ double Amplifier::growth(const CoupledModes& group, const Spectrum& spectrum, do
     if (spectrum.counts(mode.lambda)) continue;
     const bool still = std::abs(mode.lambda) < 1e-5 * spectrum.largest;
     const Complex truth = true_multiplier(mode.lambda, h);
-    const Pair alone = still || !group.part.second_order ? Pair{truth, truth} : multipliers(mode, h);
+    const std::vector<Complex> alone =
+        still || !group.part.second_order ? std::vector{truth} : multipliers(mode, h);
     all.erase(nearest(all, *nearest(alone, truth)));
   }
-  double largest = 0;
-  for (const Complex multiplier : all) largest = std::max(largest, size_of(multiplier));
-  return largest;
+  return largest_size(all);
 }
 
 }  // namespace phasebox::analysis

@@ -22,16 +22,16 @@ class Amplifier {
   double growth(const CoupledModes& group, const Spectrum& spectrum, double h);
 
  private:
-  using Pair = std::array<Complex, 2>;
-
-  Pair multipliers(const Mode& mode, double h);
-  Pair step(ode::System& system, Pair start, double h);
+  std::vector<Complex> multipliers(const Mode& mode, double h);
+  void prepare_memory(ode::System& system, double h);
+  bool step(ode::System& system, ode::Vector& all, double h);
 
   std::unique_ptr<ode::Integrator> integrator_;
   bool splits_state_;
-  bool two_step_;
-  ode::Vector u_, next_;
-  ode::Memory memory_;
+  bool remembers_;
+  std::size_t kept_;  ///< The vectors that one step hands to the next.
+  ode::Vector u_, next_, all_;
+  ode::Memory at_rest_, memory_;
 };
 
 }  // namespace phasebox::analysis

@@ -134,6 +134,20 @@ void add_derivatives(System& system, const StepRequest& request, std::vector<Vec
   derivatives.push_back(((g[4] - g[0]) - 2.0 * (g[3] - g[1])) / (2 * d * d * d));
 }
 
+void note_what_is_kept(const System& system, const StepRequest& request, StepRecord& record) {
+  const integrators::Start& start = *request.method.start;
+  for (std::size_t k = 0; k < start.kept_numbers.size(); ++k)
+    record.kept_numbers[start.kept_numbers[k]] = request.memory.vectors.back()[k];
+  for (std::size_t k = 0; k < start.kept_vectors.size(); ++k) {
+    const Vector& kept = request.memory.vectors[k];
+    // Where x and v are apart, each vector is only as long as x.
+    record.kept_vectors[start.kept_vectors[k]] =
+        request.method.needs_acceleration
+            ? StepPoint{request.t, components(kept, system.layout().node(request.particle))}
+            : point_of(system, kept, kept, request.t, request.particle);
+  }
+}
+
 }  // namespace
 
 StepRecord record_step(System& system, StepRequest request, const Progress& progress) {
@@ -148,11 +162,13 @@ StepRecord record_step(System& system, StepRequest request, const Progress& prog
   });
 
   // A one-step method's memory only saves it an evaluation, which should be seen.
-  if (!request.method.two_step()) request.memory.forget();
-  if (request.memory.left_by(request.h)) {
+  if (!request.method.remembers()) request.memory.forget();
+  record.starts_afresh = !request.memory.left_by(request.h);
+  if (request.method.two_step() && !record.starts_afresh) {
     const Vector& kept = request.memory.vectors[0];
     record.remembered = point_of(system, kept, kept, request.t - request.h, particle);
   }
+  if (request.method.start && !record.starts_afresh) note_what_is_kept(system, request, record);
 
   Recorder recorder(system, request, record, progress);
   Equation f(recorder);

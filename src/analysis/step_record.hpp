@@ -38,6 +38,7 @@ struct StepRecord {
   std::string failure;                  ///< Why there is no end.
   std::optional<double> error;          ///< An adaptive method's estimate, in units of the tolerance.
   std::optional<StepPoint> remembered;  ///< A two-step method's memory, read as a state.
+  bool starts_afresh = true;            ///< The method had nothing to remember.
 
   /// What a typed method has kept from the step before, by its own names.
   std::map<std::string, double> kept_numbers;

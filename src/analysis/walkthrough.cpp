@@ -204,7 +204,12 @@ std::vector<Page> method_pages(const StepRecord& record, const Method& method,
                                const WorksheetOptions& shown) {
   std::vector<Page> pages{start_page(record)};
   const bool starting = method.two_step() && !record.remembered;
-  const Method& acting = starting ? *integrators::find_builtin(method.starter) : method;
+  Method acting = starting ? *integrators::find_builtin(method.starter) : method;
+  if (method.start && record.starts_afresh) {
+    acting.stages.insert(acting.stages.begin(), method.start->stages.begin(), method.start->stages.end());
+    acting.formula = method.start->formula + "\n" + method.formula;
+    pages[0].text += " There is no earlier step to remember, so the method's start runs first.";
+  }
   if (starting)
     pages[0].text += " There is no earlier step to remember, so this one is a " + acting.name + " step.";
   if (record.remembered) pages.push_back(memory_page(record, method));

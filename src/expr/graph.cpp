@@ -19,7 +19,7 @@ std::size_t Graph::Hash::operator()(const Node& node) const {
 }
 
 /// Numbers are compared by their bits, which tells 0 from -0 and finds a NaN again.
-bool Graph::Alike::operator()(const Node& a, const Node& b) const {
+bool Alike::operator()(const Node& a, const Node& b) const {
   return a.op == b.op && a.count == b.count && a.of == b.of && a.name == b.name &&
          std::bit_cast<std::uint64_t>(a.number) == std::bit_cast<std::uint64_t>(b.number);
 }

@@ -30,6 +30,10 @@ struct Node {
   Node moved(std::span<const Id> places) const;
 };
 
+struct Alike {
+  bool operator()(const Node& a, const Node& b) const;
+};
+
 /// Nodes that are alike are stored once, so whatever two formulas share is computed once. An operation on
 /// numbers alone becomes its result.
 class Graph {
@@ -59,9 +63,6 @@ class Graph {
  private:
   struct Hash {
     std::size_t operator()(const Node& node) const;
-  };
-  struct Alike {
-    bool operator()(const Node& a, const Node& b) const;
   };
 
   std::vector<Node> nodes_;

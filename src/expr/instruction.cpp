@@ -37,7 +37,8 @@ Lowered lower(std::span<const Tree> trees) {
   Graph& graph = lowered.graph;
   for (const Tree& tree : trees) {
     lowered.roots.push_back(rebuild(tree, [&](const Node& node) {
-      if (node.op == Op::call) throw Error(node.name + "(...) cannot be used here", node.offset, node.length);
+      if (node.op == Op::call)
+        throw Error(node.name + "(...) is known only while the scene runs", node.offset, node.length);
       if (node.op == Op::power && graph[node.of[1]].op == Op::number) {
         if (const auto product = power_by_products(graph, node.of[0], graph[node.of[1]].number))
           return *product;

@@ -16,6 +16,18 @@ struct alignas(sizeof(double) * widest_vector) AlignedDoubles {
   std::array<double, widest_vector> values;
 };
 
+std::size_t cost_of(Op op) {
+  switch (op) {
+    case Op::divide:
+    case Op::sqrt: return 5;
+    case Op::power:
+    case Op::atan2:
+    case Op::hypot:
+    case Op::mod: return 60;
+    default: return op >= Op::sin && op <= Op::log ? 40 : 1;
+  }
+}
+
 /// Numbers the columns that a program works on: its inputs, its results, the values that all rows share, and
 /// last the temporaries, each of which is used again once nothing needs its value.
 class Layout {
@@ -104,6 +116,7 @@ struct Program::Code {
   Expression shared;  ///< The parts that are the same in every row, such as sin(t), are computed once.
   std::size_t shared_count;
   std::size_t temporaries;
+  std::size_t cost;
   std::vector<Instruction> instructions;
 };
 
@@ -111,9 +124,13 @@ Program::Program(std::span<const Tree> formulas, std::span<const std::string_vie
                  const Resolver& resolve) {
   const Lowered lowered = lower(formulas);
   Layout layout(lowered, columns);
+  std::size_t cost = 0;
+  for (const Instruction& step : layout.instructions) cost += cost_of(step.op);
   code_ = std::make_shared<const Code>(Code{Expression(layout.shared, resolve), layout.shared.size(),
-                                            layout.temporaries, std::move(layout.instructions)});
+                                            layout.temporaries, cost, std::move(layout.instructions)});
 }
+
+std::size_t Program::cost() const { return code_->cost; }
 
 void Program::run(std::size_t rows, std::span<const double* const> columns,
                   std::span<double* const> results) const {

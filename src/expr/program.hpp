@@ -21,6 +21,9 @@ class Program {
   /// names may be null. No result may overlap a column.
   void run(std::size_t rows, std::span<const double* const> columns, std::span<double* const> results) const;
 
+  /// About what one row costs, in additions.
+  std::size_t cost() const;
+
  private:
   struct Code;
   std::shared_ptr<const Code> code_;

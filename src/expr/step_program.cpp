@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "base/text.hpp"
 #include "expr/grammar.hpp"
@@ -67,6 +68,18 @@ std::size_t closing(Tokens tokens, std::size_t open) {
   return tokens.size();
 }
 
+/// The first evaluation that has no other inside it, or nothing.
+Tokens first_evaluation(Tokens tokens) {
+  Tokens found;
+  for (std::size_t i = 0, end = tokens.size(); i < end; ++i) {
+    if (!starts_evaluation(tokens.subspan(i))) continue;
+    end = closing(tokens, i + 1);
+    if (end == tokens.size()) fail("this bracket is never closed", tokens.subspan(i + 1, 1));
+    found = tokens.subspan(i, end + 1 - i);
+  }
+  return found;
+}
+
 class Parser {
  public:
   Parser(bool second_order, const NamedNumbers& parameters) {
@@ -85,7 +98,7 @@ class Parser {
     }
     if (tokens.size() == 2) fail("a value is missing after \"=\"", tokens.last(1));
 
-    const Tokens value = tokens.subspan(2);
+    const std::vector<Token> value = without_inner_evaluations(source, tokens.subspan(2));
     StepProgram::Line line{.source = source, .name = tokens[0].text};
     if (starts_evaluation(value)) {
       read_evaluation(value, line);
@@ -99,12 +112,56 @@ class Parser {
     program_.lines.push_back(std::move(line));
   }
 
+  /// The lines so far were those of `start`.
+  void end_start() { program_.start = std::exchange(program_.lines, {}); }
+
   StepProgram finish() {
-    program_.vector_count = vectors_.size();
+    program_.vectors = vectors_;
+    for (const StepProgram::Line& line : program_.start) {
+      if (line.kind == StepProgram::Kind::number) program_.kept_numbers.push_back(line.name);
+    }
+    // A vector that the step reads before it has set it must come from the step before.
+    std::vector<bool> known(vectors_.size());
+    known[0] = true;
+    if (program_.second_order) known[1] = true;
+    for (const StepProgram::Line& line : program_.lines) {
+      for (const Sum& terms : line.sums) {
+        for (const StepProgram::Term& term : terms) {
+          if (!known[term.vector]) program_.kept_vectors.push_back(term.vector);
+          known[term.vector] = true;
+        }
+      }
+      if (line.kind != StepProgram::Kind::number) known[line.vector] = true;
+    }
     return std::move(program_);
   }
 
  private:
+  /// Gives each evaluation inside a formula a line of its own, and puts that line's vector in its place.
+  std::vector<Token> without_inner_evaluations(std::size_t source, Tokens value) {
+    std::vector<Token> tokens(value.begin(), value.end());
+    for (int count = 1;; ++count) {
+      const Tokens call = first_evaluation(tokens);
+      if (call.empty() || call.size() == tokens.size()) return tokens;
+      StepProgram::Line line{.source = source, .name = call[0].text};
+      read_evaluation(call, line);
+      // No author can spell this name, since # starts a comment.
+      const Token result{.kind = Token::Kind::name,
+                         .text = fmt::format("#{}", count),
+                         .offset = call[0].offset,
+                         .length = call.back().offset + call.back().length - call[0].offset};
+      line.vector = vector_called(result.text);
+      program_.lines.push_back(std::move(line));
+      const auto place = tokens.begin() + (call.data() - tokens.data());
+      *tokens.erase(place, place + std::ssize(call) - 1) = result;
+    }
+  }
+
+  std::size_t vector_called(const std::string& name) {
+    if (!find_vector(name)) vectors_.push_back(name);
+    return *find_vector(name);
+  }
+
   std::optional<std::size_t> find_vector(std::string_view name) const {
     const auto found = std::ranges::find(vectors_, name);
     if (found == vectors_.end()) return std::nullopt;
@@ -132,22 +189,14 @@ class Parser {
       return;
     }
     // From here on the vector hides any number of the same name, such as a parameter k.
-    if (!find_vector(name)) vectors_.push_back(name);
-    line.vector = *find_vector(name);
+    line.vector = vector_called(name);
   }
 
   /// Checks the grammar and the names of one value.
   void check(Tokens tokens) const {
-    for (std::size_t i = 0; i < tokens.size(); ++i) {
-      if (starts_evaluation(tokens.subspan(i))) {
-        fail(fmt::format("{0} must stand alone on the right of its line; name it first, as in k = {0}",
-                         call_form()),
-             tokens.subspan(i, std::min(closing(tokens, i + 1) + 1, tokens.size()) - i));
-      }
-    }
     std::vector<Token> ended(tokens.begin(), tokens.end());
     ended.push_back({.offset = tokens.back().offset + tokens.back().length});
-    parse(ended);
+    parse(ended, {});
     for (std::size_t i = 0; i < tokens.size(); ++i) {
       const std::string& name = tokens[i].text;
       if (!is_name(tokens[i]) || ended[i + 1].is("(") || name == "pi") continue;
@@ -164,6 +213,7 @@ class Parser {
              (program_.second_order ? "; the state is x and v" : "; with f(x, t), x is the whole state");
     }
     std::vector<std::string> known = vectors_;
+    std::erase_if(known, [](const std::string& other) { return other.starts_with('#'); });
     for (const auto& number : program_.numbers) known.push_back(number.first);
     return start + base::suggestion(name, known);
   }
@@ -172,13 +222,9 @@ class Parser {
     if ((call[0].text == "a") != program_.second_order) {
       fail("a method calls either a(x, v, t) or f(x, t), not both", call.first(1));
     }
-    const std::size_t close = closing(call, 1);
-    if (close == call.size()) fail("this bracket is never closed", call.subspan(1, 1));
-    if (close + 1 < call.size()) {
-      fail(call_form() + " must stand alone on the right of its line; use its value on the next",
-           call.subspan(close + 1));
-    }
-    const std::vector<Piece> arguments = cut(call.subspan(2, close - 2), {","});
+    if (++evaluations_ > max_step_evaluations)
+      fail(fmt::format("a method can evaluate {} at most {} times", call_form(), max_step_evaluations), call);
+    const std::vector<Piece> arguments = cut(call.subspan(2, call.size() - 3), {","});
     const std::size_t wanted = program_.second_order ? 3 : 2;
     if (arguments.size() != wanted || arguments.back().tokens.empty()) {
       fail(fmt::format("{} takes {} arguments, as in {}", call[0].text, wanted, call_form()), call);
@@ -257,6 +303,7 @@ class Parser {
   StepProgram program_;
   std::vector<std::string> vectors_;
   std::string_view text_;
+  std::size_t evaluations_ = 0;
 };
 
 /// The first call says which kind of method it is.
@@ -273,31 +320,40 @@ bool is_second_order(const std::vector<std::vector<Token>>& lines) {
 
 }  // namespace
 
-StepProgram parse_step(std::span<const std::string> lines, const NamedNumbers& parameters) {
+StepProgram parse_step(std::span<const std::string> lines, const NamedNumbers& parameters,
+                       std::span<const std::string> start) {
+  std::vector<std::string_view> all(start.begin(), start.end());
+  all.insert(all.end(), lines.begin(), lines.end());
+  const auto in_own_list = [&](std::size_t place) {
+    return place < start.size() ? place : place - start.size();
+  };
   std::size_t i = 0;
   try {
     std::vector<std::vector<Token>> tokens;
-    for (; i < lines.size(); ++i) {
-      if (i == max_step_lines) {
-        throw Error(fmt::format("a step can have at most {} lines", max_step_lines), 0, lines[i].size());
+    for (; i < all.size(); ++i) {
+      if (in_own_list(i) == max_step_lines) {
+        throw Error(fmt::format("a {} can have at most {} lines", i < start.size() ? "start" : "step",
+                                max_step_lines),
+                    0, all[i].size());
       }
-      tokens.push_back(tokenize(std::string_view(lines[i]).substr(0, lines[i].find('#'))));
+      tokens.push_back(tokenize(all[i].substr(0, all[i].find('#'))));
       tokens.back().pop_back();
     }
     Parser parser(is_second_order(tokens), parameters);
-    for (i = 0; i < lines.size(); ++i) {
-      if (!tokens[i].empty()) parser.add_line(i, lines[i], tokens[i]);
+    for (i = 0; i < all.size(); ++i) {
+      if (!tokens[i].empty()) parser.add_line(in_own_list(i), all[i], tokens[i]);
+      if (i + 1 == start.size()) parser.end_start();
     }
     StepProgram program = parser.finish();
     const auto changes_state = [&](const StepProgram::Line& line) {
       return line.name == "x" || (program.second_order && line.name == "v");
     };
     if (std::ranges::any_of(program.lines, changes_state)) return program;
-    i = lines.empty() ? 0 : lines.size() - 1;
+    i = lines.empty() ? start.size() : all.size() - 1;
     throw Error("the step never changes the state; add a line that starts with x =", 0,
-                lines.empty() ? 0 : lines[i].size());
+                lines.empty() ? 0 : all[i].size());
   } catch (const Error& error) {
-    throw StepError(error, i);
+    throw StepError(error, in_own_list(i), i < start.size());
   }
 }
 

@@ -44,6 +44,10 @@ bool Tree::reads(std::string_view name) const {
                              [&](const Node& node) { return node.op == Op::name && node.name == name; });
 }
 
+bool Tree::has_calls() const { return std::ranges::count(nodes(), Op::call, &Node::op) > 0; }
+
+bool Tree::operator==(const Tree& other) const { return std::ranges::equal(nodes(), other.nodes(), Alike()); }
+
 Tree operator+(const Tree& a, const Tree& b) { return combined(a, b, &Graph::sum); }
 Tree operator-(const Tree& a, const Tree& b) { return combined(a, b, &Graph::difference); }
 Tree operator/(const Tree& a, const Tree& b) { return combined(a, b, &Graph::quotient); }

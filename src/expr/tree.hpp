@@ -2,6 +2,7 @@
 
 // An expression after parsing, and the algebra that can be done with it.
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -31,6 +32,10 @@ class Tree {
   /// The names that it reads, each once.
   std::vector<std::string> names() const;
   bool reads(std::string_view name) const;
+  bool has_calls() const;
+
+  /// True if the two were built alike.
+  bool operator==(const Tree& other) const;
 
   /// Each node comes after its operands, and the root is last. So every walk is a loop, however deep the
   /// tree.
@@ -50,8 +55,11 @@ struct Call {
   int most = 1;
 };
 
+/// sum(e) and mean(e), each perhaps with a generator's name after a comma.
+constexpr std::array<Call, 2> over_particles{{{"sum", 1, 2}, {"mean", 1, 2}}};
+
 /// Throws Error.
-Tree parse(std::string_view text, std::span<const Call> calls = {});
+Tree parse(std::string_view text, std::span<const Call> calls = over_particles);
 
 /// These leave out terms that are 0 and factors that are 1.
 Tree operator+(const Tree& a, const Tree& b);

@@ -72,16 +72,20 @@ int measure_order(const Method& method, Forces forces) {
 bool keeps_areas(const Method& method) {
   constexpr double nudge = 1e-5;
   const auto integrator = method.make({});
-  const auto derivative = [&](double dx, double dv) {
-    const auto step = [&](double sign) {
-      return run(*integrator, Forces::of_position, state(0.7 + sign * dx, 0.9 + sign * dv), 0.9, 1);
+  const auto keeps_area = [&](double h, int steps) {
+    const auto derivative = [&](double dx, double dv) {
+      const auto end = [&](double sign) {
+        return run(*integrator, Forces::of_position, state(0.7 + sign * dx, 0.9 + sign * dv), h, steps);
+      };
+      Vector difference = end(nudge);
+      return difference = 0.5 / nudge * (difference - end(-nudge));
     };
-    Vector difference = step(nudge);
-    return difference = 0.5 / nudge * (difference - step(-nudge));
+    const Vector by_x = derivative(1, 0);
+    const Vector by_v = derivative(0, 1);
+    return std::abs(by_x[0] * by_v[1] - by_x[1] * by_v[0] - 1) < 1e-9;
   };
-  const Vector by_x = derivative(1, 0);
-  const Vector by_v = derivative(0, 1);
-  return std::abs(by_x[0] * by_v[1] - by_x[1] * by_v[0] - 1) < 1e-9;
+  // A method with memory shows what it is only after its first step.
+  return keeps_area(0.9, 1) && (!method.start || keeps_area(0.3, 3));
 }
 
 }  // namespace phasebox::integrators

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,6 +16,15 @@ namespace phasebox::integrators {
 struct StageNote {
   std::string symbol;
   std::string text;
+};
+
+/// What a typed method does before its first step, and again whenever it cannot go on from the step before.
+struct Start {
+  /// The names in its ode::Memory: these vectors, and then one more that holds the numbers.
+  std::vector<std::string> kept_vectors;
+  std::vector<std::string> kept_numbers;
+  std::string formula;
+  std::vector<StageNote> stages;
 };
 
 /// Everything the menus, the cards, `--help` and the tests know about a method.
@@ -38,8 +48,11 @@ struct Method {
   /// For a method that needs accelerations but can also run a wholly first-order scene: how it is told there.
   Method (*first_order_form)() = nullptr;
 
+  std::optional<Start> start;
+
   bool adaptive() const { return estimate_order > 0; }
   bool two_step() const { return !starter.empty(); }
+  bool remembers() const { return two_step() || start; }
 };
 
 /// The usual Method::make.

@@ -20,13 +20,13 @@ class Typed final : public Integrator {
   explicit Typed(std::shared_ptr<const StepProgram> program)
       : program_(std::move(program)),
         numbers_(program_->numbers),
-        values_(program_->vector_count),
-        storage_(program_->vector_count) {
+        values_(program_->vectors.size()),
+        storage_(program_->vectors.size()) {
     const auto resolve = [&](std::string_view name) { return &numbers_.find(name)->second; };
     for (const std::string& text : program_->formulas) formulas_.emplace_back(text, resolve);
   }
 
-  Outcome step(Equation& f, const Vector& u, double t, double h, Vector& next, Memory& /*memory*/) override {
+  Outcome step(Equation& f, const Vector& u, double t, double h, Vector& next, Memory& memory) override {
     auto number = numbers_.begin();
     for (const auto& initial : program_->numbers) (number++)->second = initial.second;
     numbers_["h"] = numbers_["dt"] = h;
@@ -35,12 +35,39 @@ class Typed final : public Integrator {
     const std::size_t parts = program_->second_order ? 2 : 1;
     const std::size_t size = u.size() / parts;
     for (std::size_t i = 0; i < parts; ++i) values_[i] = ConstSpan(u).subspan(i * size, size);
+    if (!program_->start.empty() && memory.left_by(h)) {
+      recall(memory);
+    } else {
+      for (const StepProgram::Line& line : program_->start) run(f, line);
+    }
     for (const StepProgram::Line& line : program_->lines) run(f, line);
+    if (!program_->start.empty()) remember(memory, h);
     for (std::size_t i = 0; i < parts; ++i) std::copy_n(values_[i].data(), size, next.data() + i * size);
     return {};
   }
 
  private:
+  void recall(const Memory& memory) {
+    for (std::size_t k = 0; k < program_->kept_vectors.size(); ++k) {
+      const std::size_t vector = program_->kept_vectors[k];
+      values_[vector] = storage_[vector] = memory.vectors[k];
+    }
+    for (std::size_t k = 0; k < program_->kept_numbers.size(); ++k)
+      numbers_[program_->kept_numbers[k]] = memory.vectors.back()[k];
+  }
+
+  /// The kept vectors come first, and one more holds the kept numbers.
+  void remember(Memory& memory, double h) {
+    memory.vectors.resize(program_->kept_vectors.size() + 1);
+    for (std::size_t k = 0; k < program_->kept_vectors.size(); ++k)
+      memory.vectors[k] = storage_[program_->kept_vectors[k]];
+    memory.vectors.back().resize(program_->kept_numbers.size());
+    for (std::size_t k = 0; k < program_->kept_numbers.size(); ++k)
+      memory.vectors.back()[k] = numbers_[program_->kept_numbers[k]];
+    memory.h = h;
+    memory.valid = true;
+  }
+
   void run(Equation& f, const StepProgram::Line& line) {
     if (line.kind == StepProgram::Kind::number) {
       numbers_[line.name] = formulas_[line.formula]();
@@ -87,6 +114,16 @@ class Typed final : public Integrator {
   std::vector<Term> terms_;
 };
 
+std::vector<StageNote> evaluations_in(std::span<const StepProgram::Line> lines,
+                                      std::span<const std::string> text) {
+  std::vector<StageNote> notes;
+  for (const StepProgram::Line& line : lines) {
+    if (line.kind == StepProgram::Kind::evaluation)
+      notes.push_back({line.name, base::plain_text(text[line.source])});
+  }
+  return notes;
+}
+
 std::string findings(const Method& method) {
   const int undamped = measure_order(method, Forces::of_position);
   std::string text;
@@ -101,23 +138,27 @@ std::string findings(const Method& method) {
   }
   if (method.symplectic && undamped > 0)
     text += " It keeps areas in phase space, so the energy should not drift.";
+  if (method.start) text += " Its start runs again after an impact, an edit or a change of h.";
   return text;
 }
 
 }  // namespace
 
 Method typed_method(const std::string& name, std::span<const std::string> step,
-                    const expr::NamedNumbers& parameters) {
-  const auto program = std::make_shared<const StepProgram>(expr::parse_step(step, parameters));
+                    const expr::NamedNumbers& parameters, std::span<const std::string> start) {
+  const auto program = std::make_shared<const StepProgram>(expr::parse_step(step, parameters, start));
   Method method{.id = name,
                 .name = name,
                 .formula = base::join(step, "\n"),
                 .needs_acceleration = program->second_order,
                 .make = [program](const Options&) { return std::make_unique<Typed>(program); }};
-  for (const StepProgram::Line& line : program->lines) {
-    if (line.kind != StepProgram::Kind::evaluation) continue;
-    ++method.evaluations;
-    method.stages.push_back({line.name, base::plain_text(step[line.source])});
+  method.stages = evaluations_in(program->lines, step);
+  method.evaluations = static_cast<int>(method.stages.size());
+  if (!program->start.empty()) {
+    method.start =
+        Start{{}, program->kept_numbers, base::join(start, "\n"), evaluations_in(program->start, start)};
+    for (const std::size_t kept : program->kept_vectors)
+      method.start->kept_vectors.push_back(program->vectors[kept]);
   }
   method.order = measure_order(method, Forces::of_velocity_too);
   method.symplectic = keeps_areas(method);

@@ -86,23 +86,34 @@ bool read_tableau(Table& table, Tableau& tableau) {
   return square && !tableau.b.empty() && tableau.b.size() == tableau.a.size();
 }
 
-/// False if the step has a mistake.
-bool read_step(const Field& step, const Scene& scene, TypedMethod& method) {
-  const std::vector<Field> lines = step.items(limits::lines);
-  for (const Field& line : lines) {
-    if (const auto text = line.text()) method.step.push_back(*text);
+/// False if one of them is not text.
+bool read_lines(const Field& list, std::vector<std::string>& lines) {
+  const std::vector<Field> items = list.items(limits::lines);
+  for (const Field& item : items) {
+    if (const auto text = item.text()) lines.push_back(*text);
   }
-  if (method.step.size() < lines.size() || (lines.empty() && !step.is_empty_list())) return false;
+  return lines.size() == items.size() && (!items.empty() || list.is_empty_list());
+}
+
+/// False if the method has a mistake.
+bool read_typed_method(Table& table, const Scene& scene, TypedMethod& method) {
+  const Field start = table["start"];
+  const Field step = table.required("step");
+  const bool start_is_read = !start || read_lines(start, method.start);
+  if (!read_lines(step, method.step) || !start_is_read) return false;
   ParameterValues parameters;
   for (const Parameter& parameter : scene.parameters) parameters[parameter.name] = parameter.value;
   try {
-    expr::parse_step(method.step, parameters);
+    expr::parse_step(method.step, parameters, method.start);
     return true;
   } catch (const expr::StepError& error) {
+    const Field& list = error.in_start ? start : step;
+    const std::vector<std::string>& lines = error.in_start ? method.start : method.step;
     if (error.line >= lines.size()) {
-      step.report(error.what());
+      list.report(error.what());
     } else {
-      lines[error.line].fail(fmt::format("= {}: {}", base::in_quotes(method.step[error.line]), error.what()));
+      list.items(limits::lines)[error.line].fail(
+          fmt::format("= {}: {}", base::in_quotes(lines[error.line]), error.what()));
     }
     return false;
   }
@@ -123,7 +134,7 @@ void read_own_methods(Table& file, const MethodCheck& check, Scene& scene) {
   };
   file["method"].tables(limits::methods, [&](Table& table) {
     TypedMethod method{.name = read_name(table)};
-    if (read_step(table.required("step"), scene, method) && !method.name.empty()) {
+    if (read_typed_method(table, scene, method) && !method.name.empty()) {
       check_at(table["name"], check, {.parameters = scene.parameters, .methods = {method}}, method.name);
     }
     scene.methods.push_back(std::move(method));

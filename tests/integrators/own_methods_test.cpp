@@ -52,6 +52,44 @@ TEST(Typed, StartsEachStepWithTheParametersAfresh) {
   EXPECT_EQ(gap(typed({"theta = 2*theta", "s = f(x, t)", "x = x + theta*h*s"}), "euler"), 0);
 }
 
+TEST(Typed, EvaluatesInsideAFormula) {
+  EXPECT_EQ(gap(typed({"v = v + h*a(x, v, t)", "x = x + h*v"}), "symplectic-euler"), 0);
+  const Method heun = typed({"x = x + h/2*(f(x, t) + f(x + h*f(x, t), t + h))"});
+  EXPECT_LT(gap(heun, "heun"), 1e-15);
+  EXPECT_EQ(heun.evaluations, 3);
+  EXPECT_THROW(typed(Lines(101, "x = f(x, t) + f(x, t)")), expr::StepError);
+}
+
+TEST(Typed, RemembersWhatItsStartSets) {
+  // With this slope for the one before, the first step is Heun's, as the built-in method's is.
+  const Method adams = typed_method("mine", Lines{"k = f(x, t)", "x = x + h/2*(3*k - old)", "old = k"}, {},
+                                    Lines{"k = f(x, t)", "old = 2*k - f(x + h*k, t + h)"});
+  EXPECT_LT(gap(adams, "adams-bashforth2"), 1e-14);
+  EXPECT_EQ(std::tuple(adams.order, adams.evaluations, adams.start->kept_vectors),
+            std::tuple(2, 1, Lines{"old"}));
+
+  const Method counting =
+      typed_method("mine", Lines{"x = x + h*f(x, n*h)", "n = n + 1"}, {}, Lines{"n = round(t/h)"});
+  EXPECT_EQ(gap(counting, "euler"), 0);
+}
+
+TEST(Typed, StartsAgainWhenTheStepChanges) {
+  const Method method = typed_method("mine", Lines{"x = x + h0*f(x, t)"}, {}, Lines{"h0 = h"});
+  const auto system = PlaneSystem::motion([](Point, Point, double) { return Point(0); }, false);
+  Stepper stepper(method.make({}), system, state({0, 0}, {1, 0}));
+  stepper.run(0.5, 2);
+  EXPECT_EQ(stepper.run(0.25, 2).u[0], 1.5);
+}
+
+TEST(Typed, SaysWhichListHoldsAMistake) {
+  try {
+    typed_method("mine", Lines{"k = f(x, t)", "x = x + h*k"}, {}, Lines{"", "old = k"});
+    ADD_FAILURE();
+  } catch (const expr::StepError& error) {
+    EXPECT_EQ(std::tuple(error.in_start, error.line), std::tuple(true, 1U));
+  }
+}
+
 TEST(Typed, IsMeasured) {
   const Method good = typed(verlet);
   EXPECT_EQ(std::tuple(good.order, good.evaluations, good.symplectic, good.needs_acceleration),
@@ -77,26 +115,27 @@ TEST(Measure, AgreesWithEveryBuiltInDescriptor) {
 }
 
 TEST(Typed, MarksEachMistakeWhereItIs) {
-  const std::vector<std::array<std::string, 3>> cases{{"x = x + h*vel", "vel", "unknown name"},
-                                                      {"x = x + h*a", "a", "evaluate it first"},
-                                                      {"x = x + h*a(x, v, t)", "a(x, v, t)", "stand alone"},
-                                                      {"b = a(x, v, t) * 2", "* 2", "stand alone"},
-                                                      {"b = a(x, v)", "a(x, v)", "3 arguments"},
-                                                      {"b = a()", "a()", "3 arguments"},
-                                                      {"b = a(x, h, t)", "h", "must be a vector"},
-                                                      {"b = a(x, v, t + v)", "t + v", "must be a time"},
-                                                      {"b = a(x, v, t", "(", "never closed"},
-                                                      {"b = f(x, t)", "f", "not both"},
-                                                      {"x = x + h", "h", "cannot be added"},
-                                                      {"x = x + v*a0", "v*a0", "cannot be multiplied"},
-                                                      {"x = x + h/v", "v", "divided by a vector"},
-                                                      {"x = x + sin(v)", "sin(v)", "take numbers"},
-                                                      {"x = x + v^2", "v^2", "take numbers"},
-                                                      {"x = t > 1 ? x : v", ">", "compared"},
-                                                      {"v = 0", "v", "is a vector"},
-                                                      {"t = t + h", "t", "cannot be assigned"},
-                                                      {"x += h*v", "x +", "a line is"},
-                                                      {"x =", "=", "missing"}};
+  const std::vector<std::array<std::string, 3>> cases{
+      {"x = x + h*vel", "vel", "unknown name"},
+      {"x = x + h*a", "a", "evaluate it first"},
+      {"x = x + v*a(x, v, t)", "v*a(x, v, t)", "cannot be multiplied"},
+      {"b = a(x, v, t) 2", "2", "operator is missing"},
+      {"b = a(x, v)", "a(x, v)", "3 arguments"},
+      {"b = a()", "a()", "3 arguments"},
+      {"b = a(x, h, t)", "h", "must be a vector"},
+      {"b = a(x, v, t + v)", "t + v", "must be a time"},
+      {"b = a(x, v, t", "(", "never closed"},
+      {"b = f(x, t)", "f", "not both"},
+      {"x = x + h", "h", "cannot be added"},
+      {"x = x + v*a0", "v*a0", "cannot be multiplied"},
+      {"x = x + h/v", "v", "divided by a vector"},
+      {"x = x + sin(v)", "sin(v)", "take numbers"},
+      {"x = x + v^2", "v^2", "take numbers"},
+      {"x = t > 1 ? x : v", ">", "compared"},
+      {"v = 0", "v", "is a vector"},
+      {"t = t + h", "t", "cannot be assigned"},
+      {"x += h*v", "x +", "a line is"},
+      {"x =", "=", "missing"}};
   for (const auto& [line, marked, words] : cases) {
     try {
       typed({"a0 = a(x, v, t)", line, "x = x"});

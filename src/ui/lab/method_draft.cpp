@@ -24,6 +24,12 @@ std::vector<std::string> lines_of(std::string_view text) {
   return lines;
 }
 
+std::vector<Value> values_of_lines(std::string_view text) {
+  std::vector<Value> values;
+  for (const std::string& line : lines_of(text)) values.push_back(Value::text(line));
+  return values;
+}
+
 Value value_of_cell(const std::string& cell) { return Value::typed(base::trim(cell).empty() ? "0" : cell); }
 
 /// Throws expr::Error.
@@ -65,15 +71,24 @@ void MethodDraft::set_stages(std::size_t count) {
 std::vector<MethodTemplate> method_templates(const scene::Scene& scene) {
   std::vector<MethodTemplate> all;
   if (!sim::why_unsuited(scene, *integrators::find_builtin("verlet"))) {
-    all = {{"Euler, in x and v", {"my-euler", "a0 = a(x, v, t)\nx = x + h*v\nv = v + h*a0"}},
-           {"Velocity Verlet",
-            {"my-verlet",
-             "a0 = a(x, v, t)\nx = x + h*v + h^2/2*a0\na1 = a(x, v + h*a0, t + h)\nv = v + h/2*(a0 + a1)"}},
-           {"Drift, kick, drift",
-            {"my-leapfrog", "x = x + h/2*v\nam = a(x, v, t + h/2)\nv = v + h*am\nx = x + h/2*v"}}};
+    all = {
+        {"Euler, in x and v", {"my-euler", "a0 = a(x, v, t)\nx = x + h*v\nv = v + h*a0"}},
+        {"Velocity Verlet",
+         {"my-verlet",
+          "a0 = a(x, v, t)\nx = x + h*v + h^2/2*a0\na1 = a(x, v + h*a0, t + h)\nv = v + h/2*(a0 + a1)"}},
+        {"Drift, kick, drift", {"my-leapfrog", "x = x + h/2*v\nv = v + h*a(x, v, t + h/2)\nx = x + h/2*v"}},
+        {"Beeman (with memory)",
+         {.name = "my-beeman",
+          .step = "x = x + h*v + h^2/6*(4*a0 - old)\na1 = a(x, v + h*a0, t + h)\n"
+                  "v = v + h/6*(2*a1 + 5*a0 - old)\nold = a0\na0 = a1",
+          .start = "a0 = a(x, v, t)\nold = a0"}}};
   }
   all.insert(all.end(),
              {{"Midpoint, in f", {"my-midpoint", "k1 = f(x, t)\nk2 = f(x + h/2*k1, t + h/2)\nx = x + h*k2"}},
+              {"Two-step midpoint (with memory)",
+               {.name = "my-two-step",
+                .step = "new = old + 2*h*f(x, t)\nold = x\nx = new",
+                .start = "old = x - h*f(x, t)"}},
               {"Tableau: Ralston", {"ralston", "", {{"0", "0"}, {"2/3", "0"}, {"1/4", "3/4"}}}},
               {"Tableau: Kutta's third order",
                {"kutta3", "", {{"0", "0", "0"}, {"1/2", "0", "0"}, {"-1", "2", "0"}, {"1/6", "2/3", "1/6"}}}},
@@ -100,7 +115,8 @@ std::vector<MethodDraft> own_methods(const scene::Document& document) {
   std::vector<MethodDraft> drafts;
   drafts.reserve(scene.methods.size() + scene.tableaus.size());
   for (const scene::TypedMethod& typed : scene.methods)
-    drafts.push_back({typed.name, base::join(typed.step, "\n")});
+    drafts.push_back(
+        {.name = typed.name, .step = base::join(typed.step, "\n"), .start = base::join(typed.start, "\n")});
   if (scene.tableaus.empty()) return drafts;
 
   const scene::Draft text(document.text());
@@ -126,15 +142,17 @@ DraftCheck check_draft(const MethodDraft& draft, const scene::Scene& scene) {
   if (draft.is_tableau()) return check_tableau(draft, parameters);
 
   const std::vector<std::string> lines = lines_of(draft.step);
+  const std::vector<std::string> start = lines_of(draft.start);
   try {
-    integrators::Method method = integrators::typed_method(draft.name, lines, parameters);
+    integrators::Method method = integrators::typed_method(draft.name, lines, parameters, start);
     if (const auto reason = sim::why_unsuited(scene, method))
       return {.mistake = "this step " + *reason + "; use f(x, t)"};
     return {std::move(method)};
   } catch (const expr::StepError& error) {
     std::size_t offset = error.offset;
-    for (std::size_t i = 0; i < error.line; ++i) offset += lines[i].size() + 1;
+    for (std::size_t i = 0; i < error.line; ++i) offset += (error.in_start ? start : lines)[i].size() + 1;
     return {.mistake = "Line " + std::to_string(error.line + 1) + ": " + error.what(),
+            .in_start = error.in_start,
             .offset = offset,
             .length = error.length};
   }
@@ -151,8 +169,7 @@ std::optional<Path> path_of_method(const scene::Scene& scene, std::string_view n
 }
 
 std::string text_with_method(const scene::Document& document, const MethodDraft& draft, bool replaces) {
-  std::vector<Value> rows;
-  for (const std::string& line : lines_of(draft.step)) rows.push_back(Value::text(line));
+  std::vector<Value> rows = values_of_lines(draft.step);
   for (const std::vector<std::string>& row : draft.cells) {
     std::vector<Value> values(row.size());
     std::ranges::transform(row, values.begin(), value_of_cell);
@@ -162,12 +179,14 @@ std::string text_with_method(const scene::Document& document, const MethodDraft&
   if (draft.is_tableau()) {
     entries.insert(entries.end(), {{"a", Value::lines({rows.begin(), rows.end() - 1})}, {"b", rows.back()}});
   } else {
+    if (!draft.start.empty()) entries.push_back({"start", Value::lines(values_of_lines(draft.start))});
     entries.push_back({"step", Value::lines(rows)});
   }
 
   scene::Draft text(document.text());
   if (const std::optional<Path> path = path_of_method(document.scene(), draft.name); path && replaces) {
     for (const scene::Entry& entry : entries) text.set(*path / entry.key, entry.value);
+    if (draft.start.empty()) text.remove(*path / "start");
   } else {
     text.append({draft.is_tableau() ? "tableau" : "method"}, entries);
   }

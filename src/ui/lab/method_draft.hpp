@@ -16,6 +16,7 @@ struct MethodDraft {
   std::string name;
   std::string step;                             ///< A typed method's lines.
   std::vector<std::vector<std::string>> cells;  ///< A tableau's rows of a, then b; empty for a typed method.
+  std::string start;                            ///< A typed method's lines that come before its first step.
 
   bool is_tableau() const { return !cells.empty(); }
   std::size_t stages() const { return cells.size() - 1; }
@@ -38,7 +39,8 @@ std::vector<MethodDraft> own_methods(const scene::Document& document);
 struct DraftCheck {
   std::optional<integrators::Method> method;  ///< If there is no mistake.
   std::string mistake;
-  std::size_t offset = 0;  ///< In MethodDraft::step, as is the length.
+  bool in_start = false;   ///< The mistake is in MethodDraft::start, and not in the step.
+  std::size_t offset = 0;  ///< In that text, as is the length.
   std::size_t length = 0;
   std::optional<std::pair<std::size_t, std::size_t>> cell;
 };

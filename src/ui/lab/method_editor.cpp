@@ -43,12 +43,7 @@ class MethodEditor {
     if (draft_.is_tableau()) {
       draw_tableau();
     } else {
-      const int lines =
-          static_cast<int>(std::clamp<std::ptrdiff_t>(std::ranges::count(draft_.step, '\n') + 2, 6, 16));
-      FieldOptions options{.lines = lines, .font = Font::code};
-      if (!check_.method) options.mistake = Mistake{check_.mistake, check_.offset, check_.length};
-      if (text_field("Method lines", draft_.step, "The update, one assignment a line", options).changed)
-        check();
+      draw_lines();
     }
     if (check_.method) draw_findings(*check_.method);
     draw_buttons();
@@ -58,10 +53,8 @@ class MethodEditor {
                "kᵢ. "
                "Anything on or above the diagonal makes the method implicit. Fractions such as 1/3 are exact."
              : "The lines run from top to bottom. x and v are whole vectors; h, t and the parameters are "
-               "numbers. "
-               "a(x, v, t) gives the acceleration, and stands alone on the right of its line. Or use f(x, "
-               "t), and x is "
-               "the whole state.");
+               "numbers. a(x, v, t) gives the acceleration. Or use f(x, t), and x is the whole state. Names "
+               "set in the start last from step to step.");
     if (run_.scene().view.panel == LabPanel::method) {
       callout(run_.scene().title, run_.scene().about + "\n" + run_.scene().try_this, theme().accent);
     }
@@ -79,6 +72,7 @@ class MethodEditor {
   }
 
   void take(const MethodDraft& draft, bool in_scene) {
+    with_start_ = with_start_ && draft.name == draft_.name;
     draft_ = draft;
     in_scene_ = in_scene;
     check();
@@ -124,6 +118,34 @@ class MethodEditor {
       if (!in_scene_ && menu_item("Back to " + own.name)) take(own, true);
     }
     ImGui::EndPopup();
+  }
+
+  void draw_lines() {
+    const auto options = [&](const std::string& text, std::ptrdiff_t least, bool is_start) {
+      FieldOptions field{.lines = static_cast<int>(
+                             std::clamp<std::ptrdiff_t>(std::ranges::count(text, '\n') + 2, least, 16)),
+                         .font = Font::code};
+      if (!check_.method && check_.in_start == is_start)
+        field.mistake = Mistake{check_.mistake, check_.offset, check_.length};
+      return field;
+    };
+    with_start_ = with_start_ || !draft_.start.empty();
+    if (with_start_) {
+      note("At the start");
+      if (text_field("Start lines", draft_.start, "What the first step needs to remember",
+                     options(draft_.start, 2, true))
+              .changed)
+        check();
+      note("Each step");
+    }
+    if (text_field("Method lines", draft_.step, "The update, one assignment a line",
+                   options(draft_.step, 6, false))
+            .changed)
+      check();
+    if (with_start_) return;
+    const WithFont font(Font::small);
+    with_start_ =
+        button("Add memory", "Lines that run before the first step; their names last from step to step");
   }
 
   void draw_tableau() {
@@ -246,6 +268,7 @@ class MethodEditor {
   std::vector<MethodDraft> own_;
   MethodDraft draft_;
   bool in_scene_ = false;
+  bool with_start_ = false;  ///< The field for the start's lines is shown.
   DraftCheck check_;
   std::string refusal_;
   std::string awaited_;  ///< The method whose lane is to be selected once it appears.
