@@ -8,6 +8,7 @@
 #include "elements/element.hpp"
 #include "physics/blocks.hpp"
 #include "physics/force.hpp"
+#include "physics/gravitation.hpp"
 
 namespace phasebox::elements {
 namespace {
@@ -24,13 +25,8 @@ class Gravitation final : public physics::Force {
   explicit Gravitation(const Attraction& law) : law_(law) {}
 
   physics::Tally add(const physics::Instant& now, physics::Points forces) override {
-    physics::Tally tally;
-    for_each_pull(now, [&](const Pull& pull) {
-      forces.add(pull.i, pull.strength * pull.d);
-      forces.add(pull.j, -pull.strength * pull.d);
-      tally.potential -= pull.strength * pull.s2;
-    });
-    return tally;
+    return {.potential =
+                physics::add_gravitation(law_.constant, law_.softening, now.x, now.mobility, forces)};
   }
 
   void add_jacobian(const physics::Instant& now, ode::Jacobian& out) override {

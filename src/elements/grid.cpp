@@ -53,7 +53,8 @@ void check_grid(Table& table, Reading& reading) {
   }
   if (count.size() == 2) read_pinned(table["pinned"], grid);
   grid.state = read_state(table["state"], std::size_t{grid.count[0]} * grid.count[1]);
-  if (reading.scene.flow && (grid.stiffness > 0 || grid.damping > 0 || grid.bending > 0)) {
+  check_one_spring_law(table);
+  if (reading.scene.flow && (grid.stiffness > 0 || grid.damping > 0 || grid.bending > 0 || grid.potential)) {
     table.report("a grid in a [flow] is tracers, which have no springs; remove its stiffness and damping");
   }
 }
@@ -108,6 +109,10 @@ void join_grid(const Grid& grid, std::uint32_t first, Assembly& model) {
   const auto law = [&](const Vec3& d) {
     return physics::SpringLaw{grid.stiffness, glm::length(d), grid.damping};
   };
+  const auto join = [&](std::uint32_t a, std::uint32_t b, const physics::SpringLaw& hooke) {
+    if (grid.potential) return model.add_spring({a}, {b}, hooke, grid.potential);
+    model.add_spring(a, b, hooke);
+  };
   const physics::SpringLaw across = law(grid.across);
   const physics::SpringLaw down = law(grid.down);
   const physics::SpringLaw falling = law(grid.down + grid.across);
@@ -115,11 +120,11 @@ void join_grid(const Grid& grid, std::uint32_t first, Assembly& model) {
   for (std::uint32_t j = 0; j < rows; ++j) {
     for (std::uint32_t i = 0; i < columns; ++i) {
       const std::uint32_t here = first + j * columns + i;
-      if (i + 1 < columns) model.add_spring(here, here + 1, across);
-      if (j + 1 < rows) model.add_spring(here, here + columns, down);
+      if (i + 1 < columns) join(here, here + 1, across);
+      if (j + 1 < rows) join(here, here + columns, down);
       if (grid.shear && i + 1 < columns && j + 1 < rows) {
-        model.add_spring(here, here + columns + 1, falling);
-        model.add_spring(here + 1, here + columns, rising);
+        join(here, here + columns + 1, falling);
+        join(here + 1, here + columns, rising);
       }
       if (grid.bending > 0 && i + 2 < columns)
         model.add_spring(here, here + 2, {grid.bending, 2 * across.rest_length});
@@ -216,6 +221,7 @@ std::vector<Key> grid_keys() {
       radius_key<Grid>(),
       into(&Grid::stiffness,
            {.name = "stiffness", .help = "Force for each unit of stretch", .range = Range::non_negative}),
+      spring_potential_key<Grid>(),
       damping_key<Grid>(),
       into(&Grid::bending, {.name = "bending",
                             .help = "The stiffness of springs to each second neighbour",
@@ -250,7 +256,11 @@ Element grid_element() {
           .keys = grid_keys(),
           .check = check_grid,
           .makes = {grid_size, color_of<Grid>, place_grid, is_pinned, toggle_grid_pins},
-          .edited = drop_state_with_layout,
+          .edited =
+              [](Draft& draft, const scene::Path& table, std::string_view key) {
+                drop_state_with_layout(draft, table, key);
+                keep_one_spring_law(draft, table, key);
+              },
           .example = new_cloth,
           .tools = {grid_tool<true>("Chain", 'C', "Drag to lay a chain, which hangs from where you began."),
                     grid_tool<false>("Cloth", 'L',

@@ -13,6 +13,7 @@
   ENTRY(emitter)                 \
   ENTRY(force)                   \
   ENTRY(attraction)              \
+  ENTRY(pair)                    \
   ENTRY(variable)                \
   ENTRY(marker)                  \
   ENTRY(rule)                    \

@@ -28,6 +28,18 @@ void drop_state_with_layout(Draft& draft, const scene::Path& table, std::string_
   if (std::find(layout.begin(), layout.end(), key) != layout.end()) draft.remove(table / "state");
 }
 
+void check_one_spring_law(Table& table) {
+  if (table["potential"] && table["stiffness"])
+    table["potential"].fail("takes the place of stiffness; remove one of the two");
+}
+
+void keep_one_spring_law(Draft& draft, const scene::Path& table, std::string_view key) {
+  if (key == "potential" && !draft.has(table / "potential") && !draft.has(table / "stiffness"))
+    draft.set(table / "stiffness", Value::number(usual_stiffness));
+  if (key == "potential" && draft.has(table / "potential")) draft.remove(table / "stiffness");
+  if (key == "stiffness" && draft.has(table / "stiffness")) draft.remove(table / "potential");
+}
+
 void check_ends(Table& table, const scene::End& from, const scene::End& to, std::string_view noun) {
   if (from.particle && from.particle == to.particle) {
     table["to"].fail(fmt::format("is the same particle as from; a {} needs two ends", noun));

@@ -47,6 +47,15 @@ Key damping_key() {
 }
 
 template <class Item>
+Key spring_potential_key() {
+  return into(&Item::potential, {.name = "potential",
+                                 .type = Type::expression,
+                                 .help = "A spring's energy at the length r, in place of a stiffness",
+                                 .fallback = "Hooke's law",
+                                 .use = Use::distance});
+}
+
+template <class Item>
 Key end_key(scene::End Item::* member, const char* name) {
   return into(member, {.name = name,
                        .type = Type::end,
@@ -74,6 +83,12 @@ std::vector<scene::Start> read_state(const scene::Field& list, std::size_t count
 
 /// A saved state would hide a new layout, so it goes when a key of the layout is changed.
 void drop_state_with_layout(Draft& draft, const scene::Path& table, std::string_view key);
+
+constexpr double usual_stiffness = 40;  ///< A unit mass on it swings about once a second.
+
+/// A spring follows Hooke's law or a potential. Setting the one in the inspector removes the other.
+void check_one_spring_law(Table& table);
+void keep_one_spring_law(Draft& draft, const scene::Path& table, std::string_view key);
 
 /// Sees that `from` and `to` differ, and that one is a particle. `noun` is such as "spring".
 void check_ends(Table& table, const scene::End& from, const scene::End& to, std::string_view noun);

@@ -1,5 +1,7 @@
 #include "physics/assembly.hpp"
 
+#include "physics/force.hpp"
+
 namespace phasebox::physics {
 
 void Assembly::note(const SpringLaw& law) {
@@ -24,6 +26,26 @@ void Assembly::add_spring(const scene::End& from, const scene::End& to, const Sp
   } else if (to.particle) {
     springs_.anchor(*to.particle, from.point, law);
   }
+}
+
+/// The fused kernel still has the damper, and so the spring is drawn like any other.
+void Assembly::add_spring(const scene::End& from, const scene::End& to, const SpringLaw& law,
+                          const std::optional<std::string>& potential) {
+  add_spring(from, to, {potential ? 0 : law.stiffness, law.rest_length, law.damping});
+  if (!potential) return;
+  if (from.particle && !bodies_[*from.particle].fixed) {
+    typed_springs_[*potential].emplace_back(*from.particle, to);
+  } else if (to.particle && !bodies_[*to.particle].fixed) {
+    typed_springs_[*potential].emplace_back(*to.particle, from);
+  }
+}
+
+std::vector<Patch> Assembly::finish() {
+  if (!typed_springs_.empty())
+    add_force([springs = std::move(typed_springs_)](const Model& model) {
+      return make_typed_springs(springs, model);
+    });
+  return springs_.finish();
 }
 
 }  // namespace phasebox::physics

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "physics/springs.hpp"
+#include "physics/typed_springs.hpp"
 
 namespace phasebox::physics {
 
@@ -55,12 +56,16 @@ class Assembly {
   void add_spring(std::uint32_t a, std::uint32_t b, const SpringLaw& law);
   void add_spring(const scene::End& from, const scene::End& to, const SpringLaw& law);
 
+  /// Likewise, with a typed potential of its length in place of the law's stiffness, if there is one.
+  void add_spring(const scene::End& from, const scene::End& to, const SpringLaw& law,
+                  const std::optional<std::string>& potential);
+
   void add_force(MakeForce make) { contents_.forces.push_back(std::move(make)); }
 
   void show(const DrawnLink& link) { contents_.links.push_back(link); }
   void show(const Sheet& sheet) { contents_.sheets.push_back(sheet); }
 
-  std::vector<Patch> finish() { return springs_.finish(); }
+  std::vector<Patch> finish();
 
  private:
   void note(const SpringLaw& law);
@@ -68,6 +73,7 @@ class Assembly {
   std::span<const scene::Body> bodies_;
   Contents& contents_;
   SpringArranger springs_;
+  TypedSprings typed_springs_;
 };
 
 /// Adds all of a scene's elements of one kind.

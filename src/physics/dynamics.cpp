@@ -87,8 +87,8 @@ Tally Dynamics::supported_acceleration(ConstPoints x, ConstPoints v, double t, P
 Tally Dynamics::move_particles(ode::ConstSpan u, double t, ode::Span du) {
   const ConstPoints x = model_.positions(u);
   if (flow_) {
-    std::ranges::fill(du, 0.0);
-    return flow_->add(x, {}, t, mobility_, model_.positions(du));
+    flow_->carry(x, t, mobility_, model_.positions(du));
+    return {};
   }
   return supported_acceleration(x, model_.velocities(u), t, model_.velocities(du), model_.positions(du));
 }
@@ -103,10 +103,10 @@ Tally Dynamics::evaluate(ode::ConstSpan u, double t, ode::Span du) {
   const std::size_t half = unknowns.second_order.size();
   const std::size_t count = unknowns.second_order.scalars;
   std::ranges::copy(u.first(2 * half).last(count), du.first(half).last(count).begin());
-  equations_->scope().load(model_.positions(u), model_.velocities(u), t);
+  equations_->scope().load(model_.positions(u), model_.velocities(u), t, mobility_);
   equations_->evaluate(du.first(2 * half).last(count), du.last(unknowns.first_order.scalars));
   tally.potential += equations_->energy();
-  tally.power += equations_->power(du);
+  tally.power += equations_->power(u, du, mobility_);
   return tally;
 }
 
@@ -156,7 +156,7 @@ void Dynamics::acceleration(ode::ConstSpan x, ode::ConstSpan v, double t, ode::S
   const ConstPoints speeds(v.first(of_particles));
   if (of_particles > 0) supported_acceleration(positions, speeds, t, Points(a.first(of_particles)), {});
   if (!equations_) return;
-  equations_->scope().load(positions, speeds, t);
+  equations_->scope().load(positions, speeds, t, mobility_);
   equations_->evaluate(a.subspan(of_particles), {});
 }
 
@@ -173,10 +173,13 @@ std::vector<ode::Turn> Dynamics::turns() const {
   const auto add_tracers_up_to = [&](std::size_t end) {
     for (std::size_t axis = 0; axis < 3 && end > done; ++axis)
       all.push_back({axis * model_.size() + done, end - done});
-    done = end;
+    done = std::max(done, end);
   };
   add_variables(true);
   if (flow_) {
+    // A sum names them all.
+    for (std::size_t i = 1; flow_->scope().aggregates() != nullptr && i <= model_.size(); ++i)
+      add_tracers_up_to(i);
     for (const auto& named : flow_->scope().named) {
       add_tracers_up_to(named.first);
       add_tracers_up_to(named.first + 1);
@@ -194,7 +197,7 @@ void Dynamics::derivative_in_turn(ode::Turn turn, ode::ConstSpan u, double t, od
     move_particles(u, t, du);
     return;
   }
-  equations_->scope().load(model_.positions(u), {}, t);
+  equations_->scope().load(model_.positions(u), {}, t, mobility_);
   du[turn.first] = equations_->evaluate(model_.size() + turn.first - of_tracers);
 }
 
@@ -208,8 +211,8 @@ void Dynamics::jacobian(ode::ConstSpan u, double t, ode::Jacobian& out) {
 
   load_stepped(u);
   if (equations_) {
-    equations_->scope().load(x, v, t);
-    equations_->add_jacobian(mobility_, out);
+    equations_->scope().load(x, v, t, mobility_);
+    equations_->add_jacobian(u, mobility_, out);
   }
   if (flow_) flow_->add_jacobian(x, v, t, mobility_, out);
   for (const auto& force : forces_) force->add_jacobian({x, v, t, mobility_}, out);
@@ -243,7 +246,8 @@ ConstPoints Dynamics::velocities(const ode::Vector& u, double t) {
 
 void Dynamics::show(Scope& scope, const ode::Vector& u, double t) {
   model_.variables().from_state(u, scope.variables());
-  scope.load(model_.positions(u), scope.reads_velocities() ? velocities(u, t) : model_.velocities(u), t);
+  scope.load(model_.positions(u), scope.reads_velocities() ? velocities(u, t) : model_.velocities(u), t,
+             mobility_);
 }
 
 }  // namespace phasebox::physics

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "physics/aggregates.hpp"
+
 namespace phasebox::physics {
 
 std::optional<Coordinate> coordinate_of(const Model& model, const Source& source) {
@@ -40,8 +42,9 @@ Equations::Gradient Equations::gradient_of(std::span<const expr::Tree> formulas)
     for (const std::string& name : formulas[i].names()) {
       const std::optional<Source> source = scope_.source_of(name);
       const std::optional<Coordinate> by = source ? coordinate_of(model_, *source) : std::nullopt;
-      if (!by) continue;
-      terms.push_back({i, *by});
+      const std::optional<std::size_t> aggregate = Aggregates::index_of(name);
+      if (!by && !aggregate) continue;
+      terms.push_back({i, by.value_or(Coordinate{}), aggregate});
       partials.push_back(expr::derivative(formulas[i], name));
     }
   }
@@ -61,33 +64,45 @@ double Equations::evaluate(std::size_t node) {
   return alone_[node - model_.size()]();
 }
 
-double Equations::power(ode::ConstSpan du) {
+void Equations::differentiate_sums(ode::ConstSpan u, const Mobility& mobility) {
+  if (Aggregates* sums = scope_.aggregates())
+    sums->differentiate(model_, model_.positions(u), model_.velocities(u), mobility);
+}
+
+double Equations::power(ode::ConstSpan u, ode::ConstSpan du, const Mobility& mobility) {
   if (!energy_) return 0;
+  differentiate_sums(u, mobility);
   const std::vector<Gradient::Term>& terms = energy_gradient_->terms;
   values_.resize(terms.size());
   energy_gradient_->values(values_);
   double sum = (*energy_by_time_)();
   for (std::size_t k = 0; k < terms.size(); ++k) {
-    const Coordinate& by = terms[k].by;
+    const auto& [formula, by, aggregate] = terms[k];
     const ode::Node node = model_.layout().node(by.node);
-    const double rate = du[by.is_velocity ? node.highest(by.axis) : node.index(by.axis)];
+    const double rate = aggregate ? scope_.aggregates()->rate(*aggregate, model_, du)
+                                  : du[by.is_velocity ? node.highest(by.axis) : node.index(by.axis)];
     // An infinite slope, as of sqrt(x) at 0, lasts no time and so does no work.
     if (std::isfinite(values_[k])) sum += values_[k] * rate;
   }
   return sum;
 }
 
-void Equations::add_jacobian(const Mobility& mobility, ode::Jacobian& out) {
+void Equations::add_jacobian(ode::ConstSpan u, const Mobility& mobility, ode::Jacobian& out) {
   if (!jacobian_) jacobian_ = gradient_of(formulas_);
+  differentiate_sums(u, mobility);
   values_.resize(jacobian_->terms.size());
   jacobian_->values(values_);
   for (std::size_t k = 0; k < values_.size(); ++k) {
-    const auto& [formula, by] = jacobian_->terms[k];
-    if (by.node < model_.size() && !mobility.moves(by.node)) continue;
-    ode::Jacobian::Entry entry{static_cast<std::uint32_t>(model_.size() + formula), by.node, {}, {}};
+    const auto& [formula, by, aggregate] = jacobian_->terms[k];
+    const auto row = static_cast<std::uint32_t>(model_.size() + formula);
     // An infinite slope would hold Newton's method where it is.
-    (by.is_velocity ? entry.by_v : entry.by_x)[by.axis] = std::isfinite(values_[k]) ? values_[k] : 0;
-    out.entries.push_back(entry);
+    const double slope = std::isfinite(values_[k]) ? values_[k] : 0;
+    if (aggregate) {
+      scope_.aggregates()->add_row(row, std::array{Aggregates::Dependence{*aggregate, {slope, 0, 0}}}, out);
+    } else if (by.node >= model_.size() || mobility.moves(by.node)) {
+      ode::Jacobian::Entry& entry = out.entries.emplace_back(ode::Jacobian::Entry{row, by.node, {}, {}});
+      (by.is_velocity ? entry.by_v : entry.by_x)[by.axis] = slope;
+    }
   }
 }
 

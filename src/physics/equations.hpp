@@ -56,9 +56,9 @@ class Equations {
   double energy() const { return energy_ ? (*energy_)() : 0; }
 
   /// dE/dt, given the whole slope.
-  double power(ode::ConstSpan du);
+  double power(ode::ConstSpan u, ode::ConstSpan du, const Mobility& mobility);
 
-  void add_jacobian(const Mobility& mobility, ode::Jacobian& out);
+  void add_jacobian(ode::ConstSpan u, const Mobility& mobility, ode::Jacobian& out);
 
  private:
   /// The partial derivatives of some formulas, by each unknown that they name.
@@ -66,12 +66,14 @@ class Equations {
     struct Term {
       std::size_t formula;
       Coordinate by;
+      std::optional<std::size_t> aggregate;  ///< A sum or a mean, in place of the coordinate.
     };
 
     std::vector<Term> terms;
     expr::Expression values;
   };
 
+  void differentiate_sums(ode::ConstSpan u, const Mobility& mobility);
   Gradient gradient_of(std::span<const expr::Tree> formulas);
 
   const Model& model_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/parallel.hpp"
+#include "physics/aggregates.hpp"
 #include "physics/equations.hpp"
 #include "scene/particles.hpp"
 
@@ -34,30 +36,47 @@ void Fields::add_field(std::vector<Batch> on, const scene::VectorExpression& tex
       power = power + value[axis] * Tree::named(own_names[3 + axis]);
   }
   const std::array formulas{value[0], value[1], value[2], energy, power};
-  fields_.push_back(
-      {std::move(on), value, !potential || !power.is_zero(), ParticleProgram(scope_, formulas)});
+  const bool overlaps = std::ranges::adjacent_find(
+                            on, [](Batch a, Batch b) { return a.first + a.count > b.first; }) != on.end();
+  fields_.push_back({std::move(on), value, !potential || !power.is_zero(), overlaps,
+                     ParticleProgram(scope_, std::span(formulas).first(model_.is_flow() ? 3 : 5))});
 }
 
 /// Whatever moves a potential U, be it time, a variable or another particle, does work at the rate F . v +
 /// dU/dt.
 Tree Fields::power_of(const std::array<Tree, 3>& force, const Tree& potential) {
-  Tree by_others;
-  for (const std::string& name : potential.names()) {
-    const std::optional<Source> source = scope_.source_of(name);
-    if (source && source->kind == Source::Kind::variable)
-      by_others = by_others + expr::derivative(potential, name) * rate_of_variable(name);
-    if (!source || source->kind != Source::Kind::particle || source->is_velocity() ||
-        model_.fixed(source->index))
-      continue;
-    const std::string rate = std::string(scene::split_member(name).owner) + ".v" + name.back();
-    by_others = by_others + expr::derivative(potential, name) * Tree::named(rate);
-  }
+  const Tree by_others = change_by_others(potential);
   Tree power = expr::derivative(potential, "t") + by_others;
   // In a potential that follows nothing else, F . v and the part of dU/dt that v causes cancel.
   for (std::size_t axis = 0; axis < 3 && !by_others.is_zero(); ++axis)
     power = power +
             (force[axis] + expr::derivative(potential, own_names[axis])) * Tree::named(own_names[3 + axis]);
   return power;
+}
+
+/// The part of an expression's rate of change that is due neither to time nor to the particle's own motion.
+Tree Fields::change_by_others(const Tree& tree) {
+  Tree change;
+  for (const std::string& name : tree.names()) {
+    if (const Tree rate = rate_of(name); !rate.is_zero())
+      change = change + expr::derivative(tree, name) * rate;
+  }
+  return change;
+}
+
+Tree Fields::rate_of(const std::string& name) {
+  const Source source = scope_.source_of(name).value_or(Source{});
+  if (source.kind == Source::Kind::variable) return rate_of_variable(name);
+  if (source.kind == Source::Kind::particle && !source.is_velocity() && !model_.fixed(source.index))
+    return Tree::named(std::string(scene::split_member(name).owner) + ".v" + name.back());
+  if (source.kind != Source::Kind::aggregate) return 0.0;
+  // The rate of a sum is the sum of its terms' rates.
+  Aggregates& sums = *scope_.aggregates();
+  const Tree& term = sums.term(source.index);
+  Tree rate = expr::derivative(term, "t") + change_by_others(term);
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    rate = rate + expr::derivative(term, own_names[axis]) * Tree::named(own_names[3 + axis]);
+  return rate.is_zero() ? rate : sums.add(rate, sums.population(source.index));
 }
 
 Tree Fields::rate_of_variable(const std::string& name) {
@@ -71,12 +90,26 @@ Tree Fields::rate_of_variable(const std::string& name) {
 
 bool Fields::does_work() const { return std::ranges::any_of(fields_, &Field::does_work); }
 
+void Fields::carry(ConstPoints x, double t, const Mobility& mobility, Points out) {
+  scope_.load(x, {}, t, mobility);
+  const ParticleProgram& program = fields_.front().program;
+  base::parallel_pieces(everyone_.size(), program.batches_a_task(), [&](std::size_t first, std::size_t last) {
+    for (const Batch batch : std::span(everyone_).subspan(first, last - first)) {
+      program.run(
+          {x, {}, mobility.mass.data()}, batch,
+          std::array{out.axis(0) + batch.first, out.axis(1) + batch.first, out.axis(2) + batch.first});
+    }
+  });
+  for (const std::uint32_t i : mobility.still) out.set(i, Vec3(0));
+}
+
 Tally Fields::add(ConstPoints x, ConstPoints v, double t, const Mobility& mobility, Points out) {
-  Tally tally;
-  scope_.load(x, v, t);
+  scope_.load(x, v, t, mobility);
+  Tally total;
   for (const Field& field : fields_) {
-    for (const Batch batch : field.on) {
+    const auto add_batch = [&](Batch batch) {
       const auto results = field.program.run({x, v, mobility.mass.data()}, batch);
+      Tally tally;
       for (std::uint32_t j = 0; j < batch.count; ++j) {
         const std::uint32_t i = batch.first + j;
         if (mobility.moving_mass[i] == 0) continue;
@@ -84,9 +117,16 @@ Tally Fields::add(ConstPoints x, ConstPoints v, double t, const Mobility& mobili
         tally.potential += results[3][j];
         tally.power += results[4][j];
       }
-    }
+      return tally;
+    };
+    tallies_.resize(field.on.size());
+    const std::size_t piece = field.overlaps ? field.on.size() : field.program.batches_a_task();
+    base::parallel_pieces(field.on.size(), piece, [&](std::size_t first, std::size_t last) {
+      for (std::size_t k = first; k < last; ++k) tallies_[k] = add_batch(field.on[k]);
+    });
+    for (const Tally& tally : tallies_) total += tally;
   }
-  return tally;
+  return total;
 }
 
 Fields::Slopes Fields::slopes_of(const Field& field) {
@@ -109,40 +149,68 @@ Fields::Slopes Fields::slopes_of(const Field& field) {
       slopes.push_back(std::move(slope));
     }
   }
-  return {std::move(others), std::move(places), ParticleProgram(scope_, slopes)};
+  std::vector<std::size_t> sums;
+  for (const Tree& part : field.value) {
+    for (const std::string& name : part.names()) {
+      const std::optional<std::size_t> sum = Aggregates::index_of(name);
+      if (!sum || std::ranges::count(sums, *sum) > 0) continue;
+      sums.push_back(*sum);
+      for (const Tree& each : field.value) slopes.push_back(expr::derivative(each, name));
+    }
+  }
+  return {std::move(others), std::move(places), std::move(sums), ParticleProgram(scope_, slopes)};
+}
+
+void Fields::add_rows(const Slopes& slopes, Batch batch, const OwnValues& own, const Mobility& mobility,
+                      ode::Jacobian& out) const {
+  const auto results = slopes.program.run(own, batch);
+  std::vector<Aggregates::Dependence> dependences(slopes.sums.size());
+  for (std::uint32_t j = 0; j < batch.count; ++j) {
+    const std::uint32_t i = batch.first + j;
+    if (!mobility.moves(i)) continue;
+    const double scale = model_.is_flow() ? 1 : mobility.inverse_mass[i];
+    // An infinite slope, as of sqrt(x) at 0, would hold Newton's method where it is.
+    const auto slope = [&](std::size_t k) {
+      return std::isfinite(results[k][j]) ? scale * results[k][j] : 0;
+    };
+
+    const std::size_t start = out.entries.size();
+    out.entries.push_back({i, i, {}, {}});
+    for (const std::uint32_t other : slopes.others) out.entries.push_back({i, other, {}, {}});
+    std::size_t k = 0;
+    for (const Slopes::Place& place : slopes.places) {
+      ode::Jacobian::Entry& entry = out.entries[start + place.entry];
+      (place.by_velocity ? entry.by_v : entry.by_x)[place.cell] += slope(k++);
+    }
+    const auto is_still = [&](const ode::Jacobian::Entry& entry) {
+      return entry.column < model_.size() && !mobility.moves(entry.column);
+    };
+    out.entries.erase(
+        std::remove_if(out.entries.begin() + static_cast<std::ptrdiff_t>(start), out.entries.end(), is_still),
+        out.entries.end());
+
+    if (slopes.sums.empty()) continue;
+    for (std::size_t s = 0; s < slopes.sums.size(); ++s, k += 3)
+      dependences[s] = {slopes.sums[s], {slope(k), slope(k + 1), slope(k + 2)}};
+    scope_.aggregates()->add_row(i, dependences, out);
+  }
 }
 
 void Fields::add_jacobian(ConstPoints x, ConstPoints v, double t, const Mobility& mobility,
                           ode::Jacobian& out) {
-  scope_.load(x, v, t);
-  std::vector<ode::Jacobian::Entry> row;
   for (Field& field : fields_) {
     if (!field.slopes) field.slopes = slopes_of(field);
-    const Slopes& slopes = *field.slopes;
-    for (const Batch batch : field.on) {
-      const auto results = slopes.program.run({x, v, mobility.mass.data()}, batch);
-      for (std::uint32_t j = 0; j < batch.count; ++j) {
-        const std::uint32_t i = batch.first + j;
-        if (!mobility.moves(i)) continue;
-        row.assign(1, {i, i, {}, {}});
-        for (const std::uint32_t other : slopes.others) row.push_back({i, other, {}, {}});
-        const double scale = model_.is_flow() ? 1 : mobility.inverse_mass[i];
-        for (std::size_t k = 0; k < results.size(); ++k) {
-          const Slopes::Place& place = slopes.places[k];
-          ode::Block& block = place.by_velocity ? row[place.entry].by_v : row[place.entry].by_x;
-          // An infinite slope, as of sqrt(x) at 0, would hold Newton's method where it is.
-          if (std::isfinite(results[k][j])) block[place.cell] += scale * results[k][j];
-        }
-        for (const ode::Jacobian::Entry& entry : row) {
-          if (entry.column >= model_.size() || mobility.moves(entry.column)) out.entries.push_back(entry);
-        }
-      }
-    }
+  }
+  scope_.load(x, v, t, mobility);
+  if (Aggregates* sums = scope_.aggregates()) sums->differentiate(model_, x, v, mobility);
+  for (const Field& field : fields_) {
+    for (const Batch batch : field.on)
+      add_rows(*field.slopes, batch, {x, v, mobility.mass.data()}, mobility, out);
   }
 }
 
 double Fields::flow_energy(ConstPoints x, ConstPoints v, double t, const Mobility& mobility) {
-  scope_.load(x, v, t);
+  scope_.load(x, v, t, mobility);
   double sum = 0;
   for (const Batch batch : everyone_) {
     const double* energies = flow_energy_->run({x, v, mobility.mass.data()}, batch)[0];

@@ -24,7 +24,10 @@ class Fields {
   /// True if something here does work that no potential accounts for.
   bool does_work() const;
 
-  /// Adds each force, or the flow's velocity, to `out`. In a flow `v` is empty.
+  /// Writes a flow's velocities.
+  void carry(ConstPoints x, double t, const Mobility& mobility, Points out);
+
+  /// Adds each force to `out`.
   Tally add(ConstPoints x, ConstPoints v, double t, const Mobility& mobility, Points out);
 
   /// Appends their exact derivatives.
@@ -43,7 +46,9 @@ class Fields {
     };
 
     std::vector<std::uint32_t> others;  ///< The nodes of the particles and variables that it names.
-    std::vector<Place> places;          ///< One for each of the program's results.
+    std::vector<Place> places;          ///< One for each of the program's first results.
+    std::vector<std::size_t>
+        sums;  ///< The aggregates that it names. Each has three more results, for x, y and z.
     ParticleProgram program;
   };
 
@@ -51,20 +56,26 @@ class Fields {
     std::vector<Batch> on;
     std::array<expr::Tree, 3> value;
     bool does_work;
-    ParticleProgram program;       ///< The value's three parts, the potential, and the power.
+    bool overlaps;                 ///< A particle may be in two batches, so they must take turns.
+    ParticleProgram program;       ///< The value's three parts; for a force also the potential and the power.
     std::optional<Slopes> slopes;  ///< Worked out when a Jacobian is first asked for.
   };
 
   void add_field(std::vector<Batch> on, const scene::VectorExpression& text,
                  const std::optional<std::string>& potential);
   expr::Tree power_of(const std::array<expr::Tree, 3>& force, const expr::Tree& potential);
+  expr::Tree change_by_others(const expr::Tree& tree);
+  expr::Tree rate_of(const std::string& name);
   expr::Tree rate_of_variable(const std::string& name);
   Slopes slopes_of(const Field& field);
+  void add_rows(const Slopes& slopes, Batch batch, const OwnValues& own, const Mobility& mobility,
+                ode::Jacobian& out) const;
 
   const Model& model_;
   Scope scope_;
   std::vector<Batch> everyone_;
   std::vector<Field> fields_;
+  std::vector<Tally> tallies_;  ///< Of each batch.
   std::optional<ParticleProgram> flow_energy_;
 };
 

@@ -8,38 +8,14 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "physics/force_pass.cpp"
 #include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+// After foreach_target.h.
+#include "physics/packs-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace phasebox::physics::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::ScalableTag<double>;
-using Pack = hn::Vec<Tag>;
-
-/// Memory access for a whole pack of numbers, and for the few left over at the end.
-struct Whole {
-  HWY_INLINE Pack load(const double* from) const { return hn::LoadU(Tag(), from); }
-  HWY_INLINE void store(Pack pack, double* to) const { hn::StoreU(pack, Tag(), to); }
-};
-struct Partial {
-  std::size_t count;
-  HWY_INLINE Pack load(const double* from) const { return hn::LoadN(Tag(), from, count); }
-  HWY_INLINE void store(Pack pack, double* to) const { hn::StoreN(pack, Tag(), to, count); }
-};
-
-template <class Body>
-HWY_INLINE void for_each_pack(std::size_t count, const Body& body) {
-  const std::size_t width = hn::Lanes(Tag());
-  std::size_t i = 0;
-  for (; i + width <= count; i += width) body(i, Whole{});
-  if (i < count) body(i, Partial{count - i});
-}
-
-HWY_INLINE Pack all(double value) { return hn::Set(Tag(), value); }
-
-/// Adds the run's forces to `a`. No fused multiply-add: it would make the motion depend on the processor.
+/// Adds the run's forces to `a`.
 template <bool damped>
 HWY_FLATTEN void pull_run(const Patch& patch, const SpringRun& run, const ForcePass& pass, Tally& tally) {
   const std::size_t n = pass.x.size();
@@ -52,8 +28,8 @@ HWY_FLATTEN void pull_run(const Patch& patch, const SpringRun& run, const ForceP
   const Pack stiffness = all(run.stiffness);
   const Pack damping = all(run.damping);
   HWY_ALIGN double pulls[3][SpringRun::longest];
-  Pack squared_stretch = all(0);
-  Pack squared_rate = all(0);
+  OrderedSum squared_stretch;
+  OrderedSum squared_rate;
 
   for_each_pack(run.count, [&](std::size_t i, auto memory) HWY_ATTR {
     const auto difference = [&](const double* values) HWY_ATTR {
@@ -69,11 +45,11 @@ HWY_FLATTEN void pull_run(const Patch& patch, const SpringRun& run, const ForceP
     const Pack inverse = hn::IfThenElseZero(hn::Gt(length, all(0)), hn::Div(all(1), length));
     const Pack stretch = hn::Sub(length, memory.load(rest_lengths + i));
     Pack tension = hn::Mul(stiffness, stretch);
-    squared_stretch = hn::Add(squared_stretch, hn::Mul(stretch, stretch));
+    squared_stretch.add(i, hn::Mul(stretch, stretch));
     if constexpr (damped) {
       const Pack rate = hn::Mul(dot_d(difference(v), difference(v + n), difference(v + 2 * n)), inverse);
       tension = hn::Add(tension, hn::Mul(damping, rate));
-      squared_rate = hn::Add(squared_rate, hn::Mul(rate, rate));
+      squared_rate.add(i, hn::Mul(rate, rate));
     }
     const Pack scale = hn::Mul(tension, inverse);
     const auto pull = [&](std::size_t axis, Pack d) HWY_ATTR {
@@ -95,8 +71,8 @@ HWY_FLATTEN void pull_run(const Patch& patch, const SpringRun& run, const ForceP
     });
   }
   const double share = owns_both ? 1 : 0.5;
-  tally.potential += share * run.stiffness / 2 * hn::ReduceSum(Tag(), squared_stretch);
-  tally.dissipation += share * run.damping * hn::ReduceSum(Tag(), squared_rate);
+  tally.potential += share * run.stiffness / 2 * squared_stretch.total();
+  tally.dissipation += share * run.damping * squared_rate.total();
 }
 
 void pull_runs(const Patch& patch, const ForcePass& pass, Tally& tally) {
@@ -119,9 +95,9 @@ HWY_FLATTEN void apply_newton_in_packs(const Patch& patch, const ForcePass& pass
     const double* const v = pass.v.axis(axis) + (patch.begin - pass.first);
     double* const a = pass.a.axis(axis) + patch.begin;
     const Pack gravity = all(pass.gravity[axis]);
-    Pack moment = all(0);
-    Pack twice_kinetic = all(0);
-    Pack squared_speed = all(0);
+    OrderedSum moment;
+    OrderedSum twice_kinetic;
+    OrderedSum squared_speed;
     for_each_pack(patch.end - patch.begin, [&](std::size_t i, auto memory) HWY_ATTR {
       const Pack speed = memory.load(v + i);
       const Pack mass = memory.load(masses + i);
@@ -129,13 +105,13 @@ HWY_FLATTEN void apply_newton_in_packs(const Patch& patch, const ForcePass& pass
       const Pack force = hn::Sub(memory.load(a + i), hn::Mul(drag, speed));
       const Pack acceleration = hn::Add(hn::Mul(force, inverse_mass), gravity);
       memory.store(hn::IfThenElseZero(hn::Gt(inverse_mass, all(0)), acceleration), a + i);
-      moment = hn::Add(moment, hn::Mul(mass, memory.load(x + i)));
-      twice_kinetic = hn::Add(twice_kinetic, hn::Mul(mass, hn::Mul(speed, speed)));
-      squared_speed = hn::Add(squared_speed, hn::Mul(speed, speed));
+      moment.add(i, hn::Mul(mass, memory.load(x + i)));
+      twice_kinetic.add(i, hn::Mul(mass, hn::Mul(speed, speed)));
+      squared_speed.add(i, hn::Mul(speed, speed));
     });
-    tally.kinetic += hn::ReduceSum(Tag(), twice_kinetic) / 2;
-    tally.potential -= pass.gravity[axis] * hn::ReduceSum(Tag(), moment);
-    tally.dissipation += pass.drag * hn::ReduceSum(Tag(), squared_speed);
+    tally.kinetic += twice_kinetic.total() / 2;
+    tally.potential -= pass.gravity[axis] * moment.total();
+    tally.dissipation += pass.drag * squared_speed.total();
   }
 }
 

@@ -11,6 +11,9 @@ Mobility::Mobility(const Model& model, const Inactive& inactive)
     moving_mass[i] = mass[i];
     if (inactive.held != i) inverse_mass[i] = 1 / mass[i];
   }
+  for (std::uint32_t i = 0; i < model.size(); ++i) {
+    if (!moves(i)) still.push_back(i);
+  }
 }
 
 }  // namespace phasebox::physics

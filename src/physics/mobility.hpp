@@ -21,6 +21,7 @@ struct Mobility {
   std::vector<double> mass;          ///< 0 if dormant.
   std::vector<double> moving_mass;   ///< 0 if fixed, too.
   std::vector<double> inverse_mass;  ///< 0 if held, too.
+  std::vector<std::uint32_t> still;  ///< Those that do not move.
 
   bool present(std::size_t i) const { return mass[i] > 0; }
   bool moves(std::size_t i) const { return inverse_mass[i] > 0; }

@@ -25,7 +25,13 @@ ParticleProgram::ParticleProgram(Scope& scope, std::span<const expr::Tree> formu
     : program_(formulas, own_names, [&](std::string_view name) { return scope.resolve(name); }),
       formulas_(formulas.size()) {}
 
-std::span<double* const> ParticleProgram::run(const OwnValues& own, Batch batch) const {
+std::size_t ParticleProgram::batches_a_task() const {
+  // In additions. With less, moving the particles to another core's cache takes as long as the work.
+  constexpr std::size_t enough = 200'000;
+  return 1 + enough / (Batch::longest * (1 + program_.cost()));
+}
+
+void ParticleProgram::run(const OwnValues& own, Batch batch, std::span<double* const> results) const {
   static constexpr std::array<double, Batch::longest> at_rest{};
   std::array<const double*, own_names.size()> columns{};
   for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -33,13 +39,16 @@ std::span<double* const> ParticleProgram::run(const OwnValues& own, Batch batch)
     columns[3 + axis] = own.v.size() == 0 ? at_rest.data() : own.v.axis(axis) + batch.first;
   }
   columns[6] = own.mass + batch.first;
+  program_.run(batch.count, columns, results);
+}
 
+std::span<double* const> ParticleProgram::run(const OwnValues& own, Batch batch) const {
   thread_local ode::Vector storage;
   thread_local std::vector<double*> results;
   if (storage.size() < formulas_ * batch.count) storage.resize(formulas_ * batch.count);
   results.resize(formulas_);
   for (std::size_t k = 0; k < formulas_; ++k) results[k] = storage.data() + k * batch.count;
-  program_.run(batch.count, columns, results);
+  run(own, batch, results);
   return results;
 }
 

@@ -39,6 +39,12 @@ class ParticleProgram {
   /// ParticleProgram.
   std::span<double* const> run(const OwnValues& own, Batch batch) const;
 
+  /// The same, writing where it is told.
+  void run(const OwnValues& own, Batch batch, std::span<double* const> results) const;
+
+  /// How many batches are enough work to hand to another thread.
+  std::size_t batches_a_task() const;
+
  private:
   expr::Program program_;
   std::size_t formulas_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "physics/aggregates.hpp"
+#include "scene/generators.hpp"
 #include "scene/particles.hpp"
 
 namespace phasebox::physics {
@@ -11,7 +13,10 @@ Scope::Scope(const scene::Scene& scene) : scene_(scene), slots_(scene::slots_of(
   for (const scene::Slot& slot : slots_) variables_.push_back(slot.start);
 }
 
+Scope::~Scope() = default;
+
 std::optional<Source> Scope::source_of(std::string_view name) const {
+  if (const auto index = Aggregates::index_of(name)) return Source{Source::Kind::aggregate, *index};
   if (name == "t") return Source{Source::Kind::time};
   if (name == "dt") return Source{Source::Kind::step};
   for (std::uint32_t i = 0; i < parameters_.size(); ++i) {
@@ -39,6 +44,7 @@ double* Scope::resolve(std::string_view name) {
     case Source::Kind::step: return &dt;
     case Source::Kind::parameter: return &parameters_[source->index];
     case Source::Kind::variable: return &variables_[source->index];
+    case Source::Kind::aggregate: return aggregates_->value(source->index);
     case Source::Kind::own: return &own_[source->part];
     case Source::Kind::particle: return &named[source->index][source->part];
   }
@@ -46,7 +52,22 @@ double* Scope::resolve(std::string_view name) {
 }
 
 expr::Tree Scope::parse(std::string_view text) {
-  return expr::substitute(expr::parse(text), [&](std::string_view name) -> std::optional<expr::Tree> {
+  return with_parameters(expr::resolve_calls(expr::parse(text), std::bind_front(&Scope::aggregate, this)));
+}
+
+expr::Tree Scope::aggregate(std::string_view function, std::span<const expr::Tree> values) {
+  Population population{0, static_cast<std::uint32_t>(scene::particle_count(scene_)), function == "mean"};
+  if (values.size() > 1) {
+    const scene::Generated group = scene::generator_in_sum(scene_, values[1]).value();
+    population.first = static_cast<std::uint32_t>(group.first);
+    population.count = static_cast<std::uint32_t>(group.count);
+  }
+  if (!aggregates_) aggregates_ = std::make_unique<Aggregates>(*this);
+  return aggregates_->add(with_parameters(values[0]), population);
+}
+
+expr::Tree Scope::with_parameters(const expr::Tree& tree) {
+  return expr::substitute(tree, [&](std::string_view name) -> std::optional<expr::Tree> {
     const std::optional<Source> source = source_of(name);
     if (!source) return std::nullopt;
     if (source->kind == Source::Kind::parameter) return parameters_[source->index];
@@ -61,13 +82,14 @@ expr::Expression Scope::compile(std::span<const expr::Tree> trees) {
   return {trees, [this](std::string_view name) { return resolve(name); }};
 }
 
-void Scope::load(ConstPoints x, ConstPoints v, double time) {
+void Scope::load(ConstPoints x, ConstPoints v, double time, const Mobility& mobility) {
   t = time;
   for (auto& [i, coordinates] : named) {
     const Vec3 position = x[i];
     const Vec3 velocity = v.size() == 0 ? Vec3(0) : v[i];
     coordinates = {position.x, position.y, position.z, velocity.x, velocity.y, velocity.z};
   }
+  if (aggregates_) aggregates_->evaluate(x, v, mobility);
 }
 
 void Scope::load_own(const Vec3& position, const Vec3& velocity, double mass) {

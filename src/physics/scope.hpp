@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,12 +18,15 @@ namespace phasebox::physics {
 /// What a particle's own values are called: its six coordinates, then its mass.
 constexpr std::array<std::string_view, 7> own_names{"x", "y", "z", "vx", "vy", "vz", "m"};
 
+class Aggregates;
+struct Mobility;
+
 /// What a name in an expression stands for.
 struct Source {
-  enum class Kind { time, step, parameter, variable, own, particle };
+  enum class Kind { time, step, parameter, variable, own, particle, aggregate };
 
   Kind kind = Kind::time;
-  std::uint32_t index = 0;  ///< Of a parameter, a variable's slot or a named particle.
+  std::uint32_t index = 0;  ///< Of a parameter, a variable's slot, a named particle or an aggregate.
   std::size_t part = 0;     ///< Which of `own_names`, for a particle; 3 for a variable's velocity.
 
   bool is_velocity() const { return part >= 3 && part < 6; }
@@ -38,9 +42,10 @@ class Scope {
   explicit Scope(const scene::Scene& scene);
   Scope(const Scope&) = delete;
   Scope& operator=(const Scope&) = delete;
+  ~Scope();
 
-  /// The tree of one of the scene's expressions, with the parameters' values put in. The scope notes what it
-  /// reads. Throws expr::Error.
+  /// The tree of one of the scene's expressions, with the parameters' values put in and a name for each sum
+  /// and mean. The scope notes what it reads. Throws expr::Error.
   expr::Tree parse(std::string_view text);
 
   /// For trees that come from parse(), or are derived from those.
@@ -53,12 +58,15 @@ class Scope {
   /// Where a name's value is kept, or null.
   double* resolve(std::string_view name);
 
-  /// `v` may be empty if no expression reads a named particle's velocity.
-  void load(ConstPoints x, ConstPoints v, double time);
+  /// `v` may be empty if no expression reads a velocity. Set the variables and dt first, for the sums.
+  void load(ConstPoints x, ConstPoints v, double time, const Mobility& mobility);
   void load_own(const Vec3& position, const Vec3& velocity, double mass);
   void load_variables(std::span<const double> values);
   std::span<const double> variables() const { return variables_; }  ///< By slot.
   std::span<double> variables() { return variables_; }
+
+  /// Null unless some expression has a sum or a mean.
+  Aggregates* aggregates() const { return aggregates_.get(); }
 
   bool reads_time() const { return reads_time_; }
   bool reads_variables() const { return reads_variables_; }
@@ -69,7 +77,11 @@ class Scope {
   std::map<std::uint32_t, Coordinates> named;  ///< The particles that expressions mention, by index.
 
  private:
+  expr::Tree with_parameters(const expr::Tree& tree);
+  expr::Tree aggregate(std::string_view function, std::span<const expr::Tree> values);
+
   const scene::Scene& scene_;
+  std::unique_ptr<Aggregates> aggregates_;
   mutable std::optional<scene::Names> particle_names_;  ///< Built when the first particle is named.
   std::vector<double> parameters_;
   std::vector<scene::Slot> slots_;

@@ -29,7 +29,12 @@ const Kind& particle_kind(const Scene& scene) {
   return *std::ranges::find(kinds_of(scene), Named::particle, &Kind::named);
 }
 
+bool has_sums(const VectorExpression& parts) {
+  return std::ranges::any_of(parts, [](const std::string& part) { return expr::parse(part).has_calls(); });
+}
+
 bool couples_all_pairs(const Scene& scene) {
+  if (scene.flow && has_sums(scene.flow->velocity)) return true;
   const auto couples = [&](const Kind& kind) {
     return kind.couples_all_pairs != nullptr && kind.couples_all_pairs(scene);
   };

@@ -149,6 +149,8 @@ const Kind* find_kind(const Scene& scene, std::string_view table);
 /// The kind of Scene::particles.
 const Kind& particle_kind(const Scene& scene);
 
+/// True if a part has a sum or a mean.
+bool has_sums(const VectorExpression& parts);
 bool couples_all_pairs(const Scene& scene);
 
 /// The outlines of all of a scene's tables at a time.

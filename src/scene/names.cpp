@@ -27,7 +27,22 @@ bool is_velocity(std::string_view name) {
   return is_component(part) && part.starts_with('v');
 }
 
+/// At the first place where a word stands.
+expr::Error error_at(std::string_view text, std::string_view word, const std::string& message) {
+  const std::vector<expr::Token> tokens = expr::tokenize(text);
+  const auto token = std::ranges::find(tokens, word, &expr::Token::text);
+  return token == tokens.end() ? expr::Error(message, 0, text.size())
+                               : expr::Error(message, token->offset, token->length);
+}
+
 }  // namespace
+
+std::optional<Generated> generator_in_sum(const Scene& scene, const expr::Tree& value) {
+  for (Generated& group : generators(scene)) {
+    if (value == expr::Tree::named(group.name)) return std::move(group);
+  }
+  return std::nullopt;
+}
 
 Names::Names(const Scene& scene) : scene_(&scene) {
   listed_.reserve(scene.particles.size());
@@ -66,6 +81,7 @@ bool Names::is_variable(std::string_view name) const {
 bool Names::sees(std::string_view name, Use use) const {
   if (name == "t" || has(scene_->parameters, name)) return true;
   if (use == Use::exact) return false;
+  if (use == Use::distance) return name == "r";
   if (is_variable(name)) return true;
   if (use == Use::flow) return sees(name, Use::field) && !is_velocity(name);
   if (use == Use::equation && scene_->flow && is_velocity(name)) return false;
@@ -79,6 +95,9 @@ std::string Names::why_unseen(std::string_view name, Use use) const {
   const auto [owner, part] = split_member(name);
   if (name == "e") return unknown + "; for e^x write exp(x)";
   if (use == Use::exact) return unknown + "; an exact solution sees only t and the parameters";
+  if (use == Use::distance)
+    return unknown + "; a potential sees only the distance r, t and the parameters" +
+           base::suggestion(name, on_offer(use));
   if (!owner.empty() && !particle(owner) && is_variable(owner)) {
     return unknown + (is_variable(std::string(owner) + ".v")
                           ? "; that variable's velocity is " + std::string(owner) + ".v"
@@ -97,13 +116,38 @@ std::string Names::why_unseen(std::string_view name, Use use) const {
   return unknown + base::suggestion(name, on_offer(use));
 }
 
+/// Throws expr::Error.
+void Names::check_sum(std::string_view text, std::string_view function, std::span<const expr::Tree> values,
+                      Use use) const {
+  if (use == Use::exact || use == Use::distance)
+    throw error_at(text, function,
+                   fmt::format("{} runs over the particles, which cannot be seen here", function));
+  const bool hides_velocities = use == Use::flow || (use == Use::equation && scene_->flow);
+  const Use inside = hides_velocities ? Use::flow : Use::field;
+  for (const std::string& name : values[0].names()) {
+    if (!sees(name, inside) && !(name == "dt" && sees(name, use)))
+      throw error_at(text, name, why_unseen(name, inside));
+  }
+  if (values.size() == 1 || generator_in_sum(*scene_, values[1])) return;
+  std::vector<std::string> known;
+  for (const Generated& group : generators(*scene_)) known.push_back(group.name);
+  const std::vector<std::string> given = values[1].names();
+  throw error_at(
+      text, function,
+      fmt::format(
+          "after its comma, {0} takes the name of a grid, a cloud or an emitter, as in {0}(m*x, gas){1}",
+          function, given.empty() ? "" : base::suggestion(given[0], known)));
+}
+
 std::optional<expr::Error> Names::check_expression(std::string_view text, Use use) const {
   try {
-    for (const std::string& name : expr::names_in(text)) {
-      if (sees(name, use)) continue;
-      const std::vector<expr::Token> tokens = expr::tokenize(text);
-      const expr::Token& token = *std::ranges::find(tokens, name, &expr::Token::text);
-      return expr::Error(why_unseen(name, use), token.offset, token.length);
+    const expr::Tree outside =
+        expr::resolve_calls(expr::parse(text), [&](std::string_view function, auto values) {
+          check_sum(text, function, values, use);
+          return expr::Tree();
+        });
+    for (const std::string& name : outside.names()) {
+      if (!sees(name, use)) return error_at(text, name, why_unseen(name, use));
     }
   } catch (const expr::Error& error) {
     return error;
@@ -144,7 +188,7 @@ std::vector<std::string> Names::on_offer(Use use) const {
   std::vector<std::string> names;
   names.reserve(scene_->parameters.size());
   for (const Parameter& parameter : scene_->parameters) names.push_back(parameter.name);
-  if (use != Use::exact) {
+  if (use != Use::exact && use != Use::distance) {
     for (const Variable& variable : scene_->variables) {
       if (variable.curve != 0) continue;
       names.push_back(variable.name);
@@ -152,7 +196,8 @@ std::vector<std::string> Names::on_offer(Use use) const {
     }
   }
   names.insert(names.end(), {"t", "pi"});
-  if (use == Use::exact) return names;
+  if (use == Use::distance) names.emplace_back("r");
+  if (use == Use::exact || use == Use::distance) return names;
   if (use == Use::rule) names.emplace_back("dt");
   if (use == Use::field || use == Use::flow)
     names.insert(names.end(), {"x", "y", "z", "vx", "vy", "vz", "m"});

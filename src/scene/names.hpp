@@ -13,6 +13,7 @@ namespace phasebox::scene {
 /// Where a live expression stands, which decides the names that it sees.
 enum class Use {
   exact,     ///< An exact solution: t and the parameters.
+  distance,  ///< The potential of a pair or a spring: as `exact`, and the distance r.
   watch,     ///< A caution's or a plot's `expr`: also the variables, and any particle as bob.x ... bob.vz.
   rule,      ///< A `when` or a `do`: as `watch`, and dt.
   field,     ///< A force, or a flow's energy: as `watch`, and its own particle as x y z vx vy vz m.
@@ -38,6 +39,8 @@ class Names {
   std::vector<std::string> on_offer(Use use) const;
 
  private:
+  void check_sum(std::string_view text, std::string_view function, std::span<const expr::Tree> values,
+                 Use use) const;
   bool is_variable(std::string_view name) const;
   bool sees(std::string_view name, Use use) const;
   std::string why_unseen(std::string_view name, Use use) const;
@@ -46,6 +49,11 @@ class Names {
   const Scene* scene_;
   std::unordered_map<std::string_view, std::uint32_t> listed_;
 };
+
+struct Generated;
+
+/// The generator that the second value of a sum or a mean names, if it does.
+std::optional<Generated> generator_in_sum(const Scene& scene, const expr::Tree& value);
 
 /// Why a parameter cannot have this name, or nothing if it can.
 std::optional<std::string> why_not_a_name(std::string_view name);

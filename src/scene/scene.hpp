@@ -94,6 +94,7 @@ struct Spring {
   double stiffness = 0;
   std::optional<double> rest_length;  ///< By default the starting distance.
   double damping = 0;
+  std::optional<std::string> potential;  ///< Of the length r, in place of the stiffness.
 
   bool operator==(const Spring&) const = default;
 };
@@ -201,6 +202,8 @@ struct Grid {
   std::vector<std::size_t> pinned;  ///< Fixed besides those of `pin`: j count[0] + i for each, in order.
   std::optional<Color> color;
   std::vector<Start> state;  ///< Empty, or one a particle. The springs' rest lengths do not change with it.
+
+  std::optional<std::string> potential;  ///< Of each spring's length r, in place of the stiffness.
 
   bool operator==(const Grid&) const = default;
 };

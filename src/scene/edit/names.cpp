@@ -31,20 +31,33 @@ std::optional<std::string> renamed_particle(const Renaming& renaming, std::strin
 
 bool in_word(unsigned char c) { return base::is_letter(c) || base::is_digit(c) || c == '_' || c >= 0x80; }
 
-std::optional<std::string> renamed_expression(const Renaming& renaming, std::string_view text) {
+/// Where `r` is the distance, it is no parameter's name.
+std::optional<std::string> renamed_expression(const Renaming& renaming, std::string_view text,
+                                              bool r_is_distance = false) {
   std::string result;
+  std::vector<std::string_view> calls;  // For each open bracket, the word before it.
+  std::string_view before;
   bool changed = false;
   for (std::size_t at = 0; at < text.size();) {
     std::size_t end = at;
     while (end < text.size() && in_word(text[end])) ++end;
     const std::string_view word = text.substr(at, std::max<std::size_t>(end - at, 1));
     std::optional<std::string> renamed;
-    if (end > at && (at == 0 || text[at - 1] != '.')) {
+    const bool is_function = base::trim(text.substr(end)).starts_with('(');
+    if (before == "," && !calls.empty() && is_one_of(calls.back(), {"sum", "mean"})) {
+      renamed = look_up(renaming.generators, word);
+    } else if (end > at && !is_function && (at == 0 || text[at - 1] != '.') &&
+               !(r_is_distance && word == "r")) {
       const bool has_member = end < text.size() && text[end] == '.';
       const bool is_rate =
           text.substr(end).starts_with(".v") && (end + 2 == text.size() || !in_word(text[end + 2]));
       renamed = has_member && !is_rate ? renamed_particle(renaming, word) : look_up(renaming.numbers, word);
     }
+    if (r_is_distance && renamed == "r")
+      throw std::invalid_argument("a potential uses it, and there r is the distance; choose another name");
+    if (word == "(") calls.push_back(before);
+    if (word == ")" && !calls.empty()) calls.pop_back();
+    if (!base::trim(word).empty()) before = word;
     changed = changed || renamed;
     result += renamed.value_or(std::string(word));
     at += word.size();
@@ -72,7 +85,7 @@ std::optional<std::string> renamed_value(const Renaming& renaming, const Key& ke
       return generator ? generator : renamed_particle(renaming, text);
     }
     case Type::end: return whole ? renamed_particle(renaming, text) : renamed_expression(renaming, text);
-    default: return renamed_expression(renaming, text);
+    default: return renamed_expression(renaming, text, key.use == Use::distance);
   }
 }
 

@@ -1,0 +1,86 @@
+#pragma once
+
+// sum(e) and mean(e). To the expression around it, each is just one more name, whose value is worked out when
+// a state is loaded. Its derivatives join that expression's by the chain rule:
+//
+//     dF/du = ∂F/∂u + ∂F/∂S dS/du,    where dS/du is the sum of de/du over the particles.
+
+#include <optional>
+#include <vector>
+
+#include "ode/system.hpp"
+#include "physics/mobility.hpp"
+#include "physics/particle_program.hpp"
+
+namespace phasebox::physics {
+
+/// What an aggregate runs over.
+struct Population {
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+  bool is_mean = false;
+
+  bool operator==(const Population&) const = default;
+};
+
+class Aggregates {
+ public:
+  /// The scope must outlive it.
+  explicit Aggregates(Scope& scope) : scope_(scope) {}
+
+  /// Returns the name that stands for it. The term may name those that were added before.
+  expr::Tree add(const expr::Tree& term, const Population& population);
+
+  /// The index of the aggregate with this name, if it is one's.
+  static std::optional<std::uint32_t> index_of(std::string_view name);
+
+  std::size_t size() const { return all_.size(); }
+  double* value(std::size_t k) { return &all_[k]->value; }
+  const expr::Tree& term(std::size_t k) const { return all_[k]->term; }
+  const Population& population(std::size_t k) const { return all_[k]->population; }
+
+  void evaluate(ConstPoints x, ConstPoints v, const Mobility& mobility);
+
+  /// Works out the gradients at the state just evaluated, for the two below.
+  void differentiate(const Model& model, ConstPoints x, ConstPoints v, const Mobility& mobility);
+
+  /// How fast one changes, given the slope of the whole state.
+  double rate(std::size_t k, const Model& model, ode::ConstSpan du) const;
+
+  /// How much a node's three accelerations, or rates, change with an aggregate.
+  struct Dependence {
+    std::size_t aggregate;
+    Vec3 slope;
+  };
+
+  /// Appends what a row owes to aggregates. Throws std::runtime_error if the Jacobian grows too large to
+  /// hold.
+  void add_row(std::uint32_t row, std::span<const Dependence> dependences, ode::Jacobian& out) const;
+
+ private:
+  struct ByNode {
+    Vec3 x{0};
+    Vec3 v{0};
+  };
+
+  struct Aggregate {
+    expr::Tree term;
+    Population population;
+    std::vector<Batch> batches;
+    ParticleProgram program;
+    double value = 0;
+    double weight = 1;  ///< Of each term: in a mean, 1/n.
+
+    std::optional<ParticleProgram> partials;  ///< By each of the term's names, compiled when first needed.
+    std::vector<ByNode> gradient;
+    double by_time = 0;
+  };
+
+  void differentiate(Aggregate& aggregate, const Model& model, const OwnValues& own,
+                     const Mobility& mobility);
+
+  Scope& scope_;
+  std::vector<std::unique_ptr<Aggregate>> all_;  ///< Expressions point to the values.
+};
+
+}  // namespace phasebox::physics

@@ -1,0 +1,101 @@
+#include "physics/neighbours.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace phasebox::physics {
+namespace {
+
+/// A thicker skin means fewer lists, but more idle pairs in each. Molecular dynamics has settled on 0.3 for a
+/// cutoff of 2.5.
+constexpr double skin_per_cutoff = 0.12;
+
+bool both_fixed(const Mobility& mobility, const IndexPair& pair) {
+  return mobility.moving_mass[pair.first] == 0 && mobility.moving_mass[pair.second] == 0;
+}
+
+/// A counting sort, which keeps the order of pairs with the same key.
+template <std::uint32_t IndexPair::* Key>
+void sort_pairs(std::span<const IndexPair> pairs, std::size_t particles, std::vector<IndexPair>& sorted) {
+  std::vector<std::size_t> next(particles + 1);
+  for (const IndexPair& pair : pairs) ++next[pair.*Key + 1];
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  sorted.resize(pairs.size());
+  for (const IndexPair& pair : pairs) sorted[next[pair.*Key]++] = pair;
+}
+
+}  // namespace
+
+Neighbours::Neighbours(std::vector<std::uint32_t> members, std::optional<double> cutoff)
+    : members_(std::move(members)), cutoff_(cutoff) {
+  std::ranges::sort(members_);
+  members_.erase(std::unique(members_.begin(), members_.end()), members_.end());
+}
+
+void Neighbours::update(std::span<const Vec3> x, const Mobility& mobility) {
+  const double skin = skin_per_cutoff * cutoff_.value_or(0);
+  std::size_t count = 0;
+  bool still_good = listed_;
+  present_.resize(std::max(present_.size(), members_.size()));
+  for (const std::uint32_t i : members_) {
+    if (!mobility.present(i) || !std::isfinite(glm::dot(x[i], x[i]))) continue;
+    still_good = still_good && count < listed_at_.size() && present_[count] == i &&
+                 glm::dot(x[i] - listed_at_[count], x[i] - listed_at_[count]) < skin * skin / 4;
+    present_[count++] = i;
+  }
+  present_.resize(count);
+  if (!cutoff_ || (still_good && count == listed_at_.size())) return;
+  listed_ = !too_many_to_list(x, *cutoff_ + skin);
+  if (listed_) make_list(x, mobility, *cutoff_ + skin);
+}
+
+/// Judged by a sample. A cutoff that takes in a whole large cloud would fill the memory.
+bool Neighbours::too_many_to_list(std::span<const Vec3> x, double reach) const {
+  constexpr std::size_t most_pairs = 60'000'000;  // About 2 GB, with the copies that sorting needs.
+  constexpr std::size_t samples = 32;
+  if (size() * size() / 2 < most_pairs) return false;
+  std::size_t near = 0;
+  for (std::size_t k = 0; k < samples; ++k) {
+    const Vec3 here = x[present_[k * size() / samples]];
+    for (const std::uint32_t j : present_) near += glm::dot(x[j] - here, x[j] - here) < reach * reach ? 1 : 0;
+  }
+  return near * size() / samples / 2 > most_pairs;
+}
+
+void Neighbours::make_list(std::span<const Vec3> x, const Mobility& mobility, double reach) {
+  std::vector<PairGrid::Ball> balls;
+  balls.reserve(size());
+  listed_at_.clear();
+  for (const std::uint32_t i : present_) {
+    balls.push_back({x[i], reach / 2, i});
+    listed_at_.push_back(x[i]);
+  }
+  sort_pairs<&IndexPair::second>(grid_.overlaps(balls), x.size(), scratch_);
+  sort_pairs<&IndexPair::first>(scratch_, x.size(), pairs_);
+  if (std::ranges::any_of(present_, [&](std::uint32_t i) { return mobility.moving_mass[i] == 0; }))
+    std::erase_if(pairs_, [&](const IndexPair& pair) { return both_fixed(mobility, pair); });
+}
+
+void Neighbours::visit(std::size_t begin, std::size_t end, const Mobility& mobility,
+                       const std::function<void(std::span<const IndexPair>)>& visitor) const {
+  if (listed_) {
+    const auto first_of = [&](std::size_t k) {
+      return k == size() ? pairs_.end()
+                         : std::ranges::lower_bound(pairs_, present_[k], {}, &IndexPair::first);
+    };
+    visitor({first_of(begin), first_of(end)});
+    return;
+  }
+  constexpr std::size_t enough = 1024;  // To repay starting a program.
+  std::vector<IndexPair> some;
+  for (std::size_t a = begin; a < end; ++a) {
+    for (std::size_t b = a + 1; b < size(); ++b) {
+      if (const IndexPair pair{present_[a], present_[b]}; !both_fixed(mobility, pair)) some.push_back(pair);
+    }
+    if (some.size() < enough && a + 1 < end) continue;
+    visitor(some);
+    some.clear();
+  }
+}
+
+}  // namespace phasebox::physics

@@ -1,0 +1,48 @@
+#pragma once
+
+// Verlet's neighbour list. It holds the pairs within a cutoff plus a skin, so it stays good until some
+// particle has moved half the skin, which takes many steps.
+//
+// Pairs always come in rising order. Those beyond the cutoff add nothing, so no result depends on when the
+// list was made, and a run that is rewound repeats itself exactly.
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "physics/contacts/pair_grid.hpp"
+#include "physics/mobility.hpp"
+#include "physics/pair_potential.hpp"
+
+namespace phasebox::physics {
+
+class Neighbours {
+ public:
+  /// Without a cutoff, all are neighbours.
+  Neighbours(std::vector<std::uint32_t> members, std::optional<double> cutoff);
+
+  void update(std::span<const Vec3> x, const Mobility& mobility);
+
+  /// The members that are there at present.
+  std::size_t size() const { return present_.size(); }
+
+  /// Hands over the pairs of those from `begin` up to `end` with later ones, some at a time. A pair of fixed
+  /// particles is left out.
+  void visit(std::size_t begin, std::size_t end, const Mobility& mobility,
+             const std::function<void(std::span<const IndexPair>)>& visitor) const;
+
+ private:
+  bool too_many_to_list(std::span<const Vec3> x, double reach) const;
+  void make_list(std::span<const Vec3> x, const Mobility& mobility, double reach);
+
+  std::vector<std::uint32_t> members_;
+  std::optional<double> cutoff_;
+  std::vector<std::uint32_t> present_;
+  std::vector<Vec3> listed_at_;  ///< Where each of those was when the list was made.
+  bool listed_ = false;
+  std::vector<IndexPair> pairs_;
+  std::vector<IndexPair> scratch_;
+  PairGrid grid_;
+};
+
+}  // namespace phasebox::physics

@@ -1,0 +1,139 @@
+#include "physics/pair_potential.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+namespace phasebox::physics {
+namespace {
+
+using expr::Tree;
+
+Tree with(const Tree& tree, std::string_view name, const Tree& value) {
+  return expr::substitute(
+      tree, [&](std::string_view found) { return found == name ? std::optional(value) : std::nullopt; });
+}
+
+Tree shifted_potential(std::string_view text, const scene::Scene& scene, std::optional<double> cutoff) {
+  const Tree potential =
+      expr::substitute(expr::parse(text), [&](std::string_view name) -> std::optional<Tree> {
+        const auto parameter = std::ranges::find(scene.parameters, name, &scene::Parameter::name);
+        if (name == "r" || parameter == scene.parameters.end()) return std::nullopt;
+        return parameter->value;
+      });
+  return cutoff ? potential - with(potential, "r", *cutoff) : potential;
+}
+
+/// U'/r. Two points in one place have no direction to push in.
+Tree slope_over_distance(const Tree& potential) {
+  return with(expr::parse("r > 0 ? slope*r^-1 : 0"), "slope", expr::derivative(potential, "r"));
+}
+
+/// The square root is left to the program, which takes many at once.
+expr::Program of_squared_distance(std::vector<Tree> formulas, const double* time) {
+  for (Tree& formula : formulas) formula = with(formula, "r", expr::parse("sqrt(r2)"));
+  return {formulas, std::array<std::string_view, 1>{"r2"},
+          [time](std::string_view name) { return name == "t" ? time : nullptr; }};
+}
+
+/// Some pairs that are within the cutoff, and a program's results for them.
+struct NearPairs {
+  static constexpr std::size_t most = 256;  ///< All of this stays in the first cache.
+
+  /// Takes pairs from the front of the list.
+  void gather(std::span<const IndexPair>& list, std::span<const Vec3> x, double cutoff_squared) {
+    std::size_t near = 0;
+    std::size_t seen = 0;
+    for (; seen < list.size() && near < most; ++seen) {
+      const Vec3 apart = x[list[seen].second] - x[list[seen].first];
+      const double squared = glm::dot(apart, apart);
+      // Written whether it is near or not: a branch here would often be guessed wrong.
+      pairs[near] = list[seen];
+      d[near] = apart;
+      r2[near] = squared;
+      near += squared < cutoff_squared ? 1 : 0;
+    }
+    count = near;
+    list = list.subspan(seen);
+  }
+
+  void run(const expr::Program& program, std::size_t formulas) {
+    const std::array columns{results[0].data(), results[1].data(), results[2].data()};
+    program.run(count, std::array<const double*, 1>{r2.data()}, std::span(columns).first(formulas));
+  }
+
+  std::size_t count = 0;
+  std::array<IndexPair, most> pairs;
+  std::array<Vec3, most> d;
+  std::array<double, most> r2;
+  std::array<std::array<double, most>, 3> results;
+};
+
+NearPairs& near_pairs_of_thread() {
+  thread_local const auto near = std::make_unique<NearPairs>();
+  return *near;
+}
+
+}  // namespace
+
+double potential_at(std::string_view text, const scene::Scene& scene, double r) {
+  return with(with(shifted_potential(text, scene, {}), "r", r), "t", 0.0).number().value_or(0);
+}
+
+PairPotential::PairPotential(std::string_view text, const scene::Scene& scene, std::optional<double> cutoff)
+    : PairPotential(shifted_potential(text, scene, cutoff),
+                    cutoff.value_or(std::numeric_limits<double>::infinity())) {}
+
+PairPotential::PairPotential(const Tree& potential, double cutoff)
+    : cutoff_squared_(cutoff * cutoff),
+      changes_with_time_(potential.reads("t")),
+      force_(of_squared_distance(
+          {slope_over_distance(potential), potential, expr::derivative(potential, "t")}, time_.get())),
+      stiffness_(of_squared_distance(
+          {slope_over_distance(potential), expr::derivative(expr::derivative(potential, "r"), "r")},
+          time_.get())) {}
+
+void PairPotential::add(std::span<const IndexPair> pairs, std::span<const Vec3> x, std::span<Vec3> forces,
+                        Tally& tally) const {
+  NearPairs& near = near_pairs_of_thread();
+  double potential = tally.potential;
+  double power = tally.power;
+  while (!pairs.empty()) {
+    near.gather(pairs, x, cutoff_squared_);
+    near.run(force_, 3);
+    for (std::size_t k = 0; k < near.count; ++k) {
+      const Vec3 force = near.results[0][k] * near.d[k];
+      forces[near.pairs[k].first] += force;
+      forces[near.pairs[k].second] -= force;
+      potential += near.results[1][k];
+      power += near.results[2][k];
+    }
+  }
+  tally.potential = potential;
+  tally.power = power;
+}
+
+void PairPotential::add_jacobian(std::span<const IndexPair> pairs, std::span<const Vec3> x,
+                                 std::size_t particles, PairJacobian& out) const {
+  NearPairs& near = near_pairs_of_thread();
+  while (!pairs.empty()) {
+    near.gather(pairs, x, cutoff_squared_);
+    near.run(stiffness_, 2);
+    for (std::size_t k = 0; k < near.count; ++k) {
+      const double sideways = near.results[0][k];
+      const double lengthwise = near.results[1][k];
+      if (!std::isfinite(sideways + lengthwise)) continue;
+      // At r = 0 every direction is lengthwise.
+      const Mat3 along = near.r2[k] > 0 ? glm::outerProduct(near.d[k], near.d[k]) / near.r2[k] : Mat3(1);
+      const Sensitivity stiffness{lengthwise * along + sideways * (Mat3(1) - along)};
+      if (const auto [i, j] = near.pairs[k]; j < particles) {
+        out.add(i, j, stiffness);
+      } else {
+        out.add_own(i, stiffness);
+      }
+    }
+  }
+}
+
+}  // namespace phasebox::physics
