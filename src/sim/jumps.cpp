@@ -86,24 +86,29 @@ ode::Vector Jumps::slope_at(const Path& path, double share) {
   return slope;
 }
 
-std::optional<std::size_t> Jumps::sticking(const ode::Vector& u, double t, double reach) {
-  ode::Vector slope(u.size());
-  dynamics_.derivative(u, t, slope);
+std::optional<Jumps::Flip> Jumps::ahead(const ode::Vector& u, double t, double reach) {
+  slope_.resize(u.size());
+  dynamics_.derivative(u, t, slope_);
   const Path tangent = [&](double share) {
-    probe_ = u + share * reach * slope;
+    probe_ = u + share * reach * slope_;
     return t + share * reach;
   };
-  const std::optional<Flip> flip = search(tangent, 0, 0.5, 1, 1e-3, 1e-9);
+  return search(tangent, 0, 1, 1, 1e-3, 1e-9);
+}
+
+std::optional<std::size_t> Jumps::sticking(const ode::Vector& u, double t, double reach) {
+  const std::optional<Flip> flip = ahead(u, t, reach / 2);
   if (!flip) return std::nullopt;
   const std::size_t i = flip->which;
   const double start = first_[i];
 
   // Go on from a little past the switch, with the slope that is found there.
-  const double past = 1.01 * flip->after;
-  const ode::Vector slope_beyond = slope_at(tangent, past);
-  switches_.read(probe_, t + past * reach, first_);
-  probe_ = probe_ + 0.4 * reach * slope_beyond;
-  switches_.read(probe_, t + (past + 0.4) * reach, values_);
+  const double past = 1.01 * flip->after * reach / 2;
+  probe_ = u + past * slope_;
+  dynamics_.derivative(probe_, t + past, slope_);
+  switches_.read(probe_, t + past, first_);
+  probe_ = probe_ + 0.4 * reach * slope_;
+  switches_.read(probe_, t + past + 0.4 * reach, values_);
   const bool turns_back = first_[i] > start ? values_[i] < first_[i] : values_[i] > first_[i];
   return turns_back ? std::optional(i) : std::nullopt;
 }

@@ -38,6 +38,9 @@ class Jumps {
   /// grow.
   bool ends_near(const Curve& step, std::vector<double>& sizes);
 
+  /// The first switch that the present slope would reach within this time.
+  std::optional<Flip> ahead(const ode::Vector& u, double t, double reach);
+
   /// A switch within the time `reach` that the force pushes towards from both sides, as dry friction does.
   std::optional<std::size_t> sticking(const ode::Vector& u, double t, double reach);
 
@@ -63,7 +66,7 @@ class Jumps {
   physics::Dynamics& dynamics_;
   physics::Switches switches_;
   std::vector<double> first_, values_;
-  ode::Vector probe_;
+  ode::Vector probe_, slope_;
 };
 
 }  // namespace phasebox::sim

@@ -200,14 +200,6 @@ Lane::Decision Lane::integrate(Trial& trial) {
       what + (std::isfinite(ode::max_norm(next_)) ? " grew past 1e100" : " stopped being a finite number"));
 }
 
-/// A fixed step has no result. An equation whose force jumps can lack a root for that reason alone.
-Lane::Decision Lane::meet_failure(const Trial& trial, const char* failure) {
-  if (const auto cause = sticking(4 * trial.h))
-    return stop(Status::stalled, fmt::format("{}, since {}", failure, *cause));
-  if (settings_.switches && has_switches() && !trial.last_chance) return Decision::halve;
-  return stop(Status::stalled, failure);
-}
-
 Lane::Decision Lane::meet_walls(Trial& trial) {
   bool sweeps = contacts_ && settings_.contacts == scene::ContactMode::swept;
   if (contacts_) contacts_->project(state_.support, trial.h, next_);

@@ -120,6 +120,21 @@ std::optional<std::string> Lane::sticking(double reach) {
       base::in_quotes(jumps_->switches().text(*which)));
 }
 
+/// A fixed step has no result. An equation whose force jumps can lack a root for that reason alone.
+Lane::Decision Lane::meet_failure(const Trial& trial, const char* failure) {
+  if (!has_switches()) return stop(Status::stalled, failure);
+  if (const auto cause = sticking(4 * trial.h))
+    return stop(Status::stalled, fmt::format("{}, since {}", failure, *cause));
+  if (settings_.switches && !trial.last_chance) return Decision::halve;
+  const auto flip = jumps_->ahead(state_.u, state_.t, std::min(2 * trial.h, until_ - state_.t));
+  if (!flip) return stop(Status::stalled, failure);
+  const std::string cause =
+      "the force jumps at the switch " + base::in_quotes(jumps_->switches().text(flip->which));
+  if (!settings_.switches)
+    state_.missed = {"Here " + cause + ". Set switches = true to land on it.", Remedy::switches};
+  return stop(Status::stalled, fmt::format("{}, in which {}", failure, cause));
+}
+
 /// An adaptive method shortens its steps until the chatter is within its tolerance, and then gets nowhere.
 void Lane::check_for_chatter() {
   constexpr std::uint64_t trials_between_checks = 100;
