@@ -55,8 +55,7 @@ output::Chart empty_chart(const Charter& charter, const scene::Plot& plot) {
           .time = output::Time::along_series};
 }
 
-output::Chart curves_chart(const Charter& charter, std::size_t index) {
-  const scene::Plot& plot = charter.scene().plots[index];
+output::Chart curves_chart(const Charter& charter, const scene::Plot& plot, std::size_t index) {
   const sim::PlotColumns columns = sim::plot_columns(charter.scene(), index);
   output::Chart chart = empty_chart(charter, plot);
   for (std::size_t curve = 0; curve < plot.expressions.size(); ++curve) {
@@ -195,7 +194,32 @@ std::string tooltip_of(const scene::Plot& plot) {
          (plot.at.empty() ? "" : ", each time that " + base::in_quotes(plot.at) + " is crossed");
 }
 
+output::Chart variables_chart(const Charter& charter) {
+  const scene::Plot plot = sim::variables_plot(charter.scene());
+  if (plot.expressions.empty())
+    return {.caption = "This scene has no variable with a rate or an acceleration."};
+  output::Chart chart = curves_chart(charter, plot, charter.scene().plots.size());
+  chart.key = key_of(charter, plot);
+  chart.y.label = plot.expressions.size() == 1 ? plot.expressions.front() : "value";
+  chart.caption.clear();
+  return chart;
+}
+
 }  // namespace
+
+namespace builtin {
+
+Plot variables() {
+  return {.title = "Variables",
+          .tooltip = "The first eight variables that have a rate or an acceleration, against time.",
+          .suits =
+              [](const sim::Frame& frame) {
+                return std::ranges::any_of(frame.scene->variables, &scene::Variable::stepped);
+              },
+          .draw = variables_chart};
+}
+
+}  // namespace builtin
 
 Plot own_plot(const scene::Scene& scene, std::size_t index) {
   const scene::Plot& described = scene.plots[index];
@@ -205,7 +229,7 @@ Plot own_plot(const scene::Scene& scene, std::size_t index) {
           .draw = [index](const Charter& charter) {
             const scene::Plot& plot = charter.scene().plots.at(index);
             output::Chart chart = plot.histogram    ? histogram_chart(charter, index)
-                                  : plot.at.empty() ? curves_chart(charter, index)
+                                  : plot.at.empty() ? curves_chart(charter, plot, index)
                                                     : section_chart(charter, index);
             chart.key = key_of(charter, plot);
             return chart;

@@ -7,6 +7,7 @@
 // function of src/plots/ that describes it. The list stands here because a scene's reader checks the names.
 #define PHASEBOX_PLOTS(ENTRY)         \
   ENTRY("energy", energy)             \
+  ENTRY("variables", variables)       \
   ENTRY("error", error)               \
   ENTRY("ledger", ledger)             \
   ENTRY("step-size", step_size)       \

@@ -14,12 +14,23 @@ bool has_columns(const scene::Plot& plot) { return plot.at.empty() && !plot.hist
 
 }  // namespace
 
+scene::Plot variables_plot(const scene::Scene& scene) {
+  constexpr std::size_t most = 8;  // More curves cannot be told apart.
+  scene::Plot plot{.name = "Variables"};
+  for (const scene::Variable& variable : scene.variables) {
+    if (variable.stepped() && variable.curve == 0 && plot.expressions.size() < most)
+      plot.expressions.push_back(variable.name);
+  }
+  return plot;
+}
+
 PlotColumns plot_columns(const scene::Scene& scene, std::size_t plot) {
   std::size_t column = scene.cautions.size();
   for (const scene::Plot& earlier : std::span(scene.plots).first(plot)) {
     if (has_columns(earlier)) column += earlier.expressions.size() + (earlier.x == "t" ? 0 : 1);
   }
-  return scene.plots[plot].x == "t" ? PlotColumns{std::nullopt, column} : PlotColumns{column, column + 1};
+  const bool against_time = plot == scene.plots.size() || scene.plots[plot].x == "t";
+  return against_time ? PlotColumns{std::nullopt, column} : PlotColumns{column, column + 1};
 }
 
 std::vector<std::string> column_expressions(const scene::Scene& scene) {
@@ -31,6 +42,8 @@ std::vector<std::string> column_expressions(const scene::Scene& scene) {
     if (plot.x != "t") texts.push_back(plot.x);
     texts.insert(texts.end(), plot.expressions.begin(), plot.expressions.end());
   }
+  const scene::Plot variables = variables_plot(scene);
+  texts.insert(texts.end(), variables.expressions.begin(), variables.expressions.end());
   return texts;
 }
 

@@ -19,6 +19,9 @@ struct PlotColumns {
   std::size_t first_curve = 0;
 };
 
+/// The first few stepped variables, as a plot. It is recorded after the scene's own, and has the next index.
+scene::Plot variables_plot(const scene::Scene& scene);
+
 PlotColumns plot_columns(const scene::Scene& scene, std::size_t plot);
 
 /// The expression of each column.

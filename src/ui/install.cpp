@@ -5,6 +5,7 @@
 #include "ui/lab/lab.hpp"
 #include "ui/lessons/lessons.hpp"
 #include "ui/panels/panels.hpp"
+#include "ui/plots/dialogs.hpp"
 #include "ui/shell.hpp"
 #include "ui/stage/depth_controls.hpp"
 #include "ui/stage/landing_inset.hpp"
@@ -25,6 +26,8 @@ void install_features(Workspace& ws) {
   install_gallery(ws.parts, ws.run, ws.files);
   install_export(ws.parts, ws.run, ws.viewer, ws.notices, ws.editor, ws.browser);
   install_plots(ws.parts, ws.run, ws.viewer);
+  install_axes_dialog(ws.editor);
+  install_plot_dialog(ws.editor);
   install_lab(ws.parts, ws.run, ws.viewer, ws.notices, ws.editor, ws.stability);
   install_expression_editor(ws.parts, ws.run, ws.viewer, ws.notices, ws.editor);
   ws.parts.panels.push_back({.name = "Files", .place = Place::dialog, .draw = [&ws] { ws.browser.draw(); }});

@@ -212,7 +212,7 @@ void Shell::draw_working(Rect area) {
          [&] { draw_top_bar(ws_.parts, ws_.run, ws_.viewer, ws_.playback.lagging()); });
   if (controls) {
     region("left", {{0, top + 1}, {left - gap(), size.y}}, {13, 12}, 0, [&] {
-      draw_lanes(ws_.parts, ws_.run);
+      draw_lanes(ws_.parts, ws_.run, ws_.viewer);
       draw_panels(ws_.parts, Place::sliders);
       draw_panels(ws_.parts, Place::controls);
       ImGui::Dummy({0, px(4)});

@@ -72,6 +72,16 @@ TEST(OwnPlots, AHistogramCountsTheParticlesThatMove) {
   EXPECT_THAT(bars.y, ElementsAre(1, 0, 2, 0, 0, 1));
 }
 
+TEST(OwnPlots, AreNotNeededToSeeTheVariables) {
+  const sim::Frame frame = run_text(R"(plot = [{ name = "other", x = "a", expr = "t" }]
+    variable = [{ name = "a", value = 1, rate = "-a" }, { name = "count" }, { name = "b", rate = "a" }])",
+                                    1);
+  const output::Chart chart = run_chart("variables", frame).value();
+  ASSERT_EQ(chart.series.size(), 2);
+  EXPECT_NEAR(chart.series[0].y.back(), std::exp(-1), 1e-9);
+  EXPECT_NEAR(chart.series[1].y.back(), 1 - std::exp(-1), 1e-9);
+}
+
 TEST(OwnPlots, MistakesAreNamed) {
   const auto complaint = [](const std::string& keys) -> std::string {
     try {

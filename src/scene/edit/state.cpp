@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/number.hpp"
+#include "scene/edit/axes.hpp"
 #include "scene/edit/names.hpp"
 #include "scene/generators.hpp"
 #include "scene/variables.hpp"
@@ -99,6 +100,7 @@ void write_view(Draft& draft, const Path& table, const View& written, const View
   keys.note("sliders", written.sliders, view.sliders);
   keys.note("plots", written.plots, view.plots);
   keys.note("focus", written.focus, view.focus);
+  keys.note("metric", written.metric, view.metric);
   keys.note("speed", written.speed, view.speed);
   keys.note("trail_seconds", written.trail_seconds, view.trail_seconds);
   keys.note("trails", written.trails, view.trails);
@@ -110,6 +112,7 @@ void write_view(Draft& draft, const Path& table, const View& written, const View
   keys.note("reference", written.reference, view.reference);
   keys.note("equal_cost", written.equal_cost, view.equal_cost);
   draft.change(changes);
+  write_axes(draft, table, written, view);
 }
 
 /// The keys that [simulation] and [[lane]] have in common.

@@ -21,7 +21,7 @@ void draw_top_bar(Parts& parts, Run& run, Viewer& viewer, std::optional<double> 
 void draw_transport(Parts& parts, Run& run);
 
 /// A card for each lane.
-void draw_lanes(const Parts& parts, Run& run);
+void draw_lanes(const Parts& parts, Run& run, const Viewer& viewer);
 
 /// A list of the methods, of which `current` is ticked. Returns the id of one that was chosen.
 std::optional<std::string> method_menu(const Run& run, std::string_view current);

@@ -145,6 +145,7 @@ std::size_t Panes::settle(Parts& parts, Viewer& viewer) {
     for (const PlotTab& tab : parts.plots) {
       if (tab.chart && std::ranges::count(scene::builtin_plot_names, tab.name) == 0) offer(tab.name);
     }
+    if (shown.size() < 2) offer("variables");
     if (shown.empty()) offer("position");
     if (shown.size() < 2) offer("phase");
     offer("stability");

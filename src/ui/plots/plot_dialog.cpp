@@ -1,0 +1,210 @@
+// Makes or changes a [[plot]]. What is typed is checked at every key, and reaches the scene as one edit.
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
+#include "scene/names.hpp"
+#include "ui/editor/editor.hpp"
+#include "ui/plots/dialogs.hpp"
+#include "ui/widgets.hpp"
+
+namespace phasebox::ui {
+namespace {
+
+class PlotDialog {
+ public:
+  explicit PlotDialog(Editor& editor) : editor_(editor) {}
+
+  /// With no index, for a new plot.
+  void show(std::optional<std::size_t> index) {
+    const scene::Plot plot = index ? editor_.scene().plots.at(*index) : scene::Plot{};
+    index_ = index;
+    name_ = plot.name;
+    curves_ = base::join(plot.expressions, "; ");
+    x_ = plot.x;
+    form_ = plot.histogram ? Form::histogram : plot.at.empty() ? Form::curves : Form::section;
+    const std::vector<std::string> all = caution_names();
+    caution_ = plot.at.empty() ? 0 : static_cast<std::size_t>(std::ranges::find(all, plot.at) - all.begin());
+    refusal_.clear();
+    open_ = fresh_ = true;
+  }
+
+  void draw_menu_items(const PlotTab& tab) {
+    const std::vector<scene::Plot>& own = editor_.scene().plots;
+    const auto found = std::ranges::find(own, tab.name, &scene::Plot::name);
+    if (found != own.end() && menu_item("Change this plot...", "What it shows, and against what"))
+      show(static_cast<std::size_t>(found - own.begin()));
+    if (menu_item("New plot...", "Anything against anything, a Poincaré section or a histogram"))
+      show(std::nullopt);
+    ImGui::Separator();
+  }
+
+  void draw() {
+    if (index_ && *index_ >= editor_.scene().plots.size()) open_ = false;
+    if (!begin_dialog("Plot", open_, {520, 0})) return;
+    {
+      const Named named("Plot");
+      draw_forms();
+      const bool entered = draw_fields();
+      if (!refusal_.empty()) paragraph(refusal_, Font::small, theme().danger);
+      const bool ready = !curves().empty() && !mistake_in(curves_, true) &&
+                         (form_ == Form::histogram || !mistake_in(x_, false));
+      const bool pressed =
+          button("Apply", "Put it in the scene, and show it",
+                 {.width = px(120), .on = true, .enabled = ready, .shown = index_ ? "Apply" : "Add"});
+      if (ready && (pressed || entered)) apply();
+      if (index_) ImGui::SameLine();
+      if (index_ && button("Erase", "Take this plot out of the scene")) erase();
+    }
+    if (!open_) ImGui::CloseCurrentPopup();
+    end_dialog();
+  }
+
+ private:
+  enum class Form { curves, section, histogram };
+
+  std::vector<std::string> caution_names() const {
+    std::vector<std::string> names;
+    names.reserve(editor_.scene().cautions.size());
+    for (const scene::Caution& caution : editor_.scene().cautions) names.push_back(caution.name);
+    return names;
+  }
+
+  scene::Use use() const { return form_ == Form::histogram ? scene::Use::field : scene::Use::watch; }
+
+  static std::vector<std::string_view> parts_of(std::string_view text) {
+    std::vector<std::string_view> parts;
+    for (std::size_t start = 0; start < text.size();) {
+      const std::size_t end = std::min(text.find(';', start), text.size());
+      if (const std::string_view part = base::trim(text.substr(start, end - start)); !part.empty())
+        parts.push_back(part);
+      start = end + 1;
+    }
+    return parts;
+  }
+
+  std::vector<std::string> curves() const {
+    const std::vector<std::string_view> parts = parts_of(curves_);
+    return {parts.begin(), parts.end()};
+  }
+
+  std::optional<Mistake> mistake_in(std::string_view text, bool several) const {
+    const scene::Names names(editor_.scene());
+    for (const std::string_view part :
+         several || base::trim(text).empty() ? parts_of(text) : std::vector{text}) {
+      if (const auto error = names.check_expression(part, use()))
+        return Mistake{error->what(), static_cast<std::size_t>(part.data() - text.data()) + error->offset,
+                       error->length};
+    }
+    return std::nullopt;
+  }
+
+  void draw_forms() {
+    const float third = share_of_line(3);
+    const bool has_cautions = !editor_.scene().cautions.empty();
+    if (button("Curves", "A line through the values after every step",
+               {.width = third, .on = form_ == Form::curves}))
+      form_ = Form::curves;
+    ImGui::SameLine();
+    if (button("Points",
+               has_cautions ? "A point each time that a caution is crossed: a Poincaré section"
+                            : "A point each time that a caution is crossed. This scene has no cautions.",
+               {.width = third, .on = form_ == Form::section, .enabled = has_cautions}))
+      form_ = Form::section;
+    ImGui::SameLine();
+    if (button("Histogram", "How many particles have each value now",
+               {.width = third, .on = form_ == Form::histogram}))
+      form_ = Form::histogram;
+  }
+
+  /// True if Enter was pressed in one of them.
+  bool draw_fields() {
+    const bool counts = form_ == Form::histogram;
+    note(counts ? "Count each particle's" : "Plot");
+    if (std::exchange(fresh_, false)) ImGui::SetKeyboardFocusHere();
+    bool entered = text_field("Expression", curves_, "Put ; between several",
+                              {.font = Font::code,
+                               .hint = counts ? "sqrt(vx^2 + vy^2)" : "kinetic; potential",
+                               .mistake = mistake_in(curves_, true)})
+                       .entered;
+    if (!counts) {
+      note("against");
+      entered |= text_field("Against", x_, "The time, or any other expression",
+                            {.font = Font::code, .hint = "t", .mistake = mistake_in(x_, false)})
+                     .entered;
+    }
+    if (form_ == Form::section && caution_ < editor_.scene().cautions.size()) {
+      note("at each crossing of");
+      choice("Caution", caution_, caution_names(), "Its direction decides which crossings count");
+    }
+    note("and call it");
+    entered |= text_field("Name", name_, "The name on its tab", {.hint = curves_}).entered;
+    paragraph(base::join(scene::Names(editor_.scene()).on_offer(use()), "  ").substr(0, 400), Font::small,
+              theme().accent);
+    return entered;
+  }
+
+  void apply() {
+    using scene::Value;
+    const std::vector<std::string> all = curves();
+    const std::string name(base::trim(base::trim(name_).empty() ? curves_ : name_));
+    const std::string_view x = base::trim(x_);
+    const auto given = [](bool wanted, const Value& value) {
+      return wanted ? std::optional(value) : std::nullopt;
+    };
+    const std::string old_name = index_ ? editor_.scene().plots[*index_].name : "";
+    const std::string at = form_ == Form::section ? caution_names().at(caution_) : "";
+    const auto refusal =
+        editor_.document.apply(index_ ? "Change plot" : "Add plot", [&](scene::Draft& draft) {
+          if (index_) scene::rename(draft, editor_.scene(), thing(), name);
+          const scene::Path table{"plot",
+                                  index_ ? *index_ : draft.append({"plot"}, {{"name", Value::text(name)}})};
+          draft.change(
+              {{table / "expr", all.size() == 1 ? Value::text(all.front()) : Value::texts(all)},
+               {table / "x", given(form_ != Form::histogram && !x.empty() && x != "t", Value::text(x))},
+               {table / "at", given(!at.empty(), Value::text(at))},
+               {table / "histogram", given(form_ == Form::histogram, Value::boolean(true))}});
+        });
+    refusal_ = refusal.value_or("");
+    if (refusal) return;
+    std::ranges::replace(editor_.viewer.view.plots, old_name, name);
+    editor_.viewer.show_plot(name);
+    open_ = false;
+  }
+
+  void erase() {
+    editor_.erase({thing()});
+    open_ = false;
+  }
+
+  scene::Thing thing() const { return {scene::find_kind(editor_.scene(), "plot"), index_.value_or(0)}; }
+
+  Editor& editor_;
+  bool open_ = false;
+  bool fresh_ = false;
+  std::optional<std::size_t> index_;
+  Form form_ = Form::curves;
+  std::string name_;
+  std::string curves_;
+  std::string x_;
+  std::size_t caution_ = 0;
+  std::string refusal_;
+};
+
+}  // namespace
+
+void install_plot_dialog(Editor& editor) {
+  PlotDialog& dialog = editor.parts.keep<PlotDialog>(editor);
+  editor.parts.panels.push_back(
+      {.name = "Plot", .place = Place::dialog, .draw = [&dialog] { dialog.draw(); }});
+  editor.parts.plot_menu.emplace_back([&dialog](const PlotTab& tab) { dialog.draw_menu_items(tab); });
+  editor.parts.actions.push_back(
+      {.name = "New plot...",
+       .menu = Menu::view,
+       .group = 9,
+       .tooltip = "Plot anything against anything, a Poincaré section or a histogram",
+       .run = [&dialog] { dialog.show(std::nullopt); }});
+}
+
+}  // namespace phasebox::ui
