@@ -14,6 +14,8 @@ namespace {
 
 constexpr std::array<std::string_view, 6> components{"x", "y", "z", "vx", "vy", "vz"};
 
+constexpr std::array<std::string_view, 3> energy_names{"energy", "kinetic", "potential"};
+
 bool is_component(std::string_view name) { return std::ranges::find(components, name) != components.end(); }
 bool is_own(std::string_view name) { return is_component(name) || name == "m"; }
 
@@ -83,6 +85,8 @@ bool Names::sees(std::string_view name, Use use) const {
   if (use == Use::exact) return false;
   if (use == Use::distance) return name == "r";
   if (is_variable(name)) return true;
+  if (use == Use::histogram) return sees(name, Use::plot) || is_own(name);
+  if (use == Use::plot) return sees(name, Use::rule) || std::ranges::count(energy_names, name) > 0;
   if (use == Use::flow) return sees(name, Use::field) && !is_velocity(name);
   if (use == Use::equation && scene_->flow && is_velocity(name)) return false;
   if (const auto [owner, part] = split_member(name); !owner.empty())
@@ -108,7 +112,7 @@ std::string Names::why_unseen(std::string_view name, Use use) const {
   if (!owner.empty() && !particle(owner)) return no_such_particle(owner);
   if (use == Use::flow && is_velocity(name)) return "a flow sets the velocities, so it cannot depend on them";
   if (!owner.empty()) return unknown + "; a particle has x, y, z, vx, vy and vz";
-  if (name == "dt") return "dt is known only in a rule and in a caution's `do`";
+  if (name == "dt") return "dt is known only in a rule, a caution's `do` and a plot";
   if (particle(name)) return unknown + "; say which part of the particle, as in " + std::string(name) + ".x";
   if (is_component(name) && particle_count(*scene_) > 0) {
     return unknown + "; say whose, as in " + particle_name(*scene_, 0) + "." + std::string(name);
@@ -198,8 +202,10 @@ std::vector<std::string> Names::on_offer(Use use) const {
   names.insert(names.end(), {"t", "pi"});
   if (use == Use::distance) names.emplace_back("r");
   if (use == Use::exact || use == Use::distance) return names;
-  if (use == Use::rule) names.emplace_back("dt");
-  if (use == Use::field || use == Use::flow)
+  const bool plotted = use == Use::plot || use == Use::histogram;
+  if (use == Use::rule || plotted) names.emplace_back("dt");
+  if (plotted) names.insert(names.end(), energy_names.begin(), energy_names.end());
+  if (use == Use::histogram || use == Use::field || use == Use::flow)
     names.insert(names.end(), {"x", "y", "z", "vx", "vy", "vz", "m"});
   for (std::size_t i = 0; i < std::min<std::size_t>(particle_count(*scene_), 32); ++i) {
     const std::string owner = particle_name(*scene_, i);

@@ -12,13 +12,15 @@ namespace phasebox::scene {
 
 /// Where a live expression stands, which decides the names that it sees.
 enum class Use {
-  exact,     ///< An exact solution: t and the parameters.
-  distance,  ///< The potential of a pair or a spring: as `exact`, and the distance r.
-  watch,     ///< A caution's or a plot's `expr`: also the variables, and any particle as bob.x ... bob.vz.
-  rule,      ///< A `when` or a `do`: as `watch`, and dt.
-  field,     ///< A force, or a flow's energy: as `watch`, and its own particle as x y z vx vy vz m.
-  flow,      ///< A flow's velocity: as `field`, but no velocity.
-  equation,  ///< A variable's equation, or the declared energy: as `watch`, but no tracer's velocity.
+  exact,      ///< An exact solution: t and the parameters.
+  distance,   ///< The potential of a pair or a spring: as `exact`, and the distance r.
+  watch,      ///< A caution's `expr`: also the variables, and any particle as bob.x ... bob.vz.
+  rule,       ///< A `when` or a `do`: as `watch`, and dt.
+  plot,       ///< As `rule`, and energy, kinetic and potential.
+  histogram,  ///< As `plot`, and each particle as in `field`.
+  field,      ///< A force, or a flow's energy: as `watch`, and its own particle as x y z vx vy vz m.
+  flow,       ///< A flow's velocity: as `field`, but no velocity.
+  equation,   ///< A variable's equation, or the declared energy: as `watch`, but no tracer's velocity.
 };
 
 /// The names in a scene, for checking what refers to them. The scene must outlive it and keep its particles.

@@ -43,7 +43,7 @@ void read_axes(Table& table, Axes& axes) {
 
 Plot read_plot(Table& table, const Names& names, const Scene& scene, NameSet& taken) {
   Plot plot{.name = taken.read(table), .histogram = table["histogram"].flag().value_or(false)};
-  const Use use = plot.histogram ? Use::field : Use::watch;
+  const Use use = plot.histogram ? Use::histogram : Use::plot;
   const Field curves = table.required("expr");
   if (curves.is_empty_list()) curves.fail("is empty; give at least one expression");
   for (const Field& curve : curves.size() > 0 ? curves.items(limits::curves) : std::vector{curves}) {

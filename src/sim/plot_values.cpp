@@ -74,8 +74,8 @@ expr::Expression PlotValues::compile(std::string_view text) {
 
 void PlotValues::load(const Sample& now) {
   energy_ = now.energy;
-  lane_.show(scope_);
   scope_.dt = now.h > 0 ? now.h : lane_.next_h();
+  lane_.show(scope_);
 }
 
 void PlotValues::record(Trace& trace, const std::vector<Event>& events, std::uint64_t serial) {

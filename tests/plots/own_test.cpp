@@ -72,6 +72,18 @@ TEST(OwnPlots, AHistogramCountsTheParticlesThatMove) {
   EXPECT_THAT(bars.y, ElementsAre(1, 0, 2, 0, 0, 1));
 }
 
+TEST(OwnPlots, SeeTheEnergyAndTheStepUnlessTheAuthorHasTakenTheName) {
+  const sim::Frame frame =
+      run_text(oscillator("simulation.dt = 0.02\nparameters.potential = 7",
+                          "[[plot]]\nname = 'a'\nexpr = ['energy', 'kinetic', 'dt', 'potential']"),
+               1);
+  const output::Chart chart = run_chart("a", frame).value();
+  EXPECT_NEAR(chart.series.at(0).y.back(), 0.5, 1e-8);
+  EXPECT_NEAR(chart.series.at(1).y.back(), std::pow(std::sin(1), 2) / 2, 1e-8);
+  EXPECT_EQ(chart.series.at(2).y.front(), 0.02);
+  EXPECT_EQ(chart.series.at(3).y.back(), 7);
+}
+
 TEST(OwnPlots, AreNotNeededToSeeTheVariables) {
   const sim::Frame frame = run_text(R"(plot = [{ name = "other", x = "a", expr = "t" }]
     variable = [{ name = "a", value = 1, rate = "-a" }, { name = "count" }, { name = "b", rate = "a" }])",

@@ -68,7 +68,8 @@ class ExpressionEditor {
     note(
         "+ − * / ^   < <= == != >= >   && ||   c ? a : b   pi sin cos tan asin acos atan atan2 sinh cosh "
         "tanh exp log "
-        "sqrt abs sign min max hypot clamp floor ceil round mod. Only a rule and a “do” see dt.");
+        "sqrt abs sign min max hypot clamp floor ceil round mod. A rule, a “do” and a plot see dt, and a "
+        "plot energy, kinetic and potential.");
   }
 
  private:
@@ -89,7 +90,7 @@ class ExpressionEditor {
       return mistake(names_->check_expression(text, scene::Use::rule), text);
     }
     if (kind == Kind::name || kind == Kind::condition) return std::nullopt;
-    const scene::Use use = kind == Kind::histograms ? scene::Use::field : scene::Use::watch;
+    const scene::Use use = kind == Kind::histograms ? scene::Use::histogram : scene::Use::plot;
     for (const std::string_view part : statements(text)) {
       const auto error =
           kind == Kind::assignments ? names_->check_assignment(part) : names_->check_expression(part, use);

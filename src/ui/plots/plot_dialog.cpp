@@ -71,7 +71,7 @@ class PlotDialog {
     return names;
   }
 
-  scene::Use use() const { return form_ == Form::histogram ? scene::Use::field : scene::Use::watch; }
+  scene::Use use() const { return form_ == Form::histogram ? scene::Use::histogram : scene::Use::plot; }
 
   static std::vector<std::string_view> parts_of(std::string_view text) {
     std::vector<std::string_view> parts;
