@@ -12,6 +12,7 @@
 #include "cli/command.hpp"
 #include "cli/results.hpp"
 #include "scene/particles.hpp"
+#include "sim/lecture.hpp"
 #include "sim/sandbox.hpp"
 
 namespace phasebox::cli {
@@ -19,6 +20,7 @@ namespace {
 
 void check(const Arguments& arguments, Host& host) {
   const scene::Document document = sim::open_scene(arguments.scene);
+  sim::check_lecture(document);
   const scene::Scene& scene = document.scene();
   std::vector<std::string> contents;
   const auto mention = [&](std::size_t count, const char* noun) {

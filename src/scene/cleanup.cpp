@@ -8,6 +8,7 @@
 #include "base/number.hpp"
 #include "base/text.hpp"
 #include "scene/limits.hpp"
+#include "scene/markup.hpp"
 
 namespace phasebox::scene {
 namespace {
@@ -62,6 +63,22 @@ void complete_number(std::string& word) {
   if (point == npos || !base::parse_number(word)) return;
   if (point + 1 == word.size() || !base::is_digit(word[point + 1])) word.insert(point + 1, "0");
   if (point == 0 || !base::is_digit(word[point - 1])) word.insert(point, "0");
+}
+
+/// TOML would read the \theta of "$\theta$" as a tab and "heta", and refuse \alpha and \$.
+std::string with_maths_escaped(std::string_view text) {
+  std::string escaped;
+  bool in_maths = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '$') in_maths = !in_maths && text.find('$', at + 1) != npos;
+    escaped += text[at];
+    if (text[at] != '\\' || at + 1 == text.size()) continue;
+    const std::string_view after = text.substr(++at);
+    const std::string_view word(after.begin(), std::ranges::find_if_not(after, base::is_letter));
+    if (after[0] == '$' || (in_maths && (after[0] == ',' || is_maths_word(word)))) escaped += '\\';
+    escaped += after[0];
+  }
+  return escaped;
 }
 
 class Cleaner {
@@ -331,7 +348,9 @@ class Cleaner {
                                         limits::text_bytes >> 20));
     line_ += static_cast<int>(std::ranges::count(rest_.substr(0, closing), '\n'));
     clean_.text.append(static_cast<std::size_t>(count), quote);
-    copy(closing);
+    const std::string_view inside = rest_.substr(0, closing);
+    clean_.text += quote == '"' ? with_maths_escaped(inside) : std::string(inside);
+    rest_.remove_prefix(closing);
     clean_.text.append(static_cast<std::size_t>(count), quote);
     rest_.remove_prefix(quotes_length(rest_, quote, count));
   }

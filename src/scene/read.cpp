@@ -22,8 +22,6 @@ void read_heading(Table& file, Problems& problems, Scene& scene) {
                               *number, newest_format));
   }
   scene.title = file["title"].text().value_or("");
-  scene.about = file["about"].text().value_or("");
-  scene.try_this = file["try"].text().value_or("");
   scene.topic = file["topic"].text().value_or("");
 }
 

@@ -263,6 +263,12 @@ struct Slide {
   std::string text;
   std::string question;
   std::string answer;
+  std::vector<std::string> choices;
+  std::optional<std::size_t> correct;  ///< Among the choices, from 0.
+  std::optional<double> ask_at;        ///< The run waits here until the answer is shown.
+  bool hints = false;                  ///< An open question hides nothing.
+  std::string scene;        ///< Another one to show; the slide is then read anew. See sim/lecture.hpp.
+  int line = 0;             ///< Of such a slide.
   std::vector<Lane> lanes;  ///< The scene's or the slide's own, with the slide's dt.
   ParameterValues parameters;
   View view;                                        ///< The scene's, with the slide's changes.
@@ -281,6 +287,7 @@ struct Scene {
   std::string about;
   std::string try_this;  ///< The key `try`: something for the student to do.
   std::string topic;     ///< Its shelf in the gallery.
+  std::string next;      ///< The scene or the lesson that follows.
   std::vector<Parameter> parameters;
   Lane simulation;          ///< What a new lane starts from.
   std::vector<Lane> lanes;  ///< Never empty.

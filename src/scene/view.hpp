@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/vec3.hpp"
+#include "scene/drawing.hpp"
 
 namespace phasebox::scene {
 
@@ -88,6 +89,7 @@ struct View {
   bool landscape = false;   ///< Contours of the focus particle's energy.
   bool rectangles = false;  ///< In a flow, the area that each step adds to y.
   LabPanel panel = LabPanel::none;
+  std::vector<Drawing> drawings;
 
   bool operator==(const View&) const = default;
 };

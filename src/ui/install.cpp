@@ -22,7 +22,7 @@ void install_features(Workspace& ws) {
   install_landing_inset(ws.parts, ws.run, ws.viewer);
   install_files(ws.files, ws.editor);
   install_editor(ws.editor);
-  install_lessons(ws.parts, ws.run, ws.viewer, ws.editor);
+  install_lessons(ws.parts, ws.run, ws.viewer, ws.editor, ws.files);
   install_gallery(ws.parts, ws.run, ws.files);
   install_export(ws.parts, ws.run, ws.viewer, ws.notices, ws.editor, ws.browser);
   install_plots(ws.parts, ws.run, ws.viewer);

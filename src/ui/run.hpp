@@ -61,7 +61,8 @@ class Run {
   const std::function<void()> wake;
 
   std::size_t selected_lane = 0;
-  bool whole_run = false;                    ///< A change of a setting computes the run again from t = 0.
+  bool withholding = false;  ///< A slide's question is open, so nothing may foretell what the run will do.
+  bool whole_run = false;    ///< A change of a setting computes the run again from t = 0.
   std::shared_ptr<const sim::Frame> before;  ///< The ghost: an earlier run, drawn faintly to compare with.
 
  private:

@@ -6,6 +6,7 @@
 #include "base/number.hpp"
 #include "base/text.hpp"
 #include "scene/edit/axes.hpp"
+#include "scene/edit/lesson_names.hpp"
 #include "scene/generators.hpp"
 
 namespace phasebox::scene {
@@ -13,6 +14,11 @@ namespace {
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::find(words.begin(), words.end(), word) != words.end();
+}
+
+/// Such a slide's names are those of another scene.
+bool is_visit(const Scene& scene, std::size_t slide) {
+  return slide < scene.slides.size() && !scene.slides[slide].scene.empty();
 }
 
 std::optional<std::string> look_up(const Renaming::Names& names, std::string_view name) {
@@ -105,15 +111,32 @@ std::optional<std::string> renamed_setting(const Renaming& renaming, const Path&
     return parameter ? parameter : renamed_table(renaming, "caution", text);
   }
   const bool is_words =
-      is_one_of(key, {"title",     "about",  "try",   "topic",     "label",       "text",
-                      "question",  "answer", "name",  "mode",      "contacts",    "constraints",
-                      "precision", "layout", "panel", "time_unit", "length_unit", "method",
-                      "methods",   "step",   "start", "log",       "log_x"});
+      is_one_of(key, {"title",       "next",      "about",  "try",   "topic",     "label",
+                      "text",        "question",  "answer", "name",  "mode",      "contacts",
+                      "constraints", "precision", "layout", "panel", "time_unit", "length_unit",
+                      "method",      "methods",   "step",   "start", "log",       "log_x"});
   return is_words ? std::nullopt : renamed_expression(renaming, text);
+}
+
+/// A lesson's expressions may also name a caution, as `gap` and `gap.threshold` do.
+std::optional<std::string> renamed_lesson_string(const Renaming& renaming, const Path& path,
+                                                 const std::string& text) {
+  const auto expression = [&](std::string_view part) {
+    const auto cautions = renaming.tables.find("caution");
+    if (cautions == renaming.tables.end()) return renamed_expression(renaming, part);
+    Renaming wider = renaming;
+    wider.numbers.insert(cautions->second.begin(), cautions->second.end());
+    wider.particles.insert(cautions->second.begin(), cautions->second.end());
+    return renamed_expression(wider, part);
+  };
+  return renamed_in_lesson(path, text, expression,
+                           [&](std::string_view name) { return renamed_particle(renaming, name); });
 }
 
 std::optional<std::string> renamed_string(const Scene& scene, const Renaming& renaming, const Path& path,
                                           const std::string& text) {
+  if (path[0].key == "slide" && is_visit(scene, path[1].index.value_or(0))) return std::nullopt;
+  if (is_lesson_string(path)) return renamed_lesson_string(renaming, path, text);
   const std::optional<Thing> user = thing_at(scene, path);
   if (!user) return renamed_setting(renaming, path, text);
   const Key* key = user->kind->key(path.at(2).key);
@@ -127,8 +150,11 @@ std::vector<Path> own_parameter_tables(const Draft& draft) {
     for (std::size_t i = 0; i < draft.count(list); ++i) tables.push_back(list / i / "parameters");
   };
   add_each_of({"lane"});
-  add_each_of({"slide"});
-  for (std::size_t i = 0; i < draft.count({"slide"}); ++i) add_each_of({"slide", i, "lane"});
+  for (std::size_t i = 0; i < draft.count({"slide"}); ++i) {
+    if (draft.has({"slide", i, "scene"})) continue;
+    tables.push_back({"slide", i, "parameters"});
+    add_each_of({"slide", i, "lane"});
+  }
   return tables;
 }
 

@@ -7,6 +7,7 @@
 #include "base/number.hpp"
 #include "base/text.hpp"
 #include "scene/edit/axes.hpp"
+#include "scene/edit/lesson_names.hpp"
 #include "scene/particles.hpp"
 
 namespace phasebox::scene {
@@ -77,6 +78,7 @@ std::vector<Entry> copy_of(const Draft& draft, Thing thing, const std::string& n
 std::vector<Change> cut_references(const Draft& draft, const Scene& scene, const Renaming& names,
                                    std::set<Thing>& gone) {
   std::vector<Change> changes;
+  std::vector<Change> lesson;
   std::map<Thing, std::size_t> targets_lost;
   for (const Reference& reference : find_references(draft, scene, names)) {
     const std::optional<Thing> user = thing_at(scene, reference.path);
@@ -84,11 +86,22 @@ std::vector<Change> cut_references(const Draft& draft, const Scene& scene, const
     if (reference.path.front().key == "flow") {
       throw std::invalid_argument("the flow's expressions use it; change them first");
     }
-    if (!user || (is_target && ++targets_lost[*user] < draft.count(user->path() / reference.path[2]))) {
+    if (is_lesson_string(reference.path)) {
+      lesson.push_back(without_erased(draft, reference.path, reference.renamed));
+    } else if (!user ||
+               (is_target && ++targets_lost[*user] < draft.count(user->path() / reference.path[2]))) {
       changes.push_back({reference.path, std::nullopt});
     } else {
       gone.insert(*user);
     }
+  }
+  // A drawing may use the names several times, and goes once.
+  std::ranges::stable_sort(lesson, {}, [](const Change& change) { return change.path.size(); });
+  for (const Change& change : lesson) {
+    const auto covers = [&](const Change& other) {
+      return std::ranges::mismatch(other.path, change.path).in1 == other.path.end();
+    };
+    if (std::ranges::none_of(changes, covers)) changes.push_back(change);
   }
   return changes;
 }

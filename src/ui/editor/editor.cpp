@@ -35,6 +35,16 @@ const Named* find_named(const std::vector<Named>& all, const std::string& name) 
   return found == all.end() ? nullptr : &*found;
 }
 
+scene::Scene without_lesson(scene::Scene scene) {
+  scene.slides.clear();
+  scene.view.drawings.clear();
+  return scene;
+}
+
+bool lesson_differs(const scene::Scene& a, const scene::Scene& b) {
+  return a.slides != b.slides || a.view.drawings != b.view.drawings;
+}
+
 }  // namespace
 
 Editor::Editor(Run& the_run, Viewer& the_viewer, Notices& the_notices, Parts& the_parts)
@@ -56,6 +66,7 @@ void Editor::load(const scene::Document& opened, std::optional<std::filesystem::
 
 void Editor::restart(const sim::Setup& setup, const std::optional<scene::View>& view) {
   viewer.load(setup, view);
+  visiting = false;
   notices.forget_shown();
   if (!view) first_view_.reset();
   sent_ = setup.document;
@@ -63,6 +74,12 @@ void Editor::restart(const sim::Setup& setup, const std::optional<scene::View>& 
 }
 
 void Editor::send(const scene::Document& next) {
+  // Slides and drawings are read from the document, so the run need not hear of them.
+  const scene::Scene& written = document.document().scene();
+  if ((visiting || lesson_differs(next.scene(), written)) &&
+      without_lesson(next.scene()) == without_lesson(written))
+    return;
+  if (visiting) throw std::invalid_argument("this slide shows another scene; open that scene to change it");
   const sim::Setup& live = run.frame().setup;
   const scene::Scene& before = sent_.scene();
   const scene::Scene& after = next.scene();
@@ -118,7 +135,7 @@ void Editor::send(const scene::Document& next) {
 
 const scene::Scene& Editor::scene() const {
   const scene::ParameterValues& parameters = run.frame().setup.parameters;
-  if (parameters.empty()) return document.document().scene();
+  if (parameters.empty() || visiting) return document.document().scene();
   if (!meaning_ || meaning_->version != document.version() || meaning_->parameters != parameters) {
     try {
       meaning_ = Meaning{document.version(), parameters, document.document().scene_with(parameters)};

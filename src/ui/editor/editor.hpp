@@ -56,6 +56,7 @@ class Editor {
   OpenDocument document;
   std::vector<scene::Thing> selection;
   std::optional<std::size_t> slide;  ///< The slide whose settings are live, if they are not the scene's own.
+  bool visiting = false;             ///< That slide shows another scene, so only the slides can be edited.
   bool snapping = true;
   bool inspecting = false;
 

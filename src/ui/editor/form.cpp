@@ -32,7 +32,7 @@ std::vector<std::string> split(std::string_view text, char separator) {
     if (separator == ',') depth += (c == '(' ? 1 : 0) - (c == ')' ? 1 : 0);
     if (c == separator && depth <= 0) {
       pieces.emplace_back();
-    } else if (c != '[' && c != ']') {
+    } else if (separator != ',' || (c != '[' && c != ']')) {
       pieces.back() += c;
     }
   }

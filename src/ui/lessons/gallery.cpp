@@ -2,13 +2,15 @@
 // opened.
 
 #include <algorithm>
-#include <array>
 #include <chrono>
 #include <cstring>
 #include <future>
+#include <sstream>
 
 #include "base/text.hpp"
-#include "sim/open.hpp"
+#include "scene/markup.hpp"
+#include "sim/gauge.hpp"
+#include "sim/lecture.hpp"
 #include "sim/runner.hpp"
 #include "ui/editor/files.hpp"
 #include "ui/lessons/lessons.hpp"
@@ -22,14 +24,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::array topics{"Lessons", "First steps", "Methods",  "Stability",
-                            "Energy",  "Cautions",    "Contacts", "Large scenes"};
 constexpr int thumbnail_width = 256;
 constexpr int thumbnail_height = 144;
-
-std::ptrdiff_t shelf_of(const scene::Document& document) {
-  return std::find(topics.begin(), topics.end(), document.scene().topic) - topics.begin();
-}
 
 /// The scene a few seconds in; a large one gets as far as it can in a moment.
 sim::Frame early_frame(const scene::Document& document) {
@@ -69,12 +65,27 @@ class Gallery {
     end_dialog();
   }
 
+  void draw_lessons_menu() {
+    if (cards_.empty()) read_scenes();
+    int count = 0;
+    for (const Card& card : cards_) {
+      const scene::Scene& scene = card.document.scene();
+      if (scene.topic != "Lessons") continue;
+      if (menu_item(std::to_string(++count) + "  " + scene.title, scene::without_markup(scene.about),
+                    std::to_string(scene.slides.size()) + " slides"))
+        files_.open(card.name);
+    }
+  }
+
   bool open = false;
 
  private:
   void draw_shelves() {
     const Named named("Gallery");
-    if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
+    if (ImGui::IsWindowAppearing()) {
+      search_.clear();
+      ImGui::SetKeyboardFocusHere();
+    }
     const bool entered =
         text_field("Search", search_, "Words of a scene's title or text; Enter opens the first match",
                    {.hint = "Search"})
@@ -83,14 +94,14 @@ class Gallery {
     ImGui::BeginChild("cards", {0, 0}, ImGuiChildFlags_NavFlattened);
     const int columns = std::max(1, static_cast<int>(ImGui::GetContentRegionAvail().x / px(190)));
     const float width = share_of_line(columns);
-    std::ptrdiff_t shelf = -1;
+    std::optional<std::string> shelf;
     int column = 0;
     for (Card& card : cards_) {
       card.seen = false;
       if (!matches(card)) continue;
-      if (shelf != shelf_of(card.document)) {
-        shelf = shelf_of(card.document);
-        heading(card.document.scene().topic);
+      if (shelf != card.document.scene().topic) {
+        shelf = card.document.scene().topic;
+        heading(*shelf);
         column = 0;
       }
       if (column++ % columns != 0) ImGui::SameLine();
@@ -99,29 +110,37 @@ class Gallery {
         files_.open(card.name);
       }
     }
+    if (!shelf)
+      note("Nothing found for " + base::in_quotes(base::trim(search_)) +
+           ". Try fewer words, or a method's name.");
     ImGui::EndChild();
   }
 
   struct Card {
     std::string name;
     scene::Document document;
+    std::string about;  ///< With its live numbers as they are in the thumbnail.
     ImFontAtlasRectId thumbnail = ImFontAtlasRectId_Invalid;
     std::optional<bool> dark;  ///< The theme that the thumbnail was made in.
     bool seen = false;
   };
 
   void read_scenes() {
-    for (const std::string& name : sim::builtin_scene_names())
-      cards_.push_back({name, sim::open_builtin(name)});
-    std::stable_sort(cards_.begin(), cards_.end(), [](const Card& a, const Card& b) {
-      return shelf_of(a.document) < shelf_of(b.document);
-    });
+    for (const scene::Document& document : sim::builtin_course())
+      cards_.push_back({document.file(), document});
   }
 
+  /// Each word may stand anywhere.
   bool matches(const Card& card) const {
     const scene::Scene& scene = card.document.scene();
-    return base::lowercase(card.name + ' ' + scene.title + ' ' + scene.topic + ' ' + scene.about)
-               .find(base::lowercase(base::trim(search_))) != std::string::npos;
+    std::string text = card.name + ' ' + scene.title + ' ' + scene.topic + ' ' + scene.about;
+    for (const scene::Lane& lane : scene.lanes) text += ' ' + lane.method;
+    text = base::lowercase(text);
+    std::istringstream words(base::lowercase(search_));
+    for (std::string word; words >> word;) {
+      if (text.find(word) == std::string::npos) return false;
+    }
+    return true;
   }
 
   /// One at a time, and only of the cards in view.
@@ -132,8 +151,10 @@ class Gallery {
       Card& card = cards_[making_for_];
       const float sharpness = std::clamp(px(1) * ImGui::GetIO().DisplayFramebufferScale.x, 1.0F, 2.0F);
       const auto sharp = [&](int length) { return static_cast<int>(static_cast<float>(length) * sharpness); };
+      const sim::Frame frame = making_.get();
+      card.about = scene::without_markup(sim::with_live_numbers(card.document.scene().about, frame));
       const output::Image image =
-          snapshot(making_.get(), card.document.scene().view,
+          snapshot(frame, card.document.scene().view,
                    {sharp(thumbnail_width), sharp(thumbnail_height), 0.6F * sharpness, false});
       if (card.thumbnail != ImFontAtlasRectId_Invalid) ImGui::GetIO().Fonts->RemoveCustomRect(card.thumbnail);
       card.thumbnail = add_to_atlas(image);
@@ -154,7 +175,7 @@ class Gallery {
     const glm::vec2 size{width, height + px(30)};
     const bool chosen = ImGui::InvisibleButton(card.name.c_str(), im(size), ImGuiButtonFlags_EnableNav);
     name_item(card.name);
-    tooltip(scene.title + "\n\n" + scene.about);
+    tooltip(scene.title + "\n\n" + card.about);
     card.seen = ImGui::IsItemVisible();
     if (!card.seen) return chosen;
 
@@ -191,6 +212,11 @@ void install_gallery(Parts& parts, Run& run, Files& files) {
                            .shortcut = ImGuiMod_Ctrl | ImGuiKey_G,
                            .tooltip = "Browse the built-in scenes and lessons",
                            .run = [&gallery] { gallery.open = true; }});
+  parts.actions.push_back({.name = "Lessons",
+                           .menu = Menu::scenes,
+                           .group = -1,
+                           .tooltip = "Short lessons with slides and questions, in the order to take them",
+                           .submenu = [&gallery] { gallery.draw_lessons_menu(); }});
 }
 
 }  // namespace phasebox::ui

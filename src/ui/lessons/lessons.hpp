@@ -10,7 +10,10 @@
 
 namespace phasebox::ui {
 
-void install_lessons(Parts& parts, Run& run, Viewer& viewer, Editor& editor);
+void install_lessons(Parts& parts, Run& run, Viewer& viewer, Editor& editor, Files& files);
+
+/// The scene's `about` and `try`, with live numbers from the frame.
+void draw_about(const scene::Scene& scene, const sim::Frame& frame);
 
 void install_gallery(Parts& parts, Run& run, Files& files);
 

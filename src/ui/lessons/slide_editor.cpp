@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "ui/editor/properties.hpp"
+#include "ui/lessons/drawing_editor.hpp"
 #include "ui/lessons/slide_show.hpp"
 #include "ui/widgets.hpp"
 
@@ -13,11 +14,32 @@ namespace {
 using scene::Draft;
 using scene::Value;
 
+std::vector<scene::Key> slide_keys() {
+  using scene::Type;
+  return {{"title", Type::words, "The slide's heading"},
+          {"text", Type::prose,
+           "What the slide says. **bold**, `code`, $h^2$ and live numbers such as {=energy} work in all its "
+           "words"},
+          {"question", Type::prose, "For the class; the next click shows the answer"},
+          {"choices", Type::expressions, "Answers to click, one a line"},
+          {"correct", Type::number, "Which choice is right, counted from 1", "Right choice", "none"},
+          {"answer", Type::prose, "Hidden until the next click"},
+          {"ask_at", Type::number, "The run waits at this time until the answer is shown", "Ask at", "never"},
+          {"pause_at", Type::number, "The run stops at this time; at 0 it waits for the answer", "Pause at",
+           "never"},
+          {"scene", Type::words, "Another scene to show: a file beside this one, or a built-in name", "Scene",
+           "this one"},
+          {"hints", Type::flag,
+           "Leave the method's remarks, the step's limit and the analyses in view while the question is open",
+           "Show hints", "false"}};
+}
+
 class SlideEditor {
  public:
-  SlideEditor(Editor& editor, SlideShow& show) : editor_(editor), show_(show), form_(editor) {}
+  SlideEditor(Editor& editor, SlideShow& show)
+      : editor_(editor), show_(show), form_(editor), drawings_(editor, form_) {}
 
-  bool visible() const { return open && show_.current() != nullptr; }
+  bool visible() const { return open; }
   void update() { form_.update(); }
 
   /// The new slide comes after the one that is shown, or else last.
@@ -26,16 +48,24 @@ class SlideEditor {
     const bool done = editor_.apply("Add slide", [&](Draft& draft) {
       std::size_t index =
           draft.append({"slide"}, {{"title", Value::text("Slide " + std::to_string(place + 1))}});
+      if (editor_.visiting)
+        draft.set({"slide", index, "scene"}, Value::text(show_.slides()[place - 1].scene));
       for (; index > place; --index) draft.exchange({"slide"}, index, index - 1);
-      scene::write_slide(draft, editor_.document.document(), place, editor_.settings());
+      scene::write_slide(draft, show_.subject(), place, editor_.settings());
     });
     if (!done) return;
-    show_.show(place);
+    // What is on screen is this slide already, and stays as it is while the words are typed.
+    editor_.slide = place;
+    editor_.run.play(false);
     open = fresh_ = true;
   }
 
   void draw() {
     const Named named("Slide");
+    if (show_.current() == nullptr) {
+      open = !title_bar("The scene itself");
+      return drawings_.draw({"drawing"});
+    }
     const std::size_t index = *editor_.slide;
     paragraph("Slide " + std::to_string(index + 1) + " of " + std::to_string(show_.slides().size()),
               Font::strong);
@@ -53,15 +83,17 @@ class SlideEditor {
     if (button("Done", "Back to the slide as students see it", {.width = width, .on = true})) open = false;
 
     if (std::exchange(fresh_, false)) ImGui::SetKeyboardFocusHere();
-    form_.draw(keys_of("slide"), {{"slide", index}});
+    form_.draw(slide_keys(), {{"slide", index}});
+    if (!show_.problem().empty()) paragraph(show_.problem(), Font::small, theme().danger);
     if (button("Pause at this time", "Stop the run where it is now", {.width = -1})) pause_here();
     if (button("Take the present view",
                "Give the slide the methods, dt, sliders' values, camera and plots as they are now",
                {.width = -1})) {
       editor_.apply("Update slide", [&](Draft& draft) {
-        scene::write_slide(draft, editor_.document.document(), index, editor_.settings());
+        scene::write_slide(draft, show_.subject(), index, editor_.settings());
       });
     }
+    drawings_.draw({"slide", index, "drawing"});
     draw_sliders(index);
   }
 
@@ -90,9 +122,11 @@ class SlideEditor {
   void draw_sliders(std::size_t index) {
     heading("Sliders to offer");
     std::vector<std::string> all{"dt", "tolerance"};
-    for (const scene::Parameter& parameter : editor_.scene().parameters) all.push_back(parameter.name);
-    for (const scene::Caution& caution : editor_.scene().cautions) all.push_back(caution.name);
-    std::vector<std::string> offered = show_.slides()[index].sliders.value_or(all);
+    const scene::Scene& scene = show_.subject().scene();
+    if (!scene.walls.empty() || scene.contacts.particles) all.emplace_back("threshold");
+    for (const scene::Parameter& parameter : scene.parameters) all.push_back(parameter.name);
+    for (const scene::Caution& caution : scene.cautions) all.push_back(caution.name);
+    std::vector<std::string> offered = show_.current()->sliders.value_or(all);
     for (const std::string& name : all) {
       bool on = std::find(offered.begin(), offered.end(), name) != offered.end();
       if (!checkbox(name, on, "Show this slider while presenting")) continue;
@@ -106,6 +140,7 @@ class SlideEditor {
   Editor& editor_;
   SlideShow& show_;
   Form form_;
+  DrawingEditor drawings_;
   bool fresh_ = false;  ///< The title is about to be typed.
 };
 
@@ -124,12 +159,19 @@ void install_slide_editor(Editor& editor, SlideShow& show) {
                            .group = 4,
                            .tooltip = "Make a slide of the present methods, sliders, camera and plots",
                            .run = [&panel] { panel.add(); }});
-  parts.actions.push_back({.name = "Edit slide",
+  parts.actions.push_back(
+      {.name = "Edit slide",
+       .menu = Menu::edit,
+       .group = 4,
+       .tooltip = "Change the words, the drawings, the pause or the view of the slide that is shown",
+       .enabled = [&show] { return show.current() != nullptr; },
+       .checked = [&panel] { return panel.visible(); },
+       .run = [&panel] { panel.open = !panel.open; },
+       .side = "Edit slide"});
+  parts.actions.push_back({.name = "Drawings",
                            .menu = Menu::edit,
                            .group = 4,
-                           .tooltip = "Change the words, the pause or the view of the slide that is shown",
-                           .enabled = [&show] { return show.current() != nullptr; },
-                           .checked = [&panel] { return panel.visible(); },
+                           .tooltip = "Draw arrows, spans, labels and shaded zones on the scene",
                            .run = [&panel] { panel.open = !panel.open; },
                            .side = "Edit slide"});
 }

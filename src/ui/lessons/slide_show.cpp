@@ -2,45 +2,127 @@
 
 #include <algorithm>
 
+#include "sim/lecture.hpp"
+#include "sim/open.hpp"
 #include "sim/runner.hpp"
 
 namespace phasebox::ui {
+namespace {
+
+std::string title_of_next(const scene::Document& lecture) {
+  const std::string& next = lecture.scene().next;
+  try {
+    const std::string title =
+        next.empty() ? "" : sim::open_scene(sim::path_or_name_from(lecture, next)).scene().title;
+    return title.empty() ? next : title;
+  } catch (const scene::Error&) {
+    return next;  // Going there will say what is wrong.
+  }
+}
+
+}  // namespace
 
 const scene::Slide* SlideShow::current() const {
-  return editor_.slide && *editor_.slide < slides().size() ? &slides()[*editor_.slide] : nullptr;
+  if (!editor_.slide || *editor_.slide >= slides().size()) return nullptr;
+  return guest_ ? &guest_->scene().slides.front() : &slides()[*editor_.slide];
+}
+
+void SlideShow::follow_document() {
+  const scene::Document& lecture = editor_.document.document();
+  if (!followed_ || followed_->first != editor_.document.version()) next_title_ = title_of_next(lecture);
+  followed_ = {editor_.document.version(), editor_.slide};
+  guest_.reset();
+  problem_.clear();
+  guest_name_ = current() != nullptr ? current()->scene : "";
+  try {
+    if (!guest_name_.empty()) guest_ = sim::guest_of(lecture, editor_.slide.value());
+  } catch (const scene::Error& error) {
+    problem_ = error.problems().front().message;
+  }
+}
+
+std::optional<double> SlideShow::pause() const {
+  const scene::Slide& slide = *current();
+  if (answer_hidden() && slide.ask_at > 0.0) return slide.ask_at;
+  return slide.pause_at > 0.0 ? slide.pause_at : slide.view.pause_at;
 }
 
 void SlideShow::show(std::optional<std::size_t> index) {
   editor_.slide = index;
   answered_ = false;
-  sim::Setup setup(editor_.document.document());
+  chosen_.reset();
+  follow_document();
   const scene::Slide* slide = current();
-  if (slide == nullptr) return editor_.restart(setup, std::nullopt);
+  if (slide == nullptr) return editor_.restart(sim::Setup(subject()), std::nullopt);
 
-  setup.lanes = slide->lanes;
-  setup.parameters = slide->parameters;
-  setup.equal_cost = slide->view.equal_cost;
   scene::View view = slide->view;
-  const bool waits = slide->pause_at == 0.0;
-  if (slide->pause_at && !waits) view.pause_at = slide->pause_at;
-  editor_.restart(setup, view);
-  if (waits) editor_.run.play(false);
+  view.pause_at = pause();
+  editor_.restart(sim::setup_for(subject(), *slide), view);
+  editor_.visiting = guest_.has_value();
+  if (slide->ask_at == 0.0) editor_.run.play(false);
+  update();
+}
+
+void SlideShow::update() {
+  if (followed_ != std::pair(editor_.document.version(), editor_.slide)) {
+    const std::string visited = editor_.visiting ? guest_name_ : "";
+    if (followed_ && followed_->second != editor_.slide) {
+      answered_ = false;
+      chosen_.reset();
+    }
+    follow_document();
+    if ((guest_ ? guest_name_ : "") != visited || guest_.has_value() != editor_.visiting)
+      return show(editor_.slide);
+    if (current() != nullptr) editor_.viewer.view.pause_at = pause();
+  }
+  Viewer& viewer = editor_.viewer;
+  const scene::Slide* slide = current();
+  viewer.view.drawings = (slide != nullptr ? slide->view : subject().scene().view).drawings;
+  if (answer_hidden())
+    std::erase_if(viewer.view.drawings, [](const scene::Drawing& each) { return each.answer; });
+  editor_.run.withholding = answer_hidden() && !slide->hints;
+  viewer.sliders = viewer.presenting && slide != nullptr ? slide->sliders : std::nullopt;
+  if (!editor_.visiting) return;
+  // The tools would edit the lecture's own scene, which is not the one on show.
+  viewer.tool = "Grab";
+  editor_.inspecting = false;
+  editor_.selection.clear();
 }
 
 bool SlideShow::answer_hidden() const {
-  return current() != nullptr && !current()->answer.empty() && !answered_;
+  const scene::Slide* slide = current();
+  return slide != nullptr && (!slide->answer.empty() || !slide->choices.empty()) && !answered_;
+}
+
+std::optional<std::string> SlideShow::next_lesson() const {
+  const bool at_end = !answer_hidden() && (editor_.slide ? *editor_.slide + 1 : 0) >= slides().size();
+  return at_end && !next_title_.empty() ? std::optional(next_title_) : std::nullopt;
 }
 
 bool SlideShow::can_go_forward() const {
-  return answer_hidden() || (editor_.slide ? *editor_.slide + 1 : 0) < slides().size();
+  return answer_hidden() || next_lesson() || (editor_.slide ? *editor_.slide + 1 : 0) < slides().size();
+}
+
+void SlideShow::answer() {
+  answered_ = true;
+  reveal_methods();
+  editor_.viewer.view.pause_at = pause();
+  // The question was a prediction, and the rest of the run is its answer.
+  if (current()->ask_at) editor_.run.play(true);
+}
+
+void SlideShow::choose(std::size_t choice) {
+  if (!answer_hidden()) return;
+  chosen_ = choice;
+  answer();
 }
 
 void SlideShow::forward() {
   if (answer_hidden()) {
-    answered_ = true;
-    reveal_methods();
-    // A question at the very start is a prediction, and the run is its answer.
-    if (current()->pause_at == 0.0) editor_.run.play(true);
+    answer();
+  } else if (next_lesson()) {
+    const scene::Document& lecture = editor_.document.document();
+    files_.open(sim::path_or_name_from(lecture, lecture.scene().next));
   } else if (can_go_forward()) {
     show(editor_.slide ? *editor_.slide + 1 : 0);
   }

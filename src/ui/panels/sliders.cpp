@@ -65,6 +65,8 @@ class Sliders {
     return value > 0;
   }
 
+  double step_limit() const { return run_.withholding ? 0 : stability_.largest_step.value_or(0); }
+
   const scene::Scene& written() const { return run_.frame().setup.document.scene(); }
 
   /// The selected lane in the ghost.
@@ -78,7 +80,7 @@ class Sliders {
     constexpr double furthest = 1e4;  // Any wider, and the knob would be too coarse to use.
     const auto [least, most] = std::ranges::minmax(written().lanes, {}, &scene::Lane::dt);
     step_range_ = {least.dt / 100, most.dt * 20};
-    const double limit = stability_.largest_step.value_or(0);
+    const double limit = step_limit();
     if (!(limit > 0) || !std::isfinite(limit)) return;
     step_range_.x = std::clamp(limit / 2, step_range_.x / furthest, step_range_.x);
     step_range_.y = std::clamp(limit * 2, step_range_.y, step_range_.y * furthest);
@@ -92,7 +94,7 @@ class Sliders {
         guess ? "The first step that this adaptive method tries." : "How much time one step covers.";
     if (!alone_ && run_.frame().lanes.size() > 1) tip += " Every method's changes by the same factor.";
     SliderOptions options{step_range_.x, step_range_.y, true, viewer_.view.time_unit};
-    if (const double limit = stability_.largest_step.value_or(0); limit > 0 && std::isfinite(limit)) {
+    if (const double limit = step_limit(); limit > 0 && std::isfinite(limit)) {
       tip += " The red mark is the largest stable step, " + number(limit) + ".";
       options.mark = limit;
     }
@@ -165,7 +167,7 @@ class Sliders {
     const auto by_caution = [](const sim::LaneFrame& lane) {
       return lane.settings.contacts == scene::ContactMode::caution;
     };
-    if (!viewer_.sliders && has_contacts(run_.scene()) &&
+    if (offered("threshold") && has_contacts(run_.scene()) &&
         std::ranges::any_of(run_.frame().lanes, by_caution)) {
       draw_threshold(std::nullopt, run_.scene().contacts.threshold, written().contacts.threshold,
                      old != nullptr ? std::optional(old->contacts.threshold) : std::nullopt);

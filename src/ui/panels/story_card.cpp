@@ -8,19 +8,11 @@
 #include <utility>
 
 #include "ui/icons.hpp"
+#include "ui/lessons/lessons.hpp"
 #include "ui/panels/panels.hpp"
 
 namespace phasebox::ui {
 namespace {
-
-void draw_story_text(const scene::Scene& scene) {
-  paragraph(scene.about);
-  if (scene.try_this.empty()) return;
-  ImGui::Dummy({0, px(1)});
-  paragraph("Try it", Font::heading, theme().accent);
-  ImGui::SetCursorPosY(ImGui::GetCursorPosY() - px(3));
-  paragraph(scene.try_this);
-}
 
 void draw_card_title(const std::string& title, Font font, Color color, bool& folded) {
   const float side = ImGui::GetFrameHeight();
@@ -46,7 +38,7 @@ bool story_is_replaced(const Parts& parts) {
 void draw_story(Parts& parts, const Run& run, const std::string& title) {
   if (story_is_replaced(parts)) return draw_panels(parts, Place::story);
   paragraph(title, Font::title);
-  draw_story_text(run.scene());
+  draw_about(run.scene(), run.frame());
 }
 
 void StoryCard::draw(Parts& parts, const Run& run, const std::string& title, Rect room, bool& folded) {
@@ -68,7 +60,7 @@ void StoryCard::draw(Parts& parts, const Run& run, const std::string& title, Rec
     draw_card_title(title, quiet ? Font::small : Font::subtitle, quiet ? theme().muted : theme().text,
                     folded);
     if (quiet) draw_panels(parts, Place::story);
-    if (!replaced && !folded) draw_story_text(run.scene());
+    if (!replaced && !folded) draw_about(run.scene(), run.frame());
   }
   ImGui::EndChild();
   name_item("Story");

@@ -12,6 +12,7 @@
 #include "sim/probe.hpp"
 #include "ui/lab/drawings.hpp"
 #include "ui/lanes.hpp"
+#include "ui/lessons/drawings.hpp"
 #include "ui/stage/backdrop.hpp"
 #include "ui/stage/cloth_colors.hpp"
 #include "ui/stage/solids.hpp"
@@ -412,11 +413,13 @@ void Painter::paint(ImDrawList& list, std::span<const Camera> cameras, const sim
 
     cache_->paint_backdrop(canvas, view, options);
     cache_->lab.paint(canvas, frame, view);
+    paint_drawings(canvas, frame, view.drawings, DrawingLayer::under, options.labels);
     if (options.parts != nullptr) {
       for (const auto& underlay : options.parts->underlays) underlay(canvas);
     }
     cache_->paint_ghosts(canvas, frame, view, options.before);
     cache_->paint_lanes(canvas, frame, view, options);
+    paint_drawings(canvas, frame, view.drawings, DrawingLayer::over, options.labels);
     if (options.labels && view.reference && frame.reference) label_true_path(canvas, frame, view);
     if (options.parts != nullptr) {
       for (const auto& overlay : options.parts->overlays) overlay(canvas);

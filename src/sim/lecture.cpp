@@ -1,0 +1,110 @@
+#include "sim/lecture.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/path.hpp"
+#include "base/text.hpp"
+#include "scene/edit/draft.hpp"
+#include "sim/open.hpp"
+
+namespace phasebox::sim {
+namespace {
+
+constexpr auto course_shelves =
+    std::to_array<std::string_view>({"Lessons", "First steps", "Methods", "Energy", "Stability", "Cautions",
+                                     "Contacts", "Constraints", "Equations", "Large scenes"});
+
+/// A scene that is not named here comes last on its shelf.
+constexpr auto course_order = std::to_array<std::string_view>({"lesson-euler",   "lesson-stiffness",
+                                                               "lesson-wall",    "constant-motion",
+                                                               "projectile",     "spiral",
+                                                               "vector-field",   "clock-circle",
+                                                               "midpoint",       "area-under-curve",
+                                                               "taylor-terms",   "cliff",
+                                                               "jerk",           "correct-again",
+                                                               "equal-cost",     "two-semi-implicits",
+                                                               "write-your-own", "adaptive-orbit",
+                                                               "energy-bowl",    "spring-3d",
+                                                               "long-orbit",     "double-spring-pendulum",
+                                                               "to-neptune",     "stiff-spring",
+                                                               "stiff-chain",    "linearized-fails",
+                                                               "cloth",          "two-walls",
+                                                               "fuel",           "two-balls",
+                                                               "two-roots",      "tunnelling",
+                                                               "zeno-ball",      "incline",
+                                                               "cradle",         "jelly",
+                                                               "fountain",       "gas",
+                                                               "galton-board"});
+
+}  // namespace
+
+std::string path_or_name_from(const scene::Document& lecture, const std::string& named) {
+  const std::filesystem::path beside = base::to_path(lecture.file()).parent_path() / base::to_path(named);
+  std::error_code ignored;
+  const bool builtin = std::ranges::count(builtin_scene_names(), named) > 0;
+  return builtin && !std::filesystem::is_regular_file(beside, ignored) ? named : base::to_utf8(beside);
+}
+
+scene::Document guest_of(const scene::Document& lecture, std::size_t slide) {
+  const scene::Slide& visit = lecture.scene().slides.at(slide);
+  const scene::Draft source(lecture.text());
+  std::vector<scene::Entry> entries;
+  for (const std::string& key : source.keys({"slide", slide})) {
+    if (key != "scene") entries.push_back({key, source.get({"slide", slide, key}).value()});
+  }
+  try {
+    const scene::Document guest = open_scene(path_or_name_from(lecture, visit.scene));
+    scene::Draft draft(guest.text());
+    draft.remove({"slide"});
+    draft.append({"slide"}, entries);
+    return checked_document(draft.text(), guest.file());
+  } catch (const scene::Error& error) {
+    throw scene::Error({{lecture.file(), visit.line,
+                         fmt::format("slide {} cannot show {}: {}", slide + 1, base::in_quotes(visit.scene),
+                                     error.problems().front().message)}});
+  }
+}
+
+void check_lecture(const scene::Document& lecture) {
+  std::vector<scene::Problem> problems;
+  const scene::Scene& scene = lecture.scene();
+  for (std::size_t i = 0; i < scene.slides.size(); ++i) {
+    try {
+      if (!scene.slides[i].scene.empty()) guest_of(lecture, i);
+    } catch (const scene::Error& error) {
+      problems.push_back(error.problems().front());
+    }
+  }
+  try {
+    if (!scene.next.empty()) open_scene(path_or_name_from(lecture, scene.next));
+  } catch (const scene::Error& error) {
+    problems.push_back(
+        {lecture.file(), 0,
+         fmt::format("next: {}: {}", base::in_quotes(scene.next), error.problems().front().message)});
+  }
+  if (!problems.empty()) throw scene::Error(std::move(problems));
+}
+
+Setup setup_for(const scene::Document& document, const scene::Slide& slide) {
+  Setup setup(document);
+  setup.lanes = slide.lanes;
+  setup.parameters = slide.parameters;
+  setup.equal_cost = slide.view.equal_cost;
+  return setup;
+}
+
+std::vector<scene::Document> builtin_course() {
+  std::vector<scene::Document> course;
+  for (const std::string& name : builtin_scene_names()) course.push_back(open_builtin(name));
+  std::ranges::stable_sort(course, {}, [](const scene::Document& document) {
+    const std::string& topic = document.scene().topic;
+    return std::tuple(std::ranges::find(course_shelves, topic), std::string_view(topic),
+                      std::ranges::find(course_order, document.file()));
+  });
+  return course;
+}
+
+}  // namespace phasebox::sim

@@ -1,0 +1,28 @@
+#pragma once
+
+// A lecture's slides, which may show other scenes, and the order in which the built-in scenes are taught.
+
+#include <filesystem>
+
+#include "sim/command.hpp"
+
+namespace phasebox::sim {
+
+/// What `scene` or `next` in a lecture names: a file, found from the lecture's own folder, or else a built-in
+/// scene.
+std::string path_or_name_from(const scene::Document& lecture, const std::string& named);
+
+/// For a slide with a `scene`: that scene, with this slide as its only one. Throws scene::Error, at the
+/// slide's line.
+scene::Document guest_of(const scene::Document& lecture, std::size_t slide);
+
+/// Throws scene::Error if a scene that the lecture names is missing, or does not suit its slide.
+void check_lecture(const scene::Document& lecture);
+
+/// The run that one of the document's own slides shows.
+Setup setup_for(const scene::Document& document, const scene::Slide& slide);
+
+/// The built-in scenes, shelf by shelf, each after those that it builds on.
+std::vector<scene::Document> builtin_course();
+
+}  // namespace phasebox::sim
