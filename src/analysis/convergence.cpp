@@ -52,6 +52,11 @@ ErrorPoint error_at_end(sim::Lane& lane, const Truth& truth, double until, const
   if (state.status != sim::Status::ok) return point;
   measure(point, lane.model(), state.u, truth.u, steps, truth.extent);
   if (*point.error <= 10 * truth.accuracy) point.use = Use::too_small;
+  // Roundings to a float add up like a random walk, and at this level they bend the slope.
+  const double roundings =
+      3 * std::numeric_limits<float>::epsilon() * ode::max_norm(truth.u) * std::sqrt(steps);
+  if (lane.settings().precision == scene::Precision::single && *point.error <= roundings)
+    point.use = Use::too_small;
   if (point.used() && *point.error > truth.extent) point.use = Use::too_large;
   if (point.used() && point.dt > until) point.use = Use::off_slope;  // The step was cut short.
   return point;
@@ -65,7 +70,7 @@ ErrorPoint error_of_one_step(sim::Lane& lane, double h, const Progress& progress
   ode::Memory memory;
   ode::Vector u = lane.state().u;
   ode::Vector next(u.size());
-  for (int step = 0; step < (lane.method().two_step() ? 2 : 1); ++step) {
+  for (int step = 0; step < (lane.method().remembers() ? 2 : 1); ++step) {
     ode::Equation f(lane.system());
     const ode::Outcome outcome = integrator->step(f, u, step * h, h, next, memory);
     std::optional<ode::Vector> truth = follow_exactly(lane.system(), u, step * h, h, progress);
@@ -134,21 +139,29 @@ LaneConvergence study_lane(const Model& model, const scene::Lane& settings, cons
 
 Convergence study_convergence(const scene::Scene& scene, std::span<const scene::Lane> lanes,
                               const ConvergenceOptions& options, const Progress& progress) {
+  return study_convergence(std::vector(lanes.size(), elements::make_model(scene)), lanes, options, progress);
+}
+
+Convergence study_convergence(std::span<const std::shared_ptr<const physics::Model>> models,
+                              std::span<const scene::Lane> lanes, const ConvergenceOptions& options,
+                              const Progress& progress) {
   std::vector<integrators::Method> methods;
-  for (const scene::Lane& lane : lanes) methods.push_back(sim::resolve_method(scene, lane.method));
-  const auto model = elements::make_model(scene);
+  methods.reserve(lanes.size());
+  for (std::size_t i = 0; i < lanes.size(); ++i)
+    methods.push_back(sim::resolve_method(models[i]->scene(), lanes[i].method));
 
   Convergence study{.until = options.until};
   // A caution's `do` is part of the motion, for the lanes that heed it.
-  std::map<bool, Truth> references;
+  std::map<std::pair<const physics::Model*, bool>, Truth> references;
   for (std::size_t i = 0; i < lanes.size(); ++i) {
     Progress piece = progress.nth(i, lanes.size());
-    const bool cautions = lanes[i].cautions;
-    if (!references.contains(cautions)) {
-      references[cautions] = reference_at(model, lanes[i], options.until, piece.part(0, 0.5));
+    const auto& model = models[i];
+    const std::pair motion(model.get(), lanes[i].cautions);
+    if (!references.contains(motion)) {
+      references[motion] = reference_at(model, lanes[i], options.until, piece.part(0, 0.5));
       piece = piece.part(0.5, 1);
     }
-    const Truth& reference = references[cautions];
+    const Truth& reference = references[motion];
     study.exact_reference = reference.exact;
     study.reference_accuracy = std::max(study.reference_accuracy, reference.accuracy);
     if (!reference.warning.empty()) study.warning = reference.warning;

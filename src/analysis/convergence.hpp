@@ -2,6 +2,7 @@
 
 // How fast each lane's error shrinks with its step.
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -9,7 +10,7 @@
 
 #include "analysis/order.hpp"
 #include "analysis/progress.hpp"
-#include "scene/scene.hpp"
+#include "physics/model.hpp"
 
 namespace phasebox::analysis {
 
@@ -36,6 +37,11 @@ struct ConvergenceOptions {
 
 /// Throws std::invalid_argument for a method that cannot run the scene, std::runtime_error if no reference
 /// reaches `until`, and Cancelled.
+Convergence study_convergence(std::span<const std::shared_ptr<const physics::Model>> models,
+                              std::span<const scene::Lane> lanes, const ConvergenceOptions& options,
+                              const Progress& progress = {});
+
+/// The same for lanes that have no parameters of their own, and so need no model each.
 Convergence study_convergence(const scene::Scene& scene, std::span<const scene::Lane> lanes,
                               const ConvergenceOptions& options, const Progress& progress = {});
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
 #include <stdexcept>
 
 #include "analysis/amplifier.hpp"
@@ -164,22 +165,42 @@ void require_affordable(const scene::Scene& scene) {
 
 Stability study_stability(const scene::Scene& scene, std::span<const scene::Lane> lanes,
                           const Progress& progress, double until) {
-  std::vector<integrators::Method> methods;
-  for (const scene::Lane& lane : lanes) methods.push_back(sim::resolve_method(scene, lane.method));
   require_affordable(scene);
-  const auto model = elements::make_model(scene);
-  const StiffestMoment moment = stiffest_moment(model, scene.simulation, until, progress.part(0, 0.5));
+  return study_stability(std::vector(lanes.size(), elements::make_model(scene)), lanes, progress, until);
+}
 
-  const Spectrum& spectrum = moment.spectrum;
-  Stability stability{.t = moment.t, .extremes_only = spectrum.extremes_only};
-  for (const Mode& mode : spectrum.modes()) stability.eigenvalues.push_back(mode.lambda);
+Stability study_stability(std::span<const std::shared_ptr<const physics::Model>> models,
+                          std::span<const scene::Lane> lanes, const Progress& progress, double until) {
+  std::vector<integrators::Method> methods;
+  methods.reserve(lanes.size());
+  for (std::size_t i = 0; i < lanes.size(); ++i)
+    methods.push_back(sim::resolve_method(models[i]->scene(), lanes[i].method));
+
+  Stability stability;
+  std::map<const physics::Model*, StiffestMoment> moments;
   for (std::size_t i = 0; i < lanes.size(); ++i) {
-    const Progress piece = progress.part(0.5, 1).nth(i, lanes.size());
+    const auto& model = models[i];
+    Progress piece = progress.nth(i, lanes.size());
+    if (!moments.contains(model.get())) {
+      require_affordable(model->scene());
+      moments[model.get()] = stiffest_moment(model, model->scene().simulation, until, piece.part(0, 0.8));
+      piece = piece.part(0.8, 1);
+    }
+    const StiffestMoment& moment = moments[model.get()];
+    const Spectrum& spectrum = moment.spectrum;
+    if (i == 0) {
+      stability = {.t = moment.t, .extremes_only = spectrum.extremes_only};
+      for (const Mode& mode : spectrum.modes()) stability.eigenvalues.push_back(mode.lambda);
+    }
     LaneStability lane{.settings = lanes[i], .growth = growth_of(methods[i], lanes[i], spectrum, piece)};
     lane.settings.method = methods[i].id;
     lane.stable = lane.growth <= 1 + growth_margin;
     lane.max_dt = largest_stable_step(methods[i], lanes[i], spectrum, piece);
     if (!moment.warning.empty()) lane.warnings.push_back(moment.warning);
+    if (model != models.front()) {
+      lane.warnings.emplace_back(
+          "This lane is judged with its own parameters. The eigenvalues listed are the first lane's.");
+    }
     if (lane.stable && until == 0) look_ahead(model, methods[i], lane);
     stability.lanes.push_back(std::move(lane));
   }

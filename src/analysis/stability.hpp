@@ -10,7 +10,7 @@
 
 #include "analysis/spectrum.hpp"
 #include "integrators/method.hpp"
-#include "scene/scene.hpp"
+#include "physics/model.hpp"
 
 namespace phasebox::analysis {
 
@@ -32,7 +32,7 @@ struct LaneStability {
 
 struct Stability {
   double t = 0;                                   ///< The moment that is judged.
-  std::vector<std::complex<double>> eigenvalues;  ///< Of the particles that move, the largest first.
+  std::vector<std::complex<double>> eigenvalues;  ///< For the first lane, the largest first.
   bool extremes_only = false;  ///< The scene is large, and these only outline its spectrum.
   std::vector<LaneStability> lanes;
 };
@@ -52,6 +52,11 @@ void require_affordable(const scene::Scene& scene);
 /// Of the scene linearised at the stiffest moment of its true run up to `until`; by default at its start.
 /// Throws std::invalid_argument for a method that cannot run the scene, std::runtime_error if the scene
 /// cannot be linearised, and Cancelled.
+Stability study_stability(std::span<const std::shared_ptr<const physics::Model>> models,
+                          std::span<const scene::Lane> lanes, const Progress& progress = {},
+                          double until = 0);
+
+/// The same for lanes that have no parameters of their own, and so need no model each.
 Stability study_stability(const scene::Scene& scene, std::span<const scene::Lane> lanes,
                           const Progress& progress = {}, double until = 0);
 

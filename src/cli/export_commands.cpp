@@ -67,7 +67,7 @@ sim::Frame frame_at(const sim::Setup& setup, const sim::Watch& watch, double unt
 analysis::Convergence convergence_of(const sim::Setup& setup, const Arguments& arguments, Host& host) {
   if (arguments.until() == 0) refuse("--until", "must be greater than 0 to measure an error");
   ProgressLine line(host, "Measuring");
-  return analysis::study_convergence(setup.document.scene_with(setup.parameters), setup.lanes,
+  return analysis::study_convergence(sim::CompiledSetup(setup).models, setup.lanes,
                                      {arguments.until(), arguments.integer("--levels", 2, 20).value_or(5)},
                                      line.progress());
 }

@@ -157,9 +157,20 @@ void print_events(std::ostream& out, const std::vector<Result>& results) {
   if (most > most_rows) out << fmt::format("Each lane's first {} events; --json gives more.\n", most_rows);
 }
 
+sim::Setup setup_with_reversal(const Arguments& arguments) {
+  sim::Setup setup = arguments.setup();
+  setup.reverse_at = arguments.number("--reverse-at");
+  if (!setup.reverse_at) return setup;
+  if (const auto reason = scene::why_not_reversible(setup.document.scene())) refuse("--reverse-at", *reason);
+  if (*setup.reverse_at < 0 || *setup.reverse_at > arguments.until())
+    refuse("--reverse-at", fmt::format("it must be from 0 to --until, which is {}, not {}", arguments.until(),
+                                       *setup.reverse_at));
+  return setup;
+}
+
 void simulate(const Arguments& arguments, Host& host) {
   const double until = arguments.until();
-  sim::Sandbox sandbox(arguments.setup(), {.record = false});
+  sim::Sandbox sandbox(setup_with_reversal(arguments), {.record = false});
   CsvOutput csv(arguments, host);
   if (csv.wanted()) csv.write(sim::trajectory_header(sandbox.lane(0).model().scene()));
   std::vector<Result> results;
@@ -192,6 +203,7 @@ Command simulate_command() {
   return {.name = "simulate",
           .summary = "Run every lane to time T, with no display",
           .options = {until_option(),
+                      {"--reverse-at", "T", "Land on this time, and turn every velocity round"},
                       csv_option("Write every step"),
                       json_option(),
                       {"--brief", "", "Leave out the particles and the events"}},

@@ -107,17 +107,17 @@ void converge(const Arguments& arguments, Host& host) {
   const analysis::ConvergenceOptions options{*arguments.positive("--until"),
                                              arguments.integer("--levels", 2, 24).value_or(5)};
   const sim::CompiledSetup compiled(arguments.setup());
-  const analysis::Convergence study = analysis::study_convergence(
-      compiled.model->scene(), compiled.lanes, options, ProgressLine(host, "converge").progress());
+  const analysis::Convergence study = analysis::study_convergence(compiled.models, compiled.lanes, options,
+                                                                  ProgressLine(host, "converge").progress());
   report(study, arguments, host);
   for (const analysis::LaneConvergence& lane : study.lanes) warn(host, lane.settings, lane.warnings);
 }
 
 void stability(const Arguments& arguments, Host& host) {
   const sim::CompiledSetup compiled(arguments.setup());
-  const analysis::Stability study = analysis::study_stability(
-      compiled.model->scene(), compiled.lanes, ProgressLine(host, "stability").progress(),
-      arguments.has("--until") ? arguments.until() : 0);
+  const analysis::Stability study =
+      analysis::study_stability(compiled.models, compiled.lanes, ProgressLine(host, "stability").progress(),
+                                arguments.has("--until") ? arguments.until() : 0);
   report(study, arguments, host);
   for (const analysis::LaneStability& lane : study.lanes) warn(host, lane.settings, lane.warnings);
   if (study.extremes_only)

@@ -81,18 +81,20 @@ class Axis {
   bool is_parameter_ = false;
 };
 
-/// The references that the lanes of one scene need: with cautions, without, or both.
+/// The references that the lanes of one scene need: with cautions or without, and for each set of parameters.
 class References {
  public:
-  References(scene::Scene scene, double until)
-      : model_(elements::make_model(std::move(scene))), until_(until) {}
+  References(sim::Setup setup, double until) : setup_(std::move(setup)), until_(until) {}
 
   /// NaN if the lane or the reference stopped early.
   double error_of(const sim::Lane& lane, const analysis::Progress& progress) {
     if (lane.state().status != sim::Status::ok) return NAN;
-    const auto [entry, is_new] = states_.try_emplace(lane.settings().cautions);
+    const auto [entry, is_new] = states_.try_emplace({lane.settings().cautions, lane.settings().parameters});
     try {
-      if (is_new) entry->second = analysis::reference_at(model_, lane.settings(), until_, progress).u;
+      if (is_new) {
+        const auto model = elements::make_model(sim::scene_of(setup_, lane.settings()));
+        entry->second = analysis::reference_at(model, lane.settings(), until_, progress).u;
+      }
     } catch (const std::runtime_error&) {
       return NAN;
     }
@@ -100,9 +102,9 @@ class References {
   }
 
  private:
-  std::shared_ptr<const physics::Model> model_;
+  sim::Setup setup_;
   double until_;
-  std::map<bool, std::optional<ode::Vector>> states_;
+  std::map<std::pair<bool, scene::ParameterValues>, std::optional<ode::Vector>> states_;
 };
 
 Row row_for(sim::Lane& lane, const Axis& axis, double value, std::optional<double> error) {
@@ -154,7 +156,7 @@ std::vector<Row> run_all(const Arguments& arguments, const analysis::Progress& p
   std::optional<References> references;
   for (std::size_t v = 0; v < values.size(); ++v) {
     if (arguments.has("--error") && (v == 0 || axis.is_parameter())) {
-      references.emplace(document.scene_with(setups[v].parameters), until);
+      references.emplace(setups[v], until);
     }
     sim::Sandbox sandbox(setups[v], {.record = false});
     for (std::size_t i = 0; i < sandbox.lane_count(); ++i) {

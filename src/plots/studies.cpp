@@ -3,6 +3,7 @@
 #include "analysis/charts.hpp"
 #include "plots/lanes.hpp"
 #include "plots/plot.hpp"
+#include "sim/compiled_setup.hpp"
 
 namespace phasebox::plots {
 namespace {
@@ -10,8 +11,9 @@ namespace {
 output::Chart stability_study(const Study& study) {
   const std::size_t lane = study.options.lane;
   const output::Series look = named_series(study.start, lane, study.options.dark);
-  output::Chart chart = analysis::stability_chart(*study.start.scene, study.start.setup.lanes[lane],
-                                                  study.until, look.color, study.progress);
+  output::Chart chart =
+      analysis::stability_chart(study.start.lanes[lane].model->scene(), study.start.setup.lanes[lane],
+                                study.until, look.color, study.progress);
   chart.title += " of " + look.label;
   return chart;
 }
@@ -23,7 +25,7 @@ output::Chart error_study(const Study& study, analysis::ErrorPlot kind) {
   for (std::size_t i = 0; i < setup.lanes.size(); ++i)
     looks.push_back(named_series(study.start, i, study.options.dark));
   const analysis::Convergence found = analysis::study_convergence(
-      setup.document.scene_with(setup.parameters), setup.lanes, {study.until, study.levels}, study.progress);
+      sim::CompiledSetup(setup).models, setup.lanes, {study.until, study.levels}, study.progress);
   return analysis::convergence_chart(found, kind, looks);
 }
 

@@ -1,14 +1,28 @@
 #include "scene/document.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <toml++/toml.h>
 
 #include <algorithm>
 
 #include "scene/encoding.hpp"
 #include "scene/limits.hpp"
+#include "scene/particles.hpp"
 #include "scene/read.hpp"
 
 namespace phasebox::scene {
+
+namespace {
+
+/// Where the file's first lane with the same parameters is; 0 if it has none.
+int line_of_lane(const toml::node* tree, const std::vector<Lane>& lanes, const Lane& lane) {
+  const auto index = std::ranges::find(lanes, lane.parameters, &Lane::parameters) - lanes.begin();
+  const toml::node* const node = tree->at_path(fmt::format("lane[{}].parameters", index)).node();
+  return node == nullptr ? 0 : static_cast<int>(node->source().begin.line);
+}
+
+}  // namespace
 
 struct Document::Contents {
   std::string text;
@@ -27,8 +41,11 @@ Document::Document(std::string text, std::string file, const Kinds& kinds, const
   auto tree = parse_toml(clean, problems);
   Scene scene = read_scene(*tree, problems, {.kinds = kinds, .check_method = check_method});
   if (scene.parameters.empty()) tree.reset();
-  contents_ = std::make_shared<Contents>(
+  const auto contents = std::make_shared<Contents>(
       Contents{std::move(clean.text), std::move(file), std::move(scene), std::move(tree)});
+  contents_ = contents;
+  if (std::ranges::any_of(contents->scene.lanes, [](const Lane& lane) { return !lane.parameters.empty(); }))
+    contents->scene.lanes = lanes_with({});
 }
 
 const std::string& Document::text() const { return contents_->text; }
@@ -44,6 +61,36 @@ Scene Document::scene_with(const ParameterValues& values) const {
   Problems problems(file());
   return read_scene(*contents_->tree, problems,
                     {.kinds = *scene().kinds, .overrides = values, .original = &scene()});
+}
+
+Scene Document::scene_for(const Lane& lane, const ParameterValues& values) const {
+  if (lane.parameters.empty()) return scene_with(values);
+  ParameterValues all = lane.parameters;
+  all.insert(values.begin(), values.end());
+  std::vector<std::string> settings;
+  for (const auto& [name, value] : lane.parameters) settings.push_back(fmt::format("{} = {}", name, value));
+  const std::string whose = fmt::format("in the lane with {}: ", fmt::join(settings, ", "));
+  try {
+    Scene own = scene_with(all);
+    if (particle_count(own) == particle_count(scene_with(values))) return own;
+  } catch (const Error& error) {
+    std::vector<Problem> problems = error.problems();
+    for (Problem& problem : problems) problem.message.insert(0, whose);
+    throw Error(std::move(problems));
+  }
+  throw Error({Problem{file(), line_of_lane(contents_->tree.get(), scene().lanes, lane),
+                       whose + "the number of particles must be the same in every lane"}});
+}
+
+std::vector<Lane> Document::lanes_with(const ParameterValues& values) const {
+  std::vector<Lane> lanes = scene_with(values).lanes;
+  for (std::size_t i = 0; i < lanes.size(); ++i) {
+    if (lanes[i].parameters.empty()) continue;
+    Lane own = scene_for(lanes[i], values).lanes[i];
+    own.parameters = std::move(lanes[i].parameters);
+    lanes[i] = std::move(own);
+  }
+  return lanes;
 }
 
 }  // namespace phasebox::scene

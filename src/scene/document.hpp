@@ -50,6 +50,13 @@ class Document {
   /// makes it invalid, as a mass of 0 does.
   Scene scene_with(const ParameterValues& values) const;
 
+  /// The scene that a lane runs: its own parameters win over `values`. Throws Error as scene_with does, and
+  /// if they change the number of particles.
+  Scene scene_for(const Lane& lane, const ParameterValues& values) const;
+
+  /// The lanes of scene_with(values). A setting that is an expression follows each lane's own parameters.
+  std::vector<Lane> lanes_with(const ParameterValues& values) const;
+
  private:
   struct Contents;
   std::shared_ptr<const Contents> contents_;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "expr/step_program.hpp"
 #include "scene/limits.hpp"
@@ -59,6 +61,21 @@ void read_stepping(Table& table, Lane& lane) {
   lane.cautions = table["cautions"].flag().value_or(lane.cautions);
   lane.corrections = read_corrections(table["corrections"], lane.corrections);
   lane.precision = table["precision"].choice<Precision>(precision_words).value_or(lane.precision);
+}
+
+ParameterValues read_own_parameters(const Field& table, const Scene& scene) {
+  ParameterValues values;
+  for (const Field& entry : table.entries(limits::tables)) {
+    if (std::ranges::count(scene.parameters, entry.key(), &Parameter::name) > 0) {
+      if (const auto value = entry.number()) values.emplace(entry.key(), *value);
+      continue;
+    }
+    std::vector<std::string> known;
+    known.reserve(scene.parameters.size());
+    for (const Parameter& parameter : scene.parameters) known.push_back(parameter.name);
+    entry.report("[parameters] has no such name" + base::suggestion(entry.key(), known));
+  }
+  return values;
 }
 
 std::vector<double> read_weights(const Field& list) {
@@ -165,6 +182,7 @@ std::vector<Lane> read_lanes(const Field& methods, const Field& lanes, const Lan
     read_stepping(table, lane);
     lane.contacts = table["contacts"].choice<ContactMode>(contact_mode_words).value_or(lane.contacts);
     lane.mystery = table["mystery"].flag().value_or(false);
+    lane.parameters = read_own_parameters(table["parameters"], scene);
     listed.push_back(std::move(lane));
   });
   if (methods.is_empty_list() && listed.empty()) methods.fail("is empty; name at least one, as in [\"rk4\"]");

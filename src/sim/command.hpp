@@ -83,14 +83,20 @@ struct Release {
   Vec3 velocity{0};
 };
 
-/// Starts one more integral curve in a flow.
+/// Turns every velocity round, in all lanes at the same time: at the end of the step that this lane is
+/// taking.
+struct Reverse {
+  std::size_t lane = 0;
+};
+
+/// Starts one more integral curve in a flow, or on the phase plane of two variables.
 struct AddTracer {
   Vec3 position{0};
 };
 
 using Command =
     std::variant<EditScene, SetParameter, AddLane, RemoveLane, ChangeLane, SetStep, SetTolerance, SetCautions,
-                 SetThreshold, SetEqualCost, RestoreSettings, Hold, Release, AddTracer>;
+                 SetThreshold, SetEqualCost, RestoreSettings, Hold, Release, Reverse, AddTracer>;
 
 /// All that a run starts from.
 struct Setup {
@@ -104,6 +110,7 @@ struct Setup {
   scene::ParameterValues thresholds;  ///< Likewise, by caution.
   std::optional<double> contact_threshold;
   std::vector<Vec3> tracers;
+  std::optional<double> reverse_at;  ///< In place of the file's.
 };
 
 }  // namespace phasebox::sim

@@ -8,6 +8,7 @@
 
 #include "base/overloaded.hpp"
 #include "elements/registry.hpp"
+#include "scene/variables.hpp"
 #include "sim/lane.hpp"
 #include "sim/methods.hpp"
 
@@ -55,7 +56,19 @@ void swap_document(Setup& setup, const scene::Document& document) {
   drop_overruled(setup.parameters, before.parameters, after.parameters, &scene::Parameter::value);
   drop_overruled(setup.thresholds, before.cautions, after.cautions, &scene::Caution::threshold);
   if (before.contacts.threshold != after.contacts.threshold) setup.contact_threshold.reset();
-  if (!after.flow || after.particles.size() != before.particles.size()) setup.tracers.clear();
+  const bool same_flow = before.flow && after.flow && after.particles.size() == before.particles.size();
+  const bool same_plane =
+      scene::is_phase_plane(after) && scene::phase_axes(after) == scene::phase_axes(before);
+  if (!same_flow && !same_plane) setup.tracers.clear();
+  for (std::size_t i = 0; i < setup.lanes.size(); ++i) {
+    scene::ParameterValues& own = setup.lanes[i].parameters;
+    const bool as_in_file =
+        i < std::min(before.lanes.size(), after.lanes.size()) && own == before.lanes[i].parameters;
+    if (as_in_file) own = after.lanes[i].parameters;
+    std::erase_if(own, [&](const auto& value) {
+      return std::ranges::count(after.parameters, value.first, &scene::Parameter::name) == 0;
+    });
+  }
   setup.document = document;
 }
 
@@ -85,9 +98,9 @@ double evaluations_a_step(const std::shared_ptr<const physics::Model>& model, sc
 
 }  // namespace
 
-scene::Scene scene_of(const Setup& setup) {
-  scene::Scene scene =
-      setup.parameters.empty() ? setup.document.scene() : setup.document.scene_with(setup.parameters);
+scene::Scene scene_of(const Setup& setup, const scene::Lane& lane) {
+  scene::Scene scene = setup.document.scene_for(lane, setup.parameters);
+  if (setup.reverse_at) scene.reverse_at = setup.reverse_at;
   for (scene::Caution& caution : scene.cautions) {
     const auto slider = setup.thresholds.find(caution.name);
     if (slider == setup.thresholds.end()) continue;
@@ -95,6 +108,10 @@ scene::Scene scene_of(const Setup& setup) {
     caution.threshold_given = true;
   }
   scene.contacts.threshold = setup.contact_threshold.value_or(scene.contacts.threshold);
+  if (scene::is_phase_plane(scene)) {
+    for (const Vec3& start : setup.tracers) scene::add_curve(scene, start);
+    return scene;
+  }
   const double radius = scene.particles.empty() ? 0 : scene.particles.back().radius;
   for (std::size_t i = 0; i < setup.tracers.size(); ++i) {
     scene.particles.push_back(
@@ -105,20 +122,41 @@ scene::Scene scene_of(const Setup& setup) {
 
 CompiledSetup::CompiledSetup(Setup from)
     : setup(std::move(from)), model(elements::make_model(scene_of(setup))) {
-  resolve_lanes();
+  resolve_lanes(nullptr, false);
 }
 
-void CompiledSetup::resolve_lanes() {
+std::shared_ptr<const physics::Model> CompiledSetup::model_with(const scene::ParameterValues& own) const {
+  for (std::size_t i = 0; i < models.size(); ++i) {
+    if (lanes[i].parameters == own) return models[i];
+  }
+  return nullptr;
+}
+
+void CompiledSetup::resolve_lanes(const CompiledSetup* before, bool same_start) {
+  const auto model_for = [&](const scene::Lane& lane) {
+    if (lane.parameters.empty()) return model;
+    if (auto shared = model_with(lane.parameters)) return shared;
+    auto old = before != nullptr ? before->model_with(lane.parameters) : nullptr;
+    if (old && before->model == model) return old;
+    scene::Scene scene = scene_of(setup, lane);
+    if (old && same_start) keep_starting_values(scene, old->scene());
+    // A running lane that is given other parameters no longer follows the exact solution.
+    as_written = as_written && (before == nullptr || old);
+    return elements::make_model(std::move(scene));
+  };
   require(!setup.lanes.empty(), "the last method cannot be removed");
   lanes = setup.lanes;
+  models.clear();
   methods.clear();
   std::optional<double> seconds_an_evaluation;
   for (scene::Lane& lane : lanes) {
     positive(lane.dt, "dt");
     positive(lane.tolerance, "the tolerance");
-    methods.push_back(std::make_shared<integrators::Method>(resolve_method(model->scene(), lane.method)));
+    models.push_back(model_for(lane));
+    methods.push_back(
+        std::make_shared<integrators::Method>(resolve_method(models.back()->scene(), lane.method)));
     if (!setup.equal_cost || methods.back()->adaptive()) continue;
-    const double evaluations = evaluations_a_step(model, lane, *methods.back());
+    const double evaluations = evaluations_a_step(models.back(), lane, *methods.back());
     if (!seconds_an_evaluation) seconds_an_evaluation = lane.dt / evaluations;
     lane.dt = evaluations * *seconds_an_evaluation;
   }
@@ -154,7 +192,8 @@ CompiledSetup CompiledSetup::after(const Command& command) const {
         rebuild(true);
       },
       [&](const AddTracer& add) {
-        require(model->is_flow(), "only a flow has tracers");
+        require(model->is_flow() || scene::is_phase_plane(model->scene()),
+                "only a flow or a phase plane has curves to start");
         require_finite(add.position);
         changed.tracers.push_back(add.position);
         rebuild(true);
@@ -164,7 +203,16 @@ CompiledSetup CompiledSetup::after(const Command& command) const {
         changed.lanes.push_back(add.settings);
       },
       [&](const RemoveLane& remove) { changed.lanes.erase(lane_at(remove.lane)); },
-      [&](const ChangeLane& change) { *lane_at(change.lane) = change.settings; },
+      [&](const ChangeLane& change) {
+        *lane_at(change.lane) = change.settings;
+        next.as_written = as_written && change.settings.parameters == lanes[change.lane].parameters;
+      },
+      [&](const Reverse& reverse) {
+        lane_at(reverse.lane);
+        if (const auto reason = scene::why_not_reversible(model->scene()))
+          throw std::invalid_argument(*reason);
+        next.as_written = false;
+      },
       [&](const SetStep& set) {
         lane_at(set.lane);
         for (scene::Lane& lane : changed.lanes) lane.dt = lane.dt / lanes[set.lane].dt * set.dt;
@@ -187,7 +235,8 @@ CompiledSetup CompiledSetup::after(const Command& command) const {
       },
       [&](const Release& release) { require_finite(release.velocity); }};
   std::visit(handlers, command);
-  if (!std::holds_alternative<Hold>(command)) next.resolve_lanes();
+  if (!std::holds_alternative<Hold>(command))
+    next.resolve_lanes(this, !std::holds_alternative<EditScene>(command));
   return next;
 }
 
@@ -236,6 +285,7 @@ std::string describe(const Command& command, const CompiledSetup& result) {
       [&](const SetEqualCost& set) { return switched("equal cost", set.on); },
       [](const RestoreSettings&) { return std::string("undo"); },
       [](const Release&) { return std::string("thrown"); },
+      [](const Reverse&) { return std::string("reversed"); },
       [](const auto&) { return std::string(); }};
   return std::visit(handlers, command);
 }

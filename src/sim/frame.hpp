@@ -51,6 +51,9 @@ struct LaneFrame {
   std::vector<Warning> warnings;
   std::vector<double> caution_sizes;  ///< What their default thresholds go by; empty before the first step.
   bool has_switches = false;
+  std::vector<glm::vec3> markers;  ///< At the clock; see scene::drawn_markers.
+  std::shared_ptr<const Shape>
+      own_shape;  ///< If it has parameters of its own, which may move anchors and radii.
   std::shared_ptr<const physics::Model> model;
   std::shared_ptr<const LaneState> state;  ///< At `t`. Null in a scene too large to copy it for every frame.
 };
@@ -77,7 +80,8 @@ struct Frame {
   double clock = 0;
   double end = 0;  ///< The furthest the timeline reaches.
   std::vector<LaneFrame> lanes;
-  std::optional<LaneFrame> reference;
+  std::optional<LaneFrame> reference;       ///< Of the first lane, and of those with the same parameters.
+  std::vector<LaneFrame> other_references;  ///< One for each other set of parameters.
   std::optional<double> reference_unreliable_from;  ///< When two tight runs parted, as they do in chaos.
   std::vector<Mark> marks;
   std::optional<std::uint32_t> focus;  ///< None if the scene has no particle.

@@ -31,9 +31,10 @@ std::size_t bytes_of(const std::vector<RecordedLane::Saved>& lanes) {
 std::size_t bytes_of(const Keyframe& keyframe) {
   constexpr std::size_t model_bytes_a_particle = 112;
   const physics::Model& model = *keyframe.compiled.model;
-  return 4096 + model.size() * model_bytes_a_particle +
-         model.scene().springs.size() * 2 * sizeof(scene::Spring) + bytes_of(keyframe.lanes) +
-         (keyframe.reference ? bytes_of(keyframe.reference->runs) : 0);
+  std::size_t bytes = 4096 + model.size() * model_bytes_a_particle +
+                      model.scene().springs.size() * 2 * sizeof(scene::Spring) + bytes_of(keyframe.lanes);
+  for (const auto& [parameters, reference] : keyframe.references) bytes += bytes_of(reference.runs);
+  return bytes;
 }
 
 std::size_t bytes_of(const LoggedCommand& logged) {

@@ -10,7 +10,7 @@
 
 #include "sim/compiled_setup.hpp"
 #include "sim/recorded_lane.hpp"
-#include "sim/reference.hpp"
+#include "sim/references.hpp"
 
 namespace phasebox::sim {
 
@@ -33,7 +33,7 @@ struct Keyframe {
   TimelinePlace place;
   CompiledSetup compiled;
   std::vector<RecordedLane::Saved> lanes;
-  std::optional<Reference::Saved> reference;
+  References::Saved references;
 };
 
 class History {

@@ -124,8 +124,9 @@ Setup make_setup(const scene::Document& document, const Overrides& overrides) {
   setup.parameters = overrides.parameters;
   if (overrides.dt) setup.equal_cost = false;  // It would give each lane another dt than the one asked for.
   // A lane's dt may itself be an expression of the parameters.
-  setup.lanes = overrides.parameters.empty()
-                    ? lanes_for(document.scene(), overrides.methods)
+  setup.lanes = overrides.parameters.empty() ? lanes_for(document.scene(), overrides.methods)
+                : overrides.methods.empty()
+                    ? document.lanes_with(setup.parameters)
                     : lanes_for(document.scene_with(setup.parameters), overrides.methods);
   for (scene::Lane& lane : setup.lanes) {
     lane.dt = overrides.dt.value_or(lane.dt);

@@ -57,9 +57,9 @@ bool RecordedLane::step(double until) {
   return true;
 }
 
-void RecordedLane::pull_back(double clock) {
+void RecordedLane::pull_back(double clock, bool even_if_fixed) {
   const bool mid_step = before_.t < lane_->state().t && clock < lane_->state().t;
-  if (!recorder_ || !lane_->method().adaptive() || !lane_->running() || !mid_step) return;
+  if (!recorder_ || !(even_if_fixed || lane_->method().adaptive()) || !lane_->running() || !mid_step) return;
   Recording& recording = recorder_->recording;
   recording.cut_to(recording.taken - 1);
   std::erase_if(recording.trace.events, [&](const Event& event) { return event.t > before_.t; });
@@ -130,6 +130,7 @@ LaneFrame RecordedLane::frame(double clock, bool arrows) {
     if (s < 1) follow_bounces(model, bounces, before.u, now.u, before.t, h, s, u);
   }
 
+  if (recorder_) recorder_->markers().place(u, before.t + s * h, frame.markers);
   const physics::ConstPoints velocities =
       arrows ? lane_->velocities_at(u, before.t + s * h) : physics::ConstPoints();
   frame.positions.reserve(model.size());

@@ -47,7 +47,8 @@ class RecordedLane {
 
   /// An adaptive step can reach far beyond the clock, where a command would act too late. This takes such a
   /// step back and lands on the clock.
-  void pull_back(double clock);
+  /// With `even_if_fixed`, it does the same to any step.
+  void pull_back(double clock, bool even_if_fixed);
 
   /// Goes on with other settings or another model. `carry_over` is needed if the model is new.
   void reconfigure(const LaneSpec& spec, const CarryOver* carry_over);

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
+#include "scene/variables.hpp"
+
 namespace phasebox::sim {
 namespace {
 
@@ -70,6 +73,7 @@ void Recording::keep_only(const std::vector<std::size_t>& samples) {
   keep_rows(trace.samples, 1, samples);
   keep_rows(trace.values, trace.value_count, samples);
   keep_rows(trace.trail_points, trace.trailed.size(), samples);
+  keep_rows(trace.marker_points, trace.marker_count, samples);
 }
 
 void Recording::cut_to(std::uint64_t count) {
@@ -78,6 +82,7 @@ void Recording::cut_to(std::uint64_t count) {
   trace.samples.resize(kept);
   trace.values.resize(kept * trace.value_count);
   trace.trail_points.resize(kept * trace.trailed.size());
+  trace.marker_points.resize(kept * trace.marker_count);
   std::erase_if(trace.section_points, [count](const SectionPoint& point) { return point.serial >= count; });
   taken = count;
 }
@@ -94,7 +99,7 @@ void Recording::thin() {
 }
 
 Recorder::Recorder(Lane& lane, std::optional<std::uint32_t> focus, Recording so_far)
-    : recording(std::move(so_far)), lane_(lane), focus_(focus), values_(lane) {
+    : recording(std::move(so_far)), lane_(lane), focus_(focus), values_(lane), markers_(lane) {
   const scene::Scene& scene = lane.model().scene();
   Trace& trace = recording.trace;
   lane.set_focus(focus.value_or(0));
@@ -110,7 +115,14 @@ Recorder::Recorder(Lane& lane, std::optional<std::uint32_t> focus, Recording so_
   change_columns(trace.trail_points, recording.trailed_names, std::move(names), trace.samples.size(),
                  glm::vec3(nan));
 
-  const std::string focus_name = focus ? scene::particle_name(scene, *focus) : "";
+  change_columns(trace.marker_points, recording.marker_formulas, markers_.formulas(), trace.samples.size(),
+                 glm::vec3(nan));
+  trace.marker_count = recording.marker_formulas.size();
+
+  for (const std::size_t variable : scene::focus_variables(scene))
+    focus_variables_.push_back(lane.model().layout().node(lane.model().variables().node(variable)));
+  const std::string focus_name =
+      focus ? scene::particle_name(scene, *focus) : base::join(scene::focus_names(scene));
   if (std::exchange(recording.focus_name, focus_name) != focus_name) {
     for (Sample& sample : trace.samples) sample.position = sample.velocity = sample.acceleration = Vec3(nan);
   }
@@ -119,9 +131,23 @@ Recorder::Recorder(Lane& lane, std::optional<std::uint32_t> focus, Recording so_
   });
 }
 
+/// A first-order variable's acceleration is not known, and is left at 0 as a tracer's is.
+void Recorder::sample_variables(Sample& sample) {
+  if (focus_variables_.empty()) return;
+  const ode::Vector& u = lane_.state().u;
+  ode::Vector du(u.size());
+  lane_.system().derivative(u, sample.t, du);
+  for (int axis = 0; const ode::Node& node : focus_variables_) {
+    sample.position[axis] = u[node.first];
+    sample.velocity[axis] = du[node.first];
+    sample.acceleration[axis++] = node.second_order() ? du[node.highest(0)] : 0;
+  }
+}
+
 void Recorder::take_sample(double h) {
   Trace& trace = recording.trace;
-  const std::size_t capacity = std::max<std::size_t>(160'000 / (16 + trace.trailed.size()), 512);
+  const std::size_t capacity =
+      std::max<std::size_t>(160'000 / (16 + trace.trailed.size() + trace.marker_count), 512);
   if (trace.samples.size() >= capacity) recording.thin();
 
   Sample sample{.t = lane_.state().t, .h = h, .energy = lane_.energy()};
@@ -133,7 +159,9 @@ void Recorder::take_sample(double h) {
     sample.velocity = present ? lane_.velocity(*focus_) : Vec3(nan);
     sample.acceleration = present ? lane_.acceleration(*focus_) : Vec3(nan);
   }
+  sample_variables(sample);
   trace.samples.push_back(sample);
+  markers_.place(lane_.state().u, sample.t, trace.marker_points);
   recording.serials.push_back(recording.taken++);
   const std::vector<Event> events = lane_.take_events();
   values_.record(trace, events, recording.serials.back());

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/lane.hpp"
+#include "sim/markers.hpp"
 #include "sim/plot_values.hpp"
 
 namespace phasebox::sim {
@@ -17,6 +18,7 @@ struct Recording {
   std::vector<std::string> expressions;
   std::vector<scene::Plot> plots;
   std::vector<std::string> trailed_names;
+  std::vector<std::string> marker_formulas;
   std::string focus_name;
 
   /// Forgets all but the first `count` samples ever taken.
@@ -41,12 +43,18 @@ class Recorder {
   /// A copy of the trace, with the histograms' present values.
   Trace snapshot();
 
+  Markers& markers() { return markers_; }
+
   Recording recording;
 
  private:
+  void sample_variables(Sample& sample);
+
   Lane& lane_;
   std::optional<std::uint32_t> focus_;
+  std::vector<ode::Node> focus_variables_;
   PlotValues values_;
+  Markers markers_;
 };
 
 }  // namespace phasebox::sim

@@ -9,6 +9,7 @@
 namespace phasebox::sim {
 namespace {
 
+/// Lanes count up from 0, and their references down from this.
 constexpr int reference_id = -1;
 
 /// Radau's three coupled stages cost too much on more particles than this.
@@ -29,25 +30,26 @@ Reference::Reference(std::shared_ptr<const physics::Model> model, const scene::L
   for (std::size_t run = 0; run < choices_.size(); ++run) runs_.emplace_back(spec_of(run), reference_id, 0);
 }
 
-Reference::Reference(const CompiledSetup& compiled, std::optional<std::uint32_t> focus, RecordedLane& parent)
+Reference::Reference(std::shared_ptr<const physics::Model> model, bool as_written,
+                     std::optional<std::uint32_t> focus, RecordedLane& parent)
     : focus_(focus) {
-  adopt(compiled.model, compiled.as_written);
+  adopt(std::move(model), as_written);
   for (std::size_t run = 0; run < choices_.size(); ++run)
-    runs_.emplace_back(spec_of(run), reference_id, 0, parent);
+    runs_.emplace_back(spec_of(run), reference_id - parent.id(), 0, parent);
 }
 
-Reference::Reference(const CompiledSetup& compiled, std::optional<std::uint32_t> focus, const Saved& saved,
-                     Recording recording)
+Reference::Reference(std::shared_ptr<const physics::Model> model, bool as_written,
+                     std::optional<std::uint32_t> focus, const Saved& saved, Recording recording)
     : focus_(focus), choices_(saved.choices), doubt_(saved.doubt), extent_(saved.extent) {
-  adopt(compiled.model, compiled.as_written);
+  adopt(std::move(model), as_written);
   runs_.emplace_back(spec_of(0), saved.runs[0], std::move(recording));
   runs_.emplace_back(spec_of(1), saved.runs[1], Recording());
 }
 
-void Reference::reconfigure(const CompiledSetup& compiled, std::optional<std::uint32_t> focus,
-                            const CarryOver* carry_over) {
+void Reference::reconfigure(std::shared_ptr<const physics::Model> model, bool as_written,
+                            std::optional<std::uint32_t> focus, const CarryOver* carry_over) {
   focus_ = focus;
-  adopt(compiled.model, compiled.as_written);
+  adopt(std::move(model), as_written);
   for (std::size_t run = 0; run < runs_.size(); ++run) runs_[run].reconfigure(spec_of(run), carry_over);
 }
 

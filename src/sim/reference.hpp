@@ -35,9 +35,10 @@ class Reference {
 
   /// For a sandbox: from where `parent` is now, or from a keyframe. It gives up rather than hold up the
   /// lanes.
-  Reference(const CompiledSetup& compiled, std::optional<std::uint32_t> focus, RecordedLane& parent);
-  Reference(const CompiledSetup& compiled, std::optional<std::uint32_t> focus, const Saved& saved,
-            Recording recording);
+  Reference(std::shared_ptr<const physics::Model> model, bool as_written, std::optional<std::uint32_t> focus,
+            RecordedLane& parent);
+  Reference(std::shared_ptr<const physics::Model> model, bool as_written, std::optional<std::uint32_t> focus,
+            const Saved& saved, Recording recording);
 
   /// Takes a step towards t, landing on it at the last. False if there was none to take.
   bool step_towards(double t);
@@ -61,8 +62,8 @@ class Reference {
   const std::optional<Doubt>& doubt() const { return doubt_; }
   std::optional<double> unreliable_from() const { return doubt_ ? std::optional(doubt_->t) : std::nullopt; }
 
-  void reconfigure(const CompiledSetup& compiled, std::optional<std::uint32_t> focus,
-                   const CarryOver* carry_over);
+  void reconfigure(std::shared_ptr<const physics::Model> model, bool as_written,
+                   std::optional<std::uint32_t> focus, const CarryOver* carry_over);
 
   Saved save() const;
   std::vector<RecordedLane>& runs() { return runs_; }

@@ -29,7 +29,8 @@ void Sandbox::reset_with(const Command& command) {
 void Sandbox::start_over() {
   lanes_.clear();
   for (std::size_t i = 0; i < compiled_.lanes.size(); ++i) lanes_.emplace_back(spec(i), now_.lanes_made++, 0);
-  if (reference_) reference_.emplace(compiled_, focus(), lanes_.front());
+  references_.clear();
+  match_references();
   now_ = {.lanes_made = now_.lanes_made};
   end_ = 0;
   moves_at_end_ = 0;
@@ -50,11 +51,16 @@ std::optional<std::uint32_t> Sandbox::focus() const {
 }
 
 LaneSpec Sandbox::spec(std::size_t lane) const {
-  return {compiled_.model, compiled_.lanes[lane], compiled_.methods[lane], options_.record, focus()};
+  return {compiled_.models[lane], compiled_.lanes[lane], compiled_.methods[lane], options_.record, focus()};
 }
 
 void Sandbox::apply(const Command& command) {
   CompiledSetup next = compiled_.after(command);
+  // A reversible method finds its way back only by the very steps that it came by, so none is cut short.
+  if (const auto* const reverse = std::get_if<Reverse>(&command)) {
+    history_.cut(now_);
+    advance(std::max(now_.clock, lanes_[reverse->lane].lane().state().t));
+  }
   if (options_.record) {
     LoggedCommand logged{command, now_.clock, {}, describe(command, next)};
     for (const RecordedLane& recorded : lanes_) logged.attempts.push_back(recorded.attempts());
@@ -68,20 +74,13 @@ void Sandbox::apply(const Command& command) {
 
 void Sandbox::execute(const Command& command, CompiledSetup next) {
   const auto began = WallClock::now();
+  const bool reverses = std::holds_alternative<Reverse>(command);
   bring_reference_to(now_.clock, never);
-  for (RecordedLane& recorded : lanes_) recorded.pull_back(now_.clock);
+  for (RecordedLane& recorded : lanes_) recorded.pull_back(now_.clock, reverses);
   const CompiledSetup old = std::exchange(compiled_, std::move(next));
   change_lanes(command, old.setup.lanes);
 
-  std::optional<CarryOver> carry_over;
-  if (compiled_.model != old.model) {
-    const bool edited = std::holds_alternative<EditScene>(command);
-    carry_over.emplace(*old.model, *compiled_.model,
-                       edited ? std::optional(scene_of(old.setup)) : std::nullopt);
-  }
-  const CarryOver* const carrier = carry_over ? &*carry_over : nullptr;
-  for (std::size_t i = 0; i < lanes_.size(); ++i) lanes_[i].reconfigure(spec(i), carrier);
-  if (reference_) reference_->reconfigure(compiled_, focus(), carrier);
+  follow_setup(old, std::holds_alternative<EditScene>(command));
 
   const auto handle = [&](RecordedLane& recorded) {
     if (const auto* const hold = std::get_if<Hold>(&command)) {
@@ -90,15 +89,49 @@ void Sandbox::execute(const Command& command, CompiledSetup next) {
     } else if (const auto* const release = std::get_if<Release>(&command)) {
       recorded.lane().release(release->velocity);
       recorded.note_change();
+    } else if (reverses) {
+      recorded.lane().reverse();
+      recorded.note_change();
     }
   };
   std::ranges::for_each(lanes_, handle);
-  if (reference_) std::ranges::for_each(reference_->runs(), handle);
+  for (auto& [parameters, reference] : references_) std::ranges::for_each(reference.runs(), handle);
 
   ++now_.commands;
   moves_at_end_ = std::max(moves_at_end_, ++now_.moves);
   spent_ += WallClock::now() - began;
   keep_keyframe_if_due();
+}
+
+/// Moves each lane and reference from the model that it had on to the one that it has now.
+void Sandbox::follow_setup(const CompiledSetup& old, bool edited) {
+  std::map<std::pair<const physics::Model*, const physics::Model*>, CarryOver> made;
+  const auto carry_over = [&](const physics::Model& from, const physics::Model& to,
+                              const scene::Lane& settings) -> const CarryOver* {
+    if (&from == &to) return nullptr;
+    if (const auto found = made.find({&from, &to}); found != made.end()) return &found->second;
+    const auto before_edit = edited ? std::optional(scene_of(old.setup, settings)) : std::nullopt;
+    return &made.try_emplace({&from, &to}, from, to, before_edit).first->second;
+  };
+  for (std::size_t i = 0; i < lanes_.size(); ++i) {
+    const Lane& lane = lanes_[i].lane();
+    lanes_[i].reconfigure(spec(i), carry_over(lane.model(), *compiled_.models[i], lane.settings()));
+  }
+  for (auto& [parameters, reference] : references_) {
+    const auto model = compiled_.model_with(parameters);
+    if (!model) continue;
+    reference.reconfigure(model, compiled_.as_written, focus(),
+                          carry_over(reference.tight_run().model(), *model, {.parameters = parameters}));
+  }
+  match_references();
+}
+
+void Sandbox::match_references() {
+  if (watch_.reference) references_.match(compiled_, focus(), lanes_);
+}
+
+void Sandbox::measure(RecordedLane& recorded) {
+  if (Reference* const reference = references_.of(recorded.lane().settings())) reference->measure(recorded);
 }
 
 void Sandbox::change_lanes(const Command& command, const std::vector<scene::Lane>& before) {
@@ -135,7 +168,7 @@ RecordedLane* Sandbox::furthest_behind(double goal, const LoggedCommand* pending
 }
 
 void Sandbox::step(RecordedLane& recorded) {
-  if (reference_) reference_->measure(recorded);
+  measure(recorded);
   const auto began = WallClock::now();
   recorded.step();
   spent_ += WallClock::now() - began;
@@ -143,8 +176,10 @@ void Sandbox::step(RecordedLane& recorded) {
 }
 
 bool Sandbox::bring_reference_to(double t, Deadline deadline) {
-  while (reference_ && reference_->step_towards(t)) {
-    if (WallClock::now() >= deadline) return false;
+  for (auto& [parameters, reference] : references_) {
+    while (reference.step_towards(t)) {
+      if (WallClock::now() >= deadline) return false;
+    }
   }
   return true;
 }
@@ -184,9 +219,7 @@ bool Sandbox::advance(double to, Deadline deadline) {
       break;
     }
   }
-  for (RecordedLane& recorded : lanes_) {
-    if (reference_) reference_->measure(recorded);
-  }
+  for (RecordedLane& recorded : lanes_) measure(recorded);
   return true;
 }
 
@@ -208,7 +241,7 @@ double Sandbox::next_step_end(std::size_t index) {
       (index < lanes_.size() && lanes_[index].lane().running() ? lanes_[index] : *running).lane();
   const double t = chosen.state().t;
   if (t > now_.clock && t - now_.clock > 1e-9 * chosen.state().last_h) return t;
-  Lane scout(compiled_.model, chosen.settings(), chosen.method());
+  Lane scout(compiled_.model_with(chosen.settings().parameters), chosen.settings(), chosen.method());
   scout.restore(chosen.state());
   return scout.step() ? scout.state().t : t + chosen.next_h();
 }
@@ -235,10 +268,29 @@ Frame Sandbox::frame() {
   for (RecordedLane& recorded : lanes_) frame.lanes.push_back(recorded.frame(now_.clock, watch_.arrows));
   const std::vector<int> styles = styles_of(compiled_.lanes);
   for (std::size_t i = 0; i < styles.size(); ++i) frame.lanes[i].style = styles[i];
-  if (reference_) {
-    frame.reference = reference_->runs().front().frame(now_.clock, false);
-    frame.reference_unreliable_from = reference_->unreliable_from();
-    if (const auto& doubt = reference_->doubt()) frame.reference->warnings = {{doubt->text}};
+  std::optional<Reference::Doubt> first_doubt;
+  for (auto& [parameters, reference] : references_) {
+    LaneFrame ghost = reference.runs().front().frame(now_.clock, false);
+    ghost.settings.parameters = parameters;
+    if (parameters == compiled_.lanes.front().parameters) {
+      frame.reference = std::move(ghost);
+    } else {
+      frame.other_references.push_back(std::move(ghost));
+    }
+    const auto& doubt = reference.doubt();
+    if (doubt && (!first_doubt || doubt->t < first_doubt->t)) first_doubt = doubt;
+  }
+  if (first_doubt) {
+    frame.reference_unreliable_from = first_doubt->t;
+    frame.reference->warnings = {{first_doubt->text}};
+  }
+  std::erase_if(own_shapes_,
+                [&](const auto& entry) { return std::ranges::count(compiled_.models, entry.first) == 0; });
+  for (LaneFrame& lane : frame.lanes) {
+    if (lane.model == compiled_.model) continue;
+    std::shared_ptr<const Shape>& shape = own_shapes_[lane.model];
+    if (!shape) shape = std::make_shared<Shape>(shape_of(*lane.model));
+    lane.own_shape = shape;
   }
   frame.marks = history_.marks(options_.record ? now_.commands : 0);
   frame.scales = scales_;

@@ -67,6 +67,9 @@ class Sandbox {
 
  private:
   void start_over();
+  void follow_setup(const CompiledSetup& old, bool edited);
+  void match_references();
+  void measure(RecordedLane& recorded);
   void execute(const Command& command, CompiledSetup next);
   void change_lanes(const Command& command, const std::vector<scene::Lane>& before);
   RecordedLane* furthest_behind(double goal, const LoggedCommand* pending);
@@ -85,7 +88,7 @@ class Sandbox {
   bool halts_at_events_ = false;
   CompiledSetup compiled_;
   std::vector<RecordedLane> lanes_;
-  std::optional<Reference> reference_;
+  References references_;  ///< None unless they are being watched.
   TimelinePlace now_;
 
   History history_;
@@ -97,6 +100,7 @@ class Sandbox {
 
   std::shared_ptr<const physics::Model> shaped_model_;
   std::shared_ptr<const Shape> shape_;
+  std::map<std::shared_ptr<const physics::Model>, std::shared_ptr<const Shape>> own_shapes_;
   Scales scales_;
 };
 

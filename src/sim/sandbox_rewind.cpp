@@ -11,7 +11,7 @@ using namespace std::chrono_literals;
 Keyframe Sandbox::keyframe() const {
   Keyframe keyframe{now_, compiled_};
   for (const RecordedLane& recorded : lanes_) keyframe.lanes.push_back(recorded.save());
-  if (reference_) keyframe.reference = reference_->save();
+  keyframe.references = references_.save();
   return keyframe;
 }
 
@@ -33,20 +33,15 @@ void Sandbox::archive(const RecordedLane& recorded) {
 
 void Sandbox::restore(const Keyframe& keyframe) {
   for (const RecordedLane& recorded : lanes_) archive(recorded);
-  if (reference_) archive(reference_->runs().front());
+  for (auto& [parameters, reference] : references_) archive(reference.runs().front());
   now_ = keyframe.place;
   compiled_ = keyframe.compiled;
   lanes_.clear();
   for (const RecordedLane::Saved& saved : keyframe.lanes)
     lanes_.emplace_back(spec(lanes_.size()), saved, archive_[saved.id]);
-  reference_.reset();
-  if (!watch_.reference) return;
-  if (keyframe.reference) {
-    reference_.emplace(compiled_, focus(), *keyframe.reference,
-                       archive_[keyframe.reference->runs.front().id]);
-  } else {
-    reference_.emplace(compiled_, focus(), lanes_.front());
-  }
+  references_.clear();
+  if (watch_.reference) references_.restore(compiled_, focus(), keyframe.references, archive_);
+  match_references();
 }
 
 bool Sandbox::seek(double t, Deadline deadline) {
@@ -69,20 +64,19 @@ bool Sandbox::watch(const Watch& watch, Deadline deadline) {
   const std::optional<std::uint32_t> old_focus = focus();
   const bool adds_reference = watch.reference && !watch_.reference;
   watch_ = watch;
-  if (!watch.reference) reference_.reset();
+  if (!watch.reference) references_.clear();
   if (!options_.record || (!adds_reference && focus() == old_focus)) return true;
 
   // Plotting the past of a new focus takes a replay from the start. If that would be slow, its plots begin
   // now. A new reference always needs the replay.
   if (!adds_reference && spent_ > 500ms) {
-    for (std::size_t i = 0; i < lanes_.size(); ++i) lanes_[i].reconfigure(spec(i), nullptr);
-    if (reference_) reference_->reconfigure(compiled_, focus(), nullptr);
+    follow_setup(compiled_, false);
     return true;
   }
   const double clock = now_.clock;
   history_.keep_first_keyframe();
   lanes_.clear();
-  reference_.reset();
+  references_.clear();
   archive_.clear();
   restore(history_.first());
   moves_at_end_ = now_.moves;

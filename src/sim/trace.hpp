@@ -17,7 +17,7 @@ struct Sample {
   double t = 0;
   double h = 0;  ///< The step that ended here; 0 if none did.
   Energy energy;
-  Vec3 position{0};  ///< Of the focus particle, as are the next two.
+  Vec3 position{0};  ///< Of the focus particle, or else of scene::focus_variables; so are the next two.
   Vec3 velocity{0};
   Vec3 acceleration{0};
   double error = std::numeric_limits<double>::quiet_NaN();  ///< Largest difference from the reference.
@@ -67,6 +67,10 @@ struct Trace {
   /// For each sample, the position of each trailed particle; NaN before it existed and while it is dormant.
   std::vector<std::uint32_t> trailed;
   std::vector<glm::vec3> trail_points;
+
+  /// For each sample, the place of each marker.
+  std::size_t marker_count = 0;
+  std::vector<glm::vec3> marker_points;
 
   std::vector<SectionPoint> section_points;  ///< Never thinned; of very many, the latest.
   std::vector<Distribution> distributions;   ///< As they are now, and only in a frame.

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "elements/registry.hpp"
 #include "scene/edit/things.hpp"
+#include "scene/variables.hpp"
+#include "sim/compiled_setup.hpp"
 #include "sim/lane.hpp"
 #include "sim/runner.hpp"
 #include "ui/editor/picking.hpp"
@@ -82,24 +83,31 @@ void start_from_here(Editor& editor) {
   run.runner().wait();
   run.refresh();
   const scene::Scene& shown = run.scene();
-  sim::Lane twin(elements::make_model(shown), run.lane().settings, *run.lane().method);
+  sim::Lane twin(run.lane().model, run.lane().settings, *run.lane().method);
   twin.restore(run.frame().states.at(run.selected_lane));
   std::vector<scene::Body> bodies(scene::particle_count(shown));
   for (std::size_t i = 0; i < bodies.size(); ++i) bodies[i] = {twin.position(i), twin.velocity(i)};
-  const std::vector<double>& variables = twin.state().variables;
-
   sim::Setup setup = run.frame().setup;
+
+  // Curves on a phase plane are copies of the variables, which the file does not have.
+  if (!shown.flow) setup.tracers.clear();
+  const scene::Scene written = sim::scene_of(setup);
+  const std::vector<scene::Slot> slots = scene::slots_of(shown);
+  std::vector<double> variables;
+  for (std::size_t i = 0; i < slots.size(); ++i) {
+    if (shown.variables[slots[i].variable].curve == 0) variables.push_back(twin.state().variables[i]);
+  }
   const bool done = editor.apply("Start from here", [&](Draft& draft) {
     const scene::Scene& scene = editor.scene();
     if (scene::particle_count(scene) + setup.tracers.size() != bodies.size() ||
-        scene.variables != shown.variables) {
+        scene.variables != written.variables) {
       throw std::invalid_argument(
           "the scene was edited after this moment; go to the end of the timeline first");
     }
     for (const Vec3& tracer : setup.tracers) {
       draft.append({"particle"}, {{"position", scene::Value::vector(tracer)}});
     }
-    scene::start_from(draft, shown, bodies, variables);
+    scene::start_from(draft, shown.flow ? shown : written, bodies, variables);
   });
   if (!done) return;
   setup.document = editor.document.document();

@@ -4,6 +4,7 @@
 
 #include "analysis/tables.hpp"
 #include "base/file.hpp"
+#include "sim/compiled_setup.hpp"
 #include "sim/runner.hpp"
 #include "sim/trajectory.hpp"
 #include "ui/export/drawing.hpp"
@@ -132,8 +133,8 @@ class ConvergenceJob final : public ExportJob {
  public:
   ConvergenceJob(Run& run, const std::string& path, double until) : file_(path), worker_(run.wake) {
     worker_.start([this, frame = run.shared_frame(), until](const analysis::Progress& progress) {
-      const std::string csv =
-          convergence_csv(analysis::study_convergence(*frame->scene, frame->setup.lanes, {until}, progress));
+      const std::string csv = convergence_csv(analysis::study_convergence(
+          sim::CompiledSetup(frame->setup).models, frame->setup.lanes, {until}, progress));
       return [this, csv] { csv_ = csv; };
     });
   }

@@ -21,7 +21,7 @@ constexpr int levels = 6;
 constexpr double usual_steps = 20;
 
 struct StudyRequest {
-  std::shared_ptr<const scene::Scene> scene;
+  std::vector<std::shared_ptr<const physics::Model>> models;
   std::vector<scene::Lane> lanes;
   double until = 0;
 
@@ -95,8 +95,11 @@ class ConvergencePlots {
 
  private:
   StudyRequest question() const {
-    StudyRequest question{run_.frame().scene};
-    for (const sim::LaneFrame& lane : run_.frame().lanes) question.lanes.push_back(lane.settings);
+    StudyRequest question;
+    for (const sim::LaneFrame& lane : run_.frame().lanes) {
+      question.models.push_back(lane.model);
+      question.lanes.push_back(lane.settings);
+    }
     const double dt = std::ranges::max_element(question.lanes, {}, &scene::Lane::dt)->dt;
     const std::optional<double> pause = run_.scene().view.pause_at;
     const double steps_shown = pause > 0.0 ? *pause / dt : HUGE_VAL;
@@ -110,7 +113,7 @@ class ConvergencePlots {
     worker_.start([this, asked = asked_](const analysis::Progress& progress) -> Worker::Delivery {
       return
           [this, asked,
-           study = analysis::study_convergence(*asked.scene, asked.lanes, {asked.until, levels}, progress)] {
+           study = analysis::study_convergence(asked.models, asked.lanes, {asked.until, levels}, progress)] {
             study_ = study;
             answered_ = asked;
           };

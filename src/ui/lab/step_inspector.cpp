@@ -202,8 +202,12 @@ class StepInspector {
 
   Moment moment() const {
     const sim::LaneFrame& lane = run_.lane();
-    return {run_.frame().scene,       lane.method,         lane.settings,
-            run_.selected_lane,       *run_.frame().focus, lane.t,
+    return {{lane.model, &lane.model->scene()},
+            lane.method,
+            lane.settings,
+            run_.selected_lane,
+            *run_.frame().focus,
+            lane.t,
             run_.frame().marks.size()};
   }
 
