@@ -113,6 +113,7 @@ int main(int count, char** arguments) try {
       {"discs", discs},            //
       {"tracers", tracers},        //
       {"attraction", attraction},  //
+      {"pairs", pairs},            //
       {"one-mass", one_mass},      //
       {"scaling", scaling},        //
       {"window", window},          //

@@ -27,7 +27,7 @@ phasebox_test(scene phasebox_elements rapidcheck)
 
 phasebox_test(physics phasebox_elements)
 
-phasebox_test(elements phasebox_sim)
+phasebox_test(elements phasebox_sim hwy::hwy)
 
 phasebox_test(sim phasebox_sim)
 

@@ -57,17 +57,27 @@ Changes Script::run_caution(std::size_t caution, const Moment& moment, double dt
 }
 
 Changes Script::run(std::span<const Rule> rules, const Moment& moment, double dt) {
-  const physics::Model& model = dynamics_.model();
-  model.variables().from_state(moment.u, moment.variables);
-  load(moment.u, moment.variables, moment.t);
+  dynamics_.model().variables().from_state(moment.u, moment.variables);
   scope_.dt = dt;
+  load(moment.u, moment.variables, moment.t);
+  Changes changes;
   for (const Rule& rule : rules) {
     if (rule.when && !(std::abs((*rule.when)()) > 0)) continue;
-    for (const auto& [target, value] : rule.assignments) *target = value();
+    for (const auto& [target, value] : rule.assignments) {
+      *target = value();
+      if (scope_.aggregates() == nullptr) continue;
+      // A sum must see what the lines before it have done.
+      store(moment, changes);
+      load(moment.u, moment.variables, moment.t);
+    }
   }
+  store(moment, changes);
+  return changes;
+}
 
-  Changes changes;
-  changes.variables = !std::ranges::equal(scope_.variables(), moment.variables);
+void Script::store(const Moment& moment, Changes& changes) {
+  const physics::Model& model = dynamics_.model();
+  changes.variables |= !std::ranges::equal(scope_.variables(), moment.variables);
   std::ranges::copy(scope_.variables(), moment.variables.begin());
   for (const auto& place : model.variables().places()) {
     const double value = moment.variables[place.slot];
@@ -76,16 +86,15 @@ Changes Script::run(std::span<const Rule> rules, const Moment& moment, double dt
   }
   for (const auto& [i, values] : scope_.named) {
     if (!dynamics_.mobility().moves(i)) continue;
-    const auto store = [particle = i](physics::Points points, const Vec3& value) {
+    const auto put = [particle = i](physics::Points points, const Vec3& value) {
       if (points.size() == 0) return false;  // Tracers have no velocities to set.
       const bool differs = points[particle] != value;
       points.set(particle, value);
       return differs;
     };
-    changes.positions |= store(model.positions(moment.u), {values[0], values[1], values[2]});
-    changes.velocities |= store(model.velocities(moment.u), {values[3], values[4], values[5]});
+    changes.positions |= put(model.positions(moment.u), {values[0], values[1], values[2]});
+    changes.velocities |= put(model.velocities(moment.u), {values[3], values[4], values[5]});
   }
-  return changes;
 }
 
 }  // namespace phasebox::sim

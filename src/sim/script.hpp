@@ -55,6 +55,7 @@ class Script {
 
   Rule compile(const std::optional<std::string>& when, const std::vector<std::string>& assignments);
   void load(const ode::Vector& u, std::span<const double> variables, double t);
+  void store(const Moment& moment, Changes& changes);  ///< Writes what has been assigned into the moment.
   Changes run(std::span<const Rule> rules, const Moment& moment, double dt);
 
   physics::Dynamics& dynamics_;

@@ -27,7 +27,8 @@ bool accepts_expression(const std::string& text) {
     const std::string right = text.starts_with("x =") ? expr::split_assignment(text).value : text;
     expr::names_in(right);
     try {
-      const expr::Tree tree = expr::parse(right);
+      const expr::Tree tree =
+          expr::resolve_calls(expr::parse(right), [](auto /*name*/, auto values) { return values[0]; });
       const std::array trees{tree, expr::derivative(tree, "x"), expr::as_difference(tree)};
       expr::Expression(trees, [&](std::string_view) { return &value; })();
       expr::switches(tree);
@@ -42,21 +43,24 @@ bool accepts_expression(const std::string& text) {
 }
 
 bool accepts_method(const std::string& text) {
+  std::vector<std::string> start;
   std::vector<std::string> lines(1);
   for (const char c : text) {
     if (c == '\n') {
       lines.emplace_back();
+    } else if (c == ';') {  // What came before it is the start.
+      start = std::exchange(lines, {""});
     } else {
       lines.back() += c;
     }
   }
   try {
-    expr::StepProgram program = expr::parse_step(lines, {{"k", 2}});
+    expr::StepProgram program = expr::parse_step(lines, {{"k", 2}}, start);
     const auto resolve = [&](std::string_view name) { return &program.numbers.at(std::string(name)); };
     for (const std::string& formula : program.formulas) expr::Expression(formula, resolve)();
     return true;
   } catch (const expr::StepError& error) {
-    check_place(error, lines.at(error.line));
+    check_place(error, (error.in_start ? start : lines).at(error.line));
     return false;
   }
 }
@@ -111,6 +115,11 @@ std::vector<std::string> scene_samples() {
       "\"#e69f00\"",
       "```toml\n[flow]\nvelocity = [\"y\", \"-x\"]\n[[variable]]\nname = \"n\"\n[[caution]]\nexpr = \"t - "
       "1\"\ndo = [\"n = n + dt\"]\n```",
+      "grid = [{ name = \"g\", count = [2, 2], potential = \"r^4\" }]\n"
+      "pair = [{ on = [\"g\"], potential = \"r^-12\", cutoff = 2.5 }]\n"
+      "spring = [{ from = \"g_0\", to = [0, 1], potential = \"(r - 1)^2\" }]\n"
+      "force = [{ value = [\"mean(x, g) - sum(m*vx)\", 0] }]\n"
+      "method = [{ name = \"m\", start = [\"b = a(x, v, t)\"], step = [\"v = v + h*(b + a(x, v, t))\"] }]",
       "[[tableau]]\nname = \"e\"\na = [[0]]\nb = [1]\n[[method]]\nname = \"m\"\nstep = [\"x = x + h*v\"]\n"
       "[[slide]]\nsliders = [\"dt\"]\nview.plots = [\"energy\"]\n[[slide.lane]]\nmethod = \"E\"\ncorrections "
       "= \"converge\""};
@@ -131,10 +140,11 @@ std::vector<Target> targets() {
           {"expression",
            accepts_expression,
            {"-k*x^2 + 2^-3^.5", "x = a.vx >= 1e3 && t < 2 ? min(x, 2, 5) : atan2(y, -x)", "−ω² × sin(2*π*t)",
-            "((1))"}},
+            "((1))", "clamp(mod(x, 2), 0, hypot(x, y)) + sum(m*(x - mean(x))^2, gas)"}},
           {"method",
            accepts_method,
            {"a0 = a(x, v, t)\nx = x + h*v + h^2/2*a0\na1 = a(x, v + h*a0, t + h)\nv = v + h/2*(a0 + a1)",
+            "old = x - h*f(x, t)\nn = 0;new = old + h*(f(x, t) + f(x + n*f(x, t), t))\nold = x\nx = new",
             "c = sqrt(k)/2\nk1 = f(x, t)\nk2 = f(x + c*h*k1, t + c*h)\nx = x - (-k1 - k2*3)/4*h"}}};
 }
 
