@@ -10,6 +10,8 @@ else()
   # Fusing a*b + c on some processors only would make results depend on the laptop.
   target_compile_options(phasebox_options INTERFACE
     -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno)
+  # Where a folder is compiled as one, GCC takes each source for a header, and objects to its private types.
+  target_compile_options(phasebox_options INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   # On arm64 Eigen would fuse them by hand wherever this macro is defined.
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "arm64|aarch64")
     target_compile_options(phasebox_options INTERFACE -U__ARM_FEATURE_FMA)
