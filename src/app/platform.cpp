@@ -97,9 +97,15 @@ Platform::Video::Video(const char* driver) {
 
 Platform::Video::~Video() { SDL_Quit(); }
 
+void Platform::set_title(const std::string& title) const {
+  // On X11, SDL gives up on a title that the locale cannot spell; but older programs can read only a plain
+  // one.
+  const bool plain = std::ranges::all_of(title, [](unsigned char c) { return c < 0x80; });
+  std::setlocale(LC_CTYPE, plain ? "C" : "C.UTF-8");
+  SDL_SetWindowTitle(window(), title.c_str());
+}
+
 Platform::Platform(bool hidden) : window_(nullptr, SDL_DestroyWindow), gl_(nullptr, SDL_GL_DeleteContext) {
-  // In the plain C locale, SDL gives up on an X11 title that is not ASCII.
-  std::setlocale(LC_CTYPE, "C.UTF-8");
   if (!hidden) {
     open(desktop_driver(), false);
     return;

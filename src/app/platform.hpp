@@ -2,6 +2,7 @@
 
 #include <glm/ext/vector_int2.hpp>
 #include <memory>
+#include <string>
 
 struct SDL_Window;
 
@@ -12,6 +13,8 @@ class Platform {
  public:
   /// A hidden one needs no display. Throws std::runtime_error, saying what to do.
   explicit Platform(bool hidden);
+
+  void set_title(const std::string& title) const;
 
   SDL_Window* window() const { return window_.get(); }
   void* gl() const { return gl_.get(); }

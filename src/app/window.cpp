@@ -94,8 +94,8 @@ void Window::read_input() {
 
 void Window::follow_workspace() {
   const std::string title =
-      (workspace_.editor.document.dirty() ? "• " : "") + workspace_.files.title() + " – Phasebox";
-  if (std::exchange(title_, title) != title) SDL_SetWindowTitle(handle(), title.c_str());
+      (workspace_.editor.document.dirty() ? "* " : "") + workspace_.files.title() + " - Phasebox";
+  if (std::exchange(title_, title) != title) platform_.set_title(title);
   if (std::exchange(fullscreen_, workspace_.settings.fullscreen) != workspace_.settings.fullscreen) {
     SDL_SetWindowFullscreen(handle(), fullscreen_ ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
   }

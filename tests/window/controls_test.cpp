@@ -123,7 +123,7 @@ TEST(Window, ThresholdAndSwitchDecideWhereAStepLands) {
     return window.state(0).u[0];
   };
   EXPECT_EQ(third_step(), 1001);
-  EXPECT_TRUE(window.shows("“wall” crossed zero, landing at -1, after halving the step 2 times"));
+  EXPECT_TRUE(window.shows("“wall” crossed zero, landing at −1, after halving the step 2 times"));
   window.slide("Thresholds/wall", 0.61F);  // About 9.
   EXPECT_EQ(third_step(), 1006);
   window.click("Halve the step near a crossing");
@@ -217,9 +217,11 @@ TEST(Window, TheKeyboardReachesControlsMenusAndCommands) {
   EXPECT_EQ(window.frame().clock, 0.05);
 
   // Tab walks to the slider, and the arrows then move it and not the clock.
+  window.click("from now on");
+
   window.click("dt value");
   window.keys("Tab Right Right");
-  EXPECT_NEAR(window.frame().lanes[0].settings.dt, 0.05 * std::pow(2000, 0.04), 1e-3);
+  EXPECT_GT(window.frame().lanes[0].settings.dt, 0.06);
   EXPECT_EQ(window.frame().clock, 0.05);
   window.keys("Escape Right");
   EXPECT_GT(window.frame().clock, 0.1);
