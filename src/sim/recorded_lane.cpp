@@ -131,8 +131,11 @@ LaneFrame RecordedLane::frame(double clock, bool arrows) {
   }
 
   if (recorder_) recorder_->markers().place(u, before.t + s * h, frame.markers);
+  // A lesson may show the velocities of a few particles as numbers.
+  constexpr std::size_t few = 64;
+  const bool with_velocities = arrows || model.size() <= few;
   const physics::ConstPoints velocities =
-      arrows ? lane_->velocities_at(u, before.t + s * h) : physics::ConstPoints();
+      with_velocities ? lane_->velocities_at(u, before.t + s * h) : physics::ConstPoints();
   frame.positions.reserve(model.size());
   for (std::size_t i = 0; i < model.size(); ++i) {
     const bool newborn = i >= model.first_emitted() && before.inactive.dormant[i - model.first_emitted()];
@@ -140,9 +143,8 @@ LaneFrame RecordedLane::frame(double clock, bool arrows) {
     frame.positions.emplace_back(!lane_->present(i) ? Vec3(std::numeric_limits<double>::quiet_NaN())
                                  : jumped           ? lane_->position(i)
                                                     : model.positions(u)[i]);
-    if (!arrows) continue;
-    frame.velocities.emplace_back(velocities[i]);
-    frame.forces.emplace_back(model.mass(i) * lane_->acceleration(i));
+    if (with_velocities) frame.velocities.emplace_back(velocities[i]);
+    if (arrows) frame.forces.emplace_back(model.mass(i) * lane_->acceleration(i));
   }
   return frame;
 }

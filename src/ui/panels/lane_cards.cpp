@@ -101,6 +101,7 @@ void draw_method_card(const Run& run, const StabilityReport& stability) {
   }
   facts[0] = static_cast<char>(facts[0] - 'a' + 'A');
   note(facts);
+  if (run.withholding) return;
   paragraph(stability.remark, Font::small);
   note(plots::expectation(run.frame(), run.selected_lane));
 }

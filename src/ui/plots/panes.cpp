@@ -212,6 +212,12 @@ void Panes::draw(Parts& parts, Run& run, Viewer& viewer, std::size_t pane, std::
 
   const PlotTab* tab = find_tab(parts, name);
   if (tab == nullptr) return note("This scene has no plot called " + name + ".");
+  // These foretell a run without playing it. They are also how a mystery is solved.
+  const bool foretells = name == "stability" || name == "convergence" || name == "cost";
+  if (run.withholding && foretells && !run.lane().settings.mystery) {
+    ImGui::Dummy({0, px(8)});
+    return note("Shown with the answer.");
+  }
   if (tab->controls) tab->controls();
   if (tab->draw) return tab->draw();
   state.asked_for_menu = draw_chart(*tab, state, run, viewer);
