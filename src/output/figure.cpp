@@ -6,6 +6,7 @@
 #include <glm/geometric.hpp>
 #include <numbers>
 
+#include "output/inked.hpp"
 #include "output/legible.hpp"
 
 namespace phasebox::output {
@@ -22,6 +23,7 @@ constexpr Palette light_palette{0xffffff, 0x1b1f24, 0x59626d, 0xe4e7eb};
 constexpr Palette dark_palette{0x15181c, 0xe6e9ed, 0x9aa3ad, 0x2b3038};
 constexpr double margin = 18;
 constexpr double line_height = 20;
+constexpr double label_height = 15;
 
 bool is_finite(Point point) { return std::isfinite(point.x) && std::isfinite(point.y); }
 
@@ -288,6 +290,7 @@ class Figure {
       if (inside(point)) dots.push_back(point);
     }
     if (series.kind == SeriesKind::points) {
+      for (const Point dot : dots) ink_.add_line({dot});
       paint_markers(painter_, dots, marker_of(series), ink, 1.1 + 1.2 * series.width, series.hollow);
       return;
     }
@@ -297,7 +300,9 @@ class Figure {
       if (area || points.empty()) return;
       points.push_back(points.front());
     }
-    painter_.stroke(visible_lines(points), ink);
+    const Lines lines = visible_lines(points);
+    painter_.stroke(lines, ink);
+    for (const std::vector<Point>& line : lines) ink_.add_line(line);
 
     // Crowded markers would hide the line's dashes, so a long series gets a dozen.
     const std::size_t stride = dots.size() <= 60 ? 1 : dots.size() / 12;
@@ -308,28 +313,46 @@ class Figure {
     paint_markers(painter_, shown, series.marker, ink, 3, series.hollow);
   }
 
+  void paint_mark_label(const Mark& mark, Point from, Point to) {
+    const bool upright = mark.axis == Along::x;
+    const Lettering lettering{12, mark.color.value_or(palette_.muted), Anchor::start, false, upright};
+    const double length = text_width(mark.label, lettering);
+    const Point size = upright ? Point(label_height, length) : Point(length, label_height);
+    std::vector<Point> places;
+    for (const double share : {0.0, 1.0, 0.5, 0.25, 0.75}) {
+      for (const double side : {-label_height - 2, 2.0}) {
+        places.push_back(upright ? Point(from.x + side, std::lerp(from.y + 4, to.y - 4 - length, share))
+                                 : Point(std::lerp(to.x - 4 - length, from.x + 4, share), from.y + side));
+      }
+    }
+    const Point corner = ink_.claim_clearest(places, size, low_, high_);
+    painter_.text(corner + (upright ? Point(label_height - 3, length) : Point(0, label_height - 3)),
+                  mark.label, lettering);
+  }
+
   void paint_remarks() {
-    double taken_to = 0;
+    double named_at = 0;
     for (const Mark& mark : chart_.marks) {
       const auto [from, to] = across(mark.axis, mark.at);
       const double share = (mark.axis == Along::x ? x_ : y_).share(mark.at);
       if (!(share >= 0 && share <= 1)) continue;
       painter_.stroke({{from, to}}, {mark.color.value_or(palette_.muted), 0.8, 1, Dash::dashed});
-      if (mark.axis == Along::y) {
-        painter_.text(to + Point(-5, -5), mark.label, small(Anchor::end, mark.color));
-      } else if (std::abs(from.x - taken_to) > 15) {
-        painter_.text(from + Point(-4, 5), mark.label,
-                      {12, mark.color.value_or(palette_.muted), Anchor::end, false, true});
-        taken_to = from.x;
-      }
+      if (mark.label.empty() || (mark.axis == Along::x && std::abs(from.x - named_at) <= label_height))
+        continue;
+      paint_mark_label(mark, from, to);
+      if (mark.axis == Along::x) named_at = from.x;
     }
     for (const Note& note : chart_.notes) {
       const Point at = place(note.x, note.y);
       const auto in_legend = [&](const Series& series) { return series.label.ends_with(note.text); };
       if (!inside(at) || std::any_of(chart_.series.begin(), chart_.series.end(), in_legend)) continue;
-      const bool fits = at.x + 8 + text_width(note.text, small(Anchor::start)) < high_.x;
-      painter_.text({at.x + (fits ? 8 : -8), std::max(at.y - 6, low_.y + 13)}, note.text,
-                    small(fits ? Anchor::start : Anchor::end, note.color.value_or(palette_.text)));
+      const Lettering lettering = small(Anchor::start, note.color.value_or(palette_.text));
+      const Point size(text_width(note.text, lettering), label_height);
+      std::vector<Point> places;
+      for (const double up : {-label_height - 4, 4.0, -label_height / 2})
+        places.insert(places.end(), {at + Point(8, up), at + Point(-8 - size.x, up)});
+      painter_.text(ink_.claim_clearest(places, size, low_, high_) + Point(0, label_height - 3), note.text,
+                    lettering);
     }
   }
 
@@ -339,6 +362,7 @@ class Figure {
   Palette palette_;
   Scale x_;
   Scale y_;
+  Inked ink_;
   Point low_{0};  ///< The corners of the plotting area.
   Point high_{0};
 };

@@ -120,6 +120,15 @@ void widen_covered(std::vector<Series>& all, const Sheet& sheet) {
   }
 }
 
+/// The upper edge of an area, where it has any height.
+Series edge_of(const Series& area) {
+  Series edge{.x = area.x, .y = area.y, .color = area.color, .width = 1.2};
+  for (std::size_t i = 0; i < area.base.size(); ++i) {
+    if (area.y[i] == area.base[i]) edge.y[i] = std::numeric_limits<double>::quiet_NaN();
+  }
+  return edge;
+}
+
 /// Returns the faint inside of the bars, and leaves the series their outline.
 Series outline_bars(Series& bars, const Sheet& sheet) {
   const std::size_t count = bars.x.size();
@@ -175,6 +184,12 @@ void make_legible(Chart& chart, const Scale& x, const Scale& y, glm::dvec2 size)
       fills.push_back(std::move(*band));
     } else if (series.kind == SeriesKind::bars) {
       fills.push_back(outline_bars(series, sheet));
+    } else if (series.kind == SeriesKind::area && !series.label.empty()) {
+      // The grid shows through a stack's layers, and a line keeps each one's edge sharp.
+      lines.push_back(edge_of(series));
+      series.opacity *= 0.6;
+      fills.push_back(std::move(series));
+      continue;
     } else if (is_curve(series) && !rising_x && is_tangled(series, sheet)) {
       series.width = 0.8;
       series.dash = Dash::solid;

@@ -44,9 +44,13 @@ std::size_t Charter::selected_lane() const { return std::min(options_.lane, fram
 output::Chart Charter::timeline(std::string title, output::Axis y) const {
   const sim::LaneFrame& first = frame_.lanes.front();
   const bool paced = frame_.clock == 0 || !first.method->adaptive();
-  const double end =
-      std::max({frame_.clock, frame_.end, options_.before != nullptr ? options_.before->clock : 0,
-                paced ? 4 * first.settings.dt : 0});
+  double end = std::max({frame_.clock, frame_.end, paced ? 4 * first.settings.dt : 0});
+  // Once every lane has stopped, more time would only squeeze what they did.
+  double reached = 0;
+  for (const sim::LaneFrame& lane : frame_.lanes)
+    reached = std::max(reached, lane.status == sim::Status::ok ? end : lane.t);
+  if (reached > 0) end = std::min(end, reached);
+  if (options_.before != nullptr) end = std::max(end, options_.before->clock);
   output::Chart chart{
       .title = std::move(title),
       .x = {.label = "time", .range = output::Range{0, 1.02 * end}, .unit = scene().view.time_unit},

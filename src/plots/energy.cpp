@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "output/units.hpp"
 #include "plots/axes.hpp"
 #include "plots/charter.hpp"
 #include "plots/lanes.hpp"
@@ -58,7 +59,8 @@ output::Chart ledger_chart(const Charter& charter) {
     output::Series layer = traced({.label = label, .color = color}, lane.trace, frame.clock,
                                   {of_sample([&part](const sim::Sample& s) { return part(s.energy); })});
     layer.framed = charter.health().left_at[index].value_or(layer.x.size()) + 1;
-    if (std::ranges::any_of(layer.y, [](double y) { return y != 0; }))
+    const double size = std::abs(lane.energy.initial);
+    if (std::ranges::any_of(layer.y, [size](double y) { return output::without_rounding(y, size) != 0; }))
       chart.series.push_back(std::move(layer));
   };
   // Signed so that the layers add up to the starting energy at every moment.

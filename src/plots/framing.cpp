@@ -98,7 +98,8 @@ double suited_speed(const sim::Frame& frame) {
 }
 
 std::string speed_text(const sim::Frame& frame, double speed) {
-  const bool near_real_time = speed >= 1e-3 && speed <= 1e3;
+  const std::string& unit = frame.scene->view.time_unit;
+  const bool near_real_time = unit.empty() || (unit == "s" && speed >= 1e-3 && speed <= 1e3);
   return near_real_time ? output::plain_number(speed, 2) + "×" : time_text(frame, speed, 2) + "/s";
 }
 

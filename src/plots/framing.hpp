@@ -20,7 +20,7 @@ std::vector<sim::Frame> look_ahead(const sim::Frame& start, const scene::View& v
 /// The scene's `speed`. Without one it is 1, unless the motion would then look frozen or be a blur.
 double suited_speed(const sim::Frame& frame);
 
-/// "2×" or, far from real time, "58 days/s".
+/// "2×" or, far from real time or in another unit, "58 days/s".
 std::string speed_text(const sim::Frame& frame, double speed);
 
 }  // namespace phasebox::plots

@@ -79,12 +79,12 @@ std::optional<std::size_t> left_by_size(const sim::Frame& frame, const sim::Lane
   double steady = 0;
   double running = 0;
   for (const sim::LaneFrame& other : frame.lanes) {
-    if (other.status != sim::Status::ok) continue;
+    if (other.status != sim::Status::ok || other.settings.parameters != lane.settings.parameters) continue;
     const double size = largest_size(other.trace.samples);
     running = running > 0 ? std::min(running, size) : size;
     if (is_steady(other)) steady = std::max(steady, size);
   }
-  if (frame.reference && frame.reference->status == sim::Status::ok)
+  if (frame.reference && frame.reference->status == sim::Status::ok && lane.settings.parameters.empty())
     steady = std::max(steady, largest_size(frame.reference->trace.samples));
   const Samples& samples = lane.trace.samples;
   const auto moving = first_sample(samples, [](const sim::Sample& s) { return s.size > 0; });

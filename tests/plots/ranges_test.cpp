@@ -67,6 +67,14 @@ TEST(Ranges, AFlowsUnstableLaneLeaves) {
   EXPECT_GT(height_used(chart, 1), 0.2);
 }
 
+TEST(Ranges, ALaneThatTrulyGrowsUnderItsOwnParametersHasNotBlownUp) {
+  EXPECT_FALSE(health_of(run_text(R"(parameters.r = -1
+                                     lane = [{}, { parameters = { r = 1 } }]
+                                     variable = [{ name = "n", value = 1, rate = "r*n" }])",
+                                  10))
+                   .any_left());
+}
+
 TEST(Ranges, WhoBlewUpDependsNeitherOnUnitsNorOnTheOrigin) {
   const auto left = [](double length, double mass, double time, double origin) {
     return health_of(

@@ -280,9 +280,6 @@ void install_expression_editor(Parts& parts, Run& run, Viewer& viewer, Notices& 
                            .checked = [&panel] { return panel.open; },
                            .run = [&panel] { panel.open = !panel.open; },
                            .side = "Expressions"});
-  parts.plot_menu.emplace_back([&panel](const PlotTab&) {
-    if (menu_item("Plot an expression…", "Plot anything, such as the angular momentum")) panel.open = true;
-  });
 }
 
 }  // namespace phasebox::ui

@@ -49,9 +49,12 @@ void draw_numbers(const Run& run, std::size_t index, const CardWords& words, Rec
   const sim::LaneFrame& lane = run.frame().lanes[index];
   const std::string stop = plots::stop_text(run.frame(), index);
   const std::string& text = stop.empty() ? words.metric : stop;
+  // The lane itself is a step ahead of the clock, and of the metric.
+  const std::size_t shown = samples_until(lane.trace, run.frame().clock);
+  const std::uint64_t steps = shown > 0 ? lane.trace.samples[shown - 1].step : 0;
   const std::string cost = words.counts_evaluations ? count_text(lane.counts.evaluations) + " evals"
-                           : lane.counts.steps == 1 ? "1 step"
-                                                    : count_text(lane.counts.steps) + " steps";
+                           : steps == 1             ? "1 step"
+                                                    : count_text(steps) + " steps";
   const float right = card.max.x - px(10);
   const float y = std::round(card.min.y + px(29));
   // The metric matters more than the cost, and more than lining up with the name.

@@ -33,10 +33,10 @@ void set_up_axis(ImAxis axis, const char* label, const output::Scale& scale, flo
   double taken = -1e9;
   for (output::Tick& tick : ticks) {
     if (with_unit) tick.label = output::with_unit(tick.label, scale.unit());
-    // A label that would touch the one before is left out.
+    // A label that would touch the one before, or the pane's edge, is left out.
     const double middle = scale.share(tick.value) * length;
     const double half = across ? text_size(tick.label).x / 2 + px(3) : 0.45 * text_size(tick.label).y;
-    const bool room = middle - half > taken;
+    const bool room = middle - half > taken && (!across || middle + half < length + px(14));
     if (room) taken = middle + half;
     shares.push_back(scale.share(tick.value));
     labels.push_back(room ? tick.label.c_str() : "");
@@ -159,7 +159,7 @@ struct Plotter {
           from, to,
           {chart_ink(mark.color, gap < px(12) ? 0.25 : 0.7), 1, dashes_of(output::Dash::dashed, 1)});
       if (mark.label.empty() || gap < px(12)) continue;
-      const glm::vec2 anchor = upright ? from - glm::dvec2(0, px(12)) : to - glm::dvec2(px(30), 0);
+      const glm::vec2 anchor = upright ? to + glm::dvec2(0, px(10)) : to - glm::dvec2(px(30), 0);
       canvas.screen_label(anchor, mark.label, chart_ink(mark.color), Font::tiny, 4,
                           upright ? Canvas::Side::outward : Canvas::Side::above);
     }
@@ -183,6 +183,7 @@ void draw_contents(Chart chart, const PlotArea& drawn) {
 /// Entries for which the pane is too low are left out.
 void draw_legend(const std::vector<Series>& entries) {
   const float lowest = ImGui::GetCursorScreenPos().y + 0.3F * ImGui::GetContentRegionAvail().y;
+  if (!entries.empty()) ImGui::Dummy({0, px(3)});
   for (const Series& entry : entries) {
     const bool filled = entry.kind == SeriesKind::area || entry.kind == SeriesKind::polygon;
     const float swatch = px(filled || entry.kind == SeriesKind::points ? 10 : 26);
@@ -281,6 +282,7 @@ std::optional<ChartInput> ChartView::draw(const Chart& chart, const std::vector<
   const Footer footer{units_tell ? "" : x.title(), chart.caption};
   const glm::vec2 room = vec(ImGui::GetContentRegionAvail());
   const float height = std::max(room.y - footer.height(room.x), px(20));
+  const float left = ImGui::GetCursorScreenPos().x;
   output::Box limits;
   if (ImPlot::BeginPlot("##chart", {room.x, height},
                         ImPlotFlags_NoTitle | ImPlotFlags_NoLegend | ImPlotFlags_NoMenus |
@@ -289,10 +291,16 @@ std::optional<ChartInput> ChartView::draw(const Chart& chart, const std::vector<
     const std::string name = y.title();
     const bool named = !name.empty() && name.find("##") == std::string::npos && text_size(name).x < height;
     set_up_axis(ImAxis_X1, nullptr, x, size_.x, units_tell, limits.x);
-    set_up_axis(ImAxis_Y1, named ? name.c_str() : nullptr, y, size_.y, !named, limits.y);
+    // A letter or two on their side would look like a dash.
+    const bool upright = named && text_size(name).x < ImGui::GetFontSize();
+    set_up_axis(ImAxis_Y1, upright ? " " : named ? name.c_str() : nullptr, y, size_.y, !named, limits.y);
     area = {vec(ImPlot::GetPlotPos()), vec(ImPlot::GetPlotPos()) + vec(ImPlot::GetPlotSize())};
     size_ = glm::max(area.size(), 1.0F);
     name_area("Plot", area);
+    if (upright) {
+      const glm::vec2 at(left + px(4), area.center().y - ImGui::GetFontSize() / 2);
+      ImGui::GetWindowDrawList()->AddText(im(glm::round(at)), theme().muted, name.c_str());
+    }
     draw_contents(chart, input.drawn);
     read_mouse(input);
     ImPlot::EndPlot();
