@@ -67,13 +67,16 @@ std::string present_sentence(const Verdict& verdict) {
 }
 
 std::string caption_of(const Verdict& verdict) {
-  const auto at = [](double t) { return "at t = " + format_digits(t, 3) + ", "; };
-  std::string caption = (verdict.blown_up ? "worst step, " + at(verdict.t)
-                         : verdict.worst  ? "now "
-                                          : "") +
-                        limit_text(verdict.max_dt);
-  if (verdict.worst && verdict.worst_max_dt != verdict.max_dt)
-    caption += "; " + at(verdict.worst->t) + limit_text(verdict.worst_max_dt);
+  const auto need = [](double t, const std::optional<double>& max_dt) {
+    return "at t = " + format_digits(t, 3) +
+           (max_dt > 0.0 ? " it needed h ≤ " + format_digits(*max_dt, 3) : ", " + limit_text(max_dt));
+  };
+  std::string caption = limit_text(verdict.max_dt);
+  if (verdict.blown_up) {
+    caption = "blew up: " + need(verdict.t, verdict.max_dt);
+  } else if (verdict.worst && verdict.worst_max_dt != verdict.max_dt) {
+    caption = "now " + caption + "; " + need(verdict.worst->t, verdict.worst_max_dt);
+  }
   return caption + (verdict.extremes_only ? " (extreme λ only)" : "");
 }
 
@@ -114,13 +117,8 @@ void add_errors(output::Chart& chart, const ErrorCurve& curve, const Series& loo
               .opacity = look.opacity,
               .name = look.label + ", not fitted",
               .hollow = true};
-  // One run that blew up would flatten all the others, so it is shown only if it is near them.
-  double ceiling = 0;
   for (const ErrorPoint& point : curve.points) {
-    if (point.error && point.use != Use::too_large) ceiling = std::max(ceiling, 1e6 * *point.error);
-  }
-  for (const ErrorPoint& point : curve.points) {
-    if (!(point.error > 0.0) || (ceiling > 0 && *point.error > ceiling)) continue;
+    if (!(point.error > 0.0)) continue;
     Series& series = point.used() ? line : rest;
     series.x.push_back(by_cost ? static_cast<double>(point.evaluations) : point.dt);
     series.y.push_back(*point.error);
@@ -140,6 +138,25 @@ void add_errors(output::Chart& chart, const ErrorCurve& curve, const Series& loo
   }
   if (!line.x.empty()) chart.series.push_back(std::move(line));
   if (!rest.x.empty()) chart.series.push_back(std::move(rest));
+}
+
+/// One run that blew up would flatten all the others. The axis then stops short of it, and its ring is drawn
+/// at the top, with its value.
+void keep_blow_ups_at_edge(output::Chart& chart, double largest_sane) {
+  const double ceiling = 1e3 * largest_sane;
+  output::Range range{ceiling, 0};
+  for (const Series& series : chart.series) {
+    for (const double y : series.y) range = {std::min(range.min, y), std::max(range.max, y)};
+  }
+  if (largest_sane == 0 || range.max <= ceiling) return;
+  chart.y.range = {range.min / 3, ceiling};
+  for (const Series& series : chart.series) {
+    for (std::size_t i = 0; i < series.y.size(); ++i) {
+      if (series.y[i] > ceiling)
+        chart.notes.push_back(
+            {series.x[i], ceiling / 3, "○↑ " + format_digits(series.y[i], 1), series.color});
+    }
+  }
 }
 
 }  // namespace
@@ -227,6 +244,10 @@ output::Chart stability_chart(const StabilityRegion& region, const Verdict& verd
                             .width = 2.6,
                             .name = "worst hλ so far",
                             .hollow = true});
+    // Two notes at one place would be unreadable.
+    std::erase_if(chart.notes, [&](const output::Note& note) {
+      return std::abs(Complex(note.x, note.y) - z) < 0.1 * (view.y.max - view.y.min);
+    });
     chart.notes.push_back({z.real(), z.imag(), "worst so far", ink});
   }
   return chart;
@@ -258,10 +279,15 @@ output::Chart convergence_chart(const Convergence& study, ErrorPlot plot, std::s
                       .caption = plot == ErrorPlot::one_step ? "" : study.warning,
                       .x = {cost ? "force evaluations" : "dt", true},
                       .y = {error, true}};
+  double largest_sane = 0;
   for (std::size_t i = 0; i < study.lanes.size() && i < looks.size(); ++i) {
     const ErrorCurve& curve = plot == ErrorPlot::one_step ? study.lanes[i].one_step : study.lanes[i].at_end;
     add_errors(chart, curve, looks[i], cost);
+    for (const ErrorPoint& point : curve.points) {
+      if (point.use != Use::too_large) largest_sane = std::max(largest_sane, point.error.value_or(0));
+    }
   }
+  keep_blow_ups_at_edge(chart, largest_sane);
   return chart;
 }
 

@@ -44,10 +44,11 @@ Truth reference_at(const std::shared_ptr<const physics::Model>& model, const sce
 std::optional<ode::Vector> follow_exactly(ode::System& system, ode::Vector u, double t, double h,
                                           const Progress& progress) {
   const integrators::Method& method = *integrators::find_builtin("dopri5");
-  // The absolute tolerance goes by how far the step moves, so that it suits any units.
+  // The absolute tolerance goes by the size of the state, or at the origin by how far the step moves, so that
+  // it suits any units.
   ode::Vector slope(u.size());
   system.derivative(u, t, slope);
-  const double size = std::max(ode::max_norm(u), std::abs(h) * ode::max_norm(slope));
+  const double size = ode::max_norm(u) > 0 ? ode::max_norm(u) : std::abs(h) * ode::max_norm(slope);
   const auto integrator = method.make({.tolerance = {1e-14, 1e-14 * (size > 0 ? size : 1)}});
   ode::Equation f(system);
   ode::Memory memory;

@@ -16,6 +16,14 @@ class Equation {
   System& system() const { return *system_; }
   std::uint64_t evaluations() const { return evaluations_; }
 
+  /// A last stage is at t + h, which rounding can put just past the end of the run, where f may not exist. A
+  /// time that is past `end` by no more than `rounding` is taken to be `end`.
+  void set_end(double end, double rounding) {
+    end_ = end;
+    rounding_ = rounding;
+  }
+  double within_run(double t) const { return t > end_ && t <= end_ + rounding_ ? end_ : t; }
+
   /// f(u, t), computed when it is assigned to a vector, which must not be u itself.
   struct Slope {
     Equation& equation;
@@ -58,16 +66,16 @@ class Equation {
     }
   };
 
-  Slope operator()(ConstSpan u, double t) { return {*this, u, t}; }
+  Slope operator()(ConstSpan u, double t) { return {*this, u, within_run(t)}; }
 
   template <std::size_t N>
   SlopeAtSum<N> operator()(const Sum<N>& u, double t) {
-    return {*this, u, t};
+    return {*this, u, within_run(t)};
   }
 
   template <Operand X, Operand V>
   Acceleration a(const X& x, const V& v, double t) {
-    return {*this, value_of(x, probe_), value_of(v, probe_v_), t};
+    return {*this, value_of(x, probe_), value_of(v, probe_v_), within_run(t)};
   }
 
   /// Calls update(i, rate) for each unknown i in turn, with its rate at u as the earlier updates have left
@@ -91,6 +99,8 @@ class Equation {
 
   System* system_;
   std::uint64_t evaluations_ = 0;
+  double end_ = 0;
+  double rounding_ = 0;
   Vector probe_;
   Vector probe_v_;
 };

@@ -59,8 +59,7 @@ Outcome Newton::solve_stages(Equation& f, const Vector& u, double t, double h, C
     gamma_.push_back(h * a[k]);
     times_[k / stages.size()] += a[k];
   }
-  // A row that sums to 1 must not reach past the step's end by rounding.
-  for (double& time : times_) time = t + (std::abs(time - 1) < 1e-15 ? 1 : time) * h;
+  for (double& time : times_) time = t + time * h;
   return find_root(f, u, stages);
 }
 
@@ -68,6 +67,7 @@ Outcome Newton::find_root(Equation& f, const Vector& u, std::span<Vector> y) {
   const Problem problem{f, u, y, f.system().layout()};
   for (auto* vectors : {&slopes_, &residual_, &correction_, &travel_}) vectors->resize(y.size());
   for (Vector& stage : y) stage = u;
+  for (double& time : times_) time = f.within_run(time);
 
   if (effort_ == Effort::give_up)
     return converge(problem, 1, iterations_before_giving_up) ? Outcome{} : no_root;

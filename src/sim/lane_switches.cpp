@@ -32,6 +32,7 @@ constexpr std::size_t most_watched = 200;
 
 /// As for cautions: five, and as many again for each dt that an adaptive step spans.
 int Lane::samples_for(double h) const {
+  if (settings_.is_reference) return 5;  // Its steps are short already.
   return static_cast<int>(std::clamp(5 * std::round(h / settings_.dt), 5.0, 10'000.0));
 }
 

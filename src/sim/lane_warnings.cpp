@@ -15,16 +15,29 @@ namespace {
 /// Nearer the origin than this, a particle's place costs no digits worth a warning.
 constexpr double far_from_origin = 100;
 
-void check_tolerance(const Scales& scales, double length, const ode::Tolerance& tolerance, bool second_order,
-                     std::vector<Warning>& warnings) {
+void check_tolerance(const scene::Scene& scene, const Scales& scales, double length,
+                     const ode::Tolerance& tolerance, bool second_order, std::vector<Warning>& warnings) {
   // It is enough that either the positions or the velocities are under control.
   const double size = std::max({length, scales.offset, second_order ? scales.speed : 0});
   // In everyday units a loose tolerance is a choice. In tiny ones it is an oversight.
   if (tolerance.absolute > size * (size < 1e-2 ? 1e-3 : 0.5)) {
     warnings.push_back(
-        {fmt::format("The tolerance allows an error of {:.2g} a step, but the whole motion is only about "
+        {fmt::format("The tolerance allows an error of {:.2g} a step, but the motion starts out only about "
                      "{:.1g} in size. Set absolute_tolerance to {:.0g} or less.",
                      tolerance.absolute, size, size * std::min(tolerance.relative, 1e-3))});
+  } else {
+    // Variables each have units of their own, so one can be tiny among large ones.
+    for (const scene::Variable& variable : scene.variables) {
+      const double own = std::max(std::abs(variable.value), std::abs(variable.velocity));
+      if ((!variable.rate && !variable.acceleration) || own == 0 ||
+          own > std::min(10 * tolerance.absolute, 1e-3))
+        continue;
+      warnings.push_back(
+          {fmt::format("The tolerance allows an error of {:.2g} a step, but {} starts at only {:.2g}. "
+                       "Set absolute_tolerance to {:.0g} or less.",
+                       tolerance.absolute, base::in_quotes(variable.name), own, own * 1e-3)});
+      break;
+    }
   }
   if (scales.offset > far_from_origin && tolerance.relative * scales.offset > 1e-2 * length) {
     warnings.push_back(
@@ -65,7 +78,8 @@ std::vector<Warning> Lane::warnings() {
          ++i)
       length = std::max(length, std::abs(state_.u[i] - model_->start()[i]));
     if (method_.adaptive() || settings_.corrections == scene::Lane::until_converged)
-      check_tolerance(scales, length, options_.tolerance, !model_->layout().second_order.empty(), warnings);
+      check_tolerance(model_->scene(), scales, length, options_.tolerance,
+                      !model_->layout().second_order.empty(), warnings);
     const double digits = std::log10(length / (std::numeric_limits<double>::epsilon() * scales.offset));
     if (scales.offset > far_from_origin && digits < 8) {
       warnings.push_back(

@@ -58,7 +58,26 @@ class Onset {
     return std::nullopt;
   }
 
+  /// The particle whose path bends most by time t: the planet rather than its sun, and not one that just
+  /// drifts.
+  std::optional<std::size_t> liveliest(double t) {
+    has_turned(t);
+    const ode::Layout& layout = model_.layout();
+    std::optional<std::size_t> found;
+    double most = 0;
+    for (std::size_t i = 0; i < layout.points(); ++i) {
+      for (std::size_t axis = 0; axis < 3; ++axis) {
+        const double bend = std::abs(later_.du[layout.node(i).highest(axis)]);
+        if (bend <= most || !std::isfinite(bend)) continue;
+        most = bend;
+        found = i;
+      }
+    }
+    return found;
+  }
+
  private:
+  /// Leaves the change of the slope in later_.
   bool has_turned(double t) {
     dynamics_.evaluate(after(t), t, later_);
     later_.du = later_.du - slope_.du;
@@ -123,13 +142,20 @@ Scales scales_of(const physics::Model& model) {
     if (time > 0 && std::isfinite(time)) scales.time = time;
     ode::Vector change = onset.after(scales.time);
     change = change - model.start();
-    travel = typical_size(model, change, false);
-    speed = std::max(speed, typical_size(model, change, true));
+    if (const auto i = onset.liveliest(scales.time)) {
+      scales.offset = glm::length(model.positions(model.start())[*i]);
+      travel = glm::length(model.positions(change)[*i]);
+      speed =
+          std::max(glm::length(model.velocity(model.start(), *i)), glm::length(model.velocity(change, *i)));
+    } else {
+      travel = typical_size(model, change, false);
+      speed = std::max(speed, typical_size(model, change, true));
+    }
   }
   scales.moves = travel > 0;
   const double length = room ? built : std::max(built, travel);
   scales.length = length > 0 ? length : scales.offset > 0 ? scales.offset : 1;
-  scales.speed = speed > 0 ? speed : scales.length / scales.time;
+  scales.speed = speed > 0 && std::isfinite(speed) ? speed : scales.length / scales.time;
   return scales;
 }
 

@@ -135,5 +135,19 @@ TEST(StepControl, AToleranceLargerThanTheStateWarnsUntilItHasAnAbsoluteOne) {
   EXPECT_THAT(warnings_of(right), IsEmpty());
 }
 
+TEST(StepControl, ATinyVariableAmongLargeOnesWarnsButASunThatHardlyMovesDoesNot) {
+  Ran mixed(
+      "variable = [{name = 'T', value = 300, rate = '293 - T'}, {name = 'c', value = 1e-9, rate = '-c'}]", 1,
+      "dopri5");
+  EXPECT_THAT(warnings_of(mixed), Contains(HasSubstr("\"c\"")));
+  for (const char* text :
+       {"world.attraction = 1\nparticle = [{}, {mass = 3e-6, position = [1, 0], velocity = [0, 1]}]",
+        "world.attraction = 6.674e-11\nparticle = [{mass = 2e30}, "
+        "{mass = 6e24, position = [1.5e11, 0], velocity = [0, 3e4]}]"}) {
+    Ran orbit(text, 1, "dopri5");
+    EXPECT_THAT(warnings_of(orbit), IsEmpty()) << text;
+  }
+}
+
 }  // namespace
 }  // namespace phasebox::sim
