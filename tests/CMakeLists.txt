@@ -37,6 +37,8 @@ phasebox_test(analysis phasebox_analysis)
 
 phasebox_test(plots phasebox_plots)
 
+phasebox_test(constraints phasebox_analysis)
+
 phasebox_test(lessons phasebox_analysis)
 
 phasebox_test(output phasebox_output PNG::PNG GIF::GIF)

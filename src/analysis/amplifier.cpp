@@ -131,9 +131,11 @@ Complex true_multiplier(Complex lambda, double h) {
 }  // namespace
 
 // Corrections "to convergence" go on until nothing but rounding is left, or the step would not be linear.
+// To a position-based method a mode is one spring, and on one spring it is backward Euler.
 Amplifier::Amplifier(const integrators::Method& method, int corrections)
-    : integrator_(method.make({.tolerance = 1e-14, .corrections = corrections})),
-      splits_state_(method.needs_acceleration),
+    : integrator_((method.position_based ? *integrators::find_builtin("backward-euler") : method)
+                      .make({.tolerance = 1e-14, .corrections = corrections})),
+      splits_state_(method.needs_acceleration && !method.position_based),
       remembers_(method.remembers()),
       kept_(method.start        ? method.start->kept_vectors.size()
             : method.two_step() ? 1

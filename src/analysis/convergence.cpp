@@ -73,6 +73,7 @@ ErrorPoint error_of_one_step(sim::Lane& lane, double h, const Progress& progress
   for (int step = 0; step < (lane.method().remembers() ? 2 : 1); ++step) {
     ode::Equation f(lane.system());
     const ode::Outcome outcome = integrator->step(f, u, step * h, h, next, memory);
+    if (!outcome.failure && !lane.system().finish_step(next)) return point;
     std::optional<ode::Vector> truth = follow_exactly(lane.system(), u, step * h, h, progress);
     if (outcome.failure || !std::isfinite(outcome.error) || !truth) return point;
     u = std::move(*truth);
@@ -151,14 +152,18 @@ Convergence study_convergence(std::span<const std::shared_ptr<const physics::Mod
     methods.push_back(sim::resolve_method(models[i]->scene(), lanes[i].method));
 
   Convergence study{.until = options.until};
-  // A caution's `do` is part of the motion, for the lanes that heed it.
-  std::map<std::pair<const physics::Model*, bool>, Truth> references;
+  // A caution's `do` is part of the motion, for the lanes that heed it, and so is a penalty spring.
+  std::map<std::tuple<const physics::Model*, bool, double>, Truth> references;
   for (std::size_t i = 0; i < lanes.size(); ++i) {
     Progress piece = progress.nth(i, lanes.size());
     const auto& model = models[i];
-    const std::pair motion(model.get(), lanes[i].cautions);
+    scene::Lane solved = lanes[i];
+    const bool springy = sim::enforcement_of(solved, methods[i]).mode == scene::ConstraintMode::penalty &&
+                         !model->contents().constraints.empty();
+    if (!springy) solved.constraints = scene::ConstraintMode::project;
+    const std::tuple motion(model.get(), solved.cautions, springy ? solved.penalty : 0);
     if (!references.contains(motion)) {
-      references[motion] = reference_at(model, lanes[i], options.until, piece.part(0, 0.5));
+      references[motion] = reference_at(model, solved, options.until, piece.part(0, 0.5));
       piece = piece.part(0.5, 1);
     }
     const Truth& reference = references[motion];
@@ -166,6 +171,11 @@ Convergence study_convergence(std::span<const std::shared_ptr<const physics::Mod
     study.reference_accuracy = std::max(study.reference_accuracy, reference.accuracy);
     if (!reference.warning.empty()) study.warning = reference.warning;
     study.lanes.push_back(study_lane(model, lanes[i], methods[i], reference, options, piece));
+    if (springy) {
+      study.lanes.back().warnings.emplace_back(
+          "This is measured against the motion on penalty springs. No step makes those as rigid as the rods "
+          "and wires.");
+    }
   }
   return study;
 }

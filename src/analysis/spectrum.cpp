@@ -105,10 +105,10 @@ Complex Spectrum::stiffest() const {
   return 0;
 }
 
-Spectrum spectrum_of(ode::System& system, const ode::Vector& u, double t, const Progress& progress,
-                     std::size_t most_coordinates) {
-  ode::Jacobian jacobian;
-  system.jacobian(u, t, jacobian);
+namespace {
+
+Spectrum modes_of(const ode::Jacobian& jacobian, const ode::System& system, const Progress& progress,
+                  std::size_t most_coordinates) {
   std::vector<LinearPart> parts =
       linear_parts(jacobian, system.layout(), most_coordinates, progress.part(0, 0.7));
 
@@ -133,6 +133,25 @@ Spectrum spectrum_of(ode::System& system, const ode::Vector& u, double t, const 
       spectrum.separate.insert(spectrum.separate.end(), modes.begin(), modes.end());
     }
   }
+  return spectrum;
+}
+
+}  // namespace
+
+Spectrum spectrum_of(ode::System& system, const ode::Vector& u, double t, const Progress& progress,
+                     std::size_t most_coordinates) {
+  ode::Jacobian jacobian;
+  system.jacobian(u, t, jacobian);
+  return modes_of(jacobian, system, progress, most_coordinates);
+}
+
+Spectrum position_based_spectrum(ode::System& system, const ode::Vector& u, double t,
+                                 const Progress& progress, std::size_t most_coordinates) {
+  Spectrum spectrum = spectrum_of(system, u, t, progress.part(0, 0.8), most_coordinates);
+  ode::Jacobian jacobian;
+  system.jacobian_for(ode::Purpose::without_springs, u, t, jacobian);
+  spectrum.unrelaxed =
+      std::make_shared<const Spectrum>(modes_of(jacobian, system, progress.part(0.8, 1), most_coordinates));
   return spectrum;
 }
 

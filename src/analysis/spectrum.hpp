@@ -2,6 +2,8 @@
 
 // The modes of a scene near one state: the motions that simply grow, shrink or turn as exp(λt).
 
+#include <memory>
+
 #include "analysis/linearization.hpp"
 
 namespace phasebox::analysis {
@@ -29,6 +31,9 @@ struct Spectrum {
   double largest = 0;  ///< Of all |λ|.
   bool extremes_only = false;
 
+  /// For a position-based lane: the modes of the forces that are not springs, which it steps explicitly.
+  std::shared_ptr<const Spectrum> unrelaxed;
+
   /// Every mode, the largest first.
   std::vector<Mode> modes() const;
 
@@ -45,5 +50,10 @@ constexpr std::size_t exact_coordinates = 300;
 /// Throws std::runtime_error if there is none, and Cancelled.
 Spectrum spectrum_of(ode::System& system, const ode::Vector& u, double t, const Progress& progress = {},
                      std::size_t most_coordinates = exact_coordinates);
+
+/// The same, with Spectrum::unrelaxed.
+Spectrum position_based_spectrum(ode::System& system, const ode::Vector& u, double t,
+                                 const Progress& progress = {},
+                                 std::size_t most_coordinates = exact_coordinates);
 
 }  // namespace phasebox::analysis

@@ -117,12 +117,17 @@ void look_ahead(const std::shared_ptr<const physics::Model>& model, const integr
       watch.worst().t, watch.worst().growth));
 }
 
+/// How a position-based method steps the forces that are not springs.
+const integrators::Method& explicit_part() { return *integrators::find_builtin("symplectic-euler"); }
+
 }  // namespace
 
 double growth_of(const integrators::Method& method, const scene::Lane& settings, const Spectrum& spectrum,
                  const Progress& progress) {
   Amplifier amplifier(method, settings.corrections);
   double growth = 0;
+  if (method.position_based && spectrum.unrelaxed)
+    growth = growth_of(explicit_part(), settings, *spectrum.unrelaxed, progress);
   for (const Mode& mode : single_modes(spectrum, amplifier)) {
     progress.report(0);
     growth = std::max(growth, amplifier.growth(mode, spectrum.counts(mode.partner), settings.dt));
@@ -140,6 +145,9 @@ std::optional<double> largest_stable_step(const integrators::Method& method, con
   const std::vector<Mode> modes = single_modes(spectrum, amplifier);
   const auto groups = coupled_modes(spectrum, amplifier);
   double limit = never;
+  if (method.position_based && spectrum.unrelaxed)
+    limit = largest_stable_step(explicit_part(), settings, *spectrum.unrelaxed, progress.part(0, 0))
+                .value_or(never);
   for (std::size_t i = 0; i < modes.size() + groups.size() && limit > 0; ++i) {
     const Progress piece = progress.nth(i, modes.size() + groups.size());
     piece.report(0);
@@ -159,7 +167,8 @@ double jacobian_blocks(const scene::Scene& scene) {
 void require_affordable(const scene::Scene& scene) {
   if (jacobian_blocks(scene) > 9 * 250'000) {
     throw std::runtime_error(
-        "stability is worked out for at most 250,000 particles, or 1,500 that attract each other");
+        "stability is worked out for at most 250,000 particles, or 1,500 if they attract each other or there "
+        "are rods or wires");
   }
 }
 
@@ -187,7 +196,8 @@ Stability study_stability(std::span<const std::shared_ptr<const physics::Model>>
       piece = piece.part(0.8, 1);
     }
     const StiffestMoment& moment = moments[model.get()];
-    const Spectrum& spectrum = moment.spectrum;
+    const std::optional<Spectrum> own = own_spectrum(model, lanes[i], methods[i], moment, piece.part(0, 0));
+    const Spectrum& spectrum = own ? *own : moment.spectrum;
     if (i == 0) {
       stability = {.t = moment.t, .extremes_only = spectrum.extremes_only};
       for (const Mode& mode : spectrum.modes()) stability.eigenvalues.push_back(mode.lambda);
@@ -200,6 +210,11 @@ Stability study_stability(std::span<const std::shared_ptr<const physics::Model>>
     if (model != models.front()) {
       lane.warnings.emplace_back(
           "This lane is judged with its own parameters. The eigenvalues listed are the first lane's.");
+    }
+    if (!model->contents().constraints.empty() &&
+        sim::enforcement_of(lanes[i], methods[i]) != sim::enforcement_of(lanes[0], methods[0]) && own) {
+      lane.warnings.emplace_back(
+          "This lane holds its constraints in its own way. The eigenvalues listed are the first lane's.");
     }
     if (lane.stable && until == 0) look_ahead(model, methods[i], lane);
     stability.lanes.push_back(std::move(lane));

@@ -25,8 +25,9 @@ void StabilityWatch::judge(sim::Lane& lane, const Progress& progress) {
   // An adaptive method is judged by the step that it has just taken.
   if (lane.method().adaptive() && state.last_h > 0) settings.dt = state.last_h;
   latest_ = {.t = state.t, .h = settings.dt, .size = ode::max_norm(state.u)};
-  latest_.spectrum = std::make_shared<const Spectrum>(
-      spectrum_of(lane.system(), state.u, state.t, progress, most_coordinates_));
+  latest_.spectrum =
+      std::make_shared<const Spectrum>((lane.method().position_based ? position_based_spectrum : spectrum_of)(
+          lane.system(), state.u, state.t, progress, most_coordinates_));
   latest_.growth = growth_of(lane.method(), settings, *latest_.spectrum, progress);
   latest_.lambda = latest_.spectrum->stiffest();
   // Its first step is only a guess, which it may well reject.

@@ -75,6 +75,42 @@ class Recorder final : public System {
 
   void jacobian(ConstSpan u, double t, Jacobian& out) override {
     real_.jacobian(u, t, out);
+    note_jacobian(out);
+  }
+
+  void jacobian_for(Purpose purpose, ConstSpan u, double t, Jacobian& out) override {
+    real_.jacobian_for(purpose, u, t, out);
+    note_jacobian(out);
+  }
+
+  void acceleration_without_springs(ConstSpan x, ConstSpan v, double t, Span a) override {
+    real_.acceleration_without_springs(x, v, t, a);
+    note({t, own_part(x), own_part(v), own_part(a)}, x);
+  }
+
+  bool constrain_positions(ConstSpan before, Span x, double t) override {
+    const Vec3 free = own_part(x);
+    const bool done = real_.constrain_positions(before, x, t);
+    record_.push = own_part(x) - free;
+    return done;
+  }
+
+  void constrain_velocities(ConstSpan x, Span v, double t) override {
+    const Vec3 free = own_part(v);
+    real_.constrain_velocities(x, v, t);
+    record_.kick = own_part(v) - free;
+  }
+
+  void relax(const Sweep& sweep, Span x) override {
+    const Vec3 before = own_part(x);
+    real_.relax(sweep, x);
+    record_.push += own_part(x) - before;
+  }
+
+ private:
+  Vec3 own_part(ConstSpan half) const { return components(half, watched(layout(), request_.particle)); }
+
+  void note_jacobian(const Jacobian& out) {
     if (record_.jacobian) return;
     Jacobian::Entry& own = record_.jacobian.emplace();
     const std::size_t first = request_.particle;
@@ -91,7 +127,6 @@ class Recorder final : public System {
     }
   }
 
- private:
   void note(const StepPoint& at, ConstSpan positions) {
     progress_.report(0);
     record_.evaluations.push_back({at, positions.data() == request_.u.data()});
@@ -182,6 +217,8 @@ StepRecord record_step(System& system, StepRequest request, const Progress& prog
   } else {
     record.end = point_at(system, next, request.t + request.h, particle);
     if (request.method.adaptive()) record.error = outcome.error;
+    if (Vector finished = next; system.finish_step(finished) && finished != next)
+      record.projected = point_at(system, finished, request.t + request.h, particle);
   }
 
   record.truth = true_path(system, request, progress);

@@ -35,6 +35,9 @@ struct StepRecord {
   StepPoint start;
   std::vector<Evaluation> evaluations;
   std::optional<StepPoint> end;
+  Vec3 push{0};                         ///< What a method that keeps constraints added to x for them,
+  Vec3 kick{0};                         ///< and then to v.
+  std::optional<StepPoint> projected;   ///< Where the lane then puts the end, to be on its rods and wires.
   std::string failure;                  ///< Why there is no end.
   std::optional<double> error;          ///< An adaptive method's estimate, in units of the tolerance.
   std::optional<StepPoint> remembered;  ///< A two-step method's memory, read as a state.

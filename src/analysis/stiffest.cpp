@@ -9,11 +9,13 @@ namespace phasebox::analysis {
 
 StiffestMoment stiffest_moment(const std::shared_ptr<const physics::Model>& model, const scene::Lane& lane,
                                double until, const Progress& progress) {
+  scene::Lane rigid = lane;
+  rigid.constraints = scene::ConstraintMode::project;
   if (until == 0) {
-    sim::Lane start(model, lane, *integrators::find_builtin("euler"));
-    return {.spectrum = spectrum_of(start.system(), start.state().u, 0, progress)};
+    sim::Lane start(model, rigid, *integrators::find_builtin("euler"));
+    return {.spectrum = spectrum_of(start.system(), start.state().u, 0, progress), .state = start.state()};
   }
-  sim::Reference reference(model, lane);
+  sim::Reference reference(model, rigid);
   // On the way, the extreme eigenvalues are enough. All of them are found only at the moment that wins.
   constexpr std::size_t coordinates_on_the_way = 80;
   const auto stiffness_of = [&](sim::Lane& run) {
@@ -38,7 +40,7 @@ StiffestMoment stiffest_moment(const std::shared_ptr<const physics::Model>& mode
   }
 
   sim::Lane& run = reference.tight_run();
-  StiffestMoment moment{.t = stiffest.t};
+  StiffestMoment moment{.t = stiffest.t, .state = stiffest};
   if (!run.reached(until)) {
     moment.warning =
         "The true run could not be followed to the end, so this is its stiffest moment so far. " +
@@ -47,6 +49,18 @@ StiffestMoment stiffest_moment(const std::shared_ptr<const physics::Model>& mode
   run.restore(stiffest);
   moment.spectrum = spectrum_of(run.system(), stiffest.u, stiffest.t, progress.part(1, 1));
   return moment;
+}
+
+std::optional<Spectrum> own_spectrum(const std::shared_ptr<const physics::Model>& model,
+                                     const scene::Lane& settings, const integrators::Method& method,
+                                     const StiffestMoment& moment, const Progress& progress) {
+  const physics::Enforcement held = sim::enforcement_of(settings, method);
+  const bool adds_modes = held.feedback > 0 || held.mode == scene::ConstraintMode::penalty;
+  if (!held.position_based && (!adds_modes || model->contents().constraints.empty())) return std::nullopt;
+  sim::Lane lane(model, settings, method);
+  lane.take_over(moment.state, 0);
+  return (held.position_based ? position_based_spectrum : spectrum_of)(lane.system(), lane.state().u,
+                                                                       moment.t, progress, exact_coordinates);
 }
 
 }  // namespace phasebox::analysis

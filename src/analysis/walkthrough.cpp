@@ -163,6 +163,21 @@ Page result_page(const StepRecord& record) {
   return page;
 }
 
+Page projection_page(const StepRecord& record, const StepPoint& end, const StepPoint& projected) {
+  Page page{
+      .kind = Page::Kind::result,
+      .symbol = "put back",
+      .title = "Back on the constraints",
+      .text =
+          "The step has left the rods and wires a little. The lane moves x to the nearest place on them, "
+          "and takes out of v what would leave them again.",
+      .points = {projected},
+      .readings = {{"x moved by", projected.x - end.x}, {"v changed by", projected.v - end.v}}};
+  if (!record.truth.empty())
+    page.readings.push_back(number("error in x", glm::length(projected.x - record.truth.back().x)));
+  return page;
+}
+
 /// A line goes with the evaluation that it makes or prepares. Those after the last one make the result.
 void add_working(std::vector<Page>& pages, const StepRecord& record, const Method& method,
                  const WorksheetOptions& shown) {
@@ -218,6 +233,7 @@ std::vector<Page> method_pages(const StepRecord& record, const Method& method,
     add_linearized_pages(record, pages);
   pages.push_back(result_page(record));
   add_working(pages, record, acting, shown);
+  if (record.projected) pages.push_back(projection_page(record, *record.end, *record.projected));
   return pages;
 }
 

@@ -49,6 +49,10 @@ class Worksheet {
       known_["v"] = part(record.start.v);
       known_["a"] = known_["a₀"] = part(record.start.a);
     }
+    if (method.keeps_constraints) {
+      known_["p"] = part(record.push);
+      known_["q"] = part(record.kick);
+    }
     if (record.remembered) known_["u₋₁"] = known_["k₋₁"] = state(*record.remembered);
     for (const auto& [name, value] : record.kept_numbers) known_[name] = {value};
     for (const auto& [name, point] : record.kept_vectors)

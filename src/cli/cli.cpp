@@ -23,6 +23,7 @@ std::vector<Option> override_options() {
       {"--tolerance", "TOL", "The tolerance of every adaptive lane"},
       {"--cautions", "on|off", "Heed or ignore the scene's cautions"},
       {"--contacts", "MODE", "caution, swept or naive"},
+      {"--constraints", "MODE", "project, multiplier, baumgarte or penalty"},
       {.name = "--set",
        .value = "PARAMETER=VALUE",
        .help = "Change a parameter; repeatable",

@@ -116,6 +116,8 @@ sim::Overrides Arguments::overrides() const {
       .methods = all("--method"), .dt = positive("--dt"), .tolerance = positive("--tolerance")};
   constexpr std::array<std::string_view, 2> on_off{"on", "off"};
   if (const auto index = choice("--cautions", on_off)) overrides.cautions = *index == 0;
+  if (const auto index = choice("--constraints", scene::constraint_mode_words))
+    overrides.constraints = static_cast<scene::ConstraintMode>(*index);
   if (const auto index = choice("--contacts", scene::contact_mode_words)) {
     overrides.contacts = static_cast<scene::ContactMode>(*index);
   }

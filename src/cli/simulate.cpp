@@ -89,6 +89,7 @@ Json lane_json(const Result& result, bool brief) {
                         {"evaluations", state.counts.evaluations},
                         {"seconds", result.seconds},
                         {"energy", energy_json(lane.energy())}};
+  members.emplace_back("constraint_error", lane.constraint_error().value_or(0));
   if (!brief) members.emplace_back("particles", particles_json(lane));
   members.emplace_back("variables", variables_json(lane));
   if (!brief) members.emplace_back("events", Json::array(result.events, event_json));

@@ -93,7 +93,9 @@ class References {
     try {
       if (is_new) {
         const auto model = elements::make_model(sim::scene_of(setup_, lane.settings()));
-        entry->second = analysis::reference_at(model, lane.settings(), until_, progress).u;
+        scene::Lane rigid = lane.settings();
+        rigid.constraints = scene::ConstraintMode::project;
+        entry->second = analysis::reference_at(model, rigid, until_, progress).u;
       }
     } catch (const std::runtime_error&) {
       return NAN;

@@ -1,6 +1,6 @@
 // [[grid]]: a cloth, or with one row a chain. Particle (i, j) starts at origin + i across + j down. Springs
 // join it to its neighbours along the rows and columns, which resist stretching, and along the diagonals,
-// which resist shearing. Springs to its second neighbours resist bending.
+// which resist shearing. The first may be rods. Springs to its second neighbours resist bending.
 
 #include <fmt/format.h>
 
@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "base/round_step.hpp"
+#include "elements/rod.hpp"
 #include "elements/shared_keys.hpp"
 #include "scene/generators.hpp"
 #include "scene/words.hpp"
@@ -54,7 +55,8 @@ void check_grid(Table& table, Reading& reading) {
   if (count.size() == 2) read_pinned(table["pinned"], grid);
   grid.state = read_state(table["state"], std::size_t{grid.count[0]} * grid.count[1]);
   check_one_spring_law(table);
-  if (reading.scene.flow && (grid.stiffness > 0 || grid.damping > 0 || grid.bending > 0 || grid.potential)) {
+  if (reading.scene.flow &&
+      (grid.stiffness > 0 || grid.damping > 0 || grid.bending > 0 || grid.rods || grid.potential)) {
     table.report("a grid in a [flow] is tracers, which have no springs; remove its stiffness and damping");
   }
 }
@@ -104,7 +106,8 @@ bool place_grid(const Scene& scene, std::size_t index, std::vector<scene::Body>&
   return true;
 }
 
-void join_grid(const Grid& grid, std::uint32_t first, Assembly& model) {
+void join_grid(const Grid& grid, const scene::Generated& group, Assembly& model) {
+  const auto first = static_cast<std::uint32_t>(group.first);
   const auto [columns, rows] = grid.count;
   const auto law = [&](const Vec3& d) {
     return physics::SpringLaw{grid.stiffness, glm::length(d), grid.damping};
@@ -113,6 +116,12 @@ void join_grid(const Grid& grid, std::uint32_t first, Assembly& model) {
     if (grid.potential) return model.add_spring({a}, {b}, hooke, grid.potential);
     model.add_spring(a, b, hooke);
   };
+  std::vector<RigidLink> rods;
+  const auto thread = [&](std::uint32_t a, std::uint32_t b, const physics::SpringLaw& hooke) {
+    if (!grid.rods) return join(a, b, hooke);
+    if (!model.bodies()[a].fixed || !model.bodies()[b].fixed)
+      rods.push_back({{a}, {b}, hooke.rest_length, group.index});
+  };
   const physics::SpringLaw across = law(grid.across);
   const physics::SpringLaw down = law(grid.down);
   const physics::SpringLaw falling = law(grid.down + grid.across);
@@ -120,8 +129,8 @@ void join_grid(const Grid& grid, std::uint32_t first, Assembly& model) {
   for (std::uint32_t j = 0; j < rows; ++j) {
     for (std::uint32_t i = 0; i < columns; ++i) {
       const std::uint32_t here = first + j * columns + i;
-      if (i + 1 < columns) join(here, here + 1, across);
-      if (j + 1 < rows) join(here, here + columns, down);
+      if (i + 1 < columns) thread(here, here + 1, across);
+      if (j + 1 < rows) thread(here, here + columns, down);
       if (grid.shear && i + 1 < columns && j + 1 < rows) {
         join(here, here + columns + 1, falling);
         join(here + 1, here + columns, rising);
@@ -132,14 +141,14 @@ void join_grid(const Grid& grid, std::uint32_t first, Assembly& model) {
         model.add_spring(here, here + 2 * columns, {grid.bending, 2 * down.rest_length});
     }
   }
+  add_rods(model, std::move(rods), "grid");
   if (columns > 1 && rows > 1)
     model.show(physics::Sheet{first, columns, rows, across.rest_length, down.rest_length});
 }
 
 void join_grids(const Scene& scene, Assembly& model) {
   for (const scene::Generated& group : generators(scene)) {
-    if (group.kind == find_kind(scene, "grid"))
-      join_grid(scene.grids[group.index], static_cast<std::uint32_t>(group.first), model);
+    if (group.kind == find_kind(scene, "grid")) join_grid(scene.grids[group.index], group, model);
   }
 }
 
@@ -235,6 +244,10 @@ std::vector<Key> grid_keys() {
        .help = "More that are fixed: column and row from 0, one particle a line. The Pin tool sets them.",
        .label = "Also pinned",
        .fallback = "3, 0"},
+      into(&Grid::rods, {.name = "rods",
+                         .type = Type::flag,
+                         .help = "Rods, not springs, along the rows and columns",
+                         .label = "Rigid threads"}),
       into(&Grid::shear, {.name = "shear",
                           .type = Type::flag,
                           .help = "Springs along both diagonals of each cell",
@@ -255,6 +268,7 @@ Element grid_element() {
           .in_flows = true,
           .keys = grid_keys(),
           .check = check_grid,
+          .constrains = [](const Scene& scene) { return std::ranges::any_of(scene.grids, &Grid::rods); },
           .makes = {grid_size, color_of<Grid>, place_grid, is_pinned, toggle_grid_pins},
           .edited =
               [](Draft& draft, const scene::Path& table, std::string_view key) {

@@ -7,6 +7,8 @@
 #define PHASEBOX_ELEMENTS(ENTRY) \
   ENTRY(particle)                \
   ENTRY(spring)                  \
+  ENTRY(rod)                     \
+  ENTRY(wire)                    \
   ENTRY(wall)                    \
   ENTRY(grid)                    \
   ENTRY(cloud)                   \
@@ -28,8 +30,18 @@ PHASEBOX_ELEMENTS(PHASEBOX_DECLARE)
 
 namespace {
 
+/// Whether the rods and wires can all hold is found by trying.
+std::optional<scene::Objection> check_assembly(const Scene& scene) {
+  try {
+    if (has_constraints(scene)) make_model(scene);
+    return std::nullopt;
+  } catch (const physics::CannotAssemble& failure) {
+    return scene::Objection{failure.source.index, failure.what(), failure.source.table};
+  }
+}
+
 struct Registry {
-  scene::Kinds kinds;
+  scene::Kinds kinds{.check_whole = check_assembly};
   std::vector<physics::Join> joins;
 
   Registry() {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "scene/generators.hpp"
+
 namespace phasebox::elements {
 
 std::vector<scene::Start> read_state(const scene::Field& list, std::size_t count) {
@@ -46,6 +48,12 @@ void check_ends(Table& table, const scene::End& from, const scene::End& to, std:
   } else if (table["from"].size() > 0 && table["to"].size() > 0) {
     table.report(fmt::format("the {} joins two fixed points; one end must be a particle's name", noun));
   }
+}
+
+void check_constrainable(const scene::Field& name, const Scene& scene, std::uint32_t particle) {
+  const bool emitted =
+      particle >= scene.particles.size() && generator_of(scene, particle).kind == find_kind(scene, "emitter");
+  if (emitted) name.fail("is an emitter's particle, which comes and goes; nothing rigid can hold it");
 }
 
 }  // namespace phasebox::elements

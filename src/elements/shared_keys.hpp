@@ -93,4 +93,7 @@ void keep_one_spring_law(Draft& draft, const scene::Path& table, std::string_vie
 /// Sees that `from` and `to` differ, and that one is a particle. `noun` is such as "spring".
 void check_ends(Table& table, const scene::End& from, const scene::End& to, std::string_view noun);
 
+/// Sees that a particle can be held by a rod or a wire.
+void check_constrainable(const scene::Field& name, const Scene& scene, std::uint32_t particle);
+
 }  // namespace phasebox::elements

@@ -41,8 +41,10 @@ struct Method {
   bool implicit = false;
   bool symplectic = false;
   bool needs_acceleration = false;
-  int coupled_stages = 1;  ///< How many stages Newton's method solves for at once.
-  std::string starter;     ///< The method that takes a two-step method's first step; empty for any other.
+  bool keeps_constraints = false;  ///< By itself, whatever the lane's way of holding them.
+  bool position_based = false;     ///< Its sweeps see to springs and contacts too.
+  int coupled_stages = 1;          ///< How many stages Newton's method solves for at once.
+  std::string starter;  ///< The method that takes a two-step method's first step; empty for any other.
   std::function<std::unique_ptr<ode::Integrator>(const ode::Options&)> make;
 
   /// For a method that needs accelerations but can also run a wholly first-order scene: how it is told there.

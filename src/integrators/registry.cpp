@@ -13,11 +13,15 @@
   ENTRY(heun)                   \
   ENTRY(predictor_corrector)    \
   ENTRY(verlet)                 \
+  ENTRY(boris)                  \
+  ENTRY(rattle)                 \
+  ENTRY(xpbd)                   \
   ENTRY(rk4)                    \
   ENTRY(yoshida4)               \
   ENTRY(adams_bashforth2)       \
   ENTRY(backward_euler)         \
   ENTRY(linearized_euler)       \
+  ENTRY(baraff_witkin)          \
   ENTRY(trapezoid)              \
   ENTRY(implicit_midpoint)      \
   ENTRY(bdf2)                   \
@@ -54,7 +58,9 @@ const Method* find_builtin(std::string_view id) {
 }
 
 SourceFile source_of(const Method& method) {
-  if (!find_builtin(method.id)) return {};
+  // An author's own method may bear the name of a built-in one.
+  const Method* builtin = find_builtin(method.id);
+  if (builtin == nullptr || (builtin->name != method.name && builtin->first_order_form == nullptr)) return {};
   std::string name = method.id + ".cpp";
   std::replace(name.begin(), name.end(), '-', '_');
   return {"src/integrators/methods/" + name, base::find_resource(method_sources(), name).value_or("")};

@@ -58,11 +58,12 @@ class Equation {
     ConstSpan x;
     ConstSpan v;
     double t;
+    void (System::*of)(ConstSpan, ConstSpan, double, Span) = &System::acceleration;
 
     std::size_t size() const { return x.size(); }
     void write_to(Span out) const {
       ++equation.evaluations_;
-      equation.system_->acceleration(x, v, t, out);
+      (equation.system_->*of)(x, v, t, out);
     }
   };
 
@@ -76,6 +77,10 @@ class Equation {
   template <Operand X, Operand V>
   Acceleration a(const X& x, const V& v, double t) {
     return {*this, value_of(x, probe_), value_of(v, probe_v_), within_run(t)};
+  }
+
+  Acceleration a_without_springs(ConstSpan x, ConstSpan v, double t) {
+    return {*this, x, v, t, &System::acceleration_without_springs};
   }
 
   /// Calls update(i, rate) for each unknown i in turn, with its rate at u as the earlier updates have left

@@ -38,6 +38,7 @@ struct Options {
 
   Tolerance tolerance = 1e-6;
   int corrections = 1;  ///< For the predictor-corrector; or until_converged.
+  int iterations = 1;   ///< Sweeps of a position-based step.
 };
 
 struct Outcome {

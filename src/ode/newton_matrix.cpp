@@ -34,7 +34,13 @@ void add_block(double* to, std::size_t width, double factor, const Block& block)
 void NewtonMatrix::linearize(System& system, ConstSpan u, double t, std::size_t stage) {
   if (jacobians_.size() <= stage) jacobians_.resize(stage + 1);
   layout_ = system.layout();
-  system.jacobian(u, t, jacobians_[stage]);
+  system.jacobian_for(Purpose::newton, u, t, jacobians_[stage]);
+}
+
+void NewtonMatrix::linearize_definite(System& system, ConstSpan u, double t) {
+  jacobians_.resize(1);
+  layout_ = system.layout();
+  system.jacobian_for(Purpose::definite, u, t, jacobians_[0]);
 }
 
 bool NewtonMatrix::large() const {
@@ -103,6 +109,8 @@ bool NewtonMatrix::factor(ConstSpan gamma, std::size_t stages, double shift) {
     add_stage(j, slots);
     slots += jacobians_[j].entries.size();
   }
+  if (!jacobians_[0].conditions.empty()) add_conditions();
+  matrix_.symmetric = stages_ == 1 && jacobians_[0].symmetric;
   return factorization_->factor(matrix_);
 }
 
@@ -139,7 +147,8 @@ bool NewtonMatrix::solve(std::span<Vector> b) {
                        std::size_t axis) { unknown = row_scale(weight) * b[stage][node.highest(axis)]; });
   for (std::size_t j = 0; j < stages_; ++j) add_stiffness_terms(j, b[j]);
 
-  if (!factorization_->solve(unknowns_)) return false;
+  if (!(jacobians_[0].conditions.empty() ? factorization_->solve(unknowns_) : solve_with_conditions(b)))
+    return false;
 
   for_each_unknown([&](double unknown, const Node& node, double weight, std::size_t stage, std::size_t axis) {
     b[stage][node.highest(axis)] = unknown;

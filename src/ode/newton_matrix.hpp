@@ -16,6 +16,9 @@ class NewtonMatrix {
   /// Takes J = df/du at (u, t), for one stage.
   void linearize(System& system, ConstSpan u, double t, std::size_t stage = 0);
 
+  /// The same with Purpose::definite.
+  void linearize_definite(System& system, ConstSpan u, double t);
+
   /// Factors I - γJ. False if it is singular.
   bool factor(double gamma) { return factor(ConstSpan(&gamma, 1), 1); }
 
@@ -40,11 +43,17 @@ class NewtonMatrix {
   void find_slots();
   void add_stage(std::size_t j, const std::uint32_t* slots);
   void add_stiffness_terms(std::size_t j, const Vector& b);
+  void invert_gamma();
+  Vec3 condition_row(const Jacobian::Condition& condition, std::size_t j, std::size_t k) const;
+  void add_conditions();
+  double left_over(const Jacobian::Condition& condition, std::size_t j, std::span<const Vector> b) const;
+  bool solve_with_conditions(std::span<const Vector> b);
   double gamma(std::size_t i, std::size_t j) const { return gamma_[i * stages_ + j]; }
 
   Layout layout_;
   std::size_t stages_ = 1;
-  std::vector<double> gamma_;
+  std::vector<double> gamma_, inverse_gamma_;
+  double spring_ = 0;  ///< That stands for each condition.
   std::vector<Jacobian> jacobians_;
   std::vector<Place> places_;         ///< Of every stage's entries, in turn.
   std::vector<std::uint32_t> slots_;  ///< Where each of them goes in the matrix.

@@ -4,8 +4,10 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
+#include "base/vec3.hpp"
 #include "ode/layout.hpp"
 
 namespace phasebox::ode {
@@ -23,12 +25,40 @@ struct Jacobian {
     Block by_v;  ///< Zero if the column is first order.
   };
 
+  /// A constraint that the entries leave out. Its force along n changes by whatever makes
+  /// n . δa + by_x . δx + by_v . δv = 0, where all three are relative to the other node, if there is one.
+  struct Condition {
+    std::uint32_t node;
+    std::optional<std::uint32_t> other;
+    Vec3 n;
+    Vec3 by_x;
+    Vec3 by_v;
+  };
+
   /// Entries for the same row and column add up. The pattern seldom changes from one call to the next.
   std::vector<Entry> entries;
 
   /// One a node. Scaling each row by its weight makes the matrix symmetric, or nearly so, where the forces
   /// have a potential. A node of weight 0 does not move: it is in no entry, and f is 0 there.
   std::vector<double> weights;
+
+  std::vector<Condition> conditions;  ///< Only from System::jacobian_for.
+  bool symmetric = false;             ///< Once the rows are weighted; false if that is not known.
+};
+
+/// What a Jacobian is wanted for.
+enum class Purpose {
+  newton,          ///< It is exact.
+  definite,        ///< Without what can make the springs' part of I - hJ indefinite or unsymmetric.
+  without_springs  ///< Of System::acceleration_without_springs.
+};
+
+/// One of the sweeps of a position-based step.
+struct Sweep {
+  ConstSpan before;  ///< The positions at the start of the step.
+  double t;
+  double h;
+  int index;  ///< From 0 in each step.
 };
 
 /// Consecutive entries of u, none of whose rates depends on another of them.
@@ -74,6 +104,31 @@ class System {
 
   /// Replaces the contents of `out`, keeping its memory.
   virtual void jacobian(ConstSpan u, double t, Jacobian& out) = 0;
+
+  /// The same, but many constraints may be left as conditions, which keeps it sparse.
+  virtual void jacobian_for(Purpose /*purpose*/, ConstSpan u, double t, Jacobian& out) {
+    jacobian(u, t, out);
+  }
+
+  /// What follows a step of any method: it may be put back on constraints. False if that cannot be done.
+  virtual bool finish_step(Vector& /*u*/) { return true; }
+
+  // For methods that keep constraints C(x) = 0 themselves. A system that has none need not override these.
+
+  /// Moves x onto the constraints at time t, along the directions that they had at `before`. False if there
+  /// is no way.
+  virtual bool constrain_positions(ConstSpan /*before*/, Span /*x*/, double /*t*/) { return true; }
+
+  /// Takes out of v whatever would leave them.
+  virtual void constrain_velocities(ConstSpan /*x*/, Span /*v*/, double /*t*/) {}
+
+  /// The acceleration from all that `relax` does not see to.
+  virtual void acceleration_without_springs(ConstSpan x, ConstSpan v, double t, Span a) {
+    acceleration(x, v, t, a);
+  }
+
+  /// Moves x to satisfy each rod, wire, spring and contact in turn.
+  virtual void relax(const Sweep& /*sweep*/, Span /*x*/) {}
 };
 
 }  // namespace phasebox::ode

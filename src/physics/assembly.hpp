@@ -12,11 +12,13 @@
 
 namespace phasebox::physics {
 
+class Constraint;
 class Force;
 class Model;
 
 /// Each lane has its own copy of a force, for the scratch space.
 using MakeForce = std::function<std::unique_ptr<Force>(const Model&)>;
+using MakeConstraint = std::function<std::unique_ptr<Constraint>(const Model&)>;
 
 /// A line for each lane to draw between two ends.
 struct DrawnLink {
@@ -38,6 +40,7 @@ struct Sheet {
 /// What a model keeps of its assembly, besides the springs.
 struct Contents {
   std::vector<MakeForce> forces;
+  std::vector<MakeConstraint> constraints;
   std::vector<DrawnLink> links;  ///< Those that are in no patch.
   std::vector<Sheet> sheets;
   bool has_springs = false;
@@ -61,6 +64,8 @@ class Assembly {
                   const std::optional<std::string>& potential);
 
   void add_force(MakeForce make) { contents_.forces.push_back(std::move(make)); }
+
+  void add_constraint(MakeConstraint make) { contents_.constraints.push_back(std::move(make)); }
 
   void show(const DrawnLink& link) { contents_.links.push_back(link); }
   void show(const Sheet& sheet) { contents_.sheets.push_back(sheet); }

@@ -8,10 +8,12 @@
 
 namespace phasebox::physics {
 
-Dynamics::Dynamics(const Model& model, const Inactive& inactive, const Support& support)
+Dynamics::Dynamics(const Model& model, const Inactive& inactive, const Support& support,
+                   const Enforcement& enforcement)
     : model_(model),
       support_(support),
       mobility_(model, inactive),
+      enforcement_(enforcement),
       traits_{.reads_velocity = model.damped(), .dissipates = model.damped()},
       patch_tallies_(model.patches().size()),
       // Without springs, a patch is less work than moving it to another core's cache.
@@ -33,6 +35,7 @@ Dynamics::Dynamics(const Model& model, const Inactive& inactive, const Support& 
     traits_.reads_velocity = traits_.reads_velocity || equations_->depends_on_velocity();
     traits_.does_work = traits_.does_work || equations_->declares_energy();
   }
+  set_up_constraints();
   if (flow_ || !forces_.empty()) other_forces_.resize(3 * model.size());
 }
 
@@ -46,7 +49,10 @@ void Dynamics::load_stepped(ode::ConstSpan u) {
 
 bool Dynamics::reads_variables() const { return std::ranges::any_of(scopes_, &Scope::reads_variables); }
 
-bool Dynamics::depends_on_velocity() const { return traits_.reads_velocity || support_.curved(); }
+bool Dynamics::depends_on_velocity() const {
+  // A method that finds its own multipliers makes up for any error in those of f.
+  return traits_.reads_velocity || support_.curved() || (has_multipliers_ && !enforcement_.by_method);
+}
 
 ForcePass Dynamics::force_pass(ConstPoints x, ConstPoints v, Points a, Points v_copy) const {
   return {.x = x,
@@ -61,9 +67,16 @@ ForcePass Dynamics::force_pass(ConstPoints x, ConstPoints v, Points a, Points v_
 }
 
 Tally Dynamics::free_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy) {
+  Tally tally = applied_acceleration(x, v, t, a, v_copy, model_.patches());
+  if (has_multipliers_) tally.power += constraints_->add_forces(x, v, enforcement_.feedback, a);
+  return tally;
+}
+
+Tally Dynamics::applied_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy,
+                                     std::span<const Patch> patches) {
   const Points other_forces(other_forces_);
   const ForcePass pass = force_pass(x, v, a, v_copy);
-  if (other_forces_.empty() && patch_tallies_.size() == 1) return accelerate(model_.patches().front(), pass);
+  if (other_forces_.empty() && patch_tallies_.size() == 1) return accelerate(patches.front(), pass);
 
   Tally tally;
   if (!other_forces_.empty()) {
@@ -71,7 +84,7 @@ Tally Dynamics::free_acceleration(ConstPoints x, ConstPoints v, double t, Points
     for (const auto& force : forces_) tally += force->add({x, v, t, mobility_}, other_forces);
   }
   base::parallel_pieces(patch_tallies_.size(), patches_a_task_, [&](std::size_t first, std::size_t last) {
-    for (std::size_t i = first; i < last; ++i) patch_tallies_[i] = accelerate(model_.patches()[i], pass);
+    for (std::size_t i = first; i < last; ++i) patch_tallies_[i] = accelerate(patches[i], pass);
   });
   for (const Tally& part : patch_tallies_) tally += part;
   return tally;
@@ -112,7 +125,9 @@ Tally Dynamics::evaluate(ode::ConstSpan u, double t, ode::Span du) {
 
 void Dynamics::evaluate(const ode::Vector& u, double t, Slope& out) {
   out.du.resize(u.size());
+  const bool of_f = std::exchange(has_multipliers_, shows_multipliers_);
   out.tally = evaluate(ode::ConstSpan(u), t, ode::Span(out.du));
+  has_multipliers_ = of_f;
 }
 
 void Dynamics::derivative(ode::ConstSpan u, double t, ode::Span du) {
@@ -125,7 +140,8 @@ void Dynamics::derivative(ode::ConstSpan u, double t, ode::Span du) {
 
 /// Each patch forms the part of the sum that it needs, and uses it while it is in the core's own cache.
 bool Dynamics::derivative_of_sum(std::span<const ode::Term> u, double /*t*/, ode::Span du) {
-  if (!patches_are_local_ || !other_forces_.empty() || !support_.empty() || equations_) return false;
+  if (!patches_are_local_ || !other_forces_.empty() || !support_.empty() || equations_ || has_multipliers_)
+    return false;
   if (std::ranges::count(u, du.data(), &ode::Term::values) > 0) return false;
   const std::size_t n = model_.size();
   base::parallel_pieces(model_.patches().size(), patches_a_task_, [&](std::size_t first, std::size_t last) {
@@ -151,13 +167,14 @@ void Dynamics::acceleration(ode::ConstSpan x, ode::ConstSpan v, double t, ode::S
     return;
   }
   for (Scope* scope : scopes_) model_.variables().from_state(x, v, scope->variables());
-  const std::size_t of_particles = 3 * model_.size();
-  const ConstPoints positions(x.first(of_particles));
-  const ConstPoints speeds(v.first(of_particles));
-  if (of_particles > 0) supported_acceleration(positions, speeds, t, Points(a.first(of_particles)), {});
+  if (model_.size() > 0) supported_acceleration(particles_in(x), particles_in(v), t, particles_in(a), {});
+  accelerate_variables(x, v, t, a);
+}
+
+void Dynamics::accelerate_variables(ode::ConstSpan x, ode::ConstSpan v, double t, ode::Span a) {
   if (!equations_) return;
-  equations_->scope().load(positions, speeds, t, mobility_);
-  equations_->evaluate(a.subspan(of_particles), {});
+  equations_->scope().load(particles_in(x), particles_in(v), t, mobility_);
+  equations_->evaluate(a.subspan(3 * model_.size()), {});
 }
 
 std::vector<ode::Turn> Dynamics::turns() const {
@@ -202,10 +219,22 @@ void Dynamics::derivative_in_turn(ode::Turn turn, ode::ConstSpan u, double t, od
 }
 
 void Dynamics::jacobian(ode::ConstSpan u, double t, ode::Jacobian& out) {
+  linearize(std::nullopt, u, t, out);
+}
+
+void Dynamics::jacobian_for(ode::Purpose purpose, ode::ConstSpan u, double t, ode::Jacobian& out) {
+  linearize(purpose, u, t, out);
+}
+
+void Dynamics::linearize(std::optional<ode::Purpose> purpose, ode::ConstSpan u, double t,
+                         ode::Jacobian& out) {
   const std::size_t n = model_.size();
   const ConstPoints x = model_.positions(u);
   const ConstPoints v = model_.velocities(u);
   out.entries.clear();
+  out.conditions.clear();
+  out.symmetric = forces_.empty() && scopes_.empty() && !constraints_ && support_.empty() &&
+                  (purpose == ode::Purpose::definite || !model_.contents().has_dampers);
   out.weights.assign(model_.layout().nodes(), 1);
   for (std::size_t i = 0; i < n; ++i) out.weights[i] = mobility_.moves(i) ? mobility_.mass[i] : 0;
 
@@ -216,7 +245,9 @@ void Dynamics::jacobian(ode::ConstSpan u, double t, ode::Jacobian& out) {
   }
   if (flow_) flow_->add_jacobian(x, v, t, mobility_, out);
   for (const auto& force : forces_) force->add_jacobian({x, v, t, mobility_}, out);
-  add_spring_jacobian(model_, x, v, mobility_, out);
+  add_spring_jacobian(model_, x, v, mobility_, purpose.value_or(ode::Purpose::newton), out);
+  if (shows_multipliers_ && purpose != ode::Purpose::without_springs)
+    add_constraint_jacobian(x, v, t, purpose, out);
   if (!support_.empty()) {
     scratch_.resize(3 * n);
     free_acceleration(x, v, t, Points(scratch_));

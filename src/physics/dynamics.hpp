@@ -1,10 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include "ode/system.hpp"
+#include "physics/constraints/constraints.hpp"
 #include "physics/contacts/support.hpp"
 #include "physics/equations.hpp"
 #include "physics/fields.hpp"
@@ -20,11 +22,25 @@ struct Slope {
   Tally tally;
 };
 
+/// How a lane holds rods and wires.
+struct Enforcement {
+  scene::ConstraintMode mode = scene::ConstraintMode::project;
+  double feedback = 0;
+  double penalty = 0;
+  bool by_method = false;  ///< The method sees to them within its step.
+  bool position_based = false;
+
+  bool operator==(const Enforcement&) const = default;
+};
+
 /// One lane's copy of a scene, as a differential equation.
 class Dynamics final : public ode::System {
  public:
   /// The model and the support must outlive it. The support may change between steps.
-  Dynamics(const Model& model, const Inactive& inactive, const Support& support);
+  Dynamics(const Model& model, const Inactive& inactive, const Support& support,
+           const Enforcement& enforcement = {});
+  Dynamics(const Dynamics&) = delete;
+  Dynamics& operator=(const Dynamics&) = delete;
 
   ode::Layout layout() const override { return model_.layout(); }
   bool depends_on_velocity() const override;
@@ -32,14 +48,34 @@ class Dynamics final : public ode::System {
   bool derivative_of_sum(std::span<const ode::Term> u, double t, ode::Span du) override;
   void acceleration(ode::ConstSpan x, ode::ConstSpan v, double t, ode::Span a) override;
   void jacobian(ode::ConstSpan u, double t, ode::Jacobian& out) override;
+  void jacobian_for(ode::Purpose purpose, ode::ConstSpan u, double t, ode::Jacobian& out) override;
+  bool constrain_positions(ode::ConstSpan before, ode::Span x, double t) override;
+  void constrain_velocities(ode::ConstSpan x, ode::Span v, double t) override;
+  bool finish_step(ode::Vector& u) override;
+  void acceleration_without_springs(ode::ConstSpan x, ode::ConstSpan v, double t, ode::Span a) override;
+  void relax(const ode::Sweep& sweep, ode::Span x) override;
   std::vector<ode::Turn> turns() const override;
   void derivative_in_turn(ode::Turn turn, ode::ConstSpan u, double t, ode::Span du) override;
 
   void evaluate(const ode::Vector& u, double t, Slope& out);
 
-  /// Accelerations of the particles, with no help from resting contacts. Stepped variables are as
-  /// load_stepped, or the last evaluation, left them.
+  /// Accelerations of the particles, with the forces of rods and wires but no help from resting contacts.
+  /// Stepped variables are as load_stepped, or the last evaluation, left them.
   Tally free_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy = {});
+
+  /// Null if there are none, or if springs stand for them.
+  Constraints* constraints() const;
+
+  /// The largest distance from a rod's length or a wire; none if there are none.
+  std::optional<double> constraint_error(const ode::Vector& u) const;
+
+  /// Puts positions and velocities back on the constraints, of which there must be some.
+  std::optional<Breach> project(ode::Vector& u);
+  bool projects() const;  ///< That is done after each step.
+
+  /// What a position-based sweep does about contacts.
+  using RelaxContacts = std::function<void(const ode::Sweep&, ConstPoints before, Points x)>;
+  void set_contact_sweep(RelaxContacts sweep) { relax_contacts_ = std::move(sweep); }
 
   /// The energy of a state, with a flow's energy expression added.
   double energy(const ode::Vector& u, double t, const Slope& slope);
@@ -83,11 +119,26 @@ class Dynamics final : public ode::System {
   ForcePass force_pass(ConstPoints x, ConstPoints v, Points a, Points v_copy) const;
   Tally evaluate(ode::ConstSpan u, double t, ode::Span du);
   Tally move_particles(ode::ConstSpan u, double t, ode::Span du);
+  Tally applied_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy,
+                             std::span<const Patch> patches);
+  void accelerate_variables(ode::ConstSpan x, ode::ConstSpan v, double t, ode::Span a);
+  void linearize(std::optional<ode::Purpose> purpose, ode::ConstSpan u, double t, ode::Jacobian& out);
+  void set_up_constraints();
+  void add_constraint_jacobian(ConstPoints x, ConstPoints v, double t, std::optional<ode::Purpose> purpose,
+                               ode::Jacobian& out);
+  template <class Number>
+  PointsOf<Number> particles_in(std::span<Number> half) const {
+    return PointsOf<Number>(half.first(3 * model_.size()));
+  }
   Tally supported_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy);
 
   const Model& model_;
   const Support& support_;
   Mobility mobility_;
+  Enforcement enforcement_;
+  std::unique_ptr<Constraints> constraints_;
+  bool has_multipliers_ = false;    ///< The constraint forces are part of f,
+  bool shows_multipliers_ = false;  ///< and of a Slope and the Jacobian.
   std::optional<Fields> flow_;
   std::optional<Equations> equations_;
   std::vector<std::unique_ptr<Force>> forces_;
@@ -100,6 +151,9 @@ class Dynamics final : public ode::System {
   std::size_t patches_a_task_;
   bool patches_are_local_;  ///< There are several, and none reaches far beyond itself.
   SupportForces support_forces_;
+  std::vector<Patch> bare_patches_;  ///< Without their springs.
+  std::vector<double> spring_pushes_;
+  RelaxContacts relax_contacts_;
 };
 
 }  // namespace phasebox::physics

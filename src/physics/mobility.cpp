@@ -11,6 +11,7 @@ Mobility::Mobility(const Model& model, const Inactive& inactive)
     moving_mass[i] = mass[i];
     if (inactive.held != i) inverse_mass[i] = 1 / mass[i];
   }
+  for (const std::uint32_t i : inactive.taut) inverse_mass[i] = 0;
   for (std::uint32_t i = 0; i < model.size(); ++i) {
     if (!moves(i)) still.push_back(i);
   }

@@ -1,5 +1,7 @@
 #include "physics/model.hpp"
 
+#include "physics/constraints/constraints.hpp"
+
 namespace phasebox::physics {
 
 Model::Model(scene::Scene scene, std::span<const Join> joins)
@@ -26,6 +28,19 @@ Model::Model(scene::Scene scene, std::span<const Join> joins)
 
   first_emitted_ = size();
   for (const scene::Emitter& emitter : scene_.emitters) first_emitted_ -= emitter.count;
+  if (!contents_.constraints.empty()) assemble();
+}
+
+void Model::assemble() {
+  Inactive inactive{.dormant = std::vector<bool>(size() - first_emitted_, true)};
+  Mobility mobility(*this, inactive);
+  Constraints constraints(*this, mobility);
+  if (const auto breach = constraints.assemble(positions(start_)))
+    throw CannotAssemble(breach->source, breach->why);
+  inactive.taut = taut_ = find_taut(*this, positions(start_));
+  for (const std::uint32_t i : taut_) set_velocity(start_, i, Vec3(0));
+  mobility = Mobility(*this, inactive);
+  constraints.project_velocities(positions(start_), velocities(start_));
 }
 
 }  // namespace phasebox::physics

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <stdexcept>
 #include <vector>
 
 #include "ode/layout.hpp"
 #include "physics/assembly.hpp"
+#include "physics/constraint.hpp"
 #include "physics/contacts/walls.hpp"
 #include "physics/points.hpp"
 #include "physics/springs.hpp"
@@ -12,10 +14,18 @@
 
 namespace phasebox::physics {
 
+/// A scene's particles cannot be put on its rods and wires.
+struct CannotAssemble : std::invalid_argument {
+  CannotAssemble(ConstraintSource culprit, const std::string& why)
+      : invalid_argument(why), source(std::move(culprit)) {}
+
+  ConstraintSource source;
+};
+
 /// A scene made ready to run. It never changes, and all lanes share it.
 class Model {
  public:
-  /// elements::make_model calls this with every kind of element.
+  /// elements::make_model calls this with every kind of element. Throws CannotAssemble.
   Model(scene::Scene scene, std::span<const Join> joins);
 
   const scene::Scene& scene() const { return scene_; }
@@ -34,7 +44,12 @@ class Model {
   /// The emitters' particles come last, from this one on.
   std::size_t first_emitted() const { return first_emitted_; }
 
+  /// The first state, which is on the constraints.
   const ode::Vector& start() const { return start_; }
+
+  /// The particles that start on rods pulled straight between fixed points.
+  const std::vector<std::uint32_t>& taut() const { return taut_; }
+
   const std::vector<Patch>& patches() const { return patches_; }
   const Contents& contents() const { return contents_; }
   const Walls& walls() const { return walls_; }
@@ -59,6 +74,8 @@ class Model {
   }
 
  private:
+  void assemble();
+
   scene::Scene scene_;
   std::vector<double> mass_;
   std::vector<double> radius_;
@@ -71,6 +88,7 @@ class Model {
   std::vector<Patch> patches_;
   Walls walls_;
   Contents contents_;
+  std::vector<std::uint32_t> taut_;
 };
 
 }  // namespace phasebox::physics

@@ -5,7 +5,7 @@
 //   df/dd' = c n nᵀ
 //
 // The terms are the spring stretching, the tension turning with it, and the damper turning to feel
-// another part of the velocity.
+// another part of the velocity. The second is negative under compression, and the third is not symmetric.
 
 #include "physics/spring_jacobian.hpp"
 
@@ -14,13 +14,17 @@
 namespace phasebox::physics {
 namespace {
 
-Sensitivity sensitivity_of(const SpringLaw& law, const Vec3& d, const Vec3& dv) {
+Sensitivity sensitivity_of(const SpringLaw& law, const Vec3& d, const Vec3& dv, bool definite) {
   const double length = glm::length(d);
   // With no direction, only f = k d is still smooth.
   if (length == 0) return {Mat3(law.rest_length == 0 ? law.stiffness : 0)};
   const Vec3 n = d / length;
   const Mat3 along = glm::outerProduct(n, n);
   const Mat3 across = Mat3(1) - along;
+  if (definite) {
+    const double stretch = std::max(length - law.rest_length, 0.0);
+    return {law.stiffness * (along + stretch / length * across), law.damping * along};
+  }
   const double tension = law.stiffness * (length - law.rest_length) + law.damping * glm::dot(dv, n);
   return {law.stiffness * along + tension / length * across +
               law.damping / length * glm::outerProduct(n, across * dv),
@@ -30,19 +34,21 @@ Sensitivity sensitivity_of(const SpringLaw& law, const Vec3& d, const Vec3& dv) 
 }  // namespace
 
 void add_spring_jacobian(const Model& model, ConstPoints x, ConstPoints v, const Mobility& mobility,
-                         ode::Jacobian& out) {
+                         ode::Purpose purpose, ode::Jacobian& out) {
   PairJacobian pairs(mobility.inverse_mass, out);
+  if (const double drag = model.scene().world.drag; drag != 0) {
+    for (std::uint32_t i = 0; i < model.size(); ++i) pairs.add_own(i, {.by_v = Mat3(drag)});
+  }
+  if (purpose == ode::Purpose::without_springs) return;
+  const bool definite = purpose == ode::Purpose::definite;
   for_each_spring(model.patches(), [&](const Spring& spring) {
     const auto& [from, to, law] = spring;
-    pairs.add(from, to, sensitivity_of(law, x[to] - x[from], v[to] - v[from]));
+    pairs.add(from, to, sensitivity_of(law, x[to] - x[from], v[to] - v[from], definite));
   });
   for (const Patch& patch : model.patches()) {
     for (const auto& [from, anchor, law] : patch.anchored) {
-      pairs.add_own(from, sensitivity_of(law, anchor - x[from], -v[from]));
+      pairs.add_own(from, sensitivity_of(law, anchor - x[from], -v[from], definite));
     }
-  }
-  if (const double drag = model.scene().world.drag; drag != 0) {
-    for (std::uint32_t i = 0; i < model.size(); ++i) pairs.add_own(i, {.by_v = Mat3(drag)});
   }
 }
 

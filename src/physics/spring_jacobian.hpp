@@ -5,8 +5,9 @@
 
 namespace phasebox::physics {
 
-/// Appends the exact derivatives of the accelerations due to springs and drag.
+/// Appends the exact derivatives of the accelerations due to springs and drag, or as much of them as the
+/// purpose asks for.
 void add_spring_jacobian(const Model& model, ConstPoints x, ConstPoints v, const Mobility& mobility,
-                         ode::Jacobian& out);
+                         ode::Purpose purpose, ode::Jacobian& out);
 
 }  // namespace phasebox::physics

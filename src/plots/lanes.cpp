@@ -9,6 +9,7 @@
 #include "base/number.hpp"
 #include "base/text.hpp"
 #include "output/units.hpp"
+#include "scene/words.hpp"
 #include "sim/cautions.hpp"
 #include "sim/styles.hpp"
 
@@ -31,6 +32,12 @@ std::string distinction(const sim::LaneFrame& lane, const scene::Lane& other) {
     constexpr std::array modes{", naive", ", caution", ", swept"};
     return modes.at(static_cast<std::size_t>(own.contacts));
   }
+  if (own.constraints != other.constraints)
+    return ", " + std::string(scene::constraint_mode_words.at(static_cast<std::size_t>(own.constraints)));
+  if (own.feedback != other.feedback) return ", feedback " + base::format_digits(own.feedback, 3);
+  if (own.penalty != other.penalty) return ", penalty " + base::format_digits(own.penalty, 3);
+  if (own.iterations != other.iterations)
+    return ", " + std::to_string(own.iterations) + (own.iterations == 1 ? " sweep" : " sweeps");
   if (own.corrections == other.corrections) return {};
   return own.corrections < 0 ? ", converged" : " ×" + std::to_string(own.corrections);
 }

@@ -33,7 +33,14 @@ bool has_sums(const VectorExpression& parts) {
   return std::ranges::any_of(parts, [](const std::string& part) { return expr::parse(part).has_calls(); });
 }
 
+bool has_constraints(const Scene& scene) {
+  return std::ranges::any_of(kinds_of(scene), [&](const Kind& kind) {
+    return kind.constrains != nullptr && kind.constrains(scene);
+  });
+}
+
 bool couples_all_pairs(const Scene& scene) {
+  if (has_constraints(scene)) return true;
   if (scene.flow && has_sums(scene.flow->velocity)) return true;
   const auto couples = [&](const Kind& kind) {
     return kind.couples_all_pairs != nullptr && kind.couples_all_pairs(scene);

@@ -40,6 +40,7 @@ struct Reading {
 struct Objection {
   std::size_t index = 0;
   std::string message;
+  const char* table = nullptr;  ///< Needed only by Kinds::check_whole.
 };
 
 /// What a kind that makes particles says of them.
@@ -117,6 +118,9 @@ struct Kind {
   /// True if its tables make every particle act on every other, so that the Jacobian is dense.
   bool (*couples_all_pairs)(const Scene&) = nullptr;
 
+  /// True if its tables put any rod or wire into the scene.
+  bool (*constrains)(const Scene&) = nullptr;
+
   Maker makes;
   /// The two ends that it joins. Each lane draws links for itself, since they move with its particles.
   Link (*link)(const Scene&, std::size_t) = nullptr;
@@ -136,6 +140,9 @@ struct Kind {
 struct Kinds {
   std::vector<Kind> tables;    ///< Particles are numbered in this order.
   std::vector<Kind> in_world;  ///< These come once, and have their keys in [world].
+
+  /// Checks what involves several kinds, once all else is sound.
+  std::optional<Objection> (*check_whole)(const Scene&) = nullptr;
 };
 
 /// The kinds of table that the scene was read with.
@@ -151,6 +158,9 @@ const Kind& particle_kind(const Scene& scene);
 
 /// True if a part has a sum or a mean.
 bool has_sums(const VectorExpression& parts);
+bool has_constraints(const Scene& scene);
+
+/// True if the Jacobian may be dense. Rods make it so, among the particles that they join.
 bool couples_all_pairs(const Scene& scene);
 
 /// The outlines of all of a scene's tables at a time.

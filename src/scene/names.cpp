@@ -81,6 +81,7 @@ bool Names::is_variable(std::string_view name) const {
 }
 
 bool Names::sees(std::string_view name, Use use) const {
+  if (use == Use::place) return name == "x" || name == "y" || name == "z" || has(scene_->parameters, name);
   if (name == "t" || has(scene_->parameters, name)) return true;
   if (use == Use::exact) return false;
   if (use == Use::distance) return name == "r";
@@ -99,6 +100,7 @@ std::string Names::why_unseen(std::string_view name, Use use) const {
   const auto [owner, part] = split_member(name);
   if (name == "e") return unknown + "; for e^x write exp(x)";
   if (use == Use::exact) return unknown + "; an exact solution sees only t and the parameters";
+  if (use == Use::place) return unknown + "; a wire sees only x, y, z and the parameters";
   if (use == Use::distance)
     return unknown + "; a potential sees only the distance r, t and the parameters" +
            base::suggestion(name, on_offer(use));
@@ -123,7 +125,7 @@ std::string Names::why_unseen(std::string_view name, Use use) const {
 /// Throws expr::Error.
 void Names::check_sum(std::string_view text, std::string_view function, std::span<const expr::Tree> values,
                       Use use) const {
-  if (use == Use::exact || use == Use::distance)
+  if (use == Use::exact || use == Use::distance || use == Use::place)
     throw error_at(text, function,
                    fmt::format("{} runs over the particles, which cannot be seen here", function));
   const bool hides_velocities = use == Use::flow || (use == Use::equation && scene_->flow);
@@ -192,6 +194,10 @@ std::vector<std::string> Names::on_offer(Use use) const {
   std::vector<std::string> names;
   names.reserve(scene_->parameters.size());
   for (const Parameter& parameter : scene_->parameters) names.push_back(parameter.name);
+  if (use == Use::place) {
+    names.insert(names.end(), {"x", "y", "z", "pi"});
+    return names;
+  }
   if (use != Use::exact && use != Use::distance) {
     for (const Variable& variable : scene_->variables) {
       if (variable.curve != 0) continue;

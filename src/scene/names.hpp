@@ -13,6 +13,7 @@ namespace phasebox::scene {
 /// Where a live expression stands, which decides the names that it sees.
 enum class Use {
   exact,      ///< An exact solution: t and the parameters.
+  place,      ///< A wire: its own x, y and z, and the parameters.
   distance,   ///< The potential of a pair or a spring: as `exact`, and the distance r.
   watch,      ///< A caution's `expr`: also the variables, and any particle as bob.x ... bob.vz.
   rule,       ///< A `when` or a `do`: as `watch`, and dt.

@@ -9,6 +9,7 @@
   ENTRY("energy", energy)             \
   ENTRY("variables", variables)       \
   ENTRY("error", error)               \
+  ENTRY("constraints", constraints)   \
   ENTRY("ledger", ledger)             \
   ENTRY("step-size", step_size)       \
   ENTRY("cautions", cautions)         \

@@ -59,6 +59,11 @@ void read_stepping(Table& table, Lane& lane) {
   if (const auto longest = table["max_step"].number(Range::positive)) lane.max_step = longest;
   lane.switches = table["switches"].flag().value_or(lane.switches);
   lane.cautions = table["cautions"].flag().value_or(lane.cautions);
+  lane.constraints =
+      table["constraints"].choice<ConstraintMode>(constraint_mode_words).value_or(lane.constraints);
+  lane.feedback = table["feedback"].number(Range::non_negative).value_or(lane.feedback);
+  lane.penalty = table["penalty"].number(Range::positive).value_or(lane.penalty);
+  lane.iterations = static_cast<int>(table["iterations"].integer(1, 10'000).value_or(lane.iterations));
   lane.corrections = read_corrections(table["corrections"], lane.corrections);
   lane.precision = table["precision"].choice<Precision>(precision_words).value_or(lane.precision);
 }

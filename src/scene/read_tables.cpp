@@ -85,6 +85,9 @@ void TableReader::check_together() {
   for (const Kind& kind : kinds_of(scene_)) {
     if (kind.makes.count == nullptr && problems_.count() == 0) check_together(kind);
   }
+  if (problems_.count() > 0 || scene_.kinds->check_whole == nullptr) return;
+  if (const auto objection = scene_.kinds->check_whole(scene_))
+    problems_.add(lines_[find_kind(scene_, objection->table)].at(objection->index), objection->message);
 }
 
 }  // namespace phasebox::scene

@@ -37,6 +37,9 @@ enum class Precision { full, single };
 
 enum class ContactMode { naive, caution, swept };
 
+/// How a lane holds rods and wires.
+enum class ConstraintMode { project, multiplier, baumgarte, penalty };
+
 /// One lane, with the defaults of [simulation] and [contacts] filled in.
 struct Lane {
   static constexpr int until_converged = -1;
@@ -55,6 +58,10 @@ struct Lane {
   std::optional<double> max_step;            ///< Of an adaptive method.
   bool switches = false;                     ///< Steps land wherever a typed force jumps.
   bool is_reference = false;  ///< Not in files. Its absolute tolerance goes by the scene's size.
+  ConstraintMode constraints = ConstraintMode::project;
+  double feedback = 10;  ///< Baumgarte's rate.
+  double penalty = 1e4;  ///< The stiffness of the springs that stand for constraints.
+  int iterations = 1;    ///< Sweeps in a position-based step.
 
   bool operator==(const Lane&) const = default;
 };
@@ -197,6 +204,7 @@ struct Grid {
   double stiffness = 0;
   double damping = 0;
   double bending = 0;  ///< The stiffness of springs to second neighbours.
+  bool rods = false;   ///< Rods, not springs, join neighbours along the rows and columns.
   bool shear = true;
   Pin pin = Pin::none;
   std::vector<std::size_t> pinned;  ///< Fixed besides those of `pin`: j count[0] + i for each, in order.

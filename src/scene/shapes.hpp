@@ -42,6 +42,7 @@ struct Spot {
 struct ZeroSet {
   std::function<double(const Vec3&)> function;
   Vec3 near{0};
+  std::string formula;  ///< Sets with the same formula, at the same z, are drawn once.
 };
 
 using Shape = std::variant<Bar, HalfSpace, Ball, Spot, ZeroSet, Scenery>;

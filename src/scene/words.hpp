@@ -9,6 +9,8 @@ namespace phasebox::scene {
 
 inline constexpr std::array<std::string_view, 3> contact_mode_words{"naive", "caution", "swept"};
 inline constexpr std::array<std::string_view, 2> precision_words{"double", "single"};
+inline constexpr std::array<std::string_view, 4> constraint_mode_words{"project", "multiplier", "baumgarte",
+                                                                       "penalty"};
 inline constexpr std::array<std::string_view, 3> direction_words{"both", "rising", "falling"};
 inline constexpr std::array<std::string_view, 4> pin_words{"none", "first", "corners", "first-row"};
 inline constexpr std::array<std::string_view, 2> layout_words{"overlay", "split"};

@@ -10,7 +10,8 @@ namespace {
 
 ode::Options options_of(const physics::Model& model, const scene::Lane& settings) {
   ode::Options options{{settings.tolerance, settings.absolute_tolerance.value_or(settings.tolerance)},
-                       settings.corrections};
+                       settings.corrections,
+                       settings.iterations};
   if (settings.is_reference) options.tolerance.units = units_of(model);
   return options;
 }
@@ -34,7 +35,7 @@ Lane::Lane(std::shared_ptr<const physics::Model> model, scene::Lane settings, in
       settings_(std::move(settings)),
       method_(std::move(method)),
       state_(starting_state(*model_)),
-      dynamics_(*model_, state_.inactive, state_.support),
+      dynamics_(*model_, state_.inactive, state_.support, enforcement_of(settings_, method_)),
       equation_(dynamics_),
       options_(options_of(*model_, settings_)),
       integrator_(method_.make(options_)),
@@ -44,6 +45,7 @@ Lane::Lane(std::shared_ptr<const physics::Model> model, scene::Lane settings, in
   static_assert(scene::Lane::until_converged == ode::Options::until_converged);
   if (settings_.cautions && !model_->scene().cautions.empty()) cautions_.emplace(dynamics_, script_);
   if (!jumps_.emplace(dynamics_).switches().any_typed()) jumps_.reset();
+  set_taut({});
   if (model_->has_contacts()) {
     contacts_.emplace(dynamics_, settings_.contacts);
     contacts_->clear_overlaps(state_.u, model_->scene().contacts.particles);
@@ -77,7 +79,11 @@ void Lane::take_over(LaneState state, double energy_before) {
   state.headway = {state.t, 0};
   state.switching = {};
   if (!method_.adaptive()) state.next_h = 0;
+  state.inactive.taut.clear();
   restore(state);
+  set_taut({});
+  // Drift is the lesson of the other ways, so they keep theirs.
+  if (dynamics_.projects() || method_.keeps_constraints) return_to_constraints();
   if (contacts_) contacts_->clear_overlaps(state_.u, model_->scene().contacts.particles);
   disturb();
   // A flow's energy is only a number to watch: nothing does work on a tracer.
@@ -93,11 +99,16 @@ void Lane::start_afresh() {
 
 void Lane::hold(std::uint32_t particle, const Vec3& position) {
   intervene([&] {
+    if (dynamics_.constraints() != nullptr) {
+      drag_through_constraints(particle, position);
+    } else {
+      model_->positions(state_.u).set(particle, position);
+    }
     state_.inactive.held = particle;
     state_.support = {};
     dynamics_.set_inactive(state_.inactive);
-    model_->positions(state_.u).set(particle, position);
     model_->set_velocity(state_.u, particle, Vec3(0));
+    return_to_constraints();
   });
 }
 
@@ -107,7 +118,9 @@ void Lane::release(const Vec3& velocity) {
     const std::uint32_t particle = *std::exchange(state_.inactive.held, std::nullopt);
     state_.support = {};
     dynamics_.set_inactive(state_.inactive);
+    set_taut({});
     if (dynamics_.mobility().moves(particle)) model_->set_velocity(state_.u, particle, velocity);
+    return_to_constraints();
     if (contacts_) contacts_->clear_overlaps(state_.u, model_->scene().contacts.particles);
   });
 }

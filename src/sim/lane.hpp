@@ -17,6 +17,9 @@
 
 namespace phasebox::sim {
 
+/// How a lane with these settings holds rods and wires.
+physics::Enforcement enforcement_of(const scene::Lane& settings, const integrators::Method& method);
+
 /// One method running its own copy of a scene. The method proposes each step, and the lane accepts or
 /// rejects it. lane_step.cpp has that loop, and lane.cpp the changes that come from outside.
 class Lane {
@@ -55,6 +58,8 @@ class Lane {
   void reverse();
 
   Energy energy();
+  /// The largest distance from a rod's length or a wire; none in a scene that has none.
+  std::optional<double> constraint_error() const { return dynamics_.constraint_error(state_.u); }
   Vec3 position(std::size_t i) const { return model_->positions(state_.u)[i]; }
   Vec3 velocity(std::size_t i);
   Vec3 acceleration(std::size_t i);  ///< Zero for a tracer.
@@ -124,11 +129,15 @@ class Lane {
   Decision attempt(Trial& trial);
   Decision integrate(Trial& trial);
   Decision meet_failure(const Trial& trial, const char* failure);
+  Decision meet_constraints(Trial& trial);
   Decision meet_walls(Trial& trial);
   Decision consult_cautions(Trial& trial);
   void accept(Trial& trial);
   void respond(const Trial& trial);
   void settle();
+  void set_taut(std::vector<std::uint32_t> more);
+  void return_to_constraints();
+  void drag_through_constraints(std::uint32_t particle, const Vec3& to);
   void emit();
   void book_contacts(int halvings);
   void note_rejection(const Trial& trial, RejectedTrial note, std::optional<std::uint32_t> particle);

@@ -3,6 +3,7 @@
 //   try a step of size h                      the method
 //   over a switch?     try a shorter one      with `switches` on
 //   too inaccurate?    try a smaller one      adaptive methods
+//   put it back on the rods and wires         with `constraints = "project"`
 //   through a wall?    try h / 2              the caution mode of contacts
 //   run the rules
 //   past a caution?    try h / 2
@@ -148,6 +149,7 @@ Lane::Decision Lane::attempt(Trial& trial) {
   next_slope_known_ = false;
   aftermath_.clear();
   if (const Decision decision = integrate(trial); decision != Decision::accept) return decision;
+  if (const Decision decision = meet_constraints(trial); decision != Decision::accept) return decision;
   if (const Decision decision = meet_walls(trial); decision != Decision::accept) return decision;
   return consult_cautions(trial);
 }
@@ -279,7 +281,7 @@ void Lane::accept(Trial& trial) {
     // Rules and contacts work in full precision, and a slope kept for the next step is from before rounding.
     if (round_to_precision(state_.u)) slope_known_ = false;
     model_->variables().from_state(state_.u, state_.variables);
-    if (!method_.two_step()) state_.memory.forget();
+    if (!method_.remembers()) state_.memory.forget();
   }
   if (cautions_) cautions_->finish({state_.u, state_.variables, state_.t}, state_.returning);
 }
@@ -292,6 +294,7 @@ void Lane::respond(const Trial& trial) {
       return;
     // The slope is still the one from before the change.
     intervene([&] {
+      if (changes.positions || changes.velocities) return_to_constraints();
       if (contacts_ && changes.positions) contacts_->clear_overlaps(state_.u, false);
     });
   };

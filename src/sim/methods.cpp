@@ -80,13 +80,13 @@ std::string_view usual_id(std::string_view other_name) {
 }
 
 Method find_method(const scene::Scene& scene, std::string_view id) {
-  if (const Method* method = integrators::find_builtin(id)) return *method;
   for (const scene::TypedMethod& typed : scene.methods) {
     if (integrators::same_id(typed.name, id)) return own_method(scene, typed);
   }
   for (const scene::Tableau& tableau : scene.tableaus) {
     if (integrators::same_id(tableau.name, id)) return own_method(tableau);
   }
+  if (const Method* method = integrators::find_builtin(id)) return *method;
   refuse_unknown(scene, id);
 }
 
@@ -97,6 +97,12 @@ std::vector<Method> methods_for(const scene::Scene& scene) {
   std::vector<Method> methods(builtin.begin(), builtin.end());
   for (const scene::TypedMethod& typed : scene.methods) methods.push_back(own_method(scene, typed));
   for (const scene::Tableau& tableau : scene.tableaus) methods.push_back(own_method(tableau));
+  // An author's own name wins.
+  for (auto own = methods.begin() + std::ssize(builtin); own != methods.end(); ++own) {
+    const Method* namesake = integrators::find_builtin(own->id);
+    if (namesake != nullptr) methods[static_cast<std::size_t>(namesake - builtin.data())].id.clear();
+  }
+  std::erase_if(methods, [](const Method& method) { return method.id.empty(); });
   return methods;
 }
 

@@ -22,7 +22,11 @@ constexpr std::string_view extension = ".toml";
 
 void check_method(const scene::Scene& scene, std::string_view id) {
   const auto is_own = [&](const auto& method) { return method.name == id; };
-  if (integrators::find_builtin(id) != nullptr &&
+  // Files older than these methods may use their names, and keep them.
+  const bool free_to_take =
+      std::ranges::any_of(std::array{"rattle", "xpbd", "baraff-witkin", "boris"},
+                          [&](const char* name) { return integrators::same_id(name, id); });
+  if (integrators::find_builtin(id) != nullptr && !free_to_take &&
       (std::ranges::any_of(scene.methods, is_own) || std::ranges::any_of(scene.tableaus, is_own))) {
     throw std::invalid_argument("a built-in method is called " + base::in_quotes(id) +
                                 "; choose another name");
@@ -132,6 +136,7 @@ Setup make_setup(const scene::Document& document, const Overrides& overrides) {
     lane.dt = overrides.dt.value_or(lane.dt);
     lane.tolerance = overrides.tolerance.value_or(lane.tolerance);
     lane.cautions = overrides.cautions.value_or(lane.cautions);
+    lane.constraints = overrides.constraints.value_or(lane.constraints);
     lane.contacts = overrides.contacts.value_or(lane.contacts);
   }
   return setup;

@@ -30,6 +30,7 @@ struct Overrides {
   std::optional<double> tolerance;
   std::optional<bool> cautions;
   std::optional<scene::ContactMode> contacts;
+  std::optional<scene::ConstraintMode> constraints;
   scene::ParameterValues parameters;
 };
 

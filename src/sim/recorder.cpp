@@ -152,6 +152,7 @@ void Recorder::take_sample(double h) {
 
   Sample sample{.t = lane_.state().t, .h = h, .energy = lane_.energy()};
   sample.step = lane_.state().counts.steps;
+  sample.constraint_error = lane_.constraint_error().value_or(0);
   sample.size = ode::max_norm(lane_.state().u);
   if (focus_) {
     const bool present = lane_.present(*focus_);

@@ -27,6 +27,10 @@ Reference::Reference(std::shared_ptr<const physics::Model> model, const scene::L
   adopt(std::move(model), true);
   settings_.dt = std::min(settings_.dt, lane.dt);
   settings_.cautions = lane.cautions;
+  if (lane.constraints == scene::ConstraintMode::penalty) {
+    settings_.constraints = lane.constraints;
+    settings_.penalty = lane.penalty;
+  }
   for (std::size_t run = 0; run < choices_.size(); ++run) runs_.emplace_back(spec_of(run), reference_id, 0);
 }
 

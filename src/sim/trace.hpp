@@ -23,6 +23,7 @@ struct Sample {
   double error = std::numeric_limits<double>::quiet_NaN();  ///< Largest difference from the reference.
   std::uint64_t step = 0;                                   ///< How many steps the lane had taken.
   double size = 0;                                          ///< The largest number in its state.
+  double constraint_error = 0;
 };
 
 /// A point of a [[plot]] that has `at`.

@@ -17,6 +17,7 @@ void install_features(Workspace& ws) {
   install_grab_tool(ws.parts, ws.run, ws.viewer);
   install_sliders(ws.parts, ws.run, ws.viewer, ws.notices, ws.stability);
   install_controls(ws.parts, ws.run, ws.viewer, ws.playback, ws.stability);
+  install_constraint_controls(ws.parts, ws.run);
   install_step_control(ws.parts, ws.run);
   install_depth_controls(ws.parts, ws.run, ws.viewer);
   install_landing_inset(ws.parts, ws.run, ws.viewer);

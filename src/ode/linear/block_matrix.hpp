@@ -39,6 +39,7 @@ struct BlockMatrix {
   Pattern pattern;
   std::size_t width = 3;
   std::vector<double> values;  ///< One block a slot, row by row.
+  bool symmetric = false;      ///< If so, a large one is factored in half the time.
 
   std::size_t size() const { return pattern.nodes() * width; }
   double* block(std::size_t slot) { return &values[slot * width * width]; }

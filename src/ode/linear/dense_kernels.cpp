@@ -70,6 +70,22 @@ void subtract_product_here(Tile c, Tile a, Tile b, std::size_t rows, std::size_t
   }
 }
 
+void subtract_rows(double* y, Tile a, std::size_t rows, std::size_t columns, const double* x) {
+  const hn::ScalableTag<double> d;
+  for (std::size_t i = 0; i < rows; i += 3) {
+    const auto x0 = hn::Set(d, x[i]), x1 = hn::Set(d, x[i + 1]), x2 = hn::Set(d, x[i + 2]);
+    std::size_t j = 0;
+    for (; j + hn::Lanes(d) <= columns; j += hn::Lanes(d)) {
+      const auto sum = hn::Add(
+          hn::Add(hn::Mul(x0, hn::LoadU(d, a.row(i) + j)), hn::Mul(x1, hn::LoadU(d, a.row(i + 1) + j))),
+          hn::Mul(x2, hn::LoadU(d, a.row(i + 2) + j)));
+      hn::StoreU(hn::Sub(hn::LoadU(d, y + j), sum), d, y + j);
+    }
+    for (; j < columns; ++j)
+      y[j] -= x[i] * a.row(i)[j] + x[i + 1] * a.row(i + 1)[j] + x[i + 2] * a.row(i + 2)[j];
+  }
+}
+
 }  // namespace phasebox::ode::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -78,6 +94,10 @@ namespace phasebox::ode {
 namespace {
 
 HWY_EXPORT(subtract_product_here);
+HWY_EXPORT(subtract_rows);
+
+/// In multiplications. Less is done before another core has woken up.
+constexpr std::size_t least_parallel_product = 4'000'000;
 
 /// C -= A B, in pieces that fit the processor's caches.
 void subtract_product(Tile c, Tile a, Tile b, std::size_t rows, std::size_t depth, std::size_t columns) {
@@ -88,7 +108,7 @@ void subtract_product(Tile c, Tile a, Tile b, std::size_t rows, std::size_t dept
       (c.from(begin, 0), a.from(begin, k), b.from(k, 0), end - begin, std::min(piece, depth - k), columns);
     }
   };
-  if (rows * depth * columns > 4'000'000) {
+  if (rows * depth * columns > least_parallel_product) {
     base::parallel_pieces(rows, piece, some_rows);
   } else {
     for (std::size_t i = 0; i < rows; i += piece) some_rows(i, std::min(rows, i + piece));
@@ -139,24 +159,56 @@ Pivots divide_rows(Tile rows, std::size_t count, std::size_t columns) {
   return found;
 }
 
+/// Copies the first `count` rows of a square, right of the diagonal, into its first columns.
+void mirror(Tile square, std::size_t count, std::size_t size) {
+  for (std::size_t j = 1; j < size; ++j) {
+    for (std::size_t i = 0; i < std::min(count, j); ++i) square.row(j)[i] = square.row(i)[j];
+  }
+}
+
+/// C -= A B on and above the diagonal of a square, in bands of rows.
+void subtract_upper_product(Tile c, Tile a, Tile b, std::size_t size, std::size_t depth) {
+  const auto band = [&](std::size_t begin, std::size_t end) {
+    subtract_product(c.from(begin, begin), a.from(begin, 0), b.from(0, begin), end - begin, depth,
+                     size - begin);
+  };
+  if (size * depth * size > 2 * least_parallel_product) {
+    base::parallel_pieces(size, triangle_margin, band);
+  } else {
+    for (std::size_t i = 0; i < size; i += triangle_margin) band(i, std::min(size, i + triangle_margin));
+  }
+}
+
 }  // namespace
 
 // Each panel is brought up to date only when its turn comes, and the rest of the matrix once at the end,
 // which makes the products as deep as they can be.
-Pivots eliminate(Tile matrix, std::size_t size, std::size_t pivots) {
+Pivots eliminate(Tile matrix, std::size_t size, std::size_t pivots, bool symmetric) {
   Pivots found;
   for (std::size_t k = 0; k < pivots && !found.zero; k += panel_width) {
     const std::size_t count = std::min(panel_width, pivots - k);
     const std::size_t end = k + count;
     subtract_product(matrix.from(k, k), matrix.from(k, 0), matrix.from(0, k), count, k, size - k);
-    subtract_product(matrix.from(end, k), matrix.from(end, 0), matrix.from(0, k), size - end, k, count);
+    if (symmetric) {
+      mirror(matrix.from(k, k), count, size - k);
+    } else {
+      subtract_product(matrix.from(end, k), matrix.from(end, 0), matrix.from(0, k), size - end, k, count);
+    }
     found.add(divide_rows(matrix.from(k, k), count, size - k));
   }
   const std::size_t rest = size - pivots;
-  if (rest > 0)
-    subtract_product(matrix.from(pivots, pivots), matrix.from(pivots, 0), matrix.from(0, pivots), rest,
-                     pivots, rest);
+  if (rest == 0) return found;
+  const Tile corner = matrix.from(pivots, pivots);
+  if (symmetric) {
+    subtract_upper_product(corner, matrix.from(pivots, 0), matrix.from(0, pivots), rest, pivots);
+  } else {
+    subtract_product(corner, matrix.from(pivots, 0), matrix.from(0, pivots), rest, pivots, rest);
+  }
   return found;
+}
+
+void subtract_transposed_times(double* y, Tile a, std::size_t rows, std::size_t columns, const double* x) {
+  HWY_DYNAMIC_DISPATCH(subtract_rows)(y, a, rows, columns, x);
 }
 
 void subtract_times(double* y, Tile a, std::size_t rows, std::size_t columns, const double* x) {

@@ -34,9 +34,17 @@ struct Pivots {
 ///
 ///     [ D  B ]   becomes   [ D⁻¹   D⁻¹B      ]
 ///     [ C  E ]             [ C     E - CD⁻¹B ].
-Pivots eliminate(Tile matrix, std::size_t size, std::size_t pivots);
+///
+/// Of a symmetric matrix only the upper triangle is read, and only that of E is worked out. Up to
+/// `triangle_margin` numbers to the left of the diagonal are written all the same.
+Pivots eliminate(Tile matrix, std::size_t size, std::size_t pivots, bool symmetric);
+
+constexpr std::size_t triangle_margin = 24;
 
 /// y -= A x, where A has a multiple of 3 rows.
 void subtract_times(double* y, Tile a, std::size_t rows, std::size_t columns, const double* x);
+
+/// y -= Aᵀ x, likewise.
+void subtract_transposed_times(double* y, Tile a, std::size_t rows, std::size_t columns, const double* x);
 
 }  // namespace phasebox::ode

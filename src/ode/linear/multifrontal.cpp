@@ -63,11 +63,10 @@ void Multifrontal::plan_front(Front& front, const Pattern& pattern, std::span<co
 }
 
 void Multifrontal::plan_memory() {
-  std::size_t factors = 0;
   std::size_t largest = 0;
   for (Front& front : fronts_) {
-    front.factors = factors;
-    factors += front.pivots * (2 * front.size - front.pivots);
+    front.rows = std::exchange(rows_end_, rows_end_ + front.pivots * front.size);
+    front.columns = std::exchange(columns_end_, columns_end_ + front.pivots * (front.size - front.pivots));
     largest = std::max(largest, front.size);
     front.work = static_cast<double>(front.pivots) * static_cast<double>(front.size * front.size);
     for (const std::size_t child : front.children) front.work += fronts_[child].work;
@@ -82,13 +81,14 @@ void Multifrontal::plan_memory() {
     }
     front.workspace += front.size * front.size;
   }
-  factors_.resize(factors);
   workspace_.resize(fronts_.back().workspace);
   ordered_.resize(order_.size() * width_);
   local_.resize(largest);
 }
 
 Pivots Multifrontal::factor(const BlockMatrix& matrix) {
+  symmetric_ = matrix.symmetric;
+  factors_.resize(rows_end_ + (symmetric_ ? 0 : columns_end_));
   factor_front(fronts_.back(), matrix, workspace_.data());
   Pivots found;
   for (const Front& front : fronts_) found.add(front.found);
@@ -96,12 +96,32 @@ Pivots Multifrontal::factor(const BlockMatrix& matrix) {
 }
 
 void Multifrontal::load_front(const Front& front, const BlockMatrix& matrix, Tile dense) const {
-  std::fill_n(dense.first, front.size * front.size, 0.0);
+  for (std::size_t i = 0; i < front.size; ++i) {
+    const std::size_t first = symmetric_ ? i - std::min(i, triangle_margin) : 0;
+    std::fill(dense.row(i) + first, dense.row(i + 1), 0.0);
+  }
   for (const Source& source : front.sources) {
+    if (symmetric_ && source.column < source.row) continue;
     const double* from = matrix.block(source.slot);
     for (std::size_t r = 0; r < width_; ++r) {
       double* const to = dense.row(source.row * width_ + r) + source.column * width_;
       for (std::size_t c = 0; c < width_; c += 3, from += 3) std::copy_n(from, 3, to + c);
+    }
+  }
+}
+
+/// Adds what a child's elimination has left, in `space`, to its parent's front.
+void Multifrontal::add_child(const Front& child, const double* space, Tile dense) const {
+  for (auto rows = child.runs.begin(); rows != child.runs.end(); ++rows) {
+    for (std::size_t r = 0; r < rows->length; ++r) {
+      for (auto columns = symmetric_ ? rows : child.runs.begin(); columns != child.runs.end(); ++columns) {
+        const double* const from = space + (rows->from + r) * child.size + columns->from;
+        double* const to = dense.row(rows->to + r) + columns->to;
+        for (std::size_t c = symmetric_ && columns == rows ? r - r % 3 : 0; c < columns->length; c += 3) {
+          const std::array sums{to[c] + from[c], to[c + 1] + from[c + 1], to[c + 2] + from[c + 2]};
+          std::ranges::copy(sums, to + c);
+        }
+      }
     }
   }
 }
@@ -121,23 +141,14 @@ void Multifrontal::factor_front(Front& front, const BlockMatrix& matrix, double*
   for (const std::size_t index : front.children) {
     Front& child = fronts_[index];
     if (!front.parallel) factor_front(child, matrix, space);
-    for (const Run& rows : child.runs) {
-      for (std::size_t r = 0; r < rows.length; ++r) {
-        for (const Run& columns : child.runs) {
-          const double* const from = space + (rows.from + r) * child.size + columns.from;
-          double* const to = dense.row(rows.to + r) + columns.to;
-          for (std::size_t c = 0; c < columns.length; c += 3) {
-            const std::array sums{to[c] + from[c], to[c + 1] + from[c + 1], to[c + 2] + from[c + 2]};
-            std::ranges::copy(sums, to + c);
-          }
-        }
-      }
-    }
+    add_child(child, space, dense);
     if (front.parallel) space += child.workspace;
   }
 
-  front.found = eliminate(dense, front.size, front.pivots);
-  double* kept = std::copy_n(dense.first, front.pivots * front.size, factors_.data() + front.factors);
+  front.found = eliminate(dense, front.size, front.pivots, symmetric_);
+  std::copy_n(dense.first, front.pivots * front.size, factors_.data() + front.rows);
+  if (symmetric_) return;
+  double* kept = factors_.data() + rows_end_ + front.columns;
   for (std::size_t i = front.pivots; i < front.size; ++i)
     kept = std::copy_n(dense.row(i), front.pivots, kept);
 }
@@ -161,23 +172,28 @@ void Multifrontal::scatter(const Front& front, std::size_t count) {
 void Multifrontal::solve_forward(const Front& front) {
   gather(front);
   double* const x = local_.data();
-  const Tile rows{factors_.data() + front.factors, front.size};
+  const Tile rows{factors_.data() + front.rows, front.size};
   for (std::size_t k = 0; k < front.pivots; k += panel_width) {
     const std::size_t count = std::min(panel_width, front.pivots - k);
-    subtract_times(x + k, rows.from(k, 0), count, k, x);
+    if (symmetric_) {
+      subtract_transposed_times(x + k + count, rows.from(k, k + count), count, front.size - k - count, x + k);
+    } else {
+      subtract_times(x + k, rows.from(k, 0), count, k, x);
+    }
     std::array<double, panel_width> negated{};
     for (std::size_t i = 0; i < count; ++i) negated[i] = -std::exchange(x[k + i], 0);
     subtract_times(x + k, rows.from(k, k), count, count, negated.data());
   }
-  subtract_times(x + front.pivots, {rows.row(front.pivots), front.pivots}, front.size - front.pivots,
-                 front.pivots, x);
+  if (!symmetric_)
+    subtract_times(x + front.pivots, {factors_.data() + rows_end_ + front.columns, front.pivots},
+                   front.size - front.pivots, front.pivots, x);
   scatter(front, front.border.size());
 }
 
 void Multifrontal::solve_backward(const Front& front) {
   gather(front);
   double* const x = local_.data();
-  const Tile rows{factors_.data() + front.factors, front.size};
+  const Tile rows{factors_.data() + front.rows, front.size};
   for (std::size_t end = front.pivots; end > 0;) {
     const std::size_t k = (end - 1) / panel_width * panel_width;
     subtract_times(x + k, rows.from(k, end), end - k, front.size - end, x + end);

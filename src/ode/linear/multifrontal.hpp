@@ -6,6 +6,7 @@
 // that they touch, its border. Eliminating its own nodes leaves a matrix over the border, which is added into
 // the parent's front. Nearly all the arithmetic is then products of dense matrices, and branches of the tree
 // can go to different threads. Rows are never exchanged, so the caller must check the solution.
+// Of a symmetric matrix only the upper half is worked out and kept.
 
 #include "ode/linear/block_matrix.hpp"
 #include "ode/linear/dense_kernels.hpp"
@@ -45,7 +46,8 @@ class Multifrontal {
     std::vector<Run> runs;  ///< In unknowns, not nodes, as are the next two.
     std::size_t pivots = 0;
     std::size_t size = 0;
-    std::size_t factors = 0;    ///< Where its rows and then its columns are kept.
+    std::size_t rows = 0;       ///< Where they are kept in factors_,
+    std::size_t columns = 0;    ///< and those below its pivots.
     std::size_t workspace = 0;  ///< How much it and its descendants need.
     double work = 0;            ///< Multiplications, with its descendants'.
     bool parallel = false;      ///< Its children are factored at the same time.
@@ -56,14 +58,18 @@ class Multifrontal {
   void plan_memory();
   void factor_front(Front& front, const BlockMatrix& matrix, double* workspace);
   void load_front(const Front& front, const BlockMatrix& matrix, Tile dense) const;
+  void add_child(const Front& child, const double* space, Tile dense) const;
   void gather(const Front& front);
   void scatter(const Front& front, std::size_t count);
   void solve_forward(const Front& front);
   void solve_backward(const Front& front);
 
   std::size_t width_;
+  bool symmetric_ = false;
   std::vector<std::uint32_t> order_;
   std::vector<Front> fronts_;
+  std::size_t rows_end_ = 0;  ///< All rows come first in factors_.
+  std::size_t columns_end_ = 0;
   std::vector<double> factors_, workspace_, ordered_, local_;
 };
 

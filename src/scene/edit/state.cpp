@@ -49,6 +49,10 @@ class Differences {
     return Value::text(contact_mode_words.at(static_cast<std::size_t>(mode)));
   }
 
+  static Value spell(ConstraintMode mode) {
+    return Value::text(constraint_mode_words.at(static_cast<std::size_t>(mode)));
+  }
+
   static Value spell(int corrections) {
     return corrections == Lane::until_converged ? Value::text("converge") : Value::number(corrections);
   }
@@ -123,6 +127,10 @@ void note_stepping(Differences keys, const Lane& written, const Lane& lane) {
   keys.note("max_step", written.max_step, lane.max_step);
   keys.note("switches", written.switches, lane.switches);
   keys.note("cautions", written.cautions, lane.cautions);
+  keys.note("constraints", written.constraints, lane.constraints);
+  keys.note("feedback", written.feedback, lane.feedback);
+  keys.note("penalty", written.penalty, lane.penalty);
+  keys.note("iterations", written.iterations, lane.iterations);
   keys.note("corrections", written.corrections, lane.corrections);
   keys.note("precision", written.precision, lane.precision);
 }

@@ -43,6 +43,9 @@ void draw_method_card(const Run& run, const StabilityReport& stability);
 /// Max step, absolute tolerance and switches, in the Stepping section.
 void install_step_control(Parts& parts, Run& run);
 
+/// The way of holding rods and wires, and the sweeps of XPBD, in the same section.
+void install_constraint_controls(Parts& parts, Run& run);
+
 /// The side panel in which cautions, rules and plots are written.
 void install_expression_editor(Parts& parts, Run& run, Viewer& viewer, Notices& notices, Editor& editor);
 

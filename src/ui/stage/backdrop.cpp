@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 
 #include "base/overloaded.hpp"
 #include "output/scale.hpp"
@@ -235,6 +236,7 @@ void paint_shapes(Canvas& canvas, std::span<const scene::Shape> shapes, bool orb
     if (orbit) paint_half_space_in_depth(canvas, half);
     if (!orbit) paint_half_space(canvas, half, half_spaces);
   }
+  std::set<std::pair<std::string, double>> traced;
   const base::Overloaded paint{
       [&](const scene::Bar& bar) { paint_bar(canvas, bar, orbit); },
       [&](const scene::Ball& ball) {
@@ -242,6 +244,7 @@ void paint_shapes(Canvas& canvas, std::span<const scene::Shape> shapes, bool orb
       },
       [&](const scene::Spot& spot) { canvas.mark(spot.at, render::Shape::ring, 8, theme().wall); },
       [&](const scene::ZeroSet& set) {
+        if (!traced.emplace(set.formula, set.near.z).second) return;
         for (const Line& piece : trace_shape(set, canvas.camera()))
           canvas.polyline(piece.points, {mixed(theme().wall, theme().canvas, 0.3F), 2.5F});
       },

@@ -24,6 +24,7 @@ namespace {
 
 // Up to these numbers, springs are coils and particles carry their lane's marker.
 constexpr std::size_t most_coils = 40;
+constexpr std::size_t most_bars = 200;  ///< Rods that are drawn one by one.
 constexpr std::size_t most_markers = 64;
 constexpr std::size_t most_arrows = 600;
 
@@ -45,6 +46,10 @@ Meshes meshes_of(const sim::Frame& frame, const scene::View& view) {
     for (const auto& link : shape.links) {
       if (!is_thread(link, shape, view)) plain->links.push_back({link.from, link.to, link.rest_length});
     }
+  }
+  for (const auto& rod : shape.rods) {
+    if (shape.rods.size() > most_bars && !is_thread(rod, shape, view))
+      plain->links.push_back({rod.from, rod.to, rod.rest_length});
   }
   std::shared_ptr<render::Mesh> colored;
   for (std::size_t i = 0; i < shape.radii.size(); ++i) {
@@ -129,6 +134,16 @@ struct LanePainter {
       if (deep != nullptr && is_thread(link, *frame.shape, *deep)) continue;
       const Color color = mixed(theme().canvas, look.color | 0xFF000000U, (alone ? 0.8F : 0.6F) * opacity);
       paint_coil(canvas, end_of(link.from), end_of(link.to), link.rest_length, color);
+    }
+  }
+
+  void rods() const {
+    if (frame.shape->rods.size() > most_bars) return;
+    const Pen pen{mixed(theme().canvas, look.color | 0xFF000000U, (alone ? 0.9F : 0.75F) * opacity),
+                  frame.shape->rods.size() > most_coils ? 1.6F : 2.6F};
+    for (const sim::Shape::Link& rod : frame.shape->rods) {
+      if (deep == nullptr || !is_thread(rod, *frame.shape, *deep))
+        canvas.line(end_of(rod.from), end_of(rod.to), pen);
     }
   }
 
@@ -350,6 +365,7 @@ struct Painter::Cache {
       paint_round_walls(canvas, solids);
     }
     for (const LanePainter& painter : painters) painter.springs();
+    for (const LanePainter& painter : painters) painter.rods();
     for (const LanePainter& painter : painters) {
       paint_trails(canvas, painter.lane, clock, view, painter.look, 2,
                    painter.alone ? meshes.colored.get() : nullptr);

@@ -1,0 +1,164 @@
+// [[rod]]: a fixed distance, with no mass. With d from one end to the other, n = d / |d|, and w the part of
+// d' that is across the rod,
+//
+//   C = |d| - L,    C' = n . d',    C'' = n . d'' + |w|² / |d|.
+//
+// The last term is the centripetal one: to go round, the ends must be pulled together.
+
+#include "elements/rod.hpp"
+
+#include <fmt/format.h>
+
+#include <glm/matrix.hpp>
+
+#include "base/text.hpp"
+#include "elements/shared_keys.hpp"
+#include "physics/constraint.hpp"
+#include "physics/model.hpp"
+
+namespace phasebox::elements {
+namespace {
+
+using physics::ConstraintRow;
+
+struct Rod {
+  scene::End from;
+  scene::End to;
+  std::optional<double> length;
+
+  bool operator==(const Rod&) const = default;
+};
+
+class Rods final : public physics::Constraint {
+ public:
+  /// Each rod's `from` is a particle.
+  Rods(const Scene& scene, std::shared_ptr<const std::vector<RigidLink>> rods, const char* table)
+      : scene_(scene), rods_(std::move(rods)), table_(table) {}
+
+  std::size_t count() const override { return rods_->size(); }
+
+  physics::ConstraintSource source(std::size_t k) const override {
+    const auto name = [&](const scene::End& end) {
+      return end.particle ? base::in_quotes(particle_name(scene_, *end.particle)) : "a fixed point";
+    };
+    const RigidLink& rod = (*rods_)[k];
+    return {table_, rod.index, fmt::format("the rod between {} and {}", name(rod.from), name(rod.to))};
+  }
+
+  void measure(physics::ConstPoints x, physics::ConstPoints v, std::span<ConstraintRow> rows) override {
+    for (std::size_t k = 0; k < rows.size(); ++k) {
+      ConstraintRow& row = rows[k] = row_of((*rods_)[k], x);
+      if (v.size() == 0 || row.n == Vec3(0)) continue;
+      const Vec3 across = glm::cross(row.n, row.relative(v));
+      row.bend = glm::dot(across, across) / (row.error + (*rods_)[k].length);
+    }
+  }
+
+  physics::Curvature curvature(std::size_t k, physics::ConstPoints x, physics::ConstPoints v) override {
+    const ConstraintRow row = row_of((*rods_)[k], x);
+    if (row.n == Vec3(0)) return {};
+    const double distance = row.error + (*rods_)[k].length;
+    const double along = glm::dot(row.n, row.relative(v));
+    const Vec3 across = row.relative(v) - along * row.n;
+    return {(glm::dmat3(1) - glm::outerProduct(row.n, row.n)) / distance,
+            -(2 * along * across + glm::dot(across, across) * row.n) / (distance * distance)};
+  }
+
+  void relax(physics::Points x, std::span<const double> inverse_mass) override {
+    for (const RigidLink& rod : *rods_) {
+      const ConstraintRow row = row_of(rod, x);
+      const double near = inverse_mass[row.a];
+      const double far = rod.to.particle ? inverse_mass[row.b] : 0;
+      if (near + far == 0) continue;
+      const Vec3 shift = row.error / (near + far) * row.n;
+      x.add(row.a, -near * shift);
+      if (far > 0) x.add(row.b, far * shift);
+    }
+  }
+
+  double largest_distance(physics::ConstPoints x) override {
+    double largest = 0;
+    for (const RigidLink& rod : *rods_) largest = std::max(largest, std::abs(row_of(rod, x).error));
+    return largest;
+  }
+
+ private:
+  static ConstraintRow row_of(const RigidLink& rod, physics::ConstPoints x) {
+    const std::uint32_t a = rod.from.particle.value_or(0);
+    const Vec3 d = x[a] - (rod.to.particle ? x[*rod.to.particle] : rod.to.point);
+    const double distance = glm::length(d);
+    return {a, rod.to.particle.value_or(ConstraintRow::none), distance > 0 ? d * (1 / distance) : Vec3(0),
+            distance - rod.length};
+  }
+
+  const Scene& scene_;
+  std::shared_ptr<const std::vector<RigidLink>> rods_;
+  const char* table_;
+};
+
+void check_rod(Table& table, Reading& reading) {
+  const Rod& rod = all<Rod>(reading.scene).back();
+  check_ends(table, rod.from, rod.to, "rod");
+  if (rod.from.particle) check_constrainable(table["from"], reading.scene, *rod.from.particle);
+  if (rod.to.particle) check_constrainable(table["to"], reading.scene, *rod.to.particle);
+}
+
+scene::Link rod_link(const Scene& scene, std::size_t index) {
+  const Rod& rod = all<Rod>(scene)[index];
+  return {rod.from, rod.to, rod.length};
+}
+
+void join_rods(const Scene& scene, Assembly& model) {
+  std::vector<RigidLink> rods;
+  for (std::size_t i = 0; i < all<Rod>(scene).size(); ++i) {
+    const scene::Link link = rod_link(scene, i);
+    rods.push_back({link.from, link.to, link.rest_length(model.bodies()), i});
+  }
+  add_rods(model, std::move(rods), "rod");
+}
+
+Blueprint new_rod(const Placement& at) {
+  return {.entries = {{"from", at.spell(at.from)}, {"to", at.spell(at.to)}}};
+}
+
+}  // namespace
+
+void add_rods(Assembly& model, std::vector<RigidLink> rods, const char* table) {
+  if (rods.empty()) return;
+  for (RigidLink& rod : rods) {
+    if (!rod.from.particle) std::swap(rod.from, rod.to);
+    model.show(physics::DrawnLink{rod.from, rod.to, rod.length, true});
+  }
+  model.add_constraint(
+      [shared = std::make_shared<const std::vector<RigidLink>>(std::move(rods)),
+       table](const physics::Model& made) { return std::make_unique<Rods>(made.scene(), shared, table); });
+}
+
+Element rod_element() {
+  return {{
+              .table = "rod",
+              .list = list_of<Rod>(),
+              .most = scene::limits::springs,
+              .keys =
+                  {
+                      end_key(&Rod::from, "from"),
+                      end_key(&Rod::to, "to"),
+                      into(&Rod::length, {.name = "length",
+                                          .type = Type::length,
+                                          .help = "Empty for the distance at the start",
+                                          .fallback = "as it starts",
+                                          .range = Range::positive}),
+                  },
+              .check = check_rod,
+              .constrains = [](const Scene& scene) { return !all<Rod>(scene).empty(); },
+              .link = rod_link,
+              .example = new_rod,
+              .tools = {{"Rod", 'D',
+                         "Drag from a particle to another, or to a fixed point, to keep that distance. In "
+                         "empty space it makes a pendulum.",
+                         Gesture::join, new_rod}},
+          },
+          join_rods};
+}
+
+}  // namespace phasebox::elements

@@ -1,0 +1,60 @@
+// A stiff spring in place of each constraint: U = k D² / 2, where D = C / |∇C| is the distance from it. For
+// a rod that is exact, and for a wire it is the more exact the nearer the bead is. With H the Hessian of C,
+// divided by |∇C| too, ∇D = n - D H n.
+
+#include "physics/blocks.hpp"
+#include "physics/constraints/constraints.hpp"
+
+namespace phasebox::physics {
+namespace {
+
+class Penalty final : public Force {
+ public:
+  Penalty(Constraints& constraints, double stiffness) : constraints_(constraints), stiffness_(stiffness) {}
+
+  Tally add(const Instant& now, Points forces) override {
+    Tally tally;
+    const std::span<const ConstraintRow> rows = constraints_.rows(now.x);
+    for (std::size_t k = 0; k < rows.size(); ++k) {
+      const ConstraintRow& row = rows[k];
+      const Vec3 gradient = row.n - row.error * (constraints_.curvature(k, now.x, now.v).hessian * row.n);
+      const Vec3 force = -stiffness_ * row.error * gradient;
+      tally.potential += stiffness_ / 2 * row.error * row.error;
+      const auto act = [&](std::uint32_t particle, const Vec3& value) {
+        forces.add(particle, value);
+        if (!now.mobility.moves(particle)) tally.power -= glm::dot(value, now.v[particle]);
+      };
+      act(row.a, force);
+      if (row.b != ConstraintRow::none) act(row.b, -force);
+    }
+    return tally;
+  }
+
+  /// For a wire, terms in D² are left out.
+  void add_jacobian(const Instant& now, ode::Jacobian& out) override {
+    PairJacobian pairs(now.mobility.inverse_mass, out);
+    const std::span<const ConstraintRow> rows = constraints_.rows(now.x);
+    for (std::size_t k = 0; k < rows.size(); ++k) {
+      const ConstraintRow& row = rows[k];
+      const Mat3 hessian = constraints_.curvature(k, now.x, now.v).hessian;
+      const Mat3 twist = glm::outerProduct(hessian * row.n, row.n);
+      const Sensitivity sensitivity{
+          stiffness_ *
+          (glm::outerProduct(row.n, row.n) + row.error * (hessian - 2.0 * (twist + glm::transpose(twist))))};
+      if (row.b == ConstraintRow::none) pairs.add_own(row.a, sensitivity);
+      if (row.b != ConstraintRow::none) pairs.add(row.a, row.b, sensitivity);
+    }
+  }
+
+ private:
+  Constraints& constraints_;
+  double stiffness_;
+};
+
+}  // namespace
+
+std::unique_ptr<Force> make_penalty(Constraints& constraints, double stiffness) {
+  return std::make_unique<Penalty>(constraints, stiffness);
+}
+
+}  // namespace phasebox::physics
