@@ -10,6 +10,7 @@
 #include "output/units.hpp"
 #include "plots/health.hpp"
 #include "plots/lanes.hpp"
+#include "scene/variables.hpp"
 #include "sim/sandbox.hpp"
 
 namespace phasebox::plots {
@@ -32,7 +33,8 @@ double extent_of(const std::vector<sim::Frame>& frames, std::size_t count) {
 double affordable_time(const sim::Frame& start) {
   constexpr double most_work = 4e5;  // Particles and springs, times steps.
   constexpr double overhead = 15;    // What any step costs, counted in particles.
-  const auto size = static_cast<double>(start.shape->radii.size() + start.shape->links.size());
+  const auto size = static_cast<double>(start.shape->radii.size() + start.shape->links.size() +
+                                        start.scene->variables.size());
   double work_a_second = 0;
   for (const sim::LaneFrame& lane : start.lanes) {
     // An adaptive lane's steps are not known yet; the deadline looks after those.
@@ -58,6 +60,10 @@ void visit_sane_places(const sim::Frame& frame, const std::function<void(Vec3, d
         std::min(samples_until(lane.trace, frame.clock), health.left_at[k].value_or(SIZE_MAX));
     for (std::size_t i = 0; i < samples * lane.trace.trailed.size(); ++i)
       offer(lane.trace.trail_points[i], 0);
+    for (std::size_t i = 0; i < samples * lane.trace.marker_count; ++i) offer(lane.trace.marker_points[i], 0);
+  }
+  for (const scene::Marker& marker : frame.scene->others.of<scene::Marker>()) {
+    if (marker.from && marker.from->marker.empty()) offer(marker.from->point, 0);
   }
 }
 

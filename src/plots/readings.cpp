@@ -10,6 +10,7 @@
 #include "output/legible.hpp"
 #include "plots/health.hpp"
 #include "plots/lanes.hpp"
+#include "scene/variables.hpp"
 
 namespace phasebox::plots {
 namespace {
@@ -100,16 +101,21 @@ std::string moment_text(const sim::Frame& frame, std::size_t lane, double t) {
 
 std::vector<Vec3> focus_places(const sim::Frame& frame, double t) {
   std::vector<Vec3> places(frame.lanes.size(), Vec3(std::numeric_limits<double>::quiet_NaN()));
-  for (std::size_t lane = 0; lane < places.size() && frame.focus; ++lane) {
-    const std::vector<sim::Sample>& samples = frame.lanes[lane].trace.samples;
+  const std::optional<std::size_t> marker = scene::leading_marker(*frame.scene);
+  for (std::size_t lane = 0; lane < places.size() && (frame.focus || marker); ++lane) {
+    const sim::Trace& trace = frame.lanes[lane].trace;
+    const std::vector<sim::Sample>& samples = trace.samples;
+    const auto place_at = [&](std::size_t i) {
+      return frame.focus ? samples[i].position : Vec3(trace.marker_points[i * trace.marker_count + *marker]);
+    };
     const std::size_t after = samples_until(frame.lanes[lane].trace, t);
     if (after == 0) continue;
     const sim::Sample& from = samples[after - 1];
     if (same_moment(from.t, t)) {
-      places[lane] = from.position;
+      places[lane] = place_at(after - 1);
     } else if (after < samples.size()) {
       places[lane] =
-          glm::mix(from.position, samples[after].position, (t - from.t) / (samples[after].t - from.t));
+          glm::mix(place_at(after - 1), place_at(after), (t - from.t) / (samples[after].t - from.t));
     }
   }
   return places;

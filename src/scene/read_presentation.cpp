@@ -39,8 +39,9 @@ void read_view(Table& table, const Names& names, const Scene& scene, View& view)
   change(view.trail_seconds, table["trail_seconds"].number(Range::non_negative));
   change(view.pause_at, table["pause_at"].number(Range::non_negative));
 
-  constexpr std::array<std::pair<std::string_view, bool View::*>, 14> switches{
+  constexpr std::array<std::pair<std::string_view, bool View::*>, 15> switches{
       {{"orbit", &View::orbit},
+       {"stretch", &View::stretch},
        {"perspective", &View::perspective},
        {"shadows", &View::shadows},
        {"trails", &View::trails},

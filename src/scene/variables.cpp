@@ -129,6 +129,15 @@ std::vector<Marker> drawn_markers(const Scene& scene) {
   return markers;
 }
 
+std::optional<std::size_t> leading_marker(const Scene& scene) {
+  if (!phase_axes(scene).empty()) return 0;
+  const std::vector<Marker>& markers = scene.others.of<Marker>();
+  for (std::size_t i = markers.size(); i-- > 0;) {
+    if (markers[i].trail || i == 0) return i;
+  }
+  return std::nullopt;
+}
+
 void add_curve(Scene& scene, const Vec3& start) {
   const int curve = scene.variables.back().curve + 1;
   const std::string prefix = unused_prefix(scene, curve);

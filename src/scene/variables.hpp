@@ -75,6 +75,10 @@ bool is_phase_plane(const Scene& scene);
 /// The author's markers, or in phase space one for each curve.
 std::vector<Marker> drawn_markers(const Scene& scene);
 
+/// The one of those that stands for a lane, as the focus particle would: the first curve, or the last of the
+/// author's that has a trail, which is the far end of a linkage.
+std::optional<std::size_t> leading_marker(const Scene& scene);
+
 /// Starts one more solution from a point of the phase plane, as a copy of the variables, rules and cautions.
 void add_curve(Scene& scene, const Vec3& start);
 

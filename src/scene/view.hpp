@@ -58,7 +58,8 @@ struct View {
   std::optional<Vec3> center;   ///< By default the camera fits the scene.
   std::optional<double> width;  ///< The least that is seen across, in the scene's units.
   std::optional<double> height;
-  bool orbit = false;  ///< A 3-D camera, turned by yaw and pitch, in degrees.
+  bool stretch = false;  ///< The width and the height both fill the picture, each at its own scale.
+  bool orbit = false;    ///< A 3-D camera, turned by yaw and pitch, in degrees.
   double yaw = 30;
   double pitch = 20;
   bool perspective = true;

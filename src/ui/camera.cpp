@@ -12,6 +12,7 @@
 #include "plots/health.hpp"
 #include "scene/kind.hpp"
 #include "scene/particles.hpp"
+#include "scene/variables.hpp"
 #include "ui/stage/outlines.hpp"
 
 namespace phasebox::ui {
@@ -69,6 +70,10 @@ Camera::Camera(const scene::View& view, render::Rect area)
   };
   const bool sized = view.width || view.height;
   scale_ = std::min(fitting(size.x, view.width), fitting(size.y, sized ? view.height : 4.0));
+  if (view.stretch && !view.orbit && view.width && view.height) {
+    scale_ = fitting(size.x, view.width);
+    stretch_ = fitting(size.y, view.height) / scale_;
+  }
   // The eye stands back this many times the picture's shorter side: depth shows, and little is distorted.
   constexpr double eye_distance = 2.6;
   if (view.orbit && view.perspective) convergence_ = scale_ / (eye_distance * std::min(size.x, size.y));
@@ -81,7 +86,7 @@ double Camera::remoteness(Vec3 point) const {
 glm::dvec2 Camera::project(Vec3 point) const {
   const Vec3 offset = point - center_;
   return glm::dvec2(area_.center()) +
-         scale_at(point) * glm::dvec2(glm::dot(offset, right_), -glm::dot(offset, up_));
+         scale_at(point) * glm::dvec2(glm::dot(offset, right_), -stretch_ * glm::dot(offset, up_));
 }
 
 glm::vec2 Camera::to_screen(Vec3 point) const { return glm::clamp(project(point), -1e9, 1e9); }
@@ -89,7 +94,7 @@ glm::vec2 Camera::to_screen(Vec3 point) const { return glm::clamp(project(point)
 Vec3 Camera::to_world(glm::vec2 screen, Vec3 through) const {
   const glm::dvec2 offset = glm::dvec2(screen - area_.center()) / scale_at(through);
   const Vec3 out = glm::cross(right_, up_);
-  return center_ + offset.x * right_ - offset.y * up_ + glm::dot(through - center_, out) * out;
+  return center_ + offset.x * right_ - offset.y / stretch_ * up_ + glm::dot(through - center_, out) * out;
 }
 
 glm::mat4 Camera::matrix() const {
@@ -104,7 +109,7 @@ glm::mat4 Camera::matrix() const {
 
 void pan(scene::View& view, const Camera& camera, glm::vec2 by) {
   view.center = view.center.value_or(camera.center()) +
-                (camera.up() * double{by.y} - camera.right() * double{by.x}) / camera.scale();
+                (camera.up() * (by.y / camera.stretch()) - camera.right() * double{by.x}) / camera.scale();
 }
 
 void zoom(scene::View& view, const Camera& camera, glm::vec2 about, double factor) {
@@ -136,10 +141,20 @@ void fit(scene::View& view, const sim::Frame& frame) {
       middle.x * camera.right() + middle.y * camera.up() + middle.z * glm::cross(camera.right(), camera.up());
   view.width = std::max(1.25 * size.x, least);
   view.height = std::max(1.2 * size.y, least);
+  // Unknowns need not share a unit. Where the picture would be a sliver, each axis gets its own scale.
+  const std::vector<std::string> axes = scene::phase_axes(*frame.scene);
+  const bool sliver = longest > 3 * std::min(size.x, size.y);
+  view.stretch = view.stretch || (!axes.empty() && (sliver || axes[0] == "t"));
+  if (view.stretch && !view.orbit) {
+    if (size.x > least_size) view.width = 1.3 * size.x;
+    if (size.y > least_size) view.height = 1.35 * size.y;
+  }
 }
 
 scene::View completed(scene::View view, const sim::Frame& frame) {
   if (!std::exchange(view.speed_chosen, true)) view.speed = plots::suited_speed(frame);
+  // Particles are round, and their distances real.
+  view.stretch = view.stretch && frame.shape->radii.empty();
   if (view.center && (view.width || view.height)) return view;
   scene::View fitted = view;
   fit(fitted, frame);
@@ -147,6 +162,7 @@ scene::View completed(scene::View view, const sim::Frame& frame) {
   if (!view.width && !view.height) {
     view.width = fitted.width;
     view.height = fitted.height;
+    view.stretch = fitted.stretch;
   }
   return view;
 }

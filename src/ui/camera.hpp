@@ -25,6 +25,9 @@ class Camera {
   double scale() const { return scale_; }
   double scale_at(Vec3 point) const { return scale_ / remoteness(point); }
 
+  /// How many times larger the scale is upwards than across: 1, unless the view is stretched.
+  double stretch() const { return stretch_; }
+
   /// How far a point is in front of the centre, towards the viewer.
   double nearness(Vec3 point) const { return glm::dot(point - center_, glm::cross(right_, up_)); }
 
@@ -51,6 +54,7 @@ class Camera {
   Vec3 right_{1, 0, 0};
   Vec3 up_{0, 1, 0};
   double scale_ = 1;
+  double stretch_ = 1;
   double convergence_ = 0;  ///< One over the distance to the eye; 0 is no perspective.
 };
 

@@ -4,6 +4,7 @@
 #include "ui/file_browser.hpp"
 #include "ui/lab/lab.hpp"
 #include "ui/lessons/lessons.hpp"
+#include "ui/panels/equations.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/plots/dialogs.hpp"
 #include "ui/shell.hpp"
@@ -23,6 +24,8 @@ void install_features(Workspace& ws) {
   install_landing_inset(ws.parts, ws.run, ws.viewer);
   install_files(ws.files, ws.editor);
   install_editor(ws.editor);
+  install_equations(ws.editor, ws.files);
+  install_experiments(ws.editor);
   install_lessons(ws.parts, ws.run, ws.viewer, ws.editor, ws.files);
   install_gallery(ws.parts, ws.run, ws.files);
   install_export(ws.parts, ws.run, ws.viewer, ws.notices, ws.editor, ws.browser);

@@ -35,7 +35,7 @@ scene::View Viewer::seen_view() const {
   if (cameras.empty()) return seen;
   const Camera& camera = cameras.front();
   seen.width = camera.area().size().x / camera.scale();
-  seen.height = camera.area().size().y / camera.scale();
+  seen.height = camera.area().size().y / (camera.scale() * camera.stretch());
   return seen;
 }
 

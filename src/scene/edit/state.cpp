@@ -94,6 +94,7 @@ void write_view(Draft& draft, const Path& table, const View& written, const View
   keys.note("center", written.center, view.center);
   keys.note("width", written.width, view.width);
   keys.note("height", written.height, view.height);
+  keys.note("stretch", written.stretch, view.stretch);
   keys.note("orbit", written.orbit, view.orbit);
   keys.note("yaw", written.yaw, view.yaw);
   keys.note("pitch", written.pitch, view.pitch);

@@ -48,12 +48,19 @@ std::string Files::title() const {
 }
 
 void Files::create() {
-  after_asking([this] {
-    editor_.load(sim::checked_document(std::string(new_scene), "untitled"), std::nullopt);
-    follow_file();
-    editor_.run.play(false);
+  create_from(new_scene, [this] {
     editor_.viewer.tool = "Particle";
     editor_.inspecting = true;
+  });
+}
+
+void Files::create_from(std::string_view text, const Then& then) {
+  after_asking([this, contents = std::string(text), then] {
+    editor_.load(sim::checked_document(contents, "untitled"), std::nullopt);
+    follow_file();
+    editor_.run.play(false);
+    editor_.inspecting = false;
+    then();
   });
 }
 

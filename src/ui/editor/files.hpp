@@ -16,6 +16,8 @@ class Files {
   Files(Editor& editor, FileBrowser& browser, std::optional<std::filesystem::path> folder);
 
   void create();
+  /// Starts an untitled scene from this text, paused.
+  void create_from(std::string_view text, const Then& then);
   void choose_and_open();
   void open(const std::string& path_or_name);
   void save(const Then& then);

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/number.hpp"
+#include "scene/variables.hpp"
 #include "scene/words.hpp"
 #include "ui/actions.hpp"
 #include "ui/panels/panels.hpp"
@@ -33,10 +34,12 @@ void draw_corrections(Run& run) {
 }
 
 void draw_variables(const Run& run) {
-  const std::vector<scene::Variable>& variables = run.scene().variables;
-  for (std::size_t i = 0; i < std::min<std::size_t>({variables.size(), run.lane().variables.size(), 12});
-       ++i) {
-    paragraph(variables[i].name + " = " + number(run.lane().variables[i], 5), Font::small,
+  constexpr std::size_t most_listed = 12;
+  const std::vector<scene::Slot> slots = scene::slots_of(run.scene());
+  for (std::size_t i = 0, listed = 0; i < slots.size() && listed < most_listed; ++i) {
+    if (run.scene().variables[slots[i].variable].curve != 0) continue;
+    ++listed;
+    paragraph(slots[i].name + " = " + number(run.lane().variables.at(i), 5), Font::small,
               lane_look(run.lane().style).color);
   }
 }

@@ -45,13 +45,15 @@ void paint_flat_grid(Canvas& canvas, std::string_view length_unit, bool numbers)
       canvas.text({at, area.max.y - px(4)}, {0.5F, 1}, label(x), ink, Font::tiny);
     }
   });
-  each_multiple(low.y, high.y, spacing, [&](double y) {
-    const float at = std::round(camera.to_screen({0, y, 0}).y - thick / 2);
-    canvas.box({{area.min.x, at}, {area.max.x, at + thick}}, color(y));
-    if (numbers && at > area.min.y + px(14) && at < area.max.y - px(26)) {
-      canvas.text({area.max.x - px(6), at}, {1, 0.5F}, label(y), ink, Font::tiny);
-    }
-  });
+  each_multiple(low.y, high.y,
+                camera.stretch() == 1 ? spacing : unit.size * output::round_step(usual / camera.stretch()),
+                [&](double y) {
+                  const float at = std::round(camera.to_screen({0, y, 0}).y - thick / 2);
+                  canvas.box({{area.min.x, at}, {area.max.x, at + thick}}, color(y));
+                  if (numbers && at > area.min.y + px(14) && at < area.max.y - px(26)) {
+                    canvas.text({area.max.x - px(6), at}, {1, 0.5F}, label(y), ink, Font::tiny);
+                  }
+                });
 }
 
 /// A level patch of floor under the middle of the view, which shows how the camera is turned.
@@ -197,8 +199,11 @@ void paint_field(Canvas& canvas, const std::function<Vec3(Vec3)>& velocity) {
   const Camera& camera = canvas.camera();
   const double spacing = output::round_step(px(52) / camera.scale()) / 2;
   const glm::dvec2 half = glm::dvec2(camera.area().size()) / (2 * camera.scale());
-  const glm::dvec2 middle(glm::dot(camera.center(), camera.right()), glm::dot(camera.center(), camera.up()));
-  const Vec3 origin = camera.center() - middle.x * camera.right() - middle.y * camera.up();
+  // The arrows are laid out, and their lengths compared, as they look in a stretched view.
+  const Vec3 stretch(1, camera.stretch(), 1);
+  const Vec3 center = stretch * camera.center();
+  const glm::dvec2 middle(glm::dot(center, camera.right()), glm::dot(center, camera.up()));
+  const Vec3 origin = center - middle.x * camera.right() - middle.y * camera.up();
   std::vector<std::pair<Vec3, Vec3>> arrows;
   std::vector<double> speeds;
   // The arrows keep clear of the grid's numbers, at the right and the foot.
@@ -206,7 +211,7 @@ void paint_field(Canvas& canvas, const std::function<Vec3(Vec3)>& velocity) {
   each_multiple(middle.x - half.x, middle.x + half.x - numbers.x, spacing, [&](double x) {
     each_multiple(middle.y - half.y + numbers.y, middle.y + half.y, spacing, [&](double y) {
       const Vec3 at = origin + x * camera.right() + y * camera.up();
-      const Vec3 value = velocity(at);
+      const Vec3 value = stretch * velocity(at / stretch);
       const double speed = glm::length(value);
       if (!std::isfinite(speed) || speed == 0) return;
       arrows.emplace_back(at, value);
@@ -221,7 +226,7 @@ void paint_field(Canvas& canvas, const std::function<Vec3(Vec3)>& velocity) {
     const double strength = std::sqrt(std::min(glm::length(value) / *fast, 1.0));
     const Vec3 arm = 0.36 * spacing * strength * glm::normalize(value);
     const Color color = mixed(theme().canvas, theme().muted, static_cast<float>(0.25 + 0.25 * strength));
-    canvas.arrow(at - arm, at + arm, {color, 1.1F});
+    canvas.arrow((at - arm) / stretch, (at + arm) / stretch, {color, 1.1F});
   }
 }
 

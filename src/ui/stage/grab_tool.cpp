@@ -2,11 +2,16 @@
 #include <deque>
 
 #include "scene/particles.hpp"
+#include "scene/variables.hpp"
 #include "ui/stage/stage.hpp"
 #include "ui/widgets.hpp"
 
 namespace phasebox::ui {
 namespace {
+
+bool takes_curves(const Run& run, const Viewer& viewer) {
+  return run.scene().flow || (scene::is_phase_plane(run.scene()) && !viewer.view.orbit);
+}
 
 class Grab {
  public:
@@ -87,7 +92,7 @@ class Grab {
       run_.send(sim::Release{thrown ? (path_.back().position - path_.front().position) / seconds : Vec3{0}});
     } else if (particle_ && *particle_ < run_.frame().shape->radii.size()) {
       viewer_.view.focus = scene::particle_name(run_.scene(), *particle_);
-    } else if (!dragged_ && run_.scene().flow) {
+    } else if (!dragged_ && takes_curves(run_, viewer_)) {
       run_.send(sim::AddTracer{pointer.world});
     }
     particle_.reset();
@@ -133,8 +138,8 @@ void install_grab_actions(Parts& parts, Run& run, Viewer& viewer) {
   add_throw("Throw down", ImGuiKey_DownArrow, 0, -1);
   parts.actions.push_back(
       {.name = "Start a curve",
-       .tooltip = "Put a tracer into the flow, in the middle of the view",
-       .enabled = [&run, &viewer] { return run.scene().flow && !viewer.cameras.empty(); },
+       .tooltip = "Follow the field from the middle of the view",
+       .enabled = [&run, &viewer] { return takes_curves(run, viewer) && !viewer.cameras.empty(); },
        .run = [&run, &viewer] { run.send(sim::AddTracer{viewer.cameras.front().center()}); }});
 }
 

@@ -5,16 +5,16 @@
 #include <glm/common.hpp>
 #include <numeric>
 
-#include "elements/registry.hpp"
 #include "output/units.hpp"
 #include "scene/kind.hpp"
 #include "scene/particles.hpp"
-#include "sim/probe.hpp"
+#include "scene/variables.hpp"
 #include "ui/lab/drawings.hpp"
 #include "ui/lanes.hpp"
 #include "ui/lessons/drawings.hpp"
 #include "ui/stage/backdrop.hpp"
 #include "ui/stage/cloth_colors.hpp"
+#include "ui/stage/markers.hpp"
 #include "ui/stage/solids.hpp"
 #include "ui/stage/traces.hpp"
 #include "ui/widgets.hpp"
@@ -104,13 +104,15 @@ struct LanePainter {
   float opacity = 1;
   const scene::View* deep = nullptr;  ///< The view, if its cloth and its particles are drawn as solids.
 
+  const sim::Shape& shape() const { return lane.own_shape ? *lane.own_shape : *frame.shape; }
+
   Vec3 end_of(std::uint32_t node) const {
     return node < lane.positions.size() ? lane.positions[node]
-                                        : frame.shape->anchors[node - lane.positions.size()];
+                                        : shape().anchors[node - lane.positions.size()];
   }
 
   float true_radius(std::size_t i) const {
-    return static_cast<float>(std::min(frame.shape->radii[i] * canvas.camera().scale() / px(1), 1e5));
+    return static_cast<float>(std::min(shape().radii[i] * canvas.camera().scale() / px(1), 1e5));
   }
 
   bool collides() const { return !frame.scene->walls.empty() || frame.scene->contacts.particles; }
@@ -124,25 +126,25 @@ struct LanePainter {
   /// In 3-D, specks stay dots: shading would only darken them.
   float least_ball_radius() const {
     if (lane.positions.size() <= most_markers) return px(lane.positions.size() > 8 || collides() ? 4.5F : 9);
-    const bool visible = true_radius(lane.positions.size() - 1) > 2.5F || !frame.shape->sheets.empty();
+    const bool visible = true_radius(lane.positions.size() - 1) > 2.5F || !shape().sheets.empty();
     return visible ? px(2) : 0;
   }
 
   void springs() const {
-    if (frame.shape->links.size() > most_coils) return;
-    for (const sim::Shape::Link& link : frame.shape->links) {
-      if (deep != nullptr && is_thread(link, *frame.shape, *deep)) continue;
+    if (shape().links.size() > most_coils) return;
+    for (const sim::Shape::Link& link : shape().links) {
+      if (deep != nullptr && is_thread(link, shape(), *deep)) continue;
       const Color color = mixed(theme().canvas, look.color | 0xFF000000U, (alone ? 0.8F : 0.6F) * opacity);
       paint_coil(canvas, end_of(link.from), end_of(link.to), link.rest_length, color);
     }
   }
 
   void rods() const {
-    if (frame.shape->rods.size() > most_bars) return;
+    if (shape().rods.size() > most_bars) return;
     const Pen pen{mixed(theme().canvas, look.color | 0xFF000000U, (alone ? 0.9F : 0.75F) * opacity),
-                  frame.shape->rods.size() > most_coils ? 1.6F : 2.6F};
-    for (const sim::Shape::Link& rod : frame.shape->rods) {
-      if (deep == nullptr || !is_thread(rod, *frame.shape, *deep))
+                  shape().rods.size() > most_coils ? 1.6F : 2.6F};
+    for (const sim::Shape::Link& rod : shape().rods) {
+      if (deep == nullptr || !is_thread(rod, shape(), *deep))
         canvas.line(end_of(rod.from), end_of(rod.to), pen);
     }
   }
@@ -170,13 +172,13 @@ struct LanePainter {
     const Vec3 at = lane.positions[i];
     const Color own = meshes.colored->nodes[i].color;
     if (deep != nullptr) {
-      const bool marked = !alone && !frame.shape->fixed[i] &&
-                          !in_a_surface(static_cast<std::uint32_t>(i), *frame.shape, *deep);
+      const bool marked =
+          !alone && !shape().fixed[i] && !in_a_surface(static_cast<std::uint32_t>(i), shape(), *deep);
       if (marked && canvas.camera().faces(at))
         canvas.mark(at, look.marker, 0.4F * std::min(drawn_radius(i), 12.0F), faded(theme().canvas, 0.7F));
       return;
     }
-    if (frame.shape->fixed[i]) {
+    if (shape().fixed[i]) {
       canvas.mark(at, render::Shape::disc, std::max(true_radius(i), 4.5F), own != 0 ? own : theme().wall);
       return;
     }
@@ -194,6 +196,7 @@ struct LanePainter {
   }
 
   void particles() const {
+    paint_markers(canvas, lane, look, alone, opacity);
     if (lane.positions.size() > most_markers) return;
     for (std::size_t i = 0; i < lane.positions.size(); ++i) particle(i);
   }
@@ -201,31 +204,34 @@ struct LanePainter {
   void arrows(std::span<const glm::vec3> values, double per_unit, const Pen& pen, const char* name) const {
     const std::size_t stride = values.size() / most_arrows + 1;
     for (std::size_t i = 0; i < values.size(); i += stride) {
-      if (frame.shape->fixed[i]) continue;
+      if (shape().fixed[i]) continue;
       const Vec3 tip = Vec3(lane.positions[i]) + per_unit * Vec3(values[i]);
       canvas.arrow(lane.positions[i], tip, pen);
       if (frame.focus == i && values[i] != glm::vec3(0)) canvas.label(tip, name, pen.color, Font::tiny, 3);
     }
   }
 
-  /// Its name beside the focus particle; or, if none of it is in view, an arrow at the edge.
+  /// Its name beside the focus particle or the leading marker; or, if none of it is in view, an arrow at the
+  /// edge.
   void signpost(const std::string& name, Font font) const {
-    if (!frame.focus || *frame.focus >= lane.positions.size()) return;
+    const std::optional<std::size_t> marker =
+        frame.focus ? std::nullopt : scene::leading_marker(*frame.scene);
+    if (!marker && (!frame.focus || *frame.focus >= lane.positions.size())) return;
     const Camera& camera = canvas.camera();
     const Rect area = camera.area();
-    Vec3 focus = lane.positions[*frame.focus];
+    Vec3 focus = marker ? lane.markers[*marker] : lane.positions[*frame.focus];
     // A blow-up soon passes the range of the picture's floats; the trace keeps doubles.
-    const bool overflowed = !std::isfinite(glm::length(focus)) && frame.scene->emitters.empty();
+    const bool overflowed = !std::isfinite(glm::length(focus)) && !marker && frame.scene->emitters.empty();
     if (overflowed && !lane.trace.samples.empty()) focus = lane.trace.samples.back().position;
     if (area.contains(camera.to_screen(focus))) {
-      const float clearance = std::min(drawn_radius(*frame.focus), 60.0F) + 7;
+      const float clearance = (marker ? 8 : std::min(drawn_radius(*frame.focus), 60.0F)) + 7;
       canvas.keep_clear(Rect{camera.to_screen(focus), camera.to_screen(focus)}.grown(px(clearance - 7)));
       if (!alone) canvas.label(focus, name, look.color, font, clearance);
       return;
     }
     const std::size_t stride = lane.positions.size() / 200 + 1;
     for (std::size_t i = 0; lane.positions.size() > 8 && i < lane.positions.size(); i += stride) {
-      if (!frame.shape->fixed[i] && area.contains(camera.to_screen(lane.positions[i]))) return;
+      if (!shape().fixed[i] && area.contains(camera.to_screen(lane.positions[i]))) return;
     }
     const glm::dvec2 away = camera.project(focus) - glm::dvec2(area.center());
     const glm::dvec2 half =
@@ -236,7 +242,9 @@ struct LanePainter {
     const glm::dvec2 tail = tip - double{px(26)} * glm::normalize(away / outside);
     canvas.screen_arrow(tail, tip, {look.color, 3});
     const std::string distance =
-        output::quantity_text(glm::distance(focus, camera.center()), frame.scene->view.length_unit) + " away";
+        marker ? "out of view"
+               : output::quantity_text(glm::distance(focus, camera.center()), frame.scene->view.length_unit) +
+                     " away";
     canvas.screen_label((tail + tip) / 2.0, alone ? distance : name + ", " + distance, look.color, font, 18);
   }
 };
@@ -265,8 +273,7 @@ struct Painter::Cache {
   std::shared_ptr<const sim::Shape> shape;
   std::shared_ptr<const scene::Scene> scene;
   Meshes meshes;
-  std::shared_ptr<const physics::Model> flow;
-  std::vector<sim::Probe> field;
+  FieldPainter field;
   double velocity_scale = 0;
   double force_scale = 0;
   double clock = 0;
@@ -303,22 +310,35 @@ struct Painter::Cache {
     shape = frame.shape;
     scene = frame.scene;
     meshes = meshes_of(frame, view);
-    field.clear();
-    if (!scene->flow) return;
-    flow = elements::make_model(*scene);
-    for (const std::string& part : scene->flow->velocity) field.emplace_back(*flow, part);
   }
 
-  void paint_backdrop(Canvas& canvas, const scene::View& view, const PaintOptions& options) const {
+  void paint_backdrop(Canvas& canvas, const sim::Frame& frame, const scene::View& view,
+                      const PaintOptions& options) {
     canvas.box(canvas.camera().area(), theme().canvas);
     if (view.grid) paint_grid(canvas, view, *ground, options.labels);
-    if (options.labels && (view.orbit || !view.grid)) paint_scale_bar(canvas);
-    if (!field.empty() && !view.landscape && !view.rectangles) {
-      paint_field(canvas, [&](Vec3 at) {
-        return Vec3(field[0](at, clock), field[1](at, clock), field[2](at, clock));
-      });
+    if (options.labels && (view.orbit || !view.grid) && canvas.camera().stretch() == 1)
+      paint_scale_bar(canvas);
+    if (options.labels) paint_axis_names(canvas, *scene, view);
+    const std::size_t chosen =
+        std::min(canvas.lane().value_or(options.selected.value_or(0)), frame.lanes.size() - 1);
+    if (!view.landscape && !view.rectangles) field.paint(canvas, frame.lanes[chosen], clock);
+
+    // A lane's own parameters may put its walls elsewhere.
+    std::vector<const scene::Scene*> drawn;
+    for (std::size_t i = 0; i < frame.lanes.size(); ++i) {
+      const scene::Scene& own = frame.lanes[i].model->scene();
+      const auto alike = [&](const scene::Scene* other) {
+        return other == &own || other->walls == own.walls;
+      };
+      if (!canvas.shows(i) || std::ranges::any_of(drawn, alike)) continue;
+      const bool first = drawn.empty();
+      drawn.push_back(&own);
+      if (&own == scene.get()) {
+        paint_shapes(canvas, walls, view.orbit, options.labels && first);
+      } else {
+        paint_shapes(canvas, scene::outline_of(own, clock), view.orbit, options.labels && first);
+      }
     }
-    paint_shapes(canvas, walls, view.orbit, options.labels);
   }
 
   void paint_ghosts(Canvas& canvas, const sim::Frame& frame, scene::View view,
@@ -330,11 +350,19 @@ struct Painter::Cache {
       if (canvas.shows(i)) paint_trails(canvas, before->lanes[i], before->clock, view, look, 1.6F);
     }
     if (!view.reference || !frame.reference) return;
-    const sim::LaneFrame& ghost = *frame.reference;
+    paint_truth(canvas, frame, view, *frame.reference);
+    for (const sim::LaneFrame& other : frame.other_references) paint_truth(canvas, frame, view, other);
+  }
+
+  void paint_truth(Canvas& canvas, const sim::Frame& frame, const scene::View& view,
+                   const sim::LaneFrame& ghost) const {
+    if (canvas.lane() && frame.lanes[*canvas.lane()].model != ghost.model) return;
     const LaneLook look{mixed(theme().canvas, theme().text, 0.2F), {}, render::Shape::ring};
     paint_trails(canvas, ghost, frame.clock, view, look, 6);
     const LanePainter painter{canvas, frame, ghost, meshes, {theme().text, {}, look.marker}, false, 0.3F};
     painter.crowd();
+    for (const glm::vec3 marker : ghost.markers)
+      canvas.mark(marker, look.marker, 13, faded(theme().text, 0.6F));
     for (std::size_t i = 0; ghost.positions.size() <= most_markers && i < ghost.positions.size(); ++i) {
       if (frame.shape->fixed[i]) continue;
       canvas.mark(ghost.positions[i], look.marker, painter.drawn_radius(i) + 5, faded(theme().text, 0.6F));
@@ -372,8 +400,10 @@ struct Painter::Cache {
     }
     for (const LanePainter& painter : painters) painter.crowd();
     if (view.orbit) paint_bodies(canvas, solids, options.close_up ? 0.2F : 1);
-    for (std::size_t i = 0; i < std::min(frame.shape->anchors.size(), most_arrows); ++i) {
-      canvas.mark(frame.shape->anchors[i], render::Shape::disc, 4.5F, theme().text);
+    for (const LanePainter& painter : painters) {
+      const std::span anchors(painter.shape().anchors);
+      for (const glm::vec3 anchor : anchors.first(std::min(anchors.size(), most_arrows)))
+        canvas.mark(anchor, render::Shape::disc, 4.5F, theme().text);
     }
     for (const LanePainter& painter : painters) {
       if (view.velocities)
@@ -427,7 +457,7 @@ void Painter::paint(ImDrawList& list, std::span<const Camera> cameras, const sim
   for (std::size_t i = 0; i < cameras.size(); ++i) {
     Canvas canvas(cameras[i], split ? std::optional(i) : options.close_up);
 
-    cache_->paint_backdrop(canvas, view, options);
+    cache_->paint_backdrop(canvas, frame, view, options);
     cache_->lab.paint(canvas, frame, view);
     paint_drawings(canvas, frame, view.drawings, DrawingLayer::under, options.labels);
     if (options.parts != nullptr) {
@@ -436,7 +466,9 @@ void Painter::paint(ImDrawList& list, std::span<const Camera> cameras, const sim
     cache_->paint_ghosts(canvas, frame, view, options.before);
     cache_->paint_lanes(canvas, frame, view, options);
     paint_drawings(canvas, frame, view.drawings, DrawingLayer::over, options.labels);
-    if (options.labels && view.reference && frame.reference) label_true_path(canvas, frame, view);
+    const bool first_truth = !canvas.lane() || frame.lanes[*canvas.lane()].model == frame.lanes[0].model;
+    if (options.labels && view.reference && frame.reference && first_truth)
+      label_true_path(canvas, frame, view);
     if (options.parts != nullptr) {
       for (const auto& overlay : options.parts->overlays) overlay(canvas);
     }

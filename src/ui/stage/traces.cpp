@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "scene/variables.hpp"
 #include "ui/lanes.hpp"
 #include "ui/widgets.hpp"
 
@@ -43,6 +44,24 @@ std::vector<glm::dvec2> whole_path(const Camera& camera, const sim::LaneFrame& l
   return points;
 }
 
+void paint_marker_trails(Canvas& canvas, const sim::LaneFrame& lane,
+                         std::pair<std::size_t, std::size_t> samples, const scene::View& view,
+                         const LaneLook& look, float width) {
+  if (lane.markers.empty()) return;
+  const std::vector<scene::Marker> markers = scene::drawn_markers(lane.model->scene());
+  std::vector<glm::dvec2> points;
+  for (std::size_t k = 0; k < markers.size(); ++k) {
+    if (!markers[k].trail) continue;
+    points.clear();
+    for (std::size_t i = samples.first; i < samples.second; ++i)
+      points.push_back(canvas.camera().project(lane.trace.marker_points[i * markers.size() + k]));
+    points.push_back(canvas.camera().project(lane.markers[k]));
+    if (view.trails)
+      canvas.screen_polyline(points, {mixed(theme().canvas, look.color, 0.85F), width, look.dashes});
+    if (view.step_dots) paint_dots(canvas, std::span(points).first(points.size() - 1), look, 1.35F * width);
+  }
+}
+
 }  // namespace
 
 void paint_trails(Canvas& canvas, const sim::LaneFrame& lane, double clock, const scene::View& view,
@@ -50,7 +69,8 @@ void paint_trails(Canvas& canvas, const sim::LaneFrame& lane, double clock, cons
   const sim::Trace& trace = lane.trace;
   const std::size_t end = samples_until(trace, clock);
   const std::size_t begin = view.trail_seconds ? samples_until(trace, clock - *view.trail_seconds) : 0;
-  if (trace.trailed.size() > 12) width *= 0.6F;
+  if (trace.trailed.size() + trace.marker_count > 12) width *= 0.6F;
+  paint_marker_trails(canvas, lane, {begin, end}, view, look, width);
   const Color lane_color = look.color;
   std::vector<glm::dvec2> points;
   for (std::size_t trail = 0; trail < trace.trailed.size(); ++trail) {
@@ -70,12 +90,16 @@ void paint_trails(Canvas& canvas, const sim::LaneFrame& lane, double clock, cons
 
 void label_true_path(Canvas& canvas, const sim::Frame& frame, const scene::View& view) {
   const sim::LaneFrame& truth = frame.reference.value();
-  if (!frame.focus || *frame.focus >= truth.positions.size()) return;
+  const std::optional<std::size_t> marker = frame.focus ? std::nullopt : scene::leading_marker(*frame.scene);
+  if (!marker && (!frame.focus || *frame.focus >= truth.positions.size())) return;
   // On the trail, a little way in: there the label stays put, away from the lanes' own at the trail's head.
   const double when = view.trail_seconds ? frame.clock - std::min(frame.clock, *view.trail_seconds) / 2
                                          : std::min(frame.clock / 2, 2 * view.speed);
   const std::size_t count = view.trails ? samples_until(truth.trace, when) : 0;
-  const Vec3 at = count > 0 ? truth.trace.samples[count - 1].position : Vec3(truth.positions[*frame.focus]);
+  const Vec3 now = marker ? truth.markers[*marker] : truth.positions[*frame.focus];
+  const Vec3 at = count == 0 ? now
+                  : marker ? Vec3(truth.trace.marker_points[(count - 1) * truth.trace.marker_count + *marker])
+                           : truth.trace.samples[count - 1].position;
   canvas.label(at, "true path", theme().muted, Font::small, 5);
 }
 

@@ -1,0 +1,309 @@
+// Equations typed as on a blackboard, a line each. The lines may name each other, so they are checked
+// together at every key. They reach the scene only when one is finished and all are right.
+
+#include "ui/panels/equations.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
+#include "scene/edit/equation_lines.hpp"
+#include "scene/variables.hpp"
+#include "sim/methods.hpp"
+#include "ui/widgets.hpp"
+
+namespace phasebox::ui {
+namespace {
+
+using scene::EquationLine;
+
+constexpr std::string_view new_equation_scene = R"(title = "Untitled"
+
+[simulation]
+dt = 0.05
+methods = ["rk4", "euler"]
+
+[view]
+speed = 2
+pause_at = 20
+plots = ["variables"]
+)";
+
+struct EquationExample {
+  const char* name;
+  std::vector<EquationLine> lines;
+};
+
+std::array<EquationExample, 3> equation_examples() {
+  return {{{"Growth", {{"y' = y*(1 - y)", "0.01"}}},
+           {"Pendulum", {{"q'' = -sin(q)", "2"}}},
+           {"Epidemic", {{"S' = -S*I", "0.99"}, {"I' = S*I - I/4", "0.01"}}}}};
+}
+
+class EquationPanel {
+ public:
+  explicit EquationPanel(Editor& editor) : editor_(editor) {}
+
+  bool open = false;
+
+  void begin_typing() {
+    open = true;
+    line_to_focus_ = 0;
+  }
+
+  void draw() {
+    if (version_ != editor_.document.version() || loads_ != editor_.run.loads()) read_scene();
+    if (title_bar("Equations")) open = false;
+    note("One a line, as in  S' = -b*S*I  or  q'' = -sin(q) - c*q'. Press Enter to run them.");
+    bool finished = false;
+    for (std::size_t i = 0; i < lines_.size(); ++i) finished = draw_line(i) || finished;
+    if (!base::trim(lines_.back().text).empty()) change([](auto& lines) { lines.emplace_back(); });
+    if (finished) run_lines({});
+    draw_offers();
+    if (!refusal_.empty()) paragraph(refusal_, Font::small, theme().danger);
+    if (lines_.size() == 1) {
+      draw_examples();
+    } else {
+      draw_energy();
+      draw_duration();
+    }
+    if (scene::is_phase_plane(editor_.scene())) note("Click in the picture to start a curve there.");
+  }
+
+ private:
+  void read_scene() {
+    const scene::Document& document = editor_.document.document();
+    version_ = editor_.document.version();
+    loads_ = editor_.run.loads();
+    written_ = scene::equation_lines(scene::Draft(document.text()), document.scene());
+    written_.emplace_back();
+    energy_ = scene::with_primes(document.scene().energy.value_or(""));
+    energy_mistake_.reset();
+    const std::optional<double> pause = editor_.viewer.view.pause_at;
+    duration_ = pause ? number(*pause, 6) : "";
+    change([&](auto& lines) { lines = written_; });
+  }
+
+  template <class Change>
+  void change(const Change& alter) {
+    alter(lines_);
+    refusal_.clear();
+    check_ = scene::check_lines(lines_, editor_.document.document().scene());
+  }
+
+  /// True if the user has finished with something in it.
+  bool draw_line(std::size_t i) {
+    const Named named("Equation " + std::to_string(i + 1));
+    const bool last = i + 1 == lines_.size();
+    const float side = ImGui::GetFrameHeight();
+    const glm::vec2 corner = vec(ImGui::GetCursorScreenPos());
+    const float width = ImGui::GetContentRegionAvail().x - side - px(4);
+    FieldOptions options{
+        .width = width, .font = Font::code, .hint = i == 0 ? "q'' = -sin(q)" : "another equation"};
+    // A line that is being typed is not yet wrong, and one that waits for the next must let Enter pass.
+    const auto& mistake = check_.mistakes[i];
+    if (mistake && (active_line_ != i || (entered_wrong_ && !check_.lacks_only_names[i])))
+      options.mistake = Mistake{mistake->what(), mistake->offset, mistake->length};
+    if (line_to_focus_ == i && !ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
+      ImGui::SetKeyboardFocusHere();
+      line_to_focus_.reset();
+    }
+    const FieldResult result =
+        text_field("Text", lines_[i].text, "A name, one or two primes, =, and a formula", options);
+    if (result.active) active_line_ = i;
+    if (result.changed) change([&](auto&) { entered_wrong_ = false; });
+    if (result.entered) {
+      entered_wrong_ = check_.mistakes[i] && !check_.lacks_only_names[i];
+      if (entered_wrong_ || !last) line_to_focus_ = entered_wrong_ ? i : i + 1;
+    } else if (!result.active && active_line_ == i && line_to_focus_ != i) {
+      active_line_.reset();
+    }
+    if (last) return result.finished;
+
+    const ImVec2 below = ImGui::GetCursorScreenPos();
+    ImGui::SetCursorScreenPos({corner.x + width + px(4), corner.y});
+    const bool removed =
+        button("Remove", "Take this equation out", {.width = side, .flat = true, .shown = "×"});
+    ImGui::SetCursorScreenPos(below);
+    const bool started = draw_starts(lines_[i]);
+    ImGui::Separator();
+    if (removed) change([&](auto& lines) { lines.erase(lines.begin() + static_cast<std::ptrdiff_t>(i)); });
+    return result.finished || started || removed;
+  }
+
+  static bool draw_starts(EquationLine& line) {
+    const std::optional<scene::Derivative> left = scene::derivative_in(line.text);
+    if (!left) return false;
+    const WithFont font(Font::small);
+    const auto field = [&](const char* label, const std::string& shown, std::string& text) {
+      ImGui::AlignTextToFramePadding();
+      ImGui::TextUnformatted(shown.c_str());
+      ImGui::SameLine();
+      return text_field(label, text, "At t = 0: a number, or a formula of the sliders",
+                        {.width = px(70), .font = Font::small})
+          .finished;
+    };
+    const bool finished = field("Start", left->name + "(0) =", line.value);
+    if (left->order < 2) return finished;
+    ImGui::SameLine(0, px(14));
+    return field("Starting velocity", left->name + "'(0) =", line.velocity) || finished;
+  }
+
+  void draw_offers() {
+    // The last name of a line that is being typed may be half of one.
+    if (check_.new_names.empty() || (active_line_ && !base::trim(lines_[*active_line_].text).empty())) return;
+    const std::vector<std::string> names = check_.new_names;
+    for (const std::string& name : names) {
+      if (button("Make " + name + " a slider", "It starts at 1", {.width = -1, .on = true}))
+        run_lines({name});
+    }
+    if (names.size() > 1 && button("Make them all sliders", "Each starts at 1", {.width = -1}))
+      run_lines(names);
+  }
+
+  void draw_examples() {
+    heading("Or start from");
+    const auto examples = equation_examples();
+    const float width = share_of_line(static_cast<int>(examples.size()));
+    for (const EquationExample& example : examples) {
+      if (&example != &examples.front()) ImGui::SameLine();
+      if (!button(example.name, example.lines.front().text, {.width = width})) continue;
+      change([&](auto& lines) { lines.insert(lines.begin(), example.lines.begin(), example.lines.end()); });
+      run_lines({});
+    }
+  }
+
+  void draw_energy() {
+    heading("Energy");
+    const FieldResult result =
+        text_field("Energy", energy_,
+                   "A quantity that the methods should keep. What the equations themselves do to it is not "
+                   "counted against them.",
+                   {.font = Font::code, .hint = "if any, as in q'^2/2 - cos(q)", .mistake = energy_mistake_});
+    if (result.changed) energy_mistake_.reset();
+    const std::string typed = scene::without_primes(energy_);
+    if (!result.finished || typed == editor_.scene().energy.value_or("")) return;
+    if (const auto error =
+            typed.empty() ? std::nullopt : scene::check_with_primes(energy_, editor_.scene())) {
+      energy_mistake_ = Mistake{error->what(), error->offset, error->length};
+      return;
+    }
+    if (edit("Edit the energy", [&](scene::Draft& draft) {
+          draft.change({{{"simulation", "energy"},
+                         typed.empty() ? std::nullopt : std::optional(scene::Value::text(typed))}});
+        })) {
+      restart();
+    }
+  }
+
+  void draw_duration() {
+    heading("Run until");
+    const std::optional<double> until = parse_number(duration_);
+    const bool blank = base::trim(duration_).empty();
+    FieldOptions options{.width = px(110), .hint = "for ever", .wrong = !blank && !(until > 0.0)};
+    const bool finished =
+        text_field("Run until", duration_, "The time at which the run pauses", options).finished;
+    if (options.wrong) paragraph("Give a time greater than 0.", Font::small, theme().danger);
+    if (!finished || options.wrong || until == editor_.viewer.view.pause_at) return;
+    const auto value = blank ? std::nullopt : std::optional(scene::Value::number(*until));
+    if (!edit("Edit the duration",
+              [&](scene::Draft& draft) { draft.change({{{"view", "pause_at"}, value}}); }))
+      return;
+    constexpr double seconds_to_watch = 10;
+    editor_.viewer.view.pause_at = until;
+    if (until) editor_.viewer.view.speed = *until / seconds_to_watch;
+    restart();
+  }
+
+  /// An edit that leaves alone what has been typed here. False if it was refused.
+  bool edit(const std::string& label, const OpenDocument::Edit& alter) {
+    refusal_ = editor_.document.apply(label, alter).value_or("");
+    version_ = editor_.document.version();
+    return refusal_.empty();
+  }
+
+  /// Adds these sliders, and then runs the lines if nothing else is wrong with them.
+  void run_lines(const std::vector<std::string>& sliders) {
+    if (!sliders.empty()) {
+      const bool added = edit("Add a slider", [&](scene::Draft& draft) {
+        for (const std::string& name : sliders) draft.set({"parameters", name}, scene::Value::number(1));
+      });
+      if (!added) return;
+      change([](auto&) {});
+    }
+    if (!check_.passed() || lines_ == written_) return;
+    const scene::Document before = editor_.document.document();
+    if (!edit("Edit the equations",
+              [&](scene::Draft& draft) { scene::write_lines(draft, before.scene(), lines_); }))
+      return;
+    restart();
+    read_scene();
+    if (line_to_focus_) line_to_focus_ = std::min(*line_to_focus_, lines_.size() - 1);
+    active_line_.reset();
+  }
+
+  /// Races the lanes from t = 0, with the camera fitted to the new motion unless the file places it.
+  void restart() {
+    const scene::Document& document = editor_.document.document();
+    const scene::Scene& scene = document.scene();
+    sim::Setup setup = editor_.run.frame().setup;
+    scene::View view = editor_.viewer.view;
+    const bool same_axes = scene::phase_axes(scene) == scene::phase_axes(setup.document.scene());
+    if (!scene.flow && !(same_axes && scene::is_phase_plane(scene))) setup.tracers.clear();
+    if (!scene.view.center || !same_axes) {
+      view.center.reset();
+      view.width = view.height = std::nullopt;
+      view.stretch = scene.view.stretch;
+    }
+    setup.document = document;
+    for (std::size_t i = 0; i < setup.lanes.size(); ++i) {
+      const auto& method = editor_.run.frame().lanes[i].method;
+      if (sim::why_unsuited(scene, *method)) setup.lanes[i].method = scene::Lane{}.method;
+    }
+    editor_.restart(setup, view);
+    loads_ = editor_.run.loads();
+  }
+
+  Editor& editor_;
+  std::vector<EquationLine> lines_;    ///< The last is blank.
+  std::vector<EquationLine> written_;  ///< As the scene has them.
+  scene::LinesCheck check_;
+  std::string refusal_;
+  std::string energy_;
+  std::optional<Mistake> energy_mistake_;
+  std::string duration_;
+  std::optional<std::size_t> active_line_;
+  std::optional<std::size_t> line_to_focus_;
+  bool entered_wrong_ = false;  ///< Enter was pressed in the active line, and it has a mistake.
+  std::optional<std::uint64_t> version_;
+  std::uint64_t loads_ = 0;
+};
+
+}  // namespace
+
+void install_equations(Editor& editor, Files& files) {
+  Parts& parts = editor.parts;
+  EquationPanel& panel = parts.keep<EquationPanel>(editor);
+  parts.panels.push_back({.name = "Equations",
+                          .width = 330,
+                          .visible = [&panel] { return panel.open; },
+                          .draw = [&panel] { panel.draw(); }});
+  const auto after_new = std::ranges::find(parts.actions, "New", &Action::name) + 1;
+  parts.actions.insert(after_new, {.name = "New equation",
+                                   .menu = Menu::file,
+                                   .shortcut = ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_N,
+                                   .tooltip = "Type differential equations, and race the methods on them",
+                                   .run = [&files, &panel] {
+                                     files.create_from(new_equation_scene,
+                                                       [&panel] { panel.begin_typing(); });
+                                   }});
+  parts.actions.push_back({.name = "Equations",
+                           .menu = Menu::edit,
+                           .group = 90,
+                           .tooltip = "Type the equations of the scene's variables",
+                           .checked = [&panel] { return panel.open; },
+                           .run = [&panel] { panel.open = !panel.open; },
+                           .side = "Equations"});
+}
+
+}  // namespace phasebox::ui

@@ -1,0 +1,149 @@
+#include "ui/stage/markers.hpp"
+
+#include <algorithm>
+
+#include "expr/tokens.hpp"
+#include "scene/edit/equation_lines.hpp"
+#include "scene/particles.hpp"
+#include "scene/variables.hpp"
+#include "sim/probe.hpp"
+#include "ui/stage/backdrop.hpp"
+
+namespace phasebox::ui {
+namespace {
+
+std::optional<std::size_t> origin_of(const std::vector<scene::Marker>& markers, std::size_t i) {
+  if (!markers[i].from || markers[i].from->marker.empty()) return std::nullopt;
+  return std::ranges::find(markers, markers[i].from->marker, &scene::Marker::name) - markers.begin();
+}
+
+/// From a marker back along the lines, until they end or come round.
+std::vector<Vec3> chain_from(const std::vector<scene::Marker>& markers, const sim::LaneFrame& lane,
+                             std::size_t first) {
+  std::vector<Vec3> corners;
+  for (std::size_t i = first; corners.size() < markers.size();) {
+    corners.emplace_back(lane.markers[i]);
+    const std::optional<std::size_t> next = origin_of(markers, i);
+    if (!next && markers[i].from) corners.push_back(markers[i].from->point);
+    if (!next || next == first) break;
+    i = *next;
+  }
+  return corners;
+}
+
+std::vector<std::string> axis_names(const scene::Scene& scene) {
+  const std::vector<scene::Marker>& own = scene.others.of<scene::Marker>();
+  if (own.size() != 1 || own[0].from || scene::particle_count(scene) > 0) return scene::phase_axes(scene);
+  // A lone marker at (S, I) is the author's choice of axes.
+  const auto is_bare = [](const std::string& text) {
+    const std::vector<expr::Token> tokens = expr::tokenize(text);
+    return tokens.size() == 2 && tokens[0].kind == expr::Token::Kind::name;
+  };
+  const scene::VectorExpression& place = own[0].position;
+  if (!is_bare(place[0]) || !is_bare(place[1])) return {};
+  return {place.begin(), place.begin() + (is_bare(place[2]) ? 3 : 2)};
+}
+
+}  // namespace
+
+void paint_markers(Canvas& canvas, const sim::LaneFrame& lane, const LaneLook& look, bool alone,
+                   float opacity) {
+  if (lane.markers.empty()) return;
+  const std::vector<scene::Marker> markers = scene::drawn_markers(lane.model->scene());
+  const auto color_of = [&](std::size_t i) {
+    return faded(alone && markers[i].color ? from_rgb(*markers[i].color) : look.color, opacity);
+  };
+  for (std::size_t i = 0; i < markers.size(); ++i) {
+    if (markers[i].filled) canvas.fill(chain_from(markers, lane, i), faded(color_of(i), 0.3F));
+    if (!markers[i].from) continue;
+    const std::optional<std::size_t> origin = origin_of(markers, i);
+    canvas.line(origin ? Vec3(lane.markers[*origin]) : markers[i].from->point, lane.markers[i],
+                {color_of(i), 2.2F});
+    if (!origin) canvas.mark(markers[i].from->point, render::Shape::disc, 4.5F, faded(theme().text, opacity));
+  }
+  const float usual = markers.size() > 8 ? 4.5F : markers.size() > 2 ? 6.0F : 8.5F;
+  for (std::size_t i = 0; i < markers.size(); ++i) {
+    const float radius = markers[i].trail ? usual : 0.6F * usual;
+    canvas.mark(lane.markers[i], look.marker, radius + 1.5F, faded(theme().canvas, 0.8F * opacity));
+    canvas.mark(lane.markers[i], look.marker, radius, color_of(i));
+    if (!alone && markers[i].color)
+      canvas.mark(lane.markers[i], render::Shape::disc, 0.55F * radius,
+                  faded(from_rgb(*markers[i].color), opacity));
+  }
+}
+
+void paint_axis_names(Canvas& canvas, const scene::Scene& scene, const scene::View& view) {
+  std::vector<std::string> names = axis_names(scene);
+  if (names.empty()) return;
+  std::ranges::transform(names, names.begin(), scene::with_primes);
+  const Rect area = canvas.camera().area();
+  if (view.orbit) {
+    names.resize(3, "0");
+    canvas.text({area.center().x, area.max.y - px(8)}, {0.5F, 1},
+                "x is " + names[0] + ", y is " + names[1] + ", z is " + names[2], theme().text);
+    return;
+  }
+  // Beside the grid's numbers, which run along the foot and the right edge.
+  canvas.text({area.center().x, area.max.y - px(20)}, {0.5F, 1}, names[0] + " →", theme().text, Font::strong);
+  canvas.text({area.max.x - px(52), area.min.y + px(canvas.lane() ? 30 : 8)}, {1, 0}, "↑ " + names[1],
+              theme().text, Font::strong);
+}
+
+class FieldPainter::Field {
+ public:
+  explicit Field(const physics::Model& model) : scope_(model.scene()) {
+    const scene::Scene& scene = model.scene();
+    if (scene.flow) {
+      for (const std::string& part : scene.flow->velocity) flow_.emplace_back(model, part);
+      return;
+    }
+    const std::vector<std::string> axes = scene::phase_axes(scene);
+    if (!scene::is_phase_plane(scene) && (axes.empty() || axes[0] != "t")) return;
+    for (const std::string& axis : axes) {
+      axes_.push_back(scope_.resolve(axis));
+      rates_.push_back(scope_.compile(rate_of(axis, scene)));
+    }
+  }
+
+  void paint(Canvas& canvas, const sim::LaneFrame& lane, double clock) {
+    if (!flow_.empty())
+      paint_field(canvas, [&](Vec3 at) {
+        return Vec3(flow_[0](at, clock), flow_[1](at, clock), flow_[2](at, clock));
+      });
+    if (rates_.empty()) return;
+    scope_.load_variables(lane.variables);
+    scope_.t = clock;
+    paint_field(canvas, [&](Vec3 at) {
+      *axes_[0] = at.x;
+      *axes_[1] = at.y;
+      return Vec3(rates_[0](), rates_[1](), 0);
+    });
+  }
+
+ private:
+  static std::string rate_of(const std::string& name, const scene::Scene& scene) {
+    for (const scene::Variable& variable : scene.variables) {
+      if (name == variable.name) return variable.rate.value_or(name + ".v");
+      if (name == variable.name + ".v") return variable.acceleration.value();
+    }
+    return "1";  // Of t.
+  }
+
+  std::vector<sim::Probe> flow_;
+  physics::Scope scope_;
+  std::vector<double*> axes_;
+  std::vector<expr::Expression> rates_;
+};
+
+FieldPainter::FieldPainter() = default;
+FieldPainter::~FieldPainter() = default;
+
+void FieldPainter::paint(Canvas& canvas, const sim::LaneFrame& lane, double clock) {
+  if (!lane.model->is_flow() && lane.markers.empty()) return;
+  std::erase_if(fields_, [](const auto& entry) { return entry.first.use_count() == 1; });
+  std::unique_ptr<Field>& field = fields_[lane.model];
+  if (!field) field = std::make_unique<Field>(*lane.model);
+  field->paint(canvas, lane, clock);
+}
+
+}  // namespace phasebox::ui
