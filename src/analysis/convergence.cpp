@@ -81,6 +81,7 @@ ErrorPoint error_of_one_step(sim::Lane& lane, double h, const Progress& progress
   }
   // The true step is itself good only to some hundreds of roundings.
   if (std::isfinite(ode::max_norm(next))) measure(point, lane.model(), next, u, 400, 0);
+  if (point.used() && *point.error > distance(u, lane.state().u)) point.use = Use::too_large;
   return point;
 }
 
@@ -90,7 +91,13 @@ std::string remark_on(const ErrorCurve& curve, const integrators::Method& method
   if (curve.order) {
     if (finest != Use::used && finest != Use::too_small)
       return "The smallest steps leave the slope that the longer ones show, so the order may be misleading.";
-    if (method.adaptive() || *curve.order > method.order - 0.6) return {};
+    if (method.adaptive() || method.order == 0 || std::abs(*curve.order - method.order) < 0.6) return {};
+    if (*curve.order > method.order) {
+      return fmt::format(
+          "The slope is {:.2f}, above this method's usual order of {}. Here its leading error term "
+          "nearly cancels, which it may not at another time or with smaller steps.",
+          *curve.order, method.order);
+    }
     return fmt::format(
         "The slope is {:.2f}, below this method's usual order of {}. Jumps in a force, impacts, rules and "
         "stiffness can all cost a method its order.",
@@ -111,7 +118,9 @@ LaneConvergence study_lane(const Model& model, const scene::Lane& settings, cons
   result.settings.method = method.id;
   sim::Lane at_start(model, settings, method);
   for (int level = 0; level < options.levels; ++level) {
-    const double h = std::ldexp(settings.dt, -level);
+    // To an adaptive method dt is only a guess, and may be longer than the whole run.
+    const double h =
+        std::ldexp(method.adaptive() ? std::min(settings.dt, options.until / 16) : settings.dt, -level);
     scene::Lane finer = settings;
     if (method.adaptive()) {
       finer.tolerance /= std::pow(10, level);
@@ -133,6 +142,11 @@ LaneConvergence study_lane(const Model& model, const scene::Lane& settings, cons
   for (const std::string& text : {truth.warning, remark_on(result.at_end, method)}) {
     if (!text.empty()) result.warnings.push_back(text);
   }
+  const bool lost_order =
+      !(result.at_end.order > method.order - 0.6) && result.at_end.points.back().use != Use::too_small;
+  if (lost_order && at_start.has_switches() && !settings.switches)
+    result.warnings.emplace_back(
+        "A step across a jump in a force is only first order. Set switches = true to land on them.");
   return result;
 }
 

@@ -109,12 +109,18 @@ void look_ahead(const std::shared_ptr<const physics::Model>& model, const integr
   sim::Lane scout(model, verdict.settings, method);
   StabilityWatch watch;
   watch.follow(scout, lane.state(), true);
-  // A little growth that comes and goes, as a pendulum's does, is no news.
-  if (!(watch.worst().growth > 1.1)) return;
-  verdict.warnings.push_back(fmt::format(
-      "It is stable only at the start: its step from t = {:.3g} multiplies a disturbance by {:.3g}. "
-      "Give --until to judge the stiffest moment.",
-      watch.worst().t, watch.worst().growth));
+  const JudgedStep& worst = watch.worst();
+  const std::optional<double> limit = largest_stable_step(method, verdict.settings, *worst.spectrum);
+  std::string news;
+  if (worst.growth > 1 + growth_margin) {
+    news = fmt::format(
+        "It is stable only at the start: its step from t = {:.3g} multiplies a disturbance by {:.4g}.",
+        worst.t, worst.growth);
+  } else if (limit > 0.0 && *limit < verdict.max_dt.value_or(never) / 2) {
+    news = fmt::format("That limit holds only at the start: by t = {:.3g} the largest stable step is {:.3g}.",
+                       worst.t, *limit);
+  }
+  if (!news.empty()) verdict.warnings.push_back(news + " Give --until to judge the stiffest moment.");
 }
 
 /// How a position-based method steps the forces that are not springs.

@@ -49,10 +49,6 @@ class Advance {
 };
 
 /// Each stage needs only those before it, and perhaps itself.
-/// When a stage is taken, as a share of the step. A row that sums to 1 must not pass the step's end by
-/// rounding.
-double time_of(const Row& row) { return std::abs(sum_of(row) - 1) < 1e-14 ? 1 : sum_of(row); }
-
 class StageByStage final : public Integrator {
  public:
   StageByStage(Rows a, Row b) : a_(std::move(a)), b_(std::move(b)), k_(b_.size()) {}
@@ -61,7 +57,7 @@ class StageByStage final : public Integrator {
     for (std::size_t i = 0; i < k_.size(); ++i) {
       if (i > 0) advance_(known_, u, h, ConstSpan(a_[i]).first(i), k_);
       const Vector& known = i > 0 ? known_ : u;
-      const double time = t + time_of(a_[i]) * h;
+      const double time = t + sum_of(a_[i]) * h;
       const double gamma = h * a_[i][i];
       if (gamma == 0) {
         k_[i] = f(known, time);
@@ -91,7 +87,7 @@ class AllAtOnce final : public Integrator {
   AllAtOnce(const Rows& a, Row b) : b_(std::move(b)), stages_(b_.size()), k_(b_.size()) {
     for (const Row& row : a) {
       a_.insert(a_.end(), row.begin(), row.end());
-      c_.push_back(time_of(row));
+      c_.push_back(sum_of(row));
     }
     const auto s = static_cast<Eigen::Index>(b_.size());
     const Eigen::MatrixXd transposed = Eigen::Map<const Eigen::MatrixXd>(a_.data(), s, s);

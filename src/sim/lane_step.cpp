@@ -51,13 +51,8 @@ Lane::Trial Lane::plan(double h, double until) const {
   const bool whole = !method_.adaptive();
   const double end = whole ? state_.grid.origin + (state_.grid.steps + 1) * h : state_.t + h;
   if (end < until - slack(until)) return {h, end, whole};
-  const bool fits = end <= until + slack(until);
-  // A method's last stage is at t + h, which rounding can put past the end, where f may not exist.
-  double last = fits ? h : until - state_.t;
-  if (state_.t + last > until) last = until - state_.t;
-  while (state_.t + last > until) last = std::nextafter(last, 0.0);
-  if (fits) return {last, until, whole};
-  return {.h = last, .end = until, .proposal = h};
+  if (end <= until + slack(until)) return {h, until, whole};
+  return {.h = until - state_.t, .end = until, .proposal = h};
 }
 
 bool Lane::step(double until) {
@@ -75,8 +70,12 @@ bool Lane::step(double until) {
   rejected_.clear();
   if (!state_.settled) settle();
   until_ = until;
+  equation_.set_end(until, 2 * slack(until));
   if (jumps_) jumps_->switches().set_variables(state_.variables);
-  if (cautions_) cautions_->begin(state_, settings_.dt, std::min(next_h(), until - state_.t));
+  // A reference's steps are as short as it can afford, so a long one gets no more samples.
+  if (cautions_)
+    cautions_->begin(state_, settings_.is_reference ? next_h() : settings_.dt,
+                     std::min(next_h(), until - state_.t));
   const bool may_reject = method_.adaptive() || settings_.switches || cautions_ ||
                           (contacts_ && settings_.contacts == scene::ContactMode::caution);
   if (may_reject) saved_memory_ = state_.memory;
