@@ -80,7 +80,7 @@ class Equation {
   }
 
   Acceleration a_without_springs(ConstSpan x, ConstSpan v, double t) {
-    return {*this, x, v, t, &System::acceleration_without_springs};
+    return {*this, x, v, within_run(t), &System::acceleration_without_springs};
   }
 
   /// Calls update(i, rate) for each unknown i in turn, with its rate at u as the earlier updates have left
@@ -90,7 +90,7 @@ class Equation {
     ++evaluations_;
     probe_.resize(u.size());
     for (const Turn turn : system_->turns()) {
-      system_->derivative_in_turn(turn, u, t, probe_);
+      system_->derivative_in_turn(turn, u, within_run(t), probe_);
       for (std::size_t i = turn.first; i < turn.first + turn.count; ++i) update(i, probe_[i]);
     }
   }

@@ -86,11 +86,13 @@ class ConvergencePlots {
       looks.back().label = lane_name(run_.frame(), i);
       looks.back().opacity = current ? 1 : 0.4;
     }
-    return analysis::convergence_chart(*study_,
-                                       cost        ? ErrorPlot::cost
-                                       : one_step_ ? ErrorPlot::one_step
-                                                   : ErrorPlot::at_end,
-                                       looks);
+    output::Chart chart = analysis::convergence_chart(*study_,
+                                                      cost        ? ErrorPlot::cost
+                                                      : one_step_ ? ErrorPlot::one_step
+                                                                  : ErrorPlot::at_end,
+                                                      looks);
+    if (!cost) chart.x.label = "h";  // Files keep "dt", which heads their column.
+    return chart;
   }
 
  private:
