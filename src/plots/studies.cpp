@@ -46,7 +46,7 @@ Plot stability() {
 
 Plot convergence() {
   return {.title = "Convergence",
-          .tooltip = "Each lane's error as dt is halved again and again. The slope is the method's order.",
+          .tooltip = "Each lane's error as h is halved again and again. The slope is the method's order.",
           .group = Group::study,
           .needs_duration = true,
           .study = [](const Study& study) { return error_study(study, analysis::ErrorPlot::at_end); }};

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "plots/framing.hpp"
+#include "scene/kind.hpp"
 #include "sim/runner.hpp"
 
 namespace phasebox::ui {
@@ -24,7 +25,8 @@ bool changes_a_setting(const sim::Command& command) {
 // This goes by the file and not by the wall clock, so that the answer holds still while a slider moves.
 bool rerun_is_quick(const sim::Frame& frame) {
   constexpr double seconds_watched = 20;
-  constexpr double overhead = 15;      // What any step costs, counted in particles.
+  constexpr double overhead = 15;  // What any step costs, counted in particles.
+  constexpr double pairs_to_a_particle = 10;
   constexpr double most_work = 1.5e6;  // Particles times steps: a tenth of a second or so.
   const scene::Scene& written = frame.setup.document.scene();
   const double duration = written.view.pause_at.value_or(0) > 0
@@ -32,7 +34,9 @@ bool rerun_is_quick(const sim::Frame& frame) {
                               : seconds_watched * plots::suited_speed(frame);
   double steps = 0;
   for (const scene::Lane& lane : written.lanes) steps += duration / lane.dt;
-  const auto size = static_cast<double>(frame.shape->radii.size() + frame.shape->links.size());
+  const auto particles = static_cast<double>(frame.shape->radii.size());
+  const double size = particles + static_cast<double>(frame.shape->links.size()) +
+                      (scene::couples_all_pairs(written) ? particles * particles / pairs_to_a_particle : 0);
   return steps * (overhead + size) <= most_work;
 }
 

@@ -45,7 +45,7 @@ Method adams_bashforth2() {
           "u₁ = u + h (3k − k₋₁)/2",
       .expect =
           "Second order for one evaluation, by remembering the previous slope. It starts with a Heun "
-          "step, and again after an impact, an edit or a change of dt. Its stability region is half as "
+          "step, and again after an impact, an edit or a change of h. Its stability region is half as "
           "wide as Euler's.",
       .stages = {{"k", "k, the slope at the start, is extrapolated with the previous step's slope."}},
       .order = 2,

@@ -49,7 +49,7 @@ Method bdf2() {
       .expect =
           "Stable at any step size like backward Euler, but second order and with much less false "
           "damping. It starts with a trapezoid step, and again after an impact, an edit or a change of "
-          "dt.",
+          "h.",
       .stages = {{"first guess", "Newton's first guess is that nothing moves."},
                  {"guess",
                   "Newton's method solves the linearised equation for a better guess, and checks the slope "

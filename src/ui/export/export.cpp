@@ -163,7 +163,7 @@ class Exporter {
     offer("Error", "Each lane's distance from the reference",
           [this](const std::string& path) { job_ = export_errors(run_, viewer_, path); });
     offer("Convergence",
-          "The error at the present time (at the start, at t = 1) for dt, dt/2, ... and the order",
+          "The error at the present time (at the start, at t = 1) for h, h/2, ... and the order",
           [this](const std::string& path) {
             const double clock = run_.frame().clock;
             job_ = export_convergence(run_, path, clock > 0 ? clock : 1);

@@ -87,7 +87,7 @@ class SlideEditor {
     if (!show_.problem().empty()) paragraph(show_.problem(), Font::small, theme().danger);
     if (button("Pause at this time", "Stop the run where it is now", {.width = -1})) pause_here();
     if (button("Take the present view",
-               "Give the slide the methods, dt, sliders' values, camera and plots as they are now",
+               "Give the slide the methods, step, sliders' values, camera and plots as they are now",
                {.width = -1})) {
       editor_.apply("Update slide", [&](Draft& draft) {
         scene::write_slide(draft, show_.subject(), index, editor_.settings());
