@@ -25,7 +25,7 @@ std::string plain_name(const sim::LaneFrame& lane) {
 /// The first setting in which `lane` differs from its namesake.
 std::string distinction(const sim::LaneFrame& lane, const scene::Lane& other) {
   const scene::Lane& own = lane.settings;
-  if (own.dt != other.dt) return ", dt " + base::format_digits(own.dt, 3);
+  if (own.dt != other.dt) return ", h = " + base::format_digits(own.dt, 3);
   if (own.tolerance != other.tolerance) return ", tolerance " + base::format_digits(own.tolerance, 2);
   if (own.cautions != other.cautions) return own.cautions ? ", cautions on" : ", cautions off";
   if (own.contacts != other.contacts) {

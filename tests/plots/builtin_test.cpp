@@ -74,8 +74,8 @@ particle = [{}]
 lane = [{ method = "euler", dt = 0.5 }, { method = "euler" }, { method = "rk4", mystery = true }])",
                                                         ""),
                                   0);
-  EXPECT_EQ(lane_name(frame, 0), "Forward Euler, dt 0.5");
-  EXPECT_EQ(lane_name(frame, 1), "Forward Euler, dt 0.01");
+  EXPECT_EQ(lane_name(frame, 0), "Forward Euler, h = 0.5");
+  EXPECT_EQ(lane_name(frame, 1), "Forward Euler, h = 0.01");
   EXPECT_EQ(lane_name(frame, 2), "Mystery C");
 }
 

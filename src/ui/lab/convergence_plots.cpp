@@ -67,7 +67,7 @@ class ConvergencePlots {
                          theme().accent);
     } else if (answered_ != question()) {
       ImGui::SameLine();
-      if (button("Run", "Run every lane at dt, dt/2, dt/4 and so on, in the background")) run();
+      if (button("Run", "Run every lane at h, h/2, h/4 and so on, in the background")) run();
     }
     ImGui::PopStyleVar(2);
   }
