@@ -10,6 +10,7 @@
 #include "base/round_step.hpp"
 #include "elements/rod.hpp"
 #include "elements/shared_keys.hpp"
+#include "scene/edit/resize.hpp"
 #include "scene/generators.hpp"
 #include "scene/words.hpp"
 
@@ -90,6 +91,23 @@ void toggle_grid_pins(Draft& draft, const Scene& scene, std::size_t index,
   if (!keeps_word) draft.remove({"grid", index, "pin"});
   draft.change(
       {{{"grid", index, "pinned"}, listed.empty() ? std::nullopt : std::optional(Value::list(listed))}});
+}
+
+std::vector<std::optional<std::size_t>> keep_rows_and_columns(const Draft& draft, const Scene& scene,
+                                                              std::size_t index) {
+  const Grid& grid = scene.grids[index];
+  const auto columns = number_at(draft, scene, {"grid", index, "count", 0});
+  const auto rows = number_at(draft, scene, {"grid", index, "count", 1});
+  // The reader will say what is wrong with a size that is no count.
+  const auto is_count = [](std::optional<double> n) { return n >= 1 && n <= scene::limits::particles; };
+  if (!is_count(columns) || !is_count(rows) || (columns == grid.count[0] && rows == grid.count[1])) return {};
+  std::vector<std::optional<std::size_t>> numbers;
+  for (std::uint32_t j = 0; j < grid.count[1]; ++j) {
+    for (std::uint32_t i = 0; i < grid.count[0]; ++i)
+      numbers.push_back(i < columns && j < rows ? std::optional(j * static_cast<std::size_t>(*columns) + i)
+                                                : std::nullopt);
+  }
+  return numbers;
 }
 
 bool place_grid(const Scene& scene, std::size_t index, std::vector<scene::Body>& bodies) {
@@ -269,7 +287,8 @@ Element grid_element() {
           .keys = grid_keys(),
           .check = check_grid,
           .constrains = [](const Scene& scene) { return std::ranges::any_of(scene.grids, &Grid::rods); },
-          .makes = {grid_size, color_of<Grid>, place_grid, is_pinned, toggle_grid_pins},
+          .makes = {grid_size, color_of<Grid>, place_grid, is_pinned, toggle_grid_pins,
+                    keep_rows_and_columns},
           .edited =
               [](Draft& draft, const scene::Path& table, std::string_view key) {
                 drop_state_with_layout(draft, table, key);

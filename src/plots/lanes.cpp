@@ -121,8 +121,8 @@ bool has_events(const scene::Scene& scene) {
 }
 
 std::size_t samples_until(const sim::Trace& trace, double t) {
-  const auto end = std::partition_point(trace.samples.begin(), trace.samples.end(),
-                                        [t](const sim::Sample& sample) { return sample.t <= t; });
+  // 126 steps of 0.1 end a hair after a clock that stands at 12.6.
+  const auto end = std::ranges::upper_bound(trace.samples, t * (1 + 1e-12), {}, &sim::Sample::t);
   return static_cast<std::size_t>(end - trace.samples.begin());
 }
 

@@ -52,6 +52,9 @@ struct Maker {
   bool (*is_fixed)(const Scene&, std::size_t, std::size_t member) = nullptr;
   /// Fixes those of these members that are free, and frees the others.
   void (*toggle_pins)(Draft&, const Scene&, std::size_t, std::span<const std::size_t> members) = nullptr;
+  /// The number that each member has in the draft, or none if it has gone. Empty if the table's size is as it
+  /// was.
+  std::vector<std::optional<std::size_t>> (*renumbering)(const Draft&, const Scene&, std::size_t) = nullptr;
 };
 
 /// A value that the mouse can drag: a place, or with a tail the arrow of a velocity.

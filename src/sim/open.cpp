@@ -107,7 +107,10 @@ scene::Document open_scene(const std::string& path_or_name) {
     return open_builtin(path_or_name);
   }
   scene::Document document = open_file(path_or_name);
-  if (scene::particle_count(document.scene()) == 0 && document.scene().variables.empty()) {
+  const std::vector<scene::Slide>& slides = document.scene().slides;
+  const bool lecture =
+      std::ranges::any_of(slides, [](const scene::Slide& slide) { return !slide.scene.empty(); });
+  if (!lecture && scene::particle_count(document.scene()) == 0 && document.scene().variables.empty()) {
     refuse(path_or_name, "the scene has nothing that moves; add a [[particle]] or a [[variable]]", 1);
   }
   return document;

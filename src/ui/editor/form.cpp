@@ -5,6 +5,7 @@
 
 #include "base/number.hpp"
 #include "base/text.hpp"
+#include "scene/edit/resize.hpp"
 #include "ui/editor/pickers.hpp"
 #include "ui/editor/properties.hpp"
 #include "ui/widgets.hpp"
@@ -102,6 +103,7 @@ void write(Draft& draft, const scene::Scene& scene, const Path& table, std::stri
   draft.change({{table / std::string(key), value}});
   const std::optional<scene::Thing> thing = thing_at(scene, table);
   if (thing && thing->kind->edited != nullptr) thing->kind->edited(draft, table, key);
+  if (thing) follow_members(draft, scene, *thing);
 }
 
 OpenDocument::Edit edit_for(const Editor& editor, const scene::Key& key, const std::vector<Path>& tables,

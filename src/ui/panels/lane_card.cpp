@@ -130,7 +130,7 @@ void draw_lane_card(Run& run, std::size_t index, const CardWords& words) {
   }
   draw_numbers(run, index, words, top);
   draw_card_buttons(run, index, top, with_buttons);
-  if (!lane.warnings.empty()) draw_warnings(run, index, top);
+  if (!lane.warnings.empty() && !run.withholding) draw_warnings(run, index, top);
   ImGui::EndGroup();
 
   const Rect card = item_area();
