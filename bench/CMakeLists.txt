@@ -1,6 +1,7 @@
 find_path(ODEINT_DIR boost/numeric/odeint.hpp REQUIRED)
 
 add_executable(phasebox_bench
+  cloth_parts.cpp
   contest.cpp
   eigen_peer.cpp
   lammps_peer.cpp
@@ -28,4 +29,19 @@ if(BOX2D_DIR AND BOX2D_LIBRARY)
   target_include_directories(phasebox_bench SYSTEM PRIVATE ${peer}/include)
   target_link_libraries(phasebox_bench PRIVATE ${peer}/${name})
   set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS PHASEBOX_HAS_BOX2D)
+endif()
+
+find_path(BULLET_DIR btBulletCollisionCommon.h PATHS /usr/include/bullet /usr/local/include/bullet)
+find_library(BULLET_LIBRARY BulletSoftBody PATHS /usr/lib/${CMAKE_SYSTEM_PROCESSOR}-linux-gnu)
+if(BULLET_DIR AND BULLET_LIBRARY)
+  set(peer ${CMAKE_CURRENT_BINARY_DIR}/peer)
+  cmake_path(GET BULLET_LIBRARY PARENT_PATH folder)
+  cmake_path(GET BULLET_LIBRARY EXTENSION suffix)
+  foreach(part BulletSoftBody BulletDynamics BulletCollision LinearMath)
+    file(COPY ${folder}/lib${part}${suffix} DESTINATION ${peer} FOLLOW_SYMLINK_CHAIN)
+    target_link_libraries(phasebox_bench PRIVATE ${peer}/lib${part}${suffix})
+  endforeach()
+  target_sources(phasebox_bench PRIVATE bullet_peer.cpp)
+  target_include_directories(phasebox_bench SYSTEM PRIVATE ${BULLET_DIR})
+  set_source_files_properties(cloth_parts.cpp PROPERTIES COMPILE_DEFINITIONS PHASEBOX_HAS_BULLET)
 endif()

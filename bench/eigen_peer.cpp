@@ -1,5 +1,5 @@
 // The usual implicit cloth step, (M - h D - h² K) dv = h (f + h K v), by Eigen's SimplicialLDLT. The pattern
-// is analysed once. LDLT needs a symmetric matrix, so K leaves out the dampers' small unsymmetric part.
+// is analysed once. K leaves out the dampers, and the sideways stiffness of compressed springs.
 
 #include <Eigen/SparseCholesky>
 #include <utility>
@@ -9,9 +9,9 @@
 namespace phasebox::bench {
 namespace {
 
-class EigenLinearizedEuler final : public Contestant {
+class EigenBaraffWitkin final : public Contestant {
  public:
-  explicit EigenLinearizedEuler(scene::Scene scene) : scene_(std::move(scene)), h_(scene_.lanes.front().dt) {}
+  explicit EigenBaraffWitkin(scene::Scene scene) : scene_(std::move(scene)), h_(scene_.lanes.front().dt) {}
 
   std::vector<Vec3> positions() override {
     std::vector<Vec3> all;
@@ -64,8 +64,9 @@ class EigenLinearizedEuler final : public Contestant {
     const Eigen::Vector3d n = d / length;
     const Eigen::Matrix3d along = n * n.transpose();
     const double tension = spring.stiffness * (length - *spring.rest_length) + spring.damping * dv.dot(n);
+    const double stretch = std::max(length - *spring.rest_length, 0.0);
     const Eigen::Matrix3d k =
-        spring.stiffness * along + tension / length * (Eigen::Matrix3d::Identity() - along);
+        spring.stiffness * (along + stretch / length * (Eigen::Matrix3d::Identity() - along));
     const Eigen::Matrix3d block = h_ * spring.damping * along + h_ * h_ * k;
     const Eigen::Vector3d push = h_ * (tension * n + h_ * k * dv);
     right.segment<3>(3 * Eigen::Index{i}) += push;
@@ -91,8 +92,8 @@ class EigenLinearizedEuler final : public Contestant {
 
 }  // namespace
 
-std::unique_ptr<Contestant> eigen_linearized_euler(const scene::Scene& scene) {
-  return std::make_unique<EigenLinearizedEuler>(scene);
+std::unique_ptr<Contestant> eigen_baraff_witkin(const scene::Scene& scene) {
+  return std::make_unique<EigenBaraffWitkin>(scene);
 }
 
 }  // namespace phasebox::bench

@@ -44,14 +44,6 @@ void verlet() {
        {.rounds = 3, .steps = 100}, 1e-9);
 }
 
-void implicit() {
-  for (const int side : {100, 32}) {
-    const scene::Scene cloth = parse(cloth_text({side, "linearized-euler", 1.0 / 60, 1e4}));
-    race(fmt::format("cloth {0}x{0}, linearized-euler, dt 1/60", side), cloth, "Eigen",
-         eigen_linearized_euler(spelled_out(cloth, false)), {.steps = 2, .steps_to_compare = 2}, 1e-3);
-  }
-}
-
 void discs() {
   for (const char* method : {"symplectic-euler", "rk4"}) {
     const scene::Scene gas = parse(gas_text(10'000, method));
@@ -110,6 +102,7 @@ int main(int count, char** arguments) try {
       {"shuffled", shuffled},      //
       {"verlet", verlet},          //
       {"implicit", implicit},      //
+      {"xpbd", position_based},    //
       {"discs", discs},            //
       {"tracers", tracers},        //
       {"attraction", attraction},  //

@@ -4,6 +4,10 @@
 
 namespace phasebox::bench {
 
+// cloth_parts.cpp
+void implicit();
+void position_based();
+
 // typed_parts.cpp
 void tracers();
 void attraction();

@@ -236,7 +236,7 @@ Element wire_element() {
               .constrains = has_wires,
               .outline = wire_outline,
               .example = new_parabola,
-              .tools = {{"Wire", 'I',
+              .tools = {{"Wire", 'U',
                          "Drag from a centre to a particle to thread it on a hoop. Type any other curve in "
                          "the inspector.",
                          Gesture::join, new_hoop}},

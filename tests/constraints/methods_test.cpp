@@ -113,7 +113,7 @@ TEST(Boris, KeepsTheSpeedAndTurnsByTheKnownAngle) {
 TEST(Names, AnAuthorsOwnMethodWinsOverANewerOne) {
   const scene::Document document = sim::checked_document(
       "particle = [{}]\nsimulation = { methods = ['boris'] }\nmethod = [{ name = 'boris', step = ['x = x + "
-      "h*v', 'v = v + h*a'] }]",
+      "h*v', 'v = v + h*a(x, v, t)'] }]",
       "f");
   sim::Lane lane(elements::make_model(document.scene()), document.scene().lanes[0]);
   EXPECT_EQ(lane.method().order, 1);
