@@ -27,7 +27,9 @@ int run(const std::vector<std::string>& words) {
                  .open_window = app::run,
                  .shot = app::shot,
                  .with_graphics = app::with_graphics,
-                 .picture = ui::exported_picture};
+                 .picture = [](const sim::Frame& frame, scene::View& view, int width, int height) {
+                   return ui::exported_picture(frame, view, width, height);
+                 }};
   return cli::run(words, host);
 }
 

@@ -178,7 +178,7 @@ void note_what_is_kept(const System& system, const StepRequest& request, StepRec
     // Where x and v are apart, each vector is only as long as x.
     record.kept_vectors[start.kept_vectors[k]] =
         request.method.needs_acceleration
-            ? StepPoint{request.t, components(kept, system.layout().node(request.particle))}
+            ? StepPoint{request.t, components(kept, watched(system.layout(), request.particle))}
             : point_of(system, kept, kept, request.t, request.particle);
   }
 }

@@ -151,9 +151,9 @@ Page result_page(const StepRecord& record) {
           "The method lands here. Its distance from the end of the true path is the error of this one step.",
       .points = {*record.end}};
   if (!record.truth.empty()) {
-    page.readings.push_back(number("error in x", glm::length(record.end->x - record.truth.back().x)));
+    page.readings.push_back(number("position error", glm::length(record.end->x - record.truth.back().x)));
     if (record.second_order)
-      page.readings.push_back(number("error in v", glm::length(record.end->v - record.truth.back().v)));
+      page.readings.push_back(number("velocity error", glm::length(record.end->v - record.truth.back().v)));
   }
   if (record.error) {
     page.text += fmt::format(" The method's own estimate is {} times the tolerance, so the trial is {}.",

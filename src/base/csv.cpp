@@ -1,6 +1,9 @@
 #include "base/csv.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <locale>
+#include <stdexcept>
 
 #include "base/number.hpp"
 #include "base/text.hpp"
@@ -18,5 +21,30 @@ std::string csv_text(std::string_view text) {
 }
 
 std::string csv_number(double value) { return std::isfinite(value) ? format_number(value) : ""; }
+
+std::string with_decimal_commas(std::string_view csv) {
+  std::string rows;
+  std::string field;
+  bool quoted = false;
+  for (const char c : csv) {
+    quoted = quoted != (c == '"');
+    if (quoted || (c != ',' && c != '\n')) {
+      field += c;
+      continue;
+    }
+    if (field.find_first_not_of("0123456789.e+-") == std::string::npos) std::ranges::replace(field, '.', ',');
+    rows += field + (c == ',' ? ';' : c);
+    field.clear();
+  }
+  return rows + field;
+}
+
+bool user_writes_decimal_commas() {
+  try {
+    return std::use_facet<std::numpunct<char>>(std::locale("")).decimal_point() == ',';
+  } catch (const std::runtime_error&) {
+    return false;  // The settings name a locale that is not installed.
+  }
+}
 
 }  // namespace phasebox::base

@@ -11,4 +11,11 @@ std::string csv_text(std::string_view text);
 /// A number as one CSV field, with every digit; empty if it is not finite.
 std::string csv_number(double value);
 
+/// The same rows as a spreadsheet expects them where numbers have decimal commas: with semicolons between
+/// fields.
+std::string with_decimal_commas(std::string_view csv);
+
+/// By the system's settings.
+bool user_writes_decimal_commas();
+
 }  // namespace phasebox::base

@@ -14,6 +14,7 @@
 #include "plots/axes.hpp"
 #include "plots/framing.hpp"
 #include "plots/plot.hpp"
+#include "plots/provenance.hpp"
 #include "scene/particles.hpp"
 #include "sim/sandbox.hpp"
 
@@ -98,8 +99,9 @@ output::Chart chart_for(const std::string& name, const Arguments& arguments, Hos
     const sim::Frame start = frame_at(setup, {}, 0, host);
     ProgressLine line(host, "Measuring");
     const int levels = arguments.integer("--levels", 2, 20).value_or(5);
-    return plots::with_axes(asked.study({start, options, arguments.until(), levels, line.progress()}),
-                            plots::axes_of(*start.scene, start.scene->view, name));
+    const output::Chart chart = asked.study({start, options, arguments.until(), levels, line.progress()});
+    return plots::with_provenance(
+        plots::with_axes(chart, plots::axes_of(*start.scene, start.scene->view, name)), start);
   }
 
   sim::Watch watch{.reference = asked.needs_reference || scene.view.reference};
@@ -107,10 +109,11 @@ output::Chart chart_for(const std::string& name, const Arguments& arguments, Hos
     watch.focus = scene::find_particle(scene, *focus);
     if (!watch.focus) refuse("--particle", "the scene has no particle " + base::in_quotes(*focus));
   }
-  output::Chart chart = plots::chart_of(asked, frame_at(setup, watch, arguments.until(), host), options);
+  const sim::Frame frame = frame_at(setup, watch, arguments.until(), host);
+  const output::Chart chart = plots::chart_of(asked, frame, options);
   if (chart.series.empty())
     refuse("--plot", "this scene has nothing for " + base::in_quotes(name) + " to show");
-  return chart;
+  return plots::with_provenance(chart, frame);
 }
 
 void plot(const Arguments& arguments, Host& host) {

@@ -15,23 +15,6 @@ namespace {
 
 using Quantity = Vec3 sim::Sample::*;
 
-/// The axis that was chosen, else that along which the particle is first pushed, or else first moves.
-int axis_of(const Charter& charter) {
-  const std::vector<std::string> names = scene::focus_names(charter.scene());
-  if (const auto chosen = std::ranges::find(names, charter.axes().coordinate); chosen != names.end())
-    return static_cast<int>(chosen - names.begin());
-  if (!charter.frame().focus) return 0;
-  for (const Quantity quantity : {&sim::Sample::acceleration, &sim::Sample::velocity}) {
-    if (quantity == &sim::Sample::acceleration && charter.scene().flow) continue;
-    for (const sim::Sample& sample : charter.frame().lanes.front().trace.samples) {
-      const Vec3 size = glm::abs(sample.*quantity);
-      if (size.x + size.y + size.z > 0)
-        return size.x >= std::max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
-    }
-  }
-  return 0;
-}
-
 /// The coordinate, or its first or second derivative in time.
 struct Component {
   output::Axis axis;
@@ -43,7 +26,7 @@ Component component(const Charter& charter, std::size_t derivative) {
                                                &sim::Sample::acceleration};
   constexpr std::array prefixes{"", "v", "a"};
   constexpr std::array primes{"", "′", "″"};
-  const int axis = axis_of(charter);
+  const int axis = followed_axis(charter.frame(), charter.axes());
   const std::optional<std::uint32_t> focus = charter.frame().focus;
   const std::vector<std::string> names = scene::focus_names(charter.scene());
   const std::string name = names.empty() ? "x" : names.at(static_cast<std::size_t>(axis));
@@ -79,7 +62,8 @@ output::Chart jerk_chart(const Charter& charter) {
       return std::numeric_limits<double>::quiet_NaN();
     return (read(trace, i) - read(trace, i - 1)) / (trace.samples[i].t - trace.samples[i - 1].t);
   };
-  const std::string label = charter.frame().focus ? std::string("jerk along ") + "xyz"[axis_of(charter)]
+  const std::string label = charter.frame().focus ? std::string("jerk along ") +
+                                                        "xyz"[followed_axis(charter.frame(), charter.axes())]
                                                   : component(charter, 0).axis.label + "‴";
   output::Chart chart = charter.against_time(
       "Jerk", {label}, {.y = jerk, .kind = output::SeriesKind::stairs, .with_reference = false});
@@ -105,6 +89,22 @@ Plot of_derivative(const char* title, const char* tooltip, std::size_t derivativ
 }
 
 }  // namespace
+
+int followed_axis(const sim::Frame& frame, const scene::Axes& axes) {
+  const std::vector<std::string> names = scene::focus_names(*frame.scene);
+  if (const auto chosen = std::ranges::find(names, axes.coordinate); chosen != names.end())
+    return static_cast<int>(chosen - names.begin());
+  if (!frame.focus) return 0;
+  for (const Quantity quantity : {&sim::Sample::acceleration, &sim::Sample::velocity}) {
+    if (quantity == &sim::Sample::acceleration && frame.scene->flow) continue;
+    for (const sim::Sample& sample : frame.lanes.front().trace.samples) {
+      const Vec3 size = glm::abs(sample.*quantity);
+      if (size.x + size.y + size.z > 0)
+        return size.x >= std::max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
+    }
+  }
+  return 0;
+}
 
 namespace builtin {
 

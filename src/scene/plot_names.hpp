@@ -10,6 +10,7 @@
   ENTRY("variables", variables)       \
   ENTRY("error", error)               \
   ENTRY("constraints", constraints)   \
+  ENTRY("steps", steps)               \
   ENTRY("ledger", ledger)             \
   ENTRY("step-size", step_size)       \
   ENTRY("cautions", cautions)         \

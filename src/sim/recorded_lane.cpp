@@ -92,8 +92,8 @@ void RecordedLane::note_change() {
   recorder_->take_sample(0);
 }
 
-void RecordedLane::note_error(double error) {
-  if (recorder_) recorder_->recording.trace.samples.back().error = error;
+void RecordedLane::note_error(double error, const ode::Vector& truth) {
+  if (recorder_) recorder_->note_error(error, truth);
 }
 
 LaneFrame RecordedLane::frame(double clock, bool arrows) {

@@ -57,7 +57,7 @@ class RecordedLane {
   void note_change();
 
   /// The distance from the reference at the latest sample.
-  void note_error(double error);
+  void note_error(double error, const ode::Vector& truth);
 
   Saved save() const;
   LaneFrame frame(double clock, bool arrows);

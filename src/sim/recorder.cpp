@@ -11,6 +11,9 @@ namespace {
 constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 constexpr std::size_t latest_kept = 256;
 
+/// The first steps are those that homework is checked against.
+constexpr std::size_t first_kept = 21;
+
 /// A crowd's trails would hide it.
 std::vector<std::uint32_t> choose_trailed(const physics::Model& model, std::optional<std::uint32_t> focus) {
   const std::size_t most = model.is_flow() ? 256 : 16;
@@ -93,7 +96,7 @@ void Recording::thin() {
   while (serials[newest] / stride > serials.size() / 3) stride *= 2;
   std::vector<std::size_t> kept;
   for (std::size_t i = 0; i < serials.size(); ++i) {
-    if (i >= newest || serials[i] % stride == 0) kept.push_back(i);
+    if (i < first_kept || i >= newest || serials[i] % stride == 0) kept.push_back(i);
   }
   keep_only(kept);
 }
@@ -124,7 +127,8 @@ Recorder::Recorder(Lane& lane, std::optional<std::uint32_t> focus, Recording so_
   const std::string focus_name =
       focus ? scene::particle_name(scene, *focus) : base::join(scene::focus_names(scene));
   if (std::exchange(recording.focus_name, focus_name) != focus_name) {
-    for (Sample& sample : trace.samples) sample.position = sample.velocity = sample.acceleration = Vec3(nan);
+    for (Sample& sample : trace.samples)
+      sample.position = sample.velocity = sample.acceleration = sample.true_position = Vec3(nan);
   }
   std::erase_if(trace.rejected, [&](const RejectedTrial& trial) {
     return trial.cause == Rejection::caution && trial.caution >= scene.cautions.size();
@@ -142,6 +146,19 @@ void Recorder::sample_variables(Sample& sample) {
     sample.velocity[axis] = du[node.first];
     sample.acceleration[axis++] = node.second_order() ? du[node.highest(0)] : 0;
   }
+}
+
+void Recorder::note_error(double error, const ode::Vector& truth) {
+  Sample& sample = recording.trace.samples.back();
+  const physics::Model& model = lane_.model();
+  sample.error = error;
+  if (focus_) {
+    sample.true_position = model.positions(truth)[*focus_];
+    return;
+  }
+  int axis = 0;
+  for (const std::size_t variable : scene::focus_variables(model.scene()))
+    sample.true_position[axis++] = truth[model.layout().node(model.variables().node(variable)).first];
 }
 
 void Recorder::take_sample(double h) {

@@ -40,6 +40,9 @@ class Recorder {
   /// After a step of size h, or 0 after anything else.
   void take_sample(double h);
 
+  /// Adds to the latest sample what the reference says of its time.
+  void note_error(double error, const ode::Vector& truth);
+
   /// A copy of the trace, with the histograms' present values.
   Trace snapshot();
 

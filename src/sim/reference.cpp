@@ -160,7 +160,7 @@ std::optional<ode::Vector> Reference::state_at(double t) {
 void Reference::measure(RecordedLane& recorded) {
   const LaneState& state = recorded.lane().state();
   if (!exact_ && !recorded.lane().reached(tight_run().state().t)) return;
-  if (const auto truth = state_at(state.t)) recorded.note_error(distance(state.u, *truth));
+  if (const auto truth = state_at(state.t)) recorded.note_error(distance(state.u, *truth), *truth);
 }
 
 Reference::Saved Reference::save() const {

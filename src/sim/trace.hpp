@@ -20,9 +20,10 @@ struct Sample {
   Vec3 position{0};  ///< Of the focus particle, or else of scene::focus_variables; so are the next two.
   Vec3 velocity{0};
   Vec3 acceleration{0};
-  double error = std::numeric_limits<double>::quiet_NaN();  ///< Largest difference from the reference.
-  std::uint64_t step = 0;                                   ///< How many steps the lane had taken.
-  double size = 0;                                          ///< The largest number in its state.
+  double error = std::numeric_limits<double>::quiet_NaN();       ///< Largest difference from the reference.
+  Vec3 true_position{std::numeric_limits<double>::quiet_NaN()};  ///< The reference's, of the focus.
+  std::uint64_t step = 0;                                        ///< How many steps the lane had taken.
+  double size = 0;                                               ///< The largest number in its state.
   double constraint_error = 0;
 };
 

@@ -2,11 +2,44 @@
 
 #include <imgui_internal.h>
 
+#include "plots/provenance.hpp"
 #include "ui/context.hpp"
 #include "ui/lanes.hpp"
 #include "ui/stage/painter.hpp"
+#include "ui/widgets.hpp"
 
 namespace phasebox::ui {
+namespace {
+
+/// The scene's title, the time and the settings, in a band at the top. Returns where the band ends.
+float paint_header(ImDrawList& list, const sim::Frame& frame, Rect area) {
+  const WithFont font(Font::small);
+  const float margin = px(12);
+  std::vector<std::string> lines{""};
+  const std::string settings = plots::settings_text(frame) + ", ";
+  for (std::size_t from = 0, to = 0; (to = settings.find(", ", from)) != std::string::npos; from = to + 2) {
+    const std::string setting = settings.substr(from, to - from);
+    if (!lines.back().empty()) lines.back() += ", ";
+    if (!lines.back().empty() && text_size(lines.back() + setting).x > area.size().x - 2 * margin)
+      lines.emplace_back();
+    lines.back() += setting;
+  }
+  constexpr std::size_t most_lines = 3;
+  if (lines.size() > most_lines) lines[most_lines - 1] += "…";
+  lines.resize(std::min(lines.size(), most_lines));
+
+  area.max.y = std::round(px(34 + 18 * static_cast<float>(lines.size())));
+  Canvas band(Camera({}, area), std::nullopt);
+  band.box(area, theme().panel);
+  band.text({margin, px(7)}, {0, 0}, frame.scene->title, theme().text, Font::strong);
+  band.text({area.max.x - margin, px(7)}, {1, 0}, "t = " + clock_text(frame), theme().text, Font::body);
+  for (std::size_t i = 0; i < lines.size(); ++i)
+    band.text({margin, px(29 + 18 * static_cast<float>(i))}, {0, 0}, lines[i], theme().muted);
+  band.finish(list);
+  return area.max.y;
+}
+
+}  // namespace
 
 output::Image snapshot(const sim::Frame& frame, const scene::View& view, const SnapshotOptions& options) {
   // The image is laid out in the window's own points, and has as many pixels to each as gives the scale.
@@ -22,12 +55,10 @@ output::Image snapshot(const sim::Frame& frame, const scene::View& view, const S
   ImGui::SetFontRasterizerDensity(density);
   const scene::View whole = completed(view, frame);
   Painter painter;
-  painter.paint(list, cameras_for(frame, whole, area), frame, whole, {.labels = options.labels});
-  if (options.labels) {
-    Canvas corner(Camera(whole, area), std::nullopt);
-    corner.text({px(12), px(10)}, {0, 0}, "t = " + clock_text(frame), theme().muted, Font::body);
-    corner.finish(list);
-  }
+  // In an image as small as an icon there is no room for words.
+  const bool headed = options.labels && area.size().y > px(200);
+  const Rect stage{{0, headed ? paint_header(list, frame, area) : 0}, area.max};
+  painter.paint(list, cameras_for(frame, whole, stage), frame, whole, {.labels = options.labels});
   ImGui::SetFontRasterizerDensity(window_density);
 
   ImDrawData data;

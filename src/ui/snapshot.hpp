@@ -11,7 +11,7 @@ struct SnapshotOptions {
   int width = 1280;
   int height = 720;
   float scale = 1;     ///< Of lines, markers and text.
-  bool labels = true;  ///< The lanes' names, the scale bar and the time.
+  bool labels = true;  ///< The lanes' names, the scale bar, the title, the time and the settings.
 };
 
 /// In the current theme. Call it from any part of the window, or inside app::with_graphics. A view without a

@@ -6,8 +6,8 @@
 #include <complex>
 #include <numbers>
 
+#include "analysis/inspected.hpp"
 #include "analysis/reference.hpp"
-#include "analysis/scenes.hpp"
 #include "analysis/walkthrough.hpp"
 #include "elements/registry.hpp"
 #include "sim/lane.hpp"
@@ -157,32 +157,6 @@ TEST(Reference, OwnsUpToWhatRulesAndThresholdsCost) {
       "caution = [{expr = 'b.y', do = ['b.vy = -b.vy']}]";
   EXPECT_GT(study(bouncing, {}, 1).reference_accuracy, 1e-6);
 }
-
-struct Inspected {
-  explicit Inspected(const std::string& text, const scene::Lane& settings, int steps_before = 0)
-      : lane(elements::make_model(scene_of(text)), settings) {
-    for (int i = 0; i < steps_before; ++i) lane.step();
-    const sim::LaneState& state = lane.state();
-    record = record_step(lane.system(), {lane.method(),
-                                         {settings.tolerance, settings.corrections},
-                                         state.u,
-                                         state.t,
-                                         lane.next_h(),
-                                         state.memory,
-                                         0});
-    stages = method_pages(record, lane.method());
-  }
-
-  std::vector<std::string> symbols() const {
-    std::vector<std::string> all(stages.size());
-    std::ranges::transform(stages, all.begin(), &Page::symbol);
-    return all;
-  }
-
-  sim::Lane lane;
-  StepRecord record;
-  std::vector<Page> stages;
-};
 
 TEST(StepInspector, EndsWhereTheLaneItselfGoes) {
   for (const integrators::Method& method : integrators::builtin_methods()) {

@@ -132,7 +132,11 @@ TEST(Export, TheWindowAndTheCommandLineWriteTheSameResults) {
     driver.click("Export/" + button);
     driver.fill("Files/Name", name);
     driver.until([&] { return !driver.has("Cancel"); });
-    return base::read_file(folder.file(name));
+    // A table from the window starts with the mark by which Excel knows UTF-8.
+    const std::string mark = name.ends_with(".csv") ? "\xEF\xBB\xBF" : "";
+    const std::string bytes = base::read_file(folder.file(name));
+    EXPECT_TRUE(bytes.starts_with(mark)) << name;
+    return bytes.substr(mark.size());
   };
   const auto from_command = [&](std::vector<std::string> words, const std::string& name) {
     words.insert(words.begin(), PHASEBOX_PROGRAM);

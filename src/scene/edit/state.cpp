@@ -111,6 +111,7 @@ void write_view(Draft& draft, const Path& table, const View& written, const View
   keys.note("trails", written.trails, view.trails);
   keys.note("step_dots", written.step_dots, view.step_dots);
   keys.note("rejected", written.rejected, view.rejected);
+  keys.note("inset", written.inset, view.inset);
   keys.note("velocities", written.velocities, view.velocities);
   keys.note("forces", written.forces, view.forces);
   keys.note("grid", written.grid, view.grid);

@@ -9,8 +9,11 @@
 #include "base/path.hpp"
 #include "base/text.hpp"
 #include "output/chart_files.hpp"
+#include "plots/provenance.hpp"
+#include "sim/trajectory.hpp"
 #include "ui/export/drawing.hpp"
 #include "ui/export/jobs.hpp"
+#include "ui/export/preview.hpp"
 #include "ui/file_browser.hpp"
 #include "ui/lanes.hpp"
 #include "ui/widgets.hpp"
@@ -41,8 +44,10 @@ output::Chart for_paper(output::Chart chart, const sim::Frame& frame) {
   for (output::Series& series : chart.series) darken(series.color);
   for (output::Region& region : chart.regions) darken(region.color);
   for (output::Note& note : chart.notes) darken(note.color);
-  return chart;
+  return plots::with_provenance(std::move(chart), frame);
 }
+
+bool pointed_at() { return ImGui::IsItemHovered() || (ImGui::IsItemFocused() && ImGui::GetIO().NavVisible); }
 
 class Exporter {
  public:
@@ -58,24 +63,36 @@ class Exporter {
                     : viewer_.view.pause_at > 0.0 ? *viewer_.view.pause_at
                                                   : 5 * viewer_.view.speed,
                     6);
+    preview_.clear();
     open_ = true;
   }
 
   void save_plot(const PlotTab& tab, const Format& format) {
     ask(tab.name + "-plot", format.extension,
-        [chart = for_paper(tab.chart(), run_.frame())](const std::string& path) {
+        [this, &format, chart = for_paper(tab.chart(), run_.frame())](const std::string& path) {
+          if (&format == &plot_formats.back())
+            return write_spreadsheet({path, decimal_commas_}, output::chart_csv(chart));
           base::write_file(path, output::chart_file(chart, path));
         });
   }
 
   void draw() {
     if (job_) draw_progress();
-    if (!begin_dialog("Export", open_, {640, 0})) return;
+    const bool wide = ImGui::GetMainViewport()->Size.x > px(1200);
+    if (!begin_dialog("Export", open_, {wide ? 1140.0F : 640.0F, 0})) return;
     {
       const Named named("Export");
+      if (preview_.empty()) preview_scene("the scene", picture_size_);
+      const float choices = ImGui::GetContentRegionAvail().x - (wide ? px(500) : 0);
+      ImGui::BeginChild("choices", {choices, 0}, ImGuiChildFlags_AutoResizeY | ImGuiChildFlags_NavFlattened);
       draw_plots();
       draw_tables();
       draw_pictures();
+      ImGui::EndChild();
+      if (wide) ImGui::SameLine(0, px(20));
+      ImGui::BeginGroup();
+      preview_.draw();
+      ImGui::EndGroup();
     }
     if (!open_) ImGui::CloseCurrentPopup();
     end_dialog();
@@ -141,40 +158,84 @@ class Exporter {
       for (const Format& format : plot_formats) {
         ImGui::SameLine();
         if (button(format.name, format.tooltip, {.width = width})) save_plot(tab, format);
+        if (pointed_at()) preview_plot(tab, &format == &plot_formats.back());
       }
     }
+  }
+
+  std::string as_saved(const std::string& csv) const {
+    return decimal_commas_ ? base::with_decimal_commas(csv) : csv;
+  }
+
+  void preview_plot(const PlotTab& tab, bool as_table) {
+    preview_.show(tab.title + (as_table ? ", as a table" : ""),
+                  [&](glm::ivec2 room) -> ExportPreview::Content {
+                    const output::Chart chart = for_paper(tab.chart(), run_.frame());
+                    if (as_table) return as_saved(output::chart_csv(chart));
+                    return output::chart_image(chart, {room.x, room.y});
+                  });
+  }
+
+  void preview_scene(const std::string& name, std::size_t size) {
+    const glm::vec2 full = sizes.at(size);
+    preview_.show(name + ", " + size_name(full), [&](glm::vec2 room) {
+      scene::View view = viewer_.seen_view();
+      const float share = std::min(room.x / full.x, room.y / full.y);
+      return exported_picture(run_.frame(), view, static_cast<int>(full.x), static_cast<int>(full.y), share);
+    });
   }
 
   void draw_tables() {
     heading("Tables of the run so far, as CSV");
     const float width = share_of_line(5);
     bool first = true;
-    const auto offer = [&](const char* name, const char* tip, std::function<void(const std::string&)> write) {
+    using Write = std::function<void(const SpreadsheetPath&)>;
+    const auto offer = [&](const char* name, const char* tip, const std::function<std::string()>& sample,
+                           const Write& write) {
       if (!std::exchange(first, false)) ImGui::SameLine();
-      if (button(name, tip, {.width = width})) ask(base::lowercase(name), ".csv", std::move(write));
+      if (button(name, tip, {.width = width}))
+        ask(base::lowercase(name), ".csv",
+            [this, write](const std::string& path) { write({path, decimal_commas_}); });
+      if (pointed_at()) preview_.show(name, [&](glm::ivec2) { return as_saved(sample()); });
     };
-    const auto from_frame = [this](analysis::RunTable table) {
-      return [this, table](const std::string& path) { base::write_file(path, run_csv(run_.frame(), table)); };
+    const auto rows = [this](analysis::RunTable table) {
+      return [this, table] { return run_csv(run_.frame(), table); };
     };
-    offer("Trajectories", "Every particle's position and velocity after every step",
-          [this](const std::string& path) { job_ = export_trajectories(run_, path); });
-    offer("Energy", "Each lane's energy, and its error", from_frame(analysis::RunTable::energy));
-    offer("Ledger", "Kinetic, potential, dissipated, work and error", from_frame(analysis::RunTable::ledger));
-    offer("Error", "Each lane's distance from the reference",
-          [this](const std::string& path) { job_ = export_errors(run_, viewer_, path); });
-    offer("Convergence",
-          "The error at the present time (at the start, at t = 1) for h, h/2, ... and the order",
-          [this](const std::string& path) {
-            const double clock = run_.frame().clock;
-            job_ = export_convergence(run_, path, clock > 0 ? clock : 1);
-          });
+    const auto at_once = [&](const char* name, const char* tip, analysis::RunTable table) {
+      offer(name, tip, rows(table),
+            [csv = rows(table)](const SpreadsheetPath& to) { write_spreadsheet(to, csv()); });
+    };
+    offer(
+        "Trajectories", "Every particle's position and velocity after every step",
+        [this] {
+          return sim::trajectory_header(run_.scene()).substr(0, 300) +
+                 "\nThe rows are made when it is saved.";
+        },
+        [this](const SpreadsheetPath& to) { job_ = export_trajectories(run_, to); });
+    at_once("Energy", "Each lane's energy, and its error", analysis::RunTable::energy);
+    at_once("Ledger", "Kinetic, potential, dissipated, work and error", analysis::RunTable::ledger);
+    offer("Error", "Each lane's distance from the reference", rows(analysis::RunTable::error),
+          [this](const SpreadsheetPath& to) { job_ = export_errors(run_, viewer_, to); });
+    offer(
+        "Convergence", "The error at the present time (at the start, at t = 1) for h, h/2, ... and the order",
+        [] { return analysis::convergence_csv({}) + "The rows are made when it is saved."; },
+        [this](const SpreadsheetPath& to) {
+          const double clock = run_.frame().clock;
+          job_ = export_convergence(run_, to, clock > 0 ? clock : 1);
+        });
+    if (checkbox("Decimal commas", decimal_commas_,
+                 "Write 0,5 with semicolons between columns, as Excel expects in German, French and many "
+                 "other languages"))
+      preview_.clear();
   }
 
-  void choose_size(std::size_t& size, float width) {
-    std::vector<std::string> names;
-    names.reserve(sizes.size());
-    for (const glm::ivec2 each : sizes)
-      names.push_back(std::to_string(each.x) + " × " + std::to_string(each.y));
+  static std::string size_name(glm::ivec2 size) {
+    return std::to_string(size.x) + " × " + std::to_string(size.y);
+  }
+
+  static void choose_size(std::size_t& size, float width) {
+    std::vector<std::string> names(sizes.size());
+    std::ranges::transform(sizes, names.begin(), size_name);
     choice("Size", size, names, "In pixels", width);
   }
 
@@ -190,6 +251,7 @@ class Exporter {
           base::write_file(path, encode_png(exported_picture(run_.frame(), view, size.x, size.y)));
         });
       }
+      if (pointed_at()) preview_scene("the scene", picture_size_);
       ImGui::SameLine();
       choose_size(picture_size_, width);
     }
@@ -202,6 +264,7 @@ class Exporter {
         job_ = export_film(run_, viewer_, path, {size.x, size.y, *until, viewer_.view.speed});
       });
     }
+    if (pointed_at()) preview_scene("a frame", film_size_);
     ImGui::SameLine();
     choose_size(film_size_, width);
     ImGui::SameLine();
@@ -220,6 +283,8 @@ class Exporter {
   bool open_ = false;
   std::size_t picture_size_ = 3;
   std::size_t film_size_ = 0;
+  bool decimal_commas_ = base::user_writes_decimal_commas();
+  ExportPreview preview_;
   std::string until_;
   std::string path_;
   std::unique_ptr<ExportJob> job_;

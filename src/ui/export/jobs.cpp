@@ -70,7 +70,7 @@ class FilmJob final : public ExportJob {
 
 class TrajectoryJob final : public ExportJob {
  public:
-  TrajectoryJob(Run& run, const std::string& path) : file_(path), rewound_(run) { ask_for_rows({}); }
+  TrajectoryJob(Run& run, const SpreadsheetPath& path) : file_(path), rewound_(run) { ask_for_rows({}); }
 
   bool work() override {
     if (answer_.wait_for(5ms) != std::future_status::ready) return false;
@@ -93,7 +93,7 @@ class TrajectoryJob final : public ExportJob {
     answer_ = rewound_.runner().next_rows(so_far, rewound_.old_clock(), analysis::lane_column);
   }
 
-  base::AtomicFile file_;
+  SpreadsheetFile file_;
   Rewound rewound_;
   std::future<sim::TrajectoryRows> answer_;
 };
@@ -101,7 +101,7 @@ class TrajectoryJob final : public ExportJob {
 /// The reference is switched on for as long as it takes to catch up with the clock.
 class ErrorJob final : public ExportJob {
  public:
-  ErrorJob(Run& run, Viewer& viewer, const std::string& path)
+  ErrorJob(Run& run, Viewer& viewer, const SpreadsheetPath& path)
       : run_(run),
         viewer_(viewer),
         file_(path),
@@ -124,14 +124,14 @@ class ErrorJob final : public ExportJob {
  private:
   Run& run_;
   Viewer& viewer_;
-  base::AtomicFile file_;
+  SpreadsheetFile file_;
   double clock_;
   bool was_shown_;
 };
 
 class ConvergenceJob final : public ExportJob {
  public:
-  ConvergenceJob(Run& run, const std::string& path, double until) : file_(path), worker_(run.wake) {
+  ConvergenceJob(Run& run, const SpreadsheetPath& path, double until) : file_(path), worker_(run.wake) {
     worker_.start([this, frame = run.shared_frame(), until](const analysis::Progress& progress) {
       const std::string csv = convergence_csv(analysis::study_convergence(
           sim::CompiledSetup(frame->setup).models, frame->setup.lanes, {until}, progress));
@@ -151,7 +151,7 @@ class ConvergenceJob final : public ExportJob {
   double share_done() const override { return worker_.share_done(); }
 
  private:
-  base::AtomicFile file_;
+  SpreadsheetFile file_;
   std::string csv_;
   Worker worker_;
 };
@@ -163,15 +163,15 @@ std::unique_ptr<ExportJob> export_film(Run& run, Viewer& viewer, const std::stri
   return std::make_unique<FilmJob>(run, viewer.seen_view(), path, options);
 }
 
-std::unique_ptr<ExportJob> export_trajectories(Run& run, const std::string& path) {
+std::unique_ptr<ExportJob> export_trajectories(Run& run, const SpreadsheetPath& path) {
   return std::make_unique<TrajectoryJob>(run, path);
 }
 
-std::unique_ptr<ExportJob> export_errors(Run& run, Viewer& viewer, const std::string& path) {
+std::unique_ptr<ExportJob> export_errors(Run& run, Viewer& viewer, const SpreadsheetPath& path) {
   return std::make_unique<ErrorJob>(run, viewer, path);
 }
 
-std::unique_ptr<ExportJob> export_convergence(Run& run, const std::string& path, double until) {
+std::unique_ptr<ExportJob> export_convergence(Run& run, const SpreadsheetPath& path, double until) {
   return std::make_unique<ConvergenceJob>(run, path, until);
 }
 

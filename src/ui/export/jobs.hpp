@@ -7,6 +7,7 @@
 #include <string>
 
 #include "output/film.hpp"
+#include "ui/export/spreadsheet.hpp"
 #include "ui/run.hpp"
 #include "ui/viewer.hpp"
 
@@ -24,9 +25,9 @@ class ExportJob {
 /// These two replay the timeline, with its slider moves and grabs, and then put the clock back.
 std::unique_ptr<ExportJob> export_film(Run& run, Viewer& viewer, const std::string& path,
                                        const output::FilmOptions& options);
-std::unique_ptr<ExportJob> export_trajectories(Run& run, const std::string& path);
+std::unique_ptr<ExportJob> export_trajectories(Run& run, const SpreadsheetPath& path);
 
-std::unique_ptr<ExportJob> export_errors(Run& run, Viewer& viewer, const std::string& path);
-std::unique_ptr<ExportJob> export_convergence(Run& run, const std::string& path, double until);
+std::unique_ptr<ExportJob> export_errors(Run& run, Viewer& viewer, const SpreadsheetPath& path);
+std::unique_ptr<ExportJob> export_convergence(Run& run, const SpreadsheetPath& path, double until);
 
 }  // namespace phasebox::ui

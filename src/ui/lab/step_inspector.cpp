@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "elements/registry.hpp"
 #include "scene/particles.hpp"
+#include "scene/variables.hpp"
 #include "sim/lane.hpp"
 #include "sim/runner.hpp"
 #include "ui/lab/lab.hpp"
@@ -31,7 +32,7 @@ struct Moment {
   scene::Lane settings;
 
   std::size_t lane = 0;
-  std::uint32_t particle = 0;
+  std::optional<std::uint32_t> particle;  ///< With none, the first variables are followed.
   double t = 0;
   std::size_t marks = 0;
 
@@ -42,6 +43,7 @@ struct Inspection {
   Moment moment;
   analysis::StepRecord record;
   AxisNames names;
+  std::vector<std::string> stage_axes = scene::phase_axes(*moment.scene);
   std::vector<int> axes;  ///< Those along which it moves. The first is the one written out.
   std::vector<Page> method;
   std::vector<Page> taylor;
@@ -52,6 +54,23 @@ struct Inspection {
     for (const scene::Parameter& parameter : moment.scene->parameters)
       shown.parameters[parameter.name] = parameter.value;
     method = analysis::method_pages(record, *moment.method, shown);
+  }
+
+  /// Where a point of the step is on the stage. Nowhere, if the stage shows other things than these unknowns.
+  std::optional<Vec3> on_stage(const analysis::StepPoint& point) const {
+    if (moment.particle) return point.x;
+    if (stage_axes.empty()) return std::nullopt;
+    Vec3 place{0};
+    for (std::size_t i = 0; i < stage_axes.size(); ++i) {
+      const auto index_in = [&](const auto& list) {
+        return static_cast<int>(std::ranges::find(list, stage_axes[i]) - list.begin());
+      };
+      const int x = index_in(names.position);
+      const int v = index_in(names.velocity);
+      if (x == 3 && v == 3 && stage_axes[i] != "t") return std::nullopt;
+      place[static_cast<int>(i)] = x < 3 ? point.x[x] : v < 3 ? point.v[v] : point.t;
+    }
+    return place;
   }
 
   /// Says what the formula's u stands for.
@@ -72,17 +91,33 @@ struct Inspection {
   }
 };
 
+/// The first stepped variable, and the next two of the same order.
+AxisNames variable_names(const scene::Scene& scene) {
+  AxisNames names{{}, {}};
+  const scene::Variable& first = scene.variables[scene::focus_variables(scene).front()];
+  std::size_t axis = 0;
+  for (const scene::Variable& variable : scene.variables) {
+    if (axis == 3 || !variable.stepped() || variable.rate.has_value() != first.rate.has_value()) continue;
+    names.position.at(axis) = variable.name;
+    names.velocity.at(axis++) = variable.name + ".v";
+  }
+  return names;
+}
+
 Inspection inspect(const Moment& moment, const sim::LaneState& state, const analysis::Progress& progress) {
   const scene::Lane& settings = moment.settings;
   sim::Lane twin(elements::make_model(*moment.scene), settings, *moment.method);
   if (state.u.size() != twin.state().u.size()) throw std::runtime_error("the scene has just changed");
   twin.restore(state);
   ode::System& system = twin.system();
-  Inspection inspection{
-      moment, analysis::record_step(system,
-                                    {*moment.method, twin.options(), twin.state().u, state.t, twin.next_h(),
-                                     twin.state().memory, moment.particle},
-                                    progress)};
+  const std::size_t node = moment.particle
+                               ? *moment.particle
+                               : twin.model().variables().node(scene::focus_variables(*moment.scene).front());
+  Inspection inspection{moment, analysis::record_step(system,
+                                                      {*moment.method, twin.options(), twin.state().u,
+                                                       state.t, twin.next_h(), twin.state().memory, node},
+                                                      progress)};
+  if (!moment.particle) inspection.names = variable_names(*moment.scene);
   inspection.axes = analysis::moving_axes(inspection.record);
   inspection.write_pages();
   inspection.taylor = analysis::taylor_pages(inspection.record);
@@ -90,13 +125,13 @@ Inspection inspect(const Moment& moment, const sim::LaneState& state, const anal
 }
 
 /// The view that holds these points, at equal scales and with room for their labels.
-scene::View framing(scene::View view, std::span<const analysis::StepPoint> points) {
+scene::View framing(scene::View view, std::span<const Vec3> points) {
   const Camera camera(view, {});
-  const Vec3 start = points.front().x;
+  const Vec3 start = points.front();
   glm::dvec2 low(0);
   glm::dvec2 high(0);
-  for (const analysis::StepPoint& point : points) {
-    const glm::dvec2 at(glm::dot(point.x - start, camera.right()), glm::dot(point.x - start, camera.up()));
+  for (const Vec3& point : points) {
+    const glm::dvec2 at(glm::dot(point - start, camera.right()), glm::dot(point - start, camera.up()));
     low = glm::min(low, at);
     high = glm::max(high, at);
   }
@@ -114,7 +149,10 @@ class StepInspector {
   StepInspector(Parts& parts, Run& run, Viewer& viewer)
       : parts_(parts), run_(run), viewer_(viewer), worker_(run.wake) {}
 
-  bool possible() const { return run_.frame().focus && !run_.lane().settings.mystery; }
+  bool possible() const {
+    return (run_.frame().focus || !scene::focus_variables(run_.scene()).empty()) &&
+           !run_.lane().settings.mystery;
+  }
   bool open() const {
     return possible() && (viewer_.view.panel == LabPanel::step || viewer_.view.panel == LabPanel::taylor);
   }
@@ -167,8 +205,9 @@ class StepInspector {
 
   void draw_on_scene(Canvas& canvas) const {
     if (!open() || !current() || !on_scene() || !canvas.shows(run_.selected_lane)) return;
-    draw_step(canvas, picture(),
-              [&](const analysis::StepPoint& point) { return canvas.camera().project(point.x); });
+    draw_step(canvas, picture(), [&](const analysis::StepPoint& point) {
+      return canvas.camera().project(*inspection_->on_stage(point));
+    });
   }
 
   void draw() {
@@ -184,7 +223,8 @@ class StepInspector {
     draw_legend();
     // A step along a line is drawn in a chart too, where its slopes part.
     const float room = ImGui::GetContentRegionAvail().y - ImGui::GetFrameHeightWithSpacing();
-    const bool charted = !on_scene() || !spans_a_plane(picture()) || room > px(640);
+    const bool charted =
+        !on_scene() || (inspection_->moment.particle && !spans_a_plane(picture())) || room > px(640);
     const float chart = charted ? std::clamp(0.42F * room, px(130), px(300)) : 0;
     if (ImGui::BeginChild("sheet", {0, std::max(room - chart, px(80))})) draw_sheet();
     ImGui::EndChild();
@@ -206,7 +246,7 @@ class StepInspector {
             lane.method,
             lane.settings,
             run_.selected_lane,
-            *run_.frame().focus,
+            run_.frame().focus,
             lane.t,
             run_.frame().marks.size()};
   }
@@ -219,7 +259,7 @@ class StepInspector {
   StepPicture picture() const {
     return {inspection_->record, stages(), stage(), lane_look(run_.lane().style).color, inspection_->names};
   }
-  bool on_scene() const { return inspection_->moment.particle < run_.frame().shape->radii.size(); }
+  bool on_scene() const { return inspection_->on_stage({}).has_value(); }
 
   /// Goes to each new step, and back to where it was once the inspector closes or the run plays.
   void move_camera() {
@@ -228,7 +268,10 @@ class StepInspector {
     viewer_.close_up = close ? std::optional(run_.selected_lane) : std::nullopt;
     if (close && current() && !viewer_.loading() && std::exchange(framed_, moment()) != moment()) {
       if (!view_before_) view_before_ = view;
-      view = framing(view, extent_of(picture()));
+      std::vector<Vec3> places;
+      for (const analysis::StepPoint& point : extent_of(picture()))
+        places.push_back(*inspection_->on_stage(point));
+      view = framing(view, places);
     } else if (!close && view_before_) {
       std::tie(view.center, view.width, view.height, view.perspective) = std::tie(
           view_before_->center, view_before_->width, view_before_->height, view_before_->perspective);
@@ -285,9 +328,9 @@ class StepInspector {
     if (frames_to_scroll_ > 0) run_.wake();
     if (const auto clicked = draw_step_sheet(picture(), frames_to_scroll_ > 0)) stage_ = *clicked;
     frames_to_scroll_ = std::max(frames_to_scroll_ - 1, 0);
-    if (asked_by_user_ && on_scene() && run_.frame().shape->radii.size() > 1) {
+    if (asked_by_user_ && inspection_->moment.particle && run_.frame().shape->radii.size() > 1) {
       note(fmt::format("These are the numbers of {}. Click another particle to inspect that.",
-                       scene::particle_name(*inspection_->moment.scene, inspection_->moment.particle)));
+                       scene::particle_name(*inspection_->moment.scene, *inspection_->moment.particle)));
     }
     if (has_events(run_.scene()))
       note("This is the trial step, before any caution or contact cuts it short.");

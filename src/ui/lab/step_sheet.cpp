@@ -32,9 +32,9 @@ void draw_readings(const std::vector<analysis::Reading>& readings, float width) 
     analysis::Tuple value{reading.number};
     if (reading.vector) value.assign(&reading.vector->x, &reading.vector->x + (deep ? 3 : 2));
     const glm::vec2 at = vec(ImGui::GetCursorScreenPos());
-    draw_text(at, reading.name, theme().muted, px(96));
-    draw_text(at + glm::vec2(px(100), 0), analysis::spell(value, deep ? 4 : 6), theme().text,
-              width - px(100));
+    draw_text(at, reading.name, theme().muted, px(116));
+    draw_text(at + glm::vec2(px(120), 0), analysis::spell(value, deep ? 4 : 6), theme().text,
+              width - px(120));
     ImGui::Dummy({width, ImGui::GetFontSize()});
   }
 }

@@ -109,9 +109,10 @@ void install_plots(Parts& parts, Run& run, Viewer& viewer) {
   RunPlots& tabs = parts.keep<RunPlots>(parts, run, viewer);
   for (const plots::Plot& plot : plots::builtin_plots()) {
     if (plot.draw) parts.plots.push_back(tabs.tab(plot));
-    if (plot.name != "events") continue;
+    if (plot.draw || plot.study) continue;
     parts.plots.push_back(bare_tab(plot, run));
-    parts.plots.back().draw = [&run] { draw_event_log(run); };
+    if (plot.name == "events") parts.plots.back().draw = [&run] { draw_event_log(run); };
+    if (plot.name == "steps") parts.plots.back().draw = [&run, &viewer] { draw_step_table(run, viewer); };
   }
   parts.overlays.emplace_back([&run, &viewer](Canvas& canvas) { read_step_dots(canvas, run, viewer); });
   parts.each_frame.emplace_back([&tabs] { tabs.follow_scene(); });
