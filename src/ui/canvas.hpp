@@ -73,6 +73,7 @@ class Canvas {
 
   /// No label is put here.
   void keep_clear(Rect area);
+  std::span<const Rect> kept_clear() const { return kept_clear_; }
   /// Something lies over this, so text that would peep out from under it is left out as well.
   void cover(Rect area);
 

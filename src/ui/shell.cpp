@@ -118,7 +118,7 @@ Shell::Shell(Workspace& ws) : ws_(ws), panes_(ws.parts) {
     };
   }
   ws.parts.overlays.emplace_back([this](Canvas& canvas) { ws_.playback.overlay(canvas); });
-  ws.parts.overlays.emplace_back([this](Canvas& canvas) { viewport_.keep_labels_clear(canvas); });
+  ws.parts.underlays.emplace_back([this](Canvas& canvas) { viewport_.keep_labels_clear(canvas); });
 }
 
 const Panel* Shell::side_panel() {

@@ -138,8 +138,11 @@ scene::View framing(scene::View view, std::span<const Vec3> points) {
   const double size = std::max(high.x - low.x, high.y - low.y);
   if (!(size > 0) || !std::isfinite(size)) return view;
   view.center = start + (low.x + high.x) / 2 * camera.right() + (low.y + high.y) / 2 * camera.up();
-  view.width = high.x - low.x + 0.45 * size;
-  view.height = high.y - low.y + 0.25 * size;
+  // A plane of two unknowns that has a scale for each keeps its proportions.
+  const double stretch = view.stretch && view.width && view.height ? *view.width / *view.height : 1;
+  const double longest = std::max(high.x - low.x, stretch * (high.y - low.y));
+  view.width = high.x - low.x + 0.45 * longest;
+  view.height = high.y - low.y + 0.25 * longest / stretch;
   view.perspective = false;
   return view;
 }

@@ -60,13 +60,27 @@ void paint_ruler(Canvas& canvas, const Ruler& ruler, const Landing& landing, Col
     canvas.screen_mark(ruler.at(landing.landed) - back, render::Shape::disc, radius, color);
 }
 
-/// The corner of the scene that is furthest from where it happened. The story has the top left.
+/// The corner of the scene where it covers least of the story, the tools, the particles and the landing
+/// itself.
 Rect inset_area(const Canvas& canvas, glm::vec2 event) {
   const Rect room = canvas.camera().area().grown(-px(12));
   const glm::vec2 size(px(340), px(184));
-  const float left = event.x > room.center().x ? room.min.x + px(48) : room.max.x - size.x - px(34);
-  const float top = event.y < room.center().y ? room.max.y - size.y - px(16) : room.min.y;
-  return {glm::round(glm::vec2(left, top)), glm::round(glm::vec2(left, top) + size)};
+  std::vector<Rect> corners;
+  for (const float top : {room.max.y - size.y - px(16), room.min.y}) {
+    for (const float left : {room.max.x - size.x - px(34), room.min.x + px(52)})
+      corners.push_back({glm::round(glm::vec2(left, top)), glm::round(glm::vec2(left, top) + size)});
+  }
+  const auto covered = [&](const Rect& corner) {
+    const auto shared = [&](const Rect& other) {
+      const glm::vec2 both =
+          glm::max(glm::min(corner.max, other.max) - glm::max(corner.min, other.min), 0.0F);
+      return both.x * both.y;
+    };
+    float sum = 4 * shared(Rect{event, event}.grown(px(70)));
+    for (const Rect& other : canvas.kept_clear()) sum += shared(other);
+    return sum;
+  };
+  return std::ranges::min(corners, {}, covered);
 }
 
 void paint_inset(Canvas& canvas, const Landing& landing, Color color) {

@@ -22,7 +22,7 @@ std::vector<Camera> framed_cameras(const sim::Frame& frame, scene::View view, Re
   view.center =
       tight.center() + (off_middle - std::clamp(off_middle, -spare, spare)) / tight.scale() * tight.right();
   view.width = area.size().x / tight.scale();
-  view.height = area.size().y / tight.scale();
+  view.height = area.size().y / (tight.scale() * tight.stretch());
   return {Camera(view, area)};
 }
 
