@@ -23,6 +23,7 @@ class Kick final : public System {
   void jacobian(ConstSpan v, double t, Jacobian& out) override {
     u_.resize(2 * v.size());
     std::ranges::copy(v, std::ranges::copy(x_, u_.begin()).out);
+    out.previous_iterate = {};
     whole_.system().jacobian_for(Purpose::newton, u_, t, out);
     out.symmetric = false;
     for (Jacobian::Condition& condition : out.conditions) condition.by_x = Vec3(0);

@@ -122,7 +122,7 @@ std::optional<int> Newton::converge(const Problem& problem, double fraction, int
       reuse = done || (matrix_.large() && by_last_matrix < last / 10);
     }
     if (!reuse) {
-      linearize(problem);
+      linearize(problem, iteration > 0 && matrix_.large());
       if (!factor(fraction) || !find_correction()) return std::nullopt;
       // Corrections that stop shrinking although the matrix has stopped changing are due to rounding.
       const double size = length(problem, correction_);
@@ -135,6 +135,7 @@ std::optional<int> Newton::converge(const Problem& problem, double fraction, int
       first_correction_ = correction_;
     }
 
+    if (matrix_.large()) previous_.assign(y.begin(), y.end());
     for (std::size_t i = 0; i < y.size(); ++i) y[i] = y[i] + correction_[i];
     if (done) {
       if (near_edge || iteration == 0) stay_in_domain(problem);
@@ -236,9 +237,10 @@ void Newton::find_residual(const Problem& problem, double fraction) {
   }
 }
 
-void Newton::linearize(const Problem& problem) {
+void Newton::linearize(const Problem& problem, bool after_previous) {
   for (std::size_t j = 0; j < problem.y.size(); ++j)
-    matrix_.linearize(problem.f.system(), problem.y[j], times_[j], j);
+    matrix_.linearize(problem.f.system(), problem.y[j], times_[j], j,
+                      after_previous ? ConstSpan(previous_[j]) : ConstSpan());
 }
 
 bool Newton::factor(double fraction, double shift) {

@@ -70,7 +70,7 @@ class Newton {
   double slope_along_correction(const Problem& problem) const;
 
   void find_residual(const Problem& problem, double fraction);
-  void linearize(const Problem& problem);
+  void linearize(const Problem& problem, bool after_previous = false);
   bool factor(double fraction, double shift = 0);
   bool find_correction();
   double length(const Problem& problem, std::span<const Vector> change) const;
@@ -85,7 +85,7 @@ class Newton {
   std::vector<double> gamma_, times_, scaled_gamma_;
   std::vector<Vector> slopes_, residual_, correction_;
   std::vector<Vector> first_guess_, first_residual_, first_correction_, travel_;
-  std::vector<Vector> on_branch_, candidate_, tangent_, drift_;
+  std::vector<Vector> previous_, on_branch_, candidate_, tangent_, drift_;
   NewtonMatrix matrix_, one_stage_;
 };
 

@@ -31,9 +31,11 @@ void add_block(double* to, std::size_t width, double factor, const Block& block)
 
 }  // namespace
 
-void NewtonMatrix::linearize(System& system, ConstSpan u, double t, std::size_t stage) {
+void NewtonMatrix::linearize(System& system, ConstSpan u, double t, std::size_t stage,
+                             ConstSpan previous_iterate) {
   if (jacobians_.size() <= stage) jacobians_.resize(stage + 1);
   layout_ = system.layout();
+  jacobians_[stage].previous_iterate = previous_iterate;
   system.jacobian_for(Purpose::newton, u, t, jacobians_[stage]);
 }
 

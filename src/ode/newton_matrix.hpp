@@ -14,7 +14,8 @@ namespace phasebox::ode {
 class NewtonMatrix {
  public:
   /// Takes J = df/du at (u, t), for one stage.
-  void linearize(System& system, ConstSpan u, double t, std::size_t stage = 0);
+  void linearize(System& system, ConstSpan u, double t, std::size_t stage = 0,
+                 ConstSpan previous_iterate = {});
 
   /// The same with Purpose::definite.
   void linearize_definite(System& system, ConstSpan u, double t);

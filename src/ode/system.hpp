@@ -42,6 +42,9 @@ struct Jacobian {
   /// have a potential. A node of weight 0 does not move: it is in no entry, and f is 0 there.
   std::vector<double> weights;
 
+  /// Set by Newton's method, not by the system: its iterate before u, or nothing. See spring_jacobian.cpp.
+  ConstSpan previous_iterate;
+
   std::vector<Condition> conditions;  ///< Only from System::jacobian_for.
   bool symmetric = false;             ///< Once the rows are weighted; false if that is not known.
 };

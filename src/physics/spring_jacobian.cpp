@@ -6,6 +6,11 @@
 //
 // The terms are the spring stretching, the tension turning with it, and the damper turning to feel
 // another part of the velocity. The second is negative under compression, and the third is not symmetric.
+//
+// When one of Newton's iterations swings a stiff spring round along its tangent, it also stretches it, and T
+// is then huge and about to vanish. With that T the next iteration would hardly dare to move. So T is taken
+// from the length along the previous direction, which is what the iteration meant. That is Newton's method
+// with the tensions as unknowns of their own: it has the same root, and needs about half as many iterations.
 
 #include "physics/spring_jacobian.hpp"
 
@@ -14,7 +19,8 @@
 namespace phasebox::physics {
 namespace {
 
-Sensitivity sensitivity_of(const SpringLaw& law, const Vec3& d, const Vec3& dv, bool definite) {
+Sensitivity sensitivity_of(const SpringLaw& law, const Vec3& d, const Vec3& dv, const Vec3& previous_d,
+                           bool definite) {
   const double length = glm::length(d);
   // With no direction, only f = k d is still smooth.
   if (length == 0) return {Mat3(law.rest_length == 0 ? law.stiffness : 0)};
@@ -25,7 +31,9 @@ Sensitivity sensitivity_of(const SpringLaw& law, const Vec3& d, const Vec3& dv, 
     const double stretch = std::max(length - law.rest_length, 0.0);
     return {law.stiffness * (along + stretch / length * across), law.damping * along};
   }
-  const double tension = law.stiffness * (length - law.rest_length) + law.damping * glm::dot(dv, n);
+  const double meant =
+      previous_d == Vec3(0) || law.rest_length == 0 ? length : glm::dot(d, glm::normalize(previous_d));
+  const double tension = law.stiffness * (meant - law.rest_length) + law.damping * glm::dot(dv, n);
   return {law.stiffness * along + tension / length * across +
               law.damping / length * glm::outerProduct(n, across * dv),
           law.damping * along};
@@ -40,14 +48,19 @@ void add_spring_jacobian(const Model& model, ConstPoints x, ConstPoints v, const
     for (std::uint32_t i = 0; i < model.size(); ++i) pairs.add_own(i, {.by_v = Mat3(drag)});
   }
   if (purpose == ode::Purpose::without_springs) return;
+  const bool iterating = !out.previous_iterate.empty();
+  const ConstPoints previous = iterating ? ConstPoints(model.positions(out.previous_iterate)) : ConstPoints();
   const bool definite = purpose == ode::Purpose::definite;
   for_each_spring(model.patches(), [&](const Spring& spring) {
     const auto& [from, to, law] = spring;
-    pairs.add(from, to, sensitivity_of(law, x[to] - x[from], v[to] - v[from], definite));
+    pairs.add(from, to,
+              sensitivity_of(law, x[to] - x[from], v[to] - v[from],
+                             iterating ? previous[to] - previous[from] : Vec3(0), definite));
   });
   for (const Patch& patch : model.patches()) {
     for (const auto& [from, anchor, law] : patch.anchored) {
-      pairs.add_own(from, sensitivity_of(law, anchor - x[from], -v[from], definite));
+      pairs.add_own(from, sensitivity_of(law, anchor - x[from], -v[from],
+                                         iterating ? anchor - previous[from] : Vec3(0), definite));
     }
   }
 }

@@ -28,6 +28,10 @@ class CheckedLu final : public Factorization {
 
   bool solve(std::span<double> x) override {
     if (careful_) return careful_->solve(x);
+    if (matrix_->symmetric && pivots_.negative.none()) {
+      fast_.solve(x);  // It is positive definite.
+      return true;
+    }
     b_.assign(x.begin(), x.end());
     fast_.solve(x);
     if (!std::isfinite(max_norm(b_))) return true;

@@ -70,6 +70,33 @@ void subtract_product_here(Tile c, Tile a, Tile b, std::size_t rows, std::size_t
   }
 }
 
+/// Each row keeps four partial sums, whatever the width of the vectors.
+void subtract_dot_products(double* y, Tile a, std::size_t rows, std::size_t columns, const double* x) {
+  constexpr std::size_t parts = 4;
+  const hn::CappedTag<double, parts> d;
+  const std::size_t whole = columns - columns % parts;
+  for (std::size_t i = 0; i < rows; i += 3) {
+    HWY_ALIGN double sums[3][parts];
+    for (std::size_t part = 0; part < parts; part += hn::Lanes(d)) {
+      auto s0 = hn::Zero(d), s1 = hn::Zero(d), s2 = hn::Zero(d);
+      for (std::size_t j = part; j < whole; j += parts) {
+        const auto factor = hn::LoadU(d, x + j);
+        s0 = hn::Add(s0, hn::Mul(hn::LoadU(d, a.row(i) + j), factor));
+        s1 = hn::Add(s1, hn::Mul(hn::LoadU(d, a.row(i + 1) + j), factor));
+        s2 = hn::Add(s2, hn::Mul(hn::LoadU(d, a.row(i + 2) + j), factor));
+      }
+      hn::StoreU(s0, d, sums[0] + part);
+      hn::StoreU(s1, d, sums[1] + part);
+      hn::StoreU(s2, d, sums[2] + part);
+    }
+    for (std::size_t r = 0; r < 3; ++r) {
+      double sum = (sums[r][0] + sums[r][1]) + (sums[r][2] + sums[r][3]);
+      for (std::size_t j = whole; j < columns; ++j) sum += a.row(i + r)[j] * x[j];
+      y[i + r] -= sum;
+    }
+  }
+}
+
 void subtract_rows(double* y, Tile a, std::size_t rows, std::size_t columns, const double* x) {
   const hn::ScalableTag<double> d;
   for (std::size_t i = 0; i < rows; i += 3) {
@@ -95,6 +122,7 @@ namespace {
 
 HWY_EXPORT(subtract_product_here);
 HWY_EXPORT(subtract_rows);
+HWY_EXPORT(subtract_dot_products);
 
 /// In multiplications. Less is done before another core has woken up.
 constexpr std::size_t least_parallel_product = 4'000'000;
@@ -212,18 +240,7 @@ void subtract_transposed_times(double* y, Tile a, std::size_t rows, std::size_t 
 }
 
 void subtract_times(double* y, Tile a, std::size_t rows, std::size_t columns, const double* x) {
-  for (std::size_t i = 0; i < rows; i += 3) {
-    const double* const first = a.row(i);
-    const double* const second = a.row(i + 1);
-    const double* const third = a.row(i + 2);
-    std::array<double, 3> sums{};
-    for (std::size_t j = 0; j < columns; j += 3) {
-      sums[0] += first[j] * x[j] + first[j + 1] * x[j + 1] + first[j + 2] * x[j + 2];
-      sums[1] += second[j] * x[j] + second[j + 1] * x[j + 1] + second[j + 2] * x[j + 2];
-      sums[2] += third[j] * x[j] + third[j + 1] * x[j + 1] + third[j + 2] * x[j + 2];
-    }
-    for (std::size_t r = 0; r < 3; ++r) y[i + r] -= sums[r];
-  }
+  HWY_DYNAMIC_DISPATCH(subtract_dot_products)(y, a, rows, columns, x);
 }
 
 }  // namespace phasebox::ode
