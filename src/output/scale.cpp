@@ -18,7 +18,9 @@ std::vector<double> multiples(double step, double low, double high) {
 std::vector<Tick> even_ticks(Range range, double wanted, double unit) {
   const double low = range.min / unit;
   const double high = range.max / unit;
-  const double step = round_step((high - low) / wanted);
+  double step = round_step((high - low) / wanted);
+  // One number alone gives no scale.
+  if (multiples(step, low, high).size() < 2) step = round_step((high - low) / wanted / 2.5);
   const double largest = std::max(std::abs(low), std::abs(high));
   const int digits = std::clamp(static_cast<int>(std::log10(largest / step)) + 2, 5, 16);
   std::vector<Tick> ticks;

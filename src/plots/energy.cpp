@@ -31,12 +31,26 @@ void make_room_for_blow_up(output::Chart& chart, const Health& health) {
                    std::min(std::max(all.max, 0.0), limit) * 1.3 + size / 30};
 }
 
+/// What a force with no potential gives is booked as work, and the total rises and falls with it.
+bool leaves_out_a_force(const Charter& charter) {
+  const auto works = [&](const sim::Sample& s) {
+    return std::abs(s.energy.work) > 0.01 * charter.health().energy_swing;
+  };
+  return std::ranges::any_of(charter.scene().forces,
+                             [](const scene::Force& force) { return !force.potential; }) &&
+         std::ranges::any_of(charter.frame().lanes, [&](const sim::LaneFrame& lane) {
+           return std::ranges::any_of(lane.trace.samples, works);
+         });
+}
+
 output::Chart energy_chart(const Charter& charter) {
   output::Chart chart = charter.against_time(
       "Energy", {"energy"}, {of_sample([](const sim::Sample& s) { return s.energy.total; })});
   if (!has_energy(charter.frame())) {
     chart.caption = "This scene has no energy of its own.";
     if (charter.scene().flow) chart.caption += " This is " + charter.scene().flow->energy + ".";
+  } else if (leaves_out_a_force(charter)) {
+    chart.caption = "A force with no potential adds and takes energy here. Drift shows the method's share.";
   }
   const output::Range range = framed_extent(chart, output::Along::y);
   if (range.min > range.max) return chart;

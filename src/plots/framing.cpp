@@ -1,6 +1,7 @@
 #include "plots/framing.hpp"
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cmath>
 #include <glm/common.hpp>
@@ -10,6 +11,7 @@
 #include "output/units.hpp"
 #include "plots/health.hpp"
 #include "plots/lanes.hpp"
+#include "plots/readings.hpp"
 #include "scene/variables.hpp"
 #include "sim/sandbox.hpp"
 
@@ -65,6 +67,17 @@ void visit_sane_places(const sim::Frame& frame, const std::function<void(Vec3, d
   for (const scene::Marker& marker : frame.scene->others.of<scene::Marker>()) {
     if (marker.from && marker.from->marker.empty()) offer(marker.from->point, 0);
   }
+}
+
+bool run_together(const sim::Frame& frame, std::size_t one, std::size_t other, double distance) {
+  const auto near = [distance](Vec3 a, Vec3 b) { return glm::distance(a, b) < distance; };
+  if (!std::ranges::equal(frame.lanes[one].positions, frame.lanes[other].positions, near)) return false;
+  if (!std::ranges::equal(frame.lanes[one].markers, frame.lanes[other].markers, near)) return false;
+  // Lanes that merely cross were apart at some earlier time.
+  return std::ranges::all_of(std::array{0.3, 0.55, 0.8}, [&](double share) {
+    const std::vector<Vec3> places = focus_places(frame, share * frame.clock);
+    return !(glm::distance(places[one], places[other]) >= distance);
+  });
 }
 
 std::vector<sim::Frame> look_ahead(const sim::Frame& start, const scene::View& view) {

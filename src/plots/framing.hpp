@@ -13,6 +13,10 @@ namespace phasebox::plots {
 /// from before its lane blew up.
 void visit_sane_places(const sim::Frame& frame, const std::function<void(Vec3, double)>& visit);
 
+/// Whether two lanes' particles are within `distance` of each other now, and their trails have been all
+/// along.
+bool run_together(const sim::Frame& frame, std::size_t one, std::size_t other, double distance);
+
 /// Some moments of a trial run, which show where the scene will go: the first twenty seconds of playback or,
 /// if the motion runs off for good, the first three. None if that would take long to compute.
 std::vector<sim::Frame> look_ahead(const sim::Frame& start, const scene::View& view);

@@ -36,6 +36,12 @@ TEST(Charts, EnergyStopsAtTheClock) {
   EXPECT_NEAR(early.series[0].y.back(), std::pow(1.01, 10), 1e-12);
 }
 
+TEST(Charts, EnergySaysSoIfItLeavesOutAForce) {
+  const std::string pulled = "particle = [{ position = [1, 0] }]\n[[force]]\nvalue = ['-x', 0]\n";
+  EXPECT_NE(run_chart("energy", run_text(pulled, 1)).value().caption.find("no potential"), std::string::npos);
+  EXPECT_EQ(run_chart("energy", run_text(pulled + "potential = 'x^2/2'", 1)).value().caption, "");
+}
+
 TEST(Charts, TheLedgersLayersAddUpToTheStartingEnergy) {
   sim::Setup setup(sim::open_builtin("spiral"));
   setup.parameters["drag"] = 0.3;

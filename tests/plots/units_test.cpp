@@ -98,6 +98,13 @@ TEST(FirstView, HoldsOnlyTheStartOfAFall) {
   EXPECT_LT(first_view("world.gravity = [0, -10]\nparticle = [{}]").y, 60);
 }
 
+TEST(Lanes, RunTogetherOnlyIfNoEyeCouldPartThem) {
+  const sim::Frame frame =
+      run_text(oscillator("simulation = { dt = 0.1, methods = ['rk4', 'gauss4', 'euler'] }"), 5);
+  EXPECT_TRUE(run_together(frame, 0, 1, 0.01));
+  EXPECT_FALSE(run_together(frame, 0, 2, 0.01));
+}
+
 TEST(Fit, StaysWithTheClothThatDidNotTear) {
   const sim::Frame frame = run_text(R"(simulation = { dt = 0.02, methods = ["euler", "backward-euler"] }
     world.gravity = [0, -9.8]

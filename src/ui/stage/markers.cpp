@@ -47,7 +47,7 @@ std::vector<std::string> axis_names(const scene::Scene& scene) {
 }  // namespace
 
 void paint_markers(Canvas& canvas, const sim::LaneFrame& lane, const LaneLook& look, bool alone,
-                   float opacity) {
+                   float opacity, float swell) {
   if (lane.markers.empty()) return;
   const std::vector<scene::Marker> markers = scene::drawn_markers(lane.model->scene());
   const auto color_of = [&](std::size_t i) {
@@ -63,7 +63,7 @@ void paint_markers(Canvas& canvas, const sim::LaneFrame& lane, const LaneLook& l
   }
   const float usual = markers.size() > 8 ? 4.5F : markers.size() > 2 ? 6.0F : 8.5F;
   for (std::size_t i = 0; i < markers.size(); ++i) {
-    const float radius = markers[i].trail ? usual : 0.6F * usual;
+    const float radius = swell + (markers[i].trail ? usual : 0.6F * usual);
     canvas.mark(lane.markers[i], look.marker, radius + 1.5F, faded(theme().canvas, 0.8F * opacity));
     canvas.mark(lane.markers[i], look.marker, radius, color_of(i));
     if (!alone && markers[i].color)

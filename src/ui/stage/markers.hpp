@@ -13,7 +13,7 @@ namespace phasebox::ui {
 
 /// One lane's markers, with their lines and shading. `alone` if no other lane shares the canvas.
 void paint_markers(Canvas& canvas, const sim::LaneFrame& lane, const LaneLook& look, bool alone,
-                   float opacity);
+                   float opacity, float swell);
 
 /// Names the axes of the stage, if they are not lengths.
 void paint_axis_names(Canvas& canvas, const scene::Scene& scene, const scene::View& view);

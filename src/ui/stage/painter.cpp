@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "output/units.hpp"
+#include "plots/framing.hpp"
 #include "scene/kind.hpp"
 #include "scene/particles.hpp"
 #include "scene/variables.hpp"
@@ -103,6 +104,7 @@ struct LanePainter {
   bool alone;  ///< No other lane shares the canvas.
   float opacity = 1;
   const scene::View* deep = nullptr;  ///< The view, if its cloth and its particles are drawn as solids.
+  float swell = 0;  ///< How much wider it is drawn, to show on both sides of lanes that lie on top of it.
 
   const sim::Shape& shape() const { return lane.own_shape ? *lane.own_shape : *frame.shape; }
 
@@ -190,13 +192,13 @@ struct LanePainter {
       if (!alone) canvas.mark(at, look.marker, std::min(0.45F * radius, 7.0F), color);
       return;
     }
-    canvas.mark(at, look.marker, radius + 1.5F, faded(theme().canvas, 0.8F * opacity));
-    canvas.mark(at, look.marker, radius, color);
+    canvas.mark(at, look.marker, radius + swell + 1.5F, faded(theme().canvas, 0.8F * opacity));
+    canvas.mark(at, look.marker, radius + swell, color);
     if (own != 0 && !alone) canvas.mark(at, render::Shape::disc, 0.55F * radius, own);
   }
 
   void particles() const {
-    paint_markers(canvas, lane, look, alone, opacity);
+    paint_markers(canvas, lane, look, alone, opacity, swell);
     if (lane.positions.size() > most_markers) return;
     for (std::size_t i = 0; i < lane.positions.size(); ++i) particle(i);
   }
@@ -381,6 +383,14 @@ struct Painter::Cache {
       painters.push_back({canvas, frame, frame.lanes[i], meshes, lane_look(frame.lanes[i].style),
                           order.size() == 1, options.close_up ? 0.2F : 1, view.orbit ? &view : nullptr});
     }
+    // At the start every lane lies on every other, and that needs no showing.
+    for (std::size_t k = 0; k < order.size() && frame.clock > 0 && !options.close_up; ++k) {
+      const auto covers = [&](std::size_t later) {
+        return plots::run_together(frame, order[k], later, px(1.5F) / canvas.camera().scale());
+      };
+      const auto above = std::ranges::count_if(std::span(order).subspan(k + 1), covers);
+      painters[k].swell = 2.5F * static_cast<float>(std::min<std::ptrdiff_t>(above, 2));
+    }
     std::vector<SolidLane> solid_lanes;
     solid_lanes.reserve(painters.size());
     for (const LanePainter& painter : painters) {
@@ -395,7 +405,7 @@ struct Painter::Cache {
     for (const LanePainter& painter : painters) painter.springs();
     for (const LanePainter& painter : painters) painter.rods();
     for (const LanePainter& painter : painters) {
-      paint_trails(canvas, painter.lane, clock, view, painter.look, 2,
+      paint_trails(canvas, painter.lane, clock, view, painter.look, 2 + 0.8F * painter.swell,
                    painter.alone ? meshes.colored.get() : nullptr);
     }
     for (const LanePainter& painter : painters) painter.crowd();
