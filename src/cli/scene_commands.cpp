@@ -11,6 +11,7 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/results.hpp"
+#include "scene/kind.hpp"
 #include "scene/particles.hpp"
 #include "sim/lecture.hpp"
 #include "sim/sandbox.hpp"
@@ -28,8 +29,8 @@ void check(const Arguments& arguments, Host& host) {
       contents.push_back(fmt::format("{} {}{}", base::format_count(count), noun, count > 1 ? "s" : ""));
   };
   mention(scene::particle_count(scene), "particle");
-  mention(scene.springs.size(), "spring");
-  mention(scene.walls.size(), "wall");
+  for (const char* table : {"spring", "rod", "wire", "wall"})
+    mention(find_kind(scene, table)->list.count(scene), table);
   mention(scene.variables.size(), "variable");
   mention(scene.cautions.size(), "caution");
   mention(scene.lanes.size(), "lane");

@@ -38,14 +38,17 @@ CarryOver::CarryOver(const physics::Model& from, const physics::Model& to,
 
   const std::vector<scene::Body> old_starts =
       before_edit ? scene::starting_bodies(*before_edit) : std::vector<scene::Body>();
+  // As the files give them: the model's own start has been put on the constraints.
+  const std::vector<scene::Body> new_starts =
+      before_edit ? scene::starting_bodies(to.scene()) : std::vector<scene::Body>();
   for (std::size_t i = 0; i < to.size(); ++i) {
     Source& source = particles_[i];
     if (i >= to.first_emitted()) {
       if (!same_emitters_ || source.index < from.first_emitted()) source.index.reset();
     } else if (source.index && *source.index < old_starts.size()) {
       const scene::Body& old = old_starts[*source.index];
-      source.keeps_position = old.position == to.positions(to.start())[i];
-      source.keeps_velocity = old.velocity == to.velocity(to.start(), i);
+      source.keeps_position = old.position == new_starts[i].position;
+      source.keeps_velocity = old.velocity == new_starts[i].velocity;
     }
   }
 
