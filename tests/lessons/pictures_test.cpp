@@ -67,7 +67,7 @@ TEST(Pictures, OneStepOfEulerIsOneStepWithItsTriangle) {
   EXPECT_EQ(shown.value("steps"), 1);
   EXPECT_EQ(shown.slide.ask_at, 0);
   EXPECT_EQ(shown.words(shown.slide.view.drawings.back().text), "radius 1.118");
-  EXPECT_EQ(shown.slide.view.drawings.at(1).points.size(), 3U);
+  EXPECT_EQ(shown.slide.view.drawings.at(2).points.size(), 3U);
 }
 
 TEST(Pictures, TheLastStiffnessSlideHasATickForEveryStep) {
