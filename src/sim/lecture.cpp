@@ -18,54 +18,14 @@ constexpr auto course_shelves =
                                      "Contacts", "Constraints", "Equations", "Large scenes"});
 
 /// A scene that is not named here comes last on its shelf.
-constexpr auto course_order = std::to_array<std::string_view>({"lesson-euler",
-                                                               "lesson-stiffness",
-                                                               "lesson-wall",
-                                                               "lesson-rod",
-                                                               "lesson-cloth",
-                                                               "constant-motion",
-                                                               "projectile",
-                                                               "spiral",
-                                                               "vector-field",
-                                                               "clock-circle",
-                                                               "midpoint",
-                                                               "area-under-curve",
-                                                               "taylor-terms",
-                                                               "cliff",
-                                                               "jerk",
-                                                               "correct-again",
-                                                               "equal-cost",
-                                                               "two-semi-implicits",
-                                                               "write-your-own",
-                                                               "adaptive-orbit",
-                                                               "energy-bowl",
-                                                               "spring-3d",
-                                                               "long-orbit",
-                                                               "double-spring-pendulum",
-                                                               "to-neptune",
-                                                               "stiff-spring",
-                                                               "stiff-chain",
-                                                               "linearized-fails",
-                                                               "cloth",
-                                                               "two-walls",
-                                                               "fuel",
-                                                               "two-balls",
-                                                               "two-roots",
-                                                               "tunnelling",
-                                                               "zeno-ball",
-                                                               "incline",
-                                                               "cradle",
-                                                               "jelly",
-                                                               "fountain",
-                                                               "gas",
-                                                               "galton-board",
-                                                               "pendulum",
-                                                               "double-pendulum",
-                                                               "bead-on-wire",
-                                                               "heavy-rope",
-                                                               "cradle-on-rods",
-                                                               "draped-cloth",
-                                                               "flag"});
+constexpr std::string_view course_order =
+    " lesson-euler lesson-symplectic lesson-stiffness lesson-wall lesson-rod lesson-cloth "
+    "constant-motion projectile spiral vector-field clock-circle midpoint area-under-curve taylor-terms "
+    "cliff jerk correct-again equal-cost two-semi-implicits write-your-own adaptive-orbit energy-bowl "
+    "spring-3d long-orbit outer-planets double-spring-pendulum to-neptune stiff-spring stiff-chain "
+    "linearized-fails cloth two-walls fuel two-balls two-roots tunnelling zeno-ball incline cradle "
+    "jelly fountain gas galton-board pendulum double-pendulum bead-on-wire heavy-rope cradle-on-rods "
+    "draped-cloth flag ";
 
 }  // namespace
 
@@ -130,7 +90,7 @@ std::vector<scene::Document> builtin_course() {
   std::ranges::stable_sort(course, {}, [](const scene::Document& document) {
     const std::string& topic = document.scene().topic;
     return std::tuple(std::ranges::find(course_shelves, topic), std::string_view(topic),
-                      std::ranges::find(course_order, document.file()));
+                      course_order.find(' ' + document.file() + ' '));
   });
   return course;
 }

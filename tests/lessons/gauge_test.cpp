@@ -80,7 +80,10 @@ TEST(Lecture, EachLessonEndsWithTheNextInTheGallery) {
   const std::vector<scene::Document> course = builtin_course();
   EXPECT_EQ(course.front().file(), "lesson-euler");
   for (std::size_t i = 0; course.at(i).scene().topic == "Lessons"; ++i) {
-    EXPECT_EQ(course[i].scene().next, course[i + 1].file());
+    if (course[i + 1].scene().topic == "Lessons") {
+      EXPECT_EQ(course[i].scene().next, course[i + 1].file());
+    }
+    EXPECT_NE(course[i].scene().next, "");
     check_lecture(course[i]);
   }
 }

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cstring>
 #include <future>
+#include <memory>
 #include <sstream>
 
 #include "base/text.hpp"
@@ -12,6 +12,7 @@
 #include "sim/gauge.hpp"
 #include "sim/lecture.hpp"
 #include "sim/runner.hpp"
+#include "ui/atlas_image.hpp"
 #include "ui/editor/files.hpp"
 #include "ui/lessons/lessons.hpp"
 #include "ui/parts.hpp"
@@ -32,20 +33,6 @@ sim::Frame early_frame(const scene::Document& document) {
   const scene::View& view = document.scene().view;
   const double moment = view.pause_at.value_or(0) > 0 ? *view.pause_at : 8 * view.speed;
   return sim::frame_at(sim::Setup(document), moment, 400ms);
-}
-
-/// The font atlas keeps the pixels, which spares this code a texture's upkeep.
-ImFontAtlasRectId add_to_atlas(const output::Image& image) {
-  ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
-  ImFontAtlasRect place;
-  const ImFontAtlasRectId id = atlas.AddCustomRect(image.width, image.height, &place);
-  if (id == ImFontAtlasRectId_Invalid) return id;
-  for (int y = 0; y < image.height; ++y) {
-    auto* row = static_cast<std::uint8_t*>(atlas.TexData->GetPixelsAt(place.x, place.y + y));
-    std::memcpy(row, &image.pixels[std::size_t{4} * y * image.width], std::size_t{4} * image.width);
-    for (int x = 0; x < image.width; ++x) row[4 * x + 3] = 255;
-  }
-  return id;
 }
 
 class Gallery {
@@ -120,7 +107,7 @@ class Gallery {
     std::string name;
     scene::Document document;
     std::string about;  ///< With its live numbers as they are in the thumbnail.
-    ImFontAtlasRectId thumbnail = ImFontAtlasRectId_Invalid;
+    std::unique_ptr<AtlasImage> thumbnail;
     std::optional<bool> dark;  ///< The theme that the thumbnail was made in.
     bool seen = false;
   };
@@ -156,8 +143,7 @@ class Gallery {
       const output::Image image =
           snapshot(frame, card.document.scene().view,
                    {sharp(thumbnail_width), sharp(thumbnail_height), 0.6F * sharpness, false});
-      if (card.thumbnail != ImFontAtlasRectId_Invalid) ImGui::GetIO().Fonts->RemoveCustomRect(card.thumbnail);
-      card.thumbnail = add_to_atlas(image);
+      card.thumbnail = std::make_unique<AtlasImage>(image);
       card.dark = theme().dark;
     }
     const auto next = std::find_if(cards_.begin(), cards_.end(),
@@ -182,10 +168,8 @@ class Gallery {
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const bool lit = ImGui::IsItemHovered() || (ImGui::IsItemFocused() && ImGui::GetIO().NavVisible);
     list.AddRectFilled(im(corner), im(corner + size), lit ? theme().hover : theme().card, px(6));
-    if (ImFontAtlasRect place; card.dark && ImGui::GetIO().Fonts->GetCustomRect(card.thumbnail, &place)) {
-      list.AddImageRounded(ImGui::GetIO().Fonts->TexRef, im(corner), im(corner + glm::vec2(width, height)),
-                           place.uv0, place.uv1, IM_COL32_WHITE, px(6), ImDrawFlags_RoundCornersTop);
-    }
+    if (card.thumbnail)
+      card.thumbnail->draw({corner, corner + glm::vec2(width, height)}, px(6), ImDrawFlags_RoundCornersTop);
     list.AddRect(im(corner), im(corner + size), lit ? theme().accent : theme().border, px(6));
     const WithFont font(Font::small);
     draw_text(corner + glm::vec2(px(8), height + px(7)), scene.title, theme().text, width - px(16));
