@@ -1,6 +1,10 @@
 // [[particle]]: a point mass, m x'' = F. It has a radius for contacts, and does not spin.
+// With a `path` it is carried along that instead, whatever the forces, and what it gives to others is work.
+
+#include <cmath>
 
 #include "elements/shared_keys.hpp"
+#include "physics/prescribed.hpp"
 
 namespace phasebox::elements {
 namespace {
@@ -11,13 +15,24 @@ Particle motion_of_particle(Particle particle) {  // NOLINT(performance-unnecess
   return {.position = particle.position,
           .velocity = particle.velocity,
           .mass = particle.mass,
-          .fixed = particle.fixed};
+          .fixed = particle.fixed,
+          .path = particle.path};
 }
 
 /// Half of an exact solution is none. A flow gives the velocity itself.
 void check_solution(Table& table, Reading& reading) {
   if (table["exact_position"] && !reading.scene.flow) table.required("exact_velocity");
   if (table["exact_velocity"]) table.required("exact_position");
+}
+
+void check_particle(Table& table, Reading& reading) {
+  check_solution(table, reading);
+  Particle& particle = reading.scene.particles.back();
+  if (!particle.path || !reading.sound) return;
+  if (reading.scene.flow) table["path"].fail("is not for a tracer, which the [flow] carries");
+  particle.position = physics::prescribed_position(reading.scene, *particle.path, 0);
+  particle.fixed = true;
+  if (!std::isfinite(glm::length(particle.position))) table["path"].fail("is not a finite number at t = 0");
 }
 
 void keep_solution_whole(Draft& draft, const scene::Path& table, std::string_view key) {
@@ -78,13 +93,20 @@ Element particle_element() {
               color_key<Particle>(),
               into(&Particle::fixed,
                    {.name = "fixed", .type = Type::flag, .help = "A fixed particle never moves"}),
+              into(&Particle::path,
+                   {.name = "path",
+                    .type = Type::expressions,
+                    .help = "Expressions of t. It is carried along them, whatever the forces.",
+                    .fallback = "x, y and z, one a line",
+                    .use = Use::exact,
+                    .folded = "Follows a path"}),
               solution_key(&Particle::exact_position, "exact_position",
                            "The true solution as expressions of t, for measuring errors. An edit to the "
                            "motion removes it."),
               solution_key(&Particle::exact_velocity, "exact_velocity",
                            "The derivative of the exact position"),
           },
-      .check = check_solution,
+      .check = check_particle,
       .makes = {.count = [](const Scene&, std::size_t) { return std::size_t{1}; },
                 .toggle_pins = toggle_fixed},
       .handles = particle_handles,

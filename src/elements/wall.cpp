@@ -1,9 +1,13 @@
-// [[wall]]: a segment or a half-space that particles bounce off, with v_n -> -e v_n, and rest and slide on,
-// with Coulomb's friction. physics/contacts/ finds the walls in the scene, and does the rest.
+// [[wall]]: a segment, a half-space, or a solid or hollow ball. Particles bounce off it, with v_n -> -e v_n,
+// and rest and slide on it, with Coulomb's friction. If it moves, v is relative to it, and it does work.
+// physics/contacts/ finds the walls in the scene, and does the rest.
+
+#include <fmt/format.h>
 
 #include <cmath>
 
 #include "elements/element.hpp"
+#include "physics/prescribed.hpp"
 
 namespace phasebox::elements {
 namespace {
@@ -24,26 +28,59 @@ void check_wall(Table& table, Reading& reading) {
   Wall& wall = reading.scene.walls.back();
   const bool segment = table["from"] || table["to"];
   const bool half_space = table["point"] || table["normal"];
-  if (segment == half_space) {
-    table.report("a wall has either `from` and `to` (a segment), or `point` and `normal` (a half-space)");
+  const bool ball = table["center"] || table["radius"];
+  if (int{segment} + int{half_space} + int{ball} != 1) {
+    table.report(
+        "a wall has either `from` and `to` (a segment), or `point` and `normal` (a half-space), or `center` "
+        "and "
+        "`radius` (a ball)");
   } else {
-    table.required(segment ? "from" : "point");
-    table.required(segment ? "to" : "normal");
+    table.required(segment ? "from" : ball ? "center" : "point");
+    table.required(segment ? "to" : ball ? "radius" : "normal");
     if (wall.normal && reading.sound) normalize_normal(table["normal"], *wall.normal);
   }
   if (!segment && wall.thickness > 0)
-    table["thickness"].fail("is for a segment; a half-space is solid throughout");
+    table["thickness"].fail(ball ? "is for a segment; a ball has only its `radius`"
+                                 : "is for a segment; a half-space is solid throughout");
+  if (!ball && wall.inside) table["inside"].fail("is for a ball, which has `center` and `radius`");
 }
 
-std::vector<Shape> wall_outline(const Scene& scene, std::size_t index, double /*t*/) {
+/// A hollow ball must have room for the particles, since they all go inside it.
+std::optional<scene::Objection> check_hollows(const Scene& scene) {
+  if (std::ranges::none_of(scene.walls, &Wall::inside)) return std::nullopt;
+  double largest = 0;
+  const auto measure = [&](const auto& list) {
+    for (const auto& item : list) largest = std::max(largest, item.radius);
+  };
+  for (const scene::Particle& particle : scene.particles)
+    largest = std::max(largest, particle.fixed ? 0 : particle.radius);
+  measure(scene.grids);
+  measure(scene.clouds);
+  measure(scene.emitters);
+  for (std::size_t i = 0; i < scene.walls.size(); ++i) {
+    if (scene.walls[i].inside && scene.walls[i].radius <= largest)
+      return scene::Objection{
+          i, fmt::format("this hollow ball has no room for a particle of radius {}", largest)};
+  }
+  return std::nullopt;
+}
+
+Vec3 offset_at(const Scene& scene, const Wall& wall, double t) {
+  const Vec3 offset = wall.motion ? physics::prescribed_position(scene, *wall.motion, t) : Vec3(0);
+  return std::isfinite(glm::length(offset)) ? offset : Vec3(0);
+}
+
+std::vector<Shape> wall_outline(const Scene& scene, std::size_t index, double t) {
   const Wall& wall = scene.walls[index];
-  if (wall.normal) return {scene::HalfSpace{wall.from, *wall.normal}};
-  return {scene::Bar{wall.from, wall.to, wall.thickness}};
+  const Vec3 offset = offset_at(scene, wall, t);
+  if (wall.normal) return {scene::HalfSpace{wall.from + offset, *wall.normal}};
+  if (wall.radius) return {scene::Ball{wall.from + offset, *wall.radius, wall.inside}};
+  return {scene::Bar{wall.from + offset, wall.to + offset, wall.thickness}};
 }
 
 std::vector<Handle> wall_handles(const Scene& scene, std::size_t index) {
   const Wall& wall = scene.walls[index];
-  if (wall.normal) return {};
+  if (wall.normal || wall.radius) return {};
   return {{"from", wall.from}, {"to", wall.to}};
 }
 
@@ -77,13 +114,29 @@ Element wall_element() {
                                    .type = Type::vector,
                                    .help = "Points to the free side",
                                    .only_with = "normal"}),
+              into(&Wall::from,
+                   {.name = "center", .type = Type::place, .help = "The ball's", .only_with = "radius"}),
+              into(&Wall::radius,
+                   {.name = "radius", .help = "The ball's", .range = Range::positive, .only_with = "radius"}),
+              into(&Wall::inside, {.name = "inside",
+                                   .type = Type::flag,
+                                   .help = "The ball is hollow, and particles stay in it",
+                                   .label = "Hollow",
+                                   .only_with = "radius"}),
               into(&Wall::restitution, {.name = "restitution",
                                         .help = "The share of speed that a bounce keeps, from 0 to 1",
                                         .range = Range::fraction}),
               into(&Wall::friction,
                    {.name = "friction", .help = "Coulomb's coefficient", .range = Range::non_negative}),
+              into(&Wall::motion, {.name = "motion",
+                                   .type = Type::expressions,
+                                   .help = "Expressions of t that are added to its place",
+                                   .fallback = "x, y and z, one a line",
+                                   .use = Use::exact,
+                                   .folded = "Moves"}),
           },
       .check = check_wall,
+      .check_together = check_hollows,
       .outline = wall_outline,
       .handles = wall_handles,
       .example =

@@ -13,15 +13,20 @@ Dynamics::Dynamics(const Model& model, const Inactive& inactive, const Support& 
     : model_(model),
       support_(support),
       mobility_(model, inactive),
+      prescribed_(model.scene()),
       enforcement_(enforcement),
-      traits_{.reads_velocity = model.damped(), .dissipates = model.damped()},
+      traits_{
+          .reads_velocity = model.damped(), .dissipates = model.damped(), .does_work = !prescribed_.empty()},
       patch_tallies_(model.patches().size()),
       // Without springs, a patch is less work than moving it to another core's cache.
       patches_a_task_(model.contents().has_springs ? 1 : 4),
       patches_are_local_(model.patches().size() > 1 &&
-                         std::ranges::all_of(model.patches(), [](const Patch& patch) {
-                           return patch.reach_end - patch.reach_begin <= 2 * (patch.end - patch.begin);
-                         })) {
+                         std::ranges::all_of(model.patches(),
+                                             [](const Patch& patch) {
+                                               return patch.reach_end - patch.reach_begin <=
+                                                      2 * (patch.end - patch.begin);
+                                             })),
+      support_forces_(mobility_, prescribed_) {
   if (model.is_flow()) scopes_.push_back(&flow_.emplace(model).scope());
   for (const MakeForce& make : model.contents().forces) {
     Force& force = *forces_.emplace_back(make(model));
@@ -51,19 +56,21 @@ bool Dynamics::reads_variables() const { return std::ranges::any_of(scopes_, &Sc
 
 bool Dynamics::depends_on_velocity() const {
   // A method that finds its own multipliers makes up for any error in those of f.
-  return traits_.reads_velocity || support_.curved() || (has_multipliers_ && !enforcement_.by_method);
+  return traits_.reads_velocity || support_.depends_on_velocity() ||
+         (has_multipliers_ && !enforcement_.by_method);
 }
 
 ForcePass Dynamics::force_pass(ConstPoints x, ConstPoints v, Points a, Points v_copy) const {
-  return {.x = x,
-          .v = v,
-          .other_forces = ConstPoints(other_forces_),
-          .moving_mass = mobility_.moving_mass.data(),
-          .inverse_mass = mobility_.inverse_mass.data(),
-          .gravity = model_.scene().world.gravity,
-          .drag = model_.scene().world.drag,
-          .a = a,
-          .v_copy = v_copy};
+  return {
+      .x = x,
+      .v = v,
+      .other_forces = ConstPoints(other_forces_),
+      .moving_mass = mobility_.moving_mass.data(),
+      .inverse_mass = (prescribed_.carried().empty() ? mobility_.inverse_mass : probe_inverse_mass_).data(),
+      .gravity = model_.scene().world.gravity,
+      .drag = model_.scene().world.drag,
+      .a = a,
+      .v_copy = v_copy};
 }
 
 Tally Dynamics::free_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy) {
@@ -72,8 +79,8 @@ Tally Dynamics::free_acceleration(ConstPoints x, ConstPoints v, double t, Points
   return tally;
 }
 
-Tally Dynamics::applied_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy,
-                                     std::span<const Patch> patches) {
+Tally Dynamics::apply_forces(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy,
+                             std::span<const Patch> patches) {
   const Points other_forces(other_forces_);
   const ForcePass pass = force_pass(x, v, a, v_copy);
   if (other_forces_.empty() && patch_tallies_.size() == 1) return accelerate(patches.front(), pass);
@@ -90,10 +97,50 @@ Tally Dynamics::applied_acceleration(ConstPoints x, ConstPoints v, double t, Poi
   return tally;
 }
 
+/// A method's stages only approximate a path, and forces must see the true one.
+void Dynamics::follow_paths(ConstPoints& x, ConstPoints& v, double t) {
+  if (prescribed_.carried().empty()) return;
+  on_paths_.resize(6 * x.size());
+  std::copy_n(v.axis(0), 3 * v.size(), std::copy_n(x.axis(0), 3 * x.size(), on_paths_.data()));
+  const Points true_x(ode::Span(on_paths_).first(3 * x.size()));
+  const Points true_v(ode::Span(on_paths_).last(3 * x.size()));
+  prescribed_.carry(t, true_x, true_v);
+  x = true_x;
+  v = true_v;
+}
+
+Tally Dynamics::applied_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy,
+                                     std::span<const Patch> patches) {
+  if (prescribed_.carried().empty()) return apply_forces(x, v, t, a, v_copy, patches);
+  // Given a mass of 1 for the pass, a carried particle shows the force on it, which its carrier works
+  // against.
+  probe_inverse_mass_ = mobility_.inverse_mass;
+  for (const auto& carried : prescribed_.carried()) probe_inverse_mass_[carried.particle] = 1;
+  Tally tally = apply_forces(x, v, t, a, v_copy, patches);
+  const scene::World& world = model_.scene().world;
+  for (const auto& [i, motion] : prescribed_.carried()) {
+    tally.power -= glm::dot(a[i] - world.gravity + world.drag * v[i], v[i]);
+    tally.dissipation = std::max(tally.dissipation - world.drag * glm::dot(v[i], v[i]), 0.0);
+    a.set(i, prescribed_.at(motion, t).acceleration);
+  }
+  return tally;
+}
+
+void Dynamics::free_acceleration(const ode::Vector& u, double t, Points a) {
+  load_stepped(u);
+  free_acceleration(model_.positions(u), model_.velocities(u), t, a);
+}
+
 Tally Dynamics::supported_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy) {
-  if (support_.empty()) return free_acceleration(x, v, t, a, v_copy);
+  if (support_.empty() && prescribed_.carried().empty()) return free_acceleration(x, v, t, a, v_copy);
+  const ConstPoints stage_v = v;
+  follow_paths(x, v, t);
   Tally tally = free_acceleration(x, v, t, a, v_copy);
-  tally.dissipation += support_forces_.apply(support_, x, v, mobility_, a);
+  tally += support_forces_.apply(support_, x, v, t, a);
+  // Implicit methods rely on x' being the state's own v.
+  for (const auto& carried : prescribed_.carried()) {
+    if (v_copy.size() > 0) v_copy.set(carried.particle, stage_v[carried.particle]);
+  }
   return tally;
 }
 
@@ -140,7 +187,8 @@ void Dynamics::derivative(ode::ConstSpan u, double t, ode::Span du) {
 
 /// Each patch forms the part of the sum that it needs, and uses it while it is in the core's own cache.
 bool Dynamics::derivative_of_sum(std::span<const ode::Term> u, double /*t*/, ode::Span du) {
-  if (!patches_are_local_ || !other_forces_.empty() || !support_.empty() || equations_ || has_multipliers_)
+  if (!patches_are_local_ || !other_forces_.empty() || !support_.empty() || !prescribed_.carried().empty() ||
+      equations_ || has_multipliers_)
     return false;
   if (std::ranges::count(u, du.data(), &ode::Term::values) > 0) return false;
   const std::size_t n = model_.size();
@@ -229,8 +277,9 @@ void Dynamics::jacobian_for(ode::Purpose purpose, ode::ConstSpan u, double t, od
 void Dynamics::linearize(std::optional<ode::Purpose> purpose, ode::ConstSpan u, double t,
                          ode::Jacobian& out) {
   const std::size_t n = model_.size();
-  const ConstPoints x = model_.positions(u);
-  const ConstPoints v = model_.velocities(u);
+  ConstPoints x = model_.positions(u);
+  ConstPoints v = model_.velocities(u);
+  follow_paths(x, v, t);
   out.entries.clear();
   out.conditions.clear();
   out.symmetric = forces_.empty() && scopes_.empty() && !constraints_ && support_.empty() &&
@@ -251,7 +300,7 @@ void Dynamics::linearize(std::optional<ode::Purpose> purpose, ode::ConstSpan u, 
   if (!support_.empty()) {
     scratch_.resize(3 * n);
     free_acceleration(x, v, t, Points(scratch_));
-    support_forces_.apply_to_jacobian(support_, x, v, Points(scratch_), out);
+    support_forces_.apply_to_jacobian(support_, x, v, t, Points(scratch_), out);
   }
 }
 

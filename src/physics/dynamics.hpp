@@ -7,12 +7,13 @@
 
 #include "ode/system.hpp"
 #include "physics/constraints/constraints.hpp"
-#include "physics/contacts/support.hpp"
+#include "physics/contacts/support_forces.hpp"
 #include "physics/equations.hpp"
 #include "physics/fields.hpp"
 #include "physics/force.hpp"
 #include "physics/force_pass.hpp"
 #include "physics/mobility.hpp"
+#include "physics/prescribed.hpp"
 
 namespace phasebox::physics {
 
@@ -77,6 +78,13 @@ class Dynamics final : public ode::System {
   using RelaxContacts = std::function<void(const ode::Sweep&, ConstPoints before, Points x)>;
   void set_contact_sweep(RelaxContacts sweep) { relax_contacts_ = std::move(sweep); }
 
+  /// The same at a whole state, whose carried particles are on their paths.
+  void free_acceleration(const ode::Vector& u, double t, Points a);
+
+  /// Puts the carried particles of a state on their paths.
+  void carry(ode::Vector& u, double t) { prescribed_.carry(t, model_.positions(u), model_.velocities(u)); }
+  Prescribed& prescribed() { return prescribed_; }
+
   /// The energy of a state, with a flow's energy expression added.
   double energy(const ode::Vector& u, double t, const Slope& slope);
 
@@ -130,11 +138,17 @@ class Dynamics final : public ode::System {
   PointsOf<Number> particles_in(std::span<Number> half) const {
     return PointsOf<Number>(half.first(3 * model_.size()));
   }
+  Tally apply_forces(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy,
+                     std::span<const Patch> patches);
+  void follow_paths(ConstPoints& x, ConstPoints& v, double t);
   Tally supported_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy);
 
   const Model& model_;
   const Support& support_;
   Mobility mobility_;
+  Prescribed prescribed_;
+  ode::Vector on_paths_;  ///< A stage's positions and velocities, with the carried particles put right.
+  std::vector<double> probe_inverse_mass_;
   Enforcement enforcement_;
   std::unique_ptr<Constraints> constraints_;
   bool has_multipliers_ = false;    ///< The constraint forces are part of f,

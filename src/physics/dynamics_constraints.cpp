@@ -43,11 +43,13 @@ void Dynamics::add_constraint_jacobian(ConstPoints x, ConstPoints v, double t,
   if (!purpose || constraints_->size() <= most_dense_constraints) constraints_->eliminate_conditions(a, out);
 }
 
-bool Dynamics::constrain_positions(ode::ConstSpan before, ode::Span x, double /*t*/) {
+bool Dynamics::constrain_positions(ode::ConstSpan before, ode::Span x, double t) {
+  prescribed_.carry(t, particles_in(x), {});
   return !constraints() || !constraints_->shake(particles_in(before), particles_in(x));
 }
 
-void Dynamics::constrain_velocities(ode::ConstSpan x, ode::Span v, double /*t*/) {
+void Dynamics::constrain_velocities(ode::ConstSpan x, ode::Span v, double t) {
+  prescribed_.carry(t, {}, particles_in(v));
   if (constraints()) constraints_->project_velocities(particles_in(x), particles_in(v));
 }
 
@@ -74,6 +76,7 @@ void Dynamics::acceleration_without_springs(ode::ConstSpan x, ode::ConstSpan v, 
 
 void Dynamics::relax(const ode::Sweep& sweep, ode::Span x) {
   const Points points = particles_in(x);
+  prescribed_.carry(sweep.t + sweep.h, points, {});
   if (constraints()) constraints_->relax(points);
   relax_springs(
       model_.patches(),

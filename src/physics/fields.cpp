@@ -67,7 +67,8 @@ Tree Fields::change_by_others(const Tree& tree) {
 Tree Fields::rate_of(const std::string& name) {
   const Source source = scope_.source_of(name).value_or(Source{});
   if (source.kind == Source::Kind::variable) return rate_of_variable(name);
-  if (source.kind == Source::Kind::particle && !source.is_velocity() && !model_.fixed(source.index))
+  if (source.kind == Source::Kind::particle && !source.is_velocity() &&
+      (!model_.fixed(source.index) || model_.carried(source.index)))
     return Tree::named(std::string(scene::split_member(name).owner) + ".v" + name.back());
   if (source.kind != Source::Kind::aggregate) return 0.0;
   // The rate of a sum is the sum of its terms' rates.

@@ -4,8 +4,7 @@
 
 namespace phasebox::physics {
 
-Model::Model(scene::Scene scene, std::span<const Join> joins)
-    : scene_(std::move(scene)), walls_(scene_.walls) {
+Model::Model(scene::Scene scene, std::span<const Join> joins) : scene_(std::move(scene)) {
   const std::vector<scene::Body> bodies = scene::starting_bodies(scene_);
   for (const scene::Body& body : bodies) {
     mass_.push_back(body.mass);

@@ -6,7 +6,6 @@
 #include "ode/layout.hpp"
 #include "physics/assembly.hpp"
 #include "physics/constraint.hpp"
-#include "physics/contacts/walls.hpp"
 #include "physics/points.hpp"
 #include "physics/springs.hpp"
 #include "physics/variable_layout.hpp"
@@ -41,6 +40,9 @@ class Model {
   double radius(std::size_t i) const { return radius_[i]; }
   bool fixed(std::size_t i) const { return fixed_[i]; }
 
+  /// It follows a path. To all forces it is fixed.
+  bool carried(std::size_t i) const { return i < scene_.particles.size() && scene_.particles[i].path; }
+
   /// The emitters' particles come last, from this one on.
   std::size_t first_emitted() const { return first_emitted_; }
 
@@ -52,7 +54,6 @@ class Model {
 
   const std::vector<Patch>& patches() const { return patches_; }
   const Contents& contents() const { return contents_; }
-  const Walls& walls() const { return walls_; }
 
   /// True if there is drag or a damper.
   bool damped() const { return scene_.world.drag != 0 || contents_.has_dampers; }
@@ -86,7 +87,6 @@ class Model {
   std::size_t first_position_ = 0;  ///< In a state.
   ode::Vector start_;
   std::vector<Patch> patches_;
-  Walls walls_;
   Contents contents_;
   std::vector<std::uint32_t> taut_;
 };

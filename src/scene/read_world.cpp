@@ -24,6 +24,7 @@ void read_contacts(Table& table, Scene& scene) {
   contacts.threshold_given = bool(table["threshold"]);
   contacts.particles = table["particles"].flag().value_or(contacts.particles);
   contacts.restitution = table["restitution"].number(Range::fraction).value_or(contacts.restitution);
+  contacts.friction = table["friction"].number(Range::non_negative).value_or(contacts.friction);
   if (contacts.particles && scene.flow) table["particles"].report("the tracers of a [flow] do not collide");
 }
 

@@ -83,6 +83,7 @@ struct Particle {
   std::optional<Color> color;
   std::optional<VectorExpression> exact_position;  ///< Of t and the parameters.
   std::optional<VectorExpression> exact_velocity;
+  std::optional<VectorExpression> path;  ///< Of t and the parameters. It is then `fixed` too, to all forces.
 
   bool operator==(const Particle&) const = default;
 };
@@ -164,12 +165,14 @@ struct Contacts {
   double threshold = 1e-4;
   bool particles = false;
   double restitution = 1;
+  double friction = 0;
   bool threshold_given = false;  ///< Otherwise it goes by the scene's size.
 
   bool operator==(const Contacts&) const = default;
 };
 
-/// A segment from `from` to `to`; or, with a normal, the half-space behind the point `from`.
+/// A segment from `from` to `to`; or, with a normal, the half-space behind the point `from`; or, with a
+/// radius, the ball around it.
 struct Wall {
   std::string name;
   Vec3 from{0};
@@ -178,6 +181,9 @@ struct Wall {
   double thickness = 0;        ///< A segment's whole width.
   double restitution = 1;
   double friction = 0;
+  std::optional<double> radius;
+  bool inside = false;                     ///< The ball is hollow, and particles stay in it.
+  std::optional<VectorExpression> motion;  ///< Of t and the parameters, added to its place.
 
   bool operator==(const Wall&) const = default;
 };

@@ -37,7 +37,8 @@ double room_around(const Group& group, const Scene& scene) {
   double room = std::max(group.width, 2 * group.radius);
   for (const Wall& wall : scene.walls) {
     const Vec3 offset = group.place - wall.from;
-    room = std::max(room, wall.normal ? std::abs(glm::dot(offset, *wall.normal)) : glm::length(offset));
+    room = std::max(room, wall.normal ? std::abs(glm::dot(offset, *wall.normal))
+                                      : glm::length(offset) + wall.radius.value_or(0));
   }
   if (!scene.walls.empty() || group.width > 0) return room;
   double nearest = HUGE_VAL;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "physics/contacts/aftermath.hpp"
 #include "physics/dynamics.hpp"
 
 namespace phasebox::sim {

@@ -11,11 +11,7 @@ constexpr std::size_t most_marks = 200;
 std::size_t bytes_of(const LaneState& state) {
   std::size_t numbers = state.u.size() + state.variables.size();
   for (const ode::Vector& vector : state.memory.vectors) numbers += vector.size();
-  std::size_t bytes = sizeof state + numbers * sizeof(double);
-  for (const physics::Cluster& cluster : state.support.clusters) {
-    bytes += 2 * sizeof cluster + cluster.contacts.capacity() * sizeof(physics::Contact);
-  }
-  return bytes;
+  return sizeof state + numbers * sizeof(double) + state.support.bytes();
 }
 
 std::size_t bytes_of(const std::vector<RecordedLane::Saved>& lanes) {

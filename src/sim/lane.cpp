@@ -46,10 +46,9 @@ Lane::Lane(std::shared_ptr<const physics::Model> model, scene::Lane settings, in
   if (settings_.cautions && !model_->scene().cautions.empty()) cautions_.emplace(dynamics_, script_);
   if (!jumps_.emplace(dynamics_).switches().any_typed()) jumps_.reset();
   set_taut({});
-  if (model_->has_contacts()) {
-    contacts_.emplace(dynamics_, settings_.contacts);
-    contacts_->clear_overlaps(state_.u, model_->scene().contacts.particles);
-  }
+  dynamics_.carry(state_.u, 0);
+  if (!dynamics_.prescribed().carried().empty()) return_to_constraints();
+  if (model_->has_contacts()) set_up_contacts();
   state_.initial_energy = total_energy();
   if (model_->scene().reverse_at == 0.0) reverse();
 }
@@ -66,6 +65,7 @@ void Lane::restore(const LaneState& state) {
 }
 
 void Lane::disturb() {
+  dynamics_.carry(state_.u, state_.t);
   model_->variables().from_state(state_.u, state_.variables);
   dynamics_.set_variables(state_.variables);
   slope_known_ = false;
@@ -81,10 +81,11 @@ void Lane::take_over(LaneState state, double energy_before) {
   if (!method_.adaptive()) state.next_h = 0;
   state.inactive.taut.clear();
   restore(state);
+  dynamics_.carry(state_.u, state_.t);
   set_taut({});
   // Drift is the lesson of the other ways, so they keep theirs.
   if (dynamics_.projects() || method_.keeps_constraints) return_to_constraints();
-  if (contacts_) contacts_->clear_overlaps(state_.u, model_->scene().contacts.particles);
+  if (contacts_) contacts_->clear_overlaps(state_.u, state_.t, model_->scene().contacts.particles);
   disturb();
   // A flow's energy is only a number to watch: nothing does work on a tracer.
   if (!model_->is_flow()) state_.work += total_energy() - energy_before;
@@ -105,7 +106,7 @@ void Lane::hold(std::uint32_t particle, const Vec3& position) {
       model_->positions(state_.u).set(particle, position);
     }
     state_.inactive.held = particle;
-    state_.support = {};
+    state_.support.clusters.clear();
     dynamics_.set_inactive(state_.inactive);
     model_->set_velocity(state_.u, particle, Vec3(0));
     return_to_constraints();
@@ -116,12 +117,12 @@ void Lane::release(const Vec3& velocity) {
   if (!state_.inactive.held) return;
   intervene([&] {
     const std::uint32_t particle = *std::exchange(state_.inactive.held, std::nullopt);
-    state_.support = {};
+    state_.support.clusters.clear();
     dynamics_.set_inactive(state_.inactive);
     set_taut({});
     if (dynamics_.mobility().moves(particle)) model_->set_velocity(state_.u, particle, velocity);
     return_to_constraints();
-    if (contacts_) contacts_->clear_overlaps(state_.u, model_->scene().contacts.particles);
+    if (contacts_) contacts_->clear_overlaps(state_.u, state_.t, model_->scene().contacts.particles);
   });
 }
 
@@ -135,7 +136,7 @@ void Lane::reverse() {
       if (place.is_velocity) state_.u[place.index] = 0 - state_.u[place.index];
     }
     // What slid one way is about to slide the other.
-    state_.support = {};
+    state_.support.clusters.clear();
     std::ranges::fill(state_.returning, 0);
   });
 }
@@ -168,7 +169,9 @@ Vec3 Lane::velocity(std::size_t i) {
   return in_state ? model_->velocity(state_.u, i) : model_->positions(slope().du)[i];
 }
 
-Vec3 Lane::acceleration(std::size_t i) { return model_->velocity(slope().du, i); }
+Vec3 Lane::acceleration(std::size_t i) {
+  return model_->velocity(slope().du, i) + state_.support.pile.push_on(i);
+}
 
 void Lane::show(physics::Scope& scope) {
   scope.load_variables(state_.variables);

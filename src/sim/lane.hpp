@@ -131,6 +131,9 @@ class Lane {
   Decision meet_failure(const Trial& trial, const char* failure);
   Decision meet_constraints(Trial& trial);
   Decision meet_walls(Trial& trial);
+  void set_up_contacts();
+  bool halves_too_often();
+  void sweep(Trial& trial, const physics::Motion& motion);
   Decision consult_cautions(Trial& trial);
   void accept(Trial& trial);
   void respond(const Trial& trial);
@@ -205,6 +208,8 @@ class Lane {
   physics::Slope next_slope_;
   bool next_slope_known_ = false;
   physics::Aftermath aftermath_;
+  physics::Pile next_pile_;
+  ode::Vector unswept_;
   ode::Memory saved_memory_;
 
   std::vector<Event> events_;

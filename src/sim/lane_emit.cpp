@@ -70,12 +70,12 @@ void Lane::emit() {
       const Vec3 flown = emitter->position + age * v + age * age / 2 * gravity;
       model_->set_velocity(state_.u, particle, v + age * gravity);
       if (contacts_) {
-        contacts_->move(x, particle, flown);
+        contacts_->move(x, state_.t, particle, flown);
       } else {
         x.set(particle, flown);
       }
     }
-    if (contacts_) contacts_->clear_overlaps(state_.u, false);
+    if (contacts_) contacts_->clear_overlaps(state_.u, state_.t, false);
     // The retired may have been resting, and the slope is about to be worked out again.
     std::erase_if(state_.support.clusters, [&](const physics::Cluster& cluster) {
       return std::ranges::any_of(cluster.particles, [&](std::uint32_t i) { return !present(i); });

@@ -33,6 +33,7 @@ struct LaneState {
     double from = 0;
     std::uint64_t trials = 0;
   } headway;
+  Headway contact_halvings;  ///< Likewise, the trials that contacts turned down.
 
   /// A bounce leaves a caution's value just past zero, and its way back must not count as a new crossing.
   /// For each caution, the sign that it is returning to; 0 if it is not.

@@ -69,6 +69,7 @@ bool Lane::step(double until) {
   const ode::RowHint particles(model_->size());
   rejected_.clear();
   if (!state_.settled) settle();
+  if (!running()) return false;
   until_ = until;
   equation_.set_end(until, 2 * slack(until));
   if (jumps_) jumps_->switches().set_variables(state_.variables);
@@ -147,6 +148,7 @@ Curve Lane::trial_curve(const Trial& trial) {
 Lane::Decision Lane::attempt(Trial& trial) {
   next_slope_known_ = false;
   aftermath_.clear();
+  next_pile_.clear();
   if (const Decision decision = integrate(trial); decision != Decision::accept) return decision;
   if (const Decision decision = meet_constraints(trial); decision != Decision::accept) return decision;
   if (const Decision decision = meet_walls(trial); decision != Decision::accept) return decision;
@@ -165,7 +167,7 @@ Lane::Decision Lane::integrate(Trial& trial) {
   state_.counts.evaluations += equation_.evaluations() - evaluations;
   dynamics_.forget_slope();
 
-  if (outcome.failure != nullptr && state_.support.freeze_curved()) {
+  if (outcome.failure != nullptr && state_.support.pile_up_curved()) {
     disturb();
     return integrate(trial);
   }
@@ -191,6 +193,7 @@ Lane::Decision Lane::integrate(Trial& trial) {
   } else if (outcome.failure != nullptr) {
     return meet_failure(trial, outcome.failure);
   }
+  dynamics_.carry(next_, trial.end);
   round_to_precision(next_);
   if (bounded(next_)) return Decision::accept;
   const std::string what = model_->variables().places().empty() ? "a position or velocity"
@@ -199,29 +202,6 @@ Lane::Decision Lane::integrate(Trial& trial) {
   return stop(
       Status::diverged,
       what + (std::isfinite(ode::max_norm(next_)) ? " grew past 1e100" : " stopped being a finite number"));
-}
-
-Lane::Decision Lane::meet_walls(Trial& trial) {
-  bool sweeps = contacts_ && settings_.contacts == scene::ContactMode::swept;
-  if (contacts_) contacts_->project(state_.support, trial.h, next_);
-  if (contacts_ && settings_.contacts == scene::ContactMode::caution) {
-    const auto contact = contacts_->objection({*model_, state_.u, next_, trial.h}, state_.support);
-    if (contact && !trial.last_chance) {
-      note_rejection(trial, {.cause = Rejection::contact, .value = contact->gap}, contact->particle);
-      return Decision::halve;
-    }
-    // If halving has run out and the particle would still pass through, it bounces within the step.
-    sweeps = contact.has_value();
-  }
-  if (dynamics_.exchanges_energy()) trial.exchange = ledger_.over(trial_curve(trial));
-  if (sweeps) {
-    trial.exchange.work += declared_energy_change(next_, trial.end, [&] {
-      dynamics_.load_stepped(state_.u);
-      contacts_->sweep(state_.u, next_, state_.t, trial.h, state_.support, aftermath_);
-    });
-    next_slope_known_ = next_slope_known_ && !aftermath_.disturbed;
-  }
-  return Decision::accept;
 }
 
 Lane::Decision Lane::consult_cautions(Trial& trial) {
@@ -273,6 +253,7 @@ void Lane::accept(Trial& trial) {
   ++state_.counts.steps;
 
   if (aftermath_.disturbed) state_.memory.forget();
+  std::swap(state_.support.pile, next_pile_);
   if (contacts_) book_contacts(trial.halvings);
   if (cautions_ || trial.changes.any()) respond(trial);
   if (running()) settle();
@@ -294,7 +275,7 @@ void Lane::respond(const Trial& trial) {
     // The slope is still the one from before the change.
     intervene([&] {
       if (changes.positions || changes.velocities) return_to_constraints();
-      if (contacts_ && changes.positions) contacts_->clear_overlaps(state_.u, false);
+      if (contacts_ && changes.positions) contacts_->clear_overlaps(state_.u, state_.t, false);
     });
   };
   state_.variables = next_variables_;
@@ -321,34 +302,6 @@ void Lane::respond(const Trial& trial) {
     std::swap(state_.u, next_);
     state_.variables = next_variables_;
     take_effect(changes);
-  }
-}
-
-/// What happens between steps: births, impacts, and the choice of resting contacts.
-void Lane::settle() {
-  if (!state_.births.empty()) emit();
-  state_.settled = true;
-  if (!contacts_) return;
-  aftermath_.clear();
-  state_.work += declared_energy_change(state_.u, state_.t, [&] {
-    dynamics_.load_stepped(state_.u);
-    contacts_->settle(state_.u, state_.t, next_h(), state_.support, aftermath_);
-  });
-  if (aftermath_.disturbed) disturb();
-  book_contacts(static_cast<int>(rejected_.size()));
-}
-
-void Lane::book_contacts(int halvings) {
-  const scene::Scene& scene = model_->scene();
-  state_.dissipated += aftermath_.dissipated;
-  state_.counts.events += aftermath_.impacts.size();
-  for (const physics::Impact& impact : aftermath_.impacts) {
-    if (events_.size() == most_events) break;
-    const std::string name = impact.is_pair ? scene::particle_name(scene, impact.particle) + ", " +
-                                                  scene::particle_name(scene, impact.other)
-                                            : scene.walls[impact.other].name;
-    events_.push_back({impact.t, impact.is_pair ? EventKind::collision : EventKind::wall, name, impact.gap,
-                       impact.particle, halvings, impact.turn});
   }
 }
 

@@ -24,7 +24,7 @@ Exchange Ledger::over(const Curve& step) {
   if (ends_only_)
     return {step.h / 2 * (start.dissipation + end.dissipation), step.h / 2 * (start.power + end.power)};
   middle_.resize(step.u0.size());
-  if (!always_resolves_ && !resolves_motion(step)) return by_mean_velocity(step);
+  if (!always_resolves_ && !resolves_motion(step)) return by_mean_velocity(step.u0, step.u1, step.t, step.h);
   return high_order_ ? by_gauss(step) : by_simpson(step);
 }
 
@@ -118,12 +118,12 @@ Exchange Ledger::by_gauss(const Curve& step) {
   return exchange;
 }
 
-Exchange Ledger::by_mean_velocity(const Curve& step) {
-  const ode::Layout& layout = step.model.layout();
-  middle_ = 0.5 * (step.u0 + step.u1);
-  split(middle_, layout).v = 1 / step.h * (ode::as_sum(split(step.u1, layout).x) - split(step.u0, layout).x);
-  const physics::Tally& powers = powers_at_middle(step.t + step.h / 2);
-  return {step.h * powers.dissipation, step.h * powers.power};
+Exchange Ledger::by_mean_velocity(const ode::Vector& u0, const ode::Vector& u1, double t, double h) {
+  const ode::Layout& layout = dynamics_.model().layout();
+  middle_ = 0.5 * (u0 + u1);
+  split(middle_, layout).v = 1 / h * (ode::as_sum(split(u1, layout).x) - split(u0, layout).x);
+  const physics::Tally& powers = powers_at_middle(t + h / 2);
+  return {h * powers.dissipation, h * powers.power};
 }
 
 }  // namespace phasebox::sim

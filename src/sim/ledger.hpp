@@ -19,11 +19,13 @@ class Ledger {
 
   Exchange over(const Curve& step);
 
+  /// For a step whose inside is not known, as in a pile.
+  Exchange by_mean_velocity(const ode::Vector& u0, const ode::Vector& u1, double t, double h);
+
  private:
   bool resolves_motion(const Curve& step);
   Exchange by_simpson(const Curve& step);
   Exchange by_gauss(const Curve& step);
-  Exchange by_mean_velocity(const Curve& step);
   void find_missing_bulge(const Curve& step);
   const physics::Tally& powers_at_middle(double t);
 

@@ -9,15 +9,8 @@
 namespace phasebox::testing_support {
 namespace {
 
-/// What must hold in both of the modes that promise to lose nothing.
-class Solid : public ::testing::TestWithParam<scene::ContactMode> {
- protected:
-  static Ran run(const string& text, double until, const string& method = "") {
-    return {text, until, method, GetParam()};
-  }
-};
-INSTANTIATE_TEST_SUITE_P(Contacts, Solid, ::testing::Values(caution, swept),
-                         [](const auto& mode) { return mode.param == caution ? "caution" : "swept"; });
+class Solid : public BothModes {};
+INSTANTIATE_TEST_SUITE_P(Contacts, Solid, ::testing::Values(caution, swept), BothModes::name);
 
 TEST_P(Solid, ABulletBouncesOffAThinWall) {
   for (const double radius : {0.01, 0.0}) {

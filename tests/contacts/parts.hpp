@@ -3,6 +3,7 @@
 // Pieces of scene text, and dice for making random scenes.
 
 #include <fmt/format.h>
+#include <gtest/gtest.h>
 
 #include <cmath>
 #include <numbers>
@@ -39,6 +40,19 @@ inline string plane(double nx, double ny, const string& more = "") {
 inline string pairs(double restitution) {
   return fmt::format("contacts = {{particles = true, restitution = {}}}\n", restitution);
 }
+
+/// For what must hold in both of the modes that promise to lose nothing.
+class BothModes : public ::testing::TestWithParam<scene::ContactMode> {
+ public:
+  static string name(const ::testing::TestParamInfo<scene::ContactMode>& mode) {
+    return mode.param == caution ? "caution" : "swept";
+  }
+
+ protected:
+  static Ran run(const string& text, double until, const string& method = "") {
+    return {text, until, method, GetParam()};
+  }
+};
 
 class Dice {
  public:

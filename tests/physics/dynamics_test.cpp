@@ -103,7 +103,8 @@ spring = [{from = "p1", to = [2, 1], stiffness = 2, rest_length = 1}, {from = "p
 wall = [{point = [0, 0], normal = [0, 1], friction = 0.1}]
 )"));
   Aftermath aftermath;
-  Contacts(rig.dynamics, scene::ContactMode::caution).settle(rig.u, rig.t, 0.01, rig.support, aftermath);
+  Contacts(rig.dynamics, scene::ContactMode::caution, 0.01)
+      .settle(rig.u, rig.t, 0.01, rig.support, aftermath);
   ASSERT_EQ(rig.support.clusters.at(0).contacts.size(), 2U);
   rig.check_jacobian();
 }

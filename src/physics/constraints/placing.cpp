@@ -115,7 +115,8 @@ std::vector<std::uint32_t> find_taut(const Model& model, ConstPoints x) {
   }
   std::vector<bool> taut(x.size());
   const auto is_still = [&](const scene::End& end) {
-    return !end.particle || model.fixed(*end.particle) || taut[*end.particle];
+    return !end.particle || (model.fixed(*end.particle) && !model.carried(*end.particle)) ||
+           taut[*end.particle];
   };
   const auto place = [&](const scene::End& end) { return end.particle ? x[*end.particle] : end.point; };
   // Follows the rods straight on from a still end, and marks the line if it comes to another.

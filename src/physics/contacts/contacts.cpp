@@ -1,161 +1,225 @@
 #include "physics/contacts/contacts.hpp"
 
-#include <hwy/cache_control.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-namespace phasebox::physics {
+#include "scene/particles.hpp"
 
+namespace phasebox::physics {
 namespace {
 
-using Kind = PushSolver::Kind;
-
-/// A particle can rest on something only if a force presses it there.
-bool has_forces(const scene::Scene& scene) {
-  return scene.world != scene::World() || !scene.springs.empty() || !scene.grids.empty() ||
-         !scene.forces.empty();
-}
-
-/// In a large gas, the particles that meet are scattered over more memory than a core's cache holds.
-void prefetch(const Contact& contact, std::initializer_list<ConstPoints> arrays) {
-  for (const ConstPoints values : arrays) {
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      hwy::Prefetch(values.axis(axis) + contact.particle);
-      if (contact.is_pair()) hwy::Prefetch(values.axis(axis) + contact.other);
-    }
-  }
+bool can_be_pressed(Dynamics& dynamics) {
+  const Model& model = dynamics.model();
+  return model.scene().world != scene::World() || model.contents().has_springs ||
+         !dynamics.forces().empty() || !dynamics.prescribed().empty() || dynamics.constraints() != nullptr ||
+         std::ranges::any_of(model.scene().walls, &scene::Wall::inside);
 }
 
 }  // namespace
 
-Contacts::Contacts(Dynamics& dynamics, scene::ContactMode mode)
+Contacts::Contacts(Dynamics& dynamics, scene::ContactMode mode, double usual_h)
     : dynamics_(dynamics),
       mode_(mode),
-      geometry_(dynamics.model(), dynamics.mobility()),
+      usual_h_(usual_h),
+      pressed_(can_be_pressed(dynamics)),
+      geometry_(model(), dynamics.mobility(), dynamics.prescribed()),
+      overlaps_(geometry_, dynamics.mobility()),
       impacts_(dynamics.mobility()),
-      accelerations_(3 * dynamics.model().size()),
-      shifts_(3 * dynamics.model().size()) {}
+      rest_(model(), dynamics.mobility(), dynamics.prescribed()),
+      support_forces_(dynamics.mobility(), dynamics.prescribed()),
+      sweep_(model(), dynamics.mobility(), geometry_, overlaps_),
+      position_based_(model(), dynamics.mobility(), geometry_, overlaps_),
+      accelerations_(3 * model().size()) {}
 
-void Contacts::move(Points x, std::uint32_t particle, const Vec3& to) const {
-  const auto hit = geometry_.first_wall_hit(particle, Path::line(x[particle], to));
-  x.set(particle, hit ? hit->entry.position : to);
+std::string Contacts::explain(const Impasse& impasse) const {
+  const scene::Scene& scene = model().scene();
+  if (impasse.cause == Impasse::Cause::wall_undefined)
+    return fmt::format("the motion of \"{}\" is not a finite number", scene.walls[impasse.wall].name);
+  const std::string particle = scene::particle_name(scene, impasse.particle);
+  if (impasse.cause == Impasse::Cause::wall_jumps) {
+    return fmt::format(
+        "\"{}\" jumps into \"{}\" in no time. A wall can hit a particle only if its motion is continuous",
+        scene.walls[impasse.wall].name, particle);
+  }
+  return fmt::format("\"{}\" is being crushed: what closes in on it leaves it no room", particle);
 }
 
-/// Leaves the particle's contacts in own_walls_.
-void Contacts::leave_walls(Points x, std::uint32_t particle) {
-  // Leaving one wall may enter another. Only a particle too big for its corner needs many rounds.
-  constexpr int most_rounds = 8;
-  for (int round = 0; round < most_rounds; ++round) {
-    own_walls_.clear();
-    geometry_.touching_walls(particle, x[particle], own_walls_);
-    if (separate(own_walls_, x) == 0) return;
-  }
+void Contacts::move(Points x, double t, std::uint32_t particle, const Vec3& to) {
+  geometry_.set_time(t);
+  x.set(particle, geometry_.stop_at_walls(particle, x[particle], to));
 }
 
-/// Undoes an island's overlaps, and returns the depth of the deepest.
-double Contacts::separate(Island island, Points x) {
-  double deepest = 0;
-  double total = 0;
-  for (const Contact& contact : island) {
-    deepest = std::max(deepest, -contact.gap);
-    total += std::max(0.0, -contact.gap);
-  }
-  if (deepest <= geometry_.slop() / 4) return 0;
-
-  // The smallest shifts that do it, weighted by mass, if the surfaces were flat.
-  const Points shifts(shifts_);
-  solver_.apply(island, Kind::unilateral, [](const Contact& contact) { return contact.gap; }, shifts);
-  list_particles(island, particles_);
-  // Between nearly parallel surfaces that answer is huge, and the real surfaces curve or end long before.
-  // So it is trusted only if it is about the size of the overlaps, and turns no normal by over 0.1 rad.
-  const double furthest = (island.front().is_pair() ? 2 : 100) * total;
-  const bool linear_enough =
-      std::ranges::all_of(particles_, [&](auto i) { return glm::length(shifts[i]) <= furthest; }) &&
-      std::ranges::all_of(island, [&](const Contact& contact) {
-        const Vec3 shift = contact.relative(shifts);
-        return contact.shape == Contact::Shape::face ||
-               glm::length(glm::cross(shift, contact.normal)) <= contact.reach / 10;
-      });
-  if (!linear_enough) separate_one_by_one(island, x);
-
-  for (const std::uint32_t i : particles_) {
-    move(x, i, x[i] + shifts[i]);
-    shifts.set(i, Vec3(0));
-  }
-  for (Contact& contact : island) contact.measure(contact.relative(x));
-  return deepest;
-}
-
-/// Finds the shifts one contact at a time, following the surfaces as they curve. Slower to finish, but it
-/// never goes far wrong.
-void Contacts::separate_one_by_one(Island island, ConstPoints x) {
-  constexpr int sweeps = 30;  // What is left after these is taken up by the next step.
-  const Points shifts(shifts_);
-  for (const std::uint32_t i : particles_) shifts.set(i, Vec3(0));
-  for (int sweep = 0; sweep < sweeps; ++sweep) {
-    for (Contact& contact : island) {
-      contact.measure(contact.relative(x) + contact.relative(shifts));
-      if (contact.gap < 0) contact.push(-contact.gap / contact.response(), shifts);
-    }
-  }
-}
-
-void Contacts::clear_overlaps(ode::Vector& u, bool pairs) {
-  const Points x = positions(u);
+void Contacts::clear_overlaps(ode::Vector& u, double t, bool pairs) {
+  const Points x = model().positions(u);
+  geometry_.set_time(t);
   for (std::uint32_t i = 0; i < x.size(); ++i) {
-    if (dynamics_.mobility().moves(i)) leave_walls(x, i);
+    if (dynamics_.mobility().moves(i)) overlaps_.leave_walls(i, x);
   }
+  piled_.assign(x.size(), false);
   constexpr int most_rounds = 16;  // Parting two particles may push one of them into a third.
   for (int round = 0; pairs && round < most_rounds; ++round) {
-    geometry_.touching(x, touching_);
+    geometry_.touching(x, piled_, touching_);
     pairs = false;
-    for (const Island island : islands_.find(touching_, x.size())) pairs = separate(island, x) > 0 || pairs;
+    for (const Island island : islands_.find(touching_, x.size()))
+      pairs = overlaps_.separate(island, x) > 0 || pairs;
   }
 }
 
-void Contacts::project(const Support& support, double h, ode::Vector& u) {
-  support_forces_.project(support, h, positions(u), velocities(u));
+void Contacts::project(const Motion& motion, const Support& support, ode::Vector& to, Aftermath& out) {
+  out.impasse = geometry_.follow_walls(motion.t, motion.h);
+  jolted_.reset();
+  if (out.impasse) return;
+  for (const Cluster& cluster : support.clusters) {
+    const double jolt = support_forces_.project(cluster, motion.t + motion.h, motion.h, geometry_.threshold(),
+                                                model().positions(to), model().velocities(to), out);
+    if (jolt * motion.h > geometry_.threshold()) jolted_ = cluster.contacts.front().contact;
+  }
 }
 
-std::optional<Contact> Contacts::objection(const Motion& motion, const Support& support) {
+/// A speed counts as none if it takes a hundred steps to cross the threshold.
+RestChooser::Step Contacts::rest_step(double h, bool halves) const {
+  return {h, geometry_.threshold(),
+          halves ? std::optional(geometry_.threshold() / (100 * usual_h_)) : std::nullopt};
+}
+
+std::optional<Contact> Contacts::change_of_rest(const Motion& motion, const Support& support, bool precise) {
   for (const Cluster& cluster : support.clusters) {
-    for (const Contact& rest : cluster.contacts) {
-      if (geometry_.ran_off(rest, positions(motion.to)[rest.particle])) return rest;
+    if (motion.h > cluster.longest_step) return cluster.contacts.front().contact;
+  }
+  if (!precise) return std::nullopt;
+  if (jolted_ || support.empty()) return jolted_;
+  const ConstPoints x = model().positions(motion.to);
+  const ConstPoints v = model().velocities(motion.to);
+  const double creep = rest_step(motion.h, true).creep.value_or(0);
+  geometry_.set_time(motion.t + motion.h);
+  for (const Cluster& cluster : support.clusters) {
+    for (const RestingContact& rest : cluster.contacts) {
+      if (geometry_.ran_off(rest.contact, x[rest.contact.particle])) return rest.contact;
+      if (!cluster.watched || rest.stuck || rest.heading == Vec3(0)) continue;
+      // It should have stuck, or turned round, and has been driven backwards by friction instead.
+      Contact now = rest.contact;
+      if (rest.motion) now.wall = geometry_.wall_pose(now.other);
+      now.measure(now.relative(x));
+      const double before = glm::dot(rest.slip, rest.heading);
+      if (glm::dot(now.slip(v), rest.heading) < std::min(before, 0.0) - creep) return now;
     }
   }
-  return geometry_.any_penetration(motion);
+  if (std::ranges::none_of(support.clusters, &Cluster::watched)) return std::nullopt;
+  // A driving force can rise past the limit and fall again within the step, so it is sampled, as a caution
+  // is.
+  const int samples = dynamics_.is_driven() ? 4 : 1;
+  for (int sample = samples; sample > 0; --sample) {
+    if (auto contact = strained(motion, support, static_cast<double>(sample) / samples)) return contact;
+  }
+  return std::nullopt;
 }
 
-/// Warm starting: the solver begins from the forces of the last step, which in a pile are nearly right.
-void Contacts::recall_forces(const Support& support) {
-  std::vector<std::pair<std::uint64_t, double>> forces;
+std::optional<Contact> Contacts::strained(const Motion& motion, const Support& support, double fraction) {
+  const double t = motion.t + fraction * motion.h;
+  between_ = (1 - fraction) * motion.from + fraction * motion.to;
+  const Points x = model().positions(between_);
+  const Points v = model().velocities(between_);
+  for (std::uint32_t i = 0; fraction < 1 && i < x.size(); ++i) x.set(i, motion.path(i).at(fraction));
+  dynamics_.prescribed().carry(t, x, v);
+  const Points a(accelerations_);
+  dynamics_.free_acceleration(between_, t, a);
+  const RestChooser::Step step = rest_step(motion.h, true);
   for (const Cluster& cluster : support.clusters) {
-    if (cluster.solved_in_step()) continue;
-    for (const Contact& contact : cluster.contacts) forces.emplace_back(contact.key(), contact.force);
+    if (cluster.watched && rest_.strain(cluster, x, v, t, a, step) * motion.h > step.creep)
+      return cluster.contacts.front().contact;
   }
-  if (forces.empty()) return;
-  std::ranges::sort(forces);
-  for (Contact& contact : touching_) {
-    const auto found = std::ranges::lower_bound(forces, std::pair(contact.key(), 0.0));
-    if (found != forces.end() && found->first == contact.key()) contact.force = found->second;
+  return std::nullopt;
+}
+
+/// Appends the rods and wires, as contacts that can pull.
+void Contacts::find_links(const ode::Vector& u, std::vector<Contact>& out) {
+  if (dynamics_.constraints() == nullptr) return;
+  const ConstPoints x = model().positions(u);
+  const std::vector<double>& inverse_mass = dynamics_.mobility().inverse_mass;
+  for (const ConstraintRow& row : dynamics_.constraints()->rows(x)) {
+    Contact link{.particle = row.a,
+                 .link = true,
+                 .normal = row.n == Vec3(0) ? Vec3(0, 1, 0) : row.n,
+                 .inverse_mass = inverse_mass[row.a]};
+    if (row.b != ConstraintRow::none) {
+      link.other = row.b;
+      link.shape = Contact::Shape::pair;
+      link.reach = glm::length(link.relative(x));
+      link.other_inverse_mass = inverse_mass[row.b];
+      link.measure(link.relative(x));
+    }
+    if (link.response() > 0) out.push_back(link);
   }
+}
+
+void Contacts::sweep(const Motion& motion, const Support& support, ode::Vector& to, Pile& next,
+                     Aftermath& out) {
+  const Points a(accelerations_);
+  if (!support.empty()) dynamics_.free_acceleration(motion.from, motion.t, a);
+  links_before_.clear();
+  links_after_.clear();
+  find_links(motion.from, links_before_);
+  find_links(motion.to, links_after_);
+  sweep_.run({motion, support, a, links_before_, links_after_, usual_h_, mode_ == scene::ContactMode::naive},
+             to, next, out);
+}
+
+/// Any other island joins the pile: one that is too large to solve exactly, or that touches the pile.
+void Contacts::find_small_islands(const ode::Vector& u, Pile& pile) {
+  geometry_.touching(model().positions(u), piled_, touching_);
+  if (!touching_.empty()) find_links(u, touching_);
+  small_.clear();
+  for (const Island island : islands_.find(touching_, model().size())) {
+    const auto in_pile = [&](const Contact& c) {
+      return piled_[c.particle] || (c.is_pair() && piled_[c.other]);
+    };
+    if (island.size() <= SmallMatrix::largest && std::ranges::none_of(island, in_pile)) {
+      small_.push_back(island);
+      continue;
+    }
+    for (const Contact& contact : island) {
+      for (const std::uint32_t i : {contact.particle, contact.is_pair() ? contact.other : contact.particle}) {
+        if (piled_[i] || !dynamics_.mobility().moves(i)) continue;
+        piled_[i] = true;
+        pile.particles.push_back(i);
+      }
+    }
+  }
+}
+
+/// Of the listed particles, as if the forces on them were uniform.
+double Contacts::potential(const ode::Vector& u) const {
+  double sum = 0;
+  for (const std::uint32_t i : particles_)
+    sum -= model().mass(i) * glm::dot(ConstPoints(accelerations_)[i], model().positions(u)[i]);
+  return sum;
 }
 
 /// Returns true if it moved particles apart by enough to make new contacts.
-bool Contacts::collide(ode::Vector& u, double t, double h, bool forced, Aftermath& out) {
-  const Points v = velocities(u);
+bool Contacts::collide(ode::Vector& u, double t, double h, Aftermath& out) {
+  const Points v = model().velocities(u);
+  const bool late = mode_ == scene::ContactMode::naive;
   bool made_contacts = false;
-  const std::vector<Island>& islands = islands_.islands();
-  for (std::size_t i = 0; i < islands.size(); ++i) {
-    constexpr std::size_t ahead = 4;  // Solving this many takes about as long as a load from memory.
-    if (i + ahead < islands.size()) prefetch(islands[i + ahead].front(), {positions(u), v, Points(shifts_)});
-    const Island island = islands[i];
-    const bool found_late = mode_ == scene::ContactMode::naive ||
-                            (mode_ == scene::ContactMode::swept && island.front().is_pair());
-    if (forced)
-      impacts_.find_rest_speeds(island, v, Points(accelerations_), geometry_.threshold(), found_late ? h : 0);
+  for (const Island island : small_) {
+    if (pressed_)
+      impacts_.find_rest_speeds(island, v, Points(accelerations_), geometry_.threshold(), late ? h : 0);
     impacts_.resolve(island, v, t, out);
-    const double overlap = separate(island, positions(u));
+    // Particles that have left a pile keep the slight overlaps that it allows. Lifting them would add energy.
+    const auto is_slight = [&](const Contact& c) {
+      if (!c.is_pair()) return -c.gap <= geometry_.sink(c) / 2;
+      return -c.gap <=
+             PileSolver::deepest_overlap * std::min(model().radius(c.particle), model().radius(c.other));
+    };
+    if (!late && std::ranges::all_of(island, is_slight)) continue;
+    list_particles(island, particles_);
+    const double before = potential(u);
+    const double overlap = overlaps_.separate(island, model().positions(u));
+    // Lifting a late ball gives it energy, which is the naive mode's error. Where there are enough to pile
+    // up, that would keep them boiling for ever, so there the rebound pays for the lift.
+    const double lift = potential(u) - before;
+    if (late && lift > 0 && model().scene().contacts.particles && model().size() > Cluster::most_contacts)
+      impacts_.take_back(island, v, lift);
     out.disturbed = out.disturbed || overlap > 0;
     made_contacts =
         made_contacts || (overlap > geometry_.threshold() && island.size() > 1 && island.front().is_pair());
@@ -164,34 +228,35 @@ bool Contacts::collide(ode::Vector& u, double t, double h, bool forced, Aftermat
 }
 
 void Contacts::settle(ode::Vector& u, double t, double h, Support& support, Aftermath& out) {
-  const Points x = positions(u);
-  const Points v = velocities(u);
   const Points a(accelerations_);
-  geometry_.touching(x, touching_);
-  if (touching_.empty() && support.empty()) return;
-  const bool forced = has_forces(dynamics_.model().scene());
-  if (forced) dynamics_.free_acceleration(x, v, t, a);
+  geometry_.set_time(t);
+  piled_.assign(model().size(), false);
+  std::erase_if(support.pile.particles, [&](std::uint32_t i) { return !dynamics_.mobility().moves(i); });
+  for (const std::uint32_t i : support.pile.particles) piled_[i] = true;
 
-  // Removing overlaps makes new contacts. A pile would sink through any that it did not know of, so it
+  find_small_islands(u, support.pile);
+  if (small_.empty() && support.empty()) return;
+  if (pressed_) dynamics_.free_acceleration(u, t, a);
+  // Removing overlaps makes new contacts. A stack would sink through any that it did not know of, so it
   // looks again, a few times. A gas has no weight, and can leave them to the next step.
   constexpr int most_rounds = 6;
-  for (int round = 1;; ++round) {
-    recall_forces(support);
-    islands_.find(touching_, x.size());
-    if (!collide(u, t, h, forced, out) || !forced || round == most_rounds) break;
-    geometry_.touching(x, touching_);
-  }
+  for (int round = 1; collide(u, t, h, out) && pressed_ && round < most_rounds; ++round)
+    find_small_islands(u, support.pile);
 
-  Support next;
-  if (forced) {
-    if (out.disturbed) dynamics_.free_acceleration(x, v, t, a);
-    for (const Island island : islands_.islands()) {
-      Cluster cluster = rest_.choose(island, v, a, h);
-      if (!cluster.particles.empty()) next.clusters.push_back(std::move(cluster));
+  std::vector<Cluster> clusters;
+  if (pressed_) {
+    if (out.disturbed) dynamics_.free_acceleration(u, t, a);
+    // Landing on a change of rest halves everybody's step some ten times. That is worth it for a few dozen
+    // groups, but not for the hundreds of a cloth, nor for those that come and go beside a pile.
+    const bool few = mode_ == scene::ContactMode::caution && small_.size() <= 64;
+    const bool beside_pile = !support.pile.particles.empty();
+    for (const Island island : small_) {
+      const bool watched = few && !(beside_pile && island.front().is_pair());
+      rest_.choose(island, model().velocities(u), a, rest_step(h, watched), clusters, support.pile.particles);
     }
   }
-  out.disturbed = out.disturbed || !next.acts_like(support);
-  support = std::move(next);
+  out.disturbed = out.disturbed || !support.acts_like(clusters);
+  support.clusters = std::move(clusters);
 }
 
 }  // namespace phasebox::physics

@@ -1,69 +1,85 @@
 #pragma once
 
-#include "physics/contacts/geometry.hpp"
-#include "physics/contacts/impacts.hpp"
+#include <string>
+
+#include "physics/contacts/position_based.hpp"
 #include "physics/contacts/resting.hpp"
+#include "physics/contacts/sweep.hpp"
 #include "physics/dynamics.hpp"
 
 namespace phasebox::physics {
 
-/// All that a lane asks of walls and colliding particles. It keeps nothing from one step to the next.
+/// All that a lane asks of walls and colliding particles. What it must remember is in the lane's Support.
 class Contacts {
  public:
-  Contacts(Dynamics& dynamics, scene::ContactMode mode);
+  /// `usual_h` is the lane's whole step.
+  Contacts(Dynamics& dynamics, scene::ContactMode mode, double usual_h);
 
   /// Moves particles out of the walls, and out of each other if `pairs`, without changing their velocities.
-  void clear_overlaps(ode::Vector& u, bool pairs);
+  void clear_overlaps(ode::Vector& u, double t, bool pairs);
 
   /// Moves a particle in a straight line, stopping at the first wall.
-  void move(Points x, std::uint32_t particle, const Vec3& to) const;
+  void move(Points x, double t, std::uint32_t particle, const Vec3& to);
 
-  /// Puts the end of a step back on the contacts that rested through it.
-  void project(const Support& support, double h, ode::Vector& u);
+  /// After a method's step, and before what follows here: puts `to`, the motion's end, back on the contacts
+  /// that rested through it.
+  void project(const Motion& motion, const Support& support, ode::Vector& to, Aftermath& out);
 
-  /// Why a step is too long for the caution mode: a gap that it takes below zero, or a resting contact
-  /// whose wall it outruns.
-  std::optional<Contact> objection(const Motion& motion, const Support& support);
+  /// For the caution mode: a resting contact that lifts off, slips, sticks or runs off its wall within the
+  /// step, and too long before its end. Unless `precise`, only a step too long for a cluster to be held at
+  /// all counts.
+  std::optional<Contact> change_of_rest(const Motion& motion, const Support& support, bool precise);
 
-  /// Bounces each particle off the walls in its path from `from` to `to`, and carries it on for the rest of
-  /// the step.
-  void sweep(const ode::Vector& from, ode::Vector& to, double t, double h, const Support& support,
-             Aftermath& out);
+  /// For the caution mode: a contact whose gap the step takes below zero.
+  std::optional<Contact> penetration(const Motion& motion) { return geometry_.any_penetration(motion); }
+
+  /// Bounces the particles within the step, and solves the piles. `next` gets what those must remember.
+  void sweep(const Motion& motion, const Support& support, ode::Vector& to, Pile& next, Aftermath& out);
 
   /// Between steps: resolves impacts, removes overlaps and chooses the support for a step of length h.
   void settle(ode::Vector& u, double t, double h, Support& support, Aftermath& out);
 
+  /// True if a sweep leaves nothing to settle: without forces no contact rests, and the next sweep finds
+  /// every impact by itself.
+  bool sweeps_suffice() const { return mode_ == scene::ContactMode::swept && !pressed_; }
+
+  /// A position-based method uses this in place of all but the first two functions above.
+  PositionBasedContacts& position_based() { return position_based_; }
+
+  /// A sentence for the user, without its full stop.
+  std::string explain(const Impasse& impasse) const;
+
  private:
-  auto positions(auto& u) const { return dynamics_.model().positions(u); }
-  auto velocities(auto& u) const { return dynamics_.model().velocities(u); }
-
-  struct Flight {
-    std::uint32_t particle;
-    WallHit hit;
-    Vec3 acceleration_before;
-    Vec3 acceleration_after;
-  };
-
-  void sweep_particle(Flight start, const Motion& motion, ode::Vector& to, double t, Aftermath& out);
-  void leave_walls(Points x, std::uint32_t particle);
-  bool collide(ode::Vector& u, double t, double h, bool forced, Aftermath& out);
-  double separate(Island island, Points x);
-  void separate_one_by_one(Island island, ConstPoints x);
-  void recall_forces(const Support& support);
+  const Model& model() const { return dynamics_.model(); }
+  RestChooser::Step rest_step(double h, bool halves) const;
+  void find_links(const ode::Vector& u, std::vector<Contact>& out);
+  void find_small_islands(const ode::Vector& u, Pile& pile);
+  double potential(const ode::Vector& u) const;
+  bool collide(ode::Vector& u, double t, double h, Aftermath& out);
+  std::optional<Contact> strained(const Motion& motion, const Support& support, double fraction);
 
   Dynamics& dynamics_;
   scene::ContactMode mode_;
+  double usual_h_;
+  bool pressed_;  ///< Something can press a particle against a surface, so that it may rest there.
   Geometry geometry_;
+  Overlaps overlaps_;
   IslandFinder islands_;
   Impacts impacts_;
   RestChooser rest_;
   SupportForces support_forces_;
-  PushSolver solver_;
+  Sweep sweep_;
+  PositionBasedContacts position_based_;
+
+  std::vector<bool> piled_;
   std::vector<Contact> touching_;
-  std::vector<Contact> own_walls_;
+  std::vector<Island> small_;
   std::vector<std::uint32_t> particles_;
+  std::vector<Contact> links_before_;
+  std::vector<Contact> links_after_;
+  std::optional<Contact> jolted_;  ///< By its wall, in the step that was last projected.
   ode::Vector accelerations_;
-  ode::Vector shifts_;  ///< Zero between calls.
+  ode::Vector between_;
 };
 
 }  // namespace phasebox::physics

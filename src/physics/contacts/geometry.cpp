@@ -1,6 +1,10 @@
+// Contacts at one moment. geometry_paths.cpp follows them through a step.
+
 #include "physics/contacts/geometry.hpp"
 
 #include <algorithm>
+#include <glm/common.hpp>
+#include <map>
 
 namespace phasebox::physics {
 namespace {
@@ -9,28 +13,76 @@ namespace {
 /// apart.
 constexpr double skin = 8;
 
-/// The largest coordinate that contacts must cope with, which sets the size of rounding errors.
+/// The size of the coordinates that contacts must cope with, which sets that of rounding errors. The median
+/// particle counts, since one that is far away must not blur everybody's contacts.
 double extent_of(const Model& model) {
-  double extent = ode::max_norm(ode::ConstSpan(model.start()).first(3 * model.size()));
-  for (const scene::Wall& wall : model.scene().walls) {
-    extent = std::max({extent, glm::length(wall.from), glm::length(wall.to)});
+  std::vector<double> sizes;
+  for (std::size_t i = 0; i < model.size(); ++i) {
+    const Vec3 x = glm::abs(model.positions(model.start())[i]);
+    sizes.push_back(std::max({x.x, x.y, x.z}));
   }
+  const auto median = sizes.begin() + (std::ssize(sizes) - 1) / 2;
+  std::ranges::nth_element(sizes, median);
+  double extent = sizes.empty() ? 0 : *median;
+  for (const scene::Wall& wall : model.scene().walls)
+    extent = std::max({extent, glm::length(wall.from) + wall.radius.value_or(0), glm::length(wall.to)});
   return std::max(extent, model.scene().contacts.threshold);
 }
 
 Vec3 flattened(const Vec3& v) { return {v.x, v.y, 0}; }
 
+/// Picks the side or the end of a segment that is nearest to a position.
+void choose_part(const scene::Wall& segment, const Vec3& position, Contact& contact) {
+  const Vec3 along = flattened(segment.to - segment.from);
+  const double squared_length = glm::dot(along, along);
+  if (squared_length > 0) {
+    // A centre exactly on the wall counts as above it.
+    const Vec3 up = Vec3(-along.y, along.x, 0) / std::copysign(std::sqrt(squared_length), along.x);
+    contact.normal = glm::dot(up, position - segment.from) >= 0 ? up : -up;
+  }
+  const double progress = glm::dot(position - segment.from, along);
+  if (progress <= 0 || progress >= squared_length) {
+    contact.shape = Contact::Shape::end;
+    contact.point = progress <= 0 ? segment.from : segment.to;
+  }
+}
+
 }  // namespace
 
-Geometry::Geometry(const Model& model, const Mobility& mobility) : model_(model), mobility_(mobility) {
+Geometry::Geometry(const Model& model, const Mobility& mobility, Prescribed& prescribed)
+    : model_(model),
+      mobility_(mobility),
+      prescribed_(prescribed),
+      group_of_wall_(model.scene().walls.size()) {
   const double extent = extent_of(model);
   const double threshold = model.scene().contacts.threshold;
   // Far below the threshold, yet at least 50 times the rounding of a coordinate.
   slop_ = std::clamp(1e-5 * threshold, 1e-14 * extent, 1e-9 * extent);
   threshold_ = std::max(threshold, 100 * slop_);
+
+  std::map<std::optional<std::uint32_t>, std::vector<std::uint32_t>> by_motion;
+  for (std::uint32_t wall = 0; wall < group_of_wall_.size(); ++wall)
+    by_motion[prescribed.motion_of_wall(wall)].push_back(wall);
+  for (const auto& [motion, walls] : by_motion) {
+    for (const std::uint32_t wall : walls) group_of_wall_[wall] = static_cast<std::uint32_t>(groups_.size());
+    groups_.push_back({Walls(model.scene().walls, walls), motion, walls.front()});
+  }
 }
 
-Contact Geometry::wall_contact(std::uint32_t particle, std::uint32_t wall, const Vec3& position) const {
+double Geometry::sink(const Contact& contact) const {
+  const bool solid_behind = contact.shape == Contact::Shape::hollow ||
+                            (!contact.is_pair() && model_.scene().walls[contact.other].normal);
+  return (solid_behind ? threshold_ : std::min(threshold_, contact.reach)) / 2;
+}
+
+void Geometry::set_time(double t) {
+  for (Group& group : groups_) {
+    if (group.motion) group.pose = prescribed_.at(*group.motion, t);
+  }
+}
+
+Contact Geometry::contact_at(std::uint32_t particle, std::uint32_t wall, const Vec3& position,
+                             const Pose& pose) const {
   const scene::Wall& shape = model_.scene().walls[wall];
   Contact contact{.particle = particle,
                   .other = wall,
@@ -39,24 +91,22 @@ Contact Geometry::wall_contact(std::uint32_t particle, std::uint32_t wall, const
                   .reach = model_.radius(particle),
                   .inverse_mass = mobility_.inverse_mass[particle],
                   .restitution = shape.restitution,
-                  .friction = shape.friction};
-  if (!shape.normal) {
+                  .friction = shape.friction,
+                  .wall = pose};
+  if (shape.radius) {
+    contact.shape = shape.inside ? Contact::Shape::hollow : Contact::Shape::ball;
+    contact.reach =
+        shape.inside ? std::max(*shape.radius - contact.reach, 0.0) : *shape.radius + contact.reach;
+  } else if (!shape.normal) {
     contact.reach = std::max(contact.reach + shape.thickness / 2, skin * slop_);
-    const Vec3 along = flattened(shape.to - shape.from);
-    const double squared_length = glm::dot(along, along);
-    if (squared_length > 0) {
-      // A centre exactly on the wall counts as above it.
-      const Vec3 up = Vec3(-along.y, along.x, 0) / std::copysign(std::sqrt(squared_length), along.x);
-      contact.normal = glm::dot(up, position - shape.from) >= 0 ? up : -up;
-    }
-    const double progress = glm::dot(position - shape.from, along);
-    if (progress <= 0 || progress >= squared_length) {
-      contact.shape = Contact::Shape::end;
-      contact.point = progress <= 0 ? shape.from : shape.to;
-    }
+    choose_part(shape, position - pose.position, contact);
   }
   contact.measure(position);
   return contact;
+}
+
+Contact Geometry::wall_contact(std::uint32_t particle, std::uint32_t wall, const Vec3& position) const {
+  return contact_at(particle, wall, position, wall_pose(wall));
 }
 
 Contact Geometry::pair_contact(std::uint32_t a, std::uint32_t b, const Vec3& relative_position) const {
@@ -67,20 +117,17 @@ Contact Geometry::pair_contact(std::uint32_t a, std::uint32_t b, const Vec3& rel
                   .reach = model_.radius(a) + model_.radius(b),
                   .inverse_mass = mobility_.inverse_mass[a],
                   .other_inverse_mass = mobility_.inverse_mass[b],
-                  .restitution = model_.scene().contacts.restitution};
+                  .restitution = model_.scene().contacts.restitution,
+                  .friction = model_.scene().contacts.friction};
   contact.measure(relative_position);
   return contact;
 }
 
-bool Geometry::can_collide(std::uint32_t a, std::uint32_t b) const {
-  return (mobility_.moves(a) || mobility_.moves(b)) && model_.radius(a) + model_.radius(b) > 0;
-}
-
-/// Where walls join, the end of one lies in the surface of the next. Its slanted normal would make a bump
-/// that is not there.
 void Geometry::drop_hidden_ends(std::vector<Contact>& contacts, std::size_t first) const {
   const auto hides = [&](const Contact& cover, const Contact& end) {
-    return glm::dot(cover.normal, end.point - cover.point) + end.reach - cover.reach <= slop_;
+    return group_of_wall_[cover.other] == group_of_wall_[end.other] &&
+           cover.clearance(end.wall.position + end.point) + end.reach <= slop_ &&
+           cover.shape != Contact::Shape::hollow;
   };
   for (std::size_t i = contacts.size(); i-- > first;) {
     if (contacts[i].shape != Contact::Shape::end) continue;
@@ -95,15 +142,16 @@ void Geometry::drop_hidden_ends(std::vector<Contact>& contacts, std::size_t firs
 
 void Geometry::touching_walls(std::uint32_t particle, const Vec3& position, std::vector<Contact>& out) const {
   const std::size_t first = out.size();
-  model_.walls().near(position, model_.radius(particle) + 2 * threshold_, [&](std::uint32_t wall) {
+  walls_near(position, model_.radius(particle) + 2 * threshold_, [&](std::uint32_t wall) {
     const Contact contact = wall_contact(particle, wall, position);
     if (contact.gap < threshold_) out.push_back(contact);
   });
   if (out.size() > first + 1) drop_hidden_ends(out, first);
 }
 
-void Geometry::touching(ConstPoints x, std::vector<Contact>& out) {
+void Geometry::touching(ConstPoints x, const std::vector<bool>& piled, std::vector<Contact>& out) {
   out.clear();
+  const auto loose = [&](std::uint32_t i) { return mobility_.moves(i) && !piled[i]; };
   if (model_.scene().contacts.particles) {
     balls_.resize(x.size());
     std::size_t count = 0;
@@ -112,81 +160,33 @@ void Geometry::touching(ConstPoints x, std::vector<Contact>& out) {
     }
     balls_.resize(count);
     for (const auto& [a, b] : grid_.overlaps(balls_)) {
-      if (can_collide(a, b)) out.push_back(pair_contact(a, b, x[a] - x[b]));
+      if ((loose(a) || loose(b)) && can_collide(a, b)) out.push_back(pair_contact(a, b, x[a] - x[b]));
     }
   }
   for (std::uint32_t i = 0; i < x.size(); ++i) {
-    if (model_.walls().any_near(x[i], model_.radius(i) + 2 * threshold_) && mobility_.moves(i))
-      touching_walls(i, x[i], out);
+    if (loose(i)) touching_walls(i, x[i], out);
   }
 }
 
-/// A contact that is closed and still at the start may sink by up to the threshold, since the step can only
-/// approximate its surface. It is lifted out afterwards. Any other must not overlap at all.
-double Geometry::allowed_depth(const Contact& start, const Path& path) const {
-  const double parting = 3 * glm::dot(start.normal, path.points[1] - path.points[0]);
-  if (start.gap >= threshold_ || std::abs(parting) >= threshold_) return slop_;
-  const bool solid = !start.is_pair() && model_.scene().walls[start.other].normal;
-  return solid ? threshold_ / 2 : std::min(threshold_, start.reach) / 2;
-}
-
-std::optional<Entry> Geometry::wall_entry(std::uint32_t particle, std::uint32_t wall, const Path& path,
-                                          std::optional<double> resolution) const {
-  const auto nearest = [&](const Vec3& position) { return wall_contact(particle, wall, position); };
-  const Contact start = nearest(path.points[0]);
-  // A particle jammed between walls overlaps them. It may stay so, but go no deeper.
-  const double floor = std::min(-allowed_depth(start, path), start.gap - slop_ / 8);
-  return EntryFinder(nearest, floor, resolution).search(path);
-}
-
-std::optional<WallHit> Geometry::first_wall_hit(std::uint32_t particle, const Path& path) const {
-  std::optional<WallHit> first;
-  model_.walls().near(path.points[0], model_.radius(particle) + path.range() + threshold_,
-                      [&](std::uint32_t wall) {
-                        const auto entry = wall_entry(particle, wall, path, slop_ / 8);
-                        if (entry && (!first || entry->fraction < first->entry.fraction))
-                          first = {wall, *entry};
-                      });
-  return first;
-}
-
-std::optional<Contact> Geometry::any_penetration(const Motion& motion) {
-  std::optional<Contact> found;
-  balls_.clear();
-  for (std::uint32_t i = 0; i < model_.size() && !found; ++i) {
-    if (!mobility_.present(i)) continue;
-    const Path path = motion.path(i);
-    const double range = model_.radius(i) + path.range();
-    if (model_.scene().contacts.particles) balls_.push_back({path.points[0], range, i});
-    if (!mobility_.moves(i)) continue;
-    model_.walls().near(path.points[0], range + threshold_, [&](std::uint32_t wall) {
-      if (found || !wall_entry(i, wall, path, std::nullopt)) return;
-      // Measured from the side it came from, so that a gap beyond a thin wall is negative.
-      found = wall_contact(i, wall, path.points[0]);
-      found->measure(path.points[3]);
-    });
-  }
-  if (found) return found;
-
-  for (const auto& [a, b] : grid_.overlaps(balls_)) {
-    if (!can_collide(a, b)) continue;
-    const Path path = motion.path(a) - motion.path(b);
-    const auto nearest = [this, a = a, b = b](const Vec3& position) { return pair_contact(a, b, position); };
-    const Contact start = nearest(path.points[0]);
-    const double floor = std::min(0.0, start.gap) - allowed_depth(start, path);
-    if (EntryFinder(nearest, floor, std::nullopt).search(path)) return nearest(path.points[3]);
-  }
-  return std::nullopt;
+Vec3 Geometry::stop_at_walls(std::uint32_t particle, const Vec3& from, const Vec3& to) const {
+  const Path path = Path::line(from, to);
+  double first = 1;
+  walls_near(path.center(), model_.radius(particle) + path.range() + threshold_, [&](std::uint32_t wall) {
+    const Vec3& offset = wall_pose(wall).position;
+    if (const auto entry = wall_entry(particle, wall, Path::line(from - offset, to - offset), slop_ / 8))
+      first = std::min(first, entry->fraction);
+  });
+  return first < 1 ? path.at(first) : to;
 }
 
 bool Geometry::ran_off(const Contact& rest, const Vec3& position) const {
-  if (rest.shape != Contact::Shape::face) return false;
+  if (rest.shape != Contact::Shape::face || rest.link) return false;
   const Contact now = wall_contact(rest.particle, rest.other, position);
   if (now.shape == Contact::Shape::face) return false;
-  const Vec3 d = flattened(position - now.point);
-  if (glm::length(d - glm::dot(d, rest.normal) * rest.normal) < threshold_) return false;
+  if (glm::length(tangential(flattened(position - now.wall.position - now.point), rest.normal)) < threshold_)
+    return false;
   bool carried = false;
-  model_.walls().near(position, model_.radius(rest.particle) + 2 * threshold_, [&](std::uint32_t wall) {
+  walls_near(position, model_.radius(rest.particle) + 2 * threshold_, [&](std::uint32_t wall) {
     const Contact next = wall_contact(rest.particle, wall, position);
     carried = carried || (next.gap < threshold_ && glm::distance(next.normal, rest.normal) < 1e-9);
   });

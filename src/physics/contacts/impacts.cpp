@@ -5,32 +5,42 @@
 namespace phasebox::physics {
 namespace {
 
-using Kind = PushSolver::Kind;
+/// Coulomb's law for an impulse: it slows the slip by up to friction x push, and never reverses it.
+Vec3 friction_impulse(const Contact& contact, double push, const Vec3& slip) {
+  if (contact.friction == 0 || slip == Vec3(0)) return Vec3(0);
+  return -std::min(1 / contact.response(), contact.friction * push / glm::length(slip)) * slip;
+}
 
-/// Coulomb's law for an impulse: it slows the sliding by up to friction x push, and never reverses it.
-void add_friction_impulse(const Contact& contact, double push, Points v) {
-  if (contact.friction == 0) return;
-  const Vec3 sliding = v[contact.particle] - contact.along_normal(v) * contact.normal;
-  const double speed = glm::length(sliding);
-  if (speed == 0) return;
-  v.add(contact.particle, -std::min(1.0, contact.friction * push * contact.inverse_mass / speed) * sliding);
+double restitution_at(const Contact& contact, double closing) {
+  return contact.restitution * closing <= contact.rest_speed ? 0 : contact.restitution;
 }
 
 }  // namespace
 
+Vec3 lone_impulse(const Contact& contact, const Vec3& velocity) {
+  const double closing = std::max(-glm::dot(contact.normal, velocity), 0.0);
+  const double push = (1 + restitution_at(contact, closing)) * closing / contact.response();
+  return push * contact.normal + friction_impulse(contact, push, tangential(velocity, contact.normal));
+}
+
 void Impacts::find_rest_speeds(Island island, ConstPoints v, ConstPoints a, double threshold,
                                double lateness) {
-  const auto forces = solver_.solve(
-      island, Kind::unilateral, [&](const Contact& c) { return c.along_normal(a) + c.centripetal(v); }, true);
+  // In a round billiard a glancing ball goes on bouncing, however low. Its own curve counts for so little
+  // there that coming to rest changes its energy only in the eighth digit.
+  const auto curve = [&](const Contact& c) {
+    return (c.shape == Contact::Shape::hollow && !c.loses_energy() ? 1e-4 : 1) * c.centripetal(v);
+  };
+  const auto forces = solver_.solve(island, [&](const Contact& c) {
+    return c.link ? 0 : glm::dot(c.normal, c.acceleration(a)) + curve(c);
+  });
   // The rest speed depends on how fast an opened gap would close again. Force over mass overstates that
   // under a heavy load, so it is capped by the largest free acceleration in the island.
   double fastest = 0;
-  for (const Contact& contact : island) {
-    fastest = std::max({fastest, glm::length(contact.relative(a)), glm::length(a[contact.particle])});
-  }
+  for (const Contact& c : island)
+    fastest = std::max(
+        {fastest, glm::length(c.acceleration(a)) - std::min(curve(c), 0.0), glm::length(a[c.particle])});
   for (std::size_t i = 0; i < island.size(); ++i) {
-    const double pressing = std::min(forces[i] * island[i].response(), fastest);
-    island[i].force = forces[i];
+    const double pressing = island[i].link ? 0 : std::min(forces[i].push * island[i].response(), fastest);
     island[i].rest_speed = std::max(std::sqrt(2 * pressing * threshold), pressing * lateness);
   }
 }
@@ -41,79 +51,140 @@ double Impacts::kinetic_energy(ConstPoints v) const {
   return sum;
 }
 
+void Impacts::give(std::span<const Contact> contacts, std::span<const Row> rows, Points v) {
+  for (std::size_t i = 0; i < contacts.size(); ++i) {
+    contacts[i].push(rows[i].whole_push(), v);
+    work_ += glm::dot(rows[i].whole_push(), contacts[i].drive(v));
+  }
+}
+
 void Impacts::resolve(Island island, Points v, double t, Aftermath& out) {
-  list_particles(island, particles_);
   double fastest = 0;
-  for (const std::uint32_t i : particles_) fastest = std::max(fastest, glm::length(v[i]));
-  const double slowest_bounce = std::ranges::max(island, {}, &Contact::rest_speed).rest_speed;
+  double slowest_bounce = 0;
+  for (const Contact& contact : island) {
+    fastest = std::max({fastest, glm::length(v[contact.particle]), glm::length(contact.velocity(v))});
+    slowest_bounce = std::max(slowest_bounce, contact.rest_speed);
+  }
   // Speeds below this are what rounding leaves of zero.
   const double rounding = std::max(1e-12 * fastest, 1e-10 * slowest_bounce);
   const auto unsettled = [&](const Contact& contact) {
-    const double speed = contact.along_normal(v);
+    const double speed = contact.parting_speed(v);
     return speed < -rounding || (speed > rounding && speed <= contact.rest_speed);
   };
-  if (std::ranges::none_of(island, unsettled)) return;
+  if (std::ranges::none_of(island, unsettled) || is_crushed(island, v, out)) return;
 
+  list_particles(island, particles_);
   const double before = kinetic_energy(v);
+  work_ = 0;
   rebound(island, v, t, rounding, out);
   come_to_rest(island, v);
-  out.dissipated += before - kinetic_energy(v);
+  out.work += work_;
+  if (std::ranges::any_of(island, &Contact::loses_energy)) out.taken += before + work_ - kinetic_energy(v);
   out.disturbed = true;
+}
+
+void Impacts::take_back(Island island, Points v, double energy) {
+  const auto rows =
+      solver_.solve(island, [&](const Contact& c) { return std::max(c.parting_speed(v), 0.0); }, true);
+  double available = 0;
+  for (const Row& row : rows) available -= row.push * row.rate / 2;
+  const auto is_driven = [&](const Contact& c) { return c.drive(v) != Vec3(0); };
+  // Redundant contacts may have no way to stop together, and then the pushes mean nothing.
+  list_particles(island, particles_);
+  if (available <= 0 || available > (1 + 1e-9) * kinetic_energy(v) || std::ranges::any_of(island, is_driven))
+    return;
+  const double share = 1 - std::sqrt(std::max(1 - energy / available, 0.0));
+  for (std::size_t i = 0; i < island.size(); ++i) island[i].push(share * rows[i].whole_push(), v);
+}
+
+/// Where walls close in and no velocity gets the particles out of their way, there is no solution, and the
+/// solver's pushes come out some 1e13 times too large. Those of any real mass ratio stay far below that.
+bool Impacts::is_crushed(Island island, ConstPoints v, Aftermath& out) {
+  if (island.size() < 2 ||
+      std::ranges::all_of(island, [&](const Contact& c) { return c.drive(v) == Vec3(0); }))
+    return false;
+  const auto rows = solver_.solve(island, [&](const Contact& c) { return c.parting_speed(v); });
+  const double closing = -std::ranges::min(rows, {}, &Row::rate).rate;
+  for (std::size_t i = 0; i < island.size(); ++i) {
+    if (closing <= 0 || rows[i].push * island[i].response() <= 1e10 * closing) continue;
+    // Rounding alone can make walls that move as one seem to close.
+    if (closing <= 1e-9 * glm::length(island[i].drive(v))) return true;
+    out.impasse = {.particle = island[i].inverse_mass > 0 ? island[i].particle : island[i].other};
+    return true;
+  }
+  return false;
 }
 
 void Impacts::rebound(Island island, Points v, double t, double rounding, Aftermath& out) {
   // A light ball between a heavy one and a wall really does bounce thousands of times. With losses, the
-  // rounds may never end, and what they tend to is rest.
+  // rounds may never end, and what they tend to is rest. Either limit bounds the work for one instant: about
+  // a second, or about a millisecond.
   const bool elastic = std::ranges::all_of(island, [](const Contact& c) { return c.restitution >= 1; });
-  const bool pressed = std::ranges::any_of(island, [](const Contact& c) { return c.rest_speed > 0; });
-  const bool must_finish = elastic && (!pressed || island.size() <= PushSolver::most_exact);
-  // Either limit bounds the work for one instant: about a second, or about a millisecond.
-  const std::size_t most_rounds = must_finish ? 4'000'000 / island.size() : 16 + 2000 / island.size();
-
+  const bool long_run =
+      elastic && (island.size() <= 12 || std::ranges::none_of(island, &Contact::loses_energy));
+  const std::size_t most_rounds = long_run ? 4'000'000 / island.size() : 16 + 2000 / island.size();
   constexpr std::size_t most_logged = 100'000;  // Bounds the memory that one instant can take.
+
   for (std::size_t round = 0; round < most_rounds; ++round) {
     chosen_.clear();
+    rows_.clear();
     bool bounces = false;
-    for (const Contact& candidate : island) {
-      const double closing = -candidate.along_normal(v);
-      if (closing <= rounding) continue;
-      Contact& contact = chosen_.emplace_back(candidate);
-      if (closing > contact.rest_speed && closing > 1e3 * rounding && out.impacts.size() < most_logged) {
+    for (const Contact& contact : island) {
+      const double closing = -contact.parting_speed(v);
+      if (closing <= rounding && !contact.link) continue;
+      if (closing > contact.rest_speed && closing > 1e3 * rounding && out.impacts.size() < most_logged)
         out.impacts.push_back({t, contact.particle, contact.other, contact.is_pair(), contact.gap});
-      }
-      if (contact.restitution * closing <= contact.rest_speed) contact.restitution = 0;
-      bounces = bounces || contact.restitution > 0;
+      const double restitution = restitution_at(contact, closing);
+      bounces = bounces || restitution > 0;
+      chosen_.push_back(contact);
+      rows_.push_back(Row::of(contact, -(1 + restitution) * closing));
     }
-    const auto pushes = solver_.apply(
-        chosen_, Kind::unilateral, [&](const Contact& c) { return (1 + c.restitution) * c.along_normal(v); },
-        v);
-    for (std::size_t i = 0; i < chosen_.size(); ++i) add_friction_impulse(chosen_[i], pushes[i], v);
+    solver_.solve(rows_);
+    give(chosen_, rows_, v);
+    if (std::ranges::any_of(chosen_, [](const Contact& c) { return c.friction > 0; })) add_friction(v);
     if (!bounces) return;
   }
 }
 
+/// Contact by contact, so that each impulse sees the slip that it acts on, and can only take energy.
+void Impacts::add_friction(Points v) {
+  for (std::size_t i = 0; i < chosen_.size(); ++i) {
+    rows_[i].friction_push = friction_impulse(chosen_[i], rows_[i].push, chosen_[i].slip(v));
+    rows_[i].push = 0;
+    give({&chosen_[i], 1}, {&rows_[i], 1}, v);
+  }
+  // That knew nothing of rods and wires, so what it added along them is taken back.
+  std::erase_if(chosen_, [](const Contact& contact) { return !contact.link; });
+  const auto inverse_mass = [&](std::uint32_t i) { return mobility_.inverse_mass[i]; };
+  const auto added = [&](const Contact& link) {
+    double sum = 0;
+    for (const Row& row : rows_)
+      sum += coupling(Row::of(link, 0), row, inverse_mass) * glm::dot(link.normal, row.friction_push);
+    return sum;
+  };
+  give(chosen_, solver_.solve(chosen_, added), v);
+}
+
 void Impacts::come_to_rest(Island island, Points v) {
-  const auto speed = [&](const Contact& contact) { return contact.along_normal(v); };
+  const auto speed = [&](const Contact& contact) { return contact.parting_speed(v); };
 
   // A contact that opens too slowly to get beyond the threshold is closed. That should cost next to no
   // energy. If it costs more, it is left open: closing both sides of a shallow V would stop a fast ball dead.
   chosen_.clear();
   double affordable = 0;
   for (const Contact& contact : island) {
-    if (contact.rest_speed == 0 || std::abs(speed(contact)) > contact.rest_speed) continue;
+    if (!contact.link && (contact.rest_speed == 0 || std::abs(speed(contact)) > contact.rest_speed)) continue;
     chosen_.push_back(contact);
     const double mass = std::max(mobility_.moving_mass[contact.particle],
                                  contact.is_pair() ? mobility_.moving_mass[contact.other] : 0);
     affordable += 2 * mass * contact.rest_speed * contact.rest_speed;
   }
-  const auto pushes = solver_.solve(chosen_, Kind::bilateral, speed);
+  const auto rows = solver_.solve(chosen_, speed, true);
   double cost = 0;
-  for (std::size_t i = 0; i < chosen_.size(); ++i) cost -= pushes[i] * speed(chosen_[i]) / 2;
-  if (cost <= affordable) {
-    for (std::size_t i = 0; i < chosen_.size(); ++i) chosen_[i].push(pushes[i], v);
-  }
+  for (const Row& row : rows) cost -= row.push * row.rate / 2;
+  if (cost <= affordable) give(chosen_, rows, v);
 
-  solver_.apply(island, Kind::unilateral, speed, v);
+  give(island, solver_.solve(island, speed), v);
 }
 
 }  // namespace phasebox::physics

@@ -1,39 +1,66 @@
 #include "physics/contacts/islands.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace phasebox::physics {
 
-std::uint32_t IslandFinder::root(std::uint32_t particle) {
-  while (parents_[particle] != particle) particle = parents_[particle] = parents_[parents_[particle]];
-  return particle;
+void DisjointSets::reset(std::size_t particle_count) {
+  if (parents_.size() != particle_count) {
+    parents_.resize(particle_count);
+    std::iota(parents_.begin(), parents_.end(), 0U);
+    group_by_root_.assign(particle_count, 0);
+    joined_.clear();
+  }
+  for (const std::uint32_t particle : joined_) parents_[particle] = particle;
+  joined_.clear();
+}
+
+void DisjointSets::join(std::uint32_t a, std::uint32_t b) {
+  const auto [low, high] = std::minmax({root(a), root(b)});
+  if (low == high) return;
+  parents_[high] = low;
+  joined_.push_back(high);
+}
+
+// A counting sort.
+std::span<const std::uint32_t> DisjointSets::group(std::span<std::uint32_t> places) {
+  roots_.clear();
+  ends_.clear();
+  for (std::uint32_t& place : places) {
+    const std::uint32_t set = root(place);
+    if (group_by_root_[set] == 0) {
+      roots_.push_back(set);
+      ends_.push_back(0);
+      group_by_root_[set] = static_cast<std::uint32_t>(roots_.size());
+    }
+    place = group_by_root_[set] - 1;
+    ++ends_[place];
+  }
+  std::exclusive_scan(ends_.begin(), ends_.end(), ends_.begin(), 0U);
+  for (std::uint32_t& place : places) place = ends_[place]++;
+  for (const std::uint32_t set : roots_) group_by_root_[set] = 0;
+  return ends_;
 }
 
 const std::vector<Island>& IslandFinder::find(std::vector<Contact>& contacts, std::size_t particle_count) {
-  parents_.resize(particle_count);
+  sets_.reset(particle_count);
+  places_.clear();
   for (const Contact& contact : contacts) {
-    parents_[contact.particle] = contact.particle;
-    if (contact.is_pair()) parents_[contact.other] = contact.other;
+    if (contact.inverse_mass > 0 && contact.other_inverse_mass > 0)
+      sets_.join(contact.particle, contact.other);
+    places_.push_back(contact.inverse_mass > 0 ? contact.particle : contact.other);
   }
-  for (const Contact& contact : contacts) {
-    if (contact.inverse_mass == 0 || contact.other_inverse_mass == 0) continue;
-    const std::uint32_t joined = root(contact.other);
-    parents_[root(contact.particle)] = joined;
-  }
-
-  order_.clear();
-  for (std::uint32_t i = 0; i < contacts.size(); ++i) {
-    order_.emplace_back(root(contacts[i].inverse_mass > 0 ? contacts[i].particle : contacts[i].other), i);
-  }
-  std::ranges::sort(order_);
-  sorted_.clear();
-  for (const auto& [island, i] : order_) sorted_.push_back(contacts[i]);
+  const auto ends = sets_.group(places_);
+  sorted_.resize(contacts.size());
+  for (std::size_t i = 0; i < contacts.size(); ++i) sorted_[places_[i]] = contacts[i];
   contacts.swap(sorted_);
 
   islands_.clear();
-  for (std::size_t first = 0, end = 1; end <= order_.size(); ++end) {
-    if (end < order_.size() && order_[end].first == order_[first].first) continue;
-    islands_.emplace_back(&contacts[first], end - first);
+  std::uint32_t first = 0;
+  for (const std::uint32_t end : ends) {
+    const Island island(&contacts[first], end - first);
+    if (!std::ranges::all_of(island, &Contact::link)) islands_.push_back(island);
     first = end;
   }
   return islands_;

@@ -12,7 +12,7 @@ namespace phasebox::physics {
 namespace {
 
 /// The balls in one thread's task. For fewer, moving the data to another core costs more than it saves.
-constexpr std::size_t piece = 16'384;
+constexpr std::size_t balls_a_task = 16'384;
 
 inline bool overlap(const PairGrid::Ball& a, const PairGrid::Ball& b) {
   const Vec3 d = a.center - b.center;
@@ -28,6 +28,8 @@ const std::vector<PairGrid::Pair>& PairGrid::overlaps(const std::vector<Ball>& b
   constexpr std::size_t few = 24;  // Testing every pair of so few is quicker than laying out a grid.
   pairs_.clear();
   oversized_.clear();
+  for (const Added& added : added_) first_added_[added.cell] = 0;
+  added_.clear();
   if (balls.size() <= few) {
     sorted_.clear();
     oversized_ = balls;
@@ -40,9 +42,9 @@ const std::vector<PairGrid::Pair>& PairGrid::overlaps(const std::vector<Ball>& b
       largest = std::max(largest, ball.radius);
       sum += ball.radius;
     }
-    const double radius = std::min(largest, 3 * sum / static_cast<double>(balls.size()));
-    lay_out(balls, 2 * radius);
-    sort_into_cells(balls, radius);
+    largest_radius_ = std::min(largest, 3 * sum / static_cast<double>(balls.size()));
+    lay_out(balls, 2 * largest_radius_);
+    sort_into_cells(balls, largest_radius_);
     pair_neighbours();
   }
   for (std::size_t i = 0; i < oversized_.size(); ++i) {
@@ -114,9 +116,9 @@ void PairGrid::sort_into_cells(const std::vector<Ball>& balls, double largest_ra
 
 /// Each ball looks only at those sorted after it. Three cells of a row lie together in memory.
 void PairGrid::pair_neighbours() {
-  found_.resize((sorted_.size() + piece - 1) / piece);
-  base::parallel_pieces(sorted_.size(), piece, [&](std::size_t first, std::size_t last) {
-    std::vector<Pair> pairs = std::move(found_[first / piece]);
+  found_.resize((sorted_.size() + balls_a_task - 1) / balls_a_task);
+  base::parallel_pieces(sorted_.size(), balls_a_task, [&](std::size_t first, std::size_t last) {
+    std::vector<Pair> pairs = std::move(found_[first / balls_a_task]);
     pairs.clear();
     for (std::size_t i = first; i < last; ++i) {
       const Ball& ball = sorted_[i];
@@ -131,9 +133,45 @@ void PairGrid::pair_neighbours() {
       for (std::size_t k = 0; k < (last_cell_.z == 0 ? 1 : rows.size()); ++k)
         meet(starts_[cell + rows[k] - 1], starts_[cell + rows[k] + 2]);
     }
-    found_[first / piece] = std::move(pairs);
+    found_[first / balls_a_task] = std::move(pairs);
   });
   for (const std::vector<Pair>& pairs : found_) pairs_.insert(pairs_.end(), pairs.begin(), pairs.end());
+}
+
+void PairGrid::add(const Ball& ball) {
+  if (sorted_.empty() || ball.radius * cells_per_length_ > 1) {
+    std::erase_if(oversized_, [&](const Ball& old) { return old.id == ball.id; });
+    oversized_.push_back(ball);
+    return;
+  }
+  largest_radius_ = std::max(largest_radius_, ball.radius);
+  if (first_added_.size() < starts_.size()) first_added_.resize(starts_.size());
+  const std::uint32_t cell = cell_of(ball.center);
+  added_.push_back({ball, cell, first_added_[cell]});
+  first_added_[cell] = static_cast<std::uint32_t>(added_.size());
+}
+
+void PairGrid::near(const Ball& ball, std::vector<std::uint32_t>& ids) const {
+  ids.clear();
+  const auto meet = [&](const Ball& other) {
+    if (overlap(ball, other) && other.id != ball.id) ids.push_back(other.id);
+  };
+  std::ranges::for_each(oversized_, meet);
+  if (!sorted_.empty()) {
+    const std::uint32_t low = cell_of(ball.center - (ball.radius + largest_radius_));
+    const std::uint32_t span = cell_of(ball.center + (ball.radius + largest_radius_)) - low;
+    const std::uint32_t across = span % row_ + 1;
+    for (std::uint32_t layer = low; layer <= low + span; layer += layer_) {
+      for (std::uint32_t row = layer; row <= layer + span % layer_; row += row_) {
+        for (std::uint32_t i = starts_[row]; i < starts_[row + across]; ++i) meet(sorted_[i]);
+        for (std::uint32_t cell = row; !added_.empty() && cell < row + across; ++cell) {
+          for (std::uint32_t i = first_added_[cell]; i != 0; i = added_[i - 1].next) meet(added_[i - 1].ball);
+        }
+      }
+    }
+  }
+  std::ranges::sort(ids);
+  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
 }
 
 }  // namespace phasebox::physics

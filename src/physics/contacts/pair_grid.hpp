@@ -22,10 +22,23 @@ class PairGrid {
   /// The ids of each overlapping pair, the lower first. Valid until the next call.
   const std::vector<Pair>& overlaps(const std::vector<Ball>& balls);
 
+  /// After overlaps(): adds a further ball for an id, for near() to find.
+  void add(const Ball& ball);
+
+  /// After overlaps(): replaces `ids` with those of the other balls that overlap this one, each once.
+  void near(const Ball& ball, std::vector<std::uint32_t>& ids) const;
+
  private:
   struct Place {
     std::uint32_t ball;
     std::uint32_t cell;
+  };
+
+  /// Added balls are in a linked list for each cell. Links count from 1.
+  struct Added {
+    Ball ball;
+    std::uint32_t cell;
+    std::uint32_t next;
   };
 
   void lay_out(const std::vector<Ball>& balls, double diameter);
@@ -43,6 +56,9 @@ class PairGrid {
   std::vector<Ball> sorted_;
   std::vector<Place> places_;  ///< Of each sorted ball.
   std::vector<Ball> oversized_;
+  double largest_radius_ = 0;  ///< Of the balls in cells.
+  std::vector<Added> added_;
+  std::vector<std::uint32_t> first_added_;
   std::vector<std::vector<Pair>> found_;
   std::vector<Pair> pairs_;
 };

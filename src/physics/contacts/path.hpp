@@ -2,9 +2,9 @@
 
 // Whether a particle's path through a step enters a wall or another particle: anywhere, not at samples.
 //
-// The path is a cubic, which lies within the hull of its four Bézier control points. Every obstacle is
-// convex, so it lies wholly behind its tangent plane. If the control points are all in front of the tangent
-// plane nearest to the path's middle, the path is clear. If not, each half is asked the same question.
+// The path is a cubic, which lies within the hull of its four Bézier control points. If those are all clear
+// of the obstacle, as seen from the contact nearest to the path's middle, so is the path. If not, each half
+// is asked the same question.
 
 #include <algorithm>
 #include <array>
@@ -25,6 +25,27 @@ struct Path {
 
   static Path line(const Vec3& from, const Vec3& to) { return hermite(from, to - from, to, to - from, 1); }
 
+  /// The point at the fraction s of the path, and its derivatives by s.
+  Vec3 at(double s) const {
+    const auto& [a, b, c, d] = points;
+    const double r = 1 - s;
+    return a + 3 * r * r * s * (b - a) + 3 * r * s * s * (c - a) + s * s * s * (d - a);
+  }
+  Vec3 slope(double s) const {
+    const auto& [a, b, c, d] = points;
+    return 3 * (1 - s) * (1 - s) * (b - a) + 6 * (1 - s) * s * (c - b) + 3 * s * s * (d - c);
+  }
+  Vec3 bend(double s) const {
+    const auto& [a, b, c, d] = points;
+    return 6 * (1 - s) * (c - b - (b - a)) + 6 * s * (d - c - (c - b));
+  }
+
+  /// The stretch between two fractions.
+  Path part(double from, double to) const {
+    if (from == 0 && to == 1) return *this;
+    return hermite(at(from), slope(from), to == 1 ? points[3] : at(to), slope(to), to - from);
+  }
+
   /// This path as seen from another.
   Path operator-(const Path& other) const {
     return {{points[0] - other.points[0], points[1] - other.points[1], points[2] - other.points[2],
@@ -42,16 +63,26 @@ struct Path {
     return {{{{a, ab, abc, middle}}, {{middle, bcd, cd, d}}}};
   }
 
-  /// The path stays within this distance of its start.
+  /// The path stays within range() of center().
+  Vec3 center() const { return (points[0] + points[3]) / 2.0; }
   double range() const {
-    double squared = 0;
-    for (std::size_t i = 1; i < points.size(); ++i) {
-      const Vec3 d = points[i] - points[0];
-      squared = std::max(squared, glm::dot(d, d));
-    }
-    return std::sqrt(squared);
+    const Vec3 middle = center();
+    const auto squared = [&](const Vec3& point) { return glm::dot(point - middle, point - middle); };
+    return std::sqrt(std::max({squared(points[0]), squared(points[1]), squared(points[2])}));
   }
 };
+
+/// Where a straight path from p, by d, first comes within `reach` of the origin, or else comes closest. The
+/// plane there stops a particle that would hit, and leaves alone one that would pass by.
+inline Vec3 meeting_point(const Vec3& p, const Vec3& d, double reach) {
+  const double approach = -glm::dot(p, d);
+  const double excess = glm::dot(p, p) - reach * reach;
+  if (approach <= 0 || excess <= 0) return p;
+  const double discriminant = approach * approach - glm::dot(d, d) * excess;
+  const double s =
+      discriminant > 0 ? excess / (approach + std::sqrt(discriminant)) : approach / glm::dot(d, d);
+  return p + std::min(s, 1.0) * d;
+}
 
 /// The last point of a path that is known to be clear.
 struct Entry {
@@ -71,12 +102,9 @@ class EntryFinder {
   std::optional<Entry> search(const Path& path, double start = 0, double length = 1) {
     const auto [first, second] = path.halves();
     const Contact contact = nearest_(second.points[0]);
-    bool clear = true;
-    for (const Vec3& point : path.points) {
-      clear = clear && glm::dot(contact.normal, point - contact.point) - contact.reach >= floor_;
-    }
-    if (clear) return std::nullopt;
-    const bool known = resolution_ ? path.range() < *resolution_ : contact.gap < floor_;
+    if (std::ranges::all_of(path.points, [&](const Vec3& p) { return contact.clearance(p) >= floor_; }))
+      return std::nullopt;
+    const bool known = resolution_ ? 2 * path.range() < *resolution_ : contact.gap < floor_;
     // A path that hugs a curved surface could be halved for ever. The safe answer is then that it hit.
     if (known || --halvings_left_ <= 0) return Entry{start, path.points[0]};
     if (const auto entry = search(first, start, length / 2)) return entry;

@@ -2,198 +2,248 @@
 
 #include <algorithm>
 
+#include "physics/prescribed.hpp"
+
 namespace phasebox::physics {
 namespace {
 
-using Kind = PushSolver::Kind;
-
-/// The direction that friction opposes, averaged over a step of length h in which it cannot hold the
-/// particle. `drive` is the acceleration along the surface without friction, and `limit` the most friction
-/// can take.
-Vec3 mean_sliding_direction(const Vec3& v, const Vec3& drive, double limit, double h) {
+/// The direction that friction opposes, averaged over a step of length h in which it cannot hold the contact.
+/// `drive` is the acceleration along the surface without friction, and `limit` the most friction can take.
+Vec3 mean_heading(const Vec3& slip, const Vec3& drive, double limit, double h) {
   const Vec3 from_rest = drive / std::max(glm::length(drive), limit);
-  const double speed = glm::length(v);
+  const double speed = glm::length(slip);
   if (speed <= 1e-9 * h * limit) return from_rest;
-  const Vec3 forward = v / speed;
+  const Vec3 forward = slip / speed;
   const double slowing = limit - glm::dot(drive, forward);
-  if (speed > h * slowing) return glm::normalize(v + h / 2 * (drive - limit * forward));
+  if (speed > h * slowing) return glm::normalize(slip + h / 2 * (drive - limit * forward));
   const double until_stop = speed / (h * slowing);
   return until_stop * forward + (1 - until_stop) * from_rest;
 }
 
+/// A lane that lands on the moment of sticking lets a contact slide until then. Any other stops it within the
+/// step, if friction is enough for that.
+bool slides_on(const Vec3& slip, const RestChooser::Step& step) {
+  return step.creep && glm::length(slip) > *step.creep;
+}
+
 }  // namespace
 
-Cluster RestChooser::choose(Island island, ConstPoints v, ConstPoints a, double h) {
-  closed_.clear();
-  const bool large = island.size() > PushSolver::most_exact;
-  for (const Contact& contact : island) {
-    // Gauss-Seidel leaves the contacts of a large island only nearly still.
-    const double still = (large ? 1 : 1e-3) * contact.rest_speed +
-                         1e-9 * (glm::length(v[contact.particle]) + h * glm::length(a[contact.particle]));
-    if (contact.along_normal(v) <= still) closed_.push_back(contact);
-  }
-  list_particles(closed_, particles_);
-  loads_.resize(3 * a.size());
-  find_rough_contacts();
-  solve_forces(v, a, h);
-  if (!rough_.empty()) settle_friction(v, a, h);
+RestChooser::RestChooser(const Model& model, const Mobility& mobility, Prescribed& prescribed)
+    : model_(model),
+      mobility_(mobility),
+      prescribed_(prescribed),
+      solver_(mobility),
+      forces_(mobility, prescribed),
+      supported_(3 * model.size()) {}
 
-  Cluster cluster;
+/// The forces of the closed contacts, and the accelerations that they leave. False if there are none to be
+/// found: friction can wedge a sliding particle so that more force only calls for more.
+bool RestChooser::solve(ConstPoints v, ConstPoints a, const Step& step) {
+  const Points supported(supported_);
+  rows_.clear();
+  scale_ = 0;
   for (const Contact& contact : closed_) {
-    const Contact movable = with_stuck_immovable(contact);
-    if (contact.force <= 0 || movable.response() == 0) continue;
-    cluster.contacts.push_back(movable);
-    cluster.rubs = cluster.rubs || contact.friction_per_force != Vec3(0);
+    rows_.push_back(Row::of(contact, contact.parting_acceleration(v, a)));
+    scale_ = std::max({scale_, std::abs(rows_.back().rate), glm::length(contact.acceleration(a))});
+    supported.set(contact.particle, a[contact.particle]);
+    if (contact.is_pair()) supported.set(contact.other, a[contact.other]);
   }
-  list_particles(cluster.contacts, cluster.particles);
-  if (cluster.small() && cluster.contacts.size() > 1) cluster.redundant = take_redundant(cluster.contacts);
-  for (const RoughContacts& rough : rough_) {
-    if (!rough.stuck) continue;
-    cluster.stuck.push_back({rough.particle, -v[rough.particle] / h});
-    cluster.particles.push_back(rough.particle);
-    cluster.rubs = cluster.rubs || v[rough.particle] != Vec3(0);
-  }
-  return cluster;
-}
-
-/// An island lists its wall contacts last, particle by particle.
-void RestChooser::find_rough_contacts() {
-  rough_.clear();
-  for (auto first = std::ranges::find_if_not(closed_, &Contact::is_pair); first != closed_.end();) {
-    const auto end = std::find_if(
-        first, closed_.end(), [&](const Contact& contact) { return contact.particle != first->particle; });
-    if (std::any_of(first, end, [](const Contact& contact) { return contact.friction > 0; })) {
-      rough_.push_back({{first, end}, first->particle});
+  bool found = true;
+  if (std::ranges::none_of(closed_, [](const Contact& contact) { return contact.friction > 0; })) {
+    solver_.solve(rows_);
+  } else {
+    for (std::size_t i = 0; i < closed_.size(); ++i) {
+      const Vec3 slip = closed_[i].slip(v);
+      rows_[i].friction = closed_[i].friction;
+      // No force stops a slip in no time: asking for that makes friction oppose it with all that it has.
+      rows_[i].slip = slides_on(slip, step)
+                          ? 1e12 * scale_ * glm::normalize(slip)
+                          : slip / step.h + tangential(closed_[i].acceleration(a), closed_[i].normal);
     }
-    first = end;
+    const double tolerance = 1e-10 * scale_;
+    found = solver_.relax(rows_, {tolerance, 25, tolerance, 200}) <= tolerance;
   }
+  for (std::size_t i = 0; i < closed_.size(); ++i) closed_[i].push(rows_[i].whole_push(), supported);
+  return found;
 }
 
-Contact RestChooser::with_stuck_immovable(Contact contact) const {
-  const auto is_stuck = [&](std::uint32_t particle) {
-    const auto found = std::ranges::lower_bound(rough_, particle, {}, &RoughContacts::particle);
-    return found != rough_.end() && found->particle == particle && found->stuck;
-  };
-  if (is_stuck(contact.particle)) contact.inverse_mass = 0;
-  if (contact.is_pair() && is_stuck(contact.other)) contact.other_inverse_mass = 0;
-  return contact;
+RestingContact RestChooser::describe(const Contact& contact, const Row& row, ConstPoints v,
+                                     const Step& step) const {
+  RestingContact rest{.contact = contact, .force = row.whole_push(), .slip = contact.slip(v)};
+  if (!contact.is_pair() && !contact.link) rest.motion = prescribed_.motion_of_wall(contact.other);
+  rest.driven = rest.motion ||
+                (contact.is_pair() && (model_.carried(contact.particle) || model_.carried(contact.other)));
+  rest.contact.rest_speed =
+      std::sqrt(2 * std::min(std::abs(row.push) * contact.response(), scale_) * step.threshold);
+  if (contact.friction == 0) return rest;
+
+  const Vec3 along = tangential(contact.acceleration(ConstPoints(supported_)), contact.normal);
+  // A thousand times what the solver leaves.
+  rest.stuck = !slides_on(rest.slip, step) && glm::length(along + rest.slip / step.h) <= 1e-7 * scale_;
+  if (rest.stuck) rest.braking = -rest.slip / step.h;
+  return rest;
 }
 
-void RestChooser::start_loads(ConstPoints a) {
-  for (const std::uint32_t i : particles_) Points(loads_).set(i, a[i]);
-  for (const Contact& contact : closed_) {
-    if (contact.inverse_mass == 0) Points(loads_).set(contact.particle, Vec3(0));
-    if (contact.is_pair() && contact.other_inverse_mass == 0) Points(loads_).set(contact.other, Vec3(0));
+/// For a contact that slides. False if its slip turns too much within the step for that to be foreseen.
+bool RestChooser::choose_heading(RestingContact& rest, bool alone, const Step& step) const {
+  const Contact& contact = rest.contact;
+  const Vec3 along = tangential(contact.acceleration(ConstPoints(supported_)), contact.normal);
+  const Vec3 braking = contact.response() * tangential(rest.force, contact.normal);
+  const double limit = glm::length(braking);
+  if (limit == 0) return true;
+  const double speed = glm::length(rest.slip);
+  const Vec3 forward = speed > 0 ? rest.slip / speed : Vec3(0);
+  const Vec3 sideways = tangential(along, forward);
+  // Friction that follows the slip is smooth only while the slip stays well away from 0. Where nothing turns
+  // the slip, as in a plane, there is nothing to follow.
+  rest.steers = speed > 2 * step.h * std::max(glm::length(along), limit) &&
+                (glm::length(sideways) > 1e-9 * scale_ || contact.shape == Contact::Shape::end);
+  if (rest.steers) {
+    rest.heading = forward;
+  } else if (alone) {
+    rest.heading = slides_on(rest.slip, step) ? glm::normalize(rest.slip + step.h / 2 * sideways)
+                                              : mean_heading(rest.slip, along - braking, limit, step.h);
+  } else {
+    // Any other heading than the solver's would change the forces of the other contacts.
+    rest.heading = -braking / limit;
+    const double turn = slides_on(rest.slip, step) ? step.h * glm::length(sideways) / speed
+                                                   : glm::distance(forward, rest.heading);
+    return turn < 0.2 || speed <= std::max(step.creep.value_or(0), 1e-3 * step.h * glm::length(along));
   }
+  return true;
 }
 
-/// The normal forces, given who is stuck and how hard the others rub.
-void RestChooser::solve_forces(ConstPoints v, ConstPoints a, double h) {
-  const Points loads(loads_);
-  start_loads(a);
-  movable_.clear();
-  for (const Contact& contact : closed_) {
-    loads.add(contact.particle, contact.force * contact.inverse_mass * contact.friction_per_force);
-    if (const Contact movable = with_stuck_immovable(contact); movable.response() > 0)
-      movable_.push_back(movable);
+void RestChooser::choose(Island island, ConstPoints v, ConstPoints a, const Step& step,
+                         std::vector<Cluster>& clusters, std::vector<std::uint32_t>& piled) {
+  closed_.clear();
+  for (const Contact& contact : island) {
+    const double still = 1e-3 * contact.rest_speed + 1e-9 * (glm::length(v[contact.particle]) +
+                                                             step.h * glm::length(a[contact.particle]));
+    if (contact.parting_speed(v) <= still) closed_.push_back(contact);
   }
-  for (const RoughContacts& rough : rough_) {
-    if (rough.stuck) loads.set(rough.particle, -v[rough.particle] / h);
-  }
-  const auto forces = solver_.solve(
-      movable_, Kind::unilateral, [&](const Contact& c) { return c.along_normal(loads) + c.centripetal(v); },
-      true);
-  std::size_t next = 0;
-  for (Contact& contact : closed_) {
-    contact.force = with_stuck_immovable(contact).response() > 0 ? forces[next++] : 0;
-  }
-}
-
-/// Supposes that every slow particle sticks, then lets go of those whose load is more than friction can hold.
-void RestChooser::settle_friction(ConstPoints v, ConstPoints a, double h) {
-  const bool alone = !closed_.front().is_pair();
-  for (RoughContacts& rough : rough_) {
-    double most_slowing = glm::length(a[rough.particle]);
-    for (const Contact& wall : rough.walls) most_slowing += wall.friction * wall.force * wall.inverse_mass;
-    rough.stuck = glm::length(v[rough.particle]) <= h * most_slowing;
-  }
-  if (alone) {
-    decide_all(v, a, h);
+  if (!solve(v, a, step)) {
+    list_particles(closed_, bearing_);
+    piled.insert(piled.end(), bearing_.begin(), bearing_.end());
     return;
   }
 
-  // Friction depends on the normal forces and they on it, so each is found from the other until they agree.
-  // A large island's forces are approximate in any case, so it gets fewer rounds.
-  const bool large = closed_.size() > PushSolver::most_exact;
-  const int most_rounds = large ? 8 : 24;
-  solve_forces(v, a, h);
-  for (int round = 0; round < most_rounds; ++round) {
-    last_forces_.clear();
-    for (const Contact& contact : closed_) last_forces_.push_back(contact.force);
-    const bool let_go = decide_all(v, a, h);
-    // Supposing that a particle sticks when it cannot gives huge normal forces. They must not become
-    // friction.
-    if (let_go && !large) forget_forces();
-    solve_forces(v, a, h);
-    if (!let_go && (large ? round > 0 : forces_have_settled())) return;
+  // Contacts that bear nothing are left out, and the island may fall into several clusters.
+  const auto owner = [&](std::uint32_t i) {
+    return closed_[i].inverse_mass > 0 ? closed_[i].particle : closed_[i].other;
+  };
+  sets_.reset(model_.size());
+  bearing_.clear();
+  for (std::uint32_t i = 0; i < closed_.size(); ++i) {
+    const Contact& contact = closed_[i];
+    if (!contact.link && rows_[i].push * contact.response() <= 1e-9 * scale_) continue;
+    bearing_.push_back(i);
+    if (contact.inverse_mass > 0 && contact.other_inverse_mass > 0)
+      sets_.join(contact.particle, contact.other);
   }
-  if (large) return;
-  // The rounds did not agree: more friction gives more normal force, and so more friction. Use the friction
-  // that goes with the frictionless normal forces.
-  forget_forces();
-  for (RoughContacts& rough : rough_) rough.stuck = false;
-  solve_forces(v, a, h);
-  decide_all(v, a, h);
-  solve_forces(v, a, h);
+  while (!bearing_.empty()) {
+    Cluster cluster{.watched = step.creep.has_value()};
+    std::size_t real = 0;
+    std::size_t unknowns = 0;
+    std::erase_if(bearing_, [&, root = sets_.root(owner(bearing_.front()))](std::uint32_t i) {
+      if (sets_.root(owner(i)) != root) return false;
+      unknowns += cluster.contacts.emplace_back(describe(closed_[i], rows_[i], v, step)).directions();
+      real += closed_[i].link ? 0 : 1;
+      cluster.particles.push_back(owner(i));
+      if (closed_[i].other_inverse_mass > 0) cluster.particles.push_back(closed_[i].other);
+      return true;
+    });
+    if (real == 0) continue;
+    std::ranges::sort(cluster.particles);
+    cluster.particles.erase(std::unique(cluster.particles.begin(), cluster.particles.end()),
+                            cluster.particles.end());
+    cluster.longest_step = longest_step(cluster, v, a);
+    // Exactness is worth up to four halvings of the step, where steps are halved at all.
+    bool exact = real <= Cluster::most_contacts && unknowns <= SmallMatrix::largest &&
+                 cluster.longest_step >= (step.creep ? step.h / 16 : step.h);
+    for (RestingContact& rest : cluster.contacts) {
+      if (rest.contact.friction > 0 && !rest.stuck)
+        exact = exact && choose_heading(rest, cluster.contacts.size() == 1, step);
+    }
+    if (exact) {
+      find_redundant(cluster);
+      clusters.push_back(std::move(cluster));
+    } else {
+      piled.insert(piled.end(), cluster.particles.begin(), cluster.particles.end());
+    }
+  }
 }
 
-/// Decides whether each particle sticks, under the present forces of the pairs. True if one that was stuck
-/// lets go.
-bool RestChooser::decide_all(ConstPoints v, ConstPoints a, double h) {
-  start_loads(a);
-  for (const Contact& contact : closed_) {
-    if (contact.is_pair()) contact.push(contact.force, Points(loads_));
+/// With every mass 1, so that only the geometry counts. Normals are looked at before tangents.
+void RestChooser::find_redundant(Cluster& cluster) {
+  if (cluster.contacts.size() == 1) return;
+  std::vector<Row> rows;
+  std::vector<bool*> flags;
+  for (std::size_t k = 0; k < 3; ++k) {
+    for (RestingContact& rest : cluster.contacts) {
+      if (k >= rest.directions()) continue;
+      rows.emplace_back(Row::of(rest.contact, 0)).normal =
+          directions_of(rest.contact.normal, rest.contact.normal)[k];
+      flags.push_back(&rest.redundant[k]);
+    }
   }
-  bool let_go = false;
-  for (RoughContacts& rough : rough_) {
-    const bool was_stuck = rough.stuck;
-    decide(rough, Points(loads_)[rough.particle], v, h);
-    let_go = let_go || was_stuck != rough.stuck;
+  matrix_.resize(rows.size());
+  const auto unit = [&](std::uint32_t i) { return mobility_.moves(i) ? 1.0 : 0.0; };
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    for (std::size_t j = 0; j <= i; ++j)
+      matrix_(i, j) = coupling(rows[i], rows[j], unit) * glm::dot(rows[i].normal, rows[j].normal);
   }
-  return let_go;
+  const std::vector<bool> independent = matrix_.independent_rows();
+  for (std::size_t i = 0; i < rows.size(); ++i) *flags[i] = !independent[i];
 }
 
-void RestChooser::forget_forces() {
-  for (Contact& contact : closed_) contact.force = 0;
-}
-
-bool RestChooser::forces_have_settled() const {
-  const double close = 1e-3 * std::ranges::max(closed_, {}, &Contact::force).force;
-  return std::ranges::equal(closed_, last_forces_, [&](const Contact& contact, double last) {
-    return std::abs(contact.force - last) <= close;
-  });
-}
-
-/// `load` is the particle's acceleration from everything but its walls.
-void RestChooser::decide(RoughContacts& rough, const Vec3& load, ConstPoints v, double h) {
-  const auto forces = solver_.solve(rough.walls, Kind::unilateral, [&](const Contact& wall) {
-    return glm::dot(wall.normal, load) + wall.centripetal(v);
-  });
-  Vec3 drive = load;
-  double limit = 0;
-  for (std::size_t i = 0; i < rough.walls.size(); ++i) {
-    Contact& wall = rough.walls[i];
-    wall.force = forces[i];
-    drive += wall.force * wall.inverse_mass * wall.normal;
-    limit += wall.friction * wall.force * wall.inverse_mass;
+/// Balls that slide on each other form a linkage. Where its forces are many times the load, it is close to
+/// locking, and a small turn of a normal changes them a lot. And a ball under the force N swings about its
+/// place at ω² = N / (m r), which the step must resolve.
+double RestChooser::longest_step(const Cluster& cluster, ConstPoints v, ConstPoints a) const {
+  double longest = std::numeric_limits<double>::infinity();
+  if (cluster.contacts.size() == 1) return longest;
+  double load = 0;
+  for (const std::uint32_t i : cluster.particles)
+    load += mobility_.mass[i] * std::max(glm::length(a[i]), scale_);
+  double leverage = 1;
+  for (const RestingContact& rest : cluster.contacts)
+    leverage = std::max(leverage, glm::length(rest.force) / load);
+  for (const RestingContact& rest : cluster.contacts) {
+    const Contact& contact = rest.contact;
+    if (contact.shape == Contact::Shape::face || contact.link || rest.stuck) continue;
+    const double turning = leverage * glm::length(contact.slip(v)) / contact.reach;
+    const double swinging = std::sqrt(glm::length(rest.force) * contact.response() / contact.reach);
+    longest = std::min({longest, 0.25 / turning, 0.5 / swinging});  // Radians in a step.
   }
-  const Vec3 velocity = v[rough.particle];
-  const double most = limit * (1 + 1e-12);
-  rough.stuck =
-      rough.stuck && limit > 0 && glm::length(drive) <= most && glm::length(drive + velocity / h) <= most;
-  const bool slides = !rough.stuck && limit > 0;
-  const Vec3 direction = slides ? mean_sliding_direction(velocity, drive, limit, h) : Vec3(0);
-  for (Contact& wall : rough.walls) wall.friction_per_force = -wall.friction * direction;
+  return longest;
+}
+
+double RestChooser::strain(const Cluster& cluster, ConstPoints x, ConstPoints v, double t, ConstPoints a,
+                           const Step& step) {
+  forces_.hold(cluster, x, v, t, a);
+  double excess = 0;
+  bool redundant = false;
+  for (std::size_t i = 0; i < cluster.contacts.size(); ++i) {
+    const Contact& now = forces_.contacts()[i];
+    const Vec3& force = forces_.forces()[i];
+    redundant = redundant || cluster.contacts[i].redundant != std::array<bool, 3>{};
+    if (now.link) continue;
+    const double normal = glm::dot(force, now.normal);
+    const double friction =
+        cluster.contacts[i].stuck ? glm::length(tangential(force, now.normal)) - now.friction * normal : 0;
+    excess = std::max(excess, std::max(-normal, friction) * now.response());
+  }
+  if (!redundant || excess * step.h <= step.creep.value_or(0)) return excess;
+
+  // Redundant contacts may be able to share the load in another way, and then nothing changes.
+  closed_.assign(forces_.contacts().begin(), forces_.contacts().end());
+  if (!solve(v, a, step)) return excess;
+  const Points difference(supported_);
+  for (std::size_t i = 0; i < closed_.size(); ++i) closed_[i].push(-forces_.forces()[i], difference);
+  double largest = 0;
+  for (const std::uint32_t i : cluster.particles)
+    largest = std::max(largest, glm::distance(difference[i], a[i]));
+  return std::min(excess, largest);
 }
 
 }  // namespace phasebox::physics

@@ -1,44 +1,56 @@
 #pragma once
 
-// Chooses the contacts that will rest through the next step, and whether friction holds each particle or
-// only slows it. Only walls have friction.
+// Chooses the contacts that will rest through the next step, and whether friction holds each or only slows
+// it. It also tells when such a choice has stopped being right: a contact has lifted off, slipped or stuck.
 
 #include "physics/contacts/islands.hpp"
-#include "physics/contacts/support.hpp"
+#include "physics/contacts/support_forces.hpp"
 
 namespace phasebox::physics {
 
 class RestChooser {
  public:
-  /// `a` holds the free accelerations and h is the coming step. No contact of the island is closing.
-  /// The cluster has no particles if nothing rests.
-  Cluster choose(Island island, ConstPoints v, ConstPoints a, double h);
+  /// The coming step.
+  struct Step {
+    double h = 0;
+    double threshold = 0;
 
- private:
-  /// One particle's contacts with walls, at least one of them rough.
-  struct RoughContacts {
-    std::span<Contact> walls;
-    std::uint32_t particle = 0;
-    bool stuck = false;
+    /// If the lane halves its steps to land on changes: the speed that counts as none.
+    std::optional<double> creep;
   };
 
-  void find_rough_contacts();
-  void settle_friction(ConstPoints v, ConstPoints a, double h);
-  void solve_forces(ConstPoints v, ConstPoints a, double h);
-  bool decide_all(ConstPoints v, ConstPoints a, double h);
-  void forget_forces();
-  bool forces_have_settled() const;
-  void decide(RoughContacts& rough, const Vec3& load, ConstPoints v, double h);
-  void start_loads(ConstPoints a);
-  Contact with_stuck_immovable(Contact contact) const;
+  /// All three must outlive it.
+  RestChooser(const Model& model, const Mobility& mobility, Prescribed& prescribed);
 
-  PushSolver solver_;
+  /// `a` holds the free accelerations, and no contact of the island is closing. Appends to `clusters` what
+  /// rests and can be solved exactly, and to `piled` the particles of what cannot.
+  void choose(Island island, ConstPoints v, ConstPoints a, const Step& step, std::vector<Cluster>& clusters,
+              std::vector<std::uint32_t>& piled);
+
+  /// How wrong it is to go on holding a cluster as it was chosen, as an acceleration. 0 until a contact has
+  /// to pull, or needs more friction than it has.
+  double strain(const Cluster& cluster, ConstPoints x, ConstPoints v, double t, ConstPoints a,
+                const Step& step);
+
+ private:
+  bool solve(ConstPoints v, ConstPoints a, const Step& step);
+  RestingContact describe(const Contact& contact, const Row& row, ConstPoints v, const Step& step) const;
+  bool choose_heading(RestingContact& rest, bool alone, const Step& step) const;
+  void find_redundant(Cluster& cluster);
+  double longest_step(const Cluster& cluster, ConstPoints v, ConstPoints a) const;
+
+  const Model& model_;
+  const Mobility& mobility_;
+  Prescribed& prescribed_;
+  ContactSolver solver_;
+  SupportForces forces_;
+  SmallMatrix matrix_;
+  DisjointSets sets_;
   std::vector<Contact> closed_;
-  std::vector<Contact> movable_;
-  std::vector<RoughContacts> rough_;
-  std::vector<std::uint32_t> particles_;
-  std::vector<double> last_forces_;
-  ode::Vector loads_;
+  std::vector<Row> rows_;
+  std::vector<std::uint32_t> bearing_;
+  double scale_ = 0;       ///< The largest acceleration in the problem.
+  ode::Vector supported_;  ///< Accelerations, of the closed contacts' particles.
 };
 
 }  // namespace phasebox::physics

@@ -3,116 +3,57 @@
 #include <algorithm>
 
 namespace phasebox::physics {
-namespace {
-
-using Kind = PushSolver::Kind;
-
-void add_friction(const Contact& contact, double force, Points a) {
-  const Vec3 along =
-      contact.friction_per_force - glm::dot(contact.friction_per_force, contact.normal) * contact.normal;
-  a.add(contact.particle, force * contact.inverse_mass * along);
-}
-
-void press(const Contact& contact, double force, Points a) {
-  contact.push(force, a);
-  add_friction(contact, force, a);
-}
-
-}  // namespace
 
 bool Cluster::curved() const {
-  return solved_in_step() && std::ranges::any_of(contacts, [](const Contact& contact) {
-           return contact.shape != Contact::Shape::face;
-         });
-}
-
-bool Support::curved() const { return std::ranges::any_of(clusters, &Cluster::curved); }
-
-bool Support::rubs() const { return std::ranges::any_of(clusters, &Cluster::rubs); }
-
-bool Support::freeze_curved() {
-  const bool any = curved();
-  for (Cluster& cluster : clusters) cluster.frozen = cluster.frozen || cluster.curved();
-  return any;
-}
-
-bool Support::acts_like(const Support& other) const {
-  const auto same_contact = [](const Contact& a, const Contact& b) {
-    return a.key() == b.key() && a.shape == b.shape &&
-           glm::distance(a.friction_per_force, b.friction_per_force) < 1e-12;
-  };
-  const auto same_stuck = [](const Stuck& a, const Stuck& b) {
-    return a.particle == b.particle && a.braking == b.braking;
-  };
-  return std::ranges::equal(clusters, other.clusters, [&](const Cluster& a, const Cluster& b) {
-    return a.solved_in_step() && b.solved_in_step() && a.redundant.empty() && b.redundant.empty() &&
-           std::ranges::equal(a.contacts, b.contacts, same_contact) &&
-           std::ranges::equal(a.stuck, b.stuck, same_stuck);
+  return std::ranges::any_of(contacts, [](const RestingContact& rest) {
+    return rest.contact.shape != Contact::Shape::face && (!rest.stuck || rest.rubs());
   });
 }
 
-void SupportForces::measure(const Cluster& cluster, ConstPoints x) {
-  measured_ = cluster.contacts;
-  for (Contact& contact : measured_) contact.measure(contact.relative(x));
+bool Cluster::rubs() const { return std::ranges::any_of(contacts, &RestingContact::rubs); }
+
+Vec3 Pile::push_on(std::size_t particle) const {
+  const auto found = std::ranges::lower_bound(pushes, particle, {}, &std::pair<std::uint32_t, Vec3>::first);
+  return found != pushes.end() && found->first == particle ? found->second : Vec3(0);
 }
 
-void SupportForces::apply(const Cluster& cluster, Kind kind, ConstPoints x, ConstPoints v, Points a) {
-  for (const Stuck& stuck : cluster.stuck) a.set(stuck.particle, stuck.braking);
-  for (const Contact& contact : cluster.redundant) press(contact, contact.force, a);
-  if (!cluster.solved_in_step()) {
-    for (const Contact& contact : cluster.contacts) press(contact, contact.force, a);
-    return;
-  }
-  measure(cluster, x);
-  // Friction follows the normal forces, and changes them in turn where it acts through a pair.
-  const int passes = cluster.rubs && measured_.size() > 1 ? 2 : 1;
-  for (const Contact& contact : measured_) add_friction(contact, contact.force, a);
-  for (int pass = 0; pass < passes; ++pass) {
-    const auto forces = solver_.solve(
-        measured_, kind, [&](const Contact& c) { return c.along_normal(a) + c.centripetal(v); }, true);
-    for (std::size_t i = 0; i < measured_.size(); ++i) {
-      add_friction(measured_[i], forces[i] - measured_[i].force, a);
-      measured_[i].force = forces[i];
-    }
-  }
-  for (const Contact& contact : measured_) contact.push(contact.force, a);
+bool Support::depends_on_velocity() const {
+  return std::ranges::any_of(clusters, [](const Cluster& cluster) {
+    return cluster.curved() || std::ranges::any_of(cluster.contacts, &RestingContact::steers);
+  });
 }
 
-double SupportForces::apply(const Support& support, ConstPoints x, ConstPoints v, const Mobility& mobility,
-                            Points a) {
-  double dissipation = 0;
-  for (const Cluster& cluster : support.clusters) {
-    // Normal forces do no work, so all the power that the contacts take is friction's.
-    const auto power = [&] {
-      double sum = 0;
-      for (const std::uint32_t i : cluster.particles) sum += mobility.mass[i] * glm::dot(a[i], v[i]);
-      return sum;
-    };
-    const double before = cluster.rubs ? power() : 0;
-    // Holding a contact shut through the step keeps f smooth. But several balls held together are a
-    // linkage, whose forces grow without bound as it straightens, so those may only push.
-    apply(cluster, cluster.contacts.size() > 1 && cluster.curved() ? Kind::unilateral : Kind::bilateral, x, v,
-          a);
-    if (cluster.rubs) dissipation += before - power();
-  }
-  return dissipation;
+bool Support::rubs() const { return std::ranges::any_of(clusters, &Cluster::rubs); }
+
+std::size_t Support::bytes() const {
+  std::size_t sum = pile.particles.capacity() * sizeof(std::uint32_t) +
+                    pile.loads.capacity() * sizeof(Pile::Load) +
+                    pile.pushes.capacity() * sizeof(pile.pushes.front());
+  for (const Cluster& cluster : clusters)
+    sum += 2 * sizeof cluster + cluster.contacts.capacity() * sizeof(RestingContact);
+  return sum;
 }
 
-void SupportForces::project(const Support& support, double h, Points x, Points v) {
-  for (const Cluster& cluster : support.clusters) {
-    for (const auto& [particle, braking] : cluster.stuck) {
-      if (glm::length(v[particle]) <= 1e-9 * h * glm::length(braking)) v.set(particle, Vec3(0));
-    }
-    if (!cluster.small()) continue;
-    for (int pass = 0; pass < (cluster.curved() || cluster.frozen ? 2 : 1); ++pass) {
-      measure(cluster, x);
-      for (std::size_t i = 0; i < measured_.size(); ++i) measured_[i].gap -= cluster.contacts[i].gap;
-      solver_.apply(measured_, Kind::bilateral, [](const Contact& drifted) { return drifted.gap; }, x);
-    }
-    measure(cluster, x);
-    solver_.apply(
-        measured_, Kind::bilateral, [&](const Contact& contact) { return contact.along_normal(v); }, v);
+bool Support::pile_up_curved() {
+  for (const Cluster& cluster : clusters) {
+    if (cluster.curved())
+      pile.particles.insert(pile.particles.end(), cluster.particles.begin(), cluster.particles.end());
   }
+  return std::erase_if(clusters, [](const Cluster& cluster) { return cluster.curved(); }) > 0;
+}
+
+bool Support::acts_like(const std::vector<Cluster>& others) const {
+  const auto alike = [](const RestingContact& a, const RestingContact& b) {
+    const bool same_friction = a.stuck == b.stuck && a.braking == b.braking && a.steers == b.steers &&
+                               (a.steers || glm::distance(a.heading, b.heading) < 1e-12);
+    const bool same_share =
+        a.redundant == b.redundant && (a.redundant == std::array<bool, 3>{} || a.force == b.force);
+    return a.contact.joins_same_bodies(b.contact) && a.contact.shape == b.contact.shape && same_friction &&
+           same_share;
+  };
+  return std::ranges::equal(clusters, others, [&](const Cluster& a, const Cluster& b) {
+    return std::ranges::equal(a.contacts, b.contacts, alike);
+  });
 }
 
 }  // namespace phasebox::physics

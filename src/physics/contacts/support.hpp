@@ -1,74 +1,102 @@
 #pragma once
 
-// Resting contacts. They are chosen between steps and held through the next, and their forces are part of
-// f(u, t), so every method keeps a resting particle on its surface without knowing that it is there.
+// Resting contacts, as a lane carries them from one step to the next.
+//
+// A few particles that lean on each other or on walls make a cluster. Its contacts are chosen between steps
+// and held through the next, and their forces are part of f(u, t). So every method keeps a resting particle
+// on its surface without knowing that it is there, and at its own order.
+//
+// More than a few make a pile, which pile_solver.hpp puts right after each step.
 
+#include <array>
+#include <limits>
+#include <optional>
 #include <vector>
 
-#include "ode/system.hpp"
-#include "physics/contacts/push_solver.hpp"
-#include "physics/mobility.hpp"
+#include "physics/contacts/contact.hpp"
 
 namespace phasebox::physics {
 
-/// A particle that friction holds, or stops by the end of this step.
-struct Stuck {
-  std::uint32_t particle = 0;
+struct RestingContact {
+  Contact contact;
+  std::optional<std::uint32_t> motion;  ///< Its wall's, in Prescribed.
+  bool driven = false;                  ///< By a moving wall or a carried particle.
+  Vec3 force{0};                        ///< As it was chosen, friction included.
+  Vec3 slip{0};                         ///< Likewise.
+
+  /// Friction holds it, or stops it by the end of this step with the relative acceleration `braking`.
+  bool stuck = false;
   Vec3 braking{0};
+
+  /// If it slides, friction opposes this. With `steers`, it opposes the slip of the moment instead.
+  Vec3 heading{0};
+  bool steers = false;
+
+  /// Along the normal and, if it is stuck, along two tangents. A direction is redundant if it only repeats
+  /// what others forbid, like the fourth leg of a table. Its force then stays as it was chosen.
+  std::array<bool, 3> redundant{};
+
+  std::size_t directions() const { return stuck ? 3 : 1; }
+  bool rubs() const { return stuck ? slip != Vec3(0) : heading != Vec3(0); }
 };
 
-/// Particles that lean on each other or on walls.
 struct Cluster {
-  /// Up to this many contacts are solved again at every evaluation of f. That would be too slow for more, so
-  /// their forces are found between steps and kept constant through the step.
-  static constexpr std::size_t most_solved_in_step = 12;
+  /// Its equations are solved at every evaluation of f, which would be too slow for more contacts than this.
+  static constexpr std::size_t most_contacts = 12;
 
   std::vector<std::uint32_t> particles;
-  std::vector<Contact> contacts;   ///< To these, a stuck particle is immovable.
-  std::vector<Contact> redundant;  ///< More contacts, which only share the load. Their forces stay as chosen.
-  std::vector<Stuck> stuck;
-  bool rubs = false;  ///< Something slides against friction.
+  std::vector<RestingContact> contacts;
+  bool watched = false;  ///< Steps land on the moments when its contacts lift off, slip or stick.
 
-  bool frozen = false;  ///< Its forces are kept constant although it is small.
+  /// Over a longer step its normals would turn too far for the same contacts to make sense.
+  double longest_step = std::numeric_limits<double>::infinity();
 
-  bool small() const { return contacts.size() <= most_solved_in_step; }
-  bool solved_in_step() const { return small() && !frozen; }
   bool curved() const;
+  bool rubs() const;
+};
+
+struct Pile {
+  /// What one contact bore in the last step, which is the solver's first guess in the next.
+  struct Load {
+    enum class Kind : std::uint8_t { pair, wall, link };
+
+    std::uint32_t particle = 0;
+    std::uint32_t other = 0;  ///< The particle, the wall, or the number of the link.
+    Kind kind = Kind::pair;
+    double force = 0;
+    Vec3 friction{0};
+  };
+
+  std::vector<std::uint32_t> particles;  ///< Of all the lane's piles.
+  std::vector<Load> loads;
+
+  /// The mean acceleration that those contacts gave each particle, in the particles' order. It is only shown.
+  std::vector<std::pair<std::uint32_t, Vec3>> pushes;
+
+  Vec3 push_on(std::size_t particle) const;
+  void clear() {
+    particles.clear();
+    loads.clear();
+    pushes.clear();
+  }
 };
 
 struct Support {
   std::vector<Cluster> clusters;
+  Pile pile;
 
+  /// True if it adds nothing to f.
   bool empty() const { return clusters.empty(); }
-  bool curved() const;
+  bool depends_on_velocity() const;
   bool rubs() const;
+  std::size_t bytes() const;
 
-  /// A heavy load on a curved surface can leave an implicit step with no solution nearby. This keeps such
-  /// forces constant instead, and returns false if there are none.
-  bool freeze_curved();
+  /// A heavy load on a curved surface can leave an implicit step with no solution nearby. This makes piles of
+  /// such clusters, and returns false if there are none.
+  bool pile_up_curved();
 
-  /// True if f(u, t) is the same under both, but for rounding.
-  bool acts_like(const Support& other) const;
-};
-
-class SupportForces {
- public:
-  /// Adds the contact forces to the free accelerations `a`, and returns the power that friction takes.
-  double apply(const Support& support, ConstPoints x, ConstPoints v, const Mobility& mobility, Points a);
-
-  /// Turns the Jacobian of the free accelerations `a` into that of the supported ones. Overwrites `a`.
-  void apply_to_jacobian(const Support& support, ConstPoints x, ConstPoints v, Points a,
-                         ode::Jacobian& jacobian);
-
-  /// Puts a state that a step let drift back on its contacts.
-  void project(const Support& support, double h, Points x, Points v);
-
- private:
-  void apply(const Cluster& cluster, PushSolver::Kind kind, ConstPoints x, ConstPoints v, Points a);
-  void measure(const Cluster& cluster, ConstPoints x);
-
-  PushSolver solver_;
-  std::vector<Contact> measured_;
+  /// True if f(u, t) is the same with these clusters, but for rounding.
+  bool acts_like(const std::vector<Cluster>& others) const;
 };
 
 }  // namespace phasebox::physics

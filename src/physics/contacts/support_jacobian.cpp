@@ -8,7 +8,7 @@
 #include <unordered_map>
 
 #include "physics/blocks.hpp"
-#include "physics/contacts/support.hpp"
+#include "physics/contacts/support_forces.hpp"
 
 namespace phasebox::physics {
 namespace {
@@ -44,8 +44,8 @@ void mix_rows(const Shares& shares, ode::Jacobian& jacobian) {
 
 }  // namespace
 
-void SupportForces::apply_to_jacobian(const Support& support, ConstPoints x, ConstPoints v, Points a,
-                                      ode::Jacobian& jacobian) {
+void SupportForces::apply_to_jacobian(const Support& support, ConstPoints x, ConstPoints v, double t,
+                                      Points a, ode::Jacobian& jacobian) {
   ode::Vector x_values = copy_of(x);
   ode::Vector v_values = copy_of(v);
   ode::Vector free_values = copy_of(a);
@@ -56,10 +56,6 @@ void SupportForces::apply_to_jacobian(const Support& support, ConstPoints x, Con
   ode::Jacobian curvature;
 
   for (const Cluster& cluster : support.clusters) {
-    if (!cluster.solved_in_step()) {
-      for (const Stuck& stuck : cluster.stuck) shares[stuck.particle] = {{stuck.particle, Mat3(0)}};
-      continue;
-    }
     // The derivative of every particle's acceleration by one particle's entry in `values`.
     const auto derivatives = [&](Points values, std::uint32_t by, double step) {
       std::vector<Mat3> result(cluster.particles.size(), Mat3(0));
@@ -69,7 +65,8 @@ void SupportForces::apply_to_jacobian(const Support& support, ConstPoints x, Con
         for (const double side : {-1.0, 1.0}) {
           value = middle + side * step;
           for (const std::uint32_t i : cluster.particles) a.set(i, free[i]);
-          apply(cluster, PushSolver::Kind::bilateral, varied_x, varied_v, a);
+          hold(cluster, varied_x, varied_v, t, a);
+          for (std::size_t i = 0; i < measured_.size(); ++i) measured_[i].push(forces_[i], a);
           for (std::size_t i = 0; i < result.size(); ++i) {
             result[i][axis] += side / (2 * step) * a[cluster.particles[i]];
           }
@@ -83,8 +80,8 @@ void SupportForces::apply_to_jacobian(const Support& support, ConstPoints x, Con
       for (std::size_t i = 0; i < by_free.size(); ++i)
         shares[by].push_back({cluster.particles[i], by_free[i]});
       if (!cluster.curved()) continue;
-      const auto by_x = derivatives(varied_x, by, 1e-5 * cluster.contacts.front().reach + 1e-12);
-      const auto by_v = derivatives(varied_v, by, 1 + glm::length(v[by]));
+      const auto by_x = derivatives(varied_x, by, 1e-5 * cluster.contacts.front().contact.reach + 1e-12);
+      const auto by_v = derivatives(varied_v, by, 1e-4 * glm::length(v[by]) + 1e-8);
       for (std::size_t i = 0; i < by_x.size(); ++i) {
         Sensitivity{by_x[i], by_v[i]}.add_to(curvature, cluster.particles[i], by, 1);
       }

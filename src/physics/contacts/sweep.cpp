@@ -1,91 +1,195 @@
-// The swept mode. A step is never taken back. Where a particle's path meets a wall, the particle bounces and
-// flies on for the time that is left, with the mean acceleration that the method gave it over the step.
+#include "physics/contacts/sweep.hpp"
 
 #include <algorithm>
-#include <utility>
-
-#include "physics/contacts/contacts.hpp"
+#include <tuple>
 
 namespace phasebox::physics {
+namespace {
 
-void Contacts::sweep(const ode::Vector& from, ode::Vector& to, double t, double h, const Support& support,
-                     Aftermath& out) {
-  const Model& model = dynamics_.model();
-  const Motion motion{model, from, to, h};
-  std::vector<std::uint32_t> supported;
-  const ConstPoints x0 = positions(from);
-  const ConstPoints x1 = positions(to);
-  const double detour =
-      h * std::max(ode::max_norm(split(from, model.layout()).v), ode::max_norm(split(to, model.layout()).v));
-  for (std::uint32_t i = 0; i < model.size(); ++i) {
-    // Most particles are nowhere near a wall, and a rough bound on the path shows it.
-    const Vec3 d = x1[i] - x0[i];
-    const double range = std::abs(d.x) + std::abs(d.y) + std::abs(d.z) + detour + geometry_.threshold();
-    if (!model.walls().any_near(x0[i], model.radius(i) + range) || !dynamics_.mobility().moves(i)) continue;
-    const auto hit = geometry_.first_wall_hit(i, motion.path(i));
-    if (!hit) continue;
-    if (supported.empty() && !support.empty()) {
-      for (const Cluster& cluster : support.clusters) {
-        supported.insert(supported.end(), cluster.particles.begin(), cluster.particles.end());
-      }
-      dynamics_.free_acceleration(positions(from), velocities(from), t, Points(accelerations_));
-    }
-    // The mean acceleration of a resting particle includes its contact forces, which may end with the bounce.
-    const bool was_supported = std::ranges::count(supported, i) > 0;
-    const Vec3 mean = (velocities(to)[i] - velocities(from)[i]) / h;
-    sweep_particle({i, *hit, mean, was_supported ? Points(accelerations_)[i] : mean}, motion, to, t, out);
+constexpr auto is_later = [](const auto& a, const auto& b) {
+  return std::tie(a.fraction, a.particle, a.other, a.is_pair) >
+         std::tie(b.fraction, b.particle, b.other, b.is_pair);
+};
+
+}  // namespace
+
+Sweep::Sweep(const Model& model, const Mobility& mobility, Geometry& geometry, Overlaps& overlaps)
+    : model_(model),
+      mobility_(mobility),
+      geometry_(geometry),
+      overlaps_(overlaps),
+      impacts_(mobility),
+      solver_(mobility),
+      piles_(model, mobility, geometry, overlaps),
+      rest_speeds_(model.size()),
+      x_(3 * model.size()),
+      v_(3 * model.size()),
+      a_(3 * model.size()) {}
+
+void Sweep::run(const Step& step, ode::Vector& to, Pile& next, Aftermath& out) {
+  step_ = &step;
+  note_statuses();
+  find_first_hits();
+  while (!hits_.empty() && !out.impasse) {
+    std::ranges::pop_heap(hits_, is_later);
+    const Hit hit = hits_.back();
+    hits_.pop_back();
+    if (flights_.status(hit.particle).hits != hit.particle_hits) continue;
+    if (hit.is_pair && flights_.status(hit.other).hits != hit.other_hits) continue;
+    launched_.clear();
+    respond(hit, out);
+    for (const std::uint32_t i : launched_) find_next_hits(i);
+    out.disturbed = out.disturbed || !launched_.empty();
   }
-  std::ranges::stable_sort(out.impacts, {}, &Impact::t);
+  if (!out.impasse) finish(to, next, out);
 }
 
-void Contacts::sweep_particle(Flight start, const Motion& motion, ode::Vector& to, double t, Aftermath& out) {
-  const std::uint32_t i = start.particle;
-  WallHit& hit = start.hit;
-  const Points x = positions(to);
-  const Points v = velocities(to);
-  const Points a(accelerations_);
-  v.set(i, velocities(motion.from)[i]);
-  a.set(i, start.acceleration_before);
-  out.disturbed = true;
-
-  // A particle in a narrowing wedge can bounce without end. After this many it waits for the next step.
-  constexpr int most_bounces = 5000;
-  double left = motion.h;
-  for (int bounce = 0; bounce < most_bounces; ++bounce) {
-    double flight = hit.entry.fraction * left;
-    x.set(i, hit.entry.position);
-    v.add(i, flight * a[i]);
-
-    // The search stops a hair inside the wall. Go back to the surface along the path, which costs no energy.
-    const Contact wall = geometry_.wall_contact(i, hit.wall, x[i]);
-    const double overshoot = wall.gap / wall.along_normal(v);
-    if (wall.gap < 0 && overshoot > 0 && overshoot < 1e-3 * flight) {
-      move(x, i, x[i] - overshoot * v[i]);
-      v.add(i, -overshoot * a[i]);
-      flight -= overshoot;
-    }
-    left -= flight;
-    leave_walls(x, i);
-
-    a.set(i, start.acceleration_after);
-    impacts_.find_rest_speeds(own_walls_, v, a, geometry_.threshold(), 0);
-    const std::size_t logged = out.impacts.size();
-    impacts_.resolve(own_walls_, v, t + motion.h - left, out);
-    if (out.impacts.size() > logged) out.impacts[logged].turn = x[i];
-    std::erase_if(own_walls_, [&](const Contact& c) { return c.along_normal(v) > 1e-3 * c.rest_speed; });
-    solver_.apply(
-        own_walls_, PushSolver::Kind::unilateral, [&](const Contact& c) { return c.along_normal(a); }, a);
-
-    const Vec3 end_x = x[i] + left * v[i] + left * left / 2 * a[i];
-    const Vec3 end_v = v[i] + left * a[i];
-    const auto next = geometry_.first_wall_hit(i, Path::hermite(x[i], v[i], end_x, end_v, left));
-    if (!next) {
-      x.set(i, end_x);
-      v.set(i, end_v);
-      return;
-    }
-    hit = *next;
+void Sweep::note_statuses() {
+  flights_.begin(step_->motion, step_->free_accelerations);
+  hits_.clear();
+  responses_ = 0;
+  any_crowded_ = false;
+  for (const Cluster& cluster : step_->support.clusters) {
+    for (const std::uint32_t i : cluster.particles) flights_.change_status(i).supported = true;
   }
+  for (const Contact& link : step_->links_after) {
+    if (link.inverse_mass > 0) flights_.change_status(link.particle).linked = true;
+    if (link.other_inverse_mass > 0) flights_.change_status(link.other).linked = true;
+  }
+  for (const std::uint32_t i : step_->support.pile.particles) crowd(i);
+}
+
+/// In its free flight a particle of a pile gains the speed a h, and what it lies on may rebound as fast. Any
+/// hit within that is only its weight.
+void Sweep::crowd(std::uint32_t particle) {
+  if (!mobility_.moves(particle) || flights_.status(particle).crowded) return;
+  const double pull = glm::length(flights_.leg(particle).free_acceleration);
+  rest_speeds_[particle] = std::max(2 * pull * flights_.h(), std::sqrt(2 * pull * geometry_.threshold()));
+  flights_.change_status(particle).crowded = true;
+  any_crowded_ = true;
+}
+
+/// The closing speed above which a hit in a crowd bounces: against `wall`, or else the particle `other`.
+double Sweep::slowest_bounce(std::uint32_t particle, const Contact* wall, std::uint32_t other) const {
+  // A blow fades within a few contacts of a pile that loses energy, so a few bounces each are enough.
+  constexpr int most_lossy_hits = 4;
+  const scene::Contacts& law = model_.scene().contacts;
+  const Flights::Status& first = flights_.status(particle);
+  const Flights::Status& second = flights_.status(other);
+  // A lone bounce would stretch a rod, which the pile solver knows better than to do.
+  if (first.linked || second.linked) return HUGE_VAL;
+  const double rest =
+      std::max(first.crowded ? rest_speeds_[particle] : 0, second.crowded ? rest_speeds_[other] : 0);
+  // What is this fast could be past the other's centre before the pile solver sees it.
+  const double bullet = std::max(rest, (model_.radius(particle) + model_.radius(other)) / 2 / flights_.h());
+  const double restitution = wall != nullptr ? wall->restitution : law.restitution;
+  const bool lossy = wall != nullptr ? wall->loses_energy() : restitution < 1 || law.friction > 0;
+  if (restitution == 0 || (lossy && std::max(first.hits, second.hits) >= most_lossy_hits)) return bullet;
+  return std::min(bullet, rest / restitution);
+}
+
+/// With a margin in which the pile solver finds the neighbours that it may push the particle against.
+inline PairGrid::Ball Sweep::ball_around(std::uint32_t particle, const Path& path) const {
+  const double radius = (step_->support.pile.particles.empty() ? 1 : 1.05) * model_.radius(particle);
+  return {path.center(), radius + path.range() + geometry_.threshold(), particle};
+}
+
+void Sweep::find_first_hits() {
+  const bool collide = model_.scene().contacts.particles;
+  balls_.resize(collide ? model_.size() : 0);
+  std::size_t count = 0;
+  for (std::uint32_t i = 0; i < model_.size(); ++i) {
+    if (!mobility_.present(i)) continue;
+    const Path path = flights_.first_path(i);
+    const PairGrid::Ball ball = ball_around(i, path);
+    if (collide) balls_[count++] = ball;
+    bool near_wall = false;
+    geometry_.walls_in_reach(ball.center, ball.radius, [&](std::uint32_t /*wall*/) { near_wall = true; });
+    if (near_wall && mobility_.moves(i)) find_wall_hit(i, path, 0);
+  }
+  balls_.resize(count);
+  pairs_ = grid_.overlaps(balls_);
+  first_later_pair_ = pairs_.size();
+  for (const auto& [a, b] : pairs_) find_pair_hit(a, b, 0);
+}
+
+void Sweep::find_next_hits(std::uint32_t particle) {
+  const Flights::Leg leg = flights_.leg(particle);
+  if (!flights_.status(particle).parked) find_wall_hit(particle, leg.path, leg.start);
+  if (!model_.scene().contacts.particles) return;
+  const PairGrid::Ball ball = ball_around(particle, leg.path);
+  grid_.near(ball, near_);
+  grid_.add(ball);
+  for (const std::uint32_t other : near_) {
+    pairs_.emplace_back(std::minmax(particle, other));
+    find_pair_hit(pairs_.back().first, pairs_.back().second, leg.start);
+  }
+}
+
+void Sweep::schedule(const Hit& hit) {
+  hits_.push_back(hit);
+  std::ranges::push_heap(hits_, is_later);
+}
+
+void Sweep::find_wall_hit(std::uint32_t particle, const Path& path, double from) {
+  const Flights::Status& status = flights_.status(particle);
+  if (from >= 1 || (step_->only_piles && !status.crowded && status.hits == 0)) return;
+  const auto too_slow = [&](std::uint32_t wall) {
+    const Flights::Leg leg = flights_.leg(particle);
+    geometry_.set_fraction(from);
+    const Contact contact = geometry_.wall_contact(particle, wall, path.points[0]);
+    const Vec3 end_velocity = flights_.velocity(leg, 1) - geometry_.wall_pose(wall, 1).velocity;
+    const double speed =
+        std::max(glm::distance(leg.velocity, contact.wall.velocity), glm::length(end_velocity));
+    return speed <= slowest_bounce(particle, &contact, particle) && !geometry_.wall_shakes(wall);
+  };
+  std::optional<WallHit> first;
+  geometry_.walls_in_reach(particle, path, [&](std::uint32_t wall) {
+    if (status.crowded && too_slow(wall)) return;
+    const auto hit = geometry_.wall_hit(particle, wall, path, from);
+    if (hit && (!first || hit->fraction < first->fraction)) first = hit;
+  });
+  if (first) schedule({first->fraction, particle, first->wall, false, first->jump, status.hits, 0});
+}
+
+void Sweep::find_pair_hit(std::uint32_t a, std::uint32_t b, double from) {
+  const Flights::Status& first = flights_.status(a);
+  const Flights::Status& second = flights_.status(b);
+  if (first.crowded || second.crowded) {
+    const double slowest = slowest_bounce(a, nullptr, b);
+    if (flights_.squared_speed_bound(a, b, from) <= slowest * slowest) return;
+  } else if (step_->only_piles) {
+    return;
+  }
+  if (!geometry_.can_collide(a, b) || from >= 1) return;
+  if (const auto share = geometry_.pair_hit(a, b, flights_.path(a, from) - flights_.path(b, from)))
+    schedule({from + *share * (1 - from), a, b, true, false, first.hits, second.hits});
+}
+
+void Sweep::finish(ode::Vector& to, Pile& next, Aftermath& out) {
+  const Points x = model_.positions(to);
+  const Points v = model_.velocities(to);
+  geometry_.set_fraction(1);
+  for (const std::uint32_t i : flights_.listed()) {
+    if (flights_.status(i).leg == 0) continue;
+    const Flights::Leg leg = flights_.leg(i);
+    Vec3 end = leg.path.points[3];
+    if (flights_.status(i).parked && !overlaps_.confine(i, leg.path.points[0], leg.start, end))
+      out.impasse = {.particle = i};
+    x.set(i, end);
+    v.set(i, flights_.velocity(leg, 1));
+  }
+  if (!any_crowded_ || out.impasse) return;
+
+  // A pair that was found again after a bounce must count once.
+  const auto later = pairs_.begin() + static_cast<std::ptrdiff_t>(first_later_pair_);
+  const auto bounced = [&](const PairGrid::Pair& pair) {
+    return flights_.status(pair.first).leg != 0 || flights_.status(pair.second).leg != 0;
+  };
+  const auto repeated = std::stable_partition(pairs_.begin(), later, std::not_fn(bounced));
+  std::sort(repeated, pairs_.end());
+  pairs_.erase(std::unique(repeated, pairs_.end()), pairs_.end());
+  piles_.solve({flights_, pairs_, step_->links_after, step_->support.pile, step_->usual_h}, x, v, next, out);
 }
 
 }  // namespace phasebox::physics

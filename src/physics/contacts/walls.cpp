@@ -5,12 +5,18 @@
 
 namespace phasebox::physics {
 
-Walls::Walls(const std::vector<scene::Wall>& walls) {
+Walls::Walls(const std::vector<scene::Wall>& walls, std::span<const std::uint32_t> indices) {
   std::vector<Node> leaves;
-  for (std::uint32_t i = 0; i < walls.size(); ++i) {
+  for (const std::uint32_t i : indices) {
     const scene::Wall& wall = walls[i];
     if (wall.normal) {
       half_spaces_.push_back({wall.from, *wall.normal, i});
+    } else if (wall.radius && wall.inside) {
+      hollows_.push_back({wall.from, *wall.radius, i});
+    } else if (wall.radius) {
+      const Vec3 low = wall.from - *wall.radius;
+      const Vec3 high = wall.from + *wall.radius;
+      leaves.push_back({{low.x, low.y, high.x, high.y}, i, 0});
     } else {
       const Vec3 low = glm::min(wall.from, wall.to) - wall.thickness / 2;
       const Vec3 high = glm::max(wall.from, wall.to) + wall.thickness / 2;
@@ -47,7 +53,7 @@ Walls::Box Walls::find_empty_box(std::span<const Node> leaves) {
 }
 
 void Walls::build_tree(std::span<Node> leaves) {
-  constexpr std::size_t few = 6;
+  constexpr std::size_t few = 6;  // Testing so few boxes costs no more than testing their parents would.
   if (leaves.size() <= few) {
     for (Node leaf : leaves) {
       leaf.after = static_cast<std::uint32_t>(tree_.size() + 1);

@@ -8,16 +8,20 @@
 
 namespace phasebox::physics {
 
-/// Finds the walls near a place. The segments are kept in a tree of bounding boxes.
+/// Finds the walls near a place. Segments and solid balls are kept in a tree of bounding boxes.
 class Walls {
  public:
-  explicit Walls(const std::vector<scene::Wall>& walls);
+  /// Of the walls with these indices.
+  Walls(const std::vector<scene::Wall>& walls, std::span<const std::uint32_t> indices);
 
   /// Calls visit(index) for every wall within `distance` of `center`, and perhaps for a few more.
   template <class Visit>
   void near(const Vec3& center, double distance, const Visit& visit) const {
     for (const HalfSpace& half : half_spaces_) {
       if (glm::dot(half.normal, center - half.point) <= distance) visit(half.wall);
+    }
+    for (const Hollow& hollow : hollows_) {
+      if (glm::distance(center, hollow.center) >= hollow.radius - distance) visit(hollow.wall);
     }
     const Box box{center.x - distance, center.y - distance, center.x + distance, center.y + distance};
     if (empty_box_.holds(box)) return;
@@ -29,16 +33,16 @@ class Walls {
     }
   }
 
-  bool any_near(const Vec3& center, double distance) const {
-    bool found = false;
-    near(center, distance, [&](std::uint32_t /*wall*/) { found = true; });
-    return found;
-  }
-
  private:
   struct HalfSpace {
     Vec3 point;
     Vec3 normal;
+    std::uint32_t wall;
+  };
+
+  struct Hollow {
+    Vec3 center;
+    double radius;
     std::uint32_t wall;
   };
 
@@ -67,8 +71,9 @@ class Walls {
   void build_tree(std::span<Node> leaves);
 
   std::vector<HalfSpace> half_spaces_;
+  std::vector<Hollow> hollows_;
   std::vector<Node> tree_;
-  Box empty_box_{};  ///< No segment enters it. In a room, most particles are here.
+  Box empty_box_{};  ///< Nothing in the tree enters it. In a room, most particles are here.
 };
 
 }  // namespace phasebox::physics

@@ -41,7 +41,9 @@ std::vector<Key> keys_of(std::string_view table) {
             {"threshold", Type::number, "How near an impact a step must land", "Threshold", "0.0001"},
             {"particles", Type::flag, "With each other, as well as with walls", "Particles collide", "false"},
             {"restitution", Type::number, "The share of speed that a bounce keeps, from 0 to 1",
-             "Restitution", "1"}};
+             "Restitution", "1"},
+            {"friction", Type::number, "Coulomb's coefficient between particles, which do not spin",
+             "Friction", "0"}};
   }
   if (table == "flow") {
     return {{"velocity", Type::expressions, "Its x, y and perhaps z, one a line", "Velocity field",

@@ -1,0 +1,185 @@
+#include "physics/contacts/pile_solver.hpp"
+
+#include <algorithm>
+
+namespace phasebox::physics {
+namespace {
+
+// Overlaps are measured as shares of the smaller radius.
+
+/// Undone at any cost, where one is beyond PileSolver::deepest_overlap.
+constexpr double overlap_limit = 0.04;
+
+/// If moving walls keep one this deep whatever the solver does, there is no room.
+constexpr double crushing_overlap = 0.1;
+
+/// The sweeps go on beyond their usual number while a contact closes by this much in one step.
+constexpr double serious_closing = 0.003;
+
+/// With the last step's loads to start from, this keeps a pile of equal balls calm at the usual steps.
+constexpr int usual_sweeps = 8;
+
+/// Deep piles, long steps and very unequal masses need more. This bounds the time that a step can take.
+constexpr int most_pile_sweeps = 300;
+
+}  // namespace
+
+void PileSolver::solve(const Problem& problem, Points x, Points v, Pile& next, Aftermath& out) {
+  h_ = problem.flights.h();
+  describe_members(problem.flights);
+  const auto ends = list_rows(problem);
+  recall_loads(problem.last);
+  std::uint32_t first = 0;
+  for (const std::uint32_t end : ends) {
+    solve_group(
+        {std::span(rows_).subspan(first, end - first), std::span(touches_).subspan(first, end - first)}, x, v,
+        out);
+    first = end;
+  }
+  keep_loads(problem.usual_h, v, next);
+}
+
+void PileSolver::solve_group(const Group& group, Points x, Points v, Aftermath& out) {
+  double closing = 0;
+  double size = HUGE_VAL;
+  bool loses_energy = false;
+  for (std::size_t k = 0; k < group.rows.size(); ++k) {
+    closing = std::max(closing, -group.rows[k].rate);
+    size = std::min(size, group.touches[k].size);
+    loses_energy = loses_energy || group.touches[k].loses_energy;
+  }
+  solver_.relax(group.rows, {1e-7 * closing, usual_sweeps, serious_closing * size / h_, most_pile_sweeps});
+
+  particles_.clear();
+  solver_.for_each_change([&](std::uint32_t i, const Vec3& change) {
+    particles_.push_back(i);
+    if (change == Vec3(0)) return;
+    // The method's position is off `aim` by its own share of h² a. As far as the contacts take that
+    // acceleration away, the share goes too: then a resting particle stays put under every method.
+    const Member& member = members_[i];
+    const double share = glm::dot(member.aim - member.x, change) / glm::dot(change, change);
+    x.set(i, member.x + (h_ + std::clamp(share, -h_, h_)) * change);
+    v.set(i, member.v + change);
+    out.disturbed = true;
+  });
+  confine(x, out);
+
+  double work = 0;
+  for (std::size_t k = 0; k < group.rows.size(); ++k)
+    work += glm::dot(group.rows[k].whole_push(), group.touches[k].drive);
+  undo_overlaps(group, work - energy_gained(x, v), x, out);
+  out.work += work;
+  if (loses_energy) out.taken += work - energy_gained(x, v);
+}
+
+void PileSolver::confine(Points x, Aftermath& out) {
+  for (const std::uint32_t i : particles_) {
+    Vec3 to = x[i];
+    if (!overlaps_.confine(i, members_[i].from, members_[i].start, to)) out.impasse = {.particle = i};
+    out.disturbed = out.disturbed || to != x[i];
+    x.set(i, to);
+  }
+}
+
+/// What the corrections have added to the group's energy: kinetic, and potential against the free forces.
+double PileSolver::energy_gained(ConstPoints x, ConstPoints v) const {
+  double sum = 0;
+  for (const std::uint32_t i : particles_) {
+    const Member& member = members_[i];
+    const Vec3 change = v[i] - member.v;
+    double gain =
+        glm::dot(change, member.v + change / 2.0) - glm::dot(member.free_acceleration, x[i] - member.x);
+    // The free flight held an error of the method, in proportion to the square of its change of velocity.
+    // What the contacts undid of that was never there to be taken.
+    const Vec3 free = member.v - member.first_v;
+    const Vec3 real = v[i] - member.first_v;
+    if (member.start == 0 && glm::dot(real, real) < glm::dot(free, free)) {
+      const double error = glm::dot(free, (member.v + member.first_v) / 2.0 - (member.x - member.from) / h_);
+      gain += error * (1 - glm::dot(real, real) / glm::dot(free, free));
+    }
+    sum += mobility_.mass[i] * gain;
+  }
+  return sum;
+}
+
+/// Lists the gaps that are nearly closed, and returns the deepest overlap as a share of its size.
+double PileSolver::measure_overlaps(const Group& group, ConstPoints x) {
+  gaps_.clear();
+  gap_sizes_.clear();
+  double deepest = 0;
+  for (std::size_t k = 0; k < group.rows.size(); ++k) {
+    const Row& row = group.rows[k];
+    const Touch& touch = group.touches[k];
+    Vec3 normal = row.normal;
+    double gap = 0;
+    if (touch.load.kind == Pile::Load::Kind::pair) {
+      const Vec3 d = x[row.first] - x[row.second];
+      const double distance = glm::length(d);
+      gap = distance - model_.radius(row.first) - model_.radius(row.second);
+      if (distance > 0) normal = d * (1 / distance);
+    } else if (touch.load.kind == Pile::Load::Kind::wall) {
+      const Contact wall = geometry_.wall_contact(row.first, touch.load.other, x[row.first]);
+      normal = wall.normal;
+      gap = std::max(wall.gap, 0.0);  // confine() has seen to the rest.
+    }
+    if (gap > touch.size / 4) continue;
+    gaps_.push_back({row.first, row.second, row.two_sided, normal, gap});
+    gap_sizes_.push_back(touch.load.kind == Pile::Load::Kind::pair ? touch.size : 0);
+    if (-gap <= deepest * touch.size) continue;
+    deepest = -gap / touch.size;
+    most_squeezed_ = mobility_.moves(row.first) ? row.first : row.second;
+  }
+  return deepest;
+}
+
+/// `allowed` is the share of its size by which a pair may still overlap afterwards.
+void PileSolver::find_shifts(double allowed, const ContactSolver::Effort& effort) {
+  for (std::size_t k = 0; k < gaps_.size(); ++k) gaps_[k].rate += allowed * gap_sizes_[k];
+  solver_.relax(gaps_, effort);
+}
+
+void PileSolver::undo_overlaps(const Group& group, double spare_energy, Points x, Aftermath& out) {
+  const double size = std::ranges::min(group.touches, {}, &Touch::size).size;
+  const auto shift = [&](double share) {
+    solver_.for_each_change([&](std::uint32_t i, const Vec3& change) { x.add(i, share * change); });
+    confine(x, out);
+    out.disturbed = true;
+    return measure_overlaps(group, x);
+  };
+  double deepest = measure_overlaps(group, x);
+
+  // The deepest overlaps come first. A pile that has next to nothing to pay with is at rest, and is left in
+  // peace.
+  double weight = 0;
+  for (const std::uint32_t i : particles_)
+    weight += mobility_.mass[i] * glm::length(members_[i].free_acceleration);
+  const double unnoticed = std::min(geometry_.threshold() / 2 / size, overlap_limit / 4);
+  if (deepest > 2 * unnoticed && spare_energy >= 1e-5 * weight * deepest * size) {
+    const bool ample = spare_energy > weight * deepest * size;
+    find_shifts(ample ? unnoticed : deepest / 2, {.sweeps = usual_sweeps / 2});
+    double cost = 0;
+    double furthest = 0;
+    solver_.for_each_change([&](std::uint32_t i, const Vec3& change) {
+      furthest = std::max(furthest, glm::dot(change, change));
+      cost -= mobility_.mass[i] * glm::dot(members_[i].free_acceleration, change);
+    });
+    // In a jam the way out seems far off, and the surfaces curve away long before.
+    deepest = shift(std::min(cost > spare_energy ? spare_energy / cost : 1, size / 4 / std::sqrt(furthest)));
+  }
+
+  // Surfaces curve, so a large shift needs another look.
+  const bool driven =
+      std::ranges::any_of(group.touches, [](const Touch& touch) { return touch.drive != Vec3(0); });
+  for (int round = 0; deepest > deepest_overlap; ++round) {
+    const bool in_doubt = driven && deepest > crushing_overlap;
+    if (round >= (in_doubt ? 16 : 3)) {
+      if (in_doubt) out.impasse = {.particle = most_squeezed_};
+      return;
+    }
+    const double residual = overlap_limit / 100 * size;
+    find_shifts(overlap_limit, {residual, 1, residual, most_pile_sweeps, false});
+    deepest = shift(1);
+  }
+}
+
+}  // namespace phasebox::physics

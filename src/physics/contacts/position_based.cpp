@@ -1,0 +1,102 @@
+#include "physics/contacts/position_based.hpp"
+
+#include <algorithm>
+#include <glm/common.hpp>
+
+namespace phasebox::physics {
+namespace {
+
+/// The relative shift that undoes a depth, with friction against the step's relative motion `moved`.
+Vec3 way_out(const Vec3& normal, double depth, double friction, const Vec3& moved) {
+  const Vec3 slip = tangential(moved, normal);
+  if (friction == 0 || slip == Vec3(0)) return depth * normal;
+  return depth * normal - std::min(1.0, friction * depth / glm::length(slip)) * slip;
+}
+
+}  // namespace
+
+void PositionBasedContacts::find_pairs(ConstPoints before, ConstPoints x) {
+  balls_.clear();
+  for (std::uint32_t i = 0; model_.scene().contacts.particles && i < x.size(); ++i) {
+    // A little larger, for the pairs that the sweeps themselves bring together.
+    const double radius = 1.1 * model_.radius(i) + glm::distance(before[i], x[i]) / 2;
+    if (mobility_.present(i)) balls_.push_back({(before[i] + x[i]) / 2.0, radius, i});
+  }
+  pairs_ = grid_.overlaps(balls_);
+}
+
+void PositionBasedContacts::relax(const ode::Sweep& sweep, ConstPoints before, Points x) {
+  if (sweep.index == 0) {
+    pushes_.clear();
+    aftermath_.clear();
+    aftermath_.impasse = geometry_.follow_walls(sweep.t, sweep.h);
+    geometry_.set_fraction(1);
+    find_pairs(before, x);
+  }
+  if (aftermath_.impasse) return;
+  for (const auto& [a, b] : pairs_) {
+    if (geometry_.can_collide(a, b)) relax_pair(sweep, a, b, before, x);
+  }
+  for (std::uint32_t i = 0; i < x.size(); ++i) {
+    if (mobility_.moves(i)) relax_walls(sweep, i, before, x);
+  }
+}
+
+void PositionBasedContacts::relax_pair(const ode::Sweep& sweep, std::uint32_t a, std::uint32_t b,
+                                       ConstPoints before, Points x) {
+  const Vec3 from = before[a] - before[b];
+  const Vec3 to = x[a] - x[b];
+  const double reach = model_.radius(a) + model_.radius(b);
+  const Contact contact = geometry_.pair_contact(a, b, meeting_point(from, to - from, reach));
+  const double depth = -contact.clearance(to);
+  if (depth <= 0) return;
+  const Vec3 push = way_out(contact.normal, depth, contact.friction, to - from) / contact.response();
+  contact.push(push, x);
+  const auto note = [&](std::uint32_t i, std::uint32_t other, const Vec3& impulse) {
+    const Vec3 carried = mobility_.moves(other) ? Vec3(0) : (x[other] - before[other]) / sweep.h;
+    if (mobility_.moves(i)) pushes_.push_back({i, impulse, carried});
+  };
+  note(a, b, push / sweep.h);
+  note(b, a, -push / sweep.h);
+  if (sweep.index == 0 && glm::length(from) > reach + geometry_.threshold())
+    aftermath_.impacts.push_back({sweep.t + sweep.h, a, b, true, -depth});
+}
+
+void PositionBasedContacts::relax_walls(const ode::Sweep& sweep, std::uint32_t particle, ConstPoints before,
+                                        Points x) {
+  const Vec3 from = before[particle];
+  Vec3 to = x[particle];
+  const Vec3 move = glm::abs(to - from);
+  bool pushed = false;
+  geometry_.walls_in_reach(
+      from, model_.radius(particle) + move.x + move.y + move.z + geometry_.threshold(),
+      [&](std::uint32_t wall) {
+        const Vec3 carried = geometry_.wall_pose(wall).position - geometry_.wall_pose(wall, 0).position;
+        const Contact contact = geometry_.wall_ahead(particle, wall, from + carried, to);
+        const double depth = -contact.clearance(to);
+        if (depth <= 0) return;
+        const Vec3 shift = way_out(contact.normal, depth, contact.friction, to - from - carried);
+        to += shift;
+        pushes_.push_back({particle, mobility_.mass[particle] / sweep.h * shift, carried / sweep.h});
+        pushed = true;
+        if (geometry_.wall_jumps(wall)) aftermath_.impasse = {Impasse::Cause::wall_jumps, particle, wall};
+        if (sweep.index == 0 && contact.clearance(from + carried) > geometry_.threshold())
+          aftermath_.impacts.push_back({sweep.t + sweep.h, particle, wall, false, -depth});
+      });
+  if (!pushed) return;
+  // Leaving one wall may have entered another.
+  if (!overlaps_.confine(particle, from, 0, to)) aftermath_.impasse = {.particle = particle};
+  x.set(particle, to);
+}
+
+/// An impulse changes the kinetic energy by itself times the mean of the velocities before and after.
+void PositionBasedContacts::report(const Motion& motion, Aftermath& out) const {
+  out = aftermath_;
+  for (const auto& [particle, impulse, wall_velocity] : pushes_) {
+    const Vec3 mean = (model_.velocity(motion.from, particle) + model_.velocity(motion.to, particle)) / 2.0;
+    out.work += glm::dot(impulse, wall_velocity);
+    out.taken += glm::dot(impulse, wall_velocity - mean);
+  }
+}
+
+}  // namespace phasebox::physics

@@ -1,0 +1,129 @@
+// Contacts through rods and wires, and in the position-based method.
+
+#include <gmock/gmock.h>
+
+#include "contacts/parts.hpp"
+
+namespace phasebox::testing_support {
+namespace {
+
+string rod(const string& from, const string& to) {
+  return fmt::format("[[rod]]\nfrom = {}\nto = {}\n", from, to);
+}
+
+class Linked : public BothModes {};
+INSTANTIATE_TEST_SUITE_P(Contacts, Linked, ::testing::Values(caution, swept), BothModes::name);
+
+TEST_P(Linked, APendulumThatHitsAWallAtASlantSwingsBackToItsHeight) {
+  for (const char* method : {"rk4", "rattle", "gauss4"}) {
+    Ran swing = run("simulation = {dt = 0.002}\n" + gravity + ball(1, 0, 0, 0) + rod("[0, 0]", "'p1'") +
+                        segment(0.5, -2, 0.5, 0),
+                    0.5, method);
+    ASSERT_EQ(swing.events.size(), 1U) << method;
+    swing.go_to(2 * swing.events[0].t);
+    EXPECT_LT(glm::distance(swing.x(), Vec3(1, 0, 0)), 1e-3) << method;
+    EXPECT_EQ(swing.lane.energy().dissipated, 0) << method;
+  }
+}
+
+TEST_P(Linked, APendulumComesToRestAgainstAWall) {
+  Ran lean = run(
+      gravity + ball(1, 0, 0, 0) + rod("[0, 0]", "'p1'") + segment(0.5, -2, 0.5, 0, "restitution = 0.3"), 3);
+  EXPECT_LT(glm::distance(lean.x(), Vec3(0.6, -0.8, 0)), 3e-4);
+  EXPECT_LT(glm::length(lean.v()), 1e-6);
+}
+
+TEST_P(Linked, ALadderLeavesTheWallAtTwoThirdsOfItsHeight) {
+  // From then on its middle keeps half the foot's speed, which is sin θ √(2 g (sin θ0 - sin θ)).
+  Ran ladder = run(gravity + ball(0.6, 0, 0, 0, 0) + ball(0, 0.8, 0, 0, 0) + rod("'p1'", "'p2'") +
+                       plane(0, 1) + plane(1, 0),
+                   0.46);
+  const double height = 0.8 * 2 / 3;
+  EXPECT_NEAR(ladder.v(0).x + ladder.v(1).x, height * std::sqrt(2 * g * (0.8 - height)),
+              GetParam() == caution ? 1e-4 : 5e-3);
+}
+
+TEST_P(Linked, ALadderStandsIfTheFloorIsRoughEnough) {
+  // The foot is pushed out by m g 3/4, and pressed down by 2 m g.
+  const auto foot = [](double friction) {
+    return run(gravity + ball(0.6, 0, 0, 0, 0) + ball(0, 0.8, 0, 0, 0) + rod("'p1'", "'p2'") +
+                   plane(0, 1, fmt::format("friction = {}", friction)) + plane(1, 0),
+               1)
+        .x()
+        .x;
+  };
+  EXPECT_NEAR(foot(0.38), 0.6, 1e-9);
+  EXPECT_GT(foot(0.36), 0.65);
+}
+
+TEST_P(Linked, ALongChainFallsOnTheFloorAndLiesStill) {
+  Ran chain = run(
+      "simulation = {dt = 0.002}\n" + gravity + plane(0, 1, "restitution = 0.2\nfriction = 0.5") +
+          "[[grid]]\ncount = [80, 1]\norigin = [0, 0.1]\nacross = [0.02, 0.002]\nradius = 0.01\nrods = true",
+      1);
+  ASSERT_EQ(chain.state().status, Status::ok) << chain.state().message;
+  for (std::size_t i = 0; i < 80; ++i) EXPECT_NEAR(chain.x(i).y, 0.01, 1e-3);
+  EXPECT_LT(chain.lane.energy().kinetic, 1e-4);
+  EXPECT_LT(chain.lane.constraint_error(), 1e-4);
+}
+
+TEST(Paths, APendulumOnAPivotThatAcceleratesHangsAtAnAngle) {
+  for (const char* method : {"rk4", "rattle", "xpbd", "gauss4"}) {
+    Ran cart("world = {gravity = [0, -4]}\n[[particle]]\npath = ['t + 1.5*t^2', 0]\n" +
+                 ball(-0.6, -0.8, 1, 0) + rod("'p1'", "'p2'"),
+             2, method);
+    const double tolerance = string(method) == "xpbd" ? 0.3 : 1e-6;
+    EXPECT_LT(glm::distance(cart.x(1), Vec3(7.4, -0.8, 0)), tolerance / 5) << method;
+    EXPECT_NEAR(cart.lane.energy().work, 24, tolerance) << method;
+  }
+}
+
+TEST(PositionBased, NothingBouncesAndNothingPassesThrough) {
+  Ran shot(pairs(1) + ball(0, 0, 1000, 0, 0.01) + ball(0, 5, 500, 0, 0.01) + ball(1, 5, -500, 0, 0.01) +
+               segment(3.5, -1, 3.5, 1),
+           1, "xpbd");
+  EXPECT_NEAR(shot.x(0).x, 3.49, 1e-9);
+  EXPECT_NEAR(shot.x(1).x, 0.49, 1e-9);
+  EXPECT_NEAR(shot.lane.energy().dissipated, 750'000, 1e-3);
+}
+
+TEST(PositionBased, FrictionIsCoulombs) {
+  const auto slope = [](double friction) {
+    return Ran("world = {gravity = [3, -10]}\n" + ball(0, 0.1, 0, 0) +
+                   plane(0, 1, fmt::format("friction = {}", friction)),
+               2, "xpbd")
+        .v()
+        .x;
+  };
+  EXPECT_NEAR(slope(0.31), 0, 1e-12);
+  EXPECT_NEAR(slope(0.2), 2, 1e-9);
+}
+
+TEST(PositionBased, AMovingWallDoesWorkAndCanCrush) {
+  Ran press(ball(1, 0, 0, 0) + plane(1, 0) + segment(2, -5, 2, 5, "motion = ['-t', 0]"), 1.5, "xpbd");
+  EXPECT_NEAR(press.lane.energy().work, 1, 1e-9);
+  EXPECT_NEAR(press.lane.energy().dissipated, 0.5, 1e-9);
+  press.go_to(3);
+  EXPECT_THAT(press.state().message, ::testing::HasSubstr("crushed"));
+}
+
+TEST(Cloth, FrictionKeepsItOnABallThatItWouldSlideOff) {
+  for (const char* method : {"xpbd", "symplectic-euler", "baraff-witkin"}) {
+    const auto height = [&](double friction) {
+      return Ran("simulation = {dt = 0.004}\n" + gravity +
+                     "[[grid]]\ncount = [7, 7]\norigin = [-0.25, 1.02, -0.3]\nacross = [0.1, 0, 0]\ndown = "
+                     "[0, 0, 0.1]\n"
+                     "radius = 0.01\nmass = 0.01\nstiffness = 20\ndamping = 0.05\n" +
+                     fmt::format("[[wall]]\ncenter = [0, 0, 0]\nradius = 1\nrestitution = 0\nfriction = {}",
+                                 friction),
+                 2, method, swept)
+          .x(24)
+          .y;
+    };
+    EXPECT_GT(height(0.5), 1) << method;
+    EXPECT_LT(height(0), 0) << method;
+  }
+}
+
+}  // namespace
+}  // namespace phasebox::testing_support
