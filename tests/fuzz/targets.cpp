@@ -120,6 +120,11 @@ std::vector<std::string> scene_samples() {
       "spring = [{ from = \"g_0\", to = [0, 1], potential = \"(r - 1)^2\" }]\n"
       "force = [{ value = [\"mean(x, g) - sum(m*vx)\", 0] }]\n"
       "method = [{ name = \"m\", start = [\"b = a(x, v, t)\"], step = [\"v = v + h*(b + a(x, v, t))\"] }]",
+      "particle = [{ name = 'p' }]\ncaution = [{ name = 'c', expr = 'p.x' }]\n"
+      "plot = [{ name = 'a', expr = ['energy', 'dt'], x = 'p.x', at = 'c', log = 'symmetric', range = [0, 1] "
+      "},\n"
+      "{ name = 'h', expr = 'vx', histogram = true, log_x = true, range_x = [1, 2] }]\n"
+      "[view]\nmetric = 'a'\ntime_unit = ''\n[view.axes.phase]\ncoordinate = 'y'\nrange = [-1, 1]",
       "[[tableau]]\nname = \"e\"\na = [[0]]\nb = [1]\n[[method]]\nname = \"m\"\nstep = [\"x = x + h*v\"]\n"
       "[[slide]]\nsliders = [\"dt\"]\nview.plots = [\"energy\"]\n[[slide.lane]]\nmethod = \"E\"\ncorrections "
       "= \"converge\""};

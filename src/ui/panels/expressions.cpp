@@ -11,6 +11,7 @@
 #include "sim/open.hpp"
 #include "ui/editor/editor.hpp"
 #include "ui/panels/panels.hpp"
+#include "ui/statements.hpp"
 #include "ui/widgets.hpp"
 
 namespace phasebox::ui {
@@ -24,18 +25,6 @@ using scene::Value;
 constexpr const char* never = "t < 0";
 
 enum class Kind { name, watch, curves, histograms, condition, assignments };
-
-/// The parts of `a = 1; b = 2`, as views of it.
-std::vector<std::string_view> statements(std::string_view text) {
-  std::vector<std::string_view> parts;
-  for (std::size_t start = 0; start < text.size();) {
-    const std::size_t end = std::min(text.find(';', start), text.size());
-    if (!base::trim(text.substr(start, end - start)).empty())
-      parts.push_back(base::trim(text.substr(start, end - start)));
-    start = end + 1;
-  }
-  return parts;
-}
 
 Value value_of(Kind kind, std::string_view text) {
   const std::vector<std::string_view> parts = statements(text);

@@ -7,6 +7,7 @@
 #include "scene/names.hpp"
 #include "ui/editor/editor.hpp"
 #include "ui/plots/dialogs.hpp"
+#include "ui/statements.hpp"
 #include "ui/widgets.hpp"
 
 namespace phasebox::ui {
@@ -73,26 +74,15 @@ class PlotDialog {
 
   scene::Use use() const { return form_ == Form::histogram ? scene::Use::histogram : scene::Use::plot; }
 
-  static std::vector<std::string_view> parts_of(std::string_view text) {
-    std::vector<std::string_view> parts;
-    for (std::size_t start = 0; start < text.size();) {
-      const std::size_t end = std::min(text.find(';', start), text.size());
-      if (const std::string_view part = base::trim(text.substr(start, end - start)); !part.empty())
-        parts.push_back(part);
-      start = end + 1;
-    }
-    return parts;
-  }
-
   std::vector<std::string> curves() const {
-    const std::vector<std::string_view> parts = parts_of(curves_);
+    const std::vector<std::string_view> parts = statements(curves_);
     return {parts.begin(), parts.end()};
   }
 
   std::optional<Mistake> mistake_in(std::string_view text, bool several) const {
     const scene::Names names(editor_.scene());
     for (const std::string_view part :
-         several || base::trim(text).empty() ? parts_of(text) : std::vector{text}) {
+         several || base::trim(text).empty() ? statements(text) : std::vector{text}) {
       if (const auto error = names.check_expression(part, use()))
         return Mistake{error->what(), static_cast<std::size_t>(part.data() - text.data()) + error->offset,
                        error->length};
