@@ -12,10 +12,12 @@ namespace phasebox::output {
 inline constexpr const char* system_font_places = R"(<fontconfig>
   <dir>/usr/share/fonts</dir> <dir>/usr/local/share/fonts</dir> <dir prefix="xdg">fonts</dir> <dir>~/.fonts</dir>
   <dir>/System/Library/Fonts</dir> <dir>/Library/Fonts</dir> <dir>~/Library/Fonts</dir>
-  <dir>WINDOWSFONTDIR</dir> <dir>WINDOWSUSERFONTDIR</dir>
   <include ignore_missing="yes">/etc/fonts/conf.d</include>
-  <cachedir prefix="xdg">fontconfig</cachedir>
-</fontconfig>)";
+  <cachedir prefix="xdg">fontconfig</cachedir>)"
+#ifdef _WIN32
+                                                  "<dir>WINDOWSFONTDIR</dir> <dir>WINDOWSUSERFONTDIR</dir>"
+#endif
+                                                  "</fontconfig>";
 
 /// A few font files from these places that between them hold the characters, or those that any holds.
 std::vector<std::filesystem::path> fonts_covering(std::vector<char32_t> characters,

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 #include "base/path.hpp"
 #include "base/text.hpp"
@@ -12,10 +11,6 @@
 
 namespace phasebox::sim {
 namespace {
-
-constexpr auto course_shelves =
-    std::to_array<std::string_view>({"Lessons", "First steps", "Methods", "Energy", "Stability", "Cautions",
-                                     "Contacts", "Constraints", "Equations", "Large scenes"});
 
 /// A scene that is not named here comes last on its shelf.
 constexpr std::string_view course_order =

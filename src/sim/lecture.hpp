@@ -2,7 +2,8 @@
 
 // A lecture's slides, which may show other scenes, and the order in which the built-in scenes are taught.
 
-#include <filesystem>
+#include <array>
+#include <string_view>
 
 #include "sim/command.hpp"
 
@@ -21,6 +22,11 @@ void check_lecture(const scene::Document& lecture);
 
 /// The run that one of the document's own slides shows.
 Setup setup_for(const scene::Document& document, const scene::Slide& slide);
+
+/// The topics of the built-in scenes, in the order in which they are taught.
+inline constexpr auto course_shelves =
+    std::to_array<std::string_view>({"Lessons", "First steps", "Methods", "Energy", "Stability", "Cautions",
+                                     "Contacts", "Constraints", "Equations", "Large scenes"});
 
 /// The built-in scenes, shelf by shelf, each after those that it builds on.
 std::vector<scene::Document> builtin_course();

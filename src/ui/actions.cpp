@@ -6,7 +6,6 @@
 
 #include "plots/framing.hpp"
 #include "scene/particles.hpp"
-#include "sim/open.hpp"
 #include "sim/runner.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets.hpp"
@@ -204,29 +203,6 @@ void install_window_actions(Parts& parts, Files& files, Settings& settings) {
                                     [&files] { files.close(); });
 }
 
-/// The built-in scenes are read when their menu is first opened.
-void install_scene_menu(Parts& parts, Run& run, Files& files) {
-  Group{parts, Menu::file, 0}.add("Built-in scenes", 0, "", {}).submenu = [&parts] {
-    draw_menu_items(parts, Menu::scenes);
-  };
-  auto& shelf = parts.keep<std::vector<scene::Document>>();
-  for (const char* topic :
-       {"First steps", "Methods", "Stability", "Energy", "Cautions", "Contacts", "Large scenes", "Lessons"}) {
-    Group{parts, Menu::scenes, 50}.add(topic, 0, "Built-in scenes", {}).submenu = [&run, &files, &shelf,
-                                                                                   topic] {
-      if (shelf.empty()) {
-        for (const std::string& name : sim::builtin_scene_names()) shelf.push_back(sim::open_builtin(name));
-      }
-      for (const scene::Document& document : shelf) {
-        const scene::Scene& scene = document.scene();
-        const bool current = document.file() == run.frame().setup.document.file();
-        if (scene.topic == topic && menu_item(scene.title, scene.about, document.file(), current))
-          files.open(document.file());
-      }
-    };
-  }
-}
-
 }  // namespace
 
 std::span<const ViewSwitch> view_switches() {
@@ -249,7 +225,9 @@ void install_actions(Parts& parts, Run& run, Viewer& viewer, Files& files, Playb
   install_lane_actions(parts, run, viewer);
   install_camera_actions(parts, run, viewer);
   install_window_actions(parts, files, settings);
-  install_scene_menu(parts, run, files);
+  Group{parts, Menu::file, 0}.add("Built-in scenes", 0, "", {}).submenu = [&parts] {
+    draw_menu_items(parts, Menu::scenes);
+  };
 }
 
 }  // namespace phasebox::ui

@@ -58,18 +58,11 @@ std::vector<Key> keys_of(std::string_view table) {
             {"label", Type::words, "Shown on the slider", "Label", "its name"},
             {"log", Type::flag, "For values that span many powers of ten", "Logarithmic", "false"}};
   }
-  if (table == "slide") {
-    return {{"title", Type::words, "The slide's heading"},
-            {"text", Type::prose, "What the slide says"},
-            {"question", Type::prose, "For the class; the next click shows the answer"},
-            {"answer", Type::prose, "Hidden until the next click"},
-            {"pause_at", Type::number, "The run stops at this time; at 0 it waits for the answer", "Pause at",
-             "never"}};
-  }
   return {{"title", Type::words, "The scene's heading"},
           {"about", Type::prose, "What the scene shows"},
           {"try", Type::prose, "Something for the student to do", "Try it"},
-          {"topic", Type::words, "What the scene is an example of"}};
+          {"topic", Type::words, "What the scene is an example of"},
+          {"next", Type::words, "The file or the built-in scene that follows this one"}};
 }
 
 }  // namespace phasebox::ui

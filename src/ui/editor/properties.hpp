@@ -17,7 +17,7 @@ std::vector<scene::Key> keys_of(const scene::Draft& source, scene::Thing thing);
 
 std::vector<scene::Key> world_keys(const scene::Scene& scene);
 
-/// For "" (the file itself), "contacts", "flow", "parameter" and "slide".
+/// For "" (the file itself), "contacts", "flow" and "parameter".
 std::vector<scene::Key> keys_of(std::string_view table);
 
 /// Draws keys as fields. What is typed reaches the scene when the field is left, and only if it is

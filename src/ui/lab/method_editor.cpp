@@ -10,6 +10,7 @@
 #include "ui/editor/editor.hpp"
 #include "ui/lab/lab.hpp"
 #include "ui/lab/method_draft.hpp"
+#include "ui/lessons/lessons.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets.hpp"
 
@@ -56,7 +57,8 @@ class MethodEditor {
                "numbers. a(x, v, t) gives the acceleration. Or use f(x, t), and x is the whole state. Names "
                "set in the start last from step to step.");
     if (run_.scene().view.panel == LabPanel::method) {
-      callout(run_.scene().title, run_.scene().about + "\n" + run_.scene().try_this, theme().accent);
+      heading(run_.scene().title);
+      draw_about(run_.scene(), run_.frame());
     }
   }
 

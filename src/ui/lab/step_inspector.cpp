@@ -9,13 +9,16 @@
 
 #include "base/text.hpp"
 #include "elements/registry.hpp"
+#include "scene/markup.hpp"
 #include "scene/particles.hpp"
 #include "scene/variables.hpp"
+#include "sim/gauge.hpp"
 #include "sim/lane.hpp"
 #include "sim/runner.hpp"
 #include "ui/lab/lab.hpp"
 #include "ui/lab/step_sheet.hpp"
 #include "ui/lab/worker.hpp"
+#include "ui/lessons/rich_text.hpp"
 #include "ui/plots/chart_view.hpp"
 #include "ui/widgets.hpp"
 
@@ -216,7 +219,8 @@ class StepInspector {
   void draw() {
     if (title_bar("Inside one step")) viewer_.view.panel = LabPanel::none;
     if (!open()) return;
-    if (!asked_by_user_) paragraph(run_.scene().about, Font::small);
+    if (!asked_by_user_)
+      rich_paragraph(sim::with_live_numbers(run_.scene().about, run_.frame()), Font::small);
     draw_choice();
     if (run_.playing()) return note("Pause to look inside the next step.");
     if (!inspection_ || (!current() && !busy())) {
@@ -338,7 +342,8 @@ class StepInspector {
     if (has_events(run_.scene()))
       note("This is the trial step, before any caution or contact cuts it short.");
     if (!asked_by_user_ && !run_.scene().try_this.empty())
-      callout("Try it", run_.scene().try_this, theme().accent);
+      callout("Try it", scene::without_markup(sim::with_live_numbers(run_.scene().try_this, run_.frame())),
+              theme().accent);
   }
 
   void draw_buttons() {

@@ -9,7 +9,6 @@
 
 #include "base/text.hpp"
 #include "scene/markup.hpp"
-#include "sim/gauge.hpp"
 #include "sim/lecture.hpp"
 #include "sim/runner.hpp"
 #include "ui/atlas_image.hpp"
@@ -27,6 +26,14 @@ using namespace std::chrono_literals;
 
 constexpr int thumbnail_width = 256;
 constexpr int thumbnail_height = 144;
+
+/// Its `about`, for a tooltip. There is no run yet to give its live numbers.
+std::string summary_of(const scene::Scene& scene) {
+  std::string about = scene.about;
+  for (const scene::LiveNumber& number : scene::live_numbers_in(scene.about))
+    about.replace(about.find(number.whole), number.whole.size(), "…");
+  return scene::without_markup(about);
+}
 
 /// The scene a few seconds in; a large one gets as far as it can in a moment.
 sim::Frame early_frame(const scene::Document& document) {
@@ -52,14 +59,14 @@ class Gallery {
     end_dialog();
   }
 
-  void draw_lessons_menu() {
+  void draw_menu(std::string_view shelf) {
     if (cards_.empty()) read_scenes();
-    int count = 0;
     for (const Card& card : cards_) {
       const scene::Scene& scene = card.document.scene();
-      if (scene.topic != "Lessons") continue;
-      if (menu_item(std::to_string(++count) + "  " + scene.title, scene::without_markup(scene.about),
-                    std::to_string(scene.slides.size()) + " slides"))
+      if (scene.topic != shelf) continue;
+      const std::string detail =
+          scene.slides.empty() ? card.name : std::to_string(scene.slides.size()) + " slides";
+      if (menu_item(scene.title, card.about, detail, card.name == run_.frame().setup.document.file()))
         files_.open(card.name);
     }
   }
@@ -106,7 +113,7 @@ class Gallery {
   struct Card {
     std::string name;
     scene::Document document;
-    std::string about;  ///< With its live numbers as they are in the thumbnail.
+    std::string about;
     std::unique_ptr<AtlasImage> thumbnail;
     std::optional<bool> dark;  ///< The theme that the thumbnail was made in.
     bool seen = false;
@@ -114,7 +121,7 @@ class Gallery {
 
   void read_scenes() {
     for (const scene::Document& document : sim::builtin_course())
-      cards_.push_back({document.file(), document});
+      cards_.push_back({document.file(), document, summary_of(document.scene())});
   }
 
   /// Each word may stand anywhere.
@@ -139,7 +146,6 @@ class Gallery {
       const float sharpness = std::clamp(px(1) * ImGui::GetIO().DisplayFramebufferScale.x, 1.0F, 2.0F);
       const auto sharp = [&](int length) { return static_cast<int>(static_cast<float>(length) * sharpness); };
       const sim::Frame frame = making_.get();
-      card.about = scene::without_markup(sim::with_live_numbers(card.document.scene().about, frame));
       const output::Image image =
           snapshot(frame, card.document.scene().view,
                    {sharp(thumbnail_width), sharp(thumbnail_height), 0.6F * sharpness, false});
@@ -196,11 +202,13 @@ void install_gallery(Parts& parts, Run& run, Files& files) {
                            .shortcut = ImGuiMod_Ctrl | ImGuiKey_G,
                            .tooltip = "Browse the built-in scenes and lessons",
                            .run = [&gallery] { gallery.open = true; }});
-  parts.actions.push_back({.name = "Lessons",
-                           .menu = Menu::scenes,
-                           .group = -1,
-                           .tooltip = "Short lessons with slides and questions, in the order to take them",
-                           .submenu = [&gallery] { gallery.draw_lessons_menu(); }});
+  for (const std::string_view shelf : sim::course_shelves) {
+    parts.actions.push_back({.name = std::string(shelf),
+                             .menu = Menu::scenes,
+                             .group = 50,
+                             .tooltip = "Built-in scenes, in the order to take them",
+                             .submenu = [&gallery, shelf] { gallery.draw_menu(shelf); }});
+  }
 }
 
 }  // namespace phasebox::ui
