@@ -1,5 +1,4 @@
-// Walks through the selected lane's next step. A twin of the lane takes the step, so the run is not
-// disturbed.
+// Walks through the selected lane's next step.
 
 #include <fmt/format.h>
 
@@ -7,14 +6,12 @@
 #include <glm/common.hpp>
 #include <utility>
 
-#include "base/text.hpp"
-#include "elements/registry.hpp"
 #include "scene/markup.hpp"
 #include "scene/particles.hpp"
 #include "scene/variables.hpp"
 #include "sim/gauge.hpp"
-#include "sim/lane.hpp"
 #include "sim/runner.hpp"
+#include "ui/lab/inspection.hpp"
 #include "ui/lab/lab.hpp"
 #include "ui/lab/step_sheet.hpp"
 #include "ui/lab/worker.hpp"
@@ -27,105 +24,6 @@ namespace {
 
 using analysis::Page;
 using scene::LabPanel;
-
-/// All that the next step depends on, as far as a frame shows it.
-struct Moment {
-  std::shared_ptr<const scene::Scene> scene;
-  std::shared_ptr<const integrators::Method> method;
-  scene::Lane settings;
-
-  std::size_t lane = 0;
-  std::optional<std::uint32_t> particle;  ///< With none, the first variables are followed.
-  double t = 0;
-  std::size_t marks = 0;
-
-  bool operator==(const Moment&) const = default;
-};
-
-struct Inspection {
-  Moment moment;
-  analysis::StepRecord record;
-  AxisNames names;
-  std::vector<std::string> stage_axes = scene::phase_axes(*moment.scene);
-  std::vector<int> axes;  ///< Those along which it moves. The first is the one written out.
-  std::vector<Page> method;
-  std::vector<Page> taylor;
-
-  void write_pages() {
-    analysis::WorksheetOptions shown{.axes = axes};
-    if (!record.second_order) std::ranges::sort(shown.axes);
-    for (const scene::Parameter& parameter : moment.scene->parameters)
-      shown.parameters[parameter.name] = parameter.value;
-    method = analysis::method_pages(record, *moment.method, shown);
-  }
-
-  /// Where a point of the step is on the stage. Nowhere, if the stage shows other things than these unknowns.
-  std::optional<Vec3> on_stage(const analysis::StepPoint& point) const {
-    if (moment.particle) return point.x;
-    if (stage_axes.empty()) return std::nullopt;
-    Vec3 place{0};
-    for (std::size_t i = 0; i < stage_axes.size(); ++i) {
-      const auto index_in = [&](const auto& list) {
-        return static_cast<int>(std::ranges::find(list, stage_axes[i]) - list.begin());
-      };
-      const int x = index_in(names.position);
-      const int v = index_in(names.velocity);
-      if (x == 3 && v == 3 && stage_axes[i] != "t") return std::nullopt;
-      place[static_cast<int>(i)] = x < 3 ? point.x[x] : v < 3 ? point.v[v] : point.t;
-    }
-    return place;
-  }
-
-  /// Says what the formula's u stands for.
-  std::string legend() const {
-    const auto first = static_cast<std::size_t>(axes[0]);
-    if (record.second_order) {
-      if (moment.method->needs_acceleration)
-        return fmt::format("x is {}, v is {}, and a is its acceleration.", names.position.at(first),
-                           names.velocity.at(first));
-      return fmt::format("u is ({}, {}), and its slope f(u) is ({}, a).", names.position.at(first),
-                         names.velocity.at(first), names.velocity.at(first));
-    }
-    std::vector<std::string> parts;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      if (std::ranges::count(axes, static_cast<int>(axis)) > 0) parts.push_back(names.position.at(axis));
-    }
-    return fmt::format("u is ({}), and f(u) is its rate of change.", base::join(parts, ", "));
-  }
-};
-
-/// The first stepped variable, and the next two of the same order.
-AxisNames variable_names(const scene::Scene& scene) {
-  AxisNames names{{}, {}};
-  const scene::Variable& first = scene.variables[scene::focus_variables(scene).front()];
-  std::size_t axis = 0;
-  for (const scene::Variable& variable : scene.variables) {
-    if (axis == 3 || !variable.stepped() || variable.rate.has_value() != first.rate.has_value()) continue;
-    names.position.at(axis) = variable.name;
-    names.velocity.at(axis++) = variable.name + ".v";
-  }
-  return names;
-}
-
-Inspection inspect(const Moment& moment, const sim::LaneState& state, const analysis::Progress& progress) {
-  const scene::Lane& settings = moment.settings;
-  sim::Lane twin(elements::make_model(*moment.scene), settings, *moment.method);
-  if (state.u.size() != twin.state().u.size()) throw std::runtime_error("the scene has just changed");
-  twin.restore(state);
-  ode::System& system = twin.system();
-  const std::size_t node = moment.particle
-                               ? *moment.particle
-                               : twin.model().variables().node(scene::focus_variables(*moment.scene).front());
-  Inspection inspection{moment, analysis::record_step(system,
-                                                      {*moment.method, twin.options(), twin.state().u,
-                                                       state.t, twin.next_h(), twin.state().memory, node},
-                                                      progress)};
-  if (!moment.particle) inspection.names = variable_names(*moment.scene);
-  inspection.axes = analysis::moving_axes(inspection.record);
-  inspection.write_pages();
-  inspection.taylor = analysis::taylor_pages(inspection.record);
-  return inspection;
-}
 
 /// The view that holds these points, at equal scales and with room for their labels.
 scene::View framing(scene::View view, std::span<const Vec3> points) {

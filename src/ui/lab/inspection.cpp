@@ -1,0 +1,89 @@
+#include "ui/lab/inspection.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "elements/registry.hpp"
+#include "sim/lane.hpp"
+
+namespace phasebox::ui {
+namespace {
+
+/// The first stepped variable, and the next two of the same order.
+AxisNames variable_names(const scene::Scene& scene) {
+  AxisNames names{{}, {}};
+  const scene::Variable& first = scene.variables[scene::focus_variables(scene).front()];
+  std::size_t axis = 0;
+  for (const scene::Variable& variable : scene.variables) {
+    if (axis == 3 || !variable.stepped() || variable.rate.has_value() != first.rate.has_value()) continue;
+    names.position.at(axis) = variable.name;
+    names.velocity.at(axis++) = variable.name + ".v";
+  }
+  return names;
+}
+
+}  // namespace
+
+void Inspection::write_pages() {
+  analysis::WorksheetOptions shown{.axes = axes};
+  if (!record.second_order) std::ranges::sort(shown.axes);
+  for (const scene::Parameter& parameter : moment.scene->parameters)
+    shown.parameters[parameter.name] = parameter.value;
+  method = analysis::method_pages(record, *moment.method, shown);
+}
+
+std::optional<Vec3> Inspection::on_stage(const analysis::StepPoint& point) const {
+  if (moment.particle) return point.x;
+  if (stage_axes.empty()) return std::nullopt;
+  Vec3 place{0};
+  for (std::size_t i = 0; i < stage_axes.size(); ++i) {
+    const auto index_in = [&](const auto& list) {
+      return static_cast<int>(std::ranges::find(list, stage_axes[i]) - list.begin());
+    };
+    const int x = index_in(names.position);
+    const int v = index_in(names.velocity);
+    if (x == 3 && v == 3 && stage_axes[i] != "t") return std::nullopt;
+    place[static_cast<int>(i)] = x < 3 ? point.x[x] : v < 3 ? point.v[v] : point.t;
+  }
+  return place;
+}
+
+std::string Inspection::legend() const {
+  const auto first = static_cast<std::size_t>(axes[0]);
+  if (record.second_order) {
+    if (moment.method->needs_acceleration)
+      return fmt::format("x is {}, v is {}, and a is its acceleration.", names.position.at(first),
+                         names.velocity.at(first));
+    return fmt::format("u is ({}, {}), and its slope f(u) is ({}, a).", names.position.at(first),
+                       names.velocity.at(first), names.velocity.at(first));
+  }
+  std::vector<std::string> parts;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (std::ranges::count(axes, static_cast<int>(axis)) > 0) parts.push_back(names.position.at(axis));
+  }
+  return fmt::format("u is ({}), and f(u) is its rate of change.", base::join(parts, ", "));
+}
+
+Inspection inspect(const Moment& moment, const sim::LaneState& state, const analysis::Progress& progress) {
+  const scene::Lane& settings = moment.settings;
+  sim::Lane twin(elements::make_model(*moment.scene), settings, *moment.method);
+  if (state.u.size() != twin.state().u.size()) throw std::runtime_error("the scene has just changed");
+  twin.restore(state);
+  ode::System& system = twin.system();
+  const std::size_t node = moment.particle
+                               ? *moment.particle
+                               : twin.model().variables().node(scene::focus_variables(*moment.scene).front());
+  Inspection inspection{moment, analysis::record_step(system,
+                                                      {*moment.method, twin.options(), twin.state().u,
+                                                       state.t, twin.next_h(), twin.state().memory, node},
+                                                      progress)};
+  if (!moment.particle) inspection.names = variable_names(*moment.scene);
+  inspection.axes = analysis::moving_axes(inspection.record);
+  inspection.write_pages();
+  inspection.taylor = analysis::taylor_pages(inspection.record);
+  return inspection;
+}
+
+}  // namespace phasebox::ui
