@@ -139,7 +139,14 @@ void Driver::keys(const std::string& chords) {
   for (std::string chord; list >> chord;) send({"key", "--delay", "0", chord});
 }
 
-void Driver::type(const std::string& text) { send({"type", "--delay", "0", "--", text}); }
+void Driver::type(const std::string& text) {
+  // For a line's end, xdotool would press Linefeed, which no keyboard has.
+  const std::size_t end = text.find('\n');
+  send({"type", "--delay", "0", "--", text.substr(0, end)});
+  if (end == std::string::npos) return;
+  keys("Return");
+  type(text.substr(end + 1));
+}
 
 void Driver::fill(std::string_view name, const std::string& text, bool enter) {
   click(name);

@@ -52,7 +52,7 @@ TEST(Lab, TheStableStepFollowsTheStiffness) {
 }
 
 TEST(Lab, AMethodIsMarkedWhileWrongAndRacedWhenRight) {
-  Driver w("equal-cost");
+  Driver w("equal-cost", {.unfolded = false});
   w.keys("m");
   write_lines(w, {"b = a(x, v, t)", "v = v + h*c"});
   EXPECT_TRUE(w.shows("Line 2: unknown name"));

@@ -47,7 +47,7 @@ view = { center = [0, 0], width = 6 })");
     Driver window(path, {.size = glm::vec2(1280, 720) * scale, .display_scale = scale});
     EXPECT_NEAR(ui::px(1), 0.9 * scale, 0.026);
     const glm::vec2 seen = seen_at(window, ui::from_rgb(0xFF00FF));
-    const double per_unit = window.find("Scene").size().x / 6;
+    const double per_unit = window.ws().viewer.cameras[0].scale();
     window.drag(seen, seen + glm::vec2(-per_unit, per_unit / 2));
     EXPECT_LT(glm::distance(window.frame().lanes[0].positions[0], {0, 0, 0}), 1.5 / per_unit) << scale;
     EXPECT_EQ(window.frame().lanes[0].positions[1], glm::vec3(1.2, 0.5, 0));
@@ -93,9 +93,9 @@ TEST(Stage, PansZoomsFitsAndOrbits) {
   const Vec3 bob(1.1, 1.45, 0);
   window.drag(window.place(bob), window.place(bob) + glm::vec2(0, 50));
   const ui::Camera camera = window.ws().viewer.cameras[0];
-  EXPECT_LT(
-      glm::distance(Vec3(window.frame().lanes[0].positions[0]), bob - 50 / camera.scale() * camera.up()),
-      0.01);
+  EXPECT_LT(glm::distance(Vec3(window.frame().lanes[0].positions[0]),
+                          bob - 50 / camera.scale_at(bob) * camera.up()),
+            0.01);
 }
 
 TEST(Stage, AClickInAFlowStartsACurve) {
@@ -139,8 +139,9 @@ TEST(Stage, TheKeyboardThrowsStartsCurvesAndMovesSplitters) {
 
 TEST(Stage, OpensScenesEveryWayAndKeepsTheRunIfOneIsBad) {
   const ScratchFolder folder;
+  std::filesystem::create_directory(folder.path() / "week 1");
   const std::string good =
-      folder.write("振り子 #1.toml", "title = \"100% ## 振り子\"\n[[particle]]\nvelocity = [3, 0]");
+      folder.write("week 1/振り子 #1.toml", "title = \"100% ## 振り子\"\n[[particle]]\nvelocity = [3, 0]");
   const std::string bad = folder.write("bad.toml", "[[particle]]\nmas = 2");
   Driver window("spiral");
   window.keys("Right");
@@ -149,8 +150,8 @@ TEST(Stage, OpensScenesEveryWayAndKeepsTheRunIfOneIsBad) {
   EXPECT_EQ(window.state(0).counts.steps, 1);
 
   window.keys("ctrl+o");
-  window.fill("Files/Folder", folder.path().parent_path());
-  window.click("Files/" + folder.path().filename().string());
+  window.fill("Files/Folder", folder.path());
+  window.click("Files/week 1");
   window.click("Files/振り子 #1.toml");
   window.click("Files/Open");
   window.play_until(2);
@@ -158,7 +159,8 @@ TEST(Stage, OpensScenesEveryWayAndKeepsTheRunIfOneIsBad) {
   EXPECT_TRUE(window.has("100% ## 振り子"));
   EXPECT_THAT(SDL_GetWindowTitle(window.window().handle()), HasSubstr("100% ## 振り子"));
 
-  for (const char* name : {"Scenes", "Scenes/Methods", "Scenes/Off the cliff"}) window.click(name);
+  for (const char* name : {"File", "File/Built-in scenes", "File/Methods", "File/Off the cliff"})
+    window.click(name);
   EXPECT_EQ(window.ws().run.scene().particles[0].name, "car");
   window.drop(good);
   EXPECT_EQ(window.frame().setup.document.file(), good);

@@ -75,8 +75,8 @@ class Grab {
       }
       return;
     }
-    const Vec3 position =
-        start_ + pointer.camera.to_world(pointer.screen) - pointer.camera.to_world(pressed_at_);
+    const Vec3 position = start_ + pointer.camera.to_world(pointer.screen, start_) -
+                          pointer.camera.to_world(pressed_at_, start_);
     if (path_.empty() || path_.back().position != position) run_.send(sim::Hold{*particle_, position});
     path_.push_back({ImGui::GetTime(), position});
     constexpr double throw_seconds = 0.08;
