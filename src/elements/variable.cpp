@@ -18,7 +18,8 @@ Key equation_key(const char* name, const char* help, Use use, const char* only_w
 /// All that bears on how it moves.
 scene::Variable variable_motion(scene::Variable variable) {
   variable.name.clear();
-  variable.exact_value = variable.exact_velocity = std::nullopt;
+  variable.exact_value.reset();
+  variable.exact_velocity.reset();
   return variable;
 }
 
