@@ -25,15 +25,18 @@ std::size_t run_in_vectors(const Instruction& step, const Column* columns, std::
   const Column third = columns[step.of[2]];
   double* out = columns[step.result].values;
   const auto each = [&](auto operation) HWY_ATTR {
-    const auto one = [&](std::size_t i) HWY_ATTR {
-      const Pack result = operation(hn::LoadU(d, first.values + (i & first.mask)),
-                                    hn::LoadU(d, second.values + (i & second.mask)),
-                                    hn::LoadU(d, third.values + (i & third.mask)));
-      hn::StoreU(result, d, out + i);
-    };
-    std::size_t i = 0;
-    for (; i + lanes <= rows; i += lanes) one(i);
-    return i;
+    const double* a = first.values;
+    const double* b = second.values;
+    const double* c = third.values;
+    const std::size_t whole = rows - rows % lanes;
+    HWY_UNROLL(4)
+    for (std::size_t i = 0; i < whole; i += lanes) {
+      hn::StoreU(operation(hn::LoadU(d, a), hn::LoadU(d, b), hn::LoadU(d, c)), d, out + i);
+      a += lanes & first.mask;
+      b += lanes & second.mask;
+      c += lanes & third.mask;
+    }
+    return whole;
   };
   const Pack zero = hn::Zero(d);
   const Pack unit = hn::Set(d, 1);
