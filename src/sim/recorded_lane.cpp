@@ -11,13 +11,12 @@ void RecordedLane::build(const LaneSpec& spec, Recording recording) {
   if (spec.record) recorder_ = std::make_unique<Recorder>(*lane_, spec.focus, std::move(recording));
 }
 
-RecordedLane::RecordedLane(const LaneSpec& spec, int id, int style) : id_(id), style_(style) {
+RecordedLane::RecordedLane(const LaneSpec& spec, int id) : id_(id) {
   build(spec, {});
   note_change();
 }
 
-RecordedLane::RecordedLane(const LaneSpec& spec, int id, int style, RecordedLane& parent)
-    : id_(id), style_(style) {
+RecordedLane::RecordedLane(const LaneSpec& spec, int id, RecordedLane& parent) : id_(id) {
   build(spec, {});
   lane_->take_over(parent.lane().state(), 0);
   lane_->start_afresh();
@@ -25,7 +24,7 @@ RecordedLane::RecordedLane(const LaneSpec& spec, int id, int style, RecordedLane
 }
 
 RecordedLane::RecordedLane(const LaneSpec& spec, const Saved& saved, Recording recording)
-    : id_(saved.id), style_(saved.style), attempts_(saved.attempts), before_(saved.before) {
+    : id_(saved.id), attempts_(saved.attempts), before_(saved.before) {
   recording.cut_to(saved.samples);
   recording.trace.rejected = saved.rejected;
   recording.trace.events = saved.events;
@@ -39,14 +38,10 @@ RecordedLane::RecordedLane(const LaneSpec& spec, const Saved& saved, Recording r
 
 RecordedLane::Saved RecordedLane::save() const {
   const Recording& recording = recorder_->recording;
-  return {id_,
-          style_,
-          attempts_,
-          lane_->state(),
-          before_,
-          recording.taken,
-          recording.trace.rejected,
-          recording.trace.events};
+  return {
+      id_,
+
+      attempts_, lane_->state(), before_, recording.taken, recording.trace.rejected, recording.trace.events};
 }
 
 bool RecordedLane::step(double until) {
@@ -99,8 +94,8 @@ void RecordedLane::note_error(double error, const ode::Vector& truth) {
 LaneFrame RecordedLane::frame(double clock, bool arrows) {
   const LaneState& now = lane_->state();
   const physics::Model& model = lane_->model();
-  LaneFrame frame{spec_.settings, spec_.method, style_,          now.status,   now.message,
-                  now.t,          now.counts,   lane_->energy(), now.variables};
+  LaneFrame frame{spec_.settings,  spec_.method, 0, now.status, now.message, now.t, now.counts,
+                  lane_->energy(), now.variables};
   if (recorder_) frame.trace = recorder_->snapshot();
   frame.warnings = lane_->warnings();
   frame.caution_sizes = now.caution_sizes;

@@ -25,7 +25,6 @@ class RecordedLane {
   /// All of a recorded lane but its samples, which are too many to copy into every keyframe.
   struct Saved {
     int id = 0;
-    int style = 0;
     std::uint64_t attempts = 0;
     LaneState state;
     LaneState before;
@@ -35,10 +34,10 @@ class RecordedLane {
   };
 
   /// At the scene's start.
-  RecordedLane(const LaneSpec& spec, int id, int style);
+  RecordedLane(const LaneSpec& spec, int id);
 
   /// From where `parent` is now, with its energy ledger and counts starting afresh.
-  RecordedLane(const LaneSpec& spec, int id, int style, RecordedLane& parent);
+  RecordedLane(const LaneSpec& spec, int id, RecordedLane& parent);
 
   /// `recording` is this lane's, from any later time.
   RecordedLane(const LaneSpec& spec, const Saved& saved, Recording recording);
@@ -65,7 +64,6 @@ class RecordedLane {
   Lane& lane() { return *lane_; }
   const Lane& lane() const { return *lane_; }
   int id() const { return id_; }
-  int style() const { return style_; }
   double step_start() const { return before_.t; }
   const Recording* recording() const { return recorder_ ? &recorder_->recording : nullptr; }
 
@@ -76,7 +74,6 @@ class RecordedLane {
   void build(const LaneSpec& spec, Recording recording);
 
   int id_;
-  int style_;
   std::uint64_t attempts_ = 0;
   LaneSpec spec_;
   std::unique_ptr<Lane> lane_;

@@ -31,7 +31,7 @@ Reference::Reference(std::shared_ptr<const physics::Model> model, const scene::L
     settings_.constraints = lane.constraints;
     settings_.penalty = lane.penalty;
   }
-  for (std::size_t run = 0; run < choices_.size(); ++run) runs_.emplace_back(spec_of(run), reference_id, 0);
+  for (std::size_t run = 0; run < choices_.size(); ++run) runs_.emplace_back(spec_of(run), reference_id);
 }
 
 Reference::Reference(std::shared_ptr<const physics::Model> model, bool as_written,
@@ -39,7 +39,7 @@ Reference::Reference(std::shared_ptr<const physics::Model> model, bool as_writte
     : focus_(focus) {
   adopt(std::move(model), as_written);
   for (std::size_t run = 0; run < choices_.size(); ++run)
-    runs_.emplace_back(spec_of(run), reference_id - parent.id(), 0, parent);
+    runs_.emplace_back(spec_of(run), reference_id - parent.id(), parent);
 }
 
 Reference::Reference(std::shared_ptr<const physics::Model> model, bool as_written,

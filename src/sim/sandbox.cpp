@@ -28,7 +28,7 @@ void Sandbox::reset_with(const Command& command) {
 
 void Sandbox::start_over() {
   lanes_.clear();
-  for (std::size_t i = 0; i < compiled_.lanes.size(); ++i) lanes_.emplace_back(spec(i), now_.lanes_made++, 0);
+  for (std::size_t i = 0; i < compiled_.lanes.size(); ++i) lanes_.emplace_back(spec(i), now_.lanes_made++);
   references_.clear();
   match_references();
   now_ = {.lanes_made = now_.lanes_made};
@@ -140,7 +140,7 @@ void Sandbox::change_lanes(const Command& command, const std::vector<scene::Lane
     lanes_.erase(lanes_.begin() + static_cast<std::ptrdiff_t>(index));
   };
   if (const auto* const add = std::get_if<AddLane>(&command)) {
-    RecordedLane added(spec(lanes_.size()), now_.lanes_made++, 0, lanes_[add->copy_of]);
+    RecordedLane added(spec(lanes_.size()), now_.lanes_made++, lanes_[add->copy_of]);
     lanes_.push_back(std::move(added));
   } else if (const auto* const remove = std::get_if<RemoveLane>(&command)) {
     remove_at(remove->lane);
@@ -150,7 +150,7 @@ void Sandbox::change_lanes(const Command& command, const std::vector<scene::Lane
     const auto place = static_cast<std::size_t>(first);
     while (lanes_.size() > after.size()) remove_at(place);
     while (lanes_.size() < after.size())
-      lanes_.insert(lanes_.begin() + first, RecordedLane(spec(place), now_.lanes_made++, 0, lanes_.front()));
+      lanes_.insert(lanes_.begin() + first, RecordedLane(spec(place), now_.lanes_made++, lanes_.front()));
   }
 }
 
