@@ -8,7 +8,9 @@
 #include "expr/step_program.hpp"
 #include "scene/builtin.hpp"
 #include "scene/document.hpp"
+#include "scene/edit/equation_lines.hpp"
 #include "scene/particles.hpp"
+#include "scene/variables.hpp"
 
 namespace phasebox::fuzz {
 namespace {
@@ -85,6 +87,11 @@ void use(const scene::Document& document) {
     require(document.scene_with({{first.name, first.value}}) == scene,
             "a slider at rest must change nothing");
   }
+  if (scene::is_phase_plane(scene)) {
+    scene::Scene clicked = scene;
+    scene::add_curve(clicked, {1, 2, 0});
+    require(scene::drawn_markers(clicked).size() == 2, "a click must start one curve");
+  }
 }
 
 bool accepts_scene(const std::string& text) {
@@ -98,6 +105,23 @@ bool accepts_scene(const std::string& text) {
     }
     return false;
   }
+}
+
+bool accepts_equations(const std::string& text) {
+  std::vector<scene::EquationLine> lines(1);
+  for (const char c : text) {
+    if (c == '\n') lines.emplace_back();
+    if (c != '\n') lines.back().text += c;
+  }
+  const scene::Document empty = elements::read("parameters.k = 1", "fuzz");
+  const scene::LinesCheck check = scene::check_lines(lines, empty.scene());
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (check.mistakes[i]) check_place(*check.mistakes[i], lines[i].text);
+  }
+  if (!check.passed()) return false;
+  scene::Draft draft(empty.text());
+  scene::write_lines(draft, empty.scene(), lines);
+  return accepts_scene(draft.text());
 }
 
 std::vector<std::string> scene_samples() {
@@ -125,6 +149,14 @@ std::vector<std::string> scene_samples() {
       "},\n"
       "{ name = 'h', expr = 'vx', histogram = true, log_x = true, range_x = [1, 2] }]\n"
       "[view]\nmetric = 'a'\ntime_unit = ''\n[view.axes.phase]\ncoordinate = 'y'\nrange = [-1, 1]",
+      "parameters = { k = 2 }\nsimulation = { energy = 'x.v^2/2 + w', precision = 'single' }\n"
+      "lane = [{}, { parameters = { k = 3 }, dt = '1/k' }]\n"
+      "variable = [{ name = 'x', velocity = 'k', acceleration = '-k*x' }, { name = 'w', rate = 'x.v', "
+      "exact_value = 't' }]\n"
+      "marker = [{ name = 'a', position = ['x', 'w'], from = [0, 0] }, { position = [0, 't'], from = 'a', "
+      "filled = true }]",
+      "simulation.reverse_at = 1\nvariable = [{ name = 'q', acceleration = 'q.v' }]\nrule = [{ do = 'q.v = "
+      "q' }]",
       "[[tableau]]\nname = \"e\"\na = [[0]]\nb = [1]\n[[method]]\nname = \"m\"\nstep = [\"x = x + h*v\"]\n"
       "[[slide]]\nsliders = [\"dt\"]\nview.plots = [\"energy\"]\n[[slide.lane]]\nmethod = \"E\"\ncorrections "
       "= \"converge\""};
@@ -141,16 +173,18 @@ std::vector<std::string> scene_samples() {
 }  // namespace
 
 std::vector<Target> targets() {
-  return {{"scene", accepts_scene, scene_samples()},
-          {"expression",
-           accepts_expression,
-           {"-k*x^2 + 2^-3^.5", "x = a.vx >= 1e3 && t < 2 ? min(x, 2, 5) : atan2(y, -x)", "−ω² × sin(2*π*t)",
-            "((1))", "clamp(mod(x, 2), 0, hypot(x, y)) + sum(m*(x - mean(x))^2, gas)"}},
-          {"method",
-           accepts_method,
-           {"a0 = a(x, v, t)\nx = x + h*v + h^2/2*a0\na1 = a(x, v + h*a0, t + h)\nv = v + h/2*(a0 + a1)",
-            "old = x - h*f(x, t)\nn = 0;new = old + h*(f(x, t) + f(x + n*f(x, t), t))\nold = x\nx = new",
-            "c = sqrt(k)/2\nk1 = f(x, t)\nk2 = f(x + c*h*k1, t + c*h)\nx = x - (-k1 - k2*3)/4*h"}}};
+  return {
+      {"scene", accepts_scene, scene_samples()},
+      {"equations", accepts_equations, {"S' = -k*S*I\nI' = k*S*I - I", "q″ = -sin(q) - k*q′", "dx/dt = t"}},
+      {"expression",
+       accepts_expression,
+       {"-k*x^2 + 2^-3^.5", "x = a.vx >= 1e3 && t < 2 ? min(x, 2, 5) : atan2(y, -x)", "−ω² × sin(2*π*t)",
+        "((1))", "clamp(mod(x, 2), 0, hypot(x, y)) + sum(m*(x - mean(x))^2, gas)"}},
+      {"method",
+       accepts_method,
+       {"a0 = a(x, v, t)\nx = x + h*v + h^2/2*a0\na1 = a(x, v + h*a0, t + h)\nv = v + h/2*(a0 + a1)",
+        "old = x - h*f(x, t)\nn = 0;new = old + h*(f(x, t) + f(x + n*f(x, t), t))\nold = x\nx = new",
+        "c = sqrt(k)/2\nk1 = f(x, t)\nk2 = f(x + c*h*k1, t + c*h)\nx = x - (-k1 - k2*3)/4*h"}}};
 }
 
 }  // namespace phasebox::fuzz

@@ -83,10 +83,10 @@ void paint_axis_names(Canvas& canvas, const scene::Scene& scene, const scene::Vi
                 "x is " + names[0] + ", y is " + names[1] + ", z is " + names[2], theme().text);
     return;
   }
-  // Beside the grid's numbers, which run along the foot and the right edge.
+  // Beside the grid's numbers, which run along the foot and the right edge, and below the story's card.
   canvas.text({area.center().x, area.max.y - px(20)}, {0.5F, 1}, names[0] + " →", theme().text, Font::strong);
-  canvas.text({area.max.x - px(52), area.min.y + px(canvas.lane() ? 30 : 8)}, {1, 0}, "↑ " + names[1],
-              theme().text, Font::strong);
+  canvas.text({area.max.x - px(62), area.max.y - px(70)}, {1, 1}, names[1] + " ↑", theme().text,
+              Font::strong);
 }
 
 class FieldPainter::Field {
