@@ -2,6 +2,7 @@ find_path(ODEINT_DIR boost/numeric/odeint.hpp REQUIRED)
 
 add_executable(phasebox_bench
   cloth_parts.cpp
+  contact_parts.cpp
   contest.cpp
   eigen_peer.cpp
   lammps_peer.cpp
@@ -28,7 +29,7 @@ if(BOX2D_DIR AND BOX2D_LIBRARY)
   target_sources(phasebox_bench PRIVATE box2d_peer.cpp)
   target_include_directories(phasebox_bench SYSTEM PRIVATE ${peer}/include)
   target_link_libraries(phasebox_bench PRIVATE ${peer}/${name})
-  set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS PHASEBOX_HAS_BOX2D)
+  set_source_files_properties(contact_parts.cpp PROPERTIES COMPILE_DEFINITIONS PHASEBOX_HAS_BOX2D)
 endif()
 
 find_path(BULLET_DIR btBulletCollisionCommon.h PATHS /usr/include/bullet /usr/local/include/bullet)

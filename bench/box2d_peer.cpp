@@ -5,30 +5,29 @@
 namespace phasebox::bench {
 namespace {
 
-/// Box2D is tuned for bodies about a metre across.
-constexpr double scale = 50;
-
-b2Vec2 scaled(const Vec3& v) { return {static_cast<float>(scale * v.x), static_cast<float>(scale * v.y)}; }
-
-void attach(b2Body& body, const b2Shape& shape) {
+void attach(b2Body& body, const b2Shape& shape, double restitution) {
   b2FixtureDef fixture;
   fixture.shape = &shape;
   fixture.density = 1;
   fixture.friction = 0;
-  fixture.restitution = 1;
-  fixture.restitutionThreshold = 0;
+  fixture.restitution = static_cast<float>(restitution);
+  if (restitution == 1) fixture.restitutionThreshold = 0;
   body.CreateFixture(&fixture);
 }
 
 class Box2dDiscs final : public Contestant {
  public:
-  explicit Box2dDiscs(const scene::Scene& scene) : dt_(static_cast<float>(scene.lanes.front().dt)) {
+  Box2dDiscs(const scene::Scene& scene, double scale)
+      : dt_(static_cast<float>(scene.lanes.front().dt)), scale_(scale), world_(scaled(scene.world.gravity)) {
+    world_.SetAllowSleeping(false);
     const b2BodyDef still;
     b2Body* const box = world_.CreateBody(&still);
     for (const scene::Wall& wall : scene.walls) {
       b2EdgeShape edge;
-      edge.SetTwoSided(scaled(wall.from), scaled(wall.to));
-      attach(*box, edge);
+      // A long edge stands for a half-space.
+      const Vec3 along = wall.normal ? 50.0 * Vec3(wall.normal->y, -wall.normal->x, 0) : Vec3(0);
+      edge.SetTwoSided(scaled(wall.from - along), scaled(wall.normal ? wall.from + along : wall.to));
+      attach(*box, edge, wall.restitution);
     }
     for (const scene::Particle& particle : scene.particles) {
       b2BodyDef disc;
@@ -38,7 +37,7 @@ class Box2dDiscs final : public Contestant {
       disc.linearVelocity = scaled(particle.velocity);
       b2CircleShape circle;
       circle.m_radius = static_cast<float>(scale * particle.radius);
-      attach(*discs_.emplace_back(world_.CreateBody(&disc)), circle);
+      attach(*discs_.emplace_back(world_.CreateBody(&disc)), circle, scene.contacts.restitution);
     }
   }
 
@@ -46,7 +45,7 @@ class Box2dDiscs final : public Contestant {
     std::vector<Vec3> all;
     all.reserve(discs_.size());
     for (const b2Body* disc : discs_)
-      all.emplace_back(disc->GetPosition().x / scale, disc->GetPosition().y / scale, 0);
+      all.emplace_back(disc->GetPosition().x / scale_, disc->GetPosition().y / scale_, 0);
     return all;
   }
 
@@ -58,15 +57,20 @@ class Box2dDiscs final : public Contestant {
   void step() override { world_.Step(dt_, 8, 3); }
 
  private:
+  b2Vec2 scaled(const Vec3& v) const {
+    return {static_cast<float>(scale_ * v.x), static_cast<float>(scale_ * v.y)};
+  }
+
   float dt_;
-  b2World world_{{0, 0}};
+  double scale_;
+  b2World world_;
   std::vector<b2Body*> discs_;
 };
 
 }  // namespace
 
-std::unique_ptr<Contestant> box2d_discs(const scene::Scene& scene) {
-  return std::make_unique<Box2dDiscs>(scene);
+std::unique_ptr<Contestant> box2d_discs(const scene::Scene& scene, double scale) {
+  return std::make_unique<Box2dDiscs>(scene, scale);
 }
 
 }  // namespace phasebox::bench

@@ -31,7 +31,9 @@ std::unique_ptr<Contestant> odeint_rk4(const scene::Scene& scene);
 std::unique_ptr<Contestant> odeint_lorenz(const scene::Scene& scene);
 std::unique_ptr<Contestant> eigen_baraff_witkin(const scene::Scene& scene);
 std::unique_ptr<Contestant> bullet_cloth(const scene::Scene& scene);
-std::unique_ptr<Contestant> box2d_discs(const scene::Scene& scene);
+
+/// Box2D is tuned for bodies about a metre across, so lengths are multiplied by `scale`.
+std::unique_ptr<Contestant> box2d_discs(const scene::Scene& scene, double scale);
 
 // These are null if their program is not installed.
 std::unique_ptr<Contestant> lammps_verlet(const scene::Scene& scene);

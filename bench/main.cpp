@@ -44,19 +44,6 @@ void verlet() {
        {.rounds = 3, .steps = 100}, 1e-9);
 }
 
-void discs() {
-  for (const char* method : {"symplectic-euler", "rk4"}) {
-    const scene::Scene gas = parse(gas_text(10'000, method));
-    std::unique_ptr<Contestant> peer;
-#ifdef PHASEBOX_HAS_BOX2D
-    peer = box2d_discs(spelled_out(gas, false));
-#endif
-    // The two resolve a collision at different moments of the step, and a gas soon magnifies that.
-    race(fmt::format("10,000 discs, swept, {}", method), gas, "Box2D", peer,
-         {.steps = 40, .agreeing_share = 0.9}, 0.2);
-  }
-}
-
 void one_mass() {
   const scene::Scene mass = parse(one_mass_text());
   race("one mass on a spring, RK4", mass, "odeint", odeint_rk4(mass),
@@ -69,7 +56,6 @@ void scaling() {
     growth(fmt::format("10,000 to 100,000 particles, {}", method), cloth(100), cloth(316), 40);
     growth(fmt::format("100,000 to 1,000,000 particles, {}", method), cloth(316), cloth(1000), 8);
   }
-  growth("10,000 to 100,000 discs, swept", parse(gas_text(10'000)), parse(gas_text(100'000)), 20);
 }
 
 void window() {
@@ -104,6 +90,7 @@ int main(int count, char** arguments) try {
       {"implicit", implicit},      //
       {"xpbd", position_based},    //
       {"discs", discs},            //
+      {"piles", piles},            //
       {"tracers", tracers},        //
       {"attraction", attraction},  //
       {"pairs", pairs},            //

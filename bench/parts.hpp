@@ -8,6 +8,10 @@ namespace phasebox::bench {
 void implicit();
 void position_based();
 
+// contact_parts.cpp
+void discs();
+void piles();
+
 // typed_parts.cpp
 void tracers();
 void attraction();

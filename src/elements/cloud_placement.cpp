@@ -190,7 +190,7 @@ bool place_cloud(const Cloud& cloud, std::vector<Body>& bodies) {
     bodies.resize(before);
     if (capacity > 8.0 * cloud.count + 10'000 || !take_seats(cloud, bodies)) return false;
   }
-  // Numbered from the bottom up, a large cloud's neighbours are near each other in memory too.
+  // Scenes name particles by these numbers, so the order is part of the format. Contacts sort for themselves.
   if (cloud.count > 1000) {
     std::ranges::stable_sort(std::span(bodies).subspan(before), {},
                              [](const Body& body) { return body.position.y; });

@@ -1,6 +1,8 @@
 // [[particle]]: a point mass, m x'' = F. It has a radius for contacts, and does not spin.
 // With a `path` it is carried along that instead, whatever the forces, and what it gives to others is work.
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 #include "elements/shared_keys.hpp"
@@ -64,6 +66,18 @@ Blueprint new_particle(const Placement& at) {
   return blueprint;
 }
 
+/// It swings about the start of the drag, as far as its end.
+Blueprint carried_particle(const Placement& at) {
+  const Vec3 reach = at.velocity == Vec3(0) ? Vec3(5 * at.spacing, 0, 0) : at.to.point - at.from.point;
+  std::vector<std::string> path;
+  for (int axis = 0; axis < (at.from.point.z == 0 && reach.z == 0 ? 2 : 3); ++axis) {
+    path.push_back(fmt::format("{:.6g}", at.from.point[axis]));
+    if (reach[axis] != 0)
+      path.back() += fmt::format(" {} {:.3g}*sin(2*t)", reach[axis] < 0 ? '-' : '+', std::abs(reach[axis]));
+  }
+  return {"p1", {{"path", Value::texts(path)}}};
+}
+
 Key solution_key(std::optional<scene::VectorExpression> Particle::* member, const char* name,
                  const char* help) {
   return into(member, {.name = name,
@@ -113,7 +127,10 @@ Element particle_element() {
       .edited = keep_solution_whole,
       .example = new_particle,
       .tools = {{"Particle", 'P', "Click to add a particle, or drag to give it a velocity too.",
-                 Gesture::toss, new_particle}},
+                 Gesture::toss, new_particle},
+                {"Carried particle", 0,
+                 "Drag from the middle of its swing to one end. The inspector has its path.", Gesture::toss,
+                 carried_particle}},
   }};
 }
 

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <numbers>
 
 #include "elements/element.hpp"
 #include "physics/prescribed.hpp"
@@ -88,6 +89,41 @@ Blueprint segment_between(const Vec3& from, const Vec3& to) {
   return {"wall1", {{"from", Value::point({from.x, from.y, 0})}, {"to", Value::point({to.x, to.y, 0})}}};
 }
 
+/// The drag goes from the centre to the rim.
+double dragged_radius(const Placement& at) {
+  return std::round(10 * std::max(glm::distance(at.from.point, at.to.point) / at.spacing, 1.0)) * at.spacing /
+         10;
+}
+
+Blueprint solid_ball(const Placement& at) {
+  return {"wall1", {{"center", Value::point(at.from.point)}, {"radius", Value::number(dragged_radius(at))}}};
+}
+
+Blueprint hollow_ball(const Placement& at) {
+  Blueprint ball = solid_ball(at);
+  ball.entries.push_back({"inside", Value::boolean(true)});
+  return ball;
+}
+
+std::vector<std::vector<Vec3>> rim(const Placement& at) {
+  constexpr int sides = 64;
+  std::vector<Vec3> points;
+  for (int i = 0; i <= sides; ++i) {
+    const double angle = 2 * std::numbers::pi * i / sides;
+    points.push_back(at.from.point + dragged_radius(at) * Vec3(std::cos(angle), std::sin(angle), 0));
+  }
+  return {points};
+}
+
+/// It swings across itself by a quarter of its length.
+Blueprint swinging_segment(const Placement& at) {
+  Blueprint wall = segment_between(at.from.point, at.to.point);
+  const Vec3 along = (at.to.point - at.from.point) / 4.0;
+  const auto swing = [](double reach) { return reach == 0 ? "0" : fmt::format("{:.3g}*sin(2*t)", reach); };
+  wall.entries.push_back({"motion", Value::texts({swing(-along.y), swing(along.x)})});
+  return wall;
+}
+
 }  // namespace
 
 Element wall_element() {
@@ -144,7 +180,13 @@ Element wall_element() {
             return segment_between(at.from.point - Vec3(1, 0, 0), at.from.point + Vec3(1, 0, 0));
           },
       .tools = {{"Wall", 'W', "Drag to draw a wall. Its ends join those of other walls.", Gesture::line,
-                 [](const Placement& at) { return segment_between(at.from.point, at.to.point); }}},
+                 [](const Placement& at) { return segment_between(at.from.point, at.to.point); }},
+                {"Solid ball", 0, "Drag from the centre to the rim of a round wall.", Gesture::line,
+                 solid_ball, rim},
+                {"Hollow ball", 0, "Drag from the centre to the rim of a ball that all particles stay in.",
+                 Gesture::line, hollow_ball, rim},
+                {"Moving wall", 0, "Drag to draw a wall that swings. The inspector has its motion.",
+                 Gesture::line, swinging_segment}},
   }};
 }
 

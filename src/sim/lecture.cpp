@@ -17,9 +17,10 @@ constexpr std::string_view course_order =
     " lesson-euler lesson-symplectic lesson-stiffness lesson-wall lesson-rod lesson-cloth "
     "constant-motion projectile spiral vector-field clock-circle midpoint area-under-curve taylor-terms "
     "cliff jerk correct-again equal-cost two-semi-implicits write-your-own adaptive-orbit energy-bowl "
-    "spring-3d long-orbit outer-planets double-spring-pendulum to-neptune stiff-spring stiff-chain "
-    "linearized-fails cloth two-walls fuel two-balls two-roots tunnelling zeno-ball incline cradle "
-    "jelly fountain gas galton-board pendulum double-pendulum bead-on-wire heavy-rope cradle-on-rods "
+    "resonance spring-3d long-orbit outer-planets double-spring-pendulum to-neptune stiff-spring stiff-chain "
+    "linearized-fails cloth two-walls fuel two-balls two-roots tunnelling zeno-ball incline dome cradle "
+    "jelly fountain round-billiard gas piston galton-board hourglass"
+    " pendulum double-pendulum bead-on-wire heavy-rope cradle-on-rods "
     "draped-cloth flag ";
 
 }  // namespace

@@ -84,6 +84,50 @@ TEST(GaltonBoard, TheBinsFillMostInTheMiddle) {
   EXPECT_GT(by_distance[1], 2 * by_distance[2]);
 }
 
+TEST(Hourglass, TheSandRunsAtASteadyRate) {
+  Ran glass(builtin("hourglass"), 0);
+  const auto above_at = [&](double t) {
+    glass.go_to(t);
+    double count = 0;
+    for (std::size_t i = 0; i < glass.lane.model().size(); ++i) count += glass.x(i).y > 0 ? 1 : 0;
+    return count;
+  };
+  const std::array counts{above_at(1), above_at(2.5), above_at(4)};
+  EXPECT_GT(counts[0] - counts[2], 200);
+  EXPECT_NEAR((counts[0] - counts[1]) / (counts[1] - counts[2]), 1, 0.25);
+}
+
+TEST(Dome, TheBallLeavesAtTwoThirdsOfItsHeight) {
+  Ran ball(builtin("dome"), 0);
+  while (ball.lane.step(3) && !ball.state().support.empty()) continue;
+  EXPECT_NEAR(ball.x().y, 2 * std::cos(0.05), 5e-3);
+}
+
+TEST(Piston, TheGasHeatsAsItsRoomShrinksAndGivesTheWorkBack) {
+  // Hard discs that cover the share η follow d ln T = (1 + 2η + 3.1η²) d ln η, and η goes from 0.032 to
+  // 0.065.
+  Ran gas(builtin("piston"), 10);
+  EXPECT_NEAR(gas.lane.energy().total / 400, 3.96 / 1.96 * std::exp(2 * 0.033 + 0.005), 0.15);
+  gas.go_to(20);
+  EXPECT_NEAR(gas.lane.energy().total / 400, 1, 0.1);
+  EXPECT_NEAR(gas.lane.energy().error(), 0, 1e-6);
+  EXPECT_EQ(gas.lane.energy().dissipated, 0);
+}
+
+TEST(RoundBilliard, TheBallKeepsOutOfTheCircleThatItFirstTouched) {
+  for (Ran ball(builtin("round-billiard"), 0); ball.lane.step(20);)
+    ASSERT_GT(glm::length(ball.x()), 0.42 - 1e-6);
+}
+
+TEST(Resonance, TheSwingIsTenTimesTheHandsUnlessTheMethodDampsIt) {
+  const auto swing = [](const char* method) {
+    Ran mass(builtin("resonance"), 30, method);
+    return std::hypot(mass.x().y, mass.v().y / 5);
+  };
+  EXPECT_NEAR(swing("rk4"), 0.5, 2e-3);
+  EXPECT_LT(swing("backward-euler"), 0.2);
+}
+
 TEST(BigScenes, TheClothIsStableAndTheGasKeepsItsEnergy) {
   const sim::Energy cloth = Ran(builtin("big-cloth"), 1).lane.energy();
   EXPECT_LT(std::abs(cloth.error()), 0.02 * cloth.initial);

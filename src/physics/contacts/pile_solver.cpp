@@ -156,7 +156,7 @@ void PileSolver::undo_overlaps(const Group& group, double spare_energy, Points x
   const double unnoticed = std::min(geometry_.threshold() / 2 / size, overlap_limit / 4);
   if (deepest > 2 * unnoticed && spare_energy >= 1e-5 * weight * deepest * size) {
     const bool ample = spare_energy > weight * deepest * size;
-    find_shifts(ample ? unnoticed : deepest / 2, {.sweeps = usual_sweeps / 2});
+    find_shifts(ample ? unnoticed : deepest / 2, {.sweeps = usual_sweeps / 2, .serious = HUGE_VAL});
     double cost = 0;
     double furthest = 0;
     solver_.for_each_change([&](std::uint32_t i, const Vec3& change) {
