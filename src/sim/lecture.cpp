@@ -19,7 +19,7 @@ constexpr std::string_view course_order =
     "cliff jerk correct-again equal-cost two-semi-implicits write-your-own adaptive-orbit energy-bowl "
     "resonance spring-3d long-orbit outer-planets double-spring-pendulum to-neptune stiff-spring stiff-chain "
     "linearized-fails cloth two-walls fuel two-balls two-roots tunnelling zeno-ball incline dome cradle "
-    "jelly fountain round-billiard gas piston galton-board hourglass"
+    "jelly fountain round-billiard gas piston galton-board atom-drop hourglass"
     " pendulum double-pendulum bead-on-wire heavy-rope cradle-on-rods "
     "draped-cloth flag ";
 

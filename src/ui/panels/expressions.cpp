@@ -57,7 +57,8 @@ class ExpressionEditor {
     note(
         "+ − * / ^   < <= == != >= >   && ||   c ? a : b   pi sin cos tan asin acos atan atan2 sinh cosh "
         "tanh exp log "
-        "sqrt abs sign min max hypot clamp floor ceil round mod. A rule, a “do” and a plot see dt, and a "
+        "sqrt abs sign min max hypot clamp floor ceil round mod. sum(e) and mean(e) run over the particles, "
+        "as in sum(m*vx). A rule, a “do” and a plot see dt, and a "
         "plot energy, kinetic and potential.");
   }
 
