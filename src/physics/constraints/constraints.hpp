@@ -98,6 +98,7 @@ class Constraints {
   std::optional<Breach> settle_positions(Points x, bool along_fixed_directions, int most_iterations);
   Breach breach_of(std::size_t row) const;
   void sag(Points x);
+  bool pull(Points x, std::uint32_t particle, const Vec3& to);
 
   /// The mouse makes a particle ten thousand times heavier, so that the others follow it.
   static constexpr double dragged_weight = 1e-4;

@@ -67,37 +67,59 @@ std::optional<Breach> Constraints::assemble(Points x) {
   return settle_positions(x, false, most_iterations) ? breach : std::nullopt;
 }
 
+/// Moves the particle to a place near by, and the others after it. False if they find no way to follow.
+bool Constraints::pull(Points x, std::uint32_t particle, const Vec3& to) {
+  // Sweeps draw the rods towards the place whether it is within reach or not.
+  constexpr int sweeps = 40;
+  std::vector<double> pinned = mobility_.inverse_mass;
+  pinned[particle] = 0;
+  x.set(particle, to);
+  for (int sweep = 0; sweep < sweeps; ++sweep) {
+    for (const auto& kind : kinds_) kind->relax(x, pinned);
+  }
+  const std::vector<Vec3> drawn = copy_points(x);
+  // Newton's method is quick if the place is within reach. If it is not, the particle has to give way.
+  constexpr int iterations_within_reach = 8;
+  dragged_ = particle;
+  const bool reached = !settle_positions(x, false, iterations_within_reach);
+  dragged_ = ConstraintRow::none;
+  if (reached) return true;
+  restore_points(x, drawn);
+  return !project_positions(x);
+}
+
 std::vector<std::uint32_t> Constraints::drag(Points x, std::uint32_t particle, const Vec3& to) {
   // Short strides keep the linkage on its branch: an elbow stays bent the way that it was.
-  constexpr int most_strides = 60;
+  constexpr int most_strides = 40;
   double stride = std::max(length_ / 2, glm::distance(x[particle], to) / 16);
   const double near = 1e-6 * length_;
-  dragged_ = particle;
-  for (int i = 0; i < most_strides && stride > near; ++i) {
+  for (int i = 0; i < most_strides; ++i) {
     const std::vector<Vec3> before = copy_points(x);
     const double distance = glm::distance(x[particle], to);
     if (distance <= near) break;
-    x.add(particle, std::min(1.0, stride / distance) * (to - x[particle]));
-    if (project_positions(x) || glm::distance(x[particle], to) > distance) {
+    const double step = std::min(stride, distance);
+    if (!pull(x, particle, x[particle] + step / distance * (to - x[particle])) ||
+        glm::distance(x[particle], to) > distance + near) {
       restore_points(x, before);
-      stride /= 2;
-    } else if (glm::distance(x[particle], before[particle]) < near) {
+      stride = step / 2;
+    } else if (glm::distance(x[particle], before[particle]) < step / 300) {
       break;
     }
   }
 
+  dragged_ = particle;
   // If it could not get there, the rods that would resist a further pull are taut.
   std::vector<std::uint32_t> taut;
-  const Vec3 pull = to - x[particle];
+  const Vec3 wanted = to - x[particle];
   rows(x);
   factor();
   for (std::size_t k = 0; k < size(); ++k) {
     const double side = rows_[k].a == particle ? 1 : rows_[k].b == particle ? -1 : 0;
-    multipliers_[k] = side * weight(particle) * glm::dot(rows_[k].n, pull);
+    multipliers_[k] = side * weight(particle) * glm::dot(rows_[k].n, wanted);
   }
   solver_->solve(multipliers_);
-  for (std::size_t k = 0; k < size() && glm::length(pull) > 100 * near; ++k) {
-    if (std::abs(multipliers_[k]) < glm::length(pull) / 20) continue;
+  for (std::size_t k = 0; k < size() && glm::length(wanted) > 100 * near; ++k) {
+    if (std::abs(multipliers_[k]) < glm::length(wanted) / 20) continue;
     taut.push_back(rows_[k].a);
     if (rows_[k].b != ConstraintRow::none) taut.push_back(rows_[k].b);
   }
