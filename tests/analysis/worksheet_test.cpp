@@ -9,7 +9,7 @@ namespace {
 
 using testing::ElementsAre;
 
-const std::string unit_spring = "[[particle]]\nposition = [1, 0]\n[[force]]\nexpr = ['-x', '0']\n";
+const std::string unit_spring = "[[particle]]\nposition = [1, 0]\n[[force]]\nvalue = ['-x', '0']\n";
 
 std::vector<std::string> as_written(const WorkedLine& line) {
   std::vector<std::string> rows{line.formula};
@@ -64,7 +64,7 @@ TEST(Worksheet, UsesWhatATypedMethodRemembers) {
 
 TEST(Worksheet, EveryMethodsFormulaArrivesWhereItsCodeDoes) {
   const std::string driven =
-      "[[particle]]\nposition = [1, 0.5]\nvelocity = [0.3, 0]\n[[force]]\nexpr = ['-sin(x) + t', '-x*y']";
+      "[[particle]]\nposition = [1, 0.5]\nvelocity = [0.3, 0]\n[[force]]\nvalue = ['-sin(x) + t', '-x*y']";
   for (const integrators::Method& method : integrators::builtin_methods()) {
     const Inspected step(driven, {.method = method.id, .dt = 0.2, .tolerance = 1}, 2);
     ASSERT_FALSE(step.stages.back().working.empty()) << method.id;
