@@ -15,7 +15,7 @@ TEST(Registry, EveryPlotIsDescribedAndCanBeSavedForScenesOfEveryKind) {
                            run_text("variable = [{ name = 'n' }]", 1), run_text(level_pendulum, 0)};
   for (const Plot& plot : builtin_plots()) {
     EXPECT_FALSE(plot.title.empty() || plot.tooltip.empty()) << plot.name;
-    EXPECT_EQ(!plot.draw && !plot.study, plot.name == "events") << plot.name;
+    EXPECT_EQ(!plot.draw && !plot.study, plot.name == "events" || plot.name == "steps") << plot.name;
     if (!plot.draw) continue;
     for (const sim::Frame& frame : frames)
       EXPECT_EQ(output::chart_svg(chart_of(plot, frame)).find("nan"), std::string::npos) << plot.name;
