@@ -58,7 +58,7 @@ class Recorder final : public System {
 
   void derivative_in_turn(Turn turn, ConstSpan u, double t, Span du) override {
     real_.derivative(u, t, du);
-    const Node node = layout().node(request_.particle);
+    const Node node = watched(layout(), request_.particle);
     for (std::size_t axis = 0; axis < node.width; ++axis) {
       const std::size_t i = node.index(axis);
       // A flat scene's turn along z moves nothing, and is not worth telling.

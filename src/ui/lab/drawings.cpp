@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "elements/registry.hpp"
+#include "scene/variables.hpp"
 #include "sim/probe.hpp"
 #include "ui/lanes.hpp"
 
@@ -70,32 +71,6 @@ void paint_contours(Canvas& canvas, const std::array<Post, 3>& posts) {
   }
 }
 
-void paint_landscape(Canvas& canvas, sim::Probe& energy, double t) {
-  const Rect area = canvas.camera().area();
-  std::vector<Post> posts;
-  double low = HUGE_VAL;
-  double high = -HUGE_VAL;
-  for (int j = 0; j <= mesh_rows; ++j) {
-    for (int i = 0; i <= mesh_columns; ++i) {
-      const glm::vec2 at = area.min + area.size() * glm::vec2(i, j) / glm::vec2(mesh_columns, mesh_rows);
-      const double value = energy(canvas.camera().to_world(at), t);
-      posts.push_back({at, value});
-      if (!std::isfinite(value)) continue;
-      low = std::min(low, value);
-      high = std::max(high, value);
-    }
-  }
-  // The square root spaces a bowl's contours evenly.
-  for (Post& post : posts) post.height = contours * std::sqrt((post.height - low) / (high - low));
-  for (const auto paint : {paint_facet, paint_contours}) {
-    for (std::size_t i = 0; i + mesh_columns + 1 < posts.size(); ++i) {
-      if (i % (mesh_columns + 1) == mesh_columns) continue;
-      paint(canvas, {posts[i], posts[i + 1], posts[i + mesh_columns + 1]});
-      paint(canvas, {posts[i + 1], posts[i + mesh_columns + 2], posts[i + mesh_columns + 1]});
-    }
-  }
-}
-
 /// Each step's rectangle has the area that the step really added to y, whatever the method.
 void paint_rectangles(Canvas& canvas, const sim::LaneFrame& lane, double clock) {
   const std::vector<sim::Sample>& samples = lane.trace.samples;
@@ -132,7 +107,34 @@ void paint_integrand(Canvas& canvas, sim::Probe& dx, sim::Probe& dy, Vec3 start)
 
 }  // namespace
 
+void paint_landscape(Canvas& canvas, const std::function<double(Vec3)>& energy) {
+  const Rect area = canvas.camera().area();
+  std::vector<Post> posts;
+  double low = HUGE_VAL;
+  double high = -HUGE_VAL;
+  for (int j = 0; j <= mesh_rows; ++j) {
+    for (int i = 0; i <= mesh_columns; ++i) {
+      const glm::vec2 at = area.min + area.size() * glm::vec2(i, j) / glm::vec2(mesh_columns, mesh_rows);
+      const double value = energy(canvas.camera().to_world(at));
+      posts.push_back({at, value});
+      if (!std::isfinite(value)) continue;
+      low = std::min(low, value);
+      high = std::max(high, value);
+    }
+  }
+  // The square root spaces a bowl's contours evenly.
+  for (Post& post : posts) post.height = contours * std::sqrt((post.height - low) / (high - low));
+  for (const auto paint : {paint_facet, paint_contours}) {
+    for (std::size_t i = 0; i + mesh_columns + 1 < posts.size(); ++i) {
+      if (i % (mesh_columns + 1) == mesh_columns) continue;
+      paint(canvas, {posts[i], posts[i + 1], posts[i + mesh_columns + 1]});
+      paint(canvas, {posts[i + 1], posts[i + mesh_columns + 2], posts[i + mesh_columns + 1]});
+    }
+  }
+}
+
 bool has_landscape(const sim::Frame& frame) {
+  if (frame.scene->energy && scene::is_phase_plane(*frame.scene)) return true;
   return frame.focus && !landscape_of(*frame.scene, *frame.focus).empty();
 }
 
@@ -159,7 +161,8 @@ void LabDrawings::paint(Canvas& canvas, const sim::Frame& frame, const scene::Vi
   if (!fields_ || fields_->scene != frame.scene || fields_->focus != *frame.focus) {
     fields_ = std::make_unique<Fields>(frame.scene, *frame.focus);
   }
-  if (view.landscape && fields_->energy) paint_landscape(canvas, *fields_->energy, frame.clock);
+  if (view.landscape && fields_->energy)
+    paint_landscape(canvas, [&](Vec3 at) { return (*fields_->energy)(at, frame.clock); });
   if (!view.rectangles || !fields_->dx) return;
   for (std::size_t i = 0; i < frame.lanes.size(); ++i) {
     if (canvas.shows(i)) paint_rectangles(canvas, frame.lanes[i], frame.clock);

@@ -2,6 +2,7 @@
 
 // What View::landscape and View::rectangles draw under the lanes.
 
+#include <functional>
 #include <memory>
 
 #include "sim/frame.hpp"
@@ -9,8 +10,12 @@
 
 namespace phasebox::ui {
 
-/// True if the focus particle has an energy that depends on its own position.
+/// True if the focus particle has an energy that depends on its own position, or a phase plane has one
+/// declared.
 bool has_landscape(const sim::Frame& frame);
+
+/// Shades the canvas by the energy at each point, with contours.
+void paint_landscape(Canvas& canvas, const std::function<double(Vec3)>& energy);
 
 class LabDrawings {
  public:

@@ -54,7 +54,8 @@ class EquationPanel {
   void draw() {
     if (version_ != editor_.document.version() || loads_ != editor_.run.loads()) read_scene();
     if (title_bar("Equations")) open = false;
-    note("One a line, as in  S' = -b*S*I  or  q'' = -sin(q) - c*q'. Press Enter to run them.");
+    note("Type one a line, and press Enter. For example:");
+    paragraph("S' = -b*S*I\nq'' = -sin(q) - c*q'", Font::code, theme().muted);
     bool finished = false;
     for (std::size_t i = 0; i < lines_.size(); ++i) finished = draw_line(i) || finished;
     if (!base::trim(lines_.back().text).empty()) change([](auto& lines) { lines.emplace_back(); });

@@ -99,6 +99,9 @@ void install_experiments(Editor& editor) {
       [&editor] {
         checkbox("Stretch the axes", editor.viewer.view.stretch,
                  "Give each axis a scale of its own, to fill the picture");
+        note(
+            "Arrows of velocity and force, and rejected trials, are drawn at particles. This scene has "
+            "none.");
       });
 
   editor.parts.actions.push_back(

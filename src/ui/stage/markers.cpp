@@ -7,6 +7,7 @@
 #include "scene/particles.hpp"
 #include "scene/variables.hpp"
 #include "sim/probe.hpp"
+#include "ui/lab/drawings.hpp"
 #include "ui/stage/backdrop.hpp"
 
 namespace phasebox::ui {
@@ -103,21 +104,27 @@ class FieldPainter::Field {
       axes_.push_back(scope_.resolve(axis));
       rates_.push_back(scope_.compile(rate_of(axis, scene)));
     }
+    if (scene.energy && scene::is_phase_plane(scene)) energy_ = scope_.compile(*scene.energy);
   }
 
-  void paint(Canvas& canvas, const sim::LaneFrame& lane, double clock) {
-    if (!flow_.empty())
+  void paint(Canvas& canvas, const sim::LaneFrame& lane, const scene::View& view, double clock) {
+    if (!flow_.empty() && !view.landscape && !view.rectangles)
       paint_field(canvas, [&](Vec3 at) {
         return Vec3(flow_[0](at, clock), flow_[1](at, clock), flow_[2](at, clock));
       });
     if (rates_.empty()) return;
     scope_.load_variables(lane.variables);
     scope_.t = clock;
-    paint_field(canvas, [&](Vec3 at) {
+    const auto value_at = [&](const expr::Expression& formula, Vec3 at) {
       *axes_[0] = at.x;
       *axes_[1] = at.y;
-      return Vec3(rates_[0](), rates_[1](), 0);
-    });
+      return formula();
+    };
+    if (view.landscape && energy_ && !view.orbit) {
+      paint_landscape(canvas, [&](Vec3 at) { return value_at(*energy_, at); });
+    } else {
+      paint_field(canvas, [&](Vec3 at) { return Vec3(value_at(rates_[0], at), value_at(rates_[1], at), 0); });
+    }
   }
 
  private:
@@ -133,17 +140,18 @@ class FieldPainter::Field {
   physics::Scope scope_;
   std::vector<double*> axes_;
   std::vector<expr::Expression> rates_;
+  std::optional<expr::Expression> energy_;
 };
 
 FieldPainter::FieldPainter() = default;
 FieldPainter::~FieldPainter() = default;
 
-void FieldPainter::paint(Canvas& canvas, const sim::LaneFrame& lane, double clock) {
+void FieldPainter::paint(Canvas& canvas, const sim::LaneFrame& lane, const scene::View& view, double clock) {
   if (!lane.model->is_flow() && lane.markers.empty()) return;
   std::erase_if(fields_, [](const auto& entry) { return entry.first.use_count() == 1; });
   std::unique_ptr<Field>& field = fields_[lane.model];
   if (!field) field = std::make_unique<Field>(*lane.model);
-  field->paint(canvas, lane, clock);
+  field->paint(canvas, lane, view, clock);
 }
 
 }  // namespace phasebox::ui

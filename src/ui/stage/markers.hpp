@@ -19,13 +19,14 @@ void paint_markers(Canvas& canvas, const sim::LaneFrame& lane, const LaneLook& l
 void paint_axis_names(Canvas& canvas, const scene::Scene& scene, const scene::View& view);
 
 /// The arrows of a flow, of two unknowns on their phase plane, or of one unknown against time.
+/// As a landscape, a phase plane shows the contours of its declared energy instead.
 class FieldPainter {
  public:
   FieldPainter();
   ~FieldPainter();
 
   /// With the lane's own parameters and variables. Draws nothing for any other scene.
-  void paint(Canvas& canvas, const sim::LaneFrame& lane, double clock);
+  void paint(Canvas& canvas, const sim::LaneFrame& lane, const scene::View& view, double clock);
 
  private:
   class Field;
