@@ -22,6 +22,7 @@ gravity = [0, -9.81]
 center = [0, 1.5]
 width = 8
 height = 4.5
+plots = ["energy", "phase"]
 )";
 
 std::string name_of(const fs::path& path) { return base::printable(base::to_utf8(path.filename())); }
