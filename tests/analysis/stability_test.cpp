@@ -70,11 +70,11 @@ TEST(Stability, LimitsOnAnUndampedSpring) {
 
 TEST(Stability, CountsWhatATypedMethodRemembers) {
   const std::string methods = R"toml(method = [
-  {name = "stormer", start = ["a0 = a(x, v, t)", "old = x - h*v + h^2/2*a0"],
-   step = ["new = 2*x - old + h^2*a(x, v, t)", "v = (new - x)/h", "old = x", "x = new"]},
+  {name = "stormer", start = ["a0 = a(x, v, t)", "old = x - h*v + h^2/2*a0"], step = [
+   "new = 2*x - old + h^2*a(x, v, t)", "v = (new - x)/h", "old = x", "x = new"]},
   {name = "two-step", start = ["old = x - h*f(x, t)"], step = ["new = old + 2*h*f(x, t)", "old = x", "x = new"]},
-  {name = "adams3", start = ["k1 = f(x, t)", "k2 = k1"],
-   step = ["k = f(x, t)", "x = x + h/12*(23*k - 16*k1 + 5*k2)", "k2 = k1", "k1 = k"]}]
+  {name = "adams3", start = ["k1 = f(x, t)", "k2 = k1"], step = [
+   "k = f(x, t)", "x = x + h/12*(23*k - 16*k1 + 5*k2)", "k2 = k1", "k1 = k"]}]
 )toml";
   EXPECT_NEAR(limit(methods + spring(100), "stormer"), 0.2, 1e-6);
   EXPECT_NEAR(limit(methods + spring(100), "two-step"), 0.1, 1e-6);

@@ -10,7 +10,8 @@ namespace phasebox::physics {
 namespace {
 
 ode::Jacobian typed_jacobian(const std::string& text) {
-  const Model model(elements::read(text, "test.toml").scene());
+  const auto made = elements::make_model(elements::read(text, "test.toml").scene());
+  const Model& model = *made;
   ode::Jacobian jacobian;
   Fields(model).add_jacobian(model.positions(model.start()), model.velocities(model.start()), 0,
                              Mobility(model, {}), jacobian);

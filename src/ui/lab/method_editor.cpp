@@ -56,7 +56,7 @@ class MethodEditor {
              : "The lines run from top to bottom. x and v are whole vectors; h, t and the parameters are "
                "numbers. a(x, v, t) gives the acceleration. Or use f(x, t), and x is the whole state. Names "
                "set in the start last from step to step.");
-    if (run_.scene().view.panel == LabPanel::method) {
+    if (run_.scene().view.panel == LabPanel::method && !run_.scene().about.empty()) {
       heading(run_.scene().title);
       draw_about(run_.scene(), run_.frame());
     }
