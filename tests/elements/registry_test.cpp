@@ -154,6 +154,8 @@ TEST_P(EveryKind, HasAJacobianThatMatchesDifferences) {
 
 TEST_P(EveryKind, ChangesTheEnergyAsItsPowersSay) {
   Shaken rig(document);
+  // A rod does no work only while it holds.
+  if (rig.dynamics.constraints() != nullptr) rig.dynamics.project(rig.u);
   const physics::Slope here = rig.slope(rig.u, 0);
   const double rate =
       (rig.slope(here.du, 1e-6).tally.energy() - rig.slope(here.du, -1e-6).tally.energy()) / 2e-6;

@@ -110,7 +110,8 @@ TEST(Measure, AgreesWithEveryBuiltInDescriptor) {
   for (const Method& method : builtin_methods()) {
     if (method.id == "radau5") continue;  // It refuses the long steps that the measurement starts with.
     EXPECT_EQ(measure_order(method, Forces::of_position), method.order) << method.id;
-    EXPECT_EQ(keeps_areas(method), method.symplectic) << method.id;
+    // With no springs to relax, a position-based step is symplectic Euler.
+    EXPECT_EQ(keeps_areas(method), method.symplectic || method.position_based) << method.id;
   }
 }
 

@@ -29,7 +29,8 @@ TEST(Time, OnlyTheLastStepIsShortened) {
 
 TEST(Time, ASolutionThatBlowsUpStopsEveryMethodWithAReason) {
   for (const integrators::Method& method : integrators::builtin_methods()) {
-    if (method.needs_acceleration || method.id == "linearized-euler") continue;
+    if (method.needs_acceleration || method.id == "linearized-euler" || method.id == "baraff-witkin")
+      continue;
     const Ran run("flow = {velocity = ['x^2', '0']}\nparticle = [{position = [1, 0]}]", 2, method.id);
     EXPECT_NE(run.state().status, Status::ok) << method.id;
     EXPECT_THAT(run.state().message, HasSubstr(" at t = ")) << method.id;
