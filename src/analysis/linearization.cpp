@@ -1,5 +1,6 @@
 #include "analysis/linearization.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <random>
@@ -125,6 +126,21 @@ bool extend(std::vector<Vector>& basis, Vector direction) {
   return true;
 }
 
+Dense stiffest_stretch_of(const SparsePart& sparse) {
+  const std::size_t size = std::min<std::size_t>(sparse.size, stiffness_directions + damping_directions);
+  const auto strongest = std::ranges::max_element(sparse.couplings, {},
+                                                  [](const Coupling& each) { return std::abs(each.by_x); });
+  const std::size_t first =
+      std::min(std::max<std::size_t>(strongest->row, size / 2) - size / 2, sparse.size - size);
+  const auto inside = [&](std::size_t i) { return i >= first && i < first + size; };
+  Dense stretch(size);
+  for (const Coupling& coupling : sparse.couplings) {
+    if (inside(coupling.row) && inside(coupling.column))
+      stretch(coupling.row - first, coupling.column - first) += coupling.by_x;
+  }
+  return stretch;
+}
+
 // Multiplying a random vector by a matrix again and again brings out its extreme modes (Arnoldi). Projecting
 // stiffness and damping separately, rather than J as a whole, keeps an undamped scene undamped.
 LinearPart projected(const SparsePart& sparse, const Progress& progress) {
@@ -143,6 +159,7 @@ LinearPart projected(const SparsePart& sparse, const Progress& progress) {
   explore(&Coupling::by_v, damping_directions);
 
   LinearPart part{Dense(basis.size()), Dense(basis.size()), sparse.second_order(), true};
+  if (!part.second_order) part.stiffest_stretch = stiffest_stretch_of(sparse);
   for (std::size_t j = 0; j < basis.size(); ++j) {
     progress.part(0.7, 1).nth(j, basis.size()).report(0);
     const Vector by_x = times(sparse, &Coupling::by_x, basis[j]);

@@ -14,6 +14,10 @@ struct LinearPart {
   Dense by_v;
   bool second_order = true;  ///< A part that mixes the two orders is written as first order, in (x, y, v).
   bool projected = false;    ///< It stands for a larger part, and has only its extreme modes right.
+
+  /// A projection mixes the coordinates, which a method that updates them in turn would notice. So a
+  /// projected first-order part also keeps J among its stiffest coordinate and those next to it.
+  Dense stiffest_stretch = Dense();
 };
 
 /// A part with more than `most_coordinates` is projected. Throws std::runtime_error if J is not finite.

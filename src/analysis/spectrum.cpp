@@ -118,11 +118,15 @@ Spectrum modes_of(const ode::Jacobian& jacobian, const ode::System& system, cons
     solving.report(static_cast<double>(i) / static_cast<double>(parts.size()));
     LinearPart& part = parts[i];
     std::vector<Mode> modes;
-    bool coupled = !part.projected;
+    bool coupled = true;
     if (part.second_order) {
       coupled = find_second_order_modes(part, modes) && part.by_x.size() <= most_coupled_coordinates;
     } else {
       for (const Complex lambda : eigenvalues_of(part.by_x)) modes.push_back({lambda, std::conj(lambda)});
+      if (part.projected) {
+        part.by_v = Dense(part.stiffest_stretch.size());
+        part.by_x = std::move(part.stiffest_stretch);
+      }
     }
     clean(modes);
     for (const Mode& mode : modes) spectrum.largest = std::max(spectrum.largest, std::abs(mode.lambda));

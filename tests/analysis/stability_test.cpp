@@ -45,6 +45,23 @@ double limit(const std::string& text, const std::string& method) {
   return verdict(text, method).max_dt.value_or(unlimited);
 }
 
+TEST(Stability, VariablesHaveNoModesButTheirOwn) {
+  const std::string mixed =
+      "variable = [{ name = 'q', acceleration = '-q' }, { name = 'w', rate = 'q.v - 50*w' }]";
+  const std::vector<Complex> found = study(mixed, "euler").eigenvalues;
+  ASSERT_EQ(found.size(), 3U);
+  EXPECT_LT(std::abs(found[0] + 50.0) + std::abs(found[1] - Complex(0, 1)), 1e-10);
+}
+
+TEST(Stability, TakingTurnsIsJudgedOnTheCoordinatesAsTheyAre) {
+  EXPECT_NEAR(limit(flow("-4*y", "x"), "symplectic-euler"), 1, 1e-6);
+  // On the heat equation it is over-relaxation by the factor 2h, which converges below 2.
+  std::string heat = "parameters = { u0 = 0, u401 = 0 }\n";
+  for (int i = 1; i <= 400; ++i)
+    heat += fmt::format("[[variable]]\nname = 'u{0}'\nrate = 'u{1} - 2*u{0} + u{2}'\n", i, i - 1, i + 1);
+  EXPECT_NEAR(limit(heat, "symplectic-euler"), 1, 1e-3);
+}
+
 TEST(Stability, LimitsOnAnUndampedSpring) {
   // Dormand-Prince: |R(iy)|² = 1 - y⁶/1800 + y⁸/1600 - y¹⁰/14400 + y¹²/360000.
   const std::map<std::string, double> limits{{"euler", 0},
