@@ -125,21 +125,17 @@ std::size_t closing_dollar(std::string_view text) {
   return closes ? end : std::string_view::npos;
 }
 
-std::string one_line(const Maths& maths);
-
-std::string bracketed(const Maths& maths) {
-  const std::string text = one_line(maths);
+std::string bracketed(const std::string& text) {
   const bool compound =
       text.find_first_of(" +/") != std::string::npos || text.find("−", 1) != std::string::npos;
   return compound ? '(' + text + ')' : text;
 }
 
-std::string scripted(const Maths& maths, std::string_view forms, char otherwise) {
-  const std::string text = one_line(maths);
+std::string scripted(const std::string& text, std::string_view forms, char otherwise) {
   std::string small;
   for (std::string_view rest = text; !rest.empty();) {
     const auto form = paired_with(forms, take_character(rest));
-    if (!form) return otherwise + bracketed(maths);
+    if (!form) return otherwise + bracketed(text);
     small += *form;
   }
   return small;
@@ -147,10 +143,11 @@ std::string scripted(const Maths& maths, std::string_view forms, char otherwise)
 
 std::string one_line(const Maths& maths) {
   switch (maths.kind) {
-    case Maths::Kind::power: return scripted(maths.parts[0], raised_forms, '^');
-    case Maths::Kind::index: return scripted(maths.parts[0], lowered_forms, '_');
-    case Maths::Kind::root: return "√" + bracketed(maths.parts[0]);
-    case Maths::Kind::fraction: return bracketed(maths.parts[0]) + '/' + bracketed(maths.parts[1]);
+    case Maths::Kind::power: return scripted(one_line(maths.parts[0]), raised_forms, '^');
+    case Maths::Kind::index: return scripted(one_line(maths.parts[0]), lowered_forms, '_');
+    case Maths::Kind::root: return "√" + bracketed(one_line(maths.parts[0]));
+    case Maths::Kind::fraction:
+      return bracketed(one_line(maths.parts[0])) + '/' + bracketed(one_line(maths.parts[1]));
     default: break;
   }
   std::string text = maths.text;

@@ -16,15 +16,13 @@ namespace {
 constexpr std::string_view course_order =
     " lesson-euler lesson-symplectic lesson-stiffness lesson-wall lesson-rod lesson-cloth "
     "constant-motion projectile spiral vector-field clock-circle midpoint area-under-curve taylor-terms "
-    "cliff jerk correct-again equal-cost two-semi-implicits write-your-own adaptive-orbit round-off "
-    "energy-bowl "
-    "resonance spring-3d long-orbit phase-area shadow-energy running-backwards outer-planets "
-    "double-spring-pendulum to-neptune stiff-spring stiff-chain "
+    "cliff jerk correct-again equal-cost round-off two-semi-implicits write-your-own adaptive-orbit "
+    "magnetic-field energy-bowl resonance spring-3d phase-area shadow-energy running-backwards "
+    "long-orbit outer-planets double-spring-pendulum to-neptune stiff-spring stiff-chain "
     "linearized-fails cloth two-walls fuel two-balls two-roots tunnelling zeno-ball incline dome cradle "
-    "jelly fountain round-billiard gas piston galton-board atom-drop hourglass"
-    " pendulum double-pendulum bead-on-wire heavy-rope cradle-on-rods "
-    "draped-cloth flag "
-    "predator-prey epidemic van-der-pol lorenz-twins robertson henon-heiles ";
+    "jelly fountain round-billiard gas piston galton-board hourglass pendulum double-pendulum "
+    "bead-on-wire heavy-rope cradle-on-rods draped-cloth flag predator-prey epidemic van-der-pol "
+    "robertson lorenz-twins henon-heiles fermi-pasta-ulam-tsingou big-cloth big-gas atom-drop ";
 
 }  // namespace
 

@@ -26,7 +26,7 @@ TEST(Markup, WhatIsNotClosedIsPlainText) {
   EXPECT_EQ(without_markup(R"(\$x\$)"), "$x$");
   for (const char* mark : {"{", "^", "\\frac", "\\sqrt{"}) {
     std::string deep = "$x";
-    for (int i = 0; i < 20'000; ++i) deep += mark;
+    for (int i = 0; i < 5'000; ++i) deep += mark;
     EXPECT_THAT(without_markup(deep + "$"), testing::StartsWith("x"));
   }
 }

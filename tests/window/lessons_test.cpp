@@ -78,11 +78,15 @@ TEST(SlideEditor, AddsChoicesAndDrawingsAndLeavesTheRunAlone) {
   Driver driver("spiral");
   driver.play_until(0.5);
   driver.command("Add slide");
-  driver.fill("Slide/Choices", "In [0, 1]\nOut", false);
+  driver.fill("Slide/Choices", "In [0, 1]", false);
+  driver.keys("Return");
+  driver.type("Out");
   driver.fill("Slide/Right choice", "2");
   driver.click("Slide/Drawing/Add drawing");
   driver.click("Slide/Drawing/span");
-  driver.fill("Slide/Drawing/Points", "bob at step 0\nbob.x, 0", false);
+  driver.fill("Slide/Drawing/Points", "bob at step 0", false);
+  driver.keys("Return");
+  driver.type("bob.x, 0");
   driver.fill("Slide/Drawing/Words", "{=steps}");
 
   const scene::Slide& slide = driver.ws().editor.document.document().scene().slides.at(0);
