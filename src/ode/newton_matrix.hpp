@@ -32,7 +32,8 @@ class NewtonMatrix {
   bool solve(std::span<Vector> b);
 
   /// With one stage, roughly the axes along which some mode grows faster than 1/γ. See Factorization.
-  Axes unstable_axes() { return factorization_->unstable_axes(); }
+  /// The stiff, unsymmetric springs that stand for conditions leave the pivots' signs no meaning.
+  Axes unstable_axes() { return jacobians_[0].conditions.empty() ? factorization_->unstable_axes() : Axes(); }
 
   /// True if factoring costs far more than solving.
   bool large() const;

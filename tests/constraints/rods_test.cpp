@@ -123,6 +123,15 @@ TEST(Rod, AClothPinnedAtTwoCornersHangsFromAStraightEdge) {
   }
 }
 
+TEST(Rod, BackwardEulerFollowsASheetOfThemAsItFolds) {
+  Ran ran(hanging("dt = '1/120'",
+                  "grid = [{ count = [10, 10], down = [0, 0, 0.1], mass = 0.01, stiffness = 5, rods = true, "
+                  "pinned = [[0, 0], [9, 3]] }]"),
+          0.4, "backward-euler");
+  EXPECT_EQ(ran.state().message, "");
+  EXPECT_LT(ran.lane.energy().error(), 0);
+}
+
 TEST(Rod, ConditionsGiveWhatTheDenseJacobianGives) {
   Ran ran(hanging("dt = 0.005, constraints = 'baumgarte'",
                   "grid = [{ count = [30, 1], rods = true, pin = 'first' }]"),
