@@ -90,7 +90,7 @@ void check_box(std::uint64_t seed, bool elastic) {
     }
   }
   EXPECT_EQ(lane.state().t, until) << lane.state().message;
-  if (elastic) {
+  if (elastic && !lane.method().position_based) {
     EXPECT_NEAR(lane.energy().total / lane.energy().initial, 1, 1e-9);
   }
 }

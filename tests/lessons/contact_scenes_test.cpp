@@ -92,9 +92,9 @@ TEST(Hourglass, TheSandRunsAtASteadyRate) {
     for (std::size_t i = 0; i < glass.lane.model().size(); ++i) count += glass.x(i).y > 0 ? 1 : 0;
     return count;
   };
-  const std::array counts{above_at(1), above_at(2.5), above_at(4)};
+  const std::array counts{above_at(0.5), above_at(1.5), above_at(2.5)};
   EXPECT_GT(counts[0] - counts[2], 200);
-  EXPECT_NEAR((counts[0] - counts[1]) / (counts[1] - counts[2]), 1, 0.25);
+  EXPECT_NEAR((counts[0] - counts[1]) / (counts[1] - counts[2]), 1, 0.15);
 }
 
 TEST(Dome, TheBallLeavesAtTwoThirdsOfItsHeight) {

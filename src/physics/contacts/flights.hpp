@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <utility>
 #include <vector>
 
@@ -31,41 +32,49 @@ class Flights {
     bool listed = false;
   };
 
-  /// Both must last until the sweep is over. `free` holds the free accelerations of supported particles.
+  /// `free` holds the free accelerations of supported particles, and must last until the sweep is over.
   void begin(const Motion& motion, ConstPoints free) {
-    for (const std::uint32_t i : listed_) statuses_[i] = {};
-    statuses_.resize(motion.model.size());
+    const ConstPoints x0 = motion.model.positions(motion.from);
+    const ConstPoints v0 = motion.model.velocities(motion.from);
+    const ConstPoints x1 = motion.model.positions(motion.to);
+    const ConstPoints v1 = motion.model.velocities(motion.to);
+    records_.resize(x0.size());
+    for (std::size_t i = 0; i < records_.size(); ++i) records_[i] = {{}, x0[i], v0[i], x1[i], v1[i]};
     listed_.clear();
     legs_.clear();
-    x0_ = motion.model.positions(motion.from);
-    v0_ = motion.model.velocities(motion.from);
-    x1_ = motion.model.positions(motion.to);
-    v1_ = motion.model.velocities(motion.to);
     free_ = free;
     h_ = motion.h;
   }
 
   double h() const { return h_; }
-  const Status& status(std::uint32_t i) const { return statuses_[i]; }
+  const Status& status(std::uint32_t i) const { return records_[i].status; }
   Status& change_status(std::uint32_t i) {
-    if (!std::exchange(statuses_[i].listed, true)) listed_.push_back(i);
-    return statuses_[i];
+    if (!std::exchange(records_[i].status.listed, true)) listed_.push_back(i);
+    return records_[i].status;
   }
+
+  const Vec3& start_of(std::uint32_t i) const { return records_[i].x0; }
+
+  /// The first and last bytes of what is kept of a particle, for fetching it early.
+  std::array<const void*, 2> memory(std::uint32_t i) const { return {&records_[i], &records_[i].v1.z}; }
 
   /// The particles whose status has changed.
   const std::vector<std::uint32_t>& listed() const { return listed_; }
 
   Leg leg(std::uint32_t i) const {
-    if (statuses_[i].leg != 0) return legs_[statuses_[i].leg - 1];
-    const Vec3 mean = (v1_[i] - v0_[i]) / h_;
-    return {0, first_path(i), v0_[i], mean, statuses_[i].supported ? free_[i] : mean};
+    if (status(i).leg != 0) return legs_[status(i).leg - 1];
+    const Vec3 mean = (records_[i].v1 - records_[i].v0) / h_;
+    return {0, first_path(i), records_[i].v0, mean, status(i).supported ? free_[i] : mean};
   }
-  Path first_path(std::uint32_t i) const { return Path::hermite(x0_[i], v0_[i], x1_[i], v1_[i], h_); }
+  Path first_path(std::uint32_t i) const {
+    const Record& ends = records_[i];
+    return Path::hermite(ends.x0, ends.v0, ends.x1, ends.v1, h_);
+  }
 
   /// What is left of a particle's path at the fraction s of the step.
   Path path(std::uint32_t i, double s) const {
-    if (statuses_[i].leg == 0) return first_path(i).part(s, 1);
-    const Leg& last = legs_[statuses_[i].leg - 1];
+    if (status(i).leg == 0) return first_path(i).part(s, 1);
+    const Leg& last = legs_[status(i).leg - 1];
     return last.path.part(share(last, s), 1);
   }
 
@@ -79,8 +88,8 @@ class Flights {
   /// No less than the speed of a against b, from now to the end of the step.
   double squared_speed_bound(std::uint32_t a, std::uint32_t b, double s) const {
     const auto squared = [](const Vec3& v) { return glm::dot(v, v); };
-    if (statuses_[a].leg == 0 && statuses_[b].leg == 0)
-      return std::max(squared(v0_[a] - v0_[b]), squared(v1_[a] - v1_[b]));
+    if (status(a).leg == 0 && status(b).leg == 0)
+      return std::max(squared(records_[a].v0 - records_[b].v0), squared(records_[a].v1 - records_[b].v1));
     const Leg first = leg(a);
     const Leg second = leg(b);
     return std::max(squared(velocity(first, s) - velocity(second, s)),
@@ -89,27 +98,35 @@ class Flights {
 
   /// Starts a new leg. A parked particle stays where it is, and keeps its velocity.
   void launch(std::uint32_t i, double s, const Vec3& x, const Vec3& v, const Vec3& a, const Vec3& free) {
-    Status& status = change_status(i);
-    const double left = status.parked ? 0 : (1 - s) * h_;
+    Status& now = change_status(i);
+    const double left = now.parked ? 0 : (1 - s) * h_;
     const Leg next{s, Path::hermite(x, v, x + left * v + left * left / 2 * a, v + left * a, left), v, a,
                    free};
-    if (status.leg == 0) {
-      legs_.emplace_back();
-      status.leg = static_cast<std::uint32_t>(legs_.size());
+    if (now.leg == 0) {
+      legs_.push_back(next);
+      now.leg = static_cast<std::uint32_t>(legs_.size());
+    } else {
+      legs_[now.leg - 1] = next;
     }
-    legs_[status.leg - 1] = next;
-    ++status.hits;
+    ++now.hits;
   }
 
  private:
+  /// A state is stored by component, which scatters one particle over twelve cache lines. In a gas that has
+  /// mixed, the particles that meet are far apart in memory too, so each is gathered into two lines.
+  struct Record {
+    Status status;
+    Vec3 x0, v0, x1, v1;
+  };
+
   static double share(const Leg& leg, double s) {
     return leg.start < 1 ? (s - leg.start) / (1 - leg.start) : 0;
   }
 
-  std::vector<Status> statuses_;
+  std::vector<Record> records_;
   std::vector<std::uint32_t> listed_;
   std::vector<Leg> legs_;
-  ConstPoints x0_, v0_, x1_, v1_, free_;
+  ConstPoints free_;
   double h_ = 0;
 };
 

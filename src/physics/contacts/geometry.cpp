@@ -2,9 +2,12 @@
 
 #include "physics/contacts/geometry.hpp"
 
+#include <hwy/base.h>
+
 #include <algorithm>
 #include <glm/common.hpp>
 #include <map>
+#include <ranges>
 
 namespace phasebox::physics {
 namespace {
@@ -81,8 +84,8 @@ void Geometry::set_time(double t) {
   }
 }
 
-Contact Geometry::contact_at(std::uint32_t particle, std::uint32_t wall, const Vec3& position,
-                             const Pose& pose) const {
+HWY_NOINLINE Contact Geometry::contact_at(std::uint32_t particle, std::uint32_t wall, const Vec3& position,
+                                          const Pose& pose) const {
   const scene::Wall& shape = model_.scene().walls[wall];
   Contact contact{.particle = particle,
                   .other = wall,
@@ -152,6 +155,7 @@ void Geometry::touching_walls(std::uint32_t particle, const Vec3& position, std:
 void Geometry::touching(ConstPoints x, const std::vector<bool>& piled, std::vector<Contact>& out) {
   out.clear();
   const auto loose = [&](std::uint32_t i) { return mobility_.moves(i) && !piled[i]; };
+  if (std::ranges::none_of(std::views::iota(0U, static_cast<std::uint32_t>(x.size())), loose)) return;
   if (model_.scene().contacts.particles) {
     balls_.resize(x.size());
     std::size_t count = 0;

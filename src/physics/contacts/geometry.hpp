@@ -47,6 +47,8 @@ class Geometry {
   /// How far a contact that is closed and still may sink, since a step can only approximate its surface.
   double sink(const Contact& contact) const;
 
+  double radius(std::uint32_t particle) const { return model_.radius(particle); }
+
   // Walls at one moment.
 
   /// Puts the moving walls where they are at time t.

@@ -1,6 +1,8 @@
 // Contacts through a step. A moving wall is met in its own frame, where it stands still and the particle's
 // path is the difference of the two.
 
+#include <hwy/base.h>
+
 #include <algorithm>
 
 #include "physics/contacts/geometry.hpp"
@@ -74,8 +76,8 @@ Contact Geometry::wall_ahead(std::uint32_t particle, std::uint32_t wall, const V
   return nearest(entry ? entry->position : to);
 }
 
-std::optional<Entry> Geometry::pair_entry(std::uint32_t a, std::uint32_t b, const Path& path,
-                                          std::optional<double> resolution) const {
+HWY_NOINLINE std::optional<Entry> Geometry::pair_entry(std::uint32_t a, std::uint32_t b, const Path& path,
+                                                       std::optional<double> resolution) const {
   const auto nearest = [&](const Vec3& position) { return pair_contact(a, b, position); };
   const Contact start = nearest(path.points[0]);
   return EntryFinder(nearest, std::min(0.0, start.gap) - allowed_depth(start, path), resolution).search(path);

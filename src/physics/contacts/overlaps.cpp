@@ -1,6 +1,7 @@
 #include "physics/contacts/overlaps.hpp"
 
 #include <algorithm>
+#include <glm/common.hpp>
 
 namespace phasebox::physics {
 namespace {
@@ -68,6 +69,15 @@ void Overlaps::separate_one_by_one(Island island, ConstPoints x) {
 }
 
 bool Overlaps::confine(std::uint32_t particle, const Vec3& from, double fraction, Vec3& to) {
+  bool near_wall = false;
+  const Vec3 move = glm::abs(to - from);
+  geometry_.walls_in_reach(from,
+                           geometry_.radius(particle) + move.x + move.y + move.z + geometry_.threshold(),
+                           [&](std::uint32_t /*wall*/) { near_wall = true; });
+  return !near_wall || slide_along_walls(particle, from, fraction, to);
+}
+
+bool Overlaps::slide_along_walls(std::uint32_t particle, const Vec3& from, double fraction, Vec3& to) {
   bool driven = false;
   for (int round = 0; round < most_wall_rounds; ++round) {
     rows_.clear();

@@ -25,6 +25,7 @@ class Overlaps {
   bool confine(std::uint32_t particle, const Vec3& from, double fraction, Vec3& to);
 
  private:
+  bool slide_along_walls(std::uint32_t particle, const Vec3& from, double fraction, Vec3& to);
   void separate_one_by_one(Island island, ConstPoints x);
 
   const Geometry& geometry_;

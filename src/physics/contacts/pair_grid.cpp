@@ -1,5 +1,8 @@
 #include "physics/contacts/pair_grid.hpp"
 
+#include <hwy/base.h>
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <array>
 #include <glm/common.hpp>
@@ -24,7 +27,7 @@ PairGrid::Pair pair_of(const PairGrid::Ball& a, const PairGrid::Ball& b) { retur
 
 }  // namespace
 
-const std::vector<PairGrid::Pair>& PairGrid::overlaps(const std::vector<Ball>& balls) {
+HWY_NOINLINE const std::vector<PairGrid::Pair>& PairGrid::overlaps(const std::vector<Ball>& balls) {
   constexpr std::size_t few = 24;  // Testing every pair of so few is quicker than laying out a grid.
   pairs_.clear();
   oversized_.clear();
@@ -111,7 +114,11 @@ void PairGrid::sort_into_cells(const std::vector<Ball>& balls, double largest_ra
     }
   }
   sorted_.resize(places_.size());
-  for (std::size_t i = 0; i < places_.size(); ++i) sorted_[i] = balls[places_[i].ball];
+  constexpr std::size_t ahead = 32;  // Copying this many takes about as long as a load from memory.
+  for (std::size_t i = 0; i < places_.size(); ++i) {
+    if (i + ahead < places_.size()) hwy::Prefetch(&balls[places_[i + ahead].ball]);
+    sorted_[i] = balls[places_[i].ball];
+  }
 }
 
 /// Each ball looks only at those sorted after it. Three cells of a row lie together in memory.
@@ -119,13 +126,16 @@ void PairGrid::pair_neighbours() {
   found_.resize((sorted_.size() + balls_a_task - 1) / balls_a_task);
   base::parallel_pieces(sorted_.size(), balls_a_task, [&](std::size_t first, std::size_t last) {
     std::vector<Pair> pairs = std::move(found_[first / balls_a_task]);
-    pairs.clear();
+    std::size_t count = 0;
     for (std::size_t i = first; i < last; ++i) {
       const Ball& ball = sorted_[i];
       const std::uint32_t cell = places_[i].cell;
       const auto meet = [&](std::size_t begin, std::size_t end) {
+        // Whether two overlap is hard to predict, so each pair is written, and only counted if they do.
+        if (pairs.size() < count + (end - begin)) pairs.resize(2 * count + (end - begin));
         for (std::size_t j = begin; j < end; ++j) {
-          if (overlap(ball, sorted_[j])) pairs.push_back(pair_of(ball, sorted_[j]));
+          pairs[count] = pair_of(ball, sorted_[j]);
+          count += overlap(ball, sorted_[j]) ? 1 : 0;
         }
       };
       meet(i + 1, starts_[cell + 2]);
@@ -133,9 +143,19 @@ void PairGrid::pair_neighbours() {
       for (std::size_t k = 0; k < (last_cell_.z == 0 ? 1 : rows.size()); ++k)
         meet(starts_[cell + rows[k] - 1], starts_[cell + rows[k] + 2]);
     }
+    pairs.resize(count);
     found_[first / balls_a_task] = std::move(pairs);
   });
   for (const std::vector<Pair>& pairs : found_) pairs_.insert(pairs_.end(), pairs.begin(), pairs.end());
+}
+
+void PairGrid::prefetch(const Vec3& point) const {
+  if (sorted_.empty()) return;
+  const std::uint32_t middle = cell_of(point);
+  for (const std::uint32_t cell : {middle - row_, middle, middle + row_}) {
+    hwy::Prefetch(sorted_.data() + starts_[cell]);
+    if (cell < first_added_.size()) hwy::Prefetch(&first_added_[cell]);
+  }
 }
 
 void PairGrid::add(const Ball& ball) {
@@ -151,7 +171,7 @@ void PairGrid::add(const Ball& ball) {
   first_added_[cell] = static_cast<std::uint32_t>(added_.size());
 }
 
-void PairGrid::near(const Ball& ball, std::vector<std::uint32_t>& ids) const {
+HWY_NOINLINE HWY_FLATTEN void PairGrid::near(const Ball& ball, std::vector<std::uint32_t>& ids) const {
   ids.clear();
   const auto meet = [&](const Ball& other) {
     if (overlap(ball, other) && other.id != ball.id) ids.push_back(other.id);
@@ -170,6 +190,7 @@ void PairGrid::near(const Ball& ball, std::vector<std::uint32_t>& ids) const {
       }
     }
   }
+  if (ids.size() < 2) return;
   std::ranges::sort(ids);
   ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
 }

@@ -1,5 +1,7 @@
 // Which contacts a pile has in one step, and what it remembers of them for the next.
 
+#include <hwy/base.h>
+
 #include <algorithm>
 
 #include "physics/contacts/pile_solver.hpp"
@@ -14,7 +16,7 @@ double speculative_rate(double parting_speed, double gap_at_end, double h) {
 
 }  // namespace
 
-void PileSolver::describe_members(const Flights& flights) {
+HWY_FLATTEN void PileSolver::describe_members(const Flights& flights) {
   members_.resize(model_.size());
   for (std::uint32_t i = 0; i < members_.size(); ++i) {
     const Flights::Leg leg = flights.leg(i);
@@ -44,7 +46,8 @@ void PileSolver::list_walls(std::uint32_t particle) {
   if (walls_.size() > first + 1) geometry_.drop_hidden_ends(walls_, first);
 }
 
-void PileSolver::set_pair_row(std::size_t place, std::uint32_t a, std::uint32_t b, const Flights& flights) {
+HWY_FLATTEN void PileSolver::set_pair_row(std::size_t place, std::uint32_t a, std::uint32_t b,
+                                          const Flights& flights) {
   const Member& first = members_[a];
   const Member& second = members_[b];
   const double start = std::max(first.start, second.start);
@@ -157,13 +160,13 @@ void PileSolver::recall_loads(const Pile& last) {
 }
 
 /// The particles stay in the pile while they share a load with more contacts than a cluster may have.
-void PileSolver::keep_loads(double usual_h, ConstPoints v, Pile& next) {
+HWY_FLATTEN void PileSolver::keep_loads(double usual_h, ConstPoints v, Pile& next) {
   // A blow that a very short step absorbed is no huge force, so such a step changes the loads only a little.
   const double rate = 1 / std::max(h_, usual_h);
   sets_.reset(model_.size());
   for (std::size_t k = 0; k < rows_.size(); ++k) {
     const Row& row = rows_[k];
-    if (row.push == 0) continue;
+    if (row.push * row.push == 0) continue;
     Pile::Load& load = next.loads.emplace_back(touches_[k].load);
     load.force += rate * (row.push - h_ * load.force);
     load.friction += rate * (row.friction_push - h_ * load.friction);

@@ -1,5 +1,7 @@
 #include "physics/contacts/pile_solver.hpp"
 
+#include <hwy/base.h>
+
 #include <algorithm>
 
 namespace phasebox::physics {
@@ -13,7 +15,7 @@ constexpr double overlap_limit = 0.04;
 /// If moving walls keep one this deep whatever the solver does, there is no room.
 constexpr double crushing_overlap = 0.1;
 
-/// The sweeps go on beyond their usual number while a contact closes by this much in one step.
+/// The sweeps go on beyond their usual number while contacts close by this much in one step.
 constexpr double serious_closing = 0.003;
 
 /// With the last step's loads to start from, this keeps a pile of equal balls calm at the usual steps.
@@ -48,12 +50,15 @@ void PileSolver::solve_group(const Group& group, Points x, Points v, Aftermath& 
     size = std::min(size, group.touches[k].size);
     loses_energy = loses_energy || group.touches[k].loses_energy;
   }
-  solver_.relax(group.rows, {1e-7 * closing, usual_sweeps, serious_closing * size / h_, most_pile_sweeps});
+  // A small group can be finished. A large one is as good as at rest with 1/30,000 of its free fall left.
+  const double tolerance = (group.rows.size() <= SmallMatrix::largest ? 1e-7 : 3e-5) * closing;
+  solver_.relax(group.rows, {tolerance, usual_sweeps, serious_closing * size / h_, most_pile_sweeps});
 
   particles_.clear();
   solver_.for_each_change([&](std::uint32_t i, const Vec3& change) {
     particles_.push_back(i);
-    if (change == Vec3(0)) return;
+    // At rest, what is left of a motion dwindles until its square is 0.
+    if (glm::dot(change, change) == 0) return;
     // The method's position is off `aim` by its own share of h² a. As far as the contacts take that
     // acceleration away, the share goes too: then a resting particle stays put under every method.
     const Member& member = members_[i];
@@ -82,7 +87,7 @@ void PileSolver::confine(Points x, Aftermath& out) {
 }
 
 /// What the corrections have added to the group's energy: kinetic, and potential against the free forces.
-double PileSolver::energy_gained(ConstPoints x, ConstPoints v) const {
+HWY_FLATTEN double PileSolver::energy_gained(ConstPoints x, ConstPoints v) const {
   double sum = 0;
   for (const std::uint32_t i : particles_) {
     const Member& member = members_[i];
@@ -103,7 +108,7 @@ double PileSolver::energy_gained(ConstPoints x, ConstPoints v) const {
 }
 
 /// Lists the gaps that are nearly closed, and returns the deepest overlap as a share of its size.
-double PileSolver::measure_overlaps(const Group& group, ConstPoints x) {
+HWY_FLATTEN double PileSolver::measure_overlaps(const Group& group, ConstPoints x) {
   gaps_.clear();
   gap_sizes_.clear();
   double deepest = 0;
@@ -133,8 +138,16 @@ double PileSolver::measure_overlaps(const Group& group, ConstPoints x) {
 }
 
 /// `allowed` is the share of its size by which a pair may still overlap afterwards.
-void PileSolver::find_shifts(double allowed, const ContactSolver::Effort& effort) {
-  for (std::size_t k = 0; k < gaps_.size(); ++k) gaps_[k].rate += allowed * gap_sizes_[k];
+void PileSolver::find_shifts(double deepest, double allowed, const ContactSolver::Effort& effort) {
+  // In a large pile few contacts are that deep, and the shifts cannot reach those with much more room.
+  std::size_t kept = 0;
+  for (std::size_t k = 0; k < gaps_.size(); ++k) {
+    gaps_[k].rate += allowed * gap_sizes_[k];
+    const bool matters = gaps_.size() <= SmallMatrix::largest || gap_sizes_[k] == 0 ||
+                         gaps_[k].rate < 2 * (deepest - allowed) * gap_sizes_[k];
+    if (matters) gaps_[kept++] = gaps_[k];
+  }
+  gaps_.resize(kept);
   solver_.relax(gaps_, effort);
 }
 
@@ -154,9 +167,9 @@ void PileSolver::undo_overlaps(const Group& group, double spare_energy, Points x
   for (const std::uint32_t i : particles_)
     weight += mobility_.mass[i] * glm::length(members_[i].free_acceleration);
   const double unnoticed = std::min(geometry_.threshold() / 2 / size, overlap_limit / 4);
-  if (deepest > 2 * unnoticed && spare_energy >= 1e-5 * weight * deepest * size) {
+  if (deepest > 2 * unnoticed && spare_energy >= 1e-4 * weight * deepest * size) {
     const bool ample = spare_energy > weight * deepest * size;
-    find_shifts(ample ? unnoticed : deepest / 2, {.sweeps = usual_sweeps / 2, .serious = HUGE_VAL});
+    find_shifts(deepest, ample ? unnoticed : deepest / 2, {.sweeps = usual_sweeps / 2, .serious = HUGE_VAL});
     double cost = 0;
     double furthest = 0;
     solver_.for_each_change([&](std::uint32_t i, const Vec3& change) {
@@ -177,7 +190,7 @@ void PileSolver::undo_overlaps(const Group& group, double spare_energy, Points x
       return;
     }
     const double residual = overlap_limit / 100 * size;
-    find_shifts(overlap_limit, {residual, 1, residual, most_pile_sweeps, false});
+    find_shifts(deepest, overlap_limit, {residual, 1, residual, most_pile_sweeps, false});
     deepest = shift(1);
   }
 }

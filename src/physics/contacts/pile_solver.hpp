@@ -79,7 +79,7 @@ class PileSolver {
   double energy_gained(ConstPoints x, ConstPoints v) const;
   void undo_overlaps(const Group& group, double spare_energy, Points x, Aftermath& out);
   double measure_overlaps(const Group& group, ConstPoints x);
-  void find_shifts(double allowed, const ContactSolver::Effort& effort);
+  void find_shifts(double deepest, double allowed, const ContactSolver::Effort& effort);
 
   const Model& model_;
   const Mobility& mobility_;

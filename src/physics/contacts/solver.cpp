@@ -1,5 +1,7 @@
 #include "physics/contacts/solver.hpp"
 
+#include <hwy/base.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -56,9 +58,9 @@ double ContactSolver::relax(std::span<Row> rows, const Effort& effort) {
   const bool exact = effort.exact && rows.size() <= SmallMatrix::largest;
   Sweep last;
   for (int done = 1;; ++done) {
-    const Sweep now = sweep();
+    const Sweep now = sweep(effort.serious);
     const bool unfinished =
-        now.residual > effort.serious ? done < effort.most_sweeps : exact && done < 2 * effort.sweeps;
+        now.serious_rows > rows.size() / 1000 ? done < effort.most_sweeps : exact && done < 2 * effort.sweeps;
     if (now.residual <= effort.tolerance || (done >= effort.sweeps && !unfinished)) {
       scale_back();
       store(rows);
@@ -113,7 +115,7 @@ inline void ContactSolver::give(const Normal& at, const Vec3& push) {
   bodies_[at.second].change -= bodies_[at.second].inverse_mass * push;
 }
 
-void ContactSolver::load(std::span<const Row> rows) {
+HWY_FLATTEN void ContactSolver::load(std::span<const Row> rows) {
   body_by_particle_.resize(mobility_.mass.size());
   for (std::size_t i = 1; i < particles_.size(); ++i) body_by_particle_[particles_[i]] = 0;
   bodies_.assign(1, {});
@@ -125,8 +127,8 @@ void ContactSolver::load(std::span<const Row> rows) {
   frictions_.clear();
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const Row& row = rows[i];
-    const std::uint32_t first = body_of(row.first);
-    const std::uint32_t second = body_of(row.second);
+    const std::uint32_t first = body_by_particle_[row.first];
+    const std::uint32_t second = row.second == Row::ground ? 0 : body_by_particle_[row.second];
     const double mass = 1 / (bodies_[first].inverse_mass + bodies_[second].inverse_mass);
     const double least = row.two_sided ? -std::numeric_limits<double>::infinity() : 0;
     normals_[places_[i]] = {first, second, row.normal, mass, row.rate, row.push, least};
@@ -147,7 +149,7 @@ void ContactSolver::store(std::span<Row> rows) const {
 }
 
 /// Friction comes second, so that it is bounded by this very sweep's normal pushes.
-ContactSolver::Sweep ContactSolver::sweep() {
+HWY_FLATTEN ContactSolver::Sweep ContactSolver::sweep(double serious) {
   for (std::size_t i = 0; i < bodies_.size(); ++i) body_trends_[i].step = bodies_[i].change;
   Sweep result;
   for (std::size_t i = 0; i < normals_.size(); ++i) {
@@ -161,6 +163,7 @@ ContactSolver::Sweep ContactSolver::sweep() {
     const double effect = step * (bodies_[row.first].inverse_mass + bodies_[row.second].inverse_mass);
     result.residual = std::max(result.residual, std::abs(effect));
     result.squared_step += step * effect;
+    result.serious_rows += std::abs(effect) > serious ? 1 : 0;
   }
   double squared_residual = 0;
   for (std::size_t i = 0; i < frictions_.size(); ++i) {
@@ -177,7 +180,9 @@ ContactSolver::Sweep ContactSolver::sweep() {
     give(normal, step);
     friction_trends_[i].step = step;
     const double response = first.inverse_mass + second.inverse_mass;
-    squared_residual = std::max(squared_residual, glm::dot(step, step) * response * response);
+    const double squared_effect = glm::dot(step, step) * response * response;
+    squared_residual = std::max(squared_residual, squared_effect);
+    result.serious_rows += squared_effect > serious * serious ? 1 : 0;
     result.squared_step += glm::dot(step, step) * response;
   }
   result.residual = std::max(result.residual, std::sqrt(squared_residual));

@@ -64,7 +64,7 @@ class ContactSolver {
   struct Effort {
     double tolerance = 0;  ///< Stop at this residual,
     int sweeps = 0;        ///< or else after this many sweeps,
-    double serious = 0;    ///< unless the residual is still above this:
+    double serious = 0;    ///< unless over one row in a thousand still changes by more than this:
     int most_sweeps = 0;   ///< then go on, up to this many.
     bool exact = true;     ///< A small problem that the sweeps leave unfinished gets exact normal pushes.
   };
@@ -133,13 +133,14 @@ class ContactSolver {
   struct Sweep {
     double residual = 0;
     double squared_step = 0;
+    std::size_t serious_rows = 0;
   };
 
   void load(std::span<const Row> rows);
   void order_by_colour(std::span<const Row> rows);
   std::uint32_t body_of(std::uint32_t particle);
   void give(const Normal& at, const Vec3& push);
-  Sweep sweep();
+  Sweep sweep(double serious);
   void carry_on(double beta);
   void scale_back();
   void solve_normals_exactly(std::span<Row> rows);

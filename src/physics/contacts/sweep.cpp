@@ -1,6 +1,10 @@
 #include "physics/contacts/sweep.hpp"
 
+#include <hwy/base.h>
+#include <hwy/cache_control.h>
+
 #include <algorithm>
+#include <functional>
 #include <tuple>
 
 namespace phasebox::physics {
@@ -26,6 +30,11 @@ Sweep::Sweep(const Model& model, const Mobility& mobility, Geometry& geometry, O
       v_(3 * model.size()),
       a_(3 * model.size()) {}
 
+inline void Sweep::prefetch(std::uint32_t particle) const {
+  for (const void* part : flights_.memory(particle)) hwy::Prefetch(static_cast<const char*>(part));
+  hwy::Prefetch(&mobility_.inverse_mass[particle]);
+}
+
 void Sweep::run(const Step& step, ode::Vector& to, Pile& next, Aftermath& out) {
   step_ = &step;
   note_statuses();
@@ -34,6 +43,13 @@ void Sweep::run(const Step& step, ode::Vector& to, Pile& next, Aftermath& out) {
     std::ranges::pop_heap(hits_, is_later);
     const Hit hit = hits_.back();
     hits_.pop_back();
+    // Hits come from all over memory, so those at the top of the heap are fetched while this one is worked
+    // out.
+    for (const Hit& coming : std::span(hits_).first(std::min<std::size_t>(hits_.size(), 3))) {
+      prefetch(coming.particle);
+      if (coming.is_pair) prefetch(coming.other);
+    }
+    if (!hits_.empty()) grid_.prefetch(flights_.start_of(hits_.front().particle));
     if (flights_.status(hit.particle).hits != hit.particle_hits) continue;
     if (hit.is_pair && flights_.status(hit.other).hits != hit.other_hits) continue;
     launched_.clear();
@@ -44,7 +60,7 @@ void Sweep::run(const Step& step, ode::Vector& to, Pile& next, Aftermath& out) {
   if (!out.impasse) finish(to, next, out);
 }
 
-void Sweep::note_statuses() {
+HWY_FLATTEN void Sweep::note_statuses() {
   flights_.begin(step_->motion, step_->free_accelerations);
   hits_.clear();
   responses_ = 0;
@@ -94,7 +110,7 @@ inline PairGrid::Ball Sweep::ball_around(std::uint32_t particle, const Path& pat
   return {path.center(), radius + path.range() + geometry_.threshold(), particle};
 }
 
-void Sweep::find_first_hits() {
+HWY_FLATTEN void Sweep::find_first_hits() {
   const bool collide = model_.scene().contacts.particles;
   balls_.resize(collide ? model_.size() : 0);
   std::size_t count = 0;
@@ -110,10 +126,17 @@ void Sweep::find_first_hits() {
   balls_.resize(count);
   pairs_ = grid_.overlaps(balls_);
   first_later_pair_ = pairs_.size();
-  for (const auto& [a, b] : pairs_) find_pair_hit(a, b, 0);
+  constexpr std::size_t ahead = 8;  // Testing this many pairs takes about as long as a load from memory.
+  for (std::size_t k = 0; k < pairs_.size(); ++k) {
+    if (k + ahead < pairs_.size()) {
+      prefetch(pairs_[k + ahead].first);
+      prefetch(pairs_[k + ahead].second);
+    }
+    find_pair_hit(pairs_[k].first, pairs_[k].second, 0);
+  }
 }
 
-void Sweep::find_next_hits(std::uint32_t particle) {
+HWY_FLATTEN void Sweep::find_next_hits(std::uint32_t particle) {
   const Flights::Leg leg = flights_.leg(particle);
   if (!flights_.status(particle).parked) find_wall_hit(particle, leg.path, leg.start);
   if (!model_.scene().contacts.particles) return;
@@ -131,7 +154,7 @@ void Sweep::schedule(const Hit& hit) {
   std::ranges::push_heap(hits_, is_later);
 }
 
-void Sweep::find_wall_hit(std::uint32_t particle, const Path& path, double from) {
+HWY_NOINLINE void Sweep::find_wall_hit(std::uint32_t particle, const Path& path, double from) {
   const Flights::Status& status = flights_.status(particle);
   if (from >= 1 || (step_->only_piles && !status.crowded && status.hits == 0)) return;
   const auto too_slow = [&](std::uint32_t wall) {

@@ -46,6 +46,7 @@ class Sweep {
   void find_next_hits(std::uint32_t particle);
   void find_wall_hit(std::uint32_t particle, const Path& path, double from);
   void find_pair_hit(std::uint32_t a, std::uint32_t b, double from);
+  void prefetch(std::uint32_t particle) const;
   void schedule(const Hit& hit);
   PairGrid::Ball ball_around(std::uint32_t particle, const Path& path) const;
   void crowd(std::uint32_t particle);
@@ -55,11 +56,14 @@ class Sweep {
   // sweep_hits.cpp: responding to them.
   void respond(const Hit& hit, Aftermath& out);
   void bounce_in_crowd(const Hit& hit, Aftermath& out);
-  void bounce_pair(Contact contact, double s, bool may_rest, Aftermath& out);
+  bool bounce_if_alone(const Hit& hit, Aftermath& out);
+  void bounce_pair(Contact contact, double s, std::array<Pose, 2> both, bool may_rest, Aftermath& out);
   void bounce_island(const Hit& hit, double s, Aftermath& out);
   double back_to_surface(const Hit& hit);
   bool gather(const Hit& hit, double s);
   void gather_links(std::size_t member, double s);
+  Pose pose_at(std::uint32_t particle, double s) const;
+  Pose loaded(std::uint32_t particle) const;
   void load(std::uint32_t particle, double s);
   void launch(std::uint32_t particle, double s, const Vec3& acceleration);
   void park(std::uint32_t particle, double s);

@@ -1,5 +1,7 @@
 // What a sweep does at the moment of one hit.
 
+#include <hwy/base.h>
+
 #include <algorithm>
 
 #include "physics/contacts/sweep.hpp"
@@ -15,12 +17,23 @@ constexpr int hits_of_a_collapse = 32;
 
 }  // namespace
 
-void Sweep::load(std::uint32_t particle, double s) {
+/// With the free acceleration.
+Pose Sweep::pose_at(std::uint32_t particle, double s) const {
   const Flights::Leg leg = flights_.leg(particle);
-  Points(x_).set(particle, Flights::position(leg, s));
-  Points(v_).set(particle,
-                 mobility_.moves(particle) ? flights_.velocity(leg, s) : leg.path.slope(s) / flights_.h());
-  Points(a_).set(particle, leg.free_acceleration);
+  return {Flights::position(leg, s),
+          mobility_.moves(particle) ? flights_.velocity(leg, s) : leg.path.slope(s) / flights_.h(),
+          leg.free_acceleration};
+}
+
+Pose Sweep::loaded(std::uint32_t particle) const {
+  return {ConstPoints(x_)[particle], ConstPoints(v_)[particle], ConstPoints(a_)[particle]};
+}
+
+void Sweep::load(std::uint32_t particle, double s) {
+  const Pose pose = pose_at(particle, s);
+  Points(x_).set(particle, pose.position);
+  Points(v_).set(particle, pose.velocity);
+  Points(a_).set(particle, pose.acceleration);
 }
 
 void Sweep::launch(std::uint32_t particle, double s, const Vec3& acceleration) {
@@ -63,16 +76,16 @@ void Sweep::respond(const Hit& hit, Aftermath& out) {
     return;
   }
 
-  load(hit.particle, hit.fraction);
-  if (hit.is_pair) load(other, hit.fraction);
-  const double s = hit.is_pair ? hit.fraction : back_to_surface(hit);
-  if (!gather(hit, s)) {
-    for (const std::uint32_t i : members_) crowd(i);
-    bounce_in_crowd(hit, out);
-  } else if (island_.size() == 1 && island_.front().is_pair() && !island_.front().link) {
-    bounce_pair(island_.front(), s, true, out);
-  } else {
-    bounce_island(hit, s, out);
+  if (!hit.is_pair || !bounce_if_alone(hit, out)) {
+    load(hit.particle, hit.fraction);
+    if (hit.is_pair) load(other, hit.fraction);
+    const double s = hit.is_pair ? hit.fraction : back_to_surface(hit);
+    if (gather(hit, s)) {
+      bounce_island(hit, s, out);
+    } else {
+      for (const std::uint32_t i : members_) crowd(i);
+      bounce_in_crowd(hit, out);
+    }
   }
   const scene::Contacts& law = model_.scene().contacts;
   if (hit.is_pair && std::min(first.hits, second.hits) >= hits_of_a_collapse && law.restitution < 1) {
@@ -151,25 +164,58 @@ void Sweep::gather_links(std::size_t member, double s) {
   }
 }
 
-/// Two particles alone, which is nearly every hit of a gas.
-void Sweep::bounce_pair(Contact contact, double s, bool may_rest, Aftermath& out) {
-  const Points v(v_);
-  const Points a(a_);
-  const double pressing = may_rest ? std::max(-contact.parting_acceleration(v, a), 0.0) : 0;
-  contact.rest_speed = std::sqrt(2 * pressing * geometry_.threshold());
-  const Vec3 velocity = contact.velocity(v);
+/// Two particles that touch nothing else, which is nearly every hit of a gas.
+HWY_FLATTEN bool Sweep::bounce_if_alone(const Hit& hit, Aftermath& out) {
+  const std::uint32_t a = hit.particle;
+  const std::uint32_t b = hit.other;
+  if (flights_.status(a).linked || flights_.status(b).linked) return false;
+  const std::array both{pose_at(a, hit.fraction), pose_at(b, hit.fraction)};
+  const Contact contact = geometry_.pair_contact(a, b, both[0].position - both[1].position);
+  const Vec3 middle = both[0].position - model_.radius(b) * contact.normal;
+  const double around = contact.reach + 2 * geometry_.threshold();
+  bool alone = contact.gap < geometry_.threshold();
+  geometry_.walls_in_reach(middle, around, [&](std::uint32_t /*wall*/) { alone = false; });
+  grid_.near({middle, around, a}, near_);
+  for (const std::uint32_t j : near_) {
+    if (j == b) continue;
+    const Vec3 x = Flights::position(flights_.leg(j), hit.fraction);
+    const double gap = std::min(glm::distance(x, both[0].position) - model_.radius(a),
+                                glm::distance(x, both[1].position) - model_.radius(b));
+    alone = alone && gap >= model_.radius(j) + geometry_.threshold();
+  }
+  if (alone) bounce_pair(contact, hit.fraction, both, true, out);
+  return alone;
+}
+
+void Sweep::bounce_pair(Contact contact, double s, std::array<Pose, 2> both, bool may_rest, Aftermath& out) {
+  auto& [first, second] = both;
+  const Vec3 velocity = first.velocity - second.velocity;
   const double closing = -glm::dot(contact.normal, velocity);
+  const double centripetal = (glm::dot(velocity, velocity) - closing * closing) / contact.reach;
+  const double pressing =
+      may_rest
+          ? std::max(glm::dot(contact.normal, second.acceleration - first.acceleration) - centripetal, 0.0)
+          : 0;
+  contact.rest_speed = std::sqrt(2 * pressing * geometry_.threshold());
   const Vec3 impulse = lone_impulse(contact, velocity);
   if (closing > contact.rest_speed)
     out.impacts.push_back(
         {step_->motion.t + s * flights_.h(), contact.particle, contact.other, true, contact.gap});
   if (contact.loses_energy()) out.taken -= glm::dot(impulse, velocity + contact.response() / 2 * impulse);
-  out.work += glm::dot(impulse, contact.drive(v));
-  contact.push(impulse, v);
-  for (const std::uint32_t i : {contact.particle, contact.other}) {
-    launch(i, s, a[i]);
-    if (closing <= 0 || (pressing > 0 && contact.restitution * closing <= contact.rest_speed)) crowd(i);
-  }
+
+  const bool stays = closing <= 0 || (pressing > 0 && contact.restitution * closing <= contact.rest_speed);
+  const auto push = [&](std::uint32_t i, const Pose& pose, const Vec3& amount) {
+    if (!mobility_.moves(i)) {
+      out.work -= glm::dot(amount, pose.velocity);
+      return;
+    }
+    flights_.launch(i, s, pose.position, pose.velocity + mobility_.inverse_mass[i] * amount,
+                    pose.acceleration, pose.acceleration);
+    launched_.push_back(i);
+    if (stays) crowd(i);
+  };
+  push(contact.particle, first, impulse);
+  push(contact.other, second, -impulse);
 }
 
 void Sweep::bounce_island(const Hit& hit, double s, Aftermath& out) {
@@ -221,7 +267,7 @@ void Sweep::bounce_in_crowd(const Hit& hit, Aftermath& out) {
     if (!hit.is_pair) break;
   }
   if (hit.is_pair) {
-    bounce_pair(met, s, false, out);
+    bounce_pair(met, s, {loaded(hit.particle), loaded(other)}, false, out);
     return;
   }
   island_.assign(1, met);
