@@ -1,0 +1,42 @@
+#include <gmock/gmock.h>
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "cli/running.hpp"
+#include "support/scratch_folder.hpp"
+
+namespace phasebox::cli {
+namespace {
+
+TEST(Warnings, ReachJsonStandardErrorAndCheck) {
+  const ScratchFolder folder;
+  const WorkingIn inside(folder.path());
+  std::ofstream("kick.toml") << "simulation.methods = ['dopri5']\nparticle = [{}]\n"
+                                "force = [{value = ['t > 5 && t < 6 ? 1 : 0', '0']}]\n";
+  for (const char* command : {"simulate", "converge"}) {
+    const Outcome run = run_words({command, "kick.toml", "--until", "20", "--json"});
+    EXPECT_EQ(run.status, 0);
+    const std::string warning = nlohmann::json::parse(run.out).at("lanes").at(0).at("warnings").at(0);
+    EXPECT_THAT(warning, testing::HasSubstr("t > 5"));
+    EXPECT_THAT(run.err, testing::HasSubstr(warning));
+  }
+  const Outcome checked = run_words({"check", "kick.toml"});
+  EXPECT_EQ(checked.status, 0);
+  EXPECT_THAT(checked.err, testing::HasSubstr("switches = true"));
+}
+
+TEST(Warnings, StabilityUntilGivesTheMomentThatItJudged) {
+  const ScratchFolder folder;
+  const WorkingIn inside(folder.path());
+  // λ = -(1 + t), so Euler's limit at t = 3 is 2/4.
+  std::ofstream("decay.toml") << "variable = [{name = 'y', value = 1, rate = '-(1 + t)*y'}]\n";
+  const auto found = nlohmann::json::parse(
+      run_words({"stability", "decay.toml", "--until", "3", "--method", "euler", "--json"}).out);
+  EXPECT_EQ(found.at("t"), 3);
+  EXPECT_NEAR(found.at("lanes").at(0).at("max_dt").get<double>(), 0.5, 1e-9);
+  EXPECT_TRUE(found.at("lanes").at(0).at("warnings").empty());
+}
+
+}  // namespace
+}  // namespace phasebox::cli
