@@ -60,9 +60,9 @@ class Commands : public testing::Test {
 
 TEST_F(Commands, SimulateReportsEveryField) {
   const json lane = json_of("simulate пружина.toml --until 1")["lanes"][0];
-  EXPECT_THAT(keys_of(lane),
-              UnorderedElementsAre("method", "label", "dt", "status", "message", "t", "steps", "rejected",
-                                   "evaluations", "seconds", "energy", "particles", "variables", "events"));
+  EXPECT_THAT(keys_of(lane), UnorderedElementsAre("method", "label", "dt", "status", "message", "warnings",
+                                                  "t", "steps", "rejected", "evaluations", "seconds",
+                                                  "energy", "particles", "variables", "events"));
   EXPECT_THAT(keys_of(lane["energy"]), UnorderedElementsAre("initial", "final", "kinetic", "potential",
                                                             "dissipated", "work", "error"));
   EXPECT_EQ(lane["label"], "=1+1 \"é\"");
@@ -162,7 +162,7 @@ TEST_F(Commands, ConvergeAndStabilityAgreeWithTheory) {
   const json lanes = json_of("converge пружина.toml --until 1 --dt 0.02 --levels 3")["lanes"];
   EXPECT_NEAR(lanes[0]["order"], 1, 0.1);
   EXPECT_NEAR(lanes[1]["order"], 4, 0.1);
-  EXPECT_THAT(keys_of(lanes[1]["points"].at(2)), UnorderedElementsAre("dt", "error", "evaluations"));
+  EXPECT_THAT(keys_of(lanes[1]["points"].at(2)), UnorderedElementsAre("dt", "error", "evaluations", "used"));
   EXPECT_EQ(lanes[1]["points"][2]["evaluations"], 800);
 
   const json study = json_of("stability пружина.toml --method euler --method rk4 --method backward-euler");
