@@ -118,7 +118,7 @@ std::optional<int> Newton::converge(const Problem& problem, double fraction, int
     if (iteration > 0 && find_correction()) {
       by_last_matrix = length(problem, correction_);
       done = negligible(problem) ||
-             (matrix_.large() && by_last_matrix > stagnant * last && lost_in_rounding(problem, 1));
+             (matrix_.large() && by_last_matrix > stagnant * last && lost_in_rounding(problem));
       reuse = done || (matrix_.large() && by_last_matrix < last / 10);
     }
     if (!reuse) {
@@ -127,7 +127,7 @@ std::optional<int> Newton::converge(const Problem& problem, double fraction, int
       // Corrections that stop shrinking although the matrix has stopped changing are due to rounding.
       const double size = length(problem, correction_);
       const bool same_matrix = std::abs(size - by_last_matrix) <= 1e-3 * size;
-      done = negligible(problem) || (size > stagnant * last && same_matrix && lost_in_rounding(problem, 1));
+      done = negligible(problem) || (size > stagnant * last && same_matrix && lost_in_rounding(problem));
     }
     if (iteration == 0) {
       first_guess_.assign(y.begin(), y.end());
@@ -302,10 +302,34 @@ bool Newton::negligible(const Problem& problem) const {
 
 /// Rounding in f can keep corrections from ever becoming negligible. This looser test is for those that have
 /// stopped shrinking. A particle at rest near the origin feels the rounding of a spring's far end, which the
-/// state does not show; `unseen_length` stands for that.
-bool Newton::lost_in_rounding(const Problem& problem, double unseen_length) const {
+/// state does not show, so lengths count as at least 1.
+bool Newton::lost_in_rounding(const Problem& problem) const {
   return length(problem, correction_) <=
-         accuracy * std::max({unseen_length, 1000 * size_of_state(problem), max_norm(known_)});
+         accuracy * std::max({1.0, 1000 * length(problem, problem.y), length(problem, {&known_, 1})});
+}
+
+/// True if the correction is under a billionth of the particle or variable that it moves most. Unlike
+/// lost_in_rounding, this holds in any units and whatever is far away, so it needs no other sign of
+/// convergence.
+bool Newton::nearly_negligible(const Problem& problem) const {
+  const double gamma = max_norm(gamma_);
+  const auto size_of = [&](const Vector& values, const Node& node) {
+    double size = 0;
+    for (std::size_t axis = 0; axis < node.width; ++axis) {
+      size = std::max(size, std::abs(values[node.index(axis)]));
+      if (node.second_order()) size = std::max(size, gamma * std::abs(values[node.highest(axis)]));
+    }
+    return size;
+  };
+  double largest = 0;
+  double its_size = 0;
+  for (std::size_t i = 0; i < problem.layout.nodes(); ++i) {
+    const Node node = problem.layout.node(i);
+    if (size_of(correction_[0], node) <= largest) continue;
+    largest = size_of(correction_[0], node);
+    its_size = size_of(problem.y[0], node);
+  }
+  return largest <= 1000 * accuracy * its_size;
 }
 
 }  // namespace phasebox::ode

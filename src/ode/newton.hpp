@@ -76,7 +76,8 @@ class Newton {
   double length(const Problem& problem, std::span<const Vector> change) const;
   double dot(const Problem& problem, std::span<const Vector> a, std::span<const Vector> b) const;
   bool negligible(const Problem& problem) const;
-  bool lost_in_rounding(const Problem& problem, double unseen_length) const;
+  bool lost_in_rounding(const Problem& problem) const;
+  bool nearly_negligible(const Problem& problem) const;
   static double size_of_state(const Problem& problem);
   static Axes moved_axes(const Vector& change, const Layout& layout);
 

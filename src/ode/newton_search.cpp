@@ -65,7 +65,7 @@ bool Newton::descend(const Problem& problem) {
     if (!find_way_down(problem, shift)) return false;
     from = y;
     const double size = length(problem, correction_);
-    if (shift == 0 && (negligible(problem) || (size > stagnant * last && lost_in_rounding(problem, 0)))) {
+    if (shift == 0 && (negligible(problem) || (size > stagnant * last && nearly_negligible(problem)))) {
       y = y + correction_[0];
       return true;
     }
@@ -91,7 +91,7 @@ bool Newton::find_way_down(const Problem& problem, double& shift) {
   linearize(problem);
   for (int trial = 0; trial < 50; ++trial, shift = std::max(0.25, 4 * shift)) {
     if (!factor(1, shift) || !find_correction()) continue;
-    if (shift == 0 && lost_in_rounding(problem, 0)) return true;
+    if (shift == 0 && (negligible(problem) || nearly_negligible(problem))) return true;
     const Axes moved = moved_axes(correction_[0], problem.layout);
     if ((matrix_.unstable_axes() & moved).none() && slope_along_correction(problem) >= 0) return true;
   }

@@ -35,7 +35,9 @@ double swing_of(const Samples& samples) {
   double swing = 0;
   for (const sim::Sample& sample : samples) {
     const sim::Energy& energy = sample.energy;
-    if (!(std::abs(energy.error()) <= leaving * std::max(swing, least_error))) break;
+    // A push on a scene at rest brings far more energy than it had, but only a small share of that is error.
+    if (!(std::abs(energy.error()) <= std::max(leaving * std::max(swing, least_error), energy.kinetic / 100)))
+      break;
     swing = std::max({swing, energy.kinetic - std::max(energy.error(), 0.0),
                       samples.front().energy.potential - energy.potential});
   }

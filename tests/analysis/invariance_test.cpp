@@ -193,6 +193,17 @@ TEST_P(Invariance, AnotherGuiseChangesNothingOrWarns) {
   }
 }
 
+TEST(ImplicitStep, WithNoRootStallsInEveryGuise) {
+  // With this seed the two bodies pass so close that backward Euler's equation has no solution.
+  for (const Guise& guise : guises) {
+    if (guise.shift > 1e6) continue;
+    sim::Lane lane(elements::make_model(scene_of(random_scene(Family::orbit, 5, guise))),
+                   {.method = "backward-euler", .dt = 0.04 * guise.time});
+    lane.run_until(1.2 * guise.time);
+    EXPECT_EQ(lane.state().status, sim::Status::stalled) << guise.name;
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(RandomScenes, Invariance,
                          testing::Values(Family::pendulum, Family::chain, Family::orbit, Family::typed_force,
                                          Family::bounce, Family::rods));

@@ -54,6 +54,10 @@ TEST(Ranges, TrueGrowthIsNoBlowUp) {
   const std::string pushed = oscillator("simulation = { dt = 0.1, methods = ['rk4', 'backward-euler'] }",
                                         "[[force]]\nvalue = ['cos(t)', 0]");
   EXPECT_FALSE(health_of(run_text(pushed, 900)).left_at[0]);
+  const std::string kicked =
+      "simulation = { methods = ['dopri5'], switches = true }\nparticle = [{}]\n"
+      "force = [{ value = ['t > 5 && t < 6 ? 1 : 0', '0'] }]";
+  EXPECT_FALSE(health_of(run_text(kicked, 9)).any_left());
 }
 
 TEST(Ranges, AFlowsUnstableLaneLeaves) {
