@@ -18,7 +18,7 @@ Dynamics::Dynamics(const Model& model, const Inactive& inactive, const Support& 
       traits_{
           .reads_velocity = model.damped(), .dissipates = model.damped(), .does_work = !prescribed_.empty()},
       patch_tallies_(model.patches().size()),
-      // Without springs, a patch is less work than moving it to another core's cache.
+      // A patch with no springs is too little work to be worth a thread, so four go together.
       patches_a_task_(model.contents().has_springs ? 1 : 4),
       patches_are_local_(model.patches().size() > 1 &&
                          std::ranges::all_of(model.patches(),
@@ -242,7 +242,7 @@ std::vector<ode::Turn> Dynamics::turns() const {
   };
   add_variables(true);
   if (flow_) {
-    // A sum names them all.
+    // A sum reads every tracer, so then each needs a turn of its own.
     for (std::size_t i = 1; flow_->scope().aggregates() != nullptr && i <= model_.size(); ++i)
       add_tracers_up_to(i);
     for (const auto& named : flow_->scope().named) {

@@ -63,7 +63,7 @@ void find_runs(Patch& patch) {
     }
     first += count;
   }
-  // Row by row rather than stride by stride, so that a row's particles are still in the nearest cache.
+  // Runs that start at the same particles are taken together, while those are still in the cache.
   std::stable_sort(patch.runs.begin(), patch.runs.end(),
                    [](const SpringRun& a, const SpringRun& b) { return a.from < b.from; });
 }
