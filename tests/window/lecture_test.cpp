@@ -126,6 +126,8 @@ TEST(Lecture, ASlideIsMadeOfThePresentView) {
 TEST(Export, TheWindowAndTheCommandLineWriteTheSameResults) {
   const WorkingFolder folder;
   Driver driver("spiral");
+  // A reference that is on show lands on each frame's time, which changes its last digits.
+  driver.ws().viewer.view.reference = false;
   driver.play_until(0.5);
   const auto from_window = [&](const std::string& button, const std::string& name) {
     driver.keys("ctrl+e");

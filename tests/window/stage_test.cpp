@@ -13,6 +13,7 @@
 #include "ui/snapshot.hpp"
 #include "window/desktop.hpp"
 #include "window/driver.hpp"
+#include "window/working_folder.hpp"
 
 namespace phasebox::test {
 namespace {
@@ -138,7 +139,7 @@ TEST(Stage, TheKeyboardThrowsStartsCurvesAndMovesSplitters) {
 }
 
 TEST(Stage, OpensScenesEveryWayAndKeepsTheRunIfOneIsBad) {
-  const ScratchFolder folder;
+  const WorkingFolder folder;
   std::filesystem::create_directory(folder.path() / "week 1");
   const std::string good =
       folder.write("week 1/振り子 #1.toml", "title = \"100% ## 振り子\"\n[[particle]]\nvelocity = [3, 0]");
@@ -150,7 +151,8 @@ TEST(Stage, OpensScenesEveryWayAndKeepsTheRunIfOneIsBad) {
   EXPECT_EQ(window.state(0).counts.steps, 1);
 
   window.keys("ctrl+o");
-  window.fill("Files/Folder", folder.path());
+  window.fill("Files/Folder", "week 1");
+  window.click("Files/Up");
   window.click("Files/week 1");
   window.click("Files/振り子 #1.toml");
   window.click("Files/Open");

@@ -27,8 +27,9 @@ class MethodEditor {
 
   bool open() const { return viewer_.view.panel == LabPanel::method; }
 
-  void show() {
-    viewer_.view.panel = LabPanel::method;
+  void toggle() {
+    viewer_.view.panel = open() ? LabPanel::none : LabPanel::method;
+    if (!open()) return;
     follow_document();
     if (!path_of_method(run_.scene(), run_.lane().settings.method) ||
         draft_.name == run_.lane().settings.method)
@@ -290,7 +291,8 @@ void install_method_editor(Parts& parts, Run& run, Viewer& viewer, Editor& edito
                            .group = 50,
                            .shortcut = ImGuiKey_M,
                            .tooltip = "Type a method or fill in a Butcher tableau, and race it",
-                           .run = [&panel] { panel.show(); },
+                           .checked = [&panel] { return panel.open(); },
+                           .run = [&panel] { panel.toggle(); },
                            .side = "Method editor"});
 }
 
