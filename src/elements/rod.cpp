@@ -9,6 +9,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <glm/matrix.hpp>
 
 #include "base/text.hpp"
@@ -129,6 +130,13 @@ void add_rods(Assembly& model, std::vector<RigidLink> rods, const char* table) {
     if (!rod.from.particle) std::swap(rod.from, rod.to);
     model.show(physics::DrawnLink{rod.from, rod.to, rod.length, true});
   }
+  // Sweeps take them in the colours of a chessboard, for the reason that physics/relaxation.cpp gives.
+  std::ranges::stable_sort(rods, {}, [](const RigidLink& rod) {
+    const std::uint32_t a = rod.from.particle.value_or(0);
+    const std::uint32_t b = rod.to.particle.value_or(a);
+    const std::uint32_t gap = std::max(a, b) - std::min(a, b);
+    return std::pair(gap, gap == 0 ? 0 : std::min(a, b) / gap % 2);
+  });
   model.add_constraint(
       [shared = std::make_shared<const std::vector<RigidLink>>(std::move(rods)),
        table](const physics::Model& made) { return std::make_unique<Rods>(made.scene(), shared, table); });

@@ -1,11 +1,14 @@
-// Springs that share no particle can be relaxed at once, by vector instructions, and the result is what it
-// would be one by one. Those of a run that joins two rows of a cloth are such. A run along a row is taken as
-// every other spring, and then those between.
+// The order of a sweep matters. Row after row, each spring hands its error on in one direction, and with the
+// momentum of the next step that feeds waves, until a large cloth blows up. So the springs are coloured like
+// a chessboard: for each direction of the weave, first every other one, and then those between. Springs of
+// one colour share no particle, so vector instructions can relax several at once, with the same result.
 
 #include "physics/relaxation.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <utility>
 
 // Highway compiles this file once for each instruction set, and picks one when the program runs.
 #undef HWY_TARGET_INCLUDE
@@ -97,45 +100,49 @@ HWY_INLINE SpringLaw scaled_law(double stiffness, double damping, double h) {
   return {stiffness * h * h, 0, damping * h};
 }
 
+/// Relaxes the springs of one colour, and returns the place after the last λ that it used.
 template <bool damped>
-HWY_FLATTEN void relax_run(const SpringRun& run, const double* rest_lengths, const Relaxation& given,
-                           double* pushed) {
+HWY_FLATTEN double* relax_colour(const SpringRun& run, const double* rest_lengths, std::size_t colour,
+                                 const Relaxation& given, double* pushed) {
   const Relaxation sweep = given;  // A copy of its own, which no store can alias.
   const SpringLaw law = scaled_law(run.stiffness, run.damping, sweep.h);
   const std::size_t width = hn::Lanes(Wide());
   const Apart apart{run.to - run.from};
-  const auto relax_one = [&](std::size_t i, double* own) HWY_ATTR {
-    relax_pack<damped>(Single(), apart, sweep, run.from + i, hn::Set(Single(), rest_lengths[i]), law, own);
+  const auto relax_one = [&](std::size_t i) HWY_ATTR {
+    relax_pack<damped>(Single(), apart, sweep, run.from + i, hn::Set(Single(), rest_lengths[i]), law,
+                       pushed++);
   };
-  if (apart.gap > 1) {
-    std::size_t i = 0;
-    for (; apart.gap >= width && i + width <= run.count; i += width)
-      relax_pack<damped>(Wide(), apart, sweep, run.from + i, hn::LoadU(Wide(), rest_lengths + i), law,
-                         pushed + i);
-    for (; i < run.count; ++i) relax_one(i, pushed + i);
-    return;
-  }
-  for (std::size_t parity = 0; parity < 2; ++parity) {
-    std::size_t i = parity;
+  if (apart.gap == 1) {
+    std::size_t i = (run.from + colour) % 2;
     for (; i + 2 * width <= run.count; i += 2 * width, pushed += width) {
       hn::Vec<Wide> own, between;
       hn::LoadInterleaved2(Wide(), rest_lengths + i, own, between);
       relax_pack<damped>(Wide(), Alternate(), sweep, run.from + i, own, law, pushed);
     }
-    for (; i < run.count; i += 2) relax_one(i, pushed++);
+    for (; i < run.count; i += 2) relax_one(i);
+    return pushed;
   }
+  for (std::size_t band = run.from / apart.gap; band * apart.gap < run.from + run.count; ++band) {
+    if (band % 2 != colour) continue;
+    std::size_t i = std::max<std::size_t>(band * apart.gap, run.from) - run.from;
+    const std::size_t end = std::min<std::size_t>((band + 1) * apart.gap - run.from, run.count);
+    for (; i + width <= end; i += width, pushed += width)
+      relax_pack<damped>(Wide(), apart, sweep, run.from + i, hn::LoadU(Wide(), rest_lengths + i), law,
+                         pushed);
+    for (; i < end; ++i) relax_one(i);
+  }
+  return pushed;
 }
 
-/// Returns the place after the last λ that it used.
-double* relax_patch(const Patch& patch, const Relaxation& sweep, double* pushed) {
-  for (const SpringRun& run : patch.runs) {
-    if (run.to < run.from) continue;  // The patch of its other end has it too.
-    const double* const rest_lengths = &patch.rest_lengths[run.first_rest_length];
-    (run.damping == 0 ? relax_run<false> : relax_run<true>)(run, rest_lengths, sweep, pushed);
-    pushed += run.count;
-  }
+double* relax_run(const SpringRun& run, const double* rest_lengths, std::size_t colour,
+                  const Relaxation& sweep, double* pushed) {
+  return (run.damping == 0 ? relax_colour<false> : relax_colour<true>)(run, rest_lengths, colour, sweep,
+                                                                       pushed);
+}
+
+double* relax_loose(const Patch& patch, std::size_t colour, const Relaxation& sweep, double* pushed) {
   for (const auto& [from, to, law] : patch.loose) {
-    if (to < from) continue;
+    if (to < from || from / (to - from) % 2 != colour) continue;
     relax_pack<true>(Single(), Apart{to - from}, sweep, from, hn::Set(Single(), law.rest_length),
                      scaled_law(law.stiffness, law.damping, sweep.h), pushed++);
   }
@@ -150,7 +157,23 @@ HWY_AFTER_NAMESPACE();
 namespace phasebox::physics {
 namespace {
 
-HWY_EXPORT(relax_patch);
+HWY_EXPORT(relax_run);
+HWY_EXPORT(relax_loose);
+
+/// The runs of each direction, which is the gap between a spring's ends, with their rest lengths.
+using Weave = std::map<std::uint32_t, std::vector<std::pair<const SpringRun*, const double*>>>;
+
+Weave weave_of(std::span<const Patch> patches) {
+  Weave weave;
+  for (const Patch& patch : patches) {
+    for (const SpringRun& run : patch.runs) {
+      // A run between two patches is in both, once from each end.
+      if (run.from < run.to)
+        weave[run.to - run.from].emplace_back(&run, &patch.rest_lengths[run.first_rest_length]);
+    }
+  }
+  return weave;
+}
 
 void relax_anchored(const AnchoredSpring& spring, const Relaxation& sweep, double& pushed) {
   const auto& [i, anchor, law] = spring;
@@ -181,7 +204,15 @@ void relax_springs(std::span<const Patch> patches, const Relaxation& sweep, std:
   double* next = pushed.data();
   for (const Patch& patch : patches) {
     for (const AnchoredSpring& spring : patch.anchored) relax_anchored(spring, sweep, *next++);
-    next = HWY_DYNAMIC_DISPATCH(relax_patch)(patch, sweep, next);
+  }
+  for (const auto& [gap, runs] : weave_of(patches)) {
+    for (std::size_t colour = 0; colour < 2; ++colour) {
+      for (const auto& [run, rest_lengths] : runs)
+        next = HWY_DYNAMIC_DISPATCH(relax_run)(*run, rest_lengths, colour, sweep, next);
+    }
+  }
+  for (std::size_t colour = 0; colour < 2; ++colour) {
+    for (const Patch& patch : patches) next = HWY_DYNAMIC_DISPATCH(relax_loose)(patch, colour, sweep, next);
   }
 }
 

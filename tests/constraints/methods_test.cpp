@@ -71,6 +71,17 @@ TEST(Xpbd, ManySweepsSolveAChainOfSpringsAsBackwardEulerDoes) {
   EXPECT_LT(distance_between(Ran(scene, 0.1, "xpbd"), Ran(scene, 0.1, "backward-euler")), 1e-9);
 }
 
+TEST(Xpbd, OneSweepAStepFeedsNoWavesInALargeCloth) {
+  for (const char* threads : {"stiffness = 1e9", "rods = true, stiffness = 1"}) {
+    Ran ran(hanging("dt = '1/1200'", fmt::format("grid = [{{ count = [50, 50], across = [0.01, 0, 0], down = "
+                                                 "[0, 0, 0.01], mass = 0.001, pin = 'first-row', {} }}]",
+                                                 threads)),
+            1, "xpbd");
+    // It can gain no more speed than by falling until it hangs, with room for some stretch.
+    EXPECT_LT(ran.lane.energy().kinetic, 2.5 * gravity * 0.3) << threads;
+  }
+}
+
 TEST(Xpbd, IsLimitedOnlyByTheForcesThatAreNotSprings) {
   const auto limit = [](const std::string& more) {
     const scene::Scene scene = elements::read(
