@@ -151,7 +151,8 @@ Page result_page(const StepRecord& record) {
           "The method lands here. Its distance from the end of the true path is the error of this one step.",
       .points = {*record.end}};
   if (!record.truth.empty()) {
-    page.readings.push_back(number("position error", glm::length(record.end->x - record.truth.back().x)));
+    page.readings.push_back(number(record.second_order ? "position error" : "error",
+                                   glm::length(record.end->x - record.truth.back().x)));
     if (record.second_order)
       page.readings.push_back(number("velocity error", glm::length(record.end->v - record.truth.back().v)));
   }

@@ -189,6 +189,7 @@ std::vector<int> moving_axes(const StepRecord& record) {
   for (const Evaluation& evaluation : record.evaluations)
     change += 1e-6 * glm::abs(evaluation.at.x - record.start.x);
   if (record.end) change += 1e-6 * glm::abs(record.end->x - record.start.x);
+  if (!record.truth.empty()) change += 1e-6 * glm::abs(record.truth.back().x - record.start.x);
   std::vector<int> axes{0, 1, 2};
   std::ranges::stable_sort(axes, std::greater(), [&](int axis) { return change[axis]; });
   while (axes.size() > 1 && !(change[axes.back()] > 0)) axes.pop_back();

@@ -34,6 +34,12 @@ TEST(Worksheet, KeepsTheTimeWhereTheSlopeDependsOnIt) {
       ElementsAre("k₂ = f(u + h k₁/2, t + h/2)", "f(1 + 0.5 · (−1)/2, 0 + 0.5/2)", "f(0.75, 0.25)", "−0.5"));
 }
 
+TEST(Worksheet, ShowsAnUnknownThatOnlyTheTruePathMoves) {
+  const Inspected step("variable = [{name = 'p', rate = '1'}, {name = 'q', rate = 'p'}]",
+                       {.method = "euler"});
+  EXPECT_THAT(moving_axes(step.record), ElementsAre(0, 1));
+}
+
 TEST(Worksheet, ChecksAnImplicitStepWithItsOwnAnswer) {
   const Inspected step(unit_spring, {.method = "backward-euler", .dt = 1});
   EXPECT_THAT(as_written(step.stages.back().working.at(0)),

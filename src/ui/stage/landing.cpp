@@ -25,7 +25,7 @@ std::optional<Landing> latest_landing(const sim::Frame& frame, std::size_t lane)
   double far_side = -1;
   for (const sim::RejectedTrial& trial : trace.rejected) {
     const bool same_cause =
-        wall ? trial.cause == sim::Rejection::contact
+        wall ? trial.cause == sim::Rejection::contact && trial.value < 0
              : trial.cause == sim::Rejection::caution && trial.caution == caution - cautions.begin();
     if (!same_cause || trial.t >= event->t || trial.t + trial.h <= event->t) continue;
     landing.trials.push_back({trial.value, trial.halvings});

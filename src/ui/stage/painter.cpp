@@ -94,7 +94,7 @@ struct Painter::Cache {
     if (options.labels) paint_axis_names(canvas, *scene, view);
     const std::size_t chosen =
         std::min(canvas.lane().value_or(options.selected.value_or(0)), frame.lanes.size() - 1);
-    field.paint(canvas, frame.lanes[chosen], view, clock);
+    if (!options.close_up) field.paint(canvas, frame.lanes[chosen], view, clock);
 
     // A lane's own parameters may put its walls elsewhere.
     std::vector<const scene::Scene*> drawn;
