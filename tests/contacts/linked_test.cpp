@@ -33,6 +33,14 @@ TEST_P(Linked, APendulumComesToRestAgainstAWall) {
   EXPECT_LT(glm::length(lean.v()), 1e-6);
 }
 
+TEST_P(Linked, PendulumsSwapTheirSpeedsWithNoWallInTheScene) {
+  Ran cradle = run(gravity + pairs(1) + ball(-1, 0, 0, 0) + ball(0.2, -1, 0, 0) + rod("[0, 0]", "'p1'") +
+                       rod("[0.2, 0]", "'p2'"),
+                   2 * 1.8540746773013719 / std::sqrt(g));
+  EXPECT_LT(glm::distance(cradle.x(0), Vec3(0, -1, 0)), 5e-3);
+  EXPECT_LT(glm::distance(cradle.x(1), Vec3(1.2, 0, 0)), 5e-3);
+}
+
 TEST_P(Linked, ALadderLeavesTheWallAtTwoThirdsOfItsHeight) {
   // From then on its middle keeps half the foot's speed, which is sin θ √(2 g (sin θ0 - sin θ)).
   Ran ladder = run(gravity + ball(0.6, 0, 0, 0, 0) + ball(0, 0.8, 0, 0, 0) + rod("'p1'", "'p2'") +

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <numeric>
 #include <random>
 
 #include "base/parallel.hpp"
@@ -202,7 +203,9 @@ TEST(Walls, NoneThatIsNearIsOverlooked) {
   const auto random = [&] { return static_cast<double>(engine() >> 11U) * 0x1p-53; };
   std::vector<scene::Wall> list{{.from = {0, 0, 0}, .to = {1, 0, 0}}, {.from = {0, 1, 0}, .to = {1, 1, 0}}};
   while (list.size() < 20) {
-    const Walls walls(list);
+    std::vector<std::uint32_t> all(list.size());
+    std::iota(all.begin(), all.end(), 0U);
+    const Walls walls(list, all);
     for (int trial = 0; trial < 500; ++trial) {
       const Vec3 at(random(), random(), 0);
       std::vector<bool> visited(list.size());

@@ -73,6 +73,7 @@ Geometry::Geometry(const Model& model, const Mobility& mobility, Prescribed& pre
 }
 
 double Geometry::sink(const Contact& contact) const {
+  if (contact.link) return 0;
   const bool solid_behind = contact.shape == Contact::Shape::hollow ||
                             (!contact.is_pair() && model_.scene().walls[contact.other].normal);
   return (solid_behind ? threshold_ : std::min(threshold_, contact.reach)) / 2;

@@ -117,12 +117,11 @@ bool Impacts::is_crushed(Island island, ConstPoints v, Aftermath& out) {
 
 void Impacts::rebound(Island island, Points v, double t, double rounding, Aftermath& out) {
   // A light ball between a heavy one and a wall really does bounce thousands of times. With losses, the
-  // rounds may never end, and what they tend to is rest. Either limit bounds the work for one instant: about
-  // a second, or about a millisecond.
+  // rounds may never end, and what they tend to is rest. So do those of an elastic row that is jammed
+  // between walls. Either limit bounds the work for one instant: some tens of milliseconds, or about one.
   const bool elastic = std::ranges::all_of(island, [](const Contact& c) { return c.restitution >= 1; });
-  const bool long_run =
-      elastic && (island.size() <= 12 || std::ranges::none_of(island, &Contact::loses_energy));
-  const std::size_t most_rounds = long_run ? 4'000'000 / island.size() : 16 + 2000 / island.size();
+  const std::size_t size = island.size();
+  const std::size_t most_rounds = elastic ? 200 + 3'000'000 / (size * size * size) : 16 + 2000 / size;
   constexpr std::size_t most_logged = 100'000;  // Bounds the memory that one instant can take.
 
   for (std::size_t round = 0; round < most_rounds; ++round) {

@@ -167,6 +167,12 @@ void PairGrid::add(const Ball& ball) {
   largest_radius_ = std::max(largest_radius_, ball.radius);
   if (first_added_.size() < starts_.size()) first_added_.resize(starts_.size());
   const std::uint32_t cell = cell_of(ball.center);
+  // A ball that rattles in one place must not make its cell's list ever longer.
+  for (std::uint32_t i = first_added_[cell]; i != 0; i = added_[i - 1].next) {
+    if (added_[i - 1].ball.id != ball.id) continue;
+    added_[i - 1].ball = ball;
+    return;
+  }
   added_.push_back({ball, cell, first_added_[cell]});
   first_added_[cell] = static_cast<std::uint32_t>(added_.size());
 }

@@ -71,6 +71,7 @@ HWY_FLATTEN void PileSolver::set_pair_row(std::size_t place, std::uint32_t a, st
   const double smaller = std::min(model_.radius(a), model_.radius(b));
   const Vec3 drive = !mobility_.moves(b) ? second.v : !mobility_.moves(a) ? -first.v : Vec3(0);
   touches_[place] = {{a, b}, smaller > 0 ? smaller : reach, drive, law.restitution < 1 || law.friction > 0};
+  touches_[place].overlap = (reach - distance) / touches_[place].size;
 }
 
 void PileSolver::set_wall_row(std::size_t place, const Contact& wall) {

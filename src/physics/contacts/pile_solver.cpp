@@ -45,14 +45,23 @@ void PileSolver::solve_group(const Group& group, Points x, Points v, Aftermath& 
   double closing = 0;
   double size = HUGE_VAL;
   bool loses_energy = false;
+  std::size_t squeezed = 0;
   for (std::size_t k = 0; k < group.rows.size(); ++k) {
     closing = std::max(closing, -group.rows[k].rate);
     size = std::min(size, group.touches[k].size);
+    squeezed += group.touches[k].overlap > 0.9 * overlap_limit ? 1 : 0;
     loses_energy = loses_energy || group.touches[k].loses_energy;
   }
   // A small group can be finished. A large one is as good as at rest with 1/30,000 of its free fall left.
-  const double tolerance = (group.rows.size() <= SmallMatrix::largest ? 1e-7 : 3e-5) * closing;
-  solver_.relax(group.rows, {tolerance, usual_sweeps, serious_closing * size / h_, most_pile_sweeps});
+  ContactSolver::Effort effort{(group.rows.size() <= SmallMatrix::largest ? 1e-7 : 3e-5) * closing,
+                               usual_sweeps, serious_closing * size / h_, most_pile_sweeps};
+  // A very deep pile sinks as a whole, though each contact hardly closes. Once many have no room left, that
+  // has to stop.
+  if (squeezed > group.rows.size() / 50) {
+    effort.serious /= 10;
+    effort.most_sweeps *= 2;
+  }
+  solver_.relax(group.rows, effort);
 
   particles_.clear();
   solver_.for_each_change([&](std::uint32_t i, const Vec3& change) {
@@ -74,7 +83,28 @@ void PileSolver::solve_group(const Group& group, Points x, Points v, Aftermath& 
     work += glm::dot(group.rows[k].whole_push(), group.touches[k].drive);
   undo_overlaps(group, work - energy_gained(x, v), x, out);
   out.work += work;
-  if (loses_energy) out.taken += work - energy_gained(x, v);
+  const double taken = work - energy_gained(x, v);
+  if (taken < 0) pay_back(-taken, v);
+  if (loses_energy) out.taken += std::max(taken, 0.0);
+}
+
+/// Energy that the corrections have added is taken out of the jostling of the particles that they pushed, as
+/// far as there is any. Their momentum stays.
+void PileSolver::pay_back(double energy, Points v) {
+  std::erase_if(particles_, [&](std::uint32_t i) { return v[i] == members_[i].v; });
+  double mass = 0;
+  Vec3 momentum(0);
+  for (const std::uint32_t i : particles_) {
+    mass += mobility_.mass[i];
+    momentum += mobility_.mass[i] * v[i];
+  }
+  if (mass == 0) return;
+  const Vec3 mean = momentum / mass;
+  double jostling = 0;
+  for (const std::uint32_t i : particles_)
+    jostling += mobility_.mass[i] / 2 * glm::dot(v[i] - mean, v[i] - mean);
+  const double factor = jostling > energy ? std::sqrt(1 - energy / jostling) : 0;
+  for (const std::uint32_t i : particles_) v.set(i, mean + factor * (v[i] - mean));
 }
 
 void PileSolver::confine(Points x, Aftermath& out) {

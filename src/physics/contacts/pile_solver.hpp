@@ -56,6 +56,7 @@ class PileSolver {
     double size;      ///< The length that its overlap is judged by: the smaller radius.
     Vec3 drive;
     bool loses_energy;
+    double overlap = 0;  ///< At the start, as a share of `size`.
   };
 
   struct Group {
@@ -76,6 +77,7 @@ class PileSolver {
   // pile_solver.cpp
   void solve_group(const Group& group, Points x, Points v, Aftermath& out);
   void confine(Points x, Aftermath& out);
+  void pay_back(double energy, Points v);
   double energy_gained(ConstPoints x, ConstPoints v) const;
   void undo_overlaps(const Group& group, double spare_energy, Points x, Aftermath& out);
   double measure_overlaps(const Group& group, ConstPoints x);

@@ -104,9 +104,14 @@ double Sweep::slowest_bounce(std::uint32_t particle, const Contact* wall, std::u
   return std::min(bullet, rest / restitution);
 }
 
-/// With a margin in which the pile solver finds the neighbours that it may push the particle against.
+/// With a margin in which the pile solver finds the neighbours that it may push the particle against. A deep
+/// pile can squeeze one out with many times its weight, so the margin is fifteen times a step's free fall.
 inline PairGrid::Ball Sweep::ball_around(std::uint32_t particle, const Path& path) const {
-  const double radius = (step_->support.pile.particles.empty() ? 1 : 1.05) * model_.radius(particle);
+  double radius = model_.radius(particle);
+  if (flights_.status(particle).crowded) {
+    const double fall = glm::length(flights_.leg(particle).free_acceleration) * flights_.h() * flights_.h();
+    radius += std::clamp(15 * fall, radius / 20, radius / 3);
+  }
   return {path.center(), radius + path.range() + geometry_.threshold(), particle};
 }
 
