@@ -10,7 +10,8 @@
 // When one of Newton's iterations swings a stiff spring round along its tangent, it also stretches it, and T
 // is then huge and about to vanish. With that T the next iteration would hardly dare to move. So T is taken
 // from the length along the previous direction, which is what the iteration meant. That is Newton's method
-// with the tensions as unknowns of their own: it has the same root, and needs about half as many iterations.
+// with the tensions as unknowns of their own: it has the same root, and saves a fifth of the matrices while a
+// cloth swings smoothly.
 
 #include "physics/spring_jacobian.hpp"
 
