@@ -89,10 +89,11 @@ Blueprint segment_between(const Vec3& from, const Vec3& to) {
   return {"wall1", {{"from", Value::point({from.x, from.y, 0})}, {"to", Value::point({to.x, to.y, 0})}}};
 }
 
-/// The drag goes from the centre to the rim.
+/// The drag goes from the centre to the rim. Three digits are all that a hand can mean.
 double dragged_radius(const Placement& at) {
-  return std::round(10 * std::max(glm::distance(at.from.point, at.to.point) / at.spacing, 1.0)) * at.spacing /
-         10;
+  const double radius = std::max(glm::distance(at.from.point, at.to.point), at.spacing / 10);
+  const double scale = std::pow(10.0, 2 - std::floor(std::log10(radius)));
+  return std::round(radius * scale) / scale;
 }
 
 Blueprint solid_ball(const Placement& at) {
