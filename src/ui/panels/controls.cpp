@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/number.hpp"
+#include "output/units.hpp"
 #include "scene/variables.hpp"
 #include "scene/words.hpp"
 #include "ui/actions.hpp"
@@ -39,7 +40,13 @@ void draw_variables(const Run& run) {
   for (std::size_t i = 0, listed = 0; i < slots.size() && listed < most_listed; ++i) {
     if (run.scene().variables[slots[i].variable].curve != 0) continue;
     ++listed;
-    paragraph(slots[i].name + " = " + number(run.lane().variables.at(i), 5), Font::small,
+    // What rules have counted down to nothing keeps a trace of rounding. A stepped variable may truly be
+    // tiny.
+    const scene::Variable& variable = run.scene().variables[slots[i].variable];
+    const double value = run.lane().variables.at(i);
+    const bool spent =
+        !variable.rate && !variable.acceleration && std::abs(value) < 1e-15 * std::abs(slots[i].start);
+    paragraph(slots[i].name + " = " + output::plain_number(spent ? 0 : value, 5), Font::small,
               lane_look(run.lane().style).color);
   }
 }
