@@ -1,10 +1,14 @@
 #include <plutovg.h>
 
 #include <array>
+#include <deque>
+#include <limits>
 #include <map>
 #include <numbers>
 #include <stdexcept>
 
+#include "base/file.hpp"
+#include "base/path.hpp"
 #include "base/text.hpp"
 #include "output/fonts.hpp"
 #include "output/painter.hpp"
@@ -58,8 +62,13 @@ class Typeface {
     for (const auto& face : faces_) {
       if (has(face.get(), code)) return face.get();
     }
-    for (const std::filesystem::path& file : system_fonts_for(code))
-      add(plutovg_font_face_load_from_file(file.string().c_str(), 0));
+    for (const std::filesystem::path& file : system_fonts_for(code)) {
+      // Read here, since PlutoVG would take a Windows path in the local code page.
+      const std::string& bytes =
+          files_.emplace_back(base::read_file(base::to_utf8(file), std::numeric_limits<unsigned>::max()));
+      add(plutovg_font_face_load_from_data(bytes.data(), static_cast<unsigned>(bytes.size()), 0, nullptr,
+                                           nullptr));
+    }
     return faces_.back().get();
   }
 
@@ -74,6 +83,7 @@ class Typeface {
     return measure(code) != measure(0x10FFFE);
   }
 
+  std::deque<std::string> files_;  ///< The faces look into these.
   std::vector<Owned<plutovg_font_face_t>> faces_;
   float size_;
 };

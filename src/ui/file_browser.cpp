@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 
 std::optional<fs::path> home_folder() {
   for (const char* variable : {"HOME", "USERPROFILE"}) {
-    if (const char* folder = std::getenv(variable)) return fs::path(folder);
+    if (auto folder = base::path_in_environment(variable)) return folder;
   }
   return std::nullopt;
 }
