@@ -191,18 +191,20 @@ void write_lines(Draft& draft, const Scene& scene, std::span<const EquationLine>
     std::optional<std::size_t> index = line.table;
     if (plain != scene.variables.end()) index = static_cast<std::size_t>(plain - scene.variables.begin());
     if (index) kept.at(*index) = true;
-    const Path table{"variable",
-                     index ? *index : draft.append({"variable"}, {{"name", Value::text(left->name)}})};
+    if (!index) index = draft.append({"variable"}, {{"name", Value::text(left->name)}});
+    const Path table{"variable", *index};
 
     const bool second = left->order == 2;
     const Value right = Value::text(without_primes(right_side(line.text)));
+    std::optional<Value> velocity;
+    if (second) velocity = Value::typed(line.velocity);
     const char* const key = second ? "acceleration" : "rate";
     // Only a variable with an acceleration can have an exact velocity, and it needs both.
     if (!draft.has(table / key))
       draft.change({{table / "exact_value", std::nullopt}, {table / "exact_velocity", std::nullopt}});
     draft.change({{table / "name", Value::text(left->name)},
                   {table / "value", Value::typed(line.value)},
-                  {table / "velocity", second ? std::optional(Value::typed(line.velocity)) : std::nullopt},
+                  {table / "velocity", velocity},
                   {table / (second ? "rate" : "acceleration"), std::nullopt},
                   {table / key, right}});
     draft.remove({"parameters", left->name});
