@@ -71,9 +71,14 @@ void window() {
   measure("window, slow implicit steps", cloth_text({100, "linearized-euler", 1.0 / 60, 1e4}), 6);
 
   // The opening scene has three methods, and steps of 0.1.
-  const app::SliderCosts slider = app::measure_slider(sim::Setup(sim::open_scene("spiral")), 100);
-  fmt::print("{:<44} new picture in {}, after {} frame(s) at most\n", "slider, 3 lanes of 1,000 steps",
-             duration(slider.seconds), slider.frames);
+  // Its true path is two more runs, with far more steps, so it has a row of its own.
+  for (const bool true_path : {false, true}) {
+    const app::SliderCosts slider =
+        app::measure_slider(sim::Setup(sim::open_scene("spiral")), 100, true_path);
+    fmt::print("{:<44} new picture in {}, after {} frame(s) at most\n",
+               true_path ? "the same, with the true path" : "slider, 3 lanes of 1,000 steps",
+               duration(slider.seconds), slider.frames);
+  }
 }
 
 }  // namespace

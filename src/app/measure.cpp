@@ -56,10 +56,12 @@ WindowCosts measure_window(const sim::Setup& setup, int frames) {
   return costs;
 }
 
-SliderCosts measure_slider(const sim::Setup& setup, double until, int moves) {
+SliderCosts measure_slider(const sim::Setup& setup, double until, bool true_path, int moves) {
   Window window(setup, {.size = {1600, 900}, .hidden = true, .playing = false});
   ui::Run& run = window.workspace().run;
   window.workspace().viewer.view.sliders = scene::SliderEffect::whole_run;
+  window.workspace().viewer.view.reference = true_path;
+  window.settle();
   run.runner().advance_to(until);
   window.settle();
   SliderCosts costs;

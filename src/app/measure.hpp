@@ -21,6 +21,6 @@ struct SliderCosts {
 };
 
 /// Drags the step's slider in such a window, with the clock at `until` and sliders changing the whole run.
-SliderCosts measure_slider(const sim::Setup& setup, double until, int moves = 21);
+SliderCosts measure_slider(const sim::Setup& setup, double until, bool true_path, int moves = 21);
 
 }  // namespace phasebox::app
