@@ -130,7 +130,8 @@ Health health_of(const sim::Frame& frame) {
 
 bool has_energy(const sim::Frame& frame) {
   if (frame.scene->energy) return true;
-  return frame.scene->flow ? frame.scene->flow->energy != scene::Flow{}.energy : has_moving_particles(frame);
+  if (!frame.scene->flow) return has_moving_particles(frame);
+  return frame.scene->flow->energy != scene::Flow{}.energy;
 }
 
 bool has_blown_up(const sim::Frame& frame, std::size_t lane) {

@@ -67,7 +67,7 @@ const std::array guises{Guise{.name = "tiny", .length = 1e-12},
                         Guise{.name = "moved very far", .shift = 1e12},
                         Guise{.name = "with a stray", .stray = true}};
 
-enum class Family { pendulum, chain, orbit, typed_force, bounce, rods };
+enum class Family { spring_pendulum, chain, orbit, typed_force, bounce, rods };
 
 std::string random_scene(Family family, unsigned seed, const Guise& g) {
   std::mt19937 random(seed);
@@ -75,7 +75,9 @@ std::string random_scene(Family family, unsigned seed, const Guise& g) {
   for (double& value : r) value = 0.5 + static_cast<double>(random()) / std::mt19937::max();
   std::string text = g.particle("a", r[0], 0.3, 0.2, r[1], r[2]);
   switch (family) {
-    case Family::pendulum: text += g.gravity(2) + g.spring(g.point(0, 0), "a", 8 * r[3], 0.4, 0); break;
+    case Family::spring_pendulum:
+      text += g.gravity(2) + g.spring(g.point(0, 0), "a", 8 * r[3], 0.4, 0);
+      break;
     case Family::chain:
       text += g.particle("b", r[0] + 1, -0.4, 0, -r[4], r[5]) +
               g.spring(g.point(0, 0), "a", 8 * r[3], 0.4, 0.3) + g.spring("'a'", "b", 5, 0.7, r[4]);
@@ -205,8 +207,8 @@ TEST(ImplicitStep, WithNoRootStallsInEveryGuise) {
 }
 
 INSTANTIATE_TEST_SUITE_P(RandomScenes, Invariance,
-                         testing::Values(Family::pendulum, Family::chain, Family::orbit, Family::typed_force,
-                                         Family::bounce, Family::rods));
+                         testing::Values(Family::spring_pendulum, Family::chain, Family::orbit,
+                                         Family::typed_force, Family::bounce, Family::rods));
 
 }  // namespace
 }  // namespace phasebox::analysis

@@ -148,8 +148,9 @@ class PlotDialog {
     const auto refusal =
         editor_.document.apply(index_ ? "Change plot" : "Add plot", [&](scene::Draft& draft) {
           if (index_) scene::rename(draft, editor_.scene(), thing(), name);
-          const scene::Path table{"plot",
-                                  index_ ? *index_ : draft.append({"plot"}, {{"name", Value::text(name)}})};
+          std::size_t index = index_.value_or(0);
+          if (!index_) index = draft.append({"plot"}, {{"name", Value::text(name)}});
+          const scene::Path table{"plot", index};
           draft.change(
               {{table / "expr", all.size() == 1 ? Value::text(all.front()) : Value::texts(all)},
                {table / "x", given(form_ != Form::histogram && !x.empty() && x != "t", Value::text(x))},
