@@ -60,9 +60,10 @@ class Commands : public testing::Test {
 
 TEST_F(Commands, SimulateReportsEveryField) {
   const json lane = json_of("simulate пружина.toml --until 1")["lanes"][0];
-  EXPECT_THAT(keys_of(lane), UnorderedElementsAre("method", "label", "dt", "status", "message", "warnings",
-                                                  "t", "steps", "rejected", "evaluations", "seconds",
-                                                  "energy", "particles", "variables", "events"));
+  EXPECT_THAT(keys_of(lane),
+              UnorderedElementsAre("method", "label", "dt", "status", "message", "warnings", "t", "steps",
+                                   "rejected", "evaluations", "seconds", "energy", "particles", "variables",
+                                   "events", "constraint_error"));
   EXPECT_THAT(keys_of(lane["energy"]), UnorderedElementsAre("initial", "final", "kinetic", "potential",
                                                             "dissipated", "work", "error"));
   EXPECT_EQ(lane["label"], "=1+1 \"é\"");
@@ -176,7 +177,7 @@ TEST_F(Commands, ConvergeAndStabilityAgreeWithTheory) {
 
 TEST_F(Commands, ListsWhatIsBuiltIn) {
   const json methods = json_of("methods");
-  EXPECT_EQ(methods.size(), 20U);
+  EXPECT_EQ(methods.size(), 24U);
   EXPECT_THAT(keys_of(methods[0]), UnorderedElementsAre("id", "name", "order", "implicit", "symplectic",
                                                         "adaptive", "needs_acceleration"));
   const json scenes = json_of("scenes");
