@@ -123,6 +123,12 @@ void look_ahead(const std::shared_ptr<const physics::Model>& model, const integr
   if (!news.empty()) verdict.warnings.push_back(news + " Give --until to judge the stiffest moment.");
 }
 
+bool only_grows(const Spectrum& spectrum) {
+  const std::vector<Mode> modes = spectrum.modes();
+  return std::ranges::any_of(modes, [](const Mode& mode) { return mode.lambda.real() > 0; }) &&
+         std::ranges::none_of(modes, [&](const Mode& mode) { return spectrum.counts(mode.lambda); });
+}
+
 /// How a position-based method steps the forces that are not springs.
 const integrators::Method& explicit_part() { return *integrators::find_builtin("symplectic-euler"); }
 
@@ -213,6 +219,12 @@ Stability study_stability(std::span<const std::shared_ptr<const physics::Model>>
     lane.stable = lane.growth <= 1 + growth_margin;
     lane.max_dt = largest_stable_step(methods[i], lanes[i], spectrum, piece);
     if (!moment.warning.empty()) lane.warnings.push_back(moment.warning);
+    if (only_grows(spectrum)) {
+      lane.warnings.emplace_back(
+          "Here every disturbance grows in the true solution too, so there is nothing to judge: a growth of "
+          "0 "
+          "and no limit on the step say nothing of the method.");
+    }
     if (model != models.front()) {
       lane.warnings.emplace_back(
           "This lane is judged with its own parameters. The eigenvalues listed are the first lane's.");

@@ -130,10 +130,16 @@ class Worksheet {
       return (record_.end && fits(*record_.end)) ||
              std::any_of(made.rbegin(), made.rend(), [&](const Evaluation& each) { return fits(each.at); });
     }
-    for (std::size_t i = next_; i < made.size(); ++i) {
-      if (!fits(made[i].at)) continue;
-      next_ = i + 1;
-      return true;
+    // Where no force reads the velocity, a method may pass another than its formula says.
+    const std::optional<Tuple> velocity =
+        !of_state && call.arguments.size() > 1 ? value_of(call.arguments[1]) : std::nullopt;
+    for (const bool strictly : {velocity.has_value(), false}) {
+      for (std::size_t i = next_; i < made.size(); ++i) {
+        if (strictly && !agree(*velocity, part(made[i].at.v), part(record_.start.v))) continue;
+        if (!fits(made[i].at)) continue;
+        next_ = i + 1;
+        return true;
+      }
     }
     out_of_evaluations_ = next_ == made.size();
     return false;
@@ -157,6 +163,9 @@ class Worksheet {
     const std::size_t equals = text.find('=');
     const std::string name(base::trim(text.substr(0, equals)));
     if (equals == std::string_view::npos || name.find(' ') != std::string::npos) return false;
+    // The Boris push is implicit in the velocity alone.
+    if (name == "v₁" && text.find(name, equals) != std::string_view::npos && record_.end)
+      known_.try_emplace(name, part(record_.end->v));
     std::optional<Phrase> phrase = read_phrase(text.substr(equals + 1));
     const std::optional<Tuple> value = phrase && fill_in(*phrase) ? value_of(*phrase) : std::nullopt;
     if (!value) return false;

@@ -292,5 +292,12 @@ TEST(Stability, TheWorstStepIsKeptAsTheLaneMovesOn) {
   EXPECT_NEAR(verdict_of(lane.method(), lane.settings(), watch).safe_dt().value_or(0), 2.0 / 151, 1e-9);
 }
 
+TEST(Stability, SaysWhenTheTrueSolutionLeavesNothingToJudge) {
+  const scene::Scene growing =
+      scene_of("simulation.methods = ['euler']\nvariable = [{name = 'y', value = 1, rate = 'y'}]");
+  EXPECT_THAT(study_stability(growing, growing.lanes).lanes[0].warnings,
+              testing::Contains(testing::HasSubstr("nothing to judge")));
+}
+
 }  // namespace
 }  // namespace phasebox::analysis
