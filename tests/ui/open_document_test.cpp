@@ -89,7 +89,12 @@ TEST(OpenDocument, AnyEditsUndoneAreTheOriginalAndAnySceneSurvivesAFile) {
     std::vector<std::string> texts{open.document().text()};
     for (int step = 0; step < 12; ++step) {
       RC_LOG() << open.document().text() << "\n-----\n";
-      RC_ASSERT(open.apply("Edit", any_edit(open.document().scene())).value_or("") == "");
+      const std::string refusal = open.apply("Edit", any_edit(open.document().scene())).value_or("");
+      // Rods and wires at random may contradict each other. Such an edit is rightly refused, and changes
+      // nothing.
+      const bool contradicts = refusal.find("cannot all hold") != std::string::npos ||
+                               refusal.find("has no gradient") != std::string::npos;
+      RC_ASSERT(refusal.empty() || (contradicts && open.document().text() == texts.back()));
       if (open.document().text() != texts.back()) texts.push_back(open.document().text());
     }
     RC_ASSERT(texts.front().empty() || texts.back().find("k = 40  # stays") != std::string::npos);
