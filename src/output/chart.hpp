@@ -52,7 +52,7 @@ struct Series {
   Marker marker = Marker::none;
   double width = 2;  ///< Of the line, in pixels at the ordinary text size.
   double opacity = 1;
-  std::string name;     ///< In a table, if it has no label.
+  std::string name;     ///< In a table; by default its label.
   bool hollow = false;  ///< Its markers are rings, as for points that do not count.
 
   /// The lane whose present run this is, by its place among the lanes.

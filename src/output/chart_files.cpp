@@ -41,7 +41,7 @@ std::string chart_csv(const Chart& chart) {
   std::size_t number = 0;
   for (const Series& series : chart.series) {
     ++number;
-    const std::string& name = series.label.empty() ? series.name : series.label;
+    const std::string& name = series.name.empty() ? series.label : series.name;
     const std::string label = base::csv_text(name.empty() ? "series " + std::to_string(number) : name);
     for (std::size_t i = 0; i < std::min(series.x.size(), series.y.size()); ++i) {
       if (!std::isfinite(series.x[i])) continue;

@@ -120,11 +120,14 @@ void widen_covered(std::vector<Series>& all, const Sheet& sheet) {
   }
 }
 
-/// The upper edge of an area, where it has any height.
-Series edge_of(const Series& area) {
+/// The outer edge of a stack's layer, where the layer is thicker than the line would be. It breaks where the
+/// layer changes sign, and so leaps to the other side of the stack.
+Series edge_of(const Series& area, const Sheet& sheet) {
   Series edge{.x = area.x, .y = area.y, .color = area.color, .width = 1.2};
   for (std::size_t i = 0; i < area.base.size(); ++i) {
-    if (area.y[i] == area.base[i]) edge.y[i] = std::numeric_limits<double>::quiet_NaN();
+    const double height = std::abs(sheet.y.share(area.y[i]) - sheet.y.share(area.base[i])) * sheet.size.y;
+    const bool leaps = i > 0 && (area.y[i] < area.base[i]) != (area.y[i - 1] < area.base[i - 1]);
+    if (height < edge.width || leaps) edge.y[i] = std::numeric_limits<double>::quiet_NaN();
   }
   return edge;
 }
@@ -186,7 +189,7 @@ void make_legible(Chart& chart, const Scale& x, const Scale& y, glm::dvec2 size)
       fills.push_back(outline_bars(series, sheet));
     } else if (series.kind == SeriesKind::area && !series.label.empty()) {
       // The grid shows through a stack's layers, and a line keeps each one's edge sharp.
-      lines.push_back(edge_of(series));
+      lines.push_back(edge_of(series, sheet));
       series.opacity *= 0.6;
       fills.push_back(std::move(series));
       continue;

@@ -32,7 +32,7 @@ output::Series traced(output::Series series, const sim::Trace& trace, double clo
 }
 
 output::Series reference_series() {
-  return {.label = "Reference", .color = neutral_color, .width = 5, .opacity = 0.4};
+  return {.label = "True path", .color = neutral_color, .width = 5, .opacity = 0.4, .name = "Reference"};
 }
 
 Charter::Charter(const sim::Frame& frame, const Options& options, const scene::View& view,

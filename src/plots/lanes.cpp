@@ -99,8 +99,10 @@ std::string clock_text(const sim::Frame& frame) {
   const double shown = frame.clock / unit.size;
   const double decimals = std::ceil(-std::log10(step / unit.size) - 1e-9);
   if (shown >= 1e6 || (decimals > 6 && shown < 1e-3))
-    return output::with_unit(output::plain_number(shown), unit);
-  const int kept = static_cast<int>(std::clamp(decimals, 2.0, unit.size > 1 ? 2.0 : 6.0));
+    return output::with_unit(output::plain_number(shown, 3), unit);
+  // A long time gives up its decimals, to stay within the clock's room.
+  const double room = shown >= 1e4 ? 0 : shown >= 1e3 ? 1 : shown >= 100 ? 3 : 6;
+  const int kept = static_cast<int>(std::min(room, std::clamp(decimals, 2.0, unit.size > 1 ? 2.0 : 6.0)));
   return output::with_unit(fmt::format("{:.{}f}", shown, kept), unit);
 }
 

@@ -24,7 +24,9 @@ output::Series dressed(output::Series series, const Charter& charter, const scen
     if (series.lane) series.dash = look.dash;
     series.marker = series.kind == output::SeriesKind::points ? look.marker : output::Marker::none;
   }
-  (series.label.empty() ? series.name : series.label) += ": " + expression;
+  for (std::string* words : {&series.label, &series.name}) {
+    if (!words->empty()) *words += ": " + expression;
+  }
   return series;
 }
 

@@ -134,6 +134,15 @@ TEST(Legible, ADenseCurveBecomesTheBandThatItSweeps) {
   for (const double bottom : band.base) EXPECT_NEAR(bottom, -1, 0.01);
 }
 
+TEST(Legible, ATinyLayerThatChangesSignDrawsNoLineAcrossTheStack) {
+  output::Chart chart{.series = {{.label = "large", .x = {0, 1, 2}, .y = {5, 5, 5}},
+                                 {.label = "tiny", .x = {0, 1, 2}, .y = {1e-4, -1e-4, 1e-4}}}};
+  output::stack(chart.series);
+  const output::Series edge = as_drawn(chart).series.back();
+  ASSERT_EQ(edge.kind, output::SeriesKind::line);
+  EXPECT_TRUE(std::ranges::all_of(edge.y, [](double y) { return std::isnan(y); }));
+}
+
 TEST(Legible, ALaneUnderAnotherShowsOnBothSidesOfIt) {
   const sim::Frame frame =
       run_text(oscillator("simulation = { dt = 0.05, methods = ['rk4', 'euler', 'gauss4'] }"), 20);

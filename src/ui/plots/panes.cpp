@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "plots/charter.hpp"
 #include "scene/plot_names.hpp"
 #include "ui/widgets.hpp"
 
@@ -86,6 +87,8 @@ std::vector<output::Series> legend_beside_cards(const output::Chart& chart, cons
                                                 bool presenting) {
   std::vector<output::Series> legend = output::legend_of(chart);
   std::erase_if(legend, [&](const output::Series& entry) {
+    // The scene labels the true path.
+    if (entry.label == plots::reference_series().label && !presenting) return true;
     for (std::size_t lane = 0; lane < frame.lanes.size() && !presenting; ++lane) {
       const std::string name = lane_name(frame, lane);
       if (entry.lane || entry.label.starts_with(name + ", slope") || entry.label == name) return true;
