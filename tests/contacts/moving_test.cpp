@@ -137,7 +137,10 @@ TEST_P(Moving, WhatIsCrushedStallsTheLane) {
     // Even the closest packing needs 0.69 of the width, and the loosest jam leaves less than 0.9.
     Ran many = run(pairs(restitution) + press + crowd, 3);
     EXPECT_THAT(many.state().message, HasSubstr("crushed"));
-    EXPECT_NEAR(2 - many.state().t, 0.76, 0.14);
+    EXPECT_NEAR(2 - many.state().t, 0.79, 0.12);
+    for (std::size_t i = 0; i < 80; ++i) {
+      for (std::size_t j = 0; j < i; ++j) ASSERT_GT(glm::distance(many.x(i), many.x(j)), 0.085);
+    }
   }
 }
 

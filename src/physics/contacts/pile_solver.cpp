@@ -24,6 +24,29 @@ constexpr int usual_sweeps = 8;
 /// Deep piles, long steps and very unequal masses need more. This bounds the time that a step can take.
 constexpr int most_pile_sweeps = 300;
 
+/// True if a group's load runs between two walls, or carried particles, that face each other and are closing.
+bool is_in_a_vice(const auto& group, const Mobility& mobility) {
+  struct Jaw {
+    Vec3 normal;
+    Vec3 velocity;
+  };
+  std::vector<Jaw> jaws;
+  for (std::size_t k = 0; k < group.rows.size(); ++k) {
+    const Row& row = group.rows[k];
+    const bool pushes_first = row.second == Row::ground || !mobility.moves(row.second);
+    if (row.two_sided || row.push <= 0 || (!pushes_first && mobility.moves(row.first))) continue;
+    const double side = pushes_first ? 1 : -1;
+    jaws.push_back({side * row.normal, side * group.touches[k].drive});
+  }
+  return std::ranges::any_of(jaws, [&](const Jaw& a) {
+    return a.velocity != Vec3(0) && std::ranges::any_of(jaws, [&](const Jaw& b) {
+             const Vec3 closing = a.velocity - b.velocity;
+             return glm::dot(a.normal, b.normal) < -0.5 &&
+                    glm::dot(a.normal - b.normal, closing) > 1e-6 * glm::length(a.velocity);
+           });
+  });
+}
+
 }  // namespace
 
 void PileSolver::solve(const Problem& problem, Points x, Points v, Pile& next, Aftermath& out) {
@@ -61,7 +84,7 @@ void PileSolver::solve_group(const Group& group, Points x, Points v, Aftermath& 
     effort.serious /= 10;
     effort.most_sweeps *= 2;
   }
-  solver_.relax(group.rows, effort);
+  const bool finished = solver_.relax(group.rows, effort) <= serious_closing * size / h_;
 
   particles_.clear();
   solver_.for_each_change([&](std::uint32_t i, const Vec3& change) {
@@ -77,6 +100,13 @@ void PileSolver::solve_group(const Group& group, Points x, Points v, Aftermath& 
     out.disturbed = true;
   });
   confine(x, out);
+  // With no room to undo its overlaps, the search for a way out would only shuffle the particles into each
+  // other.
+  if (is_in_a_vice(group, mobility_) &&
+      measure_overlaps(group, x) > (finished ? crushing_overlap : deepest_overlap)) {
+    out.impasse = {.particle = most_squeezed_};
+    return;
+  }
 
   double work = 0;
   for (std::size_t k = 0; k < group.rows.size(); ++k)
