@@ -55,6 +55,7 @@ std::string unused_prefix(const Scene& scene, int curve) {
 
 std::vector<Slot> slots_of(const Scene& scene) {
   std::vector<Slot> slots;
+  slots.reserve(2 * scene.variables.size());
   for (std::size_t i = 0; i < scene.variables.size(); ++i)
     slots.push_back({scene.variables[i].name, scene.variables[i].value, i});
   for (std::size_t i = 0; i < scene.variables.size(); ++i) {

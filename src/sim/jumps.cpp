@@ -129,7 +129,8 @@ std::optional<Jumps::Flip> Jumps::missed_jump(const Curve& step, int samples, do
     // Across so short a gap, a smooth f changes by far less than a millionth.
     if (!(ode::max_norm(jump) > 1e-6 * ode::max_norm(slope_before))) continue;
     if (ode::max_norm(jump) * step.h * (1 - from) > felt && flip->before > 0) return flip;
-    if (last && ode::max_norm(last_jump = last_jump + jump) < ode::max_norm(jump) / 2) return last;
+    if (last) last_jump = last_jump + jump;
+    if (last && ode::max_norm(last_jump) < ode::max_norm(jump) / 2) return last;
     last = flip;
     last_jump = jump;
   }

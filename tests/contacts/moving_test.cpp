@@ -135,7 +135,7 @@ TEST_P(Moving, WhatIsCrushedStallsTheLane) {
     EXPECT_NEAR(one.state().t, 1.8, 0.011);
     if (restitution == 1) continue;
     // Even the closest packing needs 0.69 of the width, and the loosest jam leaves less than 0.9.
-    Ran many = run(pairs(restitution) + press + crowd, 3);
+    Ran many = run(pairs(restitution).append(press).append(crowd), 3);
     EXPECT_THAT(many.state().message, HasSubstr("crushed"));
     EXPECT_NEAR(2 - many.state().t, 0.79, 0.12);
     for (std::size_t i = 0; i < 80; ++i) {

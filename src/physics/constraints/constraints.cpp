@@ -159,8 +159,11 @@ std::optional<Breach> Constraints::settle_positions(Points x, bool along_fixed_d
     const Misfit before = now;
     now = move_by(1);
     if (now.largest <= loose_fit * now.scale && now.largest > before.largest / 2) break;
-    for (double share = 1; !(now.squares < before.squares) && share > least_share; share /= 2)
-      now = move_by(-share / 2);
+    double share = 1;
+    while (!(now.squares < before.squares) && share > least_share) {
+      share /= 2;
+      now = move_by(-share);
+    }
     if (!(now.squares < before.squares)) break;
   }
   if (now.largest <= loose_fit * now.scale) return std::nullopt;

@@ -123,7 +123,7 @@ void draw_lane_card(Run& run, std::size_t index, const CardWords& words) {
   const bool with_buttons = hovered || menu_is_open("methods");
   draw_swatch(top.min + glm::round(glm::vec2(px(9), px(17))), px(29), look);
   {
-    const float room = top.size().x - px(46 + (with_buttons ? 54 : 8));
+    const float room = top.size().x - px(with_buttons ? 100 : 54);
     const WithFont usual(Font::strong);
     const WithFont fitted(text_size(name).x > top.size().x - px(54) ? Font::heading : Font::strong);
     draw_text(top.min + glm::vec2(px(46), px(17) - ImGui::GetFontSize() / 2), name, theme().text, room);
