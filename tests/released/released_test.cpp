@@ -78,7 +78,9 @@ json rows_of(const std::vector<std::string>& lines) {
 
 struct Pin {
   json run;
-  friend void PrintTo(const Pin& pin, std::ostream* out) { *out << pin.run["name"].get<std::string>(); }
+  friend std::ostream& operator<<(std::ostream& out, const Pin& pin) {
+    return out << pin.run["name"].get<std::string>();
+  }
 };
 
 std::vector<Pin> pins() {

@@ -11,13 +11,10 @@
 namespace phasebox::test {
 namespace {
 
-/// The virtual display's keyboard has this layout for as long as it lives.
-class KeyboardLayout {
- public:
-  explicit KeyboardLayout(const char* name) { choose(name); }
-  KeyboardLayout(const KeyboardLayout&) = delete;
-  KeyboardLayout& operator=(const KeyboardLayout&) = delete;
-  ~KeyboardLayout() { choose("us"); }
+class OnAKeyboard : public testing::TestWithParam<const char*> {
+ protected:
+  void SetUp() override { choose(GetParam()); }
+  void TearDown() override { choose("us"); }
 
  private:
   static void choose(const char* name) {
@@ -26,10 +23,7 @@ class KeyboardLayout {
   }
 };
 
-class OnAKeyboard : public testing::TestWithParam<const char*> {};
-
 TEST_P(OnAKeyboard, EachKeyDoesWhatIsPrintedOnIt) {
-  const KeyboardLayout layout(GetParam());
   Driver driver("spiral");
   const double dt = driver.frame().lanes[0].settings.dt;
   const double scale = driver.ws().viewer.cameras[0].scale();
