@@ -2,7 +2,8 @@
 // one iteration. It has no world around it, and so spends nothing on collisions.
 
 #include <BulletSoftBody/btSoftBody.h>
-#include <BulletSoftBody/btSoftBodyHelpers.h>
+
+#include <algorithm>
 
 #include "contest.hpp"
 
@@ -25,10 +26,14 @@ class BulletCloth final : public Contestant {
     }
     body_ =
         std::make_unique<btSoftBody>(&world_, static_cast<int>(places.size()), places.data(), masses.data());
-    for (const scene::Spring& spring : scene.springs)
+    // In the order of Phasebox's own sweep. Row by row, one iteration a step blows up.
+    std::vector<scene::Spring> springs = scene.springs;
+    std::ranges::stable_sort(springs, {}, [](const scene::Spring& spring) {
+      const std::uint32_t gap = *spring.to.particle - *spring.from.particle;
+      return std::pair(gap, *spring.from.particle / gap % 2);
+    });
+    for (const scene::Spring& spring : springs)
       body_->appendLink(static_cast<int>(*spring.from.particle), static_cast<int>(*spring.to.particle));
-    // Bullet's own advice for speed: links that follow each other then seldom share a node.
-    btSoftBodyHelpers::ReoptimizeLinkOrder(body_.get());
     body_->m_cfg.piterations = 1;
     body_->m_cfg.collisions = 0;
     body_->predictMotion(0);  // It works out the links' constants.

@@ -29,8 +29,9 @@ void position_based() {
 #ifdef PHASEBOX_HAS_BULLET
   peer = bullet_cloth(spelled_out(cloth, false));
 #endif
-  // The two sweep in different orders, which shows where the cloth is pulled taut.
-  race("cloth 100x100, xpbd, dt 1/1200", cloth, "Bullet", peer, {.steps = 100, .steps_to_compare = 100}, 0.1);
+  // Bullet has single precision, and mends a link by an approximate formula.
+  race("cloth 100x100, xpbd, dt 1/1200", cloth, "Bullet", peer, {.steps = 100, .steps_to_compare = 100},
+       0.01);
   against_the_clock("the same with dampers", parse(cloth_text({100, "xpbd", 1.0 / 1200, 1e4})),
                     {.steps = 100});
 }

@@ -64,7 +64,7 @@ TEST(Xpbd, IsBackwardEulerOnOneSpring) {
 TEST(Xpbd, ManySweepsSolveAChainOfSpringsAsBackwardEulerDoes) {
   // Long enough for the runs of the vector kernel, both along the rows and between them.
   const std::string scene =
-      "simulation = { dt = 0.01, iterations = 60 }\nworld = { gravity = [3, 0] }\n"
+      "simulation = { dt = 0.01, iterations = 200 }\nworld = { gravity = [3, 0] }\n"
       "grid = [{ count = [19, 1], stiffness = 4000, damping = 3, bending = 500, pin = 'first' },\n"
       "        { count = [9, 3], origin = [0, 1], across = [0, 0.1], down = [0.1, 0], stiffness = 4000, "
       "shear = false, pin = 'first-row' }]";
