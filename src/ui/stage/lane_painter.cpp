@@ -148,7 +148,9 @@ void LanePainter::particle(std::size_t i) const {
   const float radius = drawn_radius(i);
   const Color color = faded(alone && own != 0 ? own : look.color, opacity);
   if (radius > 13 || (collides() && radius > 6)) {
-    canvas.mark(at, render::Shape::disc, radius, faded(own != 0 ? own : color, alone ? 0.85F : 0.35F));
+    // In the close-up of a step a ball can be larger than the picture, and would tint all of it.
+    if (opacity == 1)
+      canvas.mark(at, render::Shape::disc, radius, faded(own != 0 ? own : color, alone ? 0.85F : 0.35F));
     canvas.mark(at, render::Shape::ring, radius, color);
     if (!alone) canvas.mark(at, look.marker, std::min(0.45F * radius, 7.0F), color);
     return;

@@ -67,12 +67,20 @@ float longest_edge(const physics::Sheet& sheet, const Camera& camera) {
   return static_cast<float>(std::max(4 * at_rest, std::sqrt(most_pixels / sheet.columns / sheet.rows)));
 }
 
+/// The light theme's colours are dark enough for text, and shading would turn them to mud.
+Color dye_of(Color color) {
+  const ImVec4 dye = ImGui::ColorConvertU32ToFloat4(color);
+  const float gain = std::max(1.0F, 0.9F / std::max({dye.x, dye.y, dye.z, 0.1F}));
+  return ImGui::ColorConvertFloat4ToU32({gain * dye.x, gain * dye.y, gain * dye.z, dye.w});
+}
+
 void shade_sheet(std::span<Solids::Vertex> vertices, const physics::Sheet& sheet, const SolidLane& drawn,
                  const SolidScene& scene, const Camera& camera) {
   const scene::ClothLook look = scene.view.cloth;
   const std::vector<float> measures =
       look == scene::ClothLook::lane ? std::vector<float>() : cloth_measures(sheet, drawn.lane, look);
   const Color own = drawn.own_colors.nodes[sheet.first].color;
+  const Color dye = own != 0 ? own : dye_of(drawn.color);
   const std::uint32_t cells_to_a_check = std::max(1U, std::max(sheet.columns, sheet.rows) / checks_across);
   const auto at = [&](std::uint32_t i, std::uint32_t j) {
     return Vec3(drawn.lane.positions[sheet.first + std::min(j, sheet.rows - 1) * sheet.columns +
@@ -91,9 +99,8 @@ void shade_sheet(std::span<Solids::Vertex> vertices, const physics::Sheet& sheet
                                 length
                           : Vec3(0, 0, 1);
       vertex.weave = glm::vec2(i, j) / static_cast<float>(cells_to_a_check);
-      vertex.color = !measures.empty() ? cloth_color(static_cast<float>(measures[k] / scene.full_color), look)
-                     : own != 0        ? own
-                                       : drawn.color;
+      vertex.color =
+          !measures.empty() ? cloth_color(static_cast<float>(measures[k] / scene.full_color), look) : dye;
     }
   }
 }
