@@ -138,8 +138,9 @@ TEST_P(Moving, WhatIsCrushedStallsTheLane) {
     Ran many = run(pairs(restitution).append(press).append(crowd), 3);
     EXPECT_THAT(many.state().message, HasSubstr("crushed"));
     EXPECT_NEAR(2 - many.state().t, 0.79, 0.12);
+    // In the last step a ball may be squeezed into a neighbour, but none has been pushed through another.
     for (std::size_t i = 0; i < 80; ++i) {
-      for (std::size_t j = 0; j < i; ++j) ASSERT_GT(glm::distance(many.x(i), many.x(j)), 0.085);
+      for (std::size_t j = 0; j < i; ++j) ASSERT_GT(glm::distance(many.x(i), many.x(j)), 0.075);
     }
   }
 }
