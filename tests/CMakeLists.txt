@@ -48,7 +48,7 @@ add_executable(fuzz fuzz/main.cpp fuzz/targets.cpp)
 target_include_directories(fuzz PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(fuzz PRIVATE phasebox_elements)
 add_dependencies(tests fuzz)
-foreach(reader scene expression method)
+foreach(reader scene equations expression method)
   add_test(NAME fuzz-${reader} COMMAND fuzz ${reader})
 endforeach()
 

@@ -175,6 +175,7 @@ void make_legible(Chart& chart, const Scale& x, const Scale& y, glm::dvec2 size)
   std::vector<Series> fills;
   std::vector<Series> lines;
   for (Series& series : chart.series) {
+    series.x.resize(std::min(series.x.size(), series.y.size()));
     const bool rising_x = is_curve(series) && chart.time == Time::along_x;
     if (std::optional<Series> band = rising_x ? band_of(series, sheet) : std::nullopt) {
       series.kind = SeriesKind::line;

@@ -84,17 +84,17 @@ TEST(GaltonBoard, TheBinsFillMostInTheMiddle) {
   EXPECT_GT(by_distance[1], 2 * by_distance[2]);
 }
 
-TEST(Hourglass, TheSandRunsAtASteadyRate) {
+TEST(Hourglass, AllTheSandRunsThroughAndItsFallIsDissipated) {
   Ran glass(builtin("hourglass"), 0);
-  const auto above_at = [&](double t) {
-    glass.go_to(t);
-    double count = 0;
-    for (std::size_t i = 0; i < glass.lane.model().size(); ++i) count += glass.x(i).y > 0 ? 1 : 0;
-    return count;
+  const auto weighted_height = [&] {
+    double sum = 0;
+    for (std::size_t i = 0; i < glass.lane.model().size(); ++i) sum += 0.01 * 9.8 * glass.x(i).y;
+    return sum;
   };
-  const std::array counts{above_at(0.5), above_at(1.5), above_at(2.5)};
-  EXPECT_GT(counts[0] - counts[2], 200);
-  EXPECT_NEAR((counts[0] - counts[1]) / (counts[1] - counts[2]), 1, 0.15);
+  const double before = weighted_height();
+  glass.go_to(5.5);
+  for (std::size_t i = 0; i < glass.lane.model().size(); ++i) ASSERT_LT(glass.x(i).y, -0.6);
+  EXPECT_NEAR(glass.lane.energy().dissipated / (before - weighted_height()), 1, 0.03);
 }
 
 TEST(Dome, TheBallLeavesAtTwoThirdsOfItsHeight) {

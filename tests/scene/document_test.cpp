@@ -47,7 +47,7 @@ sliders = ["dt", "k"])");
                           Lane{"heun", "", 0.5, 1e-6, true, converge, ContactMode::swept, true}));
   EXPECT_EQ(scene.slides[0].lanes[0].dt, 2);
   EXPECT_EQ(scene.slides[0].parameters.at("k"), 3);
-  EXPECT_EQ(scene.slides[0].view, (View{.width = 5, .speed = 2}));
+  EXPECT_EQ(scene.slides[0].view, (View{.width = 5, .speed = 2, .speed_chosen = true}));
   EXPECT_THAT(scene.slides[1].lanes,
               ElementsAre(Lane{"verlet", "", 0.5, 1e-6, true, converge, ContactMode::swept}));
 }

@@ -153,8 +153,9 @@ TEST(OpenDocument, AnExactSolutionGoesWhenTheMotionChanges) {
   const auto has_solution = [&] { return open.document().scene().particles[0].exact_position.has_value(); };
   EXPECT_FALSE(
       open.apply("Slider", [](Draft& draft) { draft.set({"parameters", "k", "value"}, Value::number(2)); }));
-  EXPECT_FALSE(
-      open.apply("Rename", [&](Draft& draft) { rename(draft, open.document().scene(), {}, "ball"); }));
+  EXPECT_FALSE(open.apply("Rename", [&](Draft& draft) {
+    rename(draft, open.document().scene(), {&particle_kind(open.document().scene()), 0}, "ball");
+  }));
   EXPECT_TRUE(has_solution());
   open.apply("Mass", set_mass(2));
   EXPECT_FALSE(has_solution());
