@@ -27,14 +27,15 @@ endif()
 option(PHASEBOX_UNITY "Compile each folder's sources as one" ON)
 
 # Most of a source's compile time goes on templates that its neighbours use too, so the sources of a folder are
-# compiled as one. Their private names must therefore differ. Two kinds of file stay apart: those that Highway
-# compiles once for each vector width, and those that are slow by themselves, through Eigen, CLI11 or toml++.
+# compiled as one. Their private names must therefore differ. Three kinds of file stay apart: those that Highway
+# compiles once for each vector width; those that are slow by themselves, through Eigen, CLI11 or toml++; and those
+# that bring in windows.h, as oneTBB can, whose macros take plain words such as `near`.
 function(phasebox_compile_by_folder target)
   set_target_properties(${target} PROPERTIES
     UNITY_BUILD ${PHASEBOX_UNITY} UNITY_BUILD_MODE GROUP UNITY_BUILD_RELOCATABLE ON)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
-    file(STRINGS ${source} apart REGEX "hwy/foreach_target.h|TOML_IMPLEMENTATION|#include <(Eigen|CLI)/")
+    file(STRINGS ${source} apart REGEX "hwy/foreach_target.h|TOML_IMPLEMENTATION|#include <(Eigen/|CLI/|tbb/|windows.h)")
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)
     if(NOT apart)
