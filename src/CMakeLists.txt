@@ -12,6 +12,7 @@ phasebox_embed(phasebox_integrators integrators::method_sources ${method_sources
 
 phasebox_library(scene phasebox_expr PRIVATE tomlplusplus::tomlplusplus Iconv::Iconv)
 target_compile_definitions(phasebox_scene PRIVATE TOML_HEADER_ONLY=0 TOML_ENABLE_FORMATTERS=0)
+phasebox_optimize_lightly(phasebox_scene)
 file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.toml)
 phasebox_embed(phasebox_scene scene::builtin_scenes ${scenes})
 
@@ -40,6 +41,7 @@ phasebox_library(app phasebox_ui phasebox_render SDL2::SDL2)
 
 phasebox_library(cli phasebox_plots phasebox_output PRIVATE CLI11::CLI11)
 target_compile_definitions(phasebox_cli PRIVATE PHASEBOX_VERSION="${PROJECT_VERSION}")
+phasebox_optimize_lightly(phasebox_cli)
 
 add_executable(phasebox main.cpp)
 target_link_libraries(phasebox PRIVATE phasebox_cli phasebox_app)
