@@ -24,7 +24,7 @@ class Kick final : public System {
     u_.resize(2 * v.size());
     std::ranges::copy(v, std::ranges::copy(x_, u_.begin()).out);
     out.previous_iterate = {};
-    whole_.system().jacobian_for(Purpose::newton, u_, t, out);
+    whole_.system().jacobian_for(Purpose::exact, u_, t, out);
     out.symmetric = false;
     for (Jacobian::Condition& condition : out.conditions) condition.by_x = Vec3(0);
     if (out.conditions.empty())

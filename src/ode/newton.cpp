@@ -71,14 +71,15 @@ Outcome Newton::find_root(Equation& f, const Vector& u, std::span<Vector> y) {
 
   if (effort_ == Effort::give_up)
     return converge(problem, 1, iterations_before_giving_up) ? Outcome{} : no_root;
+  if (y.size() == 1 && NewtonMatrix::large(problem.layout, 1))
+    return find_costly_root(problem) ? Outcome{} : no_root;
   const Root first = iterate(problem, 1, iterations_from_afar);
   if (first == Root::trusted) return {};
 
-  // A large scene's branch nearly always ends in some small wrinkle, after many costly solves.
   const bool large = matrix_.large();
   if (large && first == Root::doubtful) return {};
   candidate_.assign(y.begin(), y.end());
-  const double reached = !large || y.size() > 1 ? follow_branch(problem) : 0;
+  const double reached = follow_branch(problem);
   if (reached == 1) return {};
   if (first == Root::none) {
     const bool found = (y.size() == 1 && descend(problem)) || (!large && round_folds(problem, reached));
@@ -88,16 +89,30 @@ Outcome Newton::find_root(Equation& f, const Vector& u, std::span<Vector> y) {
   return {};
 }
 
+/// A large scene's branch nearly always ends in some small wrinkle, after many costly solves, so it is not
+/// followed. And where a cloth buckles, plain iteration wanders for as long as it is let.
+bool Newton::find_costly_root(const Problem& problem) {
+  const bool second_order = problem.layout.first_order.size() == 0;
+  if (iterate(problem, 1, iterations_from_afar, second_order ? Patience::none : Patience::full) != Root::none)
+    return true;
+  candidate_.resize(1);
+  if (descend(problem)) return true;
+  problem.y[0] = problem.u;
+  return second_order && iterate(problem, 1, iterations_from_afar) != Root::none;
+}
+
 /// Solves for a fraction of the step, starting from the guess in y, and judges the root.
-Newton::Root Newton::iterate(const Problem& problem, double fraction, int most_iterations) {
-  const std::optional<int> iterations = converge(problem, fraction, most_iterations);
+Newton::Root Newton::iterate(const Problem& problem, double fraction, int most_iterations,
+                             Patience patience) {
+  const std::optional<int> iterations = converge(problem, fraction, most_iterations, patience);
   if (!iterations) return Root::none;
   // One iteration to find the root and one to confirm it is the mark of a linear equation.
   return *iterations <= 2 ? Root::trusted : judge(problem, fraction);
 }
 
 /// Returns how many iterations it took; nothing if they did not converge.
-std::optional<int> Newton::converge(const Problem& problem, double fraction, int most_iterations) {
+std::optional<int> Newton::converge(const Problem& problem, double fraction, int most_iterations,
+                                    Patience patience) {
   const std::span<Vector> y = problem.y;
   double last = infinity;
   bool near_edge = false;
@@ -128,6 +143,9 @@ std::optional<int> Newton::converge(const Problem& problem, double fraction, int
       const double size = length(problem, correction_);
       const bool same_matrix = std::abs(size - by_last_matrix) <= 1e-3 * size;
       done = negligible(problem) || (size > stagnant * last && same_matrix && lost_in_rounding(problem));
+      if (patience == Patience::none && !done && size > last / 2 &&
+          (matrix_.unstable_axes() & moved_axes(correction_[0], problem.layout)).any())
+        return std::nullopt;
     }
     if (iteration == 0) {
       first_guess_.assign(y.begin(), y.end());
@@ -219,7 +237,7 @@ Newton::Root Newton::judge(const Problem& problem, double fraction) {
     if (!(nonlinearity < too_nonlinear)) break;
     for (std::size_t i = 0; i < y.size(); ++i) {
       correction_[i] = first_guess_[i] + share * travel_[i];
-      matrix_.linearize(problem.f.system(), correction_[i], times_[i], i);
+      matrix_.linearize_stage(problem.f.system(), correction_[i], times_[i], i);
     }
     nonlinearity = factor(fraction) ? std::max(nonlinearity, miss_with_matrix()) : infinity;
   }
@@ -239,8 +257,8 @@ void Newton::find_residual(const Problem& problem, double fraction) {
 
 void Newton::linearize(const Problem& problem, bool after_previous) {
   for (std::size_t j = 0; j < problem.y.size(); ++j)
-    matrix_.linearize(problem.f.system(), problem.y[j], times_[j], j,
-                      after_previous ? ConstSpan(previous_[j]) : ConstSpan());
+    matrix_.linearize_stage(problem.f.system(), problem.y[j], times_[j], j,
+                            after_previous ? ConstSpan(previous_[j]) : ConstSpan());
 }
 
 bool Newton::factor(double fraction, double shift) {

@@ -46,6 +46,9 @@ class Newton {
 
   enum class Root { none, doubtful, trusted };
 
+  /// With none, an iteration stops once it makes little headway where the matrix is unstable.
+  enum class Patience { none, full };
+
   // Near a root the correct digits double with each iteration, so five are usually enough. From afar an
   // iteration may only halve the distance.
   static constexpr int iterations_before_giving_up = 10;
@@ -56,9 +59,12 @@ class Newton {
   static constexpr double stagnant = 0.9;
 
   Outcome find_root(Equation& f, const Vector& u, std::span<Vector> y);
-  Root iterate(const Problem& problem, double fraction, int most_iterations);
+  bool find_costly_root(const Problem& problem);
+  Root iterate(const Problem& problem, double fraction, int most_iterations,
+               Patience patience = Patience::full);
   Root judge(const Problem& problem, double fraction);
-  std::optional<int> converge(const Problem& problem, double fraction, int most_iterations);
+  std::optional<int> converge(const Problem& problem, double fraction, int most_iterations,
+                              Patience patience = Patience::full);
   void retreat(const Problem& problem, int tries);
   void stay_in_domain(const Problem& problem);
 

@@ -15,6 +15,8 @@
 
 #include "ode/newton_matrix.hpp"
 
+#include <cstring>
+
 namespace phasebox::ode {
 namespace {
 
@@ -31,22 +33,22 @@ void add_block(double* to, std::size_t width, double factor, const Block& block)
 
 }  // namespace
 
-void NewtonMatrix::linearize(System& system, ConstSpan u, double t, std::size_t stage,
-                             ConstSpan previous_iterate) {
+void NewtonMatrix::linearize(System& system, ConstSpan u, double t, Purpose purpose) {
+  jacobians_.resize(1);
+  layout_ = system.layout();
+  system.jacobian_for(purpose, u, t, jacobians_[0]);
+}
+
+void NewtonMatrix::linearize_stage(System& system, ConstSpan u, double t, std::size_t stage,
+                                   ConstSpan previous_iterate) {
   if (jacobians_.size() <= stage) jacobians_.resize(stage + 1);
   layout_ = system.layout();
   jacobians_[stage].previous_iterate = previous_iterate;
-  system.jacobian_for(Purpose::newton, u, t, jacobians_[stage]);
+  system.jacobian_for(large(layout_, 1) ? Purpose::iteration : Purpose::exact, u, t, jacobians_[stage]);
 }
 
-void NewtonMatrix::linearize_definite(System& system, ConstSpan u, double t) {
-  jacobians_.resize(1);
-  layout_ = system.layout();
-  system.jacobian_for(Purpose::definite, u, t, jacobians_[0]);
-}
-
-bool NewtonMatrix::large() const {
-  return stages_ * (layout_.second_order.size() + layout_.first_order.size()) > largest_dense;
+bool NewtonMatrix::large(const Layout& layout, std::size_t stages) {
+  return stages * (layout.second_order.size() + layout.first_order.size()) > largest_dense;
 }
 
 void NewtonMatrix::find_slots() {
@@ -79,8 +81,23 @@ void NewtonMatrix::find_slots() {
   for (const Place& place : places_) slots_.push_back(matrix_.pattern.slot(place.row, place.column));
 }
 
+/// The usual case of add_stage, which a cloth spends much of its step on.
+void NewtonMatrix::add_lone_stage(const std::uint32_t* slots) {
+  const double h = gamma_[0];
+  const ConstSpan weight = weights();
+  for (const Jacobian::Entry& entry : jacobians_[0].entries) {
+    double* const to = &matrix_.values[std::size_t{9} * *slots++];
+    const double factor = weight[entry.row] * h;
+    Block sum;
+    for (std::size_t k = 0; k < sum.size(); ++k)
+      sum[k] = to[k] - factor * entry.by_v[k] - factor * h * entry.by_x[k];
+    std::memcpy(to, sum.data(), sizeof sum);
+  }
+}
+
 void NewtonMatrix::add_stage(std::size_t j, const std::uint32_t* slots) {
   const std::size_t width = matrix_.width;
+  if (stages_ == 1 && layout_.first_order.size() == 0) return add_lone_stage(slots);
   for (const Jacobian::Entry& entry : jacobians_[j].entries) {
     double* const block = matrix_.block(*slots++);
     const bool second_order = layout_.node(entry.column).second_order();
@@ -118,17 +135,26 @@ bool NewtonMatrix::factor(ConstSpan gamma, std::size_t stages, double shift) {
 
 /// Adds stage j's share of γK bx to the right side.
 void NewtonMatrix::add_stiffness_terms(std::size_t j, const Vector& b) {
+  const std::size_t nodes = weights().size();
+  bx_.assign(nodes, Vec3(0));
+  for (std::size_t i = 0; i < nodes; ++i) {
+    const Node node = layout_.node(i);
+    if (node.second_order()) bx_[i] = {b[node.index(0)], b[node.index(1)], b[node.index(2)]};
+  }
+  k_bx_.assign(nodes, Vec3(0));
   for (const Jacobian::Entry& entry : jacobians_[j].entries) {
-    const Node column = layout_.node(entry.column);
-    if (!column.second_order()) continue;
-    const double* const bx = b.data() + column.first;
-    const std::size_t n = column.stride;
-    for (std::size_t r = 0; r < 3; ++r) {
-      const double* const k = &entry.by_x[3 * r];
-      const double product = k[0] * bx[0] + k[1] * bx[n] + k[2] * bx[2 * n];
-      for (std::size_t i = 0; i < stages_; ++i) {
-        unknowns_[entry.row * matrix_.width + 3 * i + r] += weights()[entry.row] * gamma(i, j) * product;
-      }
+    const Block& k = entry.by_x;
+    const Vec3 x = bx_[entry.column];
+    k_bx_[entry.row] += Vec3(k[0] * x.x + k[1] * x.y + k[2] * x.z, k[3] * x.x + k[4] * x.y + k[5] * x.z,
+                             k[6] * x.x + k[7] * x.y + k[8] * x.z);
+  }
+  for (std::size_t i = 0; i < stages_; ++i) {
+    for (std::size_t node = 0; node < nodes; ++node) {
+      const Vec3 term = weights()[node] * gamma(i, j) * k_bx_[node];
+      double* const to = &unknowns_[node * matrix_.width + 3 * i];
+      to[0] += term.x;
+      to[1] += term.y;
+      to[2] += term.z;
     }
   }
 }

@@ -13,12 +13,12 @@ namespace phasebox::ode {
 
 class NewtonMatrix {
  public:
-  /// Takes J = df/du at (u, t), for one stage.
-  void linearize(System& system, ConstSpan u, double t, std::size_t stage = 0,
-                 ConstSpan previous_iterate = {});
+  /// Takes J = df/du at (u, t).
+  void linearize(System& system, ConstSpan u, double t, Purpose purpose = Purpose::exact);
 
-  /// The same with Purpose::definite.
-  void linearize_definite(System& system, ConstSpan u, double t);
+  /// The same for one stage of Newton's iteration, which a large system may speed with Purpose::iteration.
+  void linearize_stage(System& system, ConstSpan u, double t, std::size_t stage,
+                       ConstSpan previous_iterate = {});
 
   /// Factors I - γJ. False if it is singular.
   bool factor(double gamma) { return factor(ConstSpan(&gamma, 1), 1); }
@@ -36,7 +36,8 @@ class NewtonMatrix {
   Axes unstable_axes() { return jacobians_[0].conditions.empty() ? factorization_->unstable_axes() : Axes(); }
 
   /// True if factoring costs far more than solving.
-  bool large() const;
+  static bool large(const Layout& layout, std::size_t stages);
+  bool large() const { return large(layout_, stages_); }
 
   /// Jacobian::weights.
   ConstSpan weights() const { return jacobians_[0].weights; }
@@ -44,6 +45,7 @@ class NewtonMatrix {
  private:
   void find_slots();
   void add_stage(std::size_t j, const std::uint32_t* slots);
+  void add_lone_stage(const std::uint32_t* slots);
   void add_stiffness_terms(std::size_t j, const Vector& b);
   void invert_gamma();
   Vec3 condition_row(const Jacobian::Condition& condition, std::size_t j, std::size_t k) const;
@@ -62,6 +64,7 @@ class NewtonMatrix {
   BlockMatrix matrix_;
   std::unique_ptr<Factorization> factorization_;
   std::vector<double> unknowns_;
+  std::vector<Vec3> bx_, k_bx_;
 };
 
 }  // namespace phasebox::ode

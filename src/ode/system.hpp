@@ -51,7 +51,8 @@ struct Jacobian {
 
 /// What a Jacobian is wanted for.
 enum class Purpose {
-  newton,          ///< It is exact.
+  exact,
+  iteration,       ///< Without what is too slight to slow Newton's iteration, if it is then symmetric.
   definite,        ///< Without what can make the springs' part of I - hJ indefinite or unsymmetric.
   without_springs  ///< Of System::acceleration_without_springs.
 };

@@ -4,19 +4,23 @@
 
 namespace phasebox::physics {
 
-void Assembly::note(const SpringLaw& law) {
+void Assembly::note(const SpringLaw& law, std::optional<std::uint32_t> a, std::optional<std::uint32_t> b) {
   contents_.has_springs = true;
   contents_.has_dampers = contents_.has_dampers || law.damping != 0;
+  for (const auto& end : {a, b}) {
+    if (end && law.damping * law.damping > 0.01 * law.stiffness * bodies_[*end].mass)
+      contents_.has_heavy_dampers = true;
+  }
 }
 
 void Assembly::add_spring(std::uint32_t a, std::uint32_t b, const SpringLaw& law) {
-  note(law);
+  note(law, a, b);
   if (!bodies_[a].fixed || !bodies_[b].fixed) springs_.join(a, b, law);
 }
 
 void Assembly::add_spring(const scene::End& from, const scene::End& to, const SpringLaw& law) {
   const auto is_still = [&](const scene::End& end) { return !end.particle || bodies_[*end.particle].fixed; };
-  note(law);
+  note(law, from.particle, to.particle);
   if (is_still(from) && is_still(to)) {
     show(DrawnLink{from, to, law.rest_length});  // It can move nothing, so the kernel is spared it.
   } else if (from.particle && to.particle) {

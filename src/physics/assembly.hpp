@@ -45,6 +45,7 @@ struct Contents {
   std::vector<Sheet> sheets;
   bool has_springs = false;
   bool has_dampers = false;
+  bool has_heavy_dampers = false;  ///< With a damping ratio over 5 %.
 };
 
 class Assembly {
@@ -73,7 +74,7 @@ class Assembly {
   std::vector<Patch> finish();
 
  private:
-  void note(const SpringLaw& law);
+  void note(const SpringLaw& law, std::optional<std::uint32_t> a, std::optional<std::uint32_t> b);
 
   std::span<const scene::Body> bodies_;
   Contents& contents_;

@@ -283,7 +283,7 @@ void Dynamics::linearize(std::optional<ode::Purpose> purpose, ode::ConstSpan u, 
   out.entries.clear();
   out.conditions.clear();
   out.symmetric = forces_.empty() && scopes_.empty() && !constraints_ && support_.empty() &&
-                  (purpose == ode::Purpose::definite || !model_.contents().has_dampers);
+                  springs_are_symmetric(model_, purpose.value_or(ode::Purpose::exact));
   out.weights.assign(model_.layout().nodes(), 1);
   for (std::size_t i = 0; i < n; ++i) out.weights[i] = mobility_.moves(i) ? mobility_.mass[i] : 0;
 
@@ -294,7 +294,7 @@ void Dynamics::linearize(std::optional<ode::Purpose> purpose, ode::ConstSpan u, 
   }
   if (flow_) flow_->add_jacobian(x, v, t, mobility_, out);
   for (const auto& force : forces_) force->add_jacobian({x, v, t, mobility_}, out);
-  add_spring_jacobian(model_, x, v, mobility_, purpose.value_or(ode::Purpose::newton), out);
+  add_spring_jacobian(model_, x, v, mobility_, purpose.value_or(ode::Purpose::exact), out);
   if (shows_multipliers_ && purpose != ode::Purpose::without_springs)
     add_constraint_jacobian(x, v, t, purpose, out);
   if (!support_.empty()) {

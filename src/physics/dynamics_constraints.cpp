@@ -39,7 +39,7 @@ void Dynamics::add_constraint_jacobian(ConstPoints x, ConstPoints v, double t,
   scratch_.resize(3 * model_.size());
   const Points a(scratch_);
   applied_acceleration(x, v, t, a, {}, model_.patches());
-  constraints_->add_conditions(x, v, enforcement_.feedback, a, purpose.value_or(ode::Purpose::newton), out);
+  constraints_->add_conditions(x, v, enforcement_.feedback, a, purpose.value_or(ode::Purpose::exact), out);
   if (!purpose || constraints_->size() <= most_dense_constraints) constraints_->eliminate_conditions(a, out);
 }
 

@@ -12,25 +12,29 @@ namespace {
 
 constexpr double h = 1. / 60;
 
-std::shared_ptr<const physics::Model> cloth() {
+std::shared_ptr<const physics::Model> cloth(const std::string& damping = "0.01") {
   const std::string text =
       "world.gravity = [0, -9.81]\n[[grid]]\nname = 'c'\ncount = [12, 12]\nacross = [0.01, 0, 0]\n"
-      "down = [0, 0, 0.01]\nmass = 0.001\nstiffness = 1e4\ndamping = 0.01\npin = 'first-row'\n";
+      "down = [0, 0, 0.01]\nmass = 0.001\nstiffness = 1e4\ndamping = " +
+      damping + "\npin = 'first-row'\n";
   return elements::make_model(sim::checked_document(text, "cloth.toml").scene());
 }
 
 TEST(ImplicitCloth, EveryBackwardEulerStepSolvesItsEquationAndLosesEnergy) {
-  sim::Lane lane(cloth(), {.method = "backward-euler", .dt = h});
-  ode::Equation f(lane.system());
-  ode::Vector start;
-  for (int i = 0; i < 30; ++i) {
-    const ode::Vector u = lane.state().u;
-    const double energy = lane.energy().total;
-    ASSERT_TRUE(lane.step()) << lane.state().message;
-    start = f(lane.state().u, lane.state().t);
-    start = lane.state().u - h * start;
-    EXPECT_LT(analysis::distance(start, u), 1e-8) << i;
-    EXPECT_LT(lane.energy().total, energy) << i;
+  // Light dampers are left out of Newton's matrix in part, and heavy ones are not.
+  for (const char* damping : {"0.01", "0.3", "3"}) {
+    sim::Lane lane(cloth(damping), {.method = "backward-euler", .dt = h});
+    ode::Equation f(lane.system());
+    ode::Vector start;
+    for (int i = 0; i < 30; ++i) {
+      const ode::Vector u = lane.state().u;
+      const double energy = lane.energy().total;
+      ASSERT_TRUE(lane.step()) << lane.state().message;
+      start = f(lane.state().u, lane.state().t);
+      start = lane.state().u - h * start;
+      EXPECT_LT(analysis::distance(start, u), 1e-8) << i;
+      EXPECT_LT(lane.energy().total, energy) << i;
+    }
   }
 }
 

@@ -23,7 +23,7 @@ class BaraffWitkin final : public Integrator {
   Outcome step(Equation& f, const Vector& u, double t, double h, Vector& next, Memory& /*memory*/) override {
     delta_ = f(u, t);
     delta_ = h * delta_;
-    matrix_.linearize_definite(f.system(), u, t);
+    matrix_.linearize(f.system(), u, t, Purpose::definite);
     if (!matrix_.factor(h) || !matrix_.solve(delta_)) return {.failure = "the matrix I - hJ is singular"};
     next = u + delta_;
     return {};

@@ -19,7 +19,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 /// C -= A B on three rows and up to three vectors of columns, which stay in registers throughout.
 template <int Vectors, bool Whole>
-HWY_INLINE void subtract_tile(Tile c, Tile a, Tile b, std::size_t depth, std::size_t columns) {
+HWY_INLINE void subtract_tile(Tile c, Multipliers a, Tile b, std::size_t depth, std::size_t columns) {
   const hn::ScalableTag<double> d;
   const std::size_t lanes = hn::Lanes(d);
   const auto load = [&](const double* row, int i) HWY_ATTR {
@@ -42,9 +42,9 @@ HWY_INLINE void subtract_tile(Tile c, Tile a, Tile b, std::size_t depth, std::si
       if (Vectors > 1) v1 = hn::Sub(v1, hn::Mul(hn::Set(d, factor), b1));
       if (Vectors > 2) v2 = hn::Sub(v2, hn::Mul(hn::Set(d, factor), b2));
     };
-    update(a.row(0)[k], c00, c01, c02);
-    update(a.row(1)[k], c10, c11, c12);
-    update(a.row(2)[k], c20, c21, c22);
+    update(a(0, k), c00, c01, c02);
+    update(a(1, k), c10, c11, c12);
+    update(a(2, k), c20, c21, c22);
   }
   store(c.row(0), c00, c01, c02);
   store(c.row(1), c10, c11, c12);
@@ -52,13 +52,14 @@ HWY_INLINE void subtract_tile(Tile c, Tile a, Tile b, std::size_t depth, std::si
 }
 
 template <int Vectors, bool Whole>
-HWY_INLINE void subtract_strip(Tile c, Tile a, Tile b, std::size_t rows, std::size_t depth,
+HWY_INLINE void subtract_strip(Tile c, Multipliers a, Tile b, std::size_t rows, std::size_t depth,
                                std::size_t columns) {
   for (std::size_t i = 0; i < rows; i += 3)
     subtract_tile<Vectors, Whole>(c.from(i, 0), a.from(i, 0), b, depth, columns);
 }
 
-void subtract_product_here(Tile c, Tile a, Tile b, std::size_t rows, std::size_t depth, std::size_t columns) {
+void subtract_product_here(Tile c, Multipliers a, Tile b, std::size_t rows, std::size_t depth,
+                           std::size_t columns) {
   const std::size_t lanes = hn::Lanes(hn::ScalableTag<double>());
   for (std::size_t j = 0; j < columns; j += 3 * lanes) {
     const std::size_t left = columns - j;
@@ -70,47 +71,94 @@ void subtract_product_here(Tile c, Tile a, Tile b, std::size_t rows, std::size_t
   }
 }
 
-/// Each row keeps four partial sums, whatever the width of the vectors.
-void subtract_dot_products(double* y, Tile a, std::size_t rows, std::size_t columns, const double* x) {
-  constexpr std::size_t parts = 4;
+/// Calls visit(load, store) for each of the vectors that cover a row. Only the last may be short.
+template <class D, class Visit>
+HWY_INLINE void along_row(D d, std::size_t columns, const Visit& visit) {
+  const std::size_t lanes = hn::Lanes(d);
+  std::size_t j = 0;
+  for (; j + lanes <= columns; j += lanes) {
+    visit([&](const double* row) HWY_ATTR { return hn::LoadU(d, row + j); },
+          [&](auto value, double* row) HWY_ATTR { hn::StoreU(value, d, row + j); });
+  }
+  if (j == columns) return;
+  visit([&](const double* row) HWY_ATTR { return hn::LoadN(d, row + j, columns - j); },
+        [&](auto value, double* row) HWY_ATTR { hn::StoreN(value, d, row + j, columns - j); });
+}
+
+HWY_FLATTEN void add_tile_here(Tile a, Tile b, std::size_t rows, std::size_t columns) {
+  along_row(hn::ScalableTag<double>(), columns, [&](auto load, auto store) HWY_ATTR {
+    for (std::size_t i = 0; i < rows; ++i) store(hn::Add(load(a.row(i)), load(b.row(i))), a.row(i));
+  });
+}
+
+/// Each row keeps eight partial sums, whatever the width of the vectors.
+HWY_FLATTEN void subtract_dot_products(double* y, Tile a, std::size_t rows, std::size_t columns,
+                                       const double* x) {
+  constexpr std::size_t parts = 8;
   const hn::CappedTag<double, parts> d;
-  const std::size_t whole = columns - columns % parts;
   for (std::size_t i = 0; i < rows; i += 3) {
     HWY_ALIGN double sums[3][parts];
     for (std::size_t part = 0; part < parts; part += hn::Lanes(d)) {
       auto s0 = hn::Zero(d), s1 = hn::Zero(d), s2 = hn::Zero(d);
-      for (std::size_t j = part; j < whole; j += parts) {
-        const auto factor = hn::LoadU(d, x + j);
-        s0 = hn::Add(s0, hn::Mul(hn::LoadU(d, a.row(i) + j), factor));
-        s1 = hn::Add(s1, hn::Mul(hn::LoadU(d, a.row(i + 1) + j), factor));
-        s2 = hn::Add(s2, hn::Mul(hn::LoadU(d, a.row(i + 2) + j), factor));
-      }
-      hn::StoreU(s0, d, sums[0] + part);
-      hn::StoreU(s1, d, sums[1] + part);
-      hn::StoreU(s2, d, sums[2] + part);
+      const auto add = [&](const auto& load) HWY_ATTR {
+        const auto factor = load(x);
+        s0 = hn::Add(s0, hn::Mul(load(a.row(i)), factor));
+        s1 = hn::Add(s1, hn::Mul(load(a.row(i + 1)), factor));
+        s2 = hn::Add(s2, hn::Mul(load(a.row(i + 2)), factor));
+      };
+      std::size_t j = part;
+      for (; j + hn::Lanes(d) <= columns; j += parts)
+        add([&](const double* row) HWY_ATTR { return hn::LoadU(d, row + j); });
+      if (j < columns) add([&](const double* row) HWY_ATTR { return hn::LoadN(d, row + j, columns - j); });
+      hn::Store(s0, d, sums[0] + part);
+      hn::Store(s1, d, sums[1] + part);
+      hn::Store(s2, d, sums[2] + part);
     }
     for (std::size_t r = 0; r < 3; ++r) {
-      double sum = (sums[r][0] + sums[r][1]) + (sums[r][2] + sums[r][3]);
-      for (std::size_t j = whole; j < columns; ++j) sum += a.row(i + r)[j] * x[j];
-      y[i + r] -= sum;
+      const double* const s = sums[r];
+      y[i + r] -= ((s[0] + s[4]) + (s[2] + s[6])) + ((s[1] + s[5]) + (s[3] + s[7]));
     }
   }
 }
 
-void subtract_rows(double* y, Tile a, std::size_t rows, std::size_t columns, const double* x) {
+HWY_FLATTEN void subtract_rows(double* y, Tile a, std::size_t rows, std::size_t columns, const double* x) {
   const hn::ScalableTag<double> d;
-  for (std::size_t i = 0; i < rows; i += 3) {
-    const auto x0 = hn::Set(d, x[i]), x1 = hn::Set(d, x[i + 1]), x2 = hn::Set(d, x[i + 2]);
-    std::size_t j = 0;
-    for (; j + hn::Lanes(d) <= columns; j += hn::Lanes(d)) {
-      const auto sum = hn::Add(
-          hn::Add(hn::Mul(x0, hn::LoadU(d, a.row(i) + j)), hn::Mul(x1, hn::LoadU(d, a.row(i + 1) + j))),
-          hn::Mul(x2, hn::LoadU(d, a.row(i + 2) + j)));
-      hn::StoreU(hn::Sub(hn::LoadU(d, y + j), sum), d, y + j);
+  along_row(d, columns, [&](auto load, auto store) HWY_ATTR {
+    auto rest = load(y);
+    for (std::size_t i = 0; i < rows; i += 3) {
+      const auto term = [&](std::size_t k) HWY_ATTR { return hn::Mul(hn::Set(d, x[k]), load(a.row(k))); };
+      rest = hn::Sub(rest, hn::Add(hn::Add(term(i), term(i + 1)), term(i + 2)));
     }
-    for (; j < columns; ++j)
-      y[j] -= x[i] * a.row(i)[j] + x[i + 1] * a.row(i + 1)[j] + x[i + 2] * a.row(i + 2)[j];
+    store(rest, y);
+  });
+}
+
+/// Inverts -D in place by Gauss-Jordan elimination, and tells of D's pivots. Rows are zero beyond `size`.
+Pivots invert(double* panel, std::size_t size) {
+  const hn::CappedTag<double, 8> d;
+  Pivots found;
+  for (std::size_t k = 0; k < size; ++k) {
+    double* const pivot_row = panel + k * panel_stride;
+    const double inverse = 1 / pivot_row[k];
+    if (!std::isfinite(inverse)) return {.zero = true};
+    if (inverse > 0) found.negative.set(k % 3);
+    double factors[panel_width];
+    for (std::size_t i = 0; i < size; ++i) factors[i] = panel[i * panel_stride + k];
+    for (std::size_t j = 0; j < size; j += hn::Lanes(d)) {
+      // Column k has been used, so it takes the identity's column.
+      const auto used = hn::Eq(hn::Iota(d, static_cast<double>(j)), hn::Set(d, static_cast<double>(k)));
+      const auto pivots =
+          hn::Mul(hn::IfThenElse(used, hn::Set(d, 1), hn::Load(d, pivot_row + j)), hn::Set(d, inverse));
+      for (std::size_t i = 0; i < size; ++i) {
+        double* const row = panel + i * panel_stride + j;
+        hn::Store(
+            hn::Sub(hn::IfThenZeroElse(used, hn::Load(d, row)), hn::Mul(hn::Set(d, factors[i]), pivots)), d,
+            row);
+      }
+      hn::Store(pivots, d, pivot_row + j);
+    }
   }
+  return found;
 }
 
 }  // namespace phasebox::ode::HWY_NAMESPACE
@@ -121,6 +169,8 @@ namespace phasebox::ode {
 namespace {
 
 HWY_EXPORT(subtract_product_here);
+HWY_EXPORT(add_tile_here);
+HWY_EXPORT(invert);
 HWY_EXPORT(subtract_rows);
 HWY_EXPORT(subtract_dot_products);
 
@@ -128,7 +178,8 @@ HWY_EXPORT(subtract_dot_products);
 constexpr std::size_t least_parallel_product = 4'000'000;
 
 /// C -= A B, in pieces that fit the processor's caches.
-void subtract_product(Tile c, Tile a, Tile b, std::size_t rows, std::size_t depth, std::size_t columns) {
+void subtract_product(Tile c, Multipliers a, Tile b, std::size_t rows, std::size_t depth,
+                      std::size_t columns) {
   constexpr std::size_t piece = 96;
   const auto some_rows = [&](std::size_t begin, std::size_t end) {
     for (std::size_t k = 0; k < depth; k += piece) {
@@ -143,59 +194,26 @@ void subtract_product(Tile c, Tile a, Tile b, std::size_t rows, std::size_t dept
   }
 }
 
-using Panel = std::array<std::array<double, panel_width>, panel_width>;
-
-/// Gauss-Jordan elimination, in place.
-Pivots invert(Panel& d, std::size_t size) {
-  Pivots found;
-  for (std::size_t k = 0; k < size; ++k) {
-    const double inverse = 1 / d[k][k];
-    if (!std::isfinite(inverse)) return {.zero = true};
-    if (inverse < 0) found.negative.set(k % 3);
-    d[k][k] = 1;
-    for (double& value : d[k]) value *= inverse;
-    const auto pivot_row = d[k];
-    for (std::size_t i = 0; i < size; ++i) {
-      if (i == k) continue;
-      const double factor = std::exchange(d[i][k], 0);
-      for (std::size_t j = 0; j < panel_width; ++j) d[i][j] -= factor * pivot_row[j];
-    }
-  }
-  return found;
-}
-
-/// Turns [D B] into [D⁻¹ D⁻¹B].
-Pivots divide_rows(Tile rows, std::size_t count, std::size_t columns) {
-  Panel d{};
-  for (std::size_t i = 0; i < count; ++i) std::copy_n(rows.row(i), count, d[i].data());
-  const Pivots found = invert(d, count);
+/// Writes [D⁻¹ D⁻¹B] for the rows [D B], where there are zeros.
+Pivots divide_rows(Tile rows, Tile divided, std::size_t count, std::size_t columns, bool symmetric) {
+  alignas(64) std::array<double, panel_width * panel_stride> values{};
+  const Tile d{values.data(), panel_stride};
+  // The product below subtracts, so it is -D that is inverted.
   for (std::size_t i = 0; i < count; ++i) {
-    std::copy_n(d[i].data(), count, rows.row(i));
-    for (double& value : d[i]) value = -value;
+    for (std::size_t j = 0; j < count; ++j)
+      d.row(i)[j] = -(symmetric && j < i ? rows.row(j)[i] : rows.row(i)[j]);
   }
-  constexpr std::size_t piece = 192;
-  std::array<double, panel_width * piece> before;  // NOLINT: it is filled before it is read
-  for (std::size_t j = count; j < columns; j += piece) {
-    const std::size_t length = std::min(piece, columns - j);
-    for (std::size_t i = 0; i < count; ++i) {
-      std::copy_n(rows.row(i) + j, length, &before[i * piece]);
-      std::fill_n(rows.row(i) + j, length, 0.0);
-    }
-    subtract_product(rows.from(0, j), {d[0].data(), panel_width}, {before.data(), piece}, count, count,
-                     length);
+  const Pivots found = HWY_DYNAMIC_DISPATCH(invert)(d.first, count);
+  for (std::size_t i = 0; i < count; ++i) {
+    for (std::size_t j = 0; j < count; ++j) divided.row(i)[j] = -d.row(i)[j];
   }
+  subtract_product(divided.from(0, count), {d.first, d.stride, 1}, rows.from(0, count), count, count,
+                   columns - count);
   return found;
-}
-
-/// Copies the first `count` rows of a square, right of the diagonal, into its first columns.
-void mirror(Tile square, std::size_t count, std::size_t size) {
-  for (std::size_t j = 1; j < size; ++j) {
-    for (std::size_t i = 0; i < std::min(count, j); ++i) square.row(j)[i] = square.row(i)[j];
-  }
 }
 
 /// C -= A B on and above the diagonal of a square, in bands of rows.
-void subtract_upper_product(Tile c, Tile a, Tile b, std::size_t size, std::size_t depth) {
+void subtract_upper_product(Tile c, Multipliers a, Tile b, std::size_t size, std::size_t depth) {
   const auto band = [&](std::size_t begin, std::size_t end) {
     subtract_product(c.from(begin, begin), a.from(begin, 0), b.from(0, begin), end - begin, depth,
                      size - begin);
@@ -211,28 +229,34 @@ void subtract_upper_product(Tile c, Tile a, Tile b, std::size_t size, std::size_
 
 // Each panel is brought up to date only when its turn comes, and the rest of the matrix once at the end,
 // which makes the products as deep as they can be.
-Pivots eliminate(Tile matrix, std::size_t size, std::size_t pivots, bool symmetric) {
+Pivots eliminate(Tile matrix, Tile divided, std::size_t size, std::size_t pivots, bool symmetric) {
+  const Multipliers c =
+      symmetric ? Multipliers{matrix.first, 1, matrix.stride} : Multipliers{matrix.first, matrix.stride, 1};
   Pivots found;
   for (std::size_t k = 0; k < pivots && !found.zero; k += panel_width) {
     const std::size_t count = std::min(panel_width, pivots - k);
     const std::size_t end = k + count;
-    subtract_product(matrix.from(k, k), matrix.from(k, 0), matrix.from(0, k), count, k, size - k);
-    if (symmetric) {
-      mirror(matrix.from(k, k), count, size - k);
-    } else {
-      subtract_product(matrix.from(end, k), matrix.from(end, 0), matrix.from(0, k), size - end, k, count);
+    std::fill(divided.row(k), divided.row(end), 0.0);
+    subtract_product(matrix.from(k, k), c.from(k, 0), divided.from(0, k), count, k, size - k);
+    if (!symmetric) {
+      subtract_product(matrix.from(end, k), c.from(end, 0), divided.from(0, k), size - end, k, count);
+      add_tile(divided.from(k, 0), matrix.from(k, 0), count, k);
     }
-    found.add(divide_rows(matrix.from(k, k), count, size - k));
+    found.add(divide_rows(matrix.from(k, k), divided.from(k, k), count, size - k, symmetric));
   }
   const std::size_t rest = size - pivots;
   if (rest == 0) return found;
   const Tile corner = matrix.from(pivots, pivots);
   if (symmetric) {
-    subtract_upper_product(corner, matrix.from(pivots, 0), matrix.from(0, pivots), rest, pivots);
+    subtract_upper_product(corner, c.from(pivots, 0), divided.from(0, pivots), rest, pivots);
   } else {
-    subtract_product(corner, matrix.from(pivots, 0), matrix.from(0, pivots), rest, pivots, rest);
+    subtract_product(corner, c.from(pivots, 0), divided.from(0, pivots), rest, pivots, rest);
   }
   return found;
+}
+
+void add_tile(Tile a, Tile b, std::size_t rows, std::size_t columns) {
+  HWY_DYNAMIC_DISPATCH(add_tile_here)(a, b, rows, columns);
 }
 
 void subtract_transposed_times(double* y, Tile a, std::size_t rows, std::size_t columns, const double* x) {

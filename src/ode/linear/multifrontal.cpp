@@ -2,12 +2,19 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <utility>
 
 #include "base/parallel.hpp"
 #include "ode/linear/dissection.hpp"
 
 namespace phasebox::ode {
+namespace {
+
+/// std::copy_n would call memmove, since the two might overlap.
+void copy_three(const double* from, double* to) { std::memcpy(to, from, 3 * sizeof(double)); }
+
+}  // namespace
 
 Multifrontal::Multifrontal(const Pattern& pattern, std::size_t width) : width_(width) {
   Dissection dissection = dissect(pattern);
@@ -96,31 +103,29 @@ Pivots Multifrontal::factor(const BlockMatrix& matrix) {
 }
 
 void Multifrontal::load_front(const Front& front, const BlockMatrix& matrix, Tile dense) const {
-  for (std::size_t i = 0; i < front.size; ++i) {
-    const std::size_t first = symmetric_ ? i - std::min(i, triangle_margin) : 0;
-    std::fill(dense.row(i) + first, dense.row(i + 1), 0.0);
-  }
+  const std::size_t whole_rows = symmetric_ ? std::min(front.size, 3 * triangle_margin) : front.size;
+  std::fill(dense.first, dense.row(whole_rows), 0.0);
+  for (std::size_t i = whole_rows; i < front.size; ++i)
+    std::fill(dense.row(i) + i - triangle_margin, dense.row(i + 1), 0.0);
   for (const Source& source : front.sources) {
     if (symmetric_ && source.column < source.row) continue;
     const double* from = matrix.block(source.slot);
     for (std::size_t r = 0; r < width_; ++r) {
       double* const to = dense.row(source.row * width_ + r) + source.column * width_;
-      for (std::size_t c = 0; c < width_; c += 3, from += 3) std::copy_n(from, 3, to + c);
+      for (std::size_t c = 0; c < width_; c += 3, from += 3) copy_three(from, to + c);
     }
   }
 }
 
 /// Adds what a child's elimination has left, in `space`, to its parent's front.
-void Multifrontal::add_child(const Front& child, const double* space, Tile dense) const {
+void Multifrontal::add_child(const Front& child, double* space, Tile dense) const {
+  const Tile left{space, child.size};
   for (auto rows = child.runs.begin(); rows != child.runs.end(); ++rows) {
-    for (std::size_t r = 0; r < rows->length; ++r) {
+    for (std::size_t r = 0; r < rows->length; r += panel_width) {
       for (auto columns = symmetric_ ? rows : child.runs.begin(); columns != child.runs.end(); ++columns) {
-        const double* const from = space + (rows->from + r) * child.size + columns->from;
-        double* const to = dense.row(rows->to + r) + columns->to;
-        for (std::size_t c = symmetric_ && columns == rows ? r - r % 3 : 0; c < columns->length; c += 3) {
-          const std::array sums{to[c] + from[c], to[c + 1] + from[c + 1], to[c + 2] + from[c + 2]};
-          std::ranges::copy(sums, to + c);
-        }
+        const std::size_t c = symmetric_ && columns == rows ? r : 0;
+        add_tile(dense.from(rows->to + r, columns->to + c), left.from(rows->from + r, columns->from + c),
+                 std::min(panel_width, rows->length - r), columns->length - c);
       }
     }
   }
@@ -145,8 +150,8 @@ void Multifrontal::factor_front(Front& front, const BlockMatrix& matrix, double*
     if (front.parallel) space += child.workspace;
   }
 
-  front.found = eliminate(dense, front.size, front.pivots, symmetric_);
-  std::copy_n(dense.first, front.pivots * front.size, factors_.data() + front.rows);
+  front.found =
+      eliminate(dense, {factors_.data() + front.rows, front.size}, front.size, front.pivots, symmetric_);
   if (symmetric_) return;
   double* kept = factors_.data() + rows_end_ + front.columns;
   for (std::size_t i = front.pivots; i < front.size; ++i)
@@ -156,7 +161,7 @@ void Multifrontal::factor_front(Front& front, const BlockMatrix& matrix, double*
 void Multifrontal::gather(const Front& front) {
   double* to = std::copy_n(ordered_.data() + front.begin * width_, front.pivots, local_.data());
   for (const std::uint32_t i : front.border) {
-    for (std::size_t k = 0; k < width_; ++k) *to++ = ordered_[i * width_ + k];
+    for (std::size_t k = 0; k < width_; k += 3, to += 3) copy_three(&ordered_[i * width_ + k], to);
   }
 }
 
@@ -165,7 +170,7 @@ void Multifrontal::scatter(const Front& front, std::size_t count) {
   std::copy_n(local_.data(), front.pivots, ordered_.data() + front.begin * width_);
   const double* from = local_.data() + front.pivots;
   for (const std::uint32_t i : std::span(front.border).first(count)) {
-    for (std::size_t k = 0; k < width_; ++k) ordered_[i * width_ + k] = *from++;
+    for (std::size_t k = 0; k < width_; k += 3, from += 3) copy_three(from, &ordered_[i * width_ + k]);
   }
 }
 

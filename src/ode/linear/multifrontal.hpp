@@ -58,7 +58,7 @@ class Multifrontal {
   void plan_memory();
   void factor_front(Front& front, const BlockMatrix& matrix, double* workspace);
   void load_front(const Front& front, const BlockMatrix& matrix, Tile dense) const;
-  void add_child(const Front& child, const double* space, Tile dense) const;
+  void add_child(const Front& child, double* space, Tile dense) const;
   void gather(const Front& front);
   void scatter(const Front& front, std::size_t count);
   void solve_forward(const Front& front);
