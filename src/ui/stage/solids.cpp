@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numbers>
 
 #include "ui/stage/cloth_colors.hpp"
@@ -13,6 +14,9 @@ using render::Solids;
 
 /// A cloth has about this many checks across, however fine its mesh.
 constexpr std::uint32_t checks_across = 10;
+
+/// A shadow is blurred, so a finer cloth casts it with only this many of its cells across.
+constexpr std::uint32_t shadow_cells_across = 64;
 
 /// More shadows than this are one grey smear.
 constexpr std::size_t most_ball_shadows = 3000;
@@ -31,32 +35,69 @@ std::optional<glm::vec3> shadow_place(const Camera& camera, Vec3 point, double g
   return solid_place(camera, {point.x, ground, point.z});
 }
 
-/// Adds a sheet's vertices, and two triangles for each cell whose corners all have a place.
-template <class Place>
-void add_sheet(Solids& solids, const physics::Sheet& sheet, const sim::LaneFrame& lane, float longest,
-               const Place& place_of) {
-  const auto first = static_cast<std::uint32_t>(solids.vertices.size());
-  std::vector<bool> placed(std::size_t{sheet.columns} * sheet.rows);
-  for (std::size_t k = 0; k < placed.size(); ++k) {
-    const std::optional<glm::vec3> place = place_of(lane.positions[sheet.first + k]);
-    placed[k] = place.has_value();
-    solids.vertices.push_back({.at = place.value_or(glm::vec3(0))});
+/// Places a sheet's many points as solid_place does, but by one matrix; with a ground, it places their
+/// shadows.
+struct SheetProjection {
+  SheetProjection(const Camera& camera, std::optional<double> shadows_on) : matrix(camera.matrix()) {
+    const Vec3 towards = camera.scale() * glm::cross(camera.right(), camera.up());
+    for (int axis = 0; axis < 3; ++axis) matrix[axis].z = static_cast<float>(towards[axis]);
+    matrix[3].z = static_cast<float>(-glm::dot(towards, camera.center()));
+    if (!shadows_on) return;
+    lowest = static_cast<float>(*shadows_on - 4 / camera.scale());
+    matrix[3] += static_cast<float>(*shadows_on) * matrix[1];
+    matrix[1] = glm::vec4(0);
   }
-  const auto add_triangle = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {
-    if (!placed[a] || !placed[b] || !placed[c]) return;
-    const auto near_first = [&](std::uint32_t other) {
-      return glm::distance(glm::vec2(solids.vertices[first + a].at),
-                           glm::vec2(solids.vertices[first + other].at)) < longest;
-    };
-    if (near_first(b) && near_first(c))
-      solids.triangles.insert(solids.triangles.end(), {first + a, first + b, first + c});
+
+  /// False for a point that has no place.
+  bool place(glm::vec3 point, glm::vec3& at) const {
+    const glm::vec4 seen = matrix * glm::vec4(point, 1);
+    const glm::vec3 place(glm::vec2(seen) / seen.w, seen.z);
+    if (!(seen.w > 0.05F && point.y >= lowest &&
+          std::abs(place.x) + std::abs(place.y) + std::abs(place.z) < 1e6F))
+      return false;
+    at = place;
+    return true;
+  }
+
+  glm::mat4 matrix;
+  float lowest = -std::numeric_limits<float>::infinity();
+};
+
+/// Adds every `stride`th of a sheet's vertices, and two triangles for each cell whose corners all have a
+/// place.
+void add_sheet(Solids& solids, const physics::Sheet& sheet, const sim::LaneFrame& lane, float longest,
+               const SheetProjection& projection, std::uint32_t stride) {
+  const std::uint32_t columns = (sheet.columns + stride - 2) / stride + 1;
+  const std::uint32_t rows = (sheet.rows + stride - 2) / stride + 1;
+  const auto first = static_cast<std::uint32_t>(solids.vertices.size());
+  solids.vertices.resize(first + std::size_t{columns} * rows);
+  const std::span<Solids::Vertex> vertices = std::span(solids.vertices).subspan(first);
+  std::vector<char> placed(vertices.size());
+  for (std::uint32_t j = 0, k = 0; j < rows; ++j) {
+    const glm::vec3* row =
+        &lane.positions[sheet.first + std::min(j * stride, sheet.rows - 1) * sheet.columns];
+    for (std::uint32_t i = 0; i < columns; ++i, ++k)
+      placed[k] = projection.place(row[std::min(i * stride, sheet.columns - 1)], vertices[k].at) ? 1 : 0;
+  }
+  const auto joined = [&, limit = longest * static_cast<float>(stride)](std::uint32_t a, std::uint32_t b) {
+    const glm::vec2 edge = vertices[a].at - vertices[b].at;
+    return placed[a] != 0 && placed[b] != 0 && glm::dot(edge, edge) < limit * limit;
   };
-  for (std::uint32_t row = 0; row + 1 < sheet.rows; ++row) {
-    for (std::uint32_t k = row * sheet.columns; k + 1 < (row + 1) * sheet.columns; ++k) {
-      add_triangle(k, k + sheet.columns, k + 1);
-      add_triangle(k + sheet.columns + 1, k + 1, k + sheet.columns);
+  std::size_t end = solids.triangles.size();
+  solids.triangles.resize(end + 6 * vertices.size());
+  const auto add_triangle = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {
+    if (!joined(a, b) || !joined(a, c)) return;
+    solids.triangles[end++] = first + a;
+    solids.triangles[end++] = first + b;
+    solids.triangles[end++] = first + c;
+  };
+  for (std::uint32_t j = 0; j + 1 < rows; ++j) {
+    for (std::uint32_t k = j * columns; k + 1 < (j + 1) * columns; ++k) {
+      add_triangle(k, k + columns, k + 1);
+      add_triangle(k + columns + 1, k + 1, k + columns);
     }
   }
+  solids.triangles.resize(end);
 }
 
 /// The triangles of a cloth that has blown up would each fill the picture, and stall software OpenGL. So
@@ -82,23 +123,23 @@ void shade_sheet(std::span<Solids::Vertex> vertices, const physics::Sheet& sheet
   const Color own = drawn.own_colors.nodes[sheet.first].color;
   const Color dye = own != 0 ? own : dye_of(drawn.color);
   const std::uint32_t cells_to_a_check = std::max(1U, std::max(sheet.columns, sheet.rows) / checks_across);
-  const auto at = [&](std::uint32_t i, std::uint32_t j) {
-    return Vec3(drawn.lane.positions[sheet.first + std::min(j, sheet.rows - 1) * sheet.columns +
-                                     std::min(i, sheet.columns - 1)]);
-  };
-  const Vec3 towards = glm::cross(camera.right(), camera.up());
+  const auto row = [&](std::uint32_t j) { return &drawn.lane.positions[sheet.first + j * sheet.columns]; };
+  // Lengths are counted in cells, so that their products fit a float in any units.
+  const auto per_cell = static_cast<float>(1 / std::max(sheet.across, sheet.down));
+  const glm::mat3 to_view =
+      glm::transpose(glm::mat3(camera.right(), camera.up(), glm::cross(camera.right(), camera.up())));
+  const float per_check = 1 / static_cast<float>(cells_to_a_check);
   for (std::uint32_t j = 0, k = 0; j < sheet.rows; ++j) {
+    const glm::vec3 *above = row(std::max(j, 1U) - 1), *here = row(j),
+                    *below = row(std::min(j + 1, sheet.rows - 1));
     for (std::uint32_t i = 0; i < sheet.columns; ++i, ++k) {
-      const Vec3 normal =
-          glm::cross(at(i, j + 1) - at(i, std::max(j, 1U) - 1), at(i + 1, j) - at(std::max(i, 1U) - 1, j));
-      const double length = glm::length(normal);
+      const glm::vec3 along = here[std::min(i + 1, sheet.columns - 1)] - here[std::max(i, 1U) - 1];
+      const glm::vec3 normal = glm::cross(per_cell * (below[i] - above[i]), per_cell * along);
+      const float length = glm::length(normal);
       Solids::Vertex& vertex = vertices[k];
-      vertex.normal = length > 0 && std::isfinite(length)
-                          ? Vec3(glm::dot(normal, camera.right()), glm::dot(normal, camera.up()),
-                                 glm::dot(normal, towards)) /
-                                length
-                          : Vec3(0, 0, 1);
-      vertex.weave = glm::vec2(i, j) / static_cast<float>(cells_to_a_check);
+      vertex.normal =
+          length > 0 && std::isfinite(length) ? to_view * normal * (1 / length) : glm::vec3(0, 0, 1);
+      vertex.weave = glm::vec2(i, j) * per_check;
       vertex.color =
           !measures.empty() ? cloth_color(static_cast<float>(measures[k] / scene.full_color), look) : dye;
     }
@@ -191,8 +232,8 @@ void paint_shadows(Canvas& canvas, const SolidScene& scene, double ground) {
   for (const SolidLane& drawn : scene.lanes) {
     for (const physics::Sheet& sheet : scene.shape.sheets) {
       if (!is_surface(sheet, scene.view)) continue;
-      add_sheet(shadows, sheet, drawn.lane, longest_edge(sheet, camera),
-                [&](Vec3 point) { return shadow_place(camera, point, ground); });
+      add_sheet(shadows, sheet, drawn.lane, longest_edge(sheet, camera), {camera, ground},
+                1 + std::max(sheet.columns, sheet.rows) / shadow_cells_across);
     }
     const std::size_t count = drawn.lane.positions.size();
     for (std::uint32_t i = 0; i < count && count <= most_ball_shadows; ++i) {
@@ -223,8 +264,7 @@ void paint_bodies(Canvas& canvas, const SolidScene& scene, float opacity) {
     for (const physics::Sheet& sheet : scene.shape.sheets) {
       if (!is_surface(sheet, scene.view)) continue;
       const std::size_t first = bodies.vertices.size();
-      add_sheet(bodies, sheet, drawn.lane, longest_edge(sheet, camera),
-                [&](Vec3 point) { return solid_place(camera, point); });
+      add_sheet(bodies, sheet, drawn.lane, longest_edge(sheet, camera), {camera, std::nullopt}, 1);
       shade_sheet(std::span(bodies.vertices).subspan(first), sheet, drawn, scene, camera);
     }
     for (std::uint32_t i = 0; i < drawn.lane.positions.size(); ++i) {
