@@ -99,8 +99,9 @@ std::string remark_on(const ErrorCurve& curve, const integrators::Method& method
           *curve.order, method.order);
     }
     return fmt::format(
-        "The slope is {:.2f}, below this method's usual order of {}. Jumps in a force, impacts, rules and "
-        "stiffness can all cost a method its order.",
+        "The slope is {:.2f}, below this method's usual order of {}. Jumps in a force, impacts, rules, rods, "
+        "wires, "
+        "dampers and stiffness can all cost a method its order.",
         *curve.order, method.order);
   }
   const std::string none = "There is no order to report: ";

@@ -119,7 +119,9 @@ Row row_for(sim::Lane& lane, const Axis& axis, double value, std::optional<doubl
     while (name == "lane" || name == "status" || std::ranges::any_of(row.numbers, is_taken)) name += '_';
     row.numbers.emplace_back(std::move(name), static_cast<double>(number));
   };
-  add(axis.name(), value);
+  // A lane that has its own value of the parameter keeps it.
+  const auto own = lane.settings().parameters.find(axis.name());
+  add(axis.name(), axis.is_parameter() && own != lane.settings().parameters.end() ? own->second : value);
   if (axis.name() != "dt") add("dt", lane.settings().dt);
   add("t", state.t);
   add("steps", state.counts.steps);

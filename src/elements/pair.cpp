@@ -31,7 +31,8 @@ std::vector<std::uint32_t> members_of(const PairLaw& law, const physics::Model& 
 class PairForce final : public physics::Force {
  public:
   PairForce(const PairLaw& law, const physics::Model& model)
-      : potential_(law.potential, model.scene(), law.cutoff),
+      : text_(law.potential),
+        potential_(law.potential, model.scene(), law.cutoff),
         neighbours_(members_of(law, model), law.cutoff) {}
 
   Traits traits() const override { return {.does_work = potential_.changes_with_time()}; }
@@ -65,6 +66,21 @@ class PairForce final : public physics::Force {
                       [&](auto pairs) { potential_.add_jacobian(pairs, x_, x_.size(), jacobian); });
   }
 
+  std::vector<physics::TypedPotential> potentials() const override {
+    const std::vector<std::uint32_t>& members = neighbours_.members();
+    const auto append = [&members](physics::ConstPoints x, std::vector<double>& distances) {
+      for (std::size_t a = 1; a < members.size(); ++a) {
+        for (std::size_t b = 0; b < a; ++b) distances.push_back(glm::distance(x[members[a]], x[members[b]]));
+      }
+    };
+    return {{text_, members.size() * (members.size() - 1) / 2, append}};
+  }
+
+  double leap(physics::ConstPoints from, physics::ConstPoints to,
+              const physics::Mobility& mobility) const override {
+    return neighbours_.leap(from, to, mobility);
+  }
+
  private:
   struct Share {
     std::vector<Vec3> forces;
@@ -78,6 +94,7 @@ class PairForce final : public physics::Force {
     neighbours_.update(x_, now.mobility);
   }
 
+  std::string text_;
   physics::PairPotential potential_;
   physics::Neighbours neighbours_;
   std::vector<Vec3> x_;  ///< Pairs hop about, so each point's three parts are best kept together.

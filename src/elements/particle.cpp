@@ -32,6 +32,8 @@ void check_particle(Table& table, Reading& reading) {
   Particle& particle = reading.scene.particles.back();
   if (!particle.path || !reading.sound) return;
   if (reading.scene.flow) table["path"].fail("is not for a tracer, which the [flow] carries");
+  if (particle.fixed)
+    table["fixed"].fail("contradicts `path`, which moves the particle; leave one of them out");
   particle.position = physics::prescribed_position(reading.scene, *particle.path, 0);
   particle.fixed = true;
   if (!std::isfinite(glm::length(particle.position))) table["path"].fail("is not a finite number at t = 0");
@@ -49,6 +51,7 @@ void keep_solution_whole(Draft& draft, const scene::Path& table, std::string_vie
 
 void toggle_fixed(Draft& draft, const Scene& scene, std::size_t index,
                   std::span<const std::size_t> /*members*/) {
+  if (scene.particles[index].path) return;
   const bool fixed = scene.particles[index].fixed;
   draft.change({{{"particle", index, "fixed"}, fixed ? std::nullopt : std::optional(Value::boolean(true))}});
 }

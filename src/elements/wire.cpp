@@ -14,6 +14,7 @@
 
 #include "base/text.hpp"
 #include "elements/shared_keys.hpp"
+#include "expr/graph.hpp"
 #include "physics/constraint.hpp"
 #include "physics/model.hpp"
 #include "physics/scope.hpp"
@@ -68,9 +69,27 @@ class Surface {
     return foot;
   }
 
+  bool piecewise() const { return piecewise_; }
+
+  /// A bend's turn shrinks with the stretch that is looked at, and a corner's does not.
+  bool has_corner_between(Vec3 from, Vec3 to) const {
+    const auto turn = [&](const Vec3& a, const Vec3& b) {
+      return glm::distance(row(a, Vec3(0)).n, row(b, Vec3(0)).n);
+    };
+    for (int halvings = 0; halvings < 24; ++halvings) {
+      if (!(turn(from, to) > 0.02)) return false;
+      const Vec3 middle = (from + to) / 2.0;
+      (turn(from, middle) > turn(middle, to) ? to : from) = middle;
+    }
+    return true;
+  }
+
  private:
   Surface(physics::Scope& scope, const expr::Tree& c)
-      : scope_(scope), first_(scope.compile(first_trees(c))), second_(scope.compile(second_trees(c))) {}
+      : scope_(scope),
+        first_(scope.compile(first_trees(c))),
+        second_(scope.compile(second_trees(c))),
+        piecewise_(!expr::switches(along_velocity(c)).empty()) {}
 
   static void append_gradient(const expr::Tree& tree, std::vector<expr::Tree>& trees) {
     for (const char* axis : {"x", "y", "z"}) trees.push_back(derivative(tree, axis));
@@ -102,6 +121,7 @@ class Surface {
   physics::Scope& scope_;
   expr::Expression first_;
   expr::Expression second_;
+  bool piecewise_;
 };
 
 class Wires final : public physics::Constraint {
@@ -139,6 +159,18 @@ class Wires final : public physics::Constraint {
     }
   }
 
+  bool may_have_corners() const override {
+    return std::ranges::any_of(surfaces_, [](const auto& entry) { return entry.second.piecewise(); });
+  }
+
+  std::optional<std::size_t> corner_between(physics::ConstPoints from, physics::ConstPoints to) override {
+    for (std::size_t k = 0; k < beads_.size(); ++k) {
+      const auto [i, surface] = beads_[k];
+      if (surface->piecewise() && surface->has_corner_between(from[i], to[i])) return k;
+    }
+    return std::nullopt;
+  }
+
   double largest_distance(physics::ConstPoints x) override {
     double largest = 0;
     for (const auto [i, surface] : beads_) {
@@ -169,18 +201,34 @@ void join_wires(const Scene& scene, Assembly& model) {
 }
 
 void check_wire(Table& table, Reading& reading) {
-  if (reading.sound) check_constrainable(table["on"], reading.scene, all<Wire>(reading.scene).back().on);
+  if (!reading.sound) return;
+  const Wire& wire = all<Wire>(reading.scene).back();
+  check_constrainable(table["on"], reading.scene, wire.on);
+  const expr::Tree typed = expr::parse(wire.expression);
+  if (expr::as_difference(typed).nodes().back().op != typed.nodes().back().op)
+    table["expr"].fail(
+        "is a comparison; write what is zero on the wire, as y - x^2 for the parabola y = x^2");
 }
 
 std::vector<Shape> wire_outline(const Scene& scene, std::size_t index, double /*t*/) {
   const Wire& wire = all<Wire>(scene)[index];
   const auto scope = std::make_shared<physics::Scope>(scene);
-  const auto function = [scope, compiled = scope->compile(wire.expression)](const Vec3& at) {
-    scope->load_own(at, Vec3(0), 1);
-    return compiled();
+  const auto function_of = [&](const std::string& text) {
+    return [scope, compiled = scope->compile(text)](const Vec3& at) {
+      scope->load_own(at, Vec3(0), 1);
+      return compiled();
+    };
   };
   const bool listed = wire.on < scene.particles.size();
-  return {scene::ZeroSet{function, listed ? scene.particles[wire.on].position : Vec3(0), wire.expression}};
+  scene::ZeroSet set{function_of(wire.expression), listed ? scene.particles[wire.on].position : Vec3(0),
+                     wire.expression, scope->parse(wire.expression).reads("z")};
+  for (const Wire& other : all<Wire>(scene)) {
+    if (other.on != wire.on || other.expression == wire.expression) continue;
+    set.second = function_of(other.expression);
+    set.formula =
+        std::min(wire.expression, other.expression) + '\n' + std::max(wire.expression, other.expression);
+  }
+  return {set};
 }
 
 /// "x", "(x - 2)" or "(x + 2)".

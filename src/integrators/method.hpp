@@ -43,6 +43,7 @@ struct Method {
   bool needs_acceleration = false;
   bool keeps_constraints = false;  ///< By itself, whatever the lane's way of holding them.
   bool position_based = false;     ///< Its sweeps see to springs and contacts too.
+  bool leaves_its_step = false;    ///< Some of its stages lie before t or after t + h.
   int coupled_stages = 1;          ///< How many stages Newton's method solves for at once.
   std::string starter;  ///< The method that takes a two-step method's first step; empty for any other.
   std::function<std::unique_ptr<ode::Integrator>(const ode::Options&)> make;

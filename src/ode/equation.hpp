@@ -3,7 +3,9 @@
 // The f of `k2 = f(u + h / 2 * k1, t + h / 2)`: a System in the notation of the equations, counting its
 // calls.
 
+#include <algorithm>
 #include <cstdint>
+#include <vector>
 
 #include "ode/system.hpp"
 
@@ -24,6 +26,19 @@ class Equation {
   }
   double within_run(double t) const { return t > end_ && t <= end_ + rounding_ ? end_ : t; }
 
+  /// Where f was evaluated.
+  struct Stage {
+    Vector u;
+    double t = 0;
+  };
+
+  /// From now on it keeps the last few stages, in no order.
+  void keep_stages(std::size_t most) {
+    stages_.resize(most);
+    noted_ = 0;
+  }
+  std::span<const Stage> stages() const { return std::span(stages_).first(std::min(noted_, stages_.size())); }
+
   /// f(u, t), computed when it is assigned to a vector, which must not be u itself.
   struct Slope {
     Equation& equation;
@@ -32,7 +47,7 @@ class Equation {
 
     std::size_t size() const { return u.size(); }
     void write_to(Span out) const {
-      ++equation.evaluations_;
+      equation.note(u, {}, t);
       equation.system_->derivative(u, t, out);
     }
   };
@@ -46,9 +61,11 @@ class Equation {
 
     std::size_t size() const { return u.size(); }
     void write_to(Span out) const {
-      ++equation.evaluations_;
-      System& system = *equation.system_;
-      if (!system.derivative_of_sum(u.terms, t, out)) system.derivative(equation.probe_ = u, t, out);
+      if (equation.stages_.empty() && equation.system_->derivative_of_sum(u.terms, t, out)) {
+        ++equation.evaluations_;
+      } else {
+        Slope{equation, equation.probe_ = u, t}.write_to(out);
+      }
     }
   };
 
@@ -62,7 +79,7 @@ class Equation {
 
     std::size_t size() const { return x.size(); }
     void write_to(Span out) const {
-      ++equation.evaluations_;
+      equation.note(x, v, t);
       (equation.system_->*of)(x, v, t, out);
     }
   };
@@ -96,6 +113,15 @@ class Equation {
   }
 
  private:
+  void note(ConstSpan first_part, ConstSpan rest, double t) {
+    ++evaluations_;
+    if (stages_.empty()) return;
+    Stage& stage = stages_[noted_++ % stages_.size()];
+    stage.u.resize(first_part.size() + rest.size());
+    std::ranges::copy(rest, std::ranges::copy(first_part, stage.u.begin()).out);
+    stage.t = t;
+  }
+
   static ConstSpan value_of(ConstSpan values, Vector& /*scratch*/) { return values; }
   template <std::size_t N>
   static ConstSpan value_of(const Sum<N>& sum, Vector& scratch) {
@@ -108,6 +134,8 @@ class Equation {
   double rounding_ = 0;
   Vector probe_;
   Vector probe_v_;
+  std::vector<Stage> stages_;
+  std::size_t noted_ = 0;
 };
 
 }  // namespace phasebox::ode

@@ -34,15 +34,25 @@ std::vector<Strip> strips_of(const Series& series, const Sheet& sheet) {
   const auto column = [&](std::size_t i) {
     return std::floor(sheet.x.share(series.x[i]) * sheet.size.x / strip_width);
   };
+  // A turn counts once the line has come back by its own width, and rounding noise does not.
+  double furthest = 0;
+  double direction = 1;
+  const auto turns_at = [&](std::size_t i) {
+    const double height = std::clamp(sheet.y.share(series.y[i]), -1.0, 2.0) * sheet.size.y;
+    const bool turned = direction * (furthest - height) > series.width;
+    if (turned) direction = -direction;
+    if (direction * (height - furthest) > 0) furthest = height;
+    return turned;
+  };
   std::vector<Strip> strips;
   for (std::size_t i = 0; i < series.x.size();) {
     Strip strip{i, i + 1, {series.y[i], series.y[i]}};
-    int turns = 0;
+    int turns = turns_at(i) ? 1 : 0;
     for (const double own = column(i); strip.end < series.x.size() && column(strip.end) == own; ++strip.end) {
       const std::size_t k = strip.end;
       strip.extremes = {std::fmin(strip.extremes.min, series.y[k]),
                         std::fmax(strip.extremes.max, series.y[k])};
-      if (k > 1 && (series.y[k] > series.y[k - 1]) != (series.y[k - 1] > series.y[k - 2])) ++turns;
+      if (turns_at(k)) ++turns;
     }
     const double height =
         (sheet.y.share(strip.extremes.max) - sheet.y.share(strip.extremes.min)) * sheet.size.y;
@@ -51,6 +61,27 @@ std::vector<Strip> strips_of(const Series& series, const Sheet& sheet) {
     i = strip.end;
   }
   return strips;
+}
+
+/// What a series spans about the middle of one strip. One strip may miss a swing's top; with the ones beside
+/// it, it does not. A slope must not pass for a swing, so it is taken out where that leaves less.
+Range swing_at(const Series& series, const Strip& first, const Strip& last, double at) {
+  const auto middle = [&](const Strip& strip) {
+    return glm::dvec2(series.x[strip.begin] + series.x[strip.end - 1],
+                      strip.extremes.min + strip.extremes.max) /
+           2.0;
+  };
+  const glm::dvec2 trend = middle(last) - middle(first);
+  Range swing{-HUGE_VAL, HUGE_VAL};
+  for (const double slope : {0.0, trend.x > 0 && std::isfinite(trend.y) ? trend.y / trend.x : 0}) {
+    Range range{HUGE_VAL, -HUGE_VAL};
+    for (std::size_t i = first.begin; i < last.end; ++i) {
+      const double level = series.y[i] - slope * (series.x[i] - at);
+      range = {std::fmin(range.min, level), std::fmax(range.max, level)};
+    }
+    swing = {std::max(swing.min, range.min), std::min(swing.max, range.max)};
+  }
+  return swing;
 }
 
 /// The band that a series sweeps, if it is crowded over a good part of the plot.
@@ -65,16 +96,11 @@ std::optional<Series> band_of(const Series& series, const Sheet& sheet) {
     band.y.push_back(range.max);
   };
   for (std::size_t k = 0; k < strips.size(); ++k) {
-    // One strip may miss a swing's top; with its neighbours it does not.
-    Range range = strips[k].extremes;
-    bool near_crowd = strips[k].crowded;
-    for (const std::size_t beside : {k - 1, k + 1}) {
-      if (beside >= strips.size() || !strips[beside].crowded) continue;
-      range = {std::min(range.min, strips[beside].extremes.min),
-               std::max(range.max, strips[beside].extremes.max)};
-      near_crowd = true;
-    }
-    if (near_crowd) add(series.x[(strips[k].begin + strips[k].end) / 2], range);
+    const Strip& first = strips[k > 0 ? k - 1 : k];
+    const Strip& last = strips[std::min(k + 1, strips.size() - 1)];
+    const bool near_crowd = first.crowded || strips[k].crowded || last.crowded;
+    const double at = series.x[(strips[k].begin + strips[k].end) / 2];
+    if (near_crowd) add(at, swing_at(series, first, last, at));
     for (std::size_t i = strips[k].begin; !near_crowd && i < strips[k].end; ++i)
       add(series.x[i], {series.y[i], series.y[i]});
   }
@@ -108,7 +134,8 @@ bool covers(const Series& over, const Series& under, const Sheet& sheet) {
   return near >= probes * 3 / 4;
 }
 
-void widen_covered(std::vector<Series>& all, const Sheet& sheet) {
+/// Where dashes tell a plot's curves apart, the wide line is faint, so that they still show against it.
+void widen_covered(std::vector<Series>& all, const Sheet& sheet, bool dashes_matter) {
   for (std::size_t i = all.size(); i-- > 0;) {
     if (!is_curve(all[i]) || all[i].opacity < 1 || !all[i].lane) continue;
     for (std::size_t k = i + 1; k < all.size(); ++k) {
@@ -116,6 +143,7 @@ void widen_covered(std::vector<Series>& all, const Sheet& sheet) {
       all[i].width = std::clamp(all[k].width + 3, all[i].width, 14.0);
       all[i].dash = Dash::solid;
       all[i].marker = Marker::none;
+      if (dashes_matter) all[i].opacity = 0.3;
     }
   }
 }
@@ -200,7 +228,7 @@ void make_legible(Chart& chart, const Scale& x, const Scale& y, glm::dvec2 size)
     }
     lines.push_back(std::move(series));
   }
-  if (chart.time != Time::none) widen_covered(lines, sheet);
+  if (chart.time != Time::none) widen_covered(lines, sheet, !chart.key.empty());
   chart.series = std::move(fills);
   std::ranges::move(lines, std::back_inserter(chart.series));
 }

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <glm/ext/matrix_double3x3.hpp>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -54,6 +55,12 @@ class Constraint {
 
   /// Satisfies each in turn, whatever that does to the ones before: a Gauss-Seidel sweep.
   virtual void relax(Points x, std::span<const double> inverse_mass) = 0;
+
+  /// One whose direction jumps on the straight way between two sets of positions, if there is one.
+  virtual std::optional<std::size_t> corner_between(ConstPoints /*from*/, ConstPoints /*to*/) {
+    return std::nullopt;
+  }
+  virtual bool may_have_corners() const { return false; }
 
   /// How far the worst is from holding.
   virtual double largest_distance(ConstPoints x) = 0;

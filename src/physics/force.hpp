@@ -4,6 +4,7 @@
 // springs, drag and gravity do not come this way: they are fused into one pass, in force_pass.hpp.
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,6 +31,13 @@ struct TypedExpression {
   std::optional<std::vector<std::uint32_t>> on;
 };
 
+/// A potential that the author typed, and the pairs that it acts between.
+struct TypedPotential {
+  std::string text;
+  std::size_t pairs = 0;
+  std::function<void(ConstPoints x, std::vector<double>& distances)> append_distances;
+};
+
 class Force {
  public:
   struct Traits {
@@ -52,6 +60,13 @@ class Force {
   /// which a lane looks for jumps to land on.
   virtual Scope* scope() { return nullptr; }
   virtual std::vector<TypedExpression> expressions() const { return {}; }
+  virtual std::vector<TypedPotential> potentials() const { return {}; }
+
+  /// A force that is zero outside some range leaves no trace in the error estimate of a step that leaps over
+  /// it. This is the length of a move, over the longest that is sure not to.
+  virtual double leap(ConstPoints /*from*/, ConstPoints /*to*/, const Mobility& /*mobility*/) const {
+    return 0;
+  }
 };
 
 }  // namespace phasebox::physics

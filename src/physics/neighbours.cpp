@@ -49,6 +49,28 @@ void Neighbours::update(std::span<const Vec3> x, const Mobility& mobility) {
   if (listed_) make_list(x, mobility, *cutoff_ + skin);
 }
 
+double Neighbours::leap(ConstPoints from, ConstPoints to, const Mobility& mobility) const {
+  if (!cutoff_) return 0;
+  const double stride = *cutoff_ / 4;
+  std::vector<std::uint32_t> present = members_;
+  std::erase_if(present, [&](std::uint32_t i) { return !mobility.present(i); });
+  const auto moved_apart = [&](std::uint32_t i, std::uint32_t j) {
+    return glm::distance(to[i] - from[i], to[j] - from[j]);
+  };
+  constexpr std::size_t a_crowd =
+      64;  // In a crowd some pair is always near, so gaps are not worth measuring.
+  double largest = 0;
+  for (std::size_t a = 1; a < present.size(); ++a) {
+    if (present.size() > a_crowd)
+      largest = std::max(largest, 2 * moved_apart(present[a], present[0]) / stride);
+    for (std::size_t b = 0; b < a && present.size() <= a_crowd; ++b) {
+      const double gap = std::max(glm::distance(from[present[a]], from[present[b]]) - *cutoff_, 0.0);
+      largest = std::max(largest, moved_apart(present[a], present[b]) / (gap + stride));
+    }
+  }
+  return largest;
+}
+
 /// Judged by a sample. A cutoff that takes in a whole large cloud would fill the memory.
 bool Neighbours::too_many_to_list(std::span<const Vec3> x, double reach) const {
   constexpr std::size_t most_pairs = 60'000'000;  // About 2 GB, with the copies that sorting needs.

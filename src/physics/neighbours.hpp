@@ -23,6 +23,11 @@ class Neighbours {
 
   void update(std::span<const Vec3> x, const Mobility& mobility);
 
+  const std::vector<std::uint32_t>& members() const { return members_; }
+
+  /// Force::leap. A pair may cover the gap to the cutoff and a quarter of the cutoff more.
+  double leap(ConstPoints from, ConstPoints to, const Mobility& mobility) const;
+
   /// The members that are there at present.
   std::size_t size() const { return present_.size(); }
 

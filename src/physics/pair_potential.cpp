@@ -77,6 +77,40 @@ NearPairs& near_pairs_of_thread() {
 
 }  // namespace
 
+Tree potential_tree(std::string_view text, const scene::Scene& scene) {
+  return shifted_potential(text, scene, {});
+}
+
+std::optional<double> jump_in_potential(std::string_view text, const scene::Scene& scene) {
+  const Tree potential = with(potential_tree(text, scene), "t", 0.0);
+  double r = 0;
+  const auto at = [&r](const expr::Expression& of_r, double distance) {
+    r = distance;
+    return of_r();
+  };
+  const expr::Resolver resolve = [&r](std::string_view) { return &r; };
+  const expr::Expression energy(potential, resolve);
+  for (const expr::Switch& found : expr::switches(potential)) {
+    const expr::Expression value(found.value, resolve);
+    const auto side = [&](double distance) {
+      return found.at_whole_numbers ? std::floor(at(value, distance)) : at(value, distance) > 0 ? 1.0 : 0.0;
+    };
+    // From a nucleus to a galaxy, in metres, by twentieths.
+    for (int k = -750; k < 1000; ++k) {
+      double low = std::pow(1.05, k);
+      double high = std::pow(1.05, k + 1);
+      if (side(low) == side(high)) continue;
+      for (int halvings = 0; halvings < 30; ++halvings) {
+        const double middle = (low + high) / 2;
+        (side(middle) == side(low) ? low : high) = middle;
+      }
+      const double near_by = std::abs(at(energy, 0.9 * low)) + std::abs(at(energy, 1.1 * high));
+      if (std::abs(at(energy, 1.000'001 * high) - at(energy, 0.999'999 * low)) > 0.01 * near_by) return high;
+    }
+  }
+  return std::nullopt;
+}
+
 double potential_at(std::string_view text, const scene::Scene& scene, double r) {
   return with(with(shifted_potential(text, scene, {}), "r", r), "t", 0.0).number().value_or(0);
 }

@@ -19,6 +19,12 @@ namespace phasebox::physics {
 
 using IndexPair = std::pair<std::uint32_t, std::uint32_t>;
 
+/// U, of r and t alone.
+expr::Tree potential_tree(std::string_view text, const scene::Scene& scene);
+
+/// Where U itself jumps at t = 0, if it does so by a hundredth of its size near by.
+std::optional<double> jump_in_potential(std::string_view text, const scene::Scene& scene);
+
 /// U at a distance, at t = 0.
 double potential_at(std::string_view text, const scene::Scene& scene, double r);
 

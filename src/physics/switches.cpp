@@ -3,9 +3,19 @@
 #include <algorithm>
 #include <cmath>
 
-namespace phasebox::physics {
+#include "physics/pair_potential.hpp"
 
-Switches::Switches(Dynamics& dynamics) : dynamics_(dynamics), scope_(dynamics.model().scene()) {
+namespace phasebox::physics {
+namespace {
+
+std::string text_of(const expr::Switch& found, const std::string& whole) {
+  return found.length > 0 && found.offset < whole.size() ? whole.substr(found.offset, found.length) : whole;
+}
+
+}  // namespace
+
+Switches::Switches(Dynamics& dynamics, std::size_t most_pairs)
+    : dynamics_(dynamics), scope_(dynamics.model().scene()) {
   if (const auto& flow = dynamics.model().scene().flow) {
     for (const std::string& part : flow->velocity) add({part, std::nullopt});
   }
@@ -15,6 +25,7 @@ Switches::Switches(Dynamics& dynamics) : dynamics_(dynamics), scope_(dynamics.mo
   }
   for (const auto& force : dynamics.forces()) {
     for (const TypedExpression& typed : force->expressions()) add(typed);
+    for (const TypedPotential& typed : force->potentials()) add(typed, most_pairs);
   }
 }
 
@@ -25,33 +36,63 @@ void Switches::add(const TypedExpression& typed) {
     return source && source->kind == Source::Kind::own;
   };
   for (const expr::Switch& found : expr::switches(scope_.parse(typed.text))) {
-    std::vector<Batch> on;
+    std::vector<Batch> on{{0, 1}};
     std::size_t count = 1;
     if (std::ranges::any_of(found.value.names(), is_own)) {
       count = typed.on ? typed.on->size() : dynamics_.model().size();
       on = typed.on ? batches_of(*typed.on) : batches_of(0, static_cast<std::uint32_t>(count));
     }
-    if (count == 0) continue;
-    kind_of_.insert(kind_of_.end(), count, static_cast<std::uint32_t>(kinds_.size()));
-    const bool located = found.length > 0 && found.offset < typed.text.size();
-    kinds_.push_back({located ? typed.text.substr(found.offset, found.length) : typed.text,
-                      found.at_whole_numbers, found.value.reads("t"), std::move(on),
-                      ParticleProgram(scope_, std::array{found.value})});
+    add_kind(typed.text, found, count,
+             [on, program = ParticleProgram(scope_, std::array{found.value})](const OwnValues& own,
+                                                                              std::vector<double>& values) {
+               for (const Batch batch : on) {
+                 const double* results = program.run(own, batch)[0];
+                 values.insert(values.end(), results, results + batch.count);
+               }
+             });
   }
+}
+
+void Switches::add(const TypedPotential& typed, std::size_t most_pairs) {
+  any_typed_ = true;
+  const expr::Tree potential = potential_tree(typed.text, dynamics_.model().scene());
+  potential_reads_time_ = potential_reads_time_ || potential.reads("t");
+  for (const expr::Switch& found : expr::switches(potential)) {
+    const bool reads_distance = found.value.reads("r");
+    if (reads_distance && typed.pairs > most_pairs) {
+      left_out_ = text_of(found, typed.text);
+      continue;
+    }
+    const std::size_t count = reads_distance ? typed.pairs : 1;
+    const expr::Program program(std::array{found.value}, std::array<std::string_view, 1>{"r"},
+                                [this](std::string_view) { return &time_; });
+    add_kind(
+        typed.text, found, count,
+        [this, typed, program, count, reads_distance](const OwnValues& own, std::vector<double>& values) {
+          distances_.clear();
+          if (reads_distance) typed.append_distances(own.x, distances_);
+          values.resize(values.size() + count);
+          program.run(count, std::array<const double*, 1>{distances_.data()},
+                      std::array{&values[values.size() - count]});
+        });
+  }
+}
+
+void Switches::add_kind(const std::string& whole, const expr::Switch& found, std::size_t count,
+                        Reader append) {
+  if (count == 0) return;
+  kind_of_.insert(kind_of_.end(), count, static_cast<std::uint32_t>(kinds_.size()));
+  kinds_.push_back(
+      {text_of(found, whole), found.at_whole_numbers, found.value.reads("t"), std::move(append)});
 }
 
 void Switches::read(const ode::Vector& u, double t, std::vector<double>& values) {
   dynamics_.show(scope_, u, t);
+  time_ = t;
   const Model& model = dynamics_.model();
   const OwnValues own{model.positions(u), model.velocities(u), dynamics_.mobility().mass.data()};
   values.clear();
-  for (const Kind& kind : kinds_) {
-    if (kind.on.empty()) values.push_back(kind.program.run(own, {0, 1})[0][0]);
-    for (const Batch batch : kind.on) {
-      const double* results = kind.program.run(own, batch)[0];
-      values.insert(values.end(), results, results + batch.count);
-    }
-  }
+  for (const Kind& kind : kinds_) kind.append(own, values);
 }
 
 bool Switches::flips(std::size_t i, double from, double to) const {

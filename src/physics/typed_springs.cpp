@@ -12,7 +12,7 @@ class TypedSpringForce final : public Force {
  public:
   TypedSpringForce(const TypedSprings& springs, const Model& model) : points_(model.size()) {
     for (const auto& [text, ends] : springs) {
-      Group& group = groups_.emplace_back(Group{PairPotential(text, model.scene()), {}});
+      Group& group = groups_.emplace_back(Group{text, PairPotential(text, model.scene()), {}});
       for (const auto& [from, to] : ends) {
         group.pairs.emplace_back(from, to.particle.value_or(static_cast<std::uint32_t>(points_.size())));
         if (!to.particle) points_.push_back(to.point);
@@ -41,8 +41,21 @@ class TypedSpringForce final : public Force {
       group.potential.add_jacobian(group.pairs, points_, now.x.size(), jacobian);
   }
 
+  std::vector<TypedPotential> potentials() const override {
+    std::vector<TypedPotential> all;
+    for (const Group& group : groups_) {
+      all.push_back(
+          {group.text, group.pairs.size(), [this, &group](ConstPoints x, std::vector<double>& distances) {
+             for (const auto& [i, j] : group.pairs)
+               distances.push_back(glm::distance(x[i], j < x.size() ? x[j] : points_[j]));
+           }});
+    }
+    return all;
+  }
+
  private:
   struct Group {
+    std::string text;
     PairPotential potential;
     std::vector<IndexPair> pairs;
   };

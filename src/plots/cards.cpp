@@ -37,7 +37,9 @@ Metric energy_metric(const sim::Frame& frame) {
     const double size = std::max({std::abs(energy.initial), std::abs(energy.work), swing});
     const double error = output::without_rounding(energy.error(), size);
     const double percent = 100 * error / std::abs(start);
-    if (error == 0) {
+    if (frame.clock == 0) {
+      metric.texts.emplace_back();
+    } else if (error == 0) {
       const double exchanged =
           output::without_rounding(std::abs(energy.dissipated) + std::abs(energy.work), size);
       metric.texts.emplace_back(exchanged == 0 ? "energy kept" : "no energy error");
@@ -61,7 +63,13 @@ Metric plot_metric(const sim::Frame& frame, const scene::View& view, const Plot&
         std::find_if(series.y.rbegin(), series.y.rend(), [](double y) { return !std::isnan(y); });
     if (last == series.y.rend()) continue;
     const std::string& name = chart.key.empty() ? chart.y.label : chart.key.front().label;
-    metric.texts[*series.lane] = name + " " + output::quantity_text(*last, chart.y.unit, 3);
+    double size = 0;
+    for (const double y : std::span(series.y).first(std::min(series.y.size(), series.framed)))
+      size = std::fmax(size, std::abs(y));
+    // Only an exact 0 that rounding has missed: a quantity that decays never changes its sign.
+    const bool crosses_zero = std::ranges::any_of(series.y, [&](double y) { return y * *last < 0; });
+    const double value = crosses_zero ? output::without_rounding(*last, size) : *last;
+    metric.texts[*series.lane] = name + " " + output::quantity_text(value, chart.y.unit, 3);
   }
   return metric;
 }
@@ -99,7 +107,10 @@ Metric metric_of(const sim::Frame& frame, const scene::View& view) {
   } else if (const std::optional<Plot> plot = find_plot(*frame.scene, name); plot && plot->draw) {
     return plot_metric(frame, view, *plot);
   }
-  return {std::vector<std::string>(frame.lanes.size()), ""};
+  Metric metric;
+  for (std::size_t i = 0; i < frame.lanes.size(); ++i)
+    metric.texts.emplace_back(has_blown_up(frame, i) ? "blowing up" : "");
+  return metric;
 }
 
 std::string expectation(const sim::Frame& frame, std::size_t lane) {
@@ -139,7 +150,10 @@ std::string stability_caveat(const sim::Frame& frame, std::size_t lane) {
 std::string stop_text(const sim::Frame& frame, std::size_t lane) {
   const sim::LaneFrame& run = frame.lanes[lane];
   if (run.status == sim::Status::ok) return {};
-  return (run.status == sim::Status::diverged ? "blew up at " : "stalled at ") + time_text(frame, run.t);
+  if (run.status != sim::Status::diverged) return "stalled at " + time_text(frame, run.t);
+  // Where the plots mark it, which is long before its numbers overflow.
+  const std::optional<std::size_t> left = health_of(frame).left_at[lane];
+  return "blew up at " + time_text(frame, left ? run.trace.samples[*left].t : run.t);
 }
 
 }  // namespace phasebox::plots

@@ -63,7 +63,8 @@ output::Chart Charter::timeline(std::string title, output::Axis y) const {
   for (std::size_t i = 0; i < frame_.lanes.size(); ++i) {
     const std::optional<std::size_t> left = health_.left_at[i];
     if (!left) continue;
-    chart.marks.push_back({output::Along::x, frame_.lanes[i].trace.samples[*left].t, "blows up",
+    chart.marks.push_back({output::Along::x, frame_.lanes[i].trace.samples[*left].t,
+                           only_overstretched(frame_.lanes[i]) ? "overstretched" : "blows up",
                            lane_series(frame_.lanes[i].style, options_.dark).color});
   }
   std::ranges::stable_sort(chart.marks, {}, &output::Mark::at);

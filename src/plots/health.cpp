@@ -134,8 +134,13 @@ bool has_energy(const sim::Frame& frame) {
   return frame.scene->flow->energy != scene::Flow{}.energy;
 }
 
+bool only_overstretched(const sim::LaneFrame& lane) {
+  return lane.method->position_based && lane.model->contents().has_springs && is_steady(lane);
+}
+
 bool has_blown_up(const sim::Frame& frame, std::size_t lane) {
-  return frame.lanes[lane].status == sim::Status::diverged || health_of(frame).left_at[lane];
+  return frame.lanes[lane].status == sim::Status::diverged ||
+         (health_of(frame).left_at[lane] && !only_overstretched(frame.lanes[lane]));
 }
 
 }  // namespace phasebox::plots

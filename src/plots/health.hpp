@@ -26,6 +26,9 @@ struct Health {
 
 Health health_of(const sim::Frame& frame);
 
+/// Sweeps that leave stiff springs stretched put the energy off the scale, though nothing grows.
+bool only_overstretched(const sim::LaneFrame& lane);
+
 bool has_blown_up(const sim::Frame& frame, std::size_t lane);
 
 /// Whether the scene declares an energy, or has particles that forces move.

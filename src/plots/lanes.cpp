@@ -38,6 +38,18 @@ std::string distinction(const sim::LaneFrame& lane, const scene::Lane& other) {
   if (own.penalty != other.penalty) return ", penalty " + base::format_digits(own.penalty, 3);
   if (own.iterations != other.iterations)
     return ", " + std::to_string(own.iterations) + (own.iterations == 1 ? " sweep" : " sweeps");
+  if (own.precision != other.precision)
+    return own.precision == scene::Precision::single ? ", single" : ", double";
+  if (own.switches != other.switches) return own.switches ? ", switches on" : ", switches off";
+  if (own.max_step != other.max_step)
+    return own.max_step ? ", h ≤ " + base::format_digits(*own.max_step, 3) : "";
+  if (own.absolute_tolerance != other.absolute_tolerance)
+    return ", absolute tolerance " + base::format_digits(own.absolute_tolerance.value_or(own.tolerance), 2);
+  for (const auto& [name, value] : own.parameters) {
+    const auto theirs = other.parameters.find(name);
+    if (theirs == other.parameters.end() || theirs->second != value)
+      return ", " + name + " = " + base::format_number(value);
+  }
   if (own.corrections == other.corrections) return {};
   return own.corrections < 0 ? ", converged" : " ×" + std::to_string(own.corrections);
 }

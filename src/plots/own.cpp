@@ -18,14 +18,13 @@ output::Series dressed(output::Series series, const Charter& charter, const scen
                        std::size_t curve) {
   if (plot.expressions.size() == 1) return series;
   const output::Series look = lane_series(static_cast<int>(curve), charter.options().dark);
-  const std::string& expression = plot.expressions[curve];
   if (series.lane || series.label.empty()) {
     if (charter.frame().lanes.size() == 1) series.color = look.color;
     if (series.lane) series.dash = look.dash;
     series.marker = series.kind == output::SeriesKind::points ? look.marker : output::Marker::none;
   }
   for (std::string* words : {&series.label, &series.name}) {
-    if (!words->empty()) *words += ": " + expression;
+    if (!words->empty()) *words += ": " + plot.label(curve);
   }
   return series;
 }
@@ -38,7 +37,7 @@ std::vector<output::Series> key_of(const Charter& charter, const scene::Plot& pl
   const output::SeriesKind kind = plot.at.empty() ? output::SeriesKind::line : output::SeriesKind::points;
   for (std::size_t curve = 0; curve < plot.expressions.size(); ++curve) {
     key.push_back(dressed({.kind = kind, .lane = 0}, charter, plot, curve));
-    key.back().label = plot.expressions[curve];
+    key.back().label = plot.label(curve);
     key.back().lane.reset();
   }
   for (std::size_t lane = 0; lanes > 1 && lane < lanes; ++lane) {
@@ -49,11 +48,12 @@ std::vector<output::Series> key_of(const Charter& charter, const scene::Plot& pl
 }
 
 output::Chart empty_chart(const Charter& charter, const scene::Plot& plot) {
-  if (plot.x == "t") return charter.timeline(plot.name, {plot.name});
   const bool single = plot.expressions.size() == 1;
+  if (plot.x == "t")
+    return charter.timeline(plot.name, {single && !plot.labels.empty() ? plot.label(0) : plot.name});
   return {.title = plot.name,
-          .x = {plot.x},
-          .y = {single ? plot.expressions.front() : plot.name},
+          .x = {plot.x_label.empty() ? plot.x : plot.x_label},
+          .y = {single ? plot.label(0) : plot.name},
           .time = output::Time::along_series};
 }
 
@@ -68,7 +68,8 @@ output::Chart curves_chart(const Charter& charter, const scene::Plot& plot, std:
       chart.series[i] = dressed(std::move(chart.series[i]), charter, plot, curve);
   }
   const std::string& expression = plot.expressions.front();
-  if (plot.expressions.size() == 1 && chart.y.label != expression && expression.size() < 50)
+  if (plot.expressions.size() == 1 && plot.labels.empty() && chart.y.label != expression &&
+      expression.size() < 50)
     chart.caption = expression;
   const sim::Trace& trace = charter.frame().lanes.front().trace;
   const Reading first = of_column(columns.first_curve);
@@ -172,7 +173,8 @@ output::Chart histogram_chart(const Charter& charter, std::size_t index) {
   const sim::Frame& frame = charter.frame();
   const scene::Plot& plot = charter.scene().plots[index];
   const Bins bins(charter, index);
-  output::Chart chart{.title = plot.name, .x = {plot.name}, .y = {"particles"}};
+  output::Chart chart{
+      .title = plot.name, .x = {plot.x_label.empty() ? plot.name : plot.x_label}, .y = {"particles"}};
   if (bins.empty()) {
     chart.caption = "No moving particle has a value to count.";
     return chart;

@@ -99,7 +99,8 @@ std::string Names::why_unseen(std::string_view name, Use use) const {
   const std::string unknown = "unknown name " + base::in_quotes(name);
   const auto [owner, part] = split_member(name);
   if (name == "e") return unknown + "; for e^x write exp(x)";
-  if (use == Use::exact) return unknown + "; an exact solution sees only t and the parameters";
+  if (use == Use::exact)
+    return unknown + "; an exact solution, a path or a motion sees only t and the parameters";
   if (use == Use::place) return unknown + "; a wire sees only x, y, z and the parameters";
   if (use == Use::distance)
     return unknown + "; a potential sees only the distance r, t and the parameters" +

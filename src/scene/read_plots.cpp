@@ -61,6 +61,14 @@ Plot read_plot(Table& table, const Names& names, const Scene& scene, NameSet& ta
       table[key].fail("does not go with a histogram, which counts `expr` as it is now");
   }
   read_axes(table, plot.axes);
+  const Field labels = table["labels"];
+  for (const Field& label : labels.items(limits::curves)) plot.labels.push_back(label.text().value_or(""));
+  if (!plot.labels.empty() && plot.labels.size() != plot.expressions.size()) {
+    labels.fail("must have one for each curve of `expr`, which has " +
+                std::to_string(plot.expressions.size()));
+    plot.labels.clear();
+  }
+  plot.x_label = table["x_label"].text().value_or("");
   return plot;
 }
 

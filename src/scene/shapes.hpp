@@ -38,11 +38,14 @@ struct Spot {
   Vec3 at{0};
 };
 
-/// Where a function is zero: a curve in the plane of constant z through `near`, which lies on or near it.
+/// Where a function is zero: a curve in the plane of constant z through `near`, which lies on or near it. If
+/// the function reads z that is one cut of a surface; and where a second is zero too is a curve in space.
 struct ZeroSet {
   std::function<double(const Vec3&)> function;
   Vec3 near{0};
   std::string formula;  ///< Sets with the same formula, at the same z, are drawn once.
+  bool reads_z = false;
+  std::function<double(const Vec3&)> second;
 };
 
 using Shape = std::variant<Bar, HalfSpace, Ball, Spot, ZeroSet, Scenery>;

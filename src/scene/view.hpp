@@ -102,6 +102,10 @@ struct Plot {
   std::string at;          ///< A caution. If given, there is a point at each of its crossings, and no curve.
   bool histogram = false;  ///< The expressions are of each particle, and their values are counted.
   Axes axes;
+  std::vector<std::string> labels;  ///< Words for each expression, or none.
+  std::string x_label;
+
+  const std::string& label(std::size_t curve) const { return (labels.empty() ? expressions : labels)[curve]; }
 
   bool operator==(const Plot&) const = default;
 };

@@ -56,6 +56,16 @@ std::optional<Jumps::Flip> Jumps::first_flip(const Curve& step, double from, dou
   return search(along(step), from, to, samples, precision, least);
 }
 
+std::optional<double> Jumps::flip_towards(const ode::Vector& u, double t, const ode::Equation::Stage& stage) {
+  const Path straight = [&](double share) {
+    probe_ = stage.u - u;
+    probe_ = u + share * probe_;
+    return t + share * (stage.t - t);
+  };
+  const std::optional<Flip> flip = search(straight, 0, 1, 1, 1e-2, 1e-15);
+  return flip ? std::optional(flip->after) : std::nullopt;
+}
+
 std::size_t Jumps::count_flips(const ode::Vector& u0, double t0, const ode::Vector& u1, double t1) {
   switches_.read(u0, t0, first_);
   switches_.read(u1, t1, values_);

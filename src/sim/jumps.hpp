@@ -22,7 +22,8 @@ class Jumps {
     std::size_t which;
   };
 
-  explicit Jumps(physics::Dynamics& dynamics) : dynamics_(dynamics), switches_(dynamics) {}
+  Jumps(physics::Dynamics& dynamics, std::size_t most_pairs)
+      : dynamics_(dynamics), switches_(dynamics, most_pairs) {}
 
   physics::Switches& switches() { return switches_; }
 
@@ -30,6 +31,9 @@ class Jumps {
   /// points, and then narrowed down until `precision` times its distance from `from`, or until `least`.
   std::optional<Flip> first_flip(const Curve& step, double from, double to, int samples, double precision,
                                  double least);
+
+  /// The share of the straight way from (u, t) to a stage at which a switch first flips, if one does.
+  std::optional<double> flip_towards(const ode::Vector& u, double t, const ode::Equation::Stage& stage);
 
   /// How many switches are on different sides at the two ends of a step.
   std::size_t count_flips(const ode::Vector& u0, double t0, const ode::Vector& u1, double t1);

@@ -44,7 +44,7 @@ Lane::Lane(std::shared_ptr<const physics::Model> model, scene::Lane settings, in
       next_(state_.u.size()) {
   static_assert(scene::Lane::until_converged == ode::Options::until_converged);
   if (settings_.cautions && !model_->scene().cautions.empty()) cautions_.emplace(dynamics_, script_);
-  if (!jumps_.emplace(dynamics_).switches().any_typed()) jumps_.reset();
+  set_up_switches();
   set_taut({});
   dynamics_.carry(state_.u, 0);
   if (!dynamics_.prescribed().carried().empty()) return_to_constraints();

@@ -120,6 +120,7 @@ class Lane {
     Scales scales;
     std::optional<double> room;
     std::vector<double> cautions;
+    std::optional<double> potential_jump;  ///< The distance at which a typed potential has one.
   };
 
   enum class Decision { accept, halve, shrink, aim, stop };
@@ -130,10 +131,12 @@ class Lane {
   Decision integrate(Trial& trial);
   Decision meet_failure(const Trial& trial, const char* failure);
   Decision meet_constraints(Trial& trial);
+  void look_for_corner(const Trial& trial);
   Decision meet_walls(Trial& trial);
   void set_up_contacts();
   bool halves_too_often();
   void sweep(Trial& trial, const physics::Motion& motion);
+  Decision stop_unbounded();
   Decision consult_cautions(Trial& trial);
   void accept(Trial& trial);
   void respond(const Trial& trial);
@@ -147,13 +150,18 @@ class Lane {
   bool makes_headway();
   Decision stop(Status status, std::string_view why);
 
+  void set_up_switches();
+  void watch_stages();
   Decision meet_switches(Trial& trial);
+  Decision keep_stages_off_switches(Trial& trial, double instant);
+  double leap_error() const;
   void note_switches(const Trial& trial);
   void look_for_missed(const Trial& trial);
   void check_for_chatter();
   std::optional<std::string> sticking(double reach);
   int samples_for(double h) const;
   const Sizes& sizes();
+  void check_energy(std::vector<Warning>& warnings);
 
   const physics::Slope& slope();
   Curve trial_curve(const Trial& trial);

@@ -1,5 +1,7 @@
 // What a lane does about rods and wires, besides the forces that are part of its equation.
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "sim/lane.hpp"
@@ -44,6 +46,18 @@ void Lane::drag_through_constraints(std::uint32_t particle, const Vec3& to) {
     x.set(particle, to);
     if (constraints.project_positions(x)) state_.u = before;
   }
+}
+
+/// It looks a little past the step, which may be thrown back before it gets there.
+void Lane::look_for_corner(const Trial& trial) {
+  if (state_.missed) return;
+  const auto source = dynamics_.constraints()->find_corner(
+      model_->positions(state_.u), model_->velocities(state_.u), 1.5 * std::min(trial.h, settings_.dt));
+  if (!source) return;
+  state_.missed = {
+      fmt::format("Near t = {:.4g} {} has a corner. Its force there is infinite, so what the bead does "
+                  "next is the method's choice. Round it off, as sqrt(x^2 + 0.001) does abs(x).",
+                  state_.t, source->name)};
 }
 
 Lane::Decision Lane::meet_constraints(Trial& trial) {

@@ -161,6 +161,8 @@ Lane::Decision Lane::integrate(Trial& trial) {
   }
   if (dynamics_.exchanges_energy()) slope();
   if (slope_known_) dynamics_.remember_slope(state_.u, state_.t, slope_);
+  if (jumps_) watch_stages();
+  if (dynamics_.constraints() != nullptr) look_for_corner(trial);
   const std::uint64_t evaluations = equation_.evaluations();
   const ode::Outcome outcome =
       integrator_->step(equation_, state_.u, state_.t, trial.h, next_, state_.memory);
@@ -181,6 +183,7 @@ Lane::Decision Lane::integrate(Trial& trial) {
     double error = outcome.failure != nullptr ? std::numeric_limits<double>::infinity() : outcome.error;
     // No step across a jump meets a tight tolerance, but this one is too short for its error to matter.
     if (trial.crosses && trial.h <= 1e-6 * next_h() && std::isfinite(error)) error = 0;
+    if (error <= 1 && jumps_) error = std::max(error, leap_error());
     const double proposal = ode::next_step_size(trial.h, error, method_.estimate_order);
     if (!(error <= 1)) {
       trial.proposal = proposal;
@@ -195,13 +198,21 @@ Lane::Decision Lane::integrate(Trial& trial) {
   }
   dynamics_.carry(next_, trial.end);
   round_to_precision(next_);
-  if (bounded(next_)) return Decision::accept;
+  return bounded(next_) ? Decision::accept : stop_unbounded();
+}
+
+Lane::Decision Lane::stop_unbounded() {
   const std::string what = model_->variables().places().empty() ? "a position or velocity"
                            : model_->size() == 0                ? "a variable"
                                                                 : "a position, a velocity or a variable";
+  if (std::isfinite(ode::max_norm(next_))) return stop(Status::diverged, what + " grew past 1e100");
+  const bool looked_outside = method_.leaves_its_step && jumps_;
   return stop(
       Status::diverged,
-      what + (std::isfinite(ode::max_norm(next_)) ? " grew past 1e100" : " stopped being a finite number"));
+      what + " stopped being a finite number" +
+          (looked_outside
+               ? "; this method asks for the force before and after its own step, where it may have no value"
+               : ""));
 }
 
 Lane::Decision Lane::consult_cautions(Trial& trial) {

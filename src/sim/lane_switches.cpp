@@ -28,7 +28,40 @@ constexpr int crossings_of_chatter = 4;
 /// much.
 constexpr std::size_t most_watched = 200;
 
+/// Those of 200 particles. A step reads each pair's switches some ten times.
+constexpr std::size_t most_pairs_landed_on = 20'000;
+
 }  // namespace
+
+void Lane::set_up_switches() {
+  // A reference's tight error control finds a crowd's jumps for less.
+  const bool asked_for = settings_.switches && !settings_.is_reference;
+  if (!jumps_.emplace(dynamics_, asked_for ? most_pairs_landed_on : most_watched).switches().any_typed())
+    jumps_.reset();
+}
+
+/// Of an implicit method's stages, only the last guess at each counts.
+void Lane::watch_stages() {
+  constexpr std::size_t most_stages = 16;
+  if (!settings_.switches || settings_.is_reference || !has_switches()) return;
+  equation_.keep_stages(method_.implicit ? static_cast<std::size_t>(method_.coupled_stages) : most_stages);
+}
+
+/// A stage that lies past a switch can be thrown back so hard that the step's own curve never gets there. And
+/// one of Yoshida's looks back in time, at the switch that has just been crossed.
+Lane::Decision Lane::keep_stages_off_switches(Trial& trial, double instant) {
+  if (trial.h <= instant) return Decision::accept;
+  std::optional<double> least;
+  for (const ode::Equation::Stage& stage : equation_.stages()) {
+    if (const auto share = jumps_->flip_towards(state_.u, state_.t, stage))
+      least = std::min(least.value_or(1), *share);
+  }
+  if (!least) return Decision::accept;
+  trial.aim = std::max(0.9 * *least * trial.h, instant / 2);
+  if (trial.proposal == 0) trial.proposal = trial.h;
+  state_.switching.approaches = 0;
+  return Decision::aim;
+}
 
 /// As for cautions: five, and as many again for each dt that an adaptive step spans.
 int Lane::samples_for(double h) const {
@@ -55,7 +88,7 @@ Lane::Decision Lane::meet_switches(Trial& trial) {
   const double instant =
       std::max(1e-12 * next_h(), 64 * std::numeric_limits<double>::epsilon() * std::abs(state_.t));
   const auto flip = jumps_->first_flip(curve, 0, to, samples_for(trial.h), 1e-3, instant / trial.h / 4);
-  if (!flip) return Decision::accept;
+  if (!flip) return keep_stages_off_switches(trial, instant);
 
   const double way = flip->after * trial.h;
   trial.crosses = way <= instant || switching.approaches >= most_approaches;
@@ -72,6 +105,17 @@ void Lane::note_switches(const Trial& trial) {
   if (trial.crosses) ++switching.quick_crossings;
   if (trial.h > 1e-6 * next_h()) switching.quick_crossings = 0;
   switching.approaches = trial.aim > 0 && !trial.crosses ? switching.approaches + 1 : 0;
+}
+
+/// As an adaptive method's error: over 1 if the trial may have leapt over a force of short range.
+double Lane::leap_error() const {
+  double leap = 0;
+  for (const auto& force : dynamics_.forces())
+    leap = std::max(leap,
+                    force->leap(model_->positions(state_.u), model_->positions(next_), dynamics_.mobility()));
+  double error = 1;
+  for (int i = 0; i < method_.estimate_order; ++i) error *= leap;
+  return error;
 }
 
 void Lane::look_for_missed(const Trial& trial) {

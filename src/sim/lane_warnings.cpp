@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "base/text.hpp"
+#include "physics/pair_potential.hpp"
 #include "scene/size.hpp"
 #include "sim/lane.hpp"
 
@@ -53,6 +55,11 @@ const Lane::Sizes& Lane::sizes() {
   if (sizes_) return *sizes_;
   const scene::Scene& scene = model_->scene();
   sizes_ = {scales_of(*model_), scene::room_of(scene), std::vector<double>(scene.cautions.size())};
+  for (const auto& force : dynamics_.forces()) {
+    for (const physics::TypedPotential& typed : force->potentials()) {
+      if (!sizes_->potential_jump) sizes_->potential_jump = physics::jump_in_potential(typed.text, scene);
+    }
+  }
   if (!cautions_) return *sizes_;
   std::vector<double> values(scene.cautions.size());
   for (const double t : {0.0, sizes_->scales.time}) {
@@ -63,6 +70,28 @@ const Lane::Sizes& Lane::sizes() {
   return *sizes_;
 }
 
+void Lane::check_energy(std::vector<Warning>& warnings) {
+  if (const std::optional<double> r = sizes().potential_jump) {
+    warnings.push_back({fmt::format(
+        "A potential jumps at r = {:.4g}. A jump has no slope and so no force: particles pass it "
+        "freely, and the energy jumps. Make the potential continuous there.",
+        *r)});
+  }
+  if (!running() || !(jumps_ || method_.position_based)) return;
+  const Energy now = energy();
+  if (std::isnan(now.potential)) {
+    warnings.push_back({"The energy is not a number: a typed energy or potential has no value here."});
+  }
+  if (!method_.position_based || !model_->contents().has_springs) return;
+  const std::vector<double>& masses = dynamics_.mobility().moving_mass;
+  const double speed = sizes().scales.speed;
+  if (now.error() > now.kinetic + std::accumulate(masses.begin(), masses.end(), 0.0) * speed * speed) {
+    warnings.push_back(
+        {"The sweeps leave the springs far more stretched than their stiffness allows, which the energy "
+         "shows as a gain. Take smaller steps, or set more iterations."});
+  }
+}
+
 std::vector<Warning> Lane::warnings() {
   std::vector<Warning> warnings;
   for (const std::optional<Warning>& noted : {state_.missed, state_.chatter}) {
@@ -70,7 +99,13 @@ std::vector<Warning> Lane::warnings() {
   }
   if (settings_.is_reference) return warnings;
 
-  const auto& [scales, room, caution_sizes] = sizes();
+  check_energy(warnings);
+  if (settings_.switches && jumps_ && jumps_->switches().left_out()) {
+    warnings.push_back({"Steps do not land on the switch " + base::in_quotes(*jumps_->switches().left_out()) +
+                        ", since its potential has too many pairs."});
+  }
+
+  const auto& [scales, room, caution_sizes, potential_jump] = sizes();
   if (scales.moves) {
     // The scales go by the start. A lane that is far out may since have shown that its motion is large too.
     double length = scales.length;

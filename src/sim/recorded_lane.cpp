@@ -84,6 +84,11 @@ void RecordedLane::reconfigure(const LaneSpec& spec, const CarryOver* carry_over
 void RecordedLane::note_change() {
   if (!recorder_) return;
   if (before_.u.size() != lane_->state().u.size() || before_.t == lane_->state().t) before_ = lane_->state();
+  // The rest of this step is drawn from before_, and must not lead back to where a dragged particle was.
+  if (const std::optional<std::uint32_t> held = lane_->state().inactive.held) {
+    lane_->model().positions(before_.u).set(*held, lane_->position(*held));
+    if (lane_->constraint_error()) before_.u = lane_->state().u;
+  }
   recorder_->take_sample(0);
 }
 

@@ -1,6 +1,7 @@
 #include "sim/recorder.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "base/text.hpp"
 #include "scene/variables.hpp"
@@ -94,9 +95,12 @@ void Recording::thin() {
   const std::size_t newest = serials.size() / 2;
   std::uint64_t stride = 1;
   while (serials[newest] / stride > serials.size() / 3) stride *= 2;
+  const std::uint64_t per_doubling = std::bit_floor(serials.size() / 256 + 1);
   std::vector<std::size_t> kept;
   for (std::size_t i = 0; i < serials.size(); ++i) {
-    if (i < first_kept || i >= newest || serials[i] % stride == 0) kept.push_back(i);
+    // Early times keep more, so that a long run does not lose the transient that it began with.
+    const std::uint64_t own = std::clamp<std::uint64_t>(std::bit_floor(serials[i]) / per_doubling, 1, stride);
+    if (i < first_kept || i >= newest || serials[i] % own == 0) kept.push_back(i);
   }
   keep_only(kept);
 }

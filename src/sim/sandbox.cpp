@@ -62,7 +62,11 @@ void Sandbox::apply(const Command& command) {
     advance(std::max(now_.clock, lanes_[reverse->lane].lane().state().t));
   }
   if (options_.record) {
-    LoggedCommand logged{command, now_.clock, {}, describe(command, next)};
+    // To reveal a mystery changes nothing in the run, and leaves no mark on the plots.
+    const auto* const change = std::get_if<ChangeLane>(&command);
+    const bool reveals =
+        change != nullptr && compiled_.lanes[change->lane].mystery && !change->settings.mystery;
+    LoggedCommand logged{command, now_.clock, {}, reveals ? "" : describe(command, next)};
     for (const RecordedLane& recorded : lanes_) logged.attempts.push_back(recorded.attempts());
     history_.cut(now_);
     history_.add(std::move(logged));

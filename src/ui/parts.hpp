@@ -108,6 +108,9 @@ struct Parts {
   std::vector<std::function<void()>> each_frame;  ///< Before anything is drawn; once a second when idle.
   std::vector<Condition> busy;  ///< True while work in the background is due to change the picture.
 
+  /// Each names what has been typed into a panel but is not yet in the scene; empty if there is nothing.
+  std::vector<std::function<std::string()>> drafts;
+
   /// Draw more items for the menu of a plot's pane.
   std::vector<std::function<void(const PlotTab&)>> plot_menu;
   /// Likewise for the menu that a right click on the scene opens.

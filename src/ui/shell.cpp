@@ -260,7 +260,9 @@ void Shell::draw_presenting(Rect area) {
 void Shell::draw(double seconds) {
   ws_.refresh();
   if (!ImGui::IsAnyItemActive()) ws_.run.end_gesture();
-  if (escape_is_free() && ws_.notices.list.empty() && !ws_.viewer.presenting) close_side_panel();
+  // By now Dear ImGui has already closed a menu on which Escape was pressed.
+  if (escape_is_free() && !menu_was_open_ && ws_.notices.list.empty() && !ws_.viewer.presenting)
+    close_side_panel();
   for (const auto& each : ws_.parts.each_frame) each();
   read_shortcuts(ws_.parts, ws_.viewer, ws_.notices);
   if (ws_.parts.after_typing) ImGui::ClearActiveID();
@@ -282,6 +284,7 @@ void Shell::draw(double seconds) {
   }
   if (ws_.parts.after_typing) std::exchange(ws_.parts.after_typing, nullptr)();
   draw_panels(ws_.parts, Place::dialog);
+  menu_was_open_ = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   ImGui::End();
 }
 

@@ -33,6 +33,7 @@ class Shell {
   Viewport viewport_;
   Panes panes_;
   StoryCard story_;
+  bool menu_was_open_ = false;
   std::vector<std::string> sides_;  ///< The visible side panels, in the order in which they appeared.
 };
 

@@ -38,5 +38,17 @@ TEST(Warnings, StabilityUntilGivesTheMomentThatItJudged) {
   EXPECT_TRUE(found.at("lanes").at(0).at("warnings").empty());
 }
 
+TEST(Sweep, ALaneWithItsOwnParameterShowsItsOwnValue) {
+  const ScratchFolder folder;
+  const WorkingIn inside(folder.path());
+  std::ofstream("own.toml") << "parameters.L = 1\nparticle = [{}]\nlane = [{method = 'rk4'}, {method = "
+                               "'euler', parameters = {L = 4}}]\n";
+  const Outcome run = run_words({"sweep", "own.toml", "--until", "1", "--over", "L", "--from", "1", "--to",
+                                 "2", "--count", "2", "--csv", "-"});
+  EXPECT_THAT(run.out, testing::HasSubstr("rk4,ok,2,"));
+  EXPECT_THAT(run.out, testing::HasSubstr("euler,ok,4,"));
+  EXPECT_THAT(run.out, testing::Not(testing::HasSubstr("euler,ok,2,")));
+}
+
 }  // namespace
 }  // namespace phasebox::cli

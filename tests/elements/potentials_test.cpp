@@ -155,7 +155,11 @@ TEST(Results, DependNeitherOnTheVectorWidthNorOnTheThreads) {
         std::string("cloud = [{count = 2601, min = [0, 0, 0], max = [9, 9, 9], radius = 0}]\n"
                     "flow = {velocity = ['sin(y)*cos(z)', 'x^3/99', 'atan(z)']}"),
         std::string("world = {gravity = [0, -9, 1]}\n"
-                    "grid = [{count = [37, 23], stiffness = 90, damping = 0.2, pin = 'corners'}]")}) {
+                    "grid = [{count = [37, 23], stiffness = 90, damping = 0.2, pin = 'corners'}]"),
+        std::string("simulation.methods = ['backward-euler']\nworld.gravity = [0, -9, 1]\n"
+                    "grid = [{count = [23, 17], stiffness = 900, damping = 0.2, pin = 'corners'}]"),
+        std::string("simulation.methods = ['backward-euler']\nworld.gravity = [0, -9, 1]\n"
+                    "grid = [{count = [23, 17], stiffness = 900, damping = 20, pin = 'corners'}]")}) {
     const auto model = model_of(text);
     const auto outcome = [&] {
       Ran run(model, 0.01);
@@ -222,6 +226,18 @@ TEST(Scenes, TheDropsSpeedsBecomeMaxwells) {
   }
   EXPECT_NEAR(fourths / (squares * squares), 2, 0.25);
   EXPECT_LT(std::abs(run.lane.energy().error()), 0.01 * run.lane.energy().kinetic);
+}
+
+TEST(Refusals, NameWhatCannotBeMeant) {
+  const std::string bead = "[[particle]]\nname = 'a'\n";
+  EXPECT_THAT(refusal_of(bead + "fixed = true\npath = ['t', '0']"),
+              testing::HasSubstr(":3: fixed contradicts"));
+  EXPECT_THAT(refusal_of(bead + "[[wire]]\non = 'a'\nexpr = 'y == x^2'"),
+              testing::HasSubstr(":5: expr is a comparison"));
+  EXPECT_THAT(refusal_of("[[wall]]\ncenter = [0, 0]\nradius = 1\nmotion = ['1/t', '0']"),
+              testing::HasSubstr(":4: motion is not a finite"));
+  EXPECT_THAT(refusal_of("[[plot]]\nname = 'p'\nexpr = ['t', '2*t']\nlabels = ['one']"),
+              testing::HasSubstr(":4: labels must have one for each"));
 }
 
 }  // namespace

@@ -127,5 +127,16 @@ TEST(Readings, GiveEveryLanesValueAndSayWhenItLiesBetweenSteps) {
   EXPECT_NEAR(focus_places(frame, 0.2)[0].x, 0.99, 1e-12);
 }
 
+TEST(OwnPlots, LabelsTakeThePlaceOfFormulas) {
+  const sim::Frame frame = run_text(oscillator("",
+                                               "[[plot]]\nname = 'two'\nx = 'p.x/3'\nexpr = ['t', '2*t']\n"
+                                               "labels = ['slow', 'fast']\nx_label = 'a third'"),
+                                    1);
+  const output::Chart chart = run_chart("two", frame).value();
+  EXPECT_EQ(chart.x.label, "a third");
+  EXPECT_EQ(chart.key.at(1).label, "fast");
+  EXPECT_THAT(output::chart_csv(chart), HasSubstr(": slow,"));
+}
+
 }  // namespace
 }  // namespace phasebox::plots

@@ -151,5 +151,23 @@ TEST(Legible, ALaneUnderAnotherShowsOnBothSidesOfIt) {
   EXPECT_EQ(chart.series[1].width, chart.series[2].width);
 }
 
+TEST(Legible, ASlopeDoesNotPassForARipple) {
+  const std::string text =
+      oscillator("simulation.dt = 0.001", "[[plot]]\nname = 'p'\nexpr = 'sin(3*t) + 0.1*sin(400*t)'");
+  const output::Series band = as_drawn(run_chart("p", run_text(text, 3)).value()).series.at(0);
+  ASSERT_EQ(band.kind, output::SeriesKind::area);
+  for (std::size_t i = 1; i + 1 < band.x.size(); ++i) {
+    EXPECT_NEAR(band.y[i], std::sin(3 * band.x[i]) + 0.1, 0.06) << band.x[i];
+    EXPECT_NEAR(band.base[i], std::sin(3 * band.x[i]) - 0.1, 0.06) << band.x[i];
+  }
+}
+
+TEST(Ranges, ALongRunKeepsTheTransientThatItBeganWith) {
+  const sim::Frame frame =
+      run_text("simulation.dt = 0.05\nvariable = [{name = 'y', value = 1, rate = '-y/4'}]", 30'000);
+  const output::Series y = run_chart("variables", frame).value().series.at(0);
+  for (const double t : {2.0, 5.0, 11.0}) EXPECT_NEAR(output::point_at(y, t).y, std::exp(-t / 4), 1e-3);
+}
+
 }  // namespace
 }  // namespace phasebox::plots

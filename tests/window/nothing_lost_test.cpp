@@ -37,5 +37,37 @@ TEST(Opening, ASceneThatPausesAtZeroWaits) {
   driver.play_until(0.1);
 }
 
+TEST(Drafts, UnfinishedEquationsOutliveASaveAndAreAskedAbout) {
+  const WorkingFolder folder;
+  Driver driver(folder.write("mine.toml", "[[particle]]\n"));
+  driver.command("Equations");
+  driver.fill("Equation 1/Text", "y' = -k*y");
+  driver.keys("ctrl+s");
+  EXPECT_TRUE(driver.shows("but without the equations"));
+  driver.keys("ctrl+q");
+  driver.click("Go back");
+  EXPECT_FALSE(driver.ws().files.closed());
+  driver.click("Make k a slider");
+  EXPECT_EQ(driver.frame().scene->variables.size(), 1U);
+}
+
+TEST(Drafts, EscapeOnAMenuLeavesTheSidePanelOpen) {
+  Driver driver("spiral");
+  driver.command("Equations");
+  driver.click("File");
+  driver.keys("Escape");
+  EXPECT_TRUE(driver.has("Equation 1/Text"));
+}
+
+TEST(Typing, ASlidersNumberReplacesTheLastOneTyped) {
+  Driver driver("spiral");
+  for (const char* text : {"1", "2"}) {
+    driver.click("dt value");
+    driver.type(text);
+    driver.keys("Return");
+  }
+  EXPECT_EQ(driver.frame().lanes[0].settings.dt, 2);
+}
+
 }  // namespace
 }  // namespace phasebox::test

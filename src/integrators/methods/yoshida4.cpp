@@ -54,13 +54,14 @@ Method yoshida4() {
           "v₁ = V₂ + s (A₂ + a₁)/2",
       .expect =
           "Fourth order with no energy drift, which suits long orbits. The middle step goes backwards "
-          "in time. With drag or dampers it drops to third order and costs twice as much.",
+          "in time. With drag, dampers, rods or wires it drops to third order and costs twice as much.",
       .stages = {{"a₀", "The first Verlet step overshoots, to 1.35 h."},
                  {"a", "Three Verlet steps follow one another: on to 1.35 h, back to −0.35 h, and on to h."}},
       .order = 4,
       .evaluations = 3,
       .symplectic = true,
       .needs_acceleration = true,
+      .leaves_its_step = true,
       .make = make<Yoshida4>,
   };
 }

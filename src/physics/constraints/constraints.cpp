@@ -197,4 +197,14 @@ std::optional<Breach> Constraints::find_degenerate(ConstPoints x) {
   return breach_of(static_cast<std::size_t>(found - rows_.begin()));
 }
 
+std::optional<ConstraintSource> Constraints::find_corner(ConstPoints x, ConstPoints v, double h) {
+  for (const auto& kind : kinds_) {
+    if (!kind->may_have_corners()) continue;
+    ode::Vector ahead(3 * x.size());
+    for (std::size_t i = 0; i < x.size(); ++i) Points(ahead).set(i, x[i] + h * v[i]);
+    if (const auto k = kind->corner_between(x, ConstPoints(ahead))) return kind->source(*k);
+  }
+  return std::nullopt;
+}
+
 }  // namespace phasebox::physics

@@ -63,6 +63,9 @@ class Constraints {
   /// A constraint that has no direction at x, if there is one.
   std::optional<Breach> find_degenerate(ConstPoints x);
 
+  /// One that has a corner within the move h v.
+  std::optional<ConstraintSource> find_corner(ConstPoints x, ConstPoints v, double h);
+
   /// Puts the first positions of a scene on the constraints, however far off they are.
   std::optional<Breach> assemble(Points x);
 

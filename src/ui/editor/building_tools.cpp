@@ -125,6 +125,16 @@ class BuildingTool {
       return;
     }
     editor_.add("Add " + base::lowercase(tool_.name), [&](Draft& draft) { return add(draft, stroke); });
+    keep_in_view(stroke.from.point);
+    if (tool_.gesture != Gesture::toss) keep_in_view(stroke.to.point);
+  }
+
+  /// A wide window shows more than the view asks for. What is built there must show on a projector too.
+  void keep_in_view(const Vec3& point) {
+    scene::View& view = editor_.viewer.view;
+    if (view.orbit || !view.center) return;
+    if (view.width) view.width = std::max(*view.width, 2 * std::abs(point.x - view.center->x));
+    if (view.height) view.height = std::max(*view.height, 2 * std::abs(point.y - view.center->y));
   }
 
   Editor& editor_;

@@ -182,7 +182,22 @@ void Files::follow_file() {
   if (path && folder_) note_recent_file(*folder_, path->lexically_normal());
 }
 
+std::string Files::drafts() const {
+  std::vector<std::string> all;
+  for (const auto& draft : editor_.parts.drafts) all.push_back(draft());
+  std::erase(all, "");
+  return base::join(all, " and ");
+}
+
 void Files::after_asking(const Then& then) {
+  if (drafts().empty()) return after_saving(then);
+  question_ = {"Leave this behind?",
+               "The scene does not yet hold " + drafts() + ".",
+               {{"Go back", "Finish it first", {}},
+                {"Leave it", "Go on, and lose what was typed", [this, then] { after_saving(then); }}}};
+}
+
+void Files::after_saving(const Then& then) {
   if (!document_.dirty()) return then();
   const std::string name = document_.path() ? name_of(*document_.path()) : "This scene";
   question_ = {"Save your changes?",
@@ -209,7 +224,11 @@ void Files::write(const fs::path& path, const Then& then) {
     return;
   }
   follow_file();
-  editor_.notices.notify("Saved " + name_of(path));
+  if (drafts().empty()) {
+    editor_.notices.notify("Saved " + name_of(path));
+  } else {
+    editor_.notices.notify("Saved " + name_of(path) + ", but without " + drafts() + ".", Tone::error);
+  }
   if (then) then();
 }
 

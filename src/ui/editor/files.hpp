@@ -52,7 +52,9 @@ class Files {
 
   std::optional<Opened> read(const std::string& path_or_name);
   void follow_file();
+  std::string drafts() const;
   void after_asking(const Then& then);
+  void after_saving(const Then& then);
   void write(const std::filesystem::path& path, const Then& then);
   void reload();
   void offer_recovery();

@@ -27,6 +27,11 @@ class MethodEditor {
 
   bool open() const { return viewer_.view.panel == LabPanel::method; }
 
+  /// True if a method has been typed and not raced.
+  bool has_draft() const {
+    return typed_ && file_ == run_.frame().setup.document.file() && std::ranges::count(own_, draft_) == 0;
+  }
+
   void toggle() {
     viewer_.view.panel = open() ? LabPanel::none : LabPanel::method;
     if (!open()) return;
@@ -42,11 +47,13 @@ class MethodEditor {
     select_new_lane();
     if (title_bar("Write a method")) viewer_.view.panel = LabPanel::none;
     draw_chooser();
+    const MethodDraft before = draft_;
     if (draft_.is_tableau()) {
       draw_tableau();
     } else {
       draw_lines();
     }
+    typed_ = typed_ || draft_ != before;
     if (check_.method) draw_findings(*check_.method);
     draw_buttons();
     paragraph(refusal_, Font::small, theme().danger);
@@ -75,6 +82,7 @@ class MethodEditor {
   }
 
   void take(const MethodDraft& draft, bool in_scene) {
+    typed_ = typed_ && draft == draft_;
     with_start_ = with_start_ && draft.name == draft_.name;
     draft_ = draft;
     in_scene_ = in_scene;
@@ -237,6 +245,7 @@ class MethodEditor {
               [&](const scene::Document& document) { return text_with_method(document, draft_, in_scene_); }))
       return;
     in_scene_ = true;
+    typed_ = false;
     if (!lane_of(draft_.name) && awaited_ != draft_.name) add_lane(run_, draft_.name);
     awaited_ = draft_.name;
     run_.runner().reset();
@@ -271,6 +280,7 @@ class MethodEditor {
   std::vector<MethodDraft> own_;
   MethodDraft draft_;
   bool in_scene_ = false;
+  bool typed_ = false;       ///< The draft is the user's own work, and no mere template.
   bool with_start_ = false;  ///< The field for the start's lines is shown.
   DraftCheck check_;
   std::string refusal_;
@@ -281,6 +291,8 @@ class MethodEditor {
 
 void install_method_editor(Parts& parts, Run& run, Viewer& viewer, Editor& editor) {
   MethodEditor& panel = parts.keep<MethodEditor>(run, viewer, editor);
+  parts.drafts.emplace_back(
+      [&panel] { return panel.has_draft() ? "the method that has not been raced" : ""; });
   parts.panels.push_back({.name = "Method editor",
                           .width = 400,
                           .visible = [&panel] { return panel.open(); },

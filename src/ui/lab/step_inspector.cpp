@@ -214,10 +214,11 @@ class StepInspector {
     const WithFont font(Font::small);
     const bool several = axes.size() > 1 && inspection_->record.second_order;
     const float width = ImGui::GetContentRegionAvail().x - (several ? px(76) : 0);
-    const glm::vec2 at = vec(ImGui::GetCursorScreenPos());
-    draw_text(at + glm::vec2(0, ImGui::GetStyle().FramePadding.y), inspection_->legend(), theme().muted,
-              width);
-    ImGui::Dummy({width, ImGui::GetFrameHeight()});
+    const glm::vec2 at = vec(ImGui::GetCursorScreenPos()) + glm::vec2(0, ImGui::GetStyle().FramePadding.y);
+    const std::string legend = inspection_->legend();
+    ImGui::GetWindowDrawList()->AddText(nullptr, 0, im(at), theme().muted, legend.c_str(), nullptr, width);
+    ImGui::Dummy({width, ImGui::CalcTextSize(legend.c_str(), nullptr, false, width).y +
+                             2 * ImGui::GetStyle().FramePadding.y});
     if (!several) return;
     ImGui::SameLine(0, 0);
     const std::string along = "along " + inspection_->names.position.at(static_cast<std::size_t>(axes[0]));

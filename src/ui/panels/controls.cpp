@@ -34,11 +34,14 @@ void draw_corrections(Run& run) {
   run.send(sim::ChangeLane{run.selected_lane, settings});
 }
 
-void draw_variables(const Run& run) {
+/// A slide that picks its sliders shows the state in its picture, so there only the rules' variables are
+/// listed.
+void draw_variables(const Run& run, bool on_slide) {
   constexpr std::size_t most_listed = 12;
   const std::vector<scene::Slot> slots = scene::slots_of(run.scene());
   for (std::size_t i = 0, listed = 0; i < slots.size() && listed < most_listed; ++i) {
     if (run.scene().variables[slots[i].variable].curve != 0) continue;
+    if (on_slide && run.scene().variables[slots[i].variable].stepped()) continue;
     ++listed;
     // What rules have counted down to nothing keeps a trace of rounding. A stepped variable may truly be
     // tiny.
@@ -131,7 +134,7 @@ void install_controls(Parts& parts, Run& run, Viewer& viewer, Playback& playback
     parts.panels.push_back(
         {.name = name, .place = place, .visible = std::move(visible), .draw = std::move(draw)});
   };
-  add("Variables", Place::sliders, [&run] { draw_variables(run); });
+  add("Variables", Place::sliders, [&run, &viewer] { draw_variables(run, viewer.sliders.has_value()); });
   add(
       "Message", Place::sliders, [&run] { paragraph(run.lane().message, Font::small, theme().warning); },
       [&run] { return run.lane().status == sim::Status::ok; });

@@ -51,8 +51,17 @@ class EquationPanel {
     line_to_focus_ = 0;
   }
 
+  /// True if some line has not reached the scene.
+  bool has_draft() const {
+    const auto typed = [](std::vector<EquationLine> lines) {
+      std::erase_if(lines, [](const EquationLine& line) { return base::trim(line.text).empty(); });
+      return lines;
+    };
+    return loads_ == editor_.run.loads() && typed(lines_) != typed(written_);
+  }
+
   void draw() {
-    if (version_ != editor_.document.version() || loads_ != editor_.run.loads()) read_scene();
+    if (version_ != editor_.document.version() || loads_ != editor_.run.loads()) follow_scene();
     if (title_bar("Equations")) open = false;
     note("Type one a line, and press Enter. For example:");
     paragraph("S' = -b*S*I\nq'' = -sin(q) - c*q'", Font::code, theme().muted);
@@ -72,6 +81,15 @@ class EquationPanel {
   }
 
  private:
+  /// What is being typed outlives a save, or an edit of something else.
+  void follow_scene() {
+    const bool keep = has_draft();
+    const std::vector<EquationLine> typed = lines_;
+    const std::vector<EquationLine> before = written_;
+    read_scene();
+    if (keep && written_ == before) change([&](auto& lines) { lines = typed; });
+  }
+
   void read_scene() {
     const scene::Document& document = editor_.document.document();
     version_ = editor_.document.version();
@@ -285,6 +303,8 @@ class EquationPanel {
 void install_equations(Editor& editor, Files& files) {
   Parts& parts = editor.parts;
   EquationPanel& panel = parts.keep<EquationPanel>(editor);
+  parts.drafts.emplace_back(
+      [&panel] { return panel.has_draft() ? "the equations that are not finished" : ""; });
   parts.panels.push_back({.name = "Equations",
                           .width = 330,
                           .visible = [&panel] { return panel.open; },

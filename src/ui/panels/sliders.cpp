@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "ui/actions.hpp"
 #include "ui/panels/panels.hpp"
@@ -136,11 +137,17 @@ class Sliders {
               run_.before ? namesake_in(run_.before->scene->parameters, parameter.name) : nullptr)
         options.was = old->value;
       if (const auto* own = namesake_in(written().parameters, parameter.name)) options.usual = own->value;
+      const auto reach = reaches_.find({run_.loads(), parameter.name});
+      if (reach != reaches_.end()) options.max = reach->second;
       double value = parameter.value;
       ImGui::PushID(id_of(parameter.name));
       if (slider(parameter.label.empty() ? parameter.name : parameter.label, value, options,
                  "The parameter " + parameter.name + effect)) {
         run_.send(sim::SetParameter{parameter.name, value});
+        // A typed number may be of quite another size, which the track should then suit.
+        const bool typed = !ImGui::IsMouseDown(ImGuiMouseButton_Left) && ImGui::IsKeyDown(ImGuiKey_Enter);
+        if (typed && options.min == 0 && value > 0 && (value < options.max / 100 || value > options.max))
+          reaches_[{run_.loads(), parameter.name}] = 3 * value;
       }
       ImGui::PopID();
     }
@@ -187,6 +194,7 @@ class Sliders {
   Viewer& viewer_;
   Notices& notices_;
   const StabilityReport& stability_;
+  std::map<std::pair<std::uint64_t, std::string>, double> reaches_;  ///< By load and name: tracks' new ends.
   bool alone_ = false;
   glm::dvec2 step_range_{0};
   bool dragging_step_ = false;  ///< The range holds still meanwhile.

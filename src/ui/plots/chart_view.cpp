@@ -106,7 +106,10 @@ struct Plotter {
       return glm::dvec2(at.x, std::isnan(at.y) ? area.max.y : at.y);
     };
     for (std::size_t last = 0, i = 1; i < top.size(); ++i) {
-      const bool edge = top[i].x == top[i - 1].x;
+      const auto upright = [&](std::size_t k) {
+        return k < top.size() && std::abs(top[k].x - top[k - 1].x) < 1e-6;
+      };
+      const bool edge = upright(i) || upright(i + 1);
       if (top[i].x - top[last].x < 0.75 && i + 1 < top.size() && !edge) continue;
       const std::array corners{top[last], top[i], foot(i), foot(last)};
       last = i;

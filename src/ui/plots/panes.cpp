@@ -18,7 +18,7 @@ const PlotTab* find_tab(const Parts& parts, std::string_view name) {
 
 float tab_width(const PlotTab& tab) {
   const WithFont font(Font::strong);
-  return std::min(text_size(tab.title).x, px(170)) + px(15);
+  return std::min(text_size(tab.title).x, px(230)) + px(15);
 }
 
 /// The first few of the pane's own tabs, and always the one that it shows. The rest are in its menu.

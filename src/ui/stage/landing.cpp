@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "plots/lanes.hpp"
+
 namespace phasebox::ui {
 
 std::optional<Landing> latest_landing(const sim::Frame& frame, std::size_t lane) {
@@ -21,7 +23,7 @@ std::optional<Landing> latest_landing(const sim::Frame& frame, std::size_t lane)
   Landing landing{.name = event->name,
                   .t = event->t,
                   .wall = wall,
-                  .threshold = wall ? frame.scene->contacts.threshold : caution->threshold};
+                  .threshold = wall ? frame.scene->contacts.threshold : plots::threshold_of(frame, *caution)};
   double far_side = -1;
   for (const sim::RejectedTrial& trial : trace.rejected) {
     const bool same_cause =

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/number.hpp"
 #include "ui/canvas.hpp"
 #include "ui/stage/landing.hpp"
 #include "ui/widgets.hpp"
@@ -60,9 +61,9 @@ void paint_ruler(Canvas& canvas, const Ruler& ruler, const Landing& landing, Col
     canvas.screen_mark(ruler.at(landing.landed) - back, render::Shape::disc, radius, color);
 }
 
-/// The corner of the scene where it covers least of the story, the tools, the particles and the landing
-/// itself.
-Rect inset_area(const Canvas& canvas, glm::vec2 event) {
+/// The corner of the scene where it covers least of the story, the tools, the particles, the walls and the
+/// landing itself.
+Rect inset_area(const Canvas& canvas, glm::vec2 event, std::span<const scene::Wall> walls) {
   const Rect room = canvas.camera().area().grown(-px(12));
   const glm::vec2 size(px(340), px(184));
   std::vector<Rect> corners;
@@ -78,15 +79,21 @@ Rect inset_area(const Canvas& canvas, glm::vec2 event) {
     };
     float sum = 4 * shared(Rect{event, event}.grown(px(70)));
     for (const Rect& other : canvas.kept_clear()) sum += shared(other);
+    for (const scene::Wall& wall : walls) {
+      if (wall.normal || wall.radius) continue;
+      const glm::vec2 from = canvas.camera().to_screen(wall.from);
+      const glm::vec2 to = canvas.camera().to_screen(wall.to);
+      sum += shared(Rect{glm::min(from, to), glm::max(from, to)}.grown(px(12)));
+    }
     return sum;
   };
   return std::ranges::min(corners, {}, covered);
 }
 
-void paint_inset(Canvas& canvas, const Landing& landing, Color color) {
+void paint_inset(Canvas& canvas, const Landing& landing, Color color, const scene::Scene& scene) {
   const glm::vec2 event =
       landing.place ? canvas.camera().to_screen(*landing.place) : canvas.camera().area().min - 1.0F;
-  const Rect area = inset_area(canvas, event);
+  const Rect area = inset_area(canvas, event, scene.walls);
   if (canvas.camera().area().contains(event) && !area.grown(px(20)).contains(event)) {
     const glm::vec2 nearest = glm::clamp(event, area.min, area.max);
     canvas.screen_mark(event, render::Shape::ring, 18, theme().muted);
@@ -114,7 +121,11 @@ void paint_inset(Canvas& canvas, const Landing& landing, Color color) {
       fmt::format("{} {} too far", landing.trials.size(), landing.trials.size() == 1 ? "trial" : "trials");
   canvas.text(inside.min, {0, 0}, count + ", then it lands", theme().text, Font::small);
   const double magnification = (whole.high - whole.low) / (close.high - close.low);
-  canvas.text({inside.max.x, close.area.min.y - px(2)}, {1, 1}, number(magnification, 2) + " times larger",
+  canvas.text({inside.max.x, close.area.min.y - px(2)}, {1, 1},
+              (magnification < 100 || magnification > 1e9
+                   ? number(magnification, 2)
+                   : base::format_count(static_cast<std::uint64_t>(10 * std::round(magnification / 10)))) +
+                  " times larger",
               theme().muted, Font::tiny);
   canvas.text({inside.min.x, inside.max.y + px(3)}, {0, 1},
               fmt::format("green: within the threshold, {}", number(landing.threshold)), theme().good,
@@ -136,7 +147,8 @@ void install_landing_inset(Parts& parts, Run& run, Viewer& viewer) {
       const auto landing = canvas.shows(lane) ? latest_landing(frame, lane) : std::nullopt;
       // While the run plays it stays for a few seconds, and then gives the corner back.
       const bool recent = landing && (!run.playing() || frame.clock - landing->t < 4 * viewer.view.speed);
-      if (recent) return paint_inset(canvas, *landing, lane_look(frame.lanes[lane].style).color);
+      if (recent)
+        return paint_inset(canvas, *landing, lane_look(frame.lanes[lane].style).color, *frame.scene);
     }
   });
   parts.actions.push_back(

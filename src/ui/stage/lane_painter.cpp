@@ -204,9 +204,10 @@ void LanePainter::signpost(const std::string& name, Font font) const {
   const glm::dvec2 tail = tip - double{px(26)} * glm::normalize(away / outside);
   canvas.screen_arrow(tail, tip, {look.color, 3});
   const std::string distance =
-      marker ? "out of view"
-             : output::quantity_text(glm::distance(focus, camera.center()), frame.scene->view.length_unit) +
-                   " away";
+      marker || outside > 1e4
+          ? "out of view"
+          : output::quantity_text(glm::distance(focus, camera.center()), frame.scene->view.length_unit) +
+                " away";
   canvas.screen_label((tail + tip) / 2.0, alone ? distance : name + ", " + distance, look.color, font, 18);
 }
 

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "plots/framing.hpp"
+#include "plots/health.hpp"
 #include "scene/kind.hpp"
 #include "scene/variables.hpp"
 #include "ui/lab/drawings.hpp"
@@ -117,10 +118,12 @@ struct Painter::Cache {
   void paint_ghosts(Canvas& canvas, const sim::Frame& frame, scene::View view,
                     const sim::Frame* before) const {
     view.step_dots = false;
+    const plots::Health health = before != nullptr ? plots::health_of(*before) : plots::Health();
     for (std::size_t i = 0; before != nullptr && i < before->lanes.size(); ++i) {
       LaneLook look = lane_look(before->lanes[i].style);
       look.color = mixed(theme().canvas, look.color, 0.4F);
-      if (canvas.shows(i)) paint_trails(canvas, before->lanes[i], before->clock, view, look, 1.6F);
+      if (canvas.shows(i))
+        paint_trails(canvas, before->lanes[i], before->clock, view, look, 1.6F, nullptr, health.left_at[i]);
     }
     if (!view.reference || !frame.reference) return;
     paint_truth(canvas, frame, view, *frame.reference);
@@ -175,9 +178,11 @@ struct Painter::Cache {
     }
     for (const LanePainter& painter : painters) painter.springs();
     for (const LanePainter& painter : painters) painter.rods();
-    for (const LanePainter& painter : painters) {
+    const plots::Health health = plots::health_of(frame);
+    for (std::size_t k = 0; k < order.size(); ++k) {
+      const LanePainter& painter = painters[k];
       paint_trails(canvas, painter.lane, clock, view, painter.look, 2 + 0.8F * painter.swell,
-                   painter.alone ? meshes.colored.get() : nullptr);
+                   painter.alone ? meshes.colored.get() : nullptr, health.left_at[order[k]]);
     }
     for (const LanePainter& painter : painters) painter.crowd();
     if (view.orbit) paint_bodies(canvas, solids, options.close_up ? 0.2F : 1);
@@ -255,10 +260,13 @@ void Painter::paint(ImDrawList& list, std::span<const Camera> cameras, const sim
     }
     if (split && options.labels) {
       const Rect area = cameras[i].area();
+      const bool cloth = view.orbit && !frame.shape->sheets.empty();
+      // A cloth that bursts fills its pane.
+      if (cloth && plots::has_blown_up(frame, i))
+        canvas.box({area.min, {area.max.x, area.min.y + px(58)}}, faded(theme().canvas, 0.9F));
       canvas.text({area.center().x, area.min.y + px(8)}, {0.5F, 0}, lane_name(frame, i),
                   lane_look(frame.lanes[i].style).color, Font::strong);
-      if (view.orbit && !frame.shape->sheets.empty())
-        paint_stretch_note(canvas, *frame.shape, frame.lanes[i]);
+      if (cloth) paint_stretch_note(canvas, *frame.shape, frame.lanes[i]);
     }
     if (i == 0 && options.labels && Cache::shows_measure(frame, view))
       paint_cloth_key(canvas, view.cloth, cache_->cloth_scale);

@@ -60,8 +60,9 @@ bool draw_banner(std::string_view text, Color color, Rect area, float& bottom, b
 }
 
 /// Returns what they cover.
-Rect draw_banners(Run& run, Notices& notices, Rect area) {
-  float bottom = area.max.y - px(26);
+Rect draw_banners(Run& run, Notices& notices, Rect area, std::span<const Camera> panes) {
+  const float lowest = area.max.y - px(46);  // Above the numbers and the name of the axis.
+  float bottom = lowest;
   for (std::size_t i = notices.list.size(); i-- > 0;) {
     Notice& notice = notices.list[i];
     const bool error = notice.tone == Tone::error;
@@ -78,10 +79,17 @@ Rect draw_banners(Run& run, Notices& notices, Rect area) {
   const WithFont font(Font::small);
   for (std::size_t i = run.frame().lanes.size(); i-- > 0;) {
     const std::string sentence = stop_sentence(run.frame(), i);
-    if (!sentence.empty())
-      draw_banner(sentence, lane_look(run.frame().lanes[i].style).color, area, bottom, false);
+    if (sentence.empty()) continue;
+    const Color color = lane_look(run.frame().lanes[i].style).color;
+    // Side by side, it belongs in the stopped lane's own pane.
+    if (panes.size() > 1) {
+      float foot = std::min(panes[i].area().max.y - px(26), bottom);
+      draw_banner(sentence, color, panes[i].area(), foot, false);
+    } else {
+      draw_banner(sentence, color, area, bottom, false);
+    }
   }
-  return {{area.min.x, bottom}, {area.max.x, area.max.y - px(26)}};
+  return {{area.min.x, bottom}, {area.max.x, lowest}};
 }
 
 /// A step that is being inspected has the whole picture, and draws its own true path.
@@ -193,7 +201,7 @@ void Viewport::draw(Parts& parts, Run& run, Viewer& viewer, Notices& notices, co
                   .before = viewer.close_up ? nullptr : run.before.get(),
                   .parts = &parts});
 
-  banners_ = draw_banners(run, notices, free);
+  banners_ = draw_banners(run, notices, free, viewer.cameras);
   tool_bar_ = viewer.presenting ? Rect{} : draw_tool_bar(parts, viewer, area);
 }
 

@@ -44,9 +44,24 @@ std::vector<glm::dvec2> whole_path(const Camera& camera, const sim::LaneFrame& l
   return points;
 }
 
+std::optional<std::size_t> first_far_outside(const Camera& camera, const sim::Trace& trace, std::size_t begin,
+                                             std::size_t end) {
+  const Rect around = camera.area().grown(2 * camera.area().size().y);
+  const auto outside = [&](glm::vec3 point) { return !around.contains(camera.to_screen(point)); };
+  for (std::size_t i = begin; i < end; ++i) {
+    const auto row = [i](const std::vector<glm::vec3>& table, std::size_t width) {
+      return std::span(table).subspan(i * width, width);
+    };
+    if (std::ranges::any_of(row(trace.trail_points, trace.trailed.size()), outside) ||
+        std::ranges::any_of(row(trace.marker_points, trace.marker_count), outside))
+      return i;
+  }
+  return std::nullopt;
+}
+
 void paint_marker_trails(Canvas& canvas, const sim::LaneFrame& lane,
                          std::pair<std::size_t, std::size_t> samples, const scene::View& view,
-                         const LaneLook& look, float width) {
+                         const LaneLook& look, float width, bool to_present) {
   if (lane.markers.empty()) return;
   const std::vector<scene::Marker> markers = scene::drawn_markers(lane.model->scene());
   std::vector<glm::dvec2> points;
@@ -55,7 +70,7 @@ void paint_marker_trails(Canvas& canvas, const sim::LaneFrame& lane,
     points.clear();
     for (std::size_t i = samples.first; i < samples.second; ++i)
       points.push_back(canvas.camera().project(lane.trace.marker_points[i * markers.size() + k]));
-    points.push_back(canvas.camera().project(lane.markers[k]));
+    points.push_back(to_present ? canvas.camera().project(lane.markers[k]) : points.back());
     if (view.trails)
       canvas.screen_polyline(points, {mixed(theme().canvas, look.color, 0.85F), width, look.dashes});
     if (view.step_dots) paint_dots(canvas, std::span(points).first(points.size() - 1), look, 1.35F * width);
@@ -65,12 +80,17 @@ void paint_marker_trails(Canvas& canvas, const sim::LaneFrame& lane,
 }  // namespace
 
 void paint_trails(Canvas& canvas, const sim::LaneFrame& lane, double clock, const scene::View& view,
-                  LaneLook look, float width, const render::Mesh* own_colors) {
+                  LaneLook look, float width, const render::Mesh* own_colors,
+                  std::optional<std::size_t> left_at) {
   const sim::Trace& trace = lane.trace;
-  const std::size_t end = samples_until(trace, clock);
+  std::size_t end = samples_until(trace, clock);
   const std::size_t begin = view.trail_seconds ? samples_until(trace, clock - *view.trail_seconds) : 0;
+  const std::optional<std::size_t> lost =
+      left_at ? first_far_outside(canvas.camera(), trace, *left_at, end) : std::nullopt;
+  if (lost && *lost < begin) return;
+  if (lost) end = *lost + 1;
   if (trace.trailed.size() + trace.marker_count > 12) width *= 0.6F;
-  paint_marker_trails(canvas, lane, {begin, end}, view, look, width);
+  paint_marker_trails(canvas, lane, {begin, end}, view, look, width, !lost);
   const Color lane_color = look.color;
   std::vector<glm::dvec2> points;
   for (std::size_t trail = 0; trail < trace.trailed.size(); ++trail) {
@@ -78,8 +98,10 @@ void paint_trails(Canvas& canvas, const sim::LaneFrame& lane, double clock, cons
     const Color own = known ? own_colors->nodes[trace.trailed[trail]].color : 0;
     look.color = own != 0 ? own : lane_color;
     const Pen pen{mixed(theme().canvas, look.color, 0.85F), width, look.dashes};
-    if (view.trails)
-      canvas.screen_polyline(whole_path(canvas.camera(), lane, trail, {begin, end}, clock), pen);
+    if (view.trails) {
+      points = whole_path(canvas.camera(), lane, trail, {begin, end}, lost ? trace.samples[*lost].t : clock);
+      canvas.screen_polyline(std::span(points).first(points.size() - (lost ? 1 : 0)), pen);
+    }
     if (!view.step_dots) continue;
     points.clear();
     for (std::size_t i = begin; i < end; ++i)

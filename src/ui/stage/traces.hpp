@@ -6,9 +6,12 @@
 
 namespace phasebox::ui {
 
-/// The trails up to `clock`, with a dot at each accepted step where there is room for one.
+/// The trails up to `clock`, with a dot at each accepted step where there is room for one. Those of a
+/// lane that blew up at the sample `left_at` end once they are far outside: its zigzag would fill the
+/// picture.
 void paint_trails(Canvas& canvas, const sim::LaneFrame& lane, double clock, const scene::View& view,
-                  LaneLook look, float width, const render::Mesh* own_colors = nullptr);
+                  LaneLook look, float width, const render::Mesh* own_colors = nullptr,
+                  std::optional<std::size_t> left_at = {});
 
 /// The frame must have a reference.
 void label_true_path(Canvas& canvas, const sim::Frame& frame, const scene::View& view);

@@ -1,0 +1,106 @@
+// Forces that a step could pass over without feeling them: short ones, and ones that jump.
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "support/runs.hpp"
+
+namespace phasebox::sim {
+namespace {
+
+using testing::Contains;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing_support::Ran;
+
+/// The first of two equal masses runs into the second, and so should hand over all its speed.
+std::string head_on(double apart, const std::string& more) {
+  return fmt::format(
+      "particle = [{{name = 'a', velocity = [1, 0]}}, {{name = 'b', position = [{}, 0]}}]\n{}\n", apart,
+      more);
+}
+
+std::vector<std::string> doubts_of(Ran& run) { return sentences_of(run.lane.warnings()); }
+
+TEST(Leaps, AnAdaptiveStepNeverPassesThroughACutoff) {
+  for (const char* pair : {"pair = [{potential = '10*(1 - r)^2', cutoff = 1}]",
+                           "pair = [{potential = '4*(r^-12 - r^-6)', cutoff = 2.5}]"}) {
+    for (const char* method : {"dopri5", "bs3", "radau5", "step-doubling"}) {
+      for (const double apart : {20.0, 1e4}) {
+        Ran run(head_on(apart, pair), 2 * apart, method);
+        EXPECT_NEAR(run.v(1).x, 1, 0.02) << pair << method << apart;
+        EXPECT_LT(run.trials(), 2000U);
+      }
+    }
+  }
+}
+
+TEST(Leaps, NoStageFeelsAJumpThatItsStepDoesNotReach) {
+  // It meets x = 0 at t = 0.013, and is thrown back in 2/100.
+  for (const char* method : {"rk4", "midpoint", "heun", "verlet", "boris", "yoshida4", "gauss4", "dopri5"}) {
+    Ran run(
+        "simulation = {dt = 0.05, switches = true}\nparticle = [{position = [0.013, 0], velocity = [-1, "
+        "0]}]\n"
+        "force = [{value = ['x < 0 ? 100 : 0', '0']}]",
+        1, method);
+    EXPECT_NEAR(run.x().x, 1 - 0.013 - 0.02, 1e-7) << method;
+    EXPECT_NEAR(run.v().x, 1, 1e-7) << method;
+  }
+}
+
+TEST(Leaps, StepsLandOnTheSwitchesOfAPotential) {
+  for (const char* table : {"pair = [{", "spring = [{from = 'a', to = 'b', "}) {
+    for (const char* method : {"verlet", "rk4", "dopri5"}) {
+      Ran run(
+          head_on(
+              2.013,
+              fmt::format(
+                  "simulation = {{dt = 0.05, switches = true}}\n{}potential = 'r < 1 ? 50*(1 - r) : 0'}}]",
+                  table)),
+          3, method);
+      // They meet at t = 1.013, and a relative acceleration of 100 turns them round in 0.02.
+      EXPECT_NEAR(run.x(1).x, 2.013 + 0.01 + (3 - 1.033), 1e-7) << table << method;
+      EXPECT_THAT(doubts_of(run), IsEmpty());
+    }
+  }
+}
+
+TEST(Leaps, APotentialThatJumpsOrHasNoValueGetsAWarning) {
+  const auto doubts = [](const char* potential) {
+    Ran run(head_on(2, fmt::format("pair = [{{potential = '{}'}}]", potential)), 0.1);
+    return doubts_of(run);
+  };
+  EXPECT_THAT(doubts("r < 1.5 ? 5 : 0"), Contains(HasSubstr("jumps at r = 1.5")));
+  EXPECT_THAT(doubts("log(r - 3)"), Contains(HasSubstr("not a number")));
+  EXPECT_THAT(doubts("r < 1.122 ? 4*(r^-12 - r^-6) + 1 : 0"), IsEmpty());
+}
+
+TEST(Leaps, ACornerInAWireGetsAWarningAndASmoothJoinDoesNot) {
+  const auto doubts = [](const char* wire, const char* method) {
+    Ran run(fmt::format("world.gravity = [0, -10]\nparticle = [{{name = 'a', position = [1, 1]}}]\nwire = "
+                        "[{{on = 'a', expr = '{}'}}]",
+                        wire),
+            1.5, method);
+    return doubts_of(run);
+  };
+  for (const char* method : {"rk4", "rattle", "dopri5"}) {
+    EXPECT_THAT(doubts("y - abs(x)", method), Contains(HasSubstr("has a corner"))) << method;
+    EXPECT_THAT(doubts("y - (x > 0 ? x^2 : 0)", method), IsEmpty()) << method;
+  }
+}
+
+TEST(Leaps, SweepsThatFallFarShortGetAWarning) {
+  const auto doubts = [](const char* dt, const char* stiffness) {
+    Ran run(fmt::format("simulation.dt = '{}'\nworld.gravity = [0, -9.81]\ngrid = [{{count = [16, 16], "
+                        "across = [0.03, 0, 0], "
+                        "down = [0, 0, 0.03], mass = 0.001, stiffness = {}, pin = 'corners'}}]",
+                        dt, stiffness),
+            0.5, "xpbd");
+    return doubts_of(run);
+  };
+  EXPECT_THAT(doubts("1/60", "1e4"), Contains(HasSubstr("more iterations")));
+  EXPECT_THAT(doubts("1/1200", "20"), IsEmpty());
+}
+
+}  // namespace
+}  // namespace phasebox::sim
