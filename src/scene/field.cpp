@@ -69,7 +69,9 @@ void Field::report(std::string_view message) const {
 }
 
 std::nullopt_t Field::expected(std::string_view what) const {
-  if (node_ && !(source_->has_gaps && node_->is_date())) {
+  if (node_ && source_->has_gaps && node_->is_date()) {
+    source_->problems.count_again();
+  } else if (node_) {
     fail(fmt::format("must be {}, not {}", what, describe(*node_)));
   }
   return std::nullopt;

@@ -25,6 +25,7 @@ Error::Error(std::vector<Problem> problems)
     : std::runtime_error(describe(problems)), problems_(std::move(problems)) {}
 
 void Problems::add(int line, std::string message) {
+  ++count_;
   if (!found_.empty() && found_.back().line == line && found_.back().message == message) return;
   found_.push_back({file_, line, std::move(message)});
   if (found_.size() >= limits::problems) stop(0, "there are more problems; mend these first");

@@ -19,13 +19,18 @@ class Problems {
   [[noreturn]] void stop(int line, std::string message);
 
   void throw_if_any();
-  std::size_t count() const { return found_.size(); }
+  /// For a value that is wrong in a way that has been reported already.
+  void count_again() { ++count_; }
+
+  /// It rises with every wrong value, so that a table can tell whether all of its own are sound.
+  std::size_t count() const { return count_; }
 
  private:
   [[noreturn]] void throw_all();
 
   std::string file_;
   std::vector<Problem> found_;
+  std::size_t count_ = 0;
 };
 
 }  // namespace phasebox::scene

@@ -72,7 +72,8 @@ std::optional<double> type_value(std::string_view name, float width) {
   ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, px(1));
   ImGui::PushStyleColor(ImGuiCol_Text, parse_number(state.text) ? theme().text : theme().danger);
   ImGui::SetNextItemWidth(width);
-  ImGui::InputText("##typed", &state.text, ImGuiInputTextFlags_AutoSelectAll);
+  // A mistyped number is given back to be mended, not replaced.
+  ImGui::InputText("##typed", &state.text, parse_number(state.text) ? ImGuiInputTextFlags_AutoSelectAll : 0);
   ImGui::PopStyleColor();
   ImGui::PopStyleVar();
   name_item(name);

@@ -230,6 +230,8 @@ TEST(Scenes, TheDropsSpeedsBecomeMaxwells) {
 
 TEST(Refusals, NameWhatCannotBeMeant) {
   const std::string bead = "[[particle]]\nname = 'a'\n";
+  EXPECT_THAT(refusal_of(bead + "path = ['t', '0']<"), testing::HasSubstr(":3:"));
+  EXPECT_THAT(refusal_of("particle = [{path = 1}, {path = 1}]"), testing::HasSubstr(":1: path"));
   EXPECT_THAT(refusal_of(bead + "fixed = true\npath = ['t', '0']"),
               testing::HasSubstr(":3: fixed contradicts"));
   EXPECT_THAT(refusal_of(bead + "[[wire]]\non = 'a'\nexpr = 'y == x^2'"),

@@ -97,7 +97,7 @@ double solution_error(NewtonMatrix& matrix, RandomSystem& system, const std::vec
   std::vector<Vector> b = y;
   Vector product(system.dimension());
   for (std::size_t j = 0; j < stages; ++j) {
-    matrix.linearize(system, y[j], 0, j);
+    matrix.linearize_stage(system, y[j], 0, j);
     system.derivative(y[j], 0, product);
     for (std::size_t i = 0; i < stages; ++i) b[i] = b[i] - gamma[i * stages + j] * product;
   }

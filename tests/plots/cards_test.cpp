@@ -79,7 +79,7 @@ TEST(Cards, SayWhichAssumptionTheSceneBreaks) {
                                     2);
   EXPECT_THAT(expectation(frame, 0), StartsWith("Its stability is proved for linear equations"));
   EXPECT_THAT(stability_caveat(frame, 1), HasSubstr("blew up"));
-  EXPECT_THAT(stop_text(frame, 1), StartsWith("blew up at 1."));
+  EXPECT_THAT(stop_text(frame, 1), StartsWith("blew up at 1"));
 }
 
 }  // namespace

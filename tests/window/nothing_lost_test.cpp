@@ -41,7 +41,7 @@ TEST(Drafts, UnfinishedEquationsOutliveASaveAndAreAskedAbout) {
   const WorkingFolder folder;
   Driver driver(folder.write("mine.toml", "[[particle]]\n"));
   driver.command("Equations");
-  driver.fill("Equation 1/Text", "y' = -k*y");
+  driver.fill("Equation 1/Text", "q' = -k*q");
   driver.keys("ctrl+s");
   EXPECT_TRUE(driver.shows("but without the equations"));
   driver.keys("ctrl+q");
