@@ -204,8 +204,9 @@ void check_wire(Table& table, Reading& reading) {
   if (!reading.sound) return;
   const Wire& wire = all<Wire>(reading.scene).back();
   check_constrainable(table["on"], reading.scene, wire.on);
-  const expr::Tree typed = expr::parse(wire.expression);
-  if (expr::as_difference(typed).nodes().back().op != typed.nodes().back().op)
+  using enum expr::Op;
+  const expr::Op last = expr::parse(wire.expression).nodes().back().op;
+  if (std::ranges::count(std::array{less, less_or_equal, equal, unequal, both, either}, last) > 0)
     table["expr"].fail(
         "is a comparison; write what is zero on the wire, as y - x^2 for the parabola y = x^2");
 }

@@ -49,24 +49,4 @@ std::vector<Switch> switches(const Tree& tree) {
   return found;
 }
 
-Tree as_difference(const Tree& tree) {
-  Graph graph;
-  const Id root = graph.add(tree);
-  std::vector<std::optional<Id>> differences;
-  // A part such as the flag in `armed && x > 1` is true or false, and has no distance from being so.
-  const auto part = [&](Id id) {
-    return differences[id] ? *differences[id] : graph.choice(id, graph.number(1), graph.number(-1));
-  };
-  for (Id id = 0; id <= root; ++id) {
-    const Node node = graph[id];
-    if (node.op == Op::both || node.op == Op::either) {
-      differences.emplace_back(
-          graph.add(node.op == Op::both ? Op::min : Op::max, {part(node.of[0]), part(node.of[1])}));
-    } else {
-      differences.push_back(sides_apart(graph, node));
-    }
-  }
-  return graph.tree(differences[root].value_or(root));
-}
-
 }  // namespace phasebox::expr

@@ -91,8 +91,4 @@ struct Switch {
 /// One for each comparison, sign, floor, ceil, round and mod.
 std::vector<Switch> switches(const Tree& tree);
 
-/// A condition as a number that is positive where it holds: `x > 1` becomes `x - 1`, && takes the least of
-/// its parts and || the greatest. Anything that is no condition stays as it is.
-Tree as_difference(const Tree& tree);
-
 }  // namespace phasebox::expr

@@ -51,7 +51,8 @@ PlotValues::PlotValues(Lane& lane) : lane_(lane), scope_(lane.model().scene()) {
   const scene::Scene& scene = lane.model().scene();
   for (const std::string& text : column_expressions(scene)) {
     const bool is_caution = columns_.size() < scene.cautions.size();
-    columns_.push_back(is_caution ? scope_.compile(expr::as_difference(scope_.parse(text))) : compile(text));
+    columns_.push_back(is_caution ? compile_caution(scope_, scene, scene.cautions[columns_.size()])
+                                  : compile(text));
   }
   for (std::uint32_t index = 0; index < scene.plots.size(); ++index) {
     const scene::Plot& plot = scene.plots[index];

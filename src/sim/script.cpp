@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "expr/condition.hpp"
 #include "scene/particles.hpp"
 
 namespace phasebox::sim {
@@ -18,11 +19,23 @@ std::optional<std::uint32_t> first_particle_in(const scene::Scene& scene, const 
 
 }  // namespace
 
+expr::Expression compile_caution(physics::Scope& scope, const scene::Scene& scene,
+                                 const scene::Caution& caution) {
+  const auto is_held = [&](std::string_view name) {
+    const auto variable = std::ranges::find(scene.variables, name, &scene::Variable::name);
+    return variable != scene.variables.end() && !variable->stepped();
+  };
+  const int direction = caution.direction == scene::Direction::both     ? 0
+                        : caution.direction == scene::Direction::rising ? 1
+                                                                        : -1;
+  return scope.compile(expr::as_difference(scope.parse(caution.expression), {is_held, direction}));
+}
+
 Script::Script(physics::Dynamics& dynamics) : dynamics_(dynamics), scope_(dynamics.model().scene()) {
   const scene::Scene& scene = dynamics.model().scene();
   for (const scene::Rule& rule : scene.rules) rules_.push_back(compile(rule.when, rule.assignments));
   for (const scene::Caution& caution : scene.cautions) {
-    cautions_.push_back(scope_.compile(expr::as_difference(scope_.parse(caution.expression))));
+    cautions_.push_back(compile_caution(scope_, scene, caution));
     responses_.push_back(compile(std::nullopt, caution.assignments));
     subjects_.push_back(first_particle_in(scene, caution.expression));
   }

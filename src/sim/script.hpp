@@ -26,6 +26,10 @@ struct Changes {
 };
 
 /// A scene's rules, and its cautions' expressions and assignments, compiled for one lane.
+/// The value that a lane lands on the zeros of.
+expr::Expression compile_caution(physics::Scope& scope, const scene::Scene& scene,
+                                 const scene::Caution& caution);
+
 class Script {
  public:
   explicit Script(physics::Dynamics& dynamics);

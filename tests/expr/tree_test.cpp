@@ -8,6 +8,7 @@
 #include <limits>
 #include <random>
 
+#include "expr/condition.hpp"
 #include "expr/program.hpp"
 #include "expr/tokens.hpp"
 

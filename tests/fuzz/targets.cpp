@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "elements/registry.hpp"
+#include "expr/condition.hpp"
 #include "expr/step_program.hpp"
 #include "scene/builtin.hpp"
 #include "scene/document.hpp"
