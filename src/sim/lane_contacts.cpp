@@ -1,5 +1,7 @@
 // What a lane does about walls and colliding particles: within a trial step, and between steps.
 
+#include <fmt/format.h>
+
 #include "scene/particles.hpp"
 #include "sim/lane.hpp"
 
@@ -94,6 +96,12 @@ void Lane::settle() {
 
 void Lane::book_contacts(int halvings) {
   const scene::Scene& scene = model_->scene();
+  if (aftermath_.overlap > 0.2 && !state_.missed) {
+    state_.missed = {fmt::format(
+        "At t = {:.4g} the sweeps left particles overlapping by {:.0f} % of a radius, so some may "
+        "pass through others. Take smaller steps.",
+        state_.t, 100 * aftermath_.overlap)};
+  }
   state_.dissipated += aftermath_.dissipated();
   state_.work += aftermath_.work;
   state_.counts.events += aftermath_.impacts.size();

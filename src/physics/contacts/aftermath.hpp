@@ -35,12 +35,13 @@ struct Aftermath {
   std::vector<Impact> impacts;
   bool disturbed = false;  ///< The state or the resting contacts changed.
   std::optional<Impasse> impasse;
+  double overlap = 0;  ///< The deepest that position-based sweeps left, as a share of the smaller radius.
 
   /// A real contact never gives energy. If a solver did, that stays in plain view as the method's error.
   double dissipated() const { return std::max(taken, 0.0); }
 
   void clear() {
-    taken = work = 0;
+    taken = work = overlap = 0;
     impacts.clear();
     disturbed = false;
     impasse.reset();

@@ -24,6 +24,24 @@ constexpr int usual_sweeps = 8;
 /// Deep piles, long steps and very unequal masses need more. This bounds the time that a step can take.
 constexpr int most_pile_sweeps = 300;
 
+double fastest_drive(const auto& group) {
+  double squared = 0;
+  for (const auto& touch : group.touches) squared = std::max(squared, glm::dot(touch.drive, touch.drive));
+  return std::sqrt(squared);
+}
+
+/// True if a wall moves the group and nothing in it lands or slides. The energy that such a step loses is the
+/// solver's own error.
+bool is_only_carried(const auto& group) {
+  if (fastest_drive(group) == 0) return false;
+  for (std::size_t k = 0; k < group.rows.size(); ++k) {
+    const Row& row = group.rows[k];
+    const bool slides = row.friction > 0 && glm::length(row.friction_push) > 0.999 * row.friction * row.push;
+    if (row.push > 0 && (group.touches[k].load.force == 0 || slides)) return false;
+  }
+  return true;
+}
+
 /// True if a group's load runs between two walls, or carried particles, that face each other and are closing.
 bool is_in_a_vice(const auto& group, const Mobility& mobility) {
   struct Jaw {
@@ -54,6 +72,8 @@ void PileSolver::solve(const Problem& problem, Points x, Points v, Pile& next, A
   describe_members(problem.flights);
   const auto ends = list_rows(problem);
   recall_loads(problem.last);
+  squeeze_before_ = problem.last.squeeze;
+  squeeze_ = {};
   std::uint32_t first = 0;
   for (const std::uint32_t end : ends) {
     solve_group(
@@ -62,6 +82,7 @@ void PileSolver::solve(const Problem& problem, Points x, Points v, Pile& next, A
     first = end;
   }
   keep_loads(problem.usual_h, v, next);
+  next.squeeze = squeeze_;
 }
 
 void PileSolver::solve_group(const Group& group, Points x, Points v, Aftermath& out) {
@@ -84,7 +105,7 @@ void PileSolver::solve_group(const Group& group, Points x, Points v, Aftermath& 
     effort.serious /= 10;
     effort.most_sweeps *= 2;
   }
-  const bool finished = solver_.relax(group.rows, effort) <= serious_closing * size / h_;
+  solver_.relax(group.rows, effort);
 
   particles_.clear();
   solver_.for_each_change([&](std::uint32_t i, const Vec3& change) {
@@ -100,22 +121,64 @@ void PileSolver::solve_group(const Group& group, Points x, Points v, Aftermath& 
     out.disturbed = true;
   });
   confine(x, out);
-  // With no room to undo its overlaps, the search for a way out would only shuffle the particles into each
-  // other.
-  if (is_in_a_vice(group, mobility_) &&
-      measure_overlaps(group, x) > (finished ? crushing_overlap : deepest_overlap)) {
-    out.impasse = {.particle = most_squeezed_};
-    return;
-  }
 
   double work = 0;
   for (std::size_t k = 0; k < group.rows.size(); ++k)
     work += glm::dot(group.rows[k].whole_push(), group.touches[k].drive);
-  undo_overlaps(group, work - energy_gained(x, v), x, out);
+  const bool in_a_vice = is_in_a_vice(group, mobility_);
+  double mass = 0;
+  for (const std::uint32_t i : particles_) mass += mobility_.mass[i];
+  const double fastest = std::max(closing, fastest_drive(group));
+  // Balls in a straight line between two jaws can be kept apart only by a push beyond all reason.
+  if (in_a_vice && work > 1e4 * mass * fastest * fastest) {
+    out.impasse = {.particle = particles_.front()};
+    return;
+  }
+
+  std::vector<Vec3> before_undoing;
+  for (std::size_t k = 0; in_a_vice && k < particles_.size(); ++k) before_undoing.push_back(x[particles_[k]]);
+  double deepest = undo_overlaps(group, work - energy_gained(x, v), x, out);
+  if (in_a_vice) {
+    hold_back(before_undoing, size / 3, x, out);
+    // A shift can make overlaps among pairs that were not listed, which show only in the next step.
+    deepest =
+        std::max(measure_overlaps(group, x), std::ranges::max(group.touches, {}, &Touch::overlap).overlap);
+  }
+  note_squeeze(group, deepest, out);
+
   out.work += work;
   const double taken = work - energy_gained(x, v);
   if (taken < 0) pay_back(-taken, v);
-  if (loses_energy) out.taken += std::max(taken, 0.0);
+  if (loses_energy && !is_only_carried(group)) out.taken += std::max(taken, 0.0);
+}
+
+/// With no room to undo its overlaps, a long search for a way out would shuffle the particles into each
+/// other.
+void PileSolver::hold_back(std::span<const Vec3> before, double reach, Points x, Aftermath& out) {
+  double furthest = 0;
+  for (std::size_t k = 0; k < before.size(); ++k)
+    furthest = std::max(furthest, glm::distance(x[particles_[k]], before[k]));
+  if (furthest <= reach) return;
+  for (std::size_t k = 0; k < before.size(); ++k)
+    x.set(particles_[k], before[k] + reach / furthest * (x[particles_[k]] - before[k]));
+  confine(x, out);
+}
+
+/// A landing leaves deep overlaps for a step or two. A crush keeps them while the walls come on.
+void PileSolver::note_squeeze(const Group& group, double deepest, Aftermath& out) {
+  const double drive = fastest_drive(group);
+  if (deepest <= crushing_overlap || drive == 0) return;
+  const double advance = drive * h_ / std::ranges::min(group.touches, {}, &Touch::size).size;
+  squeeze_ = {squeeze_before_.steps + 1, std::max(squeeze_.advance, squeeze_before_.advance + advance)};
+  // In a jam many contacts are deep. A pinch in one corner of a pile is known by lasting, or by its depth.
+  const auto deeper_than = [&](double share) {
+    return std::ranges::count_if(group.touches,
+                                 [share](const Touch& touch) { return touch.overlap > share; });
+  };
+  const bool jammed = 4 * deeper_than(deepest_overlap) > deeper_than(0);
+  const bool lasts = squeeze_.steps >= (jammed ? 2 : 30) && squeeze_.advance > crushing_overlap;
+  if (lasts || (deepest > 0.5 && squeeze_.advance > 0.5 && squeeze_.steps >= 2))
+    out.impasse = {.particle = most_squeezed_};
 }
 
 /// Energy that the corrections have added is taken out of the jostling of the particles that they pushed, as
@@ -211,7 +274,8 @@ void PileSolver::find_shifts(double deepest, double allowed, const ContactSolver
   solver_.relax(gaps_, effort);
 }
 
-void PileSolver::undo_overlaps(const Group& group, double spare_energy, Points x, Aftermath& out) {
+/// Returns the deepest that is left.
+double PileSolver::undo_overlaps(const Group& group, double spare_energy, Points x, Aftermath& out) {
   const double size = std::ranges::min(group.touches, {}, &Touch::size).size;
   const auto shift = [&](double share) {
     solver_.for_each_change([&](std::uint32_t i, const Vec3& change) { x.add(i, share * change); });
@@ -241,18 +305,15 @@ void PileSolver::undo_overlaps(const Group& group, double spare_energy, Points x
   }
 
   // Surfaces curve, so a large shift needs another look.
-  const bool driven =
-      std::ranges::any_of(group.touches, [](const Touch& touch) { return touch.drive != Vec3(0); });
+  const bool driven = fastest_drive(group) > 0;
   for (int round = 0; deepest > deepest_overlap; ++round) {
     const bool in_doubt = driven && deepest > crushing_overlap;
-    if (round >= (in_doubt ? 16 : 3)) {
-      if (in_doubt) out.impasse = {.particle = most_squeezed_};
-      return;
-    }
+    if (round >= (in_doubt ? 16 : 3)) break;
     const double residual = overlap_limit / 100 * size;
     find_shifts(deepest, overlap_limit, {residual, 1, residual, most_pile_sweeps, false});
     deepest = shift(1);
   }
+  return deepest;
 }
 
 }  // namespace phasebox::physics

@@ -79,7 +79,9 @@ class PileSolver {
   void confine(Points x, Aftermath& out);
   void pay_back(double energy, Points v);
   double energy_gained(ConstPoints x, ConstPoints v) const;
-  void undo_overlaps(const Group& group, double spare_energy, Points x, Aftermath& out);
+  double undo_overlaps(const Group& group, double spare_energy, Points x, Aftermath& out);
+  void hold_back(std::span<const Vec3> before, double reach, Points x, Aftermath& out);
+  void note_squeeze(const Group& group, double deepest, Aftermath& out);
   double measure_overlaps(const Group& group, ConstPoints x);
   void find_shifts(double deepest, double allowed, const ContactSolver::Effort& effort);
 
@@ -104,6 +106,7 @@ class PileSolver {
   std::vector<Row> gaps_;
   std::vector<double> gap_sizes_;
   std::uint32_t most_squeezed_ = 0;
+  Pile::Squeeze squeeze_before_, squeeze_;
 };
 
 }  // namespace phasebox::physics

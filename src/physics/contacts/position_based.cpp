@@ -6,6 +6,18 @@
 namespace phasebox::physics {
 namespace {
 
+// As shares of the smaller radius.
+constexpr double settled_depth = 3e-4;
+constexpr double kept_overlap = 0.03;
+
+/// This bounds the time that a step can take.
+constexpr int most_passes = 500;
+
+double size_of(const Model& model, std::uint32_t a, std::uint32_t b) {
+  const double smaller = std::min(model.radius(a), model.radius(b));
+  return smaller > 0 ? smaller : std::max(model.radius(a), model.radius(b));
+}
+
 /// The relative shift that undoes a depth, with friction against the step's relative motion `moved`.
 Vec3 way_out(const Vec3& normal, double depth, double friction, const Vec3& moved) {
   const Vec3 slip = tangential(moved, normal);
@@ -34,22 +46,45 @@ void PositionBasedContacts::relax(const ode::Sweep& sweep, ConstPoints before, P
     find_pairs(before, x);
   }
   if (aftermath_.impasse) return;
-  for (const auto& [a, b] : pairs_) {
-    if (geometry_.can_collide(a, b)) relax_pair(sweep, a, b, before, x);
+  ode::Sweep pass = sweep;
+  for (int passes = 0; passes < most_passes && !aftermath_.impasse; ++passes, ++pass.index) {
+    double deepest = 0;
+    for (const auto& [a, b] : pairs_) {
+      if (geometry_.can_collide(a, b)) deepest = std::max(deepest, relax_pair(pass, a, b, before, x));
+    }
+    for (std::uint32_t i = 0; i < x.size(); ++i) {
+      if (mobility_.moves(i)) relax_walls(pass, i, before, x);
+    }
+    if (deepest <= settled_depth) break;
   }
-  for (std::uint32_t i = 0; i < x.size(); ++i) {
-    if (mobility_.moves(i)) relax_walls(sweep, i, before, x);
+  measure_overlaps(x);
+}
+
+void PositionBasedContacts::measure_overlaps(ConstPoints x) {
+  constexpr double crushing = 0.3;
+  aftermath_.overlap = 0;
+  for (const auto& [a, b] : pairs_) {
+    const double depth = model_.radius(a) + model_.radius(b) - glm::distance(x[a], x[b]);
+    if (!geometry_.can_collide(a, b) || depth <= aftermath_.overlap * size_of(model_, a, b)) continue;
+    aftermath_.overlap = depth / size_of(model_, a, b);
+    const auto driven = [](const Push& push) { return push.wall_velocity != Vec3(0); };
+    if (aftermath_.overlap > crushing && std::ranges::any_of(pushes_, driven))
+      aftermath_.impasse = {.particle = mobility_.moves(a) ? a : b};
   }
 }
 
-void PositionBasedContacts::relax_pair(const ode::Sweep& sweep, std::uint32_t a, std::uint32_t b,
-                                       ConstPoints before, Points x) {
+/// Returns the depth that it undid, as a share of the smaller radius.
+double PositionBasedContacts::relax_pair(const ode::Sweep& sweep, std::uint32_t a, std::uint32_t b,
+                                         ConstPoints before, Points x) {
   const Vec3 from = before[a] - before[b];
   const Vec3 to = x[a] - x[b];
   const double reach = model_.radius(a) + model_.radius(b);
   const Contact contact = geometry_.pair_contact(a, b, meeting_point(from, to - from, reach));
-  const double depth = -contact.clearance(to);
-  if (depth <= 0) return;
+  // To undo a slight overlap from the last step would give speed, and keep a pile trembling.
+  const double size = size_of(model_, a, b);
+  const double depth =
+      -contact.clearance(to) - std::clamp(reach - glm::length(from), 0.0, kept_overlap * size);
+  if (depth <= 0) return 0;
   const Vec3 push = way_out(contact.normal, depth, contact.friction, to - from) / contact.response();
   contact.push(push, x);
   const auto note = [&](std::uint32_t i, std::uint32_t other, const Vec3& impulse) {
@@ -60,6 +95,7 @@ void PositionBasedContacts::relax_pair(const ode::Sweep& sweep, std::uint32_t a,
   note(b, a, -push / sweep.h);
   if (sweep.index == 0 && glm::length(from) > reach + geometry_.threshold())
     aftermath_.impacts.push_back({sweep.t + sweep.h, a, b, true, -depth});
+  return depth / size;
 }
 
 void PositionBasedContacts::relax_walls(const ode::Sweep& sweep, std::uint32_t particle, ConstPoints before,

@@ -15,7 +15,8 @@ class PositionBasedContacts {
   PositionBasedContacts(const Model& model, const Mobility& mobility, Geometry& geometry, Overlaps& overlaps)
       : model_(model), mobility_(mobility), geometry_(geometry), overlaps_(overlaps) {}
 
-  /// One sweep. Walls come last, and are tested along the whole move from `before`.
+  /// One sweep, and more of the contacts alone while a pile is still sinking. Walls come last, and are tested
+  /// along the whole move from `before`.
   void relax(const ode::Sweep& sweep, ConstPoints before, Points x);
 
   /// Reports what the sweeps of a finished step did.
@@ -29,7 +30,8 @@ class PositionBasedContacts {
   };
 
   void find_pairs(ConstPoints before, ConstPoints x);
-  void relax_pair(const ode::Sweep& sweep, std::uint32_t a, std::uint32_t b, ConstPoints before, Points x);
+  double relax_pair(const ode::Sweep& sweep, std::uint32_t a, std::uint32_t b, ConstPoints before, Points x);
+  void measure_overlaps(ConstPoints x);
   void relax_walls(const ode::Sweep& sweep, std::uint32_t particle, ConstPoints before, Points x);
 
   const Model& model_;

@@ -73,8 +73,16 @@ struct Pile {
   /// The mean acceleration that those contacts gave each particle, in the particles' order. It is only shown.
   std::vector<std::pair<std::uint32_t, Vec3>> pushes;
 
+  /// For how many steps in a row moving walls have kept overlaps deep, and how many radii they came
+  /// meanwhile.
+  struct Squeeze {
+    int steps = 0;
+    double advance = 0;
+  } squeeze;
+
   Vec3 push_on(std::size_t particle) const;
   void clear() {
+    squeeze = {};
     particles.clear();
     loads.clear();
     pushes.clear();
