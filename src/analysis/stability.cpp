@@ -16,6 +16,7 @@
 #include "scene/particles.hpp"
 #include "sim/lane.hpp"
 #include "sim/methods.hpp"
+#include "sim/reference.hpp"
 
 namespace phasebox::analysis {
 namespace {
@@ -106,6 +107,8 @@ void look_ahead(const std::shared_ptr<const physics::Model>& model, const integr
   if (method.adaptive() || model->start().size() > most_unknowns) return;
   sim::Lane lane(model, verdict.settings, method);
   for (int i = 0; i < steps && lane.step(); ++i) continue;
+  if (lane.state().status == sim::Status::stalled)
+    verdict.warnings.push_back("A run with this dt does not get far, stable or not. " + lane.state().message);
   sim::Lane scout(model, verdict.settings, method);
   StabilityWatch watch;
   watch.follow(scout, lane.state(), true);
@@ -121,6 +124,45 @@ void look_ahead(const std::shared_ptr<const physics::Model>& model, const integr
                        worst.t, *limit);
   }
   if (!news.empty()) verdict.warnings.push_back(news + " Give --until to judge the stiffest moment.");
+}
+
+/// How much a slight, rough disturbance of the start is multiplied at most, in this many steps.
+double largest_amplification(const std::shared_ptr<const physics::Model>& model,
+                             const integrators::Method& method, const scene::Lane& settings, int steps) {
+  sim::Lane lane(model, settings, method);
+  sim::Lane twin(model, settings, method);
+  sim::LaneState state = lane.state();
+  const double size = ode::max_norm(state.u) > 0 ? 1e-9 * ode::max_norm(state.u) : 1e-9;
+  for (std::size_t i = 0; i < state.u.size(); ++i) state.u[i] += size * std::sin(static_cast<double>(i * i));
+  twin.restore(state);
+  double largest = 1;
+  for (int i = 0; i < steps && lane.step() && twin.step(); ++i)
+    largest = std::max(largest, sim::distance(lane.state().u, twin.state().u) / size);
+  return largest;
+}
+
+/// Eigenvalues tell only what happens in the end. Where modes are nearly parallel, as in an upwind scheme
+/// past its CFL limit, a disturbance may first grow enormously. Shorter steps show whether it does so in
+/// truth.
+void look_for_transient(const std::shared_ptr<const physics::Model>& model, const integrators::Method& method,
+                        LaneStability& verdict) {
+  constexpr int steps = 200;
+  constexpr int finer = 8;
+  const std::size_t unknowns = model->layout().first_order.size();
+  if (method.adaptive() || method.implicit || unknowns < 8 || model->start().size() > 3000 ||
+      model->has_contacts())
+    return;
+  scene::Lane settings = verdict.settings;
+  settings.cautions = false;
+  const double found = largest_amplification(model, method, settings, steps);
+  settings.dt /= finer;
+  if (found < 1000 || found < 1000 * largest_amplification(model, method, settings, finer * steps)) return;
+  verdict.warnings.push_back(
+      fmt::format("The eigenvalues mislead here: within {} steps this dt multiplies a disturbance by {:.1g}, "
+                  "and a smaller one "
+                  "does not. That happens when the Jacobian is far from normal, as in an upwind scheme past "
+                  "its CFL limit.",
+                  steps, found));
 }
 
 bool only_grows(const Spectrum& spectrum) {
@@ -235,6 +277,7 @@ Stability study_stability(std::span<const std::shared_ptr<const physics::Model>>
           "This lane holds its constraints in its own way. The eigenvalues listed are the first lane's.");
     }
     if (lane.stable && until == 0) look_ahead(model, methods[i], lane);
+    if (lane.stable) look_for_transient(model, methods[i], lane);
     stability.lanes.push_back(std::move(lane));
   }
   return stability;

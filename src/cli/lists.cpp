@@ -42,7 +42,8 @@ void list_scenes(const Arguments& arguments, Host& host) {
   for (const std::string& name : sim::builtin_scene_names()) documents.push_back(sim::open_builtin(name));
   if (arguments.has("--json")) {
     const Json scenes = Json::array(documents, [](const scene::Document& document) {
-      return Json::object({{"name", document.file()}, {"title", document.scene().title}});
+      return Json::object(
+          {{"name", document.file()}, {"title", document.scene().title}, {"topic", document.scene().topic}});
     });
     host.out << scenes.text() << '\n';
     return;

@@ -89,8 +89,8 @@ Outcome Newton::find_root(Equation& f, const Vector& u, std::span<Vector> y) {
   return {};
 }
 
-/// A large scene's branch nearly always ends in some small wrinkle, after many costly solves, so it is not
-/// followed. And where a cloth buckles, plain iteration wanders for as long as it is let.
+/// A large scene's branch nearly always ends in some small wrinkle, after many costly solves, so it is
+/// followed last. And where a cloth buckles, plain iteration wanders for as long as it is let.
 bool Newton::find_costly_root(const Problem& problem) {
   const bool second_order = problem.layout.first_order.size() == 0;
   if (iterate(problem, 1, iterations_from_afar, second_order ? Patience::none : Patience::full) != Root::none)
@@ -98,7 +98,12 @@ bool Newton::find_costly_root(const Problem& problem) {
   candidate_.resize(1);
   if (descend(problem)) return true;
   problem.y[0] = problem.u;
-  return second_order && iterate(problem, 1, iterations_from_afar) != Root::none;
+  if (second_order) return iterate(problem, 1, iterations_from_afar) != Root::none;
+  // Rates need have no downhill, which leaves only the branch. Beyond this size that would take minutes.
+  constexpr std::size_t most_followed = 3000;
+  if (problem.u.size() > most_followed) return false;
+  const double reached = follow_branch(problem);
+  return reached == 1 || round_folds(problem, reached);
 }
 
 /// Solves for a fraction of the step, starting from the guess in y, and judges the root.

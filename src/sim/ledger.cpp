@@ -16,7 +16,9 @@ Ledger::Ledger(physics::Dynamics& dynamics, const integrators::Method& method)
     : dynamics_(dynamics),
       ends_only_(dynamics.model().size() > large_scene && !method.implicit),
       high_order_(method.order > 4),
-      always_resolves_(method.adaptive() && !method.implicit && high_order_) {}
+      always_resolves_(method.adaptive() && !method.implicit && high_order_),
+      implicit_(method.implicit),
+      linearized_(method.implicit && method.evaluations == 1) {}
 
 Exchange Ledger::over(const Curve& step) {
   const physics::Tally& start = step.f0.tally;
@@ -24,8 +26,31 @@ Exchange Ledger::over(const Curve& step) {
   if (ends_only_)
     return {step.h / 2 * (start.dissipation + end.dissipation), step.h / 2 * (start.power + end.power)};
   middle_.resize(step.u0.size());
-  if (!always_resolves_ && !resolves_motion(step)) return by_mean_velocity(step.u0, step.u1, step.t, step.h);
-  return high_order_ ? by_gauss(step) : by_simpson(step);
+  if (always_resolves_) return by_gauss(step);
+  Exchange exchange = !resolves_motion(step) ? by_mean_velocity(step.u0, step.u1, step.t, step.h)
+                      : high_order_          ? by_gauss(step)
+                                             : by_simpson(step);
+  const double unsurprising =
+      std::max(std::abs(end.energy() - start.energy()), 0.005 * (start.kinetic + end.kinetic));
+  if (dynamics_.model().contents().has_heavy_dampers && exchange.dissipated > unsurprising) {
+    const double least = least_dissipated(step);
+    if (exchange.dissipated > 20 * least) exchange.dissipated = least;
+  }
+  return exchange;
+}
+
+/// In a very stiff damper a slight error of velocity is a huge power. A method keeps such a damper nearly
+/// still at the ends of its step, or on average, or along its direction at the start. A far larger figure is
+/// not what the method felt.
+double Ledger::least_dissipated(const Curve& step) {
+  double least = step.h / 2 * (step.f0.tally.dissipation + step.f1.tally.dissipation);
+  if (!implicit_) return least;
+  least = std::min(least, by_mean_velocity(step.u0, step.u1, step.t, step.h).dissipated);
+  if (!linearized_) return least;
+  const ode::Layout& layout = step.model.layout();
+  middle_ = step.u1;
+  split(middle_, layout).x = ode::as_sum(split(step.u0, layout).x);
+  return std::min(least, step.h * powers_at_middle(step.t).dissipation);
 }
 
 const physics::Tally& Ledger::powers_at_middle(double t) {

@@ -11,8 +11,8 @@ struct Exchange {
   double work = 0;
 };
 
-/// Integrates the powers of drag, dampers, friction and driving forces over a step. It never looks at the
-/// total energy, so what it leaves unexplained is truly the method's error.
+/// Integrates the powers of drag, dampers, friction and driving forces over a step. It takes nothing from
+/// the total energy, so what it leaves unexplained is truly the method's error.
 class Ledger {
  public:
   Ledger(physics::Dynamics& dynamics, const integrators::Method& method);
@@ -26,6 +26,7 @@ class Ledger {
   bool resolves_motion(const Curve& step);
   Exchange by_simpson(const Curve& step);
   Exchange by_gauss(const Curve& step);
+  double least_dissipated(const Curve& step);
   void find_missing_bulge(const Curve& step);
   const physics::Tally& powers_at_middle(double t);
 
@@ -33,6 +34,8 @@ class Ledger {
   bool ends_only_;
   bool high_order_;
   bool always_resolves_;
+  bool implicit_;
+  bool linearized_;
   ode::Vector middle_;
   ode::Vector missing_bulge_;  ///< Of the first-order block.
   physics::Slope slope_;

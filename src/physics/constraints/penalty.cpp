@@ -20,12 +20,8 @@ class Penalty final : public Force {
       const Vec3 gradient = row.n - row.error * (constraints_.curvature(k, now.x, now.v).hessian * row.n);
       const Vec3 force = -stiffness_ * row.error * gradient;
       tally.potential += stiffness_ / 2 * row.error * row.error;
-      const auto act = [&](std::uint32_t particle, const Vec3& value) {
-        forces.add(particle, value);
-        if (!now.mobility.moves(particle)) tally.power -= glm::dot(value, now.v[particle]);
-      };
-      act(row.a, force);
-      if (row.b != ConstraintRow::none) act(row.b, -force);
+      forces.add(row.a, force);
+      if (row.b != ConstraintRow::none) forces.add(row.b, -force);
     }
     return tally;
   }
