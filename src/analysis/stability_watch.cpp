@@ -8,9 +8,12 @@
 namespace phasebox::analysis {
 namespace {
 
-/// Growth decides among unstable steps. Among stable ones, the worst is the one that reaches furthest out.
+/// A slow mode that passes the imaginary axis grows a hair under most methods, and that decides nothing.
+constexpr double slight_growth = 1.001;
+
+/// Growth decides among unstable steps. Among the others, the worst is the one that reaches furthest out.
 bool is_worse(const JudgedStep& step, const JudgedStep& than) {
-  if (std::max(step.growth, than.growth) > 1 + growth_margin) return step.growth > than.growth * (1 + 1e-9);
+  if (std::max(step.growth, than.growth) > slight_growth) return step.growth > than.growth * (1 + 1e-9);
   return step.h * std::abs(step.lambda) > than.h * std::abs(than.lambda) * (1 + 1e-6);
 }
 

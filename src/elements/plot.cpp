@@ -1,8 +1,20 @@
 // [[plot]]: an expression that is recorded as the lanes run, and drawn.
 
+#include <algorithm>
+
 #include "elements/element.hpp"
 
 namespace phasebox::elements {
+namespace {
+
+/// With a curve more or fewer, there is no telling which label is whose.
+void drop_stale_labels(Draft& draft, const scene::Path& table, std::string_view key) {
+  if (key == "expr" && std::max<std::size_t>(draft.count(table / "expr"), 1) !=
+                           std::max<std::size_t>(draft.count(table / "labels"), 1))
+    draft.remove(table / "labels");
+}
+
+}  // namespace
 
 Element plot_element() {
   return {{
@@ -65,6 +77,7 @@ Element plot_element() {
                .fallback = "0, 1",
                .folded = "Set the range across"},
           },
+      .edited = drop_stale_labels,
       .example = [](const Placement&) { return Blueprint{"plot1", {{"expr", Value::text("t")}}}; },
   }};
 }

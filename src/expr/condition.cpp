@@ -8,79 +8,147 @@
 namespace phasebox::expr {
 namespace {
 
-/// The u for which a staircase is floor(u), but at the very edges of its steps.
-std::optional<Id> floor_argument(Graph& graph, Id id) {
-  const Node node = graph[id];
-  if (node.op != Op::floor && node.op != Op::round && node.op != Op::ceil) return std::nullopt;
-  return graph.sum(node.of[0], graph.number(node.op == Op::floor ? 0 : node.op == Op::round ? 0.5 : 1));
-}
+/// What a node that is a condition stands for.
+struct Form {
+  Id value;
+  std::optional<Id> gate;  ///< Only an instant has one: an equality, or what is made of one.
+};
 
-/// For a < b or a <= b. A staircase is flat, so it is what climbs it that is compared: floor(u) >= 3 is
-/// u >= 3, and floor(u) > 3 is u >= 4.
-Id margin_of(Graph& graph, const Node& node) {
-  const Id a = node.of[0];
-  const Id b = node.of[1];
-  const auto first_whole = [&](Id bound, bool beyond) {
-    return beyond ? graph.sum(graph.add(Op::floor, {bound}), graph.number(1)) : graph.add(Op::ceil, {bound});
-  };
-  if (const auto u = floor_argument(graph, b))
-    return graph.difference(*u, first_whole(a, node.op == Op::less));
-  if (const auto u = floor_argument(graph, a))
-    return graph.difference(first_whole(b, node.op != Op::less), *u);
-  return graph.difference(b, a);
-}
+class Translator {
+ public:
+  Translator(const Tree& tree, const std::function<bool(std::string_view)>& is_held) : root_(g_.add(tree)) {
+    for (Id id = 0; id <= root_; ++id) {
+      const Node node = g_[id];
+      held_.push_back(node.op == Op::name
+                          ? is_held(node.name)
+                          : std::ranges::all_of(node.operands(), [&](Id of) -> bool { return held_[of]; }));
+      forms_.push_back(form_of(node, held_.back()));
+    }
+  }
 
-/// Zero wherever mod(a, b) is: a triangle wave, or a sawtooth if it must always cross in one direction.
-Tree crossing_wave(const Graph& graph, const Node& mod, int direction) {
-  const Tree wave = parse(direction == 0  ? "abs(mod(a + 1.5*b, 2*b) - b) - abs(b)/2"
-                          : direction > 0 ? "mod(a + b/2, b) - b/2"
-                                          : "b/2 - mod(a + b/2, b)");
-  return substitute(wave, [&](std::string_view name) { return graph.tree(mod.of[name == "a" ? 0 : 1]); });
-}
+  EventFunction result(const std::function<bool(std::string_view)>& is_held) {
+    const Form form =
+        g_[root_].op == Op::mod ? equality(root_, g_.number(0)) : forms_[root_].value_or(Form{root_});
+    EventFunction event{g_.tree(form.value)};
+    if (!form.gate) return event;
+    if (!g_.is(*form.gate, 1)) event.gate = g_.tree(*form.gate);
+    event.has_no_direction =
+        event.gate && std::ranges::all_of(event.value.names(), [&](const std::string& name) {
+          return name == "t" || is_held(name);
+        });
+    return event;
+  }
+
+ private:
+  std::optional<Form> form_of(const Node& node, bool held) {
+    const auto [a, b, c] = node.of;
+    switch (node.op) {
+      case Op::less:
+      case Op::less_or_equal:
+        if (node.op == Op::less_or_equal && g_[a].op == Op::mod && g_.is(b, 0)) return equality(a, b);
+        return Form{margin(a, b, node.op == Op::less)};
+      case Op::equal: return held ? Form{g_.difference(a, b)} : equality(a, b);
+      case Op::unequal: return Form{g_.difference(a, b)};
+      case Op::both: return both(a, b);
+      case Op::either: return either(a, b);
+      case Op::multiply: return forms_[a] && forms_[b] ? std::optional(both(a, b)) : std::nullopt;
+      case Op::choose: return forms_[b] || forms_[c] ? std::optional(choice(a, b, c)) : std::nullopt;
+      default: return std::nullopt;
+    }
+  }
+
+  /// The u for which a staircase is floor(u), but at the very edges of its steps.
+  std::optional<Id> floor_argument(Id id) {
+    const Node node = g_[id];
+    if (node.op != Op::floor && node.op != Op::round && node.op != Op::ceil) return std::nullopt;
+    return g_.sum(node.of[0], g_.number(node.op == Op::floor ? 0 : node.op == Op::round ? 0.5 : 1));
+  }
+
+  /// Of a < b, or a <= b. A staircase is flat, so it is what climbs it that is compared: floor(u) >= 3 is
+  /// u >= 3, and floor(u) > 3 is u >= 4.
+  Id margin(Id a, Id b, bool strict) {
+    const auto first_whole = [&](Id bound, bool beyond) {
+      return beyond ? g_.sum(g_.add(Op::floor, {bound}), g_.number(1)) : g_.add(Op::ceil, {bound});
+    };
+    if (const auto u = floor_argument(b)) return g_.difference(*u, first_whole(a, strict));
+    if (const auto u = floor_argument(a)) return g_.difference(first_whole(b, !strict), *u);
+    return g_.difference(b, a);
+  }
+
+  Form equality(Id a, Id b) {
+    for (const auto& [side, other] : {std::pair(a, b), std::pair(b, a)}) {
+      const Node node = g_[side];
+      if (node.op == Op::mod) return multiples(g_.difference(node.of[0], other), node.of[1]);
+      if (!floor_argument(side)) continue;
+      if (node.of[0] == other) return multiples(other, g_.number(1));
+      return {g_.add(Op::min, {margin(other, side, false), margin(side, other, false)})};
+    }
+    return {g_.difference(a, b), g_.number(1)};
+  }
+
+  /// mod(a, b) only touches zero, and jumps there. This triangle wave passes through, up and down by turns.
+  Form multiples(Id a, Id b) {
+    const Id nearest = g_.add(Op::round, {g_.quotient(a, b)});
+    const Id odd = g_.add(Op::mod, {g_.add(Op::abs, {nearest}), g_.number(2)});
+    const Id sense = g_.choice(odd, g_.number(-1), g_.number(1));
+    return {g_.product(sense, g_.difference(a, g_.product(b, nearest))), sense};
+  }
+
+  bool is_instant(Id id) const { return forms_[id] && forms_[id]->gate; }
+
+  /// A part such as `armed`, `n == 0` or `x != 0` is true or false, and has no distance from being so.
+  bool is_flag(Id id) const {
+    const Op op = g_[id].op;
+    return !forms_[id] || op == Op::unequal || (held_[id] && op != Op::less && op != Op::less_or_equal);
+  }
+
+  /// A part's distance from being true, or else one of these two values.
+  Id part(Id id, double if_true, double if_false) {
+    const Id flag = g_.choice(id, g_.number(if_true), g_.number(if_false));
+    if (is_flag(id)) return flag;
+    // A counter can rest right on the edge of `n >= 1`.
+    return held_[id] ? g_.choice(forms_[id]->value, forms_[id]->value, flag) : forms_[id]->value;
+  }
+
+  /// How far from zero a flag stands while it leaves the matter to the other part.
+  double aside(Id other) const { return is_flag(other) ? 1 : HUGE_VAL; }
+
+  Form both(Id a, Id b) {
+    if (is_instant(b) && !is_instant(a)) std::swap(a, b);
+    if (is_instant(a)) return {forms_[a]->value, g_.choice(b, *forms_[a]->gate, g_.number(0))};
+    return {g_.add(Op::min, {part(a, aside(b), -1), part(b, aside(a), -1)})};
+  }
+
+  Form either(Id a, Id b) {
+    const Id first = part(a, 1, -aside(b));
+    const Id second = part(b, 1, -aside(a));
+    if (!is_instant(a) && !is_instant(b)) return {g_.add(Op::max, {first, second})};
+    // The nearer to zero, with the sign of their product, changes sign with each.
+    const auto times_sign = [&](Id id, Id of) { return g_.product(id, g_.add(Op::sign, {of})); };
+    const Id first_is_nearer = g_.add(Op::less, {g_.add(Op::abs, {first}), g_.add(Op::abs, {second})});
+    return {g_.choice(first_is_nearer, times_sign(first, second), times_sign(second, first)),
+            g_.choice(first_is_nearer, times_sign(gate_of(a), second), times_sign(gate_of(b), first))};
+  }
+
+  Form choice(Id condition, Id a, Id b) {
+    const auto branch = [&](Id id) { return forms_[id] || g_[id].op == Op::number ? part(id, 1, -1) : id; };
+    Form form{g_.choice(condition, branch(a), branch(b))};
+    if (is_instant(a) || is_instant(b)) form.gate = g_.choice(condition, gate_of(a), gate_of(b));
+    return form;
+  }
+
+  Id gate_of(Id id) { return is_instant(id) ? *forms_[id]->gate : g_.number(1); }
+
+  Graph g_;
+  Id root_;
+  std::vector<bool> held_;                  ///< For each node that was typed,
+  std::vector<std::optional<Form>> forms_;  ///< as is this.
+};
 
 }  // namespace
 
-Tree as_difference(const Tree& tree, const ConditionRules& rules) {
-  Graph graph;
-  const Id root = graph.add(tree);
-  std::vector<std::optional<Id>> differences;
-  std::vector<bool> held;
-
-  // A part such as `armed` or `n == 0` is true or false, and has no distance from being so.
-  const auto is_flag = [&](Id id) {
-    const Op op = graph[id].op;
-    return !differences[id] || (held[id] && op != Op::less && op != Op::less_or_equal);
-  };
-  const auto join = [&](const Node& node) {
-    const bool both = node.op == Op::both;
-    const auto part = [&](Id id, Id other) {
-      // A flag that does not decide the matter must leave the other part's distance as it is.
-      const double far = is_flag(other) ? 1 : HUGE_VAL;
-      const Id flag = graph.choice(id, graph.number(both ? far : 1), graph.number(both ? -1 : -far));
-      if (is_flag(id)) return flag;
-      // A counter can rest right on the edge of `n >= 1`.
-      return held[id] ? graph.choice(*differences[id], *differences[id], flag) : *differences[id];
-    };
-    return graph.add(both ? Op::min : Op::max, {part(node.of[0], node.of[1]), part(node.of[1], node.of[0])});
-  };
-  for (Id id = 0; id <= root; ++id) {
-    const Node node = graph[id];
-    held.push_back(node.op == Op::name
-                       ? rules.is_held(node.name)
-                       : std::ranges::all_of(node.operands(), [&](Id of) -> bool { return held[of]; }));
-    switch (node.op) {
-      case Op::both:
-      case Op::either: differences.emplace_back(join(node)); break;
-      case Op::less:
-      case Op::less_or_equal: differences.emplace_back(margin_of(graph, node)); break;
-      case Op::equal:
-      case Op::unequal: differences.emplace_back(graph.difference(node.of[0], node.of[1])); break;
-      default: differences.emplace_back();
-    }
-  }
-  const Id result = differences[root].value_or(root);
-  return graph[result].op == Op::mod ? crossing_wave(graph, graph[result], rules.direction)
-                                     : graph.tree(result);
+EventFunction event_function(const Tree& tree, const std::function<bool(std::string_view)>& is_held) {
+  return Translator(tree, is_held).result(is_held);
 }
 
 }  // namespace phasebox::expr

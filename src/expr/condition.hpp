@@ -6,15 +6,22 @@
 
 namespace phasebox::expr {
 
-struct ConditionRules {
-  /// True for a name that keeps its value through a step, as a counter does.
-  std::function<bool(std::string_view name)> is_held = [](std::string_view) { return false; };
-  int direction = 0;  ///< 1 if only rising through zero counts, -1 if only falling does.
+/// A condition in the form that a step can land on.
+struct EventFunction {
+  /// Positive where the condition holds: `x > 1` becomes `x - 1`, && takes the least of its parts and || the
+  /// greatest. An equality holds for an instant only, and becomes something that passes zero then.
+  Tree value;
+
+  /// To be read at a zero of `value`. It is 0 if the rest of the condition fails there, as `v > 0` may in
+  /// `x == 0 && v > 0`, and -1 if `value` runs against what was typed. Most conditions need none.
+  std::optional<Tree> gate;
+
+  /// It is an equality of the time, which can be reached from one side only.
+  bool has_no_direction = false;
 };
 
-/// A condition as a number that is positive where it holds: `x > 1` becomes `x - 1`, && takes the least of
-/// its parts and || the greatest. Anything that is no condition stays as it is, but for mod(a, b), which
-/// only touches zero, and becomes a wave that crosses it there.
-Tree as_difference(const Tree& tree, const ConditionRules& rules = {});
+/// `is_held` is true for a name that keeps its value through a step, as a counter does. Anything that is no
+/// condition stays as it is, but mod(a, b) is taken for mod(a, b) == 0.
+EventFunction event_function(const Tree& tree, const std::function<bool(std::string_view name)>& is_held);
 
 }  // namespace phasebox::expr

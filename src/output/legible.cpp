@@ -131,7 +131,11 @@ bool covers(const Series& over, const Series& under, const Sheet& sheet) {
     const double time = std::lerp(times.front(), times.back(), (k - 0.5) / probes);
     if (glm::distance(sheet.place(point_at(over, time)), sheet.place(point_at(under, time))) < 1.5) ++near;
   }
-  return near >= probes * 3 / 4;
+  // The probes may all miss a spike.
+  const auto peak = [&](const Series& series) {
+    return sheet.y.share(std::ranges::max(series.y, {}, [](double y) { return std::abs(y); }));
+  };
+  return near >= probes * 3 / 4 && !(std::abs(peak(over) - peak(under)) > 0.1);
 }
 
 /// Where dashes tell a plot's curves apart, the wide line is faint, so that they still show against it.

@@ -300,7 +300,8 @@ void Dynamics::linearize(std::optional<ode::Purpose> purpose, ode::ConstSpan u, 
   if (!support_.empty()) {
     scratch_.resize(3 * n);
     free_acceleration(x, v, t, Points(scratch_));
-    support_forces_.apply_to_jacobian(support_, x, v, t, Points(scratch_), out);
+    support_forces_.apply_to_jacobian(support_, x, v, t, Points(scratch_),
+                                      purpose.value_or(ode::Purpose::exact), out);
   }
 }
 

@@ -41,7 +41,8 @@ Charter::Charter(const sim::Frame& frame, const Options& options, const scene::V
 
 std::size_t Charter::selected_lane() const { return std::min(options_.lane, frame_.lanes.size() - 1); }
 
-output::Chart Charter::timeline(std::string title, output::Axis y) const {
+output::Chart Charter::timeline(std::string title, output::Axis y,
+                                std::optional<std::size_t> only_lane) const {
   const sim::LaneFrame& first = frame_.lanes.front();
   const bool paced = frame_.clock == 0 || !first.method->adaptive();
   double end = std::max({frame_.clock, frame_.end, paced ? 4 * first.settings.dt : 0});
@@ -62,7 +63,7 @@ output::Chart Charter::timeline(std::string title, output::Axis y) const {
   }
   for (std::size_t i = 0; i < frame_.lanes.size(); ++i) {
     const std::optional<std::size_t> left = health_.left_at[i];
-    if (!left) continue;
+    if (!left || only_lane.value_or(i) != i) continue;
     chart.marks.push_back({output::Along::x, frame_.lanes[i].trace.samples[*left].t,
                            only_overstretched(frame_.lanes[i]) ? "overstretched" : "blows up",
                            lane_series(frame_.lanes[i].style, options_.dark).color});

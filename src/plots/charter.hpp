@@ -45,7 +45,7 @@ class Charter {
   bool shows_reference() const { return view_.reference && frame_.reference; }
 
   /// An empty chart whose x is the time, marked where something was changed and where a lane blew up.
-  output::Chart timeline(std::string title, output::Axis y) const;
+  output::Chart timeline(std::string title, output::Axis y, std::optional<std::size_t> only_lane = {}) const;
 
   /// The same, with a curve on it.
   output::Chart against_time(std::string title, output::Axis y, const Curve& curve) const;

@@ -68,7 +68,7 @@ output::Chart ledger_chart(const Charter& charter) {
   const sim::Frame& frame = charter.frame();
   const std::size_t index = charter.selected_lane();
   const sim::LaneFrame& lane = frame.lanes[index];
-  output::Chart chart = charter.timeline("Energy ledger of " + lane_name(frame, index), {"energy"});
+  output::Chart chart = charter.timeline("Energy ledger of " + lane_name(frame, index), {"energy"}, index);
   const auto add = [&](const char* label, output::Color color, const auto& part) {
     output::Series layer = traced({.label = label, .color = color}, lane.trace, frame.clock,
                                   {of_sample([&part](const sim::Sample& s) { return part(s.energy); })});

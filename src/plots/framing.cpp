@@ -28,6 +28,9 @@ double extent_of(const std::vector<sim::Frame>& frames, std::size_t count) {
       high = glm::max(high, place);
     });
   }
+  // Where the stage is a graph against time, that runs off in any case.
+  const std::vector<std::string> axes = scene::phase_axes(*frames.front().scene);
+  if (!axes.empty() && axes.front() == "t") low.x = high.x;
   return glm::length(high - low);
 }
 
@@ -121,5 +124,7 @@ std::string speed_text(const sim::Frame& frame, double speed) {
   const bool near_real_time = unit.empty() || (unit == "s" && speed >= 1e-3 && speed <= 1e3);
   return near_real_time ? output::plain_number(speed, 2) + "×" : time_text(frame, speed, 2) + "/s";
 }
+
+sim::Frame first_frame(const sim::Setup& setup) { return sim::Sandbox(setup).frame(); }
 
 }  // namespace phasebox::plots

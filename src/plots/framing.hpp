@@ -27,4 +27,7 @@ double suited_speed(const sim::Frame& frame);
 /// "2×" or, far from real time or in another unit, "58 days/s".
 std::string speed_text(const sim::Frame& frame, double speed);
 
+/// What a run would start from, without loading it.
+sim::Frame first_frame(const sim::Setup& setup);
+
 }  // namespace phasebox::plots

@@ -49,8 +49,12 @@ std::vector<output::Series> key_of(const Charter& charter, const scene::Plot& pl
 
 output::Chart empty_chart(const Charter& charter, const scene::Plot& plot) {
   const bool single = plot.expressions.size() == 1;
-  if (plot.x == "t")
-    return charter.timeline(plot.name, {single && !plot.labels.empty() ? plot.label(0) : plot.name});
+  if (plot.x == "t") {
+    output::Chart chart =
+        charter.timeline(plot.name, {single && !plot.labels.empty() ? plot.label(0) : plot.name});
+    if (!plot.x_label.empty()) chart.x.label = plot.x_label;
+    return chart;
+  }
   return {.title = plot.name,
           .x = {plot.x_label.empty() ? plot.x : plot.x_label},
           .y = {single ? plot.label(0) : plot.name},

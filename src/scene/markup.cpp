@@ -1,6 +1,7 @@
 #include "scene/markup.hpp"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include "base/text.hpp"
@@ -26,6 +27,10 @@ constexpr std::string_view maths_signs =
     "Gamma Γ Delta Δ Theta Θ Lambda Λ Xi Ξ Pi Π Sigma Σ Phi Φ Psi Ψ Omega Ω cdot · times × pm ± le ≤ leq ≤ "
     "ge ≥ geq ≥ ne ≠ neq ≠ approx ≈ sim ∼ propto ∝ to → leftarrow ← rightarrow → infty ∞ partial ∂ nabla ∇ "
     "int ∫ sum ∑ dots … ldots … cdots ⋯ sin sin cos cos tan tan exp exp log log ln ln min min max max ";
+/// Unicode's combining marks.
+constexpr std::string_view maths_accents =
+    "dot \u0307 ddot \u0308 hat \u0302 bar \u0304 tilde \u0303 vec \u20D7 ";
+constexpr std::array<std::string_view, 4> upright_faces{"mathbf", "mathrm", "boldsymbol", "operatorname"};
 constexpr std::string_view raised_forms = "0 ⁰ 1 ¹ 2 ² 3 ³ 4 ⁴ 5 ⁵ 6 ⁶ 7 ⁷ 8 ⁸ 9 ⁹ + ⁺ − ⁻ n ⁿ ";
 constexpr std::string_view lowered_forms = "0 ₀ 1 ₁ 2 ₂ 3 ₃ 4 ₄ 5 ₅ 6 ₆ 7 ₇ 8 ₈ 9 ₉ + ₊ − ₋ n ₙ ";
 
@@ -33,6 +38,14 @@ std::string_view take_character(std::string_view& text) {
   const std::string_view taken = text.substr(0, std::max<std::size_t>(base::first_character(text).length, 1));
   text.remove_prefix(taken.size());
   return taken;
+}
+
+Maths& first_piece(Maths& maths) { return maths.parts.empty() ? maths : first_piece(maths.parts.front()); }
+
+Maths set_upright(Maths maths) {
+  if (maths.kind == Maths::Kind::letters) maths.kind = Maths::Kind::upright;
+  for (Maths& part : maths.parts) part = set_upright(std::move(part));
+  return maths;
 }
 
 class MathsReader {
@@ -95,9 +108,18 @@ class MathsReader {
 
   Maths command(int depth) {
     const std::string word = take_all(base::is_letter);
-    if (word.empty()) return {Kind::upright, take(',') ? " " : std::string(take_character(rest_))};
+    if (word.empty())
+      return {Kind::upright, take(',') || take(';') ? " "
+                             : take('|')            ? "‖"
+                                                    : std::string(take_character(rest_))};
     if (word == "frac") return {Kind::fraction, "", {argument(depth), argument(depth)}};
     if (word == "sqrt") return {Kind::root, "", {argument(depth)}};
+    if (const auto accent = paired_with(maths_accents, word)) {
+      Maths marked = argument(depth);
+      first_piece(marked).text += *accent;
+      return marked;
+    }
+    if (std::ranges::count(upright_faces, word) > 0) return set_upright(argument(depth));
     if (word == "left" || word == "right") return {};
     if (word == "text" && take('{')) {
       Maths words{Kind::upright, take_all([](char32_t c) { return c != '}'; })};
@@ -191,7 +213,8 @@ std::string without_markup(std::string_view text) {
 
 bool is_maths_word(std::string_view word) {
   return word == "frac" || word == "sqrt" || word == "text" || word == "left" || word == "right" ||
-         paired_with(small_greek, word) || paired_with(maths_signs, word);
+         paired_with(small_greek, word) || paired_with(maths_signs, word) ||
+         paired_with(maths_accents, word) || std::ranges::count(upright_faces, word) > 0;
 }
 
 }  // namespace phasebox::scene

@@ -47,7 +47,17 @@ void Cautions::begin(LaneState& state, double dt, double h) {
 
 bool Cautions::counts(std::size_t i, int from_side) const {
   const scene::Direction way = from_side < 0 ? scene::Direction::rising : scene::Direction::falling;
-  return cautions_[i].direction == scene::Direction::both || cautions_[i].direction == way;
+  return script_.direction(i) == scene::Direction::both || script_.direction(i) == way;
+}
+
+/// A gate can be read only at the zero itself, so every crossing of a caution that has one is landed on
+/// first.
+void Cautions::apply_gates() {
+  std::erase_if(crossings_, [&](const Crossing& crossing) {
+    if (!crossing.close_enough || !script_.has_gate(crossing.caution)) return false;
+    const int sense = side_of(script_.gate(crossing.caution));
+    return sense == 0 || !counts(crossing.caution, sense * crossing.from_side);
+  });
 }
 
 /// Takes the next value along the step. Leaving zero is never a crossing; ending on it is.
@@ -63,7 +73,7 @@ void Cautions::observe(std::size_t i, double value, bool at_end) {
   }
   if (history.side != 0 && (side == -history.side || (at_end && value == 0))) {
     ++history.sign_changes;
-    if (counts(i, history.side)) history.crossed_from = history.side;
+    if (script_.has_gate(i) || counts(i, history.side)) history.crossed_from = history.side;
   }
   if (side != 0) history.side = side;
   if (history.crossed_from != 0) history.furthest = std::max(history.furthest, std::abs(value));
@@ -95,6 +105,7 @@ void Cautions::inspect_motion(const Moment& end, const std::optional<Curve>& cur
         history.sign_changes == 1 && history.furthest < threshold_of(cautions_[i], sizes_[i]);
     crossings_.push_back({i, values_[i], history.crossed_from, close_enough});
   }
+  apply_gates();
   for (Crossing& crossing : crossings_) {
     crossing.was_heading_back = heading_to(crossing.caution, crossing.from_side, end);
   }
@@ -103,17 +114,18 @@ void Cautions::inspect_motion(const Moment& end, const std::optional<Curve>& cur
 void Cautions::inspect_after_rules(const Moment& end) {
   script_.read_cautions(end.u, end.variables, end.t, values_);
   for (std::uint32_t i = 0; i < cautions_.size(); ++i) {
-    const bool seen = histories_[i].crossed_from != 0;
+    const auto seen = std::ranges::find(crossings_, i, &Crossing::caution);
     histories_[i] = at_start_[i];
     observe(i, values_[i], true);
     if (histories_[i].crossed_from == 0) continue;
     const bool close_enough = std::abs(values_[i]) < threshold_of(cautions_[i], sizes_[i]);
-    if (seen) {
-      std::ranges::find(crossings_, i, &Crossing::caution)->close_enough &= close_enough;
+    if (seen != crossings_.end()) {
+      seen->close_enough &= close_enough;
     } else {
       crossings_.push_back({i, values_[i], histories_[i].crossed_from, close_enough});
     }
   }
+  apply_gates();
 }
 
 /// True if caution i is moving towards this side of zero. It takes a very short step, rules included, to see.
@@ -133,12 +145,22 @@ bool Cautions::heading_to(std::size_t i, int side, const Moment& moment) {
   return side_of(values_[i] - now) == side;
 }
 
-void Cautions::finish(const Moment& end, std::span<int> returning) {
+std::optional<std::size_t> Cautions::finish(const Moment& end, std::span<int> returning) {
   for (std::size_t i = 0; i < cautions_.size(); ++i) returning[i] = histories_[i].home;
+  std::optional<std::size_t> exhausted;
   for (const Crossing& crossing : crossings_) {
-    const bool turned = !crossing.was_heading_back && heading_to(crossing.caution, crossing.from_side, end);
-    returning[crossing.caution] = turned ? crossing.from_side : 0;
+    const std::size_t i = crossing.caution;
+    script_.read_cautions(end.u, end.variables, end.t, values_);
+    // A `do` that moves the goal, as a thermostat's does, leaves no way back to be ignored.
+    const bool still_there =
+        std::abs(values_[i]) <= std::max(std::abs(crossing.value), threshold_of(cautions_[i], sizes_[i]));
+    const bool beyond = still_there && side_of(values_[i]) != crossing.from_side;
+    const bool turned = still_there && !crossing.was_heading_back && heading_to(i, crossing.from_side, end);
+    returning[i] = turned ? crossing.from_side : 0;
+    const bool fell_back = at_start_[i].home != 0 && !cautions_[i].assignments.empty();
+    if (fell_back && beyond && !turned && heading_to(i, -crossing.from_side, end)) exhausted = i;
   }
+  return exhausted;
 }
 
 }  // namespace phasebox::sim

@@ -44,8 +44,9 @@ class Cautions {
   /// What the trial crossed. It must be rejected unless all are close enough.
   const std::vector<Crossing>& crossings() const { return crossings_; }
 
-  /// Once the step is accepted and its responses have run: notes which cautions they turned back.
-  void finish(const Moment& end, std::span<int> returning);
+  /// Once the step is accepted and its responses have run: notes which cautions they turned back. Returns one
+  /// whose bounces have died away, so that its `do` no longer holds the motion back.
+  std::optional<std::size_t> finish(const Moment& end, std::span<int> returning);
 
  private:
   /// What one caution's value has done so far in a trial step.
@@ -60,6 +61,7 @@ class Cautions {
 
   void observe(std::size_t i, double value, bool at_end);
   bool counts(std::size_t i, int from_side) const;
+  void apply_gates();
   bool heading_to(std::size_t i, int side, const Moment& moment);
 
   const std::vector<scene::Caution>& cautions_;

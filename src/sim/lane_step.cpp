@@ -274,7 +274,14 @@ void Lane::accept(Trial& trial) {
     model_->variables().from_state(state_.u, state_.variables);
     if (!method_.remembers()) state_.memory.forget();
   }
-  if (cautions_) cautions_->finish({state_.u, state_.variables, state_.t}, state_.returning);
+  if (!cautions_) return;
+  if (const auto exhausted = cautions_->finish({state_.u, state_.variables, state_.t}, state_.returning);
+      exhausted && running()) {
+    stop(Status::stalled,
+         fmt::format("the bounces at \"{}\" have died away, and its `do` can no longer hold the motion back "
+                     "(Zeno's paradox). Rest needs a wall, or a force that ends",
+                     model_->scene().cautions[*exhausted].name));
+  }
 }
 
 /// Makes the rules' changes felt, and runs the `do` of each caution that was crossed.

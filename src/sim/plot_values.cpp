@@ -51,8 +51,9 @@ PlotValues::PlotValues(Lane& lane) : lane_(lane), scope_(lane.model().scene()) {
   const scene::Scene& scene = lane.model().scene();
   for (const std::string& text : column_expressions(scene)) {
     const bool is_caution = columns_.size() < scene.cautions.size();
-    columns_.push_back(is_caution ? compile_caution(scope_, scene, scene.cautions[columns_.size()])
-                                  : compile(text));
+    columns_.push_back(is_caution
+                           ? scope_.compile(event_of(scope_, scene, scene.cautions[columns_.size()]).value)
+                           : compile(text));
   }
   for (std::uint32_t index = 0; index < scene.plots.size(); ++index) {
     const scene::Plot& plot = scene.plots[index];

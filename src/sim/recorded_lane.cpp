@@ -130,6 +130,10 @@ LaneFrame RecordedLane::frame(double clock, bool arrows) {
     if (s < 1) follow_bounces(model, bounces, before.u, now.u, before.t, h, s, u);
   }
 
+  if (s < 1 && before.variables.size() == now.variables.size()) {
+    frame.variables = before.variables;
+    model.variables().from_state(u, frame.variables);
+  }
   if (recorder_) recorder_->markers().place(u, before.t + s * h, frame.markers);
   // A lesson may show the velocities of a few particles as numbers.
   constexpr std::size_t few = 64;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "expr/condition.hpp"
 #include "scene/particles.hpp"
 
 namespace phasebox::sim {
@@ -17,25 +16,35 @@ std::optional<std::uint32_t> first_particle_in(const scene::Scene& scene, const 
   return std::nullopt;
 }
 
+/// True for a variable that a rule moves on by some multiple of dt, as it does a timer.
+bool creeps(const scene::Scene& scene, std::string_view variable) {
+  return std::ranges::any_of(scene.rules, [&](const scene::Rule& rule) {
+    return std::ranges::any_of(rule.assignments, [&](const std::string& text) {
+      const expr::Assignment sides = expr::split_assignment(text);
+      return sides.target == variable && std::ranges::count(expr::names_in(sides.value), "dt") > 0;
+    });
+  });
+}
+
 }  // namespace
 
-expr::Expression compile_caution(physics::Scope& scope, const scene::Scene& scene,
-                                 const scene::Caution& caution) {
+expr::EventFunction event_of(physics::Scope& scope, const scene::Scene& scene,
+                             const scene::Caution& caution) {
   const auto is_held = [&](std::string_view name) {
     const auto variable = std::ranges::find(scene.variables, name, &scene::Variable::name);
-    return variable != scene.variables.end() && !variable->stepped();
+    return variable != scene.variables.end() && !variable->stepped() && !creeps(scene, name);
   };
-  const int direction = caution.direction == scene::Direction::both     ? 0
-                        : caution.direction == scene::Direction::rising ? 1
-                                                                        : -1;
-  return scope.compile(expr::as_difference(scope.parse(caution.expression), {is_held, direction}));
+  return expr::event_function(scope.parse(caution.expression), is_held);
 }
 
 Script::Script(physics::Dynamics& dynamics) : dynamics_(dynamics), scope_(dynamics.model().scene()) {
   const scene::Scene& scene = dynamics.model().scene();
   for (const scene::Rule& rule : scene.rules) rules_.push_back(compile(rule.when, rule.assignments));
   for (const scene::Caution& caution : scene.cautions) {
-    cautions_.push_back(compile_caution(scope_, scene, caution));
+    const expr::EventFunction event = event_of(scope_, scene, caution);
+    cautions_.push_back(scope_.compile(event.value));
+    gates_.push_back(event.gate ? std::optional(scope_.compile(*event.gate)) : std::nullopt);
+    directions_.push_back(event.has_no_direction ? scene::Direction::both : caution.direction);
     responses_.push_back(compile(std::nullopt, caution.assignments));
     subjects_.push_back(first_particle_in(scene, caution.expression));
   }

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "expr/condition.hpp"
 #include "physics/dynamics.hpp"
 
 namespace phasebox::sim {
@@ -25,11 +26,10 @@ struct Changes {
   }
 };
 
-/// A scene's rules, and its cautions' expressions and assignments, compiled for one lane.
-/// The value that a lane lands on the zeros of.
-expr::Expression compile_caution(physics::Scope& scope, const scene::Scene& scene,
-                                 const scene::Caution& caution);
+/// What a lane lands on for this caution.
+expr::EventFunction event_of(physics::Scope& scope, const scene::Scene& scene, const scene::Caution& caution);
 
+/// A scene's rules, and its cautions' expressions and assignments, compiled for one lane.
 class Script {
  public:
   explicit Script(physics::Dynamics& dynamics);
@@ -42,6 +42,11 @@ class Script {
   /// Writes the value of every caution.
   void read_cautions(const ode::Vector& u, std::span<const double> variables, double t,
                      std::span<double> out);
+
+  /// EventFunction::gate, at the state that the cautions were last read at.
+  bool has_gate(std::size_t caution) const { return gates_[caution].has_value(); }
+  double gate(std::size_t caution) const { return (*gates_[caution])(); }
+  scene::Direction direction(std::size_t caution) const { return directions_[caution]; }
 
   /// The first particle that a caution mentions.
   std::optional<std::uint32_t> subject(std::size_t caution) const { return subjects_[caution]; }
@@ -66,6 +71,8 @@ class Script {
   physics::Scope scope_;
   std::vector<Rule> rules_;
   std::vector<expr::Expression> cautions_;
+  std::vector<std::optional<expr::Expression>> gates_;
+  std::vector<scene::Direction> directions_;
   std::vector<Rule> responses_;
   std::vector<std::optional<std::uint32_t>> subjects_;
 };

@@ -108,7 +108,8 @@ TEST(Tree, TurnsAConditionIntoADifference) {
                                                              {"y && x > 1", -1},
                                                              {"2*(x > 1)", 2},
                                                              {"x - 3", 2}}) {
-    EXPECT_EQ(at(as_difference(parse(text)), 5), expected) << text;
+    EXPECT_EQ(at(event_function(parse(text), [](std::string_view) { return false; }).value, 5), expected)
+        << text;
   }
 }
 

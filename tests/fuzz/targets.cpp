@@ -32,7 +32,9 @@ bool accepts_expression(const std::string& text) {
     try {
       const expr::Tree tree =
           expr::resolve_calls(expr::parse(right), [](auto /*name*/, auto values) { return values[0]; });
-      const std::array trees{tree, expr::derivative(tree, "x"), expr::as_difference(tree)};
+      const std::array trees{
+          tree, expr::derivative(tree, "x"),
+          expr::event_function(tree, [](std::string_view name) { return name == "y"; }).value};
       expr::Expression(trees, [&](std::string_view) { return &value; })();
       expr::switches(tree);
     } catch (const expr::Error&) {

@@ -62,5 +62,9 @@ TEST(LiveNumbers, MistakesAreNamed) {
   }
 }
 
+TEST(Markup, AccentsAndUprightLettersAreRead) {
+  EXPECT_EQ(without_markup(R"($\ddot{x} = -\mathbf{k} \hat n\|$)"), "x\u0308 = −k n\u0302‖");
+}
+
 }  // namespace
 }  // namespace phasebox::scene

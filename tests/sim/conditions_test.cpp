@@ -46,6 +46,45 @@ TEST(Conditions, APeriodIsNeverMissed) {
   expect_firings("expr = 'floor(u/4) > n'", {4, 8});
   expect_firings("expr = 'floor(u) >= 3'", {3});
   expect_firings("expr = 'round(u) < 2'", {1.5});
+  expect_firings("expr = 'floor(u) == 2'\ndirection = 'rising'", {2});
+  expect_firings("expr = 'mod(t, 4) == 1.25'\ndirection = 'falling'", {1.25, 5.25, 9.25});
+  expect_firings("expr = 'mod(-u, 4) == 0'\ndirection = 'falling'", {4, 8});
+  expect_firings("expr = 'mod(-u, 4) == 0'\ndirection = 'rising'", {});
+  expect_firings("expr = 'mod(t, 2.4) <= 0'", {2.4, 4.8, 7.2});
+  expect_firings("expr = 't/4 == floor(t/4)'", {4, 8});
+}
+
+TEST(Conditions, AnEqualityFiresOnlyWhereItsSidesMeet) {
+  expect_firings("expr = 'q == 0 && q.v > 0'", {3 * pi / 2});
+  expect_firings("expr = 'mod(t, 2) == 0 && n < 3'", {2, 4, 6});
+  expect_firings("expr = 't < 5 && mod(t, 2) == 0'", {2, 4});
+  expect_firings("expr = 't == 3 || t == 7'\ndirection = 'rising'", {3, 7});
+  expect_firings("expr = 'q == 0 || u == 2'\ndirection = 'falling'", {pi / 2, 5 * pi / 2});
+  expect_firings("expr = '(n == 0)*(q < 0)'", {pi / 2});
+}
+
+TEST(Conditions, AThermostatKeepsSwitching) {
+  // It warms towards 30 and cools towards 10, at a rate of 0.1, between 18 and 22.
+  for (const char* caution : {"on ? T > 22 : T < 18", "T - (on ? 22 : 18)"}) {
+    const testing_support::Ran run(
+        fmt::format("variable = [{{name = 'T', value = 20, rate = '((on ? 30 : 10) - T)/10'}}, "
+                    "{{name = 'on', value = 1}}]\ncaution = [{{expr = '{}', do = ['on = 1 - on']}}]",
+                    caution),
+        20);
+    ASSERT_EQ(run.events.size(), 5U) << caution;
+    EXPECT_NEAR(run.events.back().t, 10 * std::log(1.25) + 40 * std::log(1.5), 2e-3);
+  }
+}
+
+TEST(Conditions, ABallThatHasBouncedItselfOutDoesNotFallThroughTheFloor) {
+  for (const char* method : {"rk4", "dopri5", "verlet"}) {
+    const testing_support::Ran run(
+        "variable = [{name = 'y', value = 1, acceleration = '-9.81'}]\n"
+        "caution = [{expr = 'y', direction = 'falling', do = ['y.v = -0.8*y.v']}]",
+        6, method);
+    EXPECT_THAT(run.state().message, testing::HasSubstr("died away")) << method;
+    EXPECT_NEAR(run.state().t, std::sqrt(2 / 9.81) * (1 + 0.8) / (1 - 0.8), 0.05) << method;
+  }
 }
 
 }  // namespace

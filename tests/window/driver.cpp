@@ -17,7 +17,8 @@ namespace phasebox::test {
 
 using namespace std::chrono_literals;
 
-Driver::Driver(const std::string& scene, const DriverOptions& options) {
+Driver::Driver(const std::string& scene, const DriverOptions& options)
+    : waits_for_run_(options.waits_for_run) {
   // Away from where the window will be, so that nothing starts out hovered.
   xdotool({"mouseup", "1", "mousemove", "2559", "1439"});
   setenv("SDL_VIDEO_X11_SCALING_FACTOR", base::format_number(options.display_scale).c_str(), 1);
@@ -38,7 +39,7 @@ void Driver::settle() {
   for (int quiet_frames = 0; quiet_frames < 3;) {
     window_->read_input();
     window_->lay_out();
-    ws().run.runner().wait();
+    if (waits_for_run_) ws().run.runner().wait();
     quiet_frames = window_->context().settled() ? quiet_frames + 1 : 0;
   }
   window_->lay_out();

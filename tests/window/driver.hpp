@@ -18,7 +18,8 @@ struct DriverOptions {
   double display_scale = 1;
   bool playing = false;
   std::optional<std::filesystem::path> folder;  ///< The settings folder.
-  bool unfolded = true;  ///< Opens the sections of the controls, so that a test reaches them at once.
+  bool waits_for_run = true;  ///< Otherwise input goes on while a long rerun is under way, as a user's does.
+  bool unfolded = true;       ///< Opens the sections of the controls, so that a test reaches them at once.
 };
 
 /// Every action returns once the window and the run have answered it. What cannot be done throws.
@@ -79,6 +80,7 @@ class Driver {
   std::optional<ui::Landmark> landmark(std::string_view name);
   void send(std::vector<std::string> words);
 
+  bool waits_for_run_;
   std::optional<app::Window> window_;
 };
 

@@ -109,7 +109,7 @@ TEST(RandomInput, LeavesAWindowThatStillWorks) {
   const ScratchFolder folder;
   const std::filesystem::path started_in = std::filesystem::current_path();
   std::filesystem::current_path(folder.path());
-  Driver window("spiral", {.folder = folder.path()});
+  Driver window("spiral", {.folder = folder.path(), .waits_for_run = false});
   Monkey monkey(window, static_cast<std::uint32_t>(from_environment("PHASEBOX_RANDOM_SEED", 1)),
                 length.count() > 0);
   const auto start = std::chrono::steady_clock::now();
@@ -126,7 +126,13 @@ TEST(RandomInput, LeavesAWindowThatStillWorks) {
   window.settle();
   if (window.has("Don't save")) window.click("Don't save");
   window.ws().run.play(false);
+  window.until([&] {
+    return !window.frame().heading_for &&
+           window.frame().scene->title == sim::open_builtin("spiral").scene().title;
+  });
   window.keys("r Right");
+  window.ws().run.runner().wait();
+  window.settle();
   EXPECT_NEAR(window.frame().lanes.at(0).energy.total, 1.01, 1e-12);
   std::filesystem::current_path(started_in);
 }

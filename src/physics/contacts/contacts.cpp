@@ -156,7 +156,13 @@ void Contacts::find_links(const ode::Vector& u, std::vector<Contact>& out) {
 void Contacts::sweep(const Motion& motion, const Support& support, ode::Vector& to, Pile& next,
                      Aftermath& out) {
   const Points a(accelerations_);
-  if (!support.empty()) dynamics_.free_acceleration(motion.from, motion.t, a);
+  // What a resting particle would have done unsupported. The forces at the start will not do for that: to fly
+  // on with them is an explicit step, which stiff springs blow up.
+  for (const Cluster& cluster : support.clusters) {
+    for (const std::uint32_t i : cluster.particles)
+      a.set(i, (model().velocity(motion.to, i) - model().velocity(motion.from, i)) / motion.h);
+    for (const RestingContact& rest : cluster.contacts) rest.contact.push(-rest.force, a);
+  }
   links_before_.clear();
   links_after_.clear();
   find_links(motion.from, links_before_);

@@ -31,7 +31,7 @@ class SupportForces {
 
   /// Turns the Jacobian of the free accelerations `a` into that of the supported ones. Overwrites `a`.
   void apply_to_jacobian(const Support& support, ConstPoints x, ConstPoints v, double t, Points a,
-                         ode::Jacobian& jacobian);
+                         ode::Purpose purpose, ode::Jacobian& jacobian);
 
   /// Puts a state that a step of length h let drift back on its contacts. A cluster whose wall has changed
   /// speed with a jolt is left alone, and the largest such change is returned.

@@ -5,6 +5,7 @@
 // and likewise for v. The first term mixes the cluster's rows of the Jacobian; the second is zero unless a
 // surface is curved. Clusters are small, so the derivatives of S are taken by differences.
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "physics/blocks.hpp"
@@ -45,7 +46,7 @@ void mix_rows(const Shares& shares, ode::Jacobian& jacobian) {
 }  // namespace
 
 void SupportForces::apply_to_jacobian(const Support& support, ConstPoints x, ConstPoints v, double t,
-                                      Points a, ode::Jacobian& jacobian) {
+                                      Points a, ode::Purpose purpose, ode::Jacobian& jacobian) {
   ode::Vector x_values = copy_of(x);
   ode::Vector v_values = copy_of(v);
   ode::Vector free_values = copy_of(a);
@@ -82,6 +83,10 @@ void SupportForces::apply_to_jacobian(const Support& support, ConstPoints x, Con
       if (!cluster.curved()) continue;
       const auto by_x = derivatives(varied_x, by, 1e-5 * cluster.contacts.front().contact.reach + 1e-12);
       const auto by_v = derivatives(varied_v, by, 1e-4 * glm::length(v[by]) + 1e-8);
+      // What is pressed onto a ball wants to slide off it, just as a compressed spring wants to buckle.
+      const Mat3& own = by_x[static_cast<std::size_t>(std::ranges::find(cluster.particles, by) -
+                                                      cluster.particles.begin())];
+      if (purpose == ode::Purpose::definite && own[0][0] + own[1][1] + own[2][2] > 0) continue;
       for (std::size_t i = 0; i < by_x.size(); ++i) {
         Sensitivity{by_x[i], by_v[i]}.add_to(curvature, cluster.particles[i], by, 1);
       }

@@ -63,11 +63,18 @@ void Sweep::run(const Step& step, ode::Vector& to, Pile& next, Aftermath& out) {
 HWY_FLATTEN void Sweep::note_statuses() {
   flights_.begin(step_->motion, step_->free_accelerations);
   hits_.clear();
+  on_balls_.clear();
   responses_ = 0;
   any_crowded_ = false;
   for (const Cluster& cluster : step_->support.clusters) {
     for (const std::uint32_t i : cluster.particles) flights_.change_status(i).supported = true;
+    for (const RestingContact& rest : cluster.contacts) {
+      const Contact& contact = rest.contact;
+      if (!contact.is_pair() && !contact.link && !rest.driven && model_.scene().walls[contact.other].radius)
+        on_balls_.emplace_back(contact.particle, contact.other);
+    }
   }
+  std::ranges::sort(on_balls_);
   for (const Contact& link : step_->links_after) {
     if (link.inverse_mass > 0) flights_.change_status(link.particle).linked = true;
     if (link.other_inverse_mass > 0) flights_.change_status(link.other).linked = true;
@@ -174,6 +181,10 @@ HWY_NOINLINE void Sweep::find_wall_hit(std::uint32_t particle, const Path& path,
   std::optional<WallHit> first;
   geometry_.walls_in_reach(particle, path, [&](std::uint32_t wall) {
     if (status.crowded && too_slow(wall)) return;
+    // Its support has held it on that ball. If the curve between the step's ends dips in, that is no blow.
+    if (status.supported && status.leg == 0 &&
+        std::ranges::binary_search(on_balls_, std::pair(particle, wall)))
+      return;
     const auto hit = geometry_.wall_hit(particle, wall, path, from);
     if (hit && (!first || hit->fraction < first->fraction)) first = hit;
   });

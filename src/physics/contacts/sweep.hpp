@@ -16,7 +16,7 @@ class Sweep {
   struct Step {
     const Motion& motion;
     const Support& support;
-    ConstPoints free_accelerations;  ///< At the start. Only those of the clusters' particles are read.
+    ConstPoints free_accelerations;  ///< Over the step. Only those of the clusters' particles are read.
     std::span<const Contact> links_before;
     std::span<const Contact> links_after;
     double usual_h;   ///< The lane's whole step.
@@ -86,6 +86,8 @@ class Sweep {
   std::size_t responses_ = 0;
   std::vector<double> rest_speeds_;  ///< By particle, for the crowded ones.
   bool any_crowded_ = false;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>>
+      on_balls_;  ///< Particles, and the round walls that they rest on.
 
   // At the moment of one hit.
   std::vector<Contact> island_;

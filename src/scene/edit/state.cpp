@@ -267,22 +267,24 @@ std::string text_with(const Document& document, const Settings& settings) {
   return draft.text();
 }
 
-void write_slide(Draft& draft, const Document& document, std::size_t slide, const Settings& settings) {
+void write_slide(Draft& draft, const Document& document, std::size_t slide, const Settings& settings,
+                 std::span<const Lane> lanes_so_far) {
   const Path path{"slide", slide};
   const Scene& scene = document.scene();
   const std::optional<Value> pause = draft.get(path / "view" / "pause_at");
-  for (const char* key : {"methods", "dt", "tolerance", "cautions", "lane", "parameters", "view"}) {
-    draft.remove(path / key);
-  }
+  for (const char* key : {"parameters", "view"}) draft.remove(path / key);
 
-  Lane plain = scene.simulation;
-  plain.method = settings.lanes.front().method;
-  plain.dt = settings.lanes.front().dt;
-  if (differ_in_method_only(settings.lanes) && plain == settings.lanes.front()) {
-    draft.set(path / "methods", Value::texts(methods_of(settings.lanes)));
-    draft.set(path / "dt", Value::number(plain.dt));
-  } else {
-    write_lane_tables(draft, path / "lane", {}, scene.simulation, settings.lanes);
+  if (!std::ranges::equal(lanes_so_far, settings.lanes)) {
+    for (const char* key : {"methods", "dt", "tolerance", "cautions", "lane"}) draft.remove(path / key);
+    Lane plain = scene.simulation;
+    plain.method = settings.lanes.front().method;
+    plain.dt = settings.lanes.front().dt;
+    if (differ_in_method_only(settings.lanes) && plain == settings.lanes.front()) {
+      draft.set(path / "methods", Value::texts(methods_of(settings.lanes)));
+      draft.set(path / "dt", Value::number(plain.dt));
+    } else {
+      write_lane_tables(draft, path / "lane", {}, scene.simulation, settings.lanes);
+    }
   }
   for (const Parameter& parameter : scene.parameters) {
     const auto moved = settings.parameters.find(parameter.name);

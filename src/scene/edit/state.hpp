@@ -25,7 +25,8 @@ struct Settings {
 std::string text_with(const Document& document, const Settings& settings);
 
 /// Makes an existing slide show the lanes, parameters and view of the settings.
-void write_slide(Draft& draft, const Document& document, std::size_t slide, const Settings& settings);
+void write_slide(Draft& draft, const Document& document, std::size_t slide, const Settings& settings,
+                 std::span<const Lane> lanes_so_far = {});
 
 /// Makes this the starting state. `bodies` has every particle, of which only the motion is read; an emitter's
 /// start afresh. Springs and rods keep their lengths.

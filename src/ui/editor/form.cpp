@@ -156,7 +156,7 @@ void draw_label(const scene::Key& key) {
   tooltip(key.help);
   if (is_tall(key.type)) return;
   ImGui::SameLine();
-  ImGui::SetCursorPosX(left + px(label_width));
+  ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), left + px(label_width)));
 }
 
 }  // namespace

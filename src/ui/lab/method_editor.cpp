@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/text.hpp"
 #include "sim/open.hpp"
@@ -29,7 +30,7 @@ class MethodEditor {
 
   /// True if a method has been typed and not raced.
   bool has_draft() const {
-    return typed_ && file_ == run_.frame().setup.document.file() && std::ranges::count(own_, draft_) == 0;
+    return file_ == run_.frame().setup.document.file() && (is_typed() || !set_aside_.empty());
   }
 
   void toggle() {
@@ -39,7 +40,7 @@ class MethodEditor {
     if (!path_of_method(run_.scene(), run_.lane().settings.method) ||
         draft_.name == run_.lane().settings.method)
       return;
-    if (const MethodDraft* own = find_own(run_.lane().settings.method)) take(*own, true);
+    if (const MethodDraft* own = find_own(run_.lane().settings.method)) turn_to(*own, true);
   }
 
   void draw() {
@@ -71,6 +72,8 @@ class MethodEditor {
   }
 
  private:
+  bool is_typed() const { return typed_ && std::ranges::count(own_, draft_) == 0; }
+
   const MethodDraft* find_own(std::string_view name) const {
     const auto found = std::ranges::find(own_, name, &MethodDraft::name);
     return found == own_.end() ? nullptr : &*found;
@@ -89,6 +92,15 @@ class MethodEditor {
     check();
   }
 
+  /// Turns to another method. What was typed into this one comes back with it.
+  void turn_to(MethodDraft draft, bool in_scene) {
+    if (is_typed()) set_aside_[draft_.name] = draft_;
+    const auto typed_before = set_aside_.extract(draft.name);
+    if (typed_before) draft = typed_before.mapped();
+    take(draft, in_scene);
+    typed_ = !typed_before.empty();
+  }
+
   /// Undo or a reload may change the method under the editor. What has been typed since is kept.
   void follow_document() {
     if (scene_ == run_.frame().scene) return;
@@ -98,6 +110,7 @@ class MethodEditor {
     own_ = own_methods(run_.frame().setup.document);
     const MethodDraft* now = in_scene_ ? find_own(draft_.name) : nullptr;
     if (std::exchange(file_, run_.frame().setup.document.file()) != run_.frame().setup.document.file()) {
+      set_aside_.clear();
       take(own_.empty() ? method_templates(*scene_).front().draft : own_.front(), !own_.empty());
     } else {
       take(untouched && now != nullptr ? *now : draft_, now != nullptr);
@@ -112,7 +125,7 @@ class MethodEditor {
       auto index = static_cast<std::size_t>(std::ranges::find(names, draft_.name) - names.begin());
       if (index == names.size()) names.push_back(draft_.name);
       if (choice("Method", index, names, "This scene's own methods", width) && index < own_.size())
-        take(own_[index], true);
+        turn_to(own_[index], true);
     } else if (text_field("Method name", draft_.name, "What the method will be called",
                           {.width = width, .font = Font::strong})
                    .changed) {
@@ -123,10 +136,13 @@ class MethodEditor {
                                         {.width = width, .shown = "New from a template…"})))
       return;
     for (const MethodTemplate& each : method_templates(run_.scene())) {
-      if (menu_item(each.title)) take(each.draft, false);
+      if (menu_item(each.title)) turn_to(each.draft, false);
     }
     for (const MethodDraft& own : own_) {
-      if (!in_scene_ && menu_item("Back to " + own.name)) take(own, true);
+      if (!in_scene_ && menu_item("Back to " + own.name)) turn_to(own, true);
+    }
+    for (const auto& [name, draft] : std::map(set_aside_)) {
+      if (find_own(name) == nullptr && menu_item("Back to " + name)) turn_to(draft, false);
     }
     ImGui::EndPopup();
   }
@@ -279,6 +295,7 @@ class MethodEditor {
   std::optional<std::string> file_;
   std::vector<MethodDraft> own_;
   MethodDraft draft_;
+  std::map<std::string, MethodDraft> set_aside_;
   bool in_scene_ = false;
   bool typed_ = false;       ///< The draft is the user's own work, and no mere template.
   bool with_start_ = false;  ///< The field for the start's lines is shown.

@@ -89,8 +89,14 @@ class SlideEditor {
     if (button("Take the present view",
                "Give the slide the methods, step, sliders' values, camera and plots as they are now",
                {.width = -1})) {
+      // The answer may have revealed its mystery lanes.
+      scene::Settings settings = editor_.settings();
+      const std::vector<scene::Lane> written =
+          show_.current() != nullptr ? show_.current()->lanes : std::vector<scene::Lane>();
+      for (std::size_t i = 0; i < std::min(written.size(), settings.lanes.size()); ++i)
+        settings.lanes[i].mystery = settings.lanes[i].mystery || written[i].mystery;
       editor_.apply("Update slide", [&](Draft& draft) {
-        scene::write_slide(draft, show_.subject(), index, editor_.settings());
+        scene::write_slide(draft, show_.subject(), index, settings, written);
       });
     }
     drawings_.draw({"slide", index, "drawing"});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "plots/framing.hpp"
 #include "sim/lecture.hpp"
 #include "sim/open.hpp"
 #include "sim/runner.hpp"
@@ -56,8 +57,14 @@ void SlideShow::show(std::optional<std::size_t> index) {
   if (slide == nullptr) return editor_.restart(sim::Setup(subject()), std::nullopt);
 
   scene::View view = slide->view;
+  const sim::Setup setup = sim::setup_for(subject(), *slide);
+  // The camera must suit this slide's run, and all of it: past the question too.
+  if (!view.center || (!view.width && !view.height)) {
+    if (slide->pause_at > 0.0) view.pause_at = slide->pause_at;
+    view = completed(view, plots::first_frame(setup));
+  }
   view.pause_at = pause();
-  editor_.restart(sim::setup_for(subject(), *slide), view);
+  editor_.restart(setup, view);
   editor_.visiting = guest_.has_value();
   if (slide->ask_at == 0.0) editor_.run.play(false);
   update();

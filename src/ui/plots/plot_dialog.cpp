@@ -130,8 +130,9 @@ class PlotDialog {
     }
     note("and call it");
     entered |= text_field("Name", name_, "The name on its tab", {.hint = curves_}).entered;
-    paragraph(base::join(scene::Names(editor_.scene()).on_offer(use()), "  ").substr(0, 400), Font::small,
-              theme().accent);
+    std::string names = base::join(scene::Names(editor_.scene()).on_offer(use()), "  ");
+    if (names.size() > 400) names = names.substr(0, names.rfind("  ", 400)) + "  …";
+    paragraph(names, Font::small, theme().accent);
     return entered;
   }
 
@@ -156,6 +157,7 @@ class PlotDialog {
                {table / "x", given(form_ != Form::histogram && !x.empty() && x != "t", Value::text(x))},
                {table / "at", given(!at.empty(), Value::text(at))},
                {table / "histogram", given(form_ == Form::histogram, Value::boolean(true))}});
+          thing().kind->edited(draft, table, "expr");
         });
     refusal_ = refusal.value_or("");
     if (refusal) return;

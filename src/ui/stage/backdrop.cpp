@@ -7,6 +7,7 @@
 
 #include "base/overloaded.hpp"
 #include "output/scale.hpp"
+#include "output/units.hpp"
 #include "ui/stage/outlines.hpp"
 #include "ui/widgets.hpp"
 
@@ -184,7 +185,7 @@ void paint_grid(Canvas& canvas, const scene::View& view, double ground, bool num
   }
 }
 
-void paint_scale_bar(Canvas& canvas) {
+void paint_scale_bar(Canvas& canvas, const std::string& unit) {
   const Camera& camera = canvas.camera();
   const double length = output::round_step(px(56) / camera.scale());
   const glm::dvec2 right = camera.area().max - glm::vec2(px(22), px(16));
@@ -192,7 +193,8 @@ void paint_scale_bar(Canvas& canvas) {
   const Pen pen{theme().muted, 1.4F};
   canvas.stroke(left, right, pen);
   for (const glm::dvec2 end : {left, right}) canvas.stroke(end, end - glm::dvec2(0, px(5)), pen);
-  canvas.text((left + right) / 2.0 - glm::dvec2(0, px(4)), {0.5F, 1}, number(length), theme().muted);
+  canvas.text((left + right) / 2.0 - glm::dvec2(0, px(4)), {0.5F, 1}, output::quantity_text(length, unit),
+              theme().muted);
 }
 
 void paint_field(Canvas& canvas, const std::function<Vec3(Vec3)>& velocity) {

@@ -86,6 +86,7 @@ void paint_axis_names(Canvas& canvas, const scene::Scene& scene, const scene::Vi
   }
   // Beside the grid's numbers, which run along the foot and the right edge, and below the story's card.
   canvas.text({area.center().x, area.max.y - px(20)}, {0.5F, 1}, names[0] + " →", theme().text, Font::strong);
+  canvas.keep_clear({area.max - glm::vec2(px(110), px(92)), area.max - glm::vec2(px(62), px(70))});
   canvas.text({area.max.x - px(62), area.max.y - px(70)}, {1, 1}, names[1] + " ↑", theme().text,
               Font::strong);
 }

@@ -91,7 +91,7 @@ struct Painter::Cache {
     canvas.box(canvas.camera().area(), theme().canvas);
     if (view.grid) paint_grid(canvas, view, *ground, options.labels);
     if (options.labels && (view.orbit || !view.grid) && canvas.camera().stretch() == 1)
-      paint_scale_bar(canvas);
+      paint_scale_bar(canvas, view.length_unit);
     if (options.labels) paint_axis_names(canvas, *scene, view);
     const std::size_t chosen =
         std::min(canvas.lane().value_or(options.selected.value_or(0)), frame.lanes.size() - 1);
