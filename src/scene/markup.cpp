@@ -27,9 +27,8 @@ constexpr std::string_view maths_signs =
     "Gamma Γ Delta Δ Theta Θ Lambda Λ Xi Ξ Pi Π Sigma Σ Phi Φ Psi Ψ Omega Ω cdot · times × pm ± le ≤ leq ≤ "
     "ge ≥ geq ≥ ne ≠ neq ≠ approx ≈ sim ∼ propto ∝ to → leftarrow ← rightarrow → infty ∞ partial ∂ nabla ∇ "
     "int ∫ sum ∑ dots … ldots … cdots ⋯ sin sin cos cos tan tan exp exp log log ln ln min min max max ";
-/// Unicode's combining marks.
-constexpr std::string_view maths_accents =
-    "dot \u0307 ddot \u0308 hat \u0302 bar \u0304 tilde \u0303 vec \u20D7 ";
+constexpr std::string_view maths_accents = "dot ˙ ddot ¨ hat ˆ bar ¯ tilde ˜ vec → ";
+constexpr std::string_view combining_forms = "˙ \u0307 ¨ \u0308 ˆ \u0302 ¯ \u0304 ˜ \u0303 → \u20D7 ";
 constexpr std::array<std::string_view, 4> upright_faces{"mathbf", "mathrm", "boldsymbol", "operatorname"};
 constexpr std::string_view raised_forms = "0 ⁰ 1 ¹ 2 ² 3 ³ 4 ⁴ 5 ⁵ 6 ⁶ 7 ⁷ 8 ⁸ 9 ⁹ + ⁺ − ⁻ n ⁿ ";
 constexpr std::string_view lowered_forms = "0 ₀ 1 ₁ 2 ₂ 3 ₃ 4 ₄ 5 ₅ 6 ₆ 7 ₇ 8 ₈ 9 ₉ + ₊ − ₋ n ₙ ";
@@ -39,8 +38,6 @@ std::string_view take_character(std::string_view& text) {
   text.remove_prefix(taken.size());
   return taken;
 }
-
-Maths& first_piece(Maths& maths) { return maths.parts.empty() ? maths : first_piece(maths.parts.front()); }
 
 Maths set_upright(Maths maths) {
   if (maths.kind == Maths::Kind::letters) maths.kind = Maths::Kind::upright;
@@ -114,11 +111,8 @@ class MathsReader {
                                                     : std::string(take_character(rest_))};
     if (word == "frac") return {Kind::fraction, "", {argument(depth), argument(depth)}};
     if (word == "sqrt") return {Kind::root, "", {argument(depth)}};
-    if (const auto accent = paired_with(maths_accents, word)) {
-      Maths marked = argument(depth);
-      first_piece(marked).text += *accent;
-      return marked;
-    }
+    if (const auto accent = paired_with(maths_accents, word))
+      return {Kind::accent, std::string(*accent), {argument(depth)}};
     if (std::ranges::count(upright_faces, word) > 0) return set_upright(argument(depth));
     if (word == "left" || word == "right") return {};
     if (word == "text" && take('{')) {
@@ -167,6 +161,8 @@ std::string one_line(const Maths& maths) {
   switch (maths.kind) {
     case Maths::Kind::power: return scripted(one_line(maths.parts[0]), raised_forms, '^');
     case Maths::Kind::index: return scripted(one_line(maths.parts[0]), lowered_forms, '_');
+    case Maths::Kind::accent:
+      return one_line(maths.parts[0]).append(paired_with(combining_forms, maths.text).value_or(""));
     case Maths::Kind::root: return "√" + bracketed(one_line(maths.parts[0]));
     case Maths::Kind::fraction:
       return bracketed(one_line(maths.parts[0])) + '/' + bracketed(one_line(maths.parts[1]));

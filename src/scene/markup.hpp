@@ -17,6 +17,7 @@ struct Maths {
     power,    ///< One part, raised beside what stands before it.
     index,    ///< Likewise, lowered.
     root,     ///< One part.
+    accent,   ///< One part, under the sign `text`.
     fraction  ///< Two parts.
   };
 

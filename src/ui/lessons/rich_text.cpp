@@ -79,11 +79,29 @@ TypeBox set_root(const Maths& maths, TypeStyle style) {
   return whole;
 }
 
+/// The font's accents sit at the height for a short letter, and its arrow on the line.
+TypeBox set_accent(const Maths& maths, TypeStyle style) {
+  TypeBox whole = set_maths(maths.parts[0], style);
+  const Maths* letter = maths.parts.data();
+  while (!letter->parts.empty()) letter = letter->parts.data();
+  const bool tall =
+      std::string_view("acegmnopqrsuvwxyzαγεημνπρστφω").find(letter->text) == std::string_view::npos;
+  const bool arrow = maths.text == "→";
+  const TypeBox sign =
+      set_letters(maths.text, {style.face, arrow ? std::round(0.6F * style.size) : style.size});
+  const float width = whole.width;
+  whole.place(sign, {(width - sign.width) / 2 + 0.07F * style.size,
+                     -((tall ? 0.16F : 0) + (arrow ? 0.3F : 0)) * style.size});
+  whole.width = width;
+  return whole;
+}
+
 TypeBox set_maths(const Maths& maths, TypeStyle style) {
   switch (maths.kind) {
     case Maths::Kind::row: return set_terms(maths.parts, style);
     case Maths::Kind::fraction: return set_fraction(maths, style);
     case Maths::Kind::root: return set_root(maths, style);
+    case Maths::Kind::accent: return set_accent(maths, style);
     case Maths::Kind::letters: return set_letters(maths.text, style, true);
     case Maths::Kind::upright: return set_letters(maths.text, style);
     default: return set_terms({&maths, 1}, style);
