@@ -73,7 +73,7 @@ class PairForce final : public physics::Force {
         for (std::size_t b = 0; b < a; ++b) distances.push_back(glm::distance(x[members[a]], x[members[b]]));
       }
     };
-    return {{text_, members.size() * (members.size() - 1) / 2, append}};
+    return {{text_, members.size() * (members.size() - 1) / 2, append, neighbours_.cutoff()}};
   }
 
   double leap(physics::ConstPoints from, physics::ConstPoints to,

@@ -32,10 +32,12 @@ class Translator {
     EventFunction event{g_.tree(form.value)};
     if (!form.gate) return event;
     if (!g_.is(*form.gate, 1)) event.gate = g_.tree(*form.gate);
+    // A bare mod falls at its zero, whichever way its argument runs.
     event.has_no_direction =
-        event.gate && std::ranges::all_of(event.value.names(), [&](const std::string& name) {
-          return name == "t" || is_held(name);
-        });
+        g_[root_].op == Op::mod ||
+        (event.gate && std::ranges::all_of(event.value.names(), [&](const std::string& name) {
+           return name == "t" || is_held(name);
+         }));
     return event;
   }
 

@@ -16,7 +16,7 @@ struct EventFunction {
   /// `x == 0 && v > 0`, and -1 if `value` runs against what was typed. Most conditions need none.
   std::optional<Tree> gate;
 
-  /// It is an equality of the time, which can be reached from one side only.
+  /// It is an equality of the time, which can be reached from one side only, or a bare mod.
   bool has_no_direction = false;
 };
 

@@ -92,7 +92,7 @@ Outcome Newton::find_root(Equation& f, const Vector& u, std::span<Vector> y) {
 /// A large scene's branch nearly always ends in some small wrinkle, after many costly solves, so it is
 /// followed last. And where a cloth buckles, plain iteration wanders for as long as it is let.
 bool Newton::find_costly_root(const Problem& problem) {
-  const bool second_order = problem.layout.first_order.size() == 0;
+  const bool second_order = problem.layout.first_order.empty();
   if (iterate(problem, 1, iterations_from_afar, second_order ? Patience::none : Patience::full) != Root::none)
     return true;
   candidate_.resize(1);

@@ -97,7 +97,7 @@ void NewtonMatrix::add_lone_stage(const std::uint32_t* slots) {
 
 void NewtonMatrix::add_stage(std::size_t j, const std::uint32_t* slots) {
   const std::size_t width = matrix_.width;
-  if (stages_ == 1 && layout_.first_order.size() == 0) return add_lone_stage(slots);
+  if (stages_ == 1 && layout_.first_order.empty()) return add_lone_stage(slots);
   for (const Jacobian::Entry& entry : jacobians_[j].entries) {
     double* const block = matrix_.block(*slots++);
     const bool second_order = layout_.node(entry.column).second_order();

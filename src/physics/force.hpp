@@ -36,6 +36,7 @@ struct TypedPotential {
   std::string text;
   std::size_t pairs = 0;
   std::function<void(ConstPoints x, std::vector<double>& distances)> append_distances;
+  std::optional<double> cutoff;
 };
 
 class Force {

@@ -57,13 +57,14 @@ double Neighbours::leap(ConstPoints from, ConstPoints to, const Mobility& mobili
   const auto moved_apart = [&](std::uint32_t i, std::uint32_t j) {
     return glm::distance(to[i] - from[i], to[j] - from[j]);
   };
-  constexpr std::size_t a_crowd =
-      64;  // In a crowd some pair is always near, so gaps are not worth measuring.
   double largest = 0;
+  for (const std::uint32_t i : present) largest = std::max(largest, 2 * moved_apart(i, present[0]) / stride);
+  // That takes every pair to be close. A small scene can afford to measure the gaps.
+  constexpr std::size_t a_crowd = 400;
+  if (largest < 0.5 || present.size() > a_crowd) return largest;
+  largest = 0;
   for (std::size_t a = 1; a < present.size(); ++a) {
-    if (present.size() > a_crowd)
-      largest = std::max(largest, 2 * moved_apart(present[a], present[0]) / stride);
-    for (std::size_t b = 0; b < a && present.size() <= a_crowd; ++b) {
+    for (std::size_t b = 0; b < a; ++b) {
       const double gap = std::max(glm::distance(from[present[a]], from[present[b]]) - *cutoff_, 0.0);
       largest = std::max(largest, moved_apart(present[a], present[b]) / (gap + stride));
     }

@@ -24,6 +24,7 @@ class Neighbours {
   void update(std::span<const Vec3> x, const Mobility& mobility);
 
   const std::vector<std::uint32_t>& members() const { return members_; }
+  std::optional<double> cutoff() const { return cutoff_; }
 
   /// Force::leap. A pair may cover the gap to the cutoff and a quarter of the cutoff more.
   double leap(ConstPoints from, ConstPoints to, const Mobility& mobility) const;

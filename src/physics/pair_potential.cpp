@@ -99,13 +99,14 @@ std::optional<double> jump_in_potential(std::string_view text, const scene::Scen
     for (int k = -750; k < 1000; ++k) {
       double low = std::pow(1.05, k);
       double high = std::pow(1.05, k + 1);
-      if (side(low) == side(high)) continue;
-      for (int halvings = 0; halvings < 30; ++halvings) {
+      if (std::abs(side(low) - side(high)) != 1) continue;
+      for (int halvings = 0; halvings < 45; ++halvings) {
         const double middle = (low + high) / 2;
         (side(middle) == side(low) ? low : high) = middle;
       }
       const double near_by = std::abs(at(energy, 0.9 * low)) + std::abs(at(energy, 1.1 * high));
-      if (std::abs(at(energy, 1.000'001 * high) - at(energy, 0.999'999 * low)) > 0.01 * near_by) return high;
+      if (std::abs(at(energy, (1 + 1e-12) * high) - at(energy, (1 - 1e-12) * low)) > 0.01 * near_by)
+        return high;
     }
   }
   return std::nullopt;

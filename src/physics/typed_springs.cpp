@@ -43,6 +43,7 @@ class TypedSpringForce final : public Force {
 
   std::vector<TypedPotential> potentials() const override {
     std::vector<TypedPotential> all;
+    all.reserve(groups_.size());
     for (const Group& group : groups_) {
       all.push_back(
           {group.text, group.pairs.size(), [this, &group](ConstPoints x, std::vector<double>& distances) {

@@ -151,13 +151,15 @@ std::optional<std::size_t> Cautions::finish(const Moment& end, std::span<int> re
   for (const Crossing& crossing : crossings_) {
     const std::size_t i = crossing.caution;
     script_.read_cautions(end.u, end.variables, end.t, values_);
-    // A `do` that moves the goal, as a thermostat's does, leaves no way back to be ignored.
+    // A `do` that only moves the goal, as a thermostat's does, leaves no way back to be ignored.
     const bool still_there =
         std::abs(values_[i]) <= std::max(std::abs(crossing.value), threshold_of(cautions_[i], sizes_[i]));
     const bool beyond = still_there && side_of(values_[i]) != crossing.from_side;
-    const bool turned = still_there && !crossing.was_heading_back && heading_to(i, crossing.from_side, end);
+    const bool turned = (still_there || crossing.do_moved) && !crossing.was_heading_back &&
+                        heading_to(i, crossing.from_side, end);
     returning[i] = turned ? crossing.from_side : 0;
-    const bool fell_back = at_start_[i].home != 0 && !cautions_[i].assignments.empty();
+    // A rule may be there to catch what falls through.
+    const bool fell_back = at_start_[i].home != 0 && crossing.do_moved && !script_.has_rules();
     if (fell_back && beyond && !turned && heading_to(i, -crossing.from_side, end)) exhausted = i;
   }
   return exhausted;

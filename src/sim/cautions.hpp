@@ -21,6 +21,7 @@ struct Crossing {
   int from_side = 0;
   bool close_enough = false;
   bool was_heading_back = false;  ///< The motion itself was already returning, before any rule or `do`.
+  bool do_moved = false;          ///< Its `do` changed a position or a velocity.
 };
 
 /// The author's threshold, or else one that suits a value that has been as large as `size`.
@@ -43,6 +44,8 @@ class Cautions {
 
   /// What the trial crossed. It must be rejected unless all are close enough.
   const std::vector<Crossing>& crossings() const { return crossings_; }
+
+  void note_do_moved(std::size_t crossing) { crossings_[crossing].do_moved = true; }
 
   /// Once the step is accepted and its responses have run: notes which cautions they turned back. Returns one
   /// whose bounces have died away, so that its `do` no longer holds the motion back.

@@ -44,6 +44,7 @@ struct LaneState {
   struct Switching {
     int approaches = 0;       ///< Steps in a row that closed in on a switch.
     int quick_crossings = 0;  ///< Crossings in a row with next to no time between them.
+    int held_back = 0;        ///< Trials in a row that were shortened only for a stage's sake.
     std::uint64_t stuck_trials = 0;
     std::vector<double> sizes;  ///< Of the switches' values while they chatter.
   } switching;

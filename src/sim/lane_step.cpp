@@ -300,7 +300,8 @@ void Lane::respond(const Trial& trial) {
   take_effect(trial.changes);
   if (!cautions_) return;
 
-  for (const Crossing& crossing : cautions_->crossings()) {
+  for (std::size_t k = 0; k < cautions_->crossings().size(); ++k) {
+    const Crossing& crossing = cautions_->crossings()[k];
     const scene::Caution& caution = model_->scene().cautions[crossing.caution];
     ++state_.counts.events;
     if (events_.size() < most_events) {
@@ -320,6 +321,7 @@ void Lane::respond(const Trial& trial) {
     std::swap(state_.u, next_);
     state_.variables = next_variables_;
     take_effect(changes);
+    if (changes.positions || changes.velocities) cautions_->note_do_moved(k);
   }
 }
 

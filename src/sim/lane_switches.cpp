@@ -56,7 +56,12 @@ Lane::Decision Lane::keep_stages_off_switches(Trial& trial, double instant) {
     if (const auto share = jumps_->flip_towards(state_.u, state_.t, stage))
       least = std::min(least.value_or(1), *share);
   }
-  if (!least) return Decision::accept;
+  // A path that runs along a switch has stages on both sides, however short the step.
+  constexpr int most_held_back = 200;
+  int& held_back = state_.switching.held_back;
+  if (!least && trial.aim == 0) held_back = 0;
+  if (!least || held_back == most_held_back) return Decision::accept;
+  ++held_back;
   trial.aim = std::max(0.9 * *least * trial.h, instant / 2);
   if (trial.proposal == 0) trial.proposal = trial.h;
   state_.switching.approaches = 0;

@@ -57,7 +57,8 @@ const Lane::Sizes& Lane::sizes() {
   sizes_ = {scales_of(*model_), scene::room_of(scene), std::vector<double>(scene.cautions.size())};
   for (const auto& force : dynamics_.forces()) {
     for (const physics::TypedPotential& typed : force->potentials()) {
-      if (!sizes_->potential_jump) sizes_->potential_jump = physics::jump_in_potential(typed.text, scene);
+      const std::optional<double> jump = physics::jump_in_potential(typed.text, scene);
+      if (jump && *jump < 0.999'999 * typed.cutoff.value_or(HUGE_VAL)) sizes_->potential_jump = jump;
     }
   }
   if (!cautions_) return *sizes_;

@@ -87,5 +87,15 @@ TEST(Conditions, ABallThatHasBouncedItselfOutDoesNotFallThroughTheFloor) {
   }
 }
 
+TEST(Conditions, ABounceMayMoveItsOwnWall) {
+  // Each bounce leaves it 0.01 outside the wall, which is no crossing on its way back in.
+  const testing_support::Ran run(
+      "particle = [{name = 'b', velocity = [1, 0]}]\nvariable = [{name = 'L', value = 1}]\n"
+      "caution = [{expr = 'L - abs(b.x)', do = ['b.vx = -b.vx', 'L = L - 0.01']}]",
+      10);
+  ASSERT_EQ(run.events.size(), 5U);
+  EXPECT_NEAR(run.events.back().t, 1 + 1.99 + 1.97 + 1.95 + 1.93, 1e-3);
+}
+
 }  // namespace
 }  // namespace phasebox::sim

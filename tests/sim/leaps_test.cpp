@@ -71,6 +71,7 @@ TEST(Leaps, APotentialThatJumpsOrHasNoValueGetsAWarning) {
     return doubts_of(run);
   };
   EXPECT_THAT(doubts("r < 1.5 ? 5 : 0"), Contains(HasSubstr("jumps at r = 1.5")));
+  EXPECT_THAT(doubts("(r - round(r))^2"), IsEmpty());
   EXPECT_THAT(doubts("log(r - 3)"), Contains(HasSubstr("not a number")));
   EXPECT_THAT(doubts("r < 1.122 ? 4*(r^-12 - r^-6) + 1 : 0"), IsEmpty());
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <glm/common.hpp>
+#include <utility>
 
 namespace phasebox::physics {
 namespace {
@@ -44,18 +45,20 @@ void PositionBasedContacts::relax(const ode::Sweep& sweep, ConstPoints before, P
     aftermath_.impasse = geometry_.follow_walls(sweep.t, sweep.h);
     geometry_.set_fraction(1);
     find_pairs(before, x);
+    passes_left_ = most_passes;
   }
   if (aftermath_.impasse) return;
   ode::Sweep pass = sweep;
-  for (int passes = 0; passes < most_passes && !aftermath_.impasse; ++passes, ++pass.index) {
+  moved_.assign(x.size(), 1);
+  for (; !aftermath_.impasse; ++pass.index) {
     double deepest = 0;
     for (const auto& [a, b] : pairs_) {
       if (geometry_.can_collide(a, b)) deepest = std::max(deepest, relax_pair(pass, a, b, before, x));
     }
     for (std::uint32_t i = 0; i < x.size(); ++i) {
-      if (mobility_.moves(i)) relax_walls(pass, i, before, x);
+      if (std::exchange(moved_[i], 0) != 0 && mobility_.moves(i)) relax_walls(pass, i, before, x);
     }
-    if (deepest <= settled_depth) break;
+    if (deepest <= settled_depth || --passes_left_ <= 0) break;
   }
   measure_overlaps(x);
 }
@@ -63,14 +66,27 @@ void PositionBasedContacts::relax(const ode::Sweep& sweep, ConstPoints before, P
 void PositionBasedContacts::measure_overlaps(ConstPoints x) {
   constexpr double crushing = 0.3;
   aftermath_.overlap = 0;
+  std::uint32_t deepest = 0;
   for (const auto& [a, b] : pairs_) {
     const double depth = model_.radius(a) + model_.radius(b) - glm::distance(x[a], x[b]);
     if (!geometry_.can_collide(a, b) || depth <= aftermath_.overlap * size_of(model_, a, b)) continue;
     aftermath_.overlap = depth / size_of(model_, a, b);
-    const auto driven = [](const Push& push) { return push.wall_velocity != Vec3(0); };
-    if (aftermath_.overlap > crushing && std::ranges::any_of(pushes_, driven))
-      aftermath_.impasse = {.particle = mobility_.moves(a) ? a : b};
+    deepest = mobility_.moves(a) ? a : b;
   }
+  if (aftermath_.overlap > crushing && is_in_a_vice()) aftermath_.impasse = {.particle = deepest};
+}
+
+/// True if something advances against a push from the other side.
+bool PositionBasedContacts::is_in_a_vice() const {
+  const auto aligned = [](const Vec3& a, const Vec3& b) {
+    return glm::dot(a, b) > 0.5 * glm::length(a) * glm::length(b);
+  };
+  const auto jaw = std::ranges::find_if(
+      pushes_, [&](const Push& push) { return aligned(push.impulse, push.wall_velocity); });
+  return jaw != pushes_.end() && std::ranges::any_of(pushes_, [&](const Push& push) {
+           return push.from_outside && aligned(-push.impulse, jaw->impulse) &&
+                  push.wall_velocity != jaw->wall_velocity;
+         });
 }
 
 /// Returns the depth that it undid, as a share of the smaller radius.
@@ -89,7 +105,8 @@ double PositionBasedContacts::relax_pair(const ode::Sweep& sweep, std::uint32_t 
   contact.push(push, x);
   const auto note = [&](std::uint32_t i, std::uint32_t other, const Vec3& impulse) {
     const Vec3 carried = mobility_.moves(other) ? Vec3(0) : (x[other] - before[other]) / sweep.h;
-    if (mobility_.moves(i)) pushes_.push_back({i, impulse, carried});
+    if (mobility_.moves(i)) pushes_.push_back({i, impulse, carried, !mobility_.moves(other)});
+    moved_[i] = 1;
   };
   note(a, b, push / sweep.h);
   note(b, a, -push / sweep.h);
@@ -128,7 +145,7 @@ void PositionBasedContacts::relax_walls(const ode::Sweep& sweep, std::uint32_t p
 /// An impulse changes the kinetic energy by itself times the mean of the velocities before and after.
 void PositionBasedContacts::report(const Motion& motion, Aftermath& out) const {
   out = aftermath_;
-  for (const auto& [particle, impulse, wall_velocity] : pushes_) {
+  for (const auto& [particle, impulse, wall_velocity, from_outside] : pushes_) {
     const Vec3 mean = (model_.velocity(motion.from, particle) + model_.velocity(motion.to, particle)) / 2.0;
     out.work += glm::dot(impulse, wall_velocity);
     out.taken += glm::dot(impulse, wall_velocity - mean);

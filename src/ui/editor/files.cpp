@@ -184,6 +184,7 @@ void Files::follow_file() {
 
 std::string Files::drafts() const {
   std::vector<std::string> all;
+  all.reserve(editor_.parts.drafts.size());
   for (const auto& draft : editor_.parts.drafts) all.push_back(draft());
   std::erase(all, "");
   return base::join(all, " and ");
