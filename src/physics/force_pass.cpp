@@ -94,12 +94,14 @@ HWY_FLATTEN void apply_newton_in_packs(const Patch& patch, const ForcePass& pass
     const double* const x = pass.x.axis(axis) + (patch.begin - pass.first);
     const double* const v = pass.v.axis(axis) + (patch.begin - pass.first);
     double* const a = pass.a.axis(axis) + patch.begin;
+    double* const v_copy = pass.v_copy.size() > 0 ? pass.v_copy.axis(axis) + patch.begin : nullptr;
     const Pack gravity = all(pass.gravity[axis]);
     OrderedSum moment;
     OrderedSum twice_kinetic;
     OrderedSum squared_speed;
     for_each_pack(patch.end - patch.begin, [&](std::size_t i, auto memory) HWY_ATTR {
       const Pack speed = memory.load(v + i);
+      if (v_copy != nullptr) memory.store(speed, v_copy + i);
       const Pack mass = memory.load(masses + i);
       const Pack inverse_mass = memory.load(inverse_masses + i);
       const Pack force = hn::Sub(memory.load(a + i), hn::Mul(drag, speed));
@@ -167,25 +169,24 @@ inline void pull_singly(const Patch& patch, const ForcePass& pass, Tally& tally)
   }
 }
 
-/// Copies a patch's part of `from`, which begins with the particle `first`; or zeros if that is empty.
-void fill(const Patch& patch, ConstPoints from, std::size_t first, Points to) {
+/// Starts the patch's forces at those already worked out.
+void begin_forces(const Patch& patch, const ForcePass& pass) {
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (from.size() == 0) {
-      std::fill(to.axis(axis) + patch.begin, to.axis(axis) + patch.end, 0.0);
+    double* const forces = pass.a.axis(axis) + patch.begin;
+    if (pass.other_forces.size() == 0) {
+      std::fill_n(forces, patch.end - patch.begin, 0.0);
     } else {
-      std::copy_n(from.axis(axis) + (patch.begin - first), patch.end - patch.begin,
-                  to.axis(axis) + patch.begin);
+      std::copy_n(pass.other_forces.axis(axis) + patch.begin, patch.end - patch.begin, forces);
     }
   }
 }
 
 HWY_NOINLINE Tally accelerate_many(const Patch& patch, const ForcePass& pass) {
   Tally tally;
-  fill(patch, pass.other_forces, 0, pass.a);
+  begin_forces(patch, pass);
   HWY_DYNAMIC_DISPATCH(pull_runs)(patch, pass, tally);
   pull_singly(patch, pass, tally);
   HWY_DYNAMIC_DISPATCH(apply_newton_in_packs)(patch, pass, tally);
-  if (pass.v_copy.size() > 0) fill(patch, pass.v, pass.first, pass.v_copy);
   return tally;
 }
 
