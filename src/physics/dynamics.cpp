@@ -153,7 +153,17 @@ Tally Dynamics::move_particles(ode::ConstSpan u, double t, ode::Span du) {
   return supported_acceleration(x, model_.velocities(u), t, model_.velocities(du), model_.positions(du));
 }
 
+bool Dynamics::force_pass_is_all() const {
+  return other_forces_.empty() && support_.empty() && prescribed_.carried().empty() && !equations_ &&
+         !has_multipliers_;
+}
+
 Tally Dynamics::evaluate(ode::ConstSpan u, double t, ode::Span du) {
+  // With few particles, the way through the layers above would take as long as the forces do.
+  if (force_pass_is_all() && model_.patches().size() == 1) {
+    return accelerate(model_.patches().front(), force_pass(model_.positions(u), model_.velocities(u),
+                                                           model_.velocities(du), model_.positions(du)));
+  }
   if (!equations_) return move_particles(u, t, du);
   load_stepped(u);
   Tally tally = model_.size() > 0 ? move_particles(u, t, du) : Tally{};
@@ -187,9 +197,7 @@ void Dynamics::derivative(ode::ConstSpan u, double t, ode::Span du) {
 
 /// Each patch forms the part of the sum that it needs, and uses it while it is in the core's own cache.
 bool Dynamics::derivative_of_sum(std::span<const ode::Term> u, double /*t*/, ode::Span du) {
-  if (!patches_are_local_ || !other_forces_.empty() || !support_.empty() || !prescribed_.carried().empty() ||
-      equations_ || has_multipliers_)
-    return false;
+  if (!patches_are_local_ || !force_pass_is_all()) return false;
   if (std::ranges::count(u, du.data(), &ode::Term::values) > 0) return false;
   const std::size_t n = model_.size();
   base::parallel_pieces(model_.patches().size(), patches_a_task_, [&](std::size_t first, std::size_t last) {

@@ -125,6 +125,8 @@ class Dynamics final : public ode::System {
   };
 
   ForcePass force_pass(ConstPoints x, ConstPoints v, Points a, Points v_copy) const;
+  /// Whether nothing acts but springs, drag and gravity.
+  bool force_pass_is_all() const;
   Tally evaluate(ode::ConstSpan u, double t, ode::Span du);
   Tally move_particles(ode::ConstSpan u, double t, ode::Span du);
   Tally applied_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy,
