@@ -74,14 +74,18 @@ class Surface {
   /// A bend's turn shrinks with the stretch that is looked at, and a corner's does not.
   bool has_corner_between(Vec3 from, Vec3 to) const {
     const auto turn = [&](const Vec3& a, const Vec3& b) {
-      return glm::distance(row(a, Vec3(0)).n, row(b, Vec3(0)).n);
+      const Vec3 first = row(a, Vec3(0)).n;
+      const Vec3 second = row(b, Vec3(0)).n;
+      // Beside the wire its formula may have no value.
+      return first == Vec3(0) || second == Vec3(0) ? 0 : glm::distance(first, second);
     };
     for (int halvings = 0; halvings < 24; ++halvings) {
       if (!(turn(from, to) > 0.02)) return false;
       const Vec3 middle = (from + to) / 2.0;
       (turn(from, middle) > turn(middle, to) ? to : from) = middle;
     }
-    return true;
+    // The formula may have a crease beside the wire that smooths out on it, as a cycloid's has.
+    return turn(foot_of(from), foot_of(to)) > 0.02;
   }
 
  private:

@@ -65,14 +65,22 @@ TEST_P(Linked, ALadderStandsIfTheFloorIsRoughEnough) {
 }
 
 TEST_P(Linked, ALongChainFallsOnTheFloorAndLiesStill) {
-  Ran chain = run(
-      "simulation = {dt = 0.002}\n" + gravity + plane(0, 1, "restitution = 0.2\nfriction = 0.5") +
-          "[[grid]]\ncount = [80, 1]\norigin = [0, 0.1]\nacross = [0.02, 0.002]\nradius = 0.01\nrods = true",
-      1);
-  ASSERT_EQ(chain.state().status, Status::ok) << chain.state().message;
-  for (std::size_t i = 0; i < 80; ++i) EXPECT_NEAR(chain.x(i).y, 0.01, 1e-3);
-  EXPECT_LT(chain.lane.energy().kinetic, 1e-4);
-  EXPECT_LT(chain.lane.constraint_error(), 1e-4);
+  for (const double restitution : {0.0, 0.2}) {
+    SCOPED_TRACE(restitution);
+    Ran chain = run("simulation = {dt = 0.002}\n" + gravity +
+                        plane(0, 1, fmt::format("restitution = {}\nfriction = 0.5", restitution)) +
+                        "[[grid]]\ncount = [80, 1]\norigin = [0, 0.1]\nacross = [0.02, 0.002]\nradius = "
+                        "0.01\nrods = true",
+                    1);
+    ASSERT_EQ(chain.state().status, Status::ok) << chain.state().message;
+    // A chain that bounces can land with a kink, which friction holds up by at most one rod.
+    const double kink = restitution > 0 ? 0.02 : 0;
+    for (std::size_t i = 0; i < 80; ++i) EXPECT_NEAR(chain.x(i).y, 0.01 + kink / 2, 1e-3 + kink / 2);
+    const sim::Energy energy = chain.lane.energy();
+    EXPECT_LT(energy.kinetic, 1e-4);
+    EXPECT_NEAR(energy.dissipated, energy.initial - 80 * g * 0.01, 0.05 * energy.initial);
+    EXPECT_LT(chain.lane.constraint_error(), 1e-4);
+  }
 }
 
 TEST(Paths, APendulumOnAPivotThatAcceleratesHangsAtAnAngle) {
@@ -131,6 +139,47 @@ TEST(Cloth, FrictionKeepsItOnABallThatItWouldSlideOff) {
     EXPECT_GT(height(0.5), 1) << method;
     EXPECT_LT(height(0), 0) << method;
   }
+}
+
+string cradle_of(int balls, double angle) {
+  string text = gravity + pairs(1) + ball(-std::sin(angle), -std::cos(angle), 0, 0, 0.05);
+  for (int i = 1; i < balls; ++i) text += ball(0.1 * i, -1, 0, 0, 0.05);
+  for (int i = 0; i < balls; ++i) text += rod(fmt::format("[{}, 0]", 0.1 * i), fmt::format("'p{}'", i + 1));
+  return text;
+}
+
+TEST_P(Linked, ABlowRunsToAndFroAlongACradleOfAnyLength) {
+  constexpr double angle = 0.3;
+  const double period = 2 * std::numbers::pi / std::sqrt(g) * (1 + angle * angle / 16);
+  for (const auto& [balls, dt] : {std::pair(15, 0.01), std::pair(15, 0.001), std::pair(50, 0.01)}) {
+    Ran cradle = run(fmt::format("simulation.dt = {}\n", dt) + cradle_of(balls, angle), 1.5 * period);
+    const auto last = static_cast<std::size_t>(balls - 1);
+    for (std::size_t i = 0; i <= last; ++i) {
+      EXPECT_NEAR(cradle.x(i).x, 0.1 * static_cast<double>(i) + (i == last ? std::sin(angle) : 0), 2e-3)
+          << i << " of " << balls << " at " << dt;
+    }
+  }
+}
+
+string beads(int count, const string& more) {
+  return fmt::format("[[grid]]\ncount = [{}, 1]\nacross = [0.1, 0]\nradius = 0.02\nrods = true\n{}\n", count,
+                     more);
+}
+
+TEST_P(Linked, ALongChainReboundsAsAShortOneDoes) {
+  for (const int count : {32, 33, 200}) {
+    Ran drop = run(gravity + plane(0, 1) + beads(count, "origin = [0, 1.02]"), 2 * std::sqrt(2 / g));
+    EXPECT_NEAR(drop.x(7).y, 1.02, 1e-3) << count;
+    Ran shot = run(plane(1, 0) + beads(count, "origin = [0.52, 0]\nvelocity = [-1, 0]"), 1);
+    EXPECT_NEAR(shot.v(7).x, 1, 1e-4) << count;
+    EXPECT_THAT(shot.lane.warnings(), ::testing::IsEmpty());
+  }
+}
+
+TEST(Linkage, ABlowThatIsTooCostlyToPassOnGetsAWarning) {
+  Ran drop(gravity + plane(0, 1) + beads(2000, "origin = [0, 0.03]"), 0.06);
+  ASSERT_EQ(drop.lane.warnings().size(), 1U);
+  EXPECT_THAT(drop.lane.warnings()[0].text, ::testing::HasSubstr("absorbed"));
 }
 
 }  // namespace

@@ -86,6 +86,10 @@ TEST(Leaps, ACornerInAWireGetsAWarningAndASmoothJoinDoesNot) {
   };
   for (const char* method : {"rk4", "rattle", "dopri5"}) {
     EXPECT_THAT(doubts("y - abs(x)", method), Contains(HasSubstr("has a corner"))) << method;
+    EXPECT_THAT(doubts("y - (x > 0 ? sqrt(1 + 3*x) - 1 : x^2 - x)", method),
+                Contains(HasSubstr("has a corner")))
+        << method;
+    EXPECT_THAT(doubts("abs(x) - acos(1 - y) - sqrt(2*y - y^2)", method), IsEmpty()) << method;
     EXPECT_THAT(doubts("y - (x > 0 ? x^2 : 0)", method), IsEmpty()) << method;
   }
 }

@@ -36,6 +36,7 @@ struct Aftermath {
   bool disturbed = false;  ///< The state or the resting contacts changed.
   std::optional<Impasse> impasse;
   double overlap = 0;  ///< The deepest that position-based sweeps left, as a share of the smaller radius.
+  bool absorbed_a_blow = false;  ///< One that should have rebounded, from a linkage too large for that.
 
   /// A real contact never gives energy. If a solver did, that stays in plain view as the method's error.
   double dissipated() const { return std::max(taken, 0.0); }
@@ -43,7 +44,7 @@ struct Aftermath {
   void clear() {
     taken = work = overlap = 0;
     impacts.clear();
-    disturbed = false;
+    disturbed = absorbed_a_blow = false;
     impasse.reset();
   }
 };

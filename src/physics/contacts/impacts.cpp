@@ -127,10 +127,14 @@ void Impacts::rebound(Island island, Points v, double t, double rounding, Afterm
   for (std::size_t round = 0; round < most_rounds; ++round) {
     chosen_.clear();
     rows_.clear();
+    // A contact that hardly closes waits its turn. To join in, it would pass for a rigid joint, and the blow
+    // would meet two balls as one.
+    double waiting = rounding;
+    for (const Contact& contact : island) waiting = std::max(waiting, -contact.parting_speed(v) / 20);
     bool bounces = false;
     for (const Contact& contact : island) {
       const double closing = -contact.parting_speed(v);
-      if (closing <= rounding && !contact.link) continue;
+      if (closing <= waiting && !contact.link) continue;
       if (closing > contact.rest_speed && closing > 1e3 * rounding && out.impacts.size() < most_logged)
         out.impacts.push_back({t, contact.particle, contact.other, contact.is_pair(), contact.gap});
       const double restitution = restitution_at(contact, closing);

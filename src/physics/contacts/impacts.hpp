@@ -2,7 +2,7 @@
 
 // What happens at the instant when things hit.
 //
-// All the contacts of an island that are closing rebound together, which keeps a symmetric hit symmetric.
+// The contacts of an island that close fastest rebound together, which keeps a symmetric hit symmetric.
 // That may set others closing, and they rebound next, which carries a blow along Newton's cradle. Every round
 // keeps momentum, and keeps energy if restitution is 1. A rebound too slow to clear the contact threshold
 // against the force pressing on it is no rebound: that is how ever smaller bounces end.
@@ -18,7 +18,7 @@ namespace phasebox::physics {
 /// The impulse of a contact that is hit alone, at this relative velocity.
 Vec3 lone_impulse(const Contact& contact, const Vec3& velocity);
 
-/// For islands of up to SmallMatrix::largest contacts.
+/// Exact for islands of up to SmallMatrix::largest contacts.
 class Impacts {
  public:
   explicit Impacts(const Mobility& mobility) : mobility_(mobility), solver_(mobility) {}

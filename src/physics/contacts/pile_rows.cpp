@@ -89,7 +89,14 @@ void PileSolver::set_wall_row(std::size_t place, const Contact& wall) {
 }
 
 void PileSolver::set_link_row(std::size_t place, const Contact& link, std::uint32_t number) {
-  rows_[place] = Row::of(link, 0);
+  Row& row = rows_[place] = Row::of(link, 0);
+  const Member& first = members_[link.particle];
+  if (link.is_pair() && (first.start > 0 || members_[link.other].start > 0)) {
+    // A bounce has turned the rod away from where the method put it.
+    const Member& second = members_[link.other];
+    if (first.x != second.x) row.normal = glm::normalize(first.x - second.x);
+    row.rate = glm::dot(row.normal, first.v - second.v);
+  }
   const bool carried = link.is_pair() && !(mobility_.moves(link.particle) && mobility_.moves(link.other));
   const Vec3 drive = !carried                      ? Vec3(0)
                      : mobility_.moves(link.other) ? -members_[link.particle].v

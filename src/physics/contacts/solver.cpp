@@ -23,8 +23,9 @@ void ContactSolver::solve(std::span<Row> rows) {
   } else if (rows.size() <= SmallMatrix::largest) {
     solve_exactly(rows);
   } else {
-    // Only a start with many overlaps comes here. It is worth a few milliseconds.
-    relax(rows, {.tolerance = 1e-9 * largest_rate, .sweeps = 100});
+    // A start with many overlaps is worth a few milliseconds. A blow must cross a linkage rod by rod.
+    const auto links = static_cast<int>(std::ranges::count_if(rows, &Row::two_sided));
+    relax(rows, {.tolerance = 1e-9 * largest_rate, .sweeps = 100 + 10 * links});
   }
 }
 

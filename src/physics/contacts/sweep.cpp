@@ -64,7 +64,7 @@ HWY_FLATTEN void Sweep::note_statuses() {
   flights_.begin(step_->motion, step_->free_accelerations);
   hits_.clear();
   on_balls_.clear();
-  responses_ = 0;
+  responses_ = linkage_work_ = 0;
   any_crowded_ = false;
   for (const Cluster& cluster : step_->support.clusters) {
     for (const std::uint32_t i : cluster.particles) flights_.change_status(i).supported = true;
@@ -99,12 +99,14 @@ double Sweep::slowest_bounce(std::uint32_t particle, const Contact* wall, std::u
   const scene::Contacts& law = model_.scene().contacts;
   const Flights::Status& first = flights_.status(particle);
   const Flights::Status& second = flights_.status(other);
-  // A lone bounce would stretch a rod, which the pile solver knows better than to do.
-  if (first.linked || second.linked) return HUGE_VAL;
   const double rest =
       std::max(first.crowded ? rest_speeds_[particle] : 0, second.crowded ? rest_speeds_[other] : 0);
-  // What is this fast could be past the other's centre before the pile solver sees it.
-  const double bullet = std::max(rest, (model_.radius(particle) + model_.radius(other)) / 2 / flights_.h());
+  // What is this fast could be past the other's centre before the pile solver sees it. A linkage is costly to
+  // bounce, and is left to that solver all the same.
+  const double bullet =
+      first.linked || second.linked
+          ? HUGE_VAL
+          : std::max(rest, (model_.radius(particle) + model_.radius(other)) / 2 / flights_.h());
   const double restitution = wall != nullptr ? wall->restitution : law.restitution;
   const bool lossy = wall != nullptr ? wall->loses_energy() : restitution < 1 || law.friction > 0;
   if (restitution == 0 || (lossy && std::max(first.hits, second.hits) >= most_lossy_hits)) return bullet;

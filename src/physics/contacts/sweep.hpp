@@ -55,7 +55,6 @@ class Sweep {
 
   // sweep_hits.cpp: responding to them.
   void respond(const Hit& hit, Aftermath& out);
-  void bounce_in_crowd(const Hit& hit, Aftermath& out);
   bool bounce_if_alone(const Hit& hit, Aftermath& out);
   void bounce_pair(Contact contact, double s, std::array<Pose, 2> both, bool may_rest, Aftermath& out);
   void bounce_island(const Hit& hit, double s, Aftermath& out);
@@ -67,6 +66,12 @@ class Sweep {
   void load(std::uint32_t particle, double s);
   void launch(std::uint32_t particle, double s, const Vec3& acceleration);
   void park(std::uint32_t particle, double s);
+
+  // sweep_crowds.cpp
+  void bounce_in_crowd(const Hit& hit, Aftermath& out);
+  void bounce_linkage(const Contact& met, double s, Aftermath& out);
+  bool gather_linkage(const Contact& met, double s);
+  void lift_out_of_walls(std::uint32_t particle, const Contact& met, Aftermath& out);
 
   const Model& model_;
   const Mobility& mobility_;
@@ -84,6 +89,7 @@ class Sweep {
   std::size_t first_later_pair_ = 0;
   std::vector<Hit> hits_;  ///< A heap, with the earliest on top.
   std::size_t responses_ = 0;
+  std::size_t linkage_work_ = 0;
   std::vector<double> rest_speeds_;  ///< By particle, for the crowded ones.
   bool any_crowded_ = false;
   std::vector<std::pair<std::uint32_t, std::uint32_t>>

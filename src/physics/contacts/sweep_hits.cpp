@@ -246,35 +246,4 @@ void Sweep::bounce_island(const Hit& hit, double s, Aftermath& out) {
   for (const std::uint32_t i : members_) crowd(i);
 }
 
-void Sweep::bounce_in_crowd(const Hit& hit, Aftermath& out) {
-  const Points x(x_);
-  const Points v(v_);
-  const double s = hit.fraction;
-  const std::uint32_t other = hit.is_pair ? hit.other : hit.particle;
-  for (const std::uint32_t i : {hit.particle, other}) load(i, s);
-  const Contact met = hit.is_pair ? geometry_.pair_contact(hit.particle, other, x[hit.particle] - x[other])
-                                  : geometry_.wall_contact(hit.particle, hit.other, x[hit.particle]);
-  if (-met.parting_speed(v) <= slowest_bounce(hit.particle, hit.is_pair ? nullptr : &met, other)) return;
-
-  // On its way here a crowded particle has ignored the walls that it only leans on.
-  for (const std::uint32_t i : {hit.particle, other}) {
-    if (!flights_.status(i).crowded) continue;
-    const Flights::Leg leg = flights_.leg(i);
-    Vec3 to = x[i];
-    if (!overlaps_.confine(i, leg.path.points[0], leg.start, to)) out.impasse = {.particle = i};
-    if (met.loses_energy()) out.taken += mobility_.mass[i] * glm::dot(leg.free_acceleration, to - x[i]);
-    x.set(i, to);
-    if (!hit.is_pair) break;
-  }
-  if (hit.is_pair) {
-    bounce_pair(met, s, {loaded(hit.particle), loaded(other)}, false, out);
-    return;
-  }
-  island_.assign(1, met);
-  const std::size_t logged = out.impacts.size();
-  impacts_.resolve(island_, v, step_->motion.t + s * flights_.h(), out);
-  if (out.impacts.size() > logged) out.impacts[logged].turn = x[hit.particle];
-  launch(hit.particle, s, Points(a_)[hit.particle]);
-}
-
 }  // namespace phasebox::physics
