@@ -18,6 +18,9 @@ struct EventFunction {
 
   /// It is an equality of the time, which can be reached from one side only, or a bare mod.
   bool has_no_direction = false;
+
+  /// It is a condition that holds on one side of the zero, as `x > 1` does.
+  bool is_inequality = false;
 };
 
 /// `is_held` is true for a name that keeps its value through a step, as a counter does. Anything that is no

@@ -128,6 +128,25 @@ void Cautions::inspect_after_rules(const Moment& end) {
   apply_gates();
 }
 
+void Cautions::before_impacts(const Moment& now) {
+  before_impacts_.resize(cautions_.size());
+  script_.read_cautions(now.u, now.variables, now.t, before_impacts_);
+}
+
+std::vector<Crossing> Cautions::after_impacts(const Moment& now) {
+  script_.read_cautions(now.u, now.variables, now.t, values_);
+  std::vector<Crossing> flipped;
+  for (std::uint32_t i = 0; i < cautions_.size(); ++i) {
+    const auto [low, high] = std::minmax(before_impacts_[i], values_[i]);
+    const int from_side = values_[i] == high ? -1 : 1;
+    // What is at rest has a speed of zero only to rounding.
+    const bool flips = low <= 1e-9 * high && high > threshold_of(cautions_[i], high - low);
+    if (script_.is_inequality(i) && flips && counts(i, from_side))
+      flipped.push_back({i, values_[i], from_side, true});
+  }
+  return flipped;
+}
+
 /// True if caution i is moving towards this side of zero. It takes a very short step, rules included, to see.
 bool Cautions::heading_to(std::size_t i, int side, const Moment& moment) {
   const double instant = instant_;

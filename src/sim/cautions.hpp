@@ -45,6 +45,11 @@ class Cautions {
   /// What the trial crossed. It must be rejected unless all are close enough.
   const std::vector<Crossing>& crossings() const { return crossings_; }
 
+  /// An impact changes velocities in no time, which passes no zero. It can still make a condition true or
+  /// false.
+  void before_impacts(const Moment& now);
+  std::vector<Crossing> after_impacts(const Moment& now);
+
   void note_do_moved(std::size_t crossing) { crossings_[crossing].do_moved = true; }
 
   /// Once the step is accepted and its responses have run: notes which cautions they turned back. Returns one
@@ -78,6 +83,7 @@ class Cautions {
   std::vector<SignHistory> histories_;
   std::vector<Crossing> crossings_;
   std::vector<double> values_;
+  std::vector<double> before_impacts_;
   std::vector<int> sample_counts_;
   ode::Vector probe_;
   ode::Vector slope_;

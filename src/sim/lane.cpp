@@ -47,7 +47,10 @@ Lane::Lane(std::shared_ptr<const physics::Model> model, scene::Lane settings, in
   set_up_switches();
   set_taut({});
   dynamics_.carry(state_.u, 0);
-  if (!dynamics_.prescribed().carried().empty()) return_to_constraints();
+  if (!dynamics_.prescribed().carried().empty()) {
+    jolts_.emplace(model_->scene(), dynamics_.prescribed());
+    return_to_constraints();
+  }
   if (model_->has_contacts()) set_up_contacts();
   state_.initial_energy = total_energy();
   if (model_->scene().reverse_at == 0.0) reverse();
@@ -85,7 +88,7 @@ void Lane::take_over(LaneState state, double energy_before) {
   set_taut({});
   // Drift is the lesson of the other ways, so they keep theirs.
   if (dynamics_.projects() || method_.keeps_constraints) return_to_constraints();
-  if (contacts_) contacts_->clear_overlaps(state_.u, state_.t, model_->scene().contacts.particles);
+  if (contacts_) make_room();
   disturb();
   // A flow's energy is only a number to watch: nothing does work on a tracer.
   if (!model_->is_flow()) state_.work += total_energy() - energy_before;
@@ -130,8 +133,10 @@ void Lane::reverse() {
   intervene([&] {
     const physics::Points v = model_->velocities(state_.u);
     for (std::size_t i = 0; i < v.size(); ++i) {
-      if (dynamics_.mobility().moves(i)) v.set(i, Vec3(0) - v[i]);
+      if (dynamics_.mobility().moves(i) || model_->carried(i)) v.set(i, Vec3(0) - v[i]);
     }
+    // A path follows t, which goes on rising.
+    if (jolts_) return_to_paths();
     for (const auto& place : model_->variables().places()) {
       if (place.is_velocity) state_.u[place.index] = 0 - state_.u[place.index];
     }

@@ -8,6 +8,7 @@
 
 #include "integrators/method.hpp"
 #include "physics/contacts/contacts.hpp"
+#include "physics/jolts.hpp"
 #include "sim/cautions.hpp"
 #include "sim/jumps.hpp"
 #include "sim/lane_state.hpp"
@@ -125,6 +126,9 @@ class Lane {
 
   enum class Decision { accept, halve, shrink, aim, stop };
 
+  /// A lane has diverged beyond this. Squares and cubes of it are still finite, so its energy can be shown.
+  static bool bounded(ode::ConstSpan values) { return ode::max_norm(values) <= 1e100; }
+
   double slack(double t) const;
   Trial plan(double h, double until) const;
   Decision attempt(Trial& trial);
@@ -134,12 +138,15 @@ class Lane {
   void look_for_corner(const Trial& trial);
   Decision meet_walls(Trial& trial);
   void set_up_contacts();
+  void make_room();
   bool halves_too_often();
   void sweep(Trial& trial, const physics::Motion& motion);
   Decision stop_unbounded();
   Decision consult_cautions(Trial& trial);
   void accept(Trial& trial);
   void respond(const Trial& trial);
+  Changes fire(const Crossing& crossing, double h, int halvings);
+  void take_effect(const Changes& changes);
   void settle();
   void set_taut(std::vector<std::uint32_t> more);
   void return_to_constraints();
@@ -149,6 +156,11 @@ class Lane {
   void note_rejection(const Trial& trial, RejectedTrial note, std::optional<std::uint32_t> particle);
   bool makes_headway();
   Decision stop(Status status, std::string_view why);
+
+  std::optional<physics::Jolt> next_jolt(double until);
+  void pass(const physics::Jolt& jolt);
+  void return_to_paths();
+  bool has_rigid_constraints();
 
   void set_up_switches();
   void watch_stages();
@@ -203,9 +215,10 @@ class Lane {
   Ledger ledger_;
   std::optional<Cautions> cautions_;
   std::optional<physics::Contacts> contacts_;
-  std::optional<Jumps> jumps_;  ///< If the scene has a typed force, flow or rate.
-  std::optional<Sizes> sizes_;  ///< Worked out when first wanted.
-  double until_ = 0;            ///< The present step may evaluate nothing later than this.
+  std::optional<physics::JoltFinder> jolts_;  ///< If a particle has a path.
+  std::optional<Jumps> jumps_;                ///< If the scene has a typed force, flow or rate.
+  std::optional<Sizes> sizes_;                ///< Worked out when first wanted.
+  double until_ = 0;                          ///< The present step may evaluate nothing later than this.
 
   physics::Slope slope_;
   bool slope_known_ = false;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/text.hpp"
 #include "scene/particles.hpp"
 #include "sim/lane.hpp"
 
@@ -9,11 +10,26 @@ namespace phasebox::sim {
 
 void Lane::set_up_contacts() {
   contacts_.emplace(dynamics_, settings_.contacts, settings_.dt);
-  contacts_->clear_overlaps(state_.u, state_.t, model_->scene().contacts.particles);
+  make_room();
   if (!method_.position_based) return;
   dynamics_.set_contact_sweep(
       [&contacts = contacts_->position_based()](const ode::Sweep& sweep, physics::ConstPoints before,
                                                 physics::Points x) { contacts.relax(sweep, before, x); });
+}
+
+/// At the start, or after an edit: moves the particles out of the walls and each other.
+void Lane::make_room() {
+  const scene::Scene& scene = model_->scene();
+  next_ = state_.u;
+  contacts_->clear_overlaps(next_, state_.t, false);
+  for (std::uint32_t i = 0; i < model_->size() && !state_.displaced; ++i) {
+    const double distance = glm::distance(position(i), model_->positions(next_)[i]);
+    if (!(distance > 4 * model_->radius(i) + 100 * scene.contacts.threshold)) continue;
+    state_.displaced = {
+        fmt::format("{} was deep inside a wall, or outside a hollow ball, so it has been moved by {:.3g}.",
+                    base::in_quotes(scene::particle_name(scene, i)), distance)};
+  }
+  contacts_->clear_overlaps(state_.u, state_.t, scene.contacts.particles);
 }
 
 /// Each impact costs the caution mode some twenty trials of the whole scene. In a rattling crowd that would
@@ -86,12 +102,17 @@ void Lane::settle() {
     return;
   }
   aftermath_.clear();
+  if (cautions_) cautions_->before_impacts({state_.u, state_.variables, state_.t});
   state_.work += declared_energy_change(state_.u, state_.t, [&] {
     contacts_->settle(state_.u, state_.t, next_h(), state_.support, aftermath_);
   });
   if (aftermath_.disturbed) disturb();
   book_contacts(static_cast<int>(rejected_.size()));
   if (aftermath_.impasse) stop(Status::stalled, contacts_->explain(*aftermath_.impasse));
+  if (!cautions_ || aftermath_.impacts.empty()) return;
+  for (const Crossing& crossing : cautions_->after_impacts({state_.u, state_.variables, state_.t})) {
+    if (running()) fire(crossing, state_.last_h, static_cast<int>(rejected_.size()));
+  }
 }
 
 void Lane::book_contacts(int halvings) {
@@ -101,6 +122,13 @@ void Lane::book_contacts(int halvings) {
         "At t = {:.4g} the sweeps left particles overlapping by {:.0f} % of a radius, so some may "
         "pass through others. Take smaller steps.",
         state_.t, 100 * aftermath_.overlap)};
+  }
+  if (aftermath_.absorbed_a_blow && !state_.missed) {
+    state_.missed = {
+        fmt::format("At t = {:.4g} a blow that should have rebounded was absorbed: too many rods take part. "
+                    "Use fewer, or "
+                    "smaller steps, or a restitution of 0.",
+                    state_.t)};
   }
   state_.dissipated += aftermath_.dissipated();
   state_.work += aftermath_.work;

@@ -50,6 +50,7 @@ struct LaneState {
   } switching;
   std::optional<Warning> missed;  ///< The first jump or pulse that a step leapt over.
   std::optional<Warning> chatter;
+  std::optional<Warning> displaced;  ///< A particle that was moved far, to get it out of a wall.
 
   physics::Inactive inactive;
   physics::Support support;

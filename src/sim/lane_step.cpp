@@ -24,11 +24,7 @@ namespace {
 /// A step halved this often is 1e-12 of itself. A value that is still not near zero must jump across it.
 constexpr int most_halvings = 40;
 
-/// A lane has diverged beyond this. Squares and cubes of it are still finite, so its energy can be shown.
-constexpr double largest_value = 1e100;
 constexpr std::uint64_t most_trials_without_headway = 1'000'000;
-
-bool bounded(ode::ConstSpan values) { return ode::max_norm(values) <= largest_value; }
 
 }  // namespace
 
@@ -41,8 +37,9 @@ double Lane::slack(double t) const {
 
 double Lane::next_h() const {
   if (!method_.adaptive()) return settings_.dt;
-  // The error estimate knows nothing of impacts, births and rules, so with those dt stays an upper limit.
-  const bool capped = contacts_ || !state_.births.empty() || script_.has_rules();
+  // The error estimate knows nothing of impacts, births, rules and what a path will do next, so with those dt
+  // stays an upper limit.
+  const bool capped = contacts_ || jolts_ || !state_.births.empty() || script_.has_rules();
   const double wanted = state_.next_h == 0 ? settings_.dt : state_.next_h;
   return std::min(capped ? std::min(wanted, settings_.dt) : wanted, settings_.max_step.value_or(wanted));
 }
@@ -68,6 +65,8 @@ bool Lane::step(double until) {
   if (turn_is_ahead) until = std::min(until, *turn);
   const ode::RowHint particles(model_->size());
   rejected_.clear();
+  const std::optional<physics::Jolt> jolt = next_jolt(until);
+  if (jolt) until = jolt->before;
   if (!state_.settled) settle();
   if (!running()) return false;
   until_ = until;
@@ -88,6 +87,7 @@ bool Lane::step(double until) {
     if (decision == Decision::stop) break;
     if (decision == Decision::accept) {
       accept(trial);
+      if (jolt && reached(jolt->before) && running()) pass(*jolt);
       if (turn_is_ahead && reached(*turn) && running()) reverse();
       return true;
     }
@@ -281,47 +281,6 @@ void Lane::accept(Trial& trial) {
          fmt::format("the bounces at \"{}\" have died away, and its `do` can no longer hold the motion back "
                      "(Zeno's paradox). Rest needs a wall, or a force that ends",
                      model_->scene().cautions[*exhausted].name));
-  }
-}
-
-/// Makes the rules' changes felt, and runs the `do` of each caution that was crossed.
-void Lane::respond(const Trial& trial) {
-  const auto take_effect = [&](const Changes& changes) {
-    dynamics_.set_variables(state_.variables);
-    if (!changes.positions && !changes.velocities && !(changes.variables && dynamics_.reads_variables()))
-      return;
-    // The slope is still the one from before the change.
-    intervene([&] {
-      if (changes.positions || changes.velocities) return_to_constraints();
-      if (contacts_ && changes.positions) contacts_->clear_overlaps(state_.u, state_.t, false);
-    });
-  };
-  state_.variables = next_variables_;
-  take_effect(trial.changes);
-  if (!cautions_) return;
-
-  for (std::size_t k = 0; k < cautions_->crossings().size(); ++k) {
-    const Crossing& crossing = cautions_->crossings()[k];
-    const scene::Caution& caution = model_->scene().cautions[crossing.caution];
-    ++state_.counts.events;
-    if (events_.size() < most_events) {
-      events_.push_back({state_.t, EventKind::caution, caution.name, crossing.value,
-                         script_.subject(crossing.caution).value_or(focus_), trial.halvings});
-    }
-    if (caution.assignments.empty()) continue;
-    slope();
-    next_ = state_.u;
-    const Changes changes =
-        script_.run_caution(crossing.caution, {next_, next_variables_, state_.t}, trial.h);
-    if (!bounded(next_) || !bounded(next_variables_)) {
-      stop(Status::diverged,
-           fmt::format("\"{}\" set a value that is not finite, or is past 1e100", caution.name));
-      return;
-    }
-    std::swap(state_.u, next_);
-    state_.variables = next_variables_;
-    take_effect(changes);
-    if (changes.positions || changes.velocities) cautions_->note_do_moved(k);
   }
 }
 

@@ -95,7 +95,7 @@ void Lane::check_energy(std::vector<Warning>& warnings) {
 
 std::vector<Warning> Lane::warnings() {
   std::vector<Warning> warnings;
-  for (const std::optional<Warning>& noted : {state_.missed, state_.chatter}) {
+  for (const std::optional<Warning>& noted : {state_.displaced, state_.missed, state_.chatter}) {
     if (noted) warnings.push_back(*noted);
   }
   if (settings_.is_reference) return warnings;

@@ -45,6 +45,7 @@ Script::Script(physics::Dynamics& dynamics) : dynamics_(dynamics), scope_(dynami
     cautions_.push_back(scope_.compile(event.value));
     gates_.push_back(event.gate ? std::optional(scope_.compile(*event.gate)) : std::nullopt);
     directions_.push_back(event.has_no_direction ? scene::Direction::both : caution.direction);
+    inequalities_.push_back(event.is_inequality);
     responses_.push_back(compile(std::nullopt, caution.assignments));
     subjects_.push_back(first_particle_in(scene, caution.expression));
   }
