@@ -105,6 +105,7 @@ std::string why_not_a_symbol(std::string_view text) {
     case '|': return "\"or\" is written ||, and a magnitude abs(x)";
     case '!': return "there is no \"!\"; turn the comparison round, or use !=";
     case '%': return "there is no \"%\"; a remainder is mod(a, b)";
+    case '\'': return "here the rate of q is written q.v";
     case '[':
     case '{': return "only round brackets group";
     default:

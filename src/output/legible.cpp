@@ -122,8 +122,8 @@ bool is_curve(const Series& series) {
   return (series.kind == SeriesKind::line || series.kind == SeriesKind::stairs) && series.x.size() > 1;
 }
 
-/// Whether `over` runs along nearly all of `under`.
-bool covers(const Series& over, const Series& under, const Sheet& sheet) {
+/// Whether `over` runs along this share of `under`.
+bool covers(const Series& over, const Series& under, double share, const Sheet& sheet) {
   constexpr int probes = 24;
   const std::vector<double>& times = under.times();
   int near = 0;
@@ -135,15 +135,19 @@ bool covers(const Series& over, const Series& under, const Sheet& sheet) {
   const auto peak = [&](const Series& series) {
     return sheet.y.share(std::ranges::max(series.y, {}, [](double y) { return std::abs(y); }));
   };
-  return near >= probes * 3 / 4 && !(std::abs(peak(over) - peak(under)) > 0.1);
+  return near >= probes * share && !(std::abs(peak(over) - peak(under)) > 0.1);
 }
 
 /// Where dashes tell a plot's curves apart, the wide line is faint, so that they still show against it.
 void widen_covered(std::vector<Series>& all, const Sheet& sheet, bool dashes_matter) {
+  std::vector<Dash> dashes(all.size());
+  std::ranges::transform(all, dashes.begin(), &Series::dash);
   for (std::size_t i = all.size(); i-- > 0;) {
     if (!is_curve(all[i]) || all[i].opacity < 1 || !all[i].lane) continue;
     for (std::size_t k = i + 1; k < all.size(); ++k) {
-      if (!is_curve(all[k]) || !all[k].lane || !covers(all[k], all[i], sheet)) continue;
+      // Two unknowns that only end up alike must keep their own looks.
+      const double share = dashes_matter && dashes[i] != dashes[k] ? 1 : 0.75;
+      if (!is_curve(all[k]) || !all[k].lane || !covers(all[k], all[i], share, sheet)) continue;
       all[i].width = std::clamp(all[k].width + 3, all[i].width, 14.0);
       all[i].dash = Dash::solid;
       all[i].marker = Marker::none;

@@ -45,25 +45,31 @@ std::string distinction(const sim::LaneFrame& lane, const scene::Lane& other) {
     return own.max_step ? ", h ≤ " + base::format_digits(*own.max_step, 3) : "";
   if (own.absolute_tolerance != other.absolute_tolerance)
     return ", absolute tolerance " + base::format_digits(own.absolute_tolerance.value_or(own.tolerance), 2);
-  for (const auto& [name, value] : own.parameters) {
-    const auto theirs = other.parameters.find(name);
-    if (theirs == other.parameters.end() || theirs->second != value)
-      return ", " + name + " = " + base::format_number(value);
-  }
   if (own.corrections == other.corrections) return {};
   return own.corrections < 0 ? ", converged" : " ×" + std::to_string(own.corrections);
+}
+
+/// A lane that solves another equation must say so, or its method gets the blame.
+std::string own_values(const scene::Lane& lane) {
+  std::string text;
+  for (const auto& [name, value] : lane.parameters)
+    text += ", " + name + " = " + base::format_digits(value, 9);
+  return text;
 }
 
 }  // namespace
 
 std::string lane_name(const sim::Frame& frame, std::size_t lane) {
   const sim::LaneFrame& named = frame.lanes[lane];
-  std::string name = plain_name(named);
+  const std::string name = plain_name(named);
+  bool shows_values = named.settings.label.empty() && !named.settings.mystery;
+  std::string more;
   for (const sim::LaneFrame& other : frame.lanes) {
     if (&other == &named || plain_name(other) != name) continue;
-    if (const std::string more = distinction(named, other.settings); !more.empty()) return name + more;
+    shows_values = true;
+    if (more.empty()) more = distinction(named, other.settings);
   }
-  return name;
+  return name + more + (shows_values ? own_values(named.settings) : "");
 }
 
 output::Series lane_series(int style, bool dark) {

@@ -21,8 +21,16 @@ std::string settings_text(const sim::Frame& frame) {
   std::vector<std::string> parts;
   if (!steps.empty()) parts.push_back("h = " + base::join(steps, " and "));
   if (!tolerances.empty()) parts.push_back("tolerance = " + base::join(tolerances, " and "));
-  for (const scene::Parameter& parameter : frame.scene->parameters)
-    parts.push_back(parameter.name + " = " + output::plain_number(parameter.value, 6));
+  for (const scene::Parameter& parameter : frame.scene->parameters) {
+    std::vector<std::string> values;
+    for (const sim::LaneFrame& lane : frame.lanes) {
+      const auto own = lane.settings.parameters.find(parameter.name);
+      const std::string text =
+          output::plain_number(own == lane.settings.parameters.end() ? parameter.value : own->second, 6);
+      if (std::ranges::find(values, text) == values.end()) values.push_back(text);
+    }
+    parts.push_back(parameter.name + " = " + base::join(values, " and "));
+  }
   const bool changed = std::ranges::any_of(
       frame.marks, [&](const sim::Mark& mark) { return mark.t > 0 && mark.t <= frame.clock; });
   return base::join(parts, ", ") + (changed ? " (the run was changed on the way)" : "");

@@ -77,7 +77,8 @@ std::optional<double> type_value(std::string_view name, float width) {
   ImGui::PopStyleColor();
   ImGui::PopStyleVar();
   name_item(name);
-  state.fresh = false;
+  // A menu that is still closing takes the keyboard back, so it may have to ask again.
+  state.fresh = state.fresh && !ImGui::IsItemActive();
   const bool mistyped = left_by_enter() && !parse_number(state.text);
   keep_keys_if_wrong(mistyped, mistyped);
   if (mistyped || !ImGui::IsItemDeactivated()) return std::nullopt;

@@ -1,9 +1,11 @@
 // Typing equations, and the controls that go with them, in the real window.
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <cmath>
 
+#include "plots/lanes.hpp"
+#include "plots/provenance.hpp"
 #include "window/driver.hpp"
 
 namespace phasebox::test {
@@ -43,6 +45,47 @@ TEST(Experiments, ALaneGetsItsOwnParameterAndPrecision) {
 
   driver.command("Reverse time");
   EXPECT_TRUE(driver.shows("has a rate"));
+}
+
+TEST(Experiments, ALaneWithItsOwnParameterSaysSo) {
+  Driver driver("spiral");
+  driver.click("Parameters for this lane");
+  driver.click("k");
+  driver.fill("This lane's k value", "4");
+  EXPECT_EQ(plots::lane_name(driver.frame(), 0), "Forward Euler, k = 4");
+  EXPECT_THAT(plots::settings_text(driver.frame()), testing::HasSubstr("k = 4 and 1"));
+}
+
+TEST(NewEquation, APlotFollowsARenamedUnknownAndKeepsItFromGoing) {
+  Driver driver("spiral");
+  driver.command("New equation");
+  driver.fill("Equation 1/Text", "y' = -y");
+  driver.fill("Equation 2/Text", "q'' = -q");
+  for (int twice = 0; twice < 2; ++twice) {
+    driver.command("New plot...");
+    driver.fill("Plot/Expression", "q'");
+  }
+  ASSERT_EQ(driver.frame().scene->plots.size(), 2U);
+  EXPECT_EQ(driver.frame().scene->plots[1].name, "q' (2)");
+
+  driver.fill("Equation 2/Text", "w'' = -w");
+  EXPECT_THAT(driver.frame().scene->plots[0].expressions, testing::ElementsAre("w.v"));
+  driver.click("Equation 2/Remove");
+  EXPECT_TRUE(driver.shows("That equation stays"));
+  EXPECT_TRUE(driver.has("Equation 2/Remove"));
+}
+
+TEST(NewPlot, UndoAndRedoKeepItsPane) {
+  Driver driver("spiral");
+  const std::vector<std::string> before = driver.ws().viewer.view.plots;
+  driver.command("New plot...");
+  driver.fill("Plot/Expression", "kinetic");
+  const std::vector<std::string> after = driver.ws().viewer.view.plots;
+  EXPECT_THAT(after, testing::Contains("kinetic"));
+  driver.keys("ctrl+z");
+  EXPECT_EQ(driver.ws().viewer.view.plots, before);
+  driver.command("Redo");
+  EXPECT_EQ(driver.ws().viewer.view.plots, after);
 }
 
 }  // namespace

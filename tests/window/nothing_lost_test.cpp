@@ -69,5 +69,31 @@ TEST(Typing, ASlidersNumberReplacesTheLastOneTyped) {
   EXPECT_EQ(driver.frame().lanes[0].settings.dt, 2);
 }
 
+TEST(Typing, ASlidersMenuHandsTheKeyboardToItsNumber) {
+  Driver driver("spiral");
+  driver.move(driver.find("dt").center());
+  driver.press(3);
+  driver.release(3);
+  driver.click("Type a value");
+  driver.type("0.25");
+  driver.keys("Return");
+  EXPECT_EQ(driver.frame().lanes[0].settings.dt, 0.25);
+}
+
+TEST(SlideEditor, DoneKeepsASliderThatWasMovedMeanwhile) {
+  Driver driver("spiral");
+  const auto drafts = [&] {
+    std::string all;
+    for (const auto& draft : driver.ws().editor.parts.drafts) all += draft();
+    return all;
+  };
+  driver.command("Add slide");
+  EXPECT_EQ(drafts(), "");
+  driver.fill("Stiffness k value", "3");
+  EXPECT_NE(drafts(), "");
+  driver.click("Slide/Done");
+  EXPECT_EQ(driver.ws().editor.scene().slides.at(0).parameters.at("k"), 3);
+}
+
 }  // namespace
 }  // namespace phasebox::test

@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "expr/expression.hpp"
 #include "expr/tokens.hpp"
-#include "scene/names.hpp"
+#include "scene/edit/names.hpp"
 #include "scene/particles.hpp"
 
 namespace phasebox::scene {
@@ -114,6 +114,22 @@ void check_right_side(std::string_view line, const Names& names, std::size_t ind
   check.mistakes[index]->offset += line.find('=') + 1;
 }
 
+/// A name that another line has taken over still means something, and is left alone.
+void follow_new_names(Draft& draft, const Scene& scene, std::span<const EquationLine> lines) {
+  Renaming renaming;
+  for (const EquationLine& line : lines) {
+    const auto left = derivative_in(line.text);
+    if (left && line.table) renaming.numbers[scene.variables.at(*line.table).name] = left->name;
+  }
+  for (const EquationLine& line : lines) {
+    if (const auto left = derivative_in(line.text)) renaming.numbers.erase(left->name);
+  }
+  std::vector<Change> changes;
+  for (const auto& [path, renamed] : find_references(draft, scene, renaming))
+    changes.push_back({path, Value::text(renamed)});
+  draft.change(changes);
+}
+
 }  // namespace
 
 std::optional<Derivative> derivative_in(std::string_view line) {
@@ -129,9 +145,9 @@ std::optional<Derivative> derivative_in(std::string_view line) {
   return Derivative{name, order};
 }
 
-std::optional<expr::Error> check_with_primes(std::string_view typed, const Scene& scene) {
+std::optional<expr::Error> check_with_primes(std::string_view typed, const Scene& scene, Use use) {
   const Respelled right(typed);
-  const std::optional<expr::Error> error = Names(scene).check_expression(right.text, Use::equation);
+  const std::optional<expr::Error> error = Names(scene).check_expression(right.text, use);
   return error ? std::optional(right.as_typed(error->what(), error->offset, error->length)) : std::nullopt;
 }
 
@@ -180,6 +196,7 @@ LinesCheck check_lines(std::span<const EquationLine> lines, const Scene& scene) 
 }
 
 void write_lines(Draft& draft, const Scene& scene, std::span<const EquationLine> lines) {
+  follow_new_names(draft, scene, lines);
   std::vector<bool> kept(scene.variables.size());
   for (const EquationLine& line : lines) {
     const auto left = derivative_in(line.text);

@@ -9,6 +9,7 @@
 
 #include "expr/error.hpp"
 #include "scene/edit/draft.hpp"
+#include "scene/names.hpp"
 #include "scene/scene.hpp"
 
 namespace phasebox::scene {
@@ -45,11 +46,13 @@ struct LinesCheck {
 /// Checks the lines together, as if they were all of the scene's equations.
 LinesCheck check_lines(std::span<const EquationLine> lines, const Scene& scene);
 
-/// Makes lines that passed the check the scene's equations. A parameter gives way to a variable of its name.
+/// Makes lines that passed the check the scene's equations. A parameter gives way to a variable of its name,
+/// and what used a line's old name gets its new one.
 void write_lines(Draft& draft, const Scene& scene, std::span<const EquationLine> lines);
 
 /// What is wrong with one expression that may have primes, such as an energy.
-std::optional<expr::Error> check_with_primes(std::string_view typed, const Scene& scene);
+std::optional<expr::Error> check_with_primes(std::string_view typed, const Scene& scene,
+                                             Use use = Use::equation);
 
 /// An expression as the file spells it, with `q.v` for `q'`; and the other way round.
 std::string without_primes(std::string_view typed);

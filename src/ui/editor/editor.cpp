@@ -45,6 +45,27 @@ bool lesson_differs(const scene::Scene& a, const scene::Scene& b) {
   return a.slides != b.slides || a.view.drawings != b.view.drawings;
 }
 
+/// A plot that comes, as by a redo, is shown. One that goes leaves its pane to another.
+void follow_plots(Viewer& viewer, const Parts& parts, const scene::Scene& before, const scene::Scene& after) {
+  std::vector<std::string>& shown = viewer.view.plots;
+  const std::vector<std::string> old = shown;
+  scene::follow_edit(viewer.view, before, after);
+  for (std::size_t pane = 0; pane < old.size() && shown.size() < old.size(); ++pane) {
+    if (pane < shown.size() && shown[pane] == old[pane]) continue;
+    const auto spare = std::ranges::find_if(parts.plots, [&](const PlotTab& tab) {
+      return find_named(before.plots, tab.name) == nullptr && holds(tab.available) &&
+             std::ranges::count(shown, tab.name) == 0;
+    });
+    if (spare == parts.plots.end()) break;
+    shown.insert(shown.begin() + static_cast<std::ptrdiff_t>(pane), spare->name);
+  }
+  if (after.plots.size() == before.plots.size() + 1 && !shown.empty()) {
+    for (const scene::Plot& plot : after.plots) {
+      if (find_named(before.plots, plot.name) == nullptr) viewer.show_plot(plot.name);
+    }
+  }
+}
+
 }  // namespace
 
 Editor::Editor(Run& the_run, Viewer& the_viewer, Notices& the_notices, Parts& the_parts)
@@ -114,7 +135,7 @@ void Editor::send(const scene::Document& next) {
     }
     if (lane != live.lanes[i]) run.runner().send(sim::ChangeLane{i, lane});
   }
-  scene::follow_edit(viewer.view, before, after);
+  follow_plots(viewer, parts, before, after);
   // A new plot has no past unless the run is made again.
   const auto is_new = [&](const scene::Plot& plot) {
     return std::ranges::none_of(before.plots, [&](const scene::Plot& old) {

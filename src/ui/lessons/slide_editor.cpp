@@ -16,22 +16,23 @@ using scene::Value;
 
 std::vector<scene::Key> slide_keys() {
   using scene::Type;
-  return {{"title", Type::words, "The slide's heading"},
-          {"text", Type::prose,
-           "What the slide says. **bold**, `code`, $h^2$ and live numbers such as {=energy} work in all its "
-           "words"},
-          {"question", Type::prose, "For the class; the next click shows the answer"},
-          {"choices", Type::expressions, "Answers to click, one a line"},
-          {"correct", Type::number, "Which choice is right, counted from 1", "Right choice", "none"},
-          {"answer", Type::prose, "Hidden until the next click"},
-          {"ask_at", Type::number, "The run waits at this time until the answer is shown", "Ask at", "never"},
-          {"pause_at", Type::number, "The run stops at this time; at 0 it waits for the answer", "Pause at",
-           "never"},
-          {"scene", Type::words, "Another scene to show: a file beside this one, or a built-in name", "Scene",
-           "this one"},
-          {"hints", Type::flag,
-           "Leave the method's remarks, the step's limit and the analyses in view while the question is open",
-           "Show hints", "false"}};
+  return {
+      {"title", Type::words, "The slide's heading"},
+      {"text", Type::prose,
+       "What the slide says. **bold**, `code`, $h^2$ and live numbers such as {=energy} work in all its "
+       "words"},
+      {"question", Type::prose, "For the class; the next click shows the answer"},
+      {"choices", Type::expressions, "Answers to click, one a line"},
+      {"correct", Type::number, "Which choice is right, counted from 1", "Right choice", "1 for A, 2 for B"},
+      {"answer", Type::prose, "Hidden until the next click"},
+      {"ask_at", Type::number, "The run waits at this time until the answer is shown", "Ask at", "never"},
+      {"pause_at", Type::number, "The run stops at this time; at 0 it waits for the answer", "Pause at",
+       "never"},
+      {"scene", Type::words, "Another scene to show: a file beside this one, or a built-in name", "Scene",
+       "this one"},
+      {"hints", Type::flag,
+       "Leave the method's remarks, the step's limit and the analyses in view while the question is open",
+       "Show hints", "false"}};
 }
 
 class SlideEditor {
@@ -41,6 +42,21 @@ class SlideEditor {
 
   bool visible() const { return open; }
   void update() { form_.update(); }
+
+  /// True if a slider or a method has been changed while the slide is being edited.
+  bool has_draft() const {
+    const scene::Slide* slide = show_.current();
+    if (!open || slide == nullptr || editor_.viewer.loading()) return false;
+    const scene::Settings now = settings();
+    const auto differs = [&](const scene::Parameter& parameter) {
+      const auto value_in = [&](const scene::ParameterValues& values) {
+        const auto found = values.find(parameter.name);
+        return found == values.end() ? parameter.value : found->second;
+      };
+      return value_in(now.parameters) != value_in(slide->parameters);
+    };
+    return now.lanes != slide->lanes || std::ranges::any_of(show_.subject().scene().parameters, differs);
+  }
 
   /// The new slide comes after the one that is shown, or else last.
   void add() {
@@ -80,25 +96,19 @@ class SlideEditor {
     ImGui::SameLine();
     if (button("Delete", "Delete this slide", {.width = width})) return erase();
     ImGui::SameLine();
-    if (button("Done", "Back to the slide as students see it", {.width = width, .on = true})) open = false;
+    if (button("Done", "Back to the slide as students see it", {.width = width, .on = true})) {
+      if (has_draft()) take_view();
+      open = false;
+    }
+    if (button("Take the present view",
+               "Give the slide the methods, step, sliders' values, camera and plots as they are now",
+               {.width = -1, .on = has_draft()}))
+      take_view();
 
     if (std::exchange(fresh_, false)) ImGui::SetKeyboardFocusHere();
     form_.draw(slide_keys(), {{"slide", index}});
     if (!show_.problem().empty()) paragraph(show_.problem(), Font::small, theme().danger);
     if (button("Pause at this time", "Stop the run where it is now", {.width = -1})) pause_here();
-    if (button("Take the present view",
-               "Give the slide the methods, step, sliders' values, camera and plots as they are now",
-               {.width = -1})) {
-      // The answer may have revealed its mystery lanes.
-      scene::Settings settings = editor_.settings();
-      const std::vector<scene::Lane> written =
-          show_.current() != nullptr ? show_.current()->lanes : std::vector<scene::Lane>();
-      for (std::size_t i = 0; i < std::min(written.size(), settings.lanes.size()); ++i)
-        settings.lanes[i].mystery = settings.lanes[i].mystery || written[i].mystery;
-      editor_.apply("Update slide", [&](Draft& draft) {
-        scene::write_slide(draft, show_.subject(), index, settings, written);
-      });
-    }
     drawings_.draw({"slide", index, "drawing"});
     draw_sliders(index);
   }
@@ -106,6 +116,24 @@ class SlideEditor {
   bool open = false;
 
  private:
+  /// The answer may have revealed the slide's mystery lanes, which stay mysteries.
+  scene::Settings settings() const {
+    scene::Settings now = editor_.settings();
+    const std::vector<scene::Lane>& written = show_.current()->lanes;
+    for (std::size_t i = 0; i < std::min(written.size(), now.lanes.size()); ++i)
+      now.lanes[i].mystery = now.lanes[i].mystery || written[i].mystery;
+    return now;
+  }
+
+  void take_view() {
+    if (show_.current() == nullptr) return;
+    const scene::Settings now = settings();
+    const std::vector<scene::Lane> written = show_.current()->lanes;
+    editor_.apply("Update slide", [&](Draft& draft) {
+      scene::write_slide(draft, show_.subject(), *editor_.slide, now, written);
+    });
+  }
+
   void move_to(std::size_t index) {
     if (editor_.apply("Move slide",
                       [&](Draft& draft) { draft.exchange({"slide"}, *editor_.slide, index); })) {
@@ -156,6 +184,8 @@ void install_slide_editor(Editor& editor, SlideShow& show) {
   auto& panel = editor.parts.keep<SlideEditor>(editor, show);
   Parts& parts = editor.parts;
   parts.each_frame.emplace_back([&panel] { panel.update(); });
+  parts.drafts.emplace_back(
+      [&panel] { return panel.has_draft() ? "the slide's changed sliders or methods" : ""; });
   parts.panels.push_back({.name = "Edit slide",
                           .place = Place::side,
                           .visible = [&panel] { return panel.visible(); },

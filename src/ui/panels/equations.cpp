@@ -65,10 +65,12 @@ class EquationPanel {
     if (title_bar("Equations")) open = false;
     note("Type one a line, and press Enter. For example:");
     paragraph("S' = -b*S*I\nq'' = -sin(q) - c*q'", Font::code, theme().muted);
+    const std::vector<EquationLine> before = lines_;
     bool finished = false;
     for (std::size_t i = 0; i < lines_.size(); ++i) finished = draw_line(i) || finished;
     if (!base::trim(lines_.back().text).empty()) change([](auto& lines) { lines.emplace_back(); });
     if (finished) run_lines({});
+    if (lines_.size() < before.size() && !refusal_.empty()) put_back(before);
     draw_offers();
     if (!refusal_.empty()) paragraph(refusal_, Font::small, theme().danger);
     if (lines_.size() == 1) {
@@ -88,6 +90,13 @@ class EquationPanel {
     const std::vector<EquationLine> before = written_;
     read_scene();
     if (keep && written_ == before) change([&](auto& lines) { lines = typed; });
+  }
+
+  /// The scene would not let a line go, and the panel must show what runs.
+  void put_back(const std::vector<EquationLine>& before) {
+    const std::string reason = refusal_;
+    change([&](auto& lines) { lines = before; });
+    refusal_ = "That equation stays, since a plot, a slide or something else needs it (" + reason + ").";
   }
 
   void read_scene() {

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "base/text.hpp"
-#include "scene/names.hpp"
+#include "scene/edit/equation_lines.hpp"
 #include "ui/editor/editor.hpp"
 #include "ui/plots/dialogs.hpp"
 #include "ui/statements.hpp"
@@ -75,15 +75,26 @@ class PlotDialog {
   scene::Use use() const { return form_ == Form::histogram ? scene::Use::histogram : scene::Use::plot; }
 
   std::vector<std::string> curves() const {
-    const std::vector<std::string_view> parts = statements(curves_);
-    return {parts.begin(), parts.end()};
+    std::vector<std::string> all;
+    for (const std::string_view part : statements(curves_)) all.push_back(scene::without_primes(part));
+    return all;
+  }
+
+  /// What it shows, with a number if another plot is called that.
+  std::string usual_name() const {
+    const std::string stem(base::trim(curves_));
+    const std::vector<scene::Plot>& plots = editor_.scene().plots;
+    for (int count = 1;; ++count) {
+      std::string name = count == 1 ? stem : stem + " (" + std::to_string(count) + ")";
+      const auto found = std::ranges::find(plots, name, &scene::Plot::name);
+      if (found == plots.end() || static_cast<std::size_t>(found - plots.begin()) == index_) return name;
+    }
   }
 
   std::optional<Mistake> mistake_in(std::string_view text, bool several) const {
-    const scene::Names names(editor_.scene());
     for (const std::string_view part :
          several || base::trim(text).empty() ? statements(text) : std::vector{text}) {
-      if (const auto error = names.check_expression(part, use()))
+      if (const auto error = scene::check_with_primes(part, editor_.scene(), use()))
         return Mistake{error->what(), static_cast<std::size_t>(part.data() - text.data()) + error->offset,
                        error->length};
     }
@@ -129,7 +140,7 @@ class PlotDialog {
       choice("Caution", caution_, caution_names(), "Its direction decides which crossings count");
     }
     note("and call it");
-    entered |= text_field("Name", name_, "The name on its tab", {.hint = curves_}).entered;
+    entered |= text_field("Name", name_, "The name on its tab", {.hint = usual_name()}).entered;
     std::string names = base::join(scene::Names(editor_.scene()).on_offer(use()), "  ");
     if (names.size() > 400) names = names.substr(0, names.rfind("  ", 400)) + "  …";
     paragraph(names, Font::small, theme().accent);
@@ -139,8 +150,8 @@ class PlotDialog {
   void apply() {
     using scene::Value;
     const std::vector<std::string> all = curves();
-    const std::string name(base::trim(base::trim(name_).empty() ? curves_ : name_));
-    const std::string_view x = base::trim(x_);
+    const std::string name = base::trim(name_).empty() ? usual_name() : std::string(base::trim(name_));
+    const std::string x = scene::without_primes(x_);
     const auto given = [](bool wanted, const Value& value) {
       return wanted ? std::optional(value) : std::nullopt;
     };
