@@ -154,6 +154,8 @@ void widen_covered(std::vector<Series>& all, const Sheet& sheet, bool dashes_mat
       if (dashes_matter) all[i].opacity = 0.3;
     }
   }
+  // A wide line must not hide another curve in its turn.
+  if (dashes_matter) std::ranges::stable_partition(all, [](const Series& each) { return each.opacity < 1; });
 }
 
 /// The outer edge of a stack's layer, where the layer is thicker than the line would be. It breaks where the
