@@ -31,6 +31,7 @@ class Translator {
         g_[root_].op == Op::mod ? equality(root_, g_.number(0)) : forms_[root_].value_or(Form{root_});
     EventFunction event{g_.tree(form.value)};
     event.is_inequality = !form.gate && !is_flag(root_);
+    event.holds_at_zero = g_[root_].op == Op::less_or_equal;
     if (!form.gate) return event;
     if (!g_.is(*form.gate, 1)) event.gate = g_.tree(*form.gate);
     // A bare mod falls at its zero, whichever way its argument runs.

@@ -21,6 +21,7 @@ struct EventFunction {
 
   /// It is a condition that holds on one side of the zero, as `x > 1` does.
   bool is_inequality = false;
+  bool holds_at_zero = false;  ///< As `x >= 1` does.
 };
 
 /// `is_held` is true for a name that keeps its value through a step, as a counter does. Anything that is no

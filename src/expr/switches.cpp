@@ -1,6 +1,7 @@
 // A step cannot home in on a jump from the jump alone: 0 and 1 say nothing of how far away it is. These give
 // the smooth quantities behind the jumps.
 
+#include <numbers>
 #include <set>
 
 #include "expr/graph.hpp"
@@ -47,6 +48,32 @@ std::vector<Switch> switches(const Tree& tree) {
     note(stairs_climbed(graph, node), true);
   }
   return found;
+}
+
+Tree unwound(const Tree& tree) {
+  Graph graph;
+  const auto periods = [&](Id u, double period) {
+    return graph.add(Op::round, {graph.quotient(u, graph.number(period))});
+  };
+  const auto sawtooth = [&](Id u, double period) {
+    return graph.difference(u, graph.product(graph.number(period), periods(u, period)));
+  };
+  return graph.tree(rebuild(tree, [&](const Node& node) {
+    if (node.count == 0) return graph.add(node);
+    constexpr double pi = std::numbers::pi;
+    const Node inner = graph[node.of[0]];
+    const Id u = inner.of[0];
+    if (node.op == Op::atan && inner.op == Op::tan) return sawtooth(u, pi);
+    if (node.op == Op::acos && inner.op == Op::cos) return graph.add(Op::abs, {sawtooth(u, 2 * pi)});
+    if (node.op == Op::asin && inner.op == Op::sin) {
+      const Id rising = sawtooth(u, pi);
+      const Id odd = graph.add(Op::mod, {periods(u, pi), graph.number(2)});
+      return graph.choice(odd, graph.negative(rising), rising);
+    }
+    const bool is_angle = node.op == Op::atan2 && inner.op == Op::sin && graph[node.of[1]].op == Op::cos &&
+                          graph[node.of[1]].of[0] == u;
+    return is_angle ? sawtooth(u, 2 * pi) : graph.add(node);
+  }));
 }
 
 }  // namespace phasebox::expr

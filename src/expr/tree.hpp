@@ -91,4 +91,8 @@ struct Switch {
 /// One for each comparison, sign, floor, ceil, round and mod.
 std::vector<Switch> switches(const Tree& tree);
 
+/// Spells out the triangle and sawtooth waves asin(sin(u)), acos(cos(u)), atan(tan(u)) and atan2(sin(u),
+/// cos(u)). Their edges then show as switches, and their slopes are exact right up to them.
+Tree unwound(const Tree& tree);
+
 }  // namespace phasebox::expr

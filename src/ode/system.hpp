@@ -62,7 +62,8 @@ struct Sweep {
   ConstSpan before;  ///< The positions at the start of the step.
   double t;
   double h;
-  int index;  ///< From 0 in each step.
+  double end;  ///< t + h, but for rounding.
+  int index;   ///< From 0 in each step.
 };
 
 /// Consecutive entries of u, none of whose rates depends on another of them.

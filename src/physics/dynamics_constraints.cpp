@@ -76,7 +76,7 @@ void Dynamics::acceleration_without_springs(ode::ConstSpan x, ode::ConstSpan v, 
 
 void Dynamics::relax(const ode::Sweep& sweep, ode::Span x) {
   const Points points = particles_in(x);
-  prescribed_.carry(sweep.t + sweep.h, points, {});
+  prescribed_.carry(sweep.end, points, {});
   if (constraints()) constraints_->relax(points);
   relax_springs(
       model_.patches(),

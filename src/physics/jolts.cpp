@@ -2,82 +2,108 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 
 namespace phasebox::physics {
+namespace {
+
+/// Times this close together, in a step of length h, are the same but for rounding.
+double instant(double t, double h) {
+  return std::max(std::numeric_limits<double>::epsilon() * std::abs(t), 1e-16 * h);
+}
+
+}  // namespace
 
 JoltFinder::JoltFinder(const scene::Scene& scene, Prescribed& prescribed)
     : prescribed_(prescribed), scope_(scene) {
-  std::vector<expr::Tree> seen;
-  for (const auto& carried : prescribed.carried()) {
+  for (const Prescribed::Carried& carried : prescribed.carried()) {
+    if (std::ranges::any_of(courses_,
+                            [&](const Course& other) { return other.carried.motion == carried.motion; }))
+      continue;
+    Course course{.carried = carried, .size = glm::length(prescribed.at(carried.motion, 0).position)};
     for (const std::string& text : *scene.particles[carried.particle].path) {
-      const expr::Tree place = scope_.parse(text);
+      const expr::Tree place = expr::unwound(scope_.parse(text));
       // A corner, as of abs or max, is a switch in the velocity.
       for (const expr::Tree& tree : {place, expr::derivative(place, "t")}) {
         for (const expr::Switch& seam : expr::switches(tree)) {
-          if (!seam.at_whole_numbers && std::ranges::count(seen, seam.value) > 0) continue;
-          if (!seam.at_whole_numbers) seen.push_back(seam.value);
-          seams_.push_back({scope_.compile(seam.value), seam.at_whole_numbers});
+          course.seams.push_back({scope_.compile(seam.value), seam.at_whole_numbers});
+          // Between the two edges of a pulse, the value that makes them must turn round.
+          course.seams.push_back({scope_.compile(expr::derivative(seam.value, "t")), false});
         }
       }
     }
+    courses_.push_back(std::move(course));
   }
 }
 
-/// Numbers that stay the same for as long as every path is on the same piece.
-std::vector<double> JoltFinder::pieces_at(double t) {
-  scope_.t = t;
-  std::vector<double> pieces;
-  pieces.reserve(seams_.size());
-  for (const Seam& seam : seams_) {
-    const double value = seam.value();
-    const double piece = seam.at_whole_numbers ? std::floor(value) : value > 0 ? 1 : value < 0 ? -1 : 0;
-    pieces.push_back(std::isnan(piece) ? 0 : piece);
-  }
-  return pieces;
+bool JoltFinder::has_seam(const Course& course, double from, double to) {
+  return std::ranges::any_of(course.seams, [&](const Seam& seam) {
+    const auto piece_at = [&](double t) {
+      scope_.t = t;
+      const double value = seam.value();
+      return seam.at_whole_numbers ? std::floor(value) : value > 0 ? 1 : value < 0 ? -1 : 0;
+    };
+    return std::abs(piece_at(from) - piece_at(to)) > 0;
+  });
 }
 
-std::optional<Jolt> JoltFinder::first_seam(double from, double to, double h) {
-  constexpr int samples = 5;  // As for a caution.
-  const std::vector<double> start = pieces_at(from);
-  for (int k = 1; k <= samples; ++k) {
-    Jolt seam{from, std::lerp(from, to, static_cast<double>(k) / samples)};
-    if (pieces_at(seam.after) == start) continue;
-    while (seam.after - seam.before > 1e-16 * h && std::nextafter(seam.before, to) < seam.after) {
-      const double middle = std::midpoint(seam.before, seam.after);
-      (pieces_at(middle) == start ? seam.before : seam.after) = middle;
-    }
-    return seam;
-  }
-  return std::nullopt;
+bool JoltFinder::is_rough(const Search& search, double from, double to) {
+  const Pose start = pose(search, from);
+  const Pose middle = pose(search, std::midpoint(from, to));
+  const Pose end = pose(search, to);
+  const auto misfit = [&](Vec3 Pose::* value, Vec3 Pose::* rate) {
+    return glm::length(end.*value - start.*value -
+                       (to - from) / 6 * (start.*rate + 4.0 * middle.*rate + end.*rate));
+  };
+  return misfit(&Pose::position, &Pose::velocity) > search.rounding ||
+         search.h * misfit(&Pose::velocity, &Pose::acceleration) > search.rounding;
 }
 
-/// False if every path joins its pieces smoothly there.
-bool JoltFinder::is_felt(Jolt& seam, double from, double to) {
-  const double h = to - from;
-  bool felt = false;
-  for (const auto& [particle, motion] : prescribed_.carried()) {
-    double rounding = 0;
-    for (const double t : {0.0, from, seam.before, seam.after, to}) {
-      const Pose& pose = prescribed_.at(motion, t);
-      const double travel = glm::length(pose.velocity) * (1e-6 * h + 1e-12 * std::abs(t));
-      rounding = std::max(rounding, 1e-12 * glm::length(pose.position) + travel);
-    }
-    const Pose before = prescribed_.at(motion, seam.before);
-    const Pose after = prescribed_.at(motion, seam.after);
-    if (glm::distance(before.position, after.position) > rounding) seam.leaper = particle;
-    felt = felt || seam.leaper || h * glm::distance(before.velocity, after.velocity) > rounding;
-  }
-  return felt;
+std::optional<Jolt> JoltFinder::look(Search& search, double from, double to) {
+  if (--search.budget < 0 || !(has_seam(search.course, from, to) || is_rough(search, from, to)))
+    return std::nullopt;
+  if (to - from <= instant(to, search.h)) return confirm(search, from, to);
+  const double middle = std::midpoint(from, to);
+  const std::optional<Jolt> early = look(search, from, middle);
+  return early ? early : look(search, middle, to);
+}
+
+/// Nothing if the pieces join smoothly there.
+std::optional<Jolt> JoltFinder::confirm(const Search& search, double from, double to) {
+  // A formula's parts may round to either side of the edge, and sign(0) lies half way up it.
+  Jolt jolt{from - 2 * instant(to, search.h), to + 2 * instant(to, search.h)};
+  const Pose before = pose(search, jolt.before);
+  const Pose after = pose(search, jolt.after);
+  const double speed = std::max(glm::length(before.velocity), glm::length(after.velocity));
+  if (glm::distance(before.position, after.position) >
+      search.rounding + 10 * (jolt.after - jolt.before) * speed)
+    jolt.leaper = search.course.carried.particle;
+  // A speed that grows without bound, as that of sqrt(t) does, has no value to jump to.
+  const auto speed_at = [&](double t) { return glm::length(pose(search, t).velocity); };
+  const bool bounded =
+      speed <= 2 * std::max(speed_at(from - 1e-6 * search.h), speed_at(to + 1e-6 * search.h));
+  const bool felt =
+      jolt.leaper || (bounded && search.h * glm::distance(before.velocity, after.velocity) > search.rounding);
+  return felt ? std::optional(jolt) : std::nullopt;
 }
 
 std::optional<Jolt> JoltFinder::first(double from, double to) {
-  if (seams_.empty()) return std::nullopt;
-  constexpr int most_seams = 64;  // Bounds the time that one step can take.
-  std::optional<Jolt> seam = first_seam(from, to, to - from);
-  for (int count = 1; seam && !is_felt(*seam, from, to); ++count)
-    seam = count < most_seams ? first_seam(seam->after, to, to - from) : std::nullopt;
-  return seam;
+  std::optional<Jolt> first;
+  for (const Course& course : courses_) {
+    // The budget is enough for some dozens of smooth seams, and bounds the time that one step can take.
+    Search search{course, to - from, 1e-12 * course.size, 5000};
+    const double uneven = std::lerp(from, to, 0.382);  // A whole number of swings would hide in the middle.
+    for (const double t : {from, uneven, to}) {
+      const Pose now = pose(search, t);
+      const double travel = glm::length(now.velocity) * (1e-6 * search.h + 1e-12 * std::abs(t));
+      search.rounding = std::max(search.rounding, 1e-12 * glm::length(now.position) + travel);
+    }
+    std::optional<Jolt> jolt = look(search, from, uneven);
+    if (!jolt) jolt = look(search, uneven, to);
+    if (jolt && (!first || jolt->before < first->before)) first = jolt;
+  }
+  return first;
 }
 
 }  // namespace phasebox::physics

@@ -20,7 +20,7 @@ std::uint32_t Prescribed::add(const scene::VectorExpression& text) {
   if (index < motions_.size()) return index;
   std::array<expr::Tree, 9> trees;
   for (std::size_t i = 0; i < trees.size(); ++i)
-    trees[i] = i < 3 ? scope_.parse(text[i]) : expr::derivative(trees[i - 3], "t");
+    trees[i] = i < 3 ? expr::unwound(scope_.parse(text[i])) : expr::derivative(trees[i - 3], "t");
   motions_.push_back({text, scope_.compile(trees)});
   return index;
 }

@@ -50,13 +50,16 @@ bool Cautions::counts(std::size_t i, int from_side) const {
   return script_.direction(i) == scene::Direction::both || script_.direction(i) == way;
 }
 
+bool Cautions::is_gated_off(const Crossing& crossing) const {
+  const int sense = side_of(script_.gate(crossing.caution));
+  return sense == 0 || !counts(crossing.caution, sense * crossing.from_side);
+}
+
 /// A gate can be read only at the zero itself, so every crossing of a caution that has one is landed on
 /// first.
 void Cautions::apply_gates() {
   std::erase_if(crossings_, [&](const Crossing& crossing) {
-    if (!crossing.close_enough || !script_.has_gate(crossing.caution)) return false;
-    const int sense = side_of(script_.gate(crossing.caution));
-    return sense == 0 || !counts(crossing.caution, sense * crossing.from_side);
+    return crossing.close_enough && script_.has_gate(crossing.caution) && is_gated_off(crossing);
   });
 }
 
@@ -128,23 +131,66 @@ void Cautions::inspect_after_rules(const Moment& end) {
   apply_gates();
 }
 
-void Cautions::before_impacts(const Moment& now) {
-  before_impacts_.resize(cautions_.size());
-  script_.read_cautions(now.u, now.variables, now.t, before_impacts_);
+/// The side that a jump has taken a condition from, if it has changed in a way that counts; else 0.
+int Cautions::flipped_from(std::size_t i, double before, double after) const {
+  const double change = std::abs(after - before);
+  if (!script_.is_inequality(i) || !(change > threshold_of(cautions_[i], change))) return 0;
+  // What is at rest has a speed of zero only to rounding.
+  const double edge = (script_.holds_at_zero(i) ? -1e-9 : 1e-9) * change;
+  const int from_side = before > edge ? 1 : -1;
+  return (before > edge) != (after > edge) && counts(i, from_side) ? from_side : 0;
 }
 
-std::vector<Crossing> Cautions::after_impacts(const Moment& now) {
-  script_.read_cautions(now.u, now.variables, now.t, values_);
-  std::vector<Crossing> flipped;
+/// No halving brings a jump near zero, so it is enough that the trial has pinned its time down.
+void Cautions::inspect_impacts(const Moment& end, double h, std::span<const physics::Impact> impacts) {
+  const bool is_instant = h <= 1e-4 * dt_;
+  script_.read_cautions(end.u, end.variables, end.t, values_);
   for (std::uint32_t i = 0; i < cautions_.size(); ++i) {
-    const auto [low, high] = std::minmax(before_impacts_[i], values_[i]);
-    const int from_side = values_[i] == high ? -1 : 1;
-    // What is at rest has a speed of zero only to rounding.
-    const bool flips = low <= 1e-9 * high && high > threshold_of(cautions_[i], high - low);
-    if (script_.is_inequality(i) && flips && counts(i, from_side))
-      flipped.push_back({i, values_[i], from_side, true});
+    const double change = std::abs(values_[i] - at_start_[i].start);
+    const bool jumped = is_instant && change * dt_ > 100 * h * sizes_[i];
+    const int from_side = flipped_from(i, at_start_[i].start, values_[i]);
+    const auto seen = std::ranges::find(crossings_, i, &Crossing::caution);
+    const bool stopped_dead = script_.is_inequality(i) && std::abs(values_[i]) <= 1e-9 * change;
+    if (seen == crossings_.end()) {
+      // Two blows on one particle could make its condition true and false again.
+      const auto hits_subject = [subject = script_.subject(i)](const physics::Impact& impact) {
+        return impact.particle == subject || (impact.is_pair && impact.other == subject);
+      };
+      const bool may_hide =
+          !is_instant && script_.is_inequality(i) && std::ranges::count_if(impacts, hits_subject) > 1;
+      if (may_hide || (from_side != 0 && at_start_[i].home == 0))
+        crossings_.push_back({i, values_[i], from_side, jumped});
+    } else if (jumped && from_side != 0) {
+      seen->close_enough = true;
+    } else if (from_side == 0 && ((jumped && !seen->close_enough) || stopped_dead)) {
+      crossings_.erase(seen);
+    }
   }
-  return flipped;
+}
+
+void Cautions::before_jump(const Moment& now) {
+  before_jump_.resize(cautions_.size());
+  time_before_jump_ = now.t;
+  script_.read_cautions(now.u, now.variables, now.t, before_jump_);
+}
+
+std::vector<Crossing> Cautions::after_jump(const Moment& now) {
+  script_.read_cautions(now.u, now.variables, now.t, values_);
+  std::vector<Crossing> found;
+  for (std::uint32_t i = 0; i < cautions_.size(); ++i) {
+    const double before = before_jump_[i];
+    const double change = std::abs(values_[i] - before);
+    // A jolt takes an instant, in which a timer may run out.
+    const Crossing smooth{i, values_[i], side_of(before), true};
+    const bool passed = now.t > time_before_jump_ && before != 0 && side_of(values_[i]) != smooth.from_side &&
+                        change <= threshold_of(cautions_[i], 1);
+    if (const int from_side = flipped_from(i, before, values_[i]); from_side != 0) {
+      found.push_back({i, values_[i], from_side, true});
+    } else if (passed && (script_.has_gate(i) ? !is_gated_off(smooth) : counts(i, smooth.from_side))) {
+      found.push_back(smooth);
+    }
+  }
+  return found;
 }
 
 /// True if caution i is moving towards this side of zero. It takes a very short step, rules included, to see.

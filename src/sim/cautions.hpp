@@ -9,6 +9,7 @@
 #include <optional>
 #include <vector>
 
+#include "physics/contacts/aftermath.hpp"
 #include "sim/curve.hpp"
 #include "sim/lane_state.hpp"
 #include "sim/script.hpp"
@@ -42,13 +43,16 @@ class Cautions {
   void inspect_motion(const Moment& end, const std::optional<Curve>& curve);
   void inspect_after_rules(const Moment& end);
 
+  /// Between those two, if impacts fell within the trial.
+  void inspect_impacts(const Moment& end, double h, std::span<const physics::Impact> impacts);
+
   /// What the trial crossed. It must be rejected unless all are close enough.
   const std::vector<Crossing>& crossings() const { return crossings_; }
 
-  /// An impact changes velocities in no time, which passes no zero. It can still make a condition true or
-  /// false.
-  void before_impacts(const Moment& now);
-  std::vector<Crossing> after_impacts(const Moment& now);
+  /// An impact or a jolt changes the state in no time, and so passes no zero. It can still make a condition
+  /// true or false. These two go around one that falls between steps.
+  void before_jump(const Moment& now);
+  std::vector<Crossing> after_jump(const Moment& now);
 
   void note_do_moved(std::size_t crossing) { crossings_[crossing].do_moved = true; }
 
@@ -69,6 +73,8 @@ class Cautions {
 
   void observe(std::size_t i, double value, bool at_end);
   bool counts(std::size_t i, int from_side) const;
+  int flipped_from(std::size_t i, double before, double after) const;
+  bool is_gated_off(const Crossing& crossing) const;
   void apply_gates();
   bool heading_to(std::size_t i, int side, const Moment& moment);
 
@@ -83,7 +89,8 @@ class Cautions {
   std::vector<SignHistory> histories_;
   std::vector<Crossing> crossings_;
   std::vector<double> values_;
-  std::vector<double> before_impacts_;
+  std::vector<double> before_jump_;
+  double time_before_jump_ = 0;
   std::vector<int> sample_counts_;
   ode::Vector probe_;
   ode::Vector slope_;

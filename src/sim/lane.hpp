@@ -145,6 +145,7 @@ class Lane {
   Decision consult_cautions(Trial& trial);
   void accept(Trial& trial);
   void respond(const Trial& trial);
+  void respond_to_jump();
   Changes fire(const Crossing& crossing, double h, int halvings);
   void take_effect(const Changes& changes);
   void settle();
@@ -158,9 +159,8 @@ class Lane {
   Decision stop(Status status, std::string_view why);
 
   std::optional<physics::Jolt> next_jolt(double until);
-  void pass(const physics::Jolt& jolt);
+  void pass(const physics::Jolt& jolt, double until);
   void return_to_paths();
-  bool has_rigid_constraints();
 
   void set_up_switches();
   void watch_stages();

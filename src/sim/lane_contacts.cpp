@@ -102,17 +102,14 @@ void Lane::settle() {
     return;
   }
   aftermath_.clear();
-  if (cautions_) cautions_->before_impacts({state_.u, state_.variables, state_.t});
+  if (cautions_) cautions_->before_jump({state_.u, state_.variables, state_.t});
   state_.work += declared_energy_change(state_.u, state_.t, [&] {
     contacts_->settle(state_.u, state_.t, next_h(), state_.support, aftermath_);
   });
   if (aftermath_.disturbed) disturb();
   book_contacts(static_cast<int>(rejected_.size()));
   if (aftermath_.impasse) stop(Status::stalled, contacts_->explain(*aftermath_.impasse));
-  if (!cautions_ || aftermath_.impacts.empty()) return;
-  for (const Crossing& crossing : cautions_->after_impacts({state_.u, state_.variables, state_.t})) {
-    if (running()) fire(crossing, state_.last_h, static_cast<int>(rejected_.size()));
-  }
+  if (!aftermath_.impacts.empty()) respond_to_jump();
 }
 
 void Lane::book_contacts(int halvings) {

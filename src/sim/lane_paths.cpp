@@ -12,23 +12,28 @@ namespace phasebox::sim {
 std::optional<physics::Jolt> Lane::next_jolt(double until) {
   // Rounding can split one jolt into a few.
   for (int count = 0; jolts_ && running() && count < 8; ++count) {
-    const std::optional<physics::Jolt> jolt = jolts_->first(state_.t, plan(next_h(), until).end);
+    if (reached(until)) break;
+    // A last stage is at t + h, which rounding can put just past the step's end.
+    const double end = plan(next_h(), until).end;
+    const std::optional<physics::Jolt> jolt = jolts_->first(state_.t, std::min(end + slack(end) / 2, until));
     if (!jolt || !reached(jolt->before - 1e-12 * next_h())) return jolt;
-    pass(*jolt);
+    pass(*jolt, until);
   }
   return std::nullopt;
 }
 
-void Lane::pass(const physics::Jolt& jolt) {
+void Lane::pass(const physics::Jolt& jolt, double until) {
   const scene::Scene& scene = model_->scene();
+  if (cautions_) cautions_->before_jump({state_.u, state_.variables, state_.t});
   intervene([&] {
-    state_.t = std::max(state_.t, jolt.after);
+    state_.t = std::max(state_.t, std::min(jolt.after, until));
     return_to_paths();
-    if (jolt.leaper && has_rigid_constraints()) return_to_constraints();
+    if (jolt.leaper) return_to_constraints();
     if (jolt.leaper && contacts_) contacts_->clear_overlaps(state_.u, state_.t, scene.contacts.particles);
   });
+  respond_to_jump();
   const bool speed_is_felt =
-      model_->contents().has_dampers || has_rigid_constraints() || scene.contacts.particles;
+      model_->contents().has_dampers || dynamics_.constraints() != nullptr || scene.contacts.particles;
   if (!jolt.leaper || !speed_is_felt || state_.missed) return;
   state_.missed = {
       fmt::format("At t = {:.4g} the path of {} jumps. A damper, rod or contact would feel an infinite speed "
@@ -37,14 +42,9 @@ void Lane::pass(const physics::Jolt& jolt) {
                   state_.t, base::in_quotes(scene::particle_name(scene, *jolt.leaper)))};
 }
 
-bool Lane::has_rigid_constraints() {
-  return dynamics_.constraints() != nullptr &&
-         (method_.keeps_constraints || settings_.constraints != scene::ConstraintMode::penalty);
-}
-
 /// Puts the carried particles right. Rods pass their change of velocity on, and keep what drift they had.
 void Lane::return_to_paths() {
-  if (!has_rigid_constraints()) return dynamics_.carry(state_.u, state_.t);
+  if (dynamics_.constraints() == nullptr) return dynamics_.carry(state_.u, state_.t);
   const auto project = [&](ode::Vector& u) {
     dynamics_.constraints()->project_velocities(model_->positions(u), model_->velocities(u));
   };

@@ -41,6 +41,13 @@ Changes Lane::fire(const Crossing& crossing, double h, int halvings) {
   return changes;
 }
 
+void Lane::respond_to_jump() {
+  if (!cautions_) return;
+  for (const Crossing& crossing : cautions_->after_jump({state_.u, state_.variables, state_.t})) {
+    if (running()) fire(crossing, state_.last_h, static_cast<int>(rejected_.size()));
+  }
+}
+
 void Lane::respond(const Trial& trial) {
   state_.variables = next_variables_;
   take_effect(trial.changes);

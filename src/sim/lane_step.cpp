@@ -66,9 +66,9 @@ bool Lane::step(double until) {
   const ode::RowHint particles(model_->size());
   rejected_.clear();
   const std::optional<physics::Jolt> jolt = next_jolt(until);
-  if (jolt) until = jolt->before;
+  const double latest = std::exchange(until, jolt ? jolt->before : until);
   if (!state_.settled) settle();
-  if (!running()) return false;
+  if (!running() || (jolts_ && reached(latest))) return false;
   until_ = until;
   equation_.set_end(until, 2 * slack(until));
   if (jumps_) jumps_->switches().set_variables(state_.variables);
@@ -87,7 +87,7 @@ bool Lane::step(double until) {
     if (decision == Decision::stop) break;
     if (decision == Decision::accept) {
       accept(trial);
-      if (jolt && reached(jolt->before) && running()) pass(*jolt);
+      if (jolt && reached(jolt->before) && running()) pass(*jolt, latest);
       if (turn_is_ahead && reached(*turn) && running()) reverse();
       return true;
     }
@@ -223,6 +223,7 @@ Lane::Decision Lane::consult_cautions(Trial& trial) {
   if (cautions_) {
     cautions_->inspect_motion(end,
                               cautions_->looks_inside() ? std::optional(trial_curve(trial)) : std::nullopt);
+    if (!aftermath_.impacts.empty()) cautions_->inspect_impacts(end, trial.h, aftermath_.impacts);
   }
   if (script_.has_rules()) {
     trial_curve(trial);  // The energy before the rules is needed to book their work.

@@ -41,11 +41,10 @@ Script::Script(physics::Dynamics& dynamics) : dynamics_(dynamics), scope_(dynami
   const scene::Scene& scene = dynamics.model().scene();
   for (const scene::Rule& rule : scene.rules) rules_.push_back(compile(rule.when, rule.assignments));
   for (const scene::Caution& caution : scene.cautions) {
-    const expr::EventFunction event = event_of(scope_, scene, caution);
+    const expr::EventFunction& event = events_.emplace_back(event_of(scope_, scene, caution));
     cautions_.push_back(scope_.compile(event.value));
     gates_.push_back(event.gate ? std::optional(scope_.compile(*event.gate)) : std::nullopt);
     directions_.push_back(event.has_no_direction ? scene::Direction::both : caution.direction);
-    inequalities_.push_back(event.is_inequality);
     responses_.push_back(compile(std::nullopt, caution.assignments));
     subjects_.push_back(first_particle_in(scene, caution.expression));
   }

@@ -47,7 +47,8 @@ class Script {
   bool has_gate(std::size_t caution) const { return gates_[caution].has_value(); }
   double gate(std::size_t caution) const { return (*gates_[caution])(); }
   scene::Direction direction(std::size_t caution) const { return directions_[caution]; }
-  bool is_inequality(std::size_t caution) const { return inequalities_[caution]; }
+  bool is_inequality(std::size_t caution) const { return events_[caution].is_inequality; }
+  bool holds_at_zero(std::size_t caution) const { return events_[caution].holds_at_zero; }
 
   /// The first particle that a caution mentions.
   std::optional<std::uint32_t> subject(std::size_t caution) const { return subjects_[caution]; }
@@ -74,7 +75,7 @@ class Script {
   std::vector<expr::Expression> cautions_;
   std::vector<std::optional<expr::Expression>> gates_;
   std::vector<scene::Direction> directions_;
-  std::vector<bool> inequalities_;
+  std::vector<expr::EventFunction> events_;
   std::vector<Rule> responses_;
   std::vector<std::optional<std::uint32_t>> subjects_;
 };

@@ -182,5 +182,14 @@ TEST(Linkage, ABlowThatIsTooCostlyToPassOnGetsAWarning) {
   EXPECT_THAT(drop.lane.warnings()[0].text, ::testing::HasSubstr("absorbed"));
 }
 
+TEST_P(Linked, ALongTrainOfUnequalMassesReboundsAsOneBody) {
+  string train = plane(1, 0);
+  for (int i = 0; i < 70; ++i) train += ball(0.2 + 0.3 * i, 0, -1, 0, 0.1, i % 2 == 0 ? 1 : 1000);
+  for (int i = 1; i < 70; ++i) train += rod(fmt::format("'p{}'", i), fmt::format("'p{}'", i + 1));
+  Ran shot = run(train, 0.4);
+  EXPECT_NEAR(shot.v(69).x, 1, 1e-4);
+  EXPECT_THAT(shot.lane.warnings(), ::testing::IsEmpty());
+}
+
 }  // namespace
 }  // namespace phasebox::testing_support

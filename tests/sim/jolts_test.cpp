@@ -56,6 +56,92 @@ TEST(Jolts, ASpringsStepResponseIsTheTextbooks) {
   }
 }
 
+TEST(Jolts, WavesAreLandedOnHoweverTheyAreSpelled) {
+  // x'' = 100 (path - x), from rest. Each jump J of the path at the time s adds J (1 - cos(10 (t - s))).
+  constexpr double end = 3.03;
+  const auto jumps = [](double first, double period, double size, double sense) {
+    double x = 0;
+    for (int k = 0; first + k * period < end; ++k)
+      x += size * std::pow(sense, k) * (1 - std::cos(10 * (end - first - k * period)));
+    return x;
+  };
+  const double ramp = end - std::sin(10 * end) / 10;
+  const double pi = std::numbers::pi;
+  const std::pair<const char*, double> waves[] = {
+      {"0.1*sign(sin(2*pi*t))", jumps(0, 9, 0.1, 1) + jumps(0.5, 0.5, -0.2, -1)},
+      {"0.1*ceil(t)", jumps(0, 1, 0.1, 1)},
+      {"mod(t, 0.1)", ramp + jumps(0.1, 0.1, -0.1, 1)},
+      {"atan(tan(9*t))/9", ramp + jumps(pi / 18, pi / 9, -pi / 9, 1)},
+      {"atan2(sin(20*t), cos(20*t))/20", ramp + jumps(pi / 20, pi / 10, -pi / 10, 1)},
+      {"abs(t - 0.501) < 0.0005 ? 0.5 : 0", jumps(0.5005, 9, 0.5, 1) + jumps(0.5015, 9, -0.5, 1)}};
+  for (const auto& [path, x] : waves) {
+    for (const double dt : {0.01, 0.0025, 0.00251}) {
+      Ran ran(fmt::format("simulation.dt = {}\n", dt) + towed(path, tow_spring), end, "rk4");
+      EXPECT_NEAR(ran.x(1).x, x - 1, 1e4 * std::pow(dt, 4)) << path << " at " << dt;
+    }
+  }
+}
+
+TEST(Jolts, ARodFollowsACornerThatNoSwitchShows) {
+  const double pi = std::numbers::pi;
+  const std::pair<const char*, double> paths[] = {
+      {"asin(sin(t))", 3 * pi - 10}, {"acos(cos(t))", 4 * pi - 10}, {"sqrt((t - 0.205)^2) - 0.205", 9.59}};
+  for (const auto& [path, x] : paths) {
+    Ran ran("simulation.constraints = 'multiplier'\n" + towed(path, tow_rod), 10, "rk4");
+    EXPECT_NEAR(ran.x(1).x, x - 1, 1e-6) << path;
+    EXPECT_THAT(ran.lane.warnings(), IsEmpty()) << path;
+  }
+}
+
+std::string counter(const char* expression) {
+  return fmt::format(
+      "variable = [{{name = 'n'}}]\ncaution = [{{expr = '{}', direction = 'rising', do = ['n = n + 1']}}]\n",
+      expression);
+}
+
+TEST(Jolts, ACautionThatFallsOnOneFires) {
+  const std::pair<const char*, int> cautions[] = {
+      {"t >= 3", 1}, {"t - 3", 1}, {"t == 3", 1}, {"mod(t, 1) == 0", 9}, {"p2.vx > 0", 5}};
+  for (const auto& [expression, count] : cautions) {
+    for (const char* method : {"rk4", "dopri5", "rattle", "xpbd"}) {
+      Ran ran(counter(expression) + towed("abs(mod(t + 2, 2) - 1) - 1", tow_rod), 9.5, method);
+      EXPECT_EQ(ran.state().variables[0], count) << expression << ' ' << method;
+    }
+  }
+}
+
+TEST(Impacts, ConditionsSeeThemWhereNoForceActs) {
+  const auto count = [](const char* expression, double restitution, scene::ContactMode mode) {
+    Ran ran(counter(expression) +
+                fmt::format(
+                    "contacts.particles = true\nparticle = [{{velocity = [1, 0]}}, {{position = [0.5, 0]}}]\n"
+                    "wall = [{{point = [1, 0], normal = [-1, 0], restitution = {}}}]",
+                    restitution),
+            1.2, "rk4", mode);
+    EXPECT_EQ(ran.state().status, sim::Status::ok) << expression;
+    return ran.state().variables[0];
+  };
+  for (const auto mode : {scene::ContactMode::caution, scene::ContactMode::swept}) {
+    EXPECT_EQ(count("p2.vx > 0", 1, mode), 1);
+    EXPECT_EQ(count("p2.vx < 0", 1, mode), 1);
+    EXPECT_EQ(count("-p2.vx", 1, mode), 0);
+    EXPECT_EQ(count("p2.vx <= 0", 0, mode), 1);
+    EXPECT_EQ(count("p2.vx < 0", 0, mode), 0);
+  }
+}
+
+TEST(Impacts, AConditionCountsBlowsThatShareAStep) {
+  // Galperin's blocks, of masses 1 and 10,000, collide 314 times: every other time with the wall.
+  for (const auto mode : {scene::ContactMode::caution, scene::ContactMode::swept}) {
+    Ran ran(counter("p1.vx > 0") + R"(
+        contacts.particles = true
+        particle = [{position = [1, 0]}, {position = [2, 0], velocity = [-1, 0], mass = 1e4}]
+        wall = [{point = [0, 0], normal = [1, 0]}])",
+            20, "rk4", mode);
+    EXPECT_EQ(ran.state().variables[0], 157);
+  }
+}
+
 TEST(Jolts, AJumpThatADamperWouldFeelGetsAWarning) {
   const std::string damper = "spring = [{from = 'p1', to = 'p2', stiffness = 0, damping = 2}]";
   Ran jump(towed("t > 0.5 ? 0.1 : 0", damper), 1);

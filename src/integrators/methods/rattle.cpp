@@ -22,12 +22,13 @@ class Rattle final : public Integrator {
   Outcome step(Equation& f, const Vector& u, double t, double h, Vector& next, Memory& memory) override {
     const auto [x, v] = split(u);
     auto [x1, v1] = split(next);
+    const double t1 = f.within_run(t + h);
     if (!memory.valid) a0_ = f.a(x, v, t);
     const Vector& a0 = memory.valid ? memory.vectors[0] : a0_;
 
     free_ = x + h * v + h * h / 2 * a0;
     x1 = as_sum(free_);
-    if (!f.system().constrain_positions(x, x1, t + h)) {
+    if (!f.system().constrain_positions(x, x1, t1)) {
       return {.failure =
                   "no push along the rods and wires brings the step back onto them; the step is too long, or "
                   "they cannot all hold"};
@@ -35,9 +36,9 @@ class Rattle final : public Integrator {
     push_ = x1 - free_;
 
     const bool needs_v = f.system().depends_on_velocity();
-    a1_ = needs_v ? f.a(x1, v + h * a0 + 2 / h * push_, t + h) : f.a(x1, v, t + h);
+    a1_ = needs_v ? f.a(x1, v + h * a0 + 2 / h * push_, t1) : f.a(x1, v, t1);
     v1 = v + h / 2 * (a0 + a1_) + 1 / h * push_;
-    f.system().constrain_velocities(x1, v1, t + h);
+    f.system().constrain_velocities(x1, v1, t1);
 
     if (needs_v) {
       memory.forget();

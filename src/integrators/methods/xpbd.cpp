@@ -28,7 +28,8 @@ class Xpbd final : public Integrator {
     auto [x1, v1] = split(next);
     a_ = f.a_without_springs(x, v, t);
     x1 = x + h * v + h * h * a_;
-    for (int sweep = 0; sweep < iterations_; ++sweep) f.system().relax({x, t, h, sweep}, x1);
+    for (int sweep = 0; sweep < iterations_; ++sweep)
+      f.system().relax({x, t, h, f.within_run(t + h), sweep}, x1);
     v1 = as_sum(x1) - x;
     v1 = 1 / h * v1;
     return {};

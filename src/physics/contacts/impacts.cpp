@@ -142,10 +142,11 @@ void Impacts::rebound(Island island, Points v, double t, double rounding, Afterm
       chosen_.push_back(contact);
       rows_.push_back(Row::of(contact, -(1 + restitution) * closing));
     }
-    solver_.solve(rows_);
+    const bool finished = solver_.solve(rows_);
     give(chosen_, rows_, v);
     if (std::ranges::any_of(chosen_, [](const Contact& c) { return c.friction > 0; })) add_friction(v);
-    if (!bounces) return;
+    if (bounces && !finished) out.absorbed_a_blow = true;
+    if (!bounces || !finished) return;
   }
 }
 

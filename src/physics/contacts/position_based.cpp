@@ -111,7 +111,7 @@ double PositionBasedContacts::relax_pair(const ode::Sweep& sweep, std::uint32_t 
   note(a, b, push / sweep.h);
   note(b, a, -push / sweep.h);
   if (sweep.index == 0 && glm::length(from) > reach + geometry_.threshold())
-    aftermath_.impacts.push_back({sweep.t + sweep.h, a, b, true, -depth});
+    aftermath_.impacts.push_back({sweep.end, a, b, true, -depth});
   return depth / size;
 }
 
@@ -134,7 +134,7 @@ void PositionBasedContacts::relax_walls(const ode::Sweep& sweep, std::uint32_t p
         pushed = true;
         if (geometry_.wall_jumps(wall)) aftermath_.impasse = {Impasse::Cause::wall_jumps, particle, wall};
         if (sweep.index == 0 && contact.clearance(from + carried) > geometry_.threshold())
-          aftermath_.impacts.push_back({sweep.t + sweep.h, particle, wall, false, -depth});
+          aftermath_.impacts.push_back({sweep.end, particle, wall, false, -depth});
       });
   if (!pushed) return;
   // Leaving one wall may have entered another.

@@ -11,7 +11,7 @@
 
 namespace phasebox::physics {
 
-void ContactSolver::solve(std::span<Row> rows) {
+bool ContactSolver::solve(std::span<Row> rows) {
   double largest_rate = 0;
   bool satisfied = true;
   for (const Row& row : rows) {
@@ -23,10 +23,14 @@ void ContactSolver::solve(std::span<Row> rows) {
   } else if (rows.size() <= SmallMatrix::largest) {
     solve_exactly(rows);
   } else {
-    // A start with many overlaps is worth a few milliseconds. A blow must cross a linkage rod by rod.
+    // A start with many overlaps is worth a few milliseconds. A blow must cross a linkage rod by rod, and
+    // many times over if its masses are unequal.
     const auto links = static_cast<int>(std::ranges::count_if(rows, &Row::two_sided));
-    relax(rows, {.tolerance = 1e-9 * largest_rate, .sweeps = 100 + 10 * links});
+    const int sweeps = links == 0 ? 100 : std::max(10 * links, 5'000'000 / links);
+    const double tolerance = (links == 0 ? 1e-9 : 1e-11) * largest_rate;
+    return relax(rows, {.tolerance = tolerance, .sweeps = sweeps}) <= 100 * tolerance;
   }
+  return true;
 }
 
 void ContactSolver::solve_exactly(std::span<Row> rows) {

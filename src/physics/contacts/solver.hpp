@@ -81,8 +81,9 @@ class ContactSolver {
     for (std::size_t i = 1; i < bodies_.size(); ++i) visit(particles_[i], bodies_[i].change);
   }
 
-  /// Without friction. Up to SmallMatrix::largest rows are solved exactly, whatever the masses.
-  void solve(std::span<Row> rows);
+  /// Without friction. Up to SmallMatrix::largest rows are solved exactly, whatever the masses. False if more
+  /// were left unfinished.
+  bool solve(std::span<Row> rows);
 
   /// The same, where rate(contact) gives b. The result is valid until the next call.
   template <class Rate>

@@ -65,10 +65,7 @@ bool Sweep::gather_linkage(const Contact& met, double s) {
     };
     island_.erase(std::remove_if(island_.begin() + first, island_.end(), is_no_new_blow), island_.end());
     gather_links(k, s);
-    if (linkage_work_ + members_.size() * members_.size() > most_linkage_work) {
-      linkage_work_ = most_linkage_work;
-      return false;
-    }
+    if (linkage_work_ + members_.size() * members_.size() > most_linkage_work) return false;
   }
   linkage_work_ += members_.size() * members_.size();
   return true;
@@ -76,7 +73,7 @@ bool Sweep::gather_linkage(const Contact& met, double s) {
 
 /// A lone bounce would stretch a rod, so all that is joined to the particles rebounds with them.
 void Sweep::bounce_linkage(const Contact& met, double s, Aftermath& out) {
-  if (!gather_linkage(met, s)) {
+  if (out.absorbed_a_blow || !gather_linkage(met, s)) {
     out.absorbed_a_blow = true;
     return;
   }
