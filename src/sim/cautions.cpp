@@ -168,6 +168,22 @@ void Cautions::inspect_impacts(const Moment& end, double h, std::span<const phys
   }
 }
 
+std::optional<std::size_t> Cautions::excuse_piled(std::span<const std::uint32_t> pile) {
+  std::optional<std::size_t> excused;
+  for (Crossing& crossing : crossings_) {
+    if (crossing.close_enough || pile.empty() || !script_.reads_velocity(crossing.caution)) continue;
+    const std::optional<std::uint32_t> subject = script_.subject(crossing.caution);
+    if (subject && std::ranges::count(pile, *subject) == 0) continue;
+    crossing.close_enough = true;
+    excused = crossing.caution;
+  }
+  if (!excused) return std::nullopt;
+  std::erase_if(crossings_,
+                [](const Crossing& crossing) { return crossing.from_side == 0 && crossing.close_enough; });
+  apply_gates();
+  return excused;
+}
+
 void Cautions::before_jump(const Moment& now) {
   before_jump_.resize(cautions_.size());
   time_before_jump_ = now.t;

@@ -18,8 +18,8 @@ namespace phasebox::sim {
 
 struct Crossing {
   std::uint32_t caution = 0;
-  double value = 0;  ///< At the end of the step.
-  int from_side = 0;
+  double value = 0;   ///< At the end of the step.
+  int from_side = 0;  ///< 0 if it is only suspected.
   bool close_enough = false;
   bool was_heading_back = false;  ///< The motion itself was already returning, before any rule or `do`.
   bool do_moved = false;          ///< Its `do` changed a position or a velocity.
@@ -45,6 +45,10 @@ class Cautions {
 
   /// Between those two, if impacts fell within the trial.
   void inspect_impacts(const Moment& end, double h, std::span<const physics::Impact> impacts);
+
+  /// Last of all. A velocity in a pile changes by one impulse a step, however short that is, so its crossings
+  /// are taken as they come. Returns one such caution, if it has missed its threshold.
+  std::optional<std::size_t> excuse_piled(std::span<const std::uint32_t> pile);
 
   /// What the trial crossed. It must be rejected unless all are close enough.
   const std::vector<Crossing>& crossings() const { return crossings_; }

@@ -234,6 +234,12 @@ Lane::Decision Lane::consult_cautions(Trial& trial) {
   }
   if (!cautions_) return Decision::accept;
   if (trial.changes.any()) cautions_->inspect_after_rules(end);
+  if (const auto loose = cautions_->excuse_piled(state_.support.pile.particles); loose && !state_.missed) {
+    state_.missed = {
+        fmt::format("From t = {:.4g} \"{}\" reads a velocity in a pile. Its crossings are found only to "
+                    "within a step, and the pile's trembling counts too.",
+                    state_.t, model_->scene().cautions[*loose].name)};
+  }
 
   for (const Crossing& crossing : cautions_->crossings()) {
     if (crossing.close_enough) continue;

@@ -16,6 +16,12 @@ std::optional<std::uint32_t> first_particle_in(const scene::Scene& scene, const 
   return std::nullopt;
 }
 
+/// Of a particle: its own, or that of each in a sum.
+bool is_velocity(std::string_view name) {
+  const std::string_view member = name.substr(name.rfind('.') + 1);
+  return member == "vx" || member == "vy" || member == "vz";
+}
+
 /// True for a variable that a rule moves on by some multiple of dt, as it does a timer.
 bool creeps(const scene::Scene& scene, std::string_view variable) {
   return std::ranges::any_of(scene.rules, [&](const scene::Rule& rule) {
@@ -45,6 +51,7 @@ Script::Script(physics::Dynamics& dynamics) : dynamics_(dynamics), scope_(dynami
     cautions_.push_back(scope_.compile(event.value));
     gates_.push_back(event.gate ? std::optional(scope_.compile(*event.gate)) : std::nullopt);
     directions_.push_back(event.has_no_direction ? scene::Direction::both : caution.direction);
+    read_velocities_.push_back(std::ranges::any_of(expr::names_in(caution.expression), is_velocity));
     responses_.push_back(compile(std::nullopt, caution.assignments));
     subjects_.push_back(first_particle_in(scene, caution.expression));
   }

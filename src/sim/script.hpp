@@ -49,6 +49,7 @@ class Script {
   scene::Direction direction(std::size_t caution) const { return directions_[caution]; }
   bool is_inequality(std::size_t caution) const { return events_[caution].is_inequality; }
   bool holds_at_zero(std::size_t caution) const { return events_[caution].holds_at_zero; }
+  bool reads_velocity(std::size_t caution) const { return read_velocities_[caution]; }
 
   /// The first particle that a caution mentions.
   std::optional<std::uint32_t> subject(std::size_t caution) const { return subjects_[caution]; }
@@ -76,6 +77,7 @@ class Script {
   std::vector<std::optional<expr::Expression>> gates_;
   std::vector<scene::Direction> directions_;
   std::vector<expr::EventFunction> events_;
+  std::vector<bool> read_velocities_;
   std::vector<Rule> responses_;
   std::vector<std::optional<std::uint32_t>> subjects_;
 };

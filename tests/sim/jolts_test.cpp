@@ -142,6 +142,23 @@ TEST(Impacts, AConditionCountsBlowsThatShareAStep) {
   }
 }
 
+TEST(Impacts, AVelocityInAPileDoesNotHoldTheClockStill) {
+  for (const char* expression : {"p1.vy", "p1.vy > 0", "mean(vy)"}) {
+    Ran ran(counter(expression) + R"(
+        world.gravity = [0, -9.8]
+        contacts = {particles = true, mode = "swept", restitution = 0.5}
+        particle = [{position = [0.5, 0.3]}]
+        cloud = [{count = 200, min = [0.1, 0.5], max = [1.4, 4], speed = 1}]
+        wall = [{point = [0, 0], normal = [0, 1]}, {point = [0, 0], normal = [1, 0]},
+                {point = [1.5, 0], normal = [-1, 0]}])",
+            0);
+    while (ran.trials() < 5000 && ran.lane.step(3)) continue;
+    EXPECT_EQ(ran.state().t, 3) << expression;
+    ASSERT_EQ(ran.lane.warnings().size(), 1U) << expression;
+    EXPECT_THAT(ran.lane.warnings()[0].text, HasSubstr("reads a velocity in a pile"));
+  }
+}
+
 TEST(Jolts, AJumpThatADamperWouldFeelGetsAWarning) {
   const std::string damper = "spring = [{from = 'p1', to = 'p2', stiffness = 0, damping = 2}]";
   Ran jump(towed("t > 0.5 ? 0.1 : 0", damper), 1);
