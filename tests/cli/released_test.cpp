@@ -11,9 +11,9 @@ namespace phasebox::cli {
 namespace {
 
 TEST(Released, AnAuthorsPlotAndParametersWinOverBuiltInNames) {
-  const std::vector<std::string> then = split(base::read_file("tests/released/constraints.csv"), '\n');
+  const std::vector<std::string> then = split(base::read_file("tests/released/0.1.0/constraints.csv"), '\n');
   const ScratchFolder folder;
-  std::filesystem::copy("tests/released/scenes/own-names.toml", folder.path());
+  std::filesystem::copy("tests/released/0.1.0/scenes/own-names.toml", folder.path());
   const WorkingIn here(folder.path());
   constexpr const char* typed =
       "cd . && \"" PHASEBOX_PROGRAM "\" plot own-names.toml --until 0.1 --plot constraints --out plot.csv";

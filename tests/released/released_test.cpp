@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -15,6 +16,10 @@ namespace phasebox::cli {
 namespace {
 
 using nlohmann::json;
+
+constexpr std::array releases{"0.1.0", "0.2.0"};
+
+std::string folder_of(const std::string& release) { return "tests/released/" + release; }
 
 std::vector<std::string> lines_of(const std::string& path) {
   std::string text = base::read_file(path);
@@ -77,15 +82,21 @@ json rows_of(const std::vector<std::string>& lines) {
 }
 
 struct Pin {
+  std::string release;
   json run;
   friend std::ostream& operator<<(std::ostream& out, const Pin& pin) {
-    return out << pin.run["name"].get<std::string>();
+    std::string version = pin.release;
+    std::ranges::replace(version, '.', '_');
+    return out << pin.run["name"].get<std::string>() << '_' << version;
   }
 };
 
 std::vector<Pin> pins() {
   std::vector<Pin> all;
-  for (const std::string& line : lines_of("tests/released/runs.jsonl")) all.push_back({json::parse(line)});
+  for (const char* release : releases) {
+    for (const std::string& line : lines_of(folder_of(release) + "/runs.jsonl"))
+      all.push_back({release, json::parse(line)});
+  }
   return all;
 }
 
@@ -94,7 +105,7 @@ class ReleasedRun : public testing::TestWithParam<Pin> {};
 TEST_P(ReleasedRun, GivesTheSameResults) {
   const json& run = GetParam().run;
   const ScratchFolder folder;
-  const WorkingIn here("tests/released");
+  const WorkingIn here(folder_of(GetParam().release));
   std::vector<std::string> words = split_words(run["words"].get<std::string>());
   std::ranges::replace(words, std::string("OUT"), folder.file("out.csv"));
   const Outcome outcome = run_words(words);
@@ -110,8 +121,10 @@ TEST_P(ReleasedRun, GivesTheSameResults) {
 
 INSTANTIATE_TEST_SUITE_P(, ReleasedRun, testing::ValuesIn(pins()), testing::PrintToStringParamName());
 
-TEST(Released, EveryCommandKeepsItsFlags) {
-  for (const std::string& line : lines_of("tests/released/flags.txt")) {
+class Release : public testing::TestWithParam<const char*> {};
+
+TEST_P(Release, EveryCommandKeepsItsFlags) {
+  for (const std::string& line : lines_of(folder_of(GetParam()) + "/flags.txt")) {
     const std::vector<std::string> words = split_words(line);
     const bool window = words[0].starts_with("--");
     const Outcome help = window ? run_words({"--help"}) : run_words({words[0], "--help"});
@@ -120,9 +133,9 @@ TEST(Released, EveryCommandKeepsItsFlags) {
   }
 }
 
-TEST(Released, ItsScenesAreSavedAgainAsTheyWere) {
+TEST_P(Release, ItsScenesAreSavedAgainAsTheyWere) {
   const ScratchFolder folder;
-  for (const auto& entry : std::filesystem::directory_iterator("tests/released/scenes")) {
+  for (const auto& entry : std::filesystem::directory_iterator(folder_of(GetParam()) + "/scenes")) {
     const std::string scene = base::to_utf8(entry.path());
     const std::string copy = folder.file(base::to_utf8(entry.path().filename()));
     const Outcome outcome = run_words({"save", scene, "--out", copy});
@@ -130,6 +143,8 @@ TEST(Released, ItsScenesAreSavedAgainAsTheyWere) {
     EXPECT_EQ(base::read_file(copy), base::read_file(scene));
   }
 }
+
+INSTANTIATE_TEST_SUITE_P(, Release, testing::ValuesIn(releases));
 
 }  // namespace
 }  // namespace phasebox::cli
