@@ -33,6 +33,10 @@ void read_view(Table& table, const Names& names, const Scene& scene, View& view)
   view.cloth = table["cloth"].choice<ClothLook>(cloth_words).value_or(view.cloth);
   view.panel = table["panel"].choice<LabPanel>(panel_words).value_or(view.panel);
   read_plot_choices(table, scene, view);
+  if (table["curves"]) view.curves.clear();
+  for (const Field& start : table["curves"].items(limits::tables)) {
+    if (const auto place = start.vector()) view.curves.push_back(*place);
+  }
   if (read_particle(table["focus"], names)) view.focus = *table["focus"].text();
   view.speed = table["speed"].number(Range::positive).value_or(view.speed);
   if (table["speed"]) view.speed_chosen = true;

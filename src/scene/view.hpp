@@ -91,6 +91,7 @@ struct View {
   bool rectangles = false;  ///< In a flow, the area that each step adds to y.
   LabPanel panel = LabPanel::none;
   std::vector<Drawing> drawings;
+  std::vector<Vec3> curves;  ///< Where the window starts more solutions, in a flow or on a phase plane.
 
   bool operator==(const View&) const = default;
 };

@@ -71,6 +71,7 @@ struct RestoreSettings {
   scene::ParameterValues parameters;
   scene::ParameterValues thresholds;
   std::optional<double> contact_threshold;
+  std::vector<Vec3> tracers;
 };
 
 /// Holds a particle still at this place, in every lane, until Release.

@@ -56,7 +56,7 @@ void swap_document(Setup& setup, const scene::Document& document) {
   drop_overruled(setup.parameters, before.parameters, after.parameters, &scene::Parameter::value);
   drop_overruled(setup.thresholds, before.cautions, after.cautions, &scene::Caution::threshold);
   if (before.contacts.threshold != after.contacts.threshold) setup.contact_threshold.reset();
-  const bool same_flow = before.flow && after.flow && after.particles.size() == before.particles.size();
+  const bool same_flow = before.flow && after.flow;
   const bool same_plane =
       scene::is_phase_plane(after) && scene::phase_axes(after) == scene::phase_axes(before);
   if (!same_flow && !same_plane) setup.tracers.clear();
@@ -75,12 +75,13 @@ void swap_document(Setup& setup, const scene::Document& document) {
 /// True if the model has to be made again.
 bool restore_settings(Setup& setup, const RestoreSettings& old) {
   const bool same_model = setup.parameters == old.parameters && setup.thresholds == old.thresholds &&
-                          setup.contact_threshold == old.contact_threshold;
+                          setup.contact_threshold == old.contact_threshold && setup.tracers == old.tracers;
   setup.lanes = old.lanes;
   setup.equal_cost = old.equal_cost;
   setup.parameters = old.parameters;
   setup.thresholds = old.thresholds;
   setup.contact_threshold = old.contact_threshold;
+  setup.tracers = old.tracers;
   return !same_model;
 }
 
@@ -275,7 +276,7 @@ std::string describe(const Command& command, const CompiledSetup& result) {
   };
   const base::Overloaded handlers{
       [](const EditScene&) { return std::string("edit"); },
-      [](const SetParameter& set) { return fmt::format("{} = {:.3g}", set.name, set.value); },
+      [](const SetParameter& set) { return fmt::format("{} = {:.9g}", set.name, set.value); },
       [](const SetThreshold& set) { return fmt::format("threshold = {:.3g}", set.threshold); },
       [&](const AddLane&) { return "+ " + name_of(result.lanes.size() - 1); },
       [&](const ChangeLane& change) { return name_of(change.lane); },

@@ -8,7 +8,7 @@
 
 namespace phasebox::ui {
 
-Context::Context() {
+Context::Context(Graphics graphics) {
   ImGui::CreateContext();
   ImPlot::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
@@ -17,11 +17,14 @@ Context::Context() {
   io.LogFilename = nullptr;
   io.ConfigInputTextCursorBlink = false;  // Blinking would keep an idle window drawing.
   io.ConfigDebugHighlightIdConflicts = false;
+  io.BackendFlags |= ImGuiBackendFlags_RendererHasTextures;  // Letters are made as they are needed.
+  if (graphics == Graphics::none) return;
+  renderer_.emplace();
   ImGui_ImplOpenGL3_Init("#version 330 core");
 }
 
 Context::~Context() {
-  ImGui_ImplOpenGL3_Shutdown();
+  if (renderer_) ImGui_ImplOpenGL3_Shutdown();
   ImPlot::DestroyContext();
   ImGui::DestroyContext();
 }
@@ -35,7 +38,7 @@ void Context::begin_frame(bool dark, float design_scale) {
     scale = design_scale;
     apply_style();
   }
-  ImGui_ImplOpenGL3_NewFrame();
+  if (renderer_) ImGui_ImplOpenGL3_NewFrame();
   ImGui::NewFrame();
 }
 
@@ -46,7 +49,7 @@ void Context::submit(ImDrawList& list, render::Picture picture) {
   list.AddCallback(
       [](const ImDrawList*, const ImDrawCmd* command) {
         const auto& [context, drawn] = *static_cast<const Submitted*>(command->UserCallbackData);
-        context->renderer_.draw(drawn, context->surface_);
+        context->renderer_->draw(drawn, context->surface_);
       },
       &submitted_.back());
   list.AddCallback(ImDrawCallback_ResetRenderState, nullptr);  // NOLINT(performance-no-int-to-ptr)

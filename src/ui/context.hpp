@@ -1,10 +1,11 @@
 #pragma once
 
 // Dear ImGui's and ImPlot's contexts, and what this program hangs on them: the theme, the fonts, the renderer
-// and the places of the named controls. It needs a current OpenGL context.
+// and the places of the named controls.
 
 #include <deque>
 #include <map>
+#include <optional>
 #include <string>
 
 #include "output/image.hpp"
@@ -25,7 +26,11 @@ using Landmarks = std::map<std::string, Landmark, std::less<>>;
 
 class Context {
  public:
-  Context();
+  /// With OpenGL it needs a current context. With none, frames can be laid out and take input, but not be
+  /// drawn.
+  enum class Graphics { opengl, none };
+
+  explicit Context(Graphics graphics = Graphics::opengl);
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
   ~Context();
@@ -77,7 +82,7 @@ class Context {
     render::Picture picture;
   };
 
-  render::Renderer renderer_;
+  std::optional<render::Renderer> renderer_;
   render::Surface surface_;
   std::deque<Submitted> submitted_;
 };
