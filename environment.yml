@@ -12,7 +12,6 @@ dependencies:
   - glad=0.1.36
   - glm=1.0
   - imgui=1.92.3
-  - implot=0.17
   - fontconfig=2.18
   - font-inter=4.1
   - font-ttf-dejavu-sans-mono=2.37

@@ -35,7 +35,7 @@ phasebox_library(render phasebox_base PRIVATE glad::glad ${CMAKE_DL_LIBS})
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
 phasebox_embed(phasebox_render render::shaders ${shaders})
 
-phasebox_library(ui phasebox_plots phasebox_render phasebox_output imgui::imgui implot::implot)
+phasebox_library(ui phasebox_plots phasebox_render phasebox_output imgui::imgui)
 
 phasebox_library(app phasebox_ui phasebox_render SDL2::SDL2)
 

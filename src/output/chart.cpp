@@ -35,6 +35,7 @@ std::vector<Series> legend_of(const Chart& chart) {
                        .marker = series.marker,
                        .width = series.width,
                        .opacity = series.opacity,
+                       .hollow = series.hollow,
                        .lane = series.lane});
   }
   return entries;

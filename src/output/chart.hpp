@@ -1,6 +1,6 @@
 #pragma once
 
-// A plot as plain data. The window draws it with ImPlot, and the same value is written as SVG, PNG or CSV.
+// A plot as plain data. The same value is drawn in the window, and written as SVG, PNG or CSV.
 
 #include <cstdint>
 #include <limits>
@@ -32,12 +32,11 @@ struct Axis {
 };
 
 enum class SeriesKind {
-  line,     ///< With its marker on every point while there is room.
-  stairs,   ///< Each y holds from the x before it to its own, as a step size does.
-  points,   ///< Markers alone.
-  area,     ///< Filled between `base` and y.
-  polygon,  ///< A closed outline, filled.
-  bars,     ///< A histogram: x is the middle of each bin.
+  line,    ///< With its marker on every point while there is room.
+  stairs,  ///< Each y holds from the x before it to its own, as a step size does.
+  points,  ///< Markers alone.
+  area,    ///< Filled between `base` and y.
+  bars,    ///< A histogram: x is the middle of each bin.
 };
 
 /// A point that is not finite breaks the line.

@@ -15,6 +15,13 @@ double magnification(const Page& page) { return std::min(page.width / 800.0, pag
 
 Point design_size(const Page& page) { return Point(page.width, page.height) / magnification(page); }
 
+void paint_page(Painter& painter, const Chart& chart, const Page& page) {
+  const Look look =
+      page.dark ? Look{0x15181c, 0xe6e9ed, 0x9aa3ad, 0x2b3038} : Look{0xffffff, 0x1b1f24, 0x59626d, 0xe4e7eb};
+  painter.fill({corners({{0, 0}, design_size(page)})}, {look.paper});
+  paint_figure(painter, chart, legend_of(chart), design_size(page), look);
+}
+
 std::string column_name(const Axis& axis, const char* fallback) {
   const std::string name = axis.label.empty() ? fallback : axis.label;
   return base::csv_text(axis.unit.empty() ? name : name + " (" + axis.unit + ")");
@@ -26,13 +33,13 @@ std::string chart_svg(const Chart& chart, const Page& page) {
   const Point size = design_size(page);
   SvgPainter painter(static_cast<int>(std::lround(size.x)), static_cast<int>(std::lround(size.y)),
                      chart.title);
-  paint_figure(painter, chart, size, page.dark);
+  paint_page(painter, chart, page);
   return painter.finish();
 }
 
 Image chart_image(const Chart& chart, const Page& page) {
   PixelPainter painter(page.width, page.height, magnification(page));
-  paint_figure(painter, chart, design_size(page), page.dark);
+  paint_page(painter, chart, page);
   return painter.finish();
 }
 

@@ -2,375 +2,226 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/common.hpp>
-#include <glm/geometric.hpp>
-#include <numbers>
-
-#include "output/inked.hpp"
-#include "output/legible.hpp"
+#include <utility>
 
 namespace phasebox::output {
 namespace {
 
-struct Palette {
-  Color paper;
-  Color text;
-  Color muted;
-  Color grid;
-};
-
-constexpr Palette light_palette{0xffffff, 0x1b1f24, 0x59626d, 0xe4e7eb};
-constexpr Palette dark_palette{0x15181c, 0xe6e9ed, 0x9aa3ad, 0x2b3038};
-constexpr double margin = 18;
-constexpr double line_height = 20;
-constexpr double label_height = 15;
-
-bool is_finite(Point point) { return std::isfinite(point.x) && std::isfinite(point.y); }
-
-std::vector<Point> corners(Point a, Point b) { return {a, {b.x, a.y}, b, {a.x, b.y}}; }
-
-/// The part of the segment that lies in the box (Liang and Barsky). A blow-up is far beyond what can be
-/// drawn.
-bool clip(Point& from, Point& to, Point low, Point high) {
-  double enter = 0;
-  double leave = 1;
-  const Point along = to - from;
-  for (int axis = 0; axis < 2; ++axis) {
-    if (std::max(from[axis], to[axis]) < low[axis] || std::min(from[axis], to[axis]) > high[axis])
-      return false;
-    if (along[axis] == 0) continue;
-    const double first = (low[axis] - from[axis]) / along[axis];
-    const double second = (high[axis] - from[axis]) / along[axis];
-    enter = std::max(enter, std::min(first, second));
-    leave = std::min(leave, std::max(first, second));
-  }
-  if (leave < 1) to = glm::clamp(from + leave * along, low, high);
-  if (enter > 0) from = glm::clamp(from + enter * along, low, high);
-  return enter <= leave;
-}
-
-void paint_markers(Painter& painter, const std::vector<Point>& places, Marker marker, const Ink& ink,
-                   double radius, bool hollow = false) {
-  int sides = 4;
-  double turn = 0;  // Of the first corner from the top, in half turns.
-  switch (marker) {
-    case Marker::none: return;
-    case Marker::circle: sides = 16; break;
-    case Marker::square:
-    case Marker::cross: turn = 0.25; break;
-    case Marker::triangle: sides = 3; break;
-    case Marker::triangle_down: sides = 3, turn = 1; break;
-    case Marker::diamond:
-    case Marker::plus: break;
-  }
-  const bool open = marker == Marker::cross || marker == Marker::plus;
-  Lines shapes;
-  for (const Point place : places) {
-    std::vector<Point> shape;
-    for (int i = 0; i < sides; ++i) {
-      const double angle = std::numbers::pi * (turn + 2.0 * i / sides);
-      shape.push_back(place + (sides > 4 ? 1 : 1.3) * radius * Point(std::sin(angle), -std::cos(angle)));
-    }
-    if (open) shapes.insert(shapes.end(), {{shape[0], shape[2]}, {shape[1], shape[3]}});
-    if (!open && hollow) shape.push_back(shape.front());
-    if (!open) shapes.push_back(std::move(shape));
-  }
-  if (open || hollow) return painter.stroke(shapes, {ink.color, ink.opacity, 1.5});
-  painter.fill(shapes, ink);
-}
-
+/// Takes room from the top and the bottom for each part in turn, and leaves the rest to the data.
 class Figure {
  public:
-  Figure(Painter& painter, const Chart& chart, Point size, const Palette& palette)
+  Figure(Painter& painter, const Chart& chart, Point size, const Look& look)
       : painter_(painter),
         chart_(chart),
+        look_(look),
         size_(size),
-        palette_(palette),
-        x_(chart, Along::x),
-        y_(chart, Along::y) {}
+        low_(size.y < 18 * look.line()),
+        top_(look.margin),
+        bottom_(size.y - look.margin / 2),
+        width_(size.x - 2 * look.margin) {}
 
-  void paint() {
-    painter_.fill({corners({0, 0}, size_)}, {palette_.paper});
-    low_.y = paint_legend(paint_title()) + 6;
-    high_ = {size_.x - margin - 8, paint_caption() - 48};
-    lay_out_axes();
-    paint_axes();
-    paint_shading();
-    Chart drawn = chart_;
-    make_legible(drawn, x_, y_, high_ - low_);
-    for (const Series& series : drawn.series) paint_series(series);
-    paint_remarks();
+  /// A long title is set smaller until it fits.
+  void title() {
+    if (chart_.title.empty()) return;
+    Lettering lettering{1.4 * look_.text_size, look_.text, Anchor::start, true};
+    lettering.size *= std::clamp(width_ / painter_.width_of(chart_.title, lettering), 0.6, 1.0);
+    painter_.text({look_.margin, top_ + look_.text_size}, cut_to(width_ + 1, chart_.title, lettering),
+                  lettering);
+    top_ += 2 * look_.text_size;
+  }
+
+  /// Above the plot, where it hides nothing. Entries for which the figure is too low are left out.
+  void legend(const std::vector<Series>& entries) {
+    const double row = (low_ ? 1 : 1.25) * look_.line();
+    Point at{look_.margin, top_ + row / 2};
+    for (const Series& entry : entries) {
+      const bool line = entry.kind == SeriesKind::line || entry.kind == SeriesKind::stairs;
+      const double swatch = line ? 28 : 10;
+      const double width = swatch + 5 + width_of(entry.label);
+      if (at.x > look_.margin && at.x + width > size_.x - look_.margin) {
+        if (at.y + row > size_.y / 3) break;
+        at = {look_.margin, at.y + row};
+      }
+      const Ink ink = look_.ink_of(entry);
+      if (line) painter_.stroke({{at, at + Point(swatch, 0)}}, ink);
+      if (entry.kind == SeriesKind::area) {
+        painter_.fill({corners({at - Point(0, 5), at + Point(swatch, 5)})}, {ink.color, 0.75 * ink.opacity});
+      } else if (!line || entry.marker != Marker::none) {
+        painter_.markers({at + Point(swatch / 2, 0)}, {entry.marker, 3.5, entry.hollow}, ink);
+      }
+      write(at + Point(swatch + 5, 0), cut_to(width_ - swatch - 5, entry.label), Anchor::start, look_.text);
+      at.x += width + row;
+    }
+    if (!entries.empty()) top_ = at.y + row / 2;
+  }
+
+  /// The caption, and the name of the horizontal axis. A low figure has them on one line if they fit.
+  void footer() {
+    const std::string name = units_tell() ? "" : Scale(chart_, Along::x).title();
+    const std::vector<std::string> lines = wrapped(chart_.caption);
+    bottom_ -= look_.line() * static_cast<double>(lines.size());
+    for (std::size_t i = 0; i < lines.size(); ++i)
+      write({look_.margin, bottom_ + (static_cast<double>(i) + 0.5) * look_.line()}, lines[i], Anchor::start);
+    if (name.empty()) return;
+    if (low_ && lines.size() == 1 && width_of(lines[0]) + width_of(name) + 30 < width_) {
+      write({size_.x - right_margin(), bottom_ + look_.line() / 2}, name, Anchor::end, look_.text);
+      return;
+    }
+    bottom_ -= (low_ ? 1 : 1.6) * look_.line();
+    name_height_ = bottom_ + (low_ ? 0.5 : 0.7) * look_.line();
+  }
+
+  PlotArea axes() {
+    const double top = top_ + 0.4 * look_.line();
+    const double bottom = std::max(bottom_ - 1.25 * look_.line(), top + 10);
+    PlotArea plot{{}, Scale(chart_, Along::x), Scale(chart_, Along::y)};
+    const Scale fitted_x = plot.x;
+    const Scale fitted_y = plot.y;
+    // A name that is longer than its axis is cut short, and the ticks then carry its unit.
+    const double name_room = bottom_ - top_;
+    const bool unit_on_ticks = width_of(plot.y.title()) > name_room;
+    const double name_width = chart_.y.label.empty() ? 0 : (low_ ? 1.2 : 1.8) * look_.line();
+    std::vector<Tick> ticks;
+    double widest = look_.line();
+    // With equal scales the ticks depend on the area, which depends on their width.
+    for (int pass = 0; pass < (chart_.equal_scale ? 3 : 2); ++pass) {
+      for (const Tick& tick : ticks) widest = std::max(widest, width_of(tick.label));
+      const double left = std::round(look_.margin + name_width + widest + 6);
+      plot = {{{left, top}, {std::max(size_.x - right_margin(), left + 10), bottom}}, fitted_x, fitted_y};
+      const Point room = plot.area.size();
+      if (chart_.equal_scale) {
+        const double unit = std::max(plot.x.span() / room.x, plot.y.span() / room.y);
+        plot.x.widen_to(unit * room.x);
+        plot.y.widen_to(unit * room.y);
+      }
+      ticks = ticks_of(plot.y, room.y / std::clamp(room.y / 6, 24.0, 48.0), unit_on_ticks);
+    }
+    grid(plot, ticks);
+    if (name_height_)
+      write({plot.area.center().x, *name_height_}, cut_to(plot.area.size().x, plot.x.title()), Anchor::middle,
+            look_.text);
+    name_upwards(unit_on_ticks ? cut_to(name_room, chart_.y.label) : plot.y.title(), plot.area.center().y);
+    return plot;
   }
 
  private:
-  Lettering small(Anchor anchor, std::optional<Color> color = {}) const {
-    return {13, color.value_or(palette_.muted), anchor};
+  /// "2 s" under the axis says that it is time, and saves a low figure a line.
+  bool units_tell() const { return low_ && chart_.time == Time::along_x && !chart_.x.unit.empty(); }
+
+  double right_margin() const { return look_.margin + 8; }
+
+  double width_of(std::string_view text) const { return painter_.width_of(text, {look_.text_size}); }
+
+  /// `at` is halfway up the line.
+  void write(Point at, std::string_view text, Anchor anchor, std::optional<Color> color = {}) {
+    painter_.text(at + look_.to_baseline(), text, {look_.text_size, color.value_or(look_.muted), anchor});
   }
 
-  Ink ink_of(const Series& series) const {
-    return {series.color.value_or(palette_.text), series.opacity, 0.9 * series.width, series.dash};
+  std::string cut_to(double width, std::string text, std::optional<Lettering> lettering = {}) const {
+    const auto fits = [&](const std::string& part) {
+      return painter_.width_of(part, lettering.value_or(Lettering{look_.text_size})) <= width;
+    };
+    if (fits(text)) return text;
+    // No letter is as narrow as a pixel, or longer than four bytes.
+    text.resize(std::min(text.size(), 4 * static_cast<std::size_t>(std::max(width, 0.0))));
+    do {
+      while (!text.empty() && (text.back() & 0xC0) == 0x80) text.pop_back();
+      if (!text.empty()) text.pop_back();
+    } while (!text.empty() && !fits(text + "…"));
+    return text + "…";
   }
 
-  Point place(double x, double y) const {
-    return {low_.x + x_.share(x) * (high_.x - low_.x), high_.y - y_.share(y) * (high_.y - low_.y)};
-  }
-
-  /// Everything is cut to the plotting area here, since not every program that reads SVG honours a clip.
-  Point confined(Point point) const { return glm::clamp(point, low_, high_); }
-
-  bool inside(Point point) const {
-    return is_finite(point) && glm::clamp(point, low_ - 1.0, high_ + 1.0) == point;
-  }
-
-  /// A long title is set smaller until it fits. Returns where the free space begins.
-  double paint_title() {
-    if (chart_.title.empty()) return margin;
-    Lettering lettering{18, palette_.text, Anchor::start, true};
-    lettering.size *= std::clamp((size_.x - 2 * margin) / text_width(chart_.title, lettering), 0.6, 1.0);
-    painter_.text({margin, margin + 14}, chart_.title, lettering);
-    return margin + 26;
-  }
-
-  /// Returns where the free space ends.
-  double paint_caption() {
+  std::vector<std::string> wrapped(const std::string& text) const {
+    const auto most = static_cast<std::size_t>(std::max(0.3 * size_.y / look_.line(), 1.0));
     std::vector<std::string> lines;
-    const std::string& caption = chart_.caption;
-    for (std::size_t at = 0; at < caption.size();) {
-      const std::size_t end = std::min(caption.find(' ', at), caption.size());
-      const std::string word = caption.substr(at, end - at + 1);
-      if (lines.empty() || text_width(lines.back() + word, small(Anchor::start)) > size_.x - 2 * margin) {
+    for (std::size_t at = 0; at < text.size();) {
+      const std::size_t end = std::min(text.find(' ', at), text.size());
+      const std::string word = text.substr(at, end - at + 1);
+      if (lines.empty() || (lines.size() < most && width_of(lines.back() + word) > width_))
         lines.emplace_back();
-      }
       lines.back() += word;
       at = end + 1;
     }
-    const double top = size_.y - 8 - line_height * static_cast<double>(lines.size());
-    double y = top - 6;
-    for (const std::string& line : lines)
-      painter_.text({margin, y += line_height}, line, small(Anchor::start));
-    return top;
-  }
-
-  double paint_legend(double top) {
-    std::vector<Series> entries = legend_of(chart_);
-    for (const Region& region : chart_.regions) {
-      if (region.label.empty()) continue;
-      entries.push_back(
-          {.label = region.label, .kind = SeriesKind::area, .color = region.color, .opacity = 0.35});
-    }
-    Point at{margin, top + line_height / 2};
-    for (const Series& entry : entries) {
-      const double width = 38 + text_width(entry.label, small(Anchor::start));
-      if (at.x > margin && at.x + width > size_.x - margin) at = {margin, at.y + line_height};
-      if (at.y > size_.y / 3) break;
-      Ink ink = ink_of(entry);
-      if (entry.kind == SeriesKind::area || entry.kind == SeriesKind::polygon) {
-        ink.opacity *= 0.7;
-        painter_.fill({corners(at + Point(8, -6), at + Point(32, 6))}, ink);
-      } else {
-        if (entry.kind != SeriesKind::points) painter_.stroke({{at, at + Point(32, 0)}}, ink);
-        paint_markers(painter_, {at + Point(16, 0)}, marker_of(entry), ink, 3.5);
-      }
-      painter_.text(at + Point(38, 4.5), entry.label, small(Anchor::start, palette_.text));
-      at.x += width + 20;
-    }
-    return entries.empty() ? top : at.y + line_height / 2;
-  }
-
-  static Marker marker_of(const Series& series) {
-    return series.kind == SeriesKind::points && series.marker == Marker::none ? Marker::circle
-                                                                              : series.marker;
-  }
-
-  std::vector<Tick> y_ticks() const { return y_.ticks((high_.y - low_.y) / 40); }
-
-  void lay_out_axes() {
-    double widest = chart_.equal_scale ? 36 : 16;
-    for (const Tick& tick : y_ticks()) widest = std::max(widest, text_width(tick.label, small(Anchor::end)));
-    low_.x = margin + 30 + widest;
-    if (!chart_.equal_scale) return;
-    const Point room = high_ - low_;
-    const double unit = std::max(x_.span() / room.x, y_.span() / room.y);
-    x_.widen_to(unit * room.x);
-    y_.widen_to(unit * room.y);
-  }
-
-  void paint_axes() {
-    std::vector<Tick> across = x_.ticks((high_.x - low_.x) / (chart_.equal_scale ? 45 : 60));
-    double widest = 0;
-    for (const Tick& tick : across) widest = std::max(widest, text_width(tick.label, small(Anchor::middle)));
-    if (widest > 36) across = x_.ticks((high_.x - low_.x) / (widest + 30));
-
-    Lines grid;
-    for (const Tick& tick : across) {
-      const double x = place(tick.value, 0).x;
-      grid.push_back({{x, low_.y}, {x, high_.y}});
-      painter_.text({x, high_.y + 18}, tick.label, small(Anchor::middle));
-    }
-    for (const Tick& tick : y_ticks()) {
-      const double y = place(1, tick.value).y;
-      grid.push_back({{low_.x, y}, {high_.x, y}});
-      painter_.text({low_.x - 7, y + 4.5}, tick.label, small(Anchor::end));
-    }
-    painter_.stroke(grid, {palette_.grid});
-    painter_.stroke({{low_, {low_.x, high_.y}, high_}}, {palette_.muted});
-    const Point middle = (low_ + high_) / 2.0;
-    painter_.text({middle.x, high_.y + 40}, x_.title(), {14, palette_.text, Anchor::middle});
-    painter_.text({margin + 10, middle.y}, y_.title(), {14, palette_.text, Anchor::middle, false, true});
-  }
-
-  /// The ends of the line across the plot at one value; a value below a logarithmic axis lies at its foot.
-  std::pair<Point, Point> across(Along axis, double value) const {
-    const Point at = place(value, value);
-    if (axis == Along::x) {
-      const double x = std::isnan(at.x) ? low_.x : confined({at.x, 0}).x;
-      return {{x, low_.y}, {x, high_.y}};
-    }
-    const double y = std::isnan(at.y) ? high_.y : confined({0, at.y}).y;
-    return {{low_.x, y}, {high_.x, y}};
-  }
-
-  void paint_shading() {
-    for (const Region& region : chart_.regions) {
-      Lines boxes;
-      for (const Box& box : region.boxes) {
-        const Point a = place(box.x.min, box.y.min);
-        const Point b = place(box.x.max, box.y.max);
-        if (is_finite(a) && is_finite(b)) boxes.push_back(corners(confined(a), confined(b)));
-      }
-      painter_.fill(boxes, {region.color.value_or(palette_.text), 0.22});
-    }
-    for (const Band& band : chart_.bands) {
-      const Point from = across(band.axis, band.range.max).first;
-      if (from == across(band.axis, band.range.min).first) continue;
-      painter_.fill({corners(from, across(band.axis, band.range.min).second)},
-                    {band.color.value_or(palette_.muted), 0.18});
-      painter_.text(from + Point(5, band.axis == Along::y && from.y > low_.y + 16 ? -4 : 14), band.label,
-                    small(Anchor::start, band.color));
-    }
-  }
-
-  Lines visible_lines(const std::vector<Point>& points) const {
-    Lines lines;
-    Point pen{std::nan("")};
-    for (std::size_t i = 1; i < points.size(); ++i) {
-      Point from = points[i - 1];
-      Point to = points[i];
-      if (!is_finite(from) || !is_finite(to) || !clip(from, to, low_ - 1.0, high_ + 1.0)) continue;
-      if (from != pen) lines.push_back({from});
-      if (lines.back().size() == 1 || glm::distance(lines.back().back(), to) > 0.2)
-        lines.back().push_back(to);
-      pen = to;
-    }
+    if (!lines.empty()) lines.back() = cut_to(width_, lines.back());
     return lines;
   }
 
-  std::vector<Point> outline_of(const Series& series, const std::vector<Point>& points) const {
-    std::vector<Point> outline;
-    std::vector<Point> base;
-    for (std::size_t i = 0; i < points.size(); ++i) {
-      if (!is_finite(points[i])) continue;
-      outline.push_back(confined(points[i]));
-      if (series.kind != SeriesKind::area) continue;
-      base.emplace_back(outline.back().x,
-                        across(Along::y, i < series.base.size() ? series.base[i] : 0).first.y);
+  static std::vector<Tick> ticks_of(const Scale& scale, double wanted, bool unit_too) {
+    std::vector<Tick> ticks = scale.ticks(std::max(wanted, 2.5));
+    for (Tick& tick : ticks) {
+      if (unit_too) tick.label = with_unit(tick.label, scale.unit());
     }
-    outline.insert(outline.end(), base.rbegin(), base.rend());
-    return outline;
+    return ticks;
   }
 
-  void paint_series(const Series& series) {
-    const Ink ink = ink_of(series);
-    std::vector<Point> points;
-    std::vector<Point> dots;
-    for (std::size_t i = 0; i < std::min(series.x.size(), series.y.size()); ++i) {
-      const Point point = place(series.x[i], series.y[i]);
-      if (series.kind == SeriesKind::stairs && i > 0) points.emplace_back(points.back().x, point.y);
-      points.push_back(point);
-      if (inside(point)) dots.push_back(point);
-    }
-    if (series.kind == SeriesKind::points) {
-      for (const Point dot : dots) ink_.add_line({dot});
-      paint_markers(painter_, dots, marker_of(series), ink, 1.1 + 1.2 * series.width, series.hollow);
-      return;
-    }
-    if (series.kind == SeriesKind::area || series.kind == SeriesKind::polygon) {
-      const bool area = series.kind == SeriesKind::area;
-      painter_.fill({outline_of(series, points)}, {ink.color, ink.opacity * (area ? 0.7 : 0.25)});
-      if (area || points.empty()) return;
-      points.push_back(points.front());
-    }
-    const Lines lines = visible_lines(points);
-    painter_.stroke(lines, ink);
-    for (const std::vector<Point>& line : lines) ink_.add_line(line);
+  /// A tick's label is left out if it would touch the one before, or the figure's edge.
+  void grid(const PlotArea& plot, const std::vector<Tick>& upwards) {
+    const Rect& area = plot.area;
+    std::vector<Tick> across = ticks_of(plot.x, area.size().x / (chart_.equal_scale ? 48 : 64), units_tell());
+    double widest = 0;
+    for (const Tick& tick : across) widest = std::max(widest, width_of(tick.label));
+    if (widest > 36) across = ticks_of(plot.x, area.size().x / (widest + 28), units_tell());
 
-    // Crowded markers would hide the line's dashes, so a long series gets a dozen.
-    const std::size_t stride = dots.size() <= 60 ? 1 : dots.size() / 12;
-    // Each lane's begin at another place, so that those of lanes which coincide take turns.
-    const std::size_t first = (stride / 2 + series.lane.value_or(0) * stride / 4) % stride;
-    std::vector<Point> shown;
-    for (std::size_t i = first; i < dots.size(); i += stride) shown.push_back(dots[i]);
-    paint_markers(painter_, shown, series.marker, ink, 3, series.hollow);
+    Lines lines;
+    double taken = 0;
+    for (const Tick& tick : across) {
+      const double x = plot.place({tick.value, 0}).x;
+      const double half = width_of(tick.label) / 2;
+      lines.push_back({{x, area.min.y}, {x, area.max.y}});
+      if (x - half < taken || x + half > size_.x) continue;
+      write({x, area.max.y + 0.75 * look_.line()}, tick.label, Anchor::middle);
+      taken = x + half + 6;
+    }
+    taken = HUGE_VAL;
+    for (const Tick& tick : upwards) {
+      const double y = plot.place({0, tick.value}).y;
+      lines.push_back({{area.min.x, y}, {area.max.x, y}});
+      if (y > taken) continue;
+      write({area.min.x - 6, y}, tick.label, Anchor::end);
+      taken = y - 1.05 * look_.text_size;
+    }
+    painter_.fill({corners(area)}, {look_.paper});
+    painter_.stroke(lines, {look_.grid});
+    painter_.stroke({{area.min, {area.min.x, area.max.y}}, {{area.min.x, area.max.y}, area.max}},
+                    {look_.muted, 0.7});
   }
 
-  void paint_mark_label(const Mark& mark, Point from, Point to) {
-    const bool upright = mark.axis == Along::x;
-    const Lettering lettering{12, mark.color.value_or(palette_.muted), Anchor::start, false, upright};
-    const double length = text_width(mark.label, lettering);
-    const Point size = upright ? Point(label_height, length) : Point(length, label_height);
-    std::vector<Point> places;
-    for (const double share : {0.0, 1.0, 0.5, 0.25, 0.75}) {
-      for (const double side : {-label_height - 2, 2.0}) {
-        places.push_back(upright ? Point(from.x + side, std::lerp(from.y + 4, to.y - 4 - length, share))
-                                 : Point(std::lerp(to.x - 4 - length, from.x + 4, share), from.y + side));
-      }
-    }
-    const Point corner = ink_.claim_clearest(places, size, low_, high_);
-    painter_.text(corner + (upright ? Point(label_height - 3, length) : Point(0, label_height - 3)),
-                  mark.label, lettering);
-  }
-
-  void paint_remarks() {
-    double named_at = 0;
-    for (const Mark& mark : chart_.marks) {
-      const auto [from, to] = across(mark.axis, mark.at);
-      const double share = (mark.axis == Along::x ? x_ : y_).share(mark.at);
-      if (!(share >= 0 && share <= 1)) continue;
-      painter_.stroke({{from, to}}, {mark.color.value_or(palette_.muted), 0.8, 1, Dash::dashed});
-      if (mark.label.empty() || (mark.axis == Along::x && std::abs(from.x - named_at) <= label_height))
-        continue;
-      paint_mark_label(mark, from, to);
-      if (mark.axis == Along::x) named_at = from.x;
-    }
-    for (const Note& note : chart_.notes) {
-      const Point at = place(note.x, note.y);
-      const auto in_legend = [&](const Series& series) { return series.label.ends_with(note.text); };
-      if (!inside(at) || std::any_of(chart_.series.begin(), chart_.series.end(), in_legend)) continue;
-      const Lettering lettering = small(Anchor::start, note.color.value_or(palette_.text));
-      const Point size(text_width(note.text, lettering), label_height);
-      std::vector<Point> places;
-      for (const double up : {-label_height - 4, 4.0, -label_height / 2})
-        places.insert(places.end(), {at + Point(8, up), at + Point(-8 - size.x, up)});
-      painter_.text(ink_.claim_clearest(places, size, low_, high_) + Point(0, label_height - 3), note.text,
-                    lettering);
-    }
+  void name_upwards(const std::string& name, double middle) {
+    const double length = width_of(name);
+    const Point at(look_.margin + look_.line() / 2, std::max(middle, top_ + length / 2));
+    // A letter or two on their side would look like a dash.
+    if (length < look_.line()) return write(at, name, Anchor::middle, look_.text);
+    painter_.text(at + Point(look_.to_baseline().y, 0), name,
+                  {look_.text_size, look_.text, Anchor::middle, false, true});
   }
 
   Painter& painter_;
   const Chart& chart_;
+  const Look& look_;
   Point size_;
-  Palette palette_;
-  Scale x_;
-  Scale y_;
-  Inked ink_;
-  Point low_{0};  ///< The corners of the plotting area.
-  Point high_{0};
+  bool low_;  ///< Every line of text counts, as in a pane.
+  double top_;
+  double bottom_;
+  double width_;
+  std::optional<double> name_height_;  ///< Of the horizontal axis's name, if it has a line to itself.
 };
 
 }  // namespace
 
-void paint_figure(Painter& painter, const Chart& chart, Point size, bool dark) {
-  Figure(painter, chart, size, dark ? dark_palette : light_palette).paint();
+PlotArea paint_figure(Painter& painter, const Chart& chart, const std::vector<Series>& legend, Point size,
+                      const Look& look, LabelMemories* labels) {
+  Figure figure(painter, chart, size, look);
+  figure.title();
+  figure.legend(legend);
+  figure.footer();
+  const PlotArea plot = figure.axes();
+  Chart data = chart;
+  std::erase_if(data.notes, [&](const Note& note) {
+    return std::ranges::any_of(legend, [&](const Series& entry) { return entry.label.ends_with(note.text); });
+  });
+  LabelMemories fresh;
+  paint_data(painter, std::move(data), plot, look, labels != nullptr ? *labels : fresh);
+  return plot;
 }
 
 }  // namespace phasebox::output

@@ -12,20 +12,14 @@
 #include <variant>
 #include <vector>
 
+#include "base/rect.hpp"
+
 namespace phasebox::render {
 
 /// 0xAABBGGRR, as Dear ImGui packs it.
 using Color = std::uint32_t;
 
-struct Rect {
-  glm::vec2 min{0};
-  glm::vec2 max{0};
-
-  glm::vec2 size() const { return max - min; }
-  glm::vec2 center() const { return (min + max) * 0.5F; }
-  bool contains(glm::vec2 p) const { return p.x >= min.x && p.x <= max.x && p.y >= min.y && p.y <= max.y; }
-  Rect grown(float by) const { return {min - by, max + by}; }
-};
+using base::Rect;
 
 /// Lengths on, off, on, off, in points. All zero is a solid line.
 using Dashes = std::array<float, 4>;

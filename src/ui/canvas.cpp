@@ -8,6 +8,8 @@
 #include <glm/common.hpp>
 #include <map>
 
+#include "base/overloaded.hpp"
+#include "output/painter.hpp"
 #include "ui/context.hpp"
 #include "ui/widgets.hpp"
 
@@ -15,25 +17,6 @@ namespace phasebox::ui {
 namespace {
 
 bool finite(glm::dvec2 p) { return std::isfinite(p.x) && std::isfinite(p.y); }
-
-/// Cuts a line to the box, one side at a time; false if none of it is left. Each cut is measured from the
-/// nearer end, so that a line to a point 1e100 away still leaves the picture in the right place.
-bool clip_line(glm::dvec2& a, glm::dvec2& b, const Rect& box) {
-  for (int axis = 0; axis < 2; ++axis) {
-    for (const double side : {-1.0, 1.0}) {
-      const double edge = side < 0 ? box.min[axis] : box.max[axis];
-      const double a_out = side * (a[axis] - edge);
-      const double b_out = side * (b[axis] - edge);
-      if (a_out > 0 && b_out > 0) return false;
-      if (a_out <= 0 && b_out <= 0) continue;
-      glm::dvec2 cut = std::abs(a_out) < std::abs(b_out) ? a + (b - a) * (a_out / (a_out - b_out))
-                                                         : b + (a - b) * (b_out / (b_out - a_out));
-      cut[axis] = edge;
-      (a_out > 0 ? a : b) = cut;
-    }
-  }
-  return true;
-}
 
 /// Sutherland and Hodgman's clipping, which keeps a convex polygon convex.
 std::vector<glm::dvec2> clip_polygon(std::vector<glm::dvec2> points, const Rect& box) {
@@ -55,14 +38,56 @@ std::vector<glm::dvec2> clip_polygon(std::vector<glm::dvec2> points, const Rect&
   return points;
 }
 
-/// Tells a label from frame to frame, though its numbers may change.
+/// 1 for what stands out from the background, down to 0 for a grid line.
+float weight_of(Color color) {
+  const auto channel = [](Color of, unsigned shift) { return static_cast<float>(of >> shift & 0xFFU) / 255; };
+  float contrast = 0;
+  for (const unsigned shift : {0U, 8U, 16U})
+    contrast = std::max(contrast, std::abs(channel(color, shift) - channel(theme().canvas, shift)));
+  return std::clamp(3 * (contrast * channel(color, 24) - 0.12F), 0.0F, 1.0F);
+}
+
+output::InkMap ink_of(const render::Picture& picture) {
+  output::InkMap ink(picture.clip, px(1));
+  // Of a crowd or a cloth, this many points are enough to show where it is.
+  const auto stride = [](const auto& points) { return points.size() / 4000 + 1; };
+  const base::Overloaded add{
+      [&](const std::vector<render::Stroke>& strokes) {
+        for (const render::Stroke& each : strokes)
+          ink.line(each.from, each.to, each.width / 2, weight_of(each.color));
+      },
+      [&](const std::vector<render::Mark>& marks) {
+        for (const render::Mark& mark : marks) {
+          // A large ring may hold the whole picture; only a small one is a thing to keep off.
+          if (mark.shape != render::Shape::ring || mark.radius < 8 * ink.cell())
+            ink.blot(mark.at, mark.radius, weight_of(mark.color));
+        }
+      },
+      [](const std::vector<render::Corner>& /*fills*/) {},  // Text on a plain fill hides nothing.
+      [&](const render::Crowd& crowd) {
+        for (std::size_t i = 0; i < crowd.positions.size(); i += stride(crowd.positions)) {
+          const glm::vec4 place = crowd.to_screen * glm::vec4(crowd.positions[i], 1);
+          ink.blot(glm::vec2(place) / place.w, ink.cell(), 1);
+        }
+      },
+      [&](const render::Solids& solids) {
+        if (solids.finish == render::Solids::Finish::shadow) return;
+        for (std::size_t i = 0; i < solids.vertices.size(); i += stride(solids.vertices))
+          ink.blot(solids.vertices[i].at, ink.cell(), 1);
+        for (std::size_t i = 0; i < solids.balls.size(); i += stride(solids.balls))
+          ink.blot(solids.balls[i].at, solids.balls[i].radius, 1);
+      }};
+  for (const render::Layer& layer : picture.layers) std::visit(add, layer);
+  ink.finish();
+  return ink;
+}
+
 ImGuiID key_of(const Canvas::Label& label, const Rect& area) {
-  std::string words = label.text;
-  std::erase_if(words, [](char c) { return c < 'A'; });
+  const std::string words = output::lasting_name(label.text);
   return ImHashData(words.data(), words.size(), ImHashData(&area, sizeof area, label.color));
 }
 
-LabelWish wish_of(const Canvas::Label& label, const Rect& area) {
+output::LabelWish wish_of(const Canvas::Label& label, const Rect& area) {
   const bool above = label.side == Canvas::Side::above;
   // Small print belongs to a detail, and would be lost at the end of a long line.
   const float reach = above || label.font == Font::tiny ? 50 : 280;
@@ -70,13 +95,7 @@ LabelWish wish_of(const Canvas::Label& label, const Rect& area) {
           above ? glm::vec2(0, -1) : glm::vec2(label.at.x < area.center().x ? -1 : 1, 0)};
 }
 
-/// With a leader line, if it had to move away from its point.
 void draw_placed_label(ImDrawList& list, const Canvas::Label& label, const Rect& place, bool over_ink) {
-  const glm::vec2 edge = glm::clamp(label.at, place.min, place.max);
-  if (glm::distance(edge, label.at) > label.clearance + px(10)) {
-    const glm::vec2 start = label.at + 0.6F * label.clearance * glm::normalize(edge - label.at);
-    list.AddLine(im(start), im(edge), faded(label.color, 0.6F), px(1));
-  }
   const glm::vec2 corner = glm::round(place.min + glm::vec2(px(3), 0));
   for (const glm::vec2 by : {glm::vec2(1, 0), glm::vec2(-1, 0), glm::vec2(0, 1), glm::vec2(0, -1)}) {
     if (over_ink) list.AddText(im(corner + by * std::ceil(px(1))), theme().canvas, label.text.c_str());
@@ -107,7 +126,7 @@ double Canvas::stroke(glm::dvec2 from, glm::dvec2 to, const Pen& pen, double tra
   };
   glm::dvec2 a = from;
   glm::dvec2 b = to;
-  if (clip_line(a, b, picture_.clip.grown(width))) {
+  if (output::clip_line(a, b, picture_.clip.grown(width))) {
     const auto start = static_cast<float>(a == from ? travelled : further(a));
     layer<render::Stroke>().push_back({a, b, width, start, pen.dashes, pen.color});
   }
@@ -232,9 +251,9 @@ void Canvas::crowd(render::Crowd crowd) { picture_.layers.emplace_back(std::move
 
 void Canvas::solids(render::Solids solids) { picture_.layers.emplace_back(std::move(solids)); }
 
-void Canvas::place_labels(ImDrawList& list, const InkMap& ink) {
+void Canvas::place_labels(ImDrawList& list, const output::InkMap& ink) {
   constexpr std::size_t most_remembered = 500;
-  std::map<ImGuiID, LabelMemory>& memories = Context::current().labels;
+  std::map<ImGuiID, output::LabelMemory>& memories = Context::current().labels;
   if (memories.size() > most_remembered) memories.clear();
   const Rect area = camera_.area();
   std::map<ImGuiID, ImGuiID> namesakes;
@@ -244,12 +263,14 @@ void Canvas::place_labels(ImDrawList& list, const InkMap& ink) {
     const ImGuiID shared = key_of(label, area);
     const ImGuiID key = shared + namesakes[shared]++;
     const auto last = memories.find(key);
-    const std::optional<Rect> place =
-        place_label(wish_of(label, area), ink, area, kept_clear_,
-                    last == memories.end() ? std::nullopt : std::optional(last->second));
+    const output::LabelWish wish = wish_of(label, area);
+    const std::optional<Rect> place = output::place_label(
+        wish, ink, area, kept_clear_, last == memories.end() ? std::nullopt : std::optional(last->second));
     if (!place) continue;
     memories[key] = {label.at, place->center()};
     kept_clear_.push_back(place->grown(unit_));
+    if (const auto leader = output::leader_line(wish, *place))
+      list.AddLine(im(leader->first), im(leader->second), faded(label.color, 0.6F), px(1));
     draw_placed_label(list, label, *place, ink.under(*place) > 0.5F);
   }
 }
@@ -257,8 +278,8 @@ void Canvas::place_labels(ImDrawList& list, const InkMap& ink) {
 void Canvas::finish(ImDrawList& list) {
   const Rect area = picture_.clip;
   const auto fixed = [](const Label& label) { return label.pivot.has_value(); };
-  std::optional<InkMap> ink;
-  if (!std::ranges::all_of(labels_, fixed)) ink.emplace(picture_, theme().canvas, unit_);
+  std::optional<output::InkMap> ink;
+  if (!std::ranges::all_of(labels_, fixed)) ink = ink_of(picture_);
   const Rect outer{vec(list.GetClipRectMin()), vec(list.GetClipRectMax())};
   picture_.clip = {glm::max(area.min, outer.min), glm::min(area.max, outer.max)};
   Context::current().submit(list, std::move(picture_));

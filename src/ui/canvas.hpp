@@ -7,12 +7,11 @@
 #include <string>
 #include <vector>
 
+#include "output/label_places.hpp"
 #include "ui/camera.hpp"
 #include "ui/theme.hpp"
 
 namespace phasebox::ui {
-
-class InkMap;
 
 struct Pen {
   Color color = 0;
@@ -83,7 +82,7 @@ class Canvas {
  private:
   template <class Item>
   std::vector<Item>& layer();
-  void place_labels(ImDrawList& list, const InkMap& ink);
+  void place_labels(ImDrawList& list, const output::InkMap& ink);
   std::vector<glm::dvec2> projected(std::span<const Vec3> points) const;
 
   Camera camera_;

@@ -2,7 +2,6 @@
 
 #include <imgui_impl_opengl3.h>
 #include <imgui_internal.h>
-#include <implot.h>
 
 #include <cmath>
 
@@ -10,7 +9,6 @@ namespace phasebox::ui {
 
 Context::Context(Graphics graphics) {
   ImGui::CreateContext();
-  ImPlot::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
   io.UserData = this;
   io.IniFilename = nullptr;
@@ -25,7 +23,6 @@ Context::Context(Graphics graphics) {
 
 Context::~Context() {
   if (renderer_) ImGui_ImplOpenGL3_Shutdown();
-  ImPlot::DestroyContext();
   ImGui::DestroyContext();
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// Dear ImGui's and ImPlot's contexts, and what this program hangs on them: the theme, the fonts, the renderer
-// and the places of the named controls.
+// Dear ImGui's context, and what this program hangs on it: the theme, the fonts, the renderer and the places
+// of the named controls.
 
 #include <deque>
 #include <map>
@@ -9,9 +9,9 @@
 #include <string>
 
 #include "output/image.hpp"
+#include "output/label_places.hpp"
 #include "render/renderer.hpp"
 #include "ui/fonts.hpp"
-#include "ui/label_places.hpp"
 #include "ui/theme.hpp"
 
 namespace phasebox::ui {
@@ -74,7 +74,7 @@ class Context {
     int keeps_keys_until = 0;
   } entered;
 
-  std::map<ImGuiID, LabelMemory> labels;
+  std::map<ImGuiID, output::LabelMemory> labels;
 
  private:
   struct Submitted {
@@ -87,7 +87,7 @@ class Context {
   std::deque<Submitted> submitted_;
 };
 
-/// Sets Dear ImGui's and ImPlot's styles from the current theme and scale.
+/// Sets Dear ImGui's style from the current theme and scale.
 void apply_style();
 
 const Theme& theme_for(bool dark);

@@ -51,7 +51,6 @@ struct PlotTab {
   Condition available;
   std::function<output::Chart()> chart;  ///< Called in every frame in which it is seen.
   std::function<void()> controls;        ///< One line of widgets under the tabs.
-  std::function<void()> overlay;         ///< Called between ImPlot's BeginPlot and EndPlot.
   std::function<void()> draw;            ///< Fills the pane, in place of a chart.
 };
 

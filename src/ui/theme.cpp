@@ -1,7 +1,5 @@
 #include "ui/theme.hpp"
 
-#include <implot.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -75,27 +73,6 @@ void apply_colors(ImGuiStyle& style, const Theme& t) {
   set_colors(style, faded(rgb(0), t.dark ? 0.55F : 0.3F), {ImGuiCol_ModalWindowDimBg});
 }
 
-void apply_plot_style(const Theme& t) {
-  ImPlotStyle& style = ImPlot::GetStyle();
-  style.PlotPadding = {px(2), px(4)};
-  style.LabelPadding = {px(6), px(3)};
-  style.PlotBorderSize = 0;
-  style.PlotMinSize = {1, 1};
-  style.MajorTickLen = style.MinorTickLen = {0, 0};
-  style.MinorAlpha = 1;  // To ImPlot, all of our own ticks are minor.
-  const auto set = [&](ImPlotCol role, Color color) {
-    style.Colors[role] = ImGui::ColorConvertU32ToFloat4(color);
-  };
-  set(ImPlotCol_FrameBg, 0);
-  set(ImPlotCol_PlotBg, t.canvas);
-  set(ImPlotCol_AxisText, t.muted);
-  set(ImPlotCol_InlayText, t.muted);
-  set(ImPlotCol_AxisGrid, mixed(t.grid, t.border, 0.4F));
-  set(ImPlotCol_AxisBgHovered, faded(t.card, 0.6F));
-  set(ImPlotCol_AxisBgActive, t.card);
-  set(ImPlotCol_Selection, t.accent);
-}
-
 }  // namespace
 
 const Theme& theme_for(bool dark) { return dark ? dark_theme : light_theme; }
@@ -122,7 +99,6 @@ void apply_style() {
   style.DisabledAlpha = 0.45F;
   style.HoverDelayShort = 0.35F;
   apply_colors(style, theme());
-  apply_plot_style(theme());
 }
 
 render::Dashes dashes_of(output::Dash dash, float width) {

@@ -1,4 +1,4 @@
-#include "ui/label_places.hpp"
+#include "output/label_places.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,26 +7,22 @@
 #include <limits>
 #include <numbers>
 
-namespace phasebox::ui {
+namespace phasebox::output {
 namespace {
 
-/// Of a crowd or a cloth, this many points are enough to show where it is.
-constexpr std::size_t most_blots = 4000;
-
-bool boxes_meet(const render::Rect& a, const render::Rect& b) {
+bool boxes_meet(const base::Rect& a, const base::Rect& b) {
   return a.min.x < b.max.x && b.min.x < a.max.x && a.min.y < b.max.y && b.min.y < a.max.y;
 }
 
 }  // namespace
 
-InkMap::InkMap(const render::Picture& picture, render::Color background, float unit)
-    : area_(picture.clip),
-      background_(background),
+InkMap::InkMap(base::Rect area, float unit)
+    : area_(area),
       cell_(5 * unit),
       count_(glm::max(glm::ivec2(area_.size() / cell_), 0) + 2),
-      ink_(index_of(0, count_.y)) {
-  for (const render::Layer& layer : picture.layers)
-    std::visit([this](const auto& items) { this->add(items); }, layer);
+      ink_(index_of(0, count_.y)) {}
+
+void InkMap::finish() {
   for (int row = 1; row < count_.y; ++row) {
     float along = 0;
     for (int column = 1; column < count_.x; ++column) {
@@ -46,17 +42,6 @@ glm::ivec2 InkMap::cell_of(glm::vec2 point) const {
   return glm::clamp((point - area_.min) / cell_ + 1.0F, glm::vec2(1), glm::vec2(count_ - 1));
 }
 
-/// 1 for what stands out from the background, down to 0 for a grid line.
-float InkMap::weight_of(render::Color color) const {
-  const auto channel = [](render::Color of, unsigned shift) {
-    return static_cast<float>(of >> shift & 0xFFU) / 255;
-  };
-  float contrast = 0;
-  for (const unsigned shift : {0U, 8U, 16U})
-    contrast = std::max(contrast, std::abs(channel(color, shift) - channel(background_, shift)));
-  return std::clamp(3 * (contrast * channel(color, 24) - 0.12F), 0.0F, 1.0F);
-}
-
 void InkMap::blot(glm::vec2 at, float radius, float weight) {
   if (!area_.grown(radius).contains(at)) return;
   const glm::ivec2 first = cell_of(at - radius);
@@ -67,68 +52,41 @@ void InkMap::blot(glm::vec2 at, float radius, float weight) {
   }
 }
 
-void InkMap::add(const std::vector<render::Stroke>& strokes) {
-  for (const render::Stroke& stroke : strokes) {
-    const float weight = weight_of(stroke.color);
-    const float radius = std::min(stroke.width / 2, 8 * cell_);
-    const float cells = std::min(glm::distance(stroke.from, stroke.to) / std::max(cell_, radius), 2000.0F);
-    const int pieces = 1 + static_cast<int>(cells);
-    for (int i = 0; weight > 0 && i <= pieces; ++i)
-      blot(glm::mix(stroke.from, stroke.to, static_cast<float>(i) / static_cast<float>(pieces)), radius,
-           weight);
-  }
+void InkMap::line(glm::vec2 from, glm::vec2 to, float radius, float weight) {
+  radius = std::min(radius, 8 * cell_);
+  const int pieces =
+      1 + static_cast<int>(std::min(glm::distance(from, to) / std::max(cell_, radius), 2000.0F));
+  for (int i = 0; weight > 0 && i <= pieces; ++i)
+    blot(glm::mix(from, to, static_cast<float>(i) / static_cast<float>(pieces)), radius, weight);
 }
 
-void InkMap::add(const std::vector<render::Mark>& marks) {
-  for (const render::Mark& mark : marks) {
-    // A large ring may hold the whole picture; only a small one is a thing to keep off.
-    if (mark.shape != render::Shape::ring || mark.radius < 8 * cell_)
-      blot(mark.at, mark.radius, weight_of(mark.color));
-  }
-}
-
-void InkMap::add(const render::Crowd& crowd) {
-  for (std::size_t i = 0; i < crowd.positions.size(); i += crowd.positions.size() / most_blots + 1) {
-    const glm::vec4 place = crowd.to_screen * glm::vec4(crowd.positions[i], 1);
-    blot(glm::vec2(place) / place.w, cell_, 1);
-  }
-}
-
-void InkMap::add(const render::Solids& solids) {
-  if (solids.finish == render::Solids::Finish::shadow) return;
-  for (std::size_t i = 0; i < solids.vertices.size(); i += solids.vertices.size() / most_blots + 1)
-    blot(solids.vertices[i].at, cell_, 1);
-  for (std::size_t i = 0; i < solids.balls.size(); i += solids.balls.size() / most_blots + 1)
-    blot(solids.balls[i].at, solids.balls[i].radius, 1);
-}
-
-float InkMap::under(render::Rect box) const {
+float InkMap::under(base::Rect box) const {
   const glm::ivec2 before = cell_of(box.min) - 1;
   const glm::ivec2 last = cell_of(box.max);
   return ink_[index_of(last.x, last.y)] - ink_[index_of(before.x, last.y)] -
          ink_[index_of(last.x, before.y)] + ink_[index_of(before.x, before.y)];
 }
 
-std::optional<render::Rect> place_label(const LabelWish& wish, const InkMap& ink, render::Rect area,
-                                        const std::vector<render::Rect>& taken,
-                                        const std::optional<LabelMemory>& last) {
+std::optional<base::Rect> place_label(const LabelWish& wish, const InkMap& ink, base::Rect area,
+                                      const std::vector<base::Rect>& taken,
+                                      const std::optional<LabelMemory>& last) {
   // Costs are in lines of text of distance. A curve that crosses the label inks some four cells, and is worth
   // going the whole reach to avoid. A jump must gain four lines, or labels would flit about.
   constexpr float a_cell_of_ink = 5;
   constexpr float a_jump = 4;
   constexpr int directions = 16;
   const float line = wish.size.y;
-  std::optional<render::Rect> best;
+  std::optional<base::Rect> best;
   float least = std::numeric_limits<float>::infinity();
   const auto consider = [&](glm::vec2 middle, float cost) {
-    const render::Rect box{middle - wish.size / 2.0F, middle + wish.size / 2.0F};
+    const base::Rect box{middle - wish.size / 2.0F, middle + wish.size / 2.0F};
     const float distance = glm::distance(wish.at, glm::clamp(wish.at, box.min, box.max));
     if (distance < 0.9F * wish.clearance || distance > wish.clearance + wish.reach) return;
     cost += distance / line + (1 - glm::dot(glm::normalize(middle - wish.at), wish.direction)) / 2;
     if (cost >= least || !area.contains(box.min) || !area.contains(box.max)) return;
     cost += a_cell_of_ink * ink.under(box);
     if (cost >= least ||
-        std::ranges::any_of(taken, [&](const render::Rect& other) { return boxes_meet(box, other); }))
+        std::ranges::any_of(taken, [&](const base::Rect& other) { return boxes_meet(box, other); }))
       return;
     least = cost;
     best = box;
@@ -154,4 +112,15 @@ std::optional<render::Rect> place_label(const LabelWish& wish, const InkMap& ink
   return best;
 }
 
-}  // namespace phasebox::ui
+std::optional<std::pair<glm::vec2, glm::vec2>> leader_line(const LabelWish& wish, base::Rect place) {
+  const glm::vec2 edge = glm::clamp(wish.at, place.min, place.max);
+  if (glm::distance(edge, wish.at) <= wish.clearance + 0.65F * wish.size.y) return std::nullopt;
+  return std::pair(wish.at + 0.6F * wish.clearance * glm::normalize(edge - wish.at), edge);
+}
+
+std::string lasting_name(std::string text) {
+  std::erase_if(text, [](char c) { return c < 'A'; });
+  return text;
+}
+
+}  // namespace phasebox::output

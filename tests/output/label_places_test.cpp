@@ -1,25 +1,27 @@
-#include "ui/label_places.hpp"
+#include "output/label_places.hpp"
 
 #include <gtest/gtest.h>
 
-namespace phasebox::ui {
+namespace phasebox::output {
 namespace {
 
-constexpr render::Rect label_test_area{{0, 0}, {600, 400}};
+constexpr base::Rect label_test_area{{0, 0}, {600, 400}};
 
-/// A white wall from top to bottom, at x = 330, on black.
+/// A wall from top to bottom, at x = 330.
 InkMap wall_ink() {
-  const std::vector<render::Stroke> wall{{{330, 0}, {330, 400}, 3, 0, {}, 0xFFFFFFFF}};
-  return {render::Picture{label_test_area, {wall}}, 0xFF000000, 1};
+  InkMap ink(label_test_area, 1);
+  ink.line({330, 0}, {330, 400}, 1.5F, 1);
+  ink.finish();
+  return ink;
 }
 
 TEST(LabelPlaces, ALabelCutsNoWallAndCoversNoOtherLabel) {
   const LabelWish wish{.at = {310, 200}, .size = {100, 16}, .clearance = 8, .reach = 280};
-  std::vector<render::Rect> taken;
+  std::vector<base::Rect> taken;
   for (int i = 0; i < 6; ++i) {
-    const render::Rect place = place_label(wish, wall_ink(), label_test_area, taken, std::nullopt).value();
+    const base::Rect place = place_label(wish, wall_ink(), label_test_area, taken, std::nullopt).value();
     EXPECT_TRUE(place.max.x < 329 || place.min.x > 331);
-    for (const render::Rect& other : taken) EXPECT_FALSE(other.contains(place.center()));
+    for (const base::Rect& other : taken) EXPECT_FALSE(other.contains(place.center()));
     taken.push_back(place);
   }
 }
@@ -33,4 +35,4 @@ TEST(LabelPlaces, ALabelFollowsItsPointUntilSomethingIsInTheWay) {
 }
 
 }  // namespace
-}  // namespace phasebox::ui
+}  // namespace phasebox::output
