@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "elements/cloud_placement.hpp"
+#include "elements/pair.hpp"
 #include "elements/shared_keys.hpp"
 #include "scene/generators.hpp"
 
@@ -52,6 +53,28 @@ std::optional<scene::Objection> check_room(const Scene& scene) {
                   base::in_quotes(cloud.name), base::format_count(cloud.count), cloud.radius)};
 }
 
+/// Two atoms that start inside each other's cores would blow the cloud up. So they are placed as if they were
+/// as large as their cores, or as nearly so as there is room for.
+bool place_outside_cores(const Scene& scene, std::size_t index, std::vector<scene::Body>& bodies) {
+  const Cloud& cloud = scene.clouds[index];
+  const std::size_t first = bodies.size();
+  const double kinetic_energy = cloud.mass / 2 * cloud.speed * cloud.speed;
+  double core = cloud.state.empty() ? hard_core(scene, first, kinetic_energy, widest_spacing(cloud)) : 0;
+  for (int attempt = 0; attempt < 10 && core > 2 * cloud.radius; ++attempt, core *= 0.9) {
+    Cloud swollen = cloud;
+    swollen.radius = core / 2;
+    std::vector<scene::Body> placed = bodies;
+    for (scene::Body& body : placed) body.radius = std::max(body.radius, swollen.radius);
+    if (!place_cloud(swollen, placed)) continue;
+    for (scene::Body& body : std::span(placed).subspan(first)) {
+      body.radius = cloud.radius;
+      bodies.push_back(body);
+    }
+    return true;
+  }
+  return place_cloud(cloud, bodies);
+}
+
 Blueprint new_cloud(const Placement& at) {
   return {"gas",
           {{"count", Value::number(20)},
@@ -90,10 +113,7 @@ Element cloud_element() {
       .check = check_cloud,
       .check_together = check_room,
       .makes = {[](const Scene& scene, std::size_t index) { return std::size_t{scene.clouds[index].count}; },
-                color_of<Cloud>,
-                [](const Scene& scene, std::size_t index, std::vector<scene::Body>& bodies) {
-                  return place_cloud(scene.clouds[index], bodies);
-                }},
+                color_of<Cloud>, place_outside_cores},
       .edited = drop_state_with_layout,
       .example = new_cloud,
   }};

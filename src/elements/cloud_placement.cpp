@@ -166,6 +166,13 @@ double cloud_capacity(const Cloud& cloud) {
   return counts.x * counts.y * counts.z;
 }
 
+double widest_spacing(const Cloud& cloud) {
+  Cloud trial = cloud;
+  trial.radius = glm::distance(cloud.min, cloud.max) / 2;
+  while (cloud_capacity(trial) < cloud.count) trial.radius *= 0.99;
+  return 2 * trial.radius;
+}
+
 bool is_overcrowded(const Cloud& cloud, std::span<const Cloud> earlier) {
   double seats_wanted = cloud.count;
   for (const Cloud& other : earlier) {

@@ -10,6 +10,9 @@ namespace phasebox::elements {
 /// How many of the cloud's particles fit its box in square rows.
 double cloud_capacity(const scene::Cloud& cloud);
 
+/// How far apart they are if they fill it in such rows.
+double widest_spacing(const scene::Cloud& cloud);
+
 /// True if it is plain at once, without placing a crowd, that the cloud will not fit after the earlier ones.
 bool is_overcrowded(const scene::Cloud& cloud, std::span<const scene::Cloud> earlier);
 

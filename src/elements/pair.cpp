@@ -2,7 +2,10 @@
 // exact derivative (physics/pair_potential.hpp). With a cutoff c the energy is U(r) - U(c) inside it and 0
 // beyond, and only neighbours are looked at (physics/neighbours.hpp).
 
+#include "elements/pair.hpp"
+
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "base/parallel.hpp"
@@ -113,12 +116,38 @@ void join_pairs(const Scene& scene, Assembly& model) {
     model.add_force([law](const physics::Model& made) { return std::make_unique<PairForce>(law, made); });
 }
 
+double hard_core_of(const PairLaw& law, const Scene& scene, double kinetic_energy, double most) {
+  const physics::PairPotential potential(law.potential, scene, law.cutoff);
+  const auto energy_at = [&](double r) {
+    std::array<Vec3, 2> forces{};
+    physics::Tally tally;
+    potential.add(std::array{physics::IndexPair{0, 1}}, std::array{Vec3(0), Vec3(r, 0, 0)}, forces, tally);
+    return tally.potential;
+  };
+  double lowest = energy_at(3 * most);
+  const double reachable = lowest + kinetic_energy;
+  double r = most;
+  for (; r > 1e-6 * most && energy_at(r) <= reachable; r *= 0.98) lowest = std::min(lowest, energy_at(r));
+  // Halving the distance doubles Coulomb's energy, and multiplies Lennard-Jones's by thousands.
+  const bool hard = energy_at(r / 2) - lowest > 10 * (energy_at(r) - lowest);
+  return hard && energy_at(r) > reachable ? r : 0;
+}
+
 /// Lennard-Jones's potential, for atoms of about the size that particles are drawn at.
 Blueprint new_pair(const Placement& /*at*/) {
   return {.entries = {{"potential", Value::text("4*((0.2/r)^12 - (0.2/r)^6)")}}};
 }
 
 }  // namespace
+
+double hard_core(const Scene& scene, std::size_t particle, double kinetic_energy, double most) {
+  double core = 0;
+  for (const PairLaw& law : all<PairLaw>(scene)) {
+    if (!law.on || std::ranges::count(*law.on, particle) > 0)
+      core = std::max(core, hard_core_of(law, scene, kinetic_energy, most));
+  }
+  return core;
+}
 
 Element pair_element() {
   return {{.table = "pair",

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scene/particles.hpp"
 #include "scene/read_tables.hpp"
 #include "scene/words.hpp"
 
@@ -15,6 +16,13 @@ World read_world(Table& table) {
   if (const auto complaint = gravity.commas(1).complaint_as_gravity()) gravity.report(*complaint);
   world.drag = table["drag"].number(Range::non_negative).value_or(0);
   return world;
+}
+
+/// In the caution mode each impact shortens everybody's step, so its cost grows as the square of a crowd.
+ContactMode default_mode(const Scene& scene) {
+  constexpr std::size_t few = 12;
+  const auto fixed = static_cast<std::size_t>(std::ranges::count_if(scene.particles, &Particle::fixed));
+  return particle_count(scene) - fixed <= few ? ContactMode::caution : ContactMode::swept;
 }
 
 void read_contacts(Table& table, Scene& scene) {
@@ -41,6 +49,7 @@ void read_world_and_contacts(Table& file, const Names& names, const Problems& pr
       if (written > 0) read_keys(kind, table, "", reading, problems);
     }
   });
+  scene.contacts.mode = default_mode(scene);
   file["contacts"].table([&](Table& table) { read_contacts(table, scene); });
 }
 

@@ -36,7 +36,7 @@ std::vector<Key> keys_of(std::string_view table) {
     return {{.name = "mode",
              .type = Type::choice,
              .help = "How impacts are found",
-             .fallback = "caution",
+             .fallback = "by the crowd",
              .choices = scene::contact_mode_words},
             {"threshold", Type::number, "How near an impact a step must land", "Threshold", "0.0001"},
             {"particles", Type::flag, "With each other, as well as with walls", "Particles collide", "false"},
