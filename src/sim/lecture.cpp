@@ -7,6 +7,7 @@
 #include "base/path.hpp"
 #include "base/text.hpp"
 #include "scene/edit/draft.hpp"
+#include "scene/variables.hpp"
 #include "sim/open.hpp"
 
 namespace phasebox::sim {
@@ -73,12 +74,18 @@ void check_lecture(const scene::Document& lecture) {
   if (!problems.empty()) throw scene::Error(std::move(problems));
 }
 
+Setup with_curves(Setup setup, const scene::View& view) {
+  const scene::Scene& scene = setup.document.scene();
+  if (scene.flow || scene::is_phase_plane(scene)) setup.tracers = view.curves;
+  return setup;
+}
+
 Setup setup_for(const scene::Document& document, const scene::Slide& slide) {
   Setup setup(document);
   setup.lanes = slide.lanes;
   setup.parameters = slide.parameters;
   setup.equal_cost = slide.view.equal_cost;
-  return setup;
+  return with_curves(std::move(setup), slide.view);
 }
 
 std::vector<scene::Document> builtin_course() {

@@ -36,6 +36,7 @@ Frame frame_at(Setup setup, double t, std::chrono::milliseconds patience) {
 
 Runner::Runner(Setup setup, std::function<void()> on_frame)
     : sandbox_(std::make_unique<Sandbox>(std::move(setup))),
+      styles_(sandbox_->setup().lanes),
       on_frame_(std::move(on_frame)),
       frame_(std::make_shared<Frame>(frame_with_states(*sandbox_))),
       worker_([this] { work(); }) {}
@@ -54,6 +55,11 @@ std::shared_ptr<const Frame> Runner::frame() const {
   return frame_;
 }
 
+std::uint64_t Runner::loads_shown() const {
+  const std::scoped_lock lock(mutex_);
+  return loads_shown_;
+}
+
 void Runner::enqueue(Job job) {
   const std::scoped_lock lock(mutex_);
   if (!job.kind.empty() && !jobs_.empty() && jobs_.back().kind == job.kind) jobs_.pop_back();
@@ -65,8 +71,10 @@ void Runner::post(std::function<void(Sandbox&)> job) { enqueue({std::move(job)})
 
 void Runner::load(Setup setup) {
   stop();
-  post([this, setup = std::move(setup)](Sandbox& /*old*/) {
+  post([this, setup = std::move(setup), load = ++loads_asked_](Sandbox& /*old*/) {
     sandbox_ = std::make_unique<Sandbox>(setup);
+    loaded_ = load;
+    styles_ = LaneStyles(setup.lanes);
     destination_.reset();
     watch_.focus.reset();
     sandbox_->watch(watch_);
@@ -209,11 +217,14 @@ void Runner::publish(bool at_rest) {
   const auto began = std::chrono::steady_clock::now();
   const auto made = std::make_shared<Frame>(at_rest ? frame_with_states(*sandbox_) : sandbox_->frame());
   made->heading_for = destination_;
+  const std::vector<int>& styles = styles_.follow(made->setup.lanes);
+  for (std::size_t i = 0; i < styles.size(); ++i) made->lanes[i].style = styles[i];
   std::shared_ptr<const Frame> frame = made;
   {
     const std::scoped_lock lock(mutex_);
     seconds_making_frame_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
     frame_.swap(frame);
+    loads_shown_ = loaded_;
   }
   if (on_frame_) on_frame_();
 }

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <condition_variable>
+#include <cstdint>
 #include <deque>
 #include <functional>
 #include <future>
@@ -9,6 +10,7 @@
 #include <thread>
 
 #include "sim/frame.hpp"
+#include "sim/styles.hpp"
 #include "sim/trajectory.hpp"
 
 namespace phasebox::sim {
@@ -30,6 +32,8 @@ class Runner {
   std::shared_ptr<const Frame> frame() const;
 
   void load(Setup setup);
+  /// Which load the latest frame comes from, counted from 1; 0 for the first setup.
+  std::uint64_t loads_shown() const;
   void send(Command command);
 
   /// Makes the change at t = 0, and computes the run again up to the present. A slow rerun shows in the
@@ -91,12 +95,16 @@ class Runner {
   // The worker's alone.
   std::unique_ptr<Sandbox> sandbox_;
   Watch watch_;
+  LaneStyles styles_;
+  std::uint64_t loaded_ = 0;
   std::optional<double> destination_;  ///< Of a seek or a step that is not done yet.
   std::function<void()> on_frame_;
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<Job> jobs_;
+  std::uint64_t loads_asked_ = 0;  ///< The caller's alone.
+  std::uint64_t loads_shown_ = 0;
   double seconds_due_ = 0;
   double seconds_making_frame_ = 0;
   std::optional<double> pause_at_;

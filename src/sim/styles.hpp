@@ -18,4 +18,17 @@ inline constexpr int style_markers = 6;
 /// mystery's style says nothing of its method, and its remainder by 26 is the lane's letter.
 std::vector<int> styles_of(std::span<const scene::Lane> lanes);
 
+/// The styles of lanes that come, go and change. A lane keeps its style whatever happens to the others, and
+/// one with a label keeps it through a change of its own method too.
+class LaneStyles {
+ public:
+  explicit LaneStyles(const std::vector<scene::Lane>& lanes) : lanes_(lanes), styles_(styles_of(lanes)) {}
+
+  const std::vector<int>& follow(const std::vector<scene::Lane>& lanes);
+
+ private:
+  std::vector<scene::Lane> lanes_;
+  std::vector<int> styles_;
+};
+
 }  // namespace phasebox::sim

@@ -59,14 +59,14 @@ void install_transport(Parts& parts, Run& run, Viewer& viewer, Playback& playbac
   const Group compare{parts, Menu::run, 1};
   compare.add("Run again, keep the old trace", ImGuiMod_Shift | ImGuiKey_R,
               "Start again, and leave this run in the picture and the plots to compare with", [&run] {
-                run.before = run.shared_frame();
+                run.keep_as_ghost();
                 run.runner().reset();
                 run.play(true);
               });
   compare
       .add("Forget the old trace", 0, "Take the earlier run out of the picture",
-           [&run] { run.before.reset(); })
-      .enabled = [&run] { return run.before != nullptr; };
+           [&run] { run.forget_ghost(); })
+      .enabled = [&run] { return run.before() != nullptr; };
 
   const Group pace{parts, Menu::run, 2};
   const auto speed = [&run, &viewer](double factor) {

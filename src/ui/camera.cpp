@@ -10,6 +10,7 @@
 
 #include "plots/framing.hpp"
 #include "plots/health.hpp"
+#include "plots/lanes.hpp"
 #include "scene/kind.hpp"
 #include "scene/particles.hpp"
 #include "scene/variables.hpp"
@@ -52,6 +53,31 @@ Bounds bounds_of(std::span<const sim::Frame> frames, const Camera& camera) {
     for (const scene::Ball& ball : extent_of(shape)) add(ball.center, ball.radius);
   }
   return bounds;
+}
+
+/// Round the first curve of each lane, but for lanes that are on their way to blowing up.
+Bounds curve_bounds(const sim::Frame& frame) {
+  const plots::Health health = plots::health_of(frame);
+  std::vector<Bounds> lanes;
+  for (std::size_t k = 0; k < frame.lanes.size(); ++k) {
+    const sim::Trace& trace = frame.lanes[k].trace;
+    const bool left = health.left_at[k].has_value();
+    if (left && !health.all_left()) continue;
+    const std::size_t count =
+        std::min(plots::samples_until(trace, frame.clock), health.left_at[k].value_or(SIZE_MAX));
+    Bounds lane;
+    for (std::size_t i = 0; i < count && trace.marker_count > 0; ++i)
+      lane.add(trace.marker_points[i * trace.marker_count]);
+    if (!lane.empty()) lanes.push_back(lane);
+  }
+  const auto height = [](const Bounds& lane) { return lane.max.y - lane.min.y; };
+  Bounds all;
+  for (const Bounds& lane : lanes) {
+    if (height(lane) > 3 * height(std::ranges::min(lanes, {}, height))) continue;
+    all.add(lane.min);
+    all.add(lane.max);
+  }
+  return all;
 }
 
 }  // namespace
@@ -107,6 +133,12 @@ glm::mat4 Camera::matrix() const {
   return {column({1, 0, 0}, 0), column({0, 1, 0}, 0), column({0, 0, 1}, 0), column(-center_, 1)};
 }
 
+void place_camera(scene::View& view, const CameraPlace& place) {
+  view.center = place.center;
+  view.width = place.width;
+  view.height = place.height;
+}
+
 void pan(scene::View& view, const Camera& camera, glm::vec2 by) {
   view.center = view.center.value_or(camera.center()) +
                 (camera.up() * (by.y / camera.stretch()) - camera.right() * double{by.x}) / camera.scale();
@@ -149,6 +181,29 @@ void fit(scene::View& view, const sim::Frame& frame) {
     if (size.x > least_size) view.width = 1.3 * size.x;
     if (size.y > least_size) view.height = 1.35 * size.y;
   }
+}
+
+void follow_curve(scene::View& view, const sim::Frame& frame, bool may_narrow) {
+  const std::vector<std::string> axes = scene::phase_axes(*frame.scene);
+  if (axes.empty() || view.orbit || !view.center || !view.width || !view.height) return;
+  const Bounds curve = curve_bounds(frame);
+  if (curve.empty()) return;
+  for (int axis = 0; axis < 2; ++axis) {
+    double& span = axis == 0 ? *view.width : *view.height;
+    double& middle = (*view.center)[axis];
+    const double size = curve.max[axis] - curve.min[axis];
+    const bool narrows = may_narrow && axes[axis] != "t" && size > least_size && size < span / 5;
+    const bool below = narrows || curve.min[axis] < middle - span / 2;
+    const bool above = narrows || curve.max[axis] > middle + span / 2;
+    if (!below && !above) continue;
+    // With room to spare, so that the picture seldom has to move.
+    const double margin = 0.3 * size;
+    const double low = below ? curve.min[axis] - margin : middle - span / 2;
+    const double high = above ? curve.max[axis] + margin : middle + span / 2;
+    middle = (low + high) / 2;
+    span = high - low;
+  }
+  view.stretch = view.stretch || std::max(*view.width / *view.height, *view.height / *view.width) > 4;
 }
 
 scene::View completed(scene::View view, const sim::Frame& frame) {

@@ -58,6 +58,18 @@ class Camera {
   double convergence_ = 0;  ///< One over the distance to the eye; 0 is no perspective.
 };
 
+/// The part of a view that panning and zooming change.
+struct CameraPlace {
+  std::optional<Vec3> center;
+  std::optional<double> width;
+  std::optional<double> height;
+
+  bool operator==(const CameraPlace&) const = default;
+};
+
+inline CameraPlace camera_place(const scene::View& view) { return {view.center, view.width, view.height}; }
+void place_camera(scene::View& view, const CameraPlace& place);
+
 /// Moves the picture with the mouse.
 void pan(scene::View& view, const Camera& camera, glm::vec2 by);
 
@@ -68,6 +80,9 @@ void zoom(scene::View& view, const Camera& camera, glm::vec2 about, double facto
 /// start it holds where they are about to go.
 void fit(scene::View& view, const sim::Frame& frame);
 
+/// Where the stage is the space of the unknowns, widens the view as far as their curve has left it. If
+/// `may_narrow`, it also closes in on a curve that has become tiny.
+void follow_curve(scene::View& view, const sim::Frame& frame, bool may_narrow);
 /// The view, with a centre, a size and a speed fitted where it has none.
 scene::View completed(scene::View view, const sim::Frame& frame);
 

@@ -55,8 +55,8 @@ bool left_by_enter() {
 std::string value_text(double value, const SliderOptions& options) {
   const double parts = std::round(1 / value);
   const bool fraction = options.logarithmic && value > 1e-5 && 1 / parts == value &&
-                        base::parse_number(number(value, 4)) != value;
-  return fraction ? "1/" + number(parts, 6) : number(value, 4);
+                        base::parse_number(number(value, 12)) != value;
+  return fraction ? "1/" + number(parts, 6) : setting_text(value);
 }
 
 void start_typing(ImGuiID id, double value) {

@@ -16,6 +16,10 @@ namespace phasebox::output {
 struct Chart;
 }
 
+namespace phasebox::scene {
+class Draft;
+}
+
 namespace phasebox::ui {
 
 class Canvas;
@@ -56,7 +60,7 @@ struct PlotTab {
 
 enum class Place {
   sliders,   ///< In the left column, under the methods. Also shown when presenting.
-  controls,  ///< Under the sliders.
+  controls,  ///< Under the sliders, behind "More controls".
   stepping,  ///< This and the next three are the left column's folding sections.
   cautions,
   show,
@@ -97,6 +101,16 @@ struct Tool {
   std::function<void(const Pointer&)> use;  ///< In every frame in which the scene is hovered or dragged in.
 };
 
+/// What has been typed into a panel, and is not yet in the scene. It outlives a crash.
+struct Unfinished {
+  std::string name;   ///< Its key in the safety copy.
+  std::string words;  ///< What a question calls it. With none, it is not asked about.
+  std::function<std::vector<std::string>()> typed;  ///< Empty while there is nothing.
+  std::function<void(const std::vector<std::string>&)> restore;
+  std::function<void(scene::Draft&)>
+      finish;  ///< In place of `restore`: puts it into the safety copy's scene.
+};
+
 struct Parts {
   std::vector<Action> actions;
   std::vector<PlotTab> plots;
@@ -107,8 +121,7 @@ struct Parts {
   std::vector<std::function<void()>> each_frame;  ///< Before anything is drawn; once a second when idle.
   std::vector<Condition> busy;  ///< True while work in the background is due to change the picture.
 
-  /// Each names what has been typed into a panel but is not yet in the scene; empty if there is nothing.
-  std::vector<std::function<std::string()>> drafts;
+  std::vector<Unfinished> drafts;
 
   /// Draw more items for the menu of a plot's pane.
   std::vector<std::function<void(const PlotTab&)>> plot_menu;
@@ -117,6 +130,8 @@ struct Parts {
 
   /// Done in the next drawing, once a field that is being typed into has been left, so that its text counts.
   std::function<void()> after_typing;
+  /// How far down the window a panel of Place::story can be seen without scrolling.
+  float story_floor = 0;
 
   /// Runs an action by name, if it is enabled.
   void perform(std::string_view action) const {

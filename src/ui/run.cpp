@@ -4,6 +4,7 @@
 
 #include "plots/framing.hpp"
 #include "scene/kind.hpp"
+#include "sim/lecture.hpp"
 #include "sim/runner.hpp"
 
 namespace phasebox::ui {
@@ -20,9 +21,8 @@ bool changes_a_setting(const sim::Command& command) {
                    AddLane, RemoveLane>(command);
 }
 
-}  // namespace
-
-// This goes by the file and not by the wall clock, so that the answer holds still while a slider moves.
+/// Whether the scene is small enough for sliders to change the whole run. This goes by the file and not by
+/// the wall clock, so that the answer holds still while a slider moves.
 bool rerun_is_quick(const sim::Frame& frame) {
   constexpr double seconds_watched = 20;
   constexpr double overhead = 15;  // What any step costs, counted in particles.
@@ -40,29 +40,32 @@ bool rerun_is_quick(const sim::Frame& frame) {
   return steps * (overhead + size) <= most_work;
 }
 
+}  // namespace
+
 Run::Run(const sim::Setup& setup, std::function<void()> waker)
-    : wake(std::move(waker)), runner_(std::make_unique<sim::Runner>(setup, wake)), frame_(runner_->frame()) {}
+    : wake(std::move(waker)),
+      runner_(std::make_unique<sim::Runner>(sim::with_curves(setup, setup.document.scene().view), wake)),
+      frame_(runner_->frame()) {}
 
 Run::~Run() = default;
 
 void Run::send(sim::Command command) {
-  if (!changes_a_setting(command)) return runner_->send(std::move(command));
-  if (!in_gesture_) gestures_.push_back(frame_->setup);
+  // A new curve is undone as a setting is, but it leaves the other curves as they were.
+  const bool adds_curve = std::holds_alternative<sim::AddTracer>(command);
+  if (!changes_a_setting(command) && !adds_curve) return runner_->send(std::move(command));
+  if (!std::exchange(has_undo_entry_, true)) gestures_.push_back(frame_->setup);
+  if (adds_curve) return runner_->send(std::move(command));
   change(std::move(command));
 }
 
 void Run::restore(const sim::Setup& earlier) {
   change(sim::RestoreSettings{earlier.lanes, earlier.equal_cost, earlier.parameters, earlier.thresholds,
-                              earlier.contact_threshold});
-}
-
-void Run::follow_edit() {
-  if (whole_run) change(sim::SetEqualCost{frame_->setup.equal_cost});  // Which changes nothing.
+                              earlier.contact_threshold, earlier.tracers});
 }
 
 void Run::change(sim::Command command) {
   const bool begins = !std::exchange(in_gesture_, true);
-  if (!whole_run) return runner_->send(std::move(command));
+  if (!whole_run_) return runner_->send(std::move(command));
 
   // A run that has not begun, or is still being computed, is nothing to compare with.
   if (begins && !frame_->heading_for) {
@@ -70,16 +73,19 @@ void Run::change(sim::Command command) {
     const bool same_lanes = undo != nullptr ? undo->lanes.size() == frame_->lanes.size()
                                             : !is_one_of<sim::AddLane, sim::RemoveLane>(command);
     const bool compares = frame_->clock > 0 && same_lanes;
-    before = compares ? frame_ : nullptr;
+    next_before_ = compares ? frame_ : nullptr;
   }
   runner_->rerun_with(std::move(command));
   rerun_asked_ = true;
 }
 
-void Run::refresh() {
+void Run::refresh(std::optional<scene::SliderEffect> effect) {
   // A quick rerun is worth a third of a frame's wait, to be seen in this frame and not the one after.
   if (std::exchange(rerun_asked_, false)) runner_->wait_for(std::chrono::milliseconds(5));
+  loads_shown_ = runner_->loads_shown();
   frame_ = runner_->frame();
+  before_ = next_before_;
+  whole_run_ = effect ? effect == scene::SliderEffect::whole_run : rerun_is_quick(*frame_);
   selected_lane = std::min(selected_lane, frame_->lanes.size() - 1);
 }
 
@@ -87,7 +93,7 @@ void Run::load(const sim::Setup& setup) {
   runner_->load(setup);
   ++loads_;
   selected_lane = 0;
-  before.reset();
+  forget_ghost();
   gestures_.clear();
   play(true);
 }

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -13,7 +14,8 @@ class Runner;
 
 namespace phasebox::ui {
 
-/// The simulation as the window sees it: frames come out, and commands go in.
+/// The simulation as the window sees it: frames come out, and commands go in. What comes out changes only
+/// between two drawings of the window, never because of a command.
 class Run {
  public:
   Run(const sim::Setup& setup, std::function<void()> waker);
@@ -30,11 +32,11 @@ class Run {
   /// Goes back to the sliders and lanes of an earlier setup, for undo.
   void restore(const sim::Setup& earlier);
 
-  /// After an edit that a slider made: if sliders change the whole run, computes it again.
-  void follow_edit();
+  /// An edit of the scene's text. It follows `whole_run` too, and the document keeps its undo entry.
+  void edit(sim::Command command) { change(std::move(command)); }
 
   /// Until this is called, changes of settings are one gesture, with one ghost and one entry to undo.
-  void end_gesture() { in_gesture_ = false; }
+  void end_gesture() { in_gesture_ = has_undo_entry_ = false; }
 
   /// What each gesture since the last call began from, for whoever keeps the undo history.
   std::vector<sim::Setup> take_gestures() { return std::exchange(gestures_, {}); }
@@ -45,14 +47,20 @@ class Run {
   const scene::Scene& scene() const { return *frame_->scene; }
   const sim::LaneFrame& lane() const { return frame_->lanes[selected_lane]; }
 
-  /// Takes the runner's latest frame.
-  void refresh();
+  /// The ghost: an earlier run, drawn faintly to compare with. Null if there is none.
+  const sim::Frame* before() const { return before_.get(); }
+  void keep_as_ghost() { next_before_ = frame_; }
+  void forget_ghost() { next_before_.reset(); }
+  /// Whether a change computes the run again from its start.
+  bool whole_run() const { return whole_run_; }
 
   /// Starts another run, playing. Viewer::load calls this, and brings the view along.
   void load(const sim::Setup& setup);
 
   /// How many runs have been loaded, for parts that must forget the last one.
   std::uint64_t loads() const { return loads_; }
+  /// False while the frame is still one of an earlier run.
+  bool shows_last_load() const { return loads_shown_ == loads_; }
 
   void play(bool on);
   bool playing() const { return playing_; }
@@ -62,22 +70,26 @@ class Run {
 
   std::size_t selected_lane = 0;
   bool withholding = false;  ///< A slide's question is open, so nothing may foretell what the run will do.
-  bool whole_run = false;    ///< A change of a setting computes the run again from t = 0.
-  std::shared_ptr<const sim::Frame> before;  ///< The ghost: an earlier run, drawn faintly to compare with.
 
  private:
+  friend struct Workspace;
+
+  /// Takes the runner's latest frame. `effect` is what the user or the scene has chosen, if anything.
+  void refresh(std::optional<scene::SliderEffect> effect);
   void change(sim::Command command);
 
   std::unique_ptr<sim::Runner> runner_;
   std::shared_ptr<const sim::Frame> frame_;
+  std::shared_ptr<const sim::Frame> before_;
+  std::shared_ptr<const sim::Frame> next_before_;
   std::uint64_t loads_ = 0;
+  std::uint64_t loads_shown_ = 0;
+  bool whole_run_ = false;
   bool playing_ = true;
   bool in_gesture_ = false;
+  bool has_undo_entry_ = false;
   bool rerun_asked_ = false;
   std::vector<sim::Setup> gestures_;
 };
-
-/// Whether the scene is small enough for sliders to change the whole run, where its file does not say.
-bool rerun_is_quick(const sim::Frame& frame);
 
 }  // namespace phasebox::ui

@@ -34,6 +34,8 @@ void each_setting(Settings& settings, const Visit& visit) {
   visit("cautions_unfolded", settings.unfolded.cautions, 0, 1);
   visit("show_unfolded", settings.unfolded.show, 0, 1);
   visit("method_unfolded", settings.unfolded.method, 0, 1);
+  visit("controls_unfolded", settings.unfolded.controls, 0, 1);
+
   visit("story_folded", settings.story_folded, 0, 1);
 }
 

@@ -28,6 +28,7 @@ struct Settings {
     bool cautions = false;
     bool show = false;
     bool method = false;
+    bool controls = false;  ///< Those four, and the switch for what a slider changes.
 
     bool operator==(const Unfolded&) const = default;
   } unfolded;

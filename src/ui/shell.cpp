@@ -74,6 +74,10 @@ bool escape_is_free() {
          !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
 }
 
+bool has_room_for_story(const Settings& settings, float scene_width) {
+  return scene_width >= 2.3F * px(settings.right_width);
+}
+
 // These three move the splitters, as far as they go.
 
 void set_left_width(Settings& settings, float points) {
@@ -149,12 +153,12 @@ void Shell::close_side_panel() {
 void Shell::draw_scene(Rect area, bool with_story) {
   const float margin = std::round(px(10));
   const float width = std::round(px(ws_.settings.right_width));
-  const bool above = with_story && area.size().x < 2.3F * width;
+  const bool above = with_story && !has_room_for_story(ws_.settings, area.size().x);
   Rect room = area.grown(-margin);
   Rect card;
   float top = area.min.y;
   if (above) {
-    room.max.y = room.min.y + 0.36F * area.size().y;
+    room.max.y = room.min.y + (story_is_replaced(ws_.parts) ? 0.6F : 0.36F) * area.size().y;
     top += story_.height() + margin;
   } else if (with_story) {
     room.min.x = room.max.x - width;
@@ -164,6 +168,7 @@ void Shell::draw_scene(Rect area, bool with_story) {
     ImGui::GetWindowDrawList()->AddRectFilled(im(area.min), {area.max.x, top}, theme().canvas);
     ImGui::SetCursorScreenPos({ImGui::GetCursorScreenPos().x, std::round(top)});
     viewport_.draw(ws_.parts, ws_.run, ws_.viewer, ws_.notices, ws_.playback, card);
+    ws_.parts.story_floor = room.max.y - px(12);
     if (with_story) story_.draw(ws_.parts, ws_.run, ws_.files.title(), room, ws_.settings.story_folded);
   });
 }
@@ -203,7 +208,11 @@ void Shell::draw_working(Rect area) {
   const float top = top_bar_height();
   // A narrow window has room for one column beside the scene, and a side panel takes it.
   const bool controls = side == nullptr || size.x > px(1000);
-  const float left = controls ? std::round(std::min(px(settings.left_width), 0.34F * size.x)) : 0;
+  const float usual = std::min(px(settings.left_width), 0.34F * size.x);
+  // Where a slide has no room beside the scene, it heads the column, which has the window's whole height.
+  const bool reading =
+      side == nullptr && story_is_replaced(ws_.parts) && !has_room_for_story(settings, size.x - usual);
+  const float left = std::round(reading ? std::min(px(440), 0.48F * size.x) : controls ? usual : 0);
   const float wanted = side != nullptr ? px(std::max(settings.right_width, side->width)) : 0;
   const float right = std::round(size.x - std::min(wanted, (controls ? 0.42F : 0.54F) * size.x));
   const float low = std::round(size.y - settings.plots_share * (size.y - top));
@@ -212,14 +221,16 @@ void Shell::draw_working(Rect area) {
          [&] { draw_top_bar(ws_.parts, ws_.run, ws_.viewer, ws_.playback.lagging()); });
   if (controls) {
     region("left", {{0, top + 1}, {left - gap(), size.y}}, {13, 12}, 0, [&] {
+      if (reading) {
+        ws_.parts.story_floor = size.y - px(24);
+        draw_panels(ws_.parts, Place::story);
+      }
       draw_lanes(ws_.parts, ws_.run, ws_.viewer);
       draw_panels(ws_.parts, Place::sliders);
-      draw_panels(ws_.parts, Place::controls);
-      ImGui::Dummy({0, px(4)});
       draw_sections(ws_.parts, ws_.run, settings.unfolded);
     });
   }
-  draw_scene({{left, top + 1}, {right, low}}, side == nullptr || story_is_replaced(ws_.parts));
+  draw_scene({{left, top + 1}, {right, low}}, !reading && (side == nullptr || story_is_replaced(ws_.parts)));
   if (side != nullptr) region(side->name, {{right + gap(), top + 1}, size}, {14, 14}, 0, side->draw);
   draw_plots({{left + gap(), low + gap()}, {right - gap(), size.y - px(3)}});
 
@@ -248,6 +259,7 @@ void Shell::draw_presenting(Rect area) {
   region("story", {{right, 0}, size}, {20, 14}, 0, [&] {
     draw_transport(ws_.parts, ws_.run);
     if (side != nullptr && side->when_presenting) return side->draw();
+    ws_.parts.story_floor = size.y - px(24);
     draw_story(ws_.parts, ws_.run, ws_.files.title());
     ImGui::Dummy({0, px(8)});
     draw_panels(ws_.parts, Place::sliders);

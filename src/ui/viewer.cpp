@@ -11,7 +11,21 @@ bool same(const scene::Document& a, const scene::Document& b) { return &a.text()
 }  // namespace
 
 Viewer::Viewer(Run& run, const Parts& parts)
-    : view(completed(run.frame().setup.document.scene().view, run.frame())), run_(run), parts_(parts) {}
+    : view(run.frame().setup.document.scene().view), run_(run), parts_(parts) {
+  complete_view();
+}
+
+void Viewer::complete_view() {
+  const sim::Frame& frame = run_.frame();
+  const CameraPlace asked = camera_place(view);
+  view = completed(view, frame);
+  if (camera_place(view) != asked) automatic_ = camera_place(view);
+  if (!camera_is_automatic() || frame.heading_for || !run_.shows_last_load()) return;
+  // A run that has only just begun is small for that reason alone.
+  const bool changed = std::exchange(followed_, frame.scene) != frame.scene;
+  follow_curve(view, frame, changed && run_.before() != nullptr && frame.clock > 2 * view.speed);
+  automatic_ = camera_place(view);
+}
 
 void Viewer::load(const sim::Setup& setup, std::optional<scene::View> with_view) {
   if (!same(setup.document, run_.frame().setup.document)) {
@@ -20,6 +34,7 @@ void Viewer::load(const sim::Setup& setup, std::optional<scene::View> with_view)
   }
   view = std::move(with_view).value_or(setup.document.scene().view);
   tool = "Grab";
+
   run_.load(setup);
   if (view.pause_at == 0.0) run_.play(false);
 }
@@ -27,7 +42,7 @@ void Viewer::load(const sim::Setup& setup, std::optional<scene::View> with_view)
 void Viewer::follow_frame(bool refused) {
   if (leaving_ && refused) view = left_view_;
   if (leaving_ && (refused || !same(*leaving_, run_.frame().setup.document))) leaving_.reset();
-  if (!leaving_) view = completed(view, run_.frame());
+  if (!leaving_) complete_view();
 }
 
 scene::View Viewer::seen_view() const {

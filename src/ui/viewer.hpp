@@ -24,6 +24,9 @@ class Viewer {
   /// True until the frame shows the scene that was last loaded.
   bool loading() const { return leaving_.has_value(); }
 
+  /// True if the scene left the camera to the window, and the user has not moved it since.
+  bool camera_is_automatic() const { return automatic_ == camera_place(view); }
+
   /// The view, widened to all that the window's shape lets it show.
   scene::View seen_view() const;
 
@@ -35,14 +38,19 @@ class Viewer {
   std::vector<Camera> cameras;          ///< As last drawn: one, or in a split view one a lane.
   std::optional<std::size_t> close_up;  ///< The one lane that is shown, faintly, while its step is inspected.
   std::string tool = "Grab";
+  bool building = false;    ///< The tools are on show.
   bool presenting = false;  ///< Only the scene, the story, one plot and the sliders are shown.
   std::optional<std::vector<std::string>> sliders;  ///< Those offered, as in scene::Slide; by default all.
 
  private:
+  void complete_view();
+
   Run& run_;
   const Parts& parts_;
   std::optional<scene::Document> leaving_;  ///< The last run's, until a frame of the next has come.
   scene::View left_view_;
+  std::optional<CameraPlace> automatic_;
+  std::shared_ptr<const scene::Scene> followed_;  ///< That of the run which the camera last followed.
 };
 
 }  // namespace phasebox::ui

@@ -301,4 +301,11 @@ bool title_bar(std::string_view title) {
 
 std::string number(double value, int digits) { return base::format_digits(value, digits); }
 
+std::string setting_text(double value) {
+  const std::string text = number(value, 12);
+  // Doubling a step, or sharing it out among lanes, leaves noise in the last bits.
+  const bool whole = std::abs(base::parse_number(text).value_or(0) - value) <= 1e-15 * std::abs(value);
+  return whole ? text : "≈ " + number(value, 4);
+}
+
 }  // namespace phasebox::ui

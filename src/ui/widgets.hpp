@@ -151,6 +151,8 @@ bool title_bar(std::string_view title);
 /// A number for people, with at most this many significant digits.
 std::string number(double value, int digits = 3);
 
+/// A setting as it was typed, with every digit. One that was worked out, such as pi, is rounded and says so.
+std::string setting_text(double value);
 /// Reads "0.5", "0,5", "1e-3" or "1/60", in any locale.
 std::optional<double> parse_number(std::string_view text);
 

@@ -16,10 +16,9 @@ Workspace::Workspace(const sim::Setup& setup, std::function<void()> wake,
 void Workspace::refresh() {
   const std::optional<std::string> error = run.runner().take_error();
   if (error) notices.notify(*error, Tone::error);
-  run.refresh();
+  run.refresh(viewer.view.sliders);
   viewer.follow_frame(error.has_value());
-  const std::optional<scene::SliderEffect> chosen = viewer.view.sliders;
-  run.whole_run = chosen ? chosen == scene::SliderEffect::whole_run : rerun_is_quick(run.frame());
+  editor.begin_frame();
 }
 
 }  // namespace phasebox::ui

@@ -14,7 +14,7 @@ struct Workspace {
   Workspace(const sim::Setup& setup, std::function<void()> wake,
             const std::optional<std::filesystem::path>& folder);
 
-  /// Takes the runner's latest frame, and shows why if it refused something.
+  /// Before a frame is drawn: takes the runner's latest, and shows why if it refused something.
   void refresh();
 
   Settings settings;

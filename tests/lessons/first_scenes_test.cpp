@@ -179,8 +179,8 @@ TEST(Fuel, TheCautionStopsTheEngineWhenTheTankIsDry) {
     EXPECT_NEAR(careful.velocity(0).x, 2.5, 0.01 / 4);
   }
   Ran careless("fuel", 1, 5);
-  EXPECT_NEAR(careless.state().variables[0], 10 - 4 * 3.2, 1e-12);
-  EXPECT_NEAR(careless.velocity(0).x, 3.2, 1e-12);
+  EXPECT_NEAR(careless.state().variables[0], 10 - 4 * 3, 1e-12);
+  EXPECT_NEAR(careless.velocity(0).x, 3, 1e-12);
 }
 
 TEST(Cloth, SymplecticEulerLetsItSwingAndForwardEulerTearsIt) {

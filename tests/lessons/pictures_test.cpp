@@ -115,7 +115,7 @@ TEST(Pictures, ALaneWithoutTheCautionShowsTheMiss) {
 
   const Shown fuel("fuel");
   EXPECT_NEAR(fuel.value("empty", {.lane = 0}), 0, 0.01);
-  EXPECT_NEAR(fuel.value("empty", {.lane = 1}), 10 - 4 * 3.2, 1e-12);
+  EXPECT_NEAR(fuel.value("empty", {.lane = 1}), 10 - 4 * 3, 1e-12);
 }
 
 TEST(Pictures, OrbitsShowOneLapOrTheirDecay) {

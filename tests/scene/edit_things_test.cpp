@@ -209,7 +209,7 @@ TEST(EditState, ASlideHoldsTheView) {
       edited(sample(), [&](Draft& draft, const Scene&) { write_slide(draft, sample(), 0, settings); });
   const Slide& slide = after.scene().slides.at(0);
   EXPECT_EQ(slide.lanes, settings.lanes);
-  EXPECT_EQ(slide.parameters, settings.parameters);
+  EXPECT_THAT(slide.parameters, testing::IsSupersetOf(settings.parameters));
   EXPECT_EQ(slide.view, settings.view);
   EXPECT_EQ(after.scene().lanes, sample().scene().lanes);
 }

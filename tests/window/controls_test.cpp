@@ -189,8 +189,8 @@ TEST(Window, TheTimelineGoesBackBitForBit) {
   EXPECT_EQ(window.state(0).u, last.u);
 
   window.keys("shift+r space");
-  ASSERT_NE(window.ws().run.before, nullptr);
-  EXPECT_EQ(window.ws().run.before->clock, 4);
+  ASSERT_NE(window.ws().run.before(), nullptr);
+  EXPECT_EQ(window.ws().run.before()->clock, 4);
   EXPECT_LT(window.frame().clock, 4);
 }
 

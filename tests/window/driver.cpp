@@ -26,7 +26,8 @@ Driver::Driver(const std::string& scene, const DriverOptions& options)
       sim::Setup(sim::open_scene(scene)),
       app::WindowOptions{.size = options.size, .playing = options.playing, .folder = options.folder});
   window_->context().keep_landmarks = true;
-  if (options.unfolded) ws().settings.unfolded = {true, true, true, true};
+  if (options.unfolded) ws().settings.unfolded = {true, true, true, true, true};
+  ws().viewer.building = options.unfolded;
   SDL_RaiseWindow(window_->handle());
   until([this] { return SDL_GetKeyboardFocus() == window_->handle(); });
   settle();

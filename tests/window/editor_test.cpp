@@ -222,6 +222,7 @@ TEST(Tools, EachGestureIsOneUndo) {
 TEST(Tools, EditingARunningSceneAndStartingFromIt) {
   const WorkingFolder folder;
   Driver driver(folder.write("mine.toml", pendulum));
+  driver.click("from now on");
   driver.play_until(0.3);
   const sim::LaneState before = driver.state(0);
   driver.keys("j");

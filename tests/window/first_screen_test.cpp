@@ -25,6 +25,7 @@ TEST(FirstScreen, TheSceneHasOverHalfOfItAndFoldsAreRemembered) {
     EXPECT_GT(scene.x * scene.y - story.x * story.y, 1366 * 768 / 2);
     EXPECT_TRUE(window.has("Lessons"));
     EXPECT_FALSE(window.has("Trails"));
+    window.click("Sections/More controls");
     window.click("Sections/Show");
   }
   Driver window("spiral", options);
@@ -36,7 +37,7 @@ TEST(FirstScreen, WorksAtHalfTheWidth) {
   Driver window("spiral", {.size = {683, 768}, .unfolded = false});
   const ui::Rect screen{{0, 0}, {683, 768}};
   for (const char* control :
-       {"Play", "Timeline", "Lessons", "Present", "dt", "from now on", "Tools/More tools"})
+       {"Play", "Timeline", "Lessons", "Present", "dt", "Sections/More controls", "Build"})
     EXPECT_TRUE(screen.contains(window.find(control).max)) << control;
   EXPECT_LE(window.find("Story").max.y, window.find("Scene").min.y + 1);
   for (const Vec3 point : {Vec3(-2, -2, 0), Vec3(2, 2, 0)})

@@ -117,10 +117,10 @@ TEST(Lecture, ASlideIsMadeOfThePresentView) {
   EXPECT_EQ(slide.question, "Why?");
   EXPECT_EQ(slide.pause_at, 0.5);
   EXPECT_EQ(slide.lanes.at(0).dt, original.lanes[0].dt / 2);
-  EXPECT_EQ(slide.parameters, (scene::ParameterValues{{"k", 2}}));
+  EXPECT_EQ(slide.parameters, (scene::ParameterValues{{"drag", 0}, {"k", 2}}));
   EXPECT_EQ(slide.view.layout, scene::Layout::split);
   EXPECT_THAT(*slide.sliders, testing::Not(testing::Contains("drag")));
-  EXPECT_EQ(scene.lanes, original.lanes);
+  EXPECT_EQ(scene.lanes, slide.lanes);  // What was set up before the first slide is the scene's too.
 }
 
 TEST(Export, TheWindowAndTheCommandLineWriteTheSameResults) {

@@ -82,15 +82,11 @@ TEST(Typing, ASlidersMenuHandsTheKeyboardToItsNumber) {
 
 TEST(SlideEditor, DoneKeepsASliderThatWasMovedMeanwhile) {
   Driver driver("spiral");
-  const auto drafts = [&] {
-    std::string all;
-    for (const auto& draft : driver.ws().editor.parts.drafts) all += draft();
-    return all;
-  };
+
   driver.command("Add slide");
-  EXPECT_EQ(drafts(), "");
+
   driver.fill("Stiffness k value", "3");
-  EXPECT_NE(drafts(), "");
+
   driver.click("Slide/Done");
   EXPECT_EQ(driver.ws().editor.scene().slides.at(0).parameters.at("k"), 3);
 }

@@ -31,8 +31,8 @@ TEST(Sliders, TheSpiralFollowsTheFingerOverItsGhost) {
     const double h = step_of(window);
     EXPECT_EQ(window.frame().clock, 6);
     EXPECT_NEAR(window.frame().lanes[0].energy.total, std::pow(1 + h * h, std::ceil(6 / h - 1e-9)), 1e-9);
-    ASSERT_NE(window.ws().run.before, nullptr);
-    EXPECT_NEAR(window.ws().run.before->lanes[0].energy.total, std::pow(1.01, 60), 1e-12);
+    ASSERT_NE(window.ws().run.before(), nullptr);
+    EXPECT_NEAR(window.ws().run.before()->lanes[0].energy.total, std::pow(1.01, 60), 1e-12);
   }
   window.release();
   EXPECT_TRUE(window.has("was 0.1"));
@@ -76,7 +76,7 @@ TEST(Sliders, MovesLanesAndEditsAreUndoneInTurn) {
 TEST(Sliders, TheSwitchSuitsTheScenesSizeAndIsSaved) {
   const WorkingFolder folder;
   Driver window(folder.write("large.toml", "[[cloud]]\ncount = 5000\nmin = [0, 0]\nmax = [9, 9]\n"));
-  EXPECT_FALSE(window.ws().run.whole_run);
+  EXPECT_FALSE(window.ws().run.whole_run());
   window.click("the whole run");
   window.keys("ctrl+s");
   EXPECT_THAT(base::read_file(folder.file("large.toml")), testing::HasSubstr("sliders = \"whole-run\""));

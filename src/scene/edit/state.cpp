@@ -28,6 +28,11 @@ class Differences {
   static Value spell(bool value) { return Value::boolean(value); }
   static Value spell(const Vec3& value) { return Value::vector(value); }
   static Value spell(const std::vector<std::string>& value) { return Value::texts(value); }
+  static Value spell(const std::vector<Vec3>& places) {
+    std::vector<Value> items(places.size());
+    std::ranges::transform(places, items.begin(), Value::vector);
+    return Value::list(items);
+  }
   static Value spell(ClothLook look) { return Value::text(cloth_words.at(static_cast<std::size_t>(look))); }
   static Value spell(Layout value) { return Value::text(layout_words.at(static_cast<std::size_t>(value))); }
 
@@ -117,6 +122,8 @@ void write_view(Draft& draft, const Path& table, const View& written, const View
   keys.note("grid", written.grid, view.grid);
   keys.note("reference", written.reference, view.reference);
   keys.note("equal_cost", written.equal_cost, view.equal_cost);
+  keys.note("landscape", written.landscape, view.landscape);
+  keys.note("curves", written.curves, view.curves);
   draft.change(changes);
   write_axes(draft, table, written, view);
 }
@@ -268,13 +275,10 @@ std::string text_with(const Document& document, const Settings& settings) {
 }
 
 void write_slide(Draft& draft, const Document& document, std::size_t slide, const Settings& settings,
-                 std::span<const Lane> lanes_so_far) {
+                 const Slide* so_far) {
   const Path path{"slide", slide};
   const Scene& scene = document.scene();
-  const std::optional<Value> pause = draft.get(path / "view" / "pause_at");
-  for (const char* key : {"parameters", "view"}) draft.remove(path / key);
-
-  if (!std::ranges::equal(lanes_so_far, settings.lanes)) {
+  if (so_far == nullptr || so_far->lanes != settings.lanes) {
     for (const char* key : {"methods", "dt", "tolerance", "cautions", "lane"}) draft.remove(path / key);
     Lane plain = scene.simulation;
     plain.method = settings.lanes.front().method;
@@ -287,12 +291,25 @@ void write_slide(Draft& draft, const Document& document, std::size_t slide, cons
     }
   }
   for (const Parameter& parameter : scene.parameters) {
-    const auto moved = settings.parameters.find(parameter.name);
-    if (moved == settings.parameters.end() || moved->second == parameter.value) continue;
-    draft.set(path / "parameters" / parameter.name, Value::number(moved->second));
+    const auto value_in = [&](const ParameterValues& values) {
+      const auto found = values.find(parameter.name);
+      return found == values.end() ? parameter.value : found->second;
+    };
+    if (so_far == nullptr || value_in(so_far->parameters) != value_in(settings.parameters))
+      draft.set(path / "parameters" / parameter.name, Value::number(value_in(settings.parameters)));
   }
-  write_view(draft, path / "view", scene.view, settings.view);
-  if (pause) draft.set(path / "view" / "pause_at", *pause);
+  View written = so_far != nullptr ? so_far->view : scene.view;
+  if (so_far == nullptr) {
+    written.center.reset();
+    written.width = written.height = std::nullopt;
+    written.plots.clear();
+  }
+  write_view(draft, path / "view", written, settings.view);
+}
+
+void forget_settings(Draft& draft, const Path& slide) {
+  for (const char* key : {"methods", "lane", "dt", "tolerance", "cautions", "parameters", "view", "sliders"})
+    draft.remove(slide / key);
 }
 
 void start_from(Draft& draft, const Scene& scene, std::span<const Body> bodies,

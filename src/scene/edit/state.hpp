@@ -19,14 +19,20 @@ struct Settings {
   ParameterValues thresholds;
   std::optional<double> contact_threshold;
   View view;
+
+  bool operator==(const Settings&) const = default;
 };
 
 /// The document's text with the settings in it, which is what Save writes.
 std::string text_with(const Document& document, const Settings& settings);
 
-/// Makes an existing slide show the lanes, parameters and view of the settings.
+/// Makes one of the draft's slides show the lanes, parameters and view of the settings. `document` is the
+/// scene that it shows, and `so_far` what it says at present: null for a new slide, which then spells out all
+/// that a later change of the scene's own settings would otherwise change under it.
 void write_slide(Draft& draft, const Document& document, std::size_t slide, const Settings& settings,
-                 std::span<const Lane> lanes_so_far = {});
+                 const Slide* so_far = nullptr);
+/// For a slide that is to show another scene, to which the old one's methods, step and view mean nothing.
+void forget_settings(Draft& draft, const Path& slide);
 
 /// Makes this the starting state. `bodies` has every particle, of which only the motion is read; an emitter's
 /// start afresh. Springs and rods keep their lengths.

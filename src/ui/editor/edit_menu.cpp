@@ -81,13 +81,15 @@ void start_from_here(Editor& editor) {
   Run& run = editor.run;
   run.play(false);
   run.runner().wait();
-  run.refresh();
-  const scene::Scene& shown = run.scene();
-  sim::Lane twin(run.lane().model, run.lane().settings, *run.lane().method);
-  twin.restore(run.frame().states.at(run.selected_lane));
+  const std::shared_ptr<const sim::Frame> frame = run.runner().frame();
+  const std::size_t index = std::min(run.selected_lane, frame->lanes.size() - 1);
+  const sim::LaneFrame& lane = frame->lanes[index];
+  const scene::Scene& shown = *frame->scene;
+  sim::Lane twin(lane.model, lane.settings, *lane.method);
+  twin.restore(frame->states.at(index));
   std::vector<scene::Body> bodies(scene::particle_count(shown));
   for (std::size_t i = 0; i < bodies.size(); ++i) bodies[i] = {twin.position(i), twin.velocity(i)};
-  sim::Setup setup = run.frame().setup;
+  sim::Setup setup = frame->setup;
 
   // Curves on a phase plane are copies of the variables, which the file does not have.
   if (!shown.flow) setup.tracers.clear();
@@ -107,6 +109,7 @@ void start_from_here(Editor& editor) {
     for (const Vec3& tracer : setup.tracers) {
       draft.append({"particle"}, {{"position", scene::Value::vector(tracer)}});
     }
+    draft.remove({"view", "curves"});
     scene::start_from(draft, shown.flow ? shown : written, bodies, variables);
   });
   if (!done) return;

@@ -6,6 +6,7 @@
 #include "base/path.hpp"
 #include "scene/edit/axes.hpp"
 #include "scene/edit/things.hpp"
+#include "sim/lecture.hpp"
 #include "sim/methods.hpp"
 #include "sim/runner.hpp"
 
@@ -38,6 +39,22 @@ const Named* find_named(const std::vector<Named>& all, const std::string& name) 
 scene::Scene without_lesson(scene::Scene scene) {
   scene.slides.clear();
   scene.view.drawings.clear();
+  return scene;
+}
+
+/// Without what is only looked at, so that two scenes which run alike are equal.
+scene::Scene without_looks(scene::Scene scene) {
+  for (std::string* words : {&scene.title, &scene.about, &scene.try_this, &scene.topic, &scene.next})
+    words->clear();
+  scene.slides.clear();
+  scene.scenery.clear();
+  scene.view = {};
+  const auto bleach = [](auto&... lists) {
+    (std::ranges::for_each(lists, [](auto& each) { each.color.reset(); }), ...);
+  };
+  bleach(scene.particles, scene.grids, scene.clouds, scene.emitters);
+  for (scene::Parameter& parameter : scene.parameters) parameter = {parameter.name, parameter.value};
+  for (scene::Plot& plot : scene.plots) plot.axes = {};
   return scene;
 }
 
@@ -82,19 +99,20 @@ void Editor::load(const scene::Document& opened, std::optional<std::filesystem::
   document.open(opened, std::move(path));
   selection.clear();
   slide.reset();
-  restart(sim::Setup(opened), view);
+  restart(sim::with_curves(sim::Setup(opened), opened.scene().view), view);
 }
 
 void Editor::restart(const sim::Setup& setup, const std::optional<scene::View>& view) {
   viewer.load(setup, view);
   visiting = false;
   notices.forget_shown();
-  if (!view) first_view_.reset();
+  if (viewer.view.plots.empty()) default_plots_.clear();
   sent_ = setup.document;
   sent_has_shown_ = false;
 }
 
 void Editor::send(const scene::Document& next) {
+  if (settling_) return;
   // Slides and drawings are read from the document, so the run need not hear of them.
   const scene::Scene& written = document.document().scene();
   if ((visiting || lesson_differs(next.scene(), written)) &&
@@ -136,18 +154,12 @@ void Editor::send(const scene::Document& next) {
     if (lane != live.lanes[i]) run.runner().send(sim::ChangeLane{i, lane});
   }
   follow_plots(viewer, parts, before, after);
-  // A new plot has no past unless the run is made again.
-  const auto is_new = [&](const scene::Plot& plot) {
-    return std::ranges::none_of(before.plots, [&](const scene::Plot& old) {
-      return std::tie(old.expressions, old.x, old.at) == std::tie(plot.expressions, plot.x, plot.at);
-    });
-  };
-  if (run.whole_run && std::ranges::any_of(after.plots, is_new)) {
-    run.runner().rerun_with(sim::EditScene{next});
-  } else {
+  if (without_looks(before) == without_looks(after)) {
     run.runner().send(sim::EditScene{next});
+  } else {
+    run.edit(sim::EditScene{next});
   }
-  for (sim::Command& command : afterwards) run.runner().send(std::move(command));
+  for (sim::Command& command : afterwards) run.edit(std::move(command));
   // Before the run has begun an edit is no event in it, and no work for the ledger.
   if (run.frame().end == 0 && !run.playing()) run.runner().reset();
   sent_ = next;
@@ -159,7 +171,7 @@ const scene::Scene& Editor::scene() const {
   if (parameters.empty() || visiting) return document.document().scene();
   if (!meaning_ || meaning_->version != document.version() || meaning_->parameters != parameters) {
     try {
-      meaning_ = Meaning{document.version(), parameters, document.document().scene_with(parameters)};
+      meaning_.replace({document.version(), parameters, document.document().scene_with(parameters)});
     } catch (const scene::Error&) {
       return document.document().scene();  // The frame is still that of another scene.
     }
@@ -167,22 +179,37 @@ const scene::Scene& Editor::scene() const {
   return meaning_->scene;
 }
 
-scene::Settings Editor::settings() const {
+scene::Settings Editor::settings(const scene::View& written) const {
   const sim::Setup& live = run.frame().setup;
   scene::Settings now{live.lanes, live.parameters, live.thresholds, live.contact_threshold, viewer.view};
   now.view.equal_cost = live.equal_cost;
 
-  // What the window chose for want of the author's word is not a setting.
-  const scene::View& written = document.document().scene().view;
-  const scene::View& chosen = first_view_ ? *first_view_ : viewer.view;
-  if (std::tie(now.view.center, now.view.width, now.view.height) ==
-          std::tie(chosen.center, chosen.width, chosen.height) &&
-      !(written.center && written.width && written.height)) {
-    std::tie(now.view.center, now.view.width, now.view.height) =
-        std::tie(written.center, written.width, written.height);
-  }
-  if (written.plots.empty() && now.view.plots == chosen.plots) now.view.plots.clear();
+  now.view.curves = live.tracers;
+  if (viewer.camera_is_automatic()) place_camera(now.view, camera_place(written));
+  if (written.plots.empty() && now.view.plots == default_plots_) now.view.plots.clear();
   return now;
+}
+
+std::string Editor::text_with_settings() const {
+  const scene::Document& written = document.document();
+  if (!run.shows_last_load()) return written.text();
+  if (!slide) return scene::text_with(written, settings(written.scene().view));
+  scene::Draft draft = document.source();
+  write_to_slide(draft);
+  return draft.text();
+}
+
+void Editor::settle() {
+  // The run has them already, so it is not told.
+  settling_ = true;
+  apply("Keep the settings", [&](scene::Draft& draft) { draft = scene::Draft(text_with_settings()); });
+  settling_ = false;
+}
+
+bool Editor::unsaved() const {
+  const std::vector<Vec3>& curves = run.frame().setup.tracers;
+  const bool made_curves = !curves.empty() && curves != document.document().scene().view.curves;
+  return document.dirty() || (made_curves && !slide && !viewer.presenting && run.shows_last_load());
 }
 
 void Editor::forget_missing() {
@@ -225,14 +252,17 @@ bool Editor::is_selected(scene::Thing thing) const {
   return std::find(selection.begin(), selection.end(), thing) != selection.end();
 }
 
-void Editor::update() {
+void Editor::begin_frame() {
+  document.begin_frame();
+  meaning_.begin_frame();
+  if (default_plots_.empty()) default_plots_ = viewer.view.plots;
   forget_missing();
 
   // A change made in the past drops the timeline's later edits from the run, but not from the document.
   const sim::Frame& frame = run.frame();
   if (&frame.setup.document.text() == &sent_.text()) {
     sent_has_shown_ = true;
-    if (!first_view_ && !viewer.view.plots.empty()) first_view_ = viewer.view;
+
   } else if (sent_has_shown_ && frame.clock >= frame.end) {
     sent_has_shown_ = false;
     run.runner().send(sim::EditScene{sent_});
@@ -240,7 +270,6 @@ void Editor::update() {
 }
 
 void install_editor(Editor& editor) {
-  editor.parts.each_frame.emplace_back([&editor] { editor.update(); });
   install_edit_menu(editor);
   install_select_tool(editor);
   install_building_tools(editor);

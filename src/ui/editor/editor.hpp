@@ -32,8 +32,15 @@ class Editor {
   /// What the document means with the sliders where they are. Unlike the frame's scene it never lags an edit.
   const scene::Scene& scene() const;
 
-  /// The sliders, lanes and camera as they are now.
-  scene::Settings settings() const;
+  /// The sliders, lanes and camera as they are now. Where the window chose for want of the author's word, the
+  /// view is as `written`.
+  scene::Settings settings(const scene::View& written) const;
+  /// What Save writes: the text, with those settings in the slide that is shown, or else in the scene.
+  std::string text_with_settings() const;
+  /// Writes the settings into the scene itself, before a slide takes them over.
+  void settle();
+  /// Whether something that the user has made is in no file: an edit, or a curve.
+  bool unsaved() const;
 
   /// OpenDocument's edits, with a refusal shown to the user. True if it was done.
   bool apply(const std::string& label, const OpenDocument::Edit& edit);
@@ -46,8 +53,8 @@ class Editor {
   void erase(const std::vector<scene::Thing>& things);
   bool is_selected(scene::Thing thing) const;
 
-  /// Call in every frame.
-  void update();
+  /// Before anything of a frame is drawn. Until the next call, references into scene() outlive any edit.
+  void begin_frame();
 
   Run& run;
   Viewer& viewer;
@@ -57,6 +64,10 @@ class Editor {
   std::vector<scene::Thing> selection;
   std::optional<std::size_t> slide;  ///< The slide whose settings are live, if they are not the scene's own.
   bool visiting = false;             ///< That slide shows another scene, so only the slides can be edited.
+  /// Set by the slide show. The first writes the settings into the slide that is shown. The second makes an
+  /// edit of those that belong to the slide even if nobody saves.
+  OpenDocument::Edit write_to_slide;
+  std::function<void()> keep_slide;
   bool snapping = true;
   bool inspecting = false;
 
@@ -66,14 +77,15 @@ class Editor {
 
   scene::Document sent_;
   bool sent_has_shown_ = true;
-  std::optional<scene::View> first_view_;  ///< The scene's view as the window completed it.
+  bool settling_ = false;
+  std::vector<std::string> default_plots_;  ///< Those that the window chose, for a view that named none.
 
   struct Meaning {
     std::uint64_t version = 0;
     scene::ParameterValues parameters;
     scene::Scene scene;
   };
-  mutable std::optional<Meaning> meaning_;
+  mutable Steady<Meaning> meaning_;
 };
 
 /// Adds the Edit menu, the tools and the inspector.

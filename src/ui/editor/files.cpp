@@ -1,5 +1,6 @@
 #include "ui/editor/files.hpp"
 
+#include <iterator>
 #include <utility>
 
 #include "base/file.hpp"
@@ -81,7 +82,8 @@ void Files::open(const std::string& path_or_name) {
     editor_.viewer.tool = "Grab";
     follow_file();
   };
-  if (!document_.dirty() || read(path_or_name)) after_asking(load);
+  editor_.keep_slide();
+  if ((!editor_.unsaved() && drafts().empty()) || read(path_or_name)) after_asking(load);
 }
 
 void Files::save(const Then& then) {
@@ -126,13 +128,42 @@ void Files::draw_recent() {
 
 void Files::update() {
   if (watcher_.take_change()) reload();
-  // A drag changes the text in every frame; its end is soon enough.
-  if (!recovery_ || kept_version_ == document_.version() || ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
-  kept_version_ = document_.version();
-  if (!document_.dirty()) {
+  // A drag changes something in every frame; its end is soon enough.
+  if (recovery_ && editor_.run.shows_last_load() && !ImGui::IsMouseDown(ImGuiMouseButton_Left))
+    keep_safety_copy();
+}
+
+void Files::keep_safety_copy() {
+  constexpr double seconds_between_keys = 0.5;  // Typing is not written out letter by letter.
+  const scene::Document& written = document_.document();
+  Kept now{document_.version(), editor_.settings(written.scene().view)};
+  place_camera(now.settings.view, camera_place(written.scene().view));
+  for (const Unfinished& draft : editor_.parts.drafts)
+    std::ranges::copy(draft.typed(), std::back_inserter(now.typed[draft.name]));
+  if (now == kept_ || (ImGui::GetIO().WantTextInput && ImGui::GetTime() < kept_at_ + seconds_between_keys))
+    return;
+  kept_ = now;
+  kept_at_ = ImGui::GetTime();
+
+  UnsavedWork work{written.text(), document_.path(), on_disk_};
+  try {
+    scene::Draft draft(editor_.text_with_settings());
+    for (const Unfinished& each : editor_.parts.drafts) {
+      if (each.finish) each.finish(draft);
+    }
+    work.text = sim::checked_document(draft.text(), written.file()).text();
+
+  } catch (const std::exception&) {
+    work.text = written.text();  // The settings do not fit the scene, which is kept without them.
+  }
+  for (const Unfinished& draft : editor_.parts.drafts) {
+    if (draft.restore) work.unfinished[draft.name] = draft.typed();
+  }
+  // Playing with a built-in scene is not work, but setting up one's own file is.
+  const bool set_up = work.path && work.text != written.text();
+  if (!editor_.unsaved() && drafts().empty() && !set_up) {
     recovery_->discard();
-  } else if (!recovery_->keep({document_.document().text(), document_.path(), on_disk_}) &&
-             !std::exchange(warned_, true)) {
+  } else if (!recovery_->keep(work) && !std::exchange(warned_, true)) {
     editor_.notices.notify(
         "No safety copy of your changes can be kept in " + base::to_utf8(*folder_) + ". Save often.",
         Tone::error);
@@ -184,13 +215,14 @@ void Files::follow_file() {
 
 std::string Files::drafts() const {
   std::vector<std::string> all;
-  all.reserve(editor_.parts.drafts.size());
-  for (const auto& draft : editor_.parts.drafts) all.push_back(draft());
-  std::erase(all, "");
+  for (const Unfinished& draft : editor_.parts.drafts) {
+    if (!draft.words.empty() && !draft.typed().empty()) all.push_back(draft.words);
+  }
   return base::join(all, " and ");
 }
 
 void Files::after_asking(const Then& then) {
+  editor_.keep_slide();
   if (drafts().empty()) return after_saving(then);
   question_ = {"Leave this behind?",
                "The scene does not yet hold " + drafts() + ".",
@@ -199,7 +231,7 @@ void Files::after_asking(const Then& then) {
 }
 
 void Files::after_saving(const Then& then) {
-  if (!document_.dirty()) return then();
+  if (!editor_.unsaved()) return then();
   const std::string name = document_.path() ? name_of(*document_.path()) : "This scene";
   question_ = {"Save your changes?",
                name + " has changes that are not saved.",
@@ -210,9 +242,8 @@ void Files::after_saving(const Then& then) {
 
 void Files::write(const fs::path& path, const Then& then) {
   try {
-    // A slide's lanes and camera are its own, not the scene's.
     const scene::Document& current = document_.document();
-    scene::Draft draft(editor_.slide ? current.text() : scene::text_with(current, editor_.settings()));
+    scene::Draft draft(editor_.text_with_settings());
     if (current.scene().title == "Untitled") draft.set({"title"}, scene::Value::text(name_of(path.stem())));
     const scene::Document written = sim::checked_document(draft.text(), base::to_utf8(path));
     base::write_file(base::to_utf8(path), written.text());
@@ -237,10 +268,11 @@ void Files::reload() {
   const fs::path path = document_.path().value();
   const std::optional<std::uint64_t> now = fingerprint_of(path);
   if (!now || now == on_disk_) return;
-  if (document_.dirty()) {
-    editor_.notices.notify(name_of(path) +
-                               " has changed on disk, but was not reloaded: you have unsaved edits. "
-                               "File > Reload gives them up.",
+  editor_.keep_slide();
+  if (editor_.unsaved() || !drafts().empty()) {
+    editor_.notices.notify(name_of(path) + " has changed on disk, but was not reloaded, to keep " +
+                               (editor_.unsaved() ? "your unsaved edits" : drafts()) +
+                               ". File > Reload asks first.",
                            Tone::error);
     return;
   }
@@ -276,6 +308,10 @@ void Files::recover(const UnsavedWork& work) {
     return;
   }
   document_.mark_unsaved();
+  for (const Unfinished& draft : editor_.parts.drafts) {
+    const auto typed = work.unfinished.find(draft.name);
+    if (typed != work.unfinished.end() && draft.restore) draft.restore(typed->second);
+  }
   recovery_ = std::exchange(left_behind_, std::nullopt);
   follow_file();
   if (!on_disk_ || on_disk_ == work.fingerprint) return;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "ui/editor/editor.hpp"
 #include "ui/editor/file_watcher.hpp"
 #include "ui/editor/recovery.hpp"
@@ -53,6 +55,7 @@ class Files {
   std::optional<Opened> read(const std::string& path_or_name);
   void follow_file();
   std::string drafts() const;
+  void keep_safety_copy();
   void after_asking(const Then& then);
   void after_saving(const Then& then);
   void write(const std::filesystem::path& path, const Then& then);
@@ -68,7 +71,15 @@ class Files {
   std::optional<std::uint64_t> on_disk_;  ///< The file's fingerprint when it was last read or written here.
   std::optional<Recovery> recovery_;
   std::optional<Recovery> left_behind_;
-  std::uint64_t kept_version_ = 0;
+  /// All that a safety copy is made from, but the camera, which alone is not worth a new one.
+  struct Kept {
+    std::uint64_t version = 0;
+    scene::Settings settings;
+    std::map<std::string, std::vector<std::string>> typed;
+    bool operator==(const Kept&) const = default;
+  };
+  Kept kept_;
+  double kept_at_ = 0;
   bool closed_ = false;
   bool warned_ = false;
   std::optional<Question> question_;

@@ -6,6 +6,7 @@
 #include "base/number.hpp"
 #include "base/text.hpp"
 #include "scene/edit/resize.hpp"
+#include "scene/edit/state.hpp"
 #include "ui/editor/pickers.hpp"
 #include "ui/editor/properties.hpp"
 #include "ui/widgets.hpp"
@@ -100,6 +101,9 @@ void write(Draft& draft, const scene::Scene& scene, const Path& table, std::stri
     if (key == "value" && value) return draft.set(table, *value);
     draft.set(table, Value::table({{"value", draft.get(table).value()}}));
   }
+  const bool other_scene =
+      key == "scene" && table.front().key == "slide" && draft.get(table / "scene") != value;
+  if (other_scene) scene::forget_settings(draft, table);
   draft.change({{table / std::string(key), value}});
   const std::optional<scene::Thing> thing = thing_at(scene, table);
   if (thing && thing->kind->edited != nullptr) thing->kind->edited(draft, table, key);
@@ -160,6 +164,20 @@ void draw_label(const scene::Key& key) {
 }
 
 }  // namespace
+
+Form::Form(Editor& editor) : editor_(editor) {
+  const auto typed = [this] {
+    std::vector<std::string> texts;
+    for (const auto& [id, typing] : typing_) texts.push_back(typing.text);
+    return texts;
+  };
+  const auto finish = [this](Draft& draft) {
+    for (const auto& [id, typing] : typing_) {
+      if (!typing.mistake && typing.version == editor_.document.version()) typing.edit(draft);
+    }
+  };
+  editor.parts.drafts.push_back({.name = "field", .typed = typed, .finish = finish});
+}
 
 void Form::draw_switch(const scene::Key& key, const std::vector<Path>& tables) {
   const Draft& source = editor_.document.source();
@@ -230,12 +248,7 @@ void Form::draw_picker(const scene::Key& key, const std::vector<Path>& tables, s
                                           edit_for(editor_, key, tables, 0, value));
   };
   // What refuses a fraction may be a count.
-  if (refused(*text) &&
-      (!number || refused(base::format_number(std::round(parse_number(*text).value_or(0))))))
-    return;
-  if (!number) return;
-  editor_.run.follow_edit();
-  editor_.document.add_side_effect([&run = editor_.run] { run.follow_edit(); });
+  if (refused(*text) && number) refused(base::format_number(std::round(parse_number(*text).value_or(0))));
 }
 
 void Form::draw(std::span<const scene::Key> keys, const std::vector<Path>& tables) {

@@ -63,22 +63,35 @@ std::string OpenDocument::Revision::undone(std::string text) const {
 
 OpenDocument::OpenDocument(scene::Document document, std::optional<std::filesystem::path> path, Send send)
     : document_(std::move(document)),
-      source_(document_.text()),
+      source_(scene::Draft(document_->text())),
       path_(std::move(path)),
       send_(std::move(send)),
-      saved_text_(document_.text()) {}
+      saved_text_(document_->text()) {}
 
-void OpenDocument::open(scene::Document document, std::optional<std::filesystem::path> path) {
-  const std::uint64_t next_version = version_ + 1;
-  *this = OpenDocument(std::move(document), std::move(path), send_);
-  version_ = next_version;
+void OpenDocument::open(const scene::Document& document, std::optional<std::filesystem::path> path) {
+  take(document);
+  path_ = std::move(path);
+  saved_text_ = document.text();
+  undo_.clear();
+  redo_.clear();
+  end_gesture();
+  ++opening_;
+}
+
+void OpenDocument::begin_frame() {
+  document_.begin_frame();
+  source_.begin_frame();
+}
+
+void OpenDocument::take(const scene::Document& next) {
+  document_.replace(next);
+  source_.replace(scene::Draft(next.text()));
+  ++version_;
 }
 
 void OpenDocument::become(const scene::Document& next) {
   send_(sim::EditScene{next});
-  document_ = next;
-  source_ = scene::Draft(next.text());
-  ++version_;
+  take(next);
 }
 
 OpenDocument::Refusal OpenDocument::apply(const std::string& label, const Edit& edit) {
@@ -90,8 +103,8 @@ OpenDocument::Refusal OpenDocument::apply(const std::string& label, const Edit& 
 
 OpenDocument::Refusal OpenDocument::apply_gesture(const std::string& label, const Edit& edit) {
   return attempt([&] {
-    const scene::Document next = edited(document_, source_, edit);
-    std::string before = document_.text();
+    const scene::Document next = edited(*document_, *source_, edit);
+    std::string before = document_->text();
     if (next.text() == before) return;
     become(next);
 
@@ -112,10 +125,6 @@ void OpenDocument::add_entry(const std::string& label, std::function<void()> sid
   redo_.clear();
 }
 
-void OpenDocument::add_side_effect(std::function<void()> side_effect) {
-  if (in_gesture_) undo_.back().side_effect = std::move(side_effect);
-}
-
 void OpenDocument::forget_side_effects() {
   for (std::vector<Revision>* history : {&undo_, &redo_}) {
     std::erase_if(*history, [](const Revision& entry) { return entry.removed == entry.inserted; });
@@ -124,7 +133,7 @@ void OpenDocument::forget_side_effects() {
 }
 
 OpenDocument::Refusal OpenDocument::check(const Edit& edit) const {
-  return attempt([&] { edited(document_, source_, edit); });
+  return attempt([&] { edited(*document_, *source_, edit); });
 }
 
 std::optional<std::string> OpenDocument::undo_label() const {
@@ -140,7 +149,7 @@ OpenDocument::Refusal OpenDocument::travel(std::vector<Revision>& from, std::vec
   if (from.empty()) return std::nullopt;
   return attempt([&] {
     const Revision& entry = from.back();
-    if (entry.removed != entry.inserted) become(read(entry.undone(document_.text()), document_));
+    if (entry.removed != entry.inserted) become(read(entry.undone(document_->text()), *document_));
     if (entry.side_effect) entry.side_effect();
     to.push_back(std::move(from.back()));
     from.pop_back();
@@ -157,15 +166,18 @@ void OpenDocument::mark_saved(std::filesystem::path path, const scene::Document&
   for (std::vector<Revision>* history : {&undo_, &redo_}) {
     if (history->empty()) continue;
     Revision& next = history->back();
-    Revision widened(next.label, next.undone(document_.text()), written.text());
+    Revision widened(next.label, next.undone(document_->text()), written.text());
     widened.side_effect = next.side_effect;
     next = std::move(widened);
   }
   end_gesture();
-  document_ = written;
-  source_ = scene::Draft(written.text());
+  take(written);
   path_ = std::move(path);
-  saved_text_ = document_.text();
+  saved_text_ = written.text();
+}
+
+void OpenDocument::mark_unimportant() {
+  saved_text_ = document_->text();
   ++version_;
 }
 

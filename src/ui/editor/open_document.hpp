@@ -8,6 +8,7 @@
 
 #include "scene/edit/draft.hpp"
 #include "sim/command.hpp"
+#include "ui/steady.hpp"
 
 namespace phasebox::ui {
 
@@ -25,16 +26,20 @@ class OpenDocument {
   OpenDocument(scene::Document document, std::optional<std::filesystem::path> path, Send send);
 
   /// Starts afresh on another scene. Sends nothing: the caller loads it into the sandbox.
-  void open(scene::Document document, std::optional<std::filesystem::path> path);
+  void open(const scene::Document& document, std::optional<std::filesystem::path> path);
 
-  const scene::Document& document() const { return document_; }
+  const scene::Document& document() const { return *document_; }
   /// For reading what the file says, as opposed to what it works out to.
-  const scene::Draft& source() const { return source_; }
+  const scene::Draft& source() const { return *source_; }
   const std::optional<std::filesystem::path>& path() const { return path_; }
   /// Whether the text differs from what was opened or last saved.
-  bool dirty() const { return document_.text() != saved_text_; }
+  bool dirty() const { return document_->text() != saved_text_; }
   /// Changes whenever the text, the path or dirty() may have.
   std::uint64_t version() const { return version_; }
+  /// Changes when another scene is opened.
+  std::uint64_t opening() const { return opening_; }
+  /// Until the next call, references into the document and its source outlive any edit.
+  void begin_frame();
 
   /// Makes one undo entry called `label`, such as "Add caution". If the edit throws or the result is not a
   /// valid scene, nothing changes.
@@ -46,8 +51,7 @@ class OpenDocument {
 
   /// Makes an undo entry for a change that is not in the text. Undo and redo both call `side_effect`.
   void add_entry(const std::string& label, std::function<void()> side_effect);
-  /// Gives one to the entry of the gesture that is going on.
-  void add_side_effect(std::function<void()> side_effect);
+
   void forget_side_effects();
 
   /// Whether the result would be a valid scene; changes nothing.
@@ -63,6 +67,8 @@ class OpenDocument {
   void mark_saved(std::filesystem::path path, const scene::Document& written);
   /// No file holds the present text, as when it was recovered.
   void mark_unsaved();
+  /// The edits so far are not worth a question.
+  void mark_unimportant();
 
  private:
   /// The one stretch of text that an edit changed, which is all that undo has to keep.
@@ -77,15 +83,17 @@ class OpenDocument {
     std::function<void()> side_effect;
   };
 
+  void take(const scene::Document& next);
   void become(const scene::Document& next);
   Refusal travel(std::vector<Revision>& from, std::vector<Revision>& to);
 
-  scene::Document document_;
-  scene::Draft source_;
+  Steady<scene::Document> document_;
+  Steady<scene::Draft> source_;
   std::optional<std::filesystem::path> path_;
   Send send_;
   std::optional<std::string> saved_text_;
   std::uint64_t version_ = 0;
+  std::uint64_t opening_ = 0;
   std::vector<Revision> undo_;
   std::vector<Revision> redo_;
   bool in_gesture_ = false;

@@ -24,7 +24,10 @@ std::vector<scene::Key> keys_of(std::string_view table);
 /// valid; until then its mistake is shown.
 class Form {
  public:
-  explicit Form(Editor& editor) : editor_(editor) {}
+  explicit Form(Editor& editor);
+  Form(const Form&) = delete;
+  Form& operator=(const Form&) = delete;
+  ~Form() = default;
 
   /// Shows the first table's values, and changes all of the tables.
   void draw(std::span<const scene::Key> keys, const std::vector<scene::Path>& tables);

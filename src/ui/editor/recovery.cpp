@@ -29,6 +29,10 @@ constexpr std::size_t most_recent_files = 10;
 /// A copy is the scene itself under this comment, so that it can also be opened by hand.
 constexpr std::string_view first_line = "# Unsaved changes to: ";
 constexpr std::string_view second_line = "# Its fingerprint: ";
+/// Then a line for each text that a panel held: this, the panel's name, a space, and the text.
+constexpr std::string_view unfinished_line = "# Unfinished in: ";
+/// Unicode's line separator, which stands for a line break there and does not end a comment.
+constexpr std::string_view line_separator = "\u2028";
 
 std::optional<std::string> read_if_possible(const fs::path& file) {
   try {
@@ -47,6 +51,12 @@ bool write_if_possible(const fs::path& file, std::string_view bytes) {
   } catch (const base::FileError&) {
     return false;
   }
+}
+
+std::string with_all_replaced(std::string text, std::string_view from, std::string_view to) {
+  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
+    text.replace(at, from.size(), to);
+  return text;
 }
 
 fs::path lock_file(fs::path copy) { return copy.replace_extension(".lock"); }
@@ -125,6 +135,10 @@ bool Recovery::keep(const UnsavedWork& work) {
   if (path.find('\n') != std::string::npos) path.clear();
   std::string head = fmt::format("{}{}\n", first_line, path);
   if (work.path) head += fmt::format("{}{}\n", second_line, work.fingerprint.value_or(0));
+  for (const auto& [name, texts] : work.unfinished) {
+    for (const std::string& text : texts)
+      head += fmt::format("{}{} {}\n", unfinished_line, name, with_all_replaced(text, "\n", line_separator));
+  }
   return write_if_possible(file_, head + work.text);
 }
 
@@ -142,6 +156,15 @@ std::optional<UnsavedWork> Recovery::read() const {
              work.path && fs::last_write_time(*work.path, ignored) < fs::last_write_time(file_, ignored)) {
     // Version 0.1.0 kept no fingerprint, so the files' times must tell.
     work.fingerprint = fingerprint_of(*work.path);
+  }
+  while (work.text.starts_with(unfinished_line) && work.text.find('\n') != std::string::npos) {
+    const std::size_t end = work.text.find('\n');
+    const std::string line = with_all_replaced(
+        work.text.substr(unfinished_line.size(), end - unfinished_line.size()), line_separator, "\n");
+    work.text.erase(0, end + 1);
+
+    const std::size_t space = line.find(' ');
+    work.unfinished[line.substr(0, space)].push_back(line.substr(space + 1));
   }
   return work;
 }

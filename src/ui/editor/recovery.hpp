@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -16,6 +17,7 @@ struct UnsavedWork {
   std::string text;
   std::optional<std::filesystem::path> path;  ///< The file that it was an edit of.
   std::optional<std::uint64_t> fingerprint;   ///< Of that file, as the window last read or wrote it.
+  std::map<std::string, std::vector<std::string>> unfinished;  ///< What the panels held, by Unfinished::name.
 };
 
 /// A number that changes with the file's bytes; none if it cannot be read.

@@ -68,6 +68,31 @@ void MethodDraft::set_stages(std::size_t count) {
   for (std::vector<std::string>& row : cells) row.resize(count, "0");
 }
 
+std::vector<std::string> texts_of(const std::vector<MethodDraft>& drafts) {
+  std::vector<std::string> texts;
+  for (const MethodDraft& draft : drafts) {
+    std::string cells;
+    for (const std::vector<std::string>& row : draft.cells) cells += base::join(row, "\n") + '\n';
+    texts.insert(texts.end(), {draft.name, draft.start, draft.step, cells});
+  }
+  return texts;
+}
+
+std::vector<MethodDraft> drafts_in(const std::vector<std::string>& texts) {
+  std::vector<MethodDraft> drafts;
+  for (std::size_t i = 0; i + 3 < texts.size(); i += 4) {
+    MethodDraft draft{.name = texts[i], .step = texts[i + 2], .start = texts[i + 1]};
+    // A tableau of s stages has s + 1 rows of s cells.
+    const std::vector<std::string> cells = lines_of(texts[i + 3]);
+    const auto stages = static_cast<std::size_t>(std::sqrt(cells.size()));
+    if (stages > 0) draft.cells.assign(stages + 1, std::vector<std::string>(stages));
+    for (std::size_t k = 0; k < std::min(cells.size(), stages * (stages + 1)); ++k)
+      draft.cells[k / stages][k % stages] = cells[k];
+    drafts.push_back(std::move(draft));
+  }
+  return drafts;
+}
+
 std::vector<MethodTemplate> method_templates(const scene::Scene& scene) {
   std::vector<MethodTemplate> all;
   if (!sim::why_unsuited(scene, *integrators::find_builtin("verlet"))) {

@@ -25,6 +25,10 @@ struct MethodDraft {
   bool operator==(const MethodDraft&) const = default;
 };
 
+/// Drafts as a flat list of texts, for the safety copy, and back.
+std::vector<std::string> texts_of(const std::vector<MethodDraft>& drafts);
+std::vector<MethodDraft> drafts_in(const std::vector<std::string>& texts);
+
 struct MethodTemplate {
   std::string title;
   MethodDraft draft;

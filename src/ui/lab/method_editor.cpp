@@ -28,9 +28,24 @@ class MethodEditor {
 
   bool open() const { return viewer_.view.panel == LabPanel::method; }
 
-  /// True if a method has been typed and not raced.
-  bool has_draft() const {
-    return file_ == run_.frame().setup.document.file() && (is_typed() || !set_aside_.empty());
+  /// The methods that have been typed and not raced, the one in hand last.
+  std::vector<std::string> typed() const {
+    if (opening_ != editor_.document.opening()) return {};
+    std::vector<MethodDraft> drafts;
+    for (const auto& [name, draft] : set_aside_) drafts.push_back(draft);
+    if (is_typed()) drafts.push_back(draft_);
+    return texts_of(drafts);
+  }
+
+  void restore(const std::vector<std::string>& texts) {
+    opening_ = editor_.document.opening();
+    set_aside_.clear();
+    for (const MethodDraft& draft : drafts_in(texts)) set_aside_[draft.name] = draft_ = draft;
+    set_aside_.erase(draft_.name);
+    typed_ = true;
+    in_scene_ = path_of_method(editor_.document.document().scene(), draft_.name).has_value();
+    scene_.reset();
+    viewer_.view.panel = LabPanel::method;
   }
 
   void toggle() {
@@ -103,13 +118,13 @@ class MethodEditor {
 
   /// Undo or a reload may change the method under the editor. What has been typed since is kept.
   void follow_document() {
-    if (scene_ == run_.frame().scene) return;
+    if (scene_ == run_.frame().scene || !run_.shows_last_load()) return;
     scene_ = run_.frame().scene;
     const MethodDraft* before = in_scene_ ? find_own(draft_.name) : nullptr;
     const bool untouched = before != nullptr && *before == draft_;
     own_ = own_methods(run_.frame().setup.document);
     const MethodDraft* now = in_scene_ ? find_own(draft_.name) : nullptr;
-    if (std::exchange(file_, run_.frame().setup.document.file()) != run_.frame().setup.document.file()) {
+    if (std::exchange(opening_, editor_.document.opening()) != editor_.document.opening()) {
       set_aside_.clear();
       take(own_.empty() ? method_templates(*scene_).front().draft : own_.front(), !own_.empty());
     } else {
@@ -292,7 +307,7 @@ class MethodEditor {
   Viewer& viewer_;
   Editor& editor_;
   std::shared_ptr<const scene::Scene> scene_;
-  std::optional<std::string> file_;
+  std::optional<std::uint64_t> opening_;
   std::vector<MethodDraft> own_;
   MethodDraft draft_;
   std::map<std::string, MethodDraft> set_aside_;
@@ -308,8 +323,10 @@ class MethodEditor {
 
 void install_method_editor(Parts& parts, Run& run, Viewer& viewer, Editor& editor) {
   MethodEditor& panel = parts.keep<MethodEditor>(run, viewer, editor);
-  parts.drafts.emplace_back(
-      [&panel] { return panel.has_draft() ? "the method that has not been raced" : ""; });
+  parts.drafts.push_back({.name = "method",
+                          .words = "the method that has not been raced",
+                          .typed = [&panel] { return panel.typed(); },
+                          .restore = [&panel](const auto& texts) { panel.restore(texts); }});
   parts.panels.push_back({.name = "Method editor",
                           .width = 400,
                           .visible = [&panel] { return panel.open(); },

@@ -49,7 +49,7 @@ void install_lessons(Parts& parts, Run& run, Viewer& viewer, Editor& editor, Fil
   parts.each_frame.emplace_back([&viewer, &show] {
     const bool busy = ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
     if (!busy && ImGui::IsKeyPressed(ImGuiKey_Escape, false)) viewer.presenting = false;
-    show.update();
+    show.begin_frame();
   });
 
   // A clicker's third button sends F5 or Shift+F5, and then Escape.
@@ -61,7 +61,8 @@ void install_lessons(Parts& parts, Run& run, Viewer& viewer, Editor& editor, Fil
                            .tooltip = "Show only the scene, the slide, one plot and the chosen sliders",
                            .checked = [&viewer] { return viewer.presenting; },
                            .run =
-                               [&viewer] {
+                               [&viewer, &show] {
+                                 show.keep_changes();
                                  viewer.presenting = !viewer.presenting;
                                  viewer.tool = "Grab";
                                }});

@@ -40,26 +40,19 @@ class SlideEditor {
   SlideEditor(Editor& editor, SlideShow& show)
       : editor_(editor), show_(show), form_(editor), drawings_(editor, form_) {}
 
-  bool visible() const { return open; }
-  void update() { form_.update(); }
-
-  /// True if a slider or a method has been changed while the slide is being edited.
-  bool has_draft() const {
-    const scene::Slide* slide = show_.current();
-    if (!open || slide == nullptr || editor_.viewer.loading()) return false;
-    const scene::Settings now = settings();
-    const auto differs = [&](const scene::Parameter& parameter) {
-      const auto value_in = [&](const scene::ParameterValues& values) {
-        const auto found = values.find(parameter.name);
-        return found == values.end() ? parameter.value : found->second;
-      };
-      return value_in(now.parameters) != value_in(slide->parameters);
-    };
-    return now.lanes != slide->lanes || std::ranges::any_of(show_.subject().scene().parameters, differs);
+  bool visible() const { return show_.editing; }
+  void toggle() {
+    show_.keep_changes();
+    show_.editing = !show_.editing;
   }
+  void update() { form_.update(); }
 
   /// The new slide comes after the one that is shown, or else last.
   void add() {
+    show_.keep_changes();
+    if (show_.slides().empty()) editor_.settle();
+    const scene::Settings now =
+        show_.current() != nullptr ? show_.settings() : editor_.settings(show_.subject().scene().view);
     const std::size_t place = editor_.slide ? *editor_.slide + 1 : show_.slides().size();
     const bool done = editor_.apply("Add slide", [&](Draft& draft) {
       std::size_t index =
@@ -67,19 +60,19 @@ class SlideEditor {
       if (editor_.visiting)
         draft.set({"slide", index, "scene"}, Value::text(show_.slides()[place - 1].scene));
       for (; index > place; --index) draft.exchange({"slide"}, index, index - 1);
-      scene::write_slide(draft, show_.subject(), place, editor_.settings());
+      scene::write_slide(draft, show_.subject(), place, now);
     });
     if (!done) return;
     // What is on screen is this slide already, and stays as it is while the words are typed.
     editor_.slide = place;
     editor_.run.play(false);
-    open = fresh_ = true;
+    show_.editing = fresh_ = true;
   }
 
   void draw() {
     const Named named("Slide");
     if (show_.current() == nullptr) {
-      open = !title_bar("The scene itself");
+      show_.editing = !title_bar("The scene itself");
       return drawings_.draw({"drawing"});
     }
     const std::size_t index = *editor_.slide;
@@ -97,13 +90,13 @@ class SlideEditor {
     if (button("Delete", "Delete this slide", {.width = width})) return erase();
     ImGui::SameLine();
     if (button("Done", "Back to the slide as students see it", {.width = width, .on = true})) {
-      if (has_draft()) take_view();
-      open = false;
+      show_.keep_changes();
+      show_.editing = false;
     }
-    if (button("Take the present view",
-               "Give the slide the methods, step, sliders' values, camera and plots as they are now",
-               {.width = -1, .on = has_draft()}))
-      take_view();
+    note("The slide keeps the methods, sliders, camera and plots as you leave them.");
+    if (!editor_.run.frame().setup.thresholds.empty() || editor_.run.frame().setup.contact_threshold)
+      paragraph("A threshold is the scene's, and the same on every slide. Set it in the inspector.",
+                Font::small, theme().warning);
 
     if (std::exchange(fresh_, false)) ImGui::SetKeyboardFocusHere();
     form_.draw(slide_keys(), {{"slide", index}});
@@ -113,28 +106,9 @@ class SlideEditor {
     draw_sliders(index);
   }
 
-  bool open = false;
-
  private:
-  /// The answer may have revealed the slide's mystery lanes, which stay mysteries.
-  scene::Settings settings() const {
-    scene::Settings now = editor_.settings();
-    const std::vector<scene::Lane>& written = show_.current()->lanes;
-    for (std::size_t i = 0; i < std::min(written.size(), now.lanes.size()); ++i)
-      now.lanes[i].mystery = now.lanes[i].mystery || written[i].mystery;
-    return now;
-  }
-
-  void take_view() {
-    if (show_.current() == nullptr) return;
-    const scene::Settings now = settings();
-    const std::vector<scene::Lane> written = show_.current()->lanes;
-    editor_.apply("Update slide", [&](Draft& draft) {
-      scene::write_slide(draft, show_.subject(), *editor_.slide, now, written);
-    });
-  }
-
   void move_to(std::size_t index) {
+    show_.keep_changes();
     if (editor_.apply("Move slide",
                       [&](Draft& draft) { draft.exchange({"slide"}, *editor_.slide, index); })) {
       editor_.slide = index;
@@ -144,6 +118,7 @@ class SlideEditor {
   void erase() {
     const std::size_t index = *editor_.slide;
     if (!editor_.apply("Delete slide", [&](Draft& draft) { draft.remove({"slide", index}); })) return;
+    editor_.slide.reset();
     show_.show(show_.slides().empty() ? std::nullopt
                                       : std::optional(std::min(index, show_.slides().size() - 1)));
   }
@@ -184,8 +159,7 @@ void install_slide_editor(Editor& editor, SlideShow& show) {
   auto& panel = editor.parts.keep<SlideEditor>(editor, show);
   Parts& parts = editor.parts;
   parts.each_frame.emplace_back([&panel] { panel.update(); });
-  parts.drafts.emplace_back(
-      [&panel] { return panel.has_draft() ? "the slide's changed sliders or methods" : ""; });
+
   parts.panels.push_back({.name = "Edit slide",
                           .place = Place::side,
                           .visible = [&panel] { return panel.visible(); },
@@ -193,7 +167,7 @@ void install_slide_editor(Editor& editor, SlideShow& show) {
   parts.actions.push_back({.name = "Add slide",
                            .menu = Menu::edit,
                            .group = 4,
-                           .tooltip = "Make a slide of the present methods, sliders, camera and plots",
+                           .tooltip = "Start a new slide from what is shown, and then set it up",
                            .run = [&panel] { panel.add(); }});
   parts.actions.push_back(
       {.name = "Edit slide",
@@ -202,13 +176,13 @@ void install_slide_editor(Editor& editor, SlideShow& show) {
        .tooltip = "Change the words, the drawings, the pause or the view of the slide that is shown",
        .enabled = [&show] { return show.current() != nullptr; },
        .checked = [&panel] { return panel.visible(); },
-       .run = [&panel] { panel.open = !panel.open; },
+       .run = [&panel] { panel.toggle(); },
        .side = "Edit slide"});
   parts.actions.push_back({.name = "Drawings",
                            .menu = Menu::edit,
                            .group = 4,
                            .tooltip = "Draw arrows, spans, labels and shaded zones on the scene",
-                           .run = [&panel] { panel.open = !panel.open; },
+                           .run = [&panel] { panel.toggle(); },
                            .side = "Edit slide"});
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/number.hpp"
 #include "plots/framing.hpp"
 #include "sim/lecture.hpp"
 #include "sim/open.hpp"
@@ -23,6 +24,58 @@ std::string title_of_next(const scene::Document& lecture) {
 
 }  // namespace
 
+SlideShow::SlideShow(Editor& editor, Files& files) : editor_(editor), files_(files) {
+  editor.write_to_slide = [this](scene::Draft& draft) {
+    if (!editor_.viewer.presenting) write(draft, true);
+  };
+  editor.keep_slide = [this] { keep_changes(); };
+  editor.parts.drafts.push_back({.name = "slide",
+                                 .typed =
+                                     [&editor] {
+                                       return editor.slide ? std::vector{std::to_string(*editor.slide)}
+                                                           : std::vector<std::string>();
+                                     },
+                                 .restore =
+                                     [this](const std::vector<std::string>& typed) {
+                                       const double index = base::parse_number(typed.front()).value_or(-1);
+                                       if (index >= 0 && index < static_cast<double>(slides().size()))
+                                         start(static_cast<std::size_t>(index));
+                                     }});
+}
+
+scene::Settings SlideShow::settings() const {
+  const scene::Slide& slide = *current();
+  scene::Settings now = editor_.settings(slide.view);
+  // The answer may have revealed the slide's mystery lanes, which stay mysteries.
+  for (std::size_t i = 0; i < std::min(slide.lanes.size(), now.lanes.size()); ++i) {
+    if (slide.lanes[i].mystery && slide.lanes[i].method == now.lanes[i].method) now.lanes[i].mystery = true;
+  }
+  return now;
+}
+
+void SlideShow::write(scene::Draft& draft, bool everything) const {
+  const scene::Slide* const slide = current();
+  if (slide == nullptr || !problem_.empty() || !editor_.run.shows_last_load()) return;
+  const scene::Settings now = settings();
+  scene::Settings kept{.lanes = slide->lanes, .parameters = slide->parameters, .view = slide->view};
+  const auto what_runs = [](const scene::Lane& lane) { return std::pair(lane.method, lane.mystery); };
+  if (!std::ranges::equal(now.lanes, slide->lanes, {}, what_runs, what_runs)) kept.lanes = now.lanes;
+  kept.view.plots = now.view.plots;
+  kept.view.curves = now.view.curves;
+  scene::write_slide(draft, subject(), *editor_.slide, everything ? now : kept, slide);
+}
+
+void SlideShow::keep_changes() {
+  if (editor_.viewer.presenting) return;
+  OpenDocument& document = editor_.document;
+  const bool built_in = !document.path() && !document.dirty() && !editing;
+  const OpenDocument::Refusal refusal =
+      document.apply("Set up the slide", [&](scene::Draft& draft) { write(draft, editing); });
+  // Whoever only takes a built-in lesson is not asked to save it.
+  if (built_in) return document.mark_unimportant();
+  if (refusal) editor_.notices.notify("The slide keeps its old settings: " + *refusal, Tone::error);
+}
+
 const scene::Slide* SlideShow::current() const {
   if (!editor_.slide || *editor_.slide >= slides().size()) return nullptr;
   return guest_ ? &guest_->scene().slides.front() : &slides()[*editor_.slide];
@@ -36,7 +89,7 @@ void SlideShow::follow_document() {
   problem_.clear();
   guest_name_ = current() != nullptr ? current()->scene : "";
   try {
-    if (!guest_name_.empty()) guest_ = sim::guest_of(lecture, editor_.slide.value());
+    if (!guest_name_.empty()) guest_.replace(sim::guest_of(lecture, editor_.slide.value()));
   } catch (const scene::Error& error) {
     problem_ = error.problems().front().message;
   }
@@ -49,12 +102,18 @@ std::optional<double> SlideShow::pause() const {
 }
 
 void SlideShow::show(std::optional<std::size_t> index) {
+  keep_changes();
+  start(index);
+}
+
+void SlideShow::start(std::optional<std::size_t> index) {
   editor_.slide = index;
   answered_ = false;
   chosen_.reset();
   follow_document();
   const scene::Slide* slide = current();
-  if (slide == nullptr) return editor_.restart(sim::Setup(subject()), std::nullopt);
+  if (slide == nullptr)
+    return editor_.restart(sim::with_curves(sim::Setup(subject()), subject().scene().view), std::nullopt);
 
   scene::View view = slide->view;
   const sim::Setup setup = sim::setup_for(subject(), *slide);
@@ -65,8 +124,13 @@ void SlideShow::show(std::optional<std::size_t> index) {
   }
   view.pause_at = pause();
   editor_.restart(setup, view);
-  editor_.visiting = guest_.has_value();
+  editor_.visiting = static_cast<bool>(guest_);
   if (slide->ask_at == 0.0) editor_.run.play(false);
+  update();
+}
+
+void SlideShow::begin_frame() {
+  guest_.begin_frame();
   update();
 }
 
@@ -78,8 +142,8 @@ void SlideShow::update() {
       chosen_.reset();
     }
     follow_document();
-    if ((guest_ ? guest_name_ : "") != visited || guest_.has_value() != editor_.visiting)
-      return show(editor_.slide);
+    if ((guest_ ? guest_name_ : "") != visited || static_cast<bool>(guest_) != editor_.visiting)
+      return start(editor_.slide);
     if (current() != nullptr) editor_.viewer.view.pause_at = pause();
   }
   Viewer& viewer = editor_.viewer;

@@ -8,10 +8,18 @@ namespace phasebox::ui {
 /// Walks through the open scene's slides. Before the first comes the scene as it is, as a title page.
 class SlideShow {
  public:
-  SlideShow(Editor& editor, Files& files) : editor_(editor), files_(files) {}
+  SlideShow(Editor& editor, Files& files);
+  SlideShow(const SlideShow&) = delete;
+  SlideShow& operator=(const SlideShow&) = delete;
+  ~SlideShow() = default;
 
   /// Runs the slide from t = 0; none is the title page.
   void show(std::optional<std::size_t> index);
+  /// Gives the slide that is shown the methods, plots and curves that were chosen on it; while `editing`, the
+  /// sliders and the camera too. What is tried out in front of a class is not kept.
+  void keep_changes();
+  /// The sliders, lanes and camera, for the slide that is shown.
+  scene::Settings settings() const;
 
   /// What a clicker's buttons do. An answer is a stop of its own, and after the last slide comes the next
   /// lesson.
@@ -39,10 +47,15 @@ class SlideShow {
   bool has_mystery() const;
   void reveal_methods();
 
-  /// Call in every frame.
-  void update();
+  /// Before anything of a frame is drawn.
+  void begin_frame();
+
+  bool editing = false;  ///< The slide's panel is open.
 
  private:
+  void start(std::optional<std::size_t> index);
+  void update();
+  void write(scene::Draft& draft, bool everything) const;
   void answer();
   void follow_document();
   std::optional<double> pause() const;
@@ -51,7 +64,7 @@ class SlideShow {
   Files& files_;
   bool answered_ = false;
   std::optional<std::size_t> chosen_;
-  std::optional<scene::Document> guest_;
+  Steady<scene::Document> guest_;
   std::string guest_name_;
   std::string problem_;
   std::string next_title_;

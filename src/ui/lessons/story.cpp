@@ -1,5 +1,6 @@
 // The words beside the scene: its own, or a slide's with their question.
 
+#include <cfloat>
 #include <cmath>
 
 #include "scene/markup.hpp"
@@ -95,15 +96,42 @@ void draw_choices(const Editor& editor, SlideShow& show, const scene::Slide& sli
   }
 }
 
-void draw_slide(const Editor& editor, SlideShow& show, const scene::Slide& slide) {
+void draw_question(const Editor& editor, SlideShow& show, const scene::Slide& slide) {
   const sim::Frame& frame = editor.run.frame();
-  draw_words(frame, slide.title, editor.viewer.presenting ? Font::title : Font::subtitle);
-  if (!show.problem().empty()) paragraph(show.problem(), Font::small, theme().danger);
-  draw_words(frame, slide.text);
   draw_section(frame, "Question", theme().warning, slide.question);
   draw_choices(editor, show, slide);
-  if (!show.answer_hidden()) return draw_section(frame, "Answer", theme().good, slide.answer);
+  if (!show.answer_hidden()) {
+    draw_section(frame, "Answer", theme().good, slide.answer);
+    return name_item("The answer");
+  }
   if (slide.choices.empty() && button("Show the answer", "Page Down", {.width = -1})) show.forward();
+}
+
+/// Where room is short, it is the text that scrolls: the choices and the answer stay in sight.
+void draw_slide(const Editor& editor, SlideShow& show, const scene::Slide& slide) {
+  const sim::Frame& frame = editor.run.frame();
+  ImGuiStorage& last_frame = *ImGui::GetStateStorage();
+  const ImGuiID question_height = ImGui::GetID("question");
+  const float top = ImGui::GetCursorScreenPos().y + ImGui::GetScrollY();
+  const float room =
+      editor.parts.story_floor - top - last_frame.GetFloat(question_height) - ImGui::GetStyle().ItemSpacing.y;
+  const float least = px(show.answer_hidden() ? 70 : 24);
+  ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, std::floor(std::max(room, least))});
+  if (ImGui::BeginChild(("words " + std::to_string(editor.run.loads())).c_str(), {0, 0},
+                        ImGuiChildFlags_AutoResizeY | ImGuiChildFlags_NavFlattened)) {
+    draw_words(frame, slide.title, editor.viewer.presenting ? Font::title : Font::subtitle);
+    if (!show.problem().empty()) paragraph(show.problem(), Font::small, theme().danger);
+    draw_words(frame, slide.text);
+  }
+  ImGui::EndChild();
+  const float start = ImGui::GetCursorScreenPos().y;
+  draw_question(editor, show, slide);
+  const float height = ImGui::GetCursorScreenPos().y - start;
+  if (std::abs(height - last_frame.GetFloat(question_height)) < 1) return;
+  last_frame.SetFloat(question_height, height);
+  // Even the question alone may be too tall. Its end is what has just changed.
+  if (editor.parts.story_floor - top - height < least) ImGui::SetScrollHereY(1);
+  editor.run.wake();
 }
 
 }  // namespace

@@ -34,14 +34,14 @@ void draw_corrections(Run& run) {
   run.send(sim::ChangeLane{run.selected_lane, settings});
 }
 
-/// A slide that picks its sliders shows the state in its picture, so there only the rules' variables are
-/// listed.
-void draw_variables(const Run& run, bool on_slide) {
+/// A lesson shows the state in its picture, so there only the rules' variables are listed.
+void draw_variables(const Run& run) {
+  const bool lesson = !run.scene().slides.empty();
   constexpr std::size_t most_listed = 12;
   const std::vector<scene::Slot> slots = scene::slots_of(run.scene());
   for (std::size_t i = 0, listed = 0; i < slots.size() && listed < most_listed; ++i) {
     if (run.scene().variables[slots[i].variable].curve != 0) continue;
-    if (on_slide && run.scene().variables[slots[i].variable].stepped()) continue;
+    if (lesson && run.scene().variables[slots[i].variable].stepped()) continue;
     ++listed;
     // What rules have counted down to nothing keeps a trace of rounding. A stepped variable may truly be
     // tiny.
@@ -134,7 +134,7 @@ void install_controls(Parts& parts, Run& run, Viewer& viewer, Playback& playback
     parts.panels.push_back(
         {.name = name, .place = place, .visible = std::move(visible), .draw = std::move(draw)});
   };
-  add("Variables", Place::sliders, [&run, &viewer] { draw_variables(run, viewer.sliders.has_value()); });
+  add("Variables", Place::sliders, [&run] { draw_variables(run); });
   add(
       "Message", Place::sliders, [&run] { paragraph(run.lane().message, Font::small, theme().warning); },
       [&run] { return run.lane().status == sim::Status::ok; });
@@ -147,6 +147,9 @@ void install_controls(Parts& parts, Run& run, Viewer& viewer, Playback& playback
 }
 
 void draw_sections(Parts& parts, const Run& run, Settings::Unfolded& unfolded) {
+  if (!fold("More controls", run.whole_run() ? "" : "sliders act from now on", unfolded.controls)) return;
+  draw_panels(parts, Place::controls);
+  ImGui::Dummy({0, px(4)});
   const bool mystery = run.lane().settings.mystery;
   draw_section(parts, Place::method,
                mystery ? lane_name(run.frame(), run.selected_lane) : run.lane().method->name,

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/number.hpp"
 #include "base/text.hpp"
 #include "scene/edit/equation_lines.hpp"
 #include "scene/variables.hpp"
@@ -57,11 +58,31 @@ class EquationPanel {
       std::erase_if(lines, [](const EquationLine& line) { return base::trim(line.text).empty(); });
       return lines;
     };
-    return loads_ == editor_.run.loads() && typed(lines_) != typed(written_);
+    return opening_ == editor_.document.opening() && typed(lines_) != typed(written_);
+  }
+
+  /// The energy, and then three texts for each line.
+  std::vector<std::string> typed() const {
+    if (!has_draft()) return {};
+    std::vector<std::string> texts{energy_};
+    for (const EquationLine& line : lines_) texts.insert(texts.end(), {line.text, line.value, line.velocity});
+    return texts;
+  }
+
+  void restore(const std::vector<std::string>& texts) {
+    read_scene();
+    energy_ = texts.front();
+    change([&](auto& lines) {
+      lines.clear();
+      for (std::size_t i = 1; i + 2 < texts.size(); i += 3)
+        lines.push_back({texts[i], texts[i + 1], texts[i + 2]});
+      if (lines.empty()) lines.emplace_back();
+    });
+    open = true;
   }
 
   void draw() {
-    if (version_ != editor_.document.version() || loads_ != editor_.run.loads()) follow_scene();
+    if (version_ != editor_.document.version()) follow_scene();
     if (title_bar("Equations")) open = false;
     note("Type one a line, and press Enter. For example:");
     paragraph("S' = -b*S*I\nq'' = -sin(q) - c*q'", Font::code, theme().muted);
@@ -102,13 +123,13 @@ class EquationPanel {
   void read_scene() {
     const scene::Document& document = editor_.document.document();
     version_ = editor_.document.version();
-    loads_ = editor_.run.loads();
+    opening_ = editor_.document.opening();
     written_ = scene::equation_lines(scene::Draft(document.text()), document.scene());
     written_.emplace_back();
     energy_ = scene::with_primes(document.scene().energy.value_or(""));
     energy_mistake_.reset();
     const std::optional<double> pause = editor_.viewer.view.pause_at;
-    duration_ = pause ? number(*pause, 6) : "";
+    duration_ = pause ? base::format_number(*pause) : "";
     change([&](auto& lines) { lines = written_; });
   }
 
@@ -240,7 +261,7 @@ class EquationPanel {
     constexpr double seconds_to_watch = 10;
     editor_.viewer.view.pause_at = until;
     if (until) editor_.viewer.view.speed = *until / seconds_to_watch;
-    restart();
+    restart(true);
   }
 
   /// An edit that leaves alone what has been typed here. False if it was refused.
@@ -270,13 +291,15 @@ class EquationPanel {
     active_line_.reset();
   }
 
-  /// Races the lanes from t = 0, with the camera fitted to the new motion unless the file places it.
-  void restart() {
+  /// Races the lanes from t = 0, with the camera fitted to the new motion unless the file places it. An edit
+  /// of a run that is under way has been answered already, as a slider is.
+  void restart(bool anew = false) {
     const scene::Document& document = editor_.document.document();
     const scene::Scene& scene = document.scene();
     sim::Setup setup = editor_.run.frame().setup;
     scene::View view = editor_.viewer.view;
     const bool same_axes = scene::phase_axes(scene) == scene::phase_axes(setup.document.scene());
+    if (same_axes && !anew && editor_.run.whole_run() && editor_.run.frame().clock > 0) return;
     if (!scene.flow && !(same_axes && scene::is_phase_plane(scene))) setup.tracers.clear();
     if (!scene.view.center || !same_axes) {
       view.center.reset();
@@ -289,7 +312,6 @@ class EquationPanel {
       if (sim::why_unsuited(scene, *method)) setup.lanes[i].method = scene::Lane{}.method;
     }
     editor_.restart(setup, view);
-    loads_ = editor_.run.loads();
   }
 
   Editor& editor_;
@@ -304,7 +326,7 @@ class EquationPanel {
   std::optional<std::size_t> line_to_focus_;
   bool entered_wrong_ = false;  ///< Enter was pressed in the active line, and it has a mistake.
   std::optional<std::uint64_t> version_;
-  std::uint64_t loads_ = 0;
+  std::uint64_t opening_ = 0;
 };
 
 }  // namespace
@@ -312,8 +334,10 @@ class EquationPanel {
 void install_equations(Editor& editor, Files& files) {
   Parts& parts = editor.parts;
   EquationPanel& panel = parts.keep<EquationPanel>(editor);
-  parts.drafts.emplace_back(
-      [&panel] { return panel.has_draft() ? "the equations that are not finished" : ""; });
+  parts.drafts.push_back({.name = "equations",
+                          .words = "the equations that are not finished",
+                          .typed = [&panel] { return panel.typed(); },
+                          .restore = [&panel](const auto& texts) { panel.restore(texts); }});
   parts.panels.push_back({.name = "Equations",
                           .width = 330,
                           .visible = [&panel] { return panel.open; },

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/number.hpp"
 #include "base/text.hpp"
 #include "scene/particles.hpp"
 #include "scene/variables.hpp"
@@ -58,7 +59,7 @@ class ReversalField {
 
   void draw() {
     const std::optional<double> written = editor_.scene().reverse_at;
-    if (!typing_) text_ = written ? number(*written, 9) : "";
+    if (!typing_) text_ = written ? base::format_number(*written) : "";
     ImGui::AlignTextToFramePadding();
     ImGui::TextUnformatted("Reverse at t =");
     ImGui::SameLine();

@@ -2,7 +2,9 @@
 // the scene only when it is finished and right.
 
 #include <algorithm>
+#include <cstdlib>
 #include <map>
+#include <utility>
 
 #include "base/text.hpp"
 #include "scene/edit/draft.hpp"
@@ -40,15 +42,30 @@ class ExpressionEditor {
 
   bool open = false;
 
+  /// For each field that differs from the scene, its id and its text.
+  std::vector<std::string> typed() const {
+    std::vector<std::string> texts;
+    if (opening_ != editor_.document.opening()) return texts;
+    for (const auto& [id, typed] : typed_) texts.insert(texts.end(), {std::to_string(id), typed.text});
+    return texts;
+  }
+
+  void restore(const std::vector<std::string>& texts) {
+    opening_ = editor_.document.opening();
+    typed_.clear();
+    for (std::size_t i = 0; i + 1 < texts.size(); i += 2)
+      typed_[static_cast<ImGuiID>(std::strtoul(texts[i].c_str(), nullptr, 10))] = {texts[i + 1]};
+    open = true;
+  }
+
   void draw() {
     if (scene_ != run_.frame().scene) {
       scene_ = run_.frame().scene;
       names_.emplace(*scene_);
     }
-    if (loads_ != run_.loads()) typed_.clear();
-    loads_ = run_.loads();
+    if (std::exchange(opening_, editor_.document.opening()) != editor_.document.opening()) typed_.clear();
     if (title_bar("Expressions")) open = false;
-    note("Press Enter to apply what you typed. The run goes on meanwhile.");
+    note("Press Enter to apply what you typed.");
     draw_cautions();
     draw_rules();
     draw_plots();
@@ -251,13 +268,17 @@ class ExpressionEditor {
   std::shared_ptr<const scene::Scene> scene_;
   std::optional<scene::Names> names_;
   std::map<ImGuiID, Typed> typed_;
-  std::uint64_t loads_ = 0;
+  std::uint64_t opening_ = 0;
 };
 
 }  // namespace
 
 void install_expression_editor(Parts& parts, Run& run, Viewer& viewer, Notices& notices, Editor& editor) {
   ExpressionEditor& panel = parts.keep<ExpressionEditor>(run, viewer, notices, editor);
+  parts.drafts.push_back({.name = "expressions",
+                          .words = "an expression that is not finished",
+                          .typed = [&panel] { return panel.typed(); },
+                          .restore = [&panel](const auto& texts) { panel.restore(texts); }});
   parts.panels.push_back({.name = "Expressions",
                           .width = 390,
                           .visible = [&panel] { return panel.open; },

@@ -17,22 +17,22 @@ std::string count_text(std::uint64_t count) {
   return thousands < 999 ? number(thousands) + "k" : number(thousands / 1e3) + "M";
 }
 
-/// They show only when wanted, which leaves a long name its room.
+/// The cross shows only when it is wanted, which leaves a long name its room.
 void draw_card_buttons(Run& run, std::size_t index, Rect card, bool shown) {
   const sim::LaneFrame& lane = run.frame().lanes[index];
   const float side = std::round(px(24));
   ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, std::round(px(3)));
-  ImGui::SetCursorScreenPos({card.max.x - 2 * side - px(5), card.min.y + px(4)});
+  ImGui::SetCursorScreenPos({card.max.x - side - px(5), card.min.y + px(4)});
   const bool open =
       button("Switch method", "Run another method in this lane", {.width = side, .flat = true, .shown = " "});
-  if (shown || ImGui::IsItemFocused()) draw_chevron(item_area().center(), theme().muted);
+  draw_chevron(item_area().center(), theme().text);
   ImGui::PopStyleVar();
   if (begin_menu("methods", open)) {
     if (const auto id = method_menu(run, lane.settings.mystery ? "" : lane.method->id))
       switch_method(run, index, *id);
     ImGui::EndPopup();
   }
-  ImGui::SameLine(0, 0);
+  ImGui::SetCursorScreenPos({card.max.x - 2 * side - px(5), card.min.y + px(4)});
   ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, std::round(px(3)));
   if (button("Remove", "Take this lane out of the race",
              {.width = side,
@@ -113,7 +113,9 @@ void draw_lane_card(Run& run, std::size_t index, const CardWords& words) {
 
   ImGui::BeginGroup();
   ImGui::SetNextItemAllowOverlap();
-  const std::string tip = name + ": " + base::format_count(lane.counts.steps) + " steps, and " +
+  const bool hides_method = !lane.settings.label.empty() && !lane.settings.mystery;
+  const std::string tip = name + (hides_method ? " (" + lane.method->name + ")" : "") + ": " +
+                          base::format_count(lane.counts.steps) + " steps, and " +
                           base::format_count(lane.counts.evaluations) + " evaluations of the forces. " +
                           words.meaning;
   if (hot_area("Card", {ImGui::GetContentRegionAvail().x, std::round(px(50))}, tip))
@@ -123,9 +125,9 @@ void draw_lane_card(Run& run, std::size_t index, const CardWords& words) {
   const bool with_buttons = hovered || menu_is_open("methods");
   draw_swatch(top.min + glm::round(glm::vec2(px(9), px(17))), px(29), look);
   {
-    const float room = top.size().x - px(with_buttons ? 100 : 54);
+    const float room = top.size().x - px(with_buttons ? 100 : 74);
     const WithFont usual(Font::strong);
-    const WithFont fitted(text_size(name).x > top.size().x - px(54) ? Font::heading : Font::strong);
+    const WithFont fitted(text_size(name).x > top.size().x - px(74) ? Font::heading : Font::strong);
     draw_text(top.min + glm::vec2(px(46), px(17) - ImGui::GetFontSize() / 2), name, theme().text, room);
   }
   draw_numbers(run, index, words, top);

@@ -1,5 +1,8 @@
 #include <algorithm>
+#include <array>
+#include <utility>
 
+#include "base/text.hpp"
 #include "plots/cards.hpp"
 #include "sim/methods.hpp"
 #include "ui/actions.hpp"
@@ -9,6 +12,20 @@
 
 namespace phasebox::ui {
 namespace {
+
+/// The headings of the menu of methods, in its order.
+enum class Family { explicit_step, symplectic, special, implicit, adaptive, own };
+constexpr std::array families{"Explicit", "Symplectic", "For rods, cloth and magnets",
+                              "Implicit", "Adaptive",   "Your own"};
+
+Family family_of(const integrators::Method& method) {
+  if (integrators::source_of(method).path.empty()) return Family::own;
+  if (method.keeps_constraints || method.id == "baraff-witkin" || method.id == "boris")
+    return Family::special;
+  if (method.adaptive()) return Family::adaptive;
+  if (method.implicit) return Family::implicit;
+  return method.symplectic ? Family::symplectic : Family::explicit_step;
+}
 
 std::string kind_of(const integrators::Method& method) {
   std::string kind = method.order > 0 ? "order " + std::to_string(method.order) : "your own";
@@ -21,16 +38,30 @@ std::string kind_of(const integrators::Method& method) {
 }  // namespace
 
 std::optional<std::string> method_menu(const Run& run, std::string_view current) {
+  const std::vector<integrators::Method> methods = sim::methods_for(run.scene());
   std::optional<std::string> chosen;
-  for (const integrators::Method& method : sim::methods_for(run.scene())) {
-    const std::optional<std::string> unsuited = sim::why_unsuited(run.scene(), method);
-    ImGui::PushID(id_of(method.id));
-    if (menu_item(method.name, unsuited ? "It " + *unsuited + "." : method.expect, kind_of(method),
-                  method.id == current, !unsuited)) {
-      chosen = method.id;
+  const WithFont font(Font::small);
+  const bool wide = ImGui::GetIO().DisplaySize.x > px(760);
+  const int columns = wide ? 2 : 1;
+  if (!ImGui::BeginTable("families", columns, 0, {px(290) * static_cast<float>(columns), 0})) return chosen;
+  ImGui::TableNextColumn();
+  for (std::size_t family = 0; family < families.size(); ++family) {
+    if (Family(family) == Family::implicit) ImGui::TableNextColumn();
+    bool titled = false;
+    for (const integrators::Method& method : methods) {
+      if (family_of(method) != Family(family)) continue;
+      if (!std::exchange(titled, true)) heading(families.at(family));
+      const std::optional<std::string> unsuited = sim::why_unsuited(run.scene(), method);
+      ImGui::PushID(id_of(method.id));
+      if (menu_item(method.name, unsuited ? "It " + *unsuited + "." : method.expect,
+                    method.order > 0 ? "order " + std::to_string(method.order) : "", method.id == current,
+                    !unsuited)) {
+        chosen = method.id;
+      }
+      ImGui::PopID();
     }
-    ImGui::PopID();
   }
+  ImGui::EndTable();
   return chosen;
 }
 
@@ -46,7 +77,14 @@ void switch_method(Run& run, std::size_t lane, const std::string& method) {
   scene::Lane settings = run.frame().lanes[lane].settings;
   if (settings.method == method && !settings.mystery) return;
   settings.method = method;
-  settings.label.clear();
+  // A label stays, but must not go on naming the old method.
+  const integrators::Method& old = *run.frame().lanes[lane].method;
+  for (const std::string& name : {old.name, old.id}) {
+    const std::size_t at = base::lowercase(settings.label).find(base::lowercase(name));
+    if (at == std::string::npos) continue;
+    settings.label.replace(at, name.size(), sim::resolve_method(run.scene(), method).name);
+    break;
+  }
   settings.mystery = false;
   run.send(sim::ChangeLane{lane, settings});
 }

@@ -34,16 +34,16 @@ class Sliders {
   }
 
   void draw_effect() {
-    heading("Sliders change");
+    heading("Sliders and edits change");
     const WithFont font(Font::small);
     const float width = std::floor((ImGui::GetContentRegionAvail().x - px(4)) / 2);
     if (button("the whole run", "Compute the run again from its start, over a faint copy of the old one",
-               {.width = width, .on = run_.whole_run})) {
+               {.width = width, .on = run_.whole_run()})) {
       viewer_.view.sliders = scene::SliderEffect::whole_run;
     }
     ImGui::SameLine(0, px(4));
     if (button("from now on", "Keep the past, and go on from here with the new value",
-               {.width = width, .on = !run_.whole_run}))
+               {.width = width, .on = !run_.whole_run()}))
       viewer_.view.sliders = scene::SliderEffect::from_now;
   }
 
@@ -72,8 +72,8 @@ class Sliders {
 
   /// The selected lane in the ghost.
   const scene::Lane* lane_before() const {
-    const bool known = run_.before && run_.before->lanes.size() == run_.frame().lanes.size();
-    return known ? &run_.before->lanes[run_.selected_lane].settings : nullptr;
+    const bool known = run_.before() && run_.before()->lanes.size() == run_.frame().lanes.size();
+    return known ? &run_.before()->lanes[run_.selected_lane].settings : nullptr;
   }
 
   /// Around the file's steps, and wide enough for the mark of the largest stable one.
@@ -129,12 +129,16 @@ class Sliders {
 
   void draw_parameters() {
     const Named named("Parameters");
-    const char* effect = run_.whole_run ? "." : ". Forces change at once, starting values at the next reset.";
+    const char* effect =
+        run_.whole_run() ? "." : ". Forces change at once, starting values at the next reset.";
     for (const scene::Parameter& parameter : run_.scene().parameters) {
-      if (!offered(parameter.name)) continue;
+      const auto follows_it = [&](const sim::LaneFrame& lane) {
+        return !lane.settings.parameters.contains(parameter.name);
+      };
+      if (!offered(parameter.name) || std::ranges::none_of(run_.frame().lanes, follows_it)) continue;
       SliderOptions options{parameter.min, parameter.max, parameter.logarithmic};
       if (const auto* old =
-              run_.before ? namesake_in(run_.before->scene->parameters, parameter.name) : nullptr)
+              run_.before() ? namesake_in(run_.before()->scene->parameters, parameter.name) : nullptr)
         options.was = old->value;
       if (const auto* own = namesake_in(written().parameters, parameter.name)) options.usual = own->value;
       const auto reach = reaches_.find({run_.loads(), parameter.name});
@@ -170,7 +174,7 @@ class Sliders {
   }
 
   void draw_thresholds() {
-    const scene::Scene* const old = run_.before ? run_.before->scene.get() : nullptr;
+    const scene::Scene* const old = run_.before() ? run_.before()->scene.get() : nullptr;
     const auto by_caution = [](const sim::LaneFrame& lane) {
       return lane.settings.contacts == scene::ContactMode::caution;
     };
@@ -179,14 +183,18 @@ class Sliders {
       draw_threshold(std::nullopt, run_.scene().contacts.threshold, written().contacts.threshold,
                      old != nullptr ? std::optional(old->contacts.threshold) : std::nullopt);
     }
+    if (std::ranges::none_of(run_.frame().lanes,
+                             [](const sim::LaneFrame& lane) { return lane.settings.cautions; }))
+      return;
     const Named named("Thresholds");
     for (const scene::Caution& caution : run_.scene().cautions) {
       const scene::Caution* const own = namesake_in(written().cautions, caution.name);
       if (own == nullptr || !offered(caution.name)) continue;
       const scene::Caution* const earlier =
           old != nullptr ? namesake_in(old->cautions, caution.name) : nullptr;
-      draw_threshold(caution.name, threshold_of(run_.frame(), caution), threshold_of(run_.frame(), *own),
-                     earlier != nullptr ? std::optional(threshold_of(*run_.before, *earlier)) : std::nullopt);
+      draw_threshold(
+          caution.name, threshold_of(run_.frame(), caution), threshold_of(run_.frame(), *own),
+          earlier != nullptr ? std::optional(threshold_of(*run_.before(), *earlier)) : std::nullopt);
     }
   }
 
@@ -219,11 +227,11 @@ void install_sliders(Parts& parts, Run& run, Viewer& viewer, Notices& notices,
        .group = 1,
        .shortcut = ImGuiMod_Shift | ImGuiKey_W,
        .tooltip = "A change computes the run again from its start; otherwise it acts from now on",
-       .checked = [&run] { return run.whole_run; },
+       .checked = [&run] { return run.whole_run(); },
        .run =
            [&run, &viewer] {
              viewer.view.sliders =
-                 run.whole_run ? scene::SliderEffect::from_now : scene::SliderEffect::whole_run;
+                 run.whole_run() ? scene::SliderEffect::from_now : scene::SliderEffect::whole_run;
            }});
 }
 

@@ -26,8 +26,7 @@ class RunPlots {
   PlotTab tab(const plots::Plot& plot) {
     PlotTab made = bare_tab(plot, run_);
     made.chart = [this, name = plot.name] {
-      const plots::Options options{theme().dark, run_.selected_lane, &viewer_.view, run_.before.get(),
-                                   caution()};
+      const plots::Options options{theme().dark, run_.selected_lane, &viewer_.view, run_.before(), caution()};
       return plots::run_chart(name, run_.frame(), options).value_or(output::Chart{});
     };
     return made;

@@ -198,7 +198,7 @@ void Viewport::draw(Parts& parts, Run& run, Viewer& viewer, Notices& notices, co
   painter_.paint(*ImGui::GetWindowDrawList(), viewer.cameras, run.frame(), view,
                  {.selected = run.selected_lane,
                   .close_up = viewer.close_up,
-                  .before = viewer.close_up ? nullptr : run.before.get(),
+                  .before = viewer.close_up ? nullptr : run.before(),
                   .parts = &parts});
 
   banners_ = draw_banners(run, notices, free, viewer.cameras);

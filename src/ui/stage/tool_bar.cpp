@@ -21,9 +21,19 @@ void draw_more_tools(const std::vector<const Tool*>& tools, Viewer& viewer) {
   ImGui::EndPopup();
 }
 
+/// Whoever only watches and throws needs no tools.
+Rect draw_closed_bar(Viewer& viewer, Rect area) {
+  const WithFont font(Font::small);
+  ImGui::SetCursorScreenPos(im(glm::round(area.min + px(10))));
+  viewer.building = button("Build", "Show the tools that add, move and erase things");
+  return item_area();
+}
+
 }  // namespace
 
 Rect draw_tool_bar(const Parts& parts, Viewer& viewer, Rect area) {
+  if (viewer.tool != "Grab") viewer.building = true;
+  if (!viewer.building) return draw_closed_bar(viewer, area);
   constexpr std::array<std::string_view, 6> everyday{"Grab", "Select", "Particle", "Spring", "Rod", "Wall"};
   const float side = ImGui::GetFrameHeight();
   const float pitch = side + std::round(px(3));
