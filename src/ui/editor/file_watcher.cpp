@@ -4,17 +4,7 @@
 
 namespace phasebox::ui {
 
-FileWatcher::FileWatcher(std::function<void()> on_change)
-    : on_change_(std::move(on_change)), thread_([this] { work(); }) {}
-
-FileWatcher::~FileWatcher() {
-  {
-    const std::lock_guard lock(mutex_);
-    stopping_ = true;
-  }
-  stop_requested_.notify_one();
-  thread_.join();
-}
+FileWatcher::FileWatcher(std::function<void()> on_change) : on_change_(std::move(on_change)) {}
 
 FileWatcher::Stamp FileWatcher::stamp_of(const std::filesystem::path& file) {
   std::error_code missing;
@@ -26,6 +16,7 @@ void FileWatcher::watch(const std::optional<std::filesystem::path>& file) {
   file_ = file;
   if (file) reported_ = stamp_of(*file);
   changed_ = false;
+  if (file) background_.wake();
 }
 
 bool FileWatcher::take_change() {
@@ -33,23 +24,22 @@ bool FileWatcher::take_change() {
   return std::exchange(changed_, false);
 }
 
-void FileWatcher::work() {
-  Stamp previous{};
+base::Background::Pause FileWatcher::look() {
   std::unique_lock lock(mutex_);
-  while (!stop_requested_.wait_for(lock, std::chrono::milliseconds(200), [&] { return stopping_; })) {
-    if (!file_) continue;
-    // A network drive may take its time, and the window must not wait for it.
-    const std::filesystem::path file = *file_;
+  if (!file_) return std::nullopt;
+  // A network drive may take its time, and the window must not wait for it.
+  const std::filesystem::path file = *file_;
+  lock.unlock();
+  const Stamp now = stamp_of(file);
+  lock.lock();
+  if (std::exchange(seen_, now) == now && file == file_ && now != reported_) {
+    reported_ = now;
+    changed_ = true;
+    // Waking takes SDL's lock, which the window may hold while it waits for ours.
     lock.unlock();
-    const Stamp now = stamp_of(file);
-    lock.lock();
-    if (file == file_ && now == previous && now != reported_) {
-      reported_ = now;
-      changed_ = true;
-      on_change_();
-    }
-    previous = now;
+    on_change_();
   }
+  return std::chrono::milliseconds(200);
 }
 
 }  // namespace phasebox::ui

@@ -1,22 +1,19 @@
 #pragma once
 
-#include <condition_variable>
 #include <filesystem>
 #include <functional>
 #include <mutex>
 #include <optional>
-#include <thread>
+
+#include "base/background.hpp"
 
 namespace phasebox::ui {
 
-/// Looks at one file a few times a second, on a thread of its own, since an idle window draws no frames.
+/// Looks at one file a few times a second, in the background, since an idle window draws no frames.
 class FileWatcher {
  public:
-  /// `on_change` is called on that thread.
+  /// `on_change` is called from there.
   explicit FileWatcher(std::function<void()> on_change);
-  FileWatcher(const FileWatcher&) = delete;
-  FileWatcher& operator=(const FileWatcher&) = delete;
-  ~FileWatcher();
 
   void watch(const std::optional<std::filesystem::path>& file);
 
@@ -28,16 +25,15 @@ class FileWatcher {
   using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
 
   static Stamp stamp_of(const std::filesystem::path& file);
-  void work();
+  base::Background::Pause look();
 
   std::function<void()> on_change_;
   std::mutex mutex_;
-  std::condition_variable stop_requested_;
   std::optional<std::filesystem::path> file_;
+  Stamp seen_{};
   Stamp reported_{};
   bool changed_ = false;
-  bool stopping_ = false;
-  std::thread thread_;
+  base::Background background_{[this] { return look(); }};
 };
 
 }  // namespace phasebox::ui

@@ -5,16 +5,6 @@
 
 namespace phasebox::ui {
 
-Worker::~Worker() {
-  {
-    const std::lock_guard lock(mutex_);
-    closing_ = true;
-    ++ticket_;
-  }
-  changed_.notify_one();
-  if (thread_.joinable()) thread_.join();
-}
-
 void Worker::start(Job job) {
   const std::lock_guard lock(mutex_);
   ++ticket_;
@@ -22,8 +12,7 @@ void Worker::start(Job job) {
   share_ = 0;
   waiting_ = std::move(job);
   finished_ = nullptr;
-  if (waiting_ && !thread_.joinable()) thread_ = std::thread([this] { work(); });
-  changed_.notify_one();
+  if (waiting_) background_.wake();
 }
 
 void Worker::collect() {
@@ -40,6 +29,7 @@ Worker::Delivery Worker::attempt(const Job& job, std::uint64_t ticket) {
   using Clock = std::chrono::steady_clock;
   Clock::time_point told = Clock::now();
   const analysis::Progress progress([&](double share) {
+    base::give_way();
     if (ticket_ != ticket) return false;
     if (share > share_ + 0.005) {
       share_ = share;
@@ -57,20 +47,19 @@ Worker::Delivery Worker::attempt(const Job& job, std::uint64_t ticket) {
   }
 }
 
-void Worker::work() {
+base::Background::Pause Worker::turn() {
   std::unique_lock lock(mutex_);
-  while (true) {
-    changed_.wait(lock, [this] { return closing_ || waiting_; });
-    if (closing_) return;
-    const Job job = std::exchange(waiting_, nullptr);
-    const std::uint64_t ticket = ticket_;
-    lock.unlock();
-    Delivery delivery = attempt(job, ticket);
-    lock.lock();
-    if (ticket != ticket_) continue;
-    finished_ = std::move(delivery);
-    wake_();
-  }
+  const Job job = std::exchange(waiting_, nullptr);
+  const std::uint64_t ticket = ticket_;
+  lock.unlock();
+  if (!job) return std::nullopt;
+  Delivery delivery = attempt(job, ticket);
+  lock.lock();
+  if (ticket == ticket_) finished_ = std::move(delivery);
+  // Waking takes SDL's lock, which the window may hold while it waits for ours.
+  lock.unlock();
+  wake_();
+  return std::nullopt;
 }
 
 }  // namespace phasebox::ui

@@ -1,17 +1,16 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
 #include <functional>
 #include <mutex>
 #include <string>
-#include <thread>
 
 #include "analysis/progress.hpp"
+#include "base/background.hpp"
 
 namespace phasebox::ui {
 
-/// Runs one analysis at a time, off the drawing thread.
+/// Runs one analysis at a time, in the background.
 class Worker {
  public:
   /// What to do with a result, back on the drawing thread.
@@ -22,7 +21,7 @@ class Worker {
   explicit Worker(std::function<void()> wake) : wake_(std::move(wake)) {}
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
-  ~Worker();
+  ~Worker() { cancel(); }
 
   /// Cancels whatever came before. It may be called from any thread, and returns at once.
   void start(Job job);
@@ -39,20 +38,18 @@ class Worker {
   const std::string& failure() const { return failure_; }
 
  private:
-  void work();
+  base::Background::Pause turn();
   Delivery attempt(const Job& job, std::uint64_t ticket);
 
   std::function<void()> wake_;
   std::mutex mutex_;
-  std::condition_variable changed_;
   Job waiting_;
   Delivery finished_;
-  bool closing_ = false;
   std::atomic<std::uint64_t> ticket_ = 0;  ///< Of the one job that is still wanted.
   std::atomic<bool> busy_ = false;
   std::atomic<double> share_ = 0;
   std::string failure_;
-  std::thread thread_;
+  base::Background background_{[this] { return turn(); }};
 };
 
 }  // namespace phasebox::ui
