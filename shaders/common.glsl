@@ -1,4 +1,3 @@
-#version 330 core
 // Put in front of every shader. Places are in points from the top left corner of the target.
 
 uniform vec2 target_size;

@@ -6,7 +6,8 @@ uniform vec4 region;  // Its corner and its size, in points.
 const float deepest = 2e4;
 
 vec4 to_region(vec3 place) {
-  return vec4((2.0 * (place.xy - region.xy) / region.zw - 1.0) * vec2(1, -1), -place.z / deepest, 1);
+  return vec4((2.0 * (place.xy - region.xy) / region.zw - 1.0) * vec2(1, -1),
+              clamp(-place.z / deepest, -1.0, 1.0), 1);
 }
 
 // One lamp above the viewer's left shoulder, a weak one opposite, and the sky's light from above.

@@ -1,29 +1,31 @@
 #include "render/gl.hpp"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <stdexcept>
 #include <string>
 
 namespace phasebox::render {
 namespace {
 
+#ifdef __EMSCRIPTEN__
+constexpr std::string_view dialect =
+    "#version 300 es\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;\n";
+#else
+constexpr std::string_view dialect = "#version 330 core\n";
+#endif
+
 void attach(GLuint program, GLenum stage, std::initializer_list<std::string_view> files) {
-  std::string source(base::find_resource(shaders(), "common.glsl").value());
+  std::string source(dialect);
+  source += base::find_resource(shaders(), "common.glsl").value();
   for (const std::string_view file : files) source += base::find_resource(shaders(), file).value();
   const char* text = source.c_str();
   const GLuint shader = glCreateShader(stage);
   glShaderSource(shader, 1, &text, nullptr);
   glCompileShader(shader);
-  GLint compiled = GL_FALSE;
-  glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-  std::array<char, 2048> log{};
-  glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
   glAttachShader(program, shader);
   glDeleteShader(shader);  // It lives on with the program.
-  if (compiled == GL_FALSE) {
-    throw std::runtime_error("the graphics driver refused a shader; try updating it.\n" +
-                             std::string(log.data()));
-  }
 }
 
 }  // namespace
@@ -36,12 +38,17 @@ Program::Program(std::initializer_list<std::string_view> vertex,
   glLinkProgram(id_);
   GLint linked = GL_FALSE;
   glGetProgramiv(id_, GL_LINK_STATUS, &linked);
-  if (linked == GL_FALSE) {
-    std::array<char, 2048> log{};
-    glGetProgramInfoLog(id_, log.size(), nullptr, log.data());
-    throw std::runtime_error("the graphics driver could not link the shaders; try updating it.\n" +
-                             std::string(log.data()));
+  if (linked == GL_TRUE) return;
+  std::string message = "the graphics driver refused a shader; try updating it.";
+  std::array<char, 2048> log{};
+  std::array<GLuint, 2> stages{};
+  glGetAttachedShaders(id_, stages.size(), nullptr, stages.data());
+  for (const GLuint stage : stages) {
+    glGetShaderInfoLog(stage, log.size(), nullptr, log.data());
+    message += "\n" + std::string(log.data());
   }
+  glGetProgramInfoLog(id_, log.size(), nullptr, log.data());
+  throw std::runtime_error(message + log.data());
 }
 
 Records::Records(std::size_t stride, std::initializer_list<Attribute> attributes, bool one_per_instance) {
@@ -81,6 +88,26 @@ void Records::draw_triangles(std::span<const std::uint32_t> corners) const {
                GL_STREAM_DRAW);
   glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(corners.size()), GL_UNSIGNED_INT, nullptr);
 }
+
+void aim_at(const Surface& surface, const Rect& clip) {
+  const auto pixels = [&](float points) {
+    return std::max(static_cast<GLint>(std::lround(points * surface.density)), 0);
+  };
+  const GLint height = pixels(surface.size.y);
+  glViewport(0, 0, pixels(surface.size.x), height);
+  glEnable(GL_SCISSOR_TEST);
+  glScissor(pixels(clip.min.x), height - pixels(clip.max.y),
+            std::max(pixels(clip.max.x) - pixels(clip.min.x), 0),
+            std::max(pixels(clip.max.y) - pixels(clip.min.y), 0));
+  glEnable(GL_BLEND);
+  glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+}
+
+#ifndef __EMSCRIPTEN__
+bool load_opengl(void* (*find)(const char*)) {
+  return gladLoadGLLoader(find) != 0 && GLAD_GL_VERSION_3_3 != 0;
+}
+#endif
 
 GLint integer_of(GLenum state) {
   GLint value = 0;

@@ -2,7 +2,11 @@
 
 // OpenGL's objects as owners. All of them need a current context, from their making to their end.
 
+#ifdef __EMSCRIPTEN__
+#include <GLES3/gl3.h>
+#else
 #include <glad/glad.h>
+#endif
 
 #include <cstdint>
 #include <initializer_list>
@@ -10,6 +14,7 @@
 #include <string_view>
 
 #include "base/resource.hpp"
+#include "render/renderer.hpp"
 
 namespace phasebox::render {
 
@@ -73,6 +78,9 @@ class Records {
   Object buffer_{glGenBuffers, glDeleteBuffers};
   Object indices_{glGenBuffers, glDeleteBuffers};
 };
+
+/// Makes what follows be blended onto this part of the surface.
+void aim_at(const Surface& surface, const Rect& clip);
 
 GLint integer_of(GLenum state);
 

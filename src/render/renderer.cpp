@@ -153,21 +153,10 @@ void Renderer::draw(const Picture& picture, const Surface& surface) {
   device_->surface = surface;
   device_->clip = picture.clip;
   device_->meshes.remove_if([](const LoadedMesh& mesh) { return mesh.source.expired(); });
-  const auto pixels = [&](float points) {
-    return std::max(static_cast<GLint>(std::lround(points * surface.density)), 0);
-  };
-  glEnable(GL_SCISSOR_TEST);
-  glScissor(pixels(picture.clip.min.x), pixels(surface.size.y - picture.clip.max.y),
-            pixels(picture.clip.size().x), pixels(picture.clip.size().y));
-  glEnable(GL_BLEND);
-  glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+  aim_at(surface, picture.clip);
   for (const Layer& layer : picture.layers) {
     std::visit([this](const auto& items) { device_->draw(items); }, layer);
   }
-}
-
-bool load_opengl(void* (*find)(const char*)) {
-  return gladLoadGLLoader(find) != 0 && GLAD_GL_VERSION_3_3 != 0;
 }
 
 void clear(Color color) {

@@ -1,7 +1,7 @@
 #pragma once
 
-// Draws pictures with OpenGL 3.3. Every line and marker is one instance of a rectangle, whose shader measures
-// the distance to the true outline, so edges are smooth at any size without multisampling.
+// Draws pictures with OpenGL 3.3 or WebGL2. Every line and marker is one instance of a rectangle, whose
+// shader measures the distance to the true outline, so edges are smooth at any size without multisampling.
 
 #include <cstdint>
 #include <functional>
@@ -32,7 +32,6 @@ class Renderer {
   Renderer();
   ~Renderer();
 
-  /// Changes the program, the vertex array, the blending and the scissor box.
   void draw(const Picture& picture, const Surface& surface);
 
  private:

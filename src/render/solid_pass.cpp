@@ -1,7 +1,6 @@
 #include "render/solid_pass.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <glm/common.hpp>
 
@@ -51,14 +50,9 @@ void SolidPass::draw(const Solids& solids, const Rect& clip, const Surface& surf
   const glm::ivec2 size = glm::clamp(glm::ivec2(glm::round(region.size() * texels)), 1, largest_side_);
 
   const auto framebuffer = static_cast<GLuint>(integer_of(GL_FRAMEBUFFER_BINDING));
-  std::array<GLint, 4> viewport{};
-  std::array<GLint, 4> scissor{};
-  glGetIntegerv(GL_VIEWPORT, viewport.data());
-  glGetIntegerv(GL_SCISSOR_BOX, scissor.data());
   draw_image(solids, region, size);
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-  glViewport(viewport[0], viewport[1], viewport[2], viewport[3]);
-  glScissor(scissor[0], scissor[1], scissor[2], scissor[3]);
+  aim_at(surface, clip);
   paste(solids, region, size, surface);
 }
 
@@ -84,7 +78,6 @@ void SolidPass::draw_image(const Solids& solids, const Rect& region, glm::ivec2 
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
   glDisable(GL_BLEND);
   glEnable(GL_DEPTH_TEST);
-  glEnable(GL_DEPTH_CLAMP);
   glDepthFunc(GL_LEQUAL);
 
   use_in(sheet_program_, region);
@@ -94,9 +87,7 @@ void SolidPass::draw_image(const Solids& solids, const Rect& region, glm::ivec2 
   balls_.upload<Solids::Ball>(solids.balls, GL_STREAM_DRAW);
   balls_.draw_quads(solids.balls.size());
 
-  glDisable(GL_DEPTH_CLAMP);
   glDisable(GL_DEPTH_TEST);
-  glEnable(GL_BLEND);
 }
 
 void SolidPass::paste(const Solids& solids, const Rect& region, glm::ivec2 size,

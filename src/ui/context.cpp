@@ -1,9 +1,10 @@
 #include "ui/context.hpp"
 
-#include <imgui_impl_opengl3.h>
 #include <imgui_internal.h>
 
 #include <cmath>
+
+#include "ui/draw_lists.hpp"
 
 namespace phasebox::ui {
 
@@ -16,14 +17,15 @@ Context::Context(Graphics graphics) {
   io.ConfigInputTextCursorBlink = false;  // Blinking would keep an idle window drawing.
   io.ConfigDebugHighlightIdConflicts = false;
   io.BackendFlags |= ImGuiBackendFlags_RendererHasTextures;  // Letters are made as they are needed.
-  if (graphics == Graphics::none) return;
-  renderer_.emplace();
-  ImGui_ImplOpenGL3_Init("#version 330 core");
+  io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
+  if (graphics == Graphics::opengl) renew_graphics();
 }
 
-Context::~Context() {
-  if (renderer_) ImGui_ImplOpenGL3_Shutdown();
-  ImGui::DestroyContext();
+Context::~Context() { ImGui::DestroyContext(); }
+
+void Context::renew_graphics() {
+  renderer_.emplace();
+  textured_.emplace();
 }
 
 void Context::begin_frame(bool dark, float design_scale) {
@@ -35,7 +37,6 @@ void Context::begin_frame(bool dark, float design_scale) {
     scale = design_scale;
     apply_style();
   }
-  if (renderer_) ImGui_ImplOpenGL3_NewFrame();
   ImGui::NewFrame();
 }
 
@@ -49,13 +50,12 @@ void Context::submit(ImDrawList& list, render::Picture picture) {
         context->renderer_->draw(drawn, context->surface_);
       },
       &submitted_.back());
-  list.AddCallback(ImDrawCallback_ResetRenderState, nullptr);  // NOLINT(performance-no-int-to-ptr)
 }
 
 void Context::draw(ImDrawData& data) {
   surface_ = {vec(data.DisplaySize), data.FramebufferScale.x};
   render::clear(theme->canvas);
-  ImGui_ImplOpenGL3_RenderDrawData(&data);
+  draw_lists(data, textured_.value(), surface_);
 }
 
 output::Image Context::capture(ImDrawData& data) {

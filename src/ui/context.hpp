@@ -11,6 +11,7 @@
 #include "output/image.hpp"
 #include "output/label_places.hpp"
 #include "render/renderer.hpp"
+#include "render/textured_pass.hpp"
 #include "ui/fonts.hpp"
 #include "ui/theme.hpp"
 
@@ -36,6 +37,9 @@ class Context {
   ~Context();
 
   static Context& current() { return *static_cast<Context*>(ImGui::GetIO().UserData); }
+
+  /// Makes again all that was on the graphics card, which a browser may take away.
+  void renew_graphics();
 
   /// Starts a Dear ImGui frame, on a display whose size has been set.
   void begin_frame(bool dark, float design_scale);
@@ -83,6 +87,7 @@ class Context {
   };
 
   std::optional<render::Renderer> renderer_;
+  std::optional<render::TexturedPass> textured_;
   render::Surface surface_;
   std::deque<Submitted> submitted_;
 };
