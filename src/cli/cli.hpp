@@ -26,6 +26,8 @@ struct Host {
   std::function<void(bool dark, const std::function<void()>& work)> with_graphics;
   /// Draws the scene as the window does. It needs `with_graphics`.
   std::function<output::Image(const sim::Frame&, scene::View&, int width, int height)> picture;
+  /// The text of phasebox.html. Throws, saying how to get it.
+  std::function<std::string()> page;
 };
 
 /// Runs one command line, given in UTF-8 without the program's name. Returns the exit status: 0 done, 2 bad

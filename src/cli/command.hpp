@@ -78,6 +78,8 @@ Command window_command();
 Command shot_command();
 Command check_command();
 Command save_command();
+Command link_command();
+Command page_command();
 Command methods_command();
 Command scenes_command();
 Command simulate_command();

@@ -1,7 +1,6 @@
 #include "cli/interrupt.hpp"
 
 #include <csignal>
-#include <cstdlib>
 #ifdef _WIN32
 #include <io.h>
 #else
@@ -13,11 +12,13 @@
 namespace phasebox::cli {
 namespace {
 
-void leave(int /*signal*/) {
+void leave(int signal) {
   base::AtomicFile::abandon_all();
   constexpr std::string_view message = "\nphasebox: interrupted\n";
   [[maybe_unused]] const auto written = write(2, message.data(), message.size());
-  std::_Exit(1);
+  // A shell stops a loop of runs only if the program died of the signal.
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
 }
 
 }  // namespace

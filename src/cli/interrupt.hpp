@@ -5,7 +5,7 @@
 
 namespace phasebox::cli {
 
-/// While it lives, Ctrl-C ends the program at once with status 1, however long the present step would take,
+/// While it lives, Ctrl-C ends the program at once, however long the present step would take,
 /// and leaves no half-written file.
 class CleanInterrupts {
  public:

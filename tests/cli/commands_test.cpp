@@ -264,7 +264,7 @@ TEST_F(Commands, CtrlCLeavesTheOldFileAndNoOther) {
   kill(child, SIGINT);
   int status = 0;
   waitpid(child, &status, 0);
-  EXPECT_TRUE(WIFEXITED(status) && WEXITSTATUS(status) == 1);
+  EXPECT_TRUE(WIFSIGNALED(status) && WTERMSIG(status) == SIGINT);
   EXPECT_THAT(folder.names(), ElementsAre("out.csv", "пружина.toml"));
   EXPECT_EQ(base::read_file("out.csv"), "old");
 }
