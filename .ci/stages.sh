@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What .ci/run and .ci/ports share.
+# What the scripts here share.
 
 failed=()
 
