@@ -11,11 +11,19 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # The linker's own list of dependencies splits a path at its spaces, and then every build links again.
 set(CMAKE_LINK_DEPENDS_USE_LINKER OFF)
 
-include(third_party/dependencies.cmake)
+if(EMSCRIPTEN)
+  include(third_party/browser.cmake)
+else()
+  include(third_party/dependencies.cmake)
+endif()
 include(cmake/targets.cmake)
 include(cmake/embed.cmake)
 
 add_subdirectory(src)
+if(EMSCRIPTEN)
+  add_subdirectory(web)
+  return()
+endif()
 include(packaging/install.cmake)
 
 enable_testing()

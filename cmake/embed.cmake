@@ -6,11 +6,12 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
   function(phasebox_embed target function)
     string(MAKE_C_IDENTIFIER ${function} stem)
     set(output ${CMAKE_BINARY_DIR}/embedded/${stem}.cpp)
+    # The names go in a file, since a command on Windows holds only 8,191 characters.
+    file(GENERATE OUTPUT ${output}.files CONTENT "${ARGN}")
     add_custom_command(
       OUTPUT ${output}
-      COMMAND ${CMAKE_COMMAND} -DFUNCTION=${function} -DOUTPUT=${output} "-DFILES=${ARGN}"
-              -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
-      DEPENDS ${ARGN} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+      COMMAND ${CMAKE_COMMAND} -DFUNCTION=${function} -DOUTPUT=${output} -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+      DEPENDS ${ARGN} ${output}.files ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
       COMMENT "Embedding ${function}"
       VERBATIM)
     target_sources(${target} PRIVATE ${output})
@@ -18,6 +19,7 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
   return()
 endif()
 
+file(READ ${OUTPUT}.files FILES)
 set(arrays "")
 set(entries "")
 set(count 0)

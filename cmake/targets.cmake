@@ -2,7 +2,7 @@ option(PHASEBOX_SANITIZE "Build with the address and undefined-behaviour sanitiz
 
 add_library(phasebox_options INTERFACE)
 if(MSVC)
-  target_compile_options(phasebox_options INTERFACE /W4 /utf-8 /fp:precise)
+  target_compile_options(phasebox_options INTERFACE /W4 /utf-8 /fp:precise /bigobj)
   target_compile_definitions(phasebox_options INTERFACE NOMINMAX _CRT_SECURE_NO_WARNINGS _CRT_NONSTDC_NO_WARNINGS)
 else()
   # -O3 doubles the first build's time; the hot loops are vectorised by hand.
@@ -14,10 +14,6 @@ else()
   target_compile_options(phasebox_options INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   # GCC otherwise spends a tenth of the build on collecting its own garbage.
   target_compile_options(phasebox_options INTERFACE $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=600000>)
-  # On arm64 Eigen would fuse them by hand wherever this macro is defined.
-  if(CMAKE_SYSTEM_PROCESSOR MATCHES "arm64|aarch64")
-    target_compile_options(phasebox_options INTERFACE -U__ARM_FEATURE_FMA)
-  endif()
   # The package brings its own C++ library, so what an older macOS lacks does not matter.
   target_compile_definitions(phasebox_options INTERFACE $<$<PLATFORM_ID:Darwin>:_LIBCPP_DISABLE_AVAILABILITY>)
   if(PHASEBOX_SANITIZE)
@@ -51,9 +47,18 @@ function(phasebox_optimize_lightly target)
   target_compile_options(${target} PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O1>)
 endfunction()
 
-# phasebox_library(FOLDER DEPENDENCY...): the target phasebox_FOLDER, from every source in src/FOLDER.
+# phasebox_library(FOLDER DEPENDENCY...): the target phasebox_FOLDER, from every source in src/FOLDER. A source in
+# a folder browser/ is for the web page alone, where it takes the place of its namesake in the folder above.
 function(phasebox_library folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${folder}/*.cpp)
+  if(EMSCRIPTEN)
+    set(replaced ${sources})
+    list(FILTER replaced INCLUDE REGEX "/browser/[^/]*$")
+    list(TRANSFORM replaced REPLACE "/browser(/[^/]*)$" "\\1")
+    list(REMOVE_ITEM sources ${replaced})
+  else()
+    list(FILTER sources EXCLUDE REGEX "/browser/[^/]*$")
+  endif()
   add_library(phasebox_${folder} STATIC ${sources})
   target_include_directories(phasebox_${folder} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(phasebox_${folder} PUBLIC phasebox_options ${ARGN})

@@ -1,6 +1,6 @@
 # One target a folder. A folder may include only what it is linked to here.
 
-phasebox_library(base glm::glm fmt::fmt PRIVATE TBB::tbb FastFloat::fast_float)
+phasebox_library(base glm::glm fmt::fmt Threads::Threads PRIVATE TBB::tbb FastFloat::fast_float)
 
 phasebox_library(ode phasebox_base PRIVATE Eigen3::Eigen hwy::hwy)
 
@@ -20,7 +20,7 @@ phasebox_library(physics phasebox_ode phasebox_scene PRIVATE Eigen3::Eigen hwy::
 
 phasebox_library(elements phasebox_physics PRIVATE hwy::hwy)
 
-phasebox_library(sim phasebox_elements phasebox_integrators Threads::Threads)
+phasebox_library(sim phasebox_elements phasebox_integrators)
 
 phasebox_library(analysis phasebox_sim phasebox_output PRIVATE Eigen3::Eigen)
 
@@ -31,15 +31,22 @@ phasebox_embed(phasebox_output output::fonts ${fonts})
 
 phasebox_library(plots phasebox_analysis phasebox_output)
 
+phasebox_library(share phasebox_sim PRIVATE ZLIB::ZLIB)
+
 phasebox_library(render phasebox_base PRIVATE glad::glad ${CMAKE_DL_LIBS})
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
 phasebox_embed(phasebox_render render::shaders ${shaders})
 
-phasebox_library(ui phasebox_plots phasebox_render phasebox_output imgui::imgui)
+phasebox_library(ui phasebox_plots phasebox_share phasebox_render phasebox_output imgui::imgui)
+
+if(EMSCRIPTEN) # web/CMakeLists.txt goes on from here.
+  return()
+endif()
 
 phasebox_library(app phasebox_ui phasebox_render SDL2::SDL2)
+target_compile_definitions(phasebox_app PRIVATE PHASEBOX_SITE="$ENV{PHASEBOX_SITE}")
 
-phasebox_library(cli phasebox_plots phasebox_output PRIVATE CLI11::CLI11)
+phasebox_library(cli phasebox_plots phasebox_share PRIVATE CLI11::CLI11)
 target_compile_definitions(phasebox_cli PRIVATE PHASEBOX_VERSION="${PROJECT_VERSION}")
 phasebox_optimize_lightly(phasebox_cli)
 

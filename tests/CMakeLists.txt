@@ -7,13 +7,23 @@ function(phasebox_test folder)
   if(NOT sources)
     return()
   endif()
+  if(MSVC) # RapidCheck's DLL does not export its data.
+    foreach(source IN LISTS sources)
+      file(STRINGS ${source} properties REGEX "#include <rapidcheck")
+      if(properties)
+        list(REMOVE_ITEM sources ${source})
+      endif()
+    endforeach()
+  endif()
   add_executable(${folder}_tests ${sources})
   target_include_directories(${folder}_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-  target_link_libraries(${folder}_tests PRIVATE GTest::gtest_main GTest::gmock ${ARGN})
+  # On Windows this DLL holds a GoogleTest of its own. Linked to a second one, a program would find no tests.
+  target_link_libraries(${folder}_tests PRIVATE GTest::gmock_main ${ARGN})
   phasebox_compile_by_folder(${folder}_tests)
   phasebox_optimize_lightly(${folder}_tests)
   add_dependencies(tests ${folder}_tests)
   add_test(NAME ${folder} COMMAND ${folder}_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${folder} PROPERTIES FAIL_REGULAR_EXPRESSION "Running 0 tests")
 endfunction()
 
 phasebox_test(base phasebox_base)
@@ -41,6 +51,8 @@ phasebox_test(plots phasebox_plots)
 phasebox_test(constraints phasebox_analysis)
 
 phasebox_test(lessons phasebox_analysis)
+
+phasebox_test(share phasebox_share)
 
 phasebox_test(output phasebox_output PNG::PNG GIF::GIF)
 target_compile_definitions(output_tests PRIVATE PHASEBOX_FONT_DIR="${PHASEBOX_FONT_DIR}")

@@ -53,6 +53,21 @@ void shot(const sim::Setup& setup, double until, const std::filesystem::path& ou
   file.commit();
 }
 
+std::string read_page() {
+  if (const auto named = base::path_in_environment("PHASEBOX_PAGE"))
+    return base::read_file(base::to_utf8(*named));
+  const std::unique_ptr<char, void (*)(void*)> folder(SDL_GetBasePath(), SDL_free);
+  // In a package, and in a checkout.
+  for (const char* place : {"../share/phasebox/phasebox.html", "../web/phasebox.html"}) {
+    const std::string path = std::string(folder ? folder.get() : "") + place;
+    if (std::error_code ignored; std::filesystem::exists(base::to_path(path), ignored))
+      return base::read_file(path);
+  }
+  throw std::runtime_error(
+      "this copy of Phasebox has no web page. Build it with `./run web`, or download phasebox.html from a "
+      "release and set PHASEBOX_PAGE to its path.");
+}
+
 void with_graphics(bool dark, const std::function<void()>& work) {
   const Platform platform(true);
   ui::Context context;

@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <string>
 
 #include "sim/command.hpp"
 
@@ -18,5 +19,8 @@ void shot(const sim::Setup& setup, double until, const std::filesystem::path& ou
 
 /// Runs work that calls ui::snapshot, with no display.
 void with_graphics(bool dark, const std::function<void()>& work);
+
+/// The text of phasebox.html, which needs no display. Throws std::runtime_error, saying how to get it.
+std::string read_page();
 
 }  // namespace phasebox::app

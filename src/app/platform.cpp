@@ -2,7 +2,6 @@
 
 #define SDL_MAIN_HANDLED
 #include <SDL.h>
-#include <imgui_impl_opengl3_loader.h>
 #include <imgui_impl_sdl2.h>
 
 #include <algorithm>
@@ -82,7 +81,8 @@ Platform::Video::Video(const char* driver) {
   SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
   SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
   SDL_SetHint(SDL_HINT_VIDEO_MINIMIZE_ON_FOCUS_LOSS, "0");
-  SDL_SetHint(SDL_HINT_WINDOWS_DPI_AWARENESS, "permonitorv2");
+  // At any lower priority sdl2-compat would set it back to "unaware", which blurs a scaled screen.
+  SDL_SetHintWithPriority(SDL_HINT_WINDOWS_DPI_AWARENESS, "permonitorv2", SDL_HINT_OVERRIDE);
   SDL_SetHint(SDL_HINT_IME_SHOW_UI, "1");
   SDL_SetHint(SDL_HINT_APP_NAME, "Phasebox");
   // These two are SDL 3's. sdl2-compat would have Wayland measure the window in pixels, which halves the
@@ -144,10 +144,6 @@ void Platform::open(const char* driver, bool hidden) {
   if (window_) gl_.reset(SDL_GL_CreateContext(window()));
   if (!gl_) throw no_opengl(SDL_GetError());
   if (!render::load_opengl(SDL_GL_GetProcAddress)) throw no_opengl("the driver's is older");
-#ifdef __linux__
-  // Left to itself, Dear ImGui keeps the last context's functions, whose library SDL may have unloaded.
-  imgl3wInit2([](const char* name) { return reinterpret_cast<GL3WglProc>(SDL_GL_GetProcAddress(name)); });
-#endif
   SDL_GL_SetSwapInterval(1);
 }
 

@@ -1,13 +1,11 @@
 #pragma once
 
 #include <atomic>
-#include <chrono>
 #include <filesystem>
 #include <optional>
 
+#include "app/interface.hpp"
 #include "app/platform.hpp"
-#include "ui/context.hpp"
-#include "ui/shell.hpp"
 
 union SDL_Event;
 
@@ -20,7 +18,7 @@ struct WindowOptions {
   std::optional<std::filesystem::path> folder;  ///< For settings and recovery; with none, nothing is kept.
 };
 
-/// The program's window, one frame at a time.
+/// The desktop's window, one frame at a time.
 class Window {
  public:
   Window(const sim::Setup& setup, const WindowOptions& options);
@@ -33,7 +31,7 @@ class Window {
 
   /// The three parts of a turn, for tests and benchmarks.
   void read_input();
-  void lay_out();
+  bool lay_out();
   void present();
 
   /// The frame that was last laid out.
@@ -42,16 +40,13 @@ class Window {
   /// Lays out frames until the run has caught up and nothing is being worked out in the background.
   void settle();
 
-  ui::Workspace& workspace() { return workspace_; }
-  ui::Context& context() { return context_; }
+  ui::Workspace& workspace() { return interface_.workspace; }
+  ui::Context& context() { return interface_.context; }
   SDL_Window* handle() const { return platform_.window(); }
 
-  /// Writes the settings, if they have changed.
-  void keep_settings();
+  void keep_settings() { interface_.keep_settings(); }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   static int draw_while_resized(void* window, SDL_Event* event);
   void wake();
   void take(SDL_Event& event);
@@ -59,20 +54,13 @@ class Window {
 
   WindowOptions options_;
   Platform platform_;
-  ui::Context context_;
   std::uint32_t wake_event_;
   std::atomic<bool> woken_ = false;
-  ui::Workspace workspace_;
-  ui::Shell shell_;
+  Interface interface_;
 
-  Clock::time_point last_frame_ = Clock::now();
-  Clock::time_point last_input_ = Clock::now();
   bool laying_out_ = false;
-  bool was_playing_ = false;
-  int frames_due_ = 3;
   bool fullscreen_ = false;
   std::string title_;
-  ui::Settings saved_;
 };
 
 }  // namespace phasebox::app

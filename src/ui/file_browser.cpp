@@ -46,6 +46,7 @@ bool is_there(const fs::path& path) {
 }  // namespace
 
 void FileBrowser::show(FileRequest request) {
+  if (system_dialog && !request.saving) return system_dialog(request);
   request_ = std::move(request);
   open_ = focus_ = true;
   new_folder_.reset();
@@ -59,16 +60,20 @@ void FileBrowser::show(FileRequest request) {
 }
 
 void FileBrowser::draw() {
-  if (!begin_dialog(request_.title, open_, {720, 560})) {
+  if (!begin_dialog(request_.title, open_, system_dialog ? glm::vec2(560, 0) : glm::vec2(720, 560))) {
     // Only now, since it may open a dialog of its own.
     if (chosen_) std::function(request_.chosen)(*std::exchange(chosen_, std::nullopt));
     return;
   }
   {
     const Named named("Files");
-    draw_folder_row();
-    if (new_folder_) draw_new_folder();
-    draw_entries();
+    if (system_dialog) {
+      note("It goes where this browser puts its downloads.");
+    } else {
+      draw_folder_row();
+      if (new_folder_) draw_new_folder();
+      draw_entries();
+    }
     draw_name_row();
   }
   end_dialog();
@@ -102,10 +107,18 @@ fs::path FileBrowser::resolved(std::string_view typed) const {
   return folder_ / base::to_path(typed);
 }
 
+void FileBrowser::accept_download(std::string name) {
+  std::ranges::replace(name, '/', '-');
+  chosen_ =
+      base::to_path(base::lowercase(name).ends_with(request_.extension) ? name : name + request_.extension);
+  open_ = false;
+}
+
 void FileBrowser::accept() {
   focus_ = true;
   const std::string_view typed = base::trim(name_);
   if (typed.empty()) return;
+  if (system_dialog) return accept_download(std::string(typed));
   fs::path path = resolved(typed).lexically_normal();
   if (is_folder(path)) {
     enter(path);
@@ -215,7 +228,7 @@ void FileBrowser::draw_name_row() {
   const float side = px(92);
   if (!new_folder_ && std::exchange(focus_, false)) ImGui::SetKeyboardFocusHere();
   const FieldResult field =
-      text_field("Name", name_, "A file's name, or a whole path",
+      text_field("Name", name_, system_dialog ? "" : "A file's name, or a whole path",
                  {.width = ImGui::GetContentRegionAvail().x - 2 * (side + ImGui::GetStyle().ItemSpacing.x),
                   .hint = "File name"});
   if (field.changed) {

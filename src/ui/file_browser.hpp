@@ -22,6 +22,10 @@ class FileBrowser {
   void show(FileRequest request);
   void draw();
 
+  /// Set on a web page, which sees no folders. This then chooses a file to open; one that is saved needs only
+  /// a name, and is downloaded.
+  std::function<void(const FileRequest&)> system_dialog;
+
  private:
   struct Entry {
     bool file;
@@ -34,6 +38,7 @@ class FileBrowser {
   void enter(const std::filesystem::path& folder);
   std::filesystem::path resolved(std::string_view typed) const;
   void accept();
+  void accept_download(std::string name);
   void make_folder();
   void draw_new_folder();
   void draw_folder_row();

@@ -66,6 +66,7 @@ void Fonts::rebuild() {
     ImFont* font = add_source(builtin(name), false, 20);
     add_source(builtin("DejaVuSans.ttf"), true, 19);
     for (const std::string& bytes : fallbacks_) add_source(bytes, true, 22);
+    if (add_last_source) add_last_source();
     return font;
   };
   const std::array old{regular, bold, mono};

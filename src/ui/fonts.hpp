@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -19,6 +20,9 @@ class Fonts {
   /// Between frames: loads the typefaces, and system fonts for what is wanted and missing.
   void update();
   bool settled() const { return wanted_.empty(); }
+
+  /// Adds a last source to the font that is being made, where the system's files cannot be read.
+  std::function<void()> add_last_source;
 
   ImFont* regular = nullptr;
   ImFont* bold = nullptr;
