@@ -3,6 +3,7 @@
 #include <ostream>
 
 #include "base/text.hpp"
+#include "sim/promises.hpp"
 #include "sim/trajectory.hpp"
 
 namespace phasebox::cli {
@@ -17,6 +18,12 @@ std::string_view word_for(sim::EventKind kind) {
 
 Json sentences_json(const std::vector<std::string>& sentences) {
   return Json::array(sentences, [](const std::string& sentence) { return Json(sentence); });
+}
+
+std::vector<std::string> warnings_of(sim::Lane& lane) {
+  std::vector<std::string> sentences = sim::sentences_of(lane.warnings());
+  for (const sim::Warning& warning : sim::broken_promises(lane)) sentences.push_back(warning.text);
+  return sentences;
 }
 
 void warn(Host& host, const scene::Lane& lane, const std::vector<std::string>& warnings) {

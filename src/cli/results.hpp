@@ -7,7 +7,7 @@
 #include "base/file.hpp"
 #include "cli/command.hpp"
 #include "cli/json.hpp"
-#include "sim/record.hpp"
+#include "sim/lane.hpp"
 
 namespace phasebox::cli {
 
@@ -15,6 +15,8 @@ std::string_view word_for(sim::Status status);
 std::string_view word_for(sim::EventKind kind);
 
 Json sentences_json(const std::vector<std::string>& sentences);
+
+std::vector<std::string> warnings_of(sim::Lane& lane);
 
 /// Writes a lane's warnings to standard error.
 void warn(Host& host, const scene::Lane& lane, const std::vector<std::string>& warnings);

@@ -77,12 +77,12 @@ Json event_json(const sim::Event& event) {
 Json lane_json(const Result& result, bool brief) {
   sim::Lane& lane = *result.lane;
   const sim::LaneState& state = lane.state();
-  Json::Members members{{"method", lane.settings().method},
+  Json::Members members{{"method", sim::method_of(lane.settings())},
                         {"label", result.label},
                         {"dt", lane.settings().dt},
                         {"status", word_for(state.status)},
                         {"message", state.message},
-                        {"warnings", sentences_json(sim::sentences_of(lane.warnings()))},
+                        {"warnings", sentences_json(warnings_of(lane))},
                         {"t", state.t},
                         {"steps", state.counts.steps},
                         {"rejected", state.counts.rejected},
@@ -182,8 +182,7 @@ void simulate(const Arguments& arguments, Host& host) {
     }
   }
   csv.finish();
-  for (const Result& result : results)
-    warn(host, result.lane->settings(), sim::sentences_of(result.lane->warnings()));
+  for (const Result& result : results) warn(host, result.lane->settings(), warnings_of(*result.lane));
   if (csv.is_standard_output()) return;
 
   const bool brief = arguments.has("--brief");

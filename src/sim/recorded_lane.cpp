@@ -2,12 +2,15 @@
 
 #include <algorithm>
 
+#include "sim/promises.hpp"
+
 namespace phasebox::sim {
 
 void RecordedLane::build(const LaneSpec& spec, Recording recording) {
   recorder_.reset();
   lane_ = std::make_unique<Lane>(spec.model, spec.settings, *spec.method);
   spec_ = spec;
+  broken_promises_.reset();
   if (spec.record) recorder_ = std::make_unique<Recorder>(*lane_, spec.focus, std::move(recording));
 }
 
@@ -38,10 +41,13 @@ RecordedLane::RecordedLane(const LaneSpec& spec, const Saved& saved, Recording r
 
 RecordedLane::Saved RecordedLane::save() const {
   const Recording& recording = recorder_->recording;
-  return {
-      id_,
-
-      attempts_, lane_->state(), before_, recording.taken, recording.trace.rejected, recording.trace.events};
+  return {id_,
+          attempts_,
+          lane_->state(),
+          before_,
+          recording.taken,
+          recording.trace.rejected,
+          recording.trace.events};
 }
 
 bool RecordedLane::step(double until) {
@@ -103,6 +109,8 @@ LaneFrame RecordedLane::frame(double clock, bool arrows) {
                   lane_->energy(), now.variables};
   if (recorder_) frame.trace = recorder_->snapshot();
   frame.warnings = lane_->warnings();
+  if (!broken_promises_) broken_promises_ = broken_promises(*lane_);
+  frame.warnings.insert(frame.warnings.end(), broken_promises_->begin(), broken_promises_->end());
   frame.caution_sizes = now.caution_sizes;
   frame.has_switches = lane_->has_switches();
   frame.model = spec_.model;

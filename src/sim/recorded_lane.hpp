@@ -79,6 +79,7 @@ class RecordedLane {
   std::unique_ptr<Lane> lane_;
   std::unique_ptr<Recorder> recorder_;
   LaneState before_;
+  std::optional<std::vector<Warning>> broken_promises_;  ///< Worked out for the first frame.
 };
 
 }  // namespace phasebox::sim

@@ -8,8 +8,10 @@
 
 namespace phasebox::sim {
 
+std::string method_of(const scene::Lane& settings) { return settings.mystery ? "mystery" : settings.method; }
+
 std::string label_of(const scene::Lane& settings) {
-  return settings.label.empty() ? settings.method : settings.label;
+  return settings.label.empty() ? method_of(settings) : settings.label;
 }
 
 std::string trajectory_header(const scene::Scene& scene) {

@@ -12,7 +12,10 @@ namespace phasebox::sim {
 class Lane;
 class Sandbox;
 
-/// The lane's label, or else its method's id.
+/// Its method's id, which a mystery keeps to itself.
+std::string method_of(const scene::Lane& settings);
+
+/// The lane's label, or else that.
 std::string label_of(const scene::Lane& settings);
 
 /// `lane,t,dt,energy,energy_error,bob.x,...,bob.vz,...`, then the variables, and the line's end.
