@@ -60,6 +60,7 @@ void Reference::reconfigure(std::shared_ptr<const physics::Model> model, bool as
 void Reference::adopt(std::shared_ptr<const physics::Model> model, bool as_written) {
   exact_.reset();
   model_ = std::move(model);
+  norm_ = ErrorNorm(*model_);
   settings_ = {.label = "Reference",
                .dt = model_->scene().simulation.dt,
                .contacts = model_->scene().simulation.contacts};
@@ -113,7 +114,7 @@ bool Reference::step(std::size_t run, double goal) {
   const std::uint64_t rejected = state.counts.rejected;
   const double until = std::min(goal, state.t + longest_step(run, goal));
   if (!runs_[run].step(until)) return false;
-  if (run == 0) extent_ = std::max(extent_, distance(state.u, model_->start()));
+  if (run == 0) extent_ = std::max(extent_, norm_(state.u, model_->start()));
   // An explicit step that was as long as it may be cannot be beaten.
   const bool unbeatable = state.t == until && !choices_[run].implicit();
   if (unbeatable || model_->size() > most_particles_for_radau || model_->has_contacts()) return true;
@@ -131,9 +132,9 @@ void Reference::compare_runs() {
   const bool both_arrived = keeps_going(runs_[0].lane()) && keeps_going(runs_[1].lane());
   // A hundredth of the motion is about what shows on a plot.
   const double visible = 1e-2 * extent_ + 1e-12 * ode::max_norm(tight.u);
-  const double spread = distance(tight.u, runs_[1].lane().state().u);
+  const double spread = norm_(tight.u, runs_[1].lane().state().u);
   if (exact_) {
-    if (both_arrived && distance(tight.u, exact_->at(tight.t)) > visible + 100 * spread)
+    if (both_arrived && norm_(tight.u, exact_->at(tight.t)) > visible + 100 * spread)
       distrust("The scene's exact solution does not solve its equations: check the formula and its start.");
   } else if (!both_arrived) {
     const std::string& message = (tight_run().running() ? runs_[1].lane().state() : tight).message;
@@ -148,7 +149,7 @@ double Reference::accuracy() const {
   // In smooth motion the looser run's error is several times the tight one's. Otherwise the two are alike.
   const scene::Scene& scene = model_->scene();
   const bool smooth = scene.rules.empty() && scene.cautions.empty() && !model_->has_contacts();
-  return distance(runs_[0].lane().state().u, runs_[1].lane().state().u) * (smooth ? 0.25 : 2);
+  return norm_(runs_[0].lane().state().u, runs_[1].lane().state().u) * (smooth ? 0.25 : 2);
 }
 
 std::optional<ode::Vector> Reference::state_at(double t) {
@@ -160,7 +161,7 @@ std::optional<ode::Vector> Reference::state_at(double t) {
 void Reference::measure(RecordedLane& recorded) {
   const LaneState& state = recorded.lane().state();
   if (!exact_ && !recorded.lane().reached(tight_run().state().t)) return;
-  if (const auto truth = state_at(state.t)) recorded.note_error(distance(state.u, *truth), *truth);
+  if (const auto truth = state_at(state.t)) recorded.note_error(norm_(state.u, *truth), *truth);
 }
 
 Reference::Saved Reference::save() const {

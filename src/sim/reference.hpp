@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sim/compiled_setup.hpp"
+#include "sim/error_norm.hpp"
 #include "sim/exact.hpp"
 #include "sim/recorded_lane.hpp"
 #include "sim/stiffness_switch.hpp"
@@ -58,6 +59,9 @@ class Reference {
   /// The furthest that any unknown has been from its start.
   double extent() const { return extent_; }
 
+  /// What errors, the accuracy and the extent are measured by.
+  const ErrorNorm& norm() const { return norm_; }
+
   bool exact() const { return exact_.has_value(); }
   const std::optional<Doubt>& doubt() const { return doubt_; }
   std::optional<double> unreliable_from() const { return doubt_ ? std::optional(doubt_->t) : std::nullopt; }
@@ -86,6 +90,7 @@ class Reference {
   std::optional<ExactSolution> exact_;
   std::optional<Doubt> doubt_;
   double extent_ = 0;
+  ErrorNorm norm_;
 };
 
 /// The largest difference in any unknown.
