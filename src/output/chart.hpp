@@ -56,7 +56,9 @@ struct Series {
 
   /// The lane whose present run this is, by its place among the lanes.
   std::optional<std::size_t> lane;
-  std::vector<double> t;  ///< The time of each point, unless that is x.
+  std::vector<double> t;    ///< The time of each point, unless that is x.
+  std::vector<bool> skips;  ///< For each point, whether some were left out before it; empty if none were.
+  bool ghost = false;       ///< Of an earlier run.
   /// Only so many points, from the first, decide an automatic range. A lane that blows up leaves the picture.
   std::size_t framed = std::numeric_limits<std::size_t>::max();
 

@@ -6,6 +6,9 @@
 #include <glm/geometric.hpp>
 #include <iterator>
 #include <limits>
+#include <utility>
+
+#include "output/joins.hpp"
 
 namespace phasebox::output {
 namespace {
@@ -19,6 +22,7 @@ struct Strip {
   std::size_t end = 0;
   Range extremes;
   bool crowded = false;
+  bool broken = false;
 };
 
 /// How values become pixels.
@@ -30,7 +34,7 @@ struct Sheet {
   glm::dvec2 place(glm::dvec2 point) const { return glm::dvec2(x.share(point.x), y.share(point.y)) * size; }
 };
 
-std::vector<Strip> strips_of(const Series& series, const Sheet& sheet) {
+std::vector<Strip> strips_of(const Series& series, const std::vector<bool>& breaks, const Sheet& sheet) {
   const auto column = [&](std::size_t i) {
     return std::floor(sheet.x.share(series.x[i]) * sheet.size.x / strip_width);
   };
@@ -56,7 +60,10 @@ std::vector<Strip> strips_of(const Series& series, const Sheet& sheet) {
     }
     const double height =
         (sheet.y.share(strip.extremes.max) - sheet.y.share(strip.extremes.min)) * sheet.size.y;
-    strip.crowded = turns >= 2 && height > 3 * series.width;
+    const double share = sheet.x.share(series.x[i]);
+    strip.crowded = share >= 0 && share <= 1 && turns >= 2 && height > 3 * series.width;
+    for (std::size_t k = i; k < std::min(strip.end, breaks.size()); ++k)
+      strip.broken = strip.broken || breaks[k];
     strips.push_back(strip);
     i = strip.end;
   }
@@ -85,8 +92,8 @@ Range swing_at(const Series& series, const Strip& first, const Strip& last, doub
 }
 
 /// The band that a series sweeps, if it is crowded over a good part of the plot.
-std::optional<Series> band_of(const Series& series, const Sheet& sheet) {
-  const std::vector<Strip> strips = strips_of(series, sheet);
+std::optional<Series> band_of(const Series& series, const std::vector<bool>& breaks, const Sheet& sheet) {
+  const std::vector<Strip> strips = strips_of(series, breaks, sheet);
   const auto crowded = static_cast<double>(std::ranges::count(strips, true, &Strip::crowded));
   if (crowded * strip_width < 0.25 * sheet.size.x) return std::nullopt;
   Series band{.kind = SeriesKind::area, .color = series.color, .opacity = 0.2 * series.opacity};
@@ -98,7 +105,7 @@ std::optional<Series> band_of(const Series& series, const Sheet& sheet) {
   for (std::size_t k = 0; k < strips.size(); ++k) {
     const Strip& first = strips[k > 0 ? k - 1 : k];
     const Strip& last = strips[std::min(k + 1, strips.size() - 1)];
-    const bool near_crowd = first.crowded || strips[k].crowded || last.crowded;
+    const bool near_crowd = first.crowded || strips[k].crowded || last.crowded || strips[k].broken;
     const double at = series.x[(strips[k].begin + strips[k].end) / 2];
     if (near_crowd) add(at, swing_at(series, first, last, at));
     for (std::size_t i = strips[k].begin; !near_crowd && i < strips[k].end; ++i)
@@ -120,6 +127,39 @@ bool is_tangled(const Series& series, const Sheet& sheet) {
 
 bool is_curve(const Series& series) {
   return (series.kind == SeriesKind::line || series.kind == SeriesKind::stairs) && series.x.size() > 1;
+}
+
+/// Where a line must not be drawn, for want of the points that it skips. Empty if it skips none.
+std::vector<bool> take_breaks(Series& series, const Sheet& sheet, bool rising_x) {
+  const std::vector<bool> skips = std::exchange(series.skips, {});
+  if (skips.empty() || !is_curve(series)) return {};
+  std::vector<glm::dvec2> points(series.x.size());
+  for (std::size_t i = 0; i < points.size(); ++i) points[i] = sheet.place({series.x[i], series.y[i]});
+  return breaks_in({points, series.times(), skips, rising_x});
+}
+
+/// Returns the points at the breaks as dots, and leaves the series its line, with gaps there.
+Series break_up(Series& series, const std::vector<bool>& breaks) {
+  Series dots{.kind = SeriesKind::points,
+              .color = series.color,
+              .width = series.width / 2 - 1,
+              .opacity = series.opacity};
+  const Series whole = series;
+  series.x = series.y = series.t = {};
+  const auto add = [&](std::size_t i, double y) {
+    series.x.push_back(whole.x[i]);
+    series.y.push_back(y);
+    if (!whole.t.empty()) series.t.push_back(whole.t[i]);
+  };
+  for (std::size_t i = 0; i < whole.x.size(); ++i) {
+    if (breaks[i]) {
+      add(i, std::numeric_limits<double>::quiet_NaN());
+      dots.x.push_back(whole.x[i]);
+      dots.y.push_back(whole.y[i]);
+    }
+    add(i, whole.y[i]);
+  }
+  return dots;
 }
 
 /// Whether `over` runs along this share of `under`.
@@ -203,6 +243,8 @@ glm::dvec2 point_at(const Series& series, double time) {
     return glm::dvec2(std::numeric_limits<double>::quiet_NaN());
   const glm::dvec2 end(series.x[after], series.y[after]);
   if (times[after] == time) return end;
+  if (after < series.skips.size() && series.skips[after])
+    return glm::dvec2(std::numeric_limits<double>::quiet_NaN());
   const double share = (time - times[after - 1]) / (times[after] - times[after - 1]);
   const glm::dvec2 point = glm::mix(glm::dvec2(series.x[after - 1], series.y[after - 1]), end, share);
   return {point.x, series.kind == SeriesKind::stairs ? end.y : point.y};
@@ -215,7 +257,8 @@ void make_legible(Chart& chart, const Scale& x, const Scale& y, glm::dvec2 size)
   for (Series& series : chart.series) {
     series.x.resize(std::min(series.x.size(), series.y.size()));
     const bool rising_x = is_curve(series) && chart.time == Time::along_x;
-    if (std::optional<Series> band = rising_x ? band_of(series, sheet) : std::nullopt) {
+    const std::vector<bool> breaks = take_breaks(series, sheet, rising_x);
+    if (std::optional<Series> band = rising_x ? band_of(series, breaks, sheet) : std::nullopt) {
       series.kind = SeriesKind::line;
       series.marker = Marker::none;
       series.width = std::min(series.width, 1.5);
@@ -232,9 +275,12 @@ void make_legible(Chart& chart, const Scale& x, const Scale& y, glm::dvec2 size)
       series.opacity *= 0.6;
       fills.push_back(std::move(series));
       continue;
-    } else if (is_curve(series) && !rising_x && is_tangled(series, sheet)) {
-      series.width = 0.8;
-      series.dash = Dash::solid;
+    } else if (is_curve(series)) {
+      if (std::ranges::count(breaks, true) > 0) lines.push_back(break_up(series, breaks));
+      if (!rising_x && is_tangled(series, sheet)) {
+        series.width = 0.8;
+        series.dash = Dash::solid;
+      }
     }
     lines.push_back(std::move(series));
   }

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "output/scale.hpp"
+
 namespace phasebox::plots {
 namespace {
 
@@ -47,6 +49,19 @@ void set_axis(output::Chart& chart, output::Along along, const scene::Axis& chos
   if (axis.logarithmic || chosen.range) chart.equal_scale = false;
 }
 
+/// An earlier run stays in view only for as long as it leaves the present one about half of each axis.
+void frame_ghosts(output::Chart& chart) {
+  if (std::ranges::none_of(chart.series, &output::Series::ghost)) return;
+  const output::Scale x(chart, output::Along::x);
+  const output::Scale y(chart, output::Along::y);
+  const auto far = [](double share) { return share < -0.5 || share > 1.5; };
+  for (output::Series& series : chart.series) {
+    std::size_t& i = series.framed;
+    while (series.ghost && i < series.x.size() && !far(x.share(series.x[i])) && !far(y.share(series.y[i])))
+      ++i;
+  }
+}
+
 }  // namespace
 
 scene::Axes axes_of(const scene::Scene& scene, const scene::View& view, std::string_view plot) {
@@ -64,6 +79,7 @@ scene::Axes axes_of(const scene::Scene& scene, const scene::View& view, std::str
 output::Chart with_axes(output::Chart chart, const scene::Axes& axes) {
   set_axis(chart, output::Along::x, axes.x);
   set_axis(chart, output::Along::y, axes.y);
+  frame_ghosts(chart);
   return chart;
 }
 

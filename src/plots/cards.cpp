@@ -13,12 +13,6 @@
 namespace phasebox::plots {
 namespace {
 
-/// As of the lane's last step before the clock, which is where its plot ends too.
-sim::Energy energy_at_clock(const sim::Frame& frame, const sim::LaneFrame& lane) {
-  const std::size_t count = samples_until(lane.trace, frame.clock);
-  return count > 0 ? lane.trace.samples[count - 1].energy : lane.energy;
-}
-
 Metric energy_metric(const sim::Frame& frame) {
   double swing = health_of(frame).energy_swing;
   // A declared energy is a single number, so only the size of the state tells a true 0 from a small one.
@@ -28,12 +22,17 @@ Metric energy_metric(const sim::Frame& frame) {
   // share of it would mean nothing.
   const double start = frame.lanes.front().energy.initial;
   const bool as_share = std::abs(start) > 0.01 * swing;
-  Metric metric{.meaning = frame.scene->flow ? "How much the scene's energy has changed"
-                                             : "The energy that the method itself has made or lost"};
+  // The ledger sets apart what friction and driving forces do. A flow has none.
+  const bool whole = frame.scene->flow.has_value();
+  const std::string name = whole ? "energy change " : "energy error ";
+  Metric metric{.meaning =
+                    whole ? "The energy change is all that the scene's energy has risen or fallen by"
+                          : "The energy error is what the method itself has made or lost, leaving out what "
+                            "friction, impacts and driving forces did"};
   metric.meaning +=
       as_share ? ", as a share of the energy at the start, " + output::plain_number(start) + "." : ".";
   for (const sim::LaneFrame& lane : frame.lanes) {
-    const sim::Energy energy = energy_at_clock(frame, lane);
+    const sim::Energy energy = sample_at_clock(frame, lane).energy;
     const double size = std::max({std::abs(energy.initial), std::abs(energy.work), swing});
     const double error = output::without_rounding(energy.error(), size);
     const double percent = 100 * error / std::abs(start);
@@ -45,9 +44,9 @@ Metric energy_metric(const sim::Frame& frame) {
       metric.texts.emplace_back(exchanged == 0 ? "energy kept" : "no energy error");
     } else if (as_share) {
       const bool everyday = std::abs(percent) >= 1 && std::abs(percent) < 1e6;
-      metric.texts.push_back("energy " + output::signed_number(percent, everyday ? 3 : 2) + " %");
+      metric.texts.push_back(name + output::signed_number(percent, everyday ? 3 : 2) + " %");
     } else {
-      metric.texts.push_back("energy " + output::signed_number(error, std::abs(error) < 1e-3 ? 2 : 3));
+      metric.texts.push_back(name + output::signed_number(error, std::abs(error) < 1e-3 ? 2 : 3));
     }
   }
   return metric;
@@ -154,6 +153,15 @@ std::string stop_text(const sim::Frame& frame, std::size_t lane) {
   // Where the plots mark it, which is long before its numbers overflow.
   const std::optional<std::size_t> left = health_of(frame).left_at[lane];
   return "blew up at " + time_text(frame, left ? run.trace.samples[*left].t : run.t);
+}
+
+std::string stop_sentence(const sim::Frame& frame, std::size_t lane) {
+  const sim::LaneFrame& run = frame.lanes[lane];
+  if (run.status == sim::Status::ok) return {};
+  // The message has the time at which the numbers gave out, and after a colon the reason.
+  const std::size_t colon = run.message.find(": ");
+  return lane_name(frame, lane) + " " + stop_text(frame, lane) +
+         (colon == std::string::npos ? "." : run.message.substr(colon));
 }
 
 }  // namespace phasebox::plots

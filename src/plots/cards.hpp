@@ -11,7 +11,7 @@ namespace phasebox::plots {
 
 /// One number for each lane, all on the same scale.
 struct Metric {
-  std::vector<std::string> texts;  ///< "energy +318 %"; empty if there is nothing to show.
+  std::vector<std::string> texts;  ///< "energy error +318 %"; empty if there is nothing to show.
   std::string meaning;             ///< A sentence that says what they are.
 };
 
@@ -27,5 +27,8 @@ std::string stability_caveat(const sim::Frame& frame, std::size_t lane);
 
 /// "blew up at 3.2 s" or "stalled at 1 s"; empty while the lane runs.
 std::string stop_text(const sim::Frame& frame, std::size_t lane);
+
+/// The same with the lane's name and the reason.
+std::string stop_sentence(const sim::Frame& frame, std::size_t lane);
 
 }  // namespace phasebox::plots

@@ -27,12 +27,19 @@ output::Series traced(output::Series series, const sim::Trace& trace, double clo
     series.x.push_back(curve.x ? curve.x(trace, i) : trace.samples[i].t);
     series.y.push_back(curve.y(trace, i));
     if (curve.x) series.t.push_back(trace.samples[i].t);
+    if (!trace.skips_to(i)) continue;
+    series.skips.resize(count);
+    series.skips[i] = true;
   }
   return series;
 }
 
-output::Series reference_series() {
-  return {.label = "True path", .color = neutral_color, .width = 5, .opacity = 0.4, .name = "Reference"};
+output::Series reference_series(bool dark) {
+  return {.label = "True path",
+          .color = dark ? neutral_color : 0x59626D,
+          .width = 5,
+          .opacity = 0.7,
+          .name = "Reference"};
 }
 
 Charter::Charter(const sim::Frame& frame, const Options& options, const scene::View& view,
@@ -50,8 +57,11 @@ output::Chart Charter::timeline(std::string title, output::Axis y,
   double reached = 0;
   for (const sim::LaneFrame& lane : frame_.lanes)
     reached = std::max(reached, lane.status == sim::Status::ok ? end : lane.t);
-  if (reached > 0) end = std::min(end, reached);
-  if (options_.before != nullptr) end = std::max(end, options_.before->clock);
+  if (reached > 0 && reached < end) {
+    end = reached;
+  } else if (options_.before != nullptr) {
+    end = std::max(end, options_.before->clock);
+  }
   output::Chart chart{
       .title = std::move(title),
       .x = {.label = "time", .range = output::Range{0, 1.02 * end}, .unit = scene().view.time_unit},
@@ -82,7 +92,6 @@ void Charter::add_ghosts(output::Chart& chart, const Curve& curve) const {
   const sim::Frame& before = *options_.before;
   // Under other plots or cautions its recorded values would mean something else.
   if (sim::column_expressions(*before.scene) != sim::column_expressions(scene())) return;
-  const Health was = health_of(before);
   for (std::size_t i = 0; i < before.lanes.size(); ++i) {
     output::Series ghost = lane_series(before.lanes[i].style, options_.dark);
     ghost.name = lane_name(before, i) + ", before";
@@ -90,7 +99,8 @@ void Charter::add_ghosts(output::Chart& chart, const Curve& curve) const {
     ghost.marker = output::Marker::none;
     ghost.width = 1.5;
     ghost.opacity = 0.35;
-    ghost.framed = was.left_at[i].value_or(ghost.framed);
+    ghost.ghost = true;
+    ghost.framed = 0;
     chart.series.push_back(traced(std::move(ghost), before.lanes[i].trace, before.clock, curve));
   }
 }
@@ -98,7 +108,8 @@ void Charter::add_ghosts(output::Chart& chart, const Curve& curve) const {
 void Charter::add_lanes(output::Chart& chart, const Curve& curve) const {
   if (curve.x) chart.time = output::Time::along_series;
   if (curve.with_reference && shows_reference() && frame_.reference)
-    chart.series.push_back(traced(reference_series(), frame_.reference->trace, frame_.clock, curve));
+    chart.series.push_back(
+        traced(reference_series(options_.dark), frame_.reference->trace, frame_.clock, curve));
   if (options_.before != nullptr) add_ghosts(chart, curve);
   for (std::size_t i = 0; i < frame_.lanes.size(); ++i) {
     output::Series series = named_series(frame_, i, options_.dark);

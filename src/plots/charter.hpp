@@ -65,7 +65,7 @@ class Charter {
 /// Fills a series with a curve's points, up to the clock.
 output::Series traced(output::Series series, const sim::Trace& trace, double clock, const Curve& curve);
 
-/// How the true solution is drawn: wide and faint, under the lanes.
-output::Series reference_series();
+/// How the true solution is drawn: wide and grey, under the lanes.
+output::Series reference_series(bool dark);
 
 }  // namespace phasebox::plots

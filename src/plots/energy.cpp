@@ -22,7 +22,7 @@ void make_room_for_blow_up(output::Chart& chart, const Health& health) {
   output::Range all = sane;
   for (const output::Series& series : chart.series) {
     for (const double value : series.y) {
-      if (!std::isnan(value)) all = {std::min(all.min, value), std::max(all.max, value)};
+      if (!std::isnan(value) && !series.ghost) all = {std::min(all.min, value), std::max(all.max, value)};
     }
   }
   chart.y.logarithmic = true;

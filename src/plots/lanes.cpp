@@ -7,7 +7,6 @@
 #include <cmath>
 
 #include "base/number.hpp"
-#include "base/text.hpp"
 #include "output/units.hpp"
 #include "scene/words.hpp"
 #include "sim/cautions.hpp"
@@ -22,11 +21,17 @@ std::string plain_name(const sim::LaneFrame& lane) {
   return lane.method->name;
 }
 
+/// In full if someone may have typed it so, and short if it is a fraction such as 1/60.
+std::string setting_text(double value) {
+  const std::string full = base::format_digits(value, 7);
+  return base::parse_number(full) == value ? full : base::format_digits(value, 3);
+}
+
 /// The first setting in which `lane` differs from its namesake.
 std::string distinction(const sim::LaneFrame& lane, const scene::Lane& other) {
   const scene::Lane& own = lane.settings;
-  if (own.dt != other.dt) return ", h = " + base::format_digits(own.dt, 3);
-  if (own.tolerance != other.tolerance) return ", tolerance " + base::format_digits(own.tolerance, 2);
+  if (own.dt != other.dt) return ", h = " + setting_text(own.dt);
+  if (own.tolerance != other.tolerance) return ", tolerance " + setting_text(own.tolerance);
   if (own.cautions != other.cautions) return own.cautions ? ", cautions on" : ", cautions off";
   if (own.contacts != other.contacts) {
     constexpr std::array modes{", naive", ", caution", ", swept"};
@@ -34,15 +39,14 @@ std::string distinction(const sim::LaneFrame& lane, const scene::Lane& other) {
   }
   if (own.constraints != other.constraints)
     return ", " + std::string(scene::constraint_mode_words.at(static_cast<std::size_t>(own.constraints)));
-  if (own.feedback != other.feedback) return ", feedback " + base::format_digits(own.feedback, 3);
-  if (own.penalty != other.penalty) return ", penalty " + base::format_digits(own.penalty, 3);
+  if (own.feedback != other.feedback) return ", feedback " + setting_text(own.feedback);
+  if (own.penalty != other.penalty) return ", penalty " + setting_text(own.penalty);
   if (own.iterations != other.iterations)
     return ", " + std::to_string(own.iterations) + (own.iterations == 1 ? " sweep" : " sweeps");
   if (own.precision != other.precision)
     return own.precision == scene::Precision::single ? ", single" : ", double";
   if (own.switches != other.switches) return own.switches ? ", switches on" : ", switches off";
-  if (own.max_step != other.max_step)
-    return own.max_step ? ", h ≤ " + base::format_digits(*own.max_step, 3) : "";
+  if (own.max_step != other.max_step) return own.max_step ? ", h ≤ " + setting_text(*own.max_step) : "";
   if (own.absolute_tolerance != other.absolute_tolerance)
     return ", absolute tolerance " + base::format_digits(own.absolute_tolerance.value_or(own.tolerance), 2);
   if (own.corrections == other.corrections) return {};
@@ -98,15 +102,6 @@ output::Series named_series(const sim::Frame& frame, std::size_t lane, bool dark
   return series;
 }
 
-std::string stop_sentence(const sim::Frame& frame, std::size_t lane) {
-  const sim::LaneFrame& stopped = frame.lanes[lane];
-  if (stopped.status == sim::Status::ok) return {};
-  const std::string_view message = stopped.message;  // "Diverged at t = ..."
-  return lane_name(frame, lane) + " " +
-         base::lowercase(message.substr(0, 1))
-             .append(message.substr(std::min<std::size_t>(1, message.size())));
-}
-
 std::string clock_text(const sim::Frame& frame) {
   const sim::LaneFrame& lane = frame.lanes.front();
   // An adaptive lane's dt is only a first guess, which may be longer than the whole run.
@@ -138,6 +133,11 @@ double threshold_of(const sim::Frame& frame, const scene::Caution& caution) {
 
 bool has_events(const scene::Scene& scene) {
   return !scene.cautions.empty() || !scene.walls.empty() || scene.contacts.particles;
+}
+
+sim::Sample sample_at_clock(const sim::Frame& frame, const sim::LaneFrame& lane) {
+  const std::size_t count = samples_until(lane.trace, frame.clock);
+  return count > 0 ? lane.trace.samples[count - 1] : sim::Sample{.t = frame.clock, .energy = lane.energy};
 }
 
 std::size_t samples_until(const sim::Trace& trace, double t) {

@@ -18,9 +18,6 @@ output::Series lane_series(int style, bool dark);
 /// The same for one of a frame's lanes, with its name.
 output::Series named_series(const sim::Frame& frame, std::size_t lane, bool dark);
 
-/// When and why a lane stopped, as a sentence; empty while it runs.
-std::string stop_sentence(const sim::Frame& frame, std::size_t lane);
-
 /// As in "9.60 s" or "12.5 days", with the decimals that show one step.
 std::string clock_text(const sim::Frame& frame);
 
@@ -32,6 +29,9 @@ double threshold_of(const sim::Frame& frame, const scene::Caution& caution);
 
 /// Whether anything in it can be crossed or hit.
 bool has_events(const scene::Scene& scene);
+
+/// A lane is up to a step ahead of the clock. All that is shown of it, counts too, is of this sample.
+sim::Sample sample_at_clock(const sim::Frame& frame, const sim::LaneFrame& lane);
 
 /// How many of a trace's samples lie at or before `t`.
 std::size_t samples_until(const sim::Trace& trace, double t);

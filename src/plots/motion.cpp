@@ -58,7 +58,7 @@ output::Chart phase_chart(const Charter& charter) {
 
 output::Chart jerk_chart(const Charter& charter) {
   const Reading jerk = [read = component(charter, 2).read](const sim::Trace& trace, std::size_t i) {
-    if (i == 0 || !(trace.samples[i].t > trace.samples[i - 1].t))
+    if (i == 0 || trace.skips_to(i) || !(trace.samples[i].t > trace.samples[i - 1].t))
       return std::numeric_limits<double>::quiet_NaN();
     return (read(trace, i) - read(trace, i - 1)) / (trace.samples[i].t - trace.samples[i - 1].t);
   };

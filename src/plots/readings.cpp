@@ -113,7 +113,7 @@ std::vector<Vec3> focus_places(const sim::Frame& frame, double t) {
     const sim::Sample& from = samples[after - 1];
     if (same_moment(from.t, t)) {
       places[lane] = place_at(after - 1);
-    } else if (after < samples.size()) {
+    } else if (after < samples.size() && !trace.skips_to(after)) {
       places[lane] =
           glm::mix(place_at(after - 1), place_at(after), (t - from.t) / (samples[after].t - from.t));
     }

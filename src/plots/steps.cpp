@@ -47,7 +47,7 @@ output::Chart step_size_chart(const Charter& charter) {
     chart.caption = "× marks a trial that was taken back";
   }
   // No step is wild, even in a lane that is.
-  for (output::Series& series : chart.series) series.framed = series.x.size();
+  for (output::Series& series : chart.series) series.framed = series.ghost ? 0 : series.x.size();
   const output::Range range = framed_extent(chart, output::Along::y);
   if (range.min <= range.max) chart.y.range = {range.min / 2, range.max * 2};
   return chart;

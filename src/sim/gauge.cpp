@@ -48,9 +48,7 @@ Source source_in_run(const Frame& frame, std::string_view name) {
     };
   }
   if (name == "evaluations") {
-    return [](const Reading& at) {
-      return at.at_clock ? static_cast<double>(at.lane->counts.evaluations) : unknown_value;
-    };
+    return [](const Reading& at) { return static_cast<double>(sample_of(at).evaluations); };
   }
   // A lane has counted these to the end of its step, which may lie ahead.
   if (name == "rejected") {

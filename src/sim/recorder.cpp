@@ -64,6 +64,17 @@ void follow_plots(std::vector<SectionPoint>& points, const std::vector<scene::Pl
   std::erase_if(points, [&](const SectionPoint& point) { return point.plot == after.size(); });
 }
 
+/// Picks one of each `stride` samples, a power of two, by a knockout that a hash decides. With every n-th
+/// sample a fast swing would look like a slow one. Whatever a stride picks, all shorter ones pick too.
+bool is_chosen(std::uint64_t serial, std::uint64_t stride) {
+  for (std::uint64_t half = 1; half < stride; half *= 2) {
+    std::uint64_t hash = (serial / (2 * half) * 2 * half + half) * 0x9E3779B97F4A7C15;
+    hash = (hash ^ hash >> 32U) * 0xD6E8FEB86659FD93;
+    if (((serial & half) != 0) != (hash >> 63U != 0)) return false;
+  }
+  return true;
+}
+
 template <class Item>
 void append_latest(std::vector<Item>& items, const std::vector<Item>& more) {
   items.insert(items.end(), more.begin(), more.end());
@@ -100,7 +111,7 @@ void Recording::thin() {
   for (std::size_t i = 0; i < serials.size(); ++i) {
     // Early times keep more, so that a long run does not lose the transient that it began with.
     const std::uint64_t own = std::clamp<std::uint64_t>(std::bit_floor(serials[i]) / per_doubling, 1, stride);
-    if (i < first_kept || i >= newest || serials[i] % own == 0) kept.push_back(i);
+    if (i < first_kept || i >= newest || is_chosen(serials[i], own)) kept.push_back(i);
   }
   keep_only(kept);
 }
@@ -173,6 +184,7 @@ void Recorder::take_sample(double h) {
 
   Sample sample{.t = lane_.state().t, .h = h, .energy = lane_.energy()};
   sample.step = lane_.state().counts.steps;
+  sample.evaluations = lane_.state().counts.evaluations;
   sample.constraint_error = lane_.constraint_error().value_or(0);
   sample.size = ode::max_norm(lane_.state().u);
   if (focus_) {

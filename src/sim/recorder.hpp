@@ -24,7 +24,7 @@ struct Recording {
   /// Forgets all but the first `count` samples ever taken.
   void cut_to(std::uint64_t count);
 
-  /// Makes room, leaving the newest samples as they are and the older ones evenly spaced.
+  /// Makes room, leaving the newest samples as they are and one of each stretch of the older ones.
   void thin();
 
  private:

@@ -25,6 +25,7 @@ struct Sample {
   std::uint64_t step = 0;                                        ///< How many steps the lane had taken.
   double size = 0;                                               ///< The largest number in its state.
   double constraint_error = 0;
+  std::uint64_t evaluations = 0;
 };
 
 /// A point of a [[plot]] that has `at`.
@@ -79,6 +80,11 @@ struct Trace {
 
   std::vector<RejectedTrial> rejected;  ///< The latest.
   std::vector<Event> events;            ///< The latest.
+
+  /// Whether thinning has left out steps just before this sample.
+  bool skips_to(std::size_t sample) const {
+    return sample > 0 && samples[sample].step > samples[sample - 1].step + 1;
+  }
 
   double value(std::size_t sample, std::size_t which) const { return values[sample * value_count + which]; }
   glm::vec3 trail_point(std::size_t sample, std::size_t trail) const {

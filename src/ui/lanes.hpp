@@ -2,6 +2,7 @@
 
 // The window names lanes and tells them apart as the plots do.
 
+#include "plots/cards.hpp"
 #include "plots/lanes.hpp"
 
 namespace phasebox::ui {

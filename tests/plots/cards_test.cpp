@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "plots/charts.hpp"
+#include "plots/lanes.hpp"
 
 namespace phasebox::plots {
 namespace {
@@ -23,8 +24,8 @@ TEST(Cards, GiveAShareOfTheStartingEnergy) {
   const sim::Frame frame = run_text(
       oscillator("simulation = { dt = 0.12, methods = ['euler', 'backward-euler', 'rk4', 'gauss4'] }"),
       12.01);
-  EXPECT_THAT(card_texts(frame),
-              ElementsAre("energy +318 %", "energy −76.1 %", "energy −0.00041 %", "energy kept"));
+  EXPECT_THAT(card_texts(frame), ElementsAre("energy error +318 %", "energy error −76.1 %",
+                                             "energy error −0.00041 %", "energy kept"));
 }
 
 TEST(Cards, GiveTheAmountWhenTheEnergyStartsAtZero) {
@@ -33,7 +34,7 @@ TEST(Cards, GiveTheAmountWhenTheEnergyStartsAtZero) {
                                        world.gravity = [0, -10]
                                        particle = [{}])",
                                     2.01);
-  EXPECT_THAT(card_texts(frame), ElementsAre("energy +10", "energy −10"));
+  EXPECT_THAT(card_texts(frame), ElementsAre("energy error +10", "energy error −10"));
 }
 
 TEST(Cards, ShareOneScaleHoweverMuchWorkEachLaneTookIn) {
@@ -42,7 +43,7 @@ TEST(Cards, ShareOneScaleHoweverMuchWorkEachLaneTookIn) {
                           "[[force]]\nvalue = ['cos(t)', 0]"),
                20.01);
   for (std::size_t lane = 0; lane < 2; ++lane) {
-    std::string text = card_texts(frame)[lane].substr(std::string("energy ").size());
+    std::string text = card_texts(frame)[lane].substr(std::string("energy error ").size());
     if (text.starts_with("−")) text.replace(0, std::string("−").size(), "-");
     const double percent = 100 * frame.lanes[lane].trace.samples[200].energy.error() / 0.5;
     EXPECT_NEAR(std::stod(text), percent, 0.01 * std::abs(percent));
@@ -61,6 +62,33 @@ TEST(Cards, ShowNoEnergyWhereTheSceneHasNoneAndAnyPlotThatItAsksFor) {
   EXPECT_THAT(
       card_texts(run_text(decay + "view.metric = 'energy'\nplot = [{ name = 'energy', expr = '8*n' }]", 1)),
       ElementsAre("energy 2"));
+}
+
+TEST(Cards, TellTheMethodsErrorFromTheWholeChange) {
+  // One Euler step of 0.5 on x' = -x takes x² from 1 to 1/4.
+  EXPECT_THAT(card_texts(run_text(R"(simulation = { dt = 0.5, methods = ['euler'] }
+                                     flow = { velocity = ['-x', 0], energy = 'x^2' }
+                                     particle = [{ position = [1, 0] }])",
+                                  0.5)),
+              ElementsAre("energy change −75 %"));
+  EXPECT_THAT(card_texts(run_text(oscillator("simulation.methods = ['euler']\nworld.drag = 1"), 3)),
+              ElementsAre(StartsWith("energy error +")));
+}
+
+TEST(Cards, AndTheBannerGiveOneTimeOfBlowingUp) {
+  const sim::Frame frame =
+      run_text(oscillator("simulation = { dt = 3, methods = ['verlet', 'gauss4'] }"), 600);
+  const double marked = run_chart("energy", frame).value().marks.at(0).at;
+  EXPECT_LT(marked, frame.lanes[0].t / 10);
+  EXPECT_EQ(stop_text(frame, 0), "blew up at " + time_text(frame, marked));
+  EXPECT_THAT(stop_sentence(frame, 0), HasSubstr(stop_text(frame, 0) + ": "));
+  EXPECT_THAT(stop_sentence(frame, 0), Not(HasSubstr("t = ")));
+}
+
+TEST(Cards, CountOnlyTheStepsThatTheClockHasPassed) {
+  const sim::Frame frame = run_text(oscillator("simulation = { dt = 0.1, methods = ['rk4'] }"), 1.05);
+  EXPECT_EQ(sample_at_clock(frame, frame.lanes[0]).step, 10);
+  EXPECT_EQ(sample_at_clock(frame, frame.lanes[0]).evaluations, 40);
 }
 
 TEST(Cards, SayWhichAssumptionTheSceneBreaks) {

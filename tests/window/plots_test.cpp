@@ -40,7 +40,7 @@ TEST(Plots, GiveTheirValuesToTheMouseAndGoWhereItClicks) {
   const WorkingFolder folder;
   Driver window(folder.write("mine.toml", coarse_oscillator));
   window.play_until(4);
-  EXPECT_TRUE(window.has("Lane 1/energy +496 %"));
+  EXPECT_TRUE(window.has("Lane 1/energy error +496 %"));
   const glm::vec2 middle = window.find("Pane 1/Plot").center();
   window.move(middle);
   EXPECT_TRUE(window.has("Readout/t = 2 s, step 4"));

@@ -78,7 +78,7 @@ void paint_rectangles(Canvas& canvas, const sim::LaneFrame& lane, double clock) 
   for (std::size_t i = 1; i < samples.size() && samples[i - 1].t < clock - 1e-9; ++i) {
     const Vec3 from = samples[i - 1].position;
     const Vec3 to = samples[i].position;
-    if (samples[i].h == 0 || to.x == from.x) continue;
+    if (samples[i].h == 0 || lane.trace.skips_to(i) || to.x == from.x) continue;
     const double height = (to.y - from.y) / (to.x - from.x);
     const std::array<Vec3, 4> corners{{{from.x, 0, 0}, {from.x, height, 0}, {to.x, height, 0}, {to.x, 0, 0}}};
     canvas.fill(corners, faded(color, 0.25F));

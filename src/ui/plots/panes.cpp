@@ -21,18 +21,17 @@ float tab_width(const PlotTab& tab) {
   return std::min(text_size(tab.title).x, px(230)) + px(15);
 }
 
-/// The first few of the pane's own tabs, and always the one that it shows. The rest are in its menu.
+/// The tab that the pane shows, and the first other of its own. The rest are in its menu.
 std::vector<const PlotTab*> tabs_in(const Parts& parts, const Viewer& viewer, std::size_t pane,
                                     std::size_t count, float room) {
   const PlotTab* shown = find_tab(parts, viewer.view.plots[pane]);
   if (shown != nullptr) room -= tab_width(*shown);
   std::vector<const PlotTab*> tabs;
-  int places = pane == 0 ? 3 : 2;
+  int others = 1;
   for (const PlotTab& tab : parts.plots) {
     const bool at_home = std::min(static_cast<std::size_t>(tab.pane), count - 1) == pane;
-    if (&tab == shown && at_home) --places;
     if (&tab != shown) {
-      if (!at_home || !holds(tab.available) || viewer.plot_shown(tab.name) || places-- <= 0) continue;
+      if (!at_home || !holds(tab.available) || viewer.plot_shown(tab.name) || others-- <= 0) continue;
       room -= tab_width(tab);
       if (room < 0) continue;
     }
@@ -88,7 +87,7 @@ std::vector<output::Series> legend_beside_cards(const output::Chart& chart, cons
   std::vector<output::Series> legend = output::legend_of(chart);
   std::erase_if(legend, [&](const output::Series& entry) {
     // The scene labels the true path.
-    if (entry.label == plots::reference_series().label && !presenting) return true;
+    if (entry.label == plots::reference_series(theme().dark).label && !presenting) return true;
     for (std::size_t lane = 0; lane < frame.lanes.size() && !presenting; ++lane) {
       const std::string name = lane_name(frame, lane);
       if (entry.lane || entry.label.starts_with(name + ", slope") || entry.label == name) return true;

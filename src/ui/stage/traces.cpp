@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "output/joins.hpp"
 #include "scene/variables.hpp"
 #include "ui/lanes.hpp"
 #include "ui/widgets.hpp"
@@ -10,38 +11,79 @@
 namespace phasebox::ui {
 namespace {
 
-/// Dots fade out as they crowd together, since a solid row of them would hide the line's dashes.
-void paint_dots(Canvas& canvas, std::span<const glm::dvec2> points, const LaneLook& look, float radius) {
+/// Dots fade out as they crowd together, since a solid row of them would hide the line's dashes. There are
+/// none where steps were left out, since those that remain would look long.
+void paint_dots(Canvas& canvas, std::span<const glm::dvec2> points, const sim::Trace& trace,
+                std::size_t first_sample, const LaneLook& look, float radius) {
   const double crowded = px(1.7F * radius);
   for (std::size_t i = 0; i < points.size(); ++i) {
     const glm::dvec2 step = points[i] - points[i > 0 ? i - 1 : std::min<std::size_t>(1, points.size() - 1)];
     const double squared = glm::dot(step, step);
-    if (!(squared > crowded * crowded)) continue;
+    if (!(squared > crowded * crowded) || trace.skips_to(first_sample + i)) continue;
     const auto room = static_cast<float>(std::min(std::sqrt(squared) / crowded - 1, 6.0));
     canvas.screen_mark(points[i], look.marker, radius * (0.8F + 0.1F * room), faded(look.color, 2 * room));
   }
 }
 
-/// Through the ends of some steps and the bounces within them, to where the particle is at the clock.
-std::vector<glm::dvec2> whole_path(const Camera& camera, const sim::LaneFrame& lane, std::size_t trail,
-                                   std::pair<std::size_t, std::size_t> samples, double clock) {
-  const sim::Trace& trace = lane.trace;
-  const std::uint32_t particle = trace.trailed[trail];
+/// Where a particle or a marker was, as the window shows it.
+struct Trail {
   std::vector<glm::dvec2> points;
+  std::vector<double> times;
+  std::vector<bool> skips;
+
+  void add(glm::dvec2 point, double t, bool skip = false) {
+    points.push_back(point);
+    times.push_back(t);
+    skips.push_back(skip);
+  }
+
+  /// Whether it was put at point i, rather than went there: far faster than just before and just after.
+  bool leaps_to(std::size_t i) const {
+    const auto speed = [&](std::size_t k) {
+      const bool timed = k > 0 && k < points.size() && times[k] > times[k - 1];
+      return timed ? glm::distance(points[k], points[k - 1]) / (times[k] - times[k - 1]) : 0;
+    };
+    if (i == 0 || !(glm::distance(points[i], points[i - 1]) > px(12))) return false;
+    return times[i] == times[i - 1] ||
+           (points.size() > 3 && speed(i) > 10 * std::max(speed(i - 1), speed(i + 1)));
+  }
+
+  /// A line where the way is known, and elsewhere the points alone.
+  void paint(Canvas& canvas, const Pen& pen, bool may_leap) const {
+    const std::vector<bool> breaks = output::breaks_in({points, times, skips});
+    for (std::size_t first = 0, i = 1; i <= points.size(); ++i) {
+      if (i < points.size() && !breaks[i] && !(may_leap && leaps_to(i))) continue;
+      if (i == first + 1) canvas.screen_mark(points[first], render::Shape::disc, 0.6F * pen.width, pen.color);
+      canvas.screen_polyline(std::span(points).subspan(first, i - first), pen);
+      first = i;
+    }
+  }
+};
+
+/// Whether a `do` or a rule can put something elsewhere in no time.
+bool assigns(const scene::Scene& scene) {
+  return !scene.rules.empty() || std::ranges::any_of(scene.cautions, [](const scene::Caution& each) {
+    return !each.assignments.empty();
+  });
+}
+
+/// Through the ends of some steps, and the bounces within them up to the clock.
+Trail trail_of(const Camera& camera, const sim::Trace& trace, std::size_t column,
+               std::pair<std::size_t, std::size_t> samples, double clock) {
+  Trail trail;
   auto event = trace.events.begin();
-  const auto add_bounces_before = [&](double t) {
+  const auto add_bounces_before = [&](double t, bool skipped) {
     for (; event != trace.events.end() && event->t < t; ++event) {
-      if (event->turn && event->particle == particle && !points.empty())
-        points.push_back(camera.project(*event->turn));
+      if (event->turn && event->particle == trace.trailed[column] && !trail.points.empty())
+        trail.add(camera.project(*event->turn), event->t, skipped);
     }
   };
   for (std::size_t i = samples.first; i < samples.second; ++i) {
-    add_bounces_before(trace.samples[i].t);
-    points.push_back(camera.project(trace.trail_point(i, trail)));
+    add_bounces_before(trace.samples[i].t, trace.skips_to(i));
+    trail.add(camera.project(trace.trail_point(i, column)), trace.samples[i].t, trace.skips_to(i));
   }
-  add_bounces_before(clock);
-  if (particle < lane.positions.size()) points.push_back(camera.project(lane.positions[particle]));
-  return points;
+  add_bounces_before(clock, false);
+  return trail;
 }
 
 std::optional<std::size_t> first_far_outside(const Camera& camera, const sim::Trace& trace, std::size_t begin,
@@ -61,19 +103,23 @@ std::optional<std::size_t> first_far_outside(const Camera& camera, const sim::Tr
 
 void paint_marker_trails(Canvas& canvas, const sim::LaneFrame& lane,
                          std::pair<std::size_t, std::size_t> samples, const scene::View& view,
-                         const LaneLook& look, float width, bool to_present) {
+                         const LaneLook& look, float width, std::optional<double> present) {
   if (lane.markers.empty()) return;
   const std::vector<scene::Marker> markers = scene::drawn_markers(lane.model->scene());
-  std::vector<glm::dvec2> points;
+  const sim::Trace& trace = lane.trace;
   for (std::size_t k = 0; k < markers.size(); ++k) {
     if (!markers[k].trail) continue;
-    points.clear();
+    Trail trail;
     for (std::size_t i = samples.first; i < samples.second; ++i)
-      points.push_back(canvas.camera().project(lane.trace.marker_points[i * markers.size() + k]));
-    points.push_back(to_present ? canvas.camera().project(lane.markers[k]) : points.back());
+      trail.add(canvas.camera().project(trace.marker_points[i * markers.size() + k]), trace.samples[i].t,
+                trace.skips_to(i));
+    const std::size_t steps = trail.points.size();
+    if (present) trail.add(canvas.camera().project(lane.markers[k]), *present);
     if (view.trails)
-      canvas.screen_polyline(points, {mixed(theme().canvas, look.color, 0.85F), width, look.dashes});
-    if (view.step_dots) paint_dots(canvas, std::span(points).first(points.size() - 1), look, 1.35F * width);
+      trail.paint(canvas, {mixed(theme().canvas, look.color, 0.85F), width, look.dashes},
+                  assigns(lane.model->scene()));
+    if (view.step_dots)
+      paint_dots(canvas, std::span(trail.points).first(steps), trace, samples.first, look, 1.35F * width);
   }
 }
 
@@ -90,7 +136,8 @@ void paint_trails(Canvas& canvas, const sim::LaneFrame& lane, double clock, cons
   if (lost && *lost < begin) return;
   if (lost) end = *lost + 1;
   if (trace.trailed.size() + trace.marker_count > 12) width *= 0.6F;
-  paint_marker_trails(canvas, lane, {begin, end}, view, look, width, !lost);
+  paint_marker_trails(canvas, lane, {begin, end}, view, look, width,
+                      lost ? std::nullopt : std::optional(clock));
   const Color lane_color = look.color;
   std::vector<glm::dvec2> points;
   for (std::size_t trail = 0; trail < trace.trailed.size(); ++trail) {
@@ -99,14 +146,17 @@ void paint_trails(Canvas& canvas, const sim::LaneFrame& lane, double clock, cons
     look.color = own != 0 ? own : lane_color;
     const Pen pen{mixed(theme().canvas, look.color, 0.85F), width, look.dashes};
     if (view.trails) {
-      points = whole_path(canvas.camera(), lane, trail, {begin, end}, lost ? trace.samples[*lost].t : clock);
-      canvas.screen_polyline(std::span(points).first(points.size() - (lost ? 1 : 0)), pen);
+      Trail path =
+          trail_of(canvas.camera(), trace, trail, {begin, end}, lost ? trace.samples[*lost].t : clock);
+      if (!lost && trace.trailed[trail] < lane.positions.size())
+        path.add(canvas.camera().project(lane.positions[trace.trailed[trail]]), clock);
+      path.paint(canvas, pen, assigns(lane.model->scene()));
     }
     if (!view.step_dots) continue;
     points.clear();
     for (std::size_t i = begin; i < end; ++i)
       points.push_back(canvas.camera().project(trace.trail_point(i, trail)));
-    paint_dots(canvas, points, look, 1.35F * width);
+    paint_dots(canvas, points, trace, begin, look, 1.35F * width);
   }
 }
 
