@@ -5,6 +5,8 @@
 #include <limits>
 #include <utility>
 
+#include "integrators/multistep.hpp"
+
 namespace phasebox::analysis {
 namespace {
 
@@ -135,6 +137,7 @@ Complex true_multiplier(Complex lambda, double h) {
 Amplifier::Amplifier(const integrators::Method& method, int corrections)
     : integrator_((method.position_based ? *integrators::find_builtin("backward-euler") : method)
                       .make({.tolerance = 1e-14, .corrections = corrections})),
+      multistep_(method.multistep),
       splits_state_(method.needs_acceleration && !method.position_based),
       remembers_(method.remembers()),
       kept_(method.start        ? method.start->kept_vectors.size()
@@ -171,6 +174,7 @@ bool Amplifier::step(System& system, Vector& all, double h) {
 
 /// The eigenvalues of a step. Beyond two of them, their conjugates come too.
 std::vector<Complex> Amplifier::multipliers(const Mode& mode, double h) {
+  if (multistep_) return multistep_->roots(h * mode.lambda);
   // In units of time in which the mode's rate is 1, x and v have the same size.
   const double rate = std::abs(mode.lambda) > 0 ? std::abs(mode.lambda) : 1 / h;
   OneMode system({mode.lambda / rate, mode.partner / rate}, splits_state_);

@@ -1,7 +1,8 @@
 #pragma once
 
 // What one step of a method does to a linear problem. No formula is involved: the method's own code takes the
-// step, which is why this works for typed methods too.
+// step, which is why this works for typed methods too. Only a multistep method's coefficients tell it
+// directly.
 
 #include "analysis/spectrum.hpp"
 #include "integrators/method.hpp"
@@ -27,6 +28,7 @@ class Amplifier {
   bool step(ode::System& system, ode::Vector& all, double h);
 
   std::unique_ptr<ode::Integrator> integrator_;
+  std::shared_ptr<const integrators::Multistep> multistep_;
   bool splits_state_;
   bool remembers_;
   std::size_t kept_;  ///< The vectors that one step hands to the next.

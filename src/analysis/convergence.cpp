@@ -10,6 +10,7 @@
 
 #include "analysis/reference.hpp"
 #include "elements/registry.hpp"
+#include "integrators/multistep.hpp"
 #include "sim/lane.hpp"
 #include "sim/methods.hpp"
 
@@ -62,7 +63,7 @@ ErrorPoint error_at_end(sim::Lane& lane, const Truth& truth, double until, const
   return point;
 }
 
-/// A two-step method is measured on its second step, taken from the true solution.
+/// A method with memory is measured on its first step of its own, taken from the true solution.
 ErrorPoint error_of_one_step(sim::Lane& lane, double h, const Progress& progress) {
   const scene::Lane& settings = lane.settings();
   ErrorPoint point{.dt = h, .tolerance = settings.tolerance};
@@ -70,7 +71,11 @@ ErrorPoint error_of_one_step(sim::Lane& lane, double h, const Progress& progress
   ode::Memory memory;
   ode::Vector u = lane.state().u;
   ode::Vector next(u.size());
-  for (int step = 0; step < (lane.method().remembers() ? 2 : 1); ++step) {
+  const integrators::Method& method = lane.method();
+  const int steps = method.multistep     ? static_cast<int>(method.multistep->steps())
+                    : method.remembers() ? 2
+                                         : 1;
+  for (int step = 0; step < steps; ++step) {
     ode::Equation f(lane.system());
     const ode::Outcome outcome = integrator->step(f, u, step * h, h, next, memory);
     if (!outcome.failure && !lane.system().finish_step(next)) return point;
@@ -87,6 +92,7 @@ ErrorPoint error_of_one_step(sim::Lane& lane, double h, const Progress& progress
 
 /// Says why there is no order, or why it may surprise. Empty if there is nothing to say.
 std::string remark_on(const ErrorCurve& curve, const integrators::Method& method) {
+  if (method.multistep && (method.multistep->offending_root() || method.order == 0)) return method.expect;
   const Use finest = curve.points.back().use;
   if (curve.order) {
     if (finest != Use::used && finest != Use::too_small)

@@ -28,8 +28,7 @@ struct Truth {
 Truth reference_at(const std::shared_ptr<const physics::Model>& model, const scene::Lane& lane, double until,
                    const Progress& progress = {});
 
-/// The equation's own solution a short time h on from (u, t), to rounding; h may be negative. Nothing if that
-/// takes too many steps.
+/// integrators::exact_step, which may be cancelled.
 std::optional<ode::Vector> follow_exactly(ode::System& system, ode::Vector u, double t, double h,
                                           const Progress& progress = {});
 

@@ -12,6 +12,7 @@
 #include "analysis/stability_watch.hpp"
 #include "analysis/stiffest.hpp"
 #include "elements/registry.hpp"
+#include "integrators/multistep.hpp"
 #include "scene/kind.hpp"
 #include "scene/particles.hpp"
 #include "sim/lane.hpp"
@@ -171,6 +172,11 @@ bool only_grows(const Spectrum& spectrum) {
          std::ranges::none_of(modes, [&](const Mode& mode) { return spectrum.counts(mode.lambda); });
 }
 
+/// Such a method makes disturbances grow at a small enough step, even where no mode counts.
+bool breaks_root_condition(const integrators::Method& method) {
+  return method.multistep && method.multistep->offending_root();
+}
+
 /// How a position-based method steps the forces that are not springs.
 const integrators::Method& explicit_part() { return *integrators::find_builtin("symplectic-euler"); }
 
@@ -182,6 +188,8 @@ double growth_of(const integrators::Method& method, const scene::Lane& settings,
   double growth = 0;
   if (method.position_based && spectrum.unrelaxed)
     growth = growth_of(explicit_part(), settings, *spectrum.unrelaxed, progress);
+  if (breaks_root_condition(method) && spectrum.stiffest() == 0.0)
+    return amplifier.growth({}, true, settings.dt);
   for (const Mode& mode : single_modes(spectrum, amplifier)) {
     progress.report(0);
     growth = std::max(growth, amplifier.growth(mode, spectrum.counts(mode.partner), settings.dt));
@@ -195,6 +203,7 @@ double growth_of(const integrators::Method& method, const scene::Lane& settings,
 
 std::optional<double> largest_stable_step(const integrators::Method& method, const scene::Lane& settings,
                                           const Spectrum& spectrum, const Progress& progress) {
+  if (breaks_root_condition(method)) return 0;
   Amplifier amplifier(method, settings.corrections);
   const std::vector<Mode> modes = single_modes(spectrum, amplifier);
   const auto groups = coupled_modes(spectrum, amplifier);
@@ -261,7 +270,10 @@ Stability study_stability(std::span<const std::shared_ptr<const physics::Model>>
     lane.stable = lane.growth <= 1 + growth_margin;
     lane.max_dt = largest_stable_step(methods[i], lanes[i], spectrum, piece);
     if (!moment.warning.empty()) lane.warnings.push_back(moment.warning);
-    if (only_grows(spectrum)) {
+    lane.multistep = methods[i].multistep;
+    if (breaks_root_condition(methods[i])) {
+      lane.warnings.push_back(methods[i].expect);
+    } else if (only_grows(spectrum)) {
       lane.warnings.emplace_back(
           "Here every disturbance grows in the true solution too, so there is nothing to judge: a growth of "
           "0 "

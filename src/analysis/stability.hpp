@@ -28,6 +28,7 @@ struct LaneStability {
   /// The step at which growth first passes 1: 0 if no step is small enough, none if it never does.
   std::optional<double> max_dt;
   std::vector<std::string> warnings;
+  std::shared_ptr<const integrators::Multistep> multistep;  ///< If the method is given by its coefficients.
 };
 
 struct Stability {

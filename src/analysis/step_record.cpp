@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "analysis/reference.hpp"
+#include "integrators/multistep.hpp"
 
 namespace phasebox::analysis {
 namespace {
@@ -183,6 +184,15 @@ void note_what_is_kept(const System& system, const StepRequest& request, StepRec
   }
 }
 
+void note_earlier_steps(const System& system, const StepRequest& request, StepRecord& record) {
+  const std::vector<Vector>& past = request.memory.vectors;
+  const std::size_t known = record.starts_afresh ? 0 : past.size() / 2;
+  record.starts_afresh = known + 1 < request.method.multistep->steps();
+  for (std::size_t i = 0; i < 2 * known && !record.starts_afresh; ++i)
+    record.kept_vectors[integrators::kept_name(i)] =
+        point_of(system, past[i], past[i], request.t, request.particle);
+}
+
 }  // namespace
 
 StepRecord record_step(System& system, StepRequest request, const Progress& progress) {
@@ -204,12 +214,17 @@ StepRecord record_step(System& system, StepRequest request, const Progress& prog
     record.remembered = point_of(system, kept, kept, request.t - request.h, particle);
   }
   if (request.method.start && !record.starts_afresh) note_what_is_kept(system, request, record);
+  const auto& multistep = request.method.multistep;
+  if (multistep) note_earlier_steps(system, request, record);
 
   Recorder recorder(system, request, record, progress);
   Equation f(recorder);
   Vector next(request.u.size());
   const Outcome outcome =
       request.method.make(request.options)->step(f, request.u, request.t, request.h, next, request.memory);
+  // The many small steps that find a true starting value are no part of the method.
+  if (multistep && !multistep->starter && record.starts_afresh)
+    record.evaluations.resize(multistep->uses_old_slopes() ? 1 : 0);
   if (outcome.failure) {
     record.failure = outcome.failure;
   } else if (!std::isfinite(outcome.error) || !std::isfinite(max_norm(next))) {

@@ -43,7 +43,7 @@ struct StepRecord {
   std::optional<StepPoint> remembered;  ///< A two-step method's memory, read as a state.
   bool starts_afresh = true;            ///< The method had nothing to remember.
 
-  /// What a typed method has kept from the step before, by its own names.
+  /// What a typed or a multistep method has kept from before, by its own names.
   std::map<std::string, double> kept_numbers;
   std::map<std::string, StepPoint> kept_vectors;
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/number.hpp"
+#include "integrators/multistep.hpp"
 
 namespace phasebox::analysis {
 namespace {
@@ -228,6 +229,11 @@ std::vector<Page> method_pages(const StepRecord& record, const Method& method,
   }
   if (starting)
     pages[0].text += " There is no earlier step to remember, so this one is a " + acting.name + " step.";
+  if (method.multistep && record.starts_afresh) {
+    acting = integrators::starting_step(*method.multistep);
+    pages[0].text +=
+        " There are too few earlier steps to remember, so this one is a " + acting.name + " step.";
+  }
   if (record.remembered) pages.push_back(memory_page(record, method));
   for (Page& page : evaluation_pages(record, acting)) pages.push_back(std::move(page));
   if (record.jacobian && record.evaluations.size() == 1 && record.evaluations[0].of_start)

@@ -2,11 +2,14 @@
 
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 namespace phasebox::base {
 
 void detail::run_tasks(std::size_t count, const void* task, void (*call)(const void*, std::size_t)) {
-  tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) { call(task, i); });
+  // A thread that waits here must not take up a task of an outer loop, in the middle of its own.
+  tbb::this_task_arena::isolate(
+      [&] { tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) { call(task, i); }); });
 }
 
 struct ThreadLimit::Control : tbb::global_control {

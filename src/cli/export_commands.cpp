@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <ostream>
+#include <stdexcept>
 
 #include "analysis/tables.hpp"
 #include "base/file.hpp"
@@ -93,6 +94,7 @@ output::Chart chart_for(const std::string& name, const Arguments& arguments, Hos
   const int lane = arguments.integer("--lane", 1, static_cast<int>(setup.lanes.size())).value_or(1);
   const plots::Options options{is_dark(arguments, false), static_cast<std::size_t>(lane - 1)};
 
+  if (!asked.is_sweep && !arguments.has("--until")) throw std::invalid_argument("plot needs --until T");
   if (asked.study) {
     if (asked.needs_duration && arguments.until() == 0)
       refuse("--until", "must be greater than 0 to measure an error");
@@ -181,7 +183,7 @@ Option levels_option() {
 Command plot_command() {
   return {.name = "plot",
           .summary = "Save a plot as SVG, PNG or CSV",
-          .options = {until_option(),
+          .options = {{"--until", "T", "The time to run to; a plot with `over` has its own"},
                       {"--out", "FILE", "Where to save it; ends with .svg, .png or .csv", true},
                       {"--plot", "NAME", "A built-in plot or one of the scene's (default: energy)"},
                       {"--lane", "N", "Whose ledger or stability is shown (default: 1)"},

@@ -4,15 +4,19 @@
 
 #include <array>
 #include <cmath>
+#include <functional>
 #include <ostream>
 
 #include "analysis/convergence.hpp"
+#include "analysis/equilibria.hpp"
 #include "analysis/stability.hpp"
+#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/json.hpp"
 #include "cli/progress_line.hpp"
 #include "cli/results.hpp"
 #include "cli/text_table.hpp"
+#include "integrators/multistep.hpp"
 #include "physics/model.hpp"
 #include "sim/compiled_setup.hpp"
 #include "sim/trajectory.hpp"
@@ -58,22 +62,60 @@ void print(std::ostream& out, const analysis::Convergence& study) {
                                               cell(study.reference_accuracy, 1)));
 }
 
-Json study_json(const analysis::Stability& study) {
-  const auto pair = [](std::complex<double> lambda) { return Json::array({lambda.real(), lambda.imag()}); };
-  const auto verdict = [](const analysis::LaneStability& lane) {
-    return Json::object({{"method", lane.settings.method},
-                         {"dt", lane.settings.dt},
-                         {"growth", lane.growth},
-                         {"stable", lane.stable},
-                         {"max_dt", lane.max_dt},
-                         {"warnings", sentences_json(lane.warnings)}});
-  };
-  return Json::object({{"t", study.t},
-                       {"eigenvalues", Json::array(study.eigenvalues, pair)},
-                       {"lanes", Json::array(study.lanes, verdict)}});
+struct StabilityAnswer : analysis::Stability {
+  std::optional<std::vector<analysis::Equilibrium>> equilibria;
+};
+
+Json complex_json(const std::vector<std::complex<double>>& numbers) {
+  return Json::array(numbers, [](std::complex<double> z) { return Json::array({z.real(), z.imag()}); });
 }
 
-void print(std::ostream& out, const analysis::Stability& study) {
+std::vector<double> state_of(const analysis::Equilibrium& equilibrium) {
+  std::vector<double> state{equilibrium.state.x, equilibrium.state.y};
+  state.resize(equilibrium.eigenvalues.size());
+  return state;
+}
+
+Json study_json(const StabilityAnswer& study) {
+  const auto verdict = [](const analysis::LaneStability& lane) {
+    Json::Members members{{"method", lane.settings.method}, {"dt", lane.settings.dt},
+                          {"growth", lane.growth},          {"stable", lane.stable},
+                          {"max_dt", lane.max_dt},          {"warnings", sentences_json(lane.warnings)}};
+    if (const auto& multistep = lane.multistep) {
+      members.insert(members.end(), {{"order", multistep->order()},
+                                     {"roots", complex_json(multistep->roots())},
+                                     {"root_condition", !multistep->offending_root()}});
+    }
+    return Json::object(members);
+  };
+  const auto equilibrium_json = [](const analysis::Equilibrium& equilibrium) {
+    return Json::object({{"state", Json::array(state_of(equilibrium), std::identity())},
+                         {"kind", word_for(equilibrium.kind)},
+                         {"eigenvalues", complex_json(equilibrium.eigenvalues)},
+                         {"isolated", equilibrium.isolated}});
+  };
+  Json::Members members{{"t", study.t},
+                        {"eigenvalues", complex_json(study.eigenvalues)},
+                        {"lanes", Json::array(study.lanes, verdict)}};
+  if (study.equilibria) members.emplace_back("equilibria", Json::array(*study.equilibria, equilibrium_json));
+  return Json::object(members);
+}
+
+void print(std::ostream& out, const std::vector<analysis::Equilibrium>& equilibria) {
+  TextTable table({"equilibrium", "kind", "eigenvalues"});
+  for (const analysis::Equilibrium& each : equilibria) {
+    const std::complex<double> first = each.eigenvalues.front();
+    const bool pair = each.eigenvalues.size() == 2;
+    table.add({cell(each.state.x) + (pair ? ", " + cell(each.state.y) : ""),
+               std::string(word_for(each.kind)) + (each.isolated ? "" : ", one of many"),
+               cell(first.real()) + (first.imag() != 0 ? " +/- " + cell(first.imag()) + "i"
+                                     : pair            ? ", " + cell(each.eigenvalues.back().real())
+                                                       : "")});
+  }
+  if (!equilibria.empty()) table.print(out << '\n');
+}
+
+void print(std::ostream& out, const StabilityAnswer& study) {
   TextTable lanes({"lane", "dt", "growth a step", "verdict", "largest stable dt"});
   for (const analysis::LaneStability& lane : study.lanes) {
     lanes.add({sim::label_of(lane.settings), cell(lane.settings.dt), cell(lane.growth, 10),
@@ -95,6 +137,12 @@ void print(std::ostream& out, const analysis::Stability& study) {
   if (shown > 0) eigenvalues.print(out << '\n');
   if (shown < study.eigenvalues.size())
     out << fmt::format("The largest {} of {}; --json gives all.\n", shown, study.eigenvalues.size());
+  if (study.equilibria) print(out, *study.equilibria);
+  for (const analysis::LaneStability& lane : study.lanes) {
+    if (lane.multistep && !lane.multistep->offending_root())  // Otherwise a warning says it.
+      out << '\n'
+          << base::printable(sim::label_of(lane.settings)) << ": " << lane.multistep->findings() << '\n';
+  }
 }
 
 template <class Study>
@@ -115,9 +163,10 @@ void converge(const Arguments& arguments, Host& host) {
 
 void stability(const Arguments& arguments, Host& host) {
   const sim::CompiledSetup compiled(arguments.setup());
-  const analysis::Stability study =
+  const StabilityAnswer study{
       analysis::study_stability(compiled.models, compiled.lanes, ProgressLine(host, "stability").progress(),
-                                arguments.has("--until") ? arguments.until() : 0);
+                                arguments.has("--until") ? arguments.until() : 0),
+      analysis::equilibria_in_view(compiled.models.front(), compiled.lanes.front())};
   report(study, arguments, host);
   for (const analysis::LaneStability& lane : study.lanes) warn(host, lane.settings, lane.warnings);
   if (study.extremes_only)

@@ -1,18 +1,21 @@
+#include "analysis/sweep.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 #include <ostream>
 
 #include "analysis/reference.hpp"
 #include "base/csv.hpp"
-#include "base/number.hpp"
 #include "base/text.hpp"
 #include "cli/json.hpp"
 #include "cli/progress_line.hpp"
 #include "cli/results.hpp"
 #include "cli/text_table.hpp"
 #include "elements/registry.hpp"
+#include "scene/limits.hpp"
 #include "scene/variables.hpp"
 #include "sim/reference.hpp"
 #include "sim/sandbox.hpp"
@@ -34,18 +37,10 @@ struct Row {
 std::vector<double> values_of(const Arguments& arguments) {
   const double from = *arguments.number("--from");
   const double to = *arguments.number("--to");
-  const int count = arguments.integer("--count", 2, 10'000).value_or(10);
+  const int count = arguments.integer("--count", 2, scene::limits::runs).value_or(10);
   const bool logarithmic = arguments.has("--log");
   if (logarithmic && (from <= 0 || to <= 0)) refuse("--log", "--from and --to must both be greater than 0");
-  std::vector<double> values{from};
-  for (int i = 1; i < count - 1; ++i) {
-    const double share = static_cast<double>(i) / (count - 1);
-    const double value = logarithmic ? from * std::pow(to / from, share) : std::lerp(from, to, share);
-    // 0.3 and not 0.30000000000000004, so that a row can be run again by typing its value.
-    values.push_back(base::parse_number(base::format_digits(value, 14)).value_or(value));
-  }
-  values.push_back(to);
-  return values;
+  return analysis::spaced_values(from, to, count, logarithmic);
 }
 
 /// What is swept: a parameter, or a setting of every lane.
@@ -86,9 +81,10 @@ class References {
  public:
   References(sim::Setup setup, double until) : setup_(std::move(setup)), until_(until) {}
 
-  /// NaN if the lane or the reference stopped early.
+  /// NaN if the lane or the reference stopped early. Any threads may ask at once.
   double error_of(const sim::Lane& lane, const analysis::Progress& progress) {
     if (lane.state().status != sim::Status::ok) return NAN;
+    const std::scoped_lock lock(mutex_);
     const auto [entry, is_new] = states_.try_emplace({lane.settings().cautions, lane.settings().parameters});
     try {
       if (is_new) {
@@ -106,6 +102,7 @@ class References {
  private:
   sim::Setup setup_;
   double until_;
+  std::mutex mutex_;
   std::map<std::pair<bool, scene::ParameterValues>, std::optional<ode::Vector>> states_;
 };
 
@@ -157,21 +154,20 @@ std::vector<Row> run_all(const Arguments& arguments, const analysis::Progress& p
   for (const double value : values) setups.push_back(sim::make_setup(document, axis.at(value, overrides)));
 
   std::vector<Row> rows(values.size() * setups[0].lanes.size());
-  std::optional<References> references;
-  for (std::size_t v = 0; v < values.size(); ++v) {
-    if (arguments.has("--error") && (v == 0 || axis.is_parameter())) {
-      references.emplace(setups[v], until);
-    }
+  References for_all_steps(setups[0], until);
+  analysis::run_each(values.size(), progress, [&](std::size_t v, const analysis::Progress& own) {
+    References for_this_value(setups[v], until);
+    References& references = axis.is_parameter() ? for_this_value : for_all_steps;
     sim::Sandbox sandbox(setups[v], {.record = false});
     for (std::size_t i = 0; i < sandbox.lane_count(); ++i) {
-      const analysis::Progress part = progress.nth(v * sandbox.lane_count() + i, rows.size());
+      const analysis::Progress part = own.nth(i, sandbox.lane_count());
       sim::Lane& lane = sandbox.lane(i);
       while (lane.step(until)) part.report(lane.state().t / until);
       const auto error =
-          references ? std::optional(references->error_of(lane, part.part(1, 1))) : std::nullopt;
+          arguments.has("--error") ? std::optional(references.error_of(lane, part.part(1, 1))) : std::nullopt;
       rows[i * values.size() + v] = row_for(lane, axis, values[v], error);
     }
-  }
+  });
   return rows;
 }
 

@@ -12,6 +12,8 @@
 
 namespace phasebox::integrators {
 
+struct Multistep;
+
 /// What an evaluation of f is for, as the step inspector says it.
 struct StageNote {
   std::string symbol;
@@ -52,10 +54,11 @@ struct Method {
   Method (*first_order_form)() = nullptr;
 
   std::optional<Start> start;
+  std::shared_ptr<const Multistep> multistep;  ///< If it was given by its coefficients.
 
   bool adaptive() const { return estimate_order > 0; }
   bool two_step() const { return !starter.empty(); }
-  bool remembers() const { return two_step() || start; }
+  bool remembers() const { return two_step() || start || multistep; }
 };
 
 /// The usual Method::make.

@@ -10,6 +10,7 @@
 #include "base/number.hpp"
 #include "integrators/order_conditions.hpp"
 #include "integrators/own_methods.hpp"
+#include "integrators/subscript.hpp"
 #include "ode/newton.hpp"
 
 namespace phasebox::integrators {
@@ -128,11 +129,6 @@ bool is_symplectic(const Rows& a, const Row& b) {
     }
   }
   return true;
-}
-
-std::string subscript(std::size_t number) {
-  constexpr std::string_view digits = "₀₁₂₃₄₅₆₇₈₉";
-  return (number > 9 ? subscript(number / 10) : "") + std::string(digits.substr(3 * (number % 10), 3));
 }
 
 /// "u + 0.25 h k₁ + 0.75 h k₂"

@@ -6,46 +6,13 @@
 #include "base/text.hpp"
 #include "output/scale.hpp"
 #include "plots/charter.hpp"
+#include "plots/curve_looks.hpp"
 #include "plots/lanes.hpp"
+#include "plots/sweep.hpp"
 #include "sim/plot_values.hpp"
 
 namespace phasebox::plots {
 namespace {
-
-/// Tells one of a plot's several curves from the others: by colour in a single lane, else by dashes and
-/// markers, since the colour then says the lane.
-output::Series dressed(output::Series series, const Charter& charter, const scene::Plot& plot,
-                       std::size_t curve) {
-  if (plot.expressions.size() == 1) return series;
-  const output::Series look = lane_series(static_cast<int>(curve), charter.options().dark);
-  if (series.lane || series.label.empty()) {
-    if (charter.frame().lanes.size() == 1) series.color = look.color;
-    if (series.lane) series.dash = look.dash;
-    series.marker = series.kind == output::SeriesKind::points ? look.marker : output::Marker::none;
-  }
-  for (std::string* words : {&series.label, &series.name}) {
-    if (!words->empty()) *words += ": " + plot.label(curve);
-  }
-  return series;
-}
-
-/// A legend with each lane once and each curve once, in place of every pair.
-std::vector<output::Series> key_of(const Charter& charter, const scene::Plot& plot) {
-  std::vector<output::Series> key;
-  if (plot.expressions.size() == 1) return key;
-  const std::size_t lanes = charter.frame().lanes.size();
-  const output::SeriesKind kind = plot.at.empty() ? output::SeriesKind::line : output::SeriesKind::points;
-  for (std::size_t curve = 0; curve < plot.expressions.size(); ++curve) {
-    key.push_back(dressed({.kind = kind, .lane = 0}, charter, plot, curve));
-    key.back().label = plot.label(curve);
-    key.back().lane.reset();
-  }
-  for (std::size_t lane = 0; lanes > 1 && lane < lanes; ++lane) {
-    key.push_back(named_series(charter.frame(), lane, charter.options().dark));
-    key.back().kind = output::SeriesKind::area;
-  }
-  return key;
-}
 
 output::Chart empty_chart(const Charter& charter, const scene::Plot& plot) {
   const bool single = plot.expressions.size() == 1;
@@ -69,7 +36,8 @@ output::Chart curves_chart(const Charter& charter, const scene::Plot& plot, std:
     charter.add_lanes(
         chart, {of_column(columns.first_curve + curve), columns.x ? of_column(*columns.x) : Reading()});
     for (std::size_t i = first; i < chart.series.size(); ++i)
-      chart.series[i] = dressed(std::move(chart.series[i]), charter, plot, curve);
+      chart.series[i] =
+          dressed(std::move(chart.series[i]), plot, curve, charter.frame(), charter.options().dark);
   }
   const std::string& expression = plot.expressions.front();
   if (plot.expressions.size() == 1 && plot.labels.empty() && chart.y.label != expression &&
@@ -105,7 +73,7 @@ output::Chart section_chart(const Charter& charter, std::size_t index) {
       }
       // Many points draw a curve or a sea, which large ones would blur.
       dots.width = dots.x.size() > 300 ? 0 : dots.x.size() > 40 ? 0.7 : 1.6;
-      chart.series.push_back(dressed(std::move(dots), charter, plot, curve));
+      chart.series.push_back(dressed(std::move(dots), plot, curve, charter.frame(), charter.options().dark));
     }
   }
   return chart;
@@ -131,10 +99,15 @@ class Bins {
         }
       }
     }
-    const double wanted = std::clamp(std::round(1.5 * std::sqrt(static_cast<double>(most))), 6.0, 60.0);
+    const std::optional<int> chosen = charter.scene().plots[index].bins;
+    const double wanted =
+        chosen ? *chosen : std::clamp(std::round(1.5 * std::sqrt(static_cast<double>(most))), 6.0, 60.0);
     if (const auto range = charter.axes().x.range; range && std::isfinite(warp(range->low))) {
       low_ = warp(range->low);
       width_ = (warp(range->high) - low_) / wanted;
+      count_ = static_cast<std::size_t>(wanted);
+    } else if (chosen && low_ < high) {
+      width_ = (high - low_) / wanted * (1 + 1e-12);
       count_ = static_cast<std::size_t>(wanted);
     } else if (low_ <= high) {
       // Round edges stay put while the extremes move. Values that are all alike get bins on either side.
@@ -192,7 +165,8 @@ output::Chart histogram_chart(const Charter& charter, std::size_t index) {
       if (each.plot != index) continue;
       output::Series bars = named_series(frame, lane, charter.options().dark);
       bins.count(each.values, bars);
-      chart.series.push_back(dressed(std::move(bars), charter, plot, each.curve));
+      chart.series.push_back(
+          dressed(std::move(bars), plot, each.curve, charter.frame(), charter.options().dark));
     }
   }
   return chart;
@@ -210,7 +184,7 @@ output::Chart variables_chart(const Charter& charter) {
   if (plot.expressions.empty())
     return {.caption = "This scene has no variable with a rate or an acceleration."};
   output::Chart chart = curves_chart(charter, plot, charter.scene().plots.size());
-  chart.key = key_of(charter, plot);
+  chart.key = key_of(plot, charter.frame(), charter.options().dark);
   chart.y.label = plot.expressions.size() == 1 ? plot.expressions.front() : "value";
   chart.caption.clear();
   return chart;
@@ -234,6 +208,7 @@ Plot variables() {
 
 Plot own_plot(const scene::Scene& scene, std::size_t index) {
   const scene::Plot& described = scene.plots[index];
+  if (described.over) return sweep_plot(scene, index);
   return {.name = described.name,
           .title = described.name,
           .tooltip = tooltip_of(described),
@@ -242,7 +217,7 @@ Plot own_plot(const scene::Scene& scene, std::size_t index) {
             output::Chart chart = plot.histogram    ? histogram_chart(charter, index)
                                   : plot.at.empty() ? curves_chart(charter, plot, index)
                                                     : section_chart(charter, index);
-            chart.key = key_of(charter, plot);
+            chart.key = key_of(plot, charter.frame(), charter.options().dark);
             return chart;
           }};
 }

@@ -47,6 +47,7 @@ struct Plot {
   Group group = Group::time;
   bool needs_reference = false;
   bool needs_duration = false;  ///< A study that has nothing to measure at t = 0.
+  bool is_sweep = false;        ///< A study with `over`, which needs no `until`.
 
   /// Whether it is worth offering for this scene; always, if left empty.
   std::function<bool(const sim::Frame&)> suits;

@@ -17,9 +17,12 @@ constexpr std::size_t tables = 1000;          ///< Of each other kind, and param
 constexpr std::size_t pair_potentials = 100;  ///< Each has a neighbour list of its own in every lane.
 constexpr std::size_t lanes = 64;
 constexpr std::size_t methods = 64;
-constexpr std::size_t stages = 32;  ///< Of a tableau.
-constexpr std::size_t lines = 200;  ///< Of a `do`, a `step` or a `start`.
-constexpr std::size_t curves = 16;  ///< Of one plot.
+constexpr std::size_t stages = 32;               ///< Of a tableau.
+constexpr std::size_t steps = 12;                ///< That a multistep method spans.
+constexpr std::size_t lines = 200;               ///< Of a `do`, a `step` or a `start`.
+constexpr std::size_t curves = 16;               ///< Of one plot.
+constexpr int runs = 10'000;                     ///< Of one sweep.
+constexpr std::size_t sweep_points = 1'000'000;  ///< Of all its runs together, for each lane.
 constexpr std::size_t name_bytes = 200;
 constexpr std::size_t problems = 200;  ///< Reported at once.
 

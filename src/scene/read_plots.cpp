@@ -1,6 +1,7 @@
 #include "scene/read_plots.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/text.hpp"
 #include "scene/limits.hpp"
@@ -41,6 +42,31 @@ void read_axes(Table& table, Axes& axes) {
   read_axis(table["log_x"], table["range_x"], axes.x);
 }
 
+/// The range is the slider's, unless the table says otherwise.
+Over read_over(Table& table, const Scene& scene, const Plot& plot) {
+  Over over{.name = base::plain_text(table.required("name").text().value_or(""))};
+  const auto parameter = std::ranges::find(scene.parameters, over.name, &Parameter::name);
+  const bool is_step = parameter == scene.parameters.end();
+  if (table["name"].is_text()) check_among(table["name"], over.name, with_names_of(scene.parameters, {"dt"}));
+  const Parameter slider =
+      is_step ? Parameter{.min = scene.simulation.dt / 100, .max = scene.simulation.dt, .logarithmic = true}
+              : *parameter;
+  const bool own_range = table["from"] || table["to"];
+  over.logarithmic = table["log"].flag().value_or(slider.logarithmic && !own_range);
+  const Range range = over.logarithmic || over.name == "dt" ? Range::positive : Range::any;
+  over.from = table["from"].number(range).value_or(slider.min);
+  over.to = table["to"].number(range).value_or(slider.max);
+  if (over.logarithmic && (over.from <= 0 || over.to <= 0))
+    table["log"].fail("needs `from` and `to` greater than 0");
+  if (over.from == over.to) table.report("`from` and `to` must differ");
+  over.count = static_cast<int>(table["count"].integer(2, limits::runs).value_or(over.count));
+  over.until = table.required("until").number(Range::non_negative).value_or(HUGE_VAL);
+  over.after = table["after"].number();
+  if (over.after && plot.at.empty()) table["after"].fail("says which crossings count, and so needs `at`");
+  if (over.after >= over.until) table["after"].fail("must be less than `until`");
+  return over;
+}
+
 Plot read_plot(Table& table, const Names& names, const Scene& scene, NameSet& taken) {
   Plot plot{.name = taken.read(table), .histogram = table["histogram"].flag().value_or(false)};
   const Use use = plot.histogram ? Use::histogram : Use::plot;
@@ -56,10 +82,14 @@ Plot read_plot(Table& table, const Names& names, const Scene& scene, NameSet& ta
   } else if (table["at"].is_text()) {
     check_among(table["at"], plot.at, with_names_of(scene.cautions));
   }
-  for (const char* key : {"x", "at"}) {
+  table["over"].table([&](Table& over) { plot.over = read_over(over, scene, plot); });
+  if (plot.over && table["x"]) table["x"].fail("does not go with `over`, which is what stands across");
+  for (const char* key : {"x", "at", "over"}) {
     if (plot.histogram && table[key])
       table[key].fail("does not go with a histogram, which counts `expr` as it is now");
   }
+  if (const auto bins = table["bins"].integer(1, 1000)) plot.bins = static_cast<int>(*bins);
+  if (plot.bins && !plot.histogram) table["bins"].fail("needs `histogram = true`");
   read_axes(table, plot.axes);
   const Field labels = table["labels"];
   for (const Field& label : labels.items(limits::curves)) plot.labels.push_back(label.text().value_or(""));

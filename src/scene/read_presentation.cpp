@@ -43,7 +43,7 @@ void read_view(Table& table, const Names& names, const Scene& scene, View& view)
   change(view.trail_seconds, table["trail_seconds"].number(Range::non_negative));
   change(view.pause_at, table["pause_at"].number(Range::non_negative));
 
-  constexpr std::array<std::pair<std::string_view, bool View::*>, 15> switches{
+  constexpr std::array<std::pair<std::string_view, bool View::*>, 16> switches{
       {{"orbit", &View::orbit},
        {"stretch", &View::stretch},
        {"perspective", &View::perspective},
@@ -58,6 +58,7 @@ void read_view(Table& table, const Names& names, const Scene& scene, View& view)
        {"reference", &View::reference},
        {"equal_cost", &View::equal_cost},
        {"landscape", &View::landscape},
+       {"nullclines", &View::nullclines},
        {"rectangles", &View::rectangles}}};
   for (const auto& [key, member] : switches) view.*member = table[key].flag().value_or(view.*member);
 }

@@ -88,6 +88,7 @@ struct View {
   bool reference = false;
   bool equal_cost = false;
   bool landscape = false;   ///< Contours of the focus particle's energy.
+  bool nullclines = false;  ///< On a phase plane, with the equilibria.
   bool rectangles = false;  ///< In a flow, the area that each step adds to y.
   LabPanel panel = LabPanel::none;
   std::vector<Drawing> drawings;
@@ -96,15 +97,30 @@ struct View {
   bool operator==(const View&) const = default;
 };
 
+/// One run for each of some values of a parameter, or of "dt".
+struct Over {
+  std::string name;
+  double from = 0;
+  double to = 1;
+  int count = 100;
+  bool logarithmic = false;
+  double until = 0;             ///< Where each run ends.
+  std::optional<double> after;  ///< Only later crossings count.
+
+  bool operator==(const Over&) const = default;
+};
+
 struct Plot {
   std::string name;
   std::vector<std::string> expressions;  ///< A curve each; never empty.
   std::string x = "t";
-  std::string at;          ///< A caution. If given, there is a point at each of its crossings, and no curve.
-  bool histogram = false;  ///< The expressions are of each particle, and their values are counted.
+  std::string at;           ///< A caution. If given, there is a point at each of its crossings, and no curve.
+  bool histogram = false;   ///< The expressions are of each particle, and their values are counted.
+  std::optional<int> bins;  ///< Of a histogram; by default they suit the number of particles.
   Axes axes;
   std::vector<std::string> labels;  ///< Words for each expression, or none.
   std::string x_label;
+  std::optional<Over> over;  ///< What stands across, in place of x.
 
   const std::string& label(std::size_t curve) const { return (labels.empty() ? expressions : labels)[curve]; }
 

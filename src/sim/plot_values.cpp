@@ -10,7 +10,7 @@ namespace {
 /// Enough to fill a Poincaré section, and few enough to copy into every frame.
 constexpr std::size_t most_section_points = 20'000;
 
-bool has_columns(const scene::Plot& plot) { return plot.at.empty() && !plot.histogram; }
+bool has_columns(const scene::Plot& plot) { return plot.at.empty() && !plot.histogram && !plot.over; }
 
 }  // namespace
 
@@ -58,7 +58,9 @@ PlotValues::PlotValues(Lane& lane) : lane_(lane), scope_(lane.model().scene()) {
   for (std::uint32_t index = 0; index < scene.plots.size(); ++index) {
     const scene::Plot& plot = scene.plots[index];
     for (std::uint32_t curve = 0; !has_columns(plot) && curve < plot.expressions.size(); ++curve) {
-      (plot.histogram ? histograms_ : sections_)
+      (plot.histogram ? histograms_
+       : plot.over    ? swept_
+                      : sections_)
           .push_back({index, curve, compile(plot.x), compile(plot.expressions[curve])});
     }
   }
@@ -97,6 +99,15 @@ void PlotValues::record(Trace& trace, const std::vector<Event>& events, std::uin
   }
   if (points.size() > most_section_points)
     points.erase(points.begin(), points.begin() + most_section_points / 10);
+}
+
+std::vector<double> PlotValues::swept_values(std::size_t plot) {
+  load({.h = lane_.state().last_h, .energy = lane_.energy()});
+  std::vector<double> values;
+  for (const Formula& curve : swept_) {
+    if (curve.plot == plot) values.push_back(curve.y());
+  }
+  return values;
 }
 
 std::vector<Distribution> PlotValues::distributions(const Sample& now) {

@@ -38,11 +38,14 @@ class PlotValues {
   /// section whose caution is among `events`.
   void record(Trace& trace, const std::vector<Event>& events, std::uint64_t serial);
 
+  /// The present value of each curve of a plot that has `over`.
+  std::vector<double> swept_values(std::size_t plot);
+
   /// Each moving particle's present value, for every histogram.
   std::vector<Distribution> distributions(const Sample& now);
 
  private:
-  /// One curve of a section or a histogram.
+  /// One curve of a section, a histogram or a sweep.
   struct Formula {
     std::uint32_t plot;
     std::uint32_t curve;
@@ -59,6 +62,7 @@ class PlotValues {
   std::vector<expr::Expression> columns_;
   std::vector<Formula> sections_;
   std::vector<Formula> histograms_;
+  std::vector<Formula> swept_;
 };
 
 }  // namespace phasebox::sim

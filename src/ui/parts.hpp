@@ -14,7 +14,8 @@
 
 namespace phasebox::output {
 struct Chart;
-}
+struct PlotArea;
+}  // namespace phasebox::output
 
 namespace phasebox::scene {
 class Draft;
@@ -55,7 +56,8 @@ struct PlotTab {
   Condition available;
   std::function<output::Chart()> chart;  ///< Called in every frame in which it is seen.
   std::function<void()> controls;        ///< One line of widgets under the tabs.
-  std::function<void()> draw;            ///< Fills the pane, in place of a chart.
+  std::function<void(const output::PlotArea&, glm::vec2 mouse)> click;
+  std::function<void()> draw;  ///< Fills the pane, in place of a chart.
 };
 
 enum class Place {

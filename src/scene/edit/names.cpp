@@ -110,11 +110,11 @@ std::optional<std::string> renamed_setting(const Renaming& renaming, const Path&
     auto parameter = look_up(renaming.numbers, text);
     return parameter ? parameter : renamed_table(renaming, "caution", text);
   }
-  const bool is_words =
-      is_one_of(key, {"title",       "next",      "about",  "try",   "topic",     "label",
-                      "text",        "question",  "answer", "name",  "mode",      "contacts",
-                      "constraints", "precision", "layout", "panel", "time_unit", "length_unit",
-                      "method",      "methods",   "step",   "start", "log",       "log_x"});
+  const bool is_words = is_one_of(
+      key, {"title",    "next",    "about",     "try",         "topic",    "label",       "text",
+            "question", "answer",  "name",      "mode",        "contacts", "constraints", "precision",
+            "layout",   "panel",   "time_unit", "length_unit", "method",   "methods",     "step",
+            "start",    "starter", "log",       "log_x"});
   return is_words ? std::nullopt : renamed_expression(renaming, text);
 }
 

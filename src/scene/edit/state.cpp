@@ -119,6 +119,7 @@ void write_view(Draft& draft, const Path& table, const View& written, const View
   keys.note("inset", written.inset, view.inset);
   keys.note("velocities", written.velocities, view.velocities);
   keys.note("forces", written.forces, view.forces);
+  keys.note("nullclines", written.nullclines, view.nullclines);
   keys.note("grid", written.grid, view.grid);
   keys.note("reference", written.reference, view.reference);
   keys.note("equal_cost", written.equal_cost, view.equal_cost);

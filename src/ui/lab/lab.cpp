@@ -1,6 +1,7 @@
 #include "ui/lab/lab.hpp"
 
 #include "ui/lab/drawings.hpp"
+#include "ui/stage/nullclines.hpp"
 #include "ui/widgets.hpp"
 
 namespace phasebox::ui {
@@ -40,6 +41,14 @@ void install_lab(Parts& parts, Run& run, Viewer& viewer, Notices& notices, Edito
        .enabled = [&run] { return has_landscape(run.frame()); },
        .checked = [&viewer] { return viewer.view.landscape; },
        .run = [&viewer] { viewer.view.landscape = !viewer.view.landscape; }});
+  parts.actions.push_back(
+      {.name = "Nullclines and equilibria",
+       .menu = Menu::view,
+       .group = 40,
+       .tooltip = "Draw where each unknown's rate is zero, and name the points where both are",
+       .enabled = [&run] { return has_nullclines(run.scene()); },
+       .checked = [&viewer] { return viewer.view.nullclines; },
+       .run = [&viewer] { viewer.view.nullclines = !viewer.view.nullclines; }});
 }
 
 }  // namespace phasebox::ui

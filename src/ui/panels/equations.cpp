@@ -28,6 +28,7 @@ methods = ["rk4", "euler"]
 speed = 2
 pause_at = 20
 plots = ["variables"]
+nullclines = true
 )";
 
 struct EquationExample {

@@ -5,8 +5,10 @@
 
 #include "base/text.hpp"
 #include "scene/edit/equation_lines.hpp"
+#include "scene/variables.hpp"
 #include "ui/editor/editor.hpp"
 #include "ui/plots/dialogs.hpp"
+#include "ui/plots/sweep_fields.hpp"
 #include "ui/statements.hpp"
 #include "ui/widgets.hpp"
 
@@ -24,11 +26,41 @@ class PlotDialog {
     name_ = plot.name;
     curves_ = base::join(plot.expressions, "; ");
     x_ = plot.x;
-    form_ = plot.histogram ? Form::histogram : plot.at.empty() ? Form::curves : Form::section;
+    at_crossings_ = !plot.at.empty();
+    sweep_.suggest(editor_.run.frame(), editor_.viewer.view, slider_in_hand());
+    if (plot.over)
+      sweep_.read(scene::Draft(editor_.document.document().text()), {"plot", *index, "over"}, *plot.over);
+    form_ = plot.over         ? Form::sweep
+            : plot.histogram  ? Form::histogram
+            : plot.at.empty() ? Form::curves
+                              : Form::section;
     const std::vector<std::string> all = caution_names();
     caution_ = plot.at.empty() ? 0 : static_cast<std::size_t>(std::ranges::find(all, plot.at) - all.begin());
     refusal_.clear();
     open_ = fresh_ = true;
+  }
+
+  void show_sweep() {
+    show(std::nullopt);
+    form_ = Form::sweep;
+    const scene::Scene& scene = editor_.scene();
+    const std::vector<scene::Unknown> unknowns = scene::unknowns(scene);
+    if (!unknowns.empty()) curves_ = unknowns.front().name;
+    if (unknowns.empty() && !scene.particles.empty()) curves_ = scene.particles.front().name + ".x";
+  }
+
+  /// The offer under the sliders is for the one that was moved last.
+  void draw_offer() {
+    const std::vector<scene::Parameter>& now = editor_.run.scene().parameters;
+    for (std::size_t i = 0; i < now.size() && now.size() == seen_.size(); ++i) {
+      if (now[i].value != seen_[i].value) moved_ = now[i].name;
+    }
+    seen_ = now;
+    const WithFont font(Font::small);
+    const std::string shown = "Plot against " + slider_in_hand() + "…";
+    if (button("Plot against", "Make one run for each value of a slider, and plot what comes out",
+               {.shown = shown}))
+      show_sweep();
   }
 
   void draw_menu_items(const PlotTab& tab) {
@@ -49,8 +81,8 @@ class PlotDialog {
       draw_forms();
       const bool entered = draw_fields();
       if (!refusal_.empty()) paragraph(refusal_, Font::small, theme().danger);
-      const bool ready = !curves().empty() && !mistake_in(curves_, true) &&
-                         (form_ == Form::histogram || !mistake_in(x_, false));
+      const bool ready =
+          !curves().empty() && !mistake_in(curves_, true) && (!has_x() || !mistake_in(x_, false));
       const bool pressed =
           button("Apply", "Put it in the scene, and show it",
                  {.width = px(120), .on = true, .enabled = ready, .shown = index_ ? "Apply" : "Add"});
@@ -63,7 +95,15 @@ class PlotDialog {
   }
 
  private:
-  enum class Form { curves, section, histogram };
+  enum class Form { curves, section, histogram, sweep };
+
+  bool has_x() const { return form_ == Form::curves || form_ == Form::section; }
+  bool has_caution() const { return form_ == Form::section || (form_ == Form::sweep && at_crossings_); }
+
+  std::string slider_in_hand() const {
+    const std::vector<std::string> sliders = sweepable_sliders(editor_.run.scene());
+    return std::ranges::count(sliders, moved_) > 0 ? moved_ : sliders.front();
+  }
 
   std::vector<std::string> caution_names() const {
     std::vector<std::string> names;
@@ -82,7 +122,8 @@ class PlotDialog {
 
   /// What it shows, with a number if another plot is called that.
   std::string usual_name() const {
-    const std::string stem(base::trim(curves_));
+    const std::string stem =
+        std::string(base::trim(curves_)) + (form_ == Form::sweep ? " against " + sweep_.slider() : "");
     const std::vector<scene::Plot>& plots = editor_.scene().plots;
     for (int count = 1;; ++count) {
       std::string name = count == 1 ? stem : stem + " (" + std::to_string(count) + ")";
@@ -102,21 +143,25 @@ class PlotDialog {
   }
 
   void draw_forms() {
-    const float third = share_of_line(3);
+    const float width = share_of_line(4);
     const bool has_cautions = !editor_.scene().cautions.empty();
     if (button("Curves", "A line through the values after every step",
-               {.width = third, .on = form_ == Form::curves}))
+               {.width = width, .on = form_ == Form::curves}))
       form_ = Form::curves;
     ImGui::SameLine();
     if (button("Points",
                has_cautions ? "A point each time that a caution is crossed: a Poincaré section"
                             : "A point each time that a caution is crossed. This scene has no cautions.",
-               {.width = third, .on = form_ == Form::section, .enabled = has_cautions}))
+               {.width = width, .on = form_ == Form::section, .enabled = has_cautions}))
       form_ = Form::section;
     ImGui::SameLine();
     if (button("Histogram", "How many particles have each value now",
-               {.width = third, .on = form_ == Form::histogram}))
+               {.width = width, .on = form_ == Form::histogram}))
       form_ = Form::histogram;
+    ImGui::SameLine();
+    if (button("Many runs", "One run for each value of a slider",
+               {.width = width, .on = form_ == Form::sweep}))
+      form_ = Form::sweep;
   }
 
   /// True if Enter was pressed in one of them.
@@ -129,13 +174,19 @@ class PlotDialog {
                                .hint = counts ? "sqrt(vx^2 + vy^2)" : "kinetic; potential",
                                .mistake = mistake_in(curves_, true)})
                        .entered;
-    if (!counts) {
+    if (form_ == Form::sweep) {
+      entered |= sweep_.draw(editor_.run.frame(), at_crossings_);
+      if (!editor_.scene().cautions.empty())
+        checkbox("At a caution's crossings", at_crossings_,
+                 "A point for each, in place of one for the run's end");
+    }
+    if (has_x()) {
       note("against");
       entered |= text_field("Against", x_, "The time, or any other expression",
                             {.font = Font::code, .hint = "t", .mistake = mistake_in(x_, false)})
                      .entered;
     }
-    if (form_ == Form::section && caution_ < editor_.scene().cautions.size()) {
+    if (has_caution() && caution_ < editor_.scene().cautions.size()) {
       note("at each crossing of");
       choice("Caution", caution_, caution_names(), "Its direction decides which crossings count");
     }
@@ -156,18 +207,19 @@ class PlotDialog {
       return wanted ? std::optional(value) : std::nullopt;
     };
     const std::string old_name = index_ ? editor_.scene().plots[*index_].name : "";
-    const std::string at = form_ == Form::section ? caution_names().at(caution_) : "";
+    const std::string at = has_caution() ? caution_names().at(caution_) : "";
     const auto refusal =
         editor_.document.apply(index_ ? "Change plot" : "Add plot", [&](scene::Draft& draft) {
           if (index_) scene::rename(draft, editor_.scene(), thing(), name);
           std::size_t index = index_.value_or(0);
           if (!index_) index = draft.append({"plot"}, {{"name", Value::text(name)}});
           const scene::Path table{"plot", index};
-          draft.change(
-              {{table / "expr", all.size() == 1 ? Value::text(all.front()) : Value::texts(all)},
-               {table / "x", given(form_ != Form::histogram && !x.empty() && x != "t", Value::text(x))},
-               {table / "at", given(!at.empty(), Value::text(at))},
-               {table / "histogram", given(form_ == Form::histogram, Value::boolean(true))}});
+          draft.change({{table / "expr", all.size() == 1 ? Value::text(all.front()) : Value::texts(all)},
+                        {table / "x", given(has_x() && !x.empty() && x != "t", Value::text(x))},
+                        {table / "at", given(!at.empty(), Value::text(at))},
+                        {table / "over", given(form_ == Form::sweep, sweep_.table(at_crossings_))},
+                        {table / "histogram", given(form_ == Form::histogram, Value::boolean(true))}});
+          if (form_ != Form::histogram) draft.remove(table / "bins");
           thing().kind->edited(draft, table, "expr");
         });
     refusal_ = refusal.value_or("");
@@ -193,6 +245,10 @@ class PlotDialog {
   std::string curves_;
   std::string x_;
   std::size_t caution_ = 0;
+  SweepFields sweep_;
+  bool at_crossings_ = false;
+  std::vector<scene::Parameter> seen_;
+  std::string moved_;
   std::string refusal_;
 };
 
@@ -202,6 +258,20 @@ void install_plot_dialog(Editor& editor) {
   PlotDialog& dialog = editor.parts.keep<PlotDialog>(editor);
   editor.parts.panels.push_back(
       {.name = "Plot", .place = Place::dialog, .draw = [&dialog] { dialog.draw(); }});
+  editor.parts.panels.push_back({.name = "Plot against",
+                                 .place = Place::sliders,
+                                 .visible =
+                                     [&editor] {
+                                       return !editor.viewer.presenting && !editor.viewer.sliders &&
+                                              !editor.run.scene().parameters.empty();
+                                     },
+                                 .draw = [&dialog] { dialog.draw_offer(); }});
+  editor.parts.actions.push_back(
+      {.name = "Plot against a slider...",
+       .menu = Menu::view,
+       .group = 9,
+       .tooltip = "Make one run for each value of a parameter or of the step, and plot what comes out",
+       .run = [&dialog] { dialog.show_sweep(); }});
   editor.parts.plot_menu.emplace_back([&dialog](const PlotTab& tab) { dialog.draw_menu_items(tab); });
   editor.parts.actions.push_back(
       {.name = "New plot...",

@@ -6,6 +6,7 @@
 #include "plots/axes.hpp"
 #include "plots/plot.hpp"
 #include "ui/plots/panes.hpp"
+#include "ui/plots/sweep_plots.hpp"
 #include "ui/plots/tabs.hpp"
 #include "ui/widgets.hpp"
 
@@ -21,10 +22,20 @@ PlotTab bare_tab(const plots::Plot& plot, const Run& run) {
 
 class RunPlots {
  public:
-  RunPlots(Parts& parts, Run& run, Viewer& viewer) : parts_(parts), run_(run), viewer_(viewer) {}
+  RunPlots(Parts& parts, Run& run, Viewer& viewer)
+      : parts_(parts), run_(run), viewer_(viewer), sweeps_(run, viewer) {}
+
+  SweepPlots& sweeps() { return sweeps_; }
 
   PlotTab tab(const plots::Plot& plot) {
     PlotTab made = bare_tab(plot, run_);
+    if (plot.is_sweep) {
+      made.chart = [this, name = plot.name] { return sweeps_.chart(name); };
+      made.click = [this, name = plot.name](const output::PlotArea& drawn, glm::vec2 mouse) {
+        sweeps_.click(name, drawn, mouse);
+      };
+      return made;
+    }
     made.chart = [this, name = plot.name] {
       const plots::Options options{theme().dark, run_.selected_lane, &viewer_.view, run_.before(), caution()};
       return plots::run_chart(name, run_.frame(), options).value_or(output::Chart{});
@@ -72,6 +83,7 @@ class RunPlots {
   Parts& parts_;
   Run& run_;
   Viewer& viewer_;
+  SweepPlots sweeps_;
   std::optional<std::size_t> caution_;
   std::uint64_t loads_ = 0;
   std::vector<PlotTab> builtin_;
@@ -115,6 +127,8 @@ void install_plots(Parts& parts, Run& run, Viewer& viewer) {
   }
   parts.overlays.emplace_back([&run, &viewer](Canvas& canvas) { read_step_dots(canvas, run, viewer); });
   parts.each_frame.emplace_back([&tabs] { tabs.follow_scene(); });
+  parts.each_frame.emplace_back([&tabs] { tabs.sweeps().update(); });
+  parts.busy.emplace_back([&tabs] { return tabs.sweeps().busy(); });
   parts.plot_menu.emplace_back([&tabs](const PlotTab& tab) { tabs.choose_caution(tab); });
   parts.actions.push_back({.name = "Next plot",
                            .shortcut = ImGuiMod_Shift | ImGuiKey_Period,

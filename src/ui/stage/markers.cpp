@@ -9,6 +9,7 @@
 #include "sim/probe.hpp"
 #include "ui/lab/drawings.hpp"
 #include "ui/stage/backdrop.hpp"
+#include "ui/stage/nullclines.hpp"
 
 namespace phasebox::ui {
 namespace {
@@ -95,6 +96,7 @@ class FieldPainter::Field {
  public:
   explicit Field(const physics::Model& model) : scope_(model.scene()) {
     const scene::Scene& scene = model.scene();
+    if (has_nullclines(scene)) nullclines_.emplace(scene);
     if (scene.flow) {
       for (const std::string& part : scene.flow->velocity) flow_.emplace_back(model, part);
       return;
@@ -109,6 +111,12 @@ class FieldPainter::Field {
   }
 
   void paint(Canvas& canvas, const sim::LaneFrame& lane, const scene::View& view, double clock) {
+    paint_arrows(canvas, lane, view, clock);
+    if (nullclines_ && view.nullclines && !view.orbit) nullclines_->paint(canvas, lane, clock);
+  }
+
+ private:
+  void paint_arrows(Canvas& canvas, const sim::LaneFrame& lane, const scene::View& view, double clock) {
     if (!flow_.empty() && !view.landscape && !view.rectangles)
       paint_field(canvas, [&](Vec3 at) {
         return Vec3(flow_[0](at, clock), flow_[1](at, clock), flow_[2](at, clock));
@@ -128,7 +136,6 @@ class FieldPainter::Field {
     }
   }
 
- private:
   static std::string rate_of(const std::string& name, const scene::Scene& scene) {
     for (const scene::Variable& variable : scene.variables) {
       if (name == variable.name) return variable.rate.value_or(name + ".v");
@@ -142,6 +149,7 @@ class FieldPainter::Field {
   std::vector<double*> axes_;
   std::vector<expr::Expression> rates_;
   std::optional<expr::Expression> energy_;
+  std::optional<Nullclines> nullclines_;
 };
 
 FieldPainter::FieldPainter() = default;

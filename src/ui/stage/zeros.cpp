@@ -26,15 +26,15 @@ std::optional<Vec3> zero_between(const scene::ZeroSet& set, Vec3 from, double at
 
 /// Marching squares, over what the camera sees of the plane through `near` that has these two axes.
 std::vector<Line> trace_cut(const scene::ZeroSet& set, const Camera& camera, int across, int up) {
-  const double cell = cell_points / camera.scale();
+  const glm::dvec2 cell = cell_points / camera.scale() / glm::dvec2(1, camera.stretch());
   const glm::ivec2 cells = glm::ivec2(glm::dvec2(camera.area().size()) / cell_points) + 3;
   // Cells are fixed in the scene, so that the curve does not shimmer as the view is dragged.
   const glm::dvec2 first =
       glm::floor(glm::dvec2(camera.center()[across], camera.center()[up]) / cell - glm::dvec2(cells) / 2.0);
   const auto corner = [&](int i, int j) {
     Vec3 point = set.near;
-    point[across] = (first.x + i) * cell;
-    point[up] = (first.y + j) * cell;
+    point[across] = (first.x + i) * cell.x;
+    point[up] = (first.y + j) * cell.y;
     return point;
   };
   std::vector<Line> pieces;
