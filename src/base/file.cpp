@@ -8,7 +8,9 @@
 #include <chrono>
 #include <cstdio>
 #include <cstring>
+#include <optional>
 #include <thread>
+#include <utility>
 #ifdef _WIN32
 #include <io.h>
 #include <windows.h>
@@ -16,6 +18,7 @@
 #include <unistd.h>
 #endif
 
+#include "base/file_lock.hpp"
 #include "base/path.hpp"
 #include "base/text.hpp"
 
@@ -105,6 +108,23 @@ fs::path follow_links(fs::path path) {
   return path;
 }
 
+constexpr std::string_view draft_prefix = ".phasebox-";
+
+/// A program that is killed leaves its draft behind, and lets go of the lock beside it.
+void clear_abandoned_drafts(const fs::path& folder) {
+  std::error_code error;
+  for (fs::directory_iterator entry(folder / ".", error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    if (entry->path().extension() != ".tmp" || !to_utf8(entry->path().filename()).starts_with(draft_prefix))
+      continue;
+    const fs::path lock = fs::path(entry->path()).replace_extension(".lock");
+    if (!FileLock(lock).held()) continue;
+    std::error_code ignored;
+    fs::remove(entry->path(), ignored);
+    fs::remove(lock, ignored);
+  }
+}
+
 }  // namespace
 
 FileError::FileError(const std::string& path, const std::string& reason)
@@ -140,6 +160,8 @@ struct AtomicFile::State {
   fs::path target;
   fs::path draft;  ///< Empty when writing straight to a device or a pipe, which cannot be replaced.
   File file;
+  fs::path lock_file;
+  std::optional<FileLock> lock;  ///< Held from before the draft is made until after it has gone.
 
   /// Those with a draft. A signal handler can be handed nothing, so this one list is global.
   static inline std::array<std::atomic<const State*>, 16> unfinished{};
@@ -150,7 +172,14 @@ struct AtomicFile::State {
     }
   }
 
-  ~State() { relist(this, nullptr); }
+  void unlock() {
+    relist(this, nullptr);
+    lock.reset();
+    std::error_code ignored;
+    fs::remove(std::exchange(lock_file, {}), ignored);
+  }
+
+  ~State() { unlock(); }
 
   [[noreturn]] void fail(std::error_code error = last_error()) const {
     throw FileError(name, "cannot write it: " + why_not_written(error));
@@ -173,10 +202,13 @@ AtomicFile::AtomicFile(const std::string& path) : state_(std::make_unique<State>
   }
 
   state.target = follow_links(to_path(path));
+  clear_abandoned_drafts(state.target.parent_path());
   for (auto stamp = std::chrono::steady_clock::now().time_since_epoch().count(); !state.file; ++stamp) {
     State::relist(&state, nullptr);
-    state.draft = state.target.parent_path() / fmt::format(".phasebox-{:x}.tmp", stamp);
+    state.draft = state.target.parent_path() / fmt::format("{}{:x}.tmp", draft_prefix, stamp);
+    state.lock_file = fs::path(state.draft).replace_extension(".lock");
     State::relist(nullptr, &state);
+    state.lock.emplace(state.lock_file);
     state.file = open_file(state.draft, "wbx");
     if (!state.file && errno != EEXIST) state.fail();
   }
@@ -200,7 +232,7 @@ void AtomicFile::commit() {
   if (state.draft.empty()) return;
   if (!reaches_disk(state.file.get()) || std::fclose(state.file.release()) != 0) state.fail();
   if (const auto error = patiently([&] { return move_over(state.draft, state.target); })) state.fail(error);
-  State::relist(&state, nullptr);
+  state.unlock();
   state.draft.clear();
 }
 
@@ -210,8 +242,10 @@ void AtomicFile::abandon_all() noexcept {
 #ifdef _WIN32
     if (state->file) _close(_fileno(state->file.get()));
     _wunlink(state->draft.c_str());
+    _wunlink(state->lock_file.c_str());
 #else
     unlink(state->draft.c_str());
+    unlink(state->lock_file.c_str());
 #endif
   }
 }

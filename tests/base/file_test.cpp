@@ -35,6 +35,18 @@ TEST(File, AppearsWholeOrNotAtAll) {
   EXPECT_THAT(folder.names(), ElementsAre("сцена.toml"));
 }
 
+TEST(File, ClearsWhatAKilledProgramLeftButNotWhatAnotherIsWriting) {
+  const ScratchFolder folder;
+  folder.write("mine.tmp", "kept");
+  folder.write(".phasebox-1f.lock", "");
+  folder.write(".phasebox-1f.tmp", "half a film");
+  AtomicFile slow(folder.file("slow.csv"));
+  slow.write("rows");
+  write_file(folder.file("quick.csv"), "row");
+  slow.commit();
+  EXPECT_THAT(folder.names(), testing::UnorderedElementsAre("mine.tmp", "quick.csv", "slow.csv"));
+}
+
 TEST(File, SaysWhyItFails) {
   const ScratchFolder folder;
   const std::string big = folder.write("big", std::string((1 << 20) + 1, 'x'));
