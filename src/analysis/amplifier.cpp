@@ -93,13 +93,17 @@ class WholePart final : public System {
   std::size_t n_;
 };
 
-double largest_size(std::span<const Complex> multipliers) {
+/// Late enough for a method that starts in another way while t is small. The systems here ignore the time.
+double time_of(int step, double h) { return (1024 + step) * h; }
+
+/// For each of the steps that together have these multipliers.
+double largest_size(std::span<const Complex> multipliers, int steps) {
   double largest = 0;
   for (const Complex multiplier : multipliers) {
     if (std::isnan(std::abs(multiplier))) return infinity;
     largest = std::max(largest, std::abs(multiplier));
   }
-  return largest;
+  return steps == 1 ? largest : std::pow(largest, 1.0 / steps);
 }
 
 /// A complex matrix as it acts on real and imaginary parts. That has its eigenvalues, and their conjugates.
@@ -142,16 +146,45 @@ Amplifier::Amplifier(const integrators::Method& method, int corrections)
       remembers_(method.remembers()),
       kept_(method.start        ? method.start->kept_vectors.size()
             : method.two_step() ? 1
-                                : 0) {}
+                                : 0) {
+  if (method.start && !method.start->kept_numbers.empty()) find_cycle();
+}
 
-/// A step from rest leaves a memory of the right shape, whose vectors can then be set at will.
+/// A method that keeps numbers may start with another formula, or take turns between several. Each of its
+/// steps is tried here on one and the same state, to see from when the results repeat.
+void Amplifier::find_cycle() {
+  constexpr std::size_t steps = 256;
+  constexpr std::size_t longest_cycle = 32;
+  OneMode system({{-0.3, 1}, {-0.3, -1}}, splits_state_);
+  Equation f(system);
+  Vector u(system.dimension());
+  for (std::size_t i = 0; i < u.size(); ++i) u[i] = std::cos(static_cast<double>(i));
+  std::vector<Vector> results(steps, u);
+  Memory memory;
+  for (std::size_t n = 0; n < steps; ++n) {
+    for (std::size_t k = 0; memory.valid && k < kept_; ++k)
+      std::ranges::fill(memory.vectors[k], std::sin(static_cast<double>(k + 1)));
+    integrator_->step(f, u, time_of(static_cast<int>(n), 0.5), 0.5, results[n], memory);
+  }
+  warm_up_ = steps;
+  for (std::size_t cycle = 1; cycle <= longest_cycle; ++cycle) {
+    std::size_t first = steps - cycle;
+    while (first > 1 && std::ranges::equal(results[first - 1], results[first - 1 + cycle])) --first;
+    if (first > steps - 2 * longest_cycle) continue;
+    warm_up_ = static_cast<int>(first);
+    cycle_ = static_cast<int>(cycle);
+    return;
+  }
+}
+
+/// Steps from rest leave a memory of the right shape, whose vectors can then be set at will.
 void Amplifier::prepare_memory(System& system, double h) {
   u_ = Vector(system.dimension());
   next_.resize(system.dimension());
   at_rest_.forget();
   if (!remembers_) return;
   Equation f(system);
-  integrator_->step(f, u_, 0, h, next_, at_rest_);
+  for (int n = 0; n < warm_up_; ++n) integrator_->step(f, u_, time_of(n, h), h, next_, at_rest_);
   if (at_rest_.valid) return;
   Vector zero(system.dimension());  // An implicit method's first step may fail.
   at_rest_.keep(zero, h);
@@ -166,7 +199,10 @@ bool Amplifier::step(System& system, Vector& all, double h) {
   std::copy_n(all.data(), n, u_.data());
   for (std::size_t k = 0; k < kept_; ++k) std::ranges::copy(kept(k), memory_.vectors[k].data());
   Equation f(system);
-  if (integrator_->step(f, u_, 0, h, next_, memory_).failure) return false;
+  for (int i = 0; i < cycle_; ++i) {
+    if (i > 0) std::swap(u_, next_);
+    if (integrator_->step(f, u_, time_of(warm_up_ + i, h), h, next_, memory_).failure) return false;
+  }
   std::copy_n(next_.data(), n, all.data());
   for (std::size_t k = 0; k < kept_; ++k) std::copy_n(memory_.vectors[k].data(), each, kept(k).data());
   return max_norm(all) < 1e100;
@@ -197,10 +233,10 @@ std::vector<Complex> Amplifier::multipliers(const Mode& mode, double h) {
 double Amplifier::growth(const Mode& mode, bool partner_counts, double h) {
   std::vector<Complex> all = multipliers(mode, h);
   if (splits_state_ && !partner_counts) {
-    const Complex dropped = std::exchange(*nearest(all, true_multiplier(mode.partner, h)), 0);
+    const Complex dropped = std::exchange(*nearest(all, true_multiplier(mode.partner, cycle_ * h)), 0);
     if (kept_ > 0) *nearest(all, std::conj(dropped)) = 0;
   }
-  return largest_size(all);
+  return largest_size(all, cycle_);
 }
 
 double Amplifier::growth(const CoupledModes& group, const Spectrum& spectrum, double h) {
@@ -221,12 +257,12 @@ double Amplifier::growth(const CoupledModes& group, const Spectrum& spectrum, do
   for (const Mode& mode : group.modes) {
     if (spectrum.counts(mode.lambda)) continue;
     const bool still = std::abs(mode.lambda) < 1e-5 * spectrum.largest;
-    const Complex truth = true_multiplier(mode.lambda, h);
+    const Complex truth = true_multiplier(mode.lambda, cycle_ * h);
     const std::vector<Complex> alone =
         still || !group.part.second_order ? std::vector{truth} : multipliers(mode, h);
     all.erase(nearest(all, *nearest(alone, truth)));
   }
-  return largest_size(all);
+  return largest_size(all, cycle_);
 }
 
 }  // namespace phasebox::analysis

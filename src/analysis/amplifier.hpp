@@ -24,6 +24,7 @@ class Amplifier {
 
  private:
   std::vector<Complex> multipliers(const Mode& mode, double h);
+  void find_cycle();
   void prepare_memory(ode::System& system, double h);
   bool step(ode::System& system, ode::Vector& all, double h);
 
@@ -32,6 +33,8 @@ class Amplifier {
   bool splits_state_;
   bool remembers_;
   std::size_t kept_;  ///< The vectors that one step hands to the next.
+  int warm_up_ = 1;   ///< The steps after which a method that counts them has become what it stays.
+  int cycle_ = 1;     ///< Those after which it repeats itself. All of them make one step here.
   ode::Vector u_, next_, all_;
   ode::Memory at_rest_, memory_;
 };

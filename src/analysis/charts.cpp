@@ -48,7 +48,7 @@ std::string present_sentence(const Verdict& verdict) {
   };
   if (std::ranges::none_of(verdict.dots, tests_it)) return {};
   const std::string when = verdict.t == 0     ? "At the scene's start, "
-                           : verdict.blown_up ? "At t = " + format_digits(verdict.t, 3) + ", "
+                           : verdict.blown_up ? "Where it began to blow up, "
                                               : "Where it is now, ";
   if (verdict.growth > 1 + growth_margin) {
     return when + "each step " + effect_of(verdict.growth, "multiplies") +
@@ -59,7 +59,8 @@ std::string present_sentence(const Verdict& verdict) {
   const bool truth_grows =
       std::ranges::any_of(verdict.dots, [](const Verdict::Dot& dot) { return dot.lambda.real() > 0; });
   const std::string what =
-      truth_grows ? "only those disturbances grow that grow in the true motion too."
+      truth_grows ? "small errors grow here, but so would any small change in the true motion; the method "
+                    "adds no growth of its own."
       : verdict.growth < 1 - growth_margin
           ? "each step multiplies a disturbance by at most " + growth_text(verdict.growth) + "."
           : "no disturbance grows.";
@@ -73,10 +74,12 @@ std::string caption_of(const Verdict& verdict) {
   };
   std::string caption = limit_text(verdict.max_dt);
   if (verdict.blown_up) {
-    caption = "blew up: " + need(verdict.t, verdict.max_dt);
+    caption = verdict.max_dt > 0.0 ? "blew up: it needed h ≤ " + format_digits(*verdict.max_dt, 3)
+                                   : "blew up: " + caption;
   } else if (verdict.worst && verdict.worst_max_dt != verdict.max_dt) {
     caption = "now " + caption + "; " + need(verdict.worst->t, verdict.worst_max_dt);
   }
+  if (verdict.with_range) return caption + " (λ alone would mislead: the ring is the numerical range)";
   return caption + (verdict.extremes_only ? " (extreme λ only)" : "");
 }
 
@@ -169,6 +172,7 @@ Verdict verdict_of(const integrators::Method& method, scene::Lane settings, cons
   Verdict verdict{.growth = step.growth,
                   .max_dt = largest_stable_step(method, settings, spectrum, progress),
                   .extremes_only = spectrum.extremes_only,
+                  .with_range = !spectrum.range_edge.empty(),
                   .t = step.t,
                   .h = step.h,
                   .blown_up = watch.blown_up()};
@@ -180,6 +184,7 @@ Verdict verdict_of(const integrators::Method& method, scene::Lane settings, cons
   }
 
   std::vector<Mode> modes = spectrum.modes();
+  modes.insert(modes.end(), spectrum.range_edge.begin(), spectrum.range_edge.end());
   std::erase_if(modes, [](const Mode& mode) { return mode.lambda.imag() < 0; });
   modes.erase(std::unique(modes.begin(), modes.end()), modes.end());
 

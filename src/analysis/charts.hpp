@@ -23,7 +23,8 @@ struct Verdict {
   double growth = 0;
   std::optional<double> max_dt;
   bool extremes_only = false;
-  double t = 0;  ///< Of the step that is judged, as is h.
+  bool with_range = false;  ///< Some of the dots are Spectrum::range_edge.
+  double t = 0;             ///< Of the step that is judged, as is h.
   double h = 0;
   bool blown_up = false;  ///< It is not the lane's next step, but the one that ruined it.
 

@@ -21,8 +21,8 @@ using Model = std::shared_ptr<const physics::Model>;
 
 /// The largest error in `u`, and whether it is more than rounding can add up to in this many steps. Rounding
 /// goes by the size of the particle or variable that has the error, so that a far-away one does not hide it.
-void measure(ErrorPoint& point, const physics::Model& model, const ode::Vector& u, const ode::Vector& truth,
-             double steps, double extent) {
+void measure(ErrorPoint& point, const physics::Model& model, const sim::ErrorNorm& norm, const ode::Vector& u,
+             const ode::Vector& truth, double steps, double extent) {
   const ode::Layout& layout = model.layout();
   double worst = 0;
   double size = 0;
@@ -32,8 +32,9 @@ void measure(ErrorPoint& point, const physics::Model& model, const ode::Vector& 
     double own_size = extent;
     for (std::size_t axis = 0; axis < node.width; ++axis) {
       for (const std::size_t k : {node.index(axis), node.highest(axis)}) {
-        own_error = std::max(own_error, std::abs(u[k] - truth[k]));
-        own_size = std::max({own_size, std::abs(truth[k]), std::abs(model.start()[k])});
+        own_error = std::max(own_error, norm.weight(k) * std::abs(u[k] - truth[k]));
+        own_size = std::max(
+            {own_size, norm.weight(k) * std::abs(truth[k]), norm.weight(k) * std::abs(model.start()[k])});
       }
     }
     if (own_error > worst) std::tie(worst, size) = std::pair(own_error, own_size);
@@ -51,11 +52,11 @@ ErrorPoint error_at_end(sim::Lane& lane, const Truth& truth, double until, const
                    .tolerance = lane.settings().tolerance,
                    .evaluations = state.counts.evaluations};
   if (state.status != sim::Status::ok) return point;
-  measure(point, lane.model(), state.u, truth.u, steps, truth.extent);
+  measure(point, lane.model(), truth.norm, state.u, truth.u, steps, truth.extent);
   if (*point.error <= 10 * truth.accuracy) point.use = Use::too_small;
   // Roundings to a float add up like a random walk, and at this level they bend the slope.
-  const double roundings =
-      3 * std::numeric_limits<float>::epsilon() * ode::max_norm(truth.u) * std::sqrt(steps);
+  const double roundings = 3 * std::numeric_limits<float>::epsilon() *
+                           truth.norm(truth.u, ode::Vector(truth.u.size())) * std::sqrt(steps);
   if (lane.settings().precision == scene::Precision::single && *point.error <= roundings)
     point.use = Use::too_small;
   if (point.used() && *point.error > truth.extent) point.use = Use::too_large;
@@ -64,7 +65,8 @@ ErrorPoint error_at_end(sim::Lane& lane, const Truth& truth, double until, const
 }
 
 /// A method with memory is measured on its first step of its own, taken from the true solution.
-ErrorPoint error_of_one_step(sim::Lane& lane, double h, const Progress& progress) {
+ErrorPoint error_of_one_step(sim::Lane& lane, const sim::ErrorNorm& norm, double h,
+                             const Progress& progress) {
   const scene::Lane& settings = lane.settings();
   ErrorPoint point{.dt = h, .tolerance = settings.tolerance};
   const auto integrator = lane.method().make(lane.options());
@@ -85,19 +87,20 @@ ErrorPoint error_of_one_step(sim::Lane& lane, double h, const Progress& progress
     point.evaluations = f.evaluations();
   }
   // The true step is itself good only to some hundreds of roundings.
-  if (std::isfinite(ode::max_norm(next))) measure(point, lane.model(), next, u, 400, 0);
-  if (point.used() && *point.error > distance(u, lane.state().u)) point.use = Use::too_large;
+  if (std::isfinite(ode::max_norm(next))) measure(point, lane.model(), norm, next, u, 400, 0);
+  if (point.used() && *point.error > norm(u, lane.state().u)) point.use = Use::too_large;
   return point;
 }
 
 /// Says why there is no order, or why it may surprise. Empty if there is nothing to say.
-std::string remark_on(const ErrorCurve& curve, const integrators::Method& method) {
+std::string remark_on(const ErrorCurve& curve, const integrators::Method& method, bool mystery) {
   if (method.multistep && (method.multistep->offending_root() || method.order == 0)) return method.expect;
   const Use finest = curve.points.back().use;
   if (curve.order) {
     if (finest != Use::used && finest != Use::too_small)
       return "The smallest steps leave the slope that the longer ones show, so the order may be misleading.";
-    if (method.adaptive() || method.order == 0 || std::abs(*curve.order - method.order) < 0.6) return {};
+    if (mystery || method.adaptive() || method.order == 0 || std::abs(*curve.order - method.order) < 0.6)
+      return {};
     if (*curve.order > method.order) {
       return fmt::format(
           "The slope is {:.2f}, above this method's usual order of {}. Here its leading error term "
@@ -138,7 +141,7 @@ LaneConvergence study_lane(const Model& model, const scene::Lane& settings, cons
     // Each level takes about as long as all before it.
     const Progress piece =
         progress.part(std::ldexp(1, level - options.levels), std::ldexp(2, level - options.levels));
-    result.one_step.points.push_back(error_of_one_step(at_start, h, piece.part(0, 0)));
+    result.one_step.points.push_back(error_of_one_step(at_start, truth.norm, h, piece.part(0, 0)));
     sim::Lane lane(model, finer, method);
     result.at_end.points.push_back(error_at_end(lane, truth, options.until, piece));
     // Every run is apt to warn of the same thing, each with its own numbers.
@@ -146,7 +149,7 @@ LaneConvergence study_lane(const Model& model, const scene::Lane& settings, cons
   }
   fit_order(result.at_end, method.order, method.adaptive());
   fit_order(result.one_step, method.order > 0 ? method.order + 1 : 0, false);
-  for (const std::string& text : {truth.warning, remark_on(result.at_end, method)}) {
+  for (const std::string& text : {truth.warning, remark_on(result.at_end, method, settings.mystery)}) {
     if (!text.empty()) result.warnings.push_back(text);
   }
   const bool lost_order =

@@ -34,4 +34,13 @@ std::vector<Eigenpair> eigenpairs_of(const Dense& matrix) {
   return pairs;
 }
 
+std::vector<double> top_eigenvector(const std::vector<double>& diagonal, const std::vector<double>& beside) {
+  using Numbers = Eigen::Map<const Eigen::VectorXd>;
+  Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver;
+  solver.computeFromTridiagonal(Numbers(diagonal.data(), std::ssize(diagonal)),
+                                Numbers(beside.data(), std::ssize(beside)));
+  const Eigen::VectorXd top = solver.eigenvectors().rightCols(1);
+  return {top.begin(), top.end()};
+}
+
 }  // namespace phasebox::analysis

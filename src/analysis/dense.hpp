@@ -31,4 +31,7 @@ struct Eigenpair {
 std::vector<Complex> eigenvalues_of(const Dense& matrix);
 std::vector<Eigenpair> eigenpairs_of(const Dense& matrix);
 
+/// That of the largest eigenvalue of a symmetric tridiagonal matrix.
+std::vector<double> top_eigenvector(const std::vector<double>& diagonal, const std::vector<double>& beside);
+
 }  // namespace phasebox::analysis

@@ -6,6 +6,8 @@
 #include <random>
 #include <stdexcept>
 
+#include "analysis/numerical_range.hpp"
+
 namespace phasebox::analysis {
 namespace {
 
@@ -13,6 +15,9 @@ using ode::Vector;
 
 constexpr std::size_t stiffness_directions = 64;
 constexpr std::size_t damping_directions = 16;
+
+/// A disturbance soon leaves a shorter row of unknowns, and has not grown much by then.
+constexpr std::size_t shortest_row = 8;
 
 struct Coupling {
   std::uint32_t row;
@@ -184,6 +189,11 @@ std::vector<LinearPart> linear_parts(const ode::Jacobian& jacobian, const ode::L
     parts.push_back(part.size <= most_coordinates
                         ? in_full(part)
                         : projected(part, progress.nth(parts.size(), sparse.size())));
+    if (part.second_order() || part.size < shortest_row) continue;
+    std::vector<MatrixEntry> entries;
+    entries.reserve(part.couplings.size());
+    for (const Coupling& each : part.couplings) entries.push_back({each.row, each.column, each.by_x});
+    parts.back().range_edge = range_edge(part.size, entries);
   }
   return parts;
 }

@@ -18,6 +18,8 @@ struct LinearPart {
   /// A projection mixes the coordinates, which a method that updates them in turn would notice. So a
   /// projected first-order part also keeps J among its stiffest coordinate and those next to it.
   Dense stiffest_stretch = Dense();
+
+  std::vector<Complex> range_edge;  ///< Of a first-order part of some size; see numerical_range.hpp.
 };
 
 /// A part with more than `most_coordinates` is projected. Throws std::runtime_error if J is not finite.

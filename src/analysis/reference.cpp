@@ -30,7 +30,8 @@ Truth reference_at(const std::shared_ptr<const physics::Model>& model, const sce
     throw std::runtime_error("the scene's exact solution is not a number at t = " +
                              base::format_digits(until));
   }
-  Truth truth{std::move(*u), reference.exact(), reference.accuracy(), reference.extent()};
+  Truth truth{std::move(*u),   reference.exact(), reference.accuracy(), reference.extent(), {},
+              reference.norm()};
   if (truth.exact && reference.doubt()) {
     truth.warning =
         "The scene's exact solution does not solve its equations: check the formula and its start.";

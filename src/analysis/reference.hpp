@@ -13,8 +13,6 @@
 
 namespace phasebox::analysis {
 
-using sim::distance;
-
 /// The reference at one time.
 struct Truth {
   ode::Vector u;
@@ -22,6 +20,7 @@ struct Truth {
   double accuracy = 0;  ///< An estimate of its own error.
   double extent = 0;    ///< The furthest that any unknown has been from its start.
   std::string warning;  ///< Why it cannot be trusted; empty if it can.
+  sim::ErrorNorm norm;  ///< What the accuracy and the extent are in.
 };
 
 /// Where `lane` should be at `until`. Throws std::runtime_error if the reference stops early, and Cancelled.

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <tuple>
 
+#include "analysis/numerical_range.hpp"
+
 namespace phasebox::analysis {
 namespace {
 
@@ -86,6 +88,12 @@ bool find_second_order_modes(const LinearPart& part, std::vector<Mode>& modes) {
   return mixed;
 }
 
+/// Projecting has already moved the eigenvalues of a large part, by more than the test would.
+bool eigenvalues_mislead(std::span<const Complex> eigenvalues, const LinearPart& part) {
+  return overhang(part.range_edge, eigenvalues) > 0.01 &&
+         (part.projected || are_sensitive(eigenvalues, part.by_x));
+}
+
 }  // namespace
 
 std::vector<Mode> Spectrum::modes() const {
@@ -122,7 +130,11 @@ Spectrum modes_of(const ode::Jacobian& jacobian, const ode::System& system, cons
     if (part.second_order) {
       coupled = find_second_order_modes(part, modes) && part.by_x.size() <= most_coupled_coordinates;
     } else {
-      for (const Complex lambda : eigenvalues_of(part.by_x)) modes.push_back({lambda, std::conj(lambda)});
+      const std::vector<Complex> eigenvalues = eigenvalues_of(part.by_x);
+      for (const Complex lambda : eigenvalues) modes.push_back({lambda, std::conj(lambda)});
+      if (eigenvalues_mislead(eigenvalues, part)) {
+        for (const Complex z : part.range_edge) spectrum.range_edge.push_back({z, std::conj(z)});
+      }
       if (part.projected) {
         part.by_v = Dense(part.stiffest_stretch.size());
         part.by_x = std::move(part.stiffest_stretch);

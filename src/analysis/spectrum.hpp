@@ -28,6 +28,8 @@ struct CoupledModes {
 struct Spectrum {
   std::vector<Mode> separate;
   std::vector<CoupledModes> coupled;
+  /// Where J is far from normal, the upper edge of its numerical range. A stable step must hold that too.
+  std::vector<Mode> range_edge;
   double largest = 0;  ///< Of all |λ|.
   bool extremes_only = false;
 

@@ -15,9 +15,9 @@
 #include "integrators/multistep.hpp"
 #include "scene/kind.hpp"
 #include "scene/particles.hpp"
+#include "sim/error_norm.hpp"
 #include "sim/lane.hpp"
 #include "sim/methods.hpp"
-#include "sim/reference.hpp"
 
 namespace phasebox::analysis {
 namespace {
@@ -28,6 +28,8 @@ constexpr double never = std::numeric_limits<double>::infinity();
 std::vector<Mode> single_modes(const Spectrum& spectrum, const Amplifier& amplifier) {
   std::vector<Mode> modes =
       amplifier.splits_state() ? Spectrum{.separate = spectrum.separate}.modes() : spectrum.modes();
+  if (!amplifier.splits_state())
+    modes.insert(modes.end(), spectrum.range_edge.begin(), spectrum.range_edge.end());
   std::erase_if(modes,
                 [&](const Mode& mode) { return !spectrum.counts(mode.lambda) || mode.lambda.imag() < 0; });
   modes.erase(std::unique(modes.begin(), modes.end()), modes.end());
@@ -115,6 +117,15 @@ void look_ahead(const std::shared_ptr<const physics::Model>& model, const integr
   watch.follow(scout, lane.state(), true);
   const JudgedStep& worst = watch.worst();
   const std::optional<double> limit = largest_stable_step(method, verdict.settings, *worst.spectrum);
+  if (watch.blown_up()) {
+    verdict.stable = false;
+    verdict.growth = worst.growth;
+    verdict.max_dt = limit;
+    verdict.warnings.push_back(fmt::format(
+        "It is stable only at the start, and a run blows up. This verdict is on its step from t = {:.3g}.",
+        worst.t));
+    return;
+  }
   std::string news;
   if (worst.growth > 1 + growth_margin) {
     news = fmt::format(
@@ -127,24 +138,33 @@ void look_ahead(const std::shared_ptr<const physics::Model>& model, const integr
   if (!news.empty()) verdict.warnings.push_back(news + " Give --until to judge the stiffest moment.");
 }
 
-/// How much a slight, rough disturbance of the start is multiplied at most, in this many steps.
-double largest_amplification(const std::shared_ptr<const physics::Model>& model,
-                             const integrators::Method& method, const scene::Lane& settings, int steps) {
+struct Amplification {
+  double factor = 1;
+  int steps = 1;  ///< That it took.
+};
+
+/// The most that a slight, rough disturbance of the start is multiplied by, in this many steps.
+Amplification largest_amplification(const std::shared_ptr<const physics::Model>& model,
+                                    const integrators::Method& method, scene::Lane settings, double dt,
+                                    int steps) {
+  settings.cautions = false;
+  settings.dt = dt;
   sim::Lane lane(model, settings, method);
   sim::Lane twin(model, settings, method);
   sim::LaneState state = lane.state();
   const double size = ode::max_norm(state.u) > 0 ? 1e-9 * ode::max_norm(state.u) : 1e-9;
   for (std::size_t i = 0; i < state.u.size(); ++i) state.u[i] += size * std::sin(static_cast<double>(i * i));
   twin.restore(state);
-  double largest = 1;
-  for (int i = 0; i < steps && lane.step() && twin.step(); ++i)
-    largest = std::max(largest, sim::distance(lane.state().u, twin.state().u) / size);
+  Amplification largest;
+  for (int i = 1; i <= steps && lane.step() && twin.step(); ++i) {
+    const double factor = sim::ErrorNorm()(lane.state().u, twin.state().u) / size;
+    if (factor > largest.factor) largest = {factor, i};
+  }
   return largest;
 }
 
-/// Eigenvalues tell only what happens in the end. Where modes are nearly parallel, as in an upwind scheme
-/// past its CFL limit, a disturbance may first grow enormously. Shorter steps show whether it does so in
-/// truth.
+/// The numerical range is no guide where unknowns have unlike units or grow in truth, or to a method that
+/// takes them in turn. So a run is tried too, and shorter steps show how much a disturbance grows in truth.
 void look_for_transient(const std::shared_ptr<const physics::Model>& model, const integrators::Method& method,
                         LaneStability& verdict) {
   constexpr int steps = 200;
@@ -153,17 +173,30 @@ void look_for_transient(const std::shared_ptr<const physics::Model>& model, cons
   if (method.adaptive() || method.implicit || unknowns < 8 || model->start().size() > 3000 ||
       model->has_contacts())
     return;
-  scene::Lane settings = verdict.settings;
-  settings.cautions = false;
-  const double found = largest_amplification(model, method, settings, steps);
-  settings.dt /= finer;
-  if (found < 1000 || found < 1000 * largest_amplification(model, method, settings, finer * steps)) return;
-  verdict.warnings.push_back(
-      fmt::format("The eigenvalues mislead here: within {} steps this dt multiplies a disturbance by {:.1g}, "
-                  "and a smaller one "
-                  "does not. That happens when the Jacobian is far from normal, as in an upwind scheme past "
-                  "its CFL limit.",
-                  steps, found));
+  const auto tried = [&](double dt, int count) {
+    return largest_amplification(model, method, verdict.settings, dt, count);
+  };
+  double above = verdict.max_dt ? 0.95 * *verdict.max_dt : verdict.settings.dt;
+  double below = above / finer;
+  if (above == 0) return;
+  const double found = tried(above, steps).factor;
+  if (found < 1000) return;
+  const double in_truth = tried(below, finer * steps).factor;
+  // In chaos any two runs part, each pair at its own pace.
+  if (found < 1000 * in_truth || in_truth > 1e4) return;
+  verdict.warnings.push_back(fmt::format(
+      "The eigenvalues mislead here, so this verdict is on runs: dt = {:.3g} multiplies a disturbance "
+      "by {:.1g} within {} steps, and a smaller one does not.",
+      above, found, steps));
+  while (above > 1.01 * below) {
+    const double middle = (below + above) / 2;
+    (tried(middle, steps).factor > 2 * in_truth ? above : below) = middle;
+  }
+  verdict.max_dt = below;
+  if (!verdict.stable || verdict.settings.dt <= below) return;
+  const Amplification own = tried(verdict.settings.dt, steps);
+  verdict.growth = std::pow(own.factor, 1.0 / own.steps);
+  verdict.stable = verdict.growth <= 1 + growth_margin;
 }
 
 bool only_grows(const Spectrum& spectrum) {
@@ -270,7 +303,7 @@ Stability study_stability(std::span<const std::shared_ptr<const physics::Model>>
     lane.stable = lane.growth <= 1 + growth_margin;
     lane.max_dt = largest_stable_step(methods[i], lanes[i], spectrum, piece);
     if (!moment.warning.empty()) lane.warnings.push_back(moment.warning);
-    lane.multistep = methods[i].multistep;
+    if (!lanes[i].mystery) lane.multistep = methods[i].multistep;
     if (breaks_root_condition(methods[i])) {
       lane.warnings.push_back(methods[i].expect);
     } else if (only_grows(spectrum)) {
@@ -278,6 +311,12 @@ Stability study_stability(std::span<const std::shared_ptr<const physics::Model>>
           "Here every disturbance grows in the true solution too, so there is nothing to judge: a growth of "
           "0 "
           "and no limit on the step say nothing of the method.");
+    }
+    if (!spectrum.range_edge.empty() && !lane.stable && !methods[i].needs_acceleration) {
+      lane.warnings.emplace_back(
+          "The eigenvalues alone would mislead here: the Jacobian is far from normal, as an upwind "
+          "scheme's is. Past the CFL limit a disturbance grows enormously before it dies out, so the "
+          "verdict is on the whole numerical range.");
     }
     if (model != models.front()) {
       lane.warnings.emplace_back(
@@ -289,7 +328,7 @@ Stability study_stability(std::span<const std::shared_ptr<const physics::Model>>
           "This lane holds its constraints in its own way. The eigenvalues listed are the first lane's.");
     }
     if (lane.stable && until == 0) look_ahead(model, methods[i], lane);
-    if (lane.stable) look_for_transient(model, methods[i], lane);
+    look_for_transient(model, methods[i], lane);
     stability.lanes.push_back(std::move(lane));
   }
   return stability;

@@ -32,7 +32,7 @@ Json study_json(const analysis::Convergence& study) {
                          {"used", point.used()}});
   };
   const auto lane_points = [&](const analysis::LaneConvergence& lane) {
-    return Json::object({{"method", lane.settings.method},
+    return Json::object({{"method", sim::method_of(lane.settings)},
                          {"order", lane.at_end.order},
                          {"points", Json::array(lane.at_end.points, point_json)},
                          {"warnings", sentences_json(lane.warnings)}});
@@ -78,9 +78,12 @@ std::vector<double> state_of(const analysis::Equilibrium& equilibrium) {
 
 Json study_json(const StabilityAnswer& study) {
   const auto verdict = [](const analysis::LaneStability& lane) {
-    Json::Members members{{"method", lane.settings.method}, {"dt", lane.settings.dt},
-                          {"growth", lane.growth},          {"stable", lane.stable},
-                          {"max_dt", lane.max_dt},          {"warnings", sentences_json(lane.warnings)}};
+    Json::Members members{{"method", sim::method_of(lane.settings)},
+                          {"dt", lane.settings.dt},
+                          {"growth", lane.growth},
+                          {"stable", lane.stable},
+                          {"max_dt", lane.max_dt},
+                          {"warnings", sentences_json(lane.warnings)}};
     if (const auto& multistep = lane.multistep) {
       members.insert(members.end(), {{"order", multistep->order()},
                                      {"roots", complex_json(multistep->roots())},

@@ -91,19 +91,19 @@ class References {
         const auto model = elements::make_model(sim::scene_of(setup_, lane.settings()));
         scene::Lane rigid = lane.settings();
         rigid.constraints = scene::ConstraintMode::project;
-        entry->second = analysis::reference_at(model, rigid, until_, progress).u;
+        entry->second = analysis::reference_at(model, rigid, until_, progress);
       }
     } catch (const std::runtime_error&) {
       return NAN;
     }
-    return entry->second ? sim::distance(lane.state().u, *entry->second) : NAN;
+    return entry->second ? entry->second->norm(lane.state().u, entry->second->u) : NAN;
   }
 
  private:
   sim::Setup setup_;
   double until_;
   std::mutex mutex_;
-  std::map<std::pair<bool, scene::ParameterValues>, std::optional<ode::Vector>> states_;
+  std::map<std::pair<bool, scene::ParameterValues>, std::optional<analysis::Truth>> states_;
 };
 
 Row row_for(sim::Lane& lane, const Axis& axis, double value, std::optional<double> error) {

@@ -8,6 +8,7 @@ namespace phasebox::sim {
 /// first multiplied by the scene's time scale, so that the unit of time does not decide which method is best.
 class ErrorNorm {
  public:
+  /// With no model, all unknowns count alike.
   ErrorNorm() = default;
   explicit ErrorNorm(const physics::Model& model);
 

@@ -17,11 +17,6 @@ constexpr std::size_t most_particles_for_radau = 200;
 
 }  // namespace
 
-double distance(const ode::Vector& u, const ode::Vector& other) {
-  thread_local ode::Vector difference;
-  return ode::max_norm(difference = u - other);
-}
-
 Reference::Reference(std::shared_ptr<const physics::Model> model, const scene::Lane& lane)
     : in_sandbox_(false) {
   adopt(std::move(model), true);

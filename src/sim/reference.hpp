@@ -93,7 +93,4 @@ class Reference {
   ErrorNorm norm_;
 };
 
-/// The largest difference in any unknown.
-double distance(const ode::Vector& u, const ode::Vector& other);
-
 }  // namespace phasebox::sim

@@ -216,5 +216,18 @@ TEST(StepInspector, AddsTaylorsTermsOneByOne) {
   for (std::size_t i = 0; i < sums.size(); ++i) EXPECT_NEAR(stages[i].points.back().x.x, sums[i], 1e-5);
 }
 
+TEST(Convergence, TheUnitOfTimeDoesNotDecideWhichMethodIsBetter) {
+  // In twenty steps of hω = 0.1, symplectic Euler's position is out by about (hω/2) sin 2.
+  for (const double rate : {1e-6, 1.0 / 60, 1.0, 60.0, 3600.0, 1e9}) {
+    const scene::Scene scene =
+        scene_of(fmt::format("simulation = {{ dt = {}, methods = ['symplectic-euler', 'verlet'] }}\n"
+                             "variable = [{{ name = 'q', value = 1, acceleration = '-{}*q' }}]",
+                             0.1 / rate, rate * rate));
+    const Convergence found = study_convergence(scene, scene.lanes, {2 / rate, 3});
+    EXPECT_NEAR(found.lanes[0].at_end.points[0].error.value(), 0.05 * std::sin(2), 0.002) << rate;
+    EXPECT_LT(found.lanes[1].at_end.points[0].error.value(), 0.006) << rate;
+  }
+}
+
 }  // namespace
 }  // namespace phasebox::analysis

@@ -32,7 +32,7 @@ TEST(ImplicitCloth, EveryBackwardEulerStepSolvesItsEquationAndLosesEnergy) {
       ASSERT_TRUE(lane.step()) << lane.state().message;
       start = f(lane.state().u, lane.state().t);
       start = lane.state().u - h * start;
-      EXPECT_LT(analysis::distance(start, u), 1e-8) << i;
+      EXPECT_LT(sim::ErrorNorm()(start, u), 1e-8) << i;
       EXPECT_LT(lane.energy().total, energy) << i;
     }
   }

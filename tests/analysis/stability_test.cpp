@@ -259,7 +259,7 @@ TEST(Stability, UntilFindsTheStiffestMoment) {
   EXPECT_LT(early.t, 0.1);
 
   const Stability start = study_stability(scene, scene.lanes);
-  EXPECT_TRUE(start.lanes[0].stable);
+  EXPECT_FALSE(start.lanes[0].stable) << "its second step ruins it";
   EXPECT_EQ(start.lanes[0].warnings.size(), 1U);
 }
 
@@ -297,6 +297,94 @@ TEST(Stability, SaysWhenTheTrueSolutionLeavesNothingToJudge) {
       scene_of("simulation.methods = ['euler']\nvariable = [{name = 'y', value = 1, rate = 'y'}]");
   EXPECT_THAT(study_stability(growing, growing.lanes).lanes[0].warnings,
               testing::Contains(testing::HasSubstr("nothing to judge")));
+}
+
+/// u' = -u, by a typed method that has RK4's result in `rk` and the last four slopes in f0 to f3.
+std::string decay_by(const std::string& new_x) {
+  return R"toml(variable = [{ name = 'u', value = 1, rate = '-u' }]
+[[method]]
+name = 'mine'
+start = ['n = 0', 'f1 = f(x, t)', 'f2 = f1', 'f3 = f1']
+step = ['f0 = f(x, t)', 'k2 = f(x + h/2*f0, t + h/2)', 'k3 = f(x + h/2*k2, t + h/2)', 'k4 = f(x + h*k3, t + h)',
+        'rk = h/6*(f0 + 2*k2 + 2*k3 + k4)', 'ab = h/24*(55*f0 - 59*f1 + 37*f2 - 9*f3)',
+        'x = )toml" +
+         new_x + "', 'f3 = f2', 'f2 = f1', 'f1 = f0', 'n = n + 1']";
+}
+
+TEST(Stability, AMethodIsJudgedByWhatItBecomesAfterItsStart) {
+  // Adams-Bashforth 4 has the root -1 where 2 = h (55 + 59 + 37 + 9) / 24.
+  for (const std::string starting : {"(n < 3)", "(n < 40)", "(t < 2.5*h)"}) {
+    const LaneStability found =
+        verdict(decay_by("x + " + starting + "*rk + (1 - " + starting + ")*ab"), "mine", 0.5);
+    EXPECT_FALSE(found.stable) << starting;
+    EXPECT_NEAR(found.growth, 1.4373, 1e-4) << starting;
+    EXPECT_NEAR(found.max_dt.value(), 0.3, 1e-6) << starting;
+  }
+}
+
+TEST(Stability, AMethodThatTakesTurnsIsJudgedByAWholeRound) {
+  // Euler steps of h/2 and 3h/2 multiply u by (1 - h/2)(1 - 3h/2), which is 1 at h = 8/3.
+  const LaneStability found = verdict(decay_by("x + h*(0.5 + n - 2*floor(n/2))*f0"), "mine", 3);
+  EXPECT_NEAR(found.growth, std::sqrt(1.75), 1e-9);
+  EXPECT_NEAR(found.max_dt.value(), 8.0 / 3, 1e-6);
+}
+
+/// u[i]' = left u[i-1] + middle u[i] + right u[i+1], with 0 beyond the ends.
+std::string stencil(int count, double left, double middle, double right) {
+  std::string text;
+  for (int i = 0; i < count; ++i) {
+    text += fmt::format("[[variable]]\nname = 'u{}'\nvalue = 1\nrate = '{}*u{}", i, middle, i);
+    if (i > 0) text += fmt::format(" + {}*u{}", left, i - 1);
+    if (i + 1 < count) text += fmt::format(" + {}*u{}", right, i + 1);
+    text += "'\n";
+  }
+  return text;
+}
+
+TEST(Stability, AnUpwindSchemeHasItsCflLimit) {
+  // The shortest wave is multiplied by |1 - 2 c h / dx|, though every eigenvalue is -c / dx.
+  for (const int count : {20, 60, 200, 500}) {
+    for (const std::string& scene : {stencil(count, 40, -40, 0), stencil(count, 0, -40, 40)}) {
+      const LaneStability found = verdict(scene, "euler", 1.5 / 40);
+      EXPECT_FALSE(found.stable) << count;
+      EXPECT_NEAR(found.growth, 2, 0.03) << count;
+      EXPECT_NEAR(found.max_dt.value() * 40, 1, 0.01) << count;
+    }
+  }
+  const std::string upwind = stencil(60, 1, -1, 0);
+  EXPECT_TRUE(verdict(upwind, "euler", 1).stable);
+  EXPECT_NEAR(verdict(upwind, "rk4").max_dt.value(), 2.7853 / 2, 0.002);
+  EXPECT_EQ(verdict(upwind, "backward-euler").max_dt, std::nullopt);
+  EXPECT_THAT(study(upwind, "euler").eigenvalues, testing::Each(Complex(-1)));
+}
+
+TEST(Stability, ConvectionWithDiffusionHasVonNeumannsLimit) {
+  // Central differences with c = dx = 1: Euler needs h <= 1 / (2D) and h <= 2D.
+  for (const double d : {0.2, 1.0}) {
+    EXPECT_NEAR(verdict(stencil(80, d + 0.5, -2 * d, d - 0.5), "euler").max_dt.value(),
+                std::min(1 / (2 * d), 2 * d), 0.03);
+  }
+  // Diffusion alone is symmetric, and its eigenvalues say all.
+  const LaneStability heat = verdict(stencil(20, 1, -2, 1), "euler");
+  EXPECT_NEAR(heat.max_dt.value(), 1 / (1 + std::cos(pi / 21)), 1e-9);
+  EXPECT_THAT(heat.warnings, testing::IsEmpty());
+}
+
+TEST(Stability, RunsDecideWhereTheNumericalRangeCannot) {
+  // Taken in turn, each unknown hands on h times what it was given.
+  for (const double dt : {0.5, 1.2}) {
+    const LaneStability found = verdict(stencil(60, 1, -1, 0), "symplectic-euler", dt);
+    EXPECT_EQ(found.stable, dt < 1);
+    EXPECT_NEAR(found.max_dt.value(), 1, 0.1);
+  }
+}
+
+TEST(Stability, ARunThatBlowsUpAtOnceIsNotCalledStable) {
+  // The rate of decay is 1 at the start, and 100 by t = 1.
+  const LaneStability found =
+      verdict("variable = [{ name = 'u', value = 1, rate = '-(1 + 99*min(t, 1))*u' }]", "euler", 0.2);
+  EXPECT_FALSE(found.stable);
+  EXPECT_LT(found.max_dt.value(), 0.2);
 }
 
 }  // namespace

@@ -61,7 +61,7 @@ TEST(EquationScenes, LorenzTwinsAgreeAndThenPart) {
   double parted_at = 0;
   for (int tenth = 1; tenth <= 250 && parted_at == 0; ++tenth) {
     sandbox.finish(tenth / 10.0);
-    if (sim::distance(sandbox.lane(0).state().u, sandbox.lane(1).state().u) > 5) parted_at = tenth / 10.0;
+    if (sim::ErrorNorm()(sandbox.lane(0).state().u, sandbox.lane(1).state().u) > 5) parted_at = tenth / 10.0;
   }
   EXPECT_GT(parted_at, 6);
   EXPECT_LT(parted_at, 8);
@@ -89,7 +89,9 @@ TEST(EquationScenes, AreasAndTheNearbyEnergy) {
 
 TEST(EquationScenes, OnlyVerletsSquareFormsAgain) {
   sim::Sandbox sandbox = run_to_pause("running-backwards");
-  const auto miss = [](const sim::Lane& lane) { return sim::distance(lane.state().u, lane.model().start()); };
+  const auto miss = [](const sim::Lane& lane) {
+    return sim::ErrorNorm()(lane.state().u, lane.model().start());
+  };
   EXPECT_LT(miss(sandbox.lane(0)), 1e-3);
   EXPECT_GT(miss(sandbox.lane(1)), 0.5);
 }

@@ -34,8 +34,8 @@ class Race {
   std::unique_ptr<sim::Lane> run(std::size_t lane, double until) const { return run(settings(lane), until); }
 
   double error(const sim::Lane& lane) const {
-    return analysis::distance(lane.state().u,
-                              analysis::reference_at(model_, lane.settings(), lane.state().t).u);
+    return sim::ErrorNorm()(lane.state().u,
+                            analysis::reference_at(model_, lane.settings(), lane.state().t).u);
   }
 
  private:
@@ -62,7 +62,7 @@ TEST(CorrectAgain, WindsInThenOutThenBecomesTheTrapezoid) {
   const Race race("correct-again");
   EXPECT_LT(energy_ratio(*race.run(0, 42)), 0.2);
   EXPECT_GT(energy_ratio(*race.run(1, 42)), 1.1);
-  EXPECT_LT(analysis::distance(race.run(2, 42)->state().u, race.run(3, 42)->state().u), 1e-7);
+  EXPECT_LT(sim::ErrorNorm()(race.run(2, 42)->state().u, race.run(3, 42)->state().u), 1e-7);
   scene::Lane too_long = race.settings(2);
   too_long.dt = 2.1;
   EXPECT_EQ(race.run(too_long, 42)->state().status, sim::Status::stalled);
@@ -155,9 +155,9 @@ TEST(StiffChain, StabilitySetsTheExplicitStepAndNotTheImplicitOne) {
 TEST(DoubleSpringPendulum, CloseRunsPartThoughBothKeepTheEnergy) {
   const Race race("double-spring-pendulum");
   EXPECT_NEAR(race.error(*race.run(0, 1)) / race.error(*race.run(1, 1)), 16, 4);
-  EXPECT_LT(analysis::distance(race.run(0, 2)->state().u, race.run(1, 2)->state().u), 0.01);
+  EXPECT_LT(sim::ErrorNorm()(race.run(0, 2)->state().u, race.run(1, 2)->state().u), 0.01);
   const auto late = race.run(0, 30);
-  EXPECT_GT(analysis::distance(late->state().u, race.run(1, 30)->state().u), 1);
+  EXPECT_GT(sim::ErrorNorm()(late->state().u, race.run(1, 30)->state().u), 1);
   EXPECT_NEAR(energy_ratio(*late), 1, 0.01);
 }
 
