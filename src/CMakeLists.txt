@@ -29,6 +29,8 @@ set(fonts Inter-Regular.ttf Inter-SemiBold.ttf DejaVuSans.ttf SourceCodePro-Regu
 list(TRANSFORM fonts PREPEND ${PHASEBOX_FONT_DIR}/)
 phasebox_embed(phasebox_output output::fonts ${fonts})
 
+phasebox_library(diagnose phasebox_analysis PRIVATE Eigen3::Eigen FastFloat::fast_float)
+
 phasebox_library(plots phasebox_analysis phasebox_output)
 
 phasebox_library(share phasebox_sim PRIVATE ZLIB::ZLIB)
@@ -46,7 +48,7 @@ endif()
 phasebox_library(app phasebox_ui phasebox_render SDL2::SDL2)
 target_compile_definitions(phasebox_app PRIVATE PHASEBOX_SITE="$ENV{PHASEBOX_SITE}")
 
-phasebox_library(cli phasebox_plots phasebox_share PRIVATE CLI11::CLI11)
+phasebox_library(cli phasebox_diagnose phasebox_plots phasebox_share PRIVATE CLI11::CLI11)
 target_compile_definitions(phasebox_cli PRIVATE PHASEBOX_VERSION="${PROJECT_VERSION}")
 phasebox_optimize_lightly(phasebox_cli)
 

@@ -46,6 +46,8 @@ phasebox_test(contacts phasebox_sim)
 
 phasebox_test(analysis phasebox_analysis)
 
+phasebox_test(diagnose phasebox_diagnose)
+
 phasebox_test(plots phasebox_plots)
 
 phasebox_test(constraints phasebox_analysis)
@@ -59,9 +61,9 @@ target_compile_definitions(output_tests PRIVATE PHASEBOX_FONT_DIR="${PHASEBOX_FO
 
 add_executable(fuzz fuzz/main.cpp fuzz/targets.cpp)
 target_include_directories(fuzz PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(fuzz PRIVATE phasebox_elements)
+target_link_libraries(fuzz PRIVATE phasebox_diagnose)
 add_dependencies(tests fuzz)
-foreach(reader scene equations expression method)
+foreach(reader scene equations expression method table)
   add_test(NAME fuzz-${reader} COMMAND fuzz ${reader})
 endforeach()
 

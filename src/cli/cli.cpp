@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <ostream>
+#include <utility>
 
 #include "base/parallel.hpp"
 #include "base/path.hpp"
@@ -85,6 +86,7 @@ std::optional<Arguments> parse(const Command& command, std::span<const std::stri
   if (command.scene != Command::Scene::none) {
     app.add_option("SCENE", arguments.scene, "A file, or a built-in scene (default: spiral)")->type_name("");
   }
+  if (!command.files.empty()) app.add_option("FILE", arguments.files, command.files)->type_name("");
   const std::vector<Option> options = options_of(command);
   for (const Option& option : options) {
     CLI::Option* added = option.value.empty() ? app.add_flag(option.name)->disable_flag_override()
@@ -164,7 +166,7 @@ int run(std::span<const std::string> words, Host& host) {
   try {
     dispatch(words, host);
     if (!host.out.flush()) throw std::runtime_error("cannot write to standard output");
-    return 0;
+    return std::exchange(host.status, 0);
   } catch (const scene::Error& error) {
     host.err << error.what() << '\n';
     return 2;

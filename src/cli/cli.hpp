@@ -28,10 +28,12 @@ struct Host {
   std::function<output::Image(const sim::Frame&, scene::View&, int width, int height)> picture;
   /// The text of phasebox.html. Throws, saying how to get it.
   std::function<std::string()> page;
+
+  int status = 0;  ///< A command that has run to its end may set the exit status.
 };
 
 /// Runs one command line, given in UTF-8 without the program's name. Returns the exit status: 0 done, 2 bad
-/// input, 1 anything else.
+/// input, 3 a table that has not passed, 1 anything else.
 int run(std::span<const std::string> words, Host& host);
 
 }  // namespace phasebox::cli

@@ -15,9 +15,10 @@ namespace phasebox::cli {
 
 std::vector<Command> all_commands() {
   return {
-      simulate_command(), sweep_command(),   converge_command(), stability_command(), plot_command(),
-      table_command(),    picture_command(), animate_command(),  shot_command(),      check_command(),
-      save_command(),     link_command(),    page_command(),     methods_command(),   scenes_command(),
+      simulate_command(), sweep_command(), converge_command(), stability_command(),
+      diagnose_command(), plot_command(),  table_command(),    picture_command(),
+      animate_command(),  shot_command(),  check_command(),    save_command(),
+      link_command(),     page_command(),  methods_command(),  scenes_command(),
   };
 }
 

@@ -26,6 +26,7 @@ struct Option {
 class Arguments {
  public:
   std::string scene = "spiral";
+  std::vector<std::string> files;  ///< After the scene.
   std::map<std::string, std::vector<std::string>, std::less<>> given;
 
   bool has(std::string_view option) const { return !all(option).empty(); }
@@ -66,6 +67,7 @@ struct Command {
   Scene scene = Scene::run;
   std::vector<Option> options;
   std::function<void(const Arguments&, Host&)> run;
+  std::string files{};  ///< What the files after SCENE are, if it takes any.
 };
 
 Option until_option();
@@ -86,6 +88,7 @@ Command simulate_command();
 Command sweep_command();
 Command converge_command();
 Command stability_command();
+Command diagnose_command();
 Command plot_command();
 Command table_command();
 Command picture_command();

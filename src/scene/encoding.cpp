@@ -56,7 +56,7 @@ std::string with_plain_lines(std::string_view text, Problems& problems) {
     } else if (byte != '\r') {
       problems.stop(static_cast<int>(std::ranges::count(plain, '\n')) + 1,
                     "this is not plain text: it holds the control character " +
-                        base::printable(text.substr(0, 1)) + "; save the scene as UTF-8 text");
+                        base::printable(text.substr(0, 1)) + "; save it as UTF-8 text");
     } else if (!text.starts_with("\r\n") && !text.starts_with("\r\r\n")) {
       plain += '\n';
     }
@@ -68,7 +68,7 @@ std::string with_plain_lines(std::string_view text, Problems& problems) {
 
 std::string decode_text(std::string_view bytes, Problems& problems) {
   if (bytes.starts_with("{\\rtf") || bytes.starts_with("PK\x03\x04")) {
-    problems.stop(1, "this is a word processor's document or an archive; save the scene as plain text");
+    problems.stop(1, "this is a word processor's document or an archive; save it as plain text");
   }
   return with_plain_lines(utf8_from(bytes), problems);
 }

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "base/text.hpp"
+#include "diagnose/examiner.hpp"
 #include "elements/registry.hpp"
 #include "expr/condition.hpp"
 #include "expr/step_program.hpp"
@@ -12,6 +13,7 @@
 #include "scene/edit/equation_lines.hpp"
 #include "scene/particles.hpp"
 #include "scene/variables.hpp"
+#include "sim/open.hpp"
 
 namespace phasebox::fuzz {
 namespace {
@@ -127,6 +129,18 @@ bool accepts_equations(const std::string& text) {
   return accepts_scene(draft.text());
 }
 
+bool accepts_table(const std::string& text) {
+  static const sim::Setup setup(sim::open_builtin("spiral"));
+  try {
+    const diagnose::Table table = diagnose::read_table(text);
+    // A verdict takes a thousand times as long as reading does, so only some of the tables get one.
+    if (std::hash<std::string>()(text) % 64 == 0) diagnose::Examiner(setup, {}).examine(table);
+    return true;
+  } catch (const diagnose::Unreadable&) {
+    return false;
+  }
+}
+
 std::vector<std::string> scene_samples() {
   // NOLINTBEGIN(bugprone-suspicious-missing-comma)
   std::vector<std::string> samples{
@@ -179,6 +193,11 @@ std::vector<Target> targets() {
   return {
       {"scene", accepts_scene, scene_samples()},
       {"equations", accepts_equations, {"S' = -k*S*I\nI' = k*S*I - I", "q″ = -sin(q) - k*q′", "dx/dt = t"}},
+      {"table",
+       accepts_table,
+       {"t x y\n0 1 0\n0.1 1.0000 0.1000\n0.2 0.9900 0.2000\n0.3 0.9700 0.2990\n",
+        "Title\n\nt;x;vx\n0,0;1,0;0,0\n0,1;0,995;-0,1\n0,2;nan;-1.234,5\n",
+        "0,0.0D+00,1.0E0\n1,0.5D+00,-2.5-003\n2,1.,3\n", "t = 0, x = [1]\nt = 0.25, x = (0.9)\n# end"}},
       {"expression",
        accepts_expression,
        {"-k*x^2 + 2^-3^.5", "x = a.vx >= 1e3 && t < 2 ? min(x, 2, 5) : atan2(y, -x)", "−ω² × sin(2*π*t)",
