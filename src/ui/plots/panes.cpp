@@ -162,6 +162,7 @@ bool Panes::draw_chart(const PlotTab& tab, Pane& pane, Run& run, Viewer& viewer)
       pane.view.draw(chart, legend_beside_cards(chart, run.frame(), viewer.presenting));
   if (!input) return false;
   crosshair_.draw(chart, *input, run);
+  if (input->clicked && tab.click) tab.click(input->drawn, vec(ImGui::GetMousePos()));
   if (input->double_clicked) pane.asked_to_fit = true;
   if (input->zoomed) {
     scene::Axes& axes = viewer.view.axes[tab.name];
