@@ -20,7 +20,9 @@ phasebox_library(physics phasebox_ode phasebox_scene PRIVATE Eigen3::Eigen hwy::
 
 phasebox_library(elements phasebox_physics PRIVATE hwy::hwy)
 
-phasebox_library(sim phasebox_elements phasebox_integrators)
+phasebox_library(step phasebox_physics phasebox_integrators)
+
+phasebox_library(sim phasebox_step phasebox_elements)
 
 phasebox_library(analysis phasebox_sim phasebox_output PRIVATE Eigen3::Eigen)
 

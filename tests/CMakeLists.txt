@@ -40,6 +40,8 @@ phasebox_test(physics phasebox_elements)
 
 phasebox_test(elements phasebox_sim hwy::hwy)
 
+phasebox_test(step phasebox_step phasebox_elements)
+
 phasebox_test(sim phasebox_sim)
 
 phasebox_test(contacts phasebox_sim)

@@ -154,7 +154,7 @@ LaneConvergence study_lane(const Model& model, const scene::Lane& settings, cons
   }
   const bool lost_order =
       !(result.at_end.order > method.order - 0.6) && result.at_end.points.back().use != Use::too_small;
-  if (lost_order && at_start.has_switches() && !settings.switches)
+  if (lost_order && at_start.has_switches() && !step::lands_on_switches(settings, method))
     result.warnings.emplace_back(
         "A step across a jump in a force is only first order. Set switches = true to land on them.");
   return result;

@@ -4,11 +4,13 @@
 //   f = G mi mj d / s³,    U = -G mi mj / s,    df/dd = G mi mj (I - 3 d dᵀ / s²) / s³.
 
 #include <cmath>
+#include <numeric>
 
 #include "elements/element.hpp"
 #include "physics/blocks.hpp"
 #include "physics/force.hpp"
 #include "physics/gravitation.hpp"
+#include "physics/neighbours.hpp"
 
 namespace phasebox::elements {
 namespace {
@@ -35,6 +37,13 @@ class Gravitation final : public physics::Force {
       pairs.add(pull.i, pull.j,
                 {pull.strength * (physics::Mat3(1) - 3 / pull.s2 * glm::outerProduct(pull.d, pull.d))});
     });
+  }
+
+  double leap(physics::ConstPoints from, physics::ConstPoints to,
+              const physics::Mobility& mobility) const override {
+    std::vector<std::uint32_t> everyone(from.size());
+    std::iota(everyone.begin(), everyone.end(), 0U);
+    return physics::closing(everyone, law_.softening, from, to, mobility);
   }
 
  private:
@@ -69,7 +78,7 @@ bool attracts(const Scene& scene) {
 
 void join_attraction(const Scene& scene, Assembly& model) {
   if (!attracts(scene)) return;
-  model.add_force([law = all<Attraction>(scene).front()](const physics::Model&) {
+  model.add_force([law = all<Attraction>(scene).front()](const physics::Model&, physics::TypedSlopes&) {
     return std::make_unique<Gravitation>(law);
   });
 }

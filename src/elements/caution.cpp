@@ -1,4 +1,4 @@
-// [[caution]]: an expression whose zeros the steps must land on. sim/cautions.hpp watches it.
+// [[caution]]: an expression whose zeros the steps must land on. step/events/caution.cpp watches it.
 
 #include "elements/shared_keys.hpp"
 #include "scene/words.hpp"
@@ -9,9 +9,8 @@ namespace {
 using scene::Caution;
 
 void read_samples(Table& table, Reading& reading) {
-  reading.scene.cautions.back().threshold_given = bool(table["threshold"]);
-  int& samples = reading.scene.cautions.back().samples;
-  samples = static_cast<int>(table["samples"].integer(0, 1000).value_or(samples));
+  if (const auto samples = table["samples"].integer(0, 1000))
+    reading.scene.cautions.back().samples = static_cast<int>(*samples);
 }
 
 }  // namespace
@@ -31,19 +30,29 @@ Element caution_element() {
                                           .label = "Expression",
                                           .required = true,
                                           .use = Use::watch}),
-              into(&Caution::threshold,
-                   {.name = "threshold", .help = "How near zero a step must land", .range = Range::positive}),
+              into(&Caution::threshold, {.name = "threshold",
+                                         .help = "How near zero a step must land, by halving",
+                                         .fallback = "exact",
+                                         .range = Range::positive}),
               into(&Caution::direction, {.name = "direction",
                                          .type = Type::choice,
                                          .help = "Which crossings count",
                                          .choices = scene::direction_words}),
               {.name = "samples",
-               .help = "Points looked at inside each step",
-               .fallback = std::to_string(Caution{}.samples)},
+               .help = "Look only at this many points inside each step",
+               .fallback = "all"},
+              into(&Caution::at_start, {.name = "at_start",
+                                        .type = Type::flag,
+                                        .help = "A condition that holds at the start fires there"}),
               assignments_key<Caution>(false),
           },
       .check = read_samples,
-      .example = [](const Placement&) { return Blueprint{"caution1", {{"expr", Value::text("t - 1")}}}; },
+      .example =
+          [](const Placement&) {
+            return Blueprint{
+                "caution1",
+                {{"expr", Value::text("t - 1")}, {"threshold", Value::number(scene::first_threshold)}}};
+          },
   }};
 }
 

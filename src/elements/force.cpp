@@ -11,7 +11,7 @@ namespace {
 
 class TypedForces final : public physics::Force {
  public:
-  explicit TypedForces(const physics::Model& model) : forces_(model.scene().forces), fields_(model) {}
+  TypedForces(const physics::Model& model, physics::TypedSlopes& typed) : fields_(model, typed) {}
 
   Traits traits() const override {
     return {.reads_velocity = fields_.scope().reads_velocities(), .does_work = fields_.does_work()};
@@ -27,22 +27,15 @@ class TypedForces final : public physics::Force {
 
   physics::Scope* scope() override { return &fields_.scope(); }
 
-  std::vector<physics::TypedExpression> expressions() const override {
-    std::vector<physics::TypedExpression> typed;
-    for (const scene::Force& force : forces_) {
-      for (const std::string& part : force.value) typed.push_back({part, force.on});
-    }
-    return typed;
-  }
-
  private:
-  const std::vector<scene::Force>& forces_;
   physics::Fields fields_;
 };
 
 void join_forces(const Scene& scene, Assembly& model) {
   if (scene.forces.empty()) return;
-  model.add_force([](const physics::Model& made) { return std::make_unique<TypedForces>(made); });
+  model.add_force([](const physics::Model& made, physics::TypedSlopes& typed) {
+    return std::make_unique<TypedForces>(made, typed);
+  });
 }
 
 }  // namespace

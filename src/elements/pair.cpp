@@ -33,10 +33,11 @@ std::vector<std::uint32_t> members_of(const PairLaw& law, const physics::Model& 
 
 class PairForce final : public physics::Force {
  public:
-  PairForce(const PairLaw& law, const physics::Model& model)
-      : text_(law.potential),
-        potential_(law.potential, model.scene(), law.cutoff),
-        neighbours_(members_of(law, model), law.cutoff) {}
+  PairForce(const PairLaw& law, const physics::Model& model, physics::TypedSlopes& typed)
+      : neighbours_(members_of(law, model), law.cutoff),
+        potential_({law.potential, law.cutoff}, model.scene(), typed,
+                   neighbours_.members().size() * (neighbours_.members().size() - 1) / 2,
+                   [this] { return all_pairs(); }) {}
 
   Traits traits() const override { return {.does_work = potential_.changes_with_time()}; }
 
@@ -69,19 +70,9 @@ class PairForce final : public physics::Force {
                       [&](auto pairs) { potential_.add_jacobian(pairs, x_, x_.size(), jacobian); });
   }
 
-  std::vector<physics::TypedPotential> potentials() const override {
-    const std::vector<std::uint32_t>& members = neighbours_.members();
-    const auto append = [&members](physics::ConstPoints x, std::vector<double>& distances) {
-      for (std::size_t a = 1; a < members.size(); ++a) {
-        for (std::size_t b = 0; b < a; ++b) distances.push_back(glm::distance(x[members[a]], x[members[b]]));
-      }
-    };
-    return {{text_, members.size() * (members.size() - 1) / 2, append, neighbours_.cutoff()}};
-  }
-
   double leap(physics::ConstPoints from, physics::ConstPoints to,
               const physics::Mobility& mobility) const override {
-    return neighbours_.leap(from, to, mobility);
+    return physics::closing(neighbours_.members(), neighbours_.cutoff().value_or(0) / 4, from, to, mobility);
   }
 
  private:
@@ -90,6 +81,15 @@ class PairForce final : public physics::Force {
     physics::Tally tally;
   };
 
+  physics::Rows all_pairs() const {
+    const std::vector<std::uint32_t>& members = neighbours_.members();
+    physics::Rows rows;
+    for (std::size_t a = 0; a < members.size(); ++a) {
+      for (std::size_t b = a + 1; b < members.size(); ++b) rows.pairs.emplace_back(members[a], members[b]);
+    }
+    return rows;
+  }
+
   void look_at(const physics::Instant& now) {
     x_.resize(now.x.size());
     for (std::size_t i = 0; i < x_.size(); ++i) x_[i] = now.x[i];
@@ -97,9 +97,8 @@ class PairForce final : public physics::Force {
     neighbours_.update(x_, now.mobility);
   }
 
-  std::string text_;
-  physics::PairPotential potential_;
   physics::Neighbours neighbours_;
+  physics::PairPotential potential_;
   std::vector<Vec3> x_;  ///< Pairs hop about, so each point's three parts are best kept together.
   std::vector<Share> shares_;
 };
@@ -113,16 +112,19 @@ void check_pair(Table& table, Reading& reading) {
 
 void join_pairs(const Scene& scene, Assembly& model) {
   for (const PairLaw& law : all<PairLaw>(scene))
-    model.add_force([law](const physics::Model& made) { return std::make_unique<PairForce>(law, made); });
+    model.add_force([law](const physics::Model& made, physics::TypedSlopes& typed) {
+      return std::make_unique<PairForce>(law, made, typed);
+    });
 }
 
 double hard_core_of(const PairLaw& law, const Scene& scene, double kinetic_energy, double most) {
-  const physics::PairPotential potential(law.potential, scene, law.cutoff);
+  double distance = 0;
+  const expr::Expression energy(physics::potential_tree(law.potential, scene), [&](std::string_view name) {
+    return name == "r" ? &distance : &scene.start;
+  });
   const auto energy_at = [&](double r) {
-    std::array<Vec3, 2> forces{};
-    physics::Tally tally;
-    potential.add(std::array{physics::IndexPair{0, 1}}, std::array{Vec3(0), Vec3(r, 0, 0)}, forces, tally);
-    return tally.potential;
+    distance = std::min(r, law.cutoff.value_or(r));
+    return energy();
   };
   double lowest = energy_at(3 * most);
   const double reachable = lowest + kinetic_energy;

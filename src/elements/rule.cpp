@@ -1,4 +1,4 @@
-// [[rule]]: assignments that run after the motion of every step. sim/script.hpp runs them.
+// [[rule]]: assignments that run after the motion of every step. step/events/rule.cpp runs them.
 
 #include <stdexcept>
 

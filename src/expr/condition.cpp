@@ -27,11 +27,16 @@ class Translator {
   }
 
   EventFunction result(const std::function<bool(std::string_view)>& is_held) {
+    // One that only assignments can change has no distance from being true.
+    if (held_[root_] && forms_[root_] && (is_flag(root_) || is_instant(root_))) {
+      const Id flag = g_.choice(root_, g_.number(1), g_.number(-1));
+      return {.value = g_.tree(flag), .is_condition = true, .is_inequality = true};
+    }
     const Form form =
         g_[root_].op == Op::mod ? equality(root_, g_.number(0)) : forms_[root_].value_or(Form{root_});
-    EventFunction event{g_.tree(form.value)};
+    EventFunction event{.value = g_.tree(form.value), .is_condition = forms_[root_].has_value()};
     event.is_inequality = !form.gate && !is_flag(root_);
-    event.holds_at_zero = g_[root_].op == Op::less_or_equal;
+    event.holds_at_zero = !event.is_inequality || holds_on_edge(root_);
     if (!form.gate) return event;
     if (!g_.is(*form.gate, 1)) event.gate = g_.tree(*form.gate);
     // A bare mod falls at its zero, whichever way its argument runs.
@@ -96,6 +101,15 @@ class Translator {
     const Id odd = g_.add(Op::mod, {g_.add(Op::abs, {nearest}), g_.number(2)});
     const Id sense = g_.choice(odd, g_.number(-1), g_.number(1));
     return {g_.product(sense, g_.difference(a, g_.product(b, nearest))), sense};
+  }
+
+  /// True if the comparisons that can move in a step all allow their sides to be equal.
+  bool holds_on_edge(Id id) const {
+    const Node& node = g_[id];
+    if (node.op == Op::less || node.op == Op::less_or_equal) return node.op == Op::less_or_equal;
+    const std::span<const Id> parts = node.operands().subspan(node.op == Op::choose ? 1 : 0);
+    return std::ranges::all_of(parts,
+                               [&](Id part) { return held_[part] || is_flag(part) || holds_on_edge(part); });
   }
 
   bool is_instant(Id id) const { return forms_[id] && forms_[id]->gate; }

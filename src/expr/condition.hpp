@@ -19,9 +19,9 @@ struct EventFunction {
   /// It is an equality of the time, which can be reached from one side only, or a bare mod.
   bool has_no_direction = false;
 
-  /// It is a condition that holds on one side of the zero, as `x > 1` does.
-  bool is_inequality = false;
-  bool holds_at_zero = false;  ///< As `x >= 1` does.
+  bool is_condition = false;   ///< It is true or false, and no bare number such as `x - 1`.
+  bool is_inequality = false;  ///< It holds on one side of the zero, as `x > 1` does.
+  bool holds_at_zero = false;  ///< To reach zero is enough, as it is for all but `x > 1` and its like.
 };
 
 /// `is_held` is true for a name that keeps its value through a step, as a counter does. Anything that is no

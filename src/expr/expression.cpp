@@ -6,21 +6,17 @@
 
 namespace phasebox::expr {
 
-/// It works on one list of values: first its inputs, then the result of each instruction in turn.
 struct Expression::Code {
-  std::vector<double> numbers;
+  Listing listing;
   std::vector<const double*> inputs;
-  std::vector<Instruction> instructions;
-  std::vector<Id> outputs;
 
   /// The values are good until this thread next evaluates anything.
   const double* run() const {
     thread_local std::vector<double> scratch;
-    if (const std::size_t size = inputs.size() + instructions.size(); scratch.size() < size)
-      scratch.resize(size);
+    if (scratch.size() < listing.size()) scratch.resize(listing.size());
     double* values = scratch.data();
     for (std::size_t i = 0; i < inputs.size(); ++i) values[i] = *inputs[i];
-    for (const Instruction& step : instructions)
+    for (const Instruction& step : listing.instructions)
       values[step.result] = apply(step.op, values[step.of[0]], values[step.of[1]], values[step.of[2]]);
     return values;
   }
@@ -32,34 +28,20 @@ Expression::Expression(const Tree& tree, const Resolver& resolve)
     : Expression(std::span(&tree, 1), resolve) {}
 
 Expression::Expression(std::span<const Tree> trees, const Resolver& resolve) {
-  const Lowered lowered = lower(trees);
-  const Graph& graph = lowered.graph;
-  const auto code = std::make_shared<Code>();
-  code->numbers.reserve(graph.size());  // The inputs point into it.
-  std::vector<Id> places(graph.size());
-  for (const Id id : lowered.order) {
-    const Node& node = graph[id];
-    if (node.count > 0) continue;
-    const double* input =
-        node.op == Op::number ? &code->numbers.emplace_back(node.number) : resolve(node.name);
+  const auto code = std::make_shared<Code>(Code{Listing(trees)});
+  for (const Node& node : code->listing.inputs) {
+    const double* input = node.op == Op::number ? &node.number : resolve(node.name);
     if (input == nullptr) throw Error("unknown name " + base::in_quotes(node.name), node.offset, node.length);
-    places[id] = static_cast<Id>(code->inputs.size());
     code->inputs.push_back(input);
   }
-  for (const Id id : lowered.order) {
-    if (graph[id].count == 0) continue;
-    places[id] = static_cast<Id>(code->inputs.size() + code->instructions.size());
-    code->instructions.push_back(instruction_for(graph[id], places, places[id]));
-  }
-  for (const Id root : lowered.roots) code->outputs.push_back(places[root]);
   code_ = code;
 }
 
-double Expression::operator()() const { return code_->run()[code_->outputs.front()]; }
+double Expression::operator()() const { return code_->run()[code_->listing.outputs.front()]; }
 
 void Expression::operator()(std::span<double> out) const {
   const double* values = code_->run();
-  for (std::size_t k = 0; k < code_->outputs.size(); ++k) out[k] = values[code_->outputs[k]];
+  for (std::size_t k = 0; k < code_->listing.outputs.size(); ++k) out[k] = values[code_->listing.outputs[k]];
 }
 
 Assignment split_assignment(std::string_view text) {
@@ -72,10 +54,15 @@ Assignment split_assignment(std::string_view text) {
   if (tokens[2].kind == Token::Kind::end) {
     throw Error("a value is missing after \"=\"", tokens[1].offset, tokens[1].length);
   }
-  parse(std::span(tokens).subspan(2));
+  parse(std::span(tokens).subspan(2), in_assignments);
   return {tokens[0].text, std::string(text.substr(tokens[2].offset))};
 }
 
-std::vector<std::string> names_in(std::string_view text) { return parse(text).names(); }
+bool is_stop(std::string_view text) {
+  const std::vector<Token> tokens = tokenize(text);
+  return tokens.size() == 2 && tokens[0].text == "stop";
+}
+
+std::vector<std::string> names_in(std::string_view text) { return parse(text, in_assignments).names(); }
 
 }  // namespace phasebox::expr

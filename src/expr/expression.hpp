@@ -44,6 +44,9 @@ struct Assignment {
 /// Throws Error.
 Assignment split_assignment(std::string_view text);
 
+/// True for the line of a `do` that ends the run. Throws Error.
+bool is_stop(std::string_view text);
+
 /// The names that an expression reads, each once, without functions and `pi`. Throws Error.
 std::vector<std::string> names_in(std::string_view text);
 

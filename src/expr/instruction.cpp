@@ -53,4 +53,21 @@ Lowered lower(std::span<const Tree> trees) {
   return lowered;
 }
 
+Listing::Listing(std::span<const Tree> trees) {
+  const Lowered lowered = lower(trees);
+  const Graph& graph = lowered.graph;
+  std::vector<Id> places(graph.size());
+  for (const Id id : lowered.order) {
+    if (graph[id].count > 0) continue;
+    places[id] = static_cast<Id>(inputs.size());
+    inputs.push_back(graph[id]);
+  }
+  for (const Id id : lowered.order) {
+    if (graph[id].count == 0) continue;
+    places[id] = static_cast<Id>(size());
+    instructions.push_back(instruction_for(graph[id], places, places[id]));
+  }
+  for (const Id root : lowered.roots) outputs.push_back(places[root]);
+}
+
 }  // namespace phasebox::expr

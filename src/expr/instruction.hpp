@@ -25,4 +25,15 @@ struct Lowered {
 
 Lowered lower(std::span<const Tree> trees);
 
+/// Trees as work on one list of values: first the inputs, then the result of each instruction in turn.
+struct Listing {
+  explicit Listing(std::span<const Tree> trees);
+
+  std::size_t size() const { return inputs.size() + instructions.size(); }
+
+  std::vector<Node> inputs;  ///< Numbers and names.
+  std::vector<Instruction> instructions;
+  std::vector<Id> outputs;  ///< One for each tree.
+};
+
 }  // namespace phasebox::expr

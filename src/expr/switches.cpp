@@ -2,55 +2,86 @@
 // the smooth quantities behind the jumps.
 
 #include <numbers>
-#include <set>
 
 #include "expr/graph.hpp"
 
 namespace phasebox::expr {
 namespace {
 
-/// The difference of a comparison's sides, or nothing for any other node.
-std::optional<Id> sides_apart(Graph& graph, const Node& node) {
+/// The a and b of a switch that jumps where b - a passes zero, or a whole number; nothing for any other node.
+std::optional<std::pair<Id, Id>> sides_of(Graph& graph, const Node& node) {
+  const auto [a, b, c] = node.of;
   switch (node.op) {
     case Op::less:
-    case Op::less_or_equal: return graph.difference(node.of[1], node.of[0]);
+    case Op::less_or_equal: return std::pair(a, b);
     case Op::equal:
-    case Op::unequal: return graph.difference(node.of[0], node.of[1]);
+    case Op::unequal: return std::pair(b, a);
+    case Op::sign:
+    case Op::floor:
+    case Op::ceil: return std::pair(graph.number(0), a);
+    case Op::round: return std::pair(graph.number(-0.5), a);
+    case Op::mod: return std::pair(graph.number(0), graph.quotient(a, b));
     default: return std::nullopt;
   }
 }
 
-/// What a staircase such as floor counts, or nothing for any other node.
-std::optional<Id> stairs_climbed(Graph& graph, const Node& node) {
+bool is_staircase(Op op) { return op == Op::floor || op == Op::ceil || op == Op::round || op == Op::mod; }
+
+/// What a switch gives if its value is `value`.
+Id outcome(Graph& graph, const Node& node, Id value) {
   switch (node.op) {
+    case Op::sign:
     case Op::floor:
-    case Op::ceil: return node.of[0];
-    case Op::round: return graph.sum(node.of[0], graph.number(0.5));
-    case Op::mod: return graph.quotient(node.of[0], node.of[1]);
-    default: return std::nullopt;
+    case Op::ceil: return graph.add(node.op, {value});
+    case Op::round: return graph.add(Op::round, {graph.difference(value, graph.number(0.5))});
+    case Op::mod:
+      return graph.difference(node.of[0], graph.product(node.of[1], graph.add(Op::floor, {value})));
+    default: return graph.add(node.op, {graph.number(0), value});
   }
+}
+
+std::vector<bool> inside_calls(std::span<const Node> nodes) {
+  std::vector<bool> inside(nodes.size());
+  for (std::size_t i = nodes.size(); i-- > 0;) {
+    if (!inside[i] && nodes[i].op != Op::call) continue;
+    for (const Id operand : nodes[i].operands()) inside[operand] = true;
+  }
+  return inside;
 }
 
 }  // namespace
 
-std::vector<Switch> switches(const Tree& tree) {
+Tree hold_switches(const Tree& tree, const Tree& holding,
+                   const std::function<std::optional<Tree>(const Switch&)>& stand_in) {
   Graph graph;
-  const Id root = graph.add(tree);
-  std::set<std::pair<Id, bool>> seen;
+  const std::vector<bool> in_call = inside_calls(tree.nodes());
+  std::size_t next = 0;
+  return graph.tree(rebuild(tree, [&](const Node& node) {
+    const bool inside = in_call[next++];
+    const Id live = graph.add(node);
+    const auto sides = sides_of(graph, node);
+    if (!sides) return live;
+    const auto [a, b] = *sides;
+    const std::optional<Tree> held =
+        stand_in({graph.tree(graph.difference(b, a)), graph.tree(graph.difference(a, b)),
+                  is_staircase(node.op), inside, node.offset, node.length});
+    if (!held) return live;
+    const Id fixed = outcome(graph, node, graph.add(*held));
+    return graph.choice(graph.add(holding), fixed, live);
+  }));
+}
+
+std::vector<Switch> switches(const Tree& tree) {
   std::vector<Switch> found;
-  for (Id id = 0; id <= root; ++id) {
-    const Node node = graph[id];
-    const auto note = [&](std::optional<Id> value, bool at_whole_numbers) {
-      if (value && seen.emplace(*value, at_whole_numbers).second)
-        found.push_back({graph.tree(*value), at_whole_numbers, node.offset, node.length});
-    };
-    note(node.op == Op::sign ? node.of[0] : sides_apart(graph, node), false);
-    note(stairs_climbed(graph, node), true);
-  }
+  hold_switches(tree, 0.0, [&](const Switch& one) {
+    found.push_back(one);
+    return std::nullopt;
+  });
   return found;
 }
 
 Tree unwound(const Tree& tree) {
+  using std::numbers::pi;
   Graph graph;
   const auto periods = [&](Id u, double period) {
     return graph.add(Op::round, {graph.quotient(u, graph.number(period))});
@@ -60,7 +91,6 @@ Tree unwound(const Tree& tree) {
   };
   return graph.tree(rebuild(tree, [&](const Node& node) {
     if (node.count == 0) return graph.add(node);
-    constexpr double pi = std::numbers::pi;
     const Node inner = graph[node.of[0]];
     const Id u = inner.of[0];
     if (node.op == Op::atan && inner.op == Op::tan) return sawtooth(u, pi);

@@ -58,6 +58,9 @@ struct Call {
 /// sum(e) and mean(e), each perhaps with a generator's name after a comma.
 constexpr std::array<Call, 2> over_particles{{{"sum", 1, 2}, {"mean", 1, 2}}};
 
+/// Those, and pre(NAME).
+constexpr std::array<Call, 3> in_assignments{{over_particles[0], over_particles[1], {"pre"}}};
+
 /// Throws Error.
 Tree parse(std::string_view text, std::span<const Call> calls = over_particles);
 
@@ -82,7 +85,9 @@ Tree derivative(const Tree& tree, std::string_view name);
 /// A place where an expression jumps.
 struct Switch {
   Tree value;
+  Tree opposite;                  ///< A comparison's other difference, by which `a < b` and `a >= b` are one.
   bool at_whole_numbers = false;  ///< It jumps wherever `value` passes a whole number, and not only at 0.
+  bool in_call = false;           ///< It stands inside a sum or a mean.
   /// The bytes of the parsed text that hold it.
   std::size_t offset = 0;
   std::size_t length = 0;
@@ -90,6 +95,12 @@ struct Switch {
 
 /// One for each comparison, sign, floor, ceil, round and mod.
 std::vector<Switch> switches(const Tree& tree);
+
+/// Makes the outcome of each switch go by a stand-in for its value, for as long as `holding` is true. The
+/// expression is then smooth, since the stand-in keeps to one side. Inner switches come first, and one that
+/// gets no stand-in stays as it is.
+Tree hold_switches(const Tree& tree, const Tree& holding,
+                   const std::function<std::optional<Tree>(const Switch&)>& stand_in);
 
 /// Spells out the triangle and sawtooth waves asin(sin(u)), acos(cos(u)), atan(tan(u)) and atan2(sin(u),
 /// cos(u)). Their edges then show as switches, and their slopes are exact right up to them.

@@ -3,9 +3,7 @@
 // The f of `k2 = f(u + h / 2 * k1, t + h / 2)`: a System in the notation of the equations, counting its
 // calls.
 
-#include <algorithm>
 #include <cstdint>
-#include <vector>
 
 #include "ode/system.hpp"
 
@@ -16,6 +14,7 @@ class Equation {
   explicit Equation(System& system) : system_(&system) {}
 
   System& system() const { return *system_; }
+  void set_system(System& system) { system_ = &system; }
   std::uint64_t evaluations() const { return evaluations_; }
 
   /// A last stage is at t + h, which rounding can put just past the end of the run, where f may not exist. A
@@ -26,19 +25,6 @@ class Equation {
   }
   double within_run(double t) const { return t > end_ && t <= end_ + rounding_ ? end_ : t; }
 
-  /// Where f was evaluated.
-  struct Stage {
-    Vector u;
-    double t = 0;
-  };
-
-  /// From now on it keeps the last few stages, in no order.
-  void keep_stages(std::size_t most) {
-    stages_.resize(most);
-    noted_ = 0;
-  }
-  std::span<const Stage> stages() const { return std::span(stages_).first(std::min(noted_, stages_.size())); }
-
   /// f(u, t), computed when it is assigned to a vector, which must not be u itself.
   struct Slope {
     Equation& equation;
@@ -47,7 +33,7 @@ class Equation {
 
     std::size_t size() const { return u.size(); }
     void write_to(Span out) const {
-      equation.note(u, {}, t);
+      ++equation.evaluations_;
       equation.system_->derivative(u, t, out);
     }
   };
@@ -61,7 +47,7 @@ class Equation {
 
     std::size_t size() const { return u.size(); }
     void write_to(Span out) const {
-      if (equation.stages_.empty() && equation.system_->derivative_of_sum(u.terms, t, out)) {
+      if (equation.system_->derivative_of_sum(u.terms, t, out)) {
         ++equation.evaluations_;
       } else {
         Slope{equation, equation.probe_ = u, t}.write_to(out);
@@ -79,7 +65,7 @@ class Equation {
 
     std::size_t size() const { return x.size(); }
     void write_to(Span out) const {
-      equation.note(x, v, t);
+      ++equation.evaluations_;
       (equation.system_->*of)(x, v, t, out);
     }
   };
@@ -113,15 +99,6 @@ class Equation {
   }
 
  private:
-  void note(ConstSpan first_part, ConstSpan rest, double t) {
-    ++evaluations_;
-    if (stages_.empty()) return;
-    Stage& stage = stages_[noted_++ % stages_.size()];
-    stage.u.resize(first_part.size() + rest.size());
-    std::ranges::copy(rest, std::ranges::copy(first_part, stage.u.begin()).out);
-    stage.t = t;
-  }
-
   static ConstSpan value_of(ConstSpan values, Vector& /*scratch*/) { return values; }
   template <std::size_t N>
   static ConstSpan value_of(const Sum<N>& sum, Vector& scratch) {
@@ -134,8 +111,6 @@ class Equation {
   double rounding_ = 0;
   Vector probe_;
   Vector probe_v_;
-  std::vector<Stage> stages_;
-  std::size_t noted_ = 0;
 };
 
 }  // namespace phasebox::ode

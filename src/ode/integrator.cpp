@@ -38,7 +38,7 @@ double scaled_error(ConstSpan estimate, ConstSpan other, const Tolerance& tolera
   const double small = tolerance.absolute / tolerance.relative;  // Below this size the absolute part rules.
   double largest = 0;
   for (std::size_t i = 0; i < estimate.size(); ++i) {
-    const double floor = tolerance.units.empty() ? small : small * tolerance.units[i];
+    const double floor = tolerance.units ? small * (*tolerance.units)[i] : small;
     const double error = std::abs(estimate[i] - other[i]) / (floor + std::abs(estimate[i]));
     if (std::isnan(error)) return error;
     largest = std::max(largest, error);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "ode/equation.hpp"
@@ -29,7 +30,8 @@ struct Tolerance {
 
   double relative;
   double absolute;
-  std::vector<double> units;  ///< Of `absolute`, for each unknown; empty if they are all 1.
+  /// Of `absolute`, for each unknown; null if they are all 1. Their owner may change them between steps.
+  std::shared_ptr<const std::vector<double>> units;
 };
 
 /// What a method is told when it is made.

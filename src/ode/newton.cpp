@@ -26,6 +26,9 @@ constexpr double mildly_nonlinear =
 /// since only four points are examined.
 constexpr double too_nonlinear = 0.6;
 
+/// Smaller numbers have lost their digits, so a state that has decayed to nothing is known no better.
+constexpr double least_normal = std::numeric_limits<double>::min();
+
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr Outcome no_root{.failure = "Newton's method found no solution of the implicit step"};
 
@@ -295,7 +298,7 @@ double Newton::size_of_state(const Problem& problem) {
 
 /// True if the correction is within the accuracy.
 bool Newton::negligible(const Problem& problem) const {
-  const double allowed = accuracy * size_of_state(problem);
+  const double allowed = std::max(accuracy * size_of_state(problem), least_normal);
   if (std::ranges::any_of(correction_, [&](const Vector& part) { return max_norm(part) > allowed; }))
     return false;
   if (matrix_.large()) return true;
@@ -308,7 +311,7 @@ bool Newton::negligible(const Problem& problem) const {
     for (std::size_t i = 0; i < problem.layout.nodes(); ++i) {
       const Node node = problem.layout.node(i);
       double correction = 0;
-      double enough = 0;
+      double enough = least_normal;
       for (std::size_t axis = 0; axis < node.width; ++axis) {
         for (const std::size_t k : {node.index(axis), node.highest(axis)}) {
           const double weight = k == node.index(axis) ? 1 : gamma;

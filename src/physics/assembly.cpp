@@ -46,8 +46,8 @@ void Assembly::add_spring(const scene::End& from, const scene::End& to, const Sp
 
 std::vector<Patch> Assembly::finish() {
   if (!typed_springs_.empty())
-    add_force([springs = std::move(typed_springs_)](const Model& model) {
-      return make_typed_springs(springs, model);
+    add_force([springs = std::move(typed_springs_)](const Model& model, TypedSlopes& typed) {
+      return make_typed_springs(springs, model, typed);
     });
   return springs_.finish();
 }

@@ -15,9 +15,10 @@ namespace phasebox::physics {
 class Constraint;
 class Force;
 class Model;
+class TypedSlopes;
 
 /// Each lane has its own copy of a force, for the scratch space.
-using MakeForce = std::function<std::unique_ptr<Force>(const Model&)>;
+using MakeForce = std::function<std::unique_ptr<Force>(const Model&, TypedSlopes&)>;
 using MakeConstraint = std::function<std::unique_ptr<Constraint>(const Model&)>;
 
 /// A line for each lane to draw between two ends.

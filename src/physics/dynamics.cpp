@@ -9,10 +9,11 @@
 namespace phasebox::physics {
 
 Dynamics::Dynamics(const Model& model, const Inactive& inactive, const Support& support,
-                   const Enforcement& enforcement)
+                   const Enforcement& enforcement, SwitchPolicy switches)
     : model_(model),
       support_(support),
       mobility_(model, inactive),
+      typed_(model, mobility_, switches),
       prescribed_(model.scene()),
       enforcement_(enforcement),
       traits_{
@@ -27,16 +28,16 @@ Dynamics::Dynamics(const Model& model, const Inactive& inactive, const Support& 
                                                       2 * (patch.end - patch.begin);
                                              })),
       support_forces_(mobility_, prescribed_) {
-  if (model.is_flow()) scopes_.push_back(&flow_.emplace(model).scope());
+  if (model.is_flow()) scopes_.push_back(&flow_.emplace(model, typed_).scope());
   for (const MakeForce& make : model.contents().forces) {
-    Force& force = *forces_.emplace_back(make(model));
+    Force& force = *forces_.emplace_back(make(model, typed_));
     const Force::Traits own = force.traits();
     traits_ = {traits_.reads_velocity || own.reads_velocity, traits_.dissipates || own.dissipates,
                traits_.does_work || own.does_work};
     if (force.scope() != nullptr) scopes_.push_back(force.scope());
   }
   if (Equations::needed_by(model.scene())) {
-    scopes_.push_back(&equations_.emplace(model).scope());
+    scopes_.push_back(&equations_.emplace(model, typed_).scope());
     traits_.reads_velocity = traits_.reads_velocity || equations_->depends_on_velocity();
     traits_.does_work = traits_.does_work || equations_->declares_energy();
   }

@@ -39,7 +39,7 @@ class Dynamics final : public ode::System {
  public:
   /// The model and the support must outlive it. The support may change between steps.
   Dynamics(const Model& model, const Inactive& inactive, const Support& support,
-           const Enforcement& enforcement = {});
+           const Enforcement& enforcement = {}, SwitchPolicy switches = {});
   Dynamics(const Dynamics&) = delete;
   Dynamics& operator=(const Dynamics&) = delete;
 
@@ -83,6 +83,7 @@ class Dynamics final : public ode::System {
 
   /// Puts the carried particles of a state on their paths.
   void carry(ode::Vector& u, double t) { prescribed_.carry(t, model_.positions(u), model_.velocities(u)); }
+  bool carries() const { return !prescribed_.carried().empty(); }
   Prescribed& prescribed() { return prescribed_; }
 
   /// The energy of a state, with a flow's energy expression added.
@@ -115,6 +116,7 @@ class Dynamics final : public ode::System {
 
   const Model& model() const { return model_; }
   std::span<const std::unique_ptr<Force>> forces() const { return forces_; }
+  TypedSlopes& typed() { return typed_; }
   const Mobility& mobility() const { return mobility_; }
 
  private:
@@ -148,6 +150,7 @@ class Dynamics final : public ode::System {
   const Model& model_;
   const Support& support_;
   Mobility mobility_;
+  TypedSlopes typed_;
   Prescribed prescribed_;
   ode::Vector on_paths_;  ///< A stage's positions and velocities, with the carried particles put right.
   std::vector<double> probe_inverse_mass_;

@@ -18,14 +18,19 @@ bool Equations::needed_by(const scene::Scene& scene) {
   return scene.energy || std::ranges::any_of(scene.variables, &scene::Variable::stepped);
 }
 
-Equations::Equations(const Model& model) : model_(model), scope_(model.scene()) {
+Equations::Equations(const Model& model, TypedSlopes& typed) : model_(model), scope_(model.scene()) {
   const scene::Scene& scene = model.scene();
+  const auto once = std::make_shared<const Rows>();
+  const auto enter = [&](const std::string& text) {
+    const std::size_t unknown = model.layout().node(model.size() + formulas_.size()).highest(0);
+    formulas_.push_back(typed.enter(scope_, text, once, unknown));
+  };
   for (const scene::Variable& variable : scene.variables) {
-    if (variable.acceleration) formulas_.push_back(scope_.parse(*variable.acceleration));
+    if (variable.acceleration) enter(*variable.acceleration);
   }
   depends_on_velocity_ = scope_.reads_velocities();
   for (const scene::Variable& variable : scene.variables) {
-    if (variable.rate) formulas_.push_back(scope_.parse(*variable.rate));
+    if (variable.rate) enter(*variable.rate);
   }
   if (!formulas_.empty()) together_ = scope_.compile(formulas_);
   if (!scene.energy) return;

@@ -17,6 +17,7 @@
 #include "physics/mobility.hpp"
 #include "physics/scope.hpp"
 #include "physics/tally.hpp"
+#include "physics/typed_slopes.hpp"
 
 namespace phasebox::physics {
 
@@ -33,7 +34,7 @@ std::optional<Coordinate> coordinate_of(const Model& model, const Source& source
 class Equations {
  public:
   /// The model must outlive it.
-  explicit Equations(const Model& model);
+  Equations(const Model& model, TypedSlopes& typed);
 
   /// True if a scene has anything for this class to do.
   static bool needed_by(const scene::Scene& scene);

@@ -6,27 +6,32 @@
 #include "base/parallel.hpp"
 #include "physics/aggregates.hpp"
 #include "physics/equations.hpp"
-#include "scene/particles.hpp"
+#include "physics/rates.hpp"
 
 namespace phasebox::physics {
 
 using expr::Tree;
 
-Fields::Fields(const Model& model)
+Fields::Fields(const Model& model, TypedSlopes& typed)
     : model_(model),
       scope_(model.scene()),
       everyone_(batches_of(0, static_cast<std::uint32_t>(model.size()))) {
   if (const auto& flow = model.scene().flow) {
-    add_field(everyone_, flow->velocity, "0");
+    add_field(typed, everyone_, flow->velocity, "0");
     flow_energy_.emplace(scope_, std::array{scope_.parse(flow->energy)});
   }
   for (const scene::Force& force : model.scene().forces)
-    add_field(force.on ? batches_of(*force.on) : everyone_, force.value, force.potential);
+    add_field(typed, force.on ? batches_of(*force.on) : everyone_, force.value, force.potential);
 }
 
-void Fields::add_field(std::vector<Batch> on, const scene::VectorExpression& text,
+void Fields::add_field(TypedSlopes& typed, std::vector<Batch> on, const scene::VectorExpression& text,
                        const std::optional<std::string>& potential) {
-  const std::array value{scope_.parse(text[0]), scope_.parse(text[1]), scope_.parse(text[2])};
+  const auto rows = std::make_shared<const Rows>(Rows{on});
+  std::array<Tree, 3> value;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const std::size_t unknown = model_.layout().node(0).highest(axis);
+    value[axis] = typed.enter(scope_, text[axis], rows, unknown, !model_.is_flow());
+  }
   const Tree energy = potential ? scope_.parse(*potential) : 0.0;
   Tree power;
   if (potential) {
@@ -45,48 +50,13 @@ void Fields::add_field(std::vector<Batch> on, const scene::VectorExpression& tex
 /// Whatever moves a potential U, be it time, a variable or another particle, does work at the rate F . v +
 /// dU/dt.
 Tree Fields::power_of(const std::array<Tree, 3>& force, const Tree& potential) {
-  const Tree by_others = change_by_others(potential);
+  const Tree by_others = change_by_others(scope_, model_, potential);
   Tree power = expr::derivative(potential, "t") + by_others;
   // In a potential that follows nothing else, F . v and the part of dU/dt that v causes cancel.
   for (std::size_t axis = 0; axis < 3 && !by_others.is_zero(); ++axis)
     power = power +
             (force[axis] + expr::derivative(potential, own_names[axis])) * Tree::named(own_names[3 + axis]);
   return power;
-}
-
-/// The part of an expression's rate of change that is due neither to time nor to the particle's own motion.
-Tree Fields::change_by_others(const Tree& tree) {
-  Tree change;
-  for (const std::string& name : tree.names()) {
-    if (const Tree rate = rate_of(name); !rate.is_zero())
-      change = change + expr::derivative(tree, name) * rate;
-  }
-  return change;
-}
-
-Tree Fields::rate_of(const std::string& name) {
-  const Source source = scope_.source_of(name).value_or(Source{});
-  if (source.kind == Source::Kind::variable) return rate_of_variable(name);
-  if (source.kind == Source::Kind::particle && !source.is_velocity() &&
-      (!model_.fixed(source.index) || model_.carried(source.index)))
-    return Tree::named(std::string(scene::split_member(name).owner) + ".v" + name.back());
-  if (source.kind != Source::Kind::aggregate) return 0.0;
-  // The rate of a sum is the sum of its terms' rates.
-  Aggregates& sums = *scope_.aggregates();
-  const Tree& term = sums.term(source.index);
-  Tree rate = expr::derivative(term, "t") + change_by_others(term);
-  for (std::size_t axis = 0; axis < 3; ++axis)
-    rate = rate + expr::derivative(term, own_names[axis]) * Tree::named(own_names[3 + axis]);
-  return rate.is_zero() ? rate : sums.add(rate, sums.population(source.index));
-}
-
-Tree Fields::rate_of_variable(const std::string& name) {
-  for (const scene::Variable& variable : model_.scene().variables) {
-    if (variable.rate && name == variable.name) return scope_.parse(*variable.rate);
-    if (variable.acceleration && name == variable.name) return Tree::named(name + ".v");
-    if (variable.acceleration && name == variable.name + ".v") return scope_.parse(*variable.acceleration);
-  }
-  return 0.0;
 }
 
 bool Fields::does_work() const { return std::ranges::any_of(fields_, &Field::does_work); }

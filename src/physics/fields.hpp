@@ -10,12 +10,13 @@
 #include "physics/particle_program.hpp"
 #include "physics/scope.hpp"
 #include "physics/tally.hpp"
+#include "physics/typed_slopes.hpp"
 
 namespace phasebox::physics {
 
 class Fields {
  public:
-  explicit Fields(const Model& model);
+  Fields(const Model& model, TypedSlopes& typed);
 
   bool empty() const { return fields_.empty(); }
   Scope& scope() { return scope_; }
@@ -61,12 +62,9 @@ class Fields {
     std::optional<Slopes> slopes;  ///< Worked out when a Jacobian is first asked for.
   };
 
-  void add_field(std::vector<Batch> on, const scene::VectorExpression& text,
+  void add_field(TypedSlopes& typed, std::vector<Batch> on, const scene::VectorExpression& text,
                  const std::optional<std::string>& potential);
   expr::Tree power_of(const std::array<expr::Tree, 3>& force, const expr::Tree& potential);
-  expr::Tree change_by_others(const expr::Tree& tree);
-  expr::Tree rate_of(const std::string& name);
-  expr::Tree rate_of_variable(const std::string& name);
   Slopes slopes_of(const Field& field);
   void add_rows(const Slopes& slopes, Batch batch, const OwnValues& own, const Mobility& mobility,
                 ode::Jacobian& out) const;

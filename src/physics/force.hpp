@@ -3,12 +3,6 @@
 // A kind of force, as one lane evaluates it. It is called once for all the particles that it acts on. Plain
 // springs, drag and gravity do not come this way: they are fused into one pass, in force_pass.hpp.
 
-#include <cstdint>
-#include <functional>
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "ode/system.hpp"
 #include "physics/mobility.hpp"
 #include "physics/tally.hpp"
@@ -23,20 +17,6 @@ struct Instant {
   ConstPoints v;
   double t;
   const Mobility& mobility;
-};
-
-/// An expression that the author typed, and the particles that stand for its x, y, z: by default all.
-struct TypedExpression {
-  std::string text;
-  std::optional<std::vector<std::uint32_t>> on;
-};
-
-/// A potential that the author typed, and the pairs that it acts between.
-struct TypedPotential {
-  std::string text;
-  std::size_t pairs = 0;
-  std::function<void(ConstPoints x, std::vector<double>& distances)> append_distances;
-  std::optional<double> cutoff;
 };
 
 class Force {
@@ -57,14 +37,11 @@ class Force {
   /// Appends the derivatives of the accelerations that it causes.
   virtual void add_jacobian(const Instant& now, ode::Jacobian& out) = 0;
 
-  /// For a force that is typed: where its expressions find the variables, and the expressions themselves, in
-  /// which a lane looks for jumps to land on.
+  /// For a force that is typed: where its expressions find the variables.
   virtual Scope* scope() { return nullptr; }
-  virtual std::vector<TypedExpression> expressions() const { return {}; }
-  virtual std::vector<TypedPotential> potentials() const { return {}; }
 
-  /// A force that is zero outside some range leaves no trace in the error estimate of a step that leaps over
-  /// it. This is the length of a move, over the longest that is sure not to.
+  /// Two particles that rush past each other within a step leave no trace in its error estimate. This is the
+  /// length of a move, over the longest in which that cannot happen.
   virtual double leap(ConstPoints /*from*/, ConstPoints /*to*/, const Mobility& /*mobility*/) const {
     return 0;
   }

@@ -1,6 +1,7 @@
 #include "physics/neighbours.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace phasebox::physics {
@@ -49,24 +50,30 @@ void Neighbours::update(std::span<const Vec3> x, const Mobility& mobility) {
   if (listed_) make_list(x, mobility, *cutoff_ + skin);
 }
 
-double Neighbours::leap(ConstPoints from, ConstPoints to, const Mobility& mobility) const {
-  if (!cutoff_) return 0;
-  const double stride = *cutoff_ / 4;
-  std::vector<std::uint32_t> present = members_;
+double closing(std::span<const std::uint32_t> members, double stride, ConstPoints from, ConstPoints to,
+               const Mobility& mobility) {
+  std::vector<std::uint32_t> present(members.begin(), members.end());
   std::erase_if(present, [&](std::uint32_t i) { return !mobility.present(i); });
-  const auto moved_apart = [&](std::uint32_t i, std::uint32_t j) {
-    return glm::distance(to[i] - from[i], to[j] - from[j]);
-  };
+  const auto move_of = [&](std::uint32_t i) { return to[i] - from[i]; };
   double largest = 0;
-  for (const std::uint32_t i : present) largest = std::max(largest, 2 * moved_apart(i, present[0]) / stride);
-  // That takes every pair to be close. A small scene can afford to measure the gaps.
-  constexpr std::size_t a_crowd = 400;
-  if (largest < 0.5 || present.size() > a_crowd) return largest;
-  largest = 0;
+  if (stride > 0) {
+    for (const std::uint32_t i : present)
+      largest = std::max(largest, 2 * glm::distance(move_of(i), move_of(present[0])) / stride);
+    // That takes every pair to be close. A small scene can afford to measure the gaps.
+    constexpr std::size_t many = 400;
+    if (largest < 0.5 || present.size() > many) return largest;
+    largest = 0;
+  }
   for (std::size_t a = 1; a < present.size(); ++a) {
     for (std::size_t b = 0; b < a; ++b) {
-      const double gap = std::max(glm::distance(from[present[a]], from[present[b]]) - *cutoff_, 0.0);
-      largest = std::max(largest, moved_apart(present[a], present[b]) / (gap + stride));
+      const Vec3 apart = from[present[a]] - from[present[b]];
+      const Vec3 move = move_of(present[a]) - move_of(present[b]);
+      const double squared = glm::dot(apart, apart);
+      const double towards = -glm::dot(apart, move);
+      // To pass at over half their distance is no closing in, however far they go.
+      const bool near_miss = towards > 0 && towards * towards > 0.75 * squared * glm::dot(move, move);
+      if (near_miss)
+        largest = std::max(largest, glm::length(move) / std::max(std::sqrt(squared) / 2, stride));
     }
   }
   return largest;

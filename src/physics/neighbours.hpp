@@ -16,6 +16,11 @@
 
 namespace phasebox::physics {
 
+/// Force::leap, for a force between all of some particles. A pair may close by half of its distance, or by
+/// `stride` if that is more.
+double closing(std::span<const std::uint32_t> members, double stride, ConstPoints from, ConstPoints to,
+               const Mobility& mobility);
+
 class Neighbours {
  public:
   /// Without a cutoff, all are neighbours.
@@ -25,9 +30,6 @@ class Neighbours {
 
   const std::vector<std::uint32_t>& members() const { return members_; }
   std::optional<double> cutoff() const { return cutoff_; }
-
-  /// Force::leap. A pair may cover the gap to the cutoff and a quarter of the cutoff more.
-  double leap(ConstPoints from, ConstPoints to, const Mobility& mobility) const;
 
   /// The members that are there at present.
   std::size_t size() const { return present_.size(); }

@@ -15,26 +15,13 @@ Tree with(const Tree& tree, std::string_view name, const Tree& value) {
       tree, [&](std::string_view found) { return found == name ? std::optional(value) : std::nullopt; });
 }
 
-Tree shifted_potential(std::string_view text, const scene::Scene& scene, std::optional<double> cutoff) {
-  const Tree potential =
-      expr::substitute(expr::parse(text), [&](std::string_view name) -> std::optional<Tree> {
-        const auto parameter = std::ranges::find(scene.parameters, name, &scene::Parameter::name);
-        if (name == "r" || parameter == scene.parameters.end()) return std::nullopt;
-        return parameter->value;
-      });
-  return cutoff ? potential - with(potential, "r", *cutoff) : potential;
+Tree shifted(const Tree& potential, const TypedSlopes::Potential& law, const scene::Scene& scene) {
+  return law.cutoff ? potential - with(potential_tree(law.text, scene), "r", *law.cutoff) : potential;
 }
 
 /// U'/r. Two points in one place have no direction to push in.
 Tree slope_over_distance(const Tree& potential) {
   return with(expr::parse("r > 0 ? slope*r^-1 : 0"), "slope", expr::derivative(potential, "r"));
-}
-
-/// The square root is left to the program, which takes many at once.
-expr::Program of_squared_distance(std::vector<Tree> formulas, const double* time) {
-  for (Tree& formula : formulas) formula = with(formula, "r", expr::parse("sqrt(r2)"));
-  return {formulas, std::array<std::string_view, 1>{"r2"},
-          [time](std::string_view name) { return name == "t" ? time : nullptr; }};
 }
 
 /// Some pairs that are within the cutoff, and a program's results for them.
@@ -58,9 +45,17 @@ struct NearPairs {
     list = list.subspan(seen);
   }
 
-  void run(const expr::Program& program, std::size_t formulas) {
+  void run(const expr::Program& program, std::size_t formulas, const SideColumns& held, const Rows* rows) {
+    inputs.assign(1, r2.data());
+    sides.resize(held.values.size());
+    for (std::size_t which = 0; which < sides.size(); ++which) {
+      for (std::size_t k = 0; k < count; ++k)
+        sides[which][k] =
+            held.values[which][std::ranges::lower_bound(rows->pairs, pairs[k]) - rows->pairs.begin()];
+      inputs.push_back(sides[which].data());
+    }
     const std::array columns{results[0].data(), results[1].data(), results[2].data()};
-    program.run(count, std::array<const double*, 1>{r2.data()}, std::span(columns).first(formulas));
+    program.run(count, inputs, std::span(columns).first(formulas));
   }
 
   std::size_t count = 0;
@@ -68,6 +63,8 @@ struct NearPairs {
   std::array<Vec3, most> d;
   std::array<double, most> r2;
   std::array<std::array<double, most>, 3> results;
+  std::vector<std::array<double, most>> sides;
+  std::vector<const double*> inputs;
 };
 
 NearPairs& near_pairs_of_thread() {
@@ -78,7 +75,11 @@ NearPairs& near_pairs_of_thread() {
 }  // namespace
 
 Tree potential_tree(std::string_view text, const scene::Scene& scene) {
-  return shifted_potential(text, scene, {});
+  return expr::substitute(expr::parse(text), [&](std::string_view name) -> std::optional<Tree> {
+    const auto parameter = std::ranges::find(scene.parameters, name, &scene::Parameter::name);
+    if (name == "r" || parameter == scene.parameters.end()) return std::nullopt;
+    return parameter->value;
+  });
 }
 
 std::optional<double> jump_in_potential(std::string_view text, const scene::Scene& scene) {
@@ -113,21 +114,27 @@ std::optional<double> jump_in_potential(std::string_view text, const scene::Scen
 }
 
 double potential_at(std::string_view text, const scene::Scene& scene, double r) {
-  return with(with(shifted_potential(text, scene, {}), "r", r), "t", 0.0).number().value_or(0);
+  return with(with(potential_tree(text, scene), "r", r), "t", 0.0).number().value_or(0);
 }
 
-PairPotential::PairPotential(std::string_view text, const scene::Scene& scene, std::optional<double> cutoff)
-    : PairPotential(shifted_potential(text, scene, cutoff),
-                    cutoff.value_or(std::numeric_limits<double>::infinity())) {}
+PairPotential::PairPotential(const TypedSlopes::Potential& law, const scene::Scene& scene, TypedSlopes& typed,
+                             std::size_t pairs, const std::function<Rows()>& list_pairs)
+    : energy_(
+          shifted(typed.enter(law, potential_tree(law.text, scene), pairs, list_pairs, rows_), law, scene)),
+      sides_(typed.scope(), std::span(&energy_, 1)),
+      cutoff_squared_(law.cutoff ? *law.cutoff * *law.cutoff : std::numeric_limits<double>::infinity()),
+      changes_with_time_(energy_.reads("t")),
+      force_(compile({slope_over_distance(energy_), energy_, expr::derivative(energy_, "t")}, typed.scope())),
+      stiffness_(
+          compile({slope_over_distance(energy_), expr::derivative(expr::derivative(energy_, "r"), "r")},
+                  typed.scope())) {}
 
-PairPotential::PairPotential(const Tree& potential, double cutoff)
-    : cutoff_squared_(cutoff * cutoff),
-      changes_with_time_(potential.reads("t")),
-      force_(of_squared_distance(
-          {slope_over_distance(potential), potential, expr::derivative(potential, "t")}, time_.get())),
-      stiffness_(of_squared_distance(
-          {slope_over_distance(potential), expr::derivative(expr::derivative(potential, "r"), "r")},
-          time_.get())) {}
+/// As functions of r². The square root is left to the program, which takes many at once.
+expr::Program PairPotential::compile(std::vector<Tree> formulas, Scope& scope) const {
+  for (Tree& formula : formulas) formula = with(formula, "r", expr::parse("sqrt(r2)"));
+  return {formulas, sides_.after(std::array<std::string_view, 1>{"r2"}),
+          [&](std::string_view name) { return name == "t" ? time_.get() : scope.resolve(name); }};
+}
 
 void PairPotential::add(std::span<const IndexPair> pairs, std::span<const Vec3> x, std::span<Vec3> forces,
                         Tally& tally) const {
@@ -136,7 +143,7 @@ void PairPotential::add(std::span<const IndexPair> pairs, std::span<const Vec3> 
   double power = tally.power;
   while (!pairs.empty()) {
     near.gather(pairs, x, cutoff_squared_);
-    near.run(force_, 3);
+    near.run(force_, 3, sides_, rows_.get());
     for (std::size_t k = 0; k < near.count; ++k) {
       const Vec3 force = near.results[0][k] * near.d[k];
       forces[near.pairs[k].first] += force;
@@ -154,7 +161,7 @@ void PairPotential::add_jacobian(std::span<const IndexPair> pairs, std::span<con
   NearPairs& near = near_pairs_of_thread();
   while (!pairs.empty()) {
     near.gather(pairs, x, cutoff_squared_);
-    near.run(stiffness_, 2);
+    near.run(stiffness_, 2, sides_, rows_.get());
     for (std::size_t k = 0; k < near.count; ++k) {
       const double sideways = near.results[0][k];
       const double lengthwise = near.results[1][k];

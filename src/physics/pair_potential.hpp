@@ -13,11 +13,10 @@
 #include "expr/program.hpp"
 #include "physics/blocks.hpp"
 #include "physics/tally.hpp"
+#include "physics/typed_slopes.hpp"
 #include "scene/scene.hpp"
 
 namespace phasebox::physics {
-
-using IndexPair = std::pair<std::uint32_t, std::uint32_t>;
 
 /// U, of r and t alone.
 expr::Tree potential_tree(std::string_view text, const scene::Scene& scene);
@@ -31,7 +30,9 @@ double potential_at(std::string_view text, const scene::Scene& scene, double r);
 class PairPotential {
  public:
   /// The text sees r, t and the parameters. With a cutoff it is shifted to be 0 there, and is 0 beyond.
-  PairPotential(std::string_view text, const scene::Scene& scene, std::optional<double> cutoff = {});
+  /// The rest is for TypedSlopes::enter.
+  PairPotential(const TypedSlopes::Potential& law, const scene::Scene& scene, TypedSlopes& typed,
+                std::size_t pairs, const std::function<Rows()>& list_pairs);
 
   void set_time(double t) { *time_ = t; }
   bool changes_with_time() const { return changes_with_time_; }
@@ -45,9 +46,12 @@ class PairPotential {
                     PairJacobian& out) const;
 
  private:
-  PairPotential(const expr::Tree& potential, double cutoff);
+  expr::Program compile(std::vector<expr::Tree> formulas, Scope& scope) const;
 
   std::unique_ptr<double> time_ = std::make_unique<double>();  ///< The programs point to it.
+  std::shared_ptr<const Rows> rows_;                           ///< The pairs, as the sides are numbered.
+  expr::Tree energy_;
+  SideColumns sides_;
   double cutoff_squared_;
   bool changes_with_time_;
   expr::Program force_;      ///< From r²: U'/r, U and dU/dt.

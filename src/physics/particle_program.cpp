@@ -21,8 +21,28 @@ std::vector<Batch> batches_of(std::span<const std::uint32_t> particles) {
   return batches;
 }
 
+SideColumns::SideColumns(Scope& scope, std::span<const expr::Tree> formulas) {
+  for (const expr::Tree& formula : formulas) {
+    for (const std::string& name : formula.names()) {
+      const std::optional<Source> source = scope.source_of(name);
+      if (!source || source->kind != Source::Kind::side || std::ranges::count(names, name) > 0) continue;
+      const std::vector<double>& sides = scope.sides()[source->index];
+      if (sides.size() <= 1) continue;
+      names.push_back(name);
+      values.push_back(sides.data());
+    }
+  }
+}
+
+std::vector<std::string_view> SideColumns::after(std::span<const std::string_view> others) const {
+  std::vector<std::string_view> all(others.begin(), others.end());
+  all.insert(all.end(), names.begin(), names.end());
+  return all;
+}
+
 ParticleProgram::ParticleProgram(Scope& scope, std::span<const expr::Tree> formulas)
-    : program_(formulas, own_names, [&](std::string_view name) { return scope.resolve(name); }),
+    : sides_(scope, formulas),
+      program_(formulas, sides_.after(own_names), [&](std::string_view name) { return scope.resolve(name); }),
       formulas_(formulas.size()) {}
 
 std::size_t ParticleProgram::batches_a_task() const {
@@ -33,12 +53,14 @@ std::size_t ParticleProgram::batches_a_task() const {
 
 void ParticleProgram::run(const OwnValues& own, Batch batch, std::span<double* const> results) const {
   static constexpr std::array<double, Batch::longest> at_rest{};
-  std::array<const double*, own_names.size()> columns{};
+  thread_local std::vector<const double*> columns;
+  columns.resize(own_names.size());
   for (std::size_t axis = 0; axis < 3; ++axis) {
     columns[axis] = own.x.axis(axis) + batch.first;
     columns[3 + axis] = own.v.size() == 0 ? at_rest.data() : own.v.axis(axis) + batch.first;
   }
   columns[6] = own.mass + batch.first;
+  for (const double* sides : sides_.values) columns.push_back(sides + batch.first);
   program_.run(batch.count, columns, results);
 }
 

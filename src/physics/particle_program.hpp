@@ -30,6 +30,17 @@ struct OwnValues {
   const double* mass = nullptr;
 };
 
+/// The switches in some formulas that have a side for each row.
+struct SideColumns {
+  SideColumns(Scope& scope, std::span<const expr::Tree> formulas);
+
+  /// Their names, after those of other columns.
+  std::vector<std::string_view> after(std::span<const std::string_view> others) const;
+
+  std::vector<std::string> names;
+  std::vector<const double*> values;
+};
+
 class ParticleProgram {
  public:
   /// All other names are read from the scope, which must outlive the program.
@@ -46,6 +57,7 @@ class ParticleProgram {
   std::size_t batches_a_task() const;
 
  private:
+  SideColumns sides_;
   expr::Program program_;
   std::size_t formulas_;
 };

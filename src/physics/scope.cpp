@@ -7,6 +7,12 @@
 #include "scene/particles.hpp"
 
 namespace phasebox::physics {
+namespace {
+
+/// Before a name, this stands for pre(NAME).
+constexpr char earlier_mark = '<';
+
+}  // namespace
 
 Scope::Scope(const scene::Scene& scene) : scene_(scene), slots_(scene::slots_of(scene)) {
   for (const scene::Parameter& parameter : scene.parameters) parameters_.push_back(parameter.value);
@@ -17,6 +23,11 @@ Scope::~Scope() = default;
 
 std::optional<Source> Scope::source_of(std::string_view name) const {
   if (const auto index = Aggregates::index_of(name)) return Source{Source::Kind::aggregate, *index};
+  if (name.starts_with(earlier_mark)) return Source{Source::Kind::earlier};
+  if (name.starts_with('$'))
+    return Source{Source::Kind::side, static_cast<std::uint32_t>(std::stoul(std::string(name.substr(1))))};
+  if (const auto apart = std::ranges::find(apart_names, name); apart != apart_names.end())
+    return Source{Source::Kind::apart, 0, static_cast<std::size_t>(apart - apart_names.begin())};
   if (name == "t") return Source{Source::Kind::time};
   if (name == "dt") return Source{Source::Kind::step};
   for (std::uint32_t i = 0; i < parameters_.size(); ++i) {
@@ -47,12 +58,24 @@ double* Scope::resolve(std::string_view name) {
     case Source::Kind::aggregate: return aggregates_->value(source->index);
     case Source::Kind::own: return &own_[source->part];
     case Source::Kind::particle: return &named[source->index][source->part];
+    case Source::Kind::side: return (*sides_)[source->index].data();
+    case Source::Kind::earlier:
+      resolve(name.substr(1));  // So that its particle is loaded.
+      return &earlier_[std::string(name)];
+    case Source::Kind::apart: break;
   }
   return nullptr;
 }
 
-expr::Tree Scope::parse(std::string_view text) {
-  return with_parameters(expr::resolve_calls(expr::parse(text), std::bind_front(&Scope::aggregate, this)));
+void Scope::remember() {
+  for (auto& [name, value] : earlier_) value = *resolve(std::string_view(name).substr(1));
+}
+
+expr::Tree Scope::adopt(const expr::Tree& parsed) {
+  return with_parameters(expr::resolve_calls(parsed, [&](std::string_view function, auto values) {
+    return function == "pre" ? expr::Tree::named(earlier_mark + values[0].names().at(0))
+                             : aggregate(function, values);
+  }));
 }
 
 expr::Tree Scope::aggregate(std::string_view function, std::span<const expr::Tree> values) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <memory>
 #include <optional>
@@ -18,15 +19,22 @@ namespace phasebox::physics {
 /// What a particle's own values are called: its six coordinates, then its mass.
 constexpr std::array<std::string_view, 7> own_names{"x", "y", "z", "vx", "vy", "vz", "m"};
 
+/// What the six differences between a pair's two points are called. No author can spell these.
+constexpr std::array<std::string_view, 6> apart_names{"@x", "@y", "@z", "@vx", "@vy", "@vz"};
+
+/// For each switch, the side that it is held on: one, or one for each row. See typed_slopes.hpp.
+using Sides = std::deque<std::vector<double>>;
+inline std::string side_name(std::size_t index) { return '$' + std::to_string(index); }
+
 class Aggregates;
 struct Mobility;
 
 /// What a name in an expression stands for.
 struct Source {
-  enum class Kind { time, step, parameter, variable, own, particle, aggregate };
+  enum class Kind { time, step, parameter, variable, own, particle, aggregate, apart, side, earlier };
 
   Kind kind = Kind::time;
-  std::uint32_t index = 0;  ///< Of a parameter, a variable's slot, a named particle or an aggregate.
+  std::uint32_t index = 0;  ///< Of a parameter, a variable's slot, a named particle, an aggregate or a side.
   std::size_t part = 0;     ///< Which of `own_names`, for a particle; 3 for a variable's velocity.
 
   bool is_velocity() const { return part >= 3 && part < 6; }
@@ -46,7 +54,8 @@ class Scope {
 
   /// The tree of one of the scene's expressions, with the parameters' values put in and a name for each sum
   /// and mean. The scope notes what it reads. Throws expr::Error.
-  expr::Tree parse(std::string_view text);
+  expr::Tree parse(std::string_view text) { return adopt(expr::parse(text, expr::in_assignments)); }
+  expr::Tree adopt(const expr::Tree& parsed);
 
   /// For trees that come from parse(), or are derived from those.
   expr::Expression compile(std::span<const expr::Tree> trees);
@@ -64,6 +73,12 @@ class Scope {
   void load_variables(std::span<const double> values);
   std::span<const double> variables() const { return variables_; }  ///< By slot.
   std::span<double> variables() { return variables_; }
+
+  /// Notes the values that are loaded, for pre(NAME).
+  void remember();
+
+  void read_sides_from(Sides& sides) { sides_ = &sides; }
+  const Sides& sides() const { return *sides_; }
 
   /// Null unless some expression has a sum or a mean.
   Aggregates* aggregates() const { return aggregates_.get(); }
@@ -83,6 +98,8 @@ class Scope {
   const scene::Scene& scene_;
   std::unique_ptr<Aggregates> aggregates_;
   mutable std::optional<scene::Names> particle_names_;  ///< Built when the first particle is named.
+  Sides* sides_ = nullptr;
+  std::map<std::string, double, std::less<>> earlier_;
   std::vector<double> parameters_;
   std::vector<scene::Slot> slots_;
   std::vector<double> variables_;

@@ -10,13 +10,20 @@ namespace {
 
 class TypedSpringForce final : public Force {
  public:
-  TypedSpringForce(const TypedSprings& springs, const Model& model) : points_(model.size()) {
+  TypedSpringForce(const TypedSprings& springs, const Model& model, TypedSlopes& typed)
+      : points_(model.size()) {
     for (const auto& [text, ends] : springs) {
-      Group& group = groups_.emplace_back(Group{text, PairPotential(text, model.scene()), {}});
+      std::vector<IndexPair> pairs;
       for (const auto& [from, to] : ends) {
-        group.pairs.emplace_back(from, to.particle.value_or(static_cast<std::uint32_t>(points_.size())));
+        pairs.emplace_back(from, to.particle.value_or(static_cast<std::uint32_t>(points_.size())));
         if (!to.particle) points_.push_back(to.point);
       }
+      const auto list_pairs = [&] {
+        const auto anchors = std::span(points_).subspan(model.size());
+        return Rows{.pairs = pairs, .anchors = {anchors.begin(), anchors.end()}};
+      };
+      PairPotential potential({text}, model.scene(), typed, pairs.size(), list_pairs);
+      groups_.push_back({std::move(potential), std::move(pairs)});
     }
   }
 
@@ -41,22 +48,8 @@ class TypedSpringForce final : public Force {
       group.potential.add_jacobian(group.pairs, points_, now.x.size(), jacobian);
   }
 
-  std::vector<TypedPotential> potentials() const override {
-    std::vector<TypedPotential> all;
-    all.reserve(groups_.size());
-    for (const Group& group : groups_) {
-      all.push_back(
-          {group.text, group.pairs.size(), [this, &group](ConstPoints x, std::vector<double>& distances) {
-             for (const auto& [i, j] : group.pairs)
-               distances.push_back(glm::distance(x[i], j < x.size() ? x[j] : points_[j]));
-           }});
-    }
-    return all;
-  }
-
  private:
   struct Group {
-    std::string text;
     PairPotential potential;
     std::vector<IndexPair> pairs;
   };
@@ -73,8 +66,9 @@ class TypedSpringForce final : public Force {
 
 }  // namespace
 
-std::unique_ptr<Force> make_typed_springs(const TypedSprings& springs, const Model& model) {
-  return std::make_unique<TypedSpringForce>(springs, model);
+std::unique_ptr<Force> make_typed_springs(const TypedSprings& springs, const Model& model,
+                                          TypedSlopes& typed) {
+  return std::make_unique<TypedSpringForce>(springs, model, typed);
 }
 
 }  // namespace phasebox::physics

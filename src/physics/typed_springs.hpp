@@ -13,10 +13,12 @@ namespace phasebox::physics {
 
 class Force;
 class Model;
+class TypedSlopes;
 
 /// The ends of the springs that have each potential. The first of the two is a particle.
 using TypedSprings = std::map<std::string, std::vector<std::pair<std::uint32_t, scene::End>>>;
 
-std::unique_ptr<Force> make_typed_springs(const TypedSprings& springs, const Model& model);
+std::unique_ptr<Force> make_typed_springs(const TypedSprings& springs, const Model& model,
+                                          TypedSlopes& typed);
 
 }  // namespace phasebox::physics

@@ -155,6 +155,14 @@ std::string stop_text(const sim::Frame& frame, std::size_t lane) {
   return "blew up at " + time_text(frame, left ? run.trace.samples[*left].t : run.t);
 }
 
+std::vector<std::string> standing_of(const sim::Frame& frame, std::size_t lane) {
+  const sim::LaneFrame& run = frame.lanes[lane];
+  if (run.finished) return {"stopped at " + time_text(frame, run.t, 5)};
+  std::vector<std::string> lines = run.sticking;
+  for (std::string& line : lines) line.insert(0, "sticking on ");
+  return lines;
+}
+
 std::string stop_sentence(const sim::Frame& frame, std::size_t lane) {
   const sim::LaneFrame& run = frame.lanes[lane];
   if (run.status == sim::Status::ok) return {};

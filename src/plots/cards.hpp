@@ -31,4 +31,7 @@ std::string stop_text(const sim::Frame& frame, std::size_t lane);
 /// The same with the lane's name and the reason.
 std::string stop_sentence(const sim::Frame& frame, std::size_t lane);
 
+/// What keeps a sound lane from moving freely, a line each: "sticking on sign(v)", "stopped at 2 s".
+std::vector<std::string> standing_of(const sim::Frame& frame, std::size_t lane);
+
 }  // namespace phasebox::plots

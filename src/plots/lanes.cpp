@@ -9,7 +9,6 @@
 #include "base/number.hpp"
 #include "output/units.hpp"
 #include "scene/words.hpp"
-#include "sim/cautions.hpp"
 #include "sim/styles.hpp"
 
 namespace phasebox::plots {
@@ -45,7 +44,8 @@ std::string distinction(const sim::LaneFrame& lane, const scene::Lane& other) {
     return ", " + std::to_string(own.iterations) + (own.iterations == 1 ? " sweep" : " sweeps");
   if (own.precision != other.precision)
     return own.precision == scene::Precision::single ? ", single" : ", double";
-  if (own.switches != other.switches) return own.switches ? ", switches on" : ", switches off";
+  if (own.switches != other.switches)
+    return (own.switches ? *own.switches : !*other.switches) ? ", switches on" : ", switches off";
   if (own.max_step != other.max_step) return own.max_step ? ", h ≤ " + setting_text(*own.max_step) : "";
   if (own.absolute_tolerance != other.absolute_tolerance)
     return ", absolute tolerance " + base::format_digits(own.absolute_tolerance.value_or(own.tolerance), 2);
@@ -121,14 +121,6 @@ std::string clock_text(const sim::Frame& frame) {
 
 std::string time_text(const sim::Frame& frame, double t, int digits) {
   return output::quantity_text(t, frame.scene->view.time_unit, digits);
-}
-
-double threshold_of(const sim::Frame& frame, const scene::Caution& caution) {
-  const std::vector<scene::Caution>& all = frame.scene->cautions;
-  const auto i =
-      static_cast<std::size_t>(std::ranges::find(all, caution.name, &scene::Caution::name) - all.begin());
-  const std::vector<double>& sizes = frame.lanes.front().caution_sizes;
-  return sim::threshold_of(caution, i < sizes.size() ? sizes[i] : 0);
 }
 
 bool has_events(const scene::Scene& scene) {

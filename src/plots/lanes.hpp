@@ -24,9 +24,6 @@ std::string clock_text(const sim::Frame& frame);
 /// Any time or step in the scene's unit, or a multiple that suits it.
 std::string time_text(const sim::Frame& frame, double t, int digits = 3);
 
-/// With its slider's value, if that was moved.
-double threshold_of(const sim::Frame& frame, const scene::Caution& caution);
-
 /// Whether anything in it can be crossed or hit.
 bool has_events(const scene::Scene& scene);
 

@@ -59,15 +59,16 @@ output::Chart caution_chart(const Charter& charter) {
   const std::size_t which = std::min(charter.options().caution, all.size() - 1);
   output::Chart chart = charter.against_time("Caution: " + all[which].name, {all[which].expression},
                                              {.y = of_column(which), .with_reference = false});
-  const double threshold = threshold_of(charter.frame(), all[which]);
-  chart.bands.push_back({output::Along::y,
-                         {-threshold, threshold},
-                         "within ±" + output::plain_number(threshold, 3),
-                         good_color});
+  const double threshold = all[which].threshold.value_or(0);
+  if (threshold > 0)
+    chart.bands.push_back({output::Along::y,
+                           {-threshold, threshold},
+                           "within ±" + output::plain_number(threshold, 3),
+                           good_color});
   const output::Range range = framed_extent(chart, output::Along::y);
   const double margin = std::max(2 * threshold, 0.05 * (range.max - range.min));
   chart.y.range = {std::min(range.min, 0.0) - margin, std::max(range.max, 0.0) + margin};
-  chart.caption = all[which].name + ": cross 0 inside the band";
+  chart.caption = all[which].name + (threshold > 0 ? ": cross 0 inside the band" : ": steps land on 0");
   return chart;
 }
 

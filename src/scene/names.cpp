@@ -86,6 +86,7 @@ bool Names::sees(std::string_view name, Use use) const {
   if (use == Use::exact) return false;
   if (use == Use::distance) return name == "r";
   if (is_variable(name)) return true;
+  if (use == Use::assignment) return sees(name, Use::rule);
   if (use == Use::histogram) return sees(name, Use::plot) || is_own(name);
   if (use == Use::plot) return sees(name, Use::rule) || std::ranges::count(energy_names, name) > 0;
   if (use == Use::flow) return sees(name, Use::field) && !is_velocity(name);
@@ -146,13 +147,26 @@ void Names::check_sum(std::string_view text, std::string_view function, std::spa
           function, given.empty() ? "" : base::suggestion(given[0], known)));
 }
 
+/// Throws expr::Error.
+void Names::check_pre(std::string_view text, const expr::Tree& value, Use use) const {
+  if (use != Use::assignment) throw error_at(text, "pre", "pre(...) is known only in a `do`");
+  const std::vector<std::string> names = value.names();
+  if (names.size() != 1 || value != expr::Tree::named(names[0]))
+    throw error_at(text, "pre", "pre takes one name, as in pre(ball.vx)");
+  if (!sees(names[0], use)) throw error_at(text, names[0], why_unseen(names[0], use));
+}
+
 std::optional<expr::Error> Names::check_expression(std::string_view text, Use use) const {
   try {
-    const expr::Tree outside =
-        expr::resolve_calls(expr::parse(text), [&](std::string_view function, auto values) {
-          check_sum(text, function, values, use);
-          return expr::Tree();
-        });
+    const expr::Tree outside = expr::resolve_calls(expr::parse(text, expr::in_assignments),
+                                                   [&](std::string_view function, auto values) {
+                                                     if (function == "pre") {
+                                                       check_pre(text, values[0], use);
+                                                     } else {
+                                                       check_sum(text, function, values, use);
+                                                     }
+                                                     return expr::Tree();
+                                                   });
     for (const std::string& name : outside.names()) {
       if (!sees(name, use)) return error_at(text, name, why_unseen(name, use));
     }
@@ -178,12 +192,13 @@ std::optional<std::string> Names::why_not_assignable(std::string_view name) cons
 
 std::optional<expr::Error> Names::check_assignment(std::string_view text) const {
   try {
+    if (expr::is_stop(text)) return std::nullopt;
     const expr::Assignment assignment = expr::split_assignment(text);
     if (const auto reason = why_not_assignable(assignment.target)) {
       const expr::Token target = expr::tokenize(text).front();
       return expr::Error(*reason, target.offset, target.length);
     }
-    std::optional<expr::Error> error = check_expression(assignment.value, Use::rule);
+    std::optional<expr::Error> error = check_expression(assignment.value, Use::assignment);
     if (error) error->offset += text.size() - assignment.value.size();
     return error;
   } catch (const expr::Error& error) {
@@ -210,7 +225,7 @@ std::vector<std::string> Names::on_offer(Use use) const {
   if (use == Use::distance) names.emplace_back("r");
   if (use == Use::exact || use == Use::distance) return names;
   const bool plotted = use == Use::plot || use == Use::histogram;
-  if (use == Use::rule || plotted) names.emplace_back("dt");
+  if (use == Use::rule || use == Use::assignment || plotted) names.emplace_back("dt");
   if (plotted) names.insert(names.end(), energy_names.begin(), energy_names.end());
   if (use == Use::histogram || use == Use::field || use == Use::flow)
     names.insert(names.end(), {"x", "y", "z", "vx", "vy", "vz", "m"});

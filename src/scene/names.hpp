@@ -12,16 +12,17 @@ namespace phasebox::scene {
 
 /// Where a live expression stands, which decides the names that it sees.
 enum class Use {
-  exact,      ///< An exact solution: t and the parameters.
-  place,      ///< A wire: its own x, y and z, and the parameters.
-  distance,   ///< The potential of a pair or a spring: as `exact`, and the distance r.
-  watch,      ///< A caution's `expr`: also the variables, and any particle as bob.x ... bob.vz.
-  rule,       ///< A `when` or a `do`: as `watch`, and dt.
-  plot,       ///< As `rule`, and energy, kinetic and potential.
-  histogram,  ///< As `plot`, and each particle as in `field`.
-  field,      ///< A force, or a flow's energy: as `watch`, and its own particle as x y z vx vy vz m.
-  flow,       ///< A flow's velocity: as `field`, but no velocity.
-  equation,   ///< A variable's equation, or the declared energy: as `watch`, but no tracer's velocity.
+  exact,       ///< An exact solution: t and the parameters.
+  place,       ///< A wire: its own x, y and z, and the parameters.
+  distance,    ///< The potential of a pair or a spring: as `exact`, and the distance r.
+  watch,       ///< A caution's `expr`: also the variables, and any particle as bob.x ... bob.vz.
+  rule,        ///< A `when`: as `watch`, and dt.
+  assignment,  ///< A `do`: as `rule`, and pre(NAME).
+  plot,        ///< As `rule`, and energy, kinetic and potential.
+  histogram,   ///< As `plot`, and each particle as in `field`.
+  field,       ///< A force, or a flow's energy: as `watch`, and its own particle as x y z vx vy vz m.
+  flow,        ///< A flow's velocity: as `field`, but no velocity.
+  equation,    ///< A variable's equation, or the declared energy: as `watch`, but no tracer's velocity.
 };
 
 /// The names in a scene, for checking what refers to them. The scene must outlive it and keep its particles.
@@ -44,6 +45,7 @@ class Names {
  private:
   void check_sum(std::string_view text, std::string_view function, std::span<const expr::Tree> values,
                  Use use) const;
+  void check_pre(std::string_view text, const expr::Tree& value, Use use) const;
   bool is_variable(std::string_view name) const;
   bool sees(std::string_view name, Use use) const;
   std::string why_unseen(std::string_view name, Use use) const;

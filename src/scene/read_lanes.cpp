@@ -57,7 +57,7 @@ void read_stepping(Table& table, Lane& lane) {
   if (const auto absolute = table["absolute_tolerance"].number(Range::positive))
     lane.absolute_tolerance = absolute;
   if (const auto longest = table["max_step"].number(Range::positive)) lane.max_step = longest;
-  lane.switches = table["switches"].flag().value_or(lane.switches);
+  if (const auto switches = table["switches"].flag()) lane.switches = switches;
   lane.cautions = table["cautions"].flag().value_or(lane.cautions);
   lane.constraints =
       table["constraints"].choice<ConstraintMode>(constraint_mode_words).value_or(lane.constraints);

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -40,6 +41,8 @@ enum class ContactMode { naive, caution, swept };
 /// How a lane holds rods and wires.
 enum class ConstraintMode { project, multiplier, baumgarte, penalty };
 
+struct Track;
+
 /// One lane, with the defaults of [simulation] and [contacts] filled in.
 struct Lane {
   static constexpr int until_converged = -1;
@@ -51,17 +54,18 @@ struct Lane {
   bool cautions = true;
   int corrections = 1;  ///< Or until_converged.
   ContactMode contacts = ContactMode::caution;
-  bool mystery = false;  ///< The window hides the method until it is revealed.
+  bool mystery = false;    ///< The window hides the method until it is revealed.
+  std::uint32_t lock = 0;  ///< A hash of the word that reveals a mystery; 0 if it has none.
   Precision precision = Precision::full;
   ParameterValues parameters;  ///< Its own, in place of the scene's. It then runs a scene of its own.
-  std::optional<double> absolute_tolerance;  ///< By default the tolerance.
+  std::optional<double> absolute_tolerance;  ///< By default it follows the size of each unknown.
   std::optional<double> max_step;            ///< Of an adaptive method.
-  bool switches = false;                     ///< Steps land wherever a typed force jumps.
-  bool is_reference = false;  ///< Not in files. Its absolute tolerance goes by the scene's size.
+  std::optional<bool> switches;  ///< Steps land wherever a typed force jumps; by default, adaptive ones.
   ConstraintMode constraints = ConstraintMode::project;
-  double feedback = 10;  ///< Baumgarte's rate.
-  double penalty = 1e4;  ///< The stiffness of the springs that stand for constraints.
-  int iterations = 1;    ///< Sweeps in a position-based step.
+  double feedback = 10;                ///< Baumgarte's rate.
+  double penalty = 1e4;                ///< The stiffness of the springs that stand for constraints.
+  int iterations = 1;                  ///< Sweeps in a position-based step.
+  std::shared_ptr<const Track> track;  ///< Not in files: a table that it follows in place of its method.
 
   bool operator==(const Lane&) const = default;
 };
@@ -147,15 +151,18 @@ struct Rule {
 
 enum class Direction { both, rising, falling };
 
+/// That of a caution made in the window, whose trials are there to be seen.
+constexpr double first_threshold = 1e-3;
+
 struct Caution {
   std::string name;
   std::string expression;
-  double threshold = 1e-4;
+  std::optional<double> threshold;  ///< Without one, steps land on the crossing itself.
   Direction direction = Direction::both;
-  int samples = 4;
+  std::optional<int> samples;  ///< Without them, no crossing is missed.
   std::vector<std::string> assignments;
   int curve = 0;
-  bool threshold_given = false;  ///< Otherwise it goes by how large the value has been.
+  bool at_start = true;
 
   bool operator==(const Caution&) const = default;
 };
@@ -312,6 +319,7 @@ struct Scene {
   std::optional<Flow> flow;
   std::vector<Variable> variables;
   std::optional<std::string> energy;  ///< A live expression, added to the potential energy.
+  double start = 0;                   ///< The first time.
   std::optional<double> reverse_at;   ///< When every velocity is turned round.
   std::vector<Rule> rules;
   std::vector<Caution> cautions;

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "expr/expression.hpp"
 #include "expr/tokens.hpp"
 #include "scene/particles.hpp"
 
@@ -145,6 +146,11 @@ void add_curve(Scene& scene, const Vec3& start) {
   NewNames names;
   for (const Slot& slot : slots_of(scene)) names[slot.name] = prefix + slot.name;
   const auto rename = [&](std::string& text) { put_new_names(text, names); };
+  // All curves share a lane, which only the first may stop.
+  const auto adapt_lines = [&](std::vector<std::string>& lines) {
+    std::erase_if(lines, expr::is_stop);
+    std::ranges::for_each(lines, rename);
+  };
 
   // Each list grows as it is read, so it is walked by index.
   const auto copy_originals = [&](auto& list, const auto& adapt) {
@@ -167,12 +173,12 @@ void add_curve(Scene& scene, const Vec3& start) {
   });
   copy_originals(scene.rules, [&](Rule& rule) {
     if (rule.when) rename(*rule.when);
-    std::ranges::for_each(rule.assignments, rename);
+    adapt_lines(rule.assignments);
   });
   copy_originals(scene.cautions, [&](Caution& caution) {
     caution.name += fmt::format(" (curve {})", curve);
     rename(caution.expression);
-    std::ranges::for_each(caution.assignments, rename);
+    adapt_lines(caution.assignments);
   });
 }
 

@@ -67,6 +67,7 @@ struct View {
   ClothLook cloth = ClothLook::lane;
   Layout layout = Layout::overlay;
   std::vector<std::string> plots;  ///< Built-in plots or [[plot]]s by name, left to right.
+  std::string main;                ///< The plot that has the large place, while the scene has a pane.
   std::string focus;               ///< The particle that plots follow; by default the first that moves.
   std::map<std::string, Axes, std::less<>> axes;  ///< By the plot's name.
   std::string

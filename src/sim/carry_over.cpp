@@ -77,7 +77,8 @@ LaneState CarryOver::operator()(const LaneState& old) const {
     state.inactive.dormant.assign(to_.size() - to_.first_emitted(), true);
     state.births.clear();
     for (const scene::Emitter& emitter : to_.scene().emitters) {
-      state.births.push_back(static_cast<std::uint64_t>(std::ceil(old.t * emitter.rate)));
+      state.births.push_back(
+          static_cast<std::uint64_t>(std::ceil((old.t - to_.scene().start) * emitter.rate)));
     }
   }
 
@@ -86,12 +87,21 @@ LaneState CarryOver::operator()(const LaneState& old) const {
     state.variables.push_back(variables_[i] ? old.variables[*variables_[i]] : to_.variables().start()[i]);
   }
   to_.variables().to_state(state.variables, state.u);
-  state.returning.clear();
+  state.cautions.clear();
+  state.holds.clear();
   const std::vector<scene::Caution>& old_cautions = from_.scene().cautions;
   for (const scene::Caution& caution : to_.scene().cautions) {
-    const auto same = std::ranges::find(old_cautions, caution.expression, &scene::Caution::expression);
-    state.returning.push_back(same == old_cautions.end() ? 0 : old.returning[same - old_cautions.begin()]);
+    const auto same = static_cast<std::size_t>(
+        std::ranges::find(old_cautions, caution.expression, &scene::Caution::expression) -
+        old_cautions.begin());
+    for (step::Hold hold : old.holds) {
+      if (hold.is_switch || hold.which != same) continue;
+      hold.which = static_cast<std::uint32_t>(state.cautions.size());
+      state.holds.push_back(hold);
+    }
+    state.cautions.push_back(same < old_cautions.size() ? old.cautions[same] : LaneState::Side{});
   }
+  if (state.u.size() != old.u.size()) state.sizes.clear();
   return state;
 }
 

@@ -53,7 +53,7 @@ struct SetCautions {
   bool on = true;
 };
 
-/// Of the caution with this name; with none, of the contacts.
+/// Of the caution with this name; with none, of the contacts. A caution with 0 is landed on exactly.
 struct SetThreshold {
   std::optional<std::string> caution;
   double threshold = 0;

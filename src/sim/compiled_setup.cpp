@@ -40,9 +40,9 @@ void keep_starting_values(scene::Scene& scene, const scene::Scene& old) {
 }
 
 /// Where an edit changed a value in the file, that value wins over its slider.
-template <class Item>
+template <class Item, class Number>
 void drop_overruled(scene::ParameterValues& sliders, const std::vector<Item>& before,
-                    const std::vector<Item>& after, double Item::* value) {
+                    const std::vector<Item>& after, Number Item::* value) {
   std::erase_if(sliders, [&](const auto& slider) {
     const auto was = std::ranges::find(before, slider.first, &Item::name);
     const auto is = std::ranges::find(after, slider.first, &Item::name);
@@ -105,8 +105,7 @@ scene::Scene scene_of(const Setup& setup, const scene::Lane& lane) {
   for (scene::Caution& caution : scene.cautions) {
     const auto slider = setup.thresholds.find(caution.name);
     if (slider == setup.thresholds.end()) continue;
-    caution.threshold = slider->second;
-    caution.threshold_given = true;
+    caution.threshold = slider->second > 0 ? std::optional(slider->second) : std::nullopt;
   }
   scene.contacts.threshold = setup.contact_threshold.value_or(scene.contacts.threshold);
   if (scene::is_phase_plane(scene)) {
@@ -187,7 +186,8 @@ CompiledSetup CompiledSetup::after(const Command& command) const {
         next.as_written = false;
       },
       [&](const SetThreshold& set) {
-        const double threshold = positive(set.threshold, "a threshold");
+        const double threshold =
+            set.caution && set.threshold == 0 ? 0 : positive(set.threshold, "a threshold");
         if (set.caution) changed.thresholds[*set.caution] = threshold;
         if (!set.caution) changed.contact_threshold = threshold;
         rebuild(true);
@@ -277,7 +277,9 @@ std::string describe(const Command& command, const CompiledSetup& result) {
   const base::Overloaded handlers{
       [](const EditScene&) { return std::string("edit"); },
       [](const SetParameter& set) { return fmt::format("{} = {:.9g}", set.name, set.value); },
-      [](const SetThreshold& set) { return fmt::format("threshold = {:.3g}", set.threshold); },
+      [](const SetThreshold& set) {
+        return set.threshold > 0 ? fmt::format("threshold = {:.3g}", set.threshold) : "exact landing";
+      },
       [&](const AddLane&) { return "+ " + name_of(result.lanes.size() - 1); },
       [&](const ChangeLane& change) { return name_of(change.lane); },
       [](const SetStep& set) { return fmt::format("h = {:.3g}", set.dt); },

@@ -49,7 +49,8 @@ struct LaneFrame {
   std::vector<glm::vec3> forces;      ///< Net force at the end of the last step; likewise.
   Trace trace;
   std::vector<Warning> warnings;
-  std::vector<double> caution_sizes;  ///< What their default thresholds go by; empty before the first step.
+  std::vector<std::string> sticking;  ///< The switches and cautions that hold its motion at the clock.
+  bool finished = false;              ///< A `do` has stopped it.
   bool has_switches = false;
   std::vector<glm::vec3> markers;  ///< At the clock; see scene::drawn_markers.
   std::shared_ptr<const Shape>

@@ -6,7 +6,6 @@
 #include "base/number.hpp"
 #include "scene/particles.hpp"
 #include "scene/variables.hpp"
-#include "sim/cautions.hpp"
 
 namespace phasebox::sim {
 namespace {
@@ -78,9 +77,7 @@ std::optional<double> setting_of(const Frame& frame, std::string_view name) {
   if (owner.empty()) return scene.contacts.threshold;
   const auto caution = std::ranges::find(scene.cautions, owner, &scene::Caution::name);
   if (caution == scene.cautions.end()) return std::nullopt;
-  const auto i = static_cast<std::size_t>(caution - scene.cautions.begin());
-  const bool sized = !frame.lanes.empty() && i < frame.lanes.front().caution_sizes.size();
-  return threshold_of(*caution, sized ? frame.lanes.front().caution_sizes[i] : 0);
+  return caution->threshold.value_or(0);
 }
 
 Source source_in_scene(const Frame& frame, std::string_view name) {

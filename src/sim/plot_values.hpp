@@ -7,11 +7,10 @@
 #include <vector>
 
 #include "physics/scope.hpp"
+#include "sim/lane.hpp"
 #include "sim/trace.hpp"
 
 namespace phasebox::sim {
-
-class Lane;
 
 /// Where Trace::values keeps a plot of curves: after the cautions, and the plots before it.
 struct PlotColumns {

@@ -20,7 +20,8 @@ bool is_not_symplectic(Lane& lane) {
   const double time = scales_of(model).time;
   const auto integrator = lane.method().make({.tolerance = 1e-14});
   const auto fails_at = [&](double t) {
-    return integrators::spoils_volumes(*integrator, lane.system(), forecast(model, t), t, time / 5);
+    return integrators::spoils_volumes(*integrator, lane.system(), forecast(model, t),
+                                       model.scene().start + t, time / 5);
   };
   return fails_at(0.31 * time) && fails_at(0.73 * time);
 }

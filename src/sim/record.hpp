@@ -1,47 +1,7 @@
 #pragma once
 
-// What a lane reports about its run.
-
-#include <cstdint>
-#include <optional>
-#include <string>
-
-#include "base/vec3.hpp"
+#include "step/record.hpp"
 
 namespace phasebox::sim {
-
-enum class Status { ok, diverged, stalled };
-
-struct Counts {
-  std::uint64_t steps = 0;
-  std::uint64_t rejected = 0;
-  std::uint64_t evaluations = 0;
-  std::uint64_t events = 0;
-};
-
-/// The energy ledger. In a flow, `total` is the energy expression and the four parts are 0.
-struct Energy {
-  double initial = 0;
-  double total = 0;
-  double kinetic = 0;
-  double potential = 0;
-  double dissipated = 0;
-  double work = 0;
-
-  /// What no physical cause accounts for: the method's own doing.
-  double error() const { return total - initial + dissipated - work; }
-};
-
-enum class EventKind { caution, wall, collision };
-
-struct Event {
-  double t = 0;
-  EventKind kind = EventKind::caution;
-  std::string name;            ///< The caution's or the wall's; for a collision, "a, b".
-  double value = 0;            ///< The caution's value or the gap, before any response.
-  std::uint32_t particle = 0;  ///< Who hit the wall, or the first of the pair.
-  int halvings = 0;            ///< Trials rejected on the way to this step.
-  std::optional<Vec3> turn;    ///< Where the particle was, if it bounced in the middle of a step.
-};
-
-}  // namespace phasebox::sim
+using namespace step;
+}

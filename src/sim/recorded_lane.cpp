@@ -27,7 +27,7 @@ RecordedLane::RecordedLane(const LaneSpec& spec, int id, RecordedLane& parent) :
 }
 
 RecordedLane::RecordedLane(const LaneSpec& spec, const Saved& saved, Recording recording)
-    : id_(saved.id), attempts_(saved.attempts), before_(saved.before) {
+    : id_(saved.id), attempts_(saved.attempts), before_(saved.before), passage_(saved.passage) {
   recording.cut_to(saved.samples);
   recording.trace.rejected = saved.rejected;
   recording.trace.events = saved.events;
@@ -41,19 +41,17 @@ RecordedLane::RecordedLane(const LaneSpec& spec, const Saved& saved, Recording r
 
 RecordedLane::Saved RecordedLane::save() const {
   const Recording& recording = recorder_->recording;
-  return {id_,
-          attempts_,
-          lane_->state(),
-          before_,
-          recording.taken,
-          recording.trace.rejected,
-          recording.trace.events};
+  return {id_,      attempts_,       lane_->state(),           before_,
+          passage_, recording.taken, recording.trace.rejected, recording.trace.events};
 }
 
 bool RecordedLane::step(double until) {
   ++attempts_;
   if (recorder_) before_ = lane_->state();
-  if (!lane_->step(until)) return false;
+  // A large scene is spared the copies, unless its steps are long or end on a jump.
+  const bool keeps_way =
+      recorder_ && (lane_->method().adaptive() || !lane_->model().scene().cautions.empty());
+  if (!lane_->step(until, keeps_way ? &passage_ : nullptr)) return false;
   if (recorder_) recorder_->take_sample(lane_->state().last_h);
   return true;
 }
@@ -81,13 +79,15 @@ void RecordedLane::reconfigure(const LaneSpec& spec, const CarryOver* carry_over
     return;
   }
   lane_->take_over(std::move(state), energy);
-  if (lane_->state().t == 0) lane_->start_afresh();
+  passage_ = {};
+  if (lane_->state().t == spec.model->scene().start) lane_->start_afresh();
   if (!recorder_) return;
   if (before_.t == lane_->state().t) before_ = lane_->state();
   if (carry_over != nullptr) recorder_->take_sample(0);
 }
 
 void RecordedLane::note_change() {
+  passage_ = {};
   if (!recorder_) return;
   if (before_.u.size() != lane_->state().u.size() || before_.t == lane_->state().t) before_ = lane_->state();
   // The rest of this step is drawn from before_, and must not lead back to where a dragged particle was.
@@ -102,6 +102,24 @@ void RecordedLane::note_error(double error, const ode::Vector& truth) {
   if (recorder_) recorder_->note_error(error, truth);
 }
 
+/// A fixed step is drawn as the straight line it is. An adaptive one can be long, and follows its cubic.
+Curve RecordedLane::way_through(const std::vector<Event>& events) {
+  const LaneState& now = lane_->state();
+  const physics::Model& model = lane_->model();
+  const double h = now.t - before_.t;
+  const bool is_known = passage_.end.size() == now.u.size();
+  if (is_known && lane_->method().adaptive() && !model.has_contacts())
+    return {model, before_.u, passage_.start_slope, passage_.end, passage_.end_slope, before_.t, h};
+  const ode::Vector& end = is_known ? passage_.end : now.u;
+  chord_.du = 1 / h * (end - before_.u);
+  std::vector<physics::Impact> bounces;
+  for (const Event& event : events) {
+    if (event.turn && event.t > before_.t && event.particle < model.size())
+      bounces.push_back({.t = event.t, .particle = event.particle, .turn = event.turn});
+  }
+  return {model, before_.u, chord_, end, chord_, before_.t, h, bounces};
+}
+
 LaneFrame RecordedLane::frame(double clock, bool arrows) {
   const LaneState& now = lane_->state();
   const physics::Model& model = lane_->model();
@@ -111,32 +129,18 @@ LaneFrame RecordedLane::frame(double clock, bool arrows) {
   frame.warnings = lane_->warnings();
   if (!broken_promises_) broken_promises_ = broken_promises(*lane_);
   frame.warnings.insert(frame.warnings.end(), broken_promises_->begin(), broken_promises_->end());
-  frame.caution_sizes = now.caution_sizes;
+  frame.finished = now.finished && clock >= now.t;
   frame.has_switches = lane_->has_switches();
   frame.model = spec_.model;
   constexpr std::size_t most_unknowns_copied = 6000;
   if (now.u.size() <= most_unknowns_copied) frame.state = std::make_shared<const LaneState>(now);
 
-  // A fixed step is drawn as the straight line it is. An adaptive one can be long, and follows its cubic.
   const LaneState& before = recorder_ ? before_ : now;
   const double h = now.t - before.t;
   const double s = h > 0 ? std::clamp((clock - before.t) / h, 0.0, 1.0) : 1;
-  ode::Vector u;
-  if (s < 1 && lane_->method().adaptive() && !model.has_contacts()) {
-    physics::Slope start{ode::Vector(now.u.size())};
-    physics::Slope end = start;
-    lane_->system().derivative(before.u, before.t, start.du);
-    lane_->system().derivative(now.u, now.t, end.du);
-    Curve{model, before.u, start, now.u, end, before.t, h}.at(s, u);
-  } else {
-    u = (1 - s) * before.u + s * now.u;
-    std::vector<physics::Impact> bounces;
-    for (const Event& event : frame.trace.events) {
-      if (event.turn && event.t > before.t && event.particle < model.size())
-        bounces.push_back({.t = event.t, .particle = event.particle, .turn = event.turn});
-    }
-    if (s < 1) follow_bounces(model, bounces, before.u, now.u, before.t, h, s, u);
-  }
+  ode::Vector u = now.u;
+  if (s < 1) way_through(frame.trace.events).at(s, u);
+  frame.sticking = lane_->sticking(s < 1 ? before : now);
 
   if (s < 1 && before.variables.size() == now.variables.size()) {
     frame.variables = before.variables;

@@ -28,6 +28,7 @@ class RecordedLane {
     std::uint64_t attempts = 0;
     LaneState state;
     LaneState before;
+    Passage passage;
     std::uint64_t samples = 0;
     std::vector<RejectedTrial> rejected;
     std::vector<Event> events;
@@ -72,6 +73,7 @@ class RecordedLane {
 
  private:
   void build(const LaneSpec& spec, Recording recording);
+  Curve way_through(const std::vector<Event>& events);
 
   int id_;
   std::uint64_t attempts_ = 0;
@@ -79,6 +81,8 @@ class RecordedLane {
   std::unique_ptr<Lane> lane_;
   std::unique_ptr<Recorder> recorder_;
   LaneState before_;
+  Passage passage_;  ///< Of the last step; empty if it is not known.
+  physics::Slope chord_;
   std::optional<std::vector<Warning>> broken_promises_;  ///< Worked out for the first frame.
 };
 

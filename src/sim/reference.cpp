@@ -70,8 +70,6 @@ LaneSpec Reference::spec_of(std::size_t run) const {
   // Radau's error estimate is of lower order than its result, which is far better than it promises.
   settings.tolerance = (implicit ? 1e-11 : 1e-13) * (run == 0 ? 1 : 10);
   settings.dt *= run == 0 ? 1 : std::numbers::phi;
-  settings.switches = true;
-  settings.is_reference = true;
   return {model_, settings,
           std::make_shared<integrators::Method>(*integrators::find_builtin(settings.method)), in_sandbox_,
           focus_};
@@ -124,7 +122,8 @@ void Reference::compare_runs() {
     doubt_ = {tight.t,
               "The reference cannot be trusted from t = " + base::format_digits(tight.t, 3) + ". " + why};
   };
-  const bool both_arrived = keeps_going(runs_[0].lane()) && keeps_going(runs_[1].lane());
+  const bool both_arrived = std::ranges::all_of(
+      runs_, [&](const RecordedLane& run) { return keeps_going(run.lane()) || run.lane().state().finished; });
   // A hundredth of the motion is about what shows on a plot.
   const double visible = 1e-2 * extent_ + 1e-12 * ode::max_norm(tight.u);
   const double spread = norm_(tight.u, runs_[1].lane().state().u);
@@ -149,7 +148,7 @@ double Reference::accuracy() const {
 
 std::optional<ode::Vector> Reference::state_at(double t) {
   if (exact_) return exact_->at(t);
-  if (!tight_run().reached(t)) return std::nullopt;
+  if (!tight_run().reached(t) && !tight_run().state().finished) return std::nullopt;
   return tight_run().state().u;
 }
 

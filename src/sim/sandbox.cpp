@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/background.hpp"
 #include "sim/styles.hpp"
 
 namespace phasebox::sim {
@@ -182,6 +183,7 @@ void Sandbox::step(RecordedLane& recorded) {
 bool Sandbox::bring_reference_to(double t, Deadline deadline) {
   for (auto& [parameters, reference] : references_) {
     while (reference.step_towards(t)) {
+      base::give_way();
       if (WallClock::now() >= deadline) return false;
     }
   }
@@ -216,6 +218,7 @@ bool Sandbox::advance(double to, Deadline deadline) {
       if (now_.clock > from && WallClock::now() >= deadline) return false;
       keep_keyframe_if_due();
       step(*recorded);
+      base::give_way();
     } else if (pending != nullptr) {
       const Command command = pending->command;
       execute(command, compiled_.after(command));

@@ -45,21 +45,6 @@ struct Distribution {
   std::vector<double> values;
 };
 
-enum class Rejection { caution, contact, error };
-
-/// A trial step that was rolled back.
-struct RejectedTrial {
-  double t = 0;  ///< Where it started. Trials of one step share it, and come in the order tried.
-  double h = 0;
-  int halvings = 0;  ///< 0 for the step's first trial.
-  Rejection cause = Rejection::caution;
-  std::uint32_t caution = 0;   ///< Which one, if that was the cause.
-  double value = 0;            ///< The caution's value, the gap or the error estimate.
-  std::uint32_t particle = 0;  ///< The one concerned, else the focus.
-  Vec3 from{0};
-  Vec3 to{0};
-};
-
 struct Trace {
   std::vector<Sample> samples;
 

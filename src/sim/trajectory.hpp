@@ -6,10 +6,10 @@
 #include <string>
 
 #include "scene/scene.hpp"
+#include "sim/lane.hpp"
 
 namespace phasebox::sim {
 
-class Lane;
 class Sandbox;
 
 /// Its method's id, which a mystery keeps to itself.

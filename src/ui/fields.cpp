@@ -53,6 +53,7 @@ bool left_by_enter() {
 
 /// A step of 1/60 is shown as that, and not as 0.01667.
 std::string value_text(double value, const SliderOptions& options) {
+  if (value == 0 && !options.zero.empty()) return std::string(options.zero);
   const double parts = std::round(1 / value);
   const bool fraction = options.logarithmic && value > 1e-5 && 1 / parts == value &&
                         base::parse_number(number(value, 12)) != value;
@@ -211,7 +212,7 @@ bool bare_slider(std::string_view label, double& value, const SliderOptions& opt
   if (!track(label, share, size, tip) || !(options.max > options.min)) return false;
   // The caller's value may lag behind the mouse by some frames; each new one is reported once.
   double& sent = Context::current().slider.sent;
-  const double dragged = value_at(share, options);
+  const double dragged = share == 0 && !options.zero.empty() ? 0 : value_at(share, options);
   if (!ImGui::IsItemActivated() && ImGui::IsItemActive() && dragged == sent) return false;
   value = sent = dragged;
   return true;

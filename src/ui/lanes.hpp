@@ -13,7 +13,6 @@ using plots::lane_name;
 using plots::lane_series;
 using plots::samples_until;
 using plots::stop_sentence;
-using plots::threshold_of;
 using plots::time_text;
 
 }  // namespace phasebox::ui

@@ -97,6 +97,7 @@ struct SliderOptions {
   std::string_view shown;       ///< Drawn in place of the label.
   std::optional<double> was;    ///< The value that the ghost ran with.
   std::optional<double> usual;  ///< What a right click offers to go back to.
+  std::string_view zero;        ///< If not empty, the track's left end stands for 0, which is called this.
 };
 
 /// A label and a value over a track. Clicking the value, found as "LABEL value", lets one type any number.

@@ -154,8 +154,9 @@ TEST(Reference, OwnsUpToWhatRulesAndThresholdsCost) {
 
   const std::string bouncing =
       "world.gravity = [0, -10]\nparticle = [{name = 'b', position = [0, 1]}]\n"
-      "caution = [{expr = 'b.y', do = ['b.vy = -b.vy']}]";
-  EXPECT_GT(study(bouncing, {}, 1).reference_accuracy, 1e-6);
+      "[[caution]]\nexpr = 'b.y'\ndo = ['b.vy = -b.vy']\n";
+  EXPECT_GT(study(bouncing + "threshold = 1e-4", {}, 1).reference_accuracy, 1e-6);
+  EXPECT_LT(study(bouncing, {}, 1).reference_accuracy, 1e-11);
 }
 
 TEST(StepInspector, EndsWhereTheLaneItselfGoes) {

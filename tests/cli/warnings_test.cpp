@@ -12,18 +12,18 @@ namespace {
 TEST(Warnings, ReachJsonStandardErrorAndCheck) {
   const ScratchFolder folder;
   const WorkingIn inside(folder.path());
-  std::ofstream("kick.toml") << "simulation.methods = ['dopri5']\nparticle = [{}]\n"
-                                "force = [{value = ['t > 5 && t < 6 ? 1 : 0', '0']}]\n";
+  std::ofstream("step.toml")
+      << "particle = [{}, {position = [2, 0]}]\npair = [{potential = 'r < 1.5 ? 5 : 0'}]\n";
   for (const char* command : {"simulate", "converge"}) {
-    const Outcome run = run_words({command, "kick.toml", "--until", "20", "--json"});
+    const Outcome run = run_words({command, "step.toml", "--until", "1", "--json"});
     EXPECT_EQ(run.status, 0);
     const std::string warning = nlohmann::json::parse(run.out).at("lanes").at(0).at("warnings").at(0);
-    EXPECT_THAT(warning, testing::HasSubstr("t > 5"));
+    EXPECT_THAT(warning, testing::HasSubstr("jumps at r = 1.5"));
     EXPECT_THAT(run.err, testing::HasSubstr(warning));
   }
-  const Outcome checked = run_words({"check", "kick.toml"});
+  const Outcome checked = run_words({"check", "step.toml"});
   EXPECT_EQ(checked.status, 0);
-  EXPECT_THAT(checked.err, testing::HasSubstr("switches = true"));
+  EXPECT_THAT(checked.err, testing::HasSubstr("jumps at r = 1.5"));
 }
 
 TEST(Warnings, StabilityUntilGivesTheMomentThatItJudged) {

@@ -13,8 +13,10 @@ ode::Jacobian typed_jacobian(const std::string& text) {
   const auto made = elements::make_model(elements::read(text, "test.toml").scene());
   const Model& model = *made;
   ode::Jacobian jacobian;
-  Fields(model).add_jacobian(model.positions(model.start()), model.velocities(model.start()), 0,
-                             Mobility(model, {}), jacobian);
+  const Mobility mobility(model, {});
+  TypedSlopes typed(model, mobility);
+  Fields(model, typed)
+      .add_jacobian(model.positions(model.start()), model.velocities(model.start()), 0, mobility, jacobian);
   return jacobian;
 }
 

@@ -23,7 +23,7 @@ wall = [{ point = [0, 0], normal = [3, 4] }]
 caution = [{ expr = "p3.x" }])");
   EXPECT_THAT(scene.lanes, ElementsAre(Lane{"rk4", "", 0.01, 1e-6, true, 1, ContactMode::caution}));
   EXPECT_EQ(scene.particles[2], (Particle{"p3", Vec3{0}, Vec3{0}, 1, 0.05, false}));
-  EXPECT_EQ(scene.cautions[0], (Caution{"caution1", "p3.x", 1e-4, Direction::both, 4}));
+  EXPECT_EQ(scene.cautions[0], (Caution{"caution1", "p3.x", std::nullopt, Direction::both}));
   EXPECT_EQ(scene.walls[0], (Wall{"wall1", Vec3{0}, Vec3{0}, Vec3(0.6, 0.8, 0), 0, 1, 0}));
 }
 

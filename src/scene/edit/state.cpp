@@ -264,7 +264,8 @@ std::string text_with(const Document& document, const Settings& settings) {
   for (std::size_t i = 0; i < scene.cautions.size(); ++i) {
     const auto moved = settings.thresholds.find(scene.cautions[i].name);
     if (moved == settings.thresholds.end()) continue;
-    Differences({"caution", i}, changes).note("threshold", scene.cautions[i].threshold, moved->second);
+    const std::optional<double> threshold = moved->second > 0 ? std::optional(moved->second) : std::nullopt;
+    Differences({"caution", i}, changes).note("threshold", scene.cautions[i].threshold, threshold);
   }
   if (settings.contact_threshold) {
     Differences({"contacts"}, changes)

@@ -136,9 +136,10 @@ void Editor::send(const scene::Document& next) {
   for (const auto& [name, value] : live.thresholds) {
     const scene::Caution* old = find_named(before.cautions, name);
     const scene::Caution* now = find_named(after.cautions, name);
-    if (old == nullptr || now == nullptr || old->threshold == now->threshold || value == now->threshold)
+    if (old == nullptr || now == nullptr || old->threshold == now->threshold ||
+        value == now->threshold.value_or(0))
       continue;
-    afterwards.emplace_back(sim::SetThreshold{name, now->threshold});
+    afterwards.emplace_back(sim::SetThreshold{name, now->threshold.value_or(0)});
   }
   if (live.contact_threshold && before.contacts.threshold != after.contacts.threshold) {
     afterwards.emplace_back(sim::SetThreshold{std::nullopt, after.contacts.threshold});

@@ -207,7 +207,8 @@ class ExpressionEditor {
           "is halved.",
           [&](const std::string& text) {
             return apply("Add caution", [&](Draft& draft) {
-              draft.append({"caution"}, {{"expr", value_of(Kind::watch, text)}});
+              draft.append({"caution"}, {{"expr", value_of(Kind::watch, text)},
+                                         {"threshold", Value::number(scene::first_threshold)}});
             });
           });
   }

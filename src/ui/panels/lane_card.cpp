@@ -72,6 +72,11 @@ void draw_warnings(Run& run, std::size_t index, Rect card) {
   const WithFont font(Font::tiny);
   const float width = card.size().x - px(20);
   glm::vec2 at(card.min.x + px(10), card.max.y - px(3));
+  for (const std::string& text : plots::standing_of(run.frame(), index)) {
+    draw_text(at, text, theme().accent, width);
+    name_area(text, {at, at + glm::vec2(width, ImGui::GetFontSize())});
+    at.y += ImGui::GetFontSize() + px(4);
+  }
   for (const sim::Warning& warning : lane.warnings) {
     const std::string text = "⚠ " + warning.text;
     float height = ImGui::GetFontSize();
@@ -85,7 +90,7 @@ void draw_warnings(Run& run, std::size_t index, Rect card) {
     name_area("Warning", {at, at + glm::vec2(width, height)});
     at.y += height + px(4);
     ImGui::SetCursorScreenPos(im(at));
-    if (warning.remedy == sim::Remedy::switches && !lane.settings.switches) {
+    if (warning.remedy == sim::Remedy::switches && lane.settings.switches != true) {
       if (button("Turn switches on", "End a step wherever a force jumps", {.width = width, .on = true})) {
         scene::Lane settings = lane.settings;
         settings.switches = true;
@@ -132,7 +137,8 @@ void draw_lane_card(Run& run, std::size_t index, const CardWords& words) {
   }
   draw_numbers(run, index, words, top);
   draw_card_buttons(run, index, top, with_buttons);
-  if (!lane.warnings.empty() && !run.withholding) draw_warnings(run, index, top);
+  const bool has_notes = !lane.warnings.empty() || !lane.sticking.empty() || lane.finished;
+  if (has_notes && !run.withholding) draw_warnings(run, index, top);
   ImGui::EndGroup();
 
   const Rect card = item_area();

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "scene/size.hpp"
 #include "ui/actions.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets.hpp"
@@ -161,15 +162,18 @@ class Sliders {
   void draw_threshold(const std::optional<std::string>& caution, double value, double usual,
                       std::optional<double> was) {
     const std::string shown = caution ? "Threshold: " + *caution : "Contact threshold";
-    const SliderOptions options{.min = usual / 1e3,
-                                .max = usual * 1e3,
+    const double middle = usual > 0 ? usual : scene::threshold_for(run_.frame().scales.length) * 10;
+    const SliderOptions options{.min = middle / 1e3,
+                                .max = middle * 1e3,
                                 .logarithmic = true,
                                 .shown = shown,
                                 .was = was,
-                                .usual = usual};
+                                .usual = usual,
+                                .zero = caution ? "exact" : ""};
     const std::string tip = "How far past " + (caution ? "the zero of “" + *caution + "”" : "a contact") +
                             " a step may land. One that lands further is halved and tried again.";
-    if (slider(caution.value_or(shown), value, options, tip) && positive("A threshold", value))
+    if (slider(caution.value_or(shown), value, options, tip) &&
+        ((caution && value == 0) || positive("A threshold", value)))
       run_.send(sim::SetThreshold{caution, value});
   }
 
@@ -192,9 +196,8 @@ class Sliders {
       if (own == nullptr || !offered(caution.name)) continue;
       const scene::Caution* const earlier =
           old != nullptr ? namesake_in(old->cautions, caution.name) : nullptr;
-      draw_threshold(
-          caution.name, threshold_of(run_.frame(), caution), threshold_of(run_.frame(), *own),
-          earlier != nullptr ? std::optional(threshold_of(*run_.before(), *earlier)) : std::nullopt);
+      draw_threshold(caution.name, caution.threshold.value_or(0), own->threshold.value_or(0),
+                     earlier != nullptr ? std::optional(earlier->threshold.value_or(0)) : std::nullopt);
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "step/present.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets.hpp"
 
@@ -27,24 +28,25 @@ void draw_step_control(Run& run) {
   if (lane.settings.mystery) return;
   scene::Lane settings = lane.settings;
   bool changed = false;
-  if (lane.has_switches || settings.switches) {
+  if (lane.has_switches) {
     const WithFont font(Font::small);
+    bool lands = step::lands_on_switches(settings, *lane.method);
     changed = checkbox(
-        "Land on switches", settings.switches,
+        "Land on switches", lands,
         "Make the selected lane's steps end wherever a force jumps: at each comparison, sign or floor");
+    if (changed) settings.switches = lands;
   }
   if (lane.method->adaptive()) {
     const sim::Scales& scales = run.frame().scales;
     changed |= optional_slider(
         "Limit the step", "Longest step", settings.max_step, 10 * settings.dt,
         {std::min(settings.dt, scales.time) / 100, std::max(settings.dt, scales.time) * 100, true},
-        "The selected lane takes no longer step, so that it cannot leap over a pulse");
+        "The selected lane takes no longer step");
     const double size = std::max(scales.length, scales.offset);
-    changed |=
-        optional_slider("Own absolute tolerance", "Absolute tolerance", settings.absolute_tolerance,
-                        settings.tolerance * std::min(size, 1.0), {1e-15 * size, size, true},
-                        "The error allowed in values near zero. It is by default the tolerance, which is too "
-                        "much for a very small scene.");
+    changed |= optional_slider(
+        "Own absolute tolerance", "Absolute tolerance", settings.absolute_tolerance,
+        settings.tolerance * std::min(size, 1.0), {1e-15 * size, size, true},
+        "The error allowed in values near zero. By default it follows the size of each unknown.");
   }
   if (changed) run.send(sim::ChangeLane{run.selected_lane, settings});
 }

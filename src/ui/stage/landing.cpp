@@ -18,12 +18,12 @@ std::optional<Landing> latest_landing(const sim::Frame& frame, std::size_t lane)
   if (wall && frame.shape->radii.size() > a_crowd) return std::nullopt;
   const std::vector<scene::Caution>& cautions = frame.scene->cautions;
   const auto caution = std::ranges::find(cautions, event->name, &scene::Caution::name);
-  if (!wall && caution == cautions.end()) return std::nullopt;
+  if (!wall && (caution == cautions.end() || !caution->threshold)) return std::nullopt;
 
   Landing landing{.name = event->name,
                   .t = event->t,
                   .wall = wall,
-                  .threshold = wall ? frame.scene->contacts.threshold : plots::threshold_of(frame, *caution)};
+                  .threshold = wall ? frame.scene->contacts.threshold : *caution->threshold};
   double far_side = -1;
   for (const sim::RejectedTrial& trial : trace.rejected) {
     const bool same_cause =

@@ -1,0 +1,57 @@
+#include "physics/rates.hpp"
+
+#include "physics/aggregates.hpp"
+#include "scene/particles.hpp"
+
+namespace phasebox::physics {
+namespace {
+
+using expr::Tree;
+
+Tree rate_of_variable(Scope& scope, const Model& model, const std::string& name) {
+  for (const scene::Variable& variable : model.scene().variables) {
+    if (variable.rate && name == variable.name) return scope.parse(*variable.rate);
+    if (variable.acceleration && name == variable.name) return Tree::named(name + ".v");
+    if (variable.acceleration && name == variable.name + ".v") return scope.parse(*variable.acceleration);
+  }
+  return 0.0;
+}
+
+Tree rate_of_name(Scope& scope, const Model& model, const std::string& name) {
+  const Source source = scope.source_of(name).value_or(Source{});
+  switch (source.kind) {
+    case Source::Kind::variable: return rate_of_variable(scope, model, name);
+    case Source::Kind::apart: return source.is_velocity() ? 0.0 : Tree::named(apart_names[3 + source.part]);
+    case Source::Kind::particle:
+      if (source.is_velocity() || (model.fixed(source.index) && !model.carried(source.index))) return 0.0;
+      return Tree::named(std::string(scene::split_member(name).owner) + ".v" + name.back());
+    case Source::Kind::aggregate: {
+      // The rate of a sum is the sum of its terms' rates.
+      Aggregates& sums = *scope.aggregates();
+      const Tree rate = rate_of_change(scope, model, sums.term(source.index));
+      return rate.is_zero() ? rate : sums.add(rate, sums.population(source.index));
+    }
+    default: return 0.0;
+  }
+}
+
+}  // namespace
+
+Tree change_by_others(Scope& scope, const Model& model, const Tree& tree) {
+  Tree change;
+  for (const std::string& name : tree.names()) {
+    if (const Tree rate = rate_of_name(scope, model, name); !rate.is_zero())
+      change = change + expr::derivative(tree, name) * rate;
+  }
+  return change;
+}
+
+Tree rate_of_change(Scope& scope, const Model& model, const Tree& tree) {
+  Tree rate = expr::derivative(tree, "t") + change_by_others(scope, model, tree);
+  // Where there are no particles, x may be a variable.
+  for (std::size_t axis = 0; axis < 3 && model.size() > 0; ++axis)
+    rate = rate + expr::derivative(tree, own_names[axis]) * Tree::named(own_names[3 + axis]);
+  return rate;
+}
+
+}  // namespace phasebox::physics

@@ -1,0 +1,234 @@
+// Cautions, after Ted Kaehler's "Cauchy timestep adjustment" (VPRI Research Note RN-2017-001).
+//
+// A caution is an expression that is zero when something crucial happens. With a threshold, a trial that
+// carries it across zero by more than that is taken back and tried at half the size, so the lane arrives
+// gently. Without one, the next trial is aimed at the zero itself. step/firing.hpp has what follows.
+
+#include <fmt/format.h>
+
+#include "step/crossing.hpp"
+#include "step/firing.hpp"
+
+namespace phasebox::step {
+namespace {
+
+class CautionEvents final : public EventSource {
+ public:
+  explicit CautionEvents(Present& present)
+      : EventSource(present), cautions_(now.model.scene().cautions), firing_(now) {}
+
+  void enter(bool /*fresh*/) override { firing_.read_sides(); }
+  void begin() override { firing_.fire_at_start(); }
+  void before_jump() override { firing_.before_jump(); }
+  void after_jump(Cause cause) override { firing_.after_jump(cause); }
+  void settle() override { firing_.settle(); }
+
+  Verdict judge(Trial& trial) override {
+    sides_ = now.state.cautions;
+    crossed_.clear();
+    const Curve curve = now.curve(trial);
+    Verdict verdict;
+    for (std::uint32_t i = 0; i < cautions_.size() && verdict.kind <= Verdict::late; ++i) {
+      if (firing_.is_held(i)) continue;
+      Track track(now, curve, trial, now.script.caution(i).value);
+      const Verdict own = judge(i, track, trial);
+      if (own.kind >= Verdict::late && verdict.kind < Verdict::late) {
+        const double value =
+            trial.rules.changes.any() ? after_rules(i, trial.rules, trial.end) : track.value(1);
+        now.note_rejection(trial, {.cause = Rejection::caution, .caution = i, .value = value},
+                           firing_.subject(i));
+      }
+      verdict |= own;
+    }
+    return verdict;
+  }
+
+  Verdict excuse(const Trial& /*trial*/) override {
+    Verdict verdict{Verdict::late};
+    for (std::uint32_t i = 0; i < cautions_.size(); ++i) {
+      int& side = now.state.cautions[i].sign;
+      physics::Quantity& value = now.script.caution(i).value;
+      if (firing_.is_held(i) || side == 0 || !counts(i, side) || !is_due(now, value, 0, {0, side})) continue;
+      firing_.add(
+          {.caution = i, .from = std::exchange(side, -side), .value = value.value<double>(now.point())});
+      now.state.settled = false;
+      verdict = {Verdict::again};
+    }
+    return verdict;
+  }
+
+  void respond(const Trial& /*trial*/) override {
+    now.state.cautions = sides_;
+    for (const Firing::Due& crossing : crossed_) firing_.add(crossing);
+    firing_.fire();
+  }
+
+ private:
+  /// A gate can be read only at the zero itself, so every crossing of a caution that has one is landed on.
+  bool counts(std::uint32_t i, int from) { return now.script.caution(i).gate || firing_.counts(i, from); }
+
+  double after_rules(std::uint32_t i, const Effect& rules, double t) {
+    return now.script.caution(i).value.value<double>(physics::Heading(rules.u, {}, t, rules.variables));
+  }
+
+  Verdict judge(std::uint32_t i, Track& track, const Trial& trial) {
+    // An adaptive step can be far longer than dt, so it gets as many samples for each dt that it spans.
+    if (const std::optional<int> samples = cautions_[i].samples; samples)
+      track.samples =
+          *samples == 0 ? 1
+                        : static_cast<int>(std::clamp(
+                              (*samples + 1.0) * std::round(trial.h / now.settings.dt), *samples + 1.0, 1e4));
+    const int blows = blows_felt(i, trial);
+    std::optional<Firing::Due> crossing;
+    Verdict verdict =
+        blows != 0 ? judge_blows(i, track, trial, blows, crossing) : judge_motion(i, track, trial, crossing);
+    if (trial.rules.changes.any()) verdict |= judge_rules(i, track, trial, crossing);
+    if (sides_[i].returning && sign_of(track.value(1)) == sides_[i].sign) sides_[i].returning = false;
+    if (!crossing || verdict.kind != Verdict::landed) return verdict;
+    sides_[i].returning = false;
+    crossing->speed = -crossing->from * track.rate(1);
+    if (auto& gate = now.script.caution(i).gate) {
+      const int sense =
+          sign_of(gate->value<double>(physics::Heading(trial.u, {}, trial.end, now.state.variables)));
+      if (sense == 0 || !firing_.counts(i, sense * crossing->from)) return verdict;
+    }
+    crossed_.push_back(*crossing);
+    return verdict;
+  }
+
+  /// Follows the value along the curve, up to the first crossing that counts.
+  Verdict judge_motion(std::uint32_t i, Track& track, const Trial& trial, std::optional<Firing::Due>& found) {
+    int& side = sides_[i].sign;
+    std::optional<double> from = side == 0 ? leave_zero(track, trial, side) : 0;
+    for (int passed = 0; from && passed < 2; ++passed) {
+      const Crossing crossing = first_crossing(track, firing_.limit(i, side), now, trial, *from);
+      if (!crossing.share) return counts(i, side) ? crossing.verdict : Verdict{};
+      from = crossing.share;
+      side = -side;
+      if (!counts(i, -side)) continue;
+      found = {.caution = i, .from = -side, .value = track.value(1)};
+      if (!cautions_[i].threshold) return crossing.verdict;
+      // Kaehler's rule: it crosses once, and stays within the threshold from there on.
+      const double within = std::nextafter(*cautions_[i].threshold, 0.0);
+      const Limit beyond = Limit{0, side}.moved_out(track.rounding(0));
+      return halve_unless(passed == 0 && !first_breach(track, {side * within, -side}, trial, *from) &&
+                              !first_breach(track, beyond, trial, *from),
+                          i, trial);
+    }
+    return {};
+  }
+
+  /// Leaving zero is never a crossing. Returns the share at which it does so.
+  static std::optional<double> leave_zero(Track& track, const Trial& trial, int& side) {
+    std::optional<double> first;
+    for (const int way : {1, -1}) {
+      const auto share = first_breach(track, Limit{0, -way}.moved_out(track.rounding(0)), trial);
+      if (!share || (first && *first < *share)) continue;
+      first = share;
+      side = way;
+    }
+    return first;
+  }
+
+  Verdict halve_unless(bool close_enough, std::uint32_t i, const Trial& trial) {
+    if (close_enough) return {Verdict::landed};
+    if (!trial.last_chance) return {Verdict::halve};
+    now.state.message = fmt::format("At t = {:.6g} the threshold of \"{}\" was not met: its value jumps.",
+                                    trial.end, cautions_[i].name);
+    return {Verdict::landed};
+  }
+
+  /// A rule moves a timer on with the step, and that is landed on as motion is. It may also make a value
+  /// jump.
+  Verdict judge_rules(std::uint32_t i, Track& track, const Trial& trial, std::optional<Firing::Due>& found) {
+    const double value = after_rules(i, trial.rules, trial.end);
+    const std::optional<double> threshold = cautions_[i].threshold;
+    int& side = sides_[i].sign;
+    if (found) {
+      const bool overshoots = threshold && sign_of(value) == side && std::abs(value) >= *threshold;
+      return overshoots ? halve_unless(false, i, trial) : Verdict{};
+    }
+    if (value == track.value(1)) return {};
+    const double rounding = track.rounding(0);
+    if (side == 0) side = std::abs(value) > rounding ? sign_of(value) : 0;
+    if (side == 0) return {};
+    const Limit limit = firing_.limit(i, side);
+    const double start = limit.gap(track.value(0));
+    const auto is_beyond = [&](double candidate) {
+      return limit.gap(candidate) < std::min(start, 0.0) - rounding ||
+             (candidate == 0 && start > 0 && !limit.closed);
+    };
+    const double root = trial.h * start / (start - limit.gap(value));
+    if (!is_beyond(value))
+      return trial.seeking && root > trial.h ? Verdict{Verdict::clear, root + trial.instant() / 4}
+                                             : Verdict{};
+    const int from = std::exchange(side, -side);
+    const bool jumps = now.script.caution(i).event.is_inequality && !now.script.caution(i).creeps;
+    if (jumps ? !firing_.counts_jump(i, from, Cause::rule) : !counts(i, from)) return {};
+    found = {.caution = i, .from = from, .value = value};
+    // What the rules do even in no time, no shorter step can come nearer to.
+    now.script.run_rules(at_once_.reset(now.state.u, now.state.variables), now.state.t, 0);
+    if (is_beyond(after_rules(i, at_once_, now.state.t))) return {Verdict::landed};
+    if (threshold) return halve_unless(std::abs(value) < *threshold, i, trial);
+    if (trial.last_chance || (start > 0 && trial.h - root <= trial.instant())) return {Verdict::landed};
+    return {Verdict::late, root + trial.instant() / 4, true};
+  }
+
+  /// How many impacts in the trial make a velocity that it reads jump; -1 if that is in a pile.
+  int blows_felt(std::uint32_t i, const Trial& trial) {
+    const physics::Quantity& value = now.script.caution(i).value;
+    if (!now.contacts || !value.reads_velocity()) return 0;
+    const auto is_read = [&](std::uint32_t particle) {
+      return value.reads_all_particles() || std::ranges::count(value.named_particles(), particle) > 0;
+    };
+    if (std::ranges::any_of(now.state.support.pile.particles, is_read)) return -1;
+    const auto count = std::ranges::count_if(trial.aftermath.impacts, [&](const physics::Impact& impact) {
+      return is_read(impact.particle) || (impact.is_pair && is_read(impact.other));
+    });
+    return value.reads_all_particles() ? static_cast<int>(count > 0) : static_cast<int>(count);
+  }
+
+  /// No trial brings a jump near zero, so it is enough that halving has pinned its time down. A velocity in a
+  /// pile changes by one impulse a step, however short that is, so its crossings are taken as they come.
+  Verdict judge_blows(std::uint32_t i, Track& track, const Trial& trial, int blows,
+                      std::optional<Firing::Due>& found) {
+    const bool piled = blows < 0;
+    const int from = sides_[i].sign;
+    const int to = firing_.side_after_jump(i, from, track.value(0), track.value(1));
+    const bool is_instant = trial.h <= 1e-6 * now.settings.dt || trial.last_chance;
+    if (!piled && !is_instant) {
+      // A blow can make it true and the flight false again, and so can a second blow.
+      track.samples = 5;
+      const bool may_hide =
+          blows > 1 || (from != 0 && first_crossing(track, firing_.limit(i, from), now, trial).share);
+      if (may_hide || (from != 0 && to != from)) return {Verdict::halve};
+    }
+    sides_[i].sign = to;
+    const bool is_inequality = now.script.caution(i).event.is_inequality;
+    if (to == from || to == 0 || !(is_inequality || (piled && from != 0)) || !counts(i, -to)) return {};
+    if (piled) {
+      now.warn(
+          Mishap::velocity_in_pile,
+          {fmt::format("From t = {:.4g} \"{}\" reads a velocity in a pile. Its crossings are found only to "
+                       "within a step, and the pile's trembling counts too.",
+                       now.state.t, cautions_[i].name)});
+    }
+    found = {.caution = i, .from = -to, .value = track.value(1)};
+    return {Verdict::landed};
+  }
+
+  const std::vector<scene::Caution>& cautions_;
+  Firing firing_;
+  std::vector<LaneState::Side> sides_;  ///< At the end of the trial.
+  std::vector<Firing::Due> crossed_;
+  Effect at_once_;
+};
+
+}  // namespace
+
+std::unique_ptr<EventSource> caution_events(Present& now) {
+  return now.settings.cautions && !now.model.scene().cautions.empty() ? std::make_unique<CautionEvents>(now)
+                                                                      : nullptr;
+}
+
+}  // namespace phasebox::step

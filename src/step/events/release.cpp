@@ -1,0 +1,102 @@
+// Keeps each trial on the surfaces that hold the motion, and lands on the moment when one can hold it no
+// longer.
+
+#include <map>
+
+#include "step/crossing.hpp"
+#include "step/present.hpp"
+
+namespace phasebox::step {
+namespace {
+
+using expr::Interval;
+
+/// The loads along a trial. They have no formula to bound, so bounds are estimated from how they bend.
+class Loads final : public Signal {
+ public:
+  Loads(Present& now, const Curve& curve) : now_(now), curve_(curve) {}
+
+  double value(double s) override {
+    const auto [known, is_new] = samples_.try_emplace(s);
+    if (is_new) {
+      curve_.at(s, u_);
+      for (const HeldSystem::Push& push : now_.system.balance(u_, curve_.time(s)))
+        known->second.push_back(push.load);
+    }
+    return known->second[hold];
+  }
+
+  double rate(double s) override {
+    const double other = s < 0.5 ? s + tolerances::probe : s - tolerances::probe;
+    return (value(s) - value(other)) / ((s - other) * curve_.h);
+  }
+
+  Interval values(double from, double to) override {
+    const double margin = 2 * bend(from, to);
+    return Interval::spanning({value(from), value(to)}) + Interval(-margin, margin);
+  }
+
+  Interval rates(double from, double to) override {
+    const double margin = 8 * bend(from, to);
+    const double change = value(to) - value(from);
+    return Interval(change - margin, change + margin) * Interval(1 / ((to - from) * curve_.h));
+  }
+
+  double rounding(double /*edge*/) override {
+    return 1e3 * tolerances::epsilon * std::max(std::abs(value(0)), 1.0);
+  }
+
+  std::size_t hold = 0;
+
+ private:
+  /// Three points say little of a piece that is both a large part of the step and longer than dt.
+  double bend(double from, double to) {
+    if (to - from > 0.2 && (to - from) * curve_.h > 1.01 * now_.settings.dt) return HUGE_VAL;
+    return std::abs(value(std::lerp(from, to, 0.47)) - std::lerp(value(from), value(to), 0.47));
+  }
+
+  Present& now_;
+  const Curve& curve_;
+  std::map<double, std::vector<double>> samples_;
+  ode::Vector u_;
+};
+
+class ReleaseEvents final : public EventSource {
+ public:
+  using EventSource::EventSource;
+
+  Verdict judge(Trial& trial) override {
+    Verdict verdict;
+    const std::vector<Hold>& holds = now.state.holds;
+    if (!holds.empty()) {
+      now.system.project(trial.u, trial.end);
+      const Curve curve = now.curve(trial);
+      Loads loads(now, curve);
+      for (; loads.hold < holds.size(); ++loads.hold) {
+        verdict |= first_crossing(loads, {0, 1, true}, now, trial).verdict;
+        if (holds[loads.hold].is_switch) verdict |= first_crossing(loads, {1, -1, true}, now, trial).verdict;
+      }
+      // Contacts may yet move the end.
+      trial.slope_known = !now.contacts;
+    }
+    releases_ = verdict.kind == Verdict::landed;
+    return verdict;
+  }
+
+  /// Switches and cautions see to their own, as they do after any jump.
+  void respond(const Trial& /*trial*/) override {
+    if (releases_) now.state.settled = false;
+  }
+
+ private:
+  bool releases_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<EventSource> release_events(Present& now) {
+  const bool may_hold = !now.model.scene().cautions.empty() || !now.dynamics.typed().switches().empty();
+  return may_hold ? std::make_unique<ReleaseEvents>(now) : nullptr;
+}
+
+}  // namespace phasebox::step

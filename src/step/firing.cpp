@@ -1,0 +1,211 @@
+#include "step/firing.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "base/text.hpp"
+
+namespace phasebox::step {
+
+using scene::Direction;
+
+bool Firing::is_held(std::uint32_t i) const {
+  return std::ranges::any_of(now_.state.holds,
+                             [&](const Hold& hold) { return !hold.is_switch && hold.which == i; });
+}
+
+std::optional<std::uint32_t> Firing::subject(std::uint32_t i) {
+  const std::vector<std::uint32_t>& named = quantity(i).named_particles();
+  return named.empty() ? std::nullopt : std::optional(named.front());
+}
+
+Limit Firing::limit(std::uint32_t i, int side) {
+  const expr::EventFunction& event = now_.script.caution(i).event;
+  return {0, side, event.is_inequality && event.holds_at_zero == (side > 0)};
+}
+
+bool Firing::counts(std::uint32_t i, int from) {
+  const Direction direction = now_.model.scene().cautions[i].direction;
+  return direction == Direction::both || now_.script.caution(i).event.has_no_direction ||
+         direction == (from < 0 ? Direction::rising : Direction::falling);
+}
+
+/// A `do` that resets what set it off, as a neuron's does, must not fire itself again.
+bool Firing::counts_jump(std::uint32_t i, int from, Cause cause) {
+  const bool only_falling = now_.model.scene().cautions[i].direction == Direction::falling;
+  return counts(i, from) && (from < 0 || only_falling || cause == Cause::motion);
+}
+
+int Firing::side_after_jump(std::uint32_t i, int side, double before, double after) {
+  const double change = std::abs(after - before);
+  const double noise = rounding(quantity(i));
+  if (change <= noise || std::isnan(after)) return side;
+  // What a blow has stopped has a speed of zero only to the rounding of that blow.
+  if (std::abs(after) > std::fmax(noise, std::isfinite(change) ? 1e-12 * change : 0)) return sign_of(after);
+  return limit(i, 1).closed ? 1 : limit(i, -1).closed ? -1 : 0;
+}
+
+void Firing::read_sides() {
+  std::erase_if(now_.state.holds, [&](const Hold& hold) {
+    return !hold.is_switch && !now_.state.cautions[hold.which].returning;
+  });
+  for (std::uint32_t i = 0; i < before_.size(); ++i) {
+    LaneState::Side& side = now_.state.cautions[i];
+    if (!side.returning && std::abs(value(i)) > rounding(quantity(i))) side.sign = sign_of(value(i));
+  }
+}
+
+void Firing::before_jump() {
+  for (std::uint32_t i = 0; i < before_.size(); ++i) before_[i].value = value(i);
+  for (const Hold& hold : now_.state.holds) {
+    if (!hold.is_switch && hold.by_rate)
+      before_[hold.which].rate = quantity(hold.which).derivative()->value<double>(now_.point());
+  }
+}
+
+void Firing::after_jump(Cause cause) {
+  std::erase_if(now_.state.holds, [&](const Hold& hold) {
+    if (hold.is_switch) return false;
+    const auto has_moved = [&](physics::Quantity& of, double before) {
+      return !(std::abs(of.value<double>(now_.point()) - before) <= rounding(of));
+    };
+    return has_moved(quantity(hold.which), before_[hold.which].value) ||
+           (hold.by_rate && has_moved(*quantity(hold.which).derivative(), before_[hold.which].rate));
+  });
+  for (std::uint32_t i = 0; cause != Cause::rule && i < before_.size(); ++i) {
+    const double after = value(i);
+    if (after == before_[i].value) continue;
+    LaneState::Side& side = now_.state.cautions[i];
+    const int to = side_after_jump(i, side.sign, before_[i].value, after);
+    // On its way back after a bounce it is beyond zero already, and a nudge does not make that news.
+    if (to == side.sign || (side.returning && std::abs(after) <= std::abs(before_[i].value))) continue;
+    const int from = std::exchange(side, {to}).sign;
+    Script::Caution& caution = now_.script.caution(i);
+    const bool meets = caution.event.is_condition && after == 0 && cause == Cause::script &&
+                       (!caution.gate || caution.gate->value<double>(now_.point()) != 0);
+    const bool fires = caution.event.is_inequality ? (from != 0 || to > 0) && counts_jump(i, -to, cause)
+                                                   : meets && counts(i, from);
+    if (fires && cause != Cause::outside) add({.caution = i, .from = to != 0 ? -to : from, .value = after});
+  }
+}
+
+void Firing::fire_at_start() {
+  for (std::uint32_t i = 0; i < before_.size(); ++i) {
+    const scene::Caution& caution = now_.model.scene().cautions[i];
+    auto& [event, function, gate, creeps] = now_.script.caution(i);
+    if (!event.is_condition || !caution.at_start || caution.direction == Direction::falling) continue;
+    int& side = now_.state.cautions[i].sign;
+    if (side == 0 && event.is_inequality) {
+      double heading = function.rate<double>(now_.heading());
+      if (heading == 0 && function.derivative() != nullptr)
+        heading = function.derivative()->rate<double>(now_.heading());
+      // One that does not hold yet, and is leaving zero already, has crossed nothing.
+      side = heading < 0 || std::isnan(value(i)) ? -1 : event.holds_at_zero ? 1 : heading > 0 ? 0 : -1;
+    }
+    const bool is_now = side == 0 && event.holds_at_zero && !function.reads_state() &&
+                        event.value.reads("t") && (!gate || gate->value<double>(now_.point()) != 0);
+    if (event.is_inequality ? side > 0 : is_now) add({.caution = i, .value = value(i)});
+  }
+  settle();
+}
+
+void Firing::fire() {
+  // All that are due together fire, though one of them stops the run.
+  while (!due_.empty() && now_.state.status == Status::ok) {
+    if (fired_.size() == tolerances::most_firings + before_.size()) return stall_on_circle();
+    run(due_.extract(due_.begin()).mapped());
+  }
+}
+
+void Firing::run(Due due) {
+  const scene::Caution& caution = now_.model.scene().cautions[due.caution];
+  now_.log(
+      {now_.state.t, EventKind::caution, caution.name, due.value, subject(due.caution).value_or(now_.focus)});
+  if (!caution.assignments.empty()) {
+    Effect effect;
+    now_.script.run_caution(due.caution, effect.reset(now_.state.u, now_.state.variables), now_.state.t,
+                            now_.state.last_h);
+    if (!effect.bounded()) {
+      now_.stop(Status::diverged,
+                fmt::format("\"{}\" set a value that is not finite, or is past 1e100", caution.name));
+      return;
+    }
+    now_.take(effect, Cause::script);
+    if (effect.changes.stops) now_.finish(base::in_quotes(caution.name));
+    due.moved = effect.changes.move();
+  }
+  fired_.push_back(due);
+}
+
+void Firing::stall_on_circle() {
+  std::set<std::uint32_t> circle;
+  for (const Due& due : std::span(fired_).last(fired_.size() / 2)) circle.insert(due.caution);
+  std::vector<std::string> names;
+  names.reserve(circle.size());
+  for (const std::uint32_t i : circle) names.push_back(base::in_quotes(now_.model.scene().cautions[i].name));
+  now_.stop(Status::stalled,
+            fmt::format("the cautions {} set each other off in a circle", base::join(names)));
+  due_.clear();
+  fired_.clear();
+}
+
+void Firing::settle() {
+  fire();
+  if (now_.jumped && !now_.state.holds.empty()) {
+    // Those that no longer press let go.
+    const auto pushes = now_.system.balance(now_.state.u, now_.state.t);
+    std::vector<Hold> kept;
+    for (std::size_t k = 0; k < pushes.size(); ++k) {
+      if (now_.state.holds[k].is_switch || pushes[k].load > 0) kept.push_back(now_.state.holds[k]);
+    }
+    if (kept.size() < pushes.size()) now_.disturb();
+    now_.state.holds = std::move(kept);
+  }
+  for (const Due& due : std::exchange(fired_, {})) {
+    if (now_.running() && !is_held(due.caution)) turn(due);
+  }
+}
+
+/// Sees what the responses have made of the motion at a caution that has just fired.
+void Firing::turn(const Due& due) {
+  const std::uint32_t i = due.caution;
+  LaneState::Side& side = now_.state.cautions[i];
+  if (value(i) == 0 && !now_.script.caution(i).event.is_inequality) side.sign = 0;
+  // A `do` that only moves the goal, as a thermostat's does, leaves no way back to be ignored.
+  const double negligible = tolerances::least_bounce * rounding(quantity(i));
+  const double threshold = now_.model.scene().cautions[i].threshold.value_or(0);
+  const double gap = due.from * value(i);
+  const bool is_near =
+      std::abs(gap) <= std::max({due.speed > 0 ? std::abs(due.value) : 0, threshold, negligible});
+  if (due.speed < 0 || !(is_near || due.moved) || !quantity(i).reads_state()) return;
+
+  physics::Quantity* const rate = quantity(i).derivative();
+  const double rebound = due.from * quantity(i).rate<double>(now_.heading());
+  const double slow = rate != nullptr ? rounding(*rate) : 0;
+  bool turned = rebound > slow;
+  if (rebound < -slow) {
+    turned = std::abs(gap) <= negligible && !now_.script.caution(i).gate && try_hold(due, false);
+  } else if (is_near && dies_away(now_, quantity(i), 0, {0, due.from})) {
+    turned = try_hold(due, true) || turned;
+  } else if (!turned) {
+    turned = due.speed > slow || due.moved;  // It has been stopped, and nothing presses it on.
+  }
+  if (turned) side = {due.from, gap <= negligible};
+}
+
+bool Firing::try_hold(const Due& due, bool by_rate) {
+  std::vector<Hold>& holds = now_.state.holds;
+  const double edge = by_rate ? 0 : value(due.caution);
+  holds.push_back({.which = due.caution, .edge = edge, .side = -due.from, .by_rate = by_rate});
+  if (!now_.system.balance(now_.state.u, now_.state.t).back().resists) {
+    holds.pop_back();
+    return false;
+  }
+  const Hold hold = holds.back();
+  now_.jump({Cause::rule}, [&] { now_.system.project(now_.state.u, now_.state.t); });
+  if (!is_held(due.caution)) holds.push_back(hold);
+  return true;
+}
+
+}  // namespace phasebox::step

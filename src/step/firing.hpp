@@ -1,0 +1,67 @@
+#pragma once
+
+// What cautions do in one instant. Those that a step has crossed fire, and so does each condition that a jump
+// of the state makes true, in the file's order until none is left. One whose `do` has turned the motion round
+// is then on its way back; one that has stopped it, while it still presses, holds it.
+
+#include <map>
+
+#include "step/crossing.hpp"
+#include "step/present.hpp"
+
+namespace phasebox::step {
+
+class Firing {
+ public:
+  struct Due {
+    std::uint32_t caution = 0;
+    int from = -1;       ///< The side that it has left.
+    double value = 0;    ///< Before any response.
+    double speed = 0;    ///< At which the motion was carrying it on; 0 if a jump did that.
+    bool moved = false;  ///< Its `do` changed a position or a velocity.
+  };
+
+  explicit Firing(Present& present) : now_(present), before_(present.model.scene().cautions.size()) {}
+
+  void add(const Due& due) { due_.try_emplace(due.caution, due); }
+  void fire();
+  void fire_at_start();
+  void settle();
+
+  /// Takes the sides as they are, with no firing.
+  void read_sides();
+  void before_jump();
+  void after_jump(Cause cause);
+
+  bool is_held(std::uint32_t i) const;
+  Limit limit(std::uint32_t i, int side);
+  int side_after_jump(std::uint32_t i, int side, double before, double after);
+
+  /// True if leaving this side is a crossing of the caution's direction: by motion, or by a jump.
+  bool counts(std::uint32_t i, int from);
+  bool counts_jump(std::uint32_t i, int from, Cause cause);
+
+  /// The first particle that it names.
+  std::optional<std::uint32_t> subject(std::uint32_t i);
+
+ private:
+  struct Before {
+    double value = 0;
+    double rate = 0;  ///< Only of one that holds the motion by its rate.
+  };
+
+  physics::Quantity& quantity(std::uint32_t i) { return now_.script.caution(i).value; }
+  double value(std::uint32_t i) { return quantity(i).value<double>(now_.point()); }
+  double rounding(physics::Quantity& of) { return now_.sizes.rounding(of, 0, now_.point()); }
+  void run(Due due);
+  void turn(const Due& due);
+  bool try_hold(const Due& due, bool by_rate);
+  void stall_on_circle();
+
+  Present& now_;
+  std::map<std::uint32_t, Due> due_;
+  std::vector<Due> fired_;
+  std::vector<Before> before_;
+};
+
+}  // namespace phasebox::step

@@ -1,0 +1,335 @@
+// One step of a lane:
+//
+//   stops       how far may it go?                        a jump in a path, a reversal, the end of the run
+//   integrate   the method proposes a trial               and an adaptive one its error
+//   judge       each source accepts it, or shortens it    a wall, a switch, a caution
+//   accept      the trial's end becomes the state
+//   respond     each source acts on what it found         a bounce, a flip, a `do`
+//   settle      until nothing more follows from that
+
+#include "step/lane.hpp"
+
+#include <fmt/format.h>
+
+#include "step/landing.hpp"
+#include "step/methods.hpp"
+
+namespace phasebox::step {
+namespace {
+
+/// Those that amend a trial come before those that only look at it.
+constexpr std::array make_sources{constraint_events, release_events, contact_events, leap_events,
+                                  switch_events,     rule_events,    caution_events, emitter_events,
+                                  path_events,       reversal_events};
+
+/// Why a trial whose result is out of bounds ends the lane.
+std::string why_diverged(Present& now, const Trial& trial) {
+  const std::string what = now.model.variables().places().empty() ? "a position or velocity"
+                           : now.model.size() == 0                ? "a variable"
+                                                                  : "a position, a velocity or a variable";
+  if (std::isfinite(ode::max_norm(trial.u))) return what + " grew past 1e100";
+  const bool looked_outside = now.method.leaves_its_step && !now.dynamics.typed().formulas().empty();
+  return what + " stopped being a finite number" +
+         (looked_outside
+              ? "; this method asks for the force before and after its own step, where it may have no value"
+              : "");
+}
+
+}  // namespace
+
+bool Lane::step(double until, Passage* passage) {
+  if (!running() || reached(until)) return false;
+  // A run that can never arrive still gets a million steps: the user may only want to see it diverge.
+  if (state().counts.steps > 1'000'000 && !method().adaptive() && std::isfinite(until) &&
+      until + settings().dt == until) {
+    now_.stop(Status::stalled, "the step is too small ever to reach the end of the run");
+    return false;
+  }
+  const ode::RowHint particles(model().size());
+  now_.rejected.clear();
+  Verdict verdict{Verdict::again};
+  while (verdict.kind == Verdict::again) {
+    now_.until = until;
+    plan(until);
+    for (const auto& source : now_.sources) {
+      const double end = trial_.end + now_.slack(trial_.end) / 2;  // A last stage may round to just past it.
+      if (const double stop = source->next_stop(std::min(end, until)); stop < std::min(end, until))
+        plan(stop);
+    }
+    if (!now_.state.settled) {
+      settle();
+    } else if (!reached(until)) {
+      verdict = find_step();
+    }
+    if (!running() || reached(until)) return now_.state.finished;
+  }
+  accept(passage);
+  return true;
+}
+
+/// Makes trials until one stands.
+Verdict Lane::find_step() {
+  if (method().adaptive() || !now_.sources.empty()) saved_memory_ = state().memory;
+  wanted_ = next_h();
+  Landing landing(settings().dt);
+  while (makes_headway()) {
+    const Verdict verdict = landing.weigh(trial_, attempt());
+    if (verdict.kind <= Verdict::landed) return verdict;
+    now_.state.memory = saved_memory_;
+    if (verdict.kind == Verdict::stop && running()) {
+      if (landing.failure() != nullptr) return now_.stop(Status::stalled, landing.failure());
+      return now_.stop(Status::diverged, why_diverged(now_, trial_));
+    }
+    if (verdict.kind >= Verdict::again) return verdict;
+    ++now_.state.counts.rejected;
+    if (verdict.kind == Verdict::shorten) wanted_ = verdict.h;
+    trial_.h = verdict.h;
+    trial_.end = state().t + verdict.h;
+    trial_.whole = false;
+  }
+  return {Verdict::stop};
+}
+
+Verdict Lane::attempt() {
+  trial_.clear_results();
+  Verdict verdict = integrate();
+  const bool stuck =
+      verdict.kind == Verdict::shorten && trial_.h < tolerances::instants_if_due * trial_.instant();
+  if (verdict.kind == Verdict::stop || stuck) {
+    Verdict excuse;
+    for (const auto& source : now_.sources) excuse |= source->excuse(trial_);
+    if (excuse.kind == Verdict::again) saved_memory_.forget();
+    trial_.failed = !stuck;
+    return excuse.kind == Verdict::again || (excuse.kind == Verdict::late && !stuck) ? excuse : verdict;
+  }
+  for (const auto& source : now_.sources) {
+    if (verdict.kind > Verdict::late) break;
+    verdict |= source->judge(trial_);
+  }
+  return verdict;
+}
+
+void Lane::accept(Passage* passage) {
+  LaneState& state = now_.state;
+  if (!trial_.exchange && now_.system.exchanges_energy())
+    trial_.exchange = now_.ledger.over(now_.curve(trial_));
+  if (passage != nullptr) {
+    const Curve curve = now_.curve(trial_);
+    passage->end = curve.u1;
+    passage->start_slope = curve.f0;
+    passage->end_slope = curve.f1;
+  }
+  std::swap(state.u, trial_.u);
+  std::swap(now_.known_slope, trial_.slope);
+  now_.slope_known = trial_.slope_known;
+  model().variables().from_state(state.u, state.variables);
+  state.t = trial_.end;
+  state.grid = trial_.whole ? LaneState::TimeGrid{state.grid.origin, state.grid.steps + 1}
+                            : LaneState::TimeGrid{state.t, 0};
+  state.last_h = trial_.h;
+  if (method().adaptive()) state.next_h = wanted_;
+  state.dissipated += trial_.exchange.value_or(Exchange{}).dissipated;
+  state.work += trial_.exchange.value_or(Exchange{}).work;
+  ++state.counts.steps;
+
+  for (const auto& source : now_.sources) {
+    if (state.status == Status::ok) source->respond(trial_);
+  }
+  settle();
+  if (settings().precision == scene::Precision::single) {
+    // Rules and contacts work in full precision, and a slope kept for the next step is from before rounding.
+    if (round_to_precision(state.u)) now_.slope_known = false;
+    model().variables().from_state(state.u, state.variables);
+    if (!method().remembers()) state.memory.forget();
+  }
+  now_.sizes.follow();
+}
+
+void Lane::settle() {
+  do {
+    now_.jumped = !std::exchange(now_.state.settled, true);
+    for (const auto& source : now_.sources) {
+      if (running()) source->settle();
+    }
+  } while (!now_.state.settled && running() && makes_headway());
+  if (now_.jumped) now_.sizes.follow();
+}
+
+/// Sets up the first trial of a step.
+void Lane::plan(double until) {
+  const double h = next_h();
+  const bool whole = !method().adaptive();
+  const double end = whole ? state().grid.origin + (state().grid.steps + 1) * h : state().t + h;
+  const bool is_cut = end > until + now_.slack(until);
+  trial_.h = is_cut ? until - state().t : h;
+  trial_.end = end < until - now_.slack(until) ? end : until;
+  trial_.whole = whole && !is_cut;
+  trial_.halvings = 0;
+  trial_.seeking = trial_.last_chance = false;
+  equation_.set_end(until, 2 * now_.slack(until));
+}
+
+/// `stop` if the trial has no usable result.
+Verdict Lane::integrate() {
+  const LaneState& state = now_.state;
+  trial_.u.resize(state.u.size());
+  if (!(trial_.end > state.t) || !std::isfinite(trial_.end)) {
+    trial_.failure = "the step has become too small to move time on";
+    return {Verdict::stop};
+  }
+  if (trial_.seeking && !method().adaptive() && trial_.h < tolerances::hop * settings().dt) {
+    trial_.u = state.u + trial_.h * now_.slope().du;
+    now_.state.memory.forget();
+  } else {
+    if (now_.system.exchanges_energy()) now_.slope();
+    if (now_.slope_known && state.holds.empty())
+      now_.dynamics.remember_slope(state.u, state.t, now_.known_slope);
+    equation_.set_system(now_.system.as_needed());
+    const std::uint64_t evaluations = equation_.evaluations();
+    const ode::Outcome outcome =
+        integrator_->step(equation_, state.u, state.t, trial_.h, trial_.u, now_.state.memory);
+    now_.state.counts.evaluations += equation_.evaluations() - evaluations;
+    now_.dynamics.forget_slope();
+    if (method().adaptive()) {
+      if (const Verdict verdict = control_error(outcome.failure ? HUGE_VAL : outcome.error); verdict.kind)
+        return verdict;
+    }
+    trial_.failure = outcome.failure;
+  }
+  now_.dynamics.carry(trial_.u, trial_.end);
+  round_to_precision(trial_.u);
+  const bool usable = trial_.failure == nullptr && ode::max_norm(trial_.u) <= tolerances::largest_value;
+  return {usable ? Verdict::clear : Verdict::stop};
+}
+
+Verdict Lane::control_error(double error) {
+  const double proposal = ode::next_step_size(trial_.h, error, method().estimate_order);
+  if (!(error <= 1)) {
+    now_.note_rejection(trial_, {.cause = Rejection::error, .value = error}, std::nullopt);
+    return {Verdict::shorten, proposal};
+  }
+  // The next step grows only from a whole one that stands, and not after a failure.
+  const bool is_first = trial_.h == next_h();
+  if (is_first || trial_.h == wanted_) wanted_ = is_first ? proposal : std::min(wanted_, proposal);
+  if (!is_first) wanted_ = std::min(wanted_, next_h());
+  return {};
+}
+
+bool Lane::makes_headway() {
+  LaneState& state = now_.state;
+  // To an adaptive method dt is only a first guess, and may be longer than the whole run.
+  const double dt = settings().dt;
+  const double fair_way =
+      method().adaptive() ? 1e-3 * std::min({dt, 1.0, now_.until - model().scene().start}) : dt / 2;
+  if (state.t - state.headway.from >= fair_way) state.headway = {state.t, 0};
+  if (++state.headway.trials <= tolerances::most_trials_without_headway) return true;
+  now_.stop(Status::stalled, fmt::format("{} trial steps in a row got almost nowhere",
+                                         tolerances::most_trials_without_headway));
+  return false;
+}
+
+/// True if that changed anything.
+bool Lane::round_to_precision(ode::Vector& u) const {
+  if (settings().precision == scene::Precision::full) return false;
+  bool changed = false;
+  for (double& value : u) {
+    const double rounded = static_cast<float>(value);
+    changed = changed || rounded != value;
+    value = rounded;
+  }
+  return changed;
+}
+
+Lane::Lane(const std::shared_ptr<const physics::Model>& model, const scene::Lane& settings)
+    : Lane(model, settings, resolve_method(model->scene(), settings.method)) {}
+
+Lane::Lane(std::shared_ptr<const physics::Model> model, scene::Lane settings, integrators::Method method)
+    : now_(std::move(model), std::move(settings), std::move(method)),
+      equation_(now_.dynamics),
+      options_{now_.sizes.tolerance(), now_.settings.corrections, now_.settings.iterations},
+      integrator_(now_.method.make(options_)) {
+  static_assert(scene::Lane::until_converged == ode::Options::until_converged);
+  for (const auto make : make_sources) {
+    if (auto source = make(now_)) now_.sources.push_back(std::move(source));
+  }
+  now_.dynamics.carry(now_.state.u, state().t);
+  for (const auto& source : now_.sources) source->enter(true);
+  now_.disturb();
+  now_.state.initial_energy = now_.energy();
+  for (const auto& source : now_.sources) source->begin();
+  now_.sizes.follow();
+}
+
+void Lane::run_until(double t) {
+  while (step(t)) continue;
+}
+
+void Lane::restore(const LaneState& state) {
+  now_.state = state;
+  now_.events.clear();
+  now_.dynamics.set_inactive(state.inactive);
+  now_.dynamics.set_variables(state.variables);
+  now_.dynamics.typed().load_sides(state.switches);
+  now_.slope_known = false;
+  now_.sizes.follow();
+}
+
+void Lane::take_over(LaneState state, double energy_before) {
+  state.support = {};
+  state.settled = false;
+  state.grid = {state.t, 0};
+  state.headway = {state.t, 0};
+  state.switches.clear();
+  std::erase_if(state.holds, [&](const Hold& hold) { return hold.is_switch || !settings().cautions; });
+  if (!method().adaptive()) state.next_h = 0;
+  state.inactive.taut.clear();
+  restore(state);
+  now_.dynamics.carry(now_.state.u, state.t);
+  for (const auto& source : now_.sources) source->enter(false);
+  now_.disturb();
+  // A flow's energy is only a number to watch: nothing does work on a tracer.
+  if (!model().is_flow()) now_.state.work += now_.energy() - energy_before;
+}
+
+void Lane::start_afresh() {
+  now_.state.initial_energy = now_.energy();
+  now_.state.dissipated = now_.state.work = 0;
+  now_.state.counts = {};
+}
+
+ode::System& Lane::system() {
+  if (!state().settled) settle();
+  return now_.system.as_needed();
+}
+
+Energy Lane::energy() {
+  const physics::Tally& tally = now_.slope().tally;
+  return {state().initial_energy, now_.energy(),      tally.kinetic,
+          tally.potential,        state().dissipated, state().work};
+}
+
+Vec3 Lane::velocity(std::size_t i) {
+  const bool in_state = model().layout().node(i).second_order();
+  return in_state ? model().velocity(state().u, i) : model().positions(now_.slope().du)[i];
+}
+
+Vec3 Lane::acceleration(std::size_t i) {
+  return model().velocity(now_.slope().du, i) + state().support.pile.push_on(i);
+}
+
+void Lane::show(physics::Scope& scope, const ode::Vector& u, double t) {
+  scope.load_variables(state().variables);
+  now_.dynamics.show(scope, u, t);
+}
+
+std::vector<std::string> Lane::sticking(const LaneState& state) {
+  std::vector<std::string> texts;
+  for (const Hold& hold : state.holds) {
+    const std::string& text = hold.is_switch ? now_.dynamics.typed().switches()[hold.which].text
+                                             : model().scene().cautions[hold.which].expression;
+    if (std::ranges::count(texts, text) == 0) texts.push_back(text);
+  }
+  return texts;
+}
+
+}  // namespace phasebox::step

@@ -1,0 +1,120 @@
+#include "step/script.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "step/tolerances.hpp"
+
+namespace phasebox::step {
+namespace {
+
+bool creeps(const scene::Scene& scene, std::string_view variable) {
+  return std::ranges::any_of(scene.rules, [&](const scene::Rule& rule) {
+    return std::ranges::any_of(rule.assignments, [&](const std::string& text) {
+      if (expr::is_stop(text)) return false;
+      const expr::Assignment sides = expr::split_assignment(text);
+      return sides.target == variable && std::ranges::count(expr::names_in(sides.value), "dt") > 0;
+    });
+  });
+}
+
+}  // namespace
+
+Effect& Effect::reset(const ode::Vector& state, const std::vector<double>& values) {
+  u = state;
+  variables = values;
+  changes = {};
+  return *this;
+}
+
+bool Effect::bounded() const {
+  return ode::max_norm(u) <= tolerances::largest_value &&
+         ode::max_norm(variables) <= tolerances::largest_value;
+}
+
+expr::EventFunction event_of(physics::Scope& scope, const scene::Scene& scene,
+                             const scene::Caution& caution) {
+  const auto is_held = [&](std::string_view name) {
+    const auto variable = std::ranges::find(scene.variables, name, &scene::Variable::name);
+    return variable != scene.variables.end() && !variable->stepped() && !creeps(scene, name);
+  };
+  return expr::event_function(scope.parse(caution.expression), is_held);
+}
+
+Script::Script(physics::Dynamics& dynamics) : dynamics_(dynamics), scope_(dynamics.model().scene()) {
+  const scene::Scene& scene = dynamics.model().scene();
+  physics::TypedSlopes& typed = dynamics.typed();
+  for (const scene::Rule& rule : scene.rules) rules_.push_back(compile(rule.when, rule.assignments));
+  for (const scene::Caution& caution : scene.cautions) {
+    const expr::EventFunction event = event_of(typed.scope(), scene, caution);
+    const auto is_timer = [&](const std::string& name) { return creeps(scene, name); };
+    cautions_.push_back({event, typed.quantity(event.value),
+                         event.gate ? std::optional(typed.quantity(*event.gate)) : std::nullopt,
+                         std::ranges::any_of(event.value.names(), is_timer)});
+    responses_.push_back(compile(std::nullopt, caution.assignments));
+  }
+}
+
+Script::Rule Script::compile(const std::optional<std::string>& when, const std::vector<std::string>& lines) {
+  Rule rule;
+  if (when) rule.when = scope_.compile(*when);
+  for (const std::string& text : lines) {
+    if (expr::is_stop(text)) {
+      rule.stops = true;
+      continue;
+    }
+    const expr::Assignment sides = expr::split_assignment(text);
+    rule.assignments.push_back({scope_.resolve(sides.target), scope_.compile(sides.value)});
+  }
+  return rule;
+}
+
+void Script::load(const Effect& effect, double t) {
+  scope_.load_variables(effect.variables);
+  dynamics_.show(scope_, effect.u, t);
+}
+
+void Script::run(std::span<const Rule> rules, Effect& effect, double t, double dt) {
+  dynamics_.model().variables().from_state(effect.u, effect.variables);
+  scope_.dt = dt;
+  load(effect, t);
+  for (const Rule& rule : rules) {
+    if (rule.when && !(std::abs((*rule.when)()) > 0)) continue;
+    scope_.remember();
+    effect.changes.stops |= rule.stops;
+    for (const auto& [target, value] : rule.assignments) {
+      *target = value();
+      if (scope_.aggregates() == nullptr) continue;
+      // A sum must see what the lines before it have done.
+      store(effect);
+      load(effect, t);
+    }
+  }
+  store(effect);
+}
+
+/// Writes what has been assigned into the effect.
+void Script::store(Effect& effect) {
+  const physics::Model& model = dynamics_.model();
+  Effect::Changes& changes = effect.changes;
+  changes.variables |= !std::ranges::equal(scope_.variables(), effect.variables);
+  std::ranges::copy(scope_.variables(), effect.variables.begin());
+  for (const auto& place : model.variables().places()) {
+    const double value = effect.variables[place.slot];
+    (place.is_velocity ? changes.velocities : changes.positions) |=
+        std::exchange(effect.u[place.index], value) != value;
+  }
+  for (const auto& [i, values] : scope_.named) {
+    if (!dynamics_.mobility().moves(i)) continue;
+    const auto put = [particle = i](physics::Points points, const Vec3& value) {
+      if (points.size() == 0) return false;  // Tracers have no velocities to set.
+      const bool differs = points[particle] != value;
+      points.set(particle, value);
+      return differs;
+    };
+    changes.positions |= put(model.positions(effect.u), {values[0], values[1], values[2]});
+    changes.velocities |= put(model.velocities(effect.u), {values[3], values[4], values[5]});
+  }
+}
+
+}  // namespace phasebox::step

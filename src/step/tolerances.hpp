@@ -1,0 +1,47 @@
+#pragma once
+
+// The small numbers of a step, each with its reason.
+
+#include <cmath>
+#include <cstdint>
+#include <limits>
+
+namespace phasebox::step::tolerances {
+
+constexpr double epsilon = std::numeric_limits<double>::epsilon();
+
+/// An unknown may be off by this many roundings of its size. A value that this could put on either side of
+/// zero has not crossed.
+constexpr double roundings = 16;
+
+/// An instant is the time within which a step of length h lands on an event: well above the rounding of t,
+/// and far below any method's error.
+inline double instant(double t, double h) { return 4 * roundings * epsilon * std::abs(t) + 1e-12 * h; }
+
+/// No step can resolve what is this many instants away, as a spike that blows up is. It is due at once.
+constexpr double instants_if_due = 1e4;
+
+/// A step halved this often is an instant. A value that is still not near zero must jump across it.
+constexpr int most_halvings = 40;
+
+/// A bounce lower than this many times the rounding of its height has died away. Each landing is off by about
+/// that rounding, so far lower ones could feed on it for ever.
+constexpr double least_bounce = 1e6;
+
+/// This share of dt is a hop: so short that the slope alone gets it right, and that a method which divides by
+/// h does not.
+constexpr double hop = 1e-9;
+
+/// This share of dt is short enough to see which way something goes, and long enough to show above rounding.
+constexpr double probe = 1e-3;
+
+/// A lane has diverged beyond this. Squares and cubes of it are still finite, so its energy can be shown.
+constexpr double largest_value = 1e100;
+
+/// A lane that makes this many trials and gets almost nowhere has stalled.
+constexpr std::uint64_t most_trials_without_headway = 1'000'000;
+
+/// This many firings at one instant are a circle of conditions that set each other off.
+constexpr int most_firings = 10'000;
+
+}  // namespace phasebox::step::tolerances

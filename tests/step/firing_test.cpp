@@ -1,0 +1,129 @@
+// What cautions do in one instant: at the start, to each other, and to the run.
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <numbers>
+
+#include "support/runs.hpp"
+
+namespace phasebox::step {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing_support::Ran;
+
+TEST(Firing, ADoSetsOffTheConditionThatItMakesTrue) {
+  // Between spikes, 1.3 - u decays as exp(-t).
+  std::array u{0.0, 0.4};
+  double t = 0;
+  while (true) {
+    const std::size_t first = u[0] > u[1] ? 0 : 1;
+    const double wait = std::min(std::log((1.3 - u[first]) / 0.3), 30 - t);
+    for (double& each : u) each = 1.3 - (1.3 - each) * std::exp(-wait);
+    if ((t += wait) >= 30) break;
+    u[first] = 0;
+    if ((u[1 - first] += 0.1) >= 1) u = first == 0 ? std::array{0.1, 0.0} : std::array{0.0, 0.1};
+  }
+  for (const char* method : {"rk4", "dopri5", "radau5"}) {
+    const Ran run(R"(variable = [{name = "a", rate = "1.3 - a"}, {name = "b", value = 0.4, rate = "1.3 - b"}]
+        caution = [{expr = "a >= 1", do = ["a = 0", "b = b + 0.1"]}, {expr = "b >= 1", do = ["b = 0", "a = a + 0.1"]}])",
+                  30, method);
+    EXPECT_NEAR(run.state().variables[0], u[0], 2e-5) << method;
+    EXPECT_NEAR(run.state().variables[1], u[1], 2e-5) << method;
+  }
+}
+
+std::vector<std::string> names_of(const Ran& run) {
+  std::vector<std::string> names(run.events.size());
+  std::ranges::transform(run.events, names.begin(), &Event::name);
+  return names;
+}
+
+TEST(Firing, ThoseMadeTrueGoInTheFilesOrderAndThoseMadeFalseOnlyIfFalling) {
+  const Ran run(R"(variable = [{name = "n"}, {name = "k"}]
+      caution = [{name = "last", expr = "k >= 1"}, {name = "exact", expr = "n == 1", do = ["k = 1"]},
+                 {name = "timer", expr = "t >= 1", do = ["n = 1"]}, {name = "bare", expr = "n - 0.5"},
+                 {name = "either", expr = "n < 1", at_start = false}, {name = "off", expr = "n < 1", direction = "falling"}])",
+                2);
+  EXPECT_THAT(names_of(run), ElementsAre("timer", "exact", "last", "off"));
+  EXPECT_THAT(run.events, testing::Each(testing::Field(&Event::t, 1.0)));
+}
+
+TEST(Firing, ARuleMakesAConditionTrueWithNoShorterStep) {
+  const Ran run(R"(simulation.dt = 0.25
+      variable = [{name = "n"}]
+      rule = [{do = ["n = n + 1"]}]
+      caution = [{expr = "n > 4"}, {expr = "n == 3"}])",
+                2);
+  ASSERT_EQ(run.events.size(), 2U);
+  EXPECT_EQ(run.events[0].t, 0.75);
+  EXPECT_EQ(run.events[1].t, 1.25);
+  EXPECT_EQ(run.state().counts.steps, 8U);
+}
+
+TEST(Firing, ACircleStallsTheLaneAndIsNamed) {
+  const Ran run(R"(variable = [{name = "n"}]
+      caution = [{name = "go", expr = "t >= 1", do = ["n = 1"]}, {name = "ping", expr = "n == 1", do = ["n = 2"]},
+                 {name = "pong", expr = "n == 2", do = ["n = 1"]}])",
+                2);
+  EXPECT_EQ(run.state().status, Status::stalled);
+  EXPECT_THAT(run.state().message,
+              testing::AllOf(HasSubstr("\"ping\", \"pong\""), testing::Not(HasSubstr("\"go\""))));
+}
+
+TEST(Firing, AConditionFiresAtTheStartIfItHoldsAndGoesOnHolding) {
+  const auto at_start = [](const char* caution) {
+    const Ran run(fmt::format("world.gravity = [0, -10]\nparticle = [{{name = 'b', velocity = [1, 0]}}]\n"
+                              "variable = [{{name = 'n'}}]\n[[caution]]\n{}",
+                              caution),
+                  0.5);
+    return std::ranges::count(run.events, 0.0, &Event::t);
+  };
+  for (const char* caution :
+       {"expr = 'b.x < 1'", "expr = 'b.x >= 0'", "expr = 'b.y <= 0'", "expr = 't == 0'",
+        "expr = 'mod(t, 12) == 0'", "expr = 'n == 0'", "expr = 'n >= 0'", "expr = 't >= 0'"})
+    EXPECT_EQ(at_start(caution), 1) << caution;
+  for (const char* caution :
+       {"expr = 'b.x <= 0'", "expr = 'b.y >= 0'", "expr = 'b.x > 0'", "expr = 'b.x == 0'", "expr = '1 - b.x'",
+        "expr = 't'", "expr = 'mod(t, 12)'", "expr = 'n > 0'", "expr = 'b.x < 1'\nat_start = false",
+        "expr = 'b.x < 1'\ndirection = 'falling'"})
+    EXPECT_EQ(at_start(caution), 0) << caution;
+}
+
+TEST(Firing, DosesBeginAtTheStart) {
+  for (const char* method : {"rk4", "dopri5"}) {
+    const Ran run(
+        "variable = [{name = 'A', rate = '-0.1*A'}]\ncaution = [{expr = 'mod(t, 12) == 0', do = ['A = A + "
+        "50']}]",
+        30, method);
+    EXPECT_NEAR(run.state().variables[0], 50 * (std::exp(-3.0) + std::exp(-1.8) + std::exp(-0.6)), 1e-4)
+        << method;
+  }
+}
+
+TEST(Firing, StopEndsTheRunThere) {
+  const std::string shot = "world.gravity = [0, -9.81]\nparticle = [{name = 'shot', velocity = [10, 10]}]\n";
+  for (const char* method : {"rk4", "dopri5", "verlet", "trapezoid"}) {
+    Ran run(shot + "caution = [{name = 'ground', expr = 'shot.y <= 0', do = ['stop']}]", 10, method);
+    EXPECT_NEAR(run.state().t, 20 / 9.81, 1e-11) << method;
+    EXPECT_EQ(run.state().status, Status::ok);
+    EXPECT_THAT(run.state().message, HasSubstr("\"ground\""));
+    EXPECT_FALSE(run.lane.step());
+  }
+  EXPECT_NEAR(Ran(shot + "rule = [{when = 'shot.vy < 0', do = ['stop']}]", 10).state().t, 1.02, 1e-12);
+}
+
+TEST(Firing, PreIsTheValueBeforeTheDo) {
+  const Ran run(
+      R"x(particle = [{name = "a", velocity = [1, 0]}, {name = "b", position = [1, 0], velocity = [-3, 0]}]
+      caution = [{expr = "b.x - a.x", do = ["a.vx = b.vx", "b.vx = pre(a.vx)"]}])x",
+      1.25);
+  EXPECT_NEAR(run.x(0).x, 0.25 - 3, 1e-10);
+  EXPECT_NEAR(run.x(1).x, 0.25 + 1, 1e-10);
+}
+
+}  // namespace
+}  // namespace phasebox::step

@@ -1,0 +1,171 @@
+// Forces that a step could pass over without feeling them: short ones, and ones that jump.
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <numbers>
+
+#include "support/runs.hpp"
+
+namespace phasebox::step {
+namespace {
+
+using std::numbers::pi;
+using testing::Contains;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing_support::Ran;
+
+/// The first of two equal masses runs into the second, and so should hand over all its speed.
+std::string head_on(double apart, const std::string& more) {
+  return fmt::format(
+      "particle = [{{name = 'a', velocity = [1, 0]}}, {{name = 'b', position = [{}, 0]}}]\n{}\n", apart,
+      more);
+}
+
+std::vector<std::string> doubts_of(Ran& run) { return sentences_of(run.lane.warnings()); }
+
+TEST(Leaps, AnAdaptiveStepNeverPassesThroughACutoff) {
+  for (const char* pair : {"pair = [{potential = '10*(1 - r)^2', cutoff = 1}]",
+                           "pair = [{potential = '4*(r^-12 - r^-6)', cutoff = 2.5}]"}) {
+    for (const char* method : {"dopri5", "bs3", "radau5", "step-doubling"}) {
+      for (const double apart : {20.0, 1e4}) {
+        Ran run(head_on(apart, pair), 2 * apart, method);
+        EXPECT_NEAR(run.v(1).x, 1, 0.05) << pair << method << apart;
+        EXPECT_LT(run.trials(), 4000U);
+      }
+    }
+  }
+}
+
+constexpr std::array adaptive{"dopri5", "bs3", "radau5"};
+
+TEST(Leaps, AnAdaptiveStepFeelsAPulseOfAnyShapeAtAnyTime) {
+  const std::pair<const char*, double> pulses[] = {
+      {"exp(-z^2)", std::sqrt(pi)},
+      {"exp(-z*z)", std::sqrt(pi)},
+      {"1/cosh(z)^2", 2},
+      {"max(0, 1 - abs(z))", 1},
+      {"tanh(z + 3) - tanh(z - 3)", 12},
+      {"1/(1 + exp(-z - 3))/(1 + exp(z - 3))", 6 / (1 - std::exp(-6))},
+      {"1/(1 + z^4)", pi / std::sqrt(2)}};
+  for (const auto& [shape, area] : pulses) {
+    for (const auto& [when, width] : {std::pair(5.0, 0.1), {777.7, 0.003}, {3e-7, 1e-10}, {4e8, 1e3}}) {
+      for (const char* background : {"0", "cos(t/T)/T"}) {
+        for (const char* method : adaptive) {
+          std::string rate = shape;
+          for (std::size_t at = 0; (at = rate.find('z')) != std::string::npos;)
+            rate.replace(at, 1, "((t - T)/W)");
+          const Ran run(
+              fmt::format(
+                  "parameters = {{T = {:e}, W = {:e}}}\nvariable = [{{name = 'u', rate = '({})/W + {}'}}]",
+                  when, width, rate, background),
+              3 * when, method);
+          EXPECT_NEAR(run.state().variables[0], area + (background[0] == '0' ? 0 : std::sin(3)), 2e-3 * area)
+              << shape << " at " << when << ' ' << background << ' ' << method;
+        }
+      }
+    }
+  }
+}
+
+TEST(Leaps, ABarrierTurnsAParticleBackInASceneOfAnySize) {
+  for (const double size : {1e-10, 1.0, 1e10}) {
+    for (const char* method : adaptive) {
+      Ran run(
+          fmt::format("parameters.L = {:e}\nparticle = [{{position = ['-20*L', 0], velocity = ['L', 0]}}]\n"
+                      "force = [{{value = ['100*x*exp(-(x/L)^2/0.1)', 0]}}]",
+                      size),
+          40, method);
+      EXPECT_NEAR(run.v().x / size, -1, 1e-3) << method << size;
+    }
+  }
+}
+
+TEST(Leaps, AtomsThatMeetHeadOnReboundFromAnyDistance) {
+  for (const char* law : {"pair = [{potential = '4*(r^-12 - r^-6)'}]", "world.attraction = -1e-3",
+                          "spring = [{from = 'a', to = 'b', potential = '9*exp(-r^2)'}]"}) {
+    for (const double apart : {100.0, 1e7}) {
+      for (const char* method : adaptive) {
+        Ran run(head_on(apart, law), 2 * apart, method);
+        EXPECT_NEAR(run.v(1).x, 1, 0.01) << law << method << apart;
+      }
+    }
+  }
+}
+
+TEST(Leaps, NoStageFeelsAJumpThatItsStepDoesNotReach) {
+  // It meets x = 0 at t = 0.013, and is thrown back in 2/100.
+  for (const char* method : {"rk4", "midpoint", "heun", "verlet", "boris", "yoshida4", "gauss4", "dopri5"}) {
+    Ran run(
+        "simulation = {dt = 0.05, switches = true}\nparticle = [{position = [0.013, 0], velocity = [-1, "
+        "0]}]\n"
+        "force = [{value = ['x < 0 ? 100 : 0', '0']}]",
+        1, method);
+    EXPECT_NEAR(run.x().x, 1 - 0.013 - 0.02, 1e-7) << method;
+    EXPECT_NEAR(run.v().x, 1, 1e-7) << method;
+  }
+}
+
+TEST(Leaps, StepsLandOnTheSwitchesOfAPotential) {
+  for (const char* table : {"pair = [{", "spring = [{from = 'a', to = 'b', "}) {
+    for (const char* method : {"verlet", "rk4", "dopri5"}) {
+      Ran run(
+          head_on(
+              2.013,
+              fmt::format(
+                  "simulation = {{dt = 0.05, switches = true}}\n{}potential = 'r < 1 ? 50*(1 - r) : 0'}}]",
+                  table)),
+          3, method);
+      // They meet at t = 1.013, and a relative acceleration of 100 turns them round in 0.02.
+      EXPECT_NEAR(run.x(1).x, 2.013 + 0.01 + (3 - 1.033), 1e-7) << table << method;
+      EXPECT_THAT(doubts_of(run), IsEmpty());
+    }
+  }
+}
+
+TEST(Leaps, APotentialThatJumpsOrHasNoValueGetsAWarning) {
+  const auto doubts = [](const char* potential) {
+    Ran run(head_on(2, fmt::format("pair = [{{potential = '{}'}}]", potential)), 0.1);
+    return doubts_of(run);
+  };
+  EXPECT_THAT(doubts("r < 1.5 ? 5 : 0"), Contains(HasSubstr("jumps at r = 1.5")));
+  EXPECT_THAT(doubts("(r - round(r))^2"), IsEmpty());
+  EXPECT_THAT(doubts("log(r - 3)"), Contains(HasSubstr("not a number")));
+  EXPECT_THAT(doubts("r < 1.122 ? 4*(r^-12 - r^-6) + 1 : 0"), IsEmpty());
+}
+
+TEST(Leaps, ACornerInAWireGetsAWarningAndASmoothJoinDoesNot) {
+  const auto doubts = [](const char* wire, const char* method) {
+    Ran run(fmt::format("world.gravity = [0, -10]\nparticle = [{{name = 'a', position = [1, 1]}}]\nwire = "
+                        "[{{on = 'a', expr = '{}'}}]",
+                        wire),
+            1.5, method);
+    return doubts_of(run);
+  };
+  for (const char* method : {"rk4", "rattle", "dopri5"}) {
+    EXPECT_THAT(doubts("y - abs(x)", method), Contains(HasSubstr("has a corner"))) << method;
+    EXPECT_THAT(doubts("y - (x > 0 ? sqrt(1 + 3*x) - 1 : x^2 - x)", method),
+                Contains(HasSubstr("has a corner")))
+        << method;
+    EXPECT_THAT(doubts("abs(x) - acos(1 - y) - sqrt(2*y - y^2)", method), IsEmpty()) << method;
+    EXPECT_THAT(doubts("y - (x > 0 ? x^2 : 0)", method), IsEmpty()) << method;
+  }
+}
+
+TEST(Leaps, SweepsThatFallFarShortGetAWarning) {
+  const auto doubts = [](const char* dt, const char* stiffness) {
+    Ran run(fmt::format("simulation.dt = '{}'\nworld.gravity = [0, -9.81]\ngrid = [{{count = [16, 16], "
+                        "across = [0.03, 0, 0], "
+                        "down = [0, 0, 0.03], mass = 0.001, stiffness = {}, pin = 'corners'}}]",
+                        dt, stiffness),
+            0.5, "xpbd");
+    return doubts_of(run);
+  };
+  EXPECT_THAT(doubts("1/60", "1e4"), Contains(HasSubstr("more iterations")));
+  EXPECT_THAT(doubts("1/1200", "20"), IsEmpty());
+}
+
+}  // namespace
+}  // namespace phasebox::step

@@ -1,0 +1,52 @@
+// Implicit steps whose equations are hard to solve.
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "support/runs.hpp"
+
+namespace phasebox::step {
+namespace {
+
+using testing_support::Ran;
+
+TEST(Roots, EveryStepThroughVanDerPolsJumpsSolvesItsEquation) {
+  for (const double mu : {20.0, 100.0}) {
+    Ran run("simulation.dt = 0.1\nflow.velocity = ['y', '" + std::to_string(mu) +
+                "*(1 - x^2)*y - x']\n[[particle]]\nposition = [2, 0]",
+            0, "backward-euler");
+    for (Vec3 before = run.x(); run.lane.step(2 * mu); before = run.x()) {
+      const Vec3 p = run.x();
+      ASSERT_NEAR(p.x, before.x + 0.1 * p.y, 1e-8);
+      ASSERT_NEAR(p.y, before.y + 0.1 * (mu * (1 - p.x * p.x) * p.y - p.x), 1e-7);
+    }
+    EXPECT_EQ(run.state().status, Status::ok) << run.state().message;
+  }
+}
+
+TEST(Roots, ATankDrainsToZeroAndFillsFromIt) {
+  // With s = √y, backward Euler's y = u + h (c - √y) is a quadratic in s.
+  for (const auto& [start, inflow] : {std::pair(1, 0), {0, 1}}) {
+    Ran run("simulation.dt = 0.1\nflow.velocity = ['" + std::to_string(inflow) +
+                " - sqrt(x)', '1']\n[[particle]]\nposition = [" + std::to_string(start) + ", 0]",
+            0, "backward-euler");
+    for (double before = start; run.lane.step(5); before = run.x().x) {
+      const double s = (std::sqrt(0.01 + 4 * (before + 0.1 * inflow)) - 0.1) / 2;
+      ASSERT_NEAR(run.x().x, s * s, 1e-10) << run.state().t;
+    }
+    EXPECT_EQ(run.state().status, Status::ok) << run.state().message;
+  }
+}
+
+TEST(Roots, AFarAwayParticleDoesNotLoosenTheSolve) {
+  // y + y² = 1 has the golden ratio's inverse for its root.
+  const Ran run(
+      "simulation.dt = 1\nflow.velocity = ['-x^2', '0']\nparticle = [{position = [1, 0]}, "
+      "{position = [0, 1e13]}]",
+      1, "backward-euler");
+  EXPECT_NEAR(run.x().x, (std::sqrt(5.0) - 1) / 2, 1e-9);
+}
+
+}  // namespace
+}  // namespace phasebox::step
