@@ -38,17 +38,9 @@ Runner::Runner(Setup setup, std::function<void()> on_frame)
     : sandbox_(std::make_unique<Sandbox>(std::move(setup))),
       styles_(sandbox_->setup().lanes),
       on_frame_(std::move(on_frame)),
-      frame_(std::make_shared<Frame>(frame_with_states(*sandbox_))),
-      worker_([this] { work(); }) {}
+      frame_(std::make_shared<Frame>(frame_with_states(*sandbox_))) {}
 
-Runner::~Runner() {
-  {
-    const std::scoped_lock lock(mutex_);
-    quitting_ = true;
-  }
-  changed_.notify_all();
-  worker_.join();
-}
+Runner::~Runner() = default;
 
 std::shared_ptr<const Frame> Runner::frame() const {
   const std::scoped_lock lock(mutex_);
@@ -64,7 +56,7 @@ void Runner::enqueue(Job job) {
   const std::scoped_lock lock(mutex_);
   if (!job.kind.empty() && !jobs_.empty() && jobs_.back().kind == job.kind) jobs_.pop_back();
   jobs_.push_back(std::move(job));
-  changed_.notify_all();
+  background_.wake();
 }
 
 void Runner::post(std::function<void(Sandbox&)> job) { enqueue({std::move(job)}); }
@@ -164,7 +156,7 @@ void Runner::advance_by(double seconds) {
   const std::scoped_lock lock(mutex_);
   if (paused_) return;
   seconds_due_ = std::max(seconds_due_, std::min(seconds_due_ + seconds, longest_backlog * seconds));
-  changed_.notify_all();
+  background_.wake();
 }
 
 void Runner::stop() {
@@ -199,18 +191,6 @@ std::optional<std::string> Runner::take_error() {
 double Runner::seconds_making_frame() const {
   const std::scoped_lock lock(mutex_);
   return seconds_making_frame_;
-}
-
-bool Runner::idle() const { return !busy_ && jobs_.empty() && seconds_due_ == 0; }
-
-void Runner::wait() {
-  std::unique_lock lock(mutex_);
-  changed_.wait(lock, [this] { return idle(); });
-}
-
-bool Runner::wait_for(std::chrono::milliseconds patience) {
-  std::unique_lock lock(mutex_);
-  return changed_.wait_for(lock, patience, [this] { return idle(); });
 }
 
 void Runner::publish(bool at_rest) {
@@ -254,29 +234,23 @@ void Runner::play(double seconds, std::optional<double> pause_at, bool pause_at_
   }
 }
 
-void Runner::work() {
+base::Background::Pause Runner::turn() {
   std::unique_lock lock(mutex_);
-  while (true) {
-    changed_.wait(lock, [this] { return quitting_ || !jobs_.empty() || seconds_due_ > 0 || destination_; });
-    if (quitting_) return;
-    busy_ = true;
-    std::deque<Job> jobs = std::exchange(jobs_, {});
-    const double seconds = std::exchange(seconds_due_, 0);
-    jobs.push_back({[this, seconds, pause_at = pause_at_, at_events = pause_at_events_](Sandbox& sandbox) {
-      if (destination_) {
-        if (sandbox.advance(*destination_, soon())) destination_.reset();
-      } else if (seconds > 0) {
-        play(seconds, pause_at, at_events);
-      }
-    }});
-    lock.unlock();
+  std::deque<Job> jobs = std::exchange(jobs_, {});
+  const double seconds = std::exchange(seconds_due_, 0);
+  if (jobs.empty() && seconds == 0 && !destination_) return std::nullopt;
+  jobs.push_back({[this, seconds, pause_at = pause_at_, at_events = pause_at_events_](Sandbox& sandbox) {
+    if (destination_) {
+      if (sandbox.advance(*destination_, soon())) destination_.reset();
+    } else if (seconds > 0) {
+      play(seconds, pause_at, at_events);
+    }
+  }});
+  lock.unlock();
 
-    run_jobs(jobs);
-    publish(seconds == 0 && !destination_);
-    lock.lock();
-    busy_ = destination_.has_value();
-    changed_.notify_all();
-  }
+  run_jobs(jobs);
+  publish(seconds == 0 && !destination_);
+  return destination_ ? base::Background::at_once : std::nullopt;
 }
 
 }  // namespace phasebox::sim

@@ -1,14 +1,13 @@
 #pragma once
 
 #include <chrono>
-#include <condition_variable>
 #include <cstdint>
 #include <deque>
 #include <functional>
 #include <future>
 #include <mutex>
-#include <thread>
 
+#include "base/background.hpp"
 #include "sim/frame.hpp"
 #include "sim/styles.hpp"
 #include "sim/trajectory.hpp"
@@ -20,11 +19,11 @@ class Sandbox;
 /// A run at time `t`, or as far as it gets within `patience`. It is worked out on the calling thread.
 Frame frame_at(Setup setup, double t, std::chrono::milliseconds patience);
 
-/// A sandbox on a thread of its own, so that the window stays alive however slow a step is. Every call but
+/// A sandbox in the background, so that the window stays alive however slow a step is. Every call but
 /// the two waits returns at once, and its effect shows in a later frame.
 class Runner {
  public:
-  /// `on_frame` is called on the worker thread after each new frame. Throws as Sandbox does.
+  /// `on_frame` is called from the background after each new frame. Throws as Sandbox does.
   Runner(Setup setup, std::function<void()> on_frame);
   ~Runner();
 
@@ -72,9 +71,9 @@ class Runner {
   double seconds_making_frame() const;
 
   /// Returns when all that was asked is done and published.
-  void wait();
+  void wait() { background_.wait(); }
   /// False if it is not done by then.
-  bool wait_for(std::chrono::milliseconds patience);
+  bool wait_for(std::chrono::milliseconds patience) { return background_.wait_for(patience); }
 
  private:
   struct Job {
@@ -84,9 +83,8 @@ class Runner {
 
   void enqueue(Job job);
   void post(std::function<void(Sandbox&)> job);
-  bool idle() const;
   void publish(bool at_rest);
-  void work();
+  base::Background::Pause turn();
   void run_jobs(const std::deque<Job>& jobs);
   void play(double seconds, std::optional<double> pause_at, bool pause_at_events);
   void go_to(double t);
@@ -101,7 +99,6 @@ class Runner {
   std::function<void()> on_frame_;
 
   mutable std::mutex mutex_;
-  std::condition_variable changed_;
   std::deque<Job> jobs_;
   std::uint64_t loads_asked_ = 0;  ///< The caller's alone.
   std::uint64_t loads_shown_ = 0;
@@ -110,12 +107,10 @@ class Runner {
   std::optional<double> pause_at_;
   bool pause_at_events_ = false;
   bool paused_ = false;
-  bool busy_ = false;
-  bool quitting_ = false;
   std::optional<std::string> error_;
   std::shared_ptr<const Frame> frame_;
 
-  std::thread worker_;
+  base::Background background_{[this] { return turn(); }};
 };
 
 }  // namespace phasebox::sim

@@ -1,20 +1,10 @@
 #include "ui/editor/recovery.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
-
-#ifdef _WIN32
-#include <io.h>
-#include <share.h>
-#include <sys/stat.h>
-#else
-#include <sys/file.h>
-#include <unistd.h>
-#endif
 
 #include "base/file.hpp"
 #include "base/path.hpp"
@@ -72,41 +62,9 @@ std::optional<std::uint64_t> fingerprint_of(const fs::path& file) {
   return hash;
 }
 
-class Recovery::Lock {
- public:
-  Lock(const Lock&) = delete;
-  Lock& operator=(const Lock&) = delete;
-
-#ifdef _WIN32
-  explicit Lock(const fs::path& file) {
-    held_ = _wsopen_s(&descriptor_, file.c_str(), _O_CREAT | _O_RDWR, _SH_DENYRW, _S_IREAD | _S_IWRITE) == 0;
-  }
-  ~Lock() {
-    if (held_) _close(descriptor_);
-  }
-#else
-  explicit Lock(const fs::path& file)
-      : descriptor_(open(file.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0600)),
-        held_(descriptor_ >= 0 && flock(descriptor_, LOCK_EX | LOCK_NB) == 0) {}
-  ~Lock() {
-    if (descriptor_ >= 0) close(descriptor_);
-  }
-#endif
-
-  bool held() const { return held_; }
-
- private:
-  int descriptor_ = -1;
-  bool held_ = false;
-};
-
 Recovery::Recovery(const fs::path& folder)
     : file_(folder / "unsaved" /
             fmt::format("{:x}.toml", std::chrono::system_clock::now().time_since_epoch().count())) {}
-
-Recovery::Recovery(Recovery&&) noexcept = default;
-Recovery& Recovery::operator=(Recovery&&) noexcept = default;
-Recovery::~Recovery() = default;
 
 std::optional<Recovery> Recovery::left_behind(const fs::path& folder) {
   std::vector<fs::path> copies;
@@ -119,7 +77,7 @@ std::optional<Recovery> Recovery::left_behind(const fs::path& folder) {
   for (const fs::path& copy : copies) {
     Recovery recovery(folder);
     recovery.file_ = copy;
-    recovery.lock_ = std::make_unique<Lock>(lock_file(copy));
+    recovery.lock_ = std::make_unique<base::FileLock>(lock_file(copy));
     if (recovery.lock_->held() && recovery.read()) return recovery;
   }
   return std::nullopt;
@@ -129,7 +87,7 @@ bool Recovery::keep(const UnsavedWork& work) {
   if (!lock_) {
     std::error_code ignored;
     fs::create_directories(file_.parent_path(), ignored);
-    lock_ = std::make_unique<Lock>(lock_file(file_));
+    lock_ = std::make_unique<base::FileLock>(lock_file(file_));
   }
   std::string path = work.path ? base::to_utf8(*work.path) : "";
   if (path.find('\n') != std::string::npos) path.clear();

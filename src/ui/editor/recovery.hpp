@@ -11,6 +11,8 @@
 #include <string>
 #include <vector>
 
+#include "base/file_lock.hpp"
+
 namespace phasebox::ui {
 
 struct UnsavedWork {
@@ -29,9 +31,6 @@ class Recovery {
  public:
   /// With a name of its own, and nothing in it yet.
   explicit Recovery(const std::filesystem::path& folder);
-  Recovery(Recovery&&) noexcept;
-  Recovery& operator=(Recovery&&) noexcept;
-  ~Recovery();
 
   /// Takes over the latest copy that was left behind, if there is one.
   static std::optional<Recovery> left_behind(const std::filesystem::path& folder);
@@ -42,10 +41,8 @@ class Recovery {
   void discard();
 
  private:
-  class Lock;
-
   std::filesystem::path file_;
-  std::unique_ptr<Lock> lock_;
+  std::unique_ptr<base::FileLock> lock_;
 };
 
 /// The latest first.

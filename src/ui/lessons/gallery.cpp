@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <future>
 #include <memory>
 #include <sstream>
 
@@ -13,6 +12,7 @@
 #include "sim/runner.hpp"
 #include "ui/atlas_image.hpp"
 #include "ui/editor/files.hpp"
+#include "ui/lab/worker.hpp"
 #include "ui/lessons/lessons.hpp"
 #include "ui/parts.hpp"
 #include "ui/run.hpp"
@@ -44,16 +44,16 @@ sim::Frame early_frame(const scene::Document& document) {
 
 class Gallery {
  public:
-  Gallery(Run& run, Files& files) : run_(run), files_(files) {}
+  Gallery(Run& run, Files& files) : run_(run), files_(files), worker_(run.wake) {}
 
-  bool busy() const { return open && making_.valid(); }
+  bool busy() const { return open && worker_.busy(); }
 
   void draw() {
     if (!open) return;
     if (cards_.empty()) read_scenes();
     make_thumbnails();
     const glm::vec2 screen = vec(ImGui::GetMainViewport()->Size) / px(1);
-    if (!begin_dialog("Gallery", open, {std::min(screen.x - 80, 1400.0F), screen.y - 70})) return;
+    if (!begin_dialog("Gallery", open, {std::clamp(screen.x - 80, 480.0F, 1400.0F), screen.y - 70})) return;
     draw_shelves();
     if (!open) ImGui::CloseCurrentPopup();
     end_dialog();
@@ -78,7 +78,8 @@ class Gallery {
     const Named named("Gallery");
     if (ImGui::IsWindowAppearing()) {
       search_.clear();
-      ImGui::SetKeyboardFocusHere();
+      // On a phone the keyboard would hide the cards.
+      if (ImGui::GetIO().MouseSource != ImGuiMouseSource_TouchScreen) ImGui::SetKeyboardFocusHere();
     }
     const bool entered =
         text_field("Search", search_, "Words of a scene's title or text; Enter opens the first match",
@@ -86,7 +87,7 @@ class Gallery {
             .entered;
 
     ImGui::BeginChild("cards", {0, 0}, ImGuiChildFlags_NavFlattened);
-    const int columns = std::max(1, static_cast<int>(ImGui::GetContentRegionAvail().x / px(190)));
+    const int columns = std::max(2, static_cast<int>(ImGui::GetContentRegionAvail().x / px(190)));
     const float width = share_of_line(columns);
     std::optional<std::string> shelf;
     int column = 0;
@@ -139,25 +140,23 @@ class Gallery {
 
   /// One at a time, and only of the cards in view.
   void make_thumbnails() {
-    if (making_.valid()) {
-      run_.wake();
-      if (making_.wait_for(0s) != std::future_status::ready) return;
-      Card& card = cards_[making_for_];
-      const float sharpness = std::clamp(px(1) * ImGui::GetIO().DisplayFramebufferScale.x, 1.0F, 2.0F);
-      const auto sharp = [&](int length) { return static_cast<int>(static_cast<float>(length) * sharpness); };
-      const sim::Frame frame = making_.get();
-      const output::Image image =
-          snapshot(frame, card.document.scene().view,
-                   {sharp(thumbnail_width), sharp(thumbnail_height), 0.6F * sharpness, false});
-      card.thumbnail = std::make_unique<AtlasImage>(image);
-      card.dark = theme().dark;
-    }
+    worker_.collect();
     const auto next = std::find_if(cards_.begin(), cards_.end(),
                                    [](const Card& card) { return card.seen && card.dark != theme().dark; });
-    if (next == cards_.end()) return;
-    making_for_ = static_cast<std::size_t>(next - cards_.begin());
-    making_ = std::async(std::launch::async, early_frame, next->document);
-    run_.wake();
+    if (worker_.busy() || next == cards_.end()) return;
+    next->dark = theme().dark;
+    worker_.start([&card = *next](const analysis::Progress&) -> Worker::Delivery {
+      return [&card, frame = early_frame(card.document)] { take_picture(card, frame); };
+    });
+  }
+
+  static void take_picture(Card& card, const sim::Frame& frame) {
+    const float sharpness = std::clamp(px(1) * ImGui::GetIO().DisplayFramebufferScale.x, 1.0F, 2.0F);
+    const auto sharp = [&](int length) { return static_cast<int>(static_cast<float>(length) * sharpness); };
+    card.thumbnail = std::make_unique<AtlasImage>(
+        snapshot(frame, card.document.scene().view,
+                 {sharp(thumbnail_width), sharp(thumbnail_height), 0.6F * sharpness, false}));
+    card.dark = theme().dark;
   }
 
   static bool draw_card(Card& card, float width) {
@@ -186,8 +185,7 @@ class Gallery {
   Files& files_;
   std::vector<Card> cards_;
   std::string search_;
-  std::future<sim::Frame> making_;
-  std::size_t making_for_ = 0;
+  Worker worker_;
 };
 
 }  // namespace
