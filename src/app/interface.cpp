@@ -59,7 +59,7 @@ bool Interface::lay_out(float display_scale) {
 
 void Interface::keep_settings() {
   if (!folder_ || workspace.settings == kept_) return;
-  ui::save_settings(workspace.settings, *folder_);
+  ui::save_changed_settings(workspace.settings, kept_, *folder_);
   kept_ = workspace.settings;
 }
 

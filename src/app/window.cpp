@@ -22,6 +22,7 @@ Window::Window(const sim::Setup& setup, const WindowOptions& options)
       platform_(options.hidden),
       wake_event_(SDL_RegisterEvents(1)),
       interface_(setup, [this] { wake(); }, options.folder) {
+  workspace().sharing = {.site = PHASEBOX_SITE, .page = read_page, .folder = options.folder};
   if (!options.playing) workspace().run.play(false);
   if (options.hidden) return;
   ImGui_ImplSDL2_InitForOpenGL(handle(), platform_.gl());

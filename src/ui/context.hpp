@@ -68,6 +68,7 @@ class Context {
     bool fresh = false;
     std::string text;
     double sent = 0;
+    bool in_table = false;  ///< Each slider takes the next cell.
   } slider;
 
   /// The text field in which Enter was last pressed. One with a mistake takes the keyboard back, which

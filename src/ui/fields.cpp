@@ -219,6 +219,7 @@ bool bare_slider(std::string_view label, double& value, const SliderOptions& opt
 }
 
 bool slider(std::string_view label, double& value, const SliderOptions& options, std::string_view tip) {
+  if (Context::current().slider.in_table) ImGui::TableNextColumn();
   ImGui::PushID(id_of(label));
   ImGui::BeginGroup();
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, 0);

@@ -227,15 +227,16 @@ void FileBrowser::draw_name_row() {
   }
   const float side = px(92);
   if (!new_folder_ && std::exchange(focus_, false)) ImGui::SetKeyboardFocusHere();
-  const FieldResult field =
-      text_field("Name", name_, system_dialog ? "" : "A file's name, or a whole path",
-                 {.width = ImGui::GetContentRegionAvail().x - 2 * (side + ImGui::GetStyle().ItemSpacing.x),
-                  .hint = "File name"});
+  const float beside_buttons =
+      ImGui::GetContentRegionAvail().x - 2 * (side + ImGui::GetStyle().ItemSpacing.x);
+  const bool one_line = beside_buttons > px(200) || !system_dialog;
+  const FieldResult field = text_field("Name", name_, system_dialog ? "" : "A file's name, or a whole path",
+                                       {.width = one_line ? beside_buttons : 0, .hint = "File name"});
   if (field.changed) {
     problem_.clear();
     replacing_.reset();
   }
-  ImGui::SameLine();
+  if (one_line) ImGui::SameLine();
   if (button("Cancel", "Close this without choosing (Escape)", {.width = side})) open_ = false;
   ImGui::SameLine();
   const char* verb = replacing_ ? "Replace" : request_.saving ? "Save" : "Open";

@@ -29,6 +29,7 @@ void install_features(Workspace& ws) {
   install_lessons(ws.parts, ws.run, ws.viewer, ws.editor, ws.files);
   install_gallery(ws.parts, ws.run, ws.files);
   install_export(ws.parts, ws.run, ws.viewer, ws.notices, ws.editor, ws.browser);
+  install_share(ws.editor, ws.browser, ws.settings, ws.sharing);
   install_plots(ws.parts, ws.run, ws.viewer);
   install_axes_dialog(ws.editor);
   install_plot_dialog(ws.editor);

@@ -130,6 +130,11 @@ struct Parts {
   /// Likewise for the menu that a right click on the scene opens.
   std::vector<std::function<void(const Pointer&)>> scene_menu;
 
+  /// Goes to one of the open scene's slides, counting from 0.
+  std::function<void(std::size_t)> show_slide;
+  /// The paragraphs of the scene's text or its slide, as far as they are shown, and as the file has them.
+  std::function<std::vector<std::string>()> story_words;
+
   /// Done in the next drawing, once a field that is being typed into has been left, so that its text counts.
   std::function<void()> after_typing;
   /// How far down the window a panel of Place::story can be seen without scrolling.

@@ -1,6 +1,7 @@
 #include "ui/settings.hpp"
 
 #include <algorithm>
+#include <map>
 #include <sstream>
 #include <string>
 #include <type_traits>
@@ -77,6 +78,22 @@ bool save_settings(Settings settings, const std::filesystem::path& folder) {
   } catch (const std::runtime_error&) {
     return false;
   }
+}
+
+void save_changed_settings(Settings settings, Settings before, const std::filesystem::path& folder) {
+  const auto values_of = [](Settings& some) {
+    std::map<std::string, double> values;
+    each_setting(some, [&](const std::string& key, auto value, double, double) { values[key] = value; });
+    return values;
+  };
+  const auto now = values_of(settings);
+  const auto then = values_of(before);
+  Settings merged = load_settings(folder);
+  each_setting(merged, [&](const std::string& key, auto& value, double, double) {
+    if (now.at(key) != then.at(key))
+      value = static_cast<std::remove_reference_t<decltype(value)>>(now.at(key));
+  });
+  save_settings(merged, folder);
 }
 
 }  // namespace phasebox::ui

@@ -43,4 +43,7 @@ Settings load_settings(const std::filesystem::path& folder);
 /// False if they could not be written.
 bool save_settings(Settings settings, const std::filesystem::path& folder);
 
+/// Writes only what differs from `before`, so that what another window or tab has changed is kept.
+void save_changed_settings(Settings settings, Settings before, const std::filesystem::path& folder);
+
 }  // namespace phasebox::ui

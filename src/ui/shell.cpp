@@ -10,42 +10,14 @@
 
 #include "ui/actions.hpp"
 #include "ui/panels/panels.hpp"
+#include "ui/region.hpp"
 #include "ui/widgets.hpp"
 
 namespace phasebox::ui {
 namespace {
 
-constexpr ImGuiWindowFlags unscrolled = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
-
 /// The room between panels, in which a splitter is caught.
 float gap() { return std::round(px(5)); }
-
-/// Fades out the foot of a panel that has more below.
-void hint_at_more() {
-  if (ImGui::GetScrollY() + px(14) >= ImGui::GetScrollMaxY()) return;
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  const glm::vec2 end = vec(list.GetClipRectMax());
-  const glm::vec2 start(list.GetClipRectMin().x, end.y - px(38));
-  const Color clear = faded(theme().panel, 0);
-  list.AddRectFilledMultiColor(im(start), {end.x, end.y - px(12)}, clear, clear, theme().panel,
-                               theme().panel);
-  list.AddRectFilled({start.x, end.y - px(12)}, im(end), theme().panel);
-  draw_chevron({(start.x + end.x) / 2, end.y - px(6)}, theme().muted);
-}
-
-template <class Draw>
-void region(std::string_view name, Rect area, glm::vec2 padding, ImGuiWindowFlags flags, const Draw& draw) {
-  area = {glm::round(area.min), glm::round(area.max)};
-  ImGui::SetCursorScreenPos(im(area.min));
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, im(glm::round(padding * px(1))));
-  const bool shown =
-      ImGui::BeginChild(static_cast<ImGuiID>(id_of(name)), im(glm::max(area.size(), 1.0F)),
-                        ImGuiChildFlags_AlwaysUseWindowPadding | ImGuiChildFlags_NavFlattened, flags);
-  ImGui::PopStyleVar();
-  if (shown) draw();
-  if (shown && flags != unscrolled) hint_at_more();
-  ImGui::EndChild();
-}
 
 /// Where the mouse has dragged it along the axis, while it does.
 std::optional<float> splitter(const char* name, Rect area, int axis) {
@@ -270,6 +242,9 @@ void Shell::draw_presenting(Rect area) {
 }
 
 void Shell::draw(double seconds) {
+  // The desktop's window is never so small.
+  const ImVec2 display = ImGui::GetIO().DisplaySize;
+  ws_.viewer.compact = ws_.viewer.embedded || display.x < 640 || display.y < 400;
   ws_.refresh();
   if (!ImGui::IsAnyItemActive()) ws_.run.end_gesture();
   // By now Dear ImGui has already closed a menu on which Escape was pressed.
@@ -289,7 +264,9 @@ void Shell::draw(double seconds) {
                unscrolled | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
                    ImGuiWindowFlags_NoBringToFrontOnFocus);
   ImGui::PopStyleVar();
-  if (ws_.viewer.presenting) {
+  if (ws_.viewer.compact) {
+    draw_small(area);
+  } else if (ws_.viewer.presenting) {
     draw_presenting(area);
   } else {
     draw_working(area);

@@ -28,11 +28,18 @@ class Shell {
   void draw_working(Rect area);
   void draw_plots(Rect area);
   void draw_presenting(Rect area);
+  void draw_small(Rect area);
+  void draw_small_header();
+  void draw_small_sheet(Rect area, bool one_row);
 
   Workspace& ws_;
   Viewport viewport_;
   Panes panes_;
   StoryCard story_;
+  struct {
+    Menu menu = Menu::none;
+    float sheet_height = 0;  ///< What it needed in the last frame.
+  } small_;
   bool menu_was_open_ = false;
   std::vector<std::string> sides_;  ///< The visible side panels, in the order in which they appeared.
 };

@@ -58,7 +58,7 @@ void Viewer::show_plot(std::string_view name) {
   const auto tab = std::find_if(parts_.plots.begin(), parts_.plots.end(),
                                 [&](const PlotTab& each) { return each.name == name; });
   if (plot_shown(name)) return;
-  const std::size_t pane = presenting || tab == parts_.plots.end() ? 0 : static_cast<std::size_t>(tab->pane);
+  const std::size_t pane = one_plot() || tab == parts_.plots.end() ? 0 : static_cast<std::size_t>(tab->pane);
   if (pane < view.plots.size() || view.plots.size() > 1) {
     view.plots[std::min(pane, view.plots.size() - 1)] = name;
   } else {
@@ -67,7 +67,7 @@ void Viewer::show_plot(std::string_view name) {
 }
 
 bool Viewer::plot_shown(std::string_view name) const {
-  const auto end = presenting && !view.plots.empty() ? view.plots.begin() + 1 : view.plots.end();
+  const auto end = one_plot() && !view.plots.empty() ? view.plots.begin() + 1 : view.plots.end();
   return std::find(view.plots.begin(), end, name) != end;
 }
 

@@ -33,6 +33,7 @@ class Viewer {
   /// Brings a plot to the front of its pane, by PlotTab::name.
   void show_plot(std::string_view name);
   bool plot_shown(std::string_view name) const;
+  bool one_plot() const { return presenting || compact; }
 
   scene::View view;  ///< The live camera, switches, speed and plots (one a pane); at first the scene's.
   std::vector<Camera> cameras;          ///< As last drawn: one, or in a split view one a lane.
@@ -40,6 +41,8 @@ class Viewer {
   std::string tool = "Grab";
   bool building = false;    ///< The tools are on show.
   bool presenting = false;  ///< Only the scene, the story, one plot and the sliders are shown.
+  bool embedded = false;    ///< In a frame of a course page.
+  bool compact = false;     ///< In the small layout: there, or on a phone.
   std::optional<std::vector<std::string>> sliders;  ///< Those offered, as in scene::Slide; by default all.
 
  private:

@@ -4,6 +4,7 @@
 #include "ui/lab/stability_report.hpp"
 #include "ui/playback.hpp"
 #include "ui/settings.hpp"
+#include "ui/share.hpp"
 
 namespace phasebox::ui {
 
@@ -26,6 +27,7 @@ struct Workspace {
   Editor editor;
   Files files;
   StabilityReport stability;
+  Sharing sharing;
   Parts parts;  ///< Last, so that the features it keeps are destroyed before what they use.
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 namespace phasebox::app {
 namespace {
@@ -56,6 +57,14 @@ void BrowserInput::take(const emscripten::val& event) {
   if (kind == "key") press(event);
   if (kind == "text") io.AddInputCharactersUTF8(event["text"].as<std::string>().c_str());
   if (kind == "focus") io.AddFocusEvent(event["on"].as<bool>());
+}
+
+void BrowserInput::follow_popups() {
+  const ImGuiID popup = GImGui->OpenPopupStack.empty() ? 0 : GImGui->OpenPopupStack.back().PopupId;
+  ImGuiIO& io = ImGui::GetIO();
+  if (std::exchange(popup_, popup) != popup && io.MouseSource == ImGuiMouseSource_TouchScreen &&
+      !ImGui::IsAnyMouseDown() && GImGui->InputEventsQueue.empty() && GImGui->OpenPopupStack.Size < 2)
+    io.AddMousePosEvent(-FLT_MAX, -FLT_MAX);
 }
 
 /// A finger that sets off up or down scrolls what can be scrolled. Any other drags as the mouse does.

@@ -13,6 +13,9 @@ class BrowserInput {
   /// Ignores an event of any other kind.
   void take(const emscripten::val& event);
 
+  /// After each frame. A finger does not hover over what its tap has opened.
+  void follow_popups();
+
  private:
   void begin_drag(ImVec2 from, bool upright);
   void drag_to(ImVec2 to);
@@ -23,6 +26,7 @@ class BrowserInput {
     float anchor;  ///< The finger's height when the panel is at its top.
   };
   std::optional<Scroll> scroll_;
+  ImGuiID popup_ = 0;
 };
 
 }  // namespace phasebox::app

@@ -79,7 +79,11 @@ class Page {
     ImGuiIO& io = ImGui::GetIO();
     io.DisplaySize = {screen["width"].as<float>(), screen["height"].as<float>()};
     io.DisplayFramebufferScale = {screen["density"].as<float>(), screen["density"].as<float>()};
-    if (interface_->lay_out(screen["scale"].as<float>())) interface_->context.draw(*ImGui::GetDrawData());
+    // A finger needs larger controls than a mouse, and some room around them.
+    const bool fingers = screen["forFingers"].as<bool>();
+    ImGui::GetStyle().TouchExtraPadding = {0, fingers ? 4.0F : 0};
+    if (interface_->lay_out(fingers ? 1.1F : 1)) interface_->context.draw(*ImGui::GetDrawData());
+    input_.follow_popups();
     if (!ImGui::IsAnyMouseDown()) interface_->keep_settings();
     show_status();
     if (std::exchange(probed_, false)) host().call<void>("report", report_on(*interface_));
@@ -92,7 +96,7 @@ class Page {
   void start(const Opening& opening) {
     // A frame in a course page edits nothing, and looks as its author chose.
     const auto folder = opening.link.embed ? std::nullopt : std::optional(base::to_path("/kept"));
-    interface_.emplace(sim::Setup(opening.document), [this] { wake(); }, folder);
+    interface_.emplace(sim::make_setup(opening.document, {}), [this] { wake(); }, folder);
     ImGui::GetIO().ConfigMacOSXBehaviors = host()["apple"].as<bool>();
     use_browser_clipboard();
     interface_->context.fonts.add_last_source = add_browser_glyphs;
@@ -174,7 +178,7 @@ class Page {
     // A screen reader loses its place in a text that changes with every frame.
     if (ws.run.playing() && Interface::Clock::now() - narrated_ < std::chrono::seconds(1)) return;
     narrated_ = Interface::Clock::now();
-    const ui::Narration told = ui::narrate(ws.parts, ws.run, ws.notices);
+    const ui::Narration told = ui::narrate(ws.parts, ws.run, ws.viewer, ws.notices);
     host().call<void>("narrate", ws.files.title(), val::array(told.story), val::array(told.lanes),
                       val::array(told.notices));
   }

@@ -75,15 +75,24 @@ void Files::choose_and_open() {
 /// The scene is read first, so that nobody is asked to give up their work for one that does not open.
 void Files::open(const std::string& path_or_name) {
   const auto load = [this, path_or_name] {
-    const auto opened = read(path_or_name);
-    if (!opened) return;
-    editor_.load(opened->first, opened->second);
-    editor_.inspecting = false;
-    editor_.viewer.tool = "Grab";
-    follow_file();
+    if (const auto opened = read(path_or_name)) take(*opened);
   };
   editor_.keep_slide();
-  if ((!editor_.unsaved() && drafts().empty()) || read(path_or_name)) after_asking(load);
+  if (!has_unsaved_work() || read(path_or_name)) after_asking(load);
+}
+
+void Files::open(const scene::Document& document, const Then& then) {
+  after_asking([this, document, then] {
+    take({document, std::nullopt});
+    then();
+  });
+}
+
+void Files::take(const Opened& opened) {
+  editor_.load(opened.first, opened.second);
+  editor_.inspecting = false;
+  editor_.viewer.tool = "Grab";
+  follow_file();
 }
 
 void Files::save(const Then& then) {

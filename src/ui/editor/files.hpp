@@ -22,12 +22,16 @@ class Files {
   void create_from(std::string_view text, const Then& then);
   void choose_and_open();
   void open(const std::string& path_or_name);
+  /// A scene that is in no file, as a link's is.
+  void open(const scene::Document& document, const Then& then);
   void save(const Then& then);
   void save_as(const Then& then);
 
   /// The user wants to quit. closed() becomes true now, or once any question is answered.
   void close();
   bool closed() const { return closed_; }
+
+  bool has_unsaved_work() const { return editor_.unsaved() || !drafts().empty(); }
 
   /// The scene's own, or else its file's name.
   std::string title() const;
@@ -53,6 +57,7 @@ class Files {
   };
 
   std::optional<Opened> read(const std::string& path_or_name);
+  void take(const Opened& opened);
   void follow_file();
   std::string drafts() const;
   void keep_safety_copy();

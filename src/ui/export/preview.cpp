@@ -1,5 +1,6 @@
 #include "ui/export/preview.hpp"
 
+#include <algorithm>
 #include <ranges>
 
 #include "ui/widgets.hpp"
@@ -7,7 +8,10 @@
 namespace phasebox::ui {
 namespace {
 
-glm::vec2 preview_size() { return glm::round(glm::vec2(px(480), px(300))); }
+glm::vec2 preview_size() {
+  const float width = std::min(px(480), ImGui::GetIO().DisplaySize.x - px(82));
+  return glm::round(glm::vec2(width, 0.625F * width));
+}
 
 }  // namespace
 

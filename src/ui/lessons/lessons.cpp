@@ -31,10 +31,21 @@ void install_mysteries(Parts& parts, Run& run, SlideShow& show) {
                            .run = [&show] { show.reveal_methods(); }});
 }
 
+std::vector<std::string> words_of(const SlideShow& show) {
+  const scene::Slide* const slide = show.current();
+  if (slide == nullptr) return {show.subject().scene().about, show.subject().scene().try_this};
+  std::vector words{slide->title, slide->text, slide->question};
+  words.insert(words.end(), slide->choices.begin(), slide->choices.end());
+  if (!show.answer_hidden()) words.push_back(slide->answer);
+  return words;
+}
+
 }  // namespace
 
 void install_lessons(Parts& parts, Run& run, Viewer& viewer, Editor& editor, Files& files) {
   auto& show = parts.keep<SlideShow>(editor, files);
+  parts.show_slide = [&show](std::size_t index) { show.show(index); };
+  parts.story_words = [&show] { return words_of(show); };
   parts.panels.push_back({.name = "Slide",
                           .place = Place::story,
                           .visible = [&show] { return !show.slides().empty() || show.next_lesson(); },

@@ -152,7 +152,7 @@ void SlideShow::update() {
   if (answer_hidden())
     std::erase_if(viewer.view.drawings, [](const scene::Drawing& each) { return each.answer; });
   editor_.run.withholding = answer_hidden() && !slide->hints;
-  viewer.sliders = viewer.presenting && slide != nullptr ? slide->sliders : std::nullopt;
+  viewer.sliders = (viewer.presenting || viewer.compact) && slide != nullptr ? slide->sliders : std::nullopt;
   if (!editor_.visiting) return;
   // The tools would edit the lecture's own scene, which is not the one on show.
   viewer.tool = "Grab";

@@ -172,7 +172,8 @@ void Viewport::draw(Parts& parts, Run& run, Viewer& viewer, Notices& notices, co
   const Rect area{corner, corner + glm::max(vec(ImGui::GetContentRegionAvail()), 1.0F)};
   card_ = card;
   Rect free = area;
-  if (!viewer.presenting) free.min.x += ImGui::GetFrameHeight() + std::round(px(24));
+  const bool with_tools = !viewer.presenting && (!viewer.compact || viewer.building || viewer.tool != "Grab");
+  if (with_tools) free.min.x += ImGui::GetFrameHeight() + std::round(px(24));
   if (card.size().x > 0) free.max.x = card.min.x - px(6);
   free.max.x = std::max(free.max.x, free.min.x + 1);
   viewer.cameras = framed_cameras(run.frame(), shown_view(viewer), area, free);
@@ -202,7 +203,7 @@ void Viewport::draw(Parts& parts, Run& run, Viewer& viewer, Notices& notices, co
                   .parts = &parts});
 
   banners_ = draw_banners(run, notices, free, viewer.cameras);
-  tool_bar_ = viewer.presenting ? Rect{} : draw_tool_bar(parts, viewer, area);
+  tool_bar_ = with_tools ? draw_tool_bar(parts, viewer, area) : Rect{};
 }
 
 }  // namespace phasebox::ui
