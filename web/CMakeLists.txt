@@ -10,7 +10,8 @@ set_target_properties(program PROPERTIES SUFFIX .mjs)
 # At -O1 the link leaves the compiler's code as it is, and the imports keep the names that scheduler.ts knows.
 target_link_options(program PRIVATE -O1 --no-entry -Wl,--compress-relocations,--strip-all
   -sENVIRONMENT=web -sDYNAMIC_EXECUTION=0 -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sFORCE_FILESYSTEM
-  -sSTACK_SIZE=8MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=1536MB -sEXPORTED_RUNTIME_METHODS=FS,GL)
+  -sSTACK_SIZE=8MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=1536MB -sEXPORTED_RUNTIME_METHODS=FS,GL
+  -sEXPORTED_FUNCTIONS=_emscripten_stack_get_current,__emscripten_stack_restore)
 
 file(GLOB page_sources CONFIGURE_DEPENDS page.html pack.ts src/*)
 add_custom_command(

@@ -31,8 +31,7 @@ export interface Screen {
   height: number;
   /** Pixels to a point. */
   density: number;
-  /** How much larger than usual the controls should be. */
-  scale: number;
+  forFingers: boolean;
 }
 
 /** How the program stands after a frame. */

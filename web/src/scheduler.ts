@@ -101,7 +101,7 @@ export class Scheduler {
   }
 
   wakeFrame(): void {
-    if (this.state === "loading") return;
+    if (this.state === "loading" || this.state === "stopped") return;
     this.frame.dueAt = 0;
     this.plan();
   }

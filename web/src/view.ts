@@ -45,7 +45,7 @@ export function measureScreen(): Screen {
   const width = Math.max(Math.round(canvas.clientWidth * density), 1);
   const height = Math.max(Math.round(canvas.clientHeight * density), 1);
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  return { width: width / density, height: height / density, density, scale: forFingers.matches ? 1.1 : 1 };
+  return { width: width / density, height: height / density, density, forFingers: forFingers.matches };
 }
 
 export class View {

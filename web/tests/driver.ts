@@ -43,7 +43,7 @@ export async function eventually<T>(
   what: string,
   look: () => Promise<T | undefined | false> | T | undefined | false,
 ): Promise<T> {
-  const deadline = Date.now() + 90_000;
+  const deadline = Date.now() + 30_000;
   for (;;) {
     const found = await look();
     if (found !== undefined && found !== false) return found;
@@ -136,8 +136,12 @@ export class Tab {
 
   /** As in press("Control", "s"). */
   async press(...keys: KeyInput[]): Promise<void> {
-    for (const key of keys) await this.page.keyboard.down(key);
-    for (const key of keys.reverse()) await this.page.keyboard.up(key);
+    const { keyboard } = this.page;
+    // In one go, or after a slow frame in between the key would repeat.
+    await Promise.all([
+      ...keys.map((key) => keyboard.down(key)),
+      ...keys.toReversed().map((key) => keyboard.up(key)),
+    ]);
     await this.probe();
   }
 
@@ -228,7 +232,7 @@ export function useRig(kind: "chrome" | "firefox" = "chrome"): Rig {
       page.on("console", (message) => {
         if (/Error|INVALID_(ENUM|VALUE)|Content Security/.test(message.text())) errors.push(message.text());
       });
-      page.setDefaultTimeout(90_000);
+      page.setDefaultTimeout(30_000);
       await page.setViewport(viewport);
       return page;
     },

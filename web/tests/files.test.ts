@@ -1,0 +1,122 @@
+// Files in and out, and what survives a reload.
+
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { type Tab, eventually, useRig } from "./driver.ts";
+
+const rig = useRig();
+
+function scene(title: string): string {
+  return `title = "${title}"\n[[particle]]\nposition = [0, 1]\n`;
+}
+
+function titled(tab: Tab, title: string): Promise<true> {
+  return eventually(title, async () => (await tab.page.title()) === `${title} - Phasebox`);
+}
+
+function unsavedCopies(tab: Tab): Promise<string[]> {
+  return tab.page.evaluate(() => Object.keys(localStorage).filter((key) => key.includes("/unsaved/")));
+}
+
+test("a lecture opens by dialog, with its scenes", async () => {
+  const files = [join(rig.folder, "мяч.toml"), join(rig.folder, "week.toml")] as const;
+  writeFileSync(files[0], scene("Ball"));
+  writeFileSync(files[1], 'title = "Week"\n[[slide]]\ntitle = "A guest"\nscene = "мяч.toml"\n');
+  const tab = await rig.open("");
+  const [chooser] = await Promise.all([tab.page.waitForFileChooser(), tab.press("Control", "o")]);
+  await chooser.accept([...files]);
+  await titled(tab, "Week");
+  await tab.press("PageDown");
+  await eventually("the guest", async () => (await tab.text("story")).includes("A guest"));
+  assert.doesNotMatch(Object.keys((await tab.probe()).controls).join(), /cannot show/);
+});
+
+test("a file opens by drop, however it is encoded, or says what is wrong", async () => {
+  const tab = await rig.open("");
+  const drop = (name: string, bytes: Buffer): Promise<void> =>
+    tab.page.evaluate(
+      (file, contents) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([Uint8Array.from(contents)], file));
+        dispatchEvent(new DragEvent("drop", { dataTransfer }));
+      },
+      name,
+      [...bytes],
+    );
+  await drop("wide.toml", Buffer.from(`\uFEFF${scene("Пружина")}`, "utf16le"));
+  await titled(tab, "Пружина");
+  await drop("old.toml", Buffer.from(scene("Café").replaceAll("\n", "\r\n"), "latin1"));
+  await titled(tab, "Café");
+  await drop("bad.toml", Buffer.from("[[particle]]\nmas = 1\n"));
+  await tab.notice(/^bad.toml:2: .*mass/);
+});
+
+test("every export downloads", async () => {
+  const tab = await rig.open("");
+  await tab.runTo(0.25);
+  const exports = [
+    ["Energy/PNG", "energy-plot.png", /^.PNG/],
+    ["Energy/CSV", "energy-plot.csv", /series,time \(s\),energy/],
+    ["Ledger", "ledger.csv", /kinetic/],
+    ["Error", "error.csv", /error/],
+    ["Convergence", "convergence.csv", /order/],
+    ["Picture/PNG", "scene.png", /^.PNG/],
+    ["Animation/GIF", "scene.gif", /^GIF89a/],
+  ] as const;
+  for (const [control, file, contents] of exports) {
+    await tab.press("Control", "e");
+    await tab.click(`Export/${control}`, "Files/Save");
+    assert.match((await rig.downloaded(`spiral-${file}`)).toString("latin1"), contents);
+  }
+});
+
+test("leaving asks, and settings and unsaved work survive a reload", async () => {
+  const tab = await rig.open("");
+  await tab.press("Alt", "t");
+  await tab.buildPendulum();
+  const asked: string[] = [];
+  tab.page.on("dialog", (dialog) => {
+    asked.push(dialog.type());
+    void dialog.accept();
+  });
+  await tab.page.reload();
+  assert.deepEqual(asked, ["beforeunload"]);
+  assert.equal((await tab.probe()).dark, false);
+  await tab.click("Recover");
+  await tab.press("Control", "s");
+  await tab.click("Files/Save");
+  assert.match(String(await rig.downloaded("untitled.toml")), /\[\[spring\]\]/);
+  await eventually("the copy to go", async () => (await unsavedCopies(tab)).length === 0);
+  await tab.page.reload();
+  assert.deepEqual(asked, ["beforeunload"]);
+});
+
+test("two tabs keep their own work, and each other's settings", async () => {
+  const first = await rig.open("");
+  await first.buildPendulum();
+  const second = await rig.open("");
+  assert.equal((await second.probe()).controls.Recover, undefined);
+  await second.buildPendulum();
+  await second.press("Alt", "t");
+  await first.page.bringToFront();
+  await first.press("Control", "=");
+  assert.equal((await unsavedCopies(first)).length, 2);
+  const settings = await first.page.evaluate(() => localStorage.getItem("phasebox:/kept/window.ini"));
+  assert.match(settings ?? "", /dark = 0\ntext_scale = 1.1\n/);
+
+  await first.page.close();
+  await (await rig.open("")).placeIn("Recover");
+});
+
+test("with its storage full, it says that it keeps no copy", async () => {
+  const tab = await rig.open("", undefined, () => {
+    Storage.prototype.setItem = (): never => {
+      throw new DOMException("full", "QuotaExceededError");
+    };
+  });
+  await tab.buildPendulum();
+  await tab.notice(/No safety copy/);
+});
