@@ -70,7 +70,7 @@ void draw_pane_menu(Parts& parts, Viewer& viewer, std::size_t pane, std::size_t 
     if (const PlotTab* tab = find_tab(parts, shown)) {
       for (const auto& more : parts.plot_menu) more(*tab);
     }
-    if (menu_item("Add a pane", "Show one more plot", {}, false, count < Panes::most && !viewer.presenting)) {
+    if (menu_item("Add a pane", "Show one more plot", {}, false, count < Panes::most && !viewer.one_plot())) {
       parts.perform("Add a plot pane");
     }
     if (menu_item("Close this pane", "Give its room to the others", {}, false, count > 1)) {
@@ -153,7 +153,7 @@ std::size_t Panes::settle(Parts& parts, Viewer& viewer) {
     offer("stability");
   }
   if (viewer.view.plots.size() > most) viewer.view.plots.resize(most);
-  return viewer.presenting ? 1 : viewer.view.plots.size();
+  return viewer.one_plot() ? 1 : viewer.view.plots.size();
 }
 
 bool Panes::draw_chart(const PlotTab& tab, Pane& pane, Run& run, Viewer& viewer) {
@@ -190,7 +190,9 @@ void Panes::draw(Parts& parts, Run& run, Viewer& viewer, std::size_t pane, std::
   const PlotTab more{.title = "More…", .tooltip = "Every plot, and what can be done with this one"};
   const float fit_width = ranged ? px(44) : 0;
   const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - fit_width;
-  const float room = viewer.presenting ? 0 : ImGui::GetContentRegionAvail().x - tab_width(more) - fit_width;
+  const float room = viewer.presenting || viewer.embedded
+                         ? 0
+                         : ImGui::GetContentRegionAvail().x - tab_width(more) - fit_width;
   for (const PlotTab* tab : tabs_in(parts, viewer, pane, count, room)) {
     ImGui::PushID(id_of(tab->name));
     if (draw_tab(*tab, tab->name == name)) viewer.view.plots[pane] = tab->name;
