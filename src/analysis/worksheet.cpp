@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
+#include <iterator>
 #include <ranges>
 
 #include "base/text.hpp"
@@ -12,8 +13,7 @@ namespace {
 
 constexpr int result_digits = 6;
 
-Tuple along(Vec3 value, const StepRecord& record, const WorksheetOptions& options) {
-  if (record.second_order) return {value[options.axes[0]]};
+Tuple along(Vec3 value, const WorksheetOptions& options) {
   Tuple parts;
   for (const int axis : options.axes) parts.push_back(value[axis]);
   return parts;
@@ -78,7 +78,7 @@ class Worksheet {
   static constexpr std::size_t most_lines = 400;
 
   Tuple state(const StepPoint& point) const { return state_at(record_, point, options_); }
-  Tuple part(Vec3 value) const { return along(value, record_, options_); }
+  Tuple part(Vec3 value) const { return along(value, options_); }
 
   /// An implicit formula is checked, not solved: what Newton's method found is put into its right-hand side.
   void give_solution() {
@@ -206,8 +206,8 @@ std::vector<int> moving_axes(const StepRecord& record) {
 }
 
 Tuple state_at(const StepRecord& record, const StepPoint& point, const WorksheetOptions& options) {
-  Tuple state = along(point.x, record, options);
-  if (record.second_order) state.push_back(point.v[options.axes[0]]);
+  Tuple state = along(point.x, options);
+  if (record.second_order) std::ranges::copy(along(point.v, options), std::back_inserter(state));
   return state;
 }
 
@@ -221,7 +221,7 @@ WorkedLine bare_evaluation(const StepRecord& record, const StepPoint& point, con
   acceleration = acceleration && record.second_order;
   std::string place = spell(state_at(record, point, options), 4);
   if (!place.starts_with('(')) place = "(" + place + ")";
-  const Tuple value = acceleration ? along(point.a, record, options) : slope_at(record, point, options);
+  const Tuple value = acceleration ? along(point.a, options) : slope_at(record, point, options);
   return {.formula = symbol, .steps = {(acceleration ? "a" : "f") + place, spell(value, result_digits)}};
 }
 

@@ -19,7 +19,7 @@ struct WorkedLine {
 };
 
 struct WorksheetOptions {
-  /// The components shown. Of a second-order state only the first counts, and u is (x, v) along it.
+  /// The components shown. A second-order state is their positions, and then their velocities.
   std::vector<int> axes{0};
   std::map<std::string, double, std::less<>> parameters;  ///< Those that a typed method may name.
 };

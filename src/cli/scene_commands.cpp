@@ -37,6 +37,8 @@ void check(const Arguments& arguments, Host& host) {
   mention(scene.slides.size(), "slide");
   host.out << base::printable(arguments.scene) << ": ok (" << base::join(contents) << ")\n";
 
+  for (const scene::Problem& problem : sim::undrawable_maths(document))
+    host.err << "phasebox: warning: " << scene::Error({problem}).what() << '\n';
   sim::Sandbox sandbox(sim::Setup(document), {.record = false});
   for (std::size_t i = 0; i < sandbox.lane_count(); ++i)
     warn(host, sandbox.lane(i).settings(), sim::sentences_of(sandbox.lane(i).warnings()));

@@ -69,13 +69,22 @@ void complete_number(std::string& word) {
 std::string with_maths_escaped(std::string_view text) {
   std::string escaped;
   bool in_maths = false;
+  bool single = false;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '$') in_maths = !in_maths && text.find('$', at + 1) != npos;
+    // The second dollar of "$$" goes with the first.
+    if (text[at] == '$' && !escaped.ends_with('$')) in_maths = !in_maths && text.find('$', at + 1) != npos;
     escaped += text[at];
     if (text[at] != '\\' || at + 1 == text.size()) continue;
     const std::string_view after = text.substr(++at);
     const std::string_view word(after.begin(), std::ranges::find_if_not(after, base::is_letter));
-    if (after[0] == '$' || (in_maths && (after[0] == ',' || is_maths_word(word)))) escaped += '\\';
+    // Any other word is maths too, unless it may be a line break, a tab or a character's number.
+    const bool is_word =
+        is_maths_word(word) || (word.size() > 1 && std::string_view("ntuU").find(word[0]) == npos);
+    const bool is_sign = std::string_view(",;:!|{} ").find(after[0]) != npos;
+    if (after[0] == '$' || (in_maths && (is_sign || is_word))) escaped += '\\';
+    // Where commands have one backslash, two of them end a matrix's row.
+    single = single || (in_maths && word == "begin");
+    if (single && in_maths && after[0] == '\\') escaped += "\\\\";
     escaped += after[0];
   }
   return escaped;

@@ -11,14 +11,18 @@ namespace phasebox::scene {
 
 struct Maths {
   enum class Kind {
-    row,      ///< `parts`, one after another.
-    letters,  ///< `text`, slanted as a variable's name is.
-    upright,  ///< `text`: digits, signs, a function's name.
-    power,    ///< One part, raised beside what stands before it.
-    index,    ///< Likewise, lowered.
-    root,     ///< One part.
-    accent,   ///< One part, under the sign `text`.
-    fraction  ///< Two parts.
+    row,       ///< `parts`, one after another.
+    letters,   ///< `text`, slanted as a variable's name is.
+    upright,   ///< `text`: digits, signs, a function's name.
+    power,     ///< One part, raised beside what stands before it.
+    index,     ///< Likewise, lowered.
+    root,      ///< One part.
+    accent,    ///< One part, under the sign `text`.
+    fraction,  ///< Two parts.
+    bold,      ///< One part.
+    script,    ///< `text`, a capital as \mathcal gives it.
+    matrix,    ///< Each part is a row of cells. `text` is its environment, such as "pmatrix".
+    unknown    ///< `text`, shown as it was typed.
   };
 
   Kind kind = Kind::row;
@@ -39,6 +43,9 @@ std::vector<Phrase> read_markup(std::string_view text);
 
 /// The same on one line and in one face, for a label or a tooltip: `$\frac{h^2}{2}$` gives `h²/2`.
 std::string without_markup(std::string_view text);
+
+/// What the text's maths has that cannot be drawn, as it is typed there: `\underbrace`.
+std::vector<std::string> undrawable_in(std::string_view text);
 
 /// Whether a backslash and this word mean something between dollars, as `theta` and `frac` do.
 bool is_maths_word(std::string_view word);

@@ -7,6 +7,7 @@
 #include "base/path.hpp"
 #include "base/text.hpp"
 #include "scene/edit/draft.hpp"
+#include "scene/markup.hpp"
 #include "scene/variables.hpp"
 #include "sim/open.hpp"
 
@@ -72,6 +73,22 @@ void check_lecture(const scene::Document& lecture) {
          fmt::format("next: {}: {}", base::in_quotes(scene.next), error.problems().front().message)});
   }
   if (!problems.empty()) throw scene::Error(std::move(problems));
+}
+
+std::vector<scene::Problem> undrawable_maths(const scene::Document& document) {
+  std::vector<scene::Problem> problems;
+  const std::string& text = document.text();
+  for (const auto& [path, words] : scene::Draft(text).strings()) {
+    for (const std::string& typed : scene::undrawable_in(words)) {
+      const auto at =
+          static_cast<std::ptrdiff_t>(std::min(text.find(typed.substr(0, typed.find(' '))), text.size()));
+      const int line = at == std::ssize(text)
+                           ? 0
+                           : 1 + static_cast<int>(std::count(text.begin(), text.begin() + at, '\n'));
+      problems.push_back({document.file(), line, typed + " cannot be drawn, and is shown as it is typed"});
+    }
+  }
+  return problems;
 }
 
 Setup with_curves(Setup setup, const scene::View& view) {

@@ -20,6 +20,9 @@ scene::Document guest_of(const scene::Document& lecture, std::size_t slide);
 /// Throws scene::Error if a scene that the lecture names is missing, or does not suit its slide.
 void check_lecture(const scene::Document& lecture);
 
+/// The maths in a scene's words that cannot be drawn, and is shown as it was typed.
+std::vector<scene::Problem> undrawable_maths(const scene::Document& document);
+
 /// With the curves that the view starts, if the scene can have any. They are for the eye, so the commands
 /// that give numbers leave them out.
 Setup with_curves(Setup setup, const scene::View& view);

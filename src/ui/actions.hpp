@@ -26,8 +26,8 @@ std::span<const ViewSwitch> view_switches();
 void install_actions(Parts& parts, Run& run, Viewer& viewer, Files& files, Playback& playback,
                      Settings& settings);
 
-/// The list of keys and the list of commands.
-void install_help(Parts& parts, Viewer& viewer, Files& files);
+/// The tour, the list of keys and the list of commands.
+void install_help(Parts& parts, Run& run, Viewer& viewer, Files& files);
 
 /// Runs the actions and picks the tools whose keys were pressed, unless a field or a dialog has the keys.
 void read_shortcuts(Parts& parts, Viewer& viewer, Notices& notices);

@@ -36,7 +36,7 @@ void install_features(Workspace& ws) {
   install_lab(ws.parts, ws.run, ws.viewer, ws.notices, ws.editor, ws.stability);
   install_expression_editor(ws.parts, ws.run, ws.viewer, ws.notices, ws.editor);
   ws.parts.panels.push_back({.name = "Files", .place = Place::dialog, .draw = [&ws] { ws.browser.draw(); }});
-  install_help(ws.parts, ws.viewer, ws.files);
+  install_help(ws.parts, ws.run, ws.viewer, ws.files);
 }
 
 }  // namespace phasebox::ui

@@ -142,6 +142,23 @@ Color mixed(Color from, Color to, float share) {
   return result;
 }
 
+Color faintest(Color color, float contrast) {
+  // The contrast of the Web Content Accessibility Guidelines: a ratio of luminances, with some glare added.
+  const auto brightness = [](Color of) {
+    const auto light = [of](unsigned shift) {
+      const float value = static_cast<float>(of >> shift & 0xFFU) / 255;
+      return value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);
+    };
+    return 0.2126F * light(0) + 0.7152F * light(8) + 0.0722F * light(16) + 0.05F;
+  };
+  const float canvas = brightness(theme().canvas);
+  for (int percent = 20; percent < 100; percent += 2) {
+    const Color sunk = mixed(theme().canvas, color, static_cast<float>(percent) / 100);
+    if (std::max(brightness(sunk) / canvas, canvas / brightness(sunk)) >= contrast) return sunk;
+  }
+  return color;
+}
+
 Color from_rgb(std::uint32_t value) { return rgb(value); }
 
 WithFont::WithFont(Font font) {

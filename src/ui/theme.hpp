@@ -53,6 +53,8 @@ render::Shape shape_of(output::Marker marker);
 /// The colour with its opacity multiplied.
 Color faded(Color color, float opacity);
 Color mixed(Color from, Color to, float share);
+/// The colour, sunk into the canvas as far as leaves it this contrast: 3 for a line, and 4.5 for text.
+Color faintest(Color color, float contrast);
 
 /// From a scene's 0xRRGGBB.
 Color from_rgb(std::uint32_t value);

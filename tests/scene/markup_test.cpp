@@ -24,7 +24,7 @@ TEST(Markup, WhatIsNotClosedIsPlainText) {
   for (const char* text : {"$5 or $6", "5$ or 6$", "a ** b", "2**3", "it`s", "$", "**", "{k}", "100 % ##1"})
     EXPECT_EQ(without_markup(text), text);
   EXPECT_EQ(without_markup(R"(\$x\$)"), "$x$");
-  for (const char* mark : {"{", "^", "\\frac", "\\sqrt{"}) {
+  for (const char* mark : {"{", "^", "\\frac", "\\sqrt{", "\\begin{cases}", "\\mathbf"}) {
     std::string deep = "$x";
     for (int i = 0; i < 5'000; ++i) deep += mark;
     EXPECT_THAT(without_markup(deep + "$"), testing::StartsWith("x"));
@@ -60,6 +60,23 @@ TEST(LiveNumbers, MistakesAreNamed) {
     EXPECT_THAT(complaint_about(std::string(text) + "\n[[particle]]\nname = \"bob\""),
                 testing::HasSubstr(cause));
   }
+}
+
+TEST(Markup, MatricesAndSetsAreReadHoweverTheFileSpellsThem) {
+  for (const char* line :
+       {R"(about = "$A = \begin{pmatrix} 1 & h \\-h & 1 \end{pmatrix} \in \mathbb{R}^2$")",
+        R"(about = '$A = \begin{pmatrix}1 & h\\ -h & 1\\ \end{pmatrix} \in \mathbb R^2$')",
+        R"(about = "$$A = \\begin{bmatrix} 1 & h \\\\ -h & 1 \\end{bmatrix} \\in \\mathbb{R}^2$$")"}) {
+    EXPECT_EQ(without_markup(load(line).about), "A = [1, h; −h, 1] ∈ ℝ²") << line;
+    EXPECT_THAT(undrawable_in(load(line).about), testing::IsEmpty());
+  }
+  EXPECT_EQ(without_markup(R"($\mathcal{O}(h^2), \mathcal L$)"), "O(h²), ℒ");
+}
+
+TEST(Markup, WhatCannotBeDrawnIsNamed) {
+  EXPECT_THAT(undrawable_in(load(R"(about = "$\overbrace{x} \fbox{y} \triangle \begin{pmatrix} 1$")").about),
+              testing::ElementsAre(R"(\overbrace)", R"(\fbox)", R"(\triangle)",
+                                   R"(\begin{pmatrix} without its \end)"));
 }
 
 TEST(Markup, AccentsAndUprightLettersAreRead) {

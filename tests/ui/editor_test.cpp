@@ -50,6 +50,36 @@ TEST(Editor, ANewWallRerunsAndSoDoesItsUndo) {
   EXPECT_NEAR(window.frame().lanes[0].positions[0].y, -4, 1e-5);
 }
 
+TEST(Editor, ARightClickOnAWallOrABallAddsACaution) {
+  const ScratchFolder folder;
+  Headless window(
+      folder.write("ball.toml", std::string(falling_ball) + "wall = [{ from = [2, 0], to = [-2, -2] }]"));
+  window.click(window.place({-1, -1.5, 0}), ImGuiMouseButton_Right);
+  window.click("Caution: ball comes within 0.2 of it");
+  window.run_until(0.7);
+  // The wall lies at y = -1 under the ball, and slopes by a half.
+  const sim::Event event = window.frame().lanes[0].trace.events.at(0);
+  EXPECT_EQ(event.name, "near");
+  EXPECT_NEAR(1 - 5 * event.t * event.t, -1 + (0.2 + 0.05) * std::sqrt(1.25), 0.025);
+  window.click(window.place(window.frame().lanes[0].positions[0]), ImGuiMouseButton_Right);
+  window.click("Caution: ball is highest or lowest");
+  EXPECT_EQ(window.frame().scene->cautions.at(1).expression, "ball.vy");
+}
+
+TEST(Help, FindsAMethodAndShowsTheWayRound) {
+  Headless window("spiral");
+  window.perform("Find a command");
+  window.fill("Command", "verlet");
+  EXPECT_EQ(window.frame().lanes.back().settings.method, "verlet");
+  window.perform("Tour");
+  int stops = 0;
+  for (; window.find("Tour/Next") != nullptr; ++stops) {
+    window.click("Tour/Next");
+    window.draw(2);
+  }
+  EXPECT_EQ(stops, 8);
+}
+
 TEST(Editor, NewWordsLeaveTheRunAlone) {
   Headless window("spiral");
   window.run_until(1);

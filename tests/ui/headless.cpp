@@ -1,5 +1,7 @@
 #include "ui/headless.hpp"
 
+#include <imgui_internal.h>
+
 #include <cmath>
 #include <stdexcept>
 
@@ -24,6 +26,7 @@ void Headless::draw(int frames) {
     context_.begin_frame(true, options_.scale);
     shell_.draw(0);
     ImGui::Render();
+    if (GImGui->ErrorCountCurrentFrame > 0) throw std::logic_error("Dear ImGui was misused");
   }
 }
 

@@ -16,7 +16,7 @@ TEST(Reading, TheInspectorGoesToTheStepAndComesBack) {
   w.keys("i");
   w.until([&] { return w.shows("1 of 3: The start"); });
   w.keys("Down Down");
-  EXPECT_TRUE(w.shows("= (1, 0) + 0.1 · (0, −1)"));
+  EXPECT_TRUE(w.shows("= (1, 0, 0, 1) + 0.1 · (0, 1, −1, 0)"));
   EXPECT_EQ(w.ws().viewer.close_up, 0U);
   // Euler's first step goes from (1, 0) to (1, 0.1).
   EXPECT_GT(glm::distance(w.place({1, 0, 0}), w.place({1, 0.1, 0})), 250);

@@ -44,9 +44,9 @@ Method adams_bashforth2() {
           "k = f(u, t)\n"
           "u₁ = u + h (3k − k₋₁)/2",
       .expect =
-          "Second order for one evaluation, by remembering the previous slope. It starts with a Heun "
-          "step, and again after an impact, an edit or a change of h. Its stability region is half as "
-          "wide as Euler's.",
+          "Second order for one evaluation a step, since it remembers the last slope. With none to "
+          "remember (at the start, or after an impact or a change of h) it takes one Heun step. On a fast "
+          "decay it needs steps half as long as Euler's.",
       .stages = {{"k", "k, the slope at the start, is extrapolated with the previous step's slope."}},
       .order = 2,
       .evaluations = 1,

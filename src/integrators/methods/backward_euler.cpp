@@ -35,9 +35,9 @@ Method backward_euler() {
       .name = "Backward Euler",
       .formula = "u₁ = u + h f(u₁, t + h)",
       .expect =
-          "Stable at any step size, at the price of solving an equation in every step. It lands on the "
-          "inside of every curve, so orbits spiral in and springs die down. That looks like friction, "
-          "but the ledger shows it is the method's own error.",
+          "It never blows up on a spring or a decay, however long the step, but it must solve an equation "
+          "in every step. It lands on the inside of every curve, so orbits spiral in and springs die down. "
+          "That looks like friction, but it is the method's own error.",
       .stages = {{"first guess", "Newton's first guess is that nothing moves."},
                  {"guess",
                   "Newton's method solves the linearised equation for a better guess, and checks the slope "

@@ -45,10 +45,9 @@ Method baraff_witkin() {
           "u₁ = u + Δ\n"
           "J without the springs' buckling",
       .expect =
-          "The cloth of films: linearized Euler, but J leaves out the negative sideways stiffness of "
-          "compressed springs, "
-          "so one linear solve holds stiff cloth at a whole frame a step. It damps heavily, and the ledger "
-          "books that as its error.",
+          "The cloth of films. It is linearized Euler, but it ignores that a squeezed spring wants to "
+          "buckle sideways, and so holds stiff cloth with one step for each frame of film. The price is "
+          "heavy damping, which is all the method's own error.",
       .stages = {{"f", "The slope at the start gives the forward increment h f."}},
       .order = 1,
       .evaluations = 1,

@@ -47,9 +47,9 @@ Method bdf2() {
       .formula = "u₁ = (4u − u₋₁)/3 + ⅔ h f(u₁, t + h)",
       .working = "u₁ = (4u − u₋₁)/3 + 2h f(u₁, t + h)/3",
       .expect =
-          "Stable at any step size like backward Euler, but second order and with much less false "
-          "damping. It starts with a trapezoid step, and again after an impact, an edit or a change of "
-          "h.",
+          "Like backward Euler it never blows up on a spring or a decay, but it is second order and damps "
+          "far less. It remembers the last state. With none to remember (at the start, or after an impact "
+          "or a change of h) it takes one trapezoid step.",
       .stages = {{"first guess", "Newton's first guess is that nothing moves."},
                  {"guess",
                   "Newton's method solves the linearised equation for a better guess, and checks the slope "

@@ -57,9 +57,9 @@ Method boris() {
           "v₁ = v + h a(x½, (v + v₁)/2, t + h/2)\n"
           "x₁ = x½ + h v₁/2",
       .expect =
-          "The standard for charges in magnetic fields: the kick only turns the velocity, so the speed is "
-          "exact at any step and "
-          "the orbit never spirals. The phase lags. Without such forces it is position Verlet.",
+          "The standard for charges in a magnetic field. Such a field turns the velocity and never changes "
+          "the speed, and so does this step, however long: the orbit stays a circle, though the charge "
+          "falls behind on it. With other forces it is a form of Verlet.",
       .stages = {{"a", "After drifting half a step, the acceleration there, first with the old velocity."},
                  {"a, with the mean",
                   "The same place, with a better guess at the mean of the old and the new velocity."}},

@@ -56,8 +56,8 @@ Method bs3() {
           "k₄ = f(u₁, t + h)\n"
           "û₁ = u + h (7k₁ + 6k₂ + 8k₃ + 3k₄)/24",
       .expect =
-          "A light adaptive method, at three evaluations a step. It suits loose tolerances and rough "
-          "forces; at tight tolerances Dormand–Prince does the same job for less.",
+          "It picks its own steps, at three evaluations each. It suits loose tolerances and forces that "
+          "are not smooth. At tight tolerances Dormand–Prince does the same job with less work.",
       .stages = {{"k₁", "k₁ is the slope at the start."},
                  {"k₂", "k₂ is the slope half a step along k₁."},
                  {"k₃", "k₃ is the slope three quarters of a step along k₂."},

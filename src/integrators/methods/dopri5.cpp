@@ -65,7 +65,8 @@ Method dopri5() {
           "k₇ = f(u₁, t + h)",
       .expect =
           "It picks its own steps: short where the path bends, long where it is calm. Set the tolerance "
-          "rather than h. On a stiff scene it takes tiny steps even when nothing seems to happen.",
+          "rather than h. In a stiff scene, one with a very fast spring or decay, it takes tiny steps even "
+          "when nothing seems to happen.",
       .stages = {{"k₁", "k₁ is the slope at the start."},
                  {"k₂", "k₂ is probed 1/5 of the way."},
                  {"k₃", "k₃ is probed 3/10 of the way."},

@@ -51,8 +51,8 @@ Method gauss4() {
           "U₂ = u + h ((1/4 + sqrt(3)/6) f(U₁) + f(U₂)/4)\n"
           "u₁ = u + h (f(U₁) + f(U₂))/2",
       .expect =
-          "Fourth order, symplectic and stable at any step size on linear springs, whose energy it "
-          "keeps exactly. Each step solves for two stages at once, so it is slow on large scenes.",
+          "Fourth order, and its energy does not drift. On a linear spring it keeps the energy exactly, "
+          "however long the step. Each step solves for two slopes at once, so it is slow on large scenes.",
       .stages = {{"first guess", "Newton's first guess at every stage is that nothing moves."},
                  {"guess", "Newton's method improves all the stages together, and checks the slopes there."}},
       .order = 4,

@@ -40,9 +40,9 @@ Method heun() {
           "k₂ = f(u + h k₁, t + h)\n"
           "u₁ = u + h (k₁ + k₂)/2",
       .expect =
-          "Second order, and on linear springs the twin of the midpoint method: energy creeps up "
-          "slowly. It is one of three methods called “modified Euler”; Taylor and the "
-          "predictor-corrector are the others.",
+          "It averages the slopes at the start and at Euler's guess of the end. Halve the step and the "
+          "error falls to a quarter; a spring's energy still creeps up. Some courses call it “modified "
+          "Euler”, as others do Taylor and the predictor-corrector.",
       .stages = {{"k₁", "k₁, the slope at the start, aims a whole Euler step."},
                  {"k₂", "k₂, the slope at Euler's end point, is averaged with k₁."}},
       .order = 2,

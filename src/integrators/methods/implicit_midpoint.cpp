@@ -38,8 +38,9 @@ Method implicit_midpoint() {
       .name = "Implicit midpoint",
       .formula = "u₁ = u + h f((u + u₁)/2, t + h/2)",
       .expect =
-          "Symplectic and stable at any step size on linear springs, whose energy it keeps exactly. It "
-          "keeps angular momentum too. On linear problems it is the trapezoid's twin.",
+          "It uses the slope halfway between the start and the end, and solves for that end. Its energy "
+          "does not drift, and it keeps angular momentum exactly. On linear springs it gives the same "
+          "steps as the trapezoid, and is stable however long they are.",
       .stages = {{"first guess", "Newton's first guess at the middle of the step is that nothing moves."},
                  {"guess",
                   "Newton's method solves the linearised equation for a better guess, and checks the slope "

@@ -43,10 +43,10 @@ Method linearized_euler() {
           "(I − hJ) Δ = h f(u, t)\n"
           "u₁ = u + Δ",
       .expect =
-          "Backward Euler for the price of one linear solve. On stiff cloth it blows up: compressed springs "
-          "want to buckle, which brings its matrix near to singular. Baraff-Witkin and backward Euler hold "
-          "there, and so does XPBD. Some courses call it “semi-implicit Euler”; games give that name to "
-          "symplectic Euler, a different method.",
+          "Backward Euler with the forces taken to be linear over the step, which leaves one linear system "
+          "to solve. Stiff cloth blows it up: squeezed springs want to buckle, and the system then has a "
+          "huge solution. Some courses call it “semi-implicit Euler”; games give that name to symplectic "
+          "Euler, a different method.",
       .stages = {{"f", "The slope at the start gives the forward increment h f."}},
       .order = 1,
       .evaluations = 1,

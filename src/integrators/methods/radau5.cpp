@@ -79,8 +79,8 @@ Method radau5() {
           "an error estimate sets the next h",
       .working = "u₁ = u + h ((16 − sqrt(6)) f(U₁) + (16 + sqrt(6)) f(U₂) + 4f(U₃))/36",
       .expect =
-          "The adaptive method for stiff scenes: once the fast motion has died away it takes long steps "
-          "where Dormand–Prince must crawl. Each step solves for three stages at once.",
+          "It picks its own steps, and is made for stiff scenes: once the fast motion has died away it "
+          "takes long steps where Dormand–Prince must crawl. Each step solves for three slopes at once.",
       .stages = {{"f", "The slope at the start is needed only for the error estimate."},
                  {"first guess", "Newton's first guess at every stage is that nothing moves."},
                  {"guess", "Newton's method improves all the stages together, and checks the slopes there."}},

@@ -68,10 +68,9 @@ Method rattle() {
           "a₁ = a(x₁, v + h a₀ + 2 p/h, t + h)\n"
           "v₁ = v + h (a₀ + a₁)/2 + p/h + q",
       .expect =
-          "Velocity Verlet for rods and wires: it pushes along them by just enough to keep them exact, so "
-          "nothing "
-          "drifts, and the energy only wobbles. It ignores the lane's way of holding constraints. With none "
-          "it is Verlet.",
+          "Velocity Verlet for rods and wires. In each step it finds the push that keeps every length "
+          "exact, so no rod stretches and the energy only wobbles. The lane's Constraints setting does not "
+          "apply to it. With no rod or wire it is Verlet.",
       .stages = {{"a₀",
                   "a₀ moves x. Then a push p, along the rods and wires as they lay at the start, puts it "
                   "back on them."},

@@ -46,8 +46,9 @@ Method rk4() {
           "k₄ = f(u + h k₃, t + h)\n"
           "u₁ = u + h (k₁ + 2k₂ + 2k₃ + k₄)/6",
       .expect =
-          "Halve the step and the error falls sixteenfold. It looks perfect for a long time, but leaks "
-          "energy slowly, and it is no cure for stiffness: a spring blows up once hω passes 2.83.",
+          "Halve the step and the error falls sixteenfold. It looks perfect for a long time, but slowly "
+          "leaks energy. It is no cure for a stiff spring, which blows up once the step is longer than "
+          "0.45 of its period.",
       .stages = {{"k₁", "k₁ is the slope at the start."},
                  {"k₂", "k₂ is the slope half a step along k₁."},
                  {"k₃", "k₃ is the slope half a step along k₂."},

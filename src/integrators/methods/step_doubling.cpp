@@ -51,8 +51,9 @@ Method step_doubling() {
           "û₁ = u + h k₁\n"
           "u₁ = u + h k₁/2 + h k₂/2",
       .expect =
-          "Adaptive stepping at its plainest: compare one Euler step with two half steps. It slows down "
-          "in the right places, but being first order it needs very many steps for a tight tolerance.",
+          "The plainest way to pick steps: compare one Euler step with two half steps, and shorten it if "
+          "they disagree. It slows down in the right places, but being first order it needs very many "
+          "steps for a tight tolerance.",
       .stages = {{"k₁", "The slope at the start serves both the whole step and the first half step."},
                  {"k₂", "The slope after half a step gives the second half."}},
       .order = 1,

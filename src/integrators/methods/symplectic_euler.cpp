@@ -64,7 +64,8 @@ Method symplectic_euler() {
           "v₁ = v + h a(x, v, t)\n"
           "x₁ = x + h v₁",
       .expect =
-          "As cheap as Euler, yet the energy only wobbles and orbits stay closed, until hω passes 2. "
+          "As cheap as Euler, yet the energy only wobbles and orbits stay closed. A spring blows "
+          "up once the step is longer than 0.32 of its period. "
           "Games call it “semi-implicit Euler”; some courses give that name to linearized Euler, a "
           "different method.",
       .stages = {{"a", "The acceleration at the start changes v, and the new v moves x."}},

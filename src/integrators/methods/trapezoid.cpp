@@ -36,8 +36,9 @@ Method trapezoid() {
       .name = "Trapezoid",
       .formula = "u₁ = u + h (f(u, t) + f(u₁, t + h))/2",
       .expect =
-          "It keeps a linear spring's energy exactly, at any step size; only the phase lags. It damps "
-          "nothing, so a motion too fast for the step flips sign each step instead of dying away.",
+          "It averages the slopes at both ends of the step. On a linear spring it keeps the energy "
+          "exactly, however long the step, and only runs late. It damps nothing, so a decay too fast for "
+          "the step flips sign each step instead of dying away.",
       .stages = {{"f", "The slope at the start is the known half of the average."},
                  {"first guess", "Newton's first guess is that nothing moves."},
                  {"guess",

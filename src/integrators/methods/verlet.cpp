@@ -53,9 +53,9 @@ Method verlet() {
           "a₁ = a(x₁, v + h a₀, t + h)\n"
           "v₁ = v + h (a₀ + a₁)/2",
       .expect =
-          "The workhorse of molecular dynamics: second order for one evaluation a step (two with drag "
-          "or dampers), and the energy wobbles without drifting. The phase does drift, and a spring "
-          "blows up once hω passes 2.",
+          "The workhorse of molecular dynamics, also known as leapfrog: second order for one evaluation a "
+          "step (two with drag or dampers), and the energy wobbles without drifting. It does run ahead of "
+          "time, and a spring blows up once the step is longer than 0.32 of its period.",
       .stages = {{"a₀", "a₀, the acceleration at the start, moves x to its final place."},
                  {"a₁", "a₁, the acceleration there, is averaged with a₀ to update v."}},
       .order = 2,

@@ -55,11 +55,9 @@ Method xpbd() {
           "x₁ = x + h v + h² a₀ + p\n"
           "v₁ = (x₁ − x)/h",
       .expect =
-          "The cloth and rope of games: it moves freely, then mends springs, rods and contacts one by one. "
-          "It is cheap "
-          "and no stiffness blows it up, but too few sweeps leave things stretchy, and smaller steps help "
-          "more than more sweeps. "
-          "It loses energy, and its contacts never bounce, whatever the contact mode and restitution say.",
+          "The cloth and rope of games. It moves each particle freely, then goes over the springs, rods "
+          "and contacts and puts each right in turn: that is one sweep. No stiffness blows it up, but too "
+          "few sweeps leave things stretchy. It loses energy, and its contacts never bounce.",
       .stages = {{"a₀",
                   "a₀ leaves the springs and rods out, and x moves freely. Then the sweeps push it by p to "
                   "mend them."}},

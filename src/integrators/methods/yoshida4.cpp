@@ -53,8 +53,9 @@ Method yoshida4() {
           "a₁ = a(x₁, V₂, t + h)\n"
           "v₁ = V₂ + s (A₂ + a₁)/2",
       .expect =
-          "Fourth order with no energy drift, which suits long orbits. The middle step goes backwards "
-          "in time. With drag, dampers, rods or wires it drops to third order and costs twice as much.",
+          "Three Verlet steps in one, of which the middle one goes backwards in time. That makes it fourth "
+          "order with no drift of the energy, which suits long orbits. With drag, dampers, rods or wires "
+          "it drops to third order and costs twice as much.",
       .stages = {{"a₀", "The first Verlet step overshoots, to 1.35 h."},
                  {"a", "Three Verlet steps follow one another: on to 1.35 h, back to −0.35 h, and on to h."}},
       .order = 4,

@@ -109,10 +109,11 @@ class SelectTool {
 
   void draw_handle(Canvas& canvas, const Handle& handle) const {
     const Color accent = theme().accent;
-    if (!handle.tail) {
-      canvas.mark(handle.at, render::Shape::square, 5, accent);
-      return;
-    }
+    // No lane's marker is a target.
+    canvas.mark(handle.at, render::Shape::disc, 8, theme().canvas);
+    canvas.mark(handle.at, render::Shape::ring, 8, theme().text);
+    canvas.mark(handle.at, render::Shape::disc, 3, accent);
+    if (!handle.tail) return;
     if (editor_.run.frame().clock > 0) {
       canvas.mark(*handle.tail, render::Shape::ring, 6, accent);
       canvas.label(*handle.tail, "start", accent);
@@ -120,9 +121,12 @@ class SelectTool {
     const double speed = glm::length(handle.value);
     if (handle.at == *handle.tail + handle.value * arrow_seconds(editor_.run)) {
       canvas.arrow(*handle.tail, handle.at, {accent, 2});
+    } else {
+      canvas.line(*handle.tail, handle.at, {accent, 1, dashes_of(output::Dash::dotted, 1.5F)});
     }
-    canvas.mark(handle.at, render::Shape::diamond, 5, accent);
-    if (editor_.selection.size() == 1) canvas.label(handle.at, "v = " + number(speed), accent);
+
+    if (editor_.selection.size() == 1)
+      canvas.label(handle.at, "starting speed " + number(speed), accent, Font::small, 12);
   }
 
   void press(const Pointer& pointer) {
@@ -219,12 +223,12 @@ class SelectTool {
 void install_select_tool(Editor& editor) {
   auto& tool = editor.parts.keep<SelectTool>(editor);
   Parts& parts = editor.parts;
-  parts.tools.push_back({.name = "Select",
-                         .shortcut = ImGuiKey_V,
-                         .tooltip =
-                             "Click or draw a box to select; Shift adds. Drag to move, or drag the diamond "
-                             "to set the starting velocity. Alt turns snapping off.",
-                         .use = [&tool](const Pointer& pointer) { tool.use(pointer); }});
+  parts.tools.push_back(
+      {.name = "Select",
+       .shortcut = ImGuiKey_V,
+       .tooltip = "Click or draw a box to select; Shift adds. Drag to move, or drag the ring on its arrow "
+                  "to set the starting velocity. Alt turns snapping off.",
+       .use = [&tool](const Pointer& pointer) { tool.use(pointer); }});
   parts.overlays.emplace_back([&tool](Canvas& canvas) { tool.draw(canvas); });
   parts.each_frame.emplace_back([&tool] { tool.update(); });
 }

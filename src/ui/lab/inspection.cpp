@@ -28,7 +28,8 @@ AxisNames variable_names(const scene::Scene& scene) {
 
 void Inspection::write_pages() {
   analysis::WorksheetOptions shown{.axes = axes};
-  if (!record.second_order) std::ranges::sort(shown.axes);
+  if (writes_one_axis()) shown.axes.resize(1);
+  std::ranges::sort(shown.axes);
   for (const scene::Parameter& parameter : moment.scene->parameters)
     shown.parameters[parameter.name] = parameter.value;
   method = analysis::method_pages(record, *moment.method, shown);
@@ -51,19 +52,23 @@ std::optional<Vec3> Inspection::on_stage(const analysis::StepPoint& point) const
 }
 
 std::string Inspection::legend() const {
-  const auto first = static_cast<std::size_t>(axes[0]);
-  if (record.second_order) {
-    if (moment.method->needs_acceleration)
-      return fmt::format("x is {}, v is {}, and a is its acceleration.", names.position.at(first),
-                         names.velocity.at(first));
-    return fmt::format("u is ({}, {}), and its slope f(u) is ({}, a).", names.position.at(first),
-                       names.velocity.at(first), names.velocity.at(first));
-  }
-  std::vector<std::string> parts;
+  std::vector<std::string> positions;
+  std::vector<std::string> velocities;
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (std::ranges::count(axes, static_cast<int>(axis)) > 0) parts.push_back(names.position.at(axis));
+    const auto place = std::ranges::find(axes, static_cast<int>(axis));
+    if (place == axes.end() || (writes_one_axis() && place != axes.begin())) continue;
+    positions.push_back(names.position.at(axis));
+    velocities.push_back(names.velocity.at(axis));
   }
-  return fmt::format("u is ({}), and f(u) is its rate of change.", base::join(parts, ", "));
+  const std::string x = base::join(positions, ", ");
+  const std::string v = base::join(velocities, ", ");
+  if (!record.second_order) return fmt::format("u is ({}), and f(u) is its rate of change.", x);
+  const std::string shown =
+      is_pictured() ? fmt::format(" The picture shows ({}).", x) : " The chart below shows them.";
+  if (moment.method->needs_acceleration)
+    return fmt::format("x is the position ({}), v the velocity ({}), and a the acceleration.", x, v);
+  return fmt::format("u is ({}, {}), and its slope f(u) is their rates of change.{}", x, v,
+                     moment.particle ? shown : "");
 }
 
 Inspection inspect(const Moment& moment, const sim::LaneState& state, const analysis::Progress& progress) {

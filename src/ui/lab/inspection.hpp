@@ -26,10 +26,14 @@ struct Inspection {
   analysis::StepRecord record;
   AxisNames names;
   std::vector<std::string> stage_axes = scene::phase_axes(*moment.scene);
-  std::vector<int> axes;  ///< Those along which it moves. The first is the one written out.
+  std::vector<int> axes;  ///< Those along which it moves. The liveliest comes first.
   std::vector<analysis::Page> method;
   std::vector<analysis::Page> taylor;
 
+  /// Six numbers to a state would not fit a line, so motion in space is written out along one axis.
+  bool writes_one_axis() const { return record.second_order && axes.size() > 2; }
+  /// Whether the positions that are written out are the two of the scene's picture.
+  bool is_pictured() const { return axes.size() == 2; }
   void write_pages();
 
   /// Where a point of the step is on the stage. Nowhere, if the stage shows other things than these unknowns.

@@ -129,7 +129,9 @@ class StepInspector {
     // A step along a line is drawn in a chart too, where its slopes part.
     const float room = ImGui::GetContentRegionAvail().y - ImGui::GetFrameHeightWithSpacing();
     const bool charted =
-        !on_scene() || (inspection_->moment.particle && !spans_a_plane(picture())) || room > px(640);
+        !on_scene() ||
+        (inspection_->moment.particle &&
+         (!spans_a_plane(picture()) || (inspection_->record.second_order && !inspection_->is_pictured())));
     const float chart = charted ? std::clamp(0.42F * room, px(130), px(300)) : 0;
     if (ImGui::BeginChild("sheet", {0, std::max(room - chart, px(80))})) draw_sheet();
     ImGui::EndChild();
@@ -212,7 +214,7 @@ class StepInspector {
   void draw_legend() {
     std::vector<int>& axes = inspection_->axes;
     const WithFont font(Font::small);
-    const bool several = axes.size() > 1 && inspection_->record.second_order;
+    const bool several = inspection_->writes_one_axis();
     const float width = ImGui::GetContentRegionAvail().x - (several ? px(76) : 0);
     const glm::vec2 at = vec(ImGui::GetCursorScreenPos()) + glm::vec2(0, ImGui::GetStyle().FramePadding.y);
     const std::string legend = inspection_->legend();

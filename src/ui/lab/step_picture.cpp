@@ -84,7 +84,7 @@ void draw_step(Canvas& canvas, const StepPicture& picture, const StepProjection&
   StepArtist artist{canvas, record, to_screen};
   const bool roomy = canvas.camera().area().size().y > px(300);
   if (!record.truth.empty()) {
-    canvas.screen_polyline(path_of(record.truth, to_screen), {mixed(theme().canvas, theme().text, 0.35F), 5});
+    canvas.screen_polyline(path_of(record.truth, to_screen), {faintest(theme().text, 3), 5});
     canvas.screen_mark(to_screen(record.truth.back()), render::Shape::ring, 6, theme().text);
   }
   std::vector<glm::dvec2> named_at;

@@ -24,10 +24,13 @@ struct TypeStyle {
   }
 };
 
-TypeBox set_letters(std::string_view text, TypeStyle style, bool slanted = false) {
+constexpr float italic = 0.18F;  // About the slant of an italic face, which the program does not carry.
+
+TypeBox set_letters(std::string_view text, TypeStyle style, float slant = 0) {
+  Context::current().fonts.want(text);
   const float width =
       style.face->CalcTextSizeA(style.size, FLT_MAX, 0, text.data(), text.data() + text.size()).x;
-  return {{{std::string(text), {0, 0}, style.face, style.size, slanted}},
+  return {{{std::string(text), {0, 0}, style.face, style.size, slant}},
           {},
           width,
           style.size / 2,
@@ -96,13 +99,69 @@ TypeBox set_accent(const Maths& maths, TypeStyle style) {
   return whole;
 }
 
+/// The left one of a matrix's brackets, or with a `side` of -1 the right one, as a line through these points.
+TypeBox set_bracket(std::string_view environment, float half_height, float width, float side) {
+  std::vector<glm::vec2> top;  // From the tip to the middle, in a box from (0, -1) to (1, 0).
+  if (environment == "pmatrix") top = {{1, -1}, {0.55F, -0.82F}, {0.2F, -0.55F}, {0.04F, -0.28F}, {0, 0}};
+  if (environment == "bmatrix") top = {{1, -1}, {0, -1}, {0, 0}};
+  if (environment == "vmatrix") top = {{0.5F, -1}, {0.5F, 0}};
+  if (environment == "cases" && side > 0) top = {{1, -1}, {0.5F, -0.88F}, {0.5F, -0.14F}, {0, 0}};
+  TypeBox bracket{.width = top.empty() ? 0 : 2 * width, .above = half_height, .below = half_height};
+  for (std::size_t i = 1; i < top.size(); ++i) {
+    for (const float half : {half_height, -half_height}) {
+      const auto place = [&](glm::vec2 point) {
+        return glm::vec2(width + side * width * (point.x - 0.5F), half * point.y);
+      };
+      bracket.rules.push_back({place(top[i - 1]), place(top[i])});
+    }
+  }
+  return bracket;
+}
+
+TypeBox set_matrix(const Maths& maths, TypeStyle style) {
+  std::vector<std::vector<TypeBox>> cells;
+  std::vector<float> widths;
+  for (const Maths& row : maths.parts) {
+    widths.resize(std::max(widths.size(), row.parts.size()));
+    cells.emplace_back();
+    for (const Maths& cell : row.parts) {
+      float& width = widths[cells.back().size()];
+      width = std::max(width, cells.back().emplace_back(set_maths(cell, style)).width);
+    }
+  }
+  const bool aligned = maths.text == "aligned";
+  TypeBox grid;
+  for (const std::vector<TypeBox>& row : cells) {
+    TypeBox line;
+    float left = 0;
+    for (std::size_t j = 0; j < row.size(); ++j) {
+      const float share = aligned ? (j % 2 == 0 ? 1 : 0) : maths.text == "cases" ? 0 : 0.5F;
+      line.place(row[j], {left + share * (widths[j] - row[j].width), 0});
+      left += widths[j] + (aligned ? 0.25F : 0.7F) * style.size;
+    }
+    grid.place(line, {0, grid.below + line.above + px(2)});
+  }
+  const float half = grid.below / 2 + px(1);
+  TypeBox whole = set_bracket(maths.text, half, 0.25F * style.size, 1);
+  whole.place(grid, {whole.width, -half});
+  whole.append(set_bracket(maths.text, half, 0.25F * style.size, -1));
+  whole.above += px(3);
+  whole.below += px(3);
+  return whole;
+}
+
 TypeBox set_maths(const Maths& maths, TypeStyle style) {
   switch (maths.kind) {
     case Maths::Kind::row: return set_terms(maths.parts, style);
     case Maths::Kind::fraction: return set_fraction(maths, style);
     case Maths::Kind::root: return set_root(maths, style);
     case Maths::Kind::accent: return set_accent(maths, style);
-    case Maths::Kind::letters: return set_letters(maths.text, style, true);
+    case Maths::Kind::letters: return set_letters(maths.text, style, italic);
+    case Maths::Kind::script:
+      return set_letters(maths.text, {style.face, std::round(1.1F * style.size)}, 2 * italic);
+    case Maths::Kind::bold: return set_maths(maths.parts[0], {Context::current().fonts.bold, style.size});
+    case Maths::Kind::matrix: return set_matrix(maths, style);
+    case Maths::Kind::unknown:
     case Maths::Kind::upright: return set_letters(maths.text, style);
     default: return set_terms({&maths, 1}, style);
   }
@@ -229,15 +288,14 @@ RichText::RichText(std::string_view markup, Font font, float width) {
 }
 
 void RichText::draw(glm::vec2 corner, Color color) const {
-  constexpr float slant = 0.18F;  // About that of an italic face, which the program does not carry.
   ImDrawList& list = *ImGui::GetWindowDrawList();
   for (const TypeBox::Letters& each : page_.letters) {
     const glm::vec2 middle = corner + each.at;
     const int first = list.VtxBuffer.Size;
     list.AddText(each.face, each.size, im(glm::round(middle - glm::vec2(0, each.size / 2))), color,
                  each.text.c_str());
-    for (int i = first; each.slanted && i < list.VtxBuffer.Size; ++i)
-      list.VtxBuffer[i].pos.x += slant * (middle.y + 0.1F * each.size - list.VtxBuffer[i].pos.y);
+    for (int i = first; each.slant > 0 && i < list.VtxBuffer.Size; ++i)
+      list.VtxBuffer[i].pos.x += each.slant * (middle.y + 0.1F * each.size - list.VtxBuffer[i].pos.y);
   }
   for (const TypeBox::Rule& each : page_.rules)
     list.AddLine(im(glm::round(corner + each.from)), im(glm::round(corner + each.to)), color,

@@ -17,7 +17,7 @@ struct TypeBox {
     glm::vec2 at{0};  ///< The middle of their left edge.
     ImFont* face = nullptr;
     float size = 0;
-    bool slanted = false;
+    float slant = 0;  ///< Sideways, for each unit of height.
   };
   struct Rule {
     glm::vec2 from{0};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "scene/markup.hpp"
 #include "ui/editor/properties.hpp"
 #include "ui/lessons/drawing_editor.hpp"
 #include "ui/lessons/slide_show.hpp"
@@ -101,6 +102,11 @@ class SlideEditor {
     if (std::exchange(fresh_, false)) ImGui::SetKeyboardFocusHere();
     form_.draw(slide_keys(), {{"slide", index}});
     if (!show_.problem().empty()) paragraph(show_.problem(), Font::small, theme().danger);
+    const scene::Slide& slide = *show_.current();
+    for (const std::string* words : {&slide.text, &slide.question, &slide.answer}) {
+      for (const std::string& typed : scene::undrawable_in(*words))
+        paragraph(typed + " cannot be drawn.", Font::small, theme().warning);
+    }
     if (button("Pause at this time", "Stop the run where it is now", {.width = -1})) pause_here();
     drawings_.draw({"slide", index, "drawing"});
     draw_sliders(index);

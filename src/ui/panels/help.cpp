@@ -1,10 +1,16 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <iterator>
+#include <map>
+#include <sstream>
 #include <utility>
 
 #include "base/text.hpp"
-#include "sim/open.hpp"
+#include "sim/lecture.hpp"
+#include "sim/methods.hpp"
 #include "ui/actions.hpp"
+#include "ui/panels/panels.hpp"
 #include "ui/widgets.hpp"
 
 namespace phasebox::ui {
@@ -57,14 +63,16 @@ void draw_keys(const Parts& parts, bool& open) {
   end_dialog();
 }
 
-/// Runs any action, shows any plot or opens any built-in scene, by a part of its name.
+/// Runs any action, races any method, shows any plot or opens any built-in scene, by words of its name.
 class CommandList {
  public:
-  CommandList(Parts& parts, Viewer& viewer, Files& files) : parts_(parts), viewer_(viewer), files_(files) {}
+  CommandList(Parts& parts, Run& run, Viewer& viewer, Files& files)
+      : parts_(parts), run_(run), viewer_(viewer), files_(files) {}
 
   void show() {
     open_ = true;
     query_.clear();
+    found_ = all_ = commands();
     highlighted_ = 0;
   }
 
@@ -76,9 +84,10 @@ class CommandList {
     }
     if (!ImGui::IsAnyItemActive() && !ImGui::IsMouseDown(ImGuiMouseButton_Left))
       ImGui::SetKeyboardFocusHere();
-    const FieldResult field =
-        text_field("Command", query_, "", {.hint = "Type a part of a command's, plot's or scene's name"});
-    const std::vector<Command> found = matches();
+    const FieldResult field = text_field(
+        "Command", query_, "", {.hint = "Type a part of the name of a command, method, plot or scene"});
+    if (field.changed) found_ = matches();
+    const std::vector<Command>& found = found_;
     const int turn =
         int{ImGui::IsKeyPressed(ImGuiKey_DownArrow)} - int{ImGui::IsKeyPressed(ImGuiKey_UpArrow)};
     highlighted_ = field.changed
@@ -109,9 +118,10 @@ class CommandList {
     std::string tooltip;
     std::string keys;
     std::function<void()> run;
+    std::string other_name;
   };
 
-  std::vector<Command> matches() const {
+  std::vector<Command> commands() const {
     std::vector<Command> all;
     for (const Action& action : parts_.actions) {
       if (action.run && holds(action.enabled))
@@ -122,34 +132,65 @@ class CommandList {
         all.push_back(
             {"Plot: " + tab.title, tab.tooltip, "", [this, name = tab.name] { viewer_.show_plot(name); }});
     }
-    for (const std::string& name : sim::builtin_scene_names())
-      all.push_back({"Scene: " + name, "", "", [this, name] { files_.open(name); }});
-    const std::string wanted = base::lowercase(base::trim(query_));
-    std::erase_if(all, [&](const Command& each) {
-      return base::lowercase(each.name).find(wanted) == std::string::npos;
-    });
-    std::stable_partition(all.begin(), all.end(), [&](const Command& each) {
-      return base::lowercase(each.name).starts_with(wanted);
-    });
-    std::stable_partition(all.begin(), all.end(),
-                          [&](const Command& each) { return base::lowercase(each.name) == wanted; });
+    for (const Tool& tool : parts_.tools) {
+      if (holds(tool.available))
+        all.push_back({"Tool: " + tool.name, tool.tooltip, shortcut_name(tool.shortcut),
+                       [this, name = tool.name] { viewer_.tool = name; }});
+    }
+    for (const integrators::Method& method : sim::methods_for(run_.scene())) {
+      if (sim::why_unsuited(run_.scene(), method)) continue;
+      all.push_back({"Add method: " + method.name, method.expect, "",
+                     [this, id = method.id] { add_lane(run_, id); }, method.id});
+      all.push_back({"Switch to: " + method.name, method.expect, "",
+                     [this, id = method.id] { switch_method(run_, run_.selected_lane, id); }, method.id});
+    }
+    for (const scene::Document& scene : sim::builtin_course()) {
+      all.push_back({"Scene: " + scene.file(), scene.scene().title, "",
+                     [this, name = scene.file()] { files_.open(name); }, scene.scene().title});
+    }
     return all;
   }
 
+  /// Those that have every word: in their name best of all, and last those that only explain it.
+  std::vector<Command> matches() const {
+    const auto plain = [](const std::string& text) { return base::lowercase(base::plain_text(text)); };
+    const std::string wanted = plain(query_);
+    const auto has_all = [&](const std::string& text) {
+      std::istringstream words(wanted);
+      return std::all_of(std::istream_iterator<std::string>(words), {},
+                         [&](const std::string& word) { return text.find(word) != std::string::npos; });
+    };
+    std::multimap<std::ptrdiff_t, Command> ranked;
+    for (const Command& command : all_) {
+      const std::string name = plain(command.name);
+      const std::string names = name + ' ' + plain(command.other_name);
+      const std::array fits{name == wanted, name.starts_with(wanted), has_all(names),
+                            has_all(names + ' ' + plain(command.tooltip))};
+      if (fits.back()) ranked.emplace(std::ranges::find(fits, true) - fits.begin(), command);
+    }
+    std::vector<Command> found;
+    for (const auto& [rank, command] : ranked) found.push_back(command);
+    return found;
+  }
+
   Parts& parts_;
+  Run& run_;
   Viewer& viewer_;
   Files& files_;
   bool open_ = false;
   std::string query_;
+  std::vector<Command> all_;
+  std::vector<Command> found_;
   int highlighted_ = 0;
   std::function<void()> chosen_;
 };
 
 }  // namespace
 
-void install_help(Parts& parts, Viewer& viewer, Files& files) {
+void install_help(Parts& parts, Run& run, Viewer& viewer, Files& files) {
+  install_tour(parts, viewer);
   bool& keys = parts.keep<bool>(false);
-  CommandList& commands = parts.keep<CommandList>(parts, viewer, files);
+  CommandList& commands = parts.keep<CommandList>(parts, run, viewer, files);
   parts.panels.push_back(
       {.name = "Keys", .place = Place::dialog, .draw = [&parts, &keys] { draw_keys(parts, keys); }});
   parts.panels.push_back(
@@ -160,11 +201,12 @@ void install_help(Parts& parts, Viewer& viewer, Files& files) {
                            .other_shortcut = ImGuiKey_F1,
                            .tooltip = "List the keyboard's shortcuts",
                            .run = [&keys] { keys = true; }});
-  parts.actions.push_back({.name = "Find a command",
-                           .menu = Menu::help,
-                           .shortcut = ImGuiMod_Ctrl | ImGuiKey_K,
-                           .tooltip = "Run any command, show any plot or open any scene by typing its name",
-                           .run = [&commands] { commands.show(); }});
+  parts.actions.push_back(
+      {.name = "Find a command",
+       .menu = Menu::help,
+       .shortcut = ImGuiMod_Ctrl | ImGuiKey_K,
+       .tooltip = "Run any command, race any method, show any plot or open any scene by typing its name",
+       .run = [&commands] { commands.show(); }});
 }
 
 }  // namespace phasebox::ui

@@ -49,6 +49,9 @@ void install_constraint_controls(Parts& parts, Run& run);
 /// The side panel in which cautions, rules and plots are written.
 void install_expression_editor(Parts& parts, Run& run, Viewer& viewer, Notices& notices, Editor& editor);
 
+/// Help > Tour, which points at each part of the window in turn.
+void install_tour(Parts& parts, Viewer& viewer);
+
 void draw_panels(Parts& parts, Place place);
 
 }  // namespace phasebox::ui

@@ -36,7 +36,7 @@ void paint_flat_grid(Canvas& canvas, std::string_view length_unit, bool numbers)
   const double usual = px(62) / camera.scale() / unit.size;
   const bool long_labels = usual < 1e-3 || usual > 1e4 || unit.name.size() > 2;
   const double spacing = unit.size * output::round_step(long_labels ? 1.4 * usual : usual);
-  const Color ink = mixed(theme().muted, theme().canvas, 0.3F);
+  const Color ink = faintest(theme().muted, 4.5F);
   const auto color = [](double value) { return value == 0 ? theme().border : theme().grid; };
   const float thick = std::max(1.0F, std::floor(px(1)));
   each_multiple(low.x, high.x, spacing, [&](double x) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "plots/lanes.hpp"
 
@@ -37,8 +38,15 @@ std::optional<Landing> latest_landing(const sim::Frame& frame, std::size_t lane)
   }
   std::erase_if(landing.trials, [](const Landing::Trial& trial) { return !std::isfinite(trial.overshoot); });
   if (landing.trials.empty()) return std::nullopt;
-  for (Landing::Trial& trial : landing.trials) trial.overshoot *= far_side;
-  std::ranges::stable_sort(landing.trials, std::greater(), &Landing::Trial::overshoot);
+  landing.rejected = landing.trials.size();
+  for (Landing::Trial trial : std::exchange(landing.trials, {})) {
+    trial.overshoot *= far_side;
+    const bool closer =
+        landing.trials.empty() || (trial.halvings > landing.trials.back().halvings &&
+                                   trial.overshoot < landing.trials.back().overshoot * (1 - 1e-6));
+    if (closer && trial.overshoot > 0) landing.trials.push_back(trial);
+  }
+  if (landing.trials.empty()) return std::nullopt;
   landing.landed = far_side * event->value;
   return landing;
 }

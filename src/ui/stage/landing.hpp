@@ -20,7 +20,9 @@ struct Landing {
   double t = 0;
   bool wall = false;  ///< A step lands short of a wall, but just past a caution's zero.
   double threshold = 0;
-  std::vector<Trial> trials;  ///< Those that were rejected, the furthest first. There is at least one.
+  /// The rejected ones that came closer than any before, in the order tried. There is at least one.
+  std::vector<Trial> trials;
+  std::size_t rejected = 0;  ///< With those that only went where an earlier one had been.
   double landed = 0;
   std::optional<Vec3> place;
 };

@@ -5,158 +5,130 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/number.hpp"
-#include "ui/canvas.hpp"
 #include "ui/stage/landing.hpp"
+#include "ui/stage/traces.hpp"
 #include "ui/widgets.hpp"
 
 namespace phasebox::ui {
 namespace {
 
-/// A row of the inset: a stretch of the caution's values, with the side that must not be reached at the
-/// right.
-struct Ruler {
-  Rect area;
-  double low;
-  double high;
+constexpr int landing_rows = 7;
 
-  float x(double overshoot) const {
-    return area.min.x + area.size().x * static_cast<float>((overshoot - low) / (high - low));
+/// The selected lane's latest landing if it has one, else the first lane's that has.
+std::optional<std::pair<std::size_t, Landing>> shown_landing(const Run& run, const Viewer& viewer) {
+  if (!viewer.view.inset || !viewer.view.rejected || viewer.close_up) return std::nullopt;
+  for (std::size_t k = 0; k <= run.frame().lanes.size(); ++k) {
+    const std::size_t lane = k == 0 ? run.selected_lane : k - 1;
+    if (auto landing = latest_landing(run.frame(), lane)) return std::pair(lane, std::move(*landing));
   }
-  glm::dvec2 at(double overshoot) const { return {x(overshoot), area.center().y}; }
-  Rect between(double from, double to) const {
-    return {{x(from), area.min.y}, {std::max(x(to), x(from) + 1), area.max.y}};
+  return std::nullopt;
+}
+
+/// Trials as arrows that run to the right, through the line that they should have stopped at. Beyond the
+/// threshold's band their lengths are logarithmic, so that each halving takes as much off.
+class LandingChart {
+ public:
+  LandingChart(const Landing& landing, Rect area)
+      : landing_(landing), area_(area), zero_(area.min.x + px(100)), end_(area.max.x - px(78)) {}
+
+  void draw(Color color) {
+    const WithFont font(Font::tiny);
+    list_.AddRectFilled({zero_, area_.min.y}, {end_, area_.max.y}, faded(theme().wall, 0.16F));
+    list_.AddRectFilled({zero_ - band_, area_.min.y}, {zero_ + (landing_.wall ? 0 : band_), area_.max.y},
+                        faded(theme().good, 0.35F));
+    list_.AddLine({zero_, area_.min.y}, {zero_, area_.max.y}, theme().wall, px(1.5F));
+
+    // A size that is missing among the rejected ones fell short, and was kept.
+    const std::vector<Landing::Trial>& trials = landing_.trials;
+    const int first = trials.front().halvings;
+    const int sizes = trials.back().halvings - first + 1;
+    for (int i = 0; i < sizes; ++i) {
+      const std::string name = trial_name({.halvings = first + i});
+      const auto trial = std::ranges::find(trials, first + i, &Landing::Trial::halvings);
+      if (sizes >= landing_rows && i + 3 >= landing_rows && i + 1 < sizes) {
+        if (i + 3 == landing_rows) draw_text({area_.min.x + px(4), next_row()}, "⋮", theme().muted);
+      } else if (trial == trials.end()) {
+        row(name, zero_ - band_ - px(4), "✓ short", theme().muted);
+      } else {
+        row(name, place_of(trial->overshoot), "✕ " + number(trial->overshoot, 2), theme().danger);
+      }
+    }
+    row("lands", place_of(landing_.landed), "✓ " + number(landing_.landed, 2), color);
   }
+
+ private:
+  /// Returns the top of its text.
+  float next_row() {
+    const float pitch = area_.size().y / landing_rows;
+    return area_.min.y + (static_cast<float>(rows_++) + 0.5F) * pitch - ImGui::GetFontSize() / 2;
+  }
+
+  float place_of(double overshoot) const {
+    const double bands = overshoot / landing_.threshold;
+    if (!(bands > 1)) return zero_ + band_ * static_cast<float>(bands > -1 ? bands : -1);
+    const double most = std::max(landing_.trials.front().overshoot / landing_.threshold, bands);
+    return std::lerp(zero_ + band_ + px(3), end_ - px(3),
+                     static_cast<float>(std::log(bands) / std::log(most)));
+  }
+
+  void row(const std::string& name, float reach, const std::string& verdict, Color color) {
+    const float top = next_row();
+    const glm::vec2 tip(reach, std::round(top + ImGui::GetFontSize() / 2));
+    const float tail = area_.min.x + px(62);
+    draw_text({area_.min.x, top}, name, theme().text, px(60));
+    list_.AddLine({tail, tip.y}, {tip.x - px(4), tip.y}, color, px(2));
+    list_.AddTriangleFilled(im(tip), im(tip + px(1) * glm::vec2(-7, 4.5F)),
+                            im(tip + px(1) * glm::vec2(-7, -4.5F)), color);
+    draw_text({end_ + px(5), top}, verdict, color);
+  }
+
+  const Landing& landing_;
+  Rect area_;
+  float zero_;
+  float end_;
+  float band_ = px(12);
+  std::size_t rows_ = 0;
+  ImDrawList& list_ = *ImGui::GetWindowDrawList();
 };
 
-void paint_ruler(Canvas& canvas, const Ruler& ruler, const Landing& landing, Color color) {
-  canvas.box(ruler.area, theme().canvas);
-  canvas.box(ruler.between(0, ruler.high), faded(theme().wall, 0.22F));
-  canvas.box(ruler.between(-landing.threshold, landing.wall ? 0 : landing.threshold),
-             faded(theme().good, 0.4F));
-  canvas.stroke({ruler.x(0), ruler.area.min.y}, {ruler.x(0), ruler.area.max.y}, {theme().wall, 1.5F});
-
-  // A wall is touched by a ball's edge, and a caution is crossed by its centre.
-  constexpr float radius = 9;
-  const glm::dvec2 back(landing.wall ? px(radius) : 0, 0);
-  float free_from = ruler.area.max.x + px(40);
-  std::vector<float> drawn;
-  for (const Landing::Trial& trial : landing.trials) {
-    const float x = ruler.x(trial.overshoot);
-    const auto covered = [&](float other) { return std::abs(other - x) < px(3); };
-    if (x > ruler.area.max.x - px(radius) || x < ruler.area.min.x || std::ranges::any_of(drawn, covered))
-      continue;
-    drawn.push_back(x);
-    canvas.screen_mark(ruler.at(trial.overshoot) - back, render::Shape::disc, radius, faded(color, 0.18F));
-    canvas.screen_mark(ruler.at(trial.overshoot) - back, render::Shape::ring, radius, faded(color, 0.8F));
-    const std::string name = trial.halvings == 0 ? "h" : "h/" + number(std::ldexp(1.0, trial.halvings), 7);
-    const WithFont font(Font::tiny);
-    const float half = text_size(name).x / 2;
-    const auto middle = static_cast<float>(x - back.x);
-    if (middle + half > free_from || middle + half > ruler.area.max.x + px(8)) continue;
-    canvas.text({middle, ruler.area.max.y + px(1)}, {0.5F, 0}, name, theme().muted, Font::tiny);
-    free_from = middle - half - px(5);
+void draw_landing(const sim::Frame& frame, std::size_t lane, const Landing& landing) {
+  const Color color = lane_look(frame.lanes[lane].style).color;
+  ImGui::BeginGroup();
+  const float width = ImGui::GetContentRegionAvail().x;
+  {
+    const WithFont font(Font::heading);
+    const glm::vec2 top = vec(ImGui::GetCursorScreenPos());
+    draw_text(top, "Landing on “" + landing.name + "” at t = " + number(landing.t), color, width);
+    const WithFont plain(Font::tiny);
+    draw_text(top + glm::vec2(0, px(20)), "step tried", theme().muted);
+    draw_text(top + glm::vec2(width - px(73), px(20)), "past it by", theme().muted);
+    const std::string_view line = landing.wall ? "contact" : "zero";
+    draw_text(top + glm::vec2(px(104) - text_size(line).x / 2, px(20)), line, theme().muted);
+    ImGui::Dummy({width, std::round(px(30))});
   }
-  if (landing.landed > ruler.low && landing.landed < ruler.high)
-    canvas.screen_mark(ruler.at(landing.landed) - back, render::Shape::disc, radius, color);
-}
-
-/// The corner of the scene where it covers least of the story, the tools, the particles, the walls and the
-/// landing itself.
-Rect inset_area(const Canvas& canvas, glm::vec2 event, std::span<const scene::Wall> walls) {
-  const Rect room = canvas.camera().area().grown(-px(12));
-  const glm::vec2 size(px(340), px(184));
-  std::vector<Rect> corners;
-  for (const float top : {room.max.y - size.y - px(16), room.min.y}) {
-    for (const float left : {room.max.x - size.x - px(34), room.min.x + px(52)})
-      corners.push_back({glm::round(glm::vec2(left, top)), glm::round(glm::vec2(left, top) + size)});
-  }
-  const auto covered = [&](const Rect& corner) {
-    const auto shared = [&](const Rect& other) {
-      const glm::vec2 both =
-          glm::max(glm::min(corner.max, other.max) - glm::max(corner.min, other.min), 0.0F);
-      return both.x * both.y;
-    };
-    float sum = 4 * shared(Rect{event, event}.grown(px(70)));
-    for (const Rect& other : canvas.kept_clear()) sum += shared(other);
-    for (const scene::Wall& wall : walls) {
-      if (wall.normal || wall.radius) continue;
-      const glm::vec2 from = canvas.camera().to_screen(wall.from);
-      const glm::vec2 to = canvas.camera().to_screen(wall.to);
-      sum += shared(Rect{glm::min(from, to), glm::max(from, to)}.grown(px(12)));
-    }
-    return sum;
-  };
-  return std::ranges::min(corners, {}, covered);
-}
-
-void paint_inset(Canvas& canvas, const Landing& landing, Color color, const scene::Scene& scene) {
-  const glm::vec2 event =
-      landing.place ? canvas.camera().to_screen(*landing.place) : canvas.camera().area().min - 1.0F;
-  const Rect area = inset_area(canvas, event, scene.walls);
-  if (canvas.camera().area().contains(event) && !area.grown(px(20)).contains(event)) {
-    const glm::vec2 nearest = glm::clamp(event, area.min, area.max);
-    canvas.screen_mark(event, render::Shape::ring, 18, theme().muted);
-    canvas.stroke(event + px(18) * glm::normalize(nearest - event), nearest, {faded(theme().muted, 0.5F), 1});
-  }
-  canvas.box(area.grown(px(1)), theme().border);
-  canvas.box(area, theme().panel);
-  canvas.keep_clear(area.grown(px(4)));
-  name_area("Landing on " + landing.name, area);
-
-  const Rect inside = area.grown(-px(10));
-  const auto row = [&](float top) {
-    return Rect{{inside.min.x, inside.min.y + px(top)}, {inside.max.x, inside.min.y + px(top + 30)}};
-  };
-  const double farthest = std::max(landing.trials.front().overshoot, 6 * landing.threshold);
-  const Ruler whole{row(26), -0.22 * farthest, 1.1 * farthest};
-  const Ruler close{row(100), -2.6 * landing.threshold, 7 * landing.threshold};
-  canvas.stroke({whole.x(close.low), whole.area.max.y}, close.area.min, {theme().border, 1});
-  canvas.stroke({whole.x(close.high), whole.area.max.y}, {close.area.max.x, close.area.min.y},
-                {theme().border, 1});
-  paint_ruler(canvas, whole, landing, color);
-  paint_ruler(canvas, close, landing, color);
-
-  const std::string count =
-      fmt::format("{} {} too far", landing.trials.size(), landing.trials.size() == 1 ? "trial" : "trials");
-  canvas.text(inside.min, {0, 0}, count + ", then it lands", theme().text, Font::small);
-  const double magnification = (whole.high - whole.low) / (close.high - close.low);
-  canvas.text({inside.max.x, close.area.min.y - px(2)}, {1, 1},
-              (magnification < 100 || magnification > 1e9
-                   ? number(magnification, 2)
-                   : base::format_count(static_cast<std::uint64_t>(10 * std::round(magnification / 10)))) +
-                  " times larger",
-              theme().muted, Font::tiny);
-  canvas.text({inside.min.x, inside.max.y + px(3)}, {0, 1},
-              fmt::format("green: within the threshold, {}", number(landing.threshold)), theme().good,
-              Font::tiny);
+  ImGui::Dummy({width, std::round(px(18)) * landing_rows});
+  LandingChart(landing, item_area()).draw(color);
+  paragraph(fmt::format("{} {} taken back. A step must end {} {}: the band.", landing.rejected,
+                        landing.rejected == 1 ? "trial was" : "trials were",
+                        landing.wall ? "short of contact, within" : "no further past zero than",
+                        number(landing.threshold)),
+            Font::tiny, theme().muted);
+  ImGui::EndGroup();
+  name_item("Landing on " + landing.name);
 }
 
 }  // namespace
 
 void install_landing_inset(Parts& parts, Run& run, Viewer& viewer) {
-  parts.overlays.emplace_back([&run, &viewer](Canvas& canvas) {
-    const sim::Frame& frame = run.frame();
-    const glm::vec2 room = canvas.camera().area().size();
-    if (!viewer.view.inset || !viewer.view.rejected || viewer.close_up || room.x < px(520) ||
-        room.y < px(260))
-      return;
-    // The selected lane's if it has one, else the first.
-    for (std::size_t k = 0; k <= frame.lanes.size(); ++k) {
-      const std::size_t lane = k == 0 ? run.selected_lane : k - 1;
-      const auto landing = canvas.shows(lane) ? latest_landing(frame, lane) : std::nullopt;
-      // While the run plays it stays for a few seconds, and then gives the corner back.
-      const bool recent = landing && (!run.playing() || frame.clock - landing->t < 4 * viewer.view.speed);
-      if (recent)
-        return paint_inset(canvas, *landing, lane_look(frame.lanes[lane].style).color, *frame.scene);
-    }
-  });
+  parts.panels.push_back({.name = "Landing", .place = Place::sliders, .draw = [&run, &viewer] {
+                            if (const auto shown = shown_landing(run, viewer))
+                              draw_landing(run.frame(), shown->first, shown->second);
+                          }});
   parts.actions.push_back(
-      {.name = "Magnify landings",
+      {.name = "Explain landings",
        .menu = Menu::view,
        .group = 40,
-       .tooltip =
-           "Show the latest landing on a caution or a wall in an inset, with its trials and its threshold",
+       .tooltip = "List the trials of the latest landing on a caution or a wall, under the sliders",
        .enabled = [&run] { return has_events(run.scene()); },
        .checked = [&viewer] { return viewer.view.inset; },
        .run = [&viewer] { viewer.view.inset = !viewer.view.inset; }});

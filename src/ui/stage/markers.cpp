@@ -35,13 +35,13 @@ std::vector<Vec3> chain_from(const std::vector<scene::Marker>& markers, const si
 
 std::vector<std::string> axis_names(const scene::Scene& scene) {
   const std::vector<scene::Marker>& own = scene.others.of<scene::Marker>();
-  if (own.size() != 1 || own[0].from || scene::particle_count(scene) > 0) return scene::phase_axes(scene);
-  // A lone marker at (S, I) is the author's choice of axes.
+  if (own.empty() || scene::particle_count(scene) > 0) return scene::phase_axes(scene);
+  // A leading marker at (S, I) is the author's choice of axes.
   const auto is_bare = [](const std::string& text) {
     const std::vector<expr::Token> tokens = expr::tokenize(text);
     return tokens.size() == 2 && tokens[0].kind == expr::Token::Kind::name;
   };
-  const scene::VectorExpression& place = own[0].position;
+  const scene::VectorExpression& place = own[scene::leading_marker(scene).value_or(0)].position;
   if (!is_bare(place[0]) || !is_bare(place[1])) return {};
   return {place.begin(), place.begin() + (is_bare(place[2]) ? 3 : 2)};
 }

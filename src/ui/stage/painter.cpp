@@ -40,6 +40,32 @@ void rescale_arrows(double& per_unit, const sim::Frame& frame,
     per_unit = px(per_unit == 0 ? 70 : 140) / length;
 }
 
+/// Where it has strayed furthest from the run. Unnamed, a ghost that goes through a new wall would look like
+/// tunnelling.
+void label_ghost(Canvas& canvas, const sim::Frame& frame, const sim::Frame& before) {
+  const std::size_t lane = canvas.lane().value_or(0);
+  if (lane >= before.lanes.size()) return;
+  const auto trail_of = [&](const sim::Frame& run) {
+    const sim::Trace& trace = run.lanes[lane].trace;
+    const std::size_t width = trace.trailed.empty() ? trace.marker_count : trace.trailed.size();
+    const std::vector<glm::vec3>& points = trace.trailed.empty() ? trace.marker_points : trace.trail_points;
+    const std::size_t count = width == 0 ? 0 : samples_until(trace, run.clock);
+    std::vector<glm::vec2> trail;
+    for (std::size_t i = 0; i < count; i += count / 100 + 1)
+      trail.push_back(canvas.camera().to_screen(points[i * width]));
+    return trail;
+  };
+  const std::vector<glm::vec2> present = trail_of(frame);
+  std::optional<glm::vec2> place;
+  float furthest = px(12);
+  for (const glm::vec2 point : trail_of(before)) {
+    float nearest = canvas.camera().area().grown(-px(40)).contains(point) ? HUGE_VALF : 0;
+    for (const glm::vec2 other : present) nearest = std::min(nearest, glm::distance(point, other));
+    if (nearest > furthest) std::tie(place, furthest) = std::pair(point, nearest);
+  }
+  if (place) canvas.screen_label(*place, "before the change", theme().muted, Font::tiny, 5);
+}
+
 }  // namespace
 
 struct Painter::Cache {
@@ -121,9 +147,9 @@ struct Painter::Cache {
     const plots::Health health = before != nullptr ? plots::health_of(*before) : plots::Health();
     for (std::size_t i = 0; before != nullptr && i < before->lanes.size(); ++i) {
       LaneLook look = lane_look(before->lanes[i].style);
-      look.color = mixed(theme().canvas, look.color, 0.4F);
+      look.color = faintest(look.color, 3);
       if (canvas.shows(i))
-        paint_trails(canvas, before->lanes[i], before->clock, view, look, 1.6F, nullptr, health.left_at[i]);
+        paint_trails(canvas, before->lanes[i], before->clock, view, look, 1.1F, nullptr, health.left_at[i]);
     }
     if (!view.reference || !frame.reference) return;
     paint_truth(canvas, frame, view, *frame.reference);
@@ -133,7 +159,7 @@ struct Painter::Cache {
   void paint_truth(Canvas& canvas, const sim::Frame& frame, const scene::View& view,
                    const sim::LaneFrame& ghost) const {
     if (canvas.lane() && frame.lanes[*canvas.lane()].model != ghost.model) return;
-    const LaneLook look{mixed(theme().canvas, theme().text, 0.2F), {}, render::Shape::ring};
+    const LaneLook look{faintest(theme().text, 3), {}, render::Shape::ring};
     paint_trails(canvas, ghost, frame.clock, view, look, 6);
     const LanePainter painter{canvas, frame, ghost, meshes, {theme().text, {}, look.marker}, false, 0.3F};
     painter.crowd();
@@ -251,6 +277,8 @@ void Painter::paint(ImDrawList& list, std::span<const Camera> cameras, const sim
     }
     cache_->paint_ghosts(canvas, frame, view, options.before);
     cache_->paint_lanes(canvas, frame, view, options);
+    if (options.labels && options.before != nullptr && view.trails)
+      label_ghost(canvas, frame, *options.before);
     paint_drawings(canvas, frame, view.drawings, DrawingLayer::over, options.labels);
     const bool first_truth = !canvas.lane() || frame.lanes[*canvas.lane()].model == frame.lanes[0].model;
     if (options.labels && view.reference && frame.reference && first_truth)

@@ -115,9 +115,7 @@ void paint_marker_trails(Canvas& canvas, const sim::LaneFrame& lane,
                 trace.skips_to(i));
     const std::size_t steps = trail.points.size();
     if (present) trail.add(canvas.camera().project(lane.markers[k]), *present);
-    if (view.trails)
-      trail.paint(canvas, {mixed(theme().canvas, look.color, 0.85F), width, look.dashes},
-                  assigns(lane.model->scene()));
+    if (view.trails) trail.paint(canvas, {look.color, width, look.dashes}, assigns(lane.model->scene()));
     if (view.step_dots)
       paint_dots(canvas, std::span(trail.points).first(steps), trace, samples.first, look, 1.35F * width);
   }
@@ -144,7 +142,7 @@ void paint_trails(Canvas& canvas, const sim::LaneFrame& lane, double clock, cons
     const bool known = own_colors != nullptr && trace.trailed[trail] < own_colors->nodes.size();
     const Color own = known ? own_colors->nodes[trace.trailed[trail]].color : 0;
     look.color = own != 0 ? own : lane_color;
-    const Pen pen{mixed(theme().canvas, look.color, 0.85F), width, look.dashes};
+    const Pen pen{look.color, width, look.dashes};
     if (view.trails) {
       Trail path =
           trail_of(canvas.camera(), trace, trail, {begin, end}, lost ? trace.samples[*lost].t : clock);
