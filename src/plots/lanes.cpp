@@ -79,13 +79,14 @@ std::string lane_name(const sim::Frame& frame, std::size_t lane) {
 output::Series lane_series(int style, bool dark) {
   using output::Dash;
   using output::Marker;
-  // The first five are Okabe and Ito's. Each is lightened or darkened as far as its background needs.
-  constexpr std::array<output::Color, sim::style_colors> on_dark{0xE69F00, 0x56B4E9, 0x22C497, 0xDB8AB8,
-                                                                 0xF0E442, 0xA98BF5, 0xF2665E, 0xA5D84F,
-                                                                 0x8FE3E0, 0xC9A27E, 0x6F8FF5};
-  constexpr std::array<output::Color, sim::style_colors> on_light{0xD08400, 0x0072B2, 0x009E73, 0xBC5A94,
-                                                                  0x857A00, 0x7248C9, 0xCC3A30, 0x5A8F0A,
-                                                                  0x1A8C96, 0x8F6238, 0x3450C8};
+  // The first three are Okabe and Ito's. The others differ in lightness too, so that no two look alike to an
+  // eye that lacks the red or the green cones.
+  constexpr std::array<output::Color, sim::style_colors> on_dark{0xE69F00, 0x56B4E9, 0x22C497, 0xC15BA8,
+                                                                 0xFFEB00, 0xF0DCFF, 0xCC5F56, 0xCAF780,
+                                                                 0xA3FCB2, 0xBB6E25, 0x297CFA};
+  constexpr std::array<output::Color, sim::style_colors> on_light{0xD08400, 0x0072B2, 0x009E73, 0x820A75,
+                                                                  0x5E5C00, 0x2A28CA, 0xFE0E5E, 0x374D23,
+                                                                  0x259BAB, 0x6F3250, 0x5775FE};
   constexpr std::array dashes{Dash::solid, Dash::dashed, Dash::dotted, Dash::dash_dot, Dash::long_dash};
   constexpr std::array markers{Marker::circle,   Marker::square,        Marker::diamond,
                                Marker::triangle, Marker::triangle_down, Marker::plus};

@@ -82,8 +82,9 @@ void Run::change(sim::Command command) {
 void Run::refresh(std::optional<scene::SliderEffect> effect) {
   // A quick rerun is worth a third of a frame's wait, to be seen in this frame and not the one after.
   if (std::exchange(rerun_asked_, false)) runner_->wait_for(std::chrono::milliseconds(5));
-  loads_shown_ = runner_->loads_shown();
+  const std::uint64_t shown = runner_->loads_shown();
   frame_ = runner_->frame();
+  if (std::exchange(loads_shown_, shown) != shown) first_lanes_ = frame_->setup.lanes;
   before_ = next_before_;
   whole_run_ = effect ? effect == scene::SliderEffect::whole_run : rerun_is_quick(*frame_);
   selected_lane = std::min(selected_lane, frame_->lanes.size() - 1);

@@ -59,6 +59,8 @@ class Run {
 
   /// How many runs have been loaded, for parts that must forget the last one.
   std::uint64_t loads() const { return loads_; }
+  /// As the run was loaded: the scene's, or a slide's.
+  const std::vector<scene::Lane>& first_lanes() const { return first_lanes_; }
   /// False while the frame is still one of an earlier run.
   bool shows_last_load() const { return loads_shown_ == loads_; }
 
@@ -82,6 +84,7 @@ class Run {
   std::shared_ptr<const sim::Frame> frame_;
   std::shared_ptr<const sim::Frame> before_;
   std::shared_ptr<const sim::Frame> next_before_;
+  std::vector<scene::Lane> first_lanes_ = frame_->setup.lanes;
   std::uint64_t loads_ = 0;
   std::uint64_t loads_shown_ = 0;
   bool whole_run_ = false;

@@ -19,7 +19,7 @@ using testing::StartsWith;
 TEST(Lecture, AClickerRunsALessonFromTheGallery) {
   Driver driver("spiral");
   driver.keys("ctrl+g");
-  driver.type("why euler");
+  driver.type("euler on a circle");
   driver.keys("Return F5 Next Next");
   EXPECT_TRUE(driver.ws().viewer.presenting);
   EXPECT_TRUE(driver.shows("Where does the first step end"));

@@ -80,7 +80,7 @@ class Sliders {
   /// Around the file's steps, and wide enough for the mark of the largest stable one.
   void choose_step_range() {
     constexpr double furthest = 1e4;  // Any wider, and the knob would be too coarse to use.
-    const auto [least, most] = std::ranges::minmax(written().lanes, {}, &scene::Lane::dt);
+    const auto [least, most] = std::ranges::minmax(run_.first_lanes(), {}, &scene::Lane::dt);
     step_range_ = {least.dt / 100, most.dt * 20};
     const double limit = step_limit();
     if (!(limit > 0) || !std::isfinite(limit)) return;
@@ -102,7 +102,8 @@ class Sliders {
     }
     options.shown = guess ? "First step h" : "Time step h";
     if (lane_before() != nullptr) options.was = lane_before()->dt;
-    if (run_.selected_lane < written().lanes.size()) options.usual = written().lanes[run_.selected_lane].dt;
+    if (run_.selected_lane < run_.first_lanes().size())
+      options.usual = run_.first_lanes()[run_.selected_lane].dt;
     const bool moved = slider("dt", settings.dt, options, tip + " Scene files call it dt.");
     dragging_step_ = ImGui::IsItemActive();
     if (!moved || !positive("The time step", settings.dt)) return;

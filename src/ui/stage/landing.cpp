@@ -8,21 +8,18 @@
 
 namespace phasebox::ui {
 
-std::optional<Landing> latest_landing(const sim::Frame& frame, std::size_t lane) {
+namespace {
+
+std::optional<Landing> landing_at(const sim::Frame& frame, const sim::Trace& trace, const sim::Event& event) {
   constexpr std::size_t a_crowd = 12;
-  const sim::Trace& trace = frame.lanes[lane].trace;
-  const auto event = std::find_if(trace.events.rbegin(), trace.events.rend(), [&](const sim::Event& each) {
-    return each.t <= frame.clock * (1 + 1e-12);
-  });
-  if (event == trace.events.rend()) return std::nullopt;
-  const bool wall = event->kind != sim::EventKind::caution;
+  const bool wall = event.kind != sim::EventKind::caution;
   if (wall && frame.shape->radii.size() > a_crowd) return std::nullopt;
   const std::vector<scene::Caution>& cautions = frame.scene->cautions;
-  const auto caution = std::ranges::find(cautions, event->name, &scene::Caution::name);
+  const auto caution = std::ranges::find(cautions, event.name, &scene::Caution::name);
   if (!wall && (caution == cautions.end() || !caution->threshold)) return std::nullopt;
 
-  Landing landing{.name = event->name,
-                  .t = event->t,
+  Landing landing{.name = event.name,
+                  .t = event.t,
                   .wall = wall,
                   .threshold = wall ? frame.scene->contacts.threshold : *caution->threshold};
   double far_side = -1;
@@ -30,11 +27,10 @@ std::optional<Landing> latest_landing(const sim::Frame& frame, std::size_t lane)
     const bool same_cause =
         wall ? trial.cause == sim::Rejection::contact && trial.value < 0
              : trial.cause == sim::Rejection::caution && trial.caution == caution - cautions.begin();
-    if (!same_cause || trial.t >= event->t || trial.t + trial.h <= event->t) continue;
+    if (!same_cause || trial.t >= event.t || trial.t + trial.h <= event.t) continue;
     landing.trials.push_back({trial.value, trial.halvings});
     // The last trial is the nearest, so it has crossed only once.
     if (!wall) far_side = std::copysign(1.0, trial.value);
-    if (trial.particle < frame.shape->radii.size()) landing.place = trial.to;
   }
   std::erase_if(landing.trials, [](const Landing::Trial& trial) { return !std::isfinite(trial.overshoot); });
   if (landing.trials.empty()) return std::nullopt;
@@ -47,8 +43,21 @@ std::optional<Landing> latest_landing(const sim::Frame& frame, std::size_t lane)
     if (closer && trial.overshoot > 0) landing.trials.push_back(trial);
   }
   if (landing.trials.empty()) return std::nullopt;
-  landing.landed = far_side * event->value;
+  landing.landed = far_side * event.value;
   return landing;
+}
+
+}  // namespace
+
+std::optional<Landing> latest_landing(const sim::Frame& frame, std::size_t lane) {
+  const sim::Trace& trace = frame.lanes[lane].trace;
+  const auto past = std::ranges::upper_bound(trace.events, frame.clock * (1 + 1e-12), {}, &sim::Event::t);
+  // What a landing leads to, such as a bounce, may be an event too, and need no trial of its own.
+  constexpr std::ptrdiff_t looked_at = 4;
+  for (std::ptrdiff_t back = 1; back <= std::min(looked_at, past - trace.events.begin()); ++back) {
+    if (auto landing = landing_at(frame, trace, *(past - back))) return landing;
+  }
+  return std::nullopt;
 }
 
 }  // namespace phasebox::ui

@@ -24,7 +24,6 @@ struct Landing {
   std::vector<Trial> trials;
   std::size_t rejected = 0;  ///< With those that only went where an earlier one had been.
   double landed = 0;
-  std::optional<Vec3> place;
 };
 
 /// The last one before the clock. In a crowd, where each impact soon gives way to another's, there is none.
