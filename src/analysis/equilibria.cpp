@@ -1,4 +1,4 @@
-// Newton's method from every node of a grid. Lengths are in units of the box, and each rate in units of its
+// Newton's method from points all over a box. Lengths are in units of the box, and each rate in units of its
 // usual size there, so that the scene's own units do not matter.
 
 #include "analysis/equilibria.hpp"
@@ -8,6 +8,8 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
+#include <numbers>
+#include <utility>
 
 #include "scene/variables.hpp"
 #include "sim/lane.hpp"
@@ -34,11 +36,12 @@ class RootSearch {
  public:
   RootSearch(PhaseField& field, PhaseBox box) : field_(field), size_(box.high - box.low) {
     const bool lone = field.names().size() == 1;
-    const int across = lone ? 400 : 32;
-    for (int i = 0; i <= across; ++i) {
-      for (int j = 0; j <= (lone ? 0 : across); ++j)
-        starts_.push_back(lone ? dvec2(box.low.x + size_.x * i / across, 0)
-                               : box.low + size_ * dvec2(i, j) / double(across));
+    // Steps of the golden ratio spread points evenly, and put no two on one line along an axis.
+    constexpr int count = 1000;
+    for (int i = 0; i <= count; ++i) {
+      const dvec2 at =
+          box.low + size_ * dvec2(static_cast<double>(i) / count, glm::fract(i * std::numbers::phi));
+      starts_.emplace_back(at.x, lone ? 0 : at.y);
     }
     // Models are often singular at the origin, where Newton's method cannot arrive from elsewhere.
     starts_.insert(starts_.begin(), dvec2(0));

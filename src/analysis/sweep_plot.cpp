@@ -23,8 +23,9 @@ SweptRun follow(sim::Lane& lane, std::size_t index, double until, std::size_t mo
   };
   sim::PlotValues values(lane);
   SweptRun run{.done = true};
+  const double start = lane.state().t;
   while (run.points.size() < most_points && lane.step(until)) {
-    progress.report(lane.state().t / until);
+    progress.report((lane.state().t - start) / (until - start));
     if (!plot.at.empty() && std::ranges::any_of(lane.take_events(), is_its_crossing))
       run.points.push_back(values.swept_values(index));
   }

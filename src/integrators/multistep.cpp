@@ -110,20 +110,16 @@ std::string spell(const Multistep& method, int digits) {
   return fmt::format("{}u₁ = {}", method.uses_old_slopes() ? slope_line : "", sum.empty() ? "0" : sum);
 }
 
-void check_starter(const Method& starter) {
-  const char* const fault = starter.remembers()          ? "needs a start itself"
-                            : starter.adaptive()         ? "chooses its own steps"
-                            : starter.needs_acceleration ? "treats positions and velocities apart"
-                                                         : nullptr;
-  if (fault == nullptr) return;
-  throw std::invalid_argument(
-      fmt::format("the starter {} {}; use one such as rk4, euler or trapezoid, or \"exact\"",
-                  base::in_quotes(starter.id), fault));
-}
-
 }  // namespace
 
 std::string kept_name(std::size_t index) { return (index % 2 == 0 ? "u₋" : "k₋") + subscript(index / 2 + 1); }
+
+std::optional<std::string_view> why_no_starter(const Method& method) {
+  if (method.remembers()) return "needs a start itself";
+  if (method.adaptive()) return "chooses its own steps";
+  if (method.needs_acceleration) return "treats positions and velocities apart";
+  return std::nullopt;
+}
 
 Method starting_step(const Multistep& multistep) {
   Method step = multistep.starter.value_or(Method{.name = "true"});
@@ -134,7 +130,11 @@ Method starting_step(const Multistep& multistep) {
 }
 
 Method multistep_method(const std::string& name, Multistep multistep) {
-  if (multistep.starter) check_starter(*multistep.starter);
+  if (const auto fault = multistep.starter ? why_no_starter(*multistep.starter) : std::nullopt) {
+    throw std::invalid_argument(
+        fmt::format("the starter {} {}; use one such as rk4, euler or trapezoid, or \"exact\"",
+                    base::in_quotes(multistep.starter->id), *fault));
+  }
   const auto shared = std::make_shared<const Multistep>(std::move(multistep));
   Method method{
       .id = name,

@@ -43,7 +43,10 @@ struct Multistep {
   bool uses_old_slopes() const;
 };
 
-/// Throws std::invalid_argument if the starter is no one-step method of fixed step for u' = f(u, t).
+/// Nothing for a one-step method of fixed step for u' = f(u, t).
+std::optional<std::string_view> why_no_starter(const Method& method);
+
+/// Throws std::invalid_argument if the starter cannot be one.
 Method multistep_method(const std::string& name, Multistep multistep);
 
 /// How the step inspector tells one of the first k - 1 steps.

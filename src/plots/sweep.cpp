@@ -51,12 +51,12 @@ void fill(output::Series& series, const SweepResults& results, std::size_t lane,
   series.width = results.values.size() > 100 || series.x.size() > 300 ? 0.2 : 1;
 }
 
-void add_landmarks(output::Chart& chart, const SweepResults& results, std::size_t lane) {
+void add_landmarks(output::Chart& chart, const std::vector<std::vector<Landmark>>& by_curve) {
   constexpr std::array names{"zero", "maximum", "minimum"};
   constexpr std::array markers{output::Marker::circle, output::Marker::triangle,
                                output::Marker::triangle_down};
   std::array<output::Series, 3> of_kind;
-  for (const std::vector<Landmark>& of_curve : results.lanes[lane].landmarks) {
+  for (const std::vector<Landmark>& of_curve : by_curve) {
     // Where a curve swings through zero again and again, it is the zeros that are being looked for.
     const bool swings = std::ranges::count(of_curve, Landmark::Kind::zero, &Landmark::kind) > 2;
     for (const Landmark& landmark : of_curve) {
@@ -115,6 +115,20 @@ std::vector<double> distinct_values(const SweptRun& run, std::size_t curve, doub
 
 }  // namespace
 
+std::vector<std::vector<Landmark>> marked_landmarks(const SweepResults& results, const sim::Frame& frame,
+                                                    std::size_t chosen) {
+  std::vector<std::vector<Landmark>> marked;
+  std::vector<scene::ParameterValues> seen;
+  for (std::size_t i = 0; i < results.lanes.size(); ++i) {
+    const std::size_t lane = (chosen + i) % results.lanes.size();
+    const scene::ParameterValues& own = frame.lanes[lane].settings.parameters;
+    if (std::ranges::count(seen, own) > 0) continue;
+    seen.push_back(own);
+    marked.insert(marked.end(), results.lanes[lane].landmarks.begin(), results.lanes[lane].landmarks.end());
+  }
+  return marked;
+}
+
 output::Chart sweep_chart(const SweepResults& results, const sim::Frame& frame, const Options& options) {
   const scene::Plot& plot = results.plot;
   output::Chart chart{.title = plot.name,
@@ -129,7 +143,7 @@ output::Chart sweep_chart(const SweepResults& results, const sim::Frame& frame, 
       chart.series.push_back(dressed(std::move(series), plot, curve, frame, options.dark));
     }
   }
-  add_landmarks(chart, results, std::min(options.lane, results.lanes.size() - 1));
+  add_landmarks(chart, marked_landmarks(results, frame, options.lane));
   return chart;
 }
 

@@ -7,7 +7,11 @@
 
 namespace phasebox::plots {
 
-/// Of the runs that have come so far, with the zeros and extremes of the chosen lane. The frame has as many
+/// By curve: the chosen lane's zeros and extremes, and those of a lane for each other set of parameters.
+std::vector<std::vector<analysis::Landmark>> marked_landmarks(const analysis::SweepResults& results,
+                                                              const sim::Frame& frame, std::size_t chosen);
+
+/// Of the runs that have come so far, with their zeros and extremes. The frame has as many
 /// lanes.
 output::Chart sweep_chart(const analysis::SweepResults& results, const sim::Frame& frame,
                           const Options& options);

@@ -1,4 +1,4 @@
-// [[method]], [[tableau]], [simulation] and [[lane]].
+// [[method]], [[tableau]], [[multistep]], [simulation] and [[lane]].
 
 #include <fmt/format.h>
 
@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "expr/step_program.hpp"
 #include "scene/limits.hpp"
+#include "scene/multistep.hpp"
 #include "scene/read.hpp"
 #include "scene/variables.hpp"
 #include "scene/words.hpp"
@@ -35,8 +36,8 @@ std::optional<std::string> read_method_id(const Field& value, const MethodCheck&
       check_at(value, check, scene, method.name);  // It may need accelerations.
     return method.name;
   }
-  for (const Tableau& tableau : scene.tableaus) {
-    if (is_it(tableau.name)) return tableau.name;
+  for (const std::string& name : own_method_names(scene)) {
+    if (is_it(name)) return name;
   }
   check_at(value, check, scene, id);
   return id;
@@ -83,9 +84,9 @@ ParameterValues read_own_parameters(const Field& table, const Scene& scene) {
   return values;
 }
 
-std::vector<double> read_weights(const Field& list) {
+std::vector<double> read_weights(const Field& list, std::size_t most = limits::stages) {
   std::vector<double> weights;
-  for (const Field& item : list.items(limits::stages)) weights.push_back(item.number().value_or(0));
+  for (const Field& item : list.items(most)) weights.push_back(item.number().value_or(0));
   return weights;
 }
 
@@ -106,6 +107,27 @@ bool read_tableau(Table& table, Tableau& tableau) {
     b.fail(fmt::format("must have one weight for each of the {} stages", tableau.a.size()));
   }
   return square && !tableau.b.empty() && tableau.b.size() == tableau.a.size();
+}
+
+/// False if the coefficients make no method.
+bool read_multistep(Table& table, Multistep& method) {
+  const Field alpha = table.required("alpha");
+  const Field beta = table.required("beta");
+  method.alpha = read_weights(alpha, limits::steps + 1);
+  method.beta = read_weights(beta, limits::steps + 1);
+  method.starter = base::plain_text(table["starter"].text().value_or(method.starter));
+  if (!alpha || !beta || method.alpha.size() < alpha.size() || method.beta.size() < beta.size()) return false;
+  if (method.alpha.size() < 2) {
+    alpha.fail("must have two numbers or more, oldest first, as in [-1, 1]");
+  } else if (method.beta.size() != method.alpha.size()) {
+    beta.fail(fmt::format("must have {} numbers, as alpha has; the last is 0 in an explicit method",
+                          method.alpha.size()));
+  } else if (method.alpha.back() == 0) {
+    alpha.fail("must not end with 0: the oldest comes first, and the last multiplies the new state");
+  } else {
+    return true;
+  }
+  return false;
 }
 
 /// False if one of them is not text.
@@ -145,6 +167,7 @@ bool read_typed_method(Table& table, const Scene& scene, TypedMethod& method) {
 void read_own_methods(Table& file, const MethodCheck& check, Scene& scene) {
   NameSet names;
   std::map<std::string, std::string> spellings;
+  Scene starters{.parameters = scene.parameters};  // With those that are sound so far.
   const auto read_name = [&](Table& table) {
     std::string name = names.read(table);
     if (const std::string& first = spellings.emplace(base::lowercase(name), name).first->second;
@@ -158,6 +181,7 @@ void read_own_methods(Table& file, const MethodCheck& check, Scene& scene) {
     TypedMethod method{.name = read_name(table)};
     if (read_typed_method(table, scene, method) && !method.name.empty()) {
       check_at(table["name"], check, {.parameters = scene.parameters, .methods = {method}}, method.name);
+      starters.methods.push_back(method);
     }
     scene.methods.push_back(std::move(method));
   });
@@ -165,8 +189,17 @@ void read_own_methods(Table& file, const MethodCheck& check, Scene& scene) {
     Tableau tableau{.name = read_name(table)};
     if (read_tableau(table, tableau) && !tableau.name.empty()) {
       check_at(table["name"], check, {.tableaus = {tableau}}, tableau.name);
+      starters.tableaus.push_back(tableau);
     }
     scene.tableaus.push_back(std::move(tableau));
+  });
+  file["multistep"].tables(limits::methods, [&](Table& table) {
+    Multistep method{.name = read_name(table)};
+    if (read_multistep(table, method) && !method.name.empty()) {
+      starters.others.of<Multistep>() = {method};
+      check_at(table["starter"] ? table["starter"] : table["name"], check, starters, method.name);
+    }
+    scene.others.of<Multistep>().push_back(std::move(method));
   });
 }
 

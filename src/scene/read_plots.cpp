@@ -60,7 +60,8 @@ Over read_over(Table& table, const Scene& scene, const Plot& plot) {
     table["log"].fail("needs `from` and `to` greater than 0");
   if (over.from == over.to) table.report("`from` and `to` must differ");
   over.count = static_cast<int>(table["count"].integer(2, limits::runs).value_or(over.count));
-  over.until = table.required("until").number(Range::non_negative).value_or(HUGE_VAL);
+  over.until = table.required("until").number().value_or(HUGE_VAL);
+  if (over.until < scene.start) table["until"].fail("must not be before the start");
   over.after = table["after"].number();
   if (over.after && plot.at.empty()) table["after"].fail("says which crossings count, and so needs `at`");
   if (over.after >= over.until) table["after"].fail("must be less than `until`");

@@ -8,6 +8,7 @@
 #include "elements/registry.hpp"
 #include "scene/builtin.hpp"
 #include "scene/limits.hpp"
+#include "scene/multistep.hpp"
 #include "scene/particles.hpp"
 #include "sim/methods.hpp"
 
@@ -21,13 +22,12 @@ constexpr std::string_view extension = ".toml";
 }
 
 void check_method(const scene::Scene& scene, std::string_view id) {
-  const auto is_own = [&](const auto& method) { return method.name == id; };
   // Files older than these methods may use their names, and keep them.
   const bool free_to_take =
       std::ranges::any_of(std::array{"rattle", "xpbd", "baraff-witkin", "boris"},
                           [&](const char* name) { return integrators::same_id(name, id); });
   if (integrators::find_builtin(id) != nullptr && !free_to_take &&
-      (std::ranges::any_of(scene.methods, is_own) || std::ranges::any_of(scene.tableaus, is_own))) {
+      std::ranges::count(scene::own_method_names(scene), id) > 0) {
     throw std::invalid_argument("a built-in method is called " + base::in_quotes(id) +
                                 "; choose another name");
   }

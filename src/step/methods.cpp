@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "base/text.hpp"
+#include "integrators/multistep.hpp"
 #include "integrators/own_methods.hpp"
 #include "scene/variables.hpp"
 
@@ -69,8 +70,7 @@ std::string_view usual_id(std::string_view other_name) {
   }
   std::vector<std::string> ids;
   for (const Method& method : integrators::builtin_methods()) ids.push_back(method.id);
-  for (const scene::TypedMethod& typed : scene.methods) ids.push_back(typed.name);
-  for (const scene::Tableau& tableau : scene.tableaus) ids.push_back(tableau.name);
+  for (const std::string& name : scene::own_method_names(scene)) ids.push_back(name);
 
   std::string near(usual_id(id));
   if (near.empty()) near = base::nearest(base::lowercase(id), ids).value_or("");
@@ -79,7 +79,8 @@ std::string_view usual_id(std::string_view other_name) {
       near.empty() ? "choose from " + base::join(ids) : "did you mean " + base::in_quotes(near) + "?"));
 }
 
-Method find_method(const scene::Scene& scene, std::string_view id) {
+/// Any but the scene's multistep methods, which these may start.
+Method find_plain_method(const scene::Scene& scene, std::string_view id) {
   for (const scene::TypedMethod& typed : scene.methods) {
     if (integrators::same_id(typed.name, id)) return own_method(scene, typed);
   }
@@ -90,13 +91,31 @@ Method find_method(const scene::Scene& scene, std::string_view id) {
   refuse_unknown(scene, id);
 }
 
+Method find_method(const scene::Scene& scene, std::string_view id) {
+  for (const scene::Multistep& multistep : scene::multisteps_of(scene)) {
+    if (integrators::same_id(multistep.name, id)) return method_from(scene, multistep);
+  }
+  return find_plain_method(scene, id);
+}
+
 }  // namespace
+
+Method method_from(const scene::Scene& scene, const scene::Multistep& multistep) {
+  integrators::Multistep method{multistep.alpha, multistep.beta};
+  if (integrators::same_id(multistep.starter, multistep.name))
+    throw std::invalid_argument("a method cannot start itself; use one such as rk4, or \"exact\"");
+  if (!integrators::same_id(multistep.starter, scene::Multistep::exact))
+    method.starter = find_plain_method(scene, multistep.starter);
+  return integrators::multistep_method(multistep.name, std::move(method));
+}
 
 std::vector<Method> methods_for(const scene::Scene& scene) {
   const auto builtin = integrators::builtin_methods();
   std::vector<Method> methods(builtin.begin(), builtin.end());
   for (const scene::TypedMethod& typed : scene.methods) methods.push_back(own_method(scene, typed));
   for (const scene::Tableau& tableau : scene.tableaus) methods.push_back(own_method(tableau));
+  for (const scene::Multistep& multistep : scene::multisteps_of(scene))
+    methods.push_back(method_from(scene, multistep));
   // An author's own name wins.
   for (auto own = methods.begin() + std::ssize(builtin); own != methods.end(); ++own) {
     const Method* namesake = integrators::find_builtin(own->id);

@@ -6,9 +6,13 @@
 #include <vector>
 
 #include "integrators/method.hpp"
+#include "scene/multistep.hpp"
 #include "scene/scene.hpp"
 
 namespace phasebox::step {
+
+/// Throws std::invalid_argument if the scene has no such starter.
+integrators::Method method_from(const scene::Scene& scene, const scene::Multistep& multistep);
 
 /// The built-in methods, then the scene's own.
 std::vector<integrators::Method> methods_for(const scene::Scene& scene);

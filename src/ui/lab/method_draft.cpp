@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "base/number.hpp"
 #include "base/text.hpp"
 #include "integrators/own_methods.hpp"
-#include "sim/methods.hpp"
+#include "scene/multistep.hpp"
+#include "step/methods.hpp"
 
 namespace phasebox::ui {
 namespace {
@@ -44,7 +46,7 @@ double number_in(const std::string& cell, expr::NamedNumbers& parameters) {
   return value;
 }
 
-DraftCheck check_tableau(const MethodDraft& draft, expr::NamedNumbers& parameters) {
+DraftCheck check_cells(const MethodDraft& draft, const scene::Scene& scene, expr::NamedNumbers& parameters) {
   std::vector<std::vector<double>> rows(draft.cells.size());
   for (std::size_t i = 0; i < rows.size(); ++i) {
     for (const std::string& cell : draft.cells[i]) {
@@ -55,7 +57,34 @@ DraftCheck check_tableau(const MethodDraft& draft, expr::NamedNumbers& parameter
       }
     }
   }
-  return {integrators::tableau_method(draft.name, {rows.begin(), rows.end() - 1}, rows.back())};
+  if (draft.is_tableau())
+    return {integrators::tableau_method(draft.name, {rows.begin(), rows.end() - 1}, rows.back())};
+  if (rows[0].back() == 0)
+    return {.mistake = "The last α multiplies the new state, and must not be 0.",
+            .cell = {{0, rows[0].size() - 1}}};
+  try {
+    return {step::method_from(scene, scene::Multistep{draft.name, rows[0], rows[1], draft.start})};
+  } catch (const std::invalid_argument& error) {
+    return {.mistake = error.what()};
+  }
+}
+
+/// A list of numbers, as the file spells them.
+std::vector<std::string> cells_at(const scene::Draft& text, const Path& list,
+                                  const std::vector<double>& numbers) {
+  std::vector<std::string> cells(numbers.size());
+  for (std::size_t j = 0; j < numbers.size(); ++j)
+    cells[j] = text.string(list / j).value_or(base::format_number(numbers[j]));
+  return cells;
+}
+
+std::vector<MethodTemplate> multistep_templates() {
+  return {{"Multistep: Adams–Bashforth 4",
+           {"ab4", "", {{"0", "0", "0", "-1", "1"}, {"-9/24", "37/24", "-59/24", "55/24", "0"}}, "rk4"}},
+          {"Multistep: Adams–Moulton 3 (implicit)",
+           {"am3", "", {{"0", "-1", "1"}, {"-1/12", "8/12", "5/12"}}, "rk4"}},
+          {"Multistep: BDF3 (implicit)",
+           {"bdf3", "", {{"-2", "9", "-18", "11"}, {"0", "0", "0", "6"}}, "trapezoid"}}};
 }
 
 }  // namespace
@@ -82,12 +111,14 @@ std::vector<MethodDraft> drafts_in(const std::vector<std::string>& texts) {
   std::vector<MethodDraft> drafts;
   for (std::size_t i = 0; i + 3 < texts.size(); i += 4) {
     MethodDraft draft{.name = texts[i], .step = texts[i + 2], .start = texts[i + 1]};
-    // A tableau of s stages has s + 1 rows of s cells.
+    // A tableau of s stages has s + 1 rows of s cells, and a multistep method has two rows.
     const std::vector<std::string> cells = lines_of(texts[i + 3]);
-    const auto stages = static_cast<std::size_t>(std::sqrt(cells.size()));
-    if (stages > 0) draft.cells.assign(stages + 1, std::vector<std::string>(stages));
-    for (std::size_t k = 0; k < std::min(cells.size(), stages * (stages + 1)); ++k)
-      draft.cells[k / stages][k % stages] = cells[k];
+    const auto columns =
+        draft.start.empty() ? static_cast<std::size_t>(std::sqrt(cells.size())) : cells.size() / 2;
+    const std::size_t rows = draft.start.empty() ? columns + 1 : 2;
+    if (columns > 0) draft.cells.assign(rows, std::vector<std::string>(columns));
+    for (std::size_t k = 0; k < std::min(cells.size(), rows * columns); ++k)
+      draft.cells[k / columns][k % columns] = cells[k];
     drafts.push_back(std::move(draft));
   }
   return drafts;
@@ -95,7 +126,7 @@ std::vector<MethodDraft> drafts_in(const std::vector<std::string>& texts) {
 
 std::vector<MethodTemplate> method_templates(const scene::Scene& scene) {
   std::vector<MethodTemplate> all;
-  if (!sim::why_unsuited(scene, *integrators::find_builtin("verlet"))) {
+  if (!step::why_unsuited(scene, *integrators::find_builtin("verlet"))) {
     all = {
         {"Euler, in x and v", {"my-euler", "a0 = a(x, v, t)\nx = x + h*v\nv = v + h*a0"}},
         {"Velocity Verlet",
@@ -127,6 +158,7 @@ std::vector<MethodTemplate> method_templates(const scene::Scene& scene) {
                  {"1/6", "1/3", "1/3", "1/6"}}}},
               {"Tableau: Radau IIA (implicit)",
                {"radau3", "", {{"5/12", "-1/12"}, {"3/4", "1/4"}, {"3/4", "1/4"}}}}});
+  std::ranges::move(multistep_templates(), std::back_inserter(all));
   for (MethodTemplate& each : all) {
     const std::string stem = each.draft.name;
     for (int n = 2; path_of_method(scene, each.draft.name); ++n)
@@ -142,21 +174,23 @@ std::vector<MethodDraft> own_methods(const scene::Document& document) {
   for (const scene::TypedMethod& typed : scene.methods)
     drafts.push_back(
         {.name = typed.name, .step = base::join(typed.step, "\n"), .start = base::join(typed.start, "\n")});
-  if (scene.tableaus.empty()) return drafts;
+  const std::vector<scene::Multistep>& multisteps = scene::multisteps_of(scene);
+  if (scene.tableaus.empty() && multisteps.empty()) return drafts;
 
   const scene::Draft text(document.text());
   for (std::size_t k = 0; k < scene.tableaus.size(); ++k) {
     const scene::Tableau& tableau = scene.tableaus[k];
-    const std::size_t stages = tableau.b.size();
-    MethodDraft draft{.name = tableau.name, .cells = std::vector<std::vector<std::string>>(stages + 1)};
-    for (std::size_t i = 0; i <= stages; ++i) {
-      const Path row = i < stages ? Path{"tableau", k, "a", i} : Path{"tableau", k, "b"};
-      for (std::size_t j = 0; j < stages; ++j) {
-        draft.cells[i].push_back(
-            text.string(row / j).value_or(base::format_number(i < stages ? tableau.a[i][j] : tableau.b[j])));
-      }
-    }
+    MethodDraft draft{.name = tableau.name};
+    for (std::size_t i = 0; i < tableau.a.size(); ++i)
+      draft.cells.push_back(cells_at(text, {"tableau", k, "a", i}, tableau.a[i]));
+    draft.cells.push_back(cells_at(text, {"tableau", k, "b"}, tableau.b));
     drafts.push_back(std::move(draft));
+  }
+  for (std::size_t k = 0; k < multisteps.size(); ++k) {
+    drafts.push_back({.name = multisteps[k].name,
+                      .cells = {cells_at(text, {"multistep", k, "alpha"}, multisteps[k].alpha),
+                                cells_at(text, {"multistep", k, "beta"}, multisteps[k].beta)},
+                      .start = multisteps[k].starter});
   }
   return drafts;
 }
@@ -164,13 +198,13 @@ std::vector<MethodDraft> own_methods(const scene::Document& document) {
 DraftCheck check_draft(const MethodDraft& draft, const scene::Scene& scene) {
   expr::NamedNumbers parameters;
   for (const scene::Parameter& parameter : scene.parameters) parameters[parameter.name] = parameter.value;
-  if (draft.is_tableau()) return check_tableau(draft, parameters);
+  if (!draft.cells.empty()) return check_cells(draft, scene, parameters);
 
   const std::vector<std::string> lines = lines_of(draft.step);
   const std::vector<std::string> start = lines_of(draft.start);
   try {
     integrators::Method method = integrators::typed_method(draft.name, lines, parameters, start);
-    if (const auto reason = sim::why_unsuited(scene, method))
+    if (const auto reason = step::why_unsuited(scene, method))
       return {.mistake = "this step " + *reason + "; use f(x, t)"};
     return {std::move(method)};
   } catch (const expr::StepError& error) {
@@ -184,13 +218,16 @@ DraftCheck check_draft(const MethodDraft& draft, const scene::Scene& scene) {
 }
 
 std::optional<Path> path_of_method(const scene::Scene& scene, std::string_view name) {
-  for (std::size_t i = 0; i < scene.methods.size(); ++i) {
-    if (integrators::same_id(scene.methods[i].name, name)) return Path{"method", i};
-  }
-  for (std::size_t i = 0; i < scene.tableaus.size(); ++i) {
-    if (integrators::same_id(scene.tableaus[i].name, name)) return Path{"tableau", i};
-  }
-  return std::nullopt;
+  std::optional<Path> path;
+  const auto look_in = [&](const char* table, const auto& methods) {
+    for (std::size_t i = 0; i < methods.size(); ++i) {
+      if (integrators::same_id(methods[i].name, name)) path = Path{table, i};
+    }
+  };
+  look_in("method", scene.methods);
+  look_in("tableau", scene.tableaus);
+  look_in("multistep", scene::multisteps_of(scene));
+  return path;
 }
 
 std::string text_with_method(const scene::Document& document, const MethodDraft& draft, bool replaces) {
@@ -203,6 +240,9 @@ std::string text_with_method(const scene::Document& document, const MethodDraft&
   std::vector<scene::Entry> entries{{"name", Value::text(draft.name)}};
   if (draft.is_tableau()) {
     entries.insert(entries.end(), {{"a", Value::lines({rows.begin(), rows.end() - 1})}, {"b", rows.back()}});
+  } else if (draft.is_multistep()) {
+    entries.insert(entries.end(),
+                   {{"alpha", rows[0]}, {"beta", rows[1]}, {"starter", Value::text(draft.start)}});
   } else {
     if (!draft.start.empty()) entries.push_back({"start", Value::lines(values_of_lines(draft.start))});
     entries.push_back({"step", Value::lines(rows)});
@@ -213,7 +253,7 @@ std::string text_with_method(const scene::Document& document, const MethodDraft&
     for (const scene::Entry& entry : entries) text.set(*path / entry.key, entry.value);
     if (draft.start.empty()) text.remove(*path / "start");
   } else {
-    text.append({draft.is_tableau() ? "tableau" : "method"}, entries);
+    text.append({draft.is_tableau() ? "tableau" : draft.is_multistep() ? "multistep" : "method"}, entries);
   }
   return text.text();
 }

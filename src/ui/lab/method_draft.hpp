@@ -14,11 +14,14 @@ namespace phasebox::ui {
 
 struct MethodDraft {
   std::string name;
-  std::string step;                             ///< A typed method's lines.
-  std::vector<std::vector<std::string>> cells;  ///< A tableau's rows of a, then b; empty for a typed method.
-  std::string start;                            ///< A typed method's lines that come before its first step.
+  std::string step;  ///< A typed method's lines.
+  /// A tableau's rows of a, then b; or a multistep method's alpha and beta. Empty for a typed method.
+  std::vector<std::vector<std::string>> cells;
+  std::string
+      start;  ///< A typed method's lines that come before its first step, or a multistep method's starter.
 
-  bool is_tableau() const { return !cells.empty(); }
+  bool is_tableau() const { return !cells.empty() && start.empty(); }
+  bool is_multistep() const { return !cells.empty() && !start.empty(); }
   std::size_t stages() const { return cells.size() - 1; }
   void set_stages(std::size_t count);
 

@@ -6,9 +6,11 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "integrators/multistep.hpp"
 #include "sim/open.hpp"
 #include "sim/runner.hpp"
 #include "ui/editor/editor.hpp"
+#include "ui/lab/coefficient_form.hpp"
 #include "ui/lab/lab.hpp"
 #include "ui/lab/method_draft.hpp"
 #include "ui/lessons/lessons.hpp"
@@ -19,8 +21,6 @@ namespace phasebox::ui {
 namespace {
 
 using scene::LabPanel;
-
-constexpr std::size_t most_stages_added = 8;
 
 class MethodEditor {
  public:
@@ -64,16 +64,19 @@ class MethodEditor {
     if (title_bar("Write a method")) viewer_.view.panel = LabPanel::none;
     draw_chooser();
     const MethodDraft before = draft_;
-    if (draft_.is_tableau()) {
-      draw_tableau();
-    } else {
+    if (draft_.cells.empty()) {
       draw_lines();
+    } else if (draft_.is_tableau() ? draw_tableau(draft_, check_)
+                                   : draw_multistep(draft_, check_, run_.scene())) {
+      check();
     }
     typed_ = typed_ || draft_ != before;
     if (check_.method) draw_findings(*check_.method);
     draw_buttons();
     paragraph(refusal_, Font::small, theme().danger);
-    note(draft_.is_tableau()
+    note(draft_.is_multistep() ? "The method is Σ αⱼ u(n + j) = h Σ βⱼ f(n + j). It is implicit unless the "
+                                 "last β is 0. Fractions such as 1/3 are exact."
+         : draft_.is_tableau()
              ? "Row i says where stage i is probed: kᵢ = f(u + h Σ aᵢⱼ kⱼ). Row b gives the step, u + h Σ bᵢ "
                "kᵢ. "
                "Anything on or above the diagonal makes the method implicit. Fractions such as 1/3 are exact."
@@ -190,49 +193,15 @@ class MethodEditor {
         button("Add memory", "Lines that run before the first step; their names last from step to step");
   }
 
-  void draw_tableau() {
-    const std::size_t stages = draft_.stages();
-    const float margin = px(26);
-    const float gap = px(3);
-    const float width =
-        std::max((ImGui::GetContentRegionAvail().x - margin) / static_cast<float>(stages) - gap, px(34));
-    bool changed = false;
-    for (std::size_t i = 0; i <= stages; ++i) {
-      if (i == stages) ImGui::Separator();
-      const std::string row = i < stages ? fmt::format("a{}", i + 1) : "b";
-      draw_text(vec(ImGui::GetCursorScreenPos()) + glm::vec2(0, ImGui::GetStyle().FramePadding.y), row,
-                theme().muted);
-      ImGui::SetCursorPosX(ImGui::GetCursorPosX() + margin);
-      for (std::size_t j = 0; j < stages; ++j) {
-        if (j > 0) ImGui::SameLine(0, gap);
-        FieldOptions options{.width = width, .font = Font::code, .hint = "0"};
-        changed = text_field(fmt::format("{} {}", row, j + 1), draft_.cells[i][j],
-                             "A number or an expression, such as 2/3", options)
-                      .changed ||
-                  changed;
-        if (check_.cell == std::pair(i, j)) {
-          ImGui::GetWindowDrawList()->AddRect(im(item_area().min), im(item_area().max), theme().danger, px(6),
-                                              0, px(1.6F));
-        }
-      }
-    }
-    paragraph(check_.mistake, Font::small, theme().danger);
-    const WithFont font(Font::small);
-    const bool more =
-        button("Add a stage", "One more row and column", {.enabled = stages < most_stages_added});
-    ImGui::SameLine();
-    const bool fewer = button("Remove a stage", "Drop the last row and column", {.enabled = stages > 1});
-    if (more || fewer) draft_.set_stages(more ? stages + 1 : stages - 1);
-    if (changed || more || fewer) check();
-  }
-
   static void draw_findings(const integrators::Method& method) {
+    const bool unstable = method.multistep && method.multistep->offending_root();
     const std::string title =
-        method.order == 0 ? "It does not converge" : fmt::format("Order {}", method.order);
+        method.order == 0 ? "It does not converge"
+                          : fmt::format("Order {}{}", method.order, unstable ? " but not zero-stable" : "");
     callout(title + (method.implicit ? ", implicit"
                                      : fmt::format(", {} evaluation{} a step", method.evaluations,
                                                    method.evaluations == 1 ? "" : "s")),
-            method.expect, method.order == 0 ? theme().warning : theme().good);
+            method.expect, method.order == 0 || unstable ? theme().warning : theme().good);
     name_item("Findings: " + title);
   }
 
@@ -332,14 +301,15 @@ void install_method_editor(Parts& parts, Run& run, Viewer& viewer, Editor& edito
                           .visible = [&panel] { return panel.open(); },
                           .draw = [&panel] { panel.draw(); },
                           .when_presenting = true});
-  parts.actions.push_back({.name = "Write a method",
-                           .menu = Menu::run,
-                           .group = 50,
-                           .shortcut = ImGuiKey_M,
-                           .tooltip = "Type a method or fill in a Butcher tableau, and race it",
-                           .checked = [&panel] { return panel.open(); },
-                           .run = [&panel] { panel.toggle(); },
-                           .side = "Method editor"});
+  parts.actions.push_back(
+      {.name = "Write a method",
+       .menu = Menu::run,
+       .group = 50,
+       .shortcut = ImGuiKey_M,
+       .tooltip = "Type a method, or fill in a Butcher tableau or multistep coefficients, and race it",
+       .checked = [&panel] { return panel.open(); },
+       .run = [&panel] { panel.toggle(); },
+       .side = "Method editor"});
 }
 
 }  // namespace phasebox::ui

@@ -110,7 +110,8 @@ void SweepPlots::click(const std::string& name, const output::PlotArea& drawn, g
   double value = *std::ranges::min_element(results.values, {}, gap);
   if (!(gap(value) < px(6))) value = base::parse_number(base::format_digits(pointed, 6)).value_or(pointed);
   double reach = px(16);
-  for (const std::vector<analysis::Landmark>& of_curve : results.lanes[run_.selected_lane].landmarks) {
+  for (const std::vector<analysis::Landmark>& of_curve :
+       plots::marked_landmarks(results, run_.frame(), run_.selected_lane)) {
     for (const analysis::Landmark& landmark : of_curve) {
       const double distance = glm::distance(drawn.place({landmark.x, landmark.y}), glm::dvec2(mouse));
       if (!(distance < reach)) continue;
