@@ -41,7 +41,7 @@ phasebox_library(render phasebox_base PRIVATE glad::glad ${CMAKE_DL_LIBS})
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
 phasebox_embed(phasebox_render render::shaders ${shaders})
 
-phasebox_library(ui phasebox_plots phasebox_share phasebox_render phasebox_output imgui::imgui)
+phasebox_library(ui phasebox_diagnose phasebox_plots phasebox_share phasebox_render phasebox_output imgui::imgui)
 
 if(EMSCRIPTEN) # web/CMakeLists.txt goes on from here.
   return()

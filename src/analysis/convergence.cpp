@@ -179,6 +179,10 @@ Convergence study_convergence(std::span<const std::shared_ptr<const physics::Mod
   // A caution's `do` is part of the motion, for the lanes that heed it, and so is a penalty spring.
   std::map<std::tuple<const physics::Model*, bool, double>, Truth> references;
   for (std::size_t i = 0; i < lanes.size(); ++i) {
+    if (lanes[i].track) {
+      study.lanes.emplace_back().settings = lanes[i];  // A table has only the one step.
+      continue;
+    }
     Progress piece = progress.nth(i, lanes.size());
     const auto& model = models[i];
     scene::Lane solved = lanes[i];

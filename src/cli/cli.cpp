@@ -35,6 +35,8 @@ std::vector<Option> override_options() {
 
 std::vector<Option> options_of(const Command& command) {
   std::vector<Option> options = command.options;
+  if (command.shows_data)
+    options.insert(options.end(), {{"--data", "FILE", "Show this table as one more lane"}, columns_option()});
   if (command.scene == Command::Scene::run)
     std::ranges::copy(override_options(), std::back_inserter(options));
   return options;

@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 
 #include "base/number.hpp"
 #include "base/path.hpp"
 #include "base/text.hpp"
+#include "diagnose/examiner.hpp"
+#include "diagnose/table_lane.hpp"
 #include "expr/expression.hpp"
 #include "scene/words.hpp"
 
@@ -23,6 +26,7 @@ std::vector<Command> all_commands() {
 }
 
 Option until_option() { return {"--until", "T", "The time to run to", true}; }
+Option columns_option() { return {"--columns", "t,x,v", "What each column of the table is; - skips one"}; }
 Option json_option() { return {"--json", "", "Print JSON in place of the table"}; }
 
 void refuse(std::string_view option, const std::string& message) {
@@ -103,6 +107,9 @@ std::optional<std::string> Arguments::output(std::string_view option) const {
   if (path && std::filesystem::equivalent(base::to_path(*path), base::to_path(scene), ignored)) {
     refuse(option, "this would write over the scene itself; choose another name");
   }
+  if (path &&
+      std::filesystem::equivalent(base::to_path(*path), base::to_path(text("--data").value_or("")), ignored))
+    refuse(option, "this would write over the table of --data; choose another name");
   return path;
 }
 
@@ -133,9 +140,23 @@ sim::Overrides Arguments::overrides() const {
   return overrides;
 }
 
+std::vector<std::string> Arguments::columns() const {
+  std::vector<std::string> columns;
+  std::istringstream names(text("--columns").value_or(""));
+  for (std::string name; std::getline(names, name, ',');) columns.push_back(base::plain_text(name));
+  return columns;
+}
+
 sim::Setup Arguments::setup() const {
   const sim::Overrides changes = overrides();
-  return sim::make_setup(sim::open_scene(scene), changes);
+  sim::Setup setup = sim::make_setup(sim::open_scene(scene), changes);
+  const std::optional<std::string> table = text("--data");
+  if (!table) return setup;
+  const diagnose::Verdict verdict =
+      diagnose::Examiner(setup, {.columns = columns(), .for_show = true}).examine_file(*table);
+  if (!verdict.track) refuse("--data", base::printable(*table) + ": " + verdict.message);
+  setup.lanes.push_back(diagnose::lane_of(verdict, *table, columns()));
+  return setup;
 }
 
 }  // namespace phasebox::cli

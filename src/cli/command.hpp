@@ -45,7 +45,9 @@ class Arguments {
   /// The value of --until: 0 or more.
   double until() const;
   sim::Overrides overrides() const;
-  /// The scene, opened, with the overrides.
+  /// The names in --columns.
+  std::vector<std::string> columns() const;
+  /// The scene, opened, with the overrides and the table of --data.
   sim::Setup setup() const;
 };
 
@@ -67,11 +69,13 @@ struct Command {
   Scene scene = Scene::run;
   std::vector<Option> options;
   std::function<void(const Arguments&, Host&)> run;
-  std::string files{};  ///< What the files after SCENE are, if it takes any.
+  bool shows_data = false;  ///< It takes --data.
+  std::string files{};      ///< What the files after SCENE are, if it takes any.
 };
 
 Option until_option();
 Option json_option();
+Option columns_option();
 
 /// In the order of the help.
 std::vector<Command> all_commands();

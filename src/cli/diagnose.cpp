@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <ostream>
-#include <sstream>
 
 #include "base/csv.hpp"
 #include "base/parallel.hpp"
@@ -78,28 +77,20 @@ std::vector<Verdict> examine_all(const sim::Setup& setup, const diagnose::Reques
   std::vector<Verdict> verdicts(files.size());
   base::parallel_pieces(files.size(), files_a_task, [&](std::size_t first, std::size_t end) {
     diagnose::Examiner examiner(setup, request);
-    for (std::size_t i = first; i < end; ++i) {
-      try {
-        verdicts[i] = examiner.examine(base::read_file(files[i], diagnose::most_table_bytes));
-      } catch (const base::FileError& error) {
-        verdicts[i] = examiner.unreadable(error.reason());
-      }
-    }
+    for (std::size_t i = first; i < end; ++i) verdicts[i] = examiner.examine_file(files[i]);
   });
   return verdicts;
 }
 
 diagnose::Request table_request(const Arguments& arguments, const sim::Setup& setup) {
-  diagnose::Request request{.dt = arguments.positive("--dt")};
+  diagnose::Request request{.dt = arguments.positive("--dt"), .columns = arguments.columns()};
   try {
     if (const auto id = arguments.text("--expect"))
       request.expect = sim::resolve_method(setup.document.scene(), base::plain_text(*id)).id;
   } catch (const std::invalid_argument& error) {
     refuse("--expect", error.what());
   }
-  if (!arguments.has("--columns")) return request;
-  std::istringstream names(*arguments.text("--columns"));
-  for (std::string name; std::getline(names, name, ',');) request.columns.push_back(base::plain_text(name));
+
   return request;
 }
 
@@ -146,7 +137,7 @@ Command diagnose_command() {
       .scene = Command::Scene::read,
       .options = {{"--expect", "METHOD", "The method that was set; the exit status is 3 if a file is not it"},
                   {"--dt", "H", "The step, if a file holds only every k-th"},
-                  {"--columns", "t,x,v", "What each column is; - skips one"},
+                  columns_option(),
                   {.name = "--set",
                    .value = "PARAMETER=VALUE",
                    .help = "Change a parameter; repeatable",

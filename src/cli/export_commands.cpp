@@ -191,7 +191,8 @@ Command plot_command() {
                       levels_option(),
                       size_option("1600x1000"),
                       theme_option("light")},
-          .run = plot};
+          .run = plot,
+          .shows_data = true};
 }
 
 Command table_command() {
@@ -201,7 +202,8 @@ Command table_command() {
                       {"--out", "FILE.csv", "Where to save it; - is standard output", true},
                       {"--table", "NAME", "energy (the default), ledger, error or convergence"},
                       levels_option()},
-          .run = table};
+          .run = table,
+          .shows_data = true};
 }
 
 Command picture_command() {
@@ -211,7 +213,8 @@ Command picture_command() {
                       {"--out", "FILE.png", "Where to save it", true},
                       size_option("1920x1080"),
                       theme_option("dark")},
-          .run = picture};
+          .run = picture,
+          .shows_data = true};
 }
 
 Command animate_command() {
@@ -223,7 +226,8 @@ Command animate_command() {
                       {"--fps", "N", "Frames a second (default: 25)"},
                       size_option("640x360"),
                       theme_option("dark")},
-          .run = animate};
+          .run = animate,
+          .shows_data = true};
 }
 
 }  // namespace phasebox::cli

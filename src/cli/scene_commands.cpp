@@ -95,7 +95,8 @@ void shot(const Arguments& arguments, Host& host) {
 
 Command window_command() {
   return {.summary = "A particle sandbox for learning numerical integration. Opens the window.",
-          .run = [](const Arguments& arguments, Host& host) { host.open_window(arguments.setup()); }};
+          .run = [](const Arguments& arguments, Host& host) { host.open_window(arguments.setup()); },
+          .shows_data = true};
 }
 
 Command shot_command() {
@@ -104,7 +105,8 @@ Command shot_command() {
           .options = {until_option(),
                       {"--out", "FILE.png", "Where to save it", true},
                       {"--size", "WxH", "In pixels (default: 1600x900)"}},
-          .run = shot};
+          .run = shot,
+          .shows_data = true};
 }
 
 Command check_command() {

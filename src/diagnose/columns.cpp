@@ -63,6 +63,10 @@ bool counts(const Column& column) {
          rises_evenly(column);
 }
 
+/// Unknowns whose distances from a column are within this factor move alike, as x and vy do on a circle. The
+/// first of them is taken.
+constexpr double twins = 1.001;
+
 class Matcher {
  public:
   Matcher(const Table& table, const std::shared_ptr<Equations>& equations, const ColumnHints& hints,
@@ -225,6 +229,9 @@ class Matcher {
       if (likeness.motion > 0 || likeness.own_motion == 0) all.push_back(likeness);
     }
     std::ranges::stable_sort(all, {}, [](const Likeness& l) { return std::pair(!l.same_start, l.distance); });
+    if (all.size() > 1 && all[1].same_start == all[0].same_start &&
+        all[1].distance <= twins * all[0].distance && all[1].unknown < all[0].unknown)
+      std::swap(all[0], all[1]);
     return all;
   }
 
@@ -233,7 +240,8 @@ class Matcher {
       if (!reading.names[i].empty()) continue;
       const std::vector<Likeness> all = likenesses(reading, table_.columns[i], path);
       if (all.empty() || !all[0].same_start) continue;
-      const bool rival = all.size() > 1 && all[1].same_start && all[1].distance < 1.2 * all[0].distance;
+      const bool rival = all.size() > 1 && all[1].same_start && all[1].distance < 1.2 * all[0].distance &&
+                         all[1].distance > twins * all[0].distance;
       if (rival && all[0].distance > all[0].motion / 2) {
         throw Unreadable(
             fmt::format("column {} starts as both {} and {} do, and follows neither; name the columns", i + 1,

@@ -71,7 +71,7 @@ Agreement Evidence::compare(const Program& program, double precision, double all
     const auto misfit = [&](bool with_drift) {
       double worst = 0;
       for (std::size_t j = 0; j < entries_.size(); ++j) {
-        const double room = rounding(i, j) + (with_drift ? drift->of(entries_[j]) : 0);
+        const double room = rounding(i, j) + (with_drift ? drift->of(entries_[j]) / std::sqrt(allowed) : 0);
         const double share = std::abs(u[entries_[j]] - value(i, j)) / room;
         worst = std::isnan(share) ? std::numeric_limits<double>::infinity() : std::max(worst, share);
       }

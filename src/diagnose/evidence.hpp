@@ -42,7 +42,9 @@ class Evidence {
   /// False if the numbers have digits that single precision cannot hold.
   bool may_be_single() const { return may_be_single_; }
 
-  /// Stops at the first row whose misfit is over `allowed`.
+  /// Stops at the first row whose misfit is over `allowed`. The drift, which has a margin of its own, gains
+  /// only
+  /// the square root of that.
   Agreement compare(const Program& program, double precision, double allowed = 1) const;
 
   /// For fitting: the differences in the table's first rows, each over what rounding allows.

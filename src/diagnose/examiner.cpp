@@ -1,9 +1,13 @@
 #include "diagnose/examiner.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
+#include "base/file.hpp"
 #include "diagnose/simple_numbers.hpp"
+#include "diagnose/table_lane.hpp"
 #include "sim/compiled_setup.hpp"
 #include "sim/methods.hpp"
 
@@ -35,6 +39,8 @@ struct Examiner::Case {
   std::unique_ptr<Evidence> evidence{};
   std::unique_ptr<Search> search{};  ///< Null if there is too little to go by.
   std::optional<Program> standard{};
+  std::optional<Program> author{};  ///< It gives the numbers.
+  std::size_t finite_rows = 0;
   std::optional<Mistake> turned_by{};
 };
 
@@ -120,6 +126,7 @@ void Examiner::note_match(Case& trial, const Match& match) const {
     verdict.methods.push_back(summary_of(*program.method));
     if (expected_ != nullptr && program.method->id == expected_->id) standard = &program;
   }
+  trial.author = *standard;
   note_standard(trial, *standard);
   if (request_.dt && verdict.even && std::abs(*verdict.dt - *request_.dt) > 1e-5 * *request_.dt) {
     const std::string used = spell_number(*verdict.dt);
@@ -145,13 +152,14 @@ void Examiner::note_explanations(Case& trial, const std::vector<Explanation>& ex
   const auto same_method = [&](const Explanation& other) {
     return other.programs.front().method == program.method;
   };
-  const bool certain =
-      std::ranges::all_of(explanations, is_alike) && std::ranges::all_of(explanations, same_method);
+  const bool certain = verdict.possible.empty() && std::ranges::all_of(explanations, is_alike) &&
+                       std::ranges::all_of(explanations, same_method);
   for (const Explanation& explanation : explanations) {
     Mistake& mistake = (certain ? verdict.mistakes : verdict.possible).emplace_back(explanation.mistake);
     if (!certain) mistake.text = explanation.programs.front().method->name + ": " + mistake.text;
   }
   note_standard(trial, trial.search->right(*program.method, program.stride));
+  trial.author = program;
   if (!certain) return;
   verdict.outcome = Verdict::Outcome::mistake;
   if (first.rows < verdict.compared) verdict.limit = Verdict::Limit::chaos;
@@ -180,7 +188,12 @@ void Examiner::judge(std::vector<Case>& cases, Effort& effort) {
                                            ? trial.search->match_at_other_strides(single_rounding)
                                            : std::nullopt;
     if (guess && explanations.empty()) return note_match(decide(trial), *guess);
-    if (guess) continue;
+    if (guess) {
+      const Program& program = guess->programs.front();
+      trial.verdict.possible.push_back(
+          {Mistake::Kind::step,
+           fmt::format("None: it is {}, with {} steps to a row.", program.method->name, program.stride)});
+    }
     if (!explanations.empty()) return note_explanations(decide(trial), explanations, effort);
     if (loose) return note_match(decide(trial), *loose);
   }
@@ -194,6 +207,7 @@ void Examiner::note_errors(Case& trial, const Table& table, const analysis::Prog
   const Reading& reading = trial.reading;
   std::size_t rows = 0;
   while (rows < table.rows() && reading.is_finite(table, rows)) ++rows;
+  trial.finite_rows = rows;
   if (rows == 0) return;
   const std::size_t row = reading.clock.first + rows - 1;
   Verdict& verdict = trial.verdict;
@@ -206,10 +220,36 @@ void Examiner::note_errors(Case& trial, const Table& table, const analysis::Prog
   for (const auto& source : reading.sources)
     u[entries.emplace_back(source.entry)] = table.columns[source.column][rows - 1];
   verdict.error = true_path_.error(u, entries, verdict.last_time, progress);
+  verdict.is_true_path =
+      verdict.error && std::ranges::any_of(reading.sources, [&](const Reading::Source& source) {
+        return *verdict.error <= table.columns[source.column].rounding(rows - 1) &&
+               table.columns[source.column].digits() > 1;
+      });
   if (!verdict.first_bad_row || rows > trial.evidence->rows()) return;
   Effort effort(std::numeric_limits<double>::infinity(), progress);
   verdict.standard_error = true_path_.error(Replay(*trial.standard, reading.clock, effort).at(row), entries,
                                             verdict.last_time, progress);
+}
+
+void Examiner::note_show(Case& trial, const Table& table, const analysis::Progress& progress) const {
+  Verdict& verdict = trial.verdict;
+  verdict.column_choices = column_choices();
+  if (trial.finite_rows == 0) return;
+  Effort effort(std::numeric_limits<double>::infinity(), progress);
+  const bool knows_all = trial.author && trial.author->stagger == 0 && verdict.compared == trial.finite_rows;
+  verdict.track = track_of(table, trial.reading, trial.finite_rows, *equations_->model(),
+                           knows_all ? &*trial.author : nullptr, effort);
+  // Measured data is not wrong for being no method's.
+  if (!verdict.first_bad_row || !(trial.author || expected_ != nullptr)) return;
+  const std::size_t row = *verdict.first_bad_row;
+  verdict.excerpt = excerpt_of(*trial.evidence, trial.reading, *trial.standard, row, effort);
+  verdict.track->flag = {trial.reading.clock.time(row), "first wrong in row " + std::to_string(row)};
+}
+
+std::vector<std::string> Examiner::column_choices() const {
+  std::vector<std::string> choices{"-", "t"};
+  for (const Unknown& unknown : unknowns_of(*equations_->model())) choices.push_back(unknown.name);
+  return choices;
 }
 
 /// Otherwise a mystery lane's own rows, saved and checked, would name it.
@@ -240,24 +280,25 @@ Verdict Examiner::examine(const Table& table, const analysis::Progress& progress
   try {
     if (equations_->model()->layout().size() > most_unknowns)
       throw Unreadable("the scene is too large to check; the limit is 1,000 particles");
-    const ColumnHints hints{request_.columns, 0, likely_step()};
+    const ColumnHints hints{request_.columns, equations_->model()->scene().start, likely_step()};
     for (Reading& reading : readings_of(table, equations_, hints, effort))
       cases.push_back({std::move(reading)});
     for (Case& trial : cases) open(trial, table, effort);
     judge(cases, effort);
   } catch (const Unreadable& error) {
-    return unreadable(error.what(), table.rows());
+    return unreadable(error.what(), table);
   } catch (const Effort::Spent&) {
     if (cases.empty() || !cases.front().evidence)
-      return unreadable("its first rows lie too far from the scene's start", table.rows());
+      return unreadable("its first rows lie too far from the scene's start", table);
     cases.front().verdict.gave_up = true;
   }
   Case& trial = cases.front();
   note_errors(trial, table, progress);
+  if (request_.for_show) note_show(trial, table, progress);
   if (expected_ != nullptr && !trial.verdict.passed) trial.verdict.passed = false;
   hide_mysteries(trial.verdict);
   put_in_words(trial.verdict, trial.turned_by);
-  return trial.verdict;
+  return std::move(trial.verdict);
 }
 
 Verdict Examiner::examine(std::string_view bytes, const analysis::Progress& progress) {
@@ -268,9 +309,20 @@ Verdict Examiner::examine(std::string_view bytes, const analysis::Progress& prog
   }
 }
 
-Verdict Examiner::unreadable(std::string why, std::size_t rows) const {
+Verdict Examiner::examine_file(const std::string& path, const analysis::Progress& progress) {
+  try {
+    return examine(base::read_file(path, most_table_bytes), progress);
+  } catch (const base::FileError& error) {
+    return unreadable(error.reason());
+  }
+}
+
+Verdict Examiner::unreadable(std::string why, const Table& table) const {
   Verdict verdict;
-  verdict.rows = rows;
+  verdict.rows = table.rows();
+  verdict.columns.assign(table.columns.size(), "-");
+  if (request_.for_show && equations_->model()->layout().size() <= most_unknowns)
+    verdict.column_choices = column_choices();
   verdict.message = std::move(why);
   if (expected_ != nullptr) verdict.passed = false;
   put_in_words(verdict);

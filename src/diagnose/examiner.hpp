@@ -17,6 +17,9 @@ struct Request {
   std::string expect{};  ///< A method's id, or empty.
   std::optional<double> dt{};
   std::vector<std::string> columns{};  ///< "t", an unknown or "-" for each; empty to find them.
+  bool for_show = false;               ///< Fill in the verdict's track and excerpt too.
+
+  bool operator==(const Request&) const = default;
 };
 
 /// Judges tables of one scene, on one thread.
@@ -27,10 +30,8 @@ class Examiner {
 
   /// Throws only analysis::Cancelled.
   Verdict examine(std::string_view bytes, const analysis::Progress& progress = {});
+  Verdict examine_file(const std::string& path, const analysis::Progress& progress = {});
   Verdict examine(const Table& table, const analysis::Progress& progress = {});
-
-  /// The verdict on a file that has no table to give.
-  Verdict unreadable(std::string why, std::size_t rows = 0) const;
 
  private:
   struct Case;
@@ -43,6 +44,9 @@ class Examiner {
   void note_explanations(Case& trial, const std::vector<Explanation>& explanations, Effort& effort);
   void note_standard(Case& trial, Program standard) const;
   void note_errors(Case& trial, const Table& table, const analysis::Progress& progress);
+  void note_show(Case& trial, const Table& table, const analysis::Progress& progress) const;
+  Verdict unreadable(std::string why, const Table& table = {}) const;
+  std::vector<std::string> column_choices() const;
   void hide_mysteries(Verdict& verdict) const;
 
   sim::Setup setup_;

@@ -168,9 +168,17 @@ Comma meaning_of_commas(std::span<const std::string_view> lines) {
 
 void cut_into_fields(std::string_view line, Comma comma, std::vector<Field>& fields) {
   fields.clear();
+  const std::string_view whole = line;
   while (!line.empty()) {
     const std::string_view text = take_field(line, comma == Comma::separator);
     if (text.empty() || text == "#" || text == "%" || text == "//" || text == "!") return;
+    // To a spreadsheet (0.5) is negative, and to a program it is not, so it is no number.
+    const std::string_view before = whole.substr(0, static_cast<std::size_t>(text.data() - whole.data()));
+    if (line.starts_with(')') && before.ends_with('(') && base::is_digit(text[0]) &&
+        (before.size() == 1 || before.substr(before.size() - 2).find_first_of(" \t,;\"") == 0)) {
+      fields.push_back({whole.substr(before.size() - 1, text.size() + 2), std::nullopt});
+      continue;
+    }
     add_fields(text, comma, fields);
     if (fields.empty() || fields.back().number) continue;
     const std::size_t next = line.find_first_not_of(" \t\"");

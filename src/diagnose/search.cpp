@@ -42,11 +42,16 @@ struct Search::Finding {
   Simplicity simplicity;
   int family;
   int rank;
+  bool is_habit;
+  bool is_odd_value;  ///< Of the model, and not one of the usual slips such as a sign.
 
   const Program& program() const { return explanation.programs.front(); }
 
   bool rules_out(const Finding& other) const {
     if (simplicity != other.simplicity) return simplicity < other.simplicity;
+    // On a linear spring, moving x first is the same as more damping, by just h k. Nobody types that by
+    // chance.
+    if (is_habit && other.is_odd_value) return true;
     // A frequency of 0 is one way to ignore the clock.
     if (family == of_the_clock && other.family == of_the_model && other.explanation.mistake.value == 0)
       return true;
@@ -111,23 +116,27 @@ std::optional<Match> Search::match_at(std::span<const std::size_t> strides, doub
 
 /// As the stride grows a method's rows settle on the true path, and once
 /// they have settled far from the table's there is no need to go on.
-std::optional<Match> Search::match_at_other_strides(double precision) const {
+std::optional<Match> Search::match_at_other_strides(double precision, const integrators::Method* only) const {
   if (candidates_.step_is_given || !evidence_.clock().even()) return std::nullopt;
   constexpr std::size_t strides[] = {2,  3,  4,  5,  6,  7,  8,  9,  10,  12,  15,  16,  20,
                                      24, 25, 30, 32, 40, 50, 60, 64, 100, 200, 250, 500, 1000};
   std::vector<std::pair<Program, Agreement>> open;
   const std::vector<Program> programs = right_programs(1).front();
   open.reserve(programs.size());
-  for (const Program& program : programs) open.emplace_back(program, Agreement());
+  for (const Program& program : programs) {
+    if (only == nullptr || program.method == only) open.emplace_back(program, Agreement());
+  }
   for (const std::size_t stride : strides) {
+    // With enough steps to a row, any method gives the few digits of a good one.
+    if (only != nullptr && stride > 10) break;
     for (auto& [program, before] : open) {
       const std::size_t shorter = std::exchange(program.stride, stride);
       const Agreement now = evidence_.compare(program, precision);
       if (now.good()) return match_at(std::span(&stride, 1), precision);
       // At first order, the rest of the way is this many times the last change.
       const double rest = static_cast<double>(shorter) / static_cast<double>(stride - shorter);
-      const bool settled =
-          now.rows == before.rows && 2 * rest * std::abs(now.misfit - before.misfit) < now.misfit;
+      const bool settled = now.rows == before.rows && now.misfit > 2 &&
+                           2 * rest * std::abs(now.misfit - before.misfit) < now.misfit;
       if (settled || (stride >= 100 && !std::isfinite(now.misfit))) program.method = nullptr;
       before = now;
     }
@@ -163,7 +172,16 @@ std::optional<Match> Search::match_within_times() const {
 std::optional<Match> Search::match() const {
   std::optional<Match> match = match_at(candidates_.strides, double_rounding);
   if (!match && evidence_.may_be_single()) match = loose_match();
-  if (!match) match = match_at_other_strides(double_rounding);
+  // Many fine steps look like a few of a method of high order, which is the less likely to have been written.
+  const auto is_wanted = [&](const Program& program) {
+    return candidates_.expected != nullptr ? program.method->id == candidates_.expected->id
+                                           : !program.method->adaptive();
+  };
+  if (match && std::ranges::any_of(match->programs, is_wanted)) return match;
+  if (auto finer = match_at_other_strides(double_rounding, match ? candidates_.expected : nullptr)) {
+    if (candidates_.expected == nullptr || std::ranges::any_of(finer->programs, is_wanted)) return finer;
+    return match_at_other_strides(double_rounding, candidates_.expected).value_or(*finer);
+  }
   return match ? match : match_within_times();
 }
 
@@ -188,10 +206,13 @@ void Search::try_suspects(const Program& program, ModelSuspects& model,
       const auto values = fit(suspect, evidence_, precision(), clearly_wrong + clearly_wrong / 2 + 2);
       if (!values) continue;
       const Program wrong = *suspect.program(*values);
-      Finding finding{{suspect.mistake(*values), {wrong}, evidence_.compare(wrong, precision()).rows},
-                      simplicity_of(*values, suspect.right),
-                      suspect.family,
-                      suspect.rank};
+      Finding finding{
+          {suspect.mistake(*values), {wrong}, evidence_.compare(wrong, precision()).rows},
+          simplicity_of(*values, suspect.right),
+          suspect.family,
+          suspect.rank,
+          wrong.habit != Habit::none,
+          wrong.equations != program.equations && std::ranges::count(suspect.usual, *values) == 0};
       if (wrong.recipe && !are_typed_weights(*values, suspect.right)) continue;
       const auto same = [&](const Finding& known) {
         return known.explanation.mistake == finding.explanation.mistake;

@@ -44,7 +44,9 @@ class Search {
   std::optional<Match> loose_match() const { return match_at(candidates_.strides, single_rounding); }
 
   /// If the step is not given, the program may print only every k-th.
-  std::optional<Match> match_at_other_strides(double precision) const;
+  /// `only` is the one method to try, at a few strides.
+  std::optional<Match> match_at_other_strides(double precision,
+                                              const integrators::Method* only = nullptr) const;
 
   /// The simplest explanations. Several are equally good, and the table cannot tell them apart.
   std::vector<Explanation> explain(ModelSuspects& model, bool only_simple) const;

@@ -117,6 +117,17 @@ bool take_names(std::string_view line, const std::vector<Field>& row, std::vecto
   return false;
 }
 
+std::string misfit(std::size_t line, const std::vector<Field>& fields, Shape usual, Comma comma, bool whole) {
+  const Shape shape = shape_of(fields);
+  if (usual.words == 0 && shape.words > 0) {
+    const auto word = std::ranges::find_if(fields, [](const Field& field) { return !field.number; });
+    return fmt::format("line {}: {} is not a number", line + 1, base::in_quotes(word->text));
+  }
+  return fmt::format("line {} has {} number{}, where the other rows have {}{}", line + 1, shape.numbers,
+                     shape.numbers == 1 ? "" : "s", usual.numbers,
+                     whole && comma == Comma::separator ? "; are its commas decimal marks too?" : "");
+}
+
 /// From the labels in the first row, or else from the nearest line above it that has a name for each column.
 void name_columns(Table& table, std::span<const std::string_view> lines, Comma comma) {
   const auto first = static_cast<std::size_t>(table.lines.front() - 1);
@@ -134,19 +145,16 @@ void name_columns(Table& table, std::span<const std::string_view> lines, Comma c
     const bool units = lines[line].find_first_of("([") == 0;
     const bool has_words =
         std::ranges::any_of(lines[line], [](char c) { return base::is_letter(c) || c < 0; });
-    if (has_words && !units && take_names(lines[line], row, table.columns)) return;
+    if (!has_words || units || !take_names(lines[line], row, table.columns)) continue;
+    // What has numbers under the header is a row, however damaged.
+    std::vector<Field> fields;
+    while (++line < first) {
+      cut_into_fields(lines[line], comma, fields);
+      if (!is_comment(lines[line]) && 2 * shape_of(fields).numbers >= table.columns.size())
+        throw Unreadable(misfit(line, fields, shape_of(row), comma, false));
+    }
+    return;
   }
-}
-
-std::string misfit(std::size_t line, const std::vector<Field>& fields, Shape usual, Comma comma, bool whole) {
-  const Shape shape = shape_of(fields);
-  if (usual.words == 0 && shape.words > 0) {
-    const auto word = std::ranges::find_if(fields, [](const Field& field) { return !field.number; });
-    return fmt::format("line {}: {} is not a number", line + 1, base::in_quotes(word->text));
-  }
-  return fmt::format("line {} has {} number{}, where the other rows have {}{}", line + 1, shape.numbers,
-                     shape.numbers == 1 ? "" : "s", usual.numbers,
-                     whole && comma == Comma::separator ? "; are its commas decimal marks too?" : "");
 }
 
 bool is_whole(const Column& column) {

@@ -79,6 +79,8 @@ void word_match(Verdict& verdict, const std::optional<Mistake>& turned_by) {
                          ? verdict.methods[0].name + " or " + verdict.methods[1].name
                          : fmt::format("One of {} methods", verdict.methods.size());
   verdict.message = gives_every_digit(verdict);
+  if (verdict.is_true_path)
+    verdict.message += " So does the true path, and any method at a small enough step.";
   if (verdict.passed == false) {
     verdict.message += fmt::format(" It is not {}", verdict.standard->name);
     verdict.message += turned_by ? ", unless by this slip: " + turned_by->text : ".";

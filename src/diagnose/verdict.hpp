@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "diagnose/mistake.hpp"
+#include "scene/track.hpp"
 
 namespace phasebox::diagnose {
 
@@ -42,12 +43,27 @@ struct Verdict {
   std::optional<bool> passed;
   std::size_t compared = 0;  ///< Rows.
   Limit limit = Limit::none;
-  bool single = false;  ///< It matches only to single precision.
+  bool single = false;        ///< It matches only to single precision.
+  bool is_true_path = false;  ///< To its digits, in its last row.
   bool gave_up = false;
 
   std::optional<double> error;           ///< At `last_time`.
   std::optional<double> standard_error;  ///< Of the right program, at the same step.
   std::optional<int> order;  ///< With a mistake, as measured. If unknown, that of methods with a like error.
+
+  // Only for showing it.
+  struct Excerpt {
+    struct Row {
+      std::size_t row;
+      double t, yours, right;
+    };
+
+    std::string column;
+    std::vector<Row> rows;
+  };
+  Excerpt excerpt;
+  std::optional<scene::Track> track;
+  std::vector<std::string> column_choices;
 
   // In words.
   std::string headline;

@@ -157,6 +157,7 @@ std::string stop_text(const sim::Frame& frame, std::size_t lane) {
 
 std::vector<std::string> standing_of(const sim::Frame& frame, std::size_t lane) {
   const sim::LaneFrame& run = frame.lanes[lane];
+  if (run.settings.track) return {};
   if (run.finished) return {"stopped at " + time_text(frame, run.t, 5)};
   std::vector<std::string> lines = run.sticking;
   for (std::string& line : lines) line.insert(0, "sticking on ");

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "plots/lanes.hpp"
+#include "scene/track.hpp"
 #include "sim/plot_values.hpp"
 
 namespace phasebox::plots {
@@ -72,6 +73,11 @@ output::Chart Charter::timeline(std::string title, output::Axis y,
       chart.marks.push_back({output::Along::x, mark.t, mark.text, neutral_color});
   }
   for (std::size_t i = 0; i < frame_.lanes.size(); ++i) {
+    const scene::Track* const track = frame_.lanes[i].settings.track.get();
+    if (track != nullptr && track->flag && track->flag->t <= frame_.clock && only_lane.value_or(i) == i) {
+      chart.marks.push_back({output::Along::x, track->flag->t, track->flag->text,
+                             lane_series(frame_.lanes[i].style, options_.dark).color});
+    }
     const std::optional<std::size_t> left = health_.left_at[i];
     if (!left || only_lane.value_or(i) != i) continue;
     chart.marks.push_back({output::Along::x, frame_.lanes[i].trace.samples[*left].t,

@@ -1,5 +1,7 @@
 // The plots that make runs of their own. The window asks the same questions in the background; see ui/lab/.
 
+#include <stdexcept>
+
 #include "analysis/charts.hpp"
 #include "plots/lanes.hpp"
 #include "plots/plot.hpp"
@@ -10,6 +12,7 @@ namespace {
 
 output::Chart stability_study(const Study& study) {
   const std::size_t lane = study.options.lane;
+  if (study.start.lanes[lane].settings.track) throw std::invalid_argument("a table has no stability region");
   const output::Series look = named_series(study.start, lane, study.options.dark);
   output::Chart chart =
       analysis::stability_chart(study.start.lanes[lane].model->scene(), study.start.setup.lanes[lane],

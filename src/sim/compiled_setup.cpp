@@ -85,6 +85,15 @@ bool restore_settings(Setup& setup, const RestoreSettings& old) {
   return !same_model;
 }
 
+/// The method of a lane that follows a table only carries along what the table leaves out.
+integrators::Method as_table(const integrators::Method& carrier) {
+  return {.id = "table",
+          .name = "Your table",
+          .expect = "Its numbers come from a table.",
+          .order = carrier.order,
+          .make = carrier.make};
+}
+
 /// Counted in a second step, once the method has started up.
 double evaluations_a_step(const std::shared_ptr<const physics::Model>& model, scene::Lane settings,
                           const integrators::Method& method) {
@@ -155,7 +164,8 @@ void CompiledSetup::resolve_lanes(const CompiledSetup* before, bool same_start) 
     models.push_back(model_for(lane));
     methods.push_back(
         std::make_shared<integrators::Method>(resolve_method(models.back()->scene(), lane.method)));
-    if (!setup.equal_cost || methods.back()->adaptive()) continue;
+    if (lane.track) methods.back() = std::make_shared<integrators::Method>(as_table(*methods.back()));
+    if (!setup.equal_cost || methods.back()->adaptive() || lane.track) continue;
     const double evaluations = evaluations_a_step(models.back(), lane, *methods.back());
     if (!seconds_an_evaluation) seconds_an_evaluation = lane.dt / evaluations;
     lane.dt = evaluations * *seconds_an_evaluation;
@@ -216,7 +226,8 @@ CompiledSetup CompiledSetup::after(const Command& command) const {
       },
       [&](const SetStep& set) {
         lane_at(set.lane);
-        for (scene::Lane& lane : changed.lanes) lane.dt = lane.dt / lanes[set.lane].dt * set.dt;
+        for (scene::Lane& lane : changed.lanes)
+          lane.dt = lane.track ? lane.dt : lane.dt / lanes[set.lane].dt * set.dt;
       },
       [&](const SetTolerance& set) {
         for (scene::Lane& lane : changed.lanes) lane.tolerance = set.tolerance;

@@ -40,7 +40,7 @@ std::optional<int> usual_style(const scene::Lane& lane) {
                                                {"trapezoid", 69},
                                                {"radau5", 81}});
   const auto found = std::ranges::find(table, lane.method, &Entry::first);
-  return lane.mystery || found == table.end() ? std::nullopt : std::optional(found->second);
+  return lane.mystery || lane.track || found == table.end() ? std::nullopt : std::optional(found->second);
 }
 
 /// How easily a style is mistaken for those that are taken. Colour counts most, and dashes least.

@@ -66,4 +66,7 @@ std::unique_ptr<EventSource> emitter_events(Present& now);
 std::unique_ptr<EventSource> path_events(Present& now);
 std::unique_ptr<EventSource> reversal_events(Present& now);
 
+/// A lane that follows a table has this one alone.
+std::unique_ptr<EventSource> track_events(Present& now);
+
 }  // namespace phasebox::step

@@ -249,8 +249,9 @@ Lane::Lane(std::shared_ptr<const physics::Model> model, scene::Lane settings, in
       options_{now_.sizes.tolerance(), now_.settings.corrections, now_.settings.iterations},
       integrator_(now_.method.make(options_)) {
   static_assert(scene::Lane::until_converged == ode::Options::until_converged);
+  if (now_.settings.track) now_.sources.push_back(track_events(now_));
   for (const auto make : make_sources) {
-    if (auto source = make(now_)) now_.sources.push_back(std::move(source));
+    if (auto source = now_.settings.track ? nullptr : make(now_)) now_.sources.push_back(std::move(source));
   }
   now_.dynamics.carry(now_.state.u, state().t);
   for (const auto& source : now_.sources) source->enter(true);

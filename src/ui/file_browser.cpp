@@ -197,7 +197,8 @@ void FileBrowser::draw_entries() {
                     ImGuiChildFlags_AlwaysUseWindowPadding | ImGuiChildFlags_NavFlattened);
   ImGui::PopStyleVar();
   ImGui::PopStyleColor();
-  if (entries_.empty()) note("No folders or " + request_.extension + " files here.");
+  if (entries_.empty())
+    note("No folders or " + request_.extension + (request_.extension.empty() ? "" : " ") + "files here.");
   ImGuiListClipper clipper;
   clipper.Begin(static_cast<int>(entries_.size()));
   while (clipper.Step()) {

@@ -1,4 +1,5 @@
 #include "ui/actions.hpp"
+#include "ui/check/check.hpp"
 #include "ui/editor/editor.hpp"
 #include "ui/export/export.hpp"
 #include "ui/file_browser.hpp"
@@ -23,6 +24,7 @@ void install_features(Workspace& ws) {
   install_depth_controls(ws.parts, ws.run, ws.viewer);
   install_landing_inset(ws.parts, ws.run, ws.viewer);
   install_files(ws.files, ws.editor);
+  install_check(ws.editor, ws.files, ws.browser);
   install_editor(ws.editor);
   install_equations(ws.editor, ws.files);
   install_experiments(ws.editor);

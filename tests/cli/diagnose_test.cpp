@@ -44,6 +44,18 @@ TEST(DiagnoseCommand, RefusesWhatCannotBeMeant) {
   EXPECT_EQ(base::read_file(table), euler_table);
 }
 
+TEST(DiagnoseCommand, DataIsOneMoreLane) {
+  const ScratchFolder folder;
+  const std::string table = folder.write("mine.txt", "t x y\n0 1 0\n0.3 0.5 0.25\n1 0.1 0.9\n");
+  const std::string plot = folder.file("plot.csv");
+  const Outcome outcome =
+      run_words({"plot", "spiral", "--data", table, "--until", "2", "--plot", "position", "--out", plot});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(base::read_file(plot), HasSubstr("mine.txt,0.3,0.5\nmine.txt,1,0.1\n"));
+  EXPECT_THAT(base::read_file(plot), HasSubstr("Forward Euler"));
+  EXPECT_THAT(run_words({"spiral", "--data", folder.write("empty.txt", "")}).err, HasSubstr("no numbers"));
+}
+
 #ifndef _WIN32
 /// "mistake rk4 stage", for what a shell command prints.
 std::string summary_of(const std::string& scene, const std::string& command, const std::string& method) {

@@ -174,6 +174,22 @@ TEST(Examiner, FindsAWrongNumberThatIsNoParameter) {
   EXPECT_EQ(verdict_on(fall, table, {.expect = "euler"}).mistakes.at(0).text, "gravity is -9.8, not -9.81.");
 }
 
+TEST(Examiner, AHabitIsLikelierThanTheOddNumberThatImitatesIt) {
+  const Exercise exercise = spring(0.2, 1.3, 1);
+  Code code = right_code(exercise, "euler");
+  code.positions_first = true;
+  EXPECT_EQ(verdict_on(exercise, table_of(exercise, code, 40)).mistakes.at(0).kind, Mistake::Kind::order);
+}
+
+TEST(Examiner, FineStepsAreNotTakenForAMethodOfHighOrder) {
+  const Exercise exercise = spring(0.2, 1.3, 1);
+  Code code = right_code(exercise, "rk4");
+  code.h = code.printed_h = 0.001;
+  const std::string table = table_of(exercise, code, 5000, {.digits = 6, .every = 100});
+  EXPECT_EQ(verdict_on(exercise, table, {.expect = "rk4"}).passed, true);
+  EXPECT_EQ(verdict_on(exercise, table, {.expect = "euler"}).passed, false);
+}
+
 TEST(Examiner, ComparesOnlyUpToAnImpact) {
   const std::string scene =
       "[world]\ngravity = [0, -10]\n[[particle]]\nposition = [0, 5]\n[[wall]]\npoint = [0, 0]\nnormal = [0, "

@@ -80,6 +80,9 @@ TEST(Table, WhatIsAmbiguousOrDamagedIsNamed) {
   EXPECT_THAT(complaint_about("0 1\n0.5\n1 3\n1.5 4\n"),
               HasSubstr("line 2 has 1 number, where the other rows have 2"));
   EXPECT_THAT(complaint_about("0 1\n0.5 2x\n1 3\n1.5 4\n"), HasSubstr("line 2: \"2x\" is not a number"));
+  EXPECT_THAT(complaint_about("t,x,v\nn/a,1,0\n0.5,2,1\n1,3,1\n"),
+              HasSubstr("line 2: \"n/a\" is not a number"));
+  EXPECT_THAT(complaint_about("0 1\n0.5 (2.5)\n1 3\n1.5 4\n"), HasSubstr("\"(2.5)\" is not a number"));
   EXPECT_THAT(complaint_about("0,0,1,0\n0,5,0,25\n"), HasSubstr("decimal marks"));
   EXPECT_THAT(complaint_about("1;1,250\n2;2,500\n"), HasSubstr("thousands"));
   EXPECT_THAT(complaint_about("PK\x03\x04 1 2"), HasSubstr("plain text"));

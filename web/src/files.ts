@@ -56,7 +56,7 @@ export class Files {
     input.type = "file";
     input.multiple = true;
     // A phone greys out every file if it does not know the extension.
-    if (matchMedia("(pointer: fine)").matches) input.accept = `${extension},.txt`;
+    if (extension && matchMedia("(pointer: fine)").matches) input.accept = `${extension},.txt`;
     input.onchange = (): void => void this.take([...(input.files ?? [])], "chosen");
     input.click();
   }

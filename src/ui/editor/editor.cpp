@@ -183,6 +183,9 @@ const scene::Scene& Editor::scene() const {
 scene::Settings Editor::settings(const scene::View& written) const {
   const sim::Setup& live = run.frame().setup;
   scene::Settings now{live.lanes, live.parameters, live.thresholds, live.contact_threshold, viewer.view};
+  // A table that is being checked is no part of the scene.
+  std::erase_if(now.lanes, [](const scene::Lane& lane) { return lane.track != nullptr; });
+  if (now.lanes.empty()) now.lanes = live.document.scene().lanes;
   now.view.equal_cost = live.equal_cost;
 
   now.view.curves = live.tracers;

@@ -28,6 +28,20 @@ plots = ["energy", "phase"]
 
 std::string name_of(const fs::path& path) { return base::printable(base::to_utf8(path.filename())); }
 
+/// A scene has ".toml" in its name or, if it was saved as plain text, a heading such as [[particle]].
+bool is_table(const std::string& path) try {
+  if (base::lowercase(name_of(base::to_path(path))).find(".toml") != std::string::npos) return false;
+  if (std::error_code ignored; !fs::is_regular_file(base::to_path(path), ignored)) return false;
+  std::string bytes = base::read_file(path, std::size_t{1} << 20U);
+  std::erase(bytes, '\0');  // Of UTF-16.
+  for (std::size_t at = bytes.find("[["); at != std::string::npos; at = bytes.find("[[", at + 1)) {
+    if (base::is_letter(bytes[at + 2])) return false;
+  }
+  return true;
+} catch (const base::FileError&) {
+  return true;  // Only a table is so large.
+}
+
 }  // namespace
 
 Files::Files(Editor& editor, FileBrowser& browser, std::optional<fs::path> folder)
@@ -74,6 +88,7 @@ void Files::choose_and_open() {
 
 /// The scene is read first, so that nobody is asked to give up their work for one that does not open.
 void Files::open(const std::string& path_or_name) {
+  if (open_table && is_table(path_or_name)) return open_table(path_or_name);
   const auto load = [this, path_or_name] {
     if (const auto opened = read(path_or_name)) take(*opened);
   };

@@ -36,6 +36,9 @@ class Files {
   /// The scene's own, or else its file's name.
   std::string title() const;
 
+  /// What `open` does with a file that is a table and no scene.
+  std::function<void(const std::string& path)> open_table;
+
   void update();
   void draw_recent();
   void draw_question();

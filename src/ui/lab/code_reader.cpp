@@ -65,18 +65,19 @@ void install_code_reader(Parts& parts, Run& run) {
   parts.panels.push_back({.name = "Code", .place = Place::dialog, .draw = [&run, &open] {
                             draw_source(*run.lane().method, open);
                           }});
-  parts.actions.push_back({.name = "Read the code",
-                           .menu = Menu::run,
-                           .group = 50,
-                           .shortcut = ImGuiMod_Shift | ImGuiKey_I,
-                           .tooltip = "Show the source that the selected method runs",
-                           .enabled = [&run] { return !run.lane().settings.mystery; },
-                           .run =
-                               [&parts, &run, &open] {
-                                 // The source of a method of one's own is what was typed.
-                                 open = integrators::find_builtin(run.lane().method->id) != nullptr;
-                                 if (!open) parts.perform("Write a method");
-                               }});
+  parts.actions.push_back(
+      {.name = "Read the code",
+       .menu = Menu::run,
+       .group = 50,
+       .shortcut = ImGuiMod_Shift | ImGuiKey_I,
+       .tooltip = "Show the source that the selected method runs",
+       .enabled = [&run] { return !run.lane().settings.mystery && !run.lane().settings.track; },
+       .run =
+           [&parts, &run, &open] {
+             // The source of a method of one's own is what was typed.
+             open = integrators::find_builtin(run.lane().method->id) != nullptr;
+             if (!open) parts.perform("Write a method");
+           }});
 }
 
 }  // namespace phasebox::ui

@@ -29,10 +29,11 @@ void install_lab(Parts& parts, Run& run, Viewer& viewer, Notices& notices, Edito
   install_method_editor(parts, run, viewer, editor);
   install_stability_plot(parts, run, viewer, stability);
   install_convergence_plots(parts, run, viewer, notices);
-  parts.panels.push_back({.name = "Lab",
-                          .place = Place::method,
-                          .visible = [&run] { return !run.lane().settings.mystery; },
-                          .draw = [&parts] { draw_buttons(parts); }});
+  parts.panels.push_back(
+      {.name = "Lab",
+       .place = Place::method,
+       .visible = [&run] { return !run.lane().settings.mystery && !run.lane().settings.track; },
+       .draw = [&parts] { draw_buttons(parts); }});
   parts.actions.push_back(
       {.name = "Energy landscape",
        .menu = Menu::view,

@@ -93,7 +93,7 @@ class StabilityPlot {
     }
     const bool resting = run_.frame().states.empty() && wanted.same_run(asked_) &&
                          wanted.with_region == asked_.with_region && SteadyClock::now() < answer_.rest_until;
-    if (wanted != asked_ && affordable && !resting && !worker_.busy()) {
+    if (wanted != asked_ && !wanted.settings.track && affordable && !resting && !worker_.busy()) {
       asked_ = wanted;
       worker_.start([this, wanted, last = answer_](const analysis::Progress& progress) -> Worker::Delivery {
         return [this, answer = answer_to(wanted, last, progress)] { answer_ = answer; };
@@ -106,6 +106,7 @@ class StabilityPlot {
   }
 
   output::Chart chart() const {
+    if (run_.lane().settings.track) return {.caption = "A table has no stability region. Select a method."};
     if (!about_this_lane() || !answer_.region) {
       return {.caption = worker_.busy() || worker_.failure().empty() ? "Finding the eigenvalues…"
                                                                      : "No plot: " + worker_.failure() + "."};
@@ -129,7 +130,8 @@ class StabilityPlot {
   }
 
   bool about_this_lane() const {
-    return answer_.question.model && answer_.question.settings.method == run_.lane().settings.method;
+    return !run_.lane().settings.track && answer_.question.model &&
+           answer_.question.settings.method == run_.lane().settings.method;
   }
 
   Question question() const {

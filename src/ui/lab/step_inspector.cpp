@@ -55,7 +55,7 @@ class StepInspector {
 
   bool possible() const {
     return (run_.frame().focus || !scene::focus_variables(run_.scene()).empty()) &&
-           !run_.lane().settings.mystery;
+           !run_.lane().settings.mystery && !run_.lane().settings.track;
   }
   bool open() const {
     return possible() && (viewer_.view.panel == LabPanel::step || viewer_.view.panel == LabPanel::taylor);

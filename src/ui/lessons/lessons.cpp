@@ -14,7 +14,7 @@ void install_mysteries(Parts& parts, Run& run, SlideShow& show) {
        .group = 8,
        .tooltip =
            "Make the selected lane a mystery, for students to identify, and start again. Save keeps it so.",
-       .enabled = [&run] { return !run.lane().settings.mystery; },
+       .enabled = [&run] { return !run.lane().settings.mystery && !run.lane().settings.track; },
        .run =
            [&run] {
              scene::Lane lane = run.frame().setup.lanes.at(run.selected_lane);

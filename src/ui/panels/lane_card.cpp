@@ -5,6 +5,7 @@
 
 #include "base/number.hpp"
 #include "plots/cards.hpp"
+#include "scene/track.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets.hpp"
 
@@ -52,9 +53,10 @@ void draw_numbers(const Run& run, std::size_t index, const CardWords& words, Rec
   // The lane itself is a step ahead of the clock, and of the metric.
   const std::size_t shown = samples_until(lane.trace, run.frame().clock);
   const std::uint64_t steps = shown > 0 ? lane.trace.samples[shown - 1].step : 0;
-  const std::string cost = words.counts_evaluations ? count_text(lane.counts.evaluations) + " evals"
-                           : steps == 1             ? "1 step"
-                                                    : count_text(steps) + " steps";
+  const std::string cost = lane.settings.track        ? lane.settings.track->summary
+                           : words.counts_evaluations ? count_text(lane.counts.evaluations) + " evals"
+                           : steps == 1               ? "1 step"
+                                                      : count_text(steps) + " steps";
   const float right = card.max.x - px(10);
   const float y = std::round(card.min.y + px(29));
   // The metric matters more than the cost, and more than lining up with the name.

@@ -70,12 +70,14 @@ void add_lane(Run& run, const std::string& method) {
   settings.method = method;
   settings.label.clear();
   settings.mystery = false;
+  settings.track.reset();
   run.send(sim::AddLane{settings, run.selected_lane});
 }
 
 void switch_method(Run& run, std::size_t lane, const std::string& method) {
   scene::Lane settings = run.frame().lanes[lane].settings;
-  if (settings.method == method && !settings.mystery) return;
+  if (settings.method == method && !settings.mystery && !settings.track) return;
+  if (std::exchange(settings.track, nullptr)) settings.label.clear();
   settings.method = method;
   // A label stays, but must not go on naming the old method.
   const integrators::Method& old = *run.frame().lanes[lane].method;
@@ -127,6 +129,7 @@ void draw_method_card(const Run& run, const StabilityReport& stability) {
         Font::small);
     return;
   }
+  if (lane.settings.track) return note(lane.method->expect);
   const integrators::Method& method = *lane.method;
   formula(method.formula, Font::body, theme().dark ? color : mixed(color, theme().text, 0.2F));
   note(method.needs_acceleration ? "x is the position, v the velocity, a the acceleration and h the step."

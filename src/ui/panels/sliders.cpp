@@ -89,6 +89,8 @@ class Sliders {
   }
 
   void draw_step() {
+    if (run_.lane().settings.track)
+      return note("Time step h: " + number(run_.lane().settings.dt, 6) + ", from the table");
     if (!dragging_step_) choose_step_range();
     scene::Lane settings = run_.lane().settings;
     const bool guess = run_.lane().method->adaptive() && !settings.mystery;
