@@ -47,7 +47,7 @@ std::string present_sentence(const Verdict& verdict) {
     return dot.fate != Fate::ignored && dot.lambda != 0.0;
   };
   if (std::ranges::none_of(verdict.dots, tests_it)) return {};
-  const std::string when = verdict.t == 0     ? "At the scene's start, "
+  const std::string when = verdict.at_start   ? "At the scene's start, "
                            : verdict.blown_up ? "Where it began to blow up, "
                                               : "Where it is now, ";
   if (verdict.growth > 1 + growth_margin) {
@@ -175,6 +175,7 @@ Verdict verdict_of(const integrators::Method& method, scene::Lane settings, cons
                   .with_range = !spectrum.range_edge.empty(),
                   .t = step.t,
                   .h = step.h,
+                  .at_start = step.is_first,
                   .blown_up = watch.blown_up()};
   // On a linear scene every step is like the worst, and there is nothing to add.
   const JudgedStep& worst = watch.worst();
@@ -266,10 +267,10 @@ output::Chart stability_chart(const scene::Scene& scene, const scene::Lane& lane
   sim::Lane scout(model, lane);
   StabilityWatch watch;
   // Looked in on now and then, as the window does.
-  const int looks = until > 0 && model->start().size() <= 600 ? 20 : 1;
+  const int looks = until > scene.start && model->start().size() <= 600 ? 20 : 1;
   for (int look = 1; look <= looks; ++look) {
-    while (run.step(until) && run.state().t < until * look / looks)
-      progress.report(run.state().t / until / 2);
+    while (run.step(until) && run.state().t < scene.start + (until - scene.start) * look / looks)
+      progress.part(0, 0.5).report(run.state().t, scene.start, until);
     watch.follow(scout, run.state(), true);
   }
   return stability_chart(stability_region(run.method(), lane.corrections, progress.nth(3, 4)),

@@ -26,6 +26,7 @@ struct Verdict {
   bool with_range = false;  ///< Some of the dots are Spectrum::range_edge.
   double t = 0;             ///< Of the step that is judged, as is h.
   double h = 0;
+  bool at_start = false;
   bool blown_up = false;  ///< It is not the lane's next step, but the one that ruined it.
 
   /// An earlier step that was clearly worse, and the limit there.

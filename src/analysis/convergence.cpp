@@ -45,12 +45,14 @@ void measure(ErrorPoint& point, const physics::Model& model, const sim::ErrorNor
 }
 
 ErrorPoint error_at_end(sim::Lane& lane, const Truth& truth, double until, const Progress& progress) {
-  while (lane.step(until)) progress.report(lane.state().t / until);
+  const double start = lane.state().t;
+  while (lane.step(until)) progress.report(lane.state().t, start, until);
   const sim::LaneState& state = lane.state();
   const auto steps = static_cast<double>(state.counts.steps);
-  ErrorPoint point{.dt = lane.method().adaptive() && steps > 0 ? state.t / steps : lane.settings().dt,
-                   .tolerance = lane.settings().tolerance,
-                   .evaluations = state.counts.evaluations};
+  ErrorPoint point{
+      .dt = lane.method().adaptive() && steps > 0 ? (state.t - start) / steps : lane.settings().dt,
+      .tolerance = lane.settings().tolerance,
+      .evaluations = state.counts.evaluations};
   if (state.status != sim::Status::ok) return point;
   measure(point, lane.model(), truth.norm, state.u, truth.u, steps, truth.extent);
   if (*point.error <= 10 * truth.accuracy) point.use = Use::too_small;
@@ -60,7 +62,7 @@ ErrorPoint error_at_end(sim::Lane& lane, const Truth& truth, double until, const
   if (lane.settings().precision == scene::Precision::single && *point.error <= roundings)
     point.use = Use::too_small;
   if (point.used() && *point.error > truth.extent) point.use = Use::too_large;
-  if (point.used() && point.dt > until) point.use = Use::off_slope;  // The step was cut short.
+  if (point.used() && point.dt > until - start) point.use = Use::off_slope;  // The step was cut short.
   return point;
 }
 
@@ -79,9 +81,10 @@ ErrorPoint error_of_one_step(sim::Lane& lane, const sim::ErrorNorm& norm, double
                                          : 1;
   for (int step = 0; step < steps; ++step) {
     ode::Equation f(lane.system());
-    const ode::Outcome outcome = integrator->step(f, u, step * h, h, next, memory);
+    const double t = lane.state().t + step * h;
+    const ode::Outcome outcome = integrator->step(f, u, t, h, next, memory);
     if (!outcome.failure && !lane.system().finish_step(next)) return point;
-    std::optional<ode::Vector> truth = follow_exactly(lane.system(), u, step * h, h, progress);
+    std::optional<ode::Vector> truth = follow_exactly(lane.system(), u, t, h, progress);
     if (outcome.failure || !std::isfinite(outcome.error) || !truth) return point;
     u = std::move(*truth);
     point.evaluations = f.evaluations();
@@ -129,8 +132,9 @@ LaneConvergence study_lane(const Model& model, const scene::Lane& settings, cons
   sim::Lane at_start(model, settings, method);
   for (int level = 0; level < options.levels; ++level) {
     // To an adaptive method dt is only a guess, and may be longer than the whole run.
-    const double h =
-        std::ldexp(method.adaptive() ? std::min(settings.dt, options.until / 16) : settings.dt, -level);
+    const double h = std::ldexp(
+        method.adaptive() ? std::min(settings.dt, (options.until - model->scene().start) / 16) : settings.dt,
+        -level);
     scene::Lane finer = settings;
     if (method.adaptive()) {
       finer.tolerance /= std::pow(10, level);

@@ -217,7 +217,7 @@ std::optional<std::vector<Equilibrium>> equilibria_in_view(const std::shared_ptr
   const scene::Scene& scene = model->scene();
   PhaseField field(scene);
   if (field.names().empty() || !field.autonomous()) return std::nullopt;
-  field.load(model->variables().start(), 0);
+  field.load(model->variables().start(), scene.start);
   const scene::View& view = scene.view;
   const bool shows_unknowns = scene.flow || !scene::phase_axes(scene).empty();
   if (!shows_unknowns || (!view.width && !view.height))

@@ -25,6 +25,11 @@ class Progress {
     if (listener_ && !listener_(from_ + share * (to_ - from_))) throw Cancelled();
   }
 
+  /// Of a run that is at the time t, on its way from `start` to `until`.
+  void report(double t, double start, double until) const {
+    report(until > start ? (t - start) / (until - start) : 1);
+  }
+
   /// For the piece of the work between two shares of it.
   Progress part(double from, double to) const {
     Progress piece = *this;

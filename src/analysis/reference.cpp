@@ -16,8 +16,8 @@ Truth reference_at(const std::shared_ptr<const physics::Model>& model, const sce
                    const Progress& progress) {
   sim::Reference reference(model, lane);
   while (reference.step_towards(until)) {
-    progress.report((reference.runs()[0].lane().state().t + reference.runs()[1].lane().state().t) / 2 /
-                    until);
+    const double t = (reference.runs()[0].lane().state().t + reference.runs()[1].lane().state().t) / 2;
+    progress.report(t, model->scene().start, until);
   }
   std::optional<ode::Vector> u = reference.state_at(until);
   if (!u) {

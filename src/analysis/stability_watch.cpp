@@ -27,14 +27,15 @@ void StabilityWatch::judge(sim::Lane& lane, const Progress& progress) {
   scene::Lane settings = lane.settings();
   // An adaptive method is judged by the step that it has just taken.
   if (lane.method().adaptive() && state.last_h > 0) settings.dt = state.last_h;
-  latest_ = {.t = state.t, .h = settings.dt, .size = ode::max_norm(state.u)};
+  latest_ = {
+      .t = state.t, .h = settings.dt, .size = ode::max_norm(state.u), .is_first = state.counts.steps == 0};
   latest_.spectrum =
       std::make_shared<const Spectrum>((lane.method().position_based ? position_based_spectrum : spectrum_of)(
           lane.system(), state.u, state.t, progress, most_coordinates_));
   latest_.growth = growth_of(lane.method(), settings, *latest_.spectrum, progress);
   latest_.lambda = latest_.spectrum->stiffest();
   // Its first step is only a guess, which it may well reject.
-  const bool guess = lane.method().adaptive() && worst_.t == 0;
+  const bool guess = lane.method().adaptive() && worst_.is_first;
   if (!worst_.spectrum || guess || ((!ruined() || lane.method().adaptive()) && is_worse(latest_, worst_)))
     worst_ = latest_;
 }
@@ -54,7 +55,7 @@ void StabilityWatch::follow(sim::Lane& scout, const sim::LaneState& now, bool fr
   const double steps =
       static_cast<double>(now.counts.steps) - static_cast<double>(scout.state().counts.steps);
   const double most_steps = 2e6 / (size + 20) / (scout.method().implicit ? 20 : 1);
-  if ((last_ || from_start) && (scout.state().t == 0 || size <= 600)) {
+  if ((last_ || from_start) && (scout.state().counts.steps == 0 || size <= 600)) {
     double next_judged = 0;
     for (std::uint64_t taken = 0; scout.state().t < now.t && !(ruined() && !scout.method().adaptive());
          ++taken) {

@@ -16,6 +16,7 @@ struct JudgedStep {
   double t = 0;
   double h = 0;
   double size = 0;  ///< Of the state.
+  bool is_first = false;
   double growth = 0;
   Complex lambda;  ///< The largest eigenvalue that counts; 0 if none does.
   std::shared_ptr<const Spectrum> spectrum;

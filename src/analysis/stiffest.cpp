@@ -11,15 +11,19 @@ StiffestMoment stiffest_moment(const std::shared_ptr<const physics::Model>& mode
                                double until, const Progress& progress) {
   scene::Lane rigid = lane;
   rigid.constraints = scene::ConstraintMode::project;
-  if (until == 0) {
+  const double first = model->scene().start;
+  if (until <= first) {
     sim::Lane start(model, rigid, *integrators::find_builtin("euler"));
-    return {.spectrum = spectrum_of(start.system(), start.state().u, 0, progress), .state = start.state()};
+    return {.t = first,
+            .spectrum = spectrum_of(start.system(), start.state().u, first, progress),
+            .state = start.state()};
   }
   sim::Reference reference(model, rigid);
   // On the way, the extreme eigenvalues are enough. All of them are found only at the moment that wins.
   constexpr std::size_t coordinates_on_the_way = 80;
   const auto stiffness_of = [&](sim::Lane& run) {
-    const Progress quiet = progress.part(run.state().t / until, run.state().t / until);
+    const double share = (run.state().t - first) / (until - first);
+    const Progress quiet = progress.part(share, share);
     return std::abs(
         spectrum_of(run.system(), run.state().u, run.state().t, quiet, coordinates_on_the_way).stiffest());
   };
@@ -31,7 +35,7 @@ StiffestMoment stiffest_moment(const std::shared_ptr<const physics::Model>& mode
   double most = stiffness_of(reference.tight_run());
   while (!reference.tight_run().reached(until) && reference.step_tight_run(until)) {
     sim::Lane& run = reference.tight_run();
-    progress.report(run.state().t / until);
+    progress.report(run.state().t, first, until);
     if (run.state().counts.steps % stride != 0 && !run.reached(until)) continue;
     if (const double stiffness = stiffness_of(run); stiffness > most * (1 + 1e-7)) {
       most = stiffness;
@@ -41,7 +45,7 @@ StiffestMoment stiffest_moment(const std::shared_ptr<const physics::Model>& mode
 
   sim::Lane& run = reference.tight_run();
   StiffestMoment moment{.t = stiffest.t, .state = stiffest};
-  if (!run.reached(until)) {
+  if (!run.reached(until) && !run.state().finished) {
     moment.warning =
         "The true run could not be followed to the end, so this is its stiffest moment so far. " +
         run.state().message;

@@ -13,6 +13,7 @@
 #include "diagnose/table_lane.hpp"
 #include "expr/expression.hpp"
 #include "scene/words.hpp"
+#include "sim/compiled_setup.hpp"
 
 namespace phasebox::cli {
 
@@ -113,10 +114,22 @@ std::optional<std::string> Arguments::output(std::string_view option) const {
   return path;
 }
 
+double Arguments::start() const {
+  if (!start_) start_ = sim::scene_of(setup()).start;
+  return *start_;
+}
+
 double Arguments::until() const {
-  const double time = number("--until").value_or(0);
-  if (time < 0) refuse("--until", fmt::format("it must be 0 or more, not {}", time));
-  return time;
+  const std::optional<double> time = number("--until");
+  if (time && *time < start())
+    refuse("--until", fmt::format("it must be {} or more, not {}", start(), *time));
+  return time.value_or(start());
+}
+
+double Arguments::later_until() const {
+  if (until() == start())
+    refuse("--until", fmt::format("it must be greater than {} to measure an error", start()));
+  return until();
 }
 
 sim::Overrides Arguments::overrides() const {
@@ -149,7 +162,8 @@ std::vector<std::string> Arguments::columns() const {
 
 sim::Setup Arguments::setup() const {
   const sim::Overrides changes = overrides();
-  sim::Setup setup = sim::make_setup(sim::open_scene(scene), changes);
+  if (!opened_) opened_ = sim::make_setup(sim::open_scene(scene), changes);
+  sim::Setup setup = *opened_;
   const std::optional<std::string> table = text("--data");
   if (!table) return setup;
   const diagnose::Verdict verdict =

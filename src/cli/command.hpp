@@ -42,13 +42,21 @@ class Arguments {
   /// The path of a file to write, which must not be the scene's own.
   std::optional<std::string> output(std::string_view option) const;
 
-  /// The value of --until: 0 or more.
+  /// The value of --until, which is no earlier than the scene's start; by default, that start.
   double until() const;
+  /// The same, for what needs some time to pass.
+  double later_until() const;
   sim::Overrides overrides() const;
   /// The names in --columns.
   std::vector<std::string> columns() const;
   /// The scene, opened, with the overrides and the table of --data.
   sim::Setup setup() const;
+
+ private:
+  double start() const;
+
+  mutable std::optional<sim::Setup> opened_;
+  mutable std::optional<double> start_;
 };
 
 /// A number, or arithmetic such as 1/60, that was given for this option.

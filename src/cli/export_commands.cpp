@@ -54,24 +54,23 @@ sim::Watch watch_for(const scene::View& view) {
 void advance(sim::Sandbox& sandbox, double until, const analysis::Progress& progress) {
   using namespace std::chrono_literals;
   while (!sandbox.advance(until, std::chrono::steady_clock::now() + 100ms)) {
-    progress.report(until > 0 ? sandbox.clock() / until : 0);
+    progress.report(sandbox.clock(), sandbox.start(), until);
   }
 }
 
 sim::Frame frame_at(const sim::Setup& setup, const sim::Watch& watch, double until, Host& host) {
   ProgressLine line(host, "Running");
-  sim::Sandbox sandbox(setup);
+  sim::Sandbox sandbox(setup, {.until = until});
   sandbox.watch(watch);
   advance(sandbox, until, line.progress());
   return sandbox.frame();
 }
 
 analysis::Convergence convergence_of(const sim::Setup& setup, const Arguments& arguments, Host& host) {
-  if (arguments.until() == 0) refuse("--until", "must be greater than 0 to measure an error");
   ProgressLine line(host, "Measuring");
-  return analysis::study_convergence(sim::CompiledSetup(setup).models, setup.lanes,
-                                     {arguments.until(), arguments.integer("--levels", 2, 20).value_or(5)},
-                                     line.progress());
+  return analysis::study_convergence(
+      sim::CompiledSetup(setup).models, setup.lanes,
+      {arguments.later_until(), arguments.integer("--levels", 2, 20).value_or(5)}, line.progress());
 }
 
 plots::Plot plot_named(const scene::Scene& scene, const std::string& name) {
@@ -96,12 +95,11 @@ output::Chart chart_for(const std::string& name, const Arguments& arguments, Hos
 
   if (!asked.is_sweep && !arguments.has("--until")) throw std::invalid_argument("plot needs --until T");
   if (asked.study) {
-    if (asked.needs_duration && arguments.until() == 0)
-      refuse("--until", "must be greater than 0 to measure an error");
-    const sim::Frame start = frame_at(setup, {}, 0, host);
+    const double until = asked.needs_duration ? arguments.later_until() : arguments.until();
+    const sim::Frame start = sim::Sandbox(setup).frame();
     ProgressLine line(host, "Measuring");
     const int levels = arguments.integer("--levels", 2, 20).value_or(5);
-    const output::Chart chart = asked.study({start, options, arguments.until(), levels, line.progress()});
+    const output::Chart chart = asked.study({start, options, until, levels, line.progress()});
     return plots::with_provenance(
         plots::with_axes(chart, plots::axes_of(*start.scene, start.scene->view, name)), start);
   }
@@ -159,8 +157,8 @@ void animate(const Arguments& arguments, Host& host) {
   scene::View view = setup.document.scene().view;
   sim::Sandbox sandbox(setup);
   const double speed = arguments.positive("--speed").value_or(plots::suited_speed(sandbox.frame()));
-  output::Film film(
-      {size[0], size[1], arguments.until(), speed, arguments.integer("--fps", 1, 50).value_or(25)});
+  output::Film film({size[0], size[1], arguments.until(), speed,
+                     arguments.integer("--fps", 1, 50).value_or(25), sandbox.start()});
   sandbox.watch(watch_for(view));
   ProgressLine line(host, "Filming");
   host.with_graphics(is_dark(arguments, true), [&] {

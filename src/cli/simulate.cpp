@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <cmath>
 #include <ostream>
 #include <ranges>
 
@@ -26,16 +27,56 @@ struct Result {
   std::vector<sim::Event> events;
 };
 
-Result run_lane(sim::Lane& lane, double until, CsvOutput& csv, const analysis::Progress& progress) {
+/// A row for each step or, with --every, for each multiple of some time.
+class RowWriter {
+ public:
+  RowWriter(CsvOutput& csv, const Arguments& arguments, const sim::Setup& setup)
+      : csv_(csv), every_(arguments.positive("--every")) {
+    if (!every_) return;
+    if (!csv.wanted()) refuse("--every", "it spaces the rows of --csv, so give that too");
+    scouts_.emplace(setup, sim::SandboxOptions{.record = false});
+    constexpr double most_rows = 1e9;
+    if (std::max(std::abs(arguments.until()), std::abs(scouts_->start())) / *every_ > most_rows)
+      refuse("--every", "that is over a billion rows");
+  }
+
+  /// Call at a lane's start, and after each of its steps.
+  void write(std::size_t index, const std::string& label, sim::Lane& lane) {
+    if (!every_) return csv_.write(sim::trajectory_row(label, lane));
+    if (lane.state().counts.steps == 0) next_ = std::ceil(lane.state().t / *every_ - 1e-9);
+    for (; lane.reached(next_ * *every_); ++next_) {
+      // Inside a step, the curve is that of the method's own shorter steps from the same start.
+      const bool is_inside =
+          lane.state().counts.steps > 0 && lane.state().t > sim::just_after(next_ * *every_);
+      sim::Lane& scout = scouts_->lane(index);
+      if (is_inside) scout.restore(before_);
+      if (is_inside) scout.run_until(next_ * *every_);
+      csv_.write(sim::trajectory_row(label, is_inside ? scout : lane));
+    }
+    before_ = lane.state();
+  }
+
+  bool wanted() const { return csv_.wanted(); }
+
+ private:
+  CsvOutput& csv_;
+  std::optional<double> every_;
+  std::optional<sim::Sandbox> scouts_;
+  sim::LaneState before_;
+  double next_ = 0;  ///< The multiple that is to be written next.
+};
+
+Result run_lane(sim::Lane& lane, std::size_t index, double until, RowWriter& rows,
+                const analysis::Progress& progress) {
   Result result{&lane, sim::label_of(lane.settings())};
-  if (csv.wanted()) csv.write(sim::trajectory_row(result.label, lane));
+  if (rows.wanted()) rows.write(index, result.label, lane);
   const Clock::time_point start = Clock::now();
   Clock::duration writing{};
   while (lane.step(until)) {
-    progress.report(lane.state().t / until);
-    if (!csv.wanted()) continue;
+    progress.report(lane.state().t, lane.model().scene().start, until);
+    if (!rows.wanted()) continue;
     const Clock::time_point paused = Clock::now();
-    csv.write(sim::trajectory_row(result.label, lane));
+    rows.write(index, result.label, lane);
     writing += Clock::now() - paused;
   }
   result.seconds = std::chrono::duration<double>(Clock::now() - start - writing).count();
@@ -163,22 +204,26 @@ sim::Setup setup_with_reversal(const Arguments& arguments) {
   setup.reverse_at = arguments.number("--reverse-at");
   if (!setup.reverse_at) return setup;
   if (const auto reason = scene::why_not_reversible(setup.document.scene())) refuse("--reverse-at", *reason);
-  if (*setup.reverse_at < 0 || *setup.reverse_at > arguments.until())
-    refuse("--reverse-at", fmt::format("it must be from 0 to --until, which is {}, not {}", arguments.until(),
-                                       *setup.reverse_at));
+  const double start = setup.document.scene().start;
+  if (*setup.reverse_at < start || *setup.reverse_at > arguments.until())
+    refuse("--reverse-at", fmt::format("it must be from {} to --until, which is {}, not {}", start,
+                                       arguments.until(), *setup.reverse_at));
   return setup;
 }
 
 void simulate(const Arguments& arguments, Host& host) {
   const double until = arguments.until();
-  sim::Sandbox sandbox(setup_with_reversal(arguments), {.record = false});
+  const sim::Setup setup = setup_with_reversal(arguments);
+  sim::Sandbox sandbox(setup, {.record = false});
   CsvOutput csv(arguments, host);
+  RowWriter rows(csv, arguments, setup);
   if (csv.wanted()) csv.write(sim::trajectory_header(sandbox.lane(0).model().scene()));
   std::vector<Result> results;
   {
     ProgressLine line(host, "simulate");
     for (std::size_t i = 0; i < sandbox.lane_count(); ++i) {
-      results.push_back(run_lane(sandbox.lane(i), until, csv, line.progress().nth(i, sandbox.lane_count())));
+      results.push_back(
+          run_lane(sandbox.lane(i), i, until, rows, line.progress().nth(i, sandbox.lane_count())));
     }
   }
   csv.finish();
@@ -205,6 +250,7 @@ Command simulate_command() {
           .options = {until_option(),
                       {"--reverse-at", "T", "Land on this time, and turn every velocity round"},
                       csv_option("Write every step"),
+                      {"--every", "DT", "Write rows at the multiples of DT only"},
                       json_option(),
                       {"--brief", "", "Leave out the particles and the events"}},
           .run = simulate};

@@ -64,6 +64,7 @@ void print(std::ostream& out, const analysis::Convergence& study) {
 
 struct StabilityAnswer : analysis::Stability {
   std::optional<std::vector<analysis::Equilibrium>> equilibria;
+  double start = 0;
 };
 
 Json complex_json(const std::vector<std::complex<double>>& numbers) {
@@ -128,8 +129,8 @@ void print(std::ostream& out, const StabilityAnswer& study) {
                                    : cell(lane.max_dt)});
   }
   lanes.print(out);
-  out << (study.t == 0 ? "Judged at the start.\n"
-                       : fmt::format("Judged at the stiffest moment, t = {}.\n", cell(study.t)));
+  out << (study.t == study.start ? "Judged at the start.\n"
+                                 : fmt::format("Judged at the stiffest moment, t = {}.\n", cell(study.t)));
 
   const std::size_t shown = std::min<std::size_t>(study.eigenvalues.size(), 12);
   TextTable eigenvalues({"eigenvalue", "real", "imaginary"});
@@ -155,7 +156,7 @@ void report(const Study& study, const Arguments& arguments, Host& host) {
 }
 
 void converge(const Arguments& arguments, Host& host) {
-  const analysis::ConvergenceOptions options{*arguments.positive("--until"),
+  const analysis::ConvergenceOptions options{arguments.later_until(),
                                              arguments.integer("--levels", 2, 24).value_or(5)};
   const sim::CompiledSetup compiled(arguments.setup());
   const analysis::Convergence study = analysis::study_convergence(compiled.models, compiled.lanes, options,
@@ -168,8 +169,9 @@ void stability(const Arguments& arguments, Host& host) {
   const sim::CompiledSetup compiled(arguments.setup());
   const StabilityAnswer study{
       analysis::study_stability(compiled.models, compiled.lanes, ProgressLine(host, "stability").progress(),
-                                arguments.has("--until") ? arguments.until() : 0),
-      analysis::equilibria_in_view(compiled.models.front(), compiled.lanes.front())};
+                                arguments.until()),
+      analysis::equilibria_in_view(compiled.models.front(), compiled.lanes.front()),
+      compiled.model->scene().start};
   report(study, arguments, host);
   for (const analysis::LaneStability& lane : study.lanes) warn(host, lane.settings, lane.warnings);
   if (study.extremes_only)

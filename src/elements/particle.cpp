@@ -34,9 +34,10 @@ void check_particle(Table& table, Reading& reading) {
   if (reading.scene.flow) table["path"].fail("is not for a tracer, which the [flow] carries");
   if (particle.fixed)
     table["fixed"].fail("contradicts `path`, which moves the particle; leave one of them out");
-  particle.position = physics::prescribed_position(reading.scene, *particle.path, 0);
+  particle.position = physics::prescribed_position(reading.scene, *particle.path, reading.scene.start);
   particle.fixed = true;
-  if (!std::isfinite(glm::length(particle.position))) table["path"].fail("is not a finite number at t = 0");
+  if (!std::isfinite(glm::length(particle.position)))
+    table["path"].fail("is not a finite number at the start");
 }
 
 void keep_solution_whole(Draft& draft, const scene::Path& table, std::string_view key) {

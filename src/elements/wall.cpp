@@ -45,8 +45,9 @@ void check_wall(Table& table, Reading& reading) {
                                  : "is for a segment; a half-space is solid throughout");
   if (!ball && wall.inside) table["inside"].fail("is for a ball, which has `center` and `radius`");
   if (wall.motion && reading.sound &&
-      !std::isfinite(glm::length(physics::prescribed_position(reading.scene, *wall.motion, 0))))
-    table["motion"].fail("is not a finite number at t = 0");
+      !std::isfinite(
+          glm::length(physics::prescribed_position(reading.scene, *wall.motion, reading.scene.start))))
+    table["motion"].fail("is not a finite number at the start");
 }
 
 /// A hollow ball must have room for the particles, since they all go inside it.

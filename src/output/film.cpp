@@ -20,11 +20,14 @@ int frames_for(double seconds, int hundredths) {
 
 Film::Film(const FilmOptions& options)
     : gif_(options.width, options.height),
+      start_(options.start),
       until_(options.until),
       hundredths_(delay_for(options.frames_per_second)),
-      frames_(frames_for(options.until / options.speed, hundredths_)) {}
+      frames_(frames_for((options.until - options.start) / options.speed, hundredths_)) {}
 
-double Film::next_time() const { return until_ * (static_cast<double>(taken_) / (frames_ - 1)); }
+double Film::next_time() const {
+  return std::lerp(start_, until_, static_cast<double>(taken_) / (frames_ - 1));
+}
 
 void Film::add(const Image& frame) {
   ++taken_;

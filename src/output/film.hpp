@@ -7,9 +7,10 @@ namespace phasebox::output {
 struct FilmOptions {
   int width = 640;
   int height = 360;
-  double until = 1;  ///< It runs from the scene's t = 0 to this.
+  double until = 1;
   double speed = 1;  ///< The scene's seconds to one of the viewer's.
   int frames_per_second = 25;
+  double start = 0;
 };
 
 /// An animated GIF of a run, made by asking for the scene at one time after another.
@@ -23,7 +24,7 @@ class Film {
   bool finished() const { return taken_ == frames_; }
   double share_done() const { return static_cast<double>(taken_) / frames_; }
 
-  /// The scene's time that the next frame must show. The first is 0 and the last is `until`.
+  /// The scene's time that the next frame must show. The first is `start` and the last is `until`.
   double next_time() const;
   void add(const Image& frame);
 
@@ -32,6 +33,7 @@ class Film {
 
  private:
   GifEncoder gif_;
+  double start_;
   double until_;
   int hundredths_;
   int frames_;

@@ -52,24 +52,26 @@ std::size_t Charter::selected_lane() const { return std::min(options_.lane, fram
 output::Chart Charter::timeline(std::string title, output::Axis y,
                                 std::optional<std::size_t> only_lane) const {
   const sim::LaneFrame& first = frame_.lanes.front();
-  const bool paced = frame_.clock == 0 || !first.method->adaptive();
-  double end = std::max({frame_.clock, frame_.end, paced ? 4 * first.settings.dt : 0});
+  const double start = frame_.start();
+  const bool paced = frame_.clock == start || !first.method->adaptive();
+  double end = std::max({frame_.clock, frame_.end, paced ? start + 4 * first.settings.dt : start});
   // Once every lane has stopped, more time would only squeeze what they did.
-  double reached = 0;
+  double reached = start;
   for (const sim::LaneFrame& lane : frame_.lanes)
-    reached = std::max(reached, lane.status == sim::Status::ok ? end : lane.t);
-  if (reached > 0 && reached < end) {
+    reached = std::max(reached, lane.status == sim::Status::ok && !lane.finished ? end : lane.t);
+  if (reached > start && reached < end) {
     end = reached;
   } else if (options_.before != nullptr) {
     end = std::max(end, options_.before->clock);
   }
-  output::Chart chart{
-      .title = std::move(title),
-      .x = {.label = "time", .range = output::Range{0, 1.02 * end}, .unit = scene().view.time_unit},
-      .y = std::move(y),
-      .time = output::Time::along_x};
+  output::Chart chart{.title = std::move(title),
+                      .x = {.label = "time",
+                            .range = output::Range{start, start + 1.02 * (end - start)},
+                            .unit = scene().view.time_unit},
+                      .y = std::move(y),
+                      .time = output::Time::along_x};
   for (const sim::Mark& mark : frame_.marks) {
-    if (mark.t > 0 && mark.t <= frame_.clock)
+    if (mark.t > start && mark.t <= frame_.clock)
       chart.marks.push_back({output::Along::x, mark.t, mark.text, neutral_color});
   }
   for (std::size_t i = 0; i < frame_.lanes.size(); ++i) {

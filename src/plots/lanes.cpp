@@ -135,7 +135,7 @@ sim::Sample sample_at_clock(const sim::Frame& frame, const sim::LaneFrame& lane)
 
 std::size_t samples_until(const sim::Trace& trace, double t) {
   // 126 steps of 0.1 end a hair after a clock that stands at 12.6.
-  const auto end = std::ranges::upper_bound(trace.samples, t * (1 + 1e-12), {}, &sim::Sample::t);
+  const auto end = std::ranges::upper_bound(trace.samples, sim::just_after(t), {}, &sim::Sample::t);
   return static_cast<std::size_t>(end - trace.samples.begin());
 }
 

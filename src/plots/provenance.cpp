@@ -32,7 +32,7 @@ std::string settings_text(const sim::Frame& frame) {
     parts.push_back(parameter.name + " = " + base::join(values, " and "));
   }
   const bool changed = std::ranges::any_of(
-      frame.marks, [&](const sim::Mark& mark) { return mark.t > 0 && mark.t <= frame.clock; });
+      frame.marks, [&](const sim::Mark& mark) { return mark.t > frame.start() && mark.t <= frame.clock; });
   return base::join(parts, ", ") + (changed ? " (the run was changed on the way)" : "");
 }
 

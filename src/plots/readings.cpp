@@ -81,7 +81,7 @@ double nearest_step(const sim::Frame& frame, std::size_t lane, double t) {
   const sim::Trace& trace = frame.lanes[lane].trace;
   const std::size_t shown = samples_until(trace, frame.clock);
   const std::size_t after = samples_until(trace, t);
-  t = std::clamp(t, 0.0, std::max(frame.end, frame.clock));
+  t = std::clamp(t, frame.start(), std::max({frame.start(), frame.end, frame.clock}));
   if (after == 0 || shown == 0) return t;
   if (after >= shown) {
     const sim::Sample& last = trace.samples[shown - 1];

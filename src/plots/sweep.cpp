@@ -186,8 +186,9 @@ Plot sweep_plot(const scene::Scene& scene, std::size_t index) {
               plot.over.value().name),
           .is_sweep = true,
           .study = [index](const Study& study) {
-            analysis::PlotSweep sweep(study.start.setup, index,
-                                      study.until > 0 ? std::optional(study.until) : std::nullopt);
+            analysis::PlotSweep sweep(
+                study.start.setup, index,
+                study.until > study.start.start() ? std::optional(study.until) : std::nullopt);
             sweep.run(study.progress);
             return sweep_chart(sweep.results(), study.start, study.options);
           }};

@@ -2,6 +2,7 @@
 
 // One moment of a sandbox, as a value that another thread can draw at leisure.
 
+#include <cmath>
 #include <glm/ext/vector_float3.hpp>
 #include <memory>
 #include <optional>
@@ -59,6 +60,9 @@ struct LaneFrame {
   std::shared_ptr<const LaneState> state;  ///< At `t`. Null in a scene too large to copy it for every frame.
 };
 
+/// A time just after t, so that a step which ends on t but for rounding counts as taken by then.
+inline double just_after(double t) { return t + 1e-12 * std::abs(t); }
+
 /// A command, as the plots' time axis shows it.
 struct Mark {
   double t = 0;
@@ -91,6 +95,8 @@ struct Frame {
   std::optional<double> heading_for;  ///< The time that a Runner has yet to reach, after a rerun or a seek.
   std::vector<LaneState>
       states;  ///< Each lane's exact state. A Runner adds them while its clock stands still.
+
+  double start() const { return scene->start; }
 };
 
 }  // namespace phasebox::sim

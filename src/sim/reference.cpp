@@ -82,7 +82,8 @@ double Reference::longest_step(std::size_t run, double goal) const {
   // Rules act once a step, so whatever the tolerance their error is proportional to its length.
   const double pieces = model_->scene().rules.empty() ? 1 : in_sandbox_ ? 16 : 1024;
   const double most_steps = (in_sandbox_ ? 2e5 : 4e6) / static_cast<double>(model_->size() + 20);
-  return std::max(std::min(settings_.dt, goal) / pieces, goal / most_steps) *
+  const double duration = goal - model_->scene().start;
+  return std::max(std::min(settings_.dt, duration) / pieces, duration / most_steps) *
          (run == 0 ? 1 : std::numbers::phi);
 }
 

@@ -33,7 +33,7 @@ void Sandbox::start_over() {
   references_.clear();
   match_references();
   now_ = {.lanes_made = now_.lanes_made};
-  end_ = 0;
+  now_.clock = end_ = start();
   moves_at_end_ = 0;
   spent_ = spent_at_keyframe_ = 0s;
   archive_.clear();
@@ -175,7 +175,7 @@ RecordedLane* Sandbox::furthest_behind(double goal, const LoggedCommand* pending
 void Sandbox::step(RecordedLane& recorded) {
   measure(recorded);
   const auto began = WallClock::now();
-  recorded.step();
+  recorded.step(options_.until);
   spent_ += WallClock::now() - began;
   moves_at_end_ = std::max(moves_at_end_, ++now_.moves);
 }
@@ -230,11 +230,9 @@ bool Sandbox::advance(double to, Deadline deadline) {
   return true;
 }
 
-void Sandbox::finish(double until, const std::function<bool(std::size_t)>& on_step) {
-  for (std::size_t i = 0; i < lanes_.size(); ++i) {
-    while (lanes_[i].step(until)) {
-      if (on_step && !on_step(i)) return;
-    }
+void Sandbox::finish(double until) {
+  for (RecordedLane& recorded : lanes_) {
+    while (recorded.step(until)) continue;
   }
   end_ = now_.clock = until;
 }
@@ -257,7 +255,7 @@ double Sandbox::last_step_start(std::size_t index) const {
   const RecordedLane& recorded = lanes_[std::min(index, lanes_.size() - 1)];
   if (recorded.step_start() < now_.clock) return recorded.step_start();
   return std::max(
-      0.0, now_.clock - std::max(recorded.lane().state().last_h, recorded.lane().settings().dt * 1e-6));
+      start(), now_.clock - std::max(recorded.lane().state().last_h, recorded.lane().settings().dt * 1e-6));
 }
 
 Frame Sandbox::frame() {

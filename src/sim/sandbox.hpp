@@ -11,6 +11,7 @@ namespace phasebox::sim {
 struct SandboxOptions {
   bool record = true;  ///< Keep traces and history. Without them there is no going back.
   std::size_t history_bytes = std::size_t{256} << 20U;
+  double until = HUGE_VAL;  ///< No step goes past this time.
 };
 
 /// The lanes of one scene, a clock, and the commands that change them. The window and the command line drive
@@ -27,7 +28,7 @@ class Sandbox {
   /// Acts at the clock, and forgets any future. If it throws, as the constructor does, nothing has changed.
   void apply(const Command& command);
 
-  /// Back to t = 0, with the sliders, lanes and edits as they are now.
+  /// Back to the start, with the sliders, lanes and edits as they are now.
   void reset();
 
   /// Likewise, with one more change. What follows is a fresh run of the new setup. Throws as apply does.
@@ -37,9 +38,8 @@ class Sandbox {
   /// came first.
   bool advance(double to, Deadline deadline = never);
 
-  /// Runs every lane to exactly `until`, one after another. `on_step` gets the lane's index after each step,
-  /// and may return false to give up.
-  void finish(double until, const std::function<bool(std::size_t)>& on_step = {});
+  /// Runs every lane to exactly `until`, one after another.
+  void finish(double until);
 
   /// Goes to any time up to end(). False if the deadline came first: advance to t to go on.
   bool seek(double t, Deadline deadline = never);
@@ -58,6 +58,7 @@ class Sandbox {
 
   Frame frame();
 
+  double start() const { return compiled_.model->scene().start; }
   double clock() const { return now_.clock; }
   double end() const { return end_; }
   const Setup& setup() const { return compiled_.setup; }

@@ -45,7 +45,7 @@ void Sandbox::restore(const Keyframe& keyframe) {
 }
 
 bool Sandbox::seek(double t, Deadline deadline) {
-  t = std::clamp(t, 0.0, end_);
+  t = std::clamp(t, std::min(start(), end_), end_);
   if (options_.record) {
     const Keyframe& keyframe = history_.before(t);
     const bool archived = std::ranges::all_of(keyframe.lanes, [&](const RecordedLane::Saved& saved) {

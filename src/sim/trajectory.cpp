@@ -49,12 +49,12 @@ TrajectoryRows rows_after(TrajectoryRows rows, Sandbox& sandbox, double until, L
                           std::chrono::steady_clock::time_point deadline) {
   while (!rows.last && std::chrono::steady_clock::now() < deadline) {
     // With no time to spare, the sandbox stops at the end of the very next step.
-    if (rows.written_to >= 0) rows.last = sandbox.advance(until, Sandbox::Deadline::min());
+    if (std::isfinite(rows.written_to)) rows.last = sandbox.advance(until, Sandbox::Deadline::min());
     // A scene that gained or lost a particle on the way needs other columns.
     const std::string header = trajectory_header(sandbox.lane(0).model().scene());
     if (header != rows.header) rows.text += rows.header = header;
 
-    const double now = sandbox.clock() * (1 + 1e-12);
+    const double now = just_after(sandbox.clock());
     for (std::size_t i = 0; i < sandbox.lane_count(); ++i) {
       Lane& lane = sandbox.lane(i);
       if (lane.state().t <= rows.written_to || lane.state().t > now) continue;

@@ -28,7 +28,7 @@ std::string trajectory_row(std::string_view label, Lane& lane);
 struct TrajectoryRows {
   std::string text;
   std::string header;
-  double written_to = -1;
+  double written_to = -HUGE_VAL;
   bool last = false;
 };
 

@@ -29,8 +29,8 @@ bool rerun_is_quick(const sim::Frame& frame) {
   constexpr double pairs_to_a_particle = 10;
   constexpr double most_work = 1.5e6;  // Particles times steps: a tenth of a second or so.
   const scene::Scene& written = frame.setup.document.scene();
-  const double duration = written.view.pause_at.value_or(0) > 0
-                              ? *written.view.pause_at
+  const double duration = written.view.pause_at > written.start
+                              ? *written.view.pause_at - written.start
                               : seconds_watched * plots::suited_speed(frame);
   double steps = 0;
   for (const scene::Lane& lane : written.lanes) steps += duration / lane.dt;
@@ -72,7 +72,7 @@ void Run::change(sim::Command command) {
     const auto* const undo = std::get_if<sim::RestoreSettings>(&command);
     const bool same_lanes = undo != nullptr ? undo->lanes.size() == frame_->lanes.size()
                                             : !is_one_of<sim::AddLane, sim::RemoveLane>(command);
-    const bool compares = frame_->clock > 0 && same_lanes;
+    const bool compares = frame_->clock > frame_->start() && same_lanes;
     next_before_ = compares ? frame_ : nullptr;
   }
   runner_->rerun_with(std::move(command));

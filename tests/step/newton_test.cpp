@@ -48,5 +48,15 @@ TEST(Roots, AFarAwayParticleDoesNotLoosenTheSolve) {
   EXPECT_NEAR(run.x().x, (std::sqrt(5.0) - 1) / 2, 1e-9);
 }
 
+TEST(Roots, AStateThatDecaysToNothingStallsNoImplicitMethod) {
+  // By t = 200 it is 0.3 exp(-1000), far below the smallest double.
+  for (const integrators::Method& method : integrators::builtin_methods()) {
+    if (!method.implicit || method.needs_acceleration) continue;
+    const Ran run("variable = [{name = 'X', value = 0.3, rate = '-5*X'}]", 200, method.id);
+    EXPECT_EQ(run.state().status, Status::ok) << method.id << ": " << run.state().message;
+    EXPECT_NEAR(run.state().variables[0], 0, method.adaptive() ? 1e-6 : 1e-290) << method.id;
+  }
+}
+
 }  // namespace
 }  // namespace phasebox::step

@@ -104,8 +104,9 @@ class ConvergencePlots {
     }
     const double dt = std::ranges::max_element(question.lanes, {}, &scene::Lane::dt)->dt;
     const std::optional<double> pause = run_.scene().view.pause_at;
-    const double steps_shown = pause > 0.0 ? *pause / dt : HUGE_VAL;
-    question.until = until_.value_or(dt * std::clamp(std::round(steps_shown), 2.0, usual_steps));
+    const double start = run_.scene().start;
+    const double steps_shown = pause > start ? (*pause - start) / dt : HUGE_VAL;
+    question.until = until_.value_or(start + dt * std::clamp(std::round(steps_shown), 2.0, usual_steps));
     return question;
   }
 
@@ -141,10 +142,10 @@ class ConvergencePlots {
     typing_ = field.active;
     if (field.finished) {
       const std::optional<double> until = parse_number(typed_);
-      if (until && *until > 0) {
+      if (until > run_.scene().start) {
         until_ = until;
       } else {
-        notices_.notify("The time must be a number above 0.", Tone::error);
+        notices_.notify("The time must be a number after the start.", Tone::error);
       }
     }
     if (with_switch) {

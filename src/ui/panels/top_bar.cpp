@@ -85,19 +85,23 @@ void draw_ways_in(const Parts& parts) {
 
 void draw_timeline(Run& run, float width) {
   const sim::Frame& frame = run.frame();
-  const double end = std::max({frame.end, frame.clock, frame.heading_for.value_or(0)});
-  float share = end > 0 ? static_cast<float>(frame.clock / end) : 0;
+  const double end = std::max({frame.end, frame.clock, frame.heading_for.value_or(frame.clock)});
+  const double start = frame.start();
+  const auto share_at = [&](double t) {
+    return end > start ? static_cast<float>((t - start) / (end - start)) : 0;
+  };
+  float share = share_at(frame.clock);
   if (track("Timeline", share, {width, ImGui::GetFrameHeight()},
             "Drag to go back in time. Change something there, and the run goes on from that moment.")) {
     run.play(false);
     if (ImGui::IsItemActivated() || ImGui::GetIO().MouseDelta.x != 0 || !ImGui::IsItemActive()) {
-      run.runner().seek(share * end);
+      run.runner().seek(std::lerp(start, end, double{share}));
     }
   }
   float last = -1;
   for (const sim::Mark& mark : frame.marks) {
-    const auto at = static_cast<float>(mark.t / end);
-    if (!(mark.t > 0) || (at - last) * width < px(4) || std::abs(at - share) * width < px(10)) continue;
+    const float at = share_at(mark.t);
+    if (!(mark.t > start) || (at - last) * width < px(4) || std::abs(at - share) * width < px(10)) continue;
     mark_track(at, theme().muted);
     last = at;
   }
