@@ -94,7 +94,8 @@ class Figure {
         plot.x.widen_to(unit * room.x);
         plot.y.widen_to(unit * room.y);
       }
-      ticks = ticks_of(plot.y, room.y / std::clamp(room.y / 6, 24.0, 48.0), unit_on_ticks);
+      ticks = ticks_of(plot.y, std::max(room.y / std::clamp(room.y / 6, 24.0, 48.0), 2.5), unit_on_ticks);
+      if (static_cast<double>(ticks.size()) * look_.text_size > room.y) ticks = ticks_of(plot.y, 1.5, unit_on_ticks);
     }
     grid(plot, ticks);
     if (name_height_)
@@ -147,7 +148,7 @@ class Figure {
   }
 
   static std::vector<Tick> ticks_of(const Scale& scale, double wanted, bool unit_too) {
-    std::vector<Tick> ticks = scale.ticks(std::max(wanted, 2.5));
+    std::vector<Tick> ticks = scale.ticks(std::max(wanted, 1.5));
     for (Tick& tick : ticks) {
       if (unit_too) tick.label = with_unit(tick.label, scale.unit());
     }
