@@ -29,7 +29,7 @@ phasebox::cli::Host host_writing_to(std::ostream& err) {
           .shot = app::shot,
           .with_graphics = app::with_graphics,
           .picture = [](const sim::Frame& frame, scene::View& view, int width,
-                        int height) { return ui::exported_picture(frame, view, width, height); },
+                        int height) { return ui::exported_picture(frame, view, {}, width, height); },
           .page = app::read_page};
 }
 

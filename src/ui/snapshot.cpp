@@ -12,7 +12,7 @@ namespace phasebox::ui {
 namespace {
 
 /// The scene's title, the time and the settings, in a band at the top. Returns where the band ends.
-float paint_header(ImDrawList& list, const sim::Frame& frame, Rect area) {
+float paint_header(ImDrawList& list, const sim::Frame& frame, const std::string& title, Rect area) {
   const WithFont font(Font::small);
   const float margin = px(12);
   std::vector<std::string> lines{""};
@@ -31,7 +31,7 @@ float paint_header(ImDrawList& list, const sim::Frame& frame, Rect area) {
   area.max.y = std::round(px(34 + 18 * static_cast<float>(lines.size())));
   Canvas band(Camera({}, area), std::nullopt);
   band.box(area, theme().panel);
-  band.text({margin, px(7)}, {0, 0}, frame.scene->title, theme().text, Font::strong);
+  band.text({margin, px(7)}, {0, 0}, title.empty() ? frame.scene->title : title, theme().text, Font::strong);
   band.text({area.max.x - margin, px(7)}, {1, 0}, "t = " + clock_text(frame), theme().text, Font::body);
   for (std::size_t i = 0; i < lines.size(); ++i)
     band.text({margin, px(29 + 18 * static_cast<float>(i))}, {0, 0}, lines[i], theme().muted);
@@ -57,7 +57,7 @@ output::Image snapshot(const sim::Frame& frame, const scene::View& view, const S
   Painter painter;
   // In an image as small as an icon there is no room for words.
   const bool headed = options.labels && area.size().y > px(200);
-  const Rect stage{{0, headed ? paint_header(list, frame, area) : 0}, area.max};
+  const Rect stage{{0, headed ? paint_header(list, frame, options.title, area) : 0}, area.max};
   painter.paint(list, cameras_for(frame, whole, stage), frame, whole, {.labels = options.labels});
   ImGui::SetFontRasterizerDensity(window_density);
 

@@ -2,6 +2,8 @@
 
 // The scene alone as an image, for thumbnails and exports.
 
+#include <string>
+
 #include "output/image.hpp"
 #include "sim/frame.hpp"
 
@@ -12,6 +14,7 @@ struct SnapshotOptions {
   int height = 720;
   float scale = 1;     ///< Of lines, markers and text.
   bool labels = true;  ///< The lanes' names, the scale bar, the title, the time and the settings.
+  std::string title;  ///< By default the scene's.
 };
 
 /// In the current theme. Call it from any part of the window, or inside app::with_graphics. A view without a

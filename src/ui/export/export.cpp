@@ -9,6 +9,7 @@
 #include "base/path.hpp"
 #include "base/text.hpp"
 #include "output/chart_files.hpp"
+#include "plots/charter.hpp"
 #include "plots/provenance.hpp"
 #include "sim/trajectory.hpp"
 #include "ui/export/drawing.hpp"
@@ -35,16 +36,24 @@ constexpr std::array plot_formats{
     Format{"CSV", ".csv", "The plot's numbers, for a spreadsheet"}};
 
 /// A plot is saved on white, so the lanes take the colours that they have in the light theme.
-output::Chart for_paper(output::Chart chart, const sim::Frame& frame) {
-  const auto darken = [&](std::optional<output::Color>& color) {
-    for (const sim::LaneFrame& lane : frame.lanes) {
-      if (color == lane_series(lane.style, true).color) color = lane_series(lane.style, false).color;
+output::Chart for_paper(output::Chart chart, const sim::Frame& frame, const std::string& title) {
+  const auto darken = [&](auto& items) {
+    for (auto& item : items) {
+      if (item.color == plots::reference_series(true).color)
+        item.color = plots::reference_series(false).color;
+      for (const sim::LaneFrame& lane : frame.lanes) {
+        if (item.color == lane_series(lane.style, true).color) item.color = lane_series(lane.style, false).color;
+      }
     }
   };
-  for (output::Series& series : chart.series) darken(series.color);
-  for (output::Region& region : chart.regions) darken(region.color);
-  for (output::Note& note : chart.notes) darken(note.color);
-  return plots::with_provenance(std::move(chart), frame);
+  darken(chart.series);
+  darken(chart.key);
+  darken(chart.regions);
+  darken(chart.marks);
+  darken(chart.notes);
+  chart = plots::with_provenance(std::move(chart), frame);
+  if (!title.empty()) chart.title = title;
+  return chart;
 }
 
 bool pointed_at() { return ImGui::IsItemHovered() || (ImGui::IsItemFocused() && ImGui::GetIO().NavVisible); }
@@ -63,13 +72,15 @@ class Exporter {
                     : viewer_.view.pause_at > 0.0 ? *viewer_.view.pause_at
                                                   : 5 * viewer_.view.speed,
                     6);
+    title_.clear();
     preview_.clear();
     open_ = true;
   }
 
   void save_plot(const PlotTab& tab, const Format& format) {
+    if (!open_) title_.clear();
     ask(tab.name + "-plot", format.extension,
-        [this, &format, chart = for_paper(tab.chart(), run_.frame())](const std::string& path) {
+        [this, &format, chart = for_paper(tab.chart(), run_.frame(), title_)](const std::string& path) {
           if (&format == &plot_formats.back())
             return write_spreadsheet({path, decimal_commas_}, output::chart_csv(chart));
           base::write_file(path, output::chart_file(chart, path));
@@ -85,6 +96,9 @@ class Exporter {
       if (preview_.empty()) preview_scene("the scene", picture_size_);
       const float choices = ImGui::GetContentRegionAvail().x - (wide ? px(500) : 0);
       ImGui::BeginChild("choices", {choices, 0}, ImGuiChildFlags_AutoResizeY | ImGuiChildFlags_NavFlattened);
+      heading("Title");
+      if (text_field("Title", title_, "Heads a plot, a picture or an animation", {.hint = "By default the scene's, and the plot's"}).changed)
+        preview_.clear();
       draw_plots();
       draw_tables();
       draw_pictures();
@@ -146,7 +160,7 @@ class Exporter {
   }
 
   void draw_plots() {
-    heading("The plots in the panes");
+    heading("The plots on show");
     for (const PlotTab& tab : parts_.plots) {
       if (!tab.chart || !viewer_.plot_shown(tab.name)) continue;
       const Named named(tab.title);
@@ -170,7 +184,7 @@ class Exporter {
   void preview_plot(const PlotTab& tab, bool as_table) {
     preview_.show(tab.title + (as_table ? ", as a table" : ""),
                   [&](glm::ivec2 room) -> ExportPreview::Content {
-                    const output::Chart chart = for_paper(tab.chart(), run_.frame());
+                    const output::Chart chart = for_paper(tab.chart(), run_.frame(), title_);
                     if (as_table) return as_saved(output::chart_csv(chart));
                     return output::chart_image(chart, {room.x, room.y});
                   });
@@ -181,7 +195,7 @@ class Exporter {
     preview_.show(name + ", " + size_name(full), [&](glm::vec2 room) {
       scene::View view = viewer_.seen_view();
       const float share = std::min(room.x / full.x, room.y / full.y);
-      return exported_picture(run_.frame(), view, static_cast<int>(full.x), static_cast<int>(full.y), share);
+      return exported_picture(run_.frame(), view, title_, static_cast<int>(full.x), static_cast<int>(full.y), share);
     });
   }
 
@@ -248,7 +262,7 @@ class Exporter {
         ask("scene", ".png", [this](const std::string& path) {
           const glm::ivec2 size = sizes.at(picture_size_);
           scene::View view = viewer_.seen_view();
-          base::write_file(path, encode_png(exported_picture(run_.frame(), view, size.x, size.y)));
+          base::write_file(path, encode_png(exported_picture(run_.frame(), view, title_, size.x, size.y)));
         });
       }
       if (pointed_at()) preview_scene("the scene", picture_size_);
@@ -261,7 +275,7 @@ class Exporter {
                {.width = width, .enabled = until > 0.0, .shown = "Animation (GIF)"})) {
       ask("scene", ".gif", [this, until](const std::string& path) {
         const glm::ivec2 size = sizes.at(film_size_);
-        job_ = export_film(run_, viewer_, path, {size.x, size.y, *until, viewer_.view.speed});
+        job_ = export_film(run_, viewer_, path, title_, {size.x, size.y, *until, viewer_.view.speed});
       });
     }
     if (pointed_at()) preview_scene("a frame", film_size_);
@@ -285,6 +299,7 @@ class Exporter {
   std::size_t film_size_ = 0;
   bool decimal_commas_ = base::user_writes_decimal_commas();
   ExportPreview preview_;
+  std::string title_;
   std::string until_;
   std::string path_;
   std::unique_ptr<ExportJob> job_;

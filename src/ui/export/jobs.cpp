@@ -36,8 +36,8 @@ class Rewound {
 
 class FilmJob final : public ExportJob {
  public:
-  FilmJob(Run& run, scene::View view, const std::string& path, const output::FilmOptions& options)
-      : file_(path), film_(options), options_(options), view_(std::move(view)), rewound_(run) {
+  FilmJob(Run& run, scene::View view, const std::string& path, std::string title, const output::FilmOptions& options)
+      : file_(path), film_(options), options_(options), view_(std::move(view)), title_(std::move(title)), rewound_(run) {
     rewound_.runner().advance_to(film_.next_time());
   }
 
@@ -47,7 +47,7 @@ class FilmJob final : public ExportJob {
     for (const auto deadline = std::chrono::steady_clock::now() + 50ms;
          std::chrono::steady_clock::now() < deadline;) {
       if (!runner.wait_for(5ms)) continue;
-      film_.add(exported_picture(*runner.frame(), view_, options_.width, options_.height));
+      film_.add(exported_picture(*runner.frame(), view_, title_, options_.width, options_.height));
       if (film_.finished()) {
         file_.write(film_.finish());
         file_.commit();
@@ -65,6 +65,7 @@ class FilmJob final : public ExportJob {
   output::Film film_;
   output::FilmOptions options_;
   scene::View view_;
+  std::string title_;
   Rewound rewound_;
 };
 
@@ -158,9 +159,9 @@ class ConvergenceJob final : public ExportJob {
 
 }  // namespace
 
-std::unique_ptr<ExportJob> export_film(Run& run, Viewer& viewer, const std::string& path,
+std::unique_ptr<ExportJob> export_film(Run& run, Viewer& viewer, const std::string& path, const std::string& title,
                                        const output::FilmOptions& options) {
-  return std::make_unique<FilmJob>(run, viewer.seen_view(), path, options);
+  return std::make_unique<FilmJob>(run, viewer.seen_view(), path, title, options);
 }
 
 std::unique_ptr<ExportJob> export_trajectories(Run& run, const SpreadsheetPath& path) {
