@@ -129,6 +129,10 @@ void read_plot_choices(Table& table, const Scene& scene, View& view) {
   const std::vector<std::string> plots =
       with_names_of(scene.plots, {builtin_plot_names.begin(), builtin_plot_names.end()});
   if (table["plots"]) view.plots = read_names_among(table["plots"], plots);
+  // A slide gives the place back to the scene with "".
+  if (const auto main = table["main"].text();
+      main && (main->empty() || check_among(table["main"], *main, plots)))
+    view.main = *main;
   if (const auto metric = table["metric"].text(); metric && check_among(table["metric"], *metric, plots))
     view.metric = *metric;
   for (const Field& entry : table["axes"].entries(limits::tables)) {

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
-#include <numeric>
 #include <utility>
 
 #include "ui/actions.hpp"
@@ -121,11 +120,14 @@ void Shell::close_side_panel() {
   if (toggle != ws_.parts.actions.end()) toggle->run();
 }
 
-/// The story floats at the right, or lies above the scene where that would leave it too narrow.
+/// The story floats at the right, or lies above the scene where that would leave it too narrow. A plot
+/// that has the scene's place makes room for it.
 void Shell::draw_scene(Rect area, bool with_story) {
   const float margin = std::round(px(10));
   const float width = std::round(px(ws_.settings.right_width));
-  const bool above = with_story && !has_room_for_story(ws_.settings, area.size().x);
+  const bool plot = ws_.viewer.plot_is_large();
+  const bool above =
+      with_story && (!has_room_for_story(ws_.settings, area.size().x) || (plot && ws_.settings.story_folded));
   Rect room = area.grown(-margin);
   Rect card;
   float top = area.min.y;
@@ -139,35 +141,62 @@ void Shell::draw_scene(Rect area, bool with_story) {
   region("stage", area, {0, 0}, unscrolled, [&] {
     ImGui::GetWindowDrawList()->AddRectFilled(im(area.min), {area.max.x, top}, theme().canvas);
     ImGui::SetCursorScreenPos({ImGui::GetCursorScreenPos().x, std::round(top)});
-    viewport_.draw(ws_.parts, ws_.run, ws_.viewer, ws_.notices, ws_.playback, card);
+    if (plot) {
+      ImGui::GetWindowDrawList()->AddRectFilled(im(area.min), im(area.max), theme().canvas);
+      region("large pane", {{area.min.x, top}, {card.size().x > 0 ? card.min.x : area.max.x, area.max.y}},
+             {14, 6}, unscrolled, [&] {
+               panes_.draw(ws_.parts, ws_.run, ws_.viewer, Panes::large, ws_.viewer.view.plots.size());
+             });
+    } else {
+      viewport_.draw(ws_.parts, ws_.run, ws_.viewer, ws_.notices, ws_.playback, card);
+    }
     ws_.parts.story_floor = room.max.y - px(12);
     if (with_story) story_.draw(ws_.parts, ws_.run, ws_.files.title(), room, ws_.settings.story_folded);
   });
 }
 
+/// The panes that have room in the row under the large place. Panes::large stands for the scene's.
+std::vector<std::size_t> Shell::row_of_panes(float width) {
+  const Viewer& viewer = ws_.viewer;
+  const bool swapped = viewer.plot_is_large();
+  std::vector<std::size_t> shown;
+  if (swapped) shown.push_back(Panes::large);
+  for (std::size_t pane = 0, count = Panes::settle(ws_.parts, ws_.viewer); pane < count; ++pane) {
+    const bool moved =
+        swapped && pane < viewer.view.plots.size() && viewer.view.plots[pane] == viewer.view.main;
+    if (!moved && shown.size() < Panes::most) shown.push_back(pane);
+  }
+  if (shown.size() == Panes::most && width < px(860)) shown.erase(shown.begin() + (swapped ? 2 : 1));
+  if (width < px(580) || viewer.one_plot()) shown.resize(1);
+  return shown;
+}
+
 void Shell::draw_plots(Rect area) {
+  const std::vector<std::size_t> shown = row_of_panes(area.size().x);
   const std::size_t count = Panes::settle(ws_.parts, ws_.viewer);
-  std::array<float, 3>& weights = ws_.settings.pane_weights;
-  std::vector<std::size_t> shown(count);
-  std::iota(shown.begin(), shown.end(), 0);
-  if (count == Panes::most && area.size().x < px(860)) shown.erase(shown.begin() + 1);
-  if (area.size().x < px(580)) shown.resize(1);
+  const auto weight = [&](std::size_t k) -> float& {
+    return ws_.settings.pane_weights.at(shown.front() == Panes::large ? k : shown[k]);
+  };
   float total = 0;
-  for (const std::size_t pane : shown) total += weights.at(pane);
+  for (std::size_t k = 0; k < shown.size(); ++k) total += weight(k);
   const float per_weight = area.size().x / total;
   float left = area.min.x;
   for (std::size_t k = 0; k < shown.size(); ++k) {
     const std::size_t pane = shown[k];
     const bool last = k + 1 == shown.size();
-    const float right = last ? area.max.x : left + per_weight * weights.at(pane) - gap();
+    const float right = last ? area.max.x : left + per_weight * weight(k) - gap();
     region("pane " + std::to_string(pane), {{left, area.min.y}, {right, area.max.y}}, {9, 3}, unscrolled,
-           [&] { panes_.draw(ws_.parts, ws_.run, ws_.viewer, pane, count); });
+           [&] {
+             if (pane != Panes::large) return panes_.draw(ws_.parts, ws_.run, ws_.viewer, pane, count);
+             Panes::draw_scene_tab(ws_.viewer);
+             viewport_.draw(ws_.parts, ws_.run, ws_.viewer, ws_.notices, ws_.playback, {});
+           });
     if (last) break;
     if (const auto at = splitter(k == 0 ? "First plot splitter" : "Second plot splitter",
                                  {{right, area.min.y}, {right + gap(), area.max.y}}, 0)) {
-      const float pair = weights.at(pane) + weights.at(shown[k + 1]);
-      weights.at(pane) = std::clamp((*at - left) / per_weight, 0.2F * pair, 0.8F * pair);
-      weights.at(shown[k + 1]) = pair - weights.at(pane);
+      const float pair = weight(k) + weight(k + 1);
+      weight(k) = std::clamp((*at - left) / per_weight, 0.2F * pair, 0.8F * pair);
+      weight(k + 1) = pair - weight(k);
     }
     left = right + gap();
   }

@@ -26,6 +26,7 @@ class Shell {
   void close_side_panel();
   void draw_scene(Rect area, bool with_story);
   void draw_working(Rect area);
+  std::vector<std::size_t> row_of_panes(float width);
   void draw_plots(Rect area);
   void draw_presenting(Rect area);
   void draw_small(Rect area);

@@ -47,7 +47,7 @@ void Viewer::follow_frame(bool refused) {
 
 scene::View Viewer::seen_view() const {
   scene::View seen = view;
-  if (cameras.empty()) return seen;
+  if (cameras.empty() || plot_is_large()) return seen;
   const Camera& camera = cameras.front();
   seen.width = camera.area().size().x / camera.scale();
   seen.height = camera.area().size().y / (camera.scale() * camera.stretch());
@@ -58,6 +58,7 @@ void Viewer::show_plot(std::string_view name) {
   const auto tab = std::find_if(parts_.plots.begin(), parts_.plots.end(),
                                 [&](const PlotTab& each) { return each.name == name; });
   if (plot_shown(name)) return;
+  if (one_plot() && plot_is_large()) return enlarge(std::string(name));
   const std::size_t pane = one_plot() || tab == parts_.plots.end() ? 0 : static_cast<std::size_t>(tab->pane);
   if (pane < view.plots.size() || view.plots.size() > 1) {
     view.plots[std::min(pane, view.plots.size() - 1)] = name;
@@ -66,7 +67,15 @@ void Viewer::show_plot(std::string_view name) {
   }
 }
 
+void Viewer::enlarge(const std::string& plot) {
+  view.main = plot;
+  if (plot.empty()) return;
+  building = false;
+  tool = "Grab";
+}
+
 bool Viewer::plot_shown(std::string_view name) const {
+  if (plot_is_large() && (name == view.main || one_plot())) return name == view.main;
   const auto end = one_plot() && !view.plots.empty() ? view.plots.begin() + 1 : view.plots.end();
   return std::find(view.plots.begin(), end, name) != end;
 }

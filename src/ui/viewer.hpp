@@ -33,6 +33,11 @@ class Viewer {
   /// Brings a plot to the front of its pane, by PlotTab::name.
   void show_plot(std::string_view name);
   bool plot_shown(std::string_view name) const;
+
+  /// Gives a plot the scene's place, or with no name gives it back.
+  void enlarge(const std::string& plot);
+  /// The scene keeps its place while it is being built or a step is inspected.
+  bool plot_is_large() const { return !view.main.empty() && !close_up && !building && tool == "Grab"; }
   bool one_plot() const { return presenting || compact; }
 
   scene::View view;  ///< The live camera, switches, speed and plots (one a pane); at first the scene's.

@@ -75,6 +75,7 @@ void follow_edit(View& view, const Scene& before, const Scene& after) {
     if (std::ranges::count(after.plots, old_name, &Plot::name) > 0) continue;
     const std::string name = before.plots.size() == after.plots.size() ? after.plots[i].name : "";
     std::ranges::replace(view.plots, old_name, name);
+    if (view.main == old_name) view.main = name;
     if (view.metric == old_name) view.metric = name;
     if (auto axes = view.axes.extract(old_name); axes && !name.empty()) view.axes[name] = axes.mapped();
   }

@@ -42,7 +42,8 @@ output::Chart for_paper(output::Chart chart, const sim::Frame& frame, const std:
       if (item.color == plots::reference_series(true).color)
         item.color = plots::reference_series(false).color;
       for (const sim::LaneFrame& lane : frame.lanes) {
-        if (item.color == lane_series(lane.style, true).color) item.color = lane_series(lane.style, false).color;
+        if (item.color == lane_series(lane.style, true).color)
+          item.color = lane_series(lane.style, false).color;
       }
     }
   };
@@ -57,6 +58,9 @@ output::Chart for_paper(output::Chart chart, const sim::Frame& frame, const std:
 }
 
 bool pointed_at() { return ImGui::IsItemHovered() || (ImGui::IsItemFocused() && ImGui::GetIO().NavVisible); }
+
+/// How many controls share a line: on a phone, two.
+int columns(int usual) { return ImGui::GetContentRegionAvail().x < px(450) ? 2 : usual; }
 
 class Exporter {
  public:
@@ -97,7 +101,9 @@ class Exporter {
       const float choices = ImGui::GetContentRegionAvail().x - (wide ? px(500) : 0);
       ImGui::BeginChild("choices", {choices, 0}, ImGuiChildFlags_AutoResizeY | ImGuiChildFlags_NavFlattened);
       heading("Title");
-      if (text_field("Title", title_, "Heads a plot, a picture or an animation", {.hint = "By default the scene's, and the plot's"}).changed)
+      if (text_field("Title", title_, "Heads a plot, a picture or an animation",
+                     {.hint = "By default the scene's, and the plot's"})
+              .changed)
         preview_.clear();
       draw_plots();
       draw_tables();
@@ -195,18 +201,20 @@ class Exporter {
     preview_.show(name + ", " + size_name(full), [&](glm::vec2 room) {
       scene::View view = viewer_.seen_view();
       const float share = std::min(room.x / full.x, room.y / full.y);
-      return exported_picture(run_.frame(), view, title_, static_cast<int>(full.x), static_cast<int>(full.y), share);
+      return exported_picture(run_.frame(), view, title_, static_cast<int>(full.x), static_cast<int>(full.y),
+                              share);
     });
   }
 
   void draw_tables() {
     heading("Tables of the run so far, as CSV");
-    const float width = share_of_line(5);
-    bool first = true;
+    const int across = columns(5);
+    const float width = share_of_line(across);
+    int offered = 0;
     using Write = std::function<void(const SpreadsheetPath&)>;
     const auto offer = [&](const char* name, const char* tip, const std::function<std::string()>& sample,
                            const Write& write) {
-      if (!std::exchange(first, false)) ImGui::SameLine();
+      if (offered++ % across != 0) ImGui::SameLine();
       if (button(name, tip, {.width = width}))
         ask(base::lowercase(name), ".csv",
             [this, write](const std::string& path) { write({path, decimal_commas_}); });
@@ -255,7 +263,8 @@ class Exporter {
 
   void draw_pictures() {
     heading("The scene");
-    const float width = share_of_line(3);
+    const int across = columns(3);
+    const float width = share_of_line(across);
     {
       const Named named("Picture");
       if (button("PNG", "The scene as it is now", {.width = width, .shown = "Picture (PNG)"})) {
@@ -281,7 +290,7 @@ class Exporter {
     if (pointed_at()) preview_scene("a frame", film_size_);
     ImGui::SameLine();
     choose_size(film_size_, width);
-    ImGui::SameLine();
+    if (across == 3) ImGui::SameLine();
     ImGui::AlignTextToFramePadding();
     ImGui::TextUnformatted("until t =");
     ImGui::SameLine();

@@ -5,6 +5,7 @@
 
 #include "plots/charter.hpp"
 #include "scene/plot_names.hpp"
+#include "ui/icons.hpp"
 #include "ui/widgets.hpp"
 
 namespace phasebox::ui {
@@ -16,15 +17,23 @@ const PlotTab* find_tab(const Parts& parts, std::string_view name) {
   return found == parts.plots.end() ? nullptr : &*found;
 }
 
+std::string& plot_in(Viewer& viewer, std::size_t pane) {
+  return pane == Panes::large ? viewer.view.main : viewer.view.plots[pane];
+}
+
+std::string name_of(std::size_t pane) {
+  return pane == Panes::large ? "Large pane" : "Pane " + std::to_string(pane + 1);
+}
+
 float tab_width(const PlotTab& tab) {
   const WithFont font(Font::strong);
   return std::min(text_size(tab.title).x, px(230)) + px(15);
 }
 
 /// The tab that the pane shows, and the first other of its own. The rest are in its menu.
-std::vector<const PlotTab*> tabs_in(const Parts& parts, const Viewer& viewer, std::size_t pane,
-                                    std::size_t count, float room) {
-  const PlotTab* shown = find_tab(parts, viewer.view.plots[pane]);
+std::vector<const PlotTab*> tabs_in(const Parts& parts, Viewer& viewer, std::size_t pane, std::size_t count,
+                                    float room) {
+  const PlotTab* shown = find_tab(parts, plot_in(viewer, pane));
   if (shown != nullptr) room -= tab_width(*shown);
   std::vector<const PlotTab*> tabs;
   int others = 1;
@@ -57,14 +66,14 @@ bool draw_tab(const PlotTab& tab, bool shown) {
 
 void draw_pane_menu(Parts& parts, Viewer& viewer, std::size_t pane, std::size_t count) {
   const Named named("More");
-  const std::string shown = viewer.view.plots[pane];
+  const std::string shown = plot_in(viewer, pane);
   ImGui::BeginGroup();
   if (ImGui::BeginTable("columns", 2, ImGuiTableFlags_SizingFixedFit | ImGuiTableFlags_BordersInnerV)) {
     ImGui::TableNextColumn();
     for (const PlotTab& tab : parts.plots) {
       const Named own(tab.name);
       if (holds(tab.available) && menu_item(tab.title, tab.tooltip, {}, tab.name == shown))
-        viewer.view.plots[pane] = tab.name;
+        plot_in(viewer, pane) = tab.name;
     }
     ImGui::TableNextColumn();
     if (const PlotTab* tab = find_tab(parts, shown)) {
@@ -73,12 +82,20 @@ void draw_pane_menu(Parts& parts, Viewer& viewer, std::size_t pane, std::size_t 
     if (menu_item("Add a pane", "Show one more plot", {}, false, count < Panes::most && !viewer.one_plot())) {
       parts.perform("Add a plot pane");
     }
-    if (menu_item("Close this pane", "Give its room to the others", {}, false, count > 1)) {
+    if (menu_item("Close this pane", "Give its room to the others", {}, false,
+                  count > 1 && pane != Panes::large)) {
       viewer.view.plots.erase(viewer.view.plots.begin() + static_cast<std::ptrdiff_t>(pane));
     }
     ImGui::EndTable();
   }
   ImGui::EndGroup();
+}
+
+/// At the right end of a pane's first row.
+bool corner_button(bool enlarges, std::string_view tip) {
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight());
+  return icon_button(enlarges ? "Enlarge" : "Shrink", tip, {.flat = true});
 }
 
 /// The cards are the legend of the lanes, so the plot lists only the rest. The presenter has no cards.
@@ -159,7 +176,7 @@ std::size_t Panes::settle(Parts& parts, Viewer& viewer) {
 bool Panes::draw_chart(const PlotTab& tab, Pane& pane, Run& run, Viewer& viewer) {
   const output::Chart chart = tab.chart();
   const std::optional<ChartInput> input =
-      pane.view.draw(chart, legend_beside_cards(chart, run.frame(), viewer.presenting));
+      pane.view.draw(chart, legend_beside_cards(chart, run.frame(), viewer.one_plot()));
   if (!input) return false;
   crosshair_.draw(chart, *input, run);
   if (input->clicked && tab.click) tab.click(input->drawn, vec(ImGui::GetMousePos()));
@@ -173,33 +190,29 @@ bool Panes::draw_chart(const PlotTab& tab, Pane& pane, Run& run, Viewer& viewer)
   return input->right_clicked;
 }
 
-void Panes::draw(Parts& parts, Run& run, Viewer& viewer, std::size_t pane, std::size_t count) {
-  if (pane >= viewer.view.plots.size()) return;
-  const std::string name = viewer.view.plots[pane];
-  Pane& state = panes_.at(pane);
-  if (state.shown != name || state.loads != run.loads()) state = {{}, name, run.loads()};
-  const auto chosen = viewer.view.axes.find(name);
-  const bool ranged = chosen != viewer.view.axes.end() && (chosen->second.x.range || chosen->second.y.range);
-  if (std::exchange(state.asked_to_fit, false) && ranged) {
-    scene::Axes& axes = chosen->second;
-    axes.x = state.unzoomed ? state.unzoomed->x : scene::Axis{axes.x.scaling};
-    axes.y = state.unzoomed ? state.unzoomed->y : scene::Axis{axes.y.scaling};
-    state.unzoomed.reset();
-  }
+void Panes::draw_scene_tab(Viewer& viewer) {
+  const Named named("Scene pane");
+  const char* tip = "Give the scene its place back";
+  const bool pressed = draw_tab({.title = "Scene", .tooltip = tip}, true);
+  if (corner_button(true, tip) || pressed) viewer.enlarge("");
+  ImGui::SetCursorPosY(ImGui::GetCursorPosY() - px(4));
+}
 
+void Panes::draw_header(Parts& parts, Viewer& viewer, std::size_t pane, std::size_t count, bool ranged) {
+  const std::string name = plot_in(viewer, pane);
+  Pane& state = panes_.at(pane);
   const PlotTab more{.title = "More…", .tooltip = "Every plot, and what can be done with this one"};
   const float fit_width = ranged ? px(44) : 0;
-  const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - fit_width;
-  const float room = viewer.presenting || viewer.embedded
-                         ? 0
-                         : ImGui::GetContentRegionAvail().x - tab_width(more) - fit_width;
+  const float width = ImGui::GetContentRegionAvail().x - fit_width - ImGui::GetFrameHeight();
+  const float right = ImGui::GetCursorPosX() + width;
+  const float room = viewer.presenting || viewer.embedded ? 0 : width - tab_width(more);
   for (const PlotTab* tab : tabs_in(parts, viewer, pane, count, room)) {
     ImGui::PushID(id_of(tab->name));
-    if (draw_tab(*tab, tab->name == name)) viewer.view.plots[pane] = tab->name;
+    if (draw_tab(*tab, tab->name == name)) plot_in(viewer, pane) = tab->name;
     ImGui::PopID();
     ImGui::SameLine(0, 0);
   }
-  const Named named("Pane " + std::to_string(pane + 1));
+  const Named named(name_of(pane));
   const bool pressed = draw_tab(more, false);
   name_item("More");
   if (begin_menu("plots", std::exchange(state.asked_for_menu, false) || pressed)) {
@@ -213,8 +226,32 @@ void Panes::draw(Parts& parts, Run& run, Viewer& viewer, std::size_t pane, std::
                {.width = fit_width, .flat = true}))
       state.asked_to_fit = true;
   }
+  if (pane != large) {
+    if (!viewer.close_up && corner_button(true, "Give this plot the large place")) viewer.enlarge(name);
+  } else if (corner_button(false, "Put this plot back under the scene")) {
+    viewer.enlarge("");
+    viewer.show_plot(name);
+  }
   ImGui::SetCursorPosY(ImGui::GetCursorPosY() - px(4));
+}
 
+void Panes::draw(Parts& parts, Run& run, Viewer& viewer, std::size_t pane, std::size_t count) {
+  if (pane != large && pane >= viewer.view.plots.size()) return;
+  const std::string name = plot_in(viewer, pane);
+  Pane& state = panes_.at(pane);
+  if (state.shown != name || state.loads != run.loads()) state = {{}, name, run.loads()};
+  const auto chosen = viewer.view.axes.find(name);
+  const bool ranged = chosen != viewer.view.axes.end() && (chosen->second.x.range || chosen->second.y.range);
+  if (std::exchange(state.asked_to_fit, false) && ranged) {
+    scene::Axes& axes = chosen->second;
+    axes.x = state.unzoomed ? state.unzoomed->x : scene::Axis{axes.x.scaling};
+    axes.y = state.unzoomed ? state.unzoomed->y : scene::Axis{axes.y.scaling};
+    state.unzoomed.reset();
+  }
+
+  draw_header(parts, viewer, pane, count, ranged);
+
+  const Named named(name_of(pane));
   const PlotTab* tab = find_tab(parts, name);
   if (tab == nullptr) return note("This scene has no plot called " + name + ".");
   // These foretell a run without playing it. They are also how a mystery is solved.

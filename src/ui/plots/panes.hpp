@@ -17,6 +17,8 @@ void install_plots(Parts& parts, Run& run, Viewer& viewer);
 class Panes {
  public:
   static constexpr std::size_t most = 3;
+  /// The place of a plot that has changed places with the scene.
+  static constexpr std::size_t large = most;
 
   /// Adds the actions that zoom and move the plots, and the crosshair's rings in the scene.
   explicit Panes(Parts& parts);
@@ -28,6 +30,9 @@ class Panes {
 
   void draw(Parts& parts, Run& run, Viewer& viewer, std::size_t pane, std::size_t count);
 
+  /// The row above the scene while it has a pane.
+  static void draw_scene_tab(Viewer& viewer);
+
  private:
   struct Pane {
     ChartView view;
@@ -38,10 +43,12 @@ class Panes {
     bool asked_for_menu = false;
   };
 
+  void draw_header(Parts& parts, Viewer& viewer, std::size_t pane, std::size_t count, bool ranged);
+
   /// True if the pane's menu was asked for.
   bool draw_chart(const PlotTab& tab, Pane& pane, Run& run, Viewer& viewer);
 
-  std::array<Pane, most> panes_;
+  std::array<Pane, most + 1> panes_;
   Crosshair crosshair_;
 };
 

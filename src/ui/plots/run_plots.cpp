@@ -134,6 +134,14 @@ void install_plots(Parts& parts, Run& run, Viewer& viewer) {
                            .shortcut = ImGuiMod_Shift | ImGuiKey_Period,
                            .tooltip = "Show another plot in the first pane",
                            .run = [&parts, &viewer] { turn_pane(parts, viewer, 0); }});
+  parts.actions.push_back(
+      {.name = "Large plot",
+       .menu = Menu::view,
+       .group = 8,
+       .tooltip = "Let the first plot and the scene change places",
+       .enabled = [&viewer] { return !viewer.view.plots.empty(); },
+       .checked = [&viewer] { return viewer.plot_is_large(); },
+       .run = [&viewer] { viewer.enlarge(viewer.plot_is_large() ? "" : viewer.view.plots.front()); }});
   parts.actions.push_back({.name = "Add a plot pane",
                            .tooltip = "Show one more plot under the scene",
                            .enabled = [&viewer] { return viewer.view.plots.size() < Panes::most; },
