@@ -17,18 +17,13 @@ void append_row(std::string& csv, const std::string& lane, std::initializer_list
 
 }  // namespace
 
-std::string lane_column(const scene::Lane& lane, std::size_t style) {
-  if (!lane.mystery || !lane.label.empty()) return sim::label_of(lane);
-  return std::string("Mystery ") + static_cast<char>('A' + style % 26);
-}
-
 std::string run_csv(const sim::Frame& frame, RunTable table) {
   constexpr std::array headers{"lane,t,dt,energy,energy_error\n",
                                "lane,t,dt,energy,kinetic,potential,dissipated,work,energy_error\n",
                                "lane,t,dt,error\n"};
   std::string csv = headers.at(static_cast<std::size_t>(table));
   for (const sim::LaneFrame& lane : frame.lanes) {
-    const std::string name = lane_column(lane.settings, static_cast<std::size_t>(lane.style));
+    const std::string name = sim::label_at(lane.settings, static_cast<std::size_t>(lane.style));
     for (const sim::Sample& at : lane.trace.samples) {
       if (at.t > frame.clock) break;
       const sim::Energy& e = at.energy;
@@ -51,7 +46,7 @@ std::string convergence_csv(const Convergence& study) {
   for (std::size_t i = 0; i < study.lanes.size(); ++i) {
     const LaneConvergence& lane = study.lanes[i];
     for (const ErrorPoint& point : lane.at_end.points) {
-      append_row(csv, lane_column(lane.settings, i),
+      append_row(csv, sim::label_at(lane.settings, i),
                  {point.dt, lane.adaptive ? point.tolerance : none, point.error.value_or(none),
                   static_cast<double>(point.evaluations), lane.at_end.order.value_or(none)});
     }

@@ -12,10 +12,6 @@ namespace phasebox::analysis {
 
 enum class RunTable { energy, ledger, error };
 
-/// The `lane` column: the label, else the method's id, which a mystery keeps to itself. `style` is the
-/// lane's.
-std::string lane_column(const scene::Lane& lane, std::size_t style);
-
 /// A row for each of the frame's samples up to its clock. The error needs sim::Watch::reference.
 std::string run_csv(const sim::Frame& frame, RunTable table);
 

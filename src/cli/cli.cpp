@@ -29,6 +29,7 @@ std::vector<Option> override_options() {
        .value = "PARAMETER=VALUE",
        .help = "Change a parameter; repeatable",
        .repeatable = true},
+      reveal_option(),
       {"--threads", "N", "Use at most N threads; results are the same"},
   };
 }
@@ -91,8 +92,9 @@ std::optional<Arguments> parse(const Command& command, std::span<const std::stri
   if (!command.files.empty()) app.add_option("FILE", arguments.files, command.files)->type_name("");
   const std::vector<Option> options = options_of(command);
   for (const Option& option : options) {
-    CLI::Option* added = option.value.empty() ? app.add_flag(option.name)->disable_flag_override()
-                                              : app.add_option(option.name)->type_name(option.value);
+    CLI::Option* added = option.value.empty()
+                             ? app.add_flag(option.name)->disable_flag_override(!option.takes_word)
+                             : app.add_option(option.name)->type_name(option.value);
     added->description(option.help + (option.required ? " (required)" : ""));
     added->multi_option_policy(option.repeatable ? CLI::MultiOptionPolicy::TakeAll
                                                  : CLI::MultiOptionPolicy::TakeLast);

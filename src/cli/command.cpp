@@ -12,8 +12,10 @@
 #include "diagnose/examiner.hpp"
 #include "diagnose/table_lane.hpp"
 #include "expr/expression.hpp"
+#include "scene/mystery.hpp"
 #include "scene/words.hpp"
 #include "sim/compiled_setup.hpp"
+#include "sim/trajectory.hpp"
 
 namespace phasebox::cli {
 
@@ -28,6 +30,11 @@ std::vector<Command> all_commands() {
 
 Option until_option() { return {"--until", "T", "The time to run to", true}; }
 Option columns_option() { return {"--columns", "t,x,v", "What each column of the table is; - skips one"}; }
+Option reveal_option() {
+  return {.name = "--reveal",
+          .help = "Name the mystery lanes' methods; --reveal=WORD if they have a word",
+          .takes_word = true};
+}
 Option json_option() { return {"--json", "", "Print JSON in place of the table"}; }
 
 void refuse(std::string_view option, const std::string& message) {
@@ -153,6 +160,31 @@ sim::Overrides Arguments::overrides() const {
   return overrides;
 }
 
+std::optional<std::string> Arguments::revealing_word(const std::vector<scene::Lane>& lanes) const {
+  const std::optional<std::string> word = text("--reveal");
+  const auto opens = [&](scene::Lane lane) {
+    return lane.lock != 0 && scene::reveal(lane, word.value_or(""));
+  };
+  if (word && std::ranges::any_of(lanes, &scene::Lane::lock) && std::ranges::none_of(lanes, opens))
+    refuse("--reveal", "give the word that was chosen when the method was hidden, as in --reveal=WORD");
+  return word;
+}
+
+sim::Setup Arguments::revealed(sim::Setup setup) const {
+  if (const auto word = revealing_word(setup.lanes)) {
+    for (scene::Lane& lane : setup.lanes) scene::reveal(lane, *word);
+  }
+  return setup;
+}
+
+sim::Setup Arguments::for_output(sim::Setup setup) const {
+  setup = revealed(std::move(setup));
+  for (std::size_t i = 0; i < setup.lanes.size(); ++i) {
+    if (setup.lanes[i].mystery) setup.lanes[i].label = sim::label_at(setup.lanes[i], i);
+  }
+  return setup;
+}
+
 std::vector<std::string> Arguments::columns() const {
   std::vector<std::string> columns;
   std::istringstream names(text("--columns").value_or(""));
@@ -160,10 +192,10 @@ std::vector<std::string> Arguments::columns() const {
   return columns;
 }
 
-sim::Setup Arguments::setup() const {
+sim::Setup Arguments::setup_to_edit() const {
   const sim::Overrides changes = overrides();
   if (!opened_) opened_ = sim::make_setup(sim::open_scene(scene), changes);
-  sim::Setup setup = *opened_;
+  sim::Setup setup = revealed(*opened_);
   const std::optional<std::string> table = text("--data");
   if (!table) return setup;
   const diagnose::Verdict verdict =

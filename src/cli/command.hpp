@@ -20,6 +20,7 @@ struct Option {
   std::string help;
   bool required = false;
   bool repeatable = false;
+  bool takes_word = false;  ///< A flag that may also be written --flag=WORD.
 };
 
 /// What was typed. A value that is wrong throws std::invalid_argument, which makes the exit status 2.
@@ -49,11 +50,18 @@ class Arguments {
   sim::Overrides overrides() const;
   /// The names in --columns.
   std::vector<std::string> columns() const;
+  /// The word of --reveal; none without the flag. Refuses a word that none of the locked lanes has.
+  std::optional<std::string> revealing_word(const std::vector<scene::Lane>& lanes) const;
+
   /// The scene, opened, with the overrides and the table of --data.
-  sim::Setup setup() const;
+  sim::Setup setup_to_edit() const;
+  sim::Setup setup() const { return for_output(setup_to_edit()); }
+  /// Heeds --reveal, and gives each lane that is still a mystery a label to be told apart by.
+  sim::Setup for_output(sim::Setup setup) const;
 
  private:
   double start() const;
+  sim::Setup revealed(sim::Setup setup) const;
 
   mutable std::optional<sim::Setup> opened_;
   mutable std::optional<double> start_;
@@ -82,6 +90,7 @@ struct Command {
 };
 
 Option until_option();
+Option reveal_option();
 Option json_option();
 Option columns_option();
 

@@ -12,6 +12,7 @@
 #include "cli/command.hpp"
 #include "cli/results.hpp"
 #include "scene/kind.hpp"
+#include "scene/mystery.hpp"
 #include "scene/particles.hpp"
 #include "sim/lecture.hpp"
 #include "sim/sandbox.hpp"
@@ -71,9 +72,17 @@ bool holds_other_text(const std::string& path, const std::string& text) {
          (std::filesystem::file_size(file) != text.size() || base::read_file(path) != text);
 }
 
+std::string text_to_save(const scene::Document& document, const Arguments& arguments) {
+  const std::optional<std::string> word = arguments.revealing_word(document.scene().lanes);
+  if (!word) return scene::sealed_text(document);
+  scene::Draft draft(document.text());
+  scene::unseal_mysteries(draft, document.scene(), *word);
+  return draft.text();
+}
+
 void save(const Arguments& arguments, Host& host) {
   const std::string path = *arguments.text("--out");
-  const std::string text = sim::open_scene(arguments.scene).text();
+  const std::string text = text_to_save(sim::open_scene(arguments.scene), arguments);
   if (path == "-") {
     host.out << text;
     return;
@@ -95,7 +104,7 @@ void shot(const Arguments& arguments, Host& host) {
 
 Command window_command() {
   return {.summary = "A particle sandbox for learning numerical integration. Opens the window.",
-          .run = [](const Arguments& arguments, Host& host) { host.open_window(arguments.setup()); },
+          .run = [](const Arguments& arguments, Host& host) { host.open_window(arguments.setup_to_edit()); },
           .shows_data = true};
 }
 
@@ -117,7 +126,7 @@ Command save_command() {
   return {"save",
           "Write a scene as the window's Save does",
           Command::Scene::read,
-          {{"--out", "FILE", "Where to write it; - is standard output", true}},
+          {{"--out", "FILE", "Where to write it; - is standard output", true}, reveal_option()},
           save};
 }
 

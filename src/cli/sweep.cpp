@@ -151,7 +151,8 @@ std::vector<Row> run_all(const Arguments& arguments, const analysis::Progress& p
   const Axis axis(arguments, document.scene());
   std::vector<sim::Setup> setups;  // A bad value is refused before any time is spent.
   setups.reserve(values.size());
-  for (const double value : values) setups.push_back(sim::make_setup(document, axis.at(value, overrides)));
+  for (const double value : values)
+    setups.push_back(arguments.for_output(sim::make_setup(document, axis.at(value, overrides))));
 
   std::vector<Row> rows(values.size() * setups[0].lanes.size());
   References for_all_steps(setups[0], until);

@@ -95,7 +95,8 @@ class Figure {
         plot.y.widen_to(unit * room.y);
       }
       ticks = ticks_of(plot.y, std::max(room.y / std::clamp(room.y / 6, 24.0, 48.0), 2.5), unit_on_ticks);
-      if (static_cast<double>(ticks.size()) * look_.text_size > room.y) ticks = ticks_of(plot.y, 1.5, unit_on_ticks);
+      if (static_cast<double>(ticks.size()) * look_.text_size > room.y)
+        ticks = ticks_of(plot.y, 1.5, unit_on_ticks);
     }
     grid(plot, ticks);
     if (name_height_)

@@ -10,13 +10,14 @@
 #include "output/units.hpp"
 #include "scene/words.hpp"
 #include "sim/styles.hpp"
+#include "sim/trajectory.hpp"
 
 namespace phasebox::plots {
 namespace {
 
 std::string plain_name(const sim::LaneFrame& lane) {
   if (!lane.settings.label.empty()) return lane.settings.label;
-  if (lane.settings.mystery) return std::string("Mystery ") + static_cast<char>('A' + lane.style % 26);
+  if (lane.settings.mystery) return sim::label_at(lane.settings, static_cast<std::size_t>(lane.style));
   return lane.method->name;
 }
 

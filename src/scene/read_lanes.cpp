@@ -8,6 +8,7 @@
 #include "expr/step_program.hpp"
 #include "scene/limits.hpp"
 #include "scene/multistep.hpp"
+#include "scene/mystery.hpp"
 #include "scene/read.hpp"
 #include "scene/variables.hpp"
 #include "scene/words.hpp"
@@ -41,6 +42,23 @@ std::optional<std::string> read_method_id(const Field& value, const MethodCheck&
   }
   check_at(value, check, scene, id);
   return id;
+}
+
+/// A sealed method makes its lane a mystery, whatever the key `mystery` says.
+void read_lane_method(const Field& value, const MethodCheck& check, const Scene& scene, Lane& lane) {
+  const std::optional<Lane> sealed = value.is_text() ? unsealed(*value.text()) : std::nullopt;
+  if (!sealed) {
+    lane.method = read_method_id(value, check, scene).value_or(lane.method);
+    return;
+  }
+  lane.method = sealed->method;
+  lane.mystery = true;
+  lane.lock = sealed->lock;
+  try {
+    if (check) check(scene, lane.method);
+  } catch (const std::invalid_argument&) {
+    value.report("this hidden method cannot run the scene: one of the two has changed since it was hidden");
+  }
 }
 
 int read_corrections(const Field& value, int fallback) {
@@ -215,11 +233,11 @@ std::vector<Lane> read_lanes(const Field& methods, const Field& lanes, const Lan
   std::vector<Lane> listed;
   lanes.tables(limits::lanes, [&](Table& table) {
     Lane lane = by_method.empty() ? defaults : by_method.front();
-    lane.method = read_method_id(table["method"], check, scene).value_or(lane.method);
+    lane.mystery = table["mystery"].flag().value_or(false);
+    read_lane_method(table["method"], check, scene, lane);
     lane.label = table["label"].text().value_or("");
     read_stepping(table, lane);
     lane.contacts = table["contacts"].choice<ContactMode>(contact_mode_words).value_or(lane.contacts);
-    lane.mystery = table["mystery"].flag().value_or(false);
     lane.parameters = read_own_parameters(table["parameters"], scene);
     listed.push_back(std::move(lane));
   });

@@ -11,6 +11,7 @@
 #include "base/text.hpp"
 #include "scene/edit/draft.hpp"
 #include "scene/limits.hpp"
+#include "scene/mystery.hpp"
 #include "scene/particles.hpp"
 #include "share/packing.hpp"
 #include "sim/lecture.hpp"
@@ -71,7 +72,7 @@ std::size_t read_slide(std::string_view value) {
 
 Link link_to(const scene::Document& document) {
   Link link;
-  scene::Draft draft(document.text());
+  scene::Draft draft(scene::sealed_text(document));
   const scene::Scene& scene = document.scene();
   std::map<std::string, std::string> names;
   for (std::size_t i = 0; i < scene.slides.size(); ++i) {
@@ -81,7 +82,8 @@ Link link_to(const scene::Document& document) {
     if (names_builtin(document, named)) continue;
     const auto [entry, is_new] = names.try_emplace(named, name_for(named, link.guests));
     if (is_new)
-      link.guests.push_back({entry->second, sim::open_scene(sim::path_or_name_from(document, named)).text()});
+      link.guests.push_back(
+          {entry->second, scene::sealed_text(sim::open_scene(sim::path_or_name_from(document, named)))});
     if (entry->second != named) draft.set({"slide", i, "scene"}, scene::Value::text(entry->second));
   }
   if (!scene.next.empty() && !names_builtin(document, scene.next)) draft.remove({"next"});

@@ -14,6 +14,11 @@ std::string label_of(const scene::Lane& settings) {
   return settings.label.empty() ? method_of(settings) : settings.label;
 }
 
+std::string label_at(const scene::Lane& settings, std::size_t index) {
+  if (!settings.mystery || !settings.label.empty()) return label_of(settings);
+  return std::string("Mystery ") + static_cast<char>('A' + index % 26);
+}
+
 std::string trajectory_header(const scene::Scene& scene) {
   std::string header = "lane,t,dt,energy,energy_error";
   for (std::size_t i = 0, count = scene::particle_count(scene); i < count; ++i) {

@@ -18,6 +18,9 @@ std::string method_of(const scene::Lane& settings);
 /// The lane's label, or else that.
 std::string label_of(const scene::Lane& settings);
 
+/// The same, but that a mystery is called after its place among the lanes: "Mystery B".
+std::string label_at(const scene::Lane& settings, std::size_t index);
+
 /// `lane,t,dt,energy,energy_error,bob.x,...,bob.vz,...`, then the variables, and the line's end.
 std::string trajectory_header(const scene::Scene& scene);
 

@@ -22,8 +22,8 @@ Narration narrate(const Parts& parts, const Run& run, const Viewer& viewer, cons
     told.lanes.push_back(!stop.empty()
                              ? stop
                              : fmt::format("{} has taken {} steps to t = {}{}{}.", lane_name(frame, lane),
-                                           frame.lanes[lane].counts.steps, clock_text(frame),
-                                           measure.empty() ? "" : ": ", measure));
+                                           plots::sample_at_clock(frame, frame.lanes[lane]).step,
+                                           clock_text(frame), measure.empty() ? "" : ": ", measure));
   }
   for (const Notice& notice : notices.list) told.notices.push_back(notice.text);
   return told;

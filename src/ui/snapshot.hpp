@@ -14,7 +14,7 @@ struct SnapshotOptions {
   int height = 720;
   float scale = 1;     ///< Of lines, markers and text.
   bool labels = true;  ///< The lanes' names, the scale bar, the title, the time and the settings.
-  std::string title;  ///< By default the scene's.
+  std::string title;   ///< By default the scene's.
 };
 
 /// In the current theme. Call it from any part of the window, or inside app::with_graphics. A view without a

@@ -138,7 +138,7 @@ TEST_P(Release, ItsScenesAreSavedAgainAsTheyWere) {
   for (const auto& entry : std::filesystem::directory_iterator(folder_of(GetParam()) + "/scenes")) {
     const std::string scene = base::to_utf8(entry.path());
     const std::string copy = folder.file(base::to_utf8(entry.path().filename()));
-    const Outcome outcome = run_words({"save", scene, "--out", copy});
+    const Outcome outcome = run_words({"save", scene, "--reveal", "--out", copy});
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_EQ(base::read_file(copy), base::read_file(scene));
   }

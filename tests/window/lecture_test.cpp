@@ -69,6 +69,7 @@ TEST(Lecture, RewindingDoesNotGiveAMysteryAway) {
   Driver driver("spiral");
   driver.keys("Right Right");
   driver.command("Hide this method");
+  driver.click("Mystery/Hide");
   driver.keys("Left Left Left");
   EXPECT_TRUE(driver.frame().lanes[0].settings.mystery);
 }
@@ -158,6 +159,11 @@ TEST(Export, TheWindowAndTheCommandLineWriteTheSameResults) {
   EXPECT_THAT(paths, HasSubstr(",1,0.1,0,-0.1,1,0\n"));  // Euler's first step, by hand.
 
   EXPECT_THAT(from_window("Energy/SVG", "a.svg"), HasSubstr(">Forward Euler</text>"));
+  driver.keys("ctrl+e");
+  driver.fill("Export/Title", "Drift & <co>");
+  driver.click("Export/Energy/SVG");
+  driver.fill("Files/Name", "titled.svg");
+  EXPECT_THAT(base::read_file(folder.file("titled.svg")), HasSubstr(">Drift &amp; &lt;co&gt;</text>"));
   EXPECT_THAT(from_command({"plot", "--plot", "convergence", "--out"}, "b.svg"), HasSubstr("Forward Euler"));
   EXPECT_THAT(from_window("Picture/PNG", "a.png"), StartsWith("\x89PNG"));
   EXPECT_THAT(from_window("Animation/GIF", "a.gif"), StartsWith("GIF89a"));

@@ -7,6 +7,7 @@
 #include "scene/edit/axes.hpp"
 #include "scene/edit/names.hpp"
 #include "scene/generators.hpp"
+#include "scene/mystery.hpp"
 #include "scene/variables.hpp"
 #include "scene/words.hpp"
 
@@ -109,6 +110,7 @@ void write_view(Draft& draft, const Path& table, const View& written, const View
   keys.note("layout", written.layout, view.layout);
   keys.note("sliders", written.sliders, view.sliders);
   keys.note("plots", written.plots, view.plots);
+  keys.note("main", written.main, view.main);
   keys.note("focus", written.focus, view.focus);
   keys.note("metric", written.metric, view.metric);
   keys.note("speed", written.speed, view.speed);
@@ -148,7 +150,7 @@ void note_stepping(Differences keys, const Lane& written, const Lane& lane) {
 std::vector<Change> lane_changes(const Path& table, const Lane& written, const Lane& lane) {
   std::vector<Change> changes;
   Differences keys(table, changes);
-  keys.note("method", written.method, lane.method);
+  keys.note("method", method_in_file(written), method_in_file(lane));
   note_stepping(keys, written, lane);
   keys.note("contacts", written.contacts, lane.contacts);
   keys.note("label", written.label, lane.label);
@@ -257,6 +259,7 @@ void forget_variable_solution(std::size_t variable, std::vector<Change>& changes
 std::string text_with(const Document& document, const Settings& settings) {
   Draft draft(document.text());
   const Scene scene = document.scene_with(settings.parameters);
+  seal_mysteries(draft, scene);
   write_parameters(draft, document.scene(), settings.parameters);
   write_lanes(draft, scene, settings.lanes);
 

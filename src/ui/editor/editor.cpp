@@ -6,6 +6,7 @@
 #include "base/path.hpp"
 #include "scene/edit/axes.hpp"
 #include "scene/edit/things.hpp"
+#include "scene/mystery.hpp"
 #include "sim/lecture.hpp"
 #include "sim/methods.hpp"
 #include "sim/runner.hpp"
@@ -199,6 +200,7 @@ std::string Editor::text_with_settings() const {
   if (!run.shows_last_load()) return written.text();
   if (!slide) return scene::text_with(written, settings(written.scene().view));
   scene::Draft draft = document.source();
+  scene::seal_mysteries(draft, written.scene());
   write_to_slide(draft);
   return draft.text();
 }

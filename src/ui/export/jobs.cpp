@@ -36,8 +36,14 @@ class Rewound {
 
 class FilmJob final : public ExportJob {
  public:
-  FilmJob(Run& run, scene::View view, const std::string& path, std::string title, const output::FilmOptions& options)
-      : file_(path), film_(options), options_(options), view_(std::move(view)), title_(std::move(title)), rewound_(run) {
+  FilmJob(Run& run, scene::View view, const std::string& path, std::string title,
+          const output::FilmOptions& options)
+      : file_(path),
+        film_(options),
+        options_(options),
+        view_(std::move(view)),
+        title_(std::move(title)),
+        rewound_(run) {
     rewound_.runner().advance_to(film_.next_time());
   }
 
@@ -91,7 +97,7 @@ class TrajectoryJob final : public ExportJob {
 
  private:
   void ask_for_rows(const sim::TrajectoryRows& so_far) {
-    answer_ = rewound_.runner().next_rows(so_far, rewound_.old_clock(), analysis::lane_column);
+    answer_ = rewound_.runner().next_rows(so_far, rewound_.old_clock(), sim::label_at);
   }
 
   SpreadsheetFile file_;
@@ -159,8 +165,8 @@ class ConvergenceJob final : public ExportJob {
 
 }  // namespace
 
-std::unique_ptr<ExportJob> export_film(Run& run, Viewer& viewer, const std::string& path, const std::string& title,
-                                       const output::FilmOptions& options) {
+std::unique_ptr<ExportJob> export_film(Run& run, Viewer& viewer, const std::string& path,
+                                       const std::string& title, const output::FilmOptions& options) {
   return std::make_unique<FilmJob>(run, viewer.seen_view(), path, title, options);
 }
 

@@ -23,8 +23,8 @@ class ExportJob {
 };
 
 /// These two replay the timeline, with its slider moves and grabs, and then put the clock back.
-std::unique_ptr<ExportJob> export_film(Run& run, Viewer& viewer, const std::string& path, const std::string& title,
-                                       const output::FilmOptions& options);
+std::unique_ptr<ExportJob> export_film(Run& run, Viewer& viewer, const std::string& path,
+                                       const std::string& title, const output::FilmOptions& options);
 std::unique_ptr<ExportJob> export_trajectories(Run& run, const SpreadsheetPath& path);
 
 std::unique_ptr<ExportJob> export_errors(Run& run, Viewer& viewer, const SpreadsheetPath& path);

@@ -1,35 +1,11 @@
 #include "ui/lessons/lessons.hpp"
 
-#include "sim/runner.hpp"
+#include "ui/lessons/mysteries.hpp"
 #include "ui/lessons/slide_show.hpp"
 #include "ui/widgets.hpp"
 
 namespace phasebox::ui {
 namespace {
-
-void install_mysteries(Parts& parts, Run& run, SlideShow& show) {
-  parts.actions.push_back(
-      {.name = "Hide this method",
-       .menu = Menu::run,
-       .group = 8,
-       .tooltip =
-           "Make the selected lane a mystery, for students to identify, and start again. Save keeps it so.",
-       .enabled = [&run] { return !run.lane().settings.mystery && !run.lane().settings.track; },
-       .run =
-           [&run] {
-             scene::Lane lane = run.frame().setup.lanes.at(run.selected_lane);
-             lane.mystery = true;
-             lane.label.clear();
-             run.runner().send(sim::ChangeLane{run.selected_lane, lane});
-             run.runner().reset();  // Or rewinding would give it away.
-           }});
-  parts.actions.push_back({.name = "Reveal the methods",
-                           .menu = Menu::run,
-                           .group = 8,
-                           .tooltip = "Show which method each mystery lane runs",
-                           .enabled = [&show] { return show.has_mystery(); },
-                           .run = [&show] { show.reveal_methods(); }});
-}
 
 std::vector<std::string> words_of(const SlideShow& show) {
   const scene::Slide* const slide = show.current();
@@ -92,7 +68,7 @@ void install_lessons(Parts& parts, Run& run, Viewer& viewer, Editor& editor, Fil
                            .enabled = [&editor] { return editor.slide.has_value(); },
                            .run = [&show] { show.back(); }});
   install_slide_editor(editor, show);
-  install_mysteries(parts, run, show);
+  install_mysteries(parts, run);
 }
 
 }  // namespace phasebox::ui

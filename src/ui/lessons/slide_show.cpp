@@ -7,6 +7,7 @@
 #include "sim/lecture.hpp"
 #include "sim/open.hpp"
 #include "sim/runner.hpp"
+#include "ui/lessons/mysteries.hpp"
 
 namespace phasebox::ui {
 namespace {
@@ -61,6 +62,7 @@ void SlideShow::write(scene::Draft& draft, bool everything) const {
   const auto what_runs = [](const scene::Lane& lane) { return std::pair(lane.method, lane.mystery); };
   if (!std::ranges::equal(now.lanes, slide->lanes, {}, what_runs, what_runs)) kept.lanes = now.lanes;
   kept.view.plots = now.view.plots;
+  kept.view.main = now.view.main;
   kept.view.curves = now.view.curves;
   scene::write_slide(draft, subject(), *editor_.slide, everything ? now : kept, slide);
 }
@@ -176,7 +178,7 @@ bool SlideShow::can_go_forward() const {
 
 void SlideShow::answer() {
   answered_ = true;
-  reveal_methods();
+  reveal_methods(editor_.run);
   editor_.viewer.view.pause_at = pause();
   // The question was a prediction, and the rest of the run is its answer.
   if (current()->ask_at) editor_.run.play(true);
@@ -203,21 +205,6 @@ void SlideShow::back() {
   if (current() == nullptr) return;
   const std::size_t index = *editor_.slide;
   show(answered_ ? index : index > 0 ? std::optional(index - 1) : std::nullopt);
-}
-
-bool SlideShow::has_mystery() const {
-  const std::vector<scene::Lane>& lanes = editor_.run.frame().setup.lanes;
-  return std::any_of(lanes.begin(), lanes.end(), [](const scene::Lane& lane) { return lane.mystery; });
-}
-
-void SlideShow::reveal_methods() {
-  const std::vector<scene::Lane>& lanes = editor_.run.frame().setup.lanes;
-  for (std::size_t i = 0; i < lanes.size(); ++i) {
-    if (!lanes[i].mystery) continue;
-    scene::Lane lane = lanes[i];
-    lane.mystery = false;
-    editor_.run.runner().send(sim::ChangeLane{i, lane});
-  }
 }
 
 }  // namespace phasebox::ui

@@ -43,10 +43,6 @@ class SlideShow {
   /// The title of the lesson that follows, once this one is at its end.
   std::optional<std::string> next_lesson() const;
 
-  /// Whether any lane is a mystery.
-  bool has_mystery() const;
-  void reveal_methods();
-
   /// Before anything of a frame is drawn.
   void begin_frame();
 

@@ -50,11 +50,10 @@ void draw_numbers(const Run& run, std::size_t index, const CardWords& words, Rec
   const sim::LaneFrame& lane = run.frame().lanes[index];
   const std::string stop = plots::stop_text(run.frame(), index);
   const std::string& text = stop.empty() ? words.metric : stop;
-  // The lane itself is a step ahead of the clock, and of the metric.
-  const std::size_t shown = samples_until(lane.trace, run.frame().clock);
-  const std::uint64_t steps = shown > 0 ? lane.trace.samples[shown - 1].step : 0;
+  const sim::Sample shown = plots::sample_at_clock(run.frame(), lane);
+  const std::uint64_t steps = shown.step;
   const std::string cost = lane.settings.track        ? lane.settings.track->summary
-                           : words.counts_evaluations ? count_text(lane.counts.evaluations) + " evals"
+                           : words.counts_evaluations ? count_text(shown.evaluations) + " evals"
                            : steps == 1               ? "1 step"
                                                       : count_text(steps) + " steps";
   const float right = card.max.x - px(10);
@@ -121,10 +120,10 @@ void draw_lane_card(Run& run, std::size_t index, const CardWords& words) {
   ImGui::BeginGroup();
   ImGui::SetNextItemAllowOverlap();
   const bool hides_method = !lane.settings.label.empty() && !lane.settings.mystery;
-  const std::string tip = name + (hides_method ? " (" + lane.method->name + ")" : "") + ": " +
-                          base::format_count(lane.counts.steps) + " steps, and " +
-                          base::format_count(lane.counts.evaluations) + " evaluations of the forces. " +
-                          words.meaning;
+  const sim::Sample shown = plots::sample_at_clock(run.frame(), lane);
+  const std::string tip =
+      name + (hides_method ? " (" + lane.method->name + ")" : "") + ": " + base::format_count(shown.step) +
+      " steps, and " + base::format_count(shown.evaluations) + " evaluations of the forces. " + words.meaning;
   if (hot_area("Card", {ImGui::GetContentRegionAvail().x, std::round(px(50))}, tip))
     run.selected_lane = index;
   const Rect top = item_area();
