@@ -4,6 +4,8 @@
 //   C = |d| - L,    C' = n . d',    C'' = n . d'' + |w|² / |d|.
 //
 // The last term is the centripetal one: to go round, the ends must be pulled together.
+//
+// With `slack` it is a rope, which has C <= 0 and only pulls. That is a contact, like the inside of a ball.
 
 #include "elements/rod.hpp"
 
@@ -16,16 +18,18 @@
 #include "elements/shared_keys.hpp"
 #include "physics/constraint.hpp"
 #include "physics/model.hpp"
+#include "physics/rows/row.hpp"
 
 namespace phasebox::elements {
 namespace {
 
-using physics::ConstraintRow;
+using physics::Row;
 
 struct Rod {
   scene::End from;
   scene::End to;
   std::optional<double> length;
+  bool slack = false;
 
   bool operator==(const Rod&) const = default;
 };
@@ -46,49 +50,48 @@ class Rods final : public physics::Constraint {
     return {table_, rod.index, fmt::format("the rod between {} and {}", name(rod.from), name(rod.to))};
   }
 
-  void measure(physics::ConstPoints x, physics::ConstPoints v, std::span<ConstraintRow> rows) override {
-    for (std::size_t k = 0; k < rows.size(); ++k) {
-      ConstraintRow& row = rows[k] = row_of((*rods_)[k], x);
-      if (v.size() == 0 || row.n == Vec3(0)) continue;
-      const Vec3 across = glm::cross(row.n, row.relative(v));
-      row.bend = glm::dot(across, across) / (row.error + (*rods_)[k].length);
-    }
+  Row row(std::size_t k, physics::ConstPoints x, physics::ConstPoints v) override {
+    Row row = row_of((*rods_)[k], x);
+    if (v.size() == 0 || row.normal == Vec3(0)) return row;
+    const Vec3 across = glm::cross(row.normal, row.relative(v));
+    row.rate = glm::dot(across, across) / (row.gap + (*rods_)[k].length);
+    return row;
   }
 
   physics::Curvature curvature(std::size_t k, physics::ConstPoints x, physics::ConstPoints v) override {
-    const ConstraintRow row = row_of((*rods_)[k], x);
-    if (row.n == Vec3(0)) return {};
-    const double distance = row.error + (*rods_)[k].length;
-    const double along = glm::dot(row.n, row.relative(v));
-    const Vec3 across = row.relative(v) - along * row.n;
-    return {(glm::dmat3(1) - glm::outerProduct(row.n, row.n)) / distance,
-            -(2 * along * across + glm::dot(across, across) * row.n) / (distance * distance)};
+    const Row row = row_of((*rods_)[k], x);
+    if (row.normal == Vec3(0)) return {};
+    const double distance = row.gap + (*rods_)[k].length;
+    const double along = glm::dot(row.normal, row.relative(v));
+    const Vec3 across = row.relative(v) - along * row.normal;
+    return {(glm::dmat3(1) - glm::outerProduct(row.normal, row.normal)) / distance,
+            -(2 * along * across + glm::dot(across, across) * row.normal) / (distance * distance)};
   }
 
   void relax(physics::Points x, std::span<const double> inverse_mass) override {
     for (const RigidLink& rod : *rods_) {
-      const ConstraintRow row = row_of(rod, x);
-      const double near = inverse_mass[row.a];
-      const double far = rod.to.particle ? inverse_mass[row.b] : 0;
+      const Row row = row_of(rod, x);
+      const double near = inverse_mass[row.particle];
+      const double far = rod.to.particle ? inverse_mass[row.other] : 0;
       if (near + far == 0) continue;
-      const Vec3 shift = row.error / (near + far) * row.n;
-      x.add(row.a, -near * shift);
-      if (far > 0) x.add(row.b, far * shift);
+      const Vec3 shift = row.gap / (near + far) * row.normal;
+      x.add(row.particle, -near * shift);
+      if (far > 0) x.add(row.other, far * shift);
     }
   }
 
   double largest_distance(physics::ConstPoints x) override {
     double largest = 0;
-    for (const RigidLink& rod : *rods_) largest = std::max(largest, std::abs(row_of(rod, x).error));
+    for (const RigidLink& rod : *rods_) largest = std::max(largest, std::abs(row_of(rod, x).gap));
     return largest;
   }
 
  private:
-  static ConstraintRow row_of(const RigidLink& rod, physics::ConstPoints x) {
+  static Row row_of(const RigidLink& rod, physics::ConstPoints x) {
     const std::uint32_t a = rod.from.particle.value_or(0);
     const Vec3 d = x[a] - (rod.to.particle ? x[*rod.to.particle] : rod.to.point);
     const double distance = glm::length(d);
-    return {a, rod.to.particle.value_or(ConstraintRow::none), distance > 0 ? d * (1 / distance) : Vec3(0),
+    return {a, rod.to.particle.value_or(Row::ground), true, distance > 0 ? d * (1 / distance) : Vec3(0),
             distance - rod.length};
   }
 
@@ -113,13 +116,24 @@ void join_rods(const Scene& scene, Assembly& model) {
   std::vector<RigidLink> rods;
   for (std::size_t i = 0; i < all<Rod>(scene).size(); ++i) {
     const scene::Link link = rod_link(scene, i);
-    rods.push_back({link.from, link.to, link.rest_length(model.bodies()), i});
+    const double length = link.rest_length(model.bodies());
+    if (all<Rod>(scene)[i].slack) {
+      model.add_rope(link.from, link.to, length);
+    } else {
+      rods.push_back({link.from, link.to, length, i});
+    }
   }
   add_rods(model, std::move(rods), "rod");
 }
 
 Blueprint new_rod(const Placement& at) {
   return {.entries = {{"from", at.spell(at.from)}, {"to", at.spell(at.to)}}};
+}
+
+Blueprint new_rope(const Placement& at) {
+  Blueprint rope = new_rod(at);
+  rope.entries.push_back({"slack", Value::boolean(true)});
+  return rope;
 }
 
 }  // namespace
@@ -143,30 +157,39 @@ void add_rods(Assembly& model, std::vector<RigidLink> rods, const char* table) {
 }
 
 Element rod_element() {
-  return {{
-              .table = "rod",
-              .list = list_of<Rod>(),
-              .most = scene::limits::springs,
-              .keys =
-                  {
-                      end_key(&Rod::from, "from"),
-                      end_key(&Rod::to, "to"),
-                      into(&Rod::length, {.name = "length",
-                                          .type = Type::length,
-                                          .help = "Empty for the distance at the start",
-                                          .fallback = "as it starts",
-                                          .range = Range::positive}),
-                  },
-              .check = check_rod,
-              .constrains = [](const Scene& scene) { return !all<Rod>(scene).empty(); },
-              .link = rod_link,
-              .example = new_rod,
-              .tools = {{"Rod", 'D',
-                         "Drag from a particle to another, or to a fixed point, to keep that distance. In "
-                         "empty space it makes a pendulum.",
-                         Gesture::join, new_rod}},
-          },
-          join_rods};
+  return {
+      {
+          .table = "rod",
+          .list = list_of<Rod>(),
+          .most = scene::limits::springs,
+          .keys =
+              {
+                  end_key(&Rod::from, "from"),
+                  end_key(&Rod::to, "to"),
+                  into(&Rod::length, {.name = "length",
+                                      .type = Type::length,
+                                      .help = "Empty for the distance at the start",
+                                      .fallback = "as it starts",
+                                      .range = Range::positive}),
+                  into(&Rod::slack, {.name = "slack",
+                                     .type = Type::flag,
+                                     .help = "It only pulls, and goes taut without a rebound",
+                                     .label = "Rope"}),
+              },
+          .check = check_rod,
+          .constrains = [](const Scene& scene) { return !std::ranges::all_of(all<Rod>(scene), &Rod::slack); },
+          .link = rod_link,
+          .example = new_rod,
+          .tools = {{"Rod", 'D',
+                     "Drag from a particle to another, or to a fixed point, to keep that distance. In "
+                     "empty space it makes a pendulum.",
+                     Gesture::join, new_rod},
+                    {"Rope", 0,
+                     "Drag from a particle to another, or to a fixed point. They can come nearer, but "
+                     "never part further.",
+                     Gesture::join, new_rope}},
+      },
+      join_rods};
 }
 
 }  // namespace phasebox::elements

@@ -8,16 +8,14 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <cmath>
 #include <map>
 #include <stdexcept>
 
 #include "base/text.hpp"
 #include "elements/shared_keys.hpp"
+#include "elements/wire_surface.hpp"
 #include "expr/graph.hpp"
-#include "physics/constraint.hpp"
 #include "physics/model.hpp"
-#include "physics/scope.hpp"
 
 namespace phasebox::elements {
 namespace {
@@ -29,111 +27,15 @@ struct Wire {
   bool operator==(const Wire&) const = default;
 };
 
-/// One wire's expression, with its derivatives.
-class Surface {
- public:
-  Surface(physics::Scope& scope, const std::string& text) : Surface(scope, scope.parse(text)) {}
-
-  physics::ConstraintRow row(const Vec3& x, const Vec3& v) const {
-    std::array<double, 5> values{};
-    scope_.load_own(x, v, 1);
-    first_(values);
-    const Vec3 gradient(values[1], values[2], values[3]);
-    const double steepness = glm::length(gradient);
-    if (!(steepness > 0) || !std::isfinite(steepness + values[0] + values[4])) return {};
-    return {.n = gradient / steepness, .error = values[0] / steepness, .bend = values[4] / steepness};
-  }
-
-  physics::Curvature curvature(const Vec3& x, const Vec3& v) const {
-    std::array<double, 15> values{};
-    scope_.load_own(x, v, 1);
-    second_(values);
-    const double steepness = std::hypot(values[0], values[1], values[2]);
-    if (!(steepness > 0)) return {};
-    const auto vector = [&](std::size_t i) {
-      return Vec3(values[3 * i], values[3 * i + 1], values[3 * i + 2]) / steepness;
-    };
-    return {{vector(1), vector(2), vector(3)}, vector(4)};
-  }
-
-  /// The nearest point of the wire, by going to the nearest point of one tangent plane after another.
-  Vec3 foot_of(const Vec3& x) const {
-    constexpr int iterations = 8;
-    Vec3 foot = x;
-    for (int i = 0; i < iterations; ++i) {
-      const physics::ConstraintRow here = row(foot, Vec3(0));
-      if (here.n == Vec3(0)) break;
-      const Vec3 next = x - (here.error + glm::dot(here.n, x - foot)) * here.n;
-      if (std::exchange(foot, next) == next) break;
-    }
-    return foot;
-  }
-
-  bool piecewise() const { return piecewise_; }
-
-  /// A bend's turn shrinks with the stretch that is looked at, and a corner's does not.
-  bool has_corner_between(Vec3 from, Vec3 to) const {
-    const auto turn = [&](const Vec3& a, const Vec3& b) {
-      const Vec3 first = row(a, Vec3(0)).n;
-      const Vec3 second = row(b, Vec3(0)).n;
-      // Beside the wire its formula may have no value.
-      return first == Vec3(0) || second == Vec3(0) ? 0 : glm::distance(first, second);
-    };
-    for (int halvings = 0; halvings < 24; ++halvings) {
-      if (!(turn(from, to) > 0.02)) return false;
-      const Vec3 middle = (from + to) / 2.0;
-      (turn(from, middle) > turn(middle, to) ? to : from) = middle;
-    }
-    // The formula may have a crease beside the wire that smooths out on it, as a cycloid's has.
-    return turn(foot_of(from), foot_of(to)) > 0.02;
-  }
-
- private:
-  Surface(physics::Scope& scope, const expr::Tree& c)
-      : scope_(scope),
-        first_(scope.compile(first_trees(c))),
-        second_(scope.compile(second_trees(c))),
-        piecewise_(!expr::switches(along_velocity(c)).empty()) {}
-
-  static void append_gradient(const expr::Tree& tree, std::vector<expr::Tree>& trees) {
-    for (const char* axis : {"x", "y", "z"}) trees.push_back(derivative(tree, axis));
-  }
-
-  /// v . ∇, which applied twice gives v . H v.
-  static expr::Tree along_velocity(const expr::Tree& tree) {
-    return derivative(tree, "x") * expr::Tree::named("vx") + derivative(tree, "y") * expr::Tree::named("vy") +
-           derivative(tree, "z") * expr::Tree::named("vz");
-  }
-
-  /// C, ∇C and v . H v.
-  static std::vector<expr::Tree> first_trees(const expr::Tree& c) {
-    std::vector<expr::Tree> trees{c};
-    append_gradient(c, trees);
-    trees.push_back(along_velocity(along_velocity(c)));
-    return trees;
-  }
-
-  /// ∇C, H and ∇(v . H v).
-  static std::vector<expr::Tree> second_trees(const expr::Tree& c) {
-    std::vector<expr::Tree> trees;
-    append_gradient(c, trees);
-    for (const char* axis : {"x", "y", "z"}) append_gradient(derivative(c, axis), trees);
-    append_gradient(along_velocity(along_velocity(c)), trees);
-    return trees;
-  }
-
-  physics::Scope& scope_;
-  expr::Expression first_;
-  expr::Expression second_;
-  bool piecewise_;
-};
-
 class Wires final : public physics::Constraint {
  public:
-  explicit Wires(const Scene& scene) : scene_(scene), scope_(scene) {
-    for (const Wire& wire : all<Wire>(scene))
-      beads_.push_back(
-          {wire.on, &surfaces_.try_emplace(wire.expression, scope_, wire.expression).first->second});
+  explicit Wires(const physics::Model& model) : scene_(model.scene()), scope_(scene_) {
+    for (const Wire& wire : all<Wire>(scene_)) {
+      const Vec3 start = model.positions(model.start())[wire.on];
+      const auto surface =
+          surfaces_.try_emplace(wire.expression, scope_, wire.expression, start, scene_.simulation.dt).first;
+      beads_.push_back({wire.on, &surface->second});
+    }
   }
 
   std::size_t count() const override { return beads_.size(); }
@@ -142,13 +44,12 @@ class Wires final : public physics::Constraint {
     return {"wire", k, "the wire of " + base::in_quotes(particle_name(scene_, beads_[k].particle))};
   }
 
-  void measure(physics::ConstPoints x, physics::ConstPoints v,
-               std::span<physics::ConstraintRow> rows) override {
-    for (std::size_t k = 0; k < rows.size(); ++k) {
-      const auto [i, surface] = beads_[k];
-      rows[k] = surface->row(x[i], v.size() == 0 ? Vec3(0) : v[i]);
-      rows[k].a = i;
-    }
+  physics::Row row(std::size_t k, physics::ConstPoints x, physics::ConstPoints v) override {
+    const auto [i, surface] = beads_[k];
+    physics::Row row = surface->row(x[i], v.size() == 0 ? Vec3(0) : v[i]);
+    row.particle = i;
+    row.two_sided = true;
+    return row;
   }
 
   physics::Curvature curvature(std::size_t k, physics::ConstPoints x, physics::ConstPoints v) override {
@@ -158,19 +59,17 @@ class Wires final : public physics::Constraint {
 
   void relax(physics::Points x, std::span<const double> inverse_mass) override {
     for (const auto [i, surface] : beads_) {
-      const physics::ConstraintRow row = surface->row(x[i], Vec3(0));
-      if (inverse_mass[i] > 0) x.add(i, -row.error * row.n);
+      const physics::Row row = surface->row(x[i], Vec3(0));
+      if (inverse_mass[i] > 0) x.add(i, -row.gap * row.normal);
     }
   }
 
-  bool may_have_corners() const override {
-    return std::ranges::any_of(surfaces_, [](const auto& entry) { return entry.second.piecewise(); });
-  }
-
-  std::optional<std::size_t> corner_between(physics::ConstPoints from, physics::ConstPoints to) override {
+  std::optional<std::pair<std::size_t, physics::Kink>> kink_within(physics::ConstPoints x,
+                                                                   physics::ConstPoints v,
+                                                                   double h) override {
     for (std::size_t k = 0; k < beads_.size(); ++k) {
       const auto [i, surface] = beads_[k];
-      if (surface->piecewise() && surface->has_corner_between(from[i], to[i])) return k;
+      if (const auto kink = surface->kink_within(x[i], v[i], h)) return std::pair(k, *kink);
     }
     return std::nullopt;
   }
@@ -178,9 +77,9 @@ class Wires final : public physics::Constraint {
   double largest_distance(physics::ConstPoints x) override {
     double largest = 0;
     for (const auto [i, surface] : beads_) {
-      const Vec3 foot = surface->foot_of(x[i]);
+      const Vec3 foot = surface->foot_of(x[i], Vec3(0));
       // Far from a sharp bend the search may not settle. What it leaves is counted too.
-      largest = std::max(largest, glm::distance(x[i], foot) + std::abs(surface->row(foot, Vec3(0)).error));
+      largest = std::max(largest, glm::distance(x[i], foot) + std::abs(surface->row(foot, Vec3(0)).gap));
     }
     return largest;
   }
@@ -188,12 +87,12 @@ class Wires final : public physics::Constraint {
  private:
   struct Bead {
     std::uint32_t particle;
-    const Surface* surface;
+    const WireSurface* surface;
   };
 
   const Scene& scene_;
   physics::Scope scope_;
-  std::map<std::string, Surface> surfaces_;  ///< Many beads may be on one wire.
+  std::map<std::string, WireSurface> surfaces_;  ///< Many beads may be on one wire.
   std::vector<Bead> beads_;
 };
 
@@ -201,7 +100,7 @@ bool has_wires(const Scene& scene) { return !all<Wire>(scene).empty(); }
 
 void join_wires(const Scene& scene, Assembly& model) {
   if (has_wires(scene))
-    model.add_constraint([](const physics::Model& made) { return std::make_unique<Wires>(made.scene()); });
+    model.add_constraint([](const physics::Model& made) { return std::make_unique<Wires>(made); });
 }
 
 void check_wire(Table& table, Reading& reading) {

@@ -43,6 +43,7 @@ struct Contents {
   std::vector<MakeForce> forces;
   std::vector<MakeConstraint> constraints;
   std::vector<DrawnLink> links;  ///< Those that are in no patch.
+  std::vector<DrawnLink> ropes;  ///< Each is `from` a particle.
   std::vector<Sheet> sheets;
   bool has_springs = false;
   bool has_dampers = false;
@@ -68,6 +69,10 @@ class Assembly {
   void add_force(MakeForce make) { contents_.forces.push_back(std::move(make)); }
 
   void add_constraint(MakeConstraint make) { contents_.constraints.push_back(std::move(make)); }
+
+  void add_rope(const scene::End& from, const scene::End& to, double length) {
+    contents_.ropes.push_back({from.particle ? from : to, from.particle ? to : from, length});
+  }
 
   void show(const DrawnLink& link) { contents_.links.push_back(link); }
   void show(const Sheet& sheet) { contents_.sheets.push_back(sheet); }

@@ -7,32 +7,22 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 
 #include "physics/points.hpp"
 
 namespace phasebox::physics {
 
-/// One constraint at one state, divided by |∇C| so that it is measured in lengths. With v and a those of
-/// particle `a` relative to `b`,
-///
-///     C' = n . v,    C'' = n . a + bend.
-struct ConstraintRow {
-  static constexpr std::uint32_t none = UINT32_MAX;
+struct Row;
 
-  std::uint32_t a = 0;
-  std::uint32_t b = none;  ///< `none` for the ground.
-  Vec3 n{0};               ///< Of length 1; zero where C has no gradient.
-  double error = 0;        ///< C.
-  double bend = 0;
-
-  Vec3 relative(ConstPoints values) const { return b == none ? values[a] : values[a] - values[b]; }
-};
-
-/// The higher derivatives of one constraint, likewise divided by |∇C|.
+/// The higher derivatives of one constraint, divided by |∇C|.
 struct Curvature {
-  glm::dmat3 hessian{0};  ///< So bend = v . hessian v.
+  glm::dmat3 hessian{0};  ///< So the row's rate, its bend, is v . hessian v.
   Vec3 bend_by_x{0};      ///< The gradient of that.
 };
+
+/// At a corner a wire's direction jumps. At a cusp it turns right back, or ends.
+enum class Kink : std::uint8_t { corner, cusp };
 
 /// Where a constraint stands in the scene's file, and what to call it in a message.
 struct ConstraintSource {
@@ -49,18 +39,23 @@ class Constraint {
   virtual std::size_t count() const = 0;
   virtual ConstraintSource source(std::size_t k) const = 0;
 
-  /// Fills a row for each. `v` may be empty, and then `bend` is 0.
-  virtual void measure(ConstPoints x, ConstPoints v, std::span<ConstraintRow> rows) = 0;
+  /// One of them at one state, divided by |∇C| so that it is measured in lengths. With v and a relative to
+  /// the other end, its gap is C, and
+  ///
+  ///     C' = normal . v,    C'' = normal . a + rate.
+  ///
+  /// `v` may be empty, and then the rate is 0.
+  virtual Row row(std::size_t k, ConstPoints x, ConstPoints v) = 0;
   virtual Curvature curvature(std::size_t k, ConstPoints x, ConstPoints v) = 0;
 
   /// Satisfies each in turn, whatever that does to the ones before: a Gauss-Seidel sweep.
   virtual void relax(Points x, std::span<const double> inverse_mass) = 0;
 
-  /// One whose direction jumps on the straight way between two sets of positions, if there is one.
-  virtual std::optional<std::size_t> corner_between(ConstPoints /*from*/, ConstPoints /*to*/) {
+  /// One that has a kink within the move h v, if there is one.
+  virtual std::optional<std::pair<std::size_t, Kink>> kink_within(ConstPoints /*x*/, ConstPoints /*v*/,
+                                                                  double /*h*/) {
     return std::nullopt;
   }
-  virtual bool may_have_corners() const { return false; }
 
   /// How far the worst is from holding.
   virtual double largest_distance(ConstPoints x) = 0;

@@ -64,6 +64,9 @@ class Dynamics final : public ode::System {
   /// Stepped variables are as load_stepped, or the last evaluation, left them.
   Tally free_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy = {});
 
+  /// The same without the rods and wires, at a whole state.
+  void applied_acceleration(const ode::Vector& u, double t, Points a);
+
   /// Null if there are none, or if springs stand for them.
   Constraints* constraints() const;
 

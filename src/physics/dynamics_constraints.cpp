@@ -22,8 +22,14 @@ void Dynamics::set_up_constraints() {
     forces_.push_back(make_penalty(*constraints_, enforcement_.penalty));
     return;
   }
+  support_forces_.set_constraints(constraints_.get());
   has_multipliers_ = true;
   shows_multipliers_ = !enforcement_.position_based || constraints_->size() <= most_shown_multipliers;
+}
+
+void Dynamics::applied_acceleration(const ode::Vector& u, double t, Points a) {
+  load_stepped(u);
+  applied_acceleration(model_.positions(u), model_.velocities(u), t, a, {}, model_.patches());
 }
 
 Constraints* Dynamics::constraints() const {

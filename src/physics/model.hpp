@@ -34,7 +34,9 @@ class Model {
 
   /// True if the particles are tracers: a field carries them, and they have no velocities of their own.
   bool is_flow() const { return scene_.flow.has_value(); }
-  bool has_contacts() const { return !is_flow() && (!scene_.walls.empty() || scene_.contacts.particles); }
+  bool has_contacts() const {
+    return !is_flow() && (!scene_.walls.empty() || scene_.contacts.particles || !contents_.ropes.empty());
+  }
 
   double mass(std::size_t i) const { return mass_[i]; }
   double radius(std::size_t i) const { return radius_[i]; }

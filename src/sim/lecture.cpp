@@ -23,7 +23,7 @@ constexpr std::string_view course_order =
     "long-orbit outer-planets double-spring-pendulum to-neptune stiff-spring stiff-chain "
     "linearized-fails cloth two-walls fuel two-balls two-roots tunnelling zeno-ball incline dome cradle "
     "jelly fountain round-billiard gas piston galton-board hourglass pendulum double-pendulum "
-    "bead-on-wire heavy-rope cradle-on-rods draped-cloth flag predator-prey epidemic van-der-pol "
+    "bead-on-wire slack-rope heavy-rope cradle-on-rods draped-cloth flag predator-prey epidemic van-der-pol "
     "robertson lorenz-twins henon-heiles fermi-pasta-ulam-tsingou big-cloth big-gas atom-drop ";
 
 }  // namespace

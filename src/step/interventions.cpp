@@ -32,6 +32,12 @@ void grab(Present& now, std::uint32_t particle, const Vec3& position) {
     } else {
       now.model.positions(state.u).set(particle, position);
     }
+    if (now.contacts && !now.model.contents().ropes.empty()) {
+      // It goes no further than its ropes allow.
+      state.inactive.held.reset();
+      now.dynamics.set_inactive(state.inactive);
+      now.contacts->clear_overlaps(state.u, state.t, false);
+    }
     state.inactive.held = particle;
     state.support.clusters.clear();
     now.dynamics.set_inactive(state.inactive);

@@ -19,7 +19,7 @@ struct Warning {
 };
 
 /// What can go wrong on the way. A lane keeps the first of each kind.
-enum class Mishap { displaced, leapt_switch, corner, path_jump, velocity_in_pile, overlap, absorbed_blow };
+enum class Mishap { displaced, leapt_switch, corner, path_jump, velocity_in_pile, overlap };
 
 /// The settings that do not suit the scene, and the mishaps so far.
 std::vector<Warning> warnings_of(Present& now);

@@ -250,5 +250,16 @@ TEST(Mouse, PullsThroughTheRods) {
   EXPECT_LT(std::abs(energy.error()), 0.02 * std::abs(energy.work));
 }
 
+TEST(Mouse, GoesNoFurtherThanARopeAllows) {
+  Ran ran(
+      hanging("", "particle = [{ position = [0, -1] }]\nrod = [{ from = [0, 0], to = 'p1', slack = true }]"),
+      0.1);
+  ran.lane.hold(0, {3, 4, 0});
+  EXPECT_LT(glm::distance(ran.x(), Vec3(0.6, 0.8, 0)), 1e-9);
+  ran.lane.hold(0, {0.2, 0, 0});
+  ran.go_to(0.3);
+  EXPECT_EQ(ran.x(), Vec3(0.2, 0, 0));
+}
+
 }  // namespace
 }  // namespace phasebox::testing_support

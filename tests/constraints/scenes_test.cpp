@@ -56,6 +56,16 @@ TEST(Scenes, SmallStepsHoldTheRopeBetterThanSweeps) {
   EXPECT_GT(Shown("heavy-rope", 0, 1, 2).drift, 10 * Shown("heavy-rope", 0, 2, 2).drift);
 }
 
+TEST(Scenes, TheSlackRopeTakesTheSpeedAlongItAndXpbdMore) {
+  // It leaves the circle at the height s = (v² - 2 g) / 3 g, and comes back to it where 32 g s³ (1 - s²)³ of
+  // its energy is along the rope.
+  const double s = (36 - 2 * 9.8) / (3 * 9.8);
+  const Shown rk4("slack-rope", 0, 1, 2);
+  EXPECT_NEAR(rk4.energy.dissipated, 32 * 9.8 * std::pow(s * (1 - s * s), 3), 0.01);
+  EXPECT_NEAR(rk4.energy.error(), 0, 1e-4);
+  EXPECT_LT(Shown("slack-rope", 0, 2, 0.4).energy.total, rk4.energy.initial - 0.3);
+}
+
 TEST(Scenes, OnlyBorisKeepsTheChargesSpeed) {
   EXPECT_NEAR(Shown("magnetic-field", 0, 1, 300).energy.kinetic, 0.5, 1e-13);
   EXPECT_LT(Shown("magnetic-field", 0, 2, 300).energy.kinetic, 0.3);

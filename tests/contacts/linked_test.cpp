@@ -176,10 +176,62 @@ TEST_P(Linked, ALongChainReboundsAsAShortOneDoes) {
   }
 }
 
-TEST(Linkage, ABlowThatIsTooCostlyToPassOnGetsAWarning) {
-  Ran drop(gravity + plane(0, 1) + beads(2000, "origin = [0, 0.03]"), 0.06);
-  ASSERT_EQ(drop.lane.warnings().size(), 1U);
-  EXPECT_THAT(drop.lane.warnings()[0].text, ::testing::HasSubstr("absorbed"));
+TEST(Linkage, ABlowTravelsAlongAnyNumberOfRods) {
+  Ran drop(gravity + plane(0, 1) + beads(2000, "origin = [0, 0.03]"), 2 * std::sqrt(0.02 / g));
+  EXPECT_NEAR(drop.x(1000).y, 0.03, 1e-6);
+  Ran shot(plane(1, 0) + beads(2000, "origin = [0.045, 0]\nvelocity = [-1, 0]"), 0.05);
+  EXPECT_NEAR(shot.v(1999).x, 1, 1e-6);
+}
+
+TEST(Linkage, AChainThatLandsAtASlantKeepsItsBooks) {
+  Ran chain("simulation.dt = 0.001\n" + gravity + plane(0, 1, "restitution = 0.3\nfriction = 0.3") +
+                "[[grid]]\ncount = [400, 1]\norigin = [0, 0.05]\nacross = [0.005, 0.0005]\nrods = true\n"
+                "radius = 0.0005\nmass = 0.0025",
+            0.5);
+  EXPECT_LT(std::abs(chain.lane.energy().error()), 0.02 * chain.lane.energy().initial);
+  EXPECT_THAT(chain.lane.warnings(), ::testing::IsEmpty());
+}
+
+TEST_P(Linked, ARodThatWedgesABallAgainstARoughWallCrushesIt) {
+  // The rod meets the wall within the angle of friction, so no push along it can make the ball slide.
+  Ran jam = run(ball(-1.12, -0.31, -1.66, 0.69, 0.15, 5) + "[[particle]]\npath = ['0.3*sin(3*t)', 1.7]\n" +
+                    rod("'p1'", "'p2'") + segment(-2, 2, -2, -2, "restitution = 0.5\nfriction = 1"),
+                4);
+  EXPECT_THAT(jam.state().message, ::testing::HasSubstr("\"p1\" is being crushed"));
+  EXPECT_LT(std::abs(jam.lane.energy().work), jam.lane.energy().initial);
+}
+
+TEST_P(Linked, ARopeGoesTautWithoutARebound) {
+  // It falls by 0.8, and keeps the part of its velocity that is across the rope, 0.6 of it.
+  const double taut = std::sqrt(1.6 / g);
+  for (const char* method : {"rk4", "rattle", "dopri5", "trapezoid", "xpbd"}) {
+    SCOPED_TRACE(method);
+    Ran bob =
+        run(gravity + ball(0.6, 0, 0, 0) + rod("[0, 0]", "'p1'") + "length = 1\nslack = true", 0, method);
+    while (bob.lane.step(3)) ASSERT_LT(glm::length(bob.x()), 1 + 1e-9);
+    bob.go_to(3);
+    ASSERT_EQ(bob.events.size(), 1U);
+    if (bob.lane.method().position_based) continue;
+    EXPECT_NEAR(bob.events[0].t, taut, 1e-4);
+    EXPECT_NEAR(bob.lane.energy().dissipated, (1 - 0.36) * g * 0.8, 2e-3);
+    EXPECT_NEAR(bob.lane.energy().error(), 0, 5e-3);
+  }
+}
+
+TEST_P(Linked, ARopeGoesSlackWhereItWouldHaveToPush) {
+  // With v² = 3.5 g at the bottom, that is 30° above the pivot, where v² = g / 2.
+  Ran bob = run("simulation.dt = 0.002\n" + gravity + ball(0, -1, std::sqrt(3.5 * g), 0) +
+                    rod("[0, 0]", "'p1'") + "slack = true",
+                0.85);
+  EXPECT_NEAR(bob.v().x, -std::sqrt(g / 2) / 2, 1e-3);
+}
+
+TEST_P(Linked, ARopeJerksTwoBallsToOneSpeed) {
+  Ran pair = run(
+      ball(0, 0, 0, 0, 0.1, 3) + ball(0.5, 0, 4, 0) + rod("'p1'", "'p2'") + "length = 1\nslack = true", 1);
+  EXPECT_NEAR(pair.v(0).x, 1, 1e-12);
+  EXPECT_NEAR(pair.v(1).x, 1, 1e-12);
+  EXPECT_NEAR(pair.lane.energy().dissipated, 6, 1e-12);
 }
 
 TEST_P(Linked, ALongTrainOfUnequalMassesReboundsAsOneBody) {

@@ -6,12 +6,10 @@
 #include <cmath>
 #include <glm/common.hpp>
 
+#include "physics/rows/tolerances.hpp"
+
 namespace phasebox::physics {
 namespace {
-
-/// Of the size of the coordinates: a few roundings, and what is still accepted if Newton can do no better.
-constexpr double exact_fit = 2e-15;
-constexpr double loose_fit = 1e-10;
 
 /// Newton's method needs two or three iterations after a usual step. Where rods come into line it only halves
 /// the error in each.
@@ -33,11 +31,10 @@ Constraints::Constraints(const Model& model, const Mobility& mobility) : model_(
   if (length_ == 0) length_ = 1;
 }
 
-std::span<const ConstraintRow> Constraints::rows(ConstPoints x, ConstPoints v) {
-  std::size_t first = 0;
+std::span<const Row> Constraints::rows(ConstPoints x, ConstPoints v) {
+  auto row = rows_.begin();
   for (const auto& kind : kinds_) {
-    kind->measure(x, v, std::span(rows_).subspan(first, kind->count()));
-    first += kind->count();
+    for (std::size_t k = 0, count = kind->count(); k < count; ++k) *row++ = kind->row(k, x, v);
   }
   return rows_;
 }
@@ -46,6 +43,11 @@ std::pair<Constraint*, std::size_t> Constraints::locate(std::size_t row) const {
   auto kind = kinds_.begin();
   for (; row >= (*kind)->count(); ++kind) row -= (*kind)->count();
   return {kind->get(), row};
+}
+
+Row Constraints::row(std::size_t number, ConstPoints x, ConstPoints v) {
+  const auto [kind, k] = locate(number);
+  return kind->row(k, x, v);
 }
 
 Curvature Constraints::curvature(std::size_t row, ConstPoints x, ConstPoints v) {
@@ -69,8 +71,8 @@ ode::DroppingLu& Constraints::solver() {
   std::vector<std::vector<std::uint32_t>> rows_at(model_.size());
   std::vector<ode::Place> places;
   for (std::uint32_t k = 0; k < size(); ++k) {
-    for (const std::uint32_t particle : {rows_[k].a, rows_[k].b}) {
-      if (particle == ConstraintRow::none || model_.fixed(particle)) continue;
+    for (const std::uint32_t particle : {rows_[k].particle, rows_[k].other}) {
+      if (particle == Row::ground || model_.fixed(particle)) continue;
       for (const std::uint32_t other : rows_at[particle]) places.push_back({k, other});
       rows_at[particle].push_back(k);
     }
@@ -79,11 +81,8 @@ ode::DroppingLu& Constraints::solver() {
 }
 
 /// One number of G M⁻¹ Gᵀ: how much a push along j changes i.
-double Constraints::coupling(const ConstraintRow& i, const ConstraintRow& j) const {
-  const auto share = [&](std::uint32_t particle) {
-    return particle == j.a ? weight(particle) : particle == j.b ? -weight(particle) : 0;
-  };
-  return (share(i.a) - share(i.b)) * glm::dot(i.n, j.n);
+double Constraints::coupling(const Row& i, const Row& j) const {
+  return physics::coupling(i, j, [&](std::uint32_t k) { return weight(k); }) * glm::dot(i.normal, j.normal);
 }
 
 void Constraints::factor() {
@@ -100,25 +99,25 @@ void Constraints::solve_and_push(Points values) {
 double Constraints::add_forces(ConstPoints x, ConstPoints v, double feedback, Points a) {
   rows(x, v);
   for (std::size_t k = 0; k < size(); ++k) {
-    const ConstraintRow& row = rows_[k];
-    const double pull_back = feedback * (2 * glm::dot(row.n, row.relative(v)) + feedback * row.error);
-    multipliers_[k] = -(glm::dot(row.n, row.relative(a)) + row.bend + pull_back);
+    const Row& row = rows_[k];
+    const double pull_back = feedback * (2 * glm::dot(row.normal, row.relative(v)) + feedback * row.gap);
+    multipliers_[k] = -(glm::dot(row.normal, row.relative(a)) + row.rate + pull_back);
   }
   solve_and_push(a);
 
   double power = 0;
   for (std::size_t k = 0; k < size(); ++k) {
-    const ConstraintRow& row = rows_[k];
-    if (!mobility_.moves(row.a)) power -= multipliers_[k] * glm::dot(row.n, v[row.a]);
-    if (row.b != ConstraintRow::none && !mobility_.moves(row.b))
-      power += multipliers_[k] * glm::dot(row.n, v[row.b]);
+    const Row& row = rows_[k];
+    if (!mobility_.moves(row.particle)) power -= multipliers_[k] * glm::dot(row.normal, v[row.particle]);
+    if (row.is_pair() && !mobility_.moves(row.other))
+      power += multipliers_[k] * glm::dot(row.normal, v[row.other]);
   }
   return power;
 }
 
 void Constraints::project_velocities(ConstPoints x, Points v) {
-  rows(x);
-  for (std::size_t k = 0; k < size(); ++k) multipliers_[k] = -glm::dot(rows_[k].n, rows_[k].relative(v));
+  rows(x, v);
+  for (std::size_t k = 0; k < size(); ++k) multipliers_[k] = -glm::dot(rows_[k].normal, rows_[k].relative(v));
   solve_and_push(v);
 }
 
@@ -126,11 +125,11 @@ Constraints::Misfit Constraints::misfit(ConstPoints x) {
   rows(x);
   Misfit found{.scale = length_};
   for (std::size_t k = 0; k < size(); ++k) {
-    const ConstraintRow& row = rows_[k];
-    if (weight(row.a) + weight(row.b) == 0) continue;
-    const double error = row.n == Vec3(0) || std::isnan(row.error) ? HUGE_VAL : std::abs(row.error);
+    const Row& row = rows_[k];
+    if (weight(row.particle) + weight(row.other) == 0) continue;
+    const double error = row.normal == Vec3(0) || std::isnan(row.gap) ? HUGE_VAL : std::abs(row.gap);
     found.squares += error * error;
-    found.scale = std::max(found.scale, largest_coordinate(x[row.a]));
+    found.scale = std::max(found.scale, largest_coordinate(x[row.particle]));
     if (error > found.largest) std::tie(found.largest, found.worst) = std::pair(error, k);
   }
   return found;
@@ -141,7 +140,8 @@ std::optional<Breach> Constraints::settle_positions(Points x, bool along_fixed_d
                                                     int most_iterations) {
   constexpr double least_share = 1e-4;
   Misfit now = misfit(x);
-  for (int iteration = 0; iteration < most_iterations && now.largest > exact_fit * now.scale; ++iteration) {
+  for (int iteration = 0; iteration < most_iterations && now.largest > tolerance::exact_fit * now.scale;
+       ++iteration) {
     if (along_fixed_directions) {
       solver().factor<false>(
           [&](std::uint32_t i, std::uint32_t j) { return coupling(rows_[i], directions_[j]); });
@@ -149,7 +149,7 @@ std::optional<Breach> Constraints::settle_positions(Points x, bool along_fixed_d
       directions_ = rows_;
       factor();
     }
-    for (std::size_t k = 0; k < size(); ++k) multipliers_[k] = -rows_[k].error;
+    for (std::size_t k = 0; k < size(); ++k) multipliers_[k] = -rows_[k].gap;
     solver_->solve(multipliers_);
     if (!std::isfinite(ode::max_norm(multipliers_))) break;
     const auto move_by = [&](double share) {
@@ -158,7 +158,7 @@ std::optional<Breach> Constraints::settle_positions(Points x, bool along_fixed_d
     };
     const Misfit before = now;
     now = move_by(1);
-    if (now.largest <= loose_fit * now.scale && now.largest > before.largest / 2) break;
+    if (now.largest <= tolerance::loose_fit * now.scale && now.largest > before.largest / 2) break;
     double share = 1;
     while (!(now.squares < before.squares) && share > least_share) {
       share /= 2;
@@ -166,7 +166,7 @@ std::optional<Breach> Constraints::settle_positions(Points x, bool along_fixed_d
     }
     if (!(now.squares < before.squares)) break;
   }
-  if (now.largest <= loose_fit * now.scale) return std::nullopt;
+  if (now.largest <= tolerance::loose_fit * now.scale) return std::nullopt;
   return breach_of(now.worst);
 }
 
@@ -183,26 +183,25 @@ std::optional<Breach> Constraints::shake(ConstPoints before, Points x) {
 Breach Constraints::breach_of(std::size_t row) const {
   const auto [kind, k] = locate(row);
   ConstraintSource source = kind->source(k);
-  std::string why = rows_[row].n == Vec3(0)
+  std::string why = rows_[row].normal == Vec3(0)
                         ? source.name + " has no gradient here, so there is no direction for it to push in"
                         : fmt::format("the rods and wires cannot all hold: {} stays off by {:.3g}",
-                                      source.name, std::abs(rows_[row].error));
+                                      source.name, std::abs(rows_[row].gap));
   return {std::move(source), std::move(why)};
 }
 
 std::optional<Breach> Constraints::find_degenerate(ConstPoints x) {
   rows(x);
-  const auto found = std::ranges::find(rows_, Vec3(0), &ConstraintRow::n);
+  const auto found = std::ranges::find(rows_, Vec3(0), &Row::normal);
   if (found == rows_.end()) return std::nullopt;
   return breach_of(static_cast<std::size_t>(found - rows_.begin()));
 }
 
-std::optional<ConstraintSource> Constraints::find_corner(ConstPoints x, ConstPoints v, double h) {
+std::optional<std::pair<ConstraintSource, Kink>> Constraints::find_kink(ConstPoints x, ConstPoints v,
+                                                                        double h) {
   for (const auto& kind : kinds_) {
-    if (!kind->may_have_corners()) continue;
-    ode::Vector ahead(3 * x.size());
-    for (std::size_t i = 0; i < x.size(); ++i) Points(ahead).set(i, x[i] + h * v[i]);
-    if (const auto k = kind->corner_between(x, ConstPoints(ahead))) return kind->source(*k);
+    if (const auto found = kind->kink_within(x, v, h))
+      return std::pair(kind->source(found->first), found->second);
   }
   return std::nullopt;
 }

@@ -16,7 +16,7 @@
 #include "ode/system.hpp"
 #include "physics/constraint.hpp"
 #include "physics/force.hpp"
-#include "physics/mobility.hpp"
+#include "physics/rows/row.hpp"
 
 namespace phasebox::physics {
 
@@ -34,7 +34,8 @@ class Constraints {
   std::size_t size() const { return rows_.size(); }
 
   /// Measures every constraint. `v` may be empty. The result is valid until the next call of any function.
-  std::span<const ConstraintRow> rows(ConstPoints x, ConstPoints v = {});
+  std::span<const Row> rows(ConstPoints x, ConstPoints v = {});
+  Row row(std::size_t number, ConstPoints x, ConstPoints v = {});
   Curvature curvature(std::size_t row, ConstPoints x, ConstPoints v);
   double largest_distance(ConstPoints x);
 
@@ -63,8 +64,8 @@ class Constraints {
   /// A constraint that has no direction at x, if there is one.
   std::optional<Breach> find_degenerate(ConstPoints x);
 
-  /// One that has a corner within the move h v.
-  std::optional<ConstraintSource> find_corner(ConstPoints x, ConstPoints v, double h);
+  /// One that has a kink within the move h v.
+  std::optional<std::pair<ConstraintSource, Kink>> find_kink(ConstPoints x, ConstPoints v, double h);
 
   /// Puts the first positions of a scene on the constraints, however far off they are.
   std::optional<Breach> assemble(Points x);
@@ -82,15 +83,15 @@ class Constraints {
   };
 
   double weight(std::uint32_t particle) const {
-    if (particle == ConstraintRow::none) return 0;
+    if (particle == Row::ground) return 0;
     return mobility_.inverse_mass[particle] * (particle == dragged_ ? dragged_weight : 1);
   }
-  double coupling(const ConstraintRow& i, const ConstraintRow& j) const;
+  double coupling(const Row& i, const Row& j) const;
 
   /// Pushes along a row: a force on accelerations, an impulse on velocities, and so on.
-  void push(const ConstraintRow& row, double amount, Points values) const {
-    values.add(row.a, amount * weight(row.a) * row.n);
-    if (row.b != ConstraintRow::none) values.add(row.b, -amount * weight(row.b) * row.n);
+  void push(const Row& row, double amount, Points values) const {
+    values.add(row.particle, amount * weight(row.particle) * row.normal);
+    if (row.is_pair()) values.add(row.other, -amount * weight(row.other) * row.normal);
   }
 
   std::pair<Constraint*, std::size_t> locate(std::size_t row) const;
@@ -109,10 +110,10 @@ class Constraints {
   const Model& model_;
   const Mobility& mobility_;
   std::vector<std::unique_ptr<Constraint>> kinds_;
-  std::vector<ConstraintRow> rows_, directions_;
+  std::vector<Row> rows_, directions_;
   std::vector<double> multipliers_;
   std::optional<ode::DroppingLu> solver_;  ///< Planned when it is first needed; xpbd may never need it.
-  std::uint32_t dragged_ = ConstraintRow::none;
+  std::uint32_t dragged_ = Row::ground;
   double length_ = 0;  ///< Typical of the scene: its longest rod, or failing that its size.
 };
 

@@ -25,15 +25,15 @@ Vec3 column_of(const ode::Block& block, std::size_t axis) {
 }
 
 /// Moves the entries whose rows belong to a group out of the Jacobian, and into that group.
-std::vector<JoinedGroup> take_groups(const ode::DroppingLu& solver, std::span<const ConstraintRow> rows,
+std::vector<JoinedGroup> take_groups(const ode::DroppingLu& solver, std::span<const Row> rows,
                                      const Mobility& mobility, ode::Jacobian& jacobian) {
   std::vector<JoinedGroup> groups;
   std::vector<std::optional<std::size_t>> group_of(jacobian.weights.size());
   for (const ode::DroppingLu::Group& range : solver.groups()) {
     JoinedGroup& group = groups.emplace_back();
     for (const std::uint32_t k : solver.order().subspan(range.begin, range.end - range.begin)) {
-      for (const std::uint32_t particle : {rows[k].a, rows[k].b}) {
-        if (particle == ConstraintRow::none || !mobility.moves(particle) || group_of[particle]) continue;
+      for (const std::uint32_t particle : {rows[k].particle, rows[k].other}) {
+        if (particle == Row::ground || !mobility.moves(particle) || group_of[particle]) continue;
         group_of[particle] = groups.size() - 1;
         group.particles.push_back(particle);
         group.columns[particle];
@@ -54,31 +54,32 @@ void Constraints::add_conditions(ConstPoints x, ConstPoints v, double feedback, 
   add_forces(x, v, feedback, a);
   PairJacobian turning(mobility_.inverse_mass, jacobian);
   for (std::size_t k = 0; k < size(); ++k) {
-    const ConstraintRow& row = rows_[k];
+    const Row& row = rows_[k];
     const auto [hessian, bend_by_x] = curvature(k, x, v);
     Mat3 stiffness = -multipliers_[k] * hessian;
     const bool compressed = stiffness[0][0] + stiffness[1][1] + stiffness[2][2] < 0;
     if (compressed && purpose == ode::Purpose::definite) stiffness = Mat3(0);
-    if (row.b == ConstraintRow::none) turning.add_own(row.a, {stiffness});
-    if (row.b != ConstraintRow::none) turning.add(row.a, row.b, {stiffness});
+    if (!row.is_pair()) turning.add_own(row.particle, {stiffness});
+    if (row.is_pair()) turning.add(row.particle, row.other, {stiffness});
 
     const Vec3 rate = hessian * row.relative(v);
-    const Vec3 by_x = hessian * row.relative(a) + bend_by_x + feedback * (2.0 * rate + feedback * row.n);
-    const Vec3 by_v = 2.0 * (rate + feedback * row.n);
-    if (weight(row.a) > 0) {
-      jacobian.conditions.push_back(
-          {row.a, weight(row.b) > 0 ? std::optional(row.b) : std::nullopt, row.n, by_x, by_v});
-    } else if (weight(row.b) > 0) {
-      jacobian.conditions.push_back({row.b, std::nullopt, -row.n, -by_x, -by_v});
+    const Vec3 by_x = hessian * row.relative(a) + bend_by_x + feedback * (2.0 * rate + feedback * row.normal);
+    const Vec3 by_v = 2.0 * (rate + feedback * row.normal);
+    if (weight(row.particle) > 0) {
+      jacobian.conditions.push_back({row.particle,
+                                     weight(row.other) > 0 ? std::optional(row.other) : std::nullopt,
+                                     row.normal, by_x, by_v});
+    } else if (weight(row.other) > 0) {
+      jacobian.conditions.push_back({row.other, std::nullopt, -row.normal, -by_x, -by_v});
     }
   }
 }
 
 void Constraints::eliminate_conditions(Points scratch, ode::Jacobian& jacobian) {
   const std::vector<ode::Jacobian::Condition> listed = std::exchange(jacobian.conditions, {});
-  std::vector<ode::Jacobian::Condition> conditions(size(), {ConstraintRow::none});
+  std::vector<ode::Jacobian::Condition> conditions(size(), {Row::ground});
   for (std::size_t k = 0, next = 0; k < size(); ++k) {
-    if (weight(rows_[k].a) + weight(rows_[k].b) > 0) conditions[k] = listed[next++];
+    if (weight(rows_[k].particle) + weight(rows_[k].other) > 0) conditions[k] = listed[next++];
   }
   const std::vector<JoinedGroup> groups = take_groups(*solver_, rows_, mobility_, jacobian);
   const Points change = scratch;
@@ -96,10 +97,11 @@ void Constraints::eliminate_conditions(Points scratch, ode::Jacobian& jacobian) 
         for (const ode::Jacobian::Entry& entry : free_entries)
           change.add(entry.row, column_of(entry.*block, axis));
         for (const std::uint32_t k : members) {
-          const ConstraintRow& row = rows_[k];
+          const Row& row = rows_[k];
           const double side = conditions[k].node == column ? 1 : conditions[k].other == column ? -1 : 0;
           const Vec3& own = part < 3 ? conditions[k].by_x : conditions[k].by_v;
-          multipliers_[k] = -(glm::dot(row.n, row.relative(change)) + side * own[static_cast<int>(axis)]);
+          multipliers_[k] =
+              -(glm::dot(row.normal, row.relative(change)) + side * own[static_cast<int>(axis)]);
         }
         solver_->solve(multipliers_, range);
         for (const std::uint32_t k : members) push(rows_[k], multipliers_[k], change);

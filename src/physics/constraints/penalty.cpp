@@ -14,14 +14,15 @@ class Penalty final : public Force {
 
   Tally add(const Instant& now, Points forces) override {
     Tally tally;
-    const std::span<const ConstraintRow> rows = constraints_.rows(now.x);
+    const std::span<const Row> rows = constraints_.rows(now.x);
     for (std::size_t k = 0; k < rows.size(); ++k) {
-      const ConstraintRow& row = rows[k];
-      const Vec3 gradient = row.n - row.error * (constraints_.curvature(k, now.x, now.v).hessian * row.n);
-      const Vec3 force = -stiffness_ * row.error * gradient;
-      tally.potential += stiffness_ / 2 * row.error * row.error;
-      forces.add(row.a, force);
-      if (row.b != ConstraintRow::none) forces.add(row.b, -force);
+      const Row& row = rows[k];
+      const Vec3 gradient =
+          row.normal - row.gap * (constraints_.curvature(k, now.x, now.v).hessian * row.normal);
+      const Vec3 force = -stiffness_ * row.gap * gradient;
+      tally.potential += stiffness_ / 2 * row.gap * row.gap;
+      forces.add(row.particle, force);
+      if (row.is_pair()) forces.add(row.other, -force);
     }
     return tally;
   }
@@ -29,16 +30,16 @@ class Penalty final : public Force {
   /// For a wire, terms in D² are left out.
   void add_jacobian(const Instant& now, ode::Jacobian& out) override {
     PairJacobian pairs(now.mobility.inverse_mass, out);
-    const std::span<const ConstraintRow> rows = constraints_.rows(now.x);
+    const std::span<const Row> rows = constraints_.rows(now.x);
     for (std::size_t k = 0; k < rows.size(); ++k) {
-      const ConstraintRow& row = rows[k];
+      const Row& row = rows[k];
       const Mat3 hessian = constraints_.curvature(k, now.x, now.v).hessian;
-      const Mat3 twist = glm::outerProduct(hessian * row.n, row.n);
-      const Sensitivity sensitivity{
-          stiffness_ *
-          (glm::outerProduct(row.n, row.n) + row.error * (hessian - 2.0 * (twist + glm::transpose(twist))))};
-      if (row.b == ConstraintRow::none) pairs.add_own(row.a, sensitivity);
-      if (row.b != ConstraintRow::none) pairs.add(row.a, row.b, sensitivity);
+      const Mat3 twist = glm::outerProduct(hessian * row.normal, row.normal);
+      const Sensitivity sensitivity{stiffness_ *
+                                    (glm::outerProduct(row.normal, row.normal) +
+                                     row.gap * (hessian - 2.0 * (twist + glm::transpose(twist))))};
+      if (!row.is_pair()) pairs.add_own(row.particle, sensitivity);
+      if (row.is_pair()) pairs.add(row.particle, row.other, sensitivity);
     }
   }
 

@@ -31,18 +31,18 @@ void Constraints::sag(Points x) {
     depth[particle] = rods;
     reached.push_back(particle);
   };
-  for (const ConstraintRow& row : rows_) {
-    if (weight(row.a) == 0) reach(row.b, 1);
-    if (weight(row.b) == 0) reach(row.a, 1);
-    if (row.b == ConstraintRow::none) continue;
-    neighbours[row.a].push_back(row.b);
-    neighbours[row.b].push_back(row.a);
+  for (const Row& row : rows_) {
+    if (weight(row.particle) == 0) reach(row.other, 1);
+    if (weight(row.other) == 0) reach(row.particle, 1);
+    if (!row.is_pair()) continue;
+    neighbours[row.particle].push_back(row.other);
+    neighbours[row.other].push_back(row.particle);
   }
-  if (reached.empty()) reach(rows_.front().a, 1);
+  if (reached.empty()) reach(rows_.front().particle, 1);
   // A line that runs along gravity has to be bent across it.
   const Vec3& gravity = model_.scene().world.gravity;
   Vec3 down = gravity == Vec3(0) ? Vec3(0, -1, 0) : glm::normalize(gravity);
-  if (std::abs(glm::dot(down, rows_.front().n)) > 0.99) down = {-down.y, down.x + down.z, 0};
+  if (std::abs(glm::dot(down, rows_.front().normal)) > 0.99) down = {-down.y, down.x + down.z, 0};
   for (; !reached.empty(); reached.pop_front()) {
     const std::uint32_t particle = reached.front();
     x.add(particle, 0.3 * length_ * depth[particle] * down);
@@ -54,8 +54,8 @@ std::optional<Breach> Constraints::assemble(Points x) {
   constexpr int most_iterations = 200;
   if (std::optional<Breach> degenerate = find_degenerate(x)) return degenerate;
   for (std::size_t k = 0; k < size(); ++k) {
-    const bool immovable = weight(rows_[k].a) + weight(rows_[k].b) == 0;
-    if (immovable && std::abs(rows_[k].error) > 1e-6 * length_) return breach_of(k);
+    const bool immovable = weight(rows_[k].particle) + weight(rows_[k].other) == 0;
+    if (immovable && std::abs(rows_[k].gap) > 1e-6 * length_) return breach_of(k);
   }
   const std::vector<Vec3> given = copy_points(x);
   std::optional<Breach> breach = settle_positions(x, false, most_iterations);
@@ -82,7 +82,7 @@ bool Constraints::pull(Points x, std::uint32_t particle, const Vec3& to) {
   constexpr int iterations_within_reach = 8;
   dragged_ = particle;
   const bool reached = !settle_positions(x, false, iterations_within_reach);
-  dragged_ = ConstraintRow::none;
+  dragged_ = Row::ground;
   if (reached) return true;
   restore_points(x, drawn);
   return !project_positions(x);
@@ -114,16 +114,16 @@ std::vector<std::uint32_t> Constraints::drag(Points x, std::uint32_t particle, c
   rows(x);
   factor();
   for (std::size_t k = 0; k < size(); ++k) {
-    const double side = rows_[k].a == particle ? 1 : rows_[k].b == particle ? -1 : 0;
-    multipliers_[k] = side * weight(particle) * glm::dot(rows_[k].n, wanted);
+    const double side = rows_[k].particle == particle ? 1 : rows_[k].other == particle ? -1 : 0;
+    multipliers_[k] = side * weight(particle) * glm::dot(rows_[k].normal, wanted);
   }
   solver_->solve(multipliers_);
   for (std::size_t k = 0; k < size() && glm::length(wanted) > 100 * near; ++k) {
     if (std::abs(multipliers_[k]) < glm::length(wanted) / 20) continue;
-    taut.push_back(rows_[k].a);
-    if (rows_[k].b != ConstraintRow::none) taut.push_back(rows_[k].b);
+    taut.push_back(rows_[k].particle);
+    if (rows_[k].other != Row::ground) taut.push_back(rows_[k].other);
   }
-  dragged_ = ConstraintRow::none;
+  dragged_ = Row::ground;
   return taut;
 }
 

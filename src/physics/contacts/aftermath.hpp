@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "base/vec3.hpp"
+#include "physics/contacts/contact.hpp"
 
 namespace phasebox::physics {
 
@@ -13,10 +13,15 @@ namespace phasebox::physics {
 struct Impact {
   double t = 0;
   std::uint32_t particle = 0;
-  std::uint32_t other = 0;
-  bool is_pair = false;
+  std::uint32_t other = 0;  ///< The same again, unless another particle took part.
+  Obstacle obstacle = Obstacle::wall;
+  std::uint32_t index = 0;  ///< As in Contact.
   double gap = 0;
   std::optional<Vec3> turn;  ///< Where the particle was, if it bounced off a wall in the middle of a step.
+
+  static Impact of(const Contact& contact, double t) {
+    return {t, contact.particle, contact.second(), contact.obstacle, contact.index, contact.gap};
+  }
 };
 
 /// Why the contacts cannot go on.
@@ -36,7 +41,6 @@ struct Aftermath {
   bool disturbed = false;  ///< The state or the resting contacts changed.
   std::optional<Impasse> impasse;
   double overlap = 0;  ///< The deepest that position-based sweeps left, as a share of the smaller radius.
-  bool absorbed_a_blow = false;  ///< One that should have rebounded, from a linkage too large for that.
 
   /// A real contact never gives energy. If a solver did, that stays in plain view as the method's error.
   double dissipated() const { return std::max(taken, 0.0); }
@@ -44,7 +48,7 @@ struct Aftermath {
   void clear() {
     taken = work = overlap = 0;
     impacts.clear();
-    disturbed = absorbed_a_blow = false;
+    disturbed = false;
     impasse.reset();
   }
 };

@@ -2,72 +2,71 @@
 
 #include <cstdint>
 
-#include "physics/points.hpp"
 #include "physics/pose.hpp"
+#include "physics/rows/row.hpp"
 
 namespace phasebox::physics {
 
-/// The part of `v` that lies in the plane with this normal.
-inline Vec3 tangential(const Vec3& v, const Vec3& normal) { return v - glm::dot(v, normal) * normal; }
+/// What a particle meets. A link is a rod or a wire, which passes on what the others do.
+enum class Obstacle : std::uint8_t { wall, particle, rope, link };
 
-/// Where a particle meets, or nearly meets, a wall or another particle. Its gap g obeys
+/// A row with the shape and the surface that it comes from. Its gap g obeys
 ///   g' = n . v,   g'' = n . a + centripetal,
 /// with v and a relative to the other body.
-struct Contact {
+struct Contact : Row {
   enum class Shape : std::uint8_t {
     face,    ///< The flat side of a wall.
     end,     ///< The rounded end of a segment: a cylinder along z.
-    ball,    ///< A solid ball.
-    hollow,  ///< The inside of a ball.
-    pair,    ///< Another particle.
+    ball,    ///< The outside of a solid ball, or of another particle.
+    hollow,  ///< The inside of a ball, or all that a rope can reach.
+    link,    ///< Linkages measures it.
   };
 
-  std::uint32_t particle = 0;
-  std::uint32_t other = 0;  ///< A wall, or a particle if this is a pair.
+  Obstacle obstacle = Obstacle::wall;
   Shape shape = Shape::face;
-
-  /// It stands for a rod or a wire, which passes on what the real contacts do. It may pull as well as push,
-  /// and asks only that its own rate be left as it was, so its gap, speed and acceleration count as 0.
-  bool link = false;
-
-  Vec3 point{0};     ///< A ball's centre or a point of a wall's centre line, before the wall's motion.
-  Vec3 normal{0};    ///< The way that it pushes the particle.
-  double reach = 0;  ///< The particle's distance from `point`, or from the other particle, when they touch.
-  double gap = 0;
+  std::uint32_t index = 0;  ///< Among the obstacles of that kind.
+  Vec3 point{0};            ///< A ball's centre or a point of a wall's centre line, before the wall's motion.
+  double reach = 0;         ///< The particle's distance from `point`, or from the other, when they touch.
   double inverse_mass = 0;
   double other_inverse_mass = 0;
-  double restitution = 1;
-  double friction = 0;
+  double restitution = 0;
   Pose wall{};  ///< The wall's motion, if it has one.
 
   double rest_speed = 0;  ///< A rebound slower than this ends in rest.
 
-  bool is_pair() const { return shape == Shape::pair; }
-  bool loses_energy() const { return !link && (restitution < 1 || friction > 0); }
+  bool is_wall() const { return obstacle == Obstacle::wall; }
+  bool is_tie() const { return obstacle == Obstacle::rope || obstacle == Obstacle::link; }
+  bool loses_energy() const { return !two_sided && (restitution < 1 || friction > 0); }
   bool joins_same_bodies(const Contact& as) const {
-    return particle == as.particle && other == as.other && is_pair() == as.is_pair() && link == as.link;
+    return particle == as.particle && obstacle == as.obstacle && index == as.index;
   }
+
+  /// One of its particles that can move.
+  std::uint32_t mover() const { return inverse_mass > 0 ? particle : other; }
 
   /// The change in g' for each unit of impulse: the inverse of the contact's effective mass.
   double response() const { return inverse_mass + other_inverse_mass; }
 
-  Vec3 relative(ConstPoints values) const {
-    return is_pair() ? values[particle] - values[other] : values[particle];
-  }
   Vec3 velocity(ConstPoints v) const { return relative(v) - wall.velocity; }
   Vec3 acceleration(ConstPoints a) const { return relative(a) - wall.acceleration; }
-  Vec3 slip(ConstPoints v) const { return tangential(velocity(v), normal); }
+  Vec3 sliding(ConstPoints v) const { return tangential(velocity(v), normal); }
 
   /// g' and g''.
-  double parting_speed(ConstPoints v) const { return link ? 0 : glm::dot(normal, velocity(v)); }
+  double parting_speed(ConstPoints v) const { return glm::dot(normal, velocity(v)); }
   double parting_acceleration(ConstPoints v, ConstPoints a) const {
-    return link ? 0 : glm::dot(normal, acceleration(a)) + centripetal(v);
+    return glm::dot(normal, acceleration(a)) + centripetal(v);
+  }
+
+  /// The part of g'' that is for the contacts to answer. The links' own forces are in `a` already.
+  double unsupported(ConstPoints v, ConstPoints a) const {
+    return two_sided ? 0 : parting_acceleration(v, a);
   }
 
   /// A round surface falls away from a straight path at v² / r. A hollow one closes in as fast.
   double centripetal(ConstPoints v) const {
     if (shape == Shape::face) return 0;
-    Vec3 across = slip(v);
+    if (shape == Shape::link) return rate;
+    Vec3 across = sliding(v);
     if (shape == Shape::end) across.z = 0;
     const double radius = shape == Shape::hollow ? gap - reach : gap + reach;
     return radius != 0 ? glm::dot(across, across) / radius : 0;
@@ -84,16 +83,17 @@ struct Contact {
   /// Sets the normal and the gap for a relative position, keeping the shape. With no direction to go by,
   /// the normal stays.
   void measure(const Vec3& position) {
+    if (shape == Shape::link) return;
     Vec3 d = position - wall.position - point;
     if (shape == Shape::face) {
-      gap = link ? 0 : glm::dot(normal, d) - reach;
+      gap = glm::dot(normal, d) - reach;
       return;
     }
     if (shape == Shape::end) d.z = 0;
     const double distance = glm::length(d);
     const double side = shape == Shape::hollow ? -1 : 1;
     if (distance > 0) normal = side * d / distance;
-    gap = link ? 0 : side * (distance - reach);
+    gap = side * (distance - reach);
   }
 
   /// A lower bound on the gap at another position, which holds between positions too: if it is positive at
@@ -105,7 +105,7 @@ struct Contact {
   }
 
   /// Applies a push, and its reaction: an impulse to velocities, a force to accelerations, and so on.
-  void push(const Vec3& amount, Points values) const {
+  void give(const Vec3& amount, Points values) const {
     values.add(particle, inverse_mass * amount);
     if (is_pair()) values.add(other, -other_inverse_mass * amount);
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "physics/rows/tolerances.hpp"
 #include "scene/particles.hpp"
 
 namespace phasebox::physics {
@@ -13,7 +14,7 @@ bool can_be_pressed(Dynamics& dynamics) {
   const Model& model = dynamics.model();
   return model.scene().world != scene::World() || model.contents().has_springs ||
          !dynamics.forces().empty() || !dynamics.prescribed().empty() || dynamics.constraints() != nullptr ||
-         std::ranges::any_of(model.scene().walls, &scene::Wall::inside);
+         !model.contents().ropes.empty() || std::ranges::any_of(model.scene().walls, &scene::Wall::inside);
 }
 
 }  // namespace
@@ -25,12 +26,24 @@ Contacts::Contacts(Dynamics& dynamics, scene::ContactMode mode, double usual_h)
       pressed_(can_be_pressed(dynamics)),
       geometry_(model(), dynamics.mobility(), dynamics.prescribed()),
       overlaps_(geometry_, dynamics.mobility()),
+      linkages_(model(), dynamics.mobility(), dynamics.constraints(), geometry_),
       impacts_(dynamics.mobility()),
-      rest_(model(), dynamics.mobility(), dynamics.prescribed()),
+      rest_(model(), dynamics.mobility(), dynamics.prescribed(), dynamics.constraints()),
       support_forces_(dynamics.mobility(), dynamics.prescribed()),
-      sweep_(model(), dynamics.mobility(), geometry_, overlaps_),
+      sweep_(model(), dynamics.mobility(), geometry_, overlaps_, linkages_),
       position_based_(model(), dynamics.mobility(), geometry_, overlaps_),
-      accelerations_(3 * model().size()) {}
+      accelerations_(3 * model().size()) {
+  support_forces_.set_constraints(dynamics.constraints());
+}
+
+/// Lets `change` move the particles, and then mends the linkages. Returns the work of that.
+template <class Change>
+double Contacts::keeping_linkages(ode::Vector& u, const Change& change) {
+  if (!linkages_.all().empty()) unchanged_ = u;
+  change();
+  if (linkages_.all().empty()) return 0;
+  return linkages_.restore(model().positions(unchanged_), model().positions(u), model().velocities(u));
+}
 
 std::string Contacts::explain(const Impasse& impasse) const {
   const scene::Scene& scene = model().scene();
@@ -53,34 +66,42 @@ void Contacts::move(Points x, double t, std::uint32_t particle, const Vec3& to) 
 void Contacts::clear_overlaps(ode::Vector& u, double t, bool pairs) {
   const Points x = model().positions(u);
   geometry_.set_time(t);
-  for (std::uint32_t i = 0; i < x.size(); ++i) {
-    if (dynamics_.mobility().moves(i)) overlaps_.leave_walls(i, x);
-  }
   piled_.assign(x.size(), false);
   constexpr int most_rounds = 16;  // Parting two particles may push one of them into a third.
-  for (int round = 0; pairs && round < most_rounds; ++round) {
-    geometry_.touching(x, piled_, touching_);
-    pairs = false;
-    for (const Island island : islands_.find(touching_, x.size()))
-      pairs = overlaps_.separate(island, x) > 0 || pairs;
-  }
+  keeping_linkages(u, [&] {
+    for (std::uint32_t i = 0; i < x.size(); ++i) {
+      if (dynamics_.mobility().moves(i)) overlaps_.leave_walls(i, x);
+    }
+    bool again = pairs || geometry_.rope_count() > 0;
+    for (int round = 0; std::exchange(again, false) && round < most_rounds; ++round) {
+      geometry_.touching(x, piled_, touching_);
+      if (!pairs) std::erase_if(touching_, [](const Contact& c) { return c.obstacle == Obstacle::particle; });
+      for (const Island island : islands_.find(touching_, x.size()))
+        again = overlaps_.separate(island, x) > 0 || again;
+    }
+  });
 }
 
 void Contacts::project(const Motion& motion, const Support& support, ode::Vector& to, Aftermath& out) {
   out.impasse = geometry_.follow_walls(motion.t, motion.h);
   jolted_.reset();
   if (out.impasse) return;
-  for (const Cluster& cluster : support.clusters) {
-    const double jolt = support_forces_.project(cluster, motion.t + motion.h, motion.h, geometry_.threshold(),
-                                                model().positions(to), model().velocities(to), out);
-    if (jolt * motion.h > geometry_.threshold()) jolted_ = cluster.contacts.front().contact;
-  }
+  if (support.empty()) return;
+  geometry_.set_fraction(1);
+  const double work = keeping_linkages(to, [&] {
+    for (const Cluster& cluster : support.clusters) {
+      const double jolt =
+          support_forces_.project(cluster, motion.t + motion.h, motion.h, geometry_.threshold(),
+                                  model().positions(to), model().velocities(to), out);
+      if (jolt * motion.h > geometry_.threshold()) jolted_ = cluster.contacts.front().contact;
+    }
+  });
+  out.work += work;
 }
 
-/// A speed counts as none if it takes a hundred steps to cross the threshold.
 RestChooser::Step Contacts::rest_step(double h, bool halves) const {
   return {h, geometry_.threshold(),
-          halves ? std::optional(geometry_.threshold() / (100 * usual_h_)) : std::nullopt};
+          halves ? std::optional(tolerance::creep * geometry_.threshold() / usual_h_) : std::nullopt};
 }
 
 std::optional<Contact> Contacts::change_of_rest(const Motion& motion, const Support& support, bool precise) {
@@ -99,10 +120,10 @@ std::optional<Contact> Contacts::change_of_rest(const Motion& motion, const Supp
       if (!cluster.watched || rest.stuck || rest.heading == Vec3(0)) continue;
       // It should have stuck, or turned round, and has been driven backwards by friction instead.
       Contact now = rest.contact;
-      if (rest.motion) now.wall = geometry_.wall_pose(now.other);
+      if (rest.motion) now.wall = geometry_.wall_pose(now.index);
       now.measure(now.relative(x));
       const double before = glm::dot(rest.slip, rest.heading);
-      if (glm::dot(now.slip(v), rest.heading) < std::min(before, 0.0) - creep) return now;
+      if (glm::dot(now.sliding(v), rest.heading) < std::min(before, 0.0) - creep) return now;
     }
   }
   if (std::ranges::none_of(support.clusters, &Cluster::watched)) return std::nullopt;
@@ -132,27 +153,6 @@ std::optional<Contact> Contacts::strained(const Motion& motion, const Support& s
   return std::nullopt;
 }
 
-/// Appends the rods and wires, as contacts that can pull.
-void Contacts::find_links(const ode::Vector& u, std::vector<Contact>& out) {
-  if (dynamics_.constraints() == nullptr) return;
-  const ConstPoints x = model().positions(u);
-  const std::vector<double>& inverse_mass = dynamics_.mobility().inverse_mass;
-  for (const ConstraintRow& row : dynamics_.constraints()->rows(x)) {
-    Contact link{.particle = row.a,
-                 .link = true,
-                 .normal = row.n == Vec3(0) ? Vec3(0, 1, 0) : row.n,
-                 .inverse_mass = inverse_mass[row.a]};
-    if (row.b != ConstraintRow::none) {
-      link.other = row.b;
-      link.shape = Contact::Shape::pair;
-      link.reach = glm::length(link.relative(x));
-      link.other_inverse_mass = inverse_mass[row.b];
-      link.measure(link.relative(x));
-    }
-    if (link.response() > 0) out.push_back(link);
-  }
-}
-
 void Contacts::sweep(const Motion& motion, const Support& support, ode::Vector& to, Pile& next,
                      Aftermath& out) {
   const Points a(accelerations_);
@@ -161,31 +161,36 @@ void Contacts::sweep(const Motion& motion, const Support& support, ode::Vector& 
   for (const Cluster& cluster : support.clusters) {
     for (const std::uint32_t i : cluster.particles)
       a.set(i, (model().velocity(motion.to, i) - model().velocity(motion.from, i)) / motion.h);
-    for (const RestingContact& rest : cluster.contacts) rest.contact.push(-rest.force, a);
+    for (const RestingContact& rest : cluster.contacts) rest.contact.give(-rest.force, a);
   }
-  links_before_.clear();
-  links_after_.clear();
-  find_links(motion.from, links_before_);
-  find_links(motion.to, links_after_);
-  sweep_.run({motion, support, a, links_before_, links_after_, usual_h_, mode_ == scene::ContactMode::naive},
-             to, next, out);
+  if (!linkages_.all().empty()) {
+    applied_.resize(accelerations_.size());
+    dynamics_.applied_acceleration(motion.from, motion.t, Points(applied_));
+  }
+  const double work = keeping_linkages(to, [&] {
+    sweep_.run({motion, support, a, ConstPoints(applied_), usual_h_, mode_ == scene::ContactMode::naive}, to,
+               next, out);
+  });
+  out.work += work;
 }
 
 /// Any other island joins the pile: one that is too large to solve exactly, or that touches the pile.
 void Contacts::find_small_islands(const ode::Vector& u, Pile& pile) {
   geometry_.touching(model().positions(u), piled_, touching_);
-  if (!touching_.empty()) find_links(u, touching_);
+  for (const Linkages::Linkage& linkage : linkages_.all()) {
+    if (!touching_.empty()) linkages_.append_links(linkage, model().positions(u), touching_);
+  }
   small_.clear();
   for (const Island island : islands_.find(touching_, model().size())) {
     const auto in_pile = [&](const Contact& c) {
       return piled_[c.particle] || (c.is_pair() && piled_[c.other]);
     };
-    if (island.size() <= SmallMatrix::largest && std::ranges::none_of(island, in_pile)) {
+    if (island.size() <= tolerance::most_exact_rows && std::ranges::none_of(island, in_pile)) {
       small_.push_back(island);
       continue;
     }
     for (const Contact& contact : island) {
-      for (const std::uint32_t i : {contact.particle, contact.is_pair() ? contact.other : contact.particle}) {
+      for (const std::uint32_t i : {contact.particle, contact.second()}) {
         if (piled_[i] || !dynamics_.mobility().moves(i)) continue;
         piled_[i] = true;
         pile.particles.push_back(i);
@@ -208,14 +213,15 @@ bool Contacts::collide(ode::Vector& u, double t, double h, Aftermath& out) {
   const bool late = mode_ == scene::ContactMode::naive;
   bool made_contacts = false;
   for (const Island island : small_) {
+    linkages_.measure(island, model().positions(u), v);
     if (pressed_)
       impacts_.find_rest_speeds(island, v, Points(accelerations_), geometry_.threshold(), late ? h : 0);
     impacts_.resolve(island, v, t, out);
     // Particles that have left a pile keep the slight overlaps that it allows. Lifting them would add energy.
     const auto is_slight = [&](const Contact& c) {
-      if (!c.is_pair()) return -c.gap <= geometry_.sink(c) / 2;
+      if (c.obstacle != Obstacle::particle) return -c.gap <= geometry_.sink(c) / 2;
       return -c.gap <=
-             PileSolver::deepest_overlap * std::min(model().radius(c.particle), model().radius(c.other));
+             tolerance::deepest_overlap * std::min(model().radius(c.particle), model().radius(c.other));
     };
     if (!late && std::ranges::all_of(island, is_slight)) continue;
     list_particles(island, particles_);
@@ -224,11 +230,12 @@ bool Contacts::collide(ode::Vector& u, double t, double h, Aftermath& out) {
     // Lifting a late ball gives it energy, which is the naive mode's error. Where there are enough to pile
     // up, that would keep them boiling for ever, so there the rebound pays for the lift.
     const double lift = potential(u) - before;
-    if (late && lift > 0 && model().scene().contacts.particles && model().size() > Cluster::most_contacts)
+    if (late && lift > 0 && model().scene().contacts.particles &&
+        model().size() > tolerance::most_cluster_contacts)
       impacts_.take_back(island, v, lift);
     out.disturbed = out.disturbed || overlap > 0;
     made_contacts =
-        made_contacts || (overlap > geometry_.threshold() && island.size() > 1 && island.front().is_pair());
+        made_contacts || (overlap > geometry_.threshold() && island.size() > 1 && !island.front().is_wall());
   }
   return made_contacts;
 }
@@ -246,8 +253,11 @@ void Contacts::settle(ode::Vector& u, double t, double h, Support& support, Afte
   // Removing overlaps makes new contacts. A stack would sink through any that it did not know of, so it
   // looks again, a few times. A gas has no weight, and can leave them to the next step.
   constexpr int most_rounds = 6;
-  for (int round = 1; collide(u, t, h, out) && pressed_ && round < most_rounds; ++round)
-    find_small_islands(u, support.pile);
+  const double work = keeping_linkages(u, [&] {
+    for (int round = 1; collide(u, t, h, out) && pressed_ && round < most_rounds; ++round)
+      find_small_islands(u, support.pile);
+  });
+  out.work += work;
 
   std::vector<Cluster> clusters;
   if (pressed_) {
@@ -257,7 +267,9 @@ void Contacts::settle(ode::Vector& u, double t, double h, Support& support, Afte
     const bool few = mode_ == scene::ContactMode::caution && small_.size() <= 64;
     const bool beside_pile = !support.pile.particles.empty();
     for (const Island island : small_) {
-      const bool watched = few && !(beside_pile && island.front().is_pair());
+      const bool watched = few && !(beside_pile && island.front().obstacle == Obstacle::particle);
+      linkages_.measure(island, model().positions(u), model().velocities(u));
+      for (Contact& contact : island) contact.measure(contact.relative(model().positions(u)));
       rest_.choose(island, model().velocities(u), a, rest_step(h, watched), clusters, support.pile.particles);
     }
   }

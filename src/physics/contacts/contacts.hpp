@@ -52,7 +52,8 @@ class Contacts {
  private:
   const Model& model() const { return dynamics_.model(); }
   RestChooser::Step rest_step(double h, bool halves) const;
-  void find_links(const ode::Vector& u, std::vector<Contact>& out);
+  template <class Change>
+  double keeping_linkages(ode::Vector& u, const Change& change);
   void find_small_islands(const ode::Vector& u, Pile& pile);
   double potential(const ode::Vector& u) const;
   bool collide(ode::Vector& u, double t, double h, Aftermath& out);
@@ -64,6 +65,7 @@ class Contacts {
   bool pressed_;  ///< Something can press a particle against a surface, so that it may rest there.
   Geometry geometry_;
   Overlaps overlaps_;
+  Linkages linkages_;
   IslandFinder islands_;
   Impacts impacts_;
   RestChooser rest_;
@@ -75,11 +77,11 @@ class Contacts {
   std::vector<Contact> touching_;
   std::vector<Island> small_;
   std::vector<std::uint32_t> particles_;
-  std::vector<Contact> links_before_;
-  std::vector<Contact> links_after_;
   std::optional<Contact> jolted_;  ///< By its wall, in the step that was last projected.
   ode::Vector accelerations_;
+  ode::Vector applied_;
   ode::Vector between_;
+  ode::Vector unchanged_;
 };
 
 }  // namespace phasebox::physics

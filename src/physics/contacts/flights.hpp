@@ -23,17 +23,19 @@ class Flights {
   };
 
   struct Status {
-    std::uint32_t leg = 0;  ///< Counted from 1; 0 until it bounces.
-    std::uint16_t hits = 0;
-    bool crowded = false;    ///< The pile solver will see to it, so its slow contacts need no bounces.
-    bool supported = false;  ///< It is in a cluster, whose forces are in its mean acceleration.
-    bool linked = false;     ///< By a rod or a wire.
-    bool parked = false;     ///< It has bounced so often that it waits for the next step.
+    std::uint32_t leg = 0;    ///< Counted from 1; 0 until it bounces.
+    std::uint16_t hits = 0;   ///< How many legs it has begun,
+    std::uint16_t blows = 0;  ///< and how many of those with a blow.
+    bool crowded = false;     ///< The pile solver will see to it, so its slow contacts need no bounces.
+    bool supported = false;   ///< It is in a cluster, whose forces are in its mean acceleration.
+    bool linked = false;      ///< Likewise those of rods and wires.
+    bool parked = false;      ///< It has bounced so often that it waits for the next step.
     bool listed = false;
   };
 
-  /// `free` holds the free accelerations of supported particles, and must last until the sweep is over.
-  void begin(const Motion& motion, ConstPoints free) {
+  /// `free` holds the accelerations that supported particles would have without their contacts, and `applied`
+  /// those of linked ones without their rods too. Both must last until the sweep is over.
+  void begin(const Motion& motion, ConstPoints free, ConstPoints applied) {
     const ConstPoints x0 = motion.model.positions(motion.from);
     const ConstPoints v0 = motion.model.velocities(motion.from);
     const ConstPoints x1 = motion.model.positions(motion.to);
@@ -43,6 +45,7 @@ class Flights {
     listed_.clear();
     legs_.clear();
     free_ = free;
+    applied_ = applied;
     h_ = motion.h;
   }
 
@@ -66,6 +69,12 @@ class Flights {
     const Vec3 mean = (records_[i].v1 - records_[i].v0) / h_;
     return {0, first_path(i), records_[i].v0, mean, status(i).supported ? free_[i] : mean};
   }
+
+  /// The acceleration from the forces that hold energy, which those of rods do not.
+  Vec3 pull(std::uint32_t i, const Leg& leg) const {
+    return status(i).linked ? applied_[i] : leg.free_acceleration;
+  }
+
   Path first_path(std::uint32_t i) const {
     const Record& ends = records_[i];
     return Path::hermite(ends.x0, ends.v0, ends.x1, ends.v1, h_);
@@ -85,6 +94,12 @@ class Flights {
     return leg.velocity + (s - leg.start) * h_ * leg.acceleration;
   }
 
+  /// Of a particle that has not bounced, over the whole step.
+  Vec3 mean_velocity(std::uint32_t i, double rounding) const {
+    const Record& ends = records_[i];
+    return physics::mean_velocity(ends.x0, ends.v0, ends.x1, ends.v1, h_, rounding);
+  }
+
   /// No less than the speed of a against b, from now to the end of the step.
   double squared_speed_bound(std::uint32_t a, std::uint32_t b, double s) const {
     const auto squared = [](const Vec3& v) { return glm::dot(v, v); };
@@ -97,11 +112,15 @@ class Flights {
   }
 
   /// Starts a new leg. A parked particle stays where it is, and keeps its velocity.
-  void launch(std::uint32_t i, double s, const Vec3& x, const Vec3& v, const Vec3& a, const Vec3& free) {
+  ///
+  /// `turning` is the part of `a` that takes it round on its rods. To keep that up along a parabola would add
+  /// energy. So, as in RATTLE, the velocity gets half of it, and is put back on the rods at the leg's end.
+  void launch(std::uint32_t i, double s, const Vec3& x, const Vec3& v, const Vec3& a, const Vec3& turning) {
+    const Vec3 free = leg(i).free_acceleration;
     Status& now = change_status(i);
     const double left = now.parked ? 0 : (1 - s) * h_;
-    const Leg next{s, Path::hermite(x, v, x + left * v + left * left / 2 * a, v + left * a, left), v, a,
-                   free};
+    const Leg next{s, Path::hermite(x, v, x + left * v + left * left / 2 * a, v + left * a, left), v,
+                   a - turning / 2.0, free};
     if (now.leg == 0) {
       legs_.push_back(next);
       now.leg = static_cast<std::uint32_t>(legs_.size());
@@ -109,6 +128,12 @@ class Flights {
       legs_[now.leg - 1] = next;
     }
     ++now.hits;
+  }
+
+  /// Makes the last leg of a particle that has bounced end at this velocity.
+  void end_at(std::uint32_t i, const Vec3& v) {
+    Leg& last = legs_[status(i).leg - 1];
+    if (last.start < 1) last.acceleration = (v - last.velocity) / ((1 - last.start) * h_);
   }
 
  private:
@@ -126,7 +151,7 @@ class Flights {
   std::vector<Record> records_;
   std::vector<std::uint32_t> listed_;
   std::vector<Leg> legs_;
-  ConstPoints free_;
+  ConstPoints free_, applied_;
   double h_ = 0;
 };
 

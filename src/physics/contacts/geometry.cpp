@@ -2,19 +2,15 @@
 
 #include "physics/contacts/geometry.hpp"
 
-#include <hwy/base.h>
-
 #include <algorithm>
 #include <glm/common.hpp>
 #include <map>
 #include <ranges>
 
+#include "physics/rows/tolerances.hpp"
+
 namespace phasebox::physics {
 namespace {
-
-/// A point particle on a wall of no thickness would be on neither side, so the two keep this many slops
-/// apart.
-constexpr double skin = 8;
 
 /// The size of the coordinates that contacts must cope with, which sets that of rounding errors. The median
 /// particle counts, since one that is far away must not blur everybody's contacts.
@@ -36,6 +32,8 @@ Vec3 flattened(const Vec3& v) { return {v.x, v.y, 0}; }
 
 /// Picks the side or the end of a segment that is nearest to a position.
 void choose_part(const scene::Wall& segment, const Vec3& position, Contact& contact) {
+  contact.shape = Contact::Shape::face;
+  contact.point = segment.from;
   const Vec3 along = flattened(segment.to - segment.from);
   const double squared_length = glm::dot(along, along);
   if (squared_length > 0) {
@@ -60,7 +58,7 @@ Geometry::Geometry(const Model& model, const Mobility& mobility, Prescribed& pre
   const double extent = extent_of(model);
   const double threshold = model.scene().contacts.threshold;
   // Far below the threshold, yet at least 50 times the rounding of a coordinate.
-  slop_ = std::clamp(1e-5 * threshold, 1e-14 * extent, 1e-9 * extent);
+  slop_ = std::clamp(tolerance::slop * threshold, 1e-14 * extent, 1e-9 * extent);
   threshold_ = std::max(threshold, 100 * slop_);
 
   std::map<std::optional<std::uint32_t>, std::vector<std::uint32_t>> by_motion;
@@ -73,9 +71,9 @@ Geometry::Geometry(const Model& model, const Mobility& mobility, Prescribed& pre
 }
 
 double Geometry::sink(const Contact& contact) const {
-  if (contact.link) return 0;
+  if (contact.two_sided) return 0;
   const bool solid_behind = contact.shape == Contact::Shape::hollow ||
-                            (!contact.is_pair() && model_.scene().walls[contact.other].normal);
+                            (contact.is_wall() && model_.scene().walls[contact.index].normal);
   return (solid_behind ? threshold_ : std::min(threshold_, contact.reach)) / 2;
 }
 
@@ -85,28 +83,37 @@ void Geometry::set_time(double t) {
   }
 }
 
-HWY_NOINLINE Contact Geometry::contact_at(std::uint32_t particle, std::uint32_t wall, const Vec3& position,
-                                          const Pose& pose) const {
+Contact Geometry::contact_at(std::uint32_t particle, std::uint32_t wall, const Vec3& position,
+                             const Pose& pose) const {
   const scene::Wall& shape = model_.scene().walls[wall];
-  Contact contact{.particle = particle,
-                  .other = wall,
-                  .point = shape.from,
-                  .normal = shape.normal.value_or(Vec3(0, 1, 0)),
-                  .reach = model_.radius(particle),
-                  .inverse_mass = mobility_.inverse_mass[particle],
-                  .restitution = shape.restitution,
-                  .friction = shape.friction,
-                  .wall = pose};
+  Contact contact{
+      {.particle = particle, .normal = shape.normal.value_or(Vec3(0, 1, 0)), .friction = shape.friction},
+      Obstacle::wall,
+      Contact::Shape::face,
+      wall,
+      shape.from,
+      model_.radius(particle),
+      mobility_.inverse_mass[particle],
+      0,
+      shape.restitution,
+      pose};
   if (shape.radius) {
     contact.shape = shape.inside ? Contact::Shape::hollow : Contact::Shape::ball;
     contact.reach =
         shape.inside ? std::max(*shape.radius - contact.reach, 0.0) : *shape.radius + contact.reach;
   } else if (!shape.normal) {
-    contact.reach = std::max(contact.reach + shape.thickness / 2, skin * slop_);
-    choose_part(shape, position - pose.position, contact);
+    contact.reach = std::max(contact.reach + shape.thickness / 2, tolerance::skin * slop_);
+  }
+  move_to(position, contact);
+  return contact;
+}
+
+void Geometry::move_to(const Vec3& position, Contact& contact) const {
+  if (contact.is_wall()) {
+    const scene::Wall& shape = model_.scene().walls[contact.index];
+    if (!shape.radius && !shape.normal) choose_part(shape, position - contact.wall.position, contact);
   }
   contact.measure(position);
-  return contact;
 }
 
 Contact Geometry::wall_contact(std::uint32_t particle, std::uint32_t wall, const Vec3& position) const {
@@ -114,33 +121,54 @@ Contact Geometry::wall_contact(std::uint32_t particle, std::uint32_t wall, const
 }
 
 Contact Geometry::pair_contact(std::uint32_t a, std::uint32_t b, const Vec3& relative_position) const {
-  Contact contact{.particle = a,
-                  .other = b,
-                  .shape = Contact::Shape::pair,
-                  .normal = {-1, 0, 0},
-                  .reach = model_.radius(a) + model_.radius(b),
-                  .inverse_mass = mobility_.inverse_mass[a],
-                  .other_inverse_mass = mobility_.inverse_mass[b],
-                  .restitution = model_.scene().contacts.restitution,
-                  .friction = model_.scene().contacts.friction};
+  const scene::Contacts& law = model_.scene().contacts;
+  Contact contact{{.particle = a, .other = b, .normal = {-1, 0, 0}, .friction = law.friction},
+                  Obstacle::particle,
+                  Contact::Shape::ball,
+                  b,
+                  Vec3(0),
+                  model_.radius(a) + model_.radius(b),
+                  mobility_.inverse_mass[a],
+                  mobility_.inverse_mass[b],
+                  law.restitution};
   contact.measure(relative_position);
+  return contact;
+}
+
+Contact Geometry::rope_contact(std::uint32_t rope) const {
+  const auto& [from, to, length, rigid] = model_.contents().ropes[rope];
+  const std::uint32_t a = from.particle.value_or(0);
+  return {{.particle = a, .other = to.particle.value_or(Row::ground), .normal = {0, 1, 0}},
+          Obstacle::rope,
+          Contact::Shape::hollow,
+          rope,
+          to.particle ? Vec3(0) : to.point,
+          length,
+          mobility_.inverse_mass[a],
+          to.particle ? mobility_.inverse_mass[*to.particle] : 0};
+}
+
+Contact Geometry::rope_contact(std::uint32_t rope, ConstPoints x) const {
+  Contact contact = rope_contact(rope);
+  contact.measure(contact.relative(x));
   return contact;
 }
 
 void Geometry::drop_hidden_ends(std::vector<Contact>& contacts, std::size_t first) const {
   const auto hides = [&](const Contact& cover, const Contact& end) {
-    return group_of_wall_[cover.other] == group_of_wall_[end.other] &&
+    return group_of_wall_[cover.index] == group_of_wall_[end.index] &&
            cover.clearance(end.wall.position + end.point) + end.reach <= slop_ &&
            cover.shape != Contact::Shape::hollow;
   };
   for (std::size_t i = contacts.size(); i-- > first;) {
-    if (contacts[i].shape != Contact::Shape::end) continue;
-    for (std::size_t j = first; j < contacts.size(); ++j) {
-      if (j != i && hides(contacts[j], contacts[i])) {
-        contacts.erase(contacts.begin() + static_cast<std::ptrdiff_t>(i));
-        break;
-      }
+    // Walls are listed by place, so what hides an end is most often next to it.
+    bool hidden = false;
+    for (std::size_t k = 1;
+         contacts[i].shape == Contact::Shape::end && !hidden && k < contacts.size() - first; ++k) {
+      hidden = (i >= first + k && hides(contacts[i - k], contacts[i])) ||
+               (i + k < contacts.size() && hides(contacts[i + k], contacts[i]));
     }
+    if (hidden) contacts.erase(contacts.begin() + static_cast<std::ptrdiff_t>(i));
   }
 }
 
@@ -171,6 +199,11 @@ void Geometry::touching(ConstPoints x, const std::vector<bool>& piled, std::vect
   for (std::uint32_t i = 0; i < x.size(); ++i) {
     if (loose(i)) touching_walls(i, x[i], out);
   }
+  for (std::uint32_t rope = 0; rope < rope_count(); ++rope) {
+    const Contact contact = rope_contact(rope, x);
+    if (contact.gap < threshold_ && (loose(contact.particle) || (contact.is_pair() && loose(contact.other))))
+      out.push_back(contact);
+  }
 }
 
 Vec3 Geometry::stop_at_walls(std::uint32_t particle, const Vec3& from, const Vec3& to) const {
@@ -185,15 +218,16 @@ Vec3 Geometry::stop_at_walls(std::uint32_t particle, const Vec3& from, const Vec
 }
 
 bool Geometry::ran_off(const Contact& rest, const Vec3& position) const {
-  if (rest.shape != Contact::Shape::face || rest.link) return false;
-  const Contact now = wall_contact(rest.particle, rest.other, position);
+  if (rest.shape != Contact::Shape::face) return false;
+  const Contact now = wall_contact(rest.particle, rest.index, position);
   if (now.shape == Contact::Shape::face) return false;
   if (glm::length(tangential(flattened(position - now.wall.position - now.point), rest.normal)) < threshold_)
     return false;
   bool carried = false;
   walls_near(position, model_.radius(rest.particle) + 2 * threshold_, [&](std::uint32_t wall) {
     const Contact next = wall_contact(rest.particle, wall, position);
-    carried = carried || (next.gap < threshold_ && glm::distance(next.normal, rest.normal) < 1e-9);
+    carried =
+        carried || (next.gap < threshold_ && glm::distance(next.normal, rest.normal) < tolerance::negligible);
   });
   return !carried;
 }

@@ -87,6 +87,18 @@ class Geometry {
     return std::ranges::any_of(groups_[group_of_wall_[wall]].track.pieces(), &Track::Piece::jump);
   }
 
+  /// Half the furthest that any wall moves in the step.
+  double wall_range() const {
+    double range = 0;
+    for (const Group& group : groups_) range = std::max(range, group.track.range());
+    return range;
+  }
+
+  /// Over the whole step.
+  Vec3 mean_wall_velocity(std::uint32_t wall) const {
+    return groups_[group_of_wall_[wall]].track.mean_velocity();
+  }
+
   /// True if the ends of the step do not tell how the wall moves in between.
   bool wall_shakes(std::uint32_t wall) const {
     return groups_[group_of_wall_[wall]].track.pieces().size() > 1;
@@ -99,15 +111,20 @@ class Geometry {
       group.walls.near(center - group.track.center(), distance + group.track.range(), visit);
   }
 
-  /// The same for the walls that a particle may touch on a path.
+  /// The same for the walls that a particle may come within `margin` of on a path, the first ones first.
   template <class Visit>
-  void walls_in_reach(std::uint32_t particle, const Path& path, const Visit& visit) const {
-    walls_in_reach(path.center(), model_.radius(particle) + path.range() + threshold_, visit);
+  void walls_along(std::uint32_t particle, const Path& path, double margin, const Visit& visit) const {
+    for (const Group& group : groups_) {
+      const Vec3 middle = group.track.center();
+      group.walls.along(path - Path{{middle, middle, middle, middle}},
+                        model_.radius(particle) + margin + group.track.range() + threshold_, visit);
+    }
   }
 
-  /// Where a path first enters a wall. It runs from the fraction `from` of the step to its end.
+  /// Where a path first enters a wall. It runs from the fraction `from` of the step to its end, and is
+  /// followed up to `to`.
   std::optional<WallHit> wall_hit(std::uint32_t particle, std::uint32_t wall, const Path& path, double from,
-                                  bool locate = true) const;
+                                  double to = 1, bool locate = true) const;
 
   /// The contact that a particle must respect on a straight way between two positions: the one that it meets,
   /// or else one that it is clear of.
@@ -126,6 +143,15 @@ class Geometry {
   /// The fraction of a's path, as seen from b, at which the two first meet.
   std::optional<double> pair_hit(std::uint32_t a, std::uint32_t b, const Path& path) const;
 
+  // Ropes.
+
+  std::uint32_t rope_count() const { return static_cast<std::uint32_t>(model_.contents().ropes.size()); }
+  Contact rope_contact(std::uint32_t rope) const;  ///< Not yet measured.
+  Contact rope_contact(std::uint32_t rope, ConstPoints x) const;
+
+  /// The fraction of a path, of its first end as seen from the other, at which it goes taut.
+  std::optional<double> rope_hit(const Contact& rope, const Path& path) const;
+
  private:
   /// Walls that move as one, or that stand still.
   struct Group {
@@ -143,7 +169,10 @@ class Geometry {
 
   Contact contact_at(std::uint32_t particle, std::uint32_t wall, const Vec3& position,
                      const Pose& pose) const;
-  double allowed_depth(const Contact& start, const Path& path) const;
+  void move_to(const Vec3& position, Contact& contact) const;
+  double floor_of(const Contact& start, const Path& path) const;
+  std::optional<Entry> find_entry(Contact contact, const Path& path, double floor,
+                                  std::optional<double> resolution) const;
   std::optional<Entry> wall_entry(std::uint32_t particle, std::uint32_t wall, const Path& path,
                                   std::optional<double> resolution) const;
   std::optional<Entry> pair_entry(std::uint32_t a, std::uint32_t b, const Path& path,

@@ -6,14 +6,14 @@
 #include <algorithm>
 
 #include "physics/contacts/geometry.hpp"
+#include "physics/rows/tolerances.hpp"
 
 namespace phasebox::physics {
 
 std::optional<Impasse> Geometry::follow_walls(double t, double h) {
   for (Group& group : groups_) {
     if (!group.motion) continue;
-    // Well within what a particle that rides on the wall may sink.
-    group.track.follow(prescribed_, *group.motion, t, h, threshold_ / 16);
+    group.track.follow(prescribed_, *group.motion, t, h, tolerance::track * threshold_, slop_);
     if (!std::isfinite(group.track.range()))
       return Impasse{.cause = Impasse::Cause::wall_undefined, .wall = group.first_wall};
   }
@@ -31,32 +31,42 @@ Pose Geometry::wall_pose(std::uint32_t wall, double fraction) const {
   return group.motion ? group.track.at(fraction) : Pose();
 }
 
-/// Only a contact that is closed and still at the start may sink. It is lifted out afterwards.
-double Geometry::allowed_depth(const Contact& start, const Path& path) const {
+/// The gap below which a path has gone in. Only a contact that is closed and still at the start may sink, and
+/// it is lifted out afterwards. A particle jammed between walls may stay so, but go no deeper.
+double Geometry::floor_of(const Contact& start, const Path& path) const {
   const double parting = glm::dot(start.normal, path.slope(0));
-  return start.gap >= threshold_ || std::abs(parting) >= threshold_ ? slop_ : sink(start);
+  const double depth = start.gap >= threshold_ || std::abs(parting) >= threshold_ ? slop_ : sink(start);
+  return start.is_wall() ? std::min(-depth, start.gap - slop_ / 8) : std::min(0.0, start.gap) - depth;
+}
+
+HWY_NOINLINE std::optional<Entry> Geometry::find_entry(Contact contact, const Path& path, double floor,
+                                                       std::optional<double> resolution) const {
+  const auto nearest = [&](const Vec3& position) -> const Contact& {
+    move_to(position, contact);
+    return contact;
+  };
+  return EntryFinder(nearest, floor, resolution).search(path);
 }
 
 /// The path is in the wall's frame.
 std::optional<Entry> Geometry::wall_entry(std::uint32_t particle, std::uint32_t wall, const Path& path,
                                           std::optional<double> resolution) const {
-  const auto nearest = [&](const Vec3& position) { return contact_at(particle, wall, position, {}); };
-  const Contact start = nearest(path.points[0]);
-  // A particle jammed between walls overlaps them. It may stay so, but go no deeper.
-  const double floor = std::min(-allowed_depth(start, path), start.gap - slop_ / 8);
-  return EntryFinder(nearest, floor, resolution).search(path);
+  const Contact start = contact_at(particle, wall, path.points[0], {});
+  return find_entry(start, path, floor_of(start, path), resolution);
 }
 
 std::optional<WallHit> Geometry::wall_hit(std::uint32_t particle, std::uint32_t wall, const Path& path,
-                                          double from, bool locate) const {
+                                          double from, double to, bool locate) const {
   const std::optional<double> resolution = locate ? std::optional(slop_ / 8) : std::nullopt;
   const Group& group = groups_[group_of_wall_[wall]];
   if (!group.motion) {
-    const auto entry = wall_entry(particle, wall, path, resolution);
-    return entry ? std::optional(WallHit{wall, from + entry->fraction * (1 - from)}) : std::nullopt;
+    const Contact start = contact_at(particle, wall, path.points[0], {});
+    const auto entry =
+        find_entry(start, path.part(0, (to - from) / (1 - from)), floor_of(start, path), resolution);
+    return entry ? std::optional(WallHit{wall, from + entry->fraction * (to - from)}) : std::nullopt;
   }
   for (const Track::Piece& piece : group.track.pieces()) {
-    if (piece.to <= from) continue;
+    if (piece.to <= from || piece.from >= to) continue;
     const double start = std::max(from, piece.from);
     const Path relative = path.part((start - from) / (1 - from), (piece.to - from) / (1 - from)) -
                           piece.path.part((start - piece.from) / (piece.to - piece.from), 1);
@@ -71,16 +81,21 @@ Contact Geometry::wall_ahead(std::uint32_t particle, std::uint32_t wall, const V
   const Contact start = wall_contact(particle, wall, from);
   if (start.shape == Contact::Shape::hollow) return wall_contact(particle, wall, to);
   if (start.gap < threshold_ || start.clearance(to) >= 0 || model_.scene().walls[wall].normal) return start;
-  const auto nearest = [&](const Vec3& position) { return wall_contact(particle, wall, position); };
-  const auto entry = EntryFinder(nearest, 0.0, sink(start)).search(Path::line(from, to));
-  return nearest(entry ? entry->position : to);
+  const auto entry = find_entry(start, Path::line(from, to), 0, sink(start));
+  return wall_contact(particle, wall, entry ? entry->position : to);
 }
 
-HWY_NOINLINE std::optional<Entry> Geometry::pair_entry(std::uint32_t a, std::uint32_t b, const Path& path,
-                                                       std::optional<double> resolution) const {
-  const auto nearest = [&](const Vec3& position) { return pair_contact(a, b, position); };
-  const Contact start = nearest(path.points[0]);
-  return EntryFinder(nearest, std::min(0.0, start.gap) - allowed_depth(start, path), resolution).search(path);
+std::optional<Entry> Geometry::pair_entry(std::uint32_t a, std::uint32_t b, const Path& path,
+                                          std::optional<double> resolution) const {
+  const Contact start = pair_contact(a, b, path.points[0]);
+  return find_entry(start, path, floor_of(start, path), resolution);
+}
+
+std::optional<double> Geometry::rope_hit(const Contact& rope, const Path& path) const {
+  Contact start = rope;
+  start.measure(path.points[0]);
+  const auto entry = find_entry(start, path, floor_of(start, path), slop_ / 8);
+  return entry && rope.response() > 0 ? std::optional(entry->fraction) : std::nullopt;
 }
 
 std::optional<double> Geometry::pair_hit(std::uint32_t a, std::uint32_t b, const Path& path) const {
@@ -113,8 +128,8 @@ std::optional<Contact> Geometry::any_penetration(const Motion& motion) {
     const double range = model_.radius(i) + path.range();
     if (model_.scene().contacts.particles) balls_.push_back({path.center(), range, i});
     if (!mobility_.moves(i)) continue;
-    walls_in_reach(path.center(), range + threshold_, [&](std::uint32_t wall) {
-      if (found || !wall_hit(i, wall, path, 0, false)) return;
+    walls_along(i, path, 0, [&](std::uint32_t wall) {
+      if (found || !wall_hit(i, wall, path, 0, 1, false)) return;
       // Measured from the side it came from, so that a gap beyond a thin wall is negative.
       found = contact_at(i, wall, path.points[0], wall_pose(wall, 0));
       found->wall = wall_pose(wall, 1);
@@ -122,6 +137,13 @@ std::optional<Contact> Geometry::any_penetration(const Motion& motion) {
     });
   }
   if (found) return found;
+
+  for (std::uint32_t k = 0; k < rope_count(); ++k) {
+    const Contact rope = rope_contact(k, model_.positions(motion.to));
+    if (rope_hit(rope, rope.is_pair() ? motion.path(rope.particle) - motion.path(rope.other)
+                                      : motion.path(rope.particle)))
+      return rope;
+  }
 
   for (const auto& [a, b] : grid_.overlaps(balls_)) {
     if (!can_collide(a, b)) continue;

@@ -49,7 +49,7 @@ const std::vector<Island>& IslandFinder::find(std::vector<Contact>& contacts, st
   for (const Contact& contact : contacts) {
     if (contact.inverse_mass > 0 && contact.other_inverse_mass > 0)
       sets_.join(contact.particle, contact.other);
-    places_.push_back(contact.inverse_mass > 0 ? contact.particle : contact.other);
+    places_.push_back(contact.mover());
   }
   const auto ends = sets_.group(places_);
   sorted_.resize(contacts.size());
@@ -60,7 +60,7 @@ const std::vector<Island>& IslandFinder::find(std::vector<Contact>& contacts, st
   std::uint32_t first = 0;
   for (const std::uint32_t end : ends) {
     const Island island(&contacts[first], end - first);
-    if (!std::ranges::all_of(island, &Contact::link)) islands_.push_back(island);
+    if (!std::ranges::all_of(island, &Contact::two_sided)) islands_.push_back(island);
     first = end;
   }
   return islands_;

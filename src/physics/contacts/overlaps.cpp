@@ -3,15 +3,13 @@
 #include <algorithm>
 #include <glm/common.hpp>
 
+#include "physics/rows/tolerances.hpp"
+
 namespace phasebox::physics {
 namespace {
 
 /// Leaving one wall may enter another. Only a particle too big for its corner needs many rounds.
 constexpr int most_wall_rounds = 8;
-
-/// Between nearly parallel walls the way out seems to be far off, and the real walls end long before. It is
-/// trusted up to this many times the overlap, which is a corner of about one degree.
-constexpr double furthest_way_out = 100;
 
 }  // namespace
 
@@ -34,15 +32,24 @@ double Overlaps::separate(Island island, Points x) {
 
   // The smallest shifts that do it, weighted by mass, if the surfaces were flat.
   const Points shifts(shifts_);
-  solver_.apply(island, [](const Contact& contact) { return contact.gap; }, shifts);
+  rows_.clear();
+  for (const Contact& contact : island) rows_.push_back(contact.at_rate(contact.gap));
+  if (rows_.size() <= tolerance::most_exact_rows) {
+    solver_.solve(rows_);
+  } else {
+    sweeps_.relax(rows_, {.tolerance = tolerance::negligible * deepest, .sweeps = 100});
+  }
+  give_pushes(rows_, mobility_, shifts);
   list_particles(island, particles_);
-  // Round surfaces are flat enough for that only while no normal turns by over 0.1 radians.
-  const double furthest = (island.front().is_pair() ? 2 : furthest_way_out) * total;
+  // Between nearly parallel walls the way out seems to be far off, and the real walls end long before.
+  const double furthest =
+      (island.front().obstacle == Obstacle::particle ? 2 : tolerance::most_leverage) * total;
   const bool linear_enough =
       std::ranges::all_of(particles_, [&](auto i) { return glm::length(shifts[i]) <= furthest; }) &&
       std::ranges::all_of(island, [&](const Contact& contact) {
-        return contact.shape == Contact::Shape::face ||
-               glm::length(tangential(contact.relative(shifts), contact.normal)) <= contact.reach / 10;
+        return contact.shape == Contact::Shape::face || contact.two_sided ||
+               glm::length(tangential(contact.relative(shifts), contact.normal)) <=
+                   tolerance::flat_turn * contact.reach;
       });
   if (!linear_enough) separate_one_by_one(island, x);
 
@@ -63,7 +70,7 @@ void Overlaps::separate_one_by_one(Island island, ConstPoints x) {
   for (int sweep = 0; sweep < sweeps; ++sweep) {
     for (Contact& contact : island) {
       contact.measure(contact.relative(x) + contact.relative(shifts));
-      if (contact.gap < 0) contact.push(-contact.gap / contact.response() * contact.normal, shifts);
+      if (contact.gap < 0) contact.give(-contact.gap / contact.response() * contact.normal, shifts);
     }
   }
 }
@@ -82,8 +89,7 @@ bool Overlaps::slide_along_walls(std::uint32_t particle, const Vec3& from, doubl
   for (int round = 0; round < most_wall_rounds; ++round) {
     rows_.clear();
     double deepest = 0;
-    double inverse_mass = 0;
-    geometry_.walls_in_reach(particle, Path::line(from, to), [&](std::uint32_t wall) {
+    geometry_.walls_along(particle, Path::line(from, to), 0, [&](std::uint32_t wall) {
       const Vec3 carried = geometry_.wall_pose(wall).position - geometry_.wall_pose(wall, fraction).position;
       const Contact ahead = geometry_.wall_ahead(particle, wall, from + carried, to);
       // It may sink a little. Beyond that it goes back to the depth that it had, which gives it no energy.
@@ -91,18 +97,16 @@ bool Overlaps::slide_along_walls(std::uint32_t particle, const Vec3& from, doubl
       const double sink = geometry_.sink(ahead) / 2;
       const bool jammed = start < -3 * sink;
       const double room = ahead.clearance(to) - (jammed ? start : std::clamp(start, -0.99 * sink, 0.0));
-      if (ahead.clearance(to) < (jammed ? start - geometry_.slop() / 8 : -sink)) {
+      if (ahead.clearance(to) < (jammed ? start - geometry_.slop() / 8 : -sink))
         deepest = std::max(deepest, -room);
-        driven = driven || carried != Vec3(0);
-      }
-      inverse_mass = ahead.inverse_mass;
-      rows_.push_back(Row::of(ahead, room));
+      driven = driven || carried != Vec3(0);
+      rows_.push_back(ahead.at_rate(room));
     });
     if (deepest == 0) return true;
     solver_.solve(rows_);
     Vec3 shift(0);
-    for (const Row& row : rows_) shift += inverse_mass * row.whole_push();
-    if (!(glm::length(shift) <= furthest_way_out * deepest)) break;
+    for (const Row& row : rows_) shift += mobility_.inverse_mass[particle] * row.whole_push();
+    if (!(glm::length(shift) <= tolerance::most_leverage * deepest)) break;
     to += shift;
   }
   to = from;

@@ -2,7 +2,7 @@
 
 #include "physics/contacts/geometry.hpp"
 #include "physics/contacts/islands.hpp"
-#include "physics/contacts/solver.hpp"
+#include "physics/rows/sweeps.hpp"
 
 namespace phasebox::physics {
 
@@ -12,7 +12,11 @@ class Overlaps {
  public:
   /// Both must outlive it.
   Overlaps(const Geometry& geometry, const Mobility& mobility)
-      : geometry_(geometry), solver_(mobility), shifts_(3 * mobility.mass.size()) {}
+      : geometry_(geometry),
+        mobility_(mobility),
+        solver_(mobility),
+        sweeps_(mobility),
+        shifts_(3 * mobility.mass.size()) {}
 
   /// Undoes an island's overlaps, and returns the depth of the deepest.
   double separate(Island island, Points x);
@@ -29,7 +33,9 @@ class Overlaps {
   void separate_one_by_one(Island island, ConstPoints x);
 
   const Geometry& geometry_;
-  ContactSolver solver_;
+  const Mobility& mobility_;
+  ExactSolver solver_;
+  SweepSolver sweeps_;
   std::vector<Contact> walls_;
   std::vector<Row> rows_;
   std::vector<std::uint32_t> particles_;

@@ -25,7 +25,7 @@ struct Path {
 
   static Path line(const Vec3& from, const Vec3& to) { return hermite(from, to - from, to, to - from, 1); }
 
-  /// The point at the fraction s of the path, and its derivatives by s.
+  /// The point at the fraction s of the path, and its derivative by s.
   Vec3 at(double s) const {
     const auto& [a, b, c, d] = points;
     const double r = 1 - s;
@@ -34,10 +34,6 @@ struct Path {
   Vec3 slope(double s) const {
     const auto& [a, b, c, d] = points;
     return 3 * (1 - s) * (1 - s) * (b - a) + 6 * (1 - s) * s * (c - b) + 3 * s * s * (d - c);
-  }
-  Vec3 bend(double s) const {
-    const auto& [a, b, c, d] = points;
-    return 6 * (1 - s) * (c - b - (b - a)) + 6 * s * (d - c - (c - b));
   }
 
   /// The stretch between two fractions.
@@ -72,6 +68,18 @@ struct Path {
   }
 };
 
+/// From the ends of a step. The distance tells it only if the step is long enough to rise above `rounding`.
+inline Vec3 mean_velocity(const Vec3& x0, const Vec3& v0, const Vec3& x1, const Vec3& v1, double h,
+                          double rounding) {
+  const Vec3 trapezoid = (v0 + v1) / 2.0;
+  return glm::distance(x1 - x0, h * trapezoid) <= rounding ? trapezoid : (x1 - x0) / h;
+}
+
+/// The velocity at the fraction s of the cubic that has these end velocities, and this mean.
+inline Vec3 velocity_between(const Vec3& v0, const Vec3& v1, const Vec3& mean, double s) {
+  return v0 + s * (v1 - v0) + 6 * s * (1 - s) * (mean - (v0 + v1) / 2.0);
+}
+
 /// Where a straight path from p, by d, first comes within `reach` of the origin, or else comes closest. The
 /// plane there stops a particle that would hit, and leaves alone one that would pass by.
 inline Vec3 meeting_point(const Vec3& p, const Vec3& d, double reach) {
@@ -94,14 +102,14 @@ struct Entry {
 template <class NearestContact>
 class EntryFinder {
  public:
-  /// nearest(position) gives the Contact there. With `resolution`, a entry is located to within that
+  /// nearest(position) gives the Contact there. With `resolution`, an entry is located to within that
   /// distance; without, it is only detected.
   EntryFinder(const NearestContact& nearest, double floor, std::optional<double> resolution)
       : nearest_(nearest), floor_(floor), resolution_(resolution) {}
 
   std::optional<Entry> search(const Path& path, double start = 0, double length = 1) {
     const auto [first, second] = path.halves();
-    const Contact contact = nearest_(second.points[0]);
+    const Contact& contact = nearest_(second.points[0]);
     if (std::ranges::all_of(path.points, [&](const Vec3& p) { return contact.clearance(p) >= floor_; }))
       return std::nullopt;
     const bool known = resolution_ ? 2 * path.range() < *resolution_ : contact.gap < floor_;

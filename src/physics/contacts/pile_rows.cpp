@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "physics/contacts/pile_solver.hpp"
+#include "physics/rows/tolerances.hpp"
 
 namespace phasebox::physics {
 namespace {
@@ -16,7 +17,8 @@ double speculative_rate(double parting_speed, double gap_at_end, double h) {
 
 }  // namespace
 
-HWY_FLATTEN void PileSolver::describe_members(const Flights& flights) {
+HWY_FLATTEN void PileSolver::describe_members(const Problem& problem) {
+  const Flights& flights = problem.flights;
   members_.resize(model_.size());
   for (std::uint32_t i = 0; i < members_.size(); ++i) {
     const Flights::Leg leg = flights.leg(i);
@@ -24,9 +26,16 @@ HWY_FLATTEN void PileSolver::describe_members(const Flights& flights) {
     const Vec3& x = leg.path.points[3];
     // What is carried counts as moving evenly through the step, as the pile itself does.
     const bool flies = mobility_.moves(i);
-    const Vec3 v = flies ? flights.velocity(leg, 1) : (x - from) / h_;
+    const Vec3 v = flies ? flights.velocity(leg, 1) : flights.mean_velocity(i, geometry_.slop());
     const Vec3 aim = flies && !flights.status(i).parked ? from + (1 - leg.start) * h_ * v : x;
-    members_[i] = {leg.start, from, x, v, aim, leg.free_acceleration, leg.velocity};
+    members_[i] = {leg.start,
+                   from,
+                   x,
+                   v,
+                   aim,
+                   flights.pull(i, leg),
+                   leg.velocity,
+                   leg.start == 0 && !flights.status(i).linked};
   }
 }
 
@@ -34,15 +43,14 @@ void PileSolver::list_walls(std::uint32_t particle) {
   const Member& member = members_[particle];
   const std::size_t first = walls_.size();
   // A wall a little further off is met if the pile pushes the particle there.
-  const double distance =
-      1.5 * model_.radius(particle) + glm::distance(member.from, member.aim) + geometry_.threshold();
-  geometry_.walls_in_reach(member.from, distance, [&](std::uint32_t wall) {
-    const Vec3& now = geometry_.wall_pose(wall).position;
-    const Vec3 carried = now - geometry_.wall_pose(wall, member.start).position;
-    Contact& contact =
-        walls_.emplace_back(geometry_.wall_ahead(particle, wall, member.from + carried, member.aim));
-    contact.wall.velocity = (now - geometry_.wall_pose(wall, 0).position) / h_;
-  });
+  geometry_.walls_along(
+      particle, Path::line(member.from, member.aim), model_.radius(particle) / 2, [&](std::uint32_t wall) {
+        const Vec3& now = geometry_.wall_pose(wall).position;
+        const Vec3 carried = now - geometry_.wall_pose(wall, member.start).position;
+        Contact& contact =
+            walls_.emplace_back(geometry_.wall_ahead(particle, wall, member.from + carried, member.aim));
+        contact.wall.velocity = geometry_.mean_wall_velocity(wall);
+      });
   if (walls_.size() > first + 1) geometry_.drop_hidden_ends(walls_, first);
 }
 
@@ -62,8 +70,8 @@ HWY_FLATTEN void PileSolver::set_pair_row(std::size_t place, std::uint32_t a, st
   const Vec3 normal = distance > 0 ? point * (1 / distance) : Vec3(-1, 0, 0);
   const Vec3 velocity = first.v - second.v;
   const scene::Contacts& law = model_.scene().contacts;
-  rows_[place] = {.first = a,
-                  .second = b,
+  rows_[place] = {.particle = a,
+                  .other = b,
                   .normal = normal,
                   .rate = speculative_rate(glm::dot(normal, velocity), glm::dot(normal, to) - reach, h_),
                   .friction = law.friction,
@@ -78,41 +86,32 @@ void PileSolver::set_wall_row(std::size_t place, const Contact& wall) {
   const Member& member = members_[wall.particle];
   const Vec3 velocity = member.v - wall.wall.velocity;
   Row& row = rows_[place];
-  row = Row::of(wall, speculative_rate(glm::dot(wall.normal, velocity), wall.clearance(member.aim), h_));
+  row = wall.at_rate(speculative_rate(glm::dot(wall.normal, velocity), wall.clearance(member.aim), h_));
   row.friction = wall.friction;
   row.slip = tangential(velocity, wall.normal);
   const double radius = model_.radius(wall.particle);
-  touches_[place] = {{wall.particle, wall.other, Pile::Load::Kind::wall},
+  touches_[place] = {{wall.particle, wall.index, Obstacle::wall},
                      radius > 0 ? radius : 100 * geometry_.threshold(),
                      wall.wall.velocity,
                      wall.loses_energy()};
 }
 
-void PileSolver::set_link_row(std::size_t place, const Contact& link, std::uint32_t number) {
-  Row& row = rows_[place] = Row::of(link, 0);
-  const Member& first = members_[link.particle];
-  if (link.is_pair() && (first.start > 0 || members_[link.other].start > 0)) {
-    // A bounce has turned the rod away from where the method put it.
-    const Member& second = members_[link.other];
-    if (first.x != second.x) row.normal = glm::normalize(first.x - second.x);
-    row.rate = glm::dot(row.normal, first.v - second.v);
-  }
-  const bool carried = link.is_pair() && !(mobility_.moves(link.particle) && mobility_.moves(link.other));
-  const Vec3 drive = !carried                      ? Vec3(0)
-                     : mobility_.moves(link.other) ? -members_[link.particle].v
-                                                   : members_[link.other].v;
-  touches_[place] = {{link.particle, number, Pile::Load::Kind::link}, HUGE_VAL, drive, false};
+void PileSolver::set_tie_row(std::size_t place, const Contact& tie, ConstPoints v) {
+  double rate = tie.parting_speed(v);
+  if (tie.obstacle == Obstacle::rope) rate = speculative_rate(rate, tie.gap, h_);
+  rows_[place] = tie.at_rate(rate);
+  touches_[place] = {{tie.particle, tie.index, tie.obstacle}, HUGE_VAL, tie.drive(v), tie.loses_energy()};
 }
 
 /// Returns where each group of rows ends.
-std::span<const std::uint32_t> PileSolver::list_rows(const Problem& problem) {
+std::span<const std::uint32_t> PileSolver::list_rows(const Problem& problem, ConstPoints v) {
   const auto moving = [&](std::uint32_t a, std::uint32_t b) { return mobility_.moves(a) ? a : b; };
   sets_.reset(model_.size());
   for (const auto& [a, b] : problem.pairs) {
     if (mobility_.moves(a) && mobility_.moves(b) && geometry_.can_collide(a, b)) sets_.join(a, b);
   }
-  for (const Contact& link : problem.links) {
-    if (link.inverse_mass > 0 && link.other_inverse_mass > 0) sets_.join(link.particle, link.other);
+  for (const Contact& tie : problem.ties) {
+    if (tie.inverse_mass > 0 && tie.other_inverse_mass > 0) sets_.join(tie.particle, tie.other);
   }
   tallies_.assign(model_.size(), 0);
   for (const std::uint32_t i : problem.flights.listed())
@@ -131,8 +130,8 @@ std::span<const std::uint32_t> PileSolver::list_rows(const Problem& problem) {
     if (wanted(i)) list_walls(i);
   }
   for (const Contact& wall : walls_) places_.push_back(wall.particle);
-  for (const Contact& link : problem.links) {
-    if (wanted(moving(link.particle, link.other))) places_.push_back(moving(link.particle, link.other));
+  for (const Contact& tie : problem.ties) {
+    if (wanted(tie.mover())) places_.push_back(tie.mover());
   }
 
   const auto ends = sets_.group(places_);
@@ -141,9 +140,8 @@ std::span<const std::uint32_t> PileSolver::list_rows(const Problem& problem) {
   auto place = places_.begin();
   for (const auto& [a, b] : pairs_) set_pair_row(*place++, a, b, problem.flights);
   for (const Contact& wall : walls_) set_wall_row(*place++, wall);
-  for (std::uint32_t i = 0; i < problem.links.size(); ++i) {
-    const Contact& link = problem.links[i];
-    if (wanted(moving(link.particle, link.other))) set_link_row(*place++, link, i);
+  for (const Contact& tie : problem.ties) {
+    if (wanted(tie.mover())) set_tie_row(*place++, tie, v);
   }
   return ends;
 }
@@ -158,7 +156,7 @@ void PileSolver::recall_loads(const Pile& last) {
     Pile::Load& load = touches_[k].load;
     for (std::uint32_t i = tallies_[load.particle]; i != 0; i = next_load_[i - 1]) {
       const Pile::Load& old = last.loads[i - 1];
-      if (old.other != load.other || old.kind != load.kind) continue;
+      if (old.index != load.index || old.obstacle != load.obstacle) continue;
       load = old;
       rows_[k].push = h_ * old.force;
       if (rows_[k].friction > 0) rows_[k].friction_push = h_ * tangential(old.friction, rows_[k].normal);
@@ -178,17 +176,17 @@ HWY_FLATTEN void PileSolver::keep_loads(double usual_h, ConstPoints v, Pile& nex
     Pile::Load& load = next.loads.emplace_back(touches_[k].load);
     load.force += rate * (row.push - h_ * load.force);
     load.friction += rate * (row.friction_push - h_ * load.friction);
-    if (row.second != Row::ground && mobility_.moves(row.first) && mobility_.moves(row.second))
-      sets_.join(row.first, row.second);
+    if (row.is_pair() && mobility_.moves(row.particle) && mobility_.moves(row.other))
+      sets_.join(row.particle, row.other);
   }
   std::ranges::fill(tallies_, 0);
   for (const Pile::Load& load : next.loads) {
-    if (load.kind != Pile::Load::Kind::link)
-      ++tallies_[sets_.root(mobility_.moves(load.particle) ? load.particle : load.other)];
+    if (load.obstacle == Obstacle::wall || load.obstacle == Obstacle::particle)
+      ++tallies_[sets_.root(mobility_.moves(load.particle) ? load.particle : load.index)];
   }
   for (std::uint32_t i = 0; i < model_.size(); ++i) {
     const std::uint32_t contacts = tallies_[sets_.root(i)];
-    if (contacts > Cluster::most_contacts) next.particles.push_back(i);
+    if (contacts > tolerance::most_cluster_contacts) next.particles.push_back(i);
     if (contacts > 0) next.pushes.emplace_back(i, (v[i] - members_[i].v) / h_);
   }
 }

@@ -4,30 +4,23 @@
 
 #include <algorithm>
 
+#include "physics/rows/tolerances.hpp"
+
 namespace phasebox::physics {
 namespace {
-
-// Overlaps are measured as shares of the smaller radius.
-
-/// Undone at any cost, where one is beyond PileSolver::deepest_overlap.
-constexpr double overlap_limit = 0.04;
-
-/// If moving walls keep one this deep whatever the solver does, there is no room.
-constexpr double crushing_overlap = 0.1;
-
-/// The sweeps go on beyond their usual number while contacts close by this much in one step.
-constexpr double serious_closing = 0.003;
-
-/// With the last step's loads to start from, this keeps a pile of equal balls calm at the usual steps.
-constexpr int usual_sweeps = 8;
-
-/// Deep piles, long steps and very unequal masses need more. This bounds the time that a step can take.
-constexpr int most_pile_sweeps = 300;
 
 double fastest_drive(const auto& group) {
   double squared = 0;
   for (const auto& touch : group.touches) squared = std::max(squared, glm::dot(touch.drive, touch.drive));
   return std::sqrt(squared);
+}
+
+/// The root of the mean square.
+double typical_overlap(std::span<const Row> gaps) {
+  double sum = 0;
+  for (const Row& gap : gaps) sum += gap.rate < 0 ? gap.rate * gap.rate : 0;
+  return std::sqrt(
+      sum / static_cast<double>(std::ranges::count_if(gaps, [](const Row& gap) { return gap.rate < 0; })));
 }
 
 /// True if a wall moves the group and nothing in it lands or slides. The energy that such a step loses is the
@@ -42,38 +35,13 @@ bool is_only_carried(const auto& group) {
   return true;
 }
 
-/// True if a group's load runs between two walls, or carried particles, that face each other and are closing.
-bool is_in_a_vice(const auto& group, const Mobility& mobility) {
-  struct Jaw {
-    Vec3 normal;
-    Vec3 velocity;
-  };
-  std::vector<Jaw> jaws;
-  for (std::size_t k = 0; k < group.rows.size(); ++k) {
-    const Row& row = group.rows[k];
-    const bool pushes_first = row.second == Row::ground || !mobility.moves(row.second);
-    if (row.two_sided || row.push <= 0 || (!pushes_first && mobility.moves(row.first))) continue;
-    const double side = pushes_first ? 1 : -1;
-    jaws.push_back({side * row.normal, side * group.touches[k].drive});
-  }
-  return std::ranges::any_of(jaws, [&](const Jaw& a) {
-    return a.velocity != Vec3(0) && std::ranges::any_of(jaws, [&](const Jaw& b) {
-             const Vec3 closing = a.velocity - b.velocity;
-             return glm::dot(a.normal, b.normal) < -0.5 &&
-                    glm::dot(a.normal - b.normal, closing) > 1e-6 * glm::length(a.velocity);
-           });
-  });
-}
-
 }  // namespace
 
 void PileSolver::solve(const Problem& problem, Points x, Points v, Pile& next, Aftermath& out) {
   h_ = problem.flights.h();
-  describe_members(problem.flights);
-  const auto ends = list_rows(problem);
+  describe_members(problem);
+  const auto ends = list_rows(problem, v);
   recall_loads(problem.last);
-  squeeze_before_ = problem.last.squeeze;
-  squeeze_ = {};
   std::uint32_t first = 0;
   for (const std::uint32_t end : ends) {
     solve_group(
@@ -82,7 +50,6 @@ void PileSolver::solve(const Problem& problem, Points x, Points v, Pile& next, A
     first = end;
   }
   keep_loads(problem.usual_h, v, next);
-  next.squeeze = squeeze_;
 }
 
 void PileSolver::solve_group(const Group& group, Points x, Points v, Aftermath& out) {
@@ -93,12 +60,13 @@ void PileSolver::solve_group(const Group& group, Points x, Points v, Aftermath& 
   for (std::size_t k = 0; k < group.rows.size(); ++k) {
     closing = std::max(closing, -group.rows[k].rate);
     size = std::min(size, group.touches[k].size);
-    squeezed += group.touches[k].overlap > 0.9 * overlap_limit ? 1 : 0;
+    squeezed += group.touches[k].overlap > 0.9 * tolerance::undone_overlap ? 1 : 0;
     loses_energy = loses_energy || group.touches[k].loses_energy;
   }
-  // A small group can be finished. A large one is as good as at rest with 1/30,000 of its free fall left.
-  ContactSolver::Effort effort{(group.rows.size() <= SmallMatrix::largest ? 1e-7 : 3e-5) * closing,
-                               usual_sweeps, serious_closing * size / h_, most_pile_sweeps};
+  const bool small = group.rows.size() <= tolerance::most_exact_rows;
+  SweepSolver::Effort effort{
+      (small ? tolerance::small_pile_residual : tolerance::large_pile_residual) * closing,
+      tolerance::usual_sweeps, tolerance::serious_closing * size / h_, tolerance::most_sweeps};
   // A very deep pile sinks as a whole, though each contact hardly closes. Once many have no room left, that
   // has to stop.
   if (squeezed > group.rows.size() / 50) {
@@ -106,6 +74,11 @@ void PileSolver::solve_group(const Group& group, Points x, Points v, Aftermath& 
     effort.most_sweeps *= 2;
   }
   solver_.relax(group.rows, effort);
+  const double drive = fastest_drive(group);
+  if (const auto crushed = drive > 0 ? crush_.wedged(group.rows, std::max(closing, drive)) : std::nullopt) {
+    out.impasse = {.particle = *crushed};
+    return;
+  }
 
   particles_.clear();
   solver_.for_each_change([&](std::uint32_t i, const Vec3& change) {
@@ -125,60 +98,12 @@ void PileSolver::solve_group(const Group& group, Points x, Points v, Aftermath& 
   double work = 0;
   for (std::size_t k = 0; k < group.rows.size(); ++k)
     work += glm::dot(group.rows[k].whole_push(), group.touches[k].drive);
-  const bool in_a_vice = is_in_a_vice(group, mobility_);
-  double mass = 0;
-  for (const std::uint32_t i : particles_) mass += mobility_.mass[i];
-  const double fastest = std::max(closing, fastest_drive(group));
-  // Balls in a straight line between two jaws can be kept apart only by a push beyond all reason.
-  if (in_a_vice && work > 1e4 * mass * fastest * fastest) {
-    out.impasse = {.particle = particles_.front()};
-    return;
-  }
-
-  std::vector<Vec3> before_undoing;
-  for (std::size_t k = 0; in_a_vice && k < particles_.size(); ++k) before_undoing.push_back(x[particles_[k]]);
-  double deepest = undo_overlaps(group, work - energy_gained(x, v), x, out);
-  if (in_a_vice) {
-    hold_back(before_undoing, size / 3, x, out);
-    // A shift can make overlaps among pairs that were not listed, which show only in the next step.
-    deepest =
-        std::max(measure_overlaps(group, x), std::ranges::max(group.touches, {}, &Touch::overlap).overlap);
-  }
-  note_squeeze(group, deepest, out);
+  undo_overlaps(group, work - energy_gained(x, v), drive > 0, x, out);
 
   out.work += work;
   const double taken = work - energy_gained(x, v);
   if (taken < 0) pay_back(-taken, v);
   if (loses_energy && !is_only_carried(group)) out.taken += std::max(taken, 0.0);
-}
-
-/// With no room to undo its overlaps, a long search for a way out would shuffle the particles into each
-/// other.
-void PileSolver::hold_back(std::span<const Vec3> before, double reach, Points x, Aftermath& out) {
-  double furthest = 0;
-  for (std::size_t k = 0; k < before.size(); ++k)
-    furthest = std::max(furthest, glm::distance(x[particles_[k]], before[k]));
-  if (furthest <= reach) return;
-  for (std::size_t k = 0; k < before.size(); ++k)
-    x.set(particles_[k], before[k] + reach / furthest * (x[particles_[k]] - before[k]));
-  confine(x, out);
-}
-
-/// A landing leaves deep overlaps for a step or two. A crush keeps them while the walls come on.
-void PileSolver::note_squeeze(const Group& group, double deepest, Aftermath& out) {
-  const double drive = fastest_drive(group);
-  if (deepest <= crushing_overlap || drive == 0) return;
-  const double advance = drive * h_ / std::ranges::min(group.touches, {}, &Touch::size).size;
-  squeeze_ = {squeeze_before_.steps + 1, std::max(squeeze_.advance, squeeze_before_.advance + advance)};
-  // In a jam many contacts are deep. A pinch in one corner of a pile is known by lasting, or by its depth.
-  const auto deeper_than = [&](double share) {
-    return std::ranges::count_if(group.touches,
-                                 [share](const Touch& touch) { return touch.overlap > share; });
-  };
-  const bool jammed = 4 * deeper_than(deepest_overlap) > deeper_than(0);
-  const bool lasts = squeeze_.steps >= (jammed ? 2 : 30) && squeeze_.advance > crushing_overlap;
-  if (lasts || (deepest > 0.5 && squeeze_.advance > 0.5 && squeeze_.steps >= 2))
-    out.impasse = {.particle = most_squeezed_};
 }
 
 /// Energy that the corrections have added is taken out of the jostling of the particles that they pushed, as
@@ -215,13 +140,12 @@ HWY_FLATTEN double PileSolver::energy_gained(ConstPoints x, ConstPoints v) const
   for (const std::uint32_t i : particles_) {
     const Member& member = members_[i];
     const Vec3 change = v[i] - member.v;
-    double gain =
-        glm::dot(change, member.v + change / 2.0) - glm::dot(member.free_acceleration, x[i] - member.x);
+    double gain = glm::dot(change, member.v + change / 2.0) - glm::dot(member.pull, x[i] - member.x);
     // The free flight held an error of the method, in proportion to the square of its change of velocity.
     // What the contacts undid of that was never there to be taken.
     const Vec3 free = member.v - member.first_v;
     const Vec3 real = v[i] - member.first_v;
-    if (member.start == 0 && glm::dot(real, real) < glm::dot(free, free)) {
+    if (member.flew_freely && glm::dot(real, real) < glm::dot(free, free)) {
       const double error = glm::dot(free, (member.v + member.first_v) / 2.0 - (member.x - member.from) / h_);
       gain += error * (1 - glm::dot(real, real) / glm::dot(free, free));
     }
@@ -240,33 +164,31 @@ HWY_FLATTEN double PileSolver::measure_overlaps(const Group& group, ConstPoints 
     const Touch& touch = group.touches[k];
     Vec3 normal = row.normal;
     double gap = 0;
-    if (touch.load.kind == Pile::Load::Kind::pair) {
-      const Vec3 d = x[row.first] - x[row.second];
+    if (touch.load.obstacle == Obstacle::particle) {
+      const Vec3 d = x[row.particle] - x[row.other];
       const double distance = glm::length(d);
-      gap = distance - model_.radius(row.first) - model_.radius(row.second);
+      gap = distance - model_.radius(row.particle) - model_.radius(row.other);
       if (distance > 0) normal = d * (1 / distance);
-    } else if (touch.load.kind == Pile::Load::Kind::wall) {
-      const Contact wall = geometry_.wall_contact(row.first, touch.load.other, x[row.first]);
+    } else if (touch.load.obstacle == Obstacle::wall) {
+      const Contact wall = geometry_.wall_contact(row.particle, touch.load.index, x[row.particle]);
       normal = wall.normal;
       gap = std::max(wall.gap, 0.0);  // confine() has seen to the rest.
     }
     if (gap > touch.size / 4) continue;
-    gaps_.push_back({row.first, row.second, row.two_sided, normal, gap});
-    gap_sizes_.push_back(touch.load.kind == Pile::Load::Kind::pair ? touch.size : 0);
-    if (-gap <= deepest * touch.size) continue;
-    deepest = -gap / touch.size;
-    most_squeezed_ = mobility_.moves(row.first) ? row.first : row.second;
+    gaps_.emplace_back(row.at_rate(gap)).normal = normal;
+    gap_sizes_.push_back(touch.load.obstacle == Obstacle::particle ? touch.size : 0);
+    if (-gap > deepest * touch.size) deepest = -gap / touch.size;
   }
   return deepest;
 }
 
 /// `allowed` is the share of its size by which a pair may still overlap afterwards.
-void PileSolver::find_shifts(double deepest, double allowed, const ContactSolver::Effort& effort) {
+void PileSolver::find_shifts(double deepest, double allowed, const SweepSolver::Effort& effort) {
   // In a large pile few contacts are that deep, and the shifts cannot reach those with much more room.
   std::size_t kept = 0;
   for (std::size_t k = 0; k < gaps_.size(); ++k) {
     gaps_[k].rate += allowed * gap_sizes_[k];
-    const bool matters = gaps_.size() <= SmallMatrix::largest || gap_sizes_[k] == 0 ||
+    const bool matters = gaps_.size() <= tolerance::most_exact_rows || gap_sizes_[k] == 0 ||
                          gaps_[k].rate < 2 * (deepest - allowed) * gap_sizes_[k];
     if (matters) gaps_[kept++] = gaps_[k];
   }
@@ -274,10 +196,16 @@ void PileSolver::find_shifts(double deepest, double allowed, const ContactSolver
   solver_.relax(gaps_, effort);
 }
 
-/// Returns the deepest that is left.
-double PileSolver::undo_overlaps(const Group& group, double spare_energy, Points x, Aftermath& out) {
+void PileSolver::undo_overlaps(const Group& group, double spare_energy, bool driven, Points x,
+                               Aftermath& out) {
   const double size = std::ranges::min(group.touches, {}, &Touch::size).size;
-  const auto shift = [&](double share) {
+  const auto shift = [&](double share, double most) {
+    // In a jam the way out seems far off, and the surfaces curve away long before.
+    double furthest = 0;
+    solver_.for_each_change([&](std::uint32_t /*i*/, const Vec3& change) {
+      furthest = std::max(furthest, glm::dot(change, change));
+    });
+    share = std::min(share, most * size / std::sqrt(furthest));
     solver_.for_each_change([&](std::uint32_t i, const Vec3& change) { x.add(i, share * change); });
     confine(x, out);
     out.disturbed = true;
@@ -288,32 +216,32 @@ double PileSolver::undo_overlaps(const Group& group, double spare_energy, Points
   // The deepest overlaps come first. A pile that has next to nothing to pay with is at rest, and is left in
   // peace.
   double weight = 0;
-  for (const std::uint32_t i : particles_)
-    weight += mobility_.mass[i] * glm::length(members_[i].free_acceleration);
-  const double unnoticed = std::min(geometry_.threshold() / 2 / size, overlap_limit / 4);
+  for (const std::uint32_t i : particles_) weight += mobility_.mass[i] * glm::length(members_[i].pull);
+  const double unnoticed = std::min(geometry_.threshold() / 2 / size, tolerance::undone_overlap / 4);
   if (deepest > 2 * unnoticed && spare_energy >= 1e-4 * weight * deepest * size) {
     const bool ample = spare_energy > weight * deepest * size;
-    find_shifts(deepest, ample ? unnoticed : deepest / 2, {.sweeps = usual_sweeps / 2, .serious = HUGE_VAL});
+    find_shifts(deepest, ample ? unnoticed : deepest / 2,
+                {.sweeps = tolerance::usual_sweeps / 2, .serious = HUGE_VAL});
     double cost = 0;
-    double furthest = 0;
     solver_.for_each_change([&](std::uint32_t i, const Vec3& change) {
-      furthest = std::max(furthest, glm::dot(change, change));
-      cost -= mobility_.mass[i] * glm::dot(members_[i].free_acceleration, change);
+      cost -= mobility_.mass[i] * glm::dot(members_[i].pull, change);
     });
-    // In a jam the way out seems far off, and the surfaces curve away long before.
-    deepest = shift(std::min(cost > spare_energy ? spare_energy / cost : 1, size / 4 / std::sqrt(furthest)));
+    deepest = shift(cost > spare_energy ? spare_energy / cost : 1,
+                    driven ? tolerance::flat_turn : tolerance::most_turn);
   }
 
   // Surfaces curve, so a large shift needs another look.
-  const bool driven = fastest_drive(group) > 0;
-  for (int round = 0; deepest > deepest_overlap; ++round) {
-    const bool in_doubt = driven && deepest > crushing_overlap;
-    if (round >= (in_doubt ? 16 : 3)) break;
-    const double residual = overlap_limit / 100 * size;
-    find_shifts(deepest, overlap_limit, {residual, 1, residual, most_pile_sweeps, false});
-    deepest = shift(1);
+  for (int round = 0; deepest > tolerance::deepest_overlap && round < 3; ++round) {
+    const double residual = tolerance::undone_overlap / 100 * size;
+    find_shifts(deepest, tolerance::undone_overlap, {residual, 1, residual, tolerance::most_sweeps, false});
+    // A straight row of balls is wedged too, but it buckles before it is squeezed this far.
+    const bool may_crush = driven && deepest > tolerance::crushing_overlap;
+    if (const auto crushed = may_crush ? crush_.wedged(gaps_, typical_overlap(gaps_)) : std::nullopt) {
+      out.impasse = {.particle = *crushed};
+      return;
+    }
+    deepest = shift(1, driven ? std::max(deepest / 2, tolerance::flat_turn) : HUGE_VAL);
   }
-  return deepest;
 }
 
 }  // namespace phasebox::physics

@@ -15,25 +15,28 @@
 #include "physics/contacts/flights.hpp"
 #include "physics/contacts/overlaps.hpp"
 #include "physics/contacts/support.hpp"
+#include "physics/rows/crush.hpp"
 
 namespace phasebox::physics {
 
 class PileSolver {
  public:
-  /// The most that it leaves, as a share of the smaller radius. That cannot be seen.
-  static constexpr double deepest_overlap = 0.047;
-
   struct Problem {
     const Flights& flights;
     std::span<const PairGrid::Pair> pairs;  ///< All that may touch during the step.
-    std::span<const Contact> links;         ///< At its end.
+    std::span<const Contact> ties;          ///< Rods, wires and ropes, at its end.
     const Pile& last;
     double usual_h;  ///< The lane's whole step.
   };
 
   /// All must outlive it.
   PileSolver(const Model& model, const Mobility& mobility, const Geometry& geometry, Overlaps& overlaps)
-      : model_(model), mobility_(mobility), geometry_(geometry), overlaps_(overlaps), solver_(mobility) {}
+      : model_(model),
+        mobility_(mobility),
+        geometry_(geometry),
+        overlaps_(overlaps),
+        solver_(mobility),
+        crush_(mobility) {}
 
   /// Corrects x and v, the ends of the flights, for the crowded particles and all that they can reach.
   void solve(const Problem& problem, Points x, Points v, Pile& next, Aftermath& out);
@@ -45,9 +48,10 @@ class PileSolver {
     Vec3 from;     ///< Where it was then.
     Vec3 x;
     Vec3 v;
-    Vec3 aim;  ///< Where it would end had it flown the whole leg at v.
-    Vec3 free_acceleration;
+    Vec3 aim;   ///< Where it would end had it flown the whole leg at v.
+    Vec3 pull;  ///< As in Flights.
     Vec3 first_v;
+    bool flew_freely;  ///< It has neither bounced, nor been held by a rod.
   };
 
   /// What goes with a Row.
@@ -65,12 +69,12 @@ class PileSolver {
   };
 
   // pile_rows.cpp
-  void describe_members(const Flights& flights);
-  std::span<const std::uint32_t> list_rows(const Problem& problem);
+  void describe_members(const Problem& problem);
+  std::span<const std::uint32_t> list_rows(const Problem& problem, ConstPoints v);
   void list_walls(std::uint32_t particle);
   void set_pair_row(std::size_t place, std::uint32_t a, std::uint32_t b, const Flights& flights);
   void set_wall_row(std::size_t place, const Contact& wall);
-  void set_link_row(std::size_t place, const Contact& link, std::uint32_t number);
+  void set_tie_row(std::size_t place, const Contact& tie, ConstPoints v);
   void recall_loads(const Pile& last);
   void keep_loads(double usual_h, ConstPoints v, Pile& next);
 
@@ -79,17 +83,16 @@ class PileSolver {
   void confine(Points x, Aftermath& out);
   void pay_back(double energy, Points v);
   double energy_gained(ConstPoints x, ConstPoints v) const;
-  double undo_overlaps(const Group& group, double spare_energy, Points x, Aftermath& out);
-  void hold_back(std::span<const Vec3> before, double reach, Points x, Aftermath& out);
-  void note_squeeze(const Group& group, double deepest, Aftermath& out);
+  void undo_overlaps(const Group& group, double spare_energy, bool driven, Points x, Aftermath& out);
   double measure_overlaps(const Group& group, ConstPoints x);
-  void find_shifts(double deepest, double allowed, const ContactSolver::Effort& effort);
+  void find_shifts(double deepest, double allowed, const SweepSolver::Effort& effort);
 
   const Model& model_;
   const Mobility& mobility_;
   const Geometry& geometry_;
   Overlaps& overlaps_;
-  ContactSolver solver_;
+  SweepSolver solver_;
+  CrushTest crush_;
   DisjointSets sets_;
   double h_ = 0;
 
@@ -105,8 +108,6 @@ class PileSolver {
   std::vector<std::uint32_t> particles_;  ///< Of the present group.
   std::vector<Row> gaps_;
   std::vector<double> gap_sizes_;
-  std::uint32_t most_squeezed_ = 0;
-  Pile::Squeeze squeeze_before_, squeeze_;
 };
 
 }  // namespace phasebox::physics

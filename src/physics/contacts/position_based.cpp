@@ -4,15 +4,11 @@
 #include <glm/common.hpp>
 #include <utility>
 
+#include "physics/rows/crush.hpp"
+#include "physics/rows/tolerances.hpp"
+
 namespace phasebox::physics {
 namespace {
-
-// As shares of the smaller radius.
-constexpr double settled_depth = 3e-4;
-constexpr double kept_overlap = 0.03;
-
-/// This bounds the time that a step can take.
-constexpr int most_passes = 500;
 
 double size_of(const Model& model, std::uint32_t a, std::uint32_t b) {
   const double smaller = std::min(model.radius(a), model.radius(b));
@@ -40,16 +36,18 @@ void PositionBasedContacts::find_pairs(ConstPoints before, ConstPoints x) {
 
 void PositionBasedContacts::relax(const ode::Sweep& sweep, ConstPoints before, Points x) {
   if (sweep.index == 0) {
-    pushes_.clear();
+    impulses_.assign(x.size(), Vec3(0));
+    fastest_drive_ = 0;
     aftermath_.clear();
     aftermath_.impasse = geometry_.follow_walls(sweep.t, sweep.h);
     geometry_.set_fraction(1);
     find_pairs(before, x);
-    passes_left_ = most_passes;
+    passes_left_ = tolerance::most_passes;
   }
   if (aftermath_.impasse) return;
   ode::Sweep pass = sweep;
   moved_.assign(x.size(), 1);
+  for (std::uint32_t rope = 0; rope < geometry_.rope_count(); ++rope) relax_rope(sweep, rope, before, x);
   for (; !aftermath_.impasse; ++pass.index) {
     double deepest = 0;
     for (const auto& [a, b] : pairs_) {
@@ -58,13 +56,12 @@ void PositionBasedContacts::relax(const ode::Sweep& sweep, ConstPoints before, P
     for (std::uint32_t i = 0; i < x.size(); ++i) {
       if (std::exchange(moved_[i], 0) != 0 && mobility_.moves(i)) relax_walls(pass, i, before, x);
     }
-    if (deepest <= settled_depth || --passes_left_ <= 0) break;
+    if (deepest <= tolerance::settled_depth || --passes_left_ <= 0) break;
   }
   measure_overlaps(x);
 }
 
 void PositionBasedContacts::measure_overlaps(ConstPoints x) {
-  constexpr double crushing = 0.3;
   aftermath_.overlap = 0;
   std::uint32_t deepest = 0;
   for (const auto& [a, b] : pairs_) {
@@ -73,20 +70,29 @@ void PositionBasedContacts::measure_overlaps(ConstPoints x) {
     aftermath_.overlap = depth / size_of(model_, a, b);
     deepest = mobility_.moves(a) ? a : b;
   }
-  if (aftermath_.overlap > crushing && is_in_a_vice()) aftermath_.impasse = {.particle = deepest};
+  if (aftermath_.overlap <= tolerance::deepest_overlap || fastest_drive_ == 0) return;
+  CrushTest::Sums sums{.wanted = aftermath_.work};
+  for (std::uint32_t i = 0; i < impulses_.size(); ++i) sums.add(mobility_, i, impulses_[i]);
+  if (sums.wedged(fastest_drive_)) aftermath_.impasse = {.particle = deepest};
 }
 
-/// True if something advances against a push from the other side.
-bool PositionBasedContacts::is_in_a_vice() const {
-  const auto aligned = [](const Vec3& a, const Vec3& b) {
-    return glm::dot(a, b) > 0.5 * glm::length(a) * glm::length(b);
-  };
-  const auto jaw = std::ranges::find_if(
-      pushes_, [&](const Push& push) { return aligned(push.impulse, push.wall_velocity); });
-  return jaw != pushes_.end() && std::ranges::any_of(pushes_, [&](const Push& push) {
-           return push.from_outside && aligned(-push.impulse, jaw->impulse) &&
-                  push.wall_velocity != jaw->wall_velocity;
-         });
+/// `drive` is as in Contact.
+void PositionBasedContacts::note(const Contact& contact, const Vec3& impulse, const Vec3& drive) {
+  impulses_[contact.particle] += impulse;
+  if (contact.is_pair()) impulses_[contact.other] -= impulse;
+  aftermath_.work += glm::dot(impulse, drive);
+  if (drive != Vec3(0)) fastest_drive_ = std::max(fastest_drive_, glm::length(drive));
+}
+
+void PositionBasedContacts::relax_rope(const ode::Sweep& sweep, std::uint32_t rope, ConstPoints before,
+                                       Points x) {
+  const Contact contact = geometry_.rope_contact(rope, x);
+  if (contact.gap >= 0 || contact.response() == 0) return;
+  const Vec3 push = -contact.gap / contact.response() * contact.normal;
+  note(contact, push / sweep.h, (contact.drive(x) - contact.drive(before)) / sweep.h);
+  contact.give(push, x);
+  if (sweep.index == 0 && contact.clearance(contact.relative(before)) > geometry_.threshold())
+    aftermath_.impacts.push_back(Impact::of(contact, sweep.end));
 }
 
 /// Returns the depth that it undid, as a share of the smaller radius.
@@ -99,19 +105,14 @@ double PositionBasedContacts::relax_pair(const ode::Sweep& sweep, std::uint32_t 
   // To undo a slight overlap from the last step would give speed, and keep a pile trembling.
   const double size = size_of(model_, a, b);
   const double depth =
-      -contact.clearance(to) - std::clamp(reach - glm::length(from), 0.0, kept_overlap * size);
+      -contact.clearance(to) - std::clamp(reach - glm::length(from), 0.0, tolerance::kept_overlap * size);
   if (depth <= 0) return 0;
   const Vec3 push = way_out(contact.normal, depth, contact.friction, to - from) / contact.response();
-  contact.push(push, x);
-  const auto note = [&](std::uint32_t i, std::uint32_t other, const Vec3& impulse) {
-    const Vec3 carried = mobility_.moves(other) ? Vec3(0) : (x[other] - before[other]) / sweep.h;
-    if (mobility_.moves(i)) pushes_.push_back({i, impulse, carried, !mobility_.moves(other)});
-    moved_[i] = 1;
-  };
-  note(a, b, push / sweep.h);
-  note(b, a, -push / sweep.h);
+  contact.give(push, x);
+  note(contact, push / sweep.h, (contact.drive(x) - contact.drive(before)) / sweep.h);
+  moved_[a] = moved_[b] = 1;
   if (sweep.index == 0 && glm::length(from) > reach + geometry_.threshold())
-    aftermath_.impacts.push_back({sweep.end, a, b, true, -depth});
+    aftermath_.impacts.push_back({sweep.end, a, b, Obstacle::particle, b, -depth});
   return depth / size;
 }
 
@@ -130,11 +131,11 @@ void PositionBasedContacts::relax_walls(const ode::Sweep& sweep, std::uint32_t p
         if (depth <= 0) return;
         const Vec3 shift = way_out(contact.normal, depth, contact.friction, to - from - carried);
         to += shift;
-        pushes_.push_back({particle, mobility_.mass[particle] / sweep.h * shift, carried / sweep.h});
+        note(contact, mobility_.mass[particle] / sweep.h * shift, geometry_.mean_wall_velocity(wall));
         pushed = true;
         if (geometry_.wall_jumps(wall)) aftermath_.impasse = {Impasse::Cause::wall_jumps, particle, wall};
         if (sweep.index == 0 && contact.clearance(from + carried) > geometry_.threshold())
-          aftermath_.impacts.push_back({sweep.end, particle, wall, false, -depth});
+          aftermath_.impacts.push_back({sweep.end, particle, particle, Obstacle::wall, wall, -depth});
       });
   if (!pushed) return;
   // Leaving one wall may have entered another.
@@ -145,10 +146,11 @@ void PositionBasedContacts::relax_walls(const ode::Sweep& sweep, std::uint32_t p
 /// An impulse changes the kinetic energy by itself times the mean of the velocities before and after.
 void PositionBasedContacts::report(const Motion& motion, Aftermath& out) const {
   out = aftermath_;
-  for (const auto& [particle, impulse, wall_velocity, from_outside] : pushes_) {
-    const Vec3 mean = (model_.velocity(motion.from, particle) + model_.velocity(motion.to, particle)) / 2.0;
-    out.work += glm::dot(impulse, wall_velocity);
-    out.taken += glm::dot(impulse, wall_velocity - mean);
+  out.taken = out.work;
+  for (std::uint32_t i = 0; i < impulses_.size(); ++i) {
+    if (mobility_.moves(i))
+      out.taken -=
+          glm::dot(impulses_[i], model_.velocity(motion.from, i) + model_.velocity(motion.to, i)) / 2;
   }
 }
 

@@ -23,17 +23,11 @@ class PositionBasedContacts {
   void report(const Motion& motion, Aftermath& out) const;
 
  private:
-  struct Push {
-    std::uint32_t particle;
-    Vec3 impulse;
-    Vec3 wall_velocity;
-    bool from_outside = true;  ///< By a wall, or by a particle that nothing can move.
-  };
-
   void find_pairs(ConstPoints before, ConstPoints x);
   double relax_pair(const ode::Sweep& sweep, std::uint32_t a, std::uint32_t b, ConstPoints before, Points x);
+  void relax_rope(const ode::Sweep& sweep, std::uint32_t rope, ConstPoints before, Points x);
+  void note(const Contact& contact, const Vec3& impulse, const Vec3& drive);
   void measure_overlaps(ConstPoints x);
-  bool is_in_a_vice() const;
   void relax_walls(const ode::Sweep& sweep, std::uint32_t particle, ConstPoints before, Points x);
 
   const Model& model_;
@@ -43,7 +37,8 @@ class PositionBasedContacts {
   PairGrid grid_;
   std::vector<PairGrid::Ball> balls_;
   std::span<const PairGrid::Pair> pairs_;
-  std::vector<Push> pushes_;
+  std::vector<Vec3> impulses_;  ///< By particle, in this step.
+  double fastest_drive_ = 0;
   std::vector<char> moved_;  ///< By particle, since the walls were last looked at.
   int passes_left_ = 0;
   Aftermath aftermath_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "physics/prescribed.hpp"
+#include "physics/rows/tolerances.hpp"
 
 namespace phasebox::physics {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 Vec3 mean_heading(const Vec3& slip, const Vec3& drive, double limit, double h) {
   const Vec3 from_rest = drive / std::max(glm::length(drive), limit);
   const double speed = glm::length(slip);
-  if (speed <= 1e-9 * h * limit) return from_rest;
+  if (speed <= tolerance::negligible * h * limit) return from_rest;
   const Vec3 forward = slip / speed;
   const double slowing = limit - glm::dot(drive, forward);
   if (speed > h * slowing) return glm::normalize(slip + h / 2 * (drive - limit * forward));
@@ -28,13 +29,18 @@ bool slides_on(const Vec3& slip, const RestChooser::Step& step) {
 
 }  // namespace
 
-RestChooser::RestChooser(const Model& model, const Mobility& mobility, Prescribed& prescribed)
+RestChooser::RestChooser(const Model& model, const Mobility& mobility, Prescribed& prescribed,
+                         Constraints* constraints)
     : model_(model),
       mobility_(mobility),
       prescribed_(prescribed),
       solver_(mobility),
+      sweeps_(mobility),
       forces_(mobility, prescribed),
-      supported_(3 * model.size()) {}
+      matrix_(mobility),
+      supported_(3 * model.size()) {
+  forces_.set_constraints(constraints);
+}
 
 /// The forces of the closed contacts, and the accelerations that they leave. False if there are none to be
 /// found: friction can wedge a sliding particle so that more force only calls for more.
@@ -43,7 +49,7 @@ bool RestChooser::solve(ConstPoints v, ConstPoints a, const Step& step) {
   rows_.clear();
   scale_ = 0;
   for (const Contact& contact : closed_) {
-    rows_.push_back(Row::of(contact, contact.parting_acceleration(v, a)));
+    rows_.push_back(contact.at_rate(contact.unsupported(v, a)));
     scale_ = std::max({scale_, std::abs(rows_.back().rate), glm::length(contact.acceleration(a))});
     supported.set(contact.particle, a[contact.particle]);
     if (contact.is_pair()) supported.set(contact.other, a[contact.other]);
@@ -53,24 +59,24 @@ bool RestChooser::solve(ConstPoints v, ConstPoints a, const Step& step) {
     solver_.solve(rows_);
   } else {
     for (std::size_t i = 0; i < closed_.size(); ++i) {
-      const Vec3 slip = closed_[i].slip(v);
+      const Vec3 slip = closed_[i].sliding(v);
       rows_[i].friction = closed_[i].friction;
       // No force stops a slip in no time: asking for that makes friction oppose it with all that it has.
       rows_[i].slip = slides_on(slip, step)
                           ? 1e12 * scale_ * glm::normalize(slip)
                           : slip / step.h + tangential(closed_[i].acceleration(a), closed_[i].normal);
     }
-    const double tolerance = 1e-10 * scale_;
-    found = solver_.relax(rows_, {tolerance, 25, tolerance, 200}) <= tolerance;
+    const double residual = tolerance::negligible / 10 * scale_;
+    found = sweeps_.relax(rows_, {residual, 25, residual, 200}) <= residual;
   }
-  for (std::size_t i = 0; i < closed_.size(); ++i) closed_[i].push(rows_[i].whole_push(), supported);
+  for (std::size_t i = 0; i < closed_.size(); ++i) closed_[i].give(rows_[i].whole_push(), supported);
   return found;
 }
 
 RestingContact RestChooser::describe(const Contact& contact, const Row& row, ConstPoints v,
                                      const Step& step) const {
-  RestingContact rest{.contact = contact, .force = row.whole_push(), .slip = contact.slip(v)};
-  if (!contact.is_pair() && !contact.link) rest.motion = prescribed_.motion_of_wall(contact.other);
+  RestingContact rest{.contact = contact, .force = row.whole_push(), .slip = contact.sliding(v)};
+  if (contact.is_wall()) rest.motion = prescribed_.motion_of_wall(contact.index);
   rest.driven = rest.motion ||
                 (contact.is_pair() && (model_.carried(contact.particle) || model_.carried(contact.other)));
   rest.contact.rest_speed =
@@ -79,7 +85,8 @@ RestingContact RestChooser::describe(const Contact& contact, const Row& row, Con
 
   const Vec3 along = tangential(contact.acceleration(ConstPoints(supported_)), contact.normal);
   // A thousand times what the solver leaves.
-  rest.stuck = !slides_on(rest.slip, step) && glm::length(along + rest.slip / step.h) <= 1e-7 * scale_;
+  rest.stuck = !slides_on(rest.slip, step) &&
+               glm::length(along + rest.slip / step.h) <= 100 * tolerance::negligible * scale_;
   if (rest.stuck) rest.braking = -rest.slip / step.h;
   return rest;
 }
@@ -96,8 +103,9 @@ bool RestChooser::choose_heading(RestingContact& rest, bool alone, const Step& s
   const Vec3 sideways = tangential(along, forward);
   // Friction that follows the slip is smooth only while the slip stays well away from 0. Where nothing turns
   // the slip, as in a plane, there is nothing to follow.
-  rest.steers = speed > 2 * step.h * std::max(glm::length(along), limit) &&
-                (glm::length(sideways) > 1e-9 * scale_ || contact.shape == Contact::Shape::end);
+  rest.steers =
+      speed > 2 * step.h * std::max(glm::length(along), limit) &&
+      (glm::length(sideways) > tolerance::negligible * scale_ || contact.shape == Contact::Shape::end);
   if (rest.steers) {
     rest.heading = forward;
   } else if (alone) {
@@ -108,7 +116,8 @@ bool RestChooser::choose_heading(RestingContact& rest, bool alone, const Step& s
     rest.heading = -braking / limit;
     const double turn = slides_on(rest.slip, step) ? step.h * glm::length(sideways) / speed
                                                    : glm::distance(forward, rest.heading);
-    return turn < 0.2 || speed <= std::max(step.creep.value_or(0), 1e-3 * step.h * glm::length(along));
+    return turn < tolerance::most_turn ||
+           speed <= std::max(step.creep.value_or(0), 1e-3 * step.h * glm::length(along));
   }
   return true;
 }
@@ -117,9 +126,10 @@ void RestChooser::choose(Island island, ConstPoints v, ConstPoints a, const Step
                          std::vector<Cluster>& clusters, std::vector<std::uint32_t>& piled) {
   closed_.clear();
   for (const Contact& contact : island) {
-    const double still = 1e-3 * contact.rest_speed + 1e-9 * (glm::length(v[contact.particle]) +
-                                                             step.h * glm::length(a[contact.particle]));
-    if (contact.parting_speed(v) <= still) closed_.push_back(contact);
+    const double still = tolerance::still * contact.rest_speed +
+                         tolerance::negligible *
+                             (glm::length(v[contact.particle]) + step.h * glm::length(a[contact.particle]));
+    if (contact.two_sided || contact.parting_speed(v) <= still) closed_.push_back(contact);
   }
   if (!solve(v, a, step)) {
     list_particles(closed_, bearing_);
@@ -128,14 +138,12 @@ void RestChooser::choose(Island island, ConstPoints v, ConstPoints a, const Step
   }
 
   // Contacts that bear nothing are left out, and the island may fall into several clusters.
-  const auto owner = [&](std::uint32_t i) {
-    return closed_[i].inverse_mass > 0 ? closed_[i].particle : closed_[i].other;
-  };
+  const auto owner = [&](std::uint32_t i) { return closed_[i].mover(); };
   sets_.reset(model_.size());
   bearing_.clear();
   for (std::uint32_t i = 0; i < closed_.size(); ++i) {
     const Contact& contact = closed_[i];
-    if (!contact.link && rows_[i].push * contact.response() <= 1e-9 * scale_) continue;
+    if (!contact.two_sided && rows_[i].push * contact.response() <= tolerance::negligible * scale_) continue;
     bearing_.push_back(i);
     if (contact.inverse_mass > 0 && contact.other_inverse_mass > 0)
       sets_.join(contact.particle, contact.other);
@@ -147,18 +155,19 @@ void RestChooser::choose(Island island, ConstPoints v, ConstPoints a, const Step
     std::erase_if(bearing_, [&, root = sets_.root(owner(bearing_.front()))](std::uint32_t i) {
       if (sets_.root(owner(i)) != root) return false;
       unknowns += cluster.contacts.emplace_back(describe(closed_[i], rows_[i], v, step)).directions();
-      real += closed_[i].link ? 0 : 1;
+      real += closed_[i].is_tie() ? 0 : 1;
       cluster.particles.push_back(owner(i));
       if (closed_[i].other_inverse_mass > 0) cluster.particles.push_back(closed_[i].other);
       return true;
     });
-    if (real == 0) continue;
+    if (std::ranges::all_of(cluster.contacts, [](const auto& rest) { return rest.contact.two_sided; }))
+      continue;
     std::ranges::sort(cluster.particles);
     cluster.particles.erase(std::unique(cluster.particles.begin(), cluster.particles.end()),
                             cluster.particles.end());
     cluster.longest_step = longest_step(cluster, v, a);
     // Exactness is worth up to four halvings of the step, where steps are halved at all.
-    bool exact = real <= Cluster::most_contacts && unknowns <= SmallMatrix::largest &&
+    bool exact = real <= tolerance::most_cluster_contacts && unknowns <= tolerance::most_exact_rows &&
                  cluster.longest_step >= (step.creep ? step.h / 16 : step.h);
     for (RestingContact& rest : cluster.contacts) {
       if (rest.contact.friction > 0 && !rest.stuck)
@@ -173,7 +182,7 @@ void RestChooser::choose(Island island, ConstPoints v, ConstPoints a, const Step
   }
 }
 
-/// With every mass 1, so that only the geometry counts. Normals are looked at before tangents.
+/// Normals are looked at before tangents.
 void RestChooser::find_redundant(Cluster& cluster) {
   if (cluster.contacts.size() == 1) return;
   std::vector<Row> rows;
@@ -181,19 +190,17 @@ void RestChooser::find_redundant(Cluster& cluster) {
   for (std::size_t k = 0; k < 3; ++k) {
     for (RestingContact& rest : cluster.contacts) {
       if (k >= rest.directions()) continue;
-      rows.emplace_back(Row::of(rest.contact, 0)).normal =
+      rows.emplace_back(rest.contact.at_rate(0)).normal =
           directions_of(rest.contact.normal, rest.contact.normal)[k];
       flags.push_back(&rest.redundant[k]);
     }
   }
-  matrix_.resize(rows.size());
-  const auto unit = [&](std::uint32_t i) { return mobility_.moves(i) ? 1.0 : 0.0; };
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    for (std::size_t j = 0; j <= i; ++j)
-      matrix_(i, j) = coupling(rows[i], rows[j], unit) * glm::dot(rows[i].normal, rows[j].normal);
-  }
-  const std::vector<bool> independent = matrix_.independent_rows();
-  for (std::size_t i = 0; i < rows.size(); ++i) *flags[i] = !independent[i];
+  matrix_.assemble_geometry(rows);
+  // A pivot is the squared sine of the angle between a row and the span of those kept before it.
+  matrix_.factor([&](std::size_t i, double pivot) {
+    *flags[i] = pivot <= tolerance::parallel_pivot;
+    return *flags[i] ? 0 : pivot;
+  });
 }
 
 /// Balls that slide on each other form a linkage. Where its forces are many times the load, it is close to
@@ -210,10 +217,14 @@ double RestChooser::longest_step(const Cluster& cluster, ConstPoints v, ConstPoi
     leverage = std::max(leverage, glm::length(rest.force) / load);
   for (const RestingContact& rest : cluster.contacts) {
     const Contact& contact = rest.contact;
-    if (contact.shape == Contact::Shape::face || contact.link || rest.stuck) continue;
-    const double turning = leverage * glm::length(contact.slip(v)) / contact.reach;
+    if (contact.two_sided && contact.centripetal(v) != 0) {
+      const double turning = std::abs(contact.centripetal(v)) / glm::length(contact.sliding(v));
+      longest = std::min(longest, tolerance::most_turn / (leverage * turning));
+    }
+    if (contact.shape == Contact::Shape::face || contact.two_sided || rest.stuck) continue;
+    const double turning = leverage * glm::length(contact.sliding(v)) / contact.reach;
     const double swinging = std::sqrt(glm::length(rest.force) * contact.response() / contact.reach);
-    longest = std::min({longest, 0.25 / turning, 0.5 / swinging});  // Radians in a step.
+    longest = std::min({longest, tolerance::most_turn / turning, tolerance::most_swing / swinging});
   }
   return longest;
 }
@@ -227,7 +238,7 @@ double RestChooser::strain(const Cluster& cluster, ConstPoints x, ConstPoints v,
     const Contact& now = forces_.contacts()[i];
     const Vec3& force = forces_.forces()[i];
     redundant = redundant || cluster.contacts[i].redundant != std::array<bool, 3>{};
-    if (now.link) continue;
+    if (now.two_sided) continue;
     const double normal = glm::dot(force, now.normal);
     const double friction =
         cluster.contacts[i].stuck ? glm::length(tangential(force, now.normal)) - now.friction * normal : 0;
@@ -239,7 +250,7 @@ double RestChooser::strain(const Cluster& cluster, ConstPoints x, ConstPoints v,
   closed_.assign(forces_.contacts().begin(), forces_.contacts().end());
   if (!solve(v, a, step)) return excess;
   const Points difference(supported_);
-  for (std::size_t i = 0; i < closed_.size(); ++i) closed_[i].push(-forces_.forces()[i], difference);
+  for (std::size_t i = 0; i < closed_.size(); ++i) closed_[i].give(-forces_.forces()[i], difference);
   double largest = 0;
   for (const std::uint32_t i : cluster.particles)
     largest = std::max(largest, glm::distance(difference[i], a[i]));

@@ -5,6 +5,7 @@
 
 #include "physics/contacts/islands.hpp"
 #include "physics/contacts/support_forces.hpp"
+#include "physics/rows/sweeps.hpp"
 
 namespace phasebox::physics {
 
@@ -19,8 +20,8 @@ class RestChooser {
     std::optional<double> creep;
   };
 
-  /// All three must outlive it.
-  RestChooser(const Model& model, const Mobility& mobility, Prescribed& prescribed);
+  /// All must outlive it. `constraints` may be null.
+  RestChooser(const Model& model, const Mobility& mobility, Prescribed& prescribed, Constraints* constraints);
 
   /// `a` holds the free accelerations, and no contact of the island is closing. Appends to `clusters` what
   /// rests and can be solved exactly, and to `piled` the particles of what cannot.
@@ -42,9 +43,10 @@ class RestChooser {
   const Model& model_;
   const Mobility& mobility_;
   Prescribed& prescribed_;
-  ContactSolver solver_;
+  ExactSolver solver_;
+  SweepSolver sweeps_;
   SupportForces forces_;
-  SmallMatrix matrix_;
+  RowMatrix matrix_;
   DisjointSets sets_;
   std::vector<Contact> closed_;
   std::vector<Row> rows_;

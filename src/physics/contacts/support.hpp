@@ -41,9 +41,6 @@ struct RestingContact {
 };
 
 struct Cluster {
-  /// Its equations are solved at every evaluation of f, which would be too slow for more contacts than this.
-  static constexpr std::size_t most_contacts = 12;
-
   std::vector<std::uint32_t> particles;
   std::vector<RestingContact> contacts;
   bool watched = false;  ///< Steps land on the moments when its contacts lift off, slip or stick.
@@ -58,11 +55,9 @@ struct Cluster {
 struct Pile {
   /// What one contact bore in the last step, which is the solver's first guess in the next.
   struct Load {
-    enum class Kind : std::uint8_t { pair, wall, link };
-
     std::uint32_t particle = 0;
-    std::uint32_t other = 0;  ///< The particle, the wall, or the number of the link.
-    Kind kind = Kind::pair;
+    std::uint32_t index = 0;
+    Obstacle obstacle = Obstacle::particle;
     double force = 0;
     Vec3 friction{0};
   };
@@ -73,16 +68,8 @@ struct Pile {
   /// The mean acceleration that those contacts gave each particle, in the particles' order. It is only shown.
   std::vector<std::pair<std::uint32_t, Vec3>> pushes;
 
-  /// For how many steps in a row moving walls have kept overlaps deep, and how many radii they came
-  /// meanwhile.
-  struct Squeeze {
-    int steps = 0;
-    double advance = 0;
-  } squeeze;
-
   Vec3 push_on(std::size_t particle) const;
   void clear() {
-    squeeze = {};
     particles.clear();
     loads.clear();
     pushes.clear();

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "physics/contacts/linkages.hpp"
 #include "physics/prescribed.hpp"
+#include "physics/rows/tolerances.hpp"
 
 namespace phasebox::physics {
 namespace {
@@ -10,7 +12,7 @@ namespace {
 /// The force of a contact that is not stuck, for each unit of normal force.
 Vec3 sliding_force(const RestingContact& rest, const Contact& now, ConstPoints v) {
   if (rest.heading == Vec3(0)) return now.normal;
-  const Vec3 along = rest.steers ? now.slip(v) : tangential(rest.heading, now.normal);
+  const Vec3 along = rest.steers ? now.sliding(v) : tangential(rest.heading, now.normal);
   if (along == Vec3(0)) return now.normal;
   return now.normal - now.friction * glm::length(rest.heading) / glm::length(along) * along;
 }
@@ -34,6 +36,7 @@ void SupportForces::measure(const Cluster& cluster, ConstPoints x, double t) {
   for (const RestingContact& rest : cluster.contacts) {
     Contact& contact = measured_.emplace_back(rest.contact);
     if (rest.motion) contact.wall = prescribed_.at(*rest.motion, t);
+    if (contact.two_sided) measure_link(*constraints_, x, {}, contact);
     contact.measure(contact.relative(x));
   }
 }
@@ -48,62 +51,56 @@ void SupportForces::hold(const Cluster& cluster, ConstPoints x, ConstPoints v, d
     forces_.assign(1, -cancel / now.response());
     return;
   }
+  rows_.clear();
   unknowns_.clear();
+  directions_.clear();
   for (std::size_t i = 0; i < measured_.size(); ++i) {
     const RestingContact& rest = cluster.contacts[i];
     const Contact& now = measured_[i];
     const auto directions =
         rest.stuck ? directions_of(now.normal, rest.contact.normal) : std::array<Vec3, 3>{now.normal};
     for (std::size_t k = 0; k < rest.directions(); ++k) {
-      Row row = Row::of(
-          now, k == 0 ? now.parting_acceleration(v, a) : glm::dot(directions[k], unwanted(rest, now, v, a)));
+      Row& row = rows_.emplace_back(
+          now.at_rate(k == 0 ? now.unsupported(v, a) : glm::dot(directions[k], unwanted(rest, now, v, a))));
       row.normal = directions[k];
       row.push = glm::dot(rest.force, k == 0 ? rest.contact.normal : directions[k]);
-      unknowns_.push_back(
-          {i, row, rest.stuck ? directions[k] : sliding_force(rest, now, v), !rest.redundant[k]});
+      directions_.push_back(rest.stuck ? directions[k] : sliding_force(rest, now, v));
+      unknowns_.push_back({i, !rest.redundant[k]});
     }
   }
+  matrix_.assemble(rows_, directions_);
   solve_unknowns();
 }
 
 void SupportForces::solve_unknowns() {
-  const auto effect = [&](const Unknown& on, const Unknown& of) {
-    return coupling(on.row, of.row, [&](std::uint32_t i) { return mobility_.inverse_mass[i]; }) *
-           glm::dot(on.row.normal, of.force_per_push);
-  };
-  solved_.clear();
-  for (Unknown& unknown : unknowns_) {
-    if (unknown.solved) solved_.push_back(&unknown);
+  pushes_.clear();
+  rates_.clear();
+  for (std::size_t k = 0; k < rows_.size(); ++k) {
+    pushes_.push_back(unknowns_[k].solved ? 0 : rows_[k].push);
+    rates_.push_back(rows_[k].rate);
   }
-  matrix_.resize(solved_.size());
-  pushes_.resize(solved_.size());
-  for (std::size_t i = 0; i < solved_.size(); ++i) {
-    pushes_[i] = -solved_[i]->row.rate;
-    for (const Unknown& given : unknowns_) {
-      if (!given.solved) pushes_[i] -= effect(*solved_[i], given) * given.row.push;
-    }
-    for (std::size_t j = 0; j < solved_.size(); ++j) matrix_(i, j) = effect(*solved_[i], *solved_[j]);
-  }
-  matrix_.solve(pushes_);
+  matrix_.add_product(pushes_, rates_);
+  matrix_.factor([&](std::size_t k, double pivot) { return unknowns_[k].solved ? pivot : 0; });
+  matrix_.solve(rates_);
   // If a method has run wild and made the system singular, the chosen forces must do.
-  if (std::ranges::all_of(pushes_, [](double push) { return std::isfinite(push); })) {
-    for (std::size_t i = 0; i < solved_.size(); ++i) solved_[i]->row.push = pushes_[i];
-  }
+  const bool found = std::ranges::all_of(rates_, [](double push) { return std::isfinite(push); });
   forces_.assign(measured_.size(), Vec3(0));
-  for (const Unknown& unknown : unknowns_)
-    forces_[unknown.contact] += unknown.row.push * unknown.force_per_push;
+  for (std::size_t k = 0; k < rows_.size(); ++k) {
+    if (found && unknowns_[k].solved) rows_[k].push = -rates_[k];
+    forces_[unknowns_[k].contact] += rows_[k].push * directions_[k];
+  }
 }
 
 void SupportForces::let_go_of_pulls(const Cluster& cluster) {
   while (true) {
-    Unknown* hardest = nullptr;
-    for (Unknown& unknown : unknowns_) {
-      if (unknown.row.two_sided || cluster.contacts[unknown.contact].stuck) continue;
-      if (unknown.row.push < (hardest != nullptr ? hardest->row.push : 0)) hardest = &unknown;
+    std::optional<std::size_t> hardest;
+    for (std::size_t k = 0; k < rows_.size(); ++k) {
+      if (rows_[k].two_sided || cluster.contacts[unknowns_[k].contact].stuck) continue;
+      if (rows_[k].push < (hardest ? rows_[*hardest].push : 0)) hardest = k;
     }
-    if (hardest == nullptr) return;
-    hardest->solved = false;
-    hardest->row.push = 0;
+    if (!hardest) return;
+    unknowns_[*hardest].solved = false;
+    rows_[*hardest].push = 0;
     solve_unknowns();
   }
 }
@@ -116,8 +113,8 @@ Tally SupportForces::apply(const Support& support, ConstPoints x, ConstPoints v,
     // linkage, whose forces grow without bound as it straightens, so those may only push.
     if (measured_.size() > 1 && cluster.curved()) let_go_of_pulls(cluster);
     for (std::size_t i = 0; i < measured_.size(); ++i) {
-      measured_[i].push(forces_[i], a);
-      if (cluster.contacts[i].rubs()) powers.dissipation -= glm::dot(forces_[i], measured_[i].slip(v));
+      measured_[i].give(forces_[i], a);
+      if (cluster.contacts[i].rubs()) powers.dissipation -= glm::dot(forces_[i], measured_[i].sliding(v));
       if (cluster.contacts[i].driven) powers.power += glm::dot(forces_[i], measured_[i].drive(v));
     }
   }
@@ -128,7 +125,7 @@ Tally SupportForces::apply(const Support& support, ConstPoints x, ConstPoints v,
 template <class Drift>
 void SupportForces::find_drift(const Cluster& cluster, bool with_tangents, const Drift& drift) {
   rows_.clear();
-  row_contacts_.clear();
+  unknowns_.clear();
   for (std::size_t i = 0; i < measured_.size(); ++i) {
     const RestingContact& rest = cluster.contacts[i];
     const Contact& now = measured_[i];
@@ -137,10 +134,11 @@ void SupportForces::find_drift(const Cluster& cluster, bool with_tangents, const
         count > 1 ? directions_of(now.normal, rest.contact.normal) : std::array<Vec3, 3>{now.normal};
     for (std::size_t k = 0; k < count; ++k) {
       if (rest.redundant[k]) continue;
-      Row& row = rows_.emplace_back(Row::of(now, now.link ? 0 : glm::dot(directions[k], drift(rest, now))));
+      Row& row =
+          rows_.emplace_back(now.at_rate(now.two_sided ? 0 : glm::dot(directions[k], drift(rest, now))));
       row.normal = directions[k];
       row.two_sided = true;
-      row_contacts_.push_back(i);
+      unknowns_.push_back({i, true});
     }
   }
 }
@@ -153,7 +151,7 @@ void SupportForces::undo_drift(Points values) {
     solver_.solve(rows_);
   }
   for (std::size_t k = 0; k < rows_.size(); ++k)
-    measured_[row_contacts_[k]].push(rows_[k].whole_push(), values);
+    measured_[unknowns_[k].contact].give(rows_[k].whole_push(), values);
 }
 
 double SupportForces::project(const Cluster& cluster, double t, double h, double threshold, Points x,
@@ -172,7 +170,7 @@ double SupportForces::project(const Cluster& cluster, double t, double h, double
       const Contact& now = measured_[i];
       const double speed = rest.stuck ? glm::length(in_velocity(rest, now)) : std::abs(now.parting_speed(v));
       const double shift = std::abs(now.gap - rest.contact.gap);
-      if (rest.driven && (speed > rest.contact.rest_speed || shift > threshold))
+      if (rest.driven && !now.two_sided && (speed > rest.contact.rest_speed || shift > threshold))
         jolt = std::max({jolt, speed, shift / h});
     }
     if (jolt > 0) return jolt;
@@ -187,13 +185,14 @@ double SupportForces::project(const Cluster& cluster, double t, double h, double
   find_drift(cluster, true, in_velocity);
   undo_drift(v);
   for (std::size_t k = 0; k < rows_.size(); ++k)
-    out.work += glm::dot(rows_[k].whole_push(), measured_[row_contacts_[k]].drive(v));
+    out.work += glm::dot(rows_[k].whole_push(), measured_[unknowns_[k].contact].drive(v));
   // What friction has stopped on a wall is exactly still.
   for (std::size_t i = 0; i < measured_.size(); ++i) {
     const RestingContact& rest = cluster.contacts[i];
     const Contact& now = measured_[i];
-    const double rounding = 1e-9 * (glm::length(rest.slip) + h * glm::length(rest.force) * now.response());
-    if (rest.stuck && !now.is_pair() && glm::length(now.velocity(v)) <= rounding)
+    const double rounding =
+        tolerance::negligible * (glm::length(rest.slip) + h * glm::length(rest.force) * now.response());
+    if (rest.stuck && now.is_wall() && glm::length(now.velocity(v)) <= rounding)
       v.set(now.particle, now.wall.velocity);
   }
   return 0;

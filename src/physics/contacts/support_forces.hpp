@@ -8,12 +8,13 @@
 
 #include "ode/system.hpp"
 #include "physics/contacts/aftermath.hpp"
-#include "physics/contacts/solver.hpp"
 #include "physics/contacts/support.hpp"
+#include "physics/rows/exact.hpp"
 #include "physics/tally.hpp"
 
 namespace phasebox::physics {
 
+class Constraints;
 class Prescribed;
 
 /// The normal, then two tangents.
@@ -23,7 +24,10 @@ class SupportForces {
  public:
   /// Both must outlive it.
   SupportForces(const Mobility& mobility, Prescribed& prescribed)
-      : mobility_(mobility), prescribed_(prescribed), solver_(mobility) {}
+      : prescribed_(prescribed), solver_(mobility), matrix_(mobility) {}
+
+  /// For the clusters that have rods or wires.
+  void set_constraints(Constraints* constraints) { constraints_ = constraints; }
 
   /// Adds the contact forces to the free accelerations `a`. Returns the powers of friction and of moving
   /// walls.
@@ -46,11 +50,9 @@ class SupportForces {
   std::span<const Vec3> forces() const { return forces_; }
 
  private:
-  /// One direction of one contact.
+  /// What goes with the row for one direction of one contact.
   struct Unknown {
     std::size_t contact;
-    Row row;
-    Vec3 force_per_push;
     bool solved;  ///< Or else its push is given.
   };
 
@@ -61,17 +63,16 @@ class SupportForces {
   void find_drift(const Cluster& cluster, bool with_tangents, const Drift& drift);
   void undo_drift(Points values);
 
-  const Mobility& mobility_;
   Prescribed& prescribed_;
-  ContactSolver solver_;
-  SmallMatrix matrix_;
+  Constraints* constraints_ = nullptr;
+  ExactSolver solver_;
+  RowMatrix matrix_;
   std::vector<Contact> measured_;
   std::vector<Vec3> forces_;
-  std::vector<Unknown> unknowns_;
-  std::vector<Unknown*> solved_;
-  std::vector<double> pushes_;
   std::vector<Row> rows_;
-  std::vector<std::size_t> row_contacts_;
+  std::vector<Unknown> unknowns_;
+  std::vector<Vec3> directions_;  ///< Each row's force, for each unit of its push.
+  std::vector<double> pushes_, rates_;
 };
 
 }  // namespace phasebox::physics

@@ -67,7 +67,7 @@ void SupportForces::apply_to_jacobian(const Support& support, ConstPoints x, Con
           value = middle + side * step;
           for (const std::uint32_t i : cluster.particles) a.set(i, free[i]);
           hold(cluster, varied_x, varied_v, t, a);
-          for (std::size_t i = 0; i < measured_.size(); ++i) measured_[i].push(forces_[i], a);
+          for (std::size_t i = 0; i < measured_.size(); ++i) measured_[i].give(forces_[i], a);
           for (std::size_t i = 0; i < result.size(); ++i) {
             result[i][axis] += side / (2 * step) * a[cluster.particles[i]];
           }
@@ -81,7 +81,8 @@ void SupportForces::apply_to_jacobian(const Support& support, ConstPoints x, Con
       for (std::size_t i = 0; i < by_free.size(); ++i)
         shares[by].push_back({cluster.particles[i], by_free[i]});
       if (!cluster.curved()) continue;
-      const auto by_x = derivatives(varied_x, by, 1e-5 * cluster.contacts.front().contact.reach + 1e-12);
+      const auto by_x = derivatives(
+          varied_x, by, 1e-5 * cluster.contacts.front().contact.reach + 1e-8 * glm::length(x[by]) + 1e-12);
       const auto by_v = derivatives(varied_v, by, 1e-4 * glm::length(v[by]) + 1e-8);
       // What is pressed onto a ball wants to slide off it, just as a compressed spring wants to buckle.
       const Mat3& own = by_x[static_cast<std::size_t>(std::ranges::find(cluster.particles, by) -

@@ -1,46 +1,36 @@
-// What a sweep does at the moment of one hit.
-
-#include <hwy/base.h>
+// What a sweep does at the moment of one hit: it gathers what takes part, bounces that, and launches it anew.
 
 #include <algorithm>
+#include <utility>
 
 #include "physics/contacts/sweep.hpp"
+#include "physics/rows/tolerances.hpp"
 
 namespace phasebox::physics {
-namespace {
-
-/// A particle in a narrowing wedge can bounce without end. After this many it waits for the next step.
-constexpr int most_hits = 5000;
-
-/// Particles that lose energy to each other this often in one step are collapsing into a pile.
-constexpr int hits_of_a_collapse = 32;
-
-}  // namespace
 
 /// With the free acceleration.
-Pose Sweep::pose_at(std::uint32_t particle, double s) const {
-  const Flights::Leg leg = flights_.leg(particle);
-  return {Flights::position(leg, s),
-          mobility_.moves(particle) ? flights_.velocity(leg, s) : leg.path.slope(s) / flights_.h(),
-          leg.free_acceleration};
-}
-
-Pose Sweep::loaded(std::uint32_t particle) const {
-  return {ConstPoints(x_)[particle], ConstPoints(v_)[particle], ConstPoints(a_)[particle]};
-}
-
 void Sweep::load(std::uint32_t particle, double s) {
-  const Pose pose = pose_at(particle, s);
-  Points(x_).set(particle, pose.position);
-  Points(v_).set(particle, pose.velocity);
-  Points(a_).set(particle, pose.acceleration);
+  const Flights::Leg leg = flights_.leg(particle);
+  Points(x_).set(particle, Flights::position(leg, s));
+  // Rods and paths turn a velocity too fast for a straight line between its ends.
+  const bool turns =
+      !mobility_.moves(particle) || (flights_.status(particle).linked && flights_.status(particle).leg == 0);
+  Points(v_).set(particle, turns ? velocity_between(leg.velocity, flights_.velocity(leg, 1),
+                                                    flights_.mean_velocity(particle, geometry_.slop()), s)
+                                 : flights_.velocity(leg, s));
+  // The rods' forces are found anew after a blow. But to fly on with the forces of the step's start is an
+  // explicit step, which stiff springs would blow up.
+  Points(a_).set(particle,
+                 model_.contents().has_springs ? leg.free_acceleration : flights_.pull(particle, leg));
 }
 
-void Sweep::launch(std::uint32_t particle, double s, const Vec3& acceleration) {
-  if (!mobility_.moves(particle)) return;
-  flights_.launch(particle, s, Points(x_)[particle], Points(v_)[particle], acceleration,
-                  flights_.leg(particle).free_acceleration);
+void Sweep::launch(std::uint32_t particle, double s, const Vec3& acceleration, const Vec3& turning) {
+  flights_.launch(particle, s, Points(x_)[particle], Points(v_)[particle], acceleration, turning);
   launched_.push_back(particle);
+}
+
+void Sweep::return_to_links(std::span<const Contact> links, Points v) {
+  give_pushes(solver_.solve(links, [&](const Contact& link) { return link.parting_speed(v); }), mobility_, v);
 }
 
 void Sweep::park(std::uint32_t particle, double s) {
@@ -51,198 +41,208 @@ void Sweep::park(std::uint32_t particle, double s) {
   if (flights_.status(particle).crowded && overlaps_.confine(particle, leg.path.points[0], leg.start, x))
     Points(x_).set(particle, x);
   flights_.change_status(particle).parked = true;
-  launch(particle, s, Vec3(0));
+  launch(particle, s, Vec3(0), Vec3(0));
 }
 
 void Sweep::respond(const Hit& hit, Aftermath& out) {
   if (hit.jump) {
-    out.impasse = {Impasse::Cause::wall_jumps, hit.particle, hit.other};
+    out.impasse = {Impasse::Cause::wall_jumps, hit.particle, hit.index};
     return;
   }
   geometry_.set_fraction(hit.fraction);
-  const std::uint32_t other = hit.is_pair ? hit.other : hit.particle;
   const Flights::Status& first = flights_.status(hit.particle);
-  const Flights::Status& second = flights_.status(other);
+  const Flights::Status& second = flights_.status(hit.other);
   // The total keeps one step within about a second.
-  const bool exhausted =
-      std::max(first.hits, second.hits) >= most_hits || ++responses_ > 500'000 + 10 * model_.size();
+  const bool exhausted = std::max(first.hits, second.hits) >= tolerance::most_hits ||
+                         ++responses_ > 500'000 + 10 * model_.size();
   if (exhausted || first.parked || second.parked) {
     park(hit.particle, hit.fraction);
-    park(other, hit.fraction);
+    park(hit.other, hit.fraction);
     return;
   }
-  if (first.crowded || second.crowded) {
-    bounce_in_crowd(hit, out);
-    return;
+  if (!first.crowded && !second.crowded) {
+    const double s = hit.obstacle == Obstacle::wall ? back_to_surface(hit) : hit.fraction;
+    if (gather_island(hit, s)) return bounce(hit, s, false, out);
+    for (const std::uint32_t i : members_) crowd(i);
+    geometry_.set_fraction(hit.fraction);
   }
-
-  if (!hit.is_pair || !bounce_if_alone(hit, out)) {
-    load(hit.particle, hit.fraction);
-    if (hit.is_pair) load(other, hit.fraction);
-    const double s = hit.is_pair ? hit.fraction : back_to_surface(hit);
-    if (gather(hit, s)) {
-      bounce_island(hit, s, out);
-    } else {
-      for (const std::uint32_t i : members_) crowd(i);
-      bounce_in_crowd(hit, out);
-    }
-  }
-  const scene::Contacts& law = model_.scene().contacts;
-  if (hit.is_pair && std::min(first.hits, second.hits) >= hits_of_a_collapse && law.restitution < 1) {
-    crowd(hit.particle);
-    crowd(other);
-  }
+  if (gather_blow(hit, hit.fraction)) bounce(hit, hit.fraction, true, out);
 }
 
 /// The search stops a hair inside the wall. Going back to the surface along the path costs no energy.
 /// Returns the fraction of the step there.
 double Sweep::back_to_surface(const Hit& hit) {
-  const Points x(x_);
-  const Points v(v_);
   const std::uint32_t i = hit.particle;
-  const Flights::Leg leg = flights_.leg(i);
-  const Contact wall = geometry_.wall_contact(i, hit.other, x[i]);
-  const double overshoot = wall.gap / wall.parting_speed(v);
-  double s = hit.fraction;
-  if (wall.gap < 0 && overshoot > 0 && overshoot < 1e-3 * (s - leg.start) * flights_.h()) {
-    s -= overshoot / flights_.h();
-    geometry_.set_fraction(s);
-    x.set(i, geometry_.stop_at_walls(i, x[i], x[i] - overshoot * v[i]));
-    v.add(i, -overshoot * leg.acceleration);
+  load(i, hit.fraction);
+  const Contact wall = geometry_.wall_contact(i, hit.index, Points(x_)[i]);
+  const double overshoot = wall.gap / wall.parting_speed(Points(v_)) / flights_.h();
+  const bool slight =
+      wall.gap < 0 && overshoot > 0 && overshoot < 1e-3 * (hit.fraction - flights_.leg(i).start);
+  return slight ? hit.fraction - overshoot : hit.fraction;
+}
+
+/// Loads a particle and makes it a member, if it is not one yet. Its linkage comes with it.
+void Sweep::enrol(std::uint32_t particle, double s) {
+  if (std::ranges::find(members_, particle) != members_.end()) return;
+  const Linkages::Linkage* const linkage = linkages_.of(particle);
+  for (const std::uint32_t i :
+       linkage != nullptr ? std::span(linkage->particles) : std::span(&std::as_const(particle), 1)) {
+    load(i, s);
+    if (mobility_.moves(i)) members_.push_back(i);
   }
-  overlaps_.leave_walls(i, x);
-  return s;
+  if (linkage == nullptr || !mobility_.moves(particle)) return;
+  const std::size_t first = island_.size();
+  linkages_.append_links(*linkage, Points(x_), island_);
+  return_to_links(std::span(island_).subspan(first), Points(v_));
+  linkages_.append_taut_ropes(*linkage, Points(x_), island_);
+  responses_ += linkage->particles.size();
 }
 
 /// Lists all that touches the hit's particles at this moment, directly or through others, since it all
 /// rebounds together. False if that is too much, or is part of a crowd.
-bool Sweep::gather(const Hit& hit, double s) {
+bool Sweep::gather_island(const Hit& hit, double s) {
   const Points x(x_);
+  geometry_.set_fraction(s);
   island_.clear();
   members_.clear();
-  if (mobility_.moves(hit.particle)) members_.push_back(hit.particle);
-  if (hit.is_pair && mobility_.moves(hit.other)) members_.push_back(hit.other);
+  enrol(hit.particle, s);
+  enrol(hit.other, s);
+  if (hit.obstacle == Obstacle::wall) overlaps_.leave_walls(hit.particle, x);
   for (std::size_t k = 0; k < members_.size(); ++k) {
     const std::uint32_t i = members_[k];
     const Flights::Status& status = flights_.status(i);
-    if (status.crowded || status.parked) return false;
+    if (status.crowded || status.parked || island_.size() > tolerance::most_exact_rows) return false;
     near_.clear();
     if (model_.scene().contacts.particles)
       grid_.near({x[i], model_.radius(i) + geometry_.threshold(), i}, near_);
     for (const std::uint32_t j : near_) {
       const auto place = static_cast<std::size_t>(std::ranges::find(members_, j) - members_.begin());
-      const bool known = place < members_.size();
       if (place < k || !geometry_.can_collide(i, j)) continue;
-      const Vec3 d = x[i] - (known ? x[j] : Flights::position(flights_.leg(j), s));
+      const Vec3 d = x[i] - (place < members_.size() ? x[j] : Flights::position(flights_.leg(j), s));
       if (glm::length(d) >= model_.radius(i) + model_.radius(j) + geometry_.threshold()) continue;
-      if (!known) load(j, s);
-      if (!known && mobility_.moves(j)) members_.push_back(j);
+      enrol(j, s);
       island_.push_back(i < j ? geometry_.pair_contact(i, j, d) : geometry_.pair_contact(j, i, -d));
     }
     geometry_.touching_walls(i, x[i], island_);
-    if (status.linked) gather_links(k, s);
-    if (island_.size() > SmallMatrix::largest) return false;
+  }
+  return island_.size() <= tolerance::most_exact_rows;
+}
+
+/// In a crowd not all that touches can rebound together. This lists only the contact that was hit, and the
+/// linkages that feel it. False if it is too slow to bounce.
+///
+/// A chain that lands is hit at one bead after another, and to pass each blow along it would cost the square
+/// of its length. So all its beads that are about to hit a wall in this step bounce now.
+bool Sweep::gather_blow(const Hit& hit, double s) {
+  const Points x(x_);
+  const Points v(v_);
+  const auto is_fast = [&](const Contact& contact) {
+    return -contact.parting_speed(v) > slowest_bounce(contact);
+  };
+  island_.clear();
+  if (hit.obstacle != Obstacle::link) {
+    if (hit.obstacle == Obstacle::rope) return false;
+    load(hit.particle, s);
+    load(hit.other, s);
+    island_.push_back(hit.obstacle == Obstacle::wall
+                          ? geometry_.wall_contact(hit.particle, hit.index, x[hit.particle])
+                          : geometry_.pair_contact(hit.particle, hit.other, x[hit.particle] - x[hit.other]));
+    if (!is_fast(island_.front())) return false;
+  }
+  members_.clear();
+  enrol(hit.particle, s);
+  enrol(hit.other, s);
+  for (const std::uint32_t i : members_) {
+    if (!flights_.status(i).linked) continue;
+    const Path path = flights_.path(i, s);
+    geometry_.walls_along(i, path, 0, [&](std::uint32_t wall) {
+      Contact ahead = geometry_.wall_contact(i, wall, x[i]);
+      if (ahead.joins_same_bodies(island_.front()) || ahead.parting_speed(v) >= 0) return;
+      if (!is_fast(ahead)) ahead.rest_speed = -ahead.parting_speed(v);
+      if (ahead.gap <= 0 || (is_fast(ahead) && geometry_.wall_hit(i, wall, path, s, 1, false)))
+        island_.push_back(ahead);
+    });
   }
   return true;
 }
 
-void Sweep::gather_links(std::size_t member, double s) {
-  const std::uint32_t i = members_[member];
-  for (std::size_t k = 0; k < step_->links_after.size(); ++k) {
-    const Contact& after = step_->links_after[k];
-    if (after.particle != i && !(after.is_pair() && after.other == i)) continue;
-    if (after.is_pair()) {
-      const std::uint32_t j = after.particle == i ? after.other : after.particle;
-      const auto place = static_cast<std::size_t>(std::ranges::find(members_, j) - members_.begin());
-      if (place < member) continue;
-      if (place == members_.size()) load(j, s);
-      if (place == members_.size() && mobility_.moves(j)) members_.push_back(j);
-    }
-    const Vec3 normal = (1 - s) * step_->links_before[k].normal + s * after.normal;
-    island_.push_back(after);
-    if (normal != Vec3(0)) island_.back().normal = glm::normalize(normal);
+/// On its way here a crowded particle has ignored the walls that it only leans on.
+void Sweep::lift_out_of_walls(std::uint32_t particle, bool lossy, Aftermath& out) {
+  const Points x(x_);
+  const Flights::Leg leg = flights_.leg(particle);
+  Vec3 to = x[particle];
+  if (!overlaps_.confine(particle, leg.path.points[0], leg.start, to)) out.impasse = {.particle = particle};
+  if (lossy) out.taken += mobility_.mass[particle] * glm::dot(flights_.pull(particle, leg), to - x[particle]);
+  x.set(particle, to);
+}
+
+/// For the island's links: finds the part of the members' accelerations that takes them round. Returns how
+/// fast the fastest link turns.
+double Sweep::find_turning() {
+  const Points v(v_);
+  for (const std::uint32_t i : members_) Points(turning_).set(i, Vec3(0));
+  give_pushes(solver_.solve(island_, [&](const Contact& link) { return link.centripetal(v); }), mobility_,
+              Points(turning_));
+  double fastest = 0;
+  for (const Contact& link : island_) {
+    if (link.centripetal(v) != 0)
+      fastest = std::max(fastest, std::abs(link.centripetal(v)) / glm::length(link.sliding(v)));
   }
+  return fastest;
 }
 
-/// Two particles that touch nothing else, which is nearly every hit of a gas.
-HWY_FLATTEN bool Sweep::bounce_if_alone(const Hit& hit, Aftermath& out) {
-  const std::uint32_t a = hit.particle;
-  const std::uint32_t b = hit.other;
-  if (flights_.status(a).linked || flights_.status(b).linked) return false;
-  const std::array both{pose_at(a, hit.fraction), pose_at(b, hit.fraction)};
-  const Contact contact = geometry_.pair_contact(a, b, both[0].position - both[1].position);
-  const Vec3 middle = both[0].position - model_.radius(b) * contact.normal;
-  const double around = contact.reach + 2 * geometry_.threshold();
-  bool alone = contact.gap < geometry_.threshold();
-  geometry_.walls_in_reach(middle, around, [&](std::uint32_t /*wall*/) { alone = false; });
-  grid_.near({middle, around, a}, near_);
-  for (const std::uint32_t j : near_) {
-    if (j == b) continue;
-    const Vec3 x = Flights::position(flights_.leg(j), hit.fraction);
-    const double gap = std::min(glm::distance(x, both[0].position) - model_.radius(a),
-                                glm::distance(x, both[1].position) - model_.radius(b));
-    alone = alone && gap >= model_.radius(j) + geometry_.threshold();
-  }
-  if (alone) bounce_pair(contact, hit.fraction, both, true, out);
-  return alone;
-}
-
-void Sweep::bounce_pair(Contact contact, double s, std::array<Pose, 2> both, bool may_rest, Aftermath& out) {
-  auto& [first, second] = both;
-  const Vec3 velocity = first.velocity - second.velocity;
-  const double closing = -glm::dot(contact.normal, velocity);
-  const double centripetal = (glm::dot(velocity, velocity) - closing * closing) / contact.reach;
-  const double pressing =
-      may_rest
-          ? std::max(glm::dot(contact.normal, second.acceleration - first.acceleration) - centripetal, 0.0)
-          : 0;
-  contact.rest_speed = std::sqrt(2 * pressing * geometry_.threshold());
-  const Vec3 impulse = lone_impulse(contact, velocity);
-  if (closing > contact.rest_speed)
-    out.impacts.push_back(
-        {step_->motion.t + s * flights_.h(), contact.particle, contact.other, true, contact.gap});
-  if (contact.loses_energy()) out.taken -= glm::dot(impulse, velocity + contact.response() / 2 * impulse);
-
-  const bool stays = closing <= 0 || (pressing > 0 && contact.restitution * closing <= contact.rest_speed);
-  const auto push = [&](std::uint32_t i, const Pose& pose, const Vec3& amount) {
-    if (!mobility_.moves(i)) {
-      out.work -= glm::dot(amount, pose.velocity);
-      return;
-    }
-    flights_.launch(i, s, pose.position, pose.velocity + mobility_.inverse_mass[i] * amount,
-                    pose.acceleration, pose.acceleration);
-    launched_.push_back(i);
-    if (stays) crowd(i);
-  };
-  push(contact.particle, first, impulse);
-  push(contact.other, second, -impulse);
-}
-
-void Sweep::bounce_island(const Hit& hit, double s, Aftermath& out) {
+void Sweep::bounce(const Hit& hit, double s, bool in_crowd, Aftermath& out) {
+  const Points x(x_);
   const Points v(v_);
   const Points a(a_);
-  const std::size_t logged = out.impacts.size();
-  impacts_.find_rest_speeds(island_, v, a, geometry_.threshold(), 0);
-  impacts_.resolve(island_, v, step_->motion.t + s * flights_.h(), out);
-  if (!hit.is_pair && out.impacts.size() > logged && out.impacts[logged].particle == hit.particle)
-    out.impacts[logged].turn = Points(x_)[hit.particle];
-  std::erase_if(island_, [&](const Contact& c) { return c.parting_speed(v) > 1e-3 * c.rest_speed; });
-
-  // One particle slides on along the walls that it has come to rest on.
-  if (!hit.is_pair && members_.size() == 1 && !flights_.status(hit.particle).linked &&
-      std::ranges::none_of(island_, &Contact::is_pair)) {
-    solver_.apply(island_, [&](const Contact& c) { return c.parting_acceleration(v, a); }, a);
-    launch(hit.particle, s, a[hit.particle]);
-    return;
-  }
-  // Several that stay pressed together are left to the pile solver, and so is a hit that was none.
-  const bool stays = std::ranges::any_of(island_, [](const Contact& c) { return c.rest_speed > 0; });
+  const bool lossy = std::ranges::any_of(island_, &Contact::loses_energy);
   for (const std::uint32_t i : members_) {
-    if (v[i] != flights_.velocity(flights_.leg(i), s)) launch(i, s, a[i]);
+    if (flights_.status(i).crowded) lift_out_of_walls(i, lossy, out);
   }
-  const bool answered = std::ranges::count(launched_, hit.particle) > 0 ||
-                        (hit.is_pair && std::ranges::count(launched_, hit.other) > 0);
-  if (!stays && answered) return;
+  linkages_.measure(island_, x, v);
+  if (!in_crowd) impacts_.find_rest_speeds(island_, v, a, geometry_.threshold(), 0);
+  const std::size_t logged = out.impacts.size();
+  const bool answered = impacts_.resolve(island_, v, step_->motion.t + s * flights_.h(), out);
+  if (hit.obstacle == Obstacle::wall && out.impacts.size() > logged &&
+      out.impacts[logged].particle == hit.particle)
+    out.impacts[logged].turn = x[hit.particle];
+
+  // One particle slides on along what it has come to rest on. Several that stay pressed together are left to
+  // the pile solver, and fly on with only the forces of their rods, which the blow has changed.
+  std::erase_if(island_, [&](const Contact& c) {
+    return !c.two_sided && (in_crowd || c.parting_speed(v) > tolerance::still * c.rest_speed);
+  });
+  const bool slides = members_.size() == 1 && !in_crowd && hit.obstacle != Obstacle::particle &&
+                      std::ranges::count(island_, Obstacle::particle, &Contact::obstacle) == 0;
+  const bool stays = std::ranges::any_of(island_, [](const Contact& c) { return c.rest_speed > 0; });
+  if (!slides) std::erase_if(island_, [](const Contact& c) { return !c.two_sided; });
+  linkages_.measure(island_, x, v);
+  give_pushes(solver_.solve(island_, [&](const Contact& c) { return c.parting_acceleration(v, a); }),
+              mobility_, a);
+  std::erase_if(island_, [](const Contact& c) { return !c.two_sided; });
+  const double turning = linkages_.all().empty() ? 0 : find_turning();
+  for (const std::uint32_t i : members_) {
+    const bool linked = flights_.status(i).linked;
+    if (!slides && !in_crowd && !linked && v[i] == flights_.velocity(flights_.leg(i), s)) continue;
+    if (answered) ++flights_.change_status(i).blows;
+    // The ledger has taken its support to last through the step.
+    if (!slides && flights_.status(i).supported)
+      out.work -= (1 - s) * flights_.h() * std::exchange(support_powers_[i], 0);
+    launch(i, s, a[i], linked ? Points(turning_)[i] : Vec3(0));
+  }
+  // A parabola follows a rod only through a small angle, and then the linkage has to be launched again.
+  const double next = s + std::max(tolerance::leg_turn / (turning * flights_.h()), tolerance::shortest_leg);
+  for (const Contact& link : island_) {
+    const Linkages::Linkage& linkage = *linkages_.of(link.mover());
+    if (next < 1 && link.index == linkage.links.front())
+      schedule({next, link.mover(), link.mover(), link.index, Obstacle::link});
+  }
+  const bool lossy_pair = hit.obstacle == Obstacle::particle ? model_.scene().contacts.restitution < 1
+                                                             : hit.obstacle == Obstacle::rope;
+  const bool collapses =
+      lossy_pair && std::min(flights_.status(hit.particle).blows, flights_.status(hit.other).blows) >=
+                        tolerance::hits_of_a_collapse;
+  if (in_crowd || slides || ((answered || hit.obstacle == Obstacle::link) && !stays && !collapses)) return;
   for (const std::uint32_t i : members_) crowd(i);
 }
 

@@ -15,14 +15,18 @@ class Track {
     double from = 0;  ///< Fractions of the step.
     double to = 1;
     Path path{};
+    Pose start{};
+    Pose end{};
     bool jump = false;  ///< The motion is not continuous here.
   };
 
-  /// The pieces keep within `tolerance` of the true motion.
-  void follow(Prescribed& prescribed, std::uint32_t motion, double t, double h, double tolerance);
+  /// The pieces keep within `tolerance` of the true motion. A distance under `rounding` tells no speed.
+  void follow(Prescribed& prescribed, std::uint32_t motion, double t, double h, double tolerance,
+              double rounding);
 
   const std::vector<Piece>& pieces() const { return pieces_; }
   Pose at(double fraction) const;
+  const Vec3& mean_velocity() const { return mean_velocity_; }
 
   /// The whole track lies within range() of center(). The range is not finite if the motion is not.
   Vec3 center() const { return center_; }
@@ -32,6 +36,8 @@ class Track {
   std::vector<Piece> pieces_;
   std::vector<Piece> waiting_;
   double h_ = 0;
+  double rounding_ = 0;
+  Vec3 mean_velocity_{0};
   Vec3 center_{0};
   double range_ = 0;
 };

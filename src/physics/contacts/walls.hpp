@@ -1,14 +1,17 @@
 #pragma once
 
 #include <cstdint>
+#include <glm/ext/vector_double2.hpp>
 #include <span>
 #include <vector>
 
+#include "physics/contacts/path.hpp"
 #include "scene/scene.hpp"
 
 namespace phasebox::physics {
 
-/// Finds the walls near a place. Segments and solid balls are kept in a tree of bounding boxes.
+/// Finds the walls near a place or a path. Segments and solid balls are kept in a tree of capsules, which hug
+/// a run of short segments far more closely than boxes do.
 class Walls {
  public:
   /// Of the walls with these indices.
@@ -17,63 +20,85 @@ class Walls {
   /// Calls visit(index) for every wall within `distance` of `center`, and perhaps for a few more.
   template <class Visit>
   void near(const Vec3& center, double distance, const Visit& visit) const {
-    for (const HalfSpace& half : half_spaces_) {
-      if (glm::dot(half.normal, center - half.point) <= distance) visit(half.wall);
-    }
-    for (const Hollow& hollow : hollows_) {
-      if (glm::distance(center, hollow.center) >= hollow.radius - distance) visit(hollow.wall);
-    }
-    const Box box{center.x - distance, center.y - distance, center.x + distance, center.y + distance};
-    if (empty_box_.holds(box)) return;
-    for (std::size_t i = 0; i < tree_.size();) {
-      const Node& node = tree_[i];
-      const bool overlaps = node.box.overlaps(box);
-      if (overlaps && node.wall != Node::branch) visit(node.wall);
-      i = overlaps ? i + 1 : node.after;
-    }
+    if (!visit_unbounded(center, distance, visit)) return;
+    const auto reaches = [&](const Capsule& capsule) {
+      const Flat offset = capsule.offset_of(center);
+      return glm::dot(offset, offset) <= (capsule.radius + distance) * (capsule.radius + distance);
+    };
+    descend(0, center, reaches, visit);
+  }
+
+  /// The same along a path. Walls nearer to its start come first, by and large.
+  template <class Visit>
+  void along(const Path& path, double distance, const Visit& visit) const {
+    if (!visit_unbounded(path.center(), distance + path.range(), visit)) return;
+    descend(
+        0, path.points[0], [&](const Capsule& capsule) { return !capsule.clears(path, distance); }, visit);
   }
 
  private:
-  struct HalfSpace {
-    Vec3 point;
-    Vec3 normal;
-    std::uint32_t wall;
+  using Flat = glm::dvec2;
+
+  /// All that is within `radius` of a segment, seen along z.
+  struct Capsule {
+    Flat from, to;
+    double radius;
+
+    /// From the nearest point of the segment.
+    Flat offset_of(const Flat& point) const {
+      const Flat along = to - from;
+      const double progress = glm::dot(point - from, along);
+      const double squared = glm::dot(along, along);
+      return point - (progress <= 0 ? from : progress >= squared ? to : from + progress / squared * along);
+    }
+    bool clears(const Path& path, double distance) const;
   };
 
-  struct Hollow {
-    Vec3 center;
+  /// A branch is followed by its first child.
+  struct Node {
+    Capsule capsule;
+    std::uint32_t wall = 0;
+    std::uint32_t second_child = 0;  ///< 0 for a leaf.
+  };
+
+  /// A half-space with its normal, or a hollow ball with its radius.
+  struct Unbounded {
+    Vec3 point;
+    Vec3 normal;
     double radius;
     std::uint32_t wall;
   };
 
-  struct Box {
-    double left, bottom, right, top;
-
-    bool overlaps(const Box& other) const {
-      return left <= other.right && other.left <= right && bottom <= other.top && other.bottom <= top;
+  /// Returns true if the tree must be searched too.
+  template <class Visit>
+  bool visit_unbounded(const Vec3& center, double distance, const Visit& visit) const {
+    for (const auto& [point, normal, radius, wall] : unbounded_) {
+      if ((radius > 0 ? radius - glm::distance(center, point) : glm::dot(normal, center - point)) <= distance)
+        visit(wall);
     }
-    bool holds(const Box& other) const {
-      return left < other.left && other.right < right && bottom < other.bottom && other.top < top;
-    }
-  };
+    return !tree_.empty() && !(room_low_.x < center.x - distance && center.x + distance < room_high_.x &&
+                               room_low_.y < center.y - distance && center.y + distance < room_high_.y);
+  }
 
-  /// A branch is followed by its descendants, and `after` is the node that follows those.
-  struct Node {
-    static constexpr std::uint32_t branch = UINT32_MAX;
+  template <class Reaches, class Visit>
+  void descend(std::uint32_t at, const Flat& start, const Reaches& reaches, const Visit& visit) const {
+    const Node& node = tree_[at];
+    if (!reaches(node.capsule)) return;
+    if (node.second_child == 0) return visit(node.wall);
+    const Capsule& first = tree_[at + 1].capsule;
+    const Capsule& second = tree_[node.second_child].capsule;
+    const Flat middle = (first.from + first.to + second.from + second.to) / 4.0;
+    const bool in_order = glm::dot(start - middle, second.from + second.to - first.from - first.to) <= 0;
+    descend(in_order ? at + 1 : node.second_child, start, reaches, visit);
+    descend(in_order ? node.second_child : at + 1, start, reaches, visit);
+  }
 
-    Box box;
-    std::uint32_t wall;
-    std::uint32_t after;
-  };
-
-  static Box bounds(std::span<const Node> leaves);
-  static Box find_empty_box(std::span<const Node> leaves);
+  void find_room(std::span<const Node> leaves);
   void build_tree(std::span<Node> leaves);
 
-  std::vector<HalfSpace> half_spaces_;
-  std::vector<Hollow> hollows_;
+  std::vector<Unbounded> unbounded_;
   std::vector<Node> tree_;
-  Box empty_box_{};  ///< Nothing in the tree enters it. In a room, most particles are here.
+  Flat room_low_{0}, room_high_{0};  ///< A box that nothing in the tree enters. Most of a gas is in it.
 };
 
 }  // namespace phasebox::physics

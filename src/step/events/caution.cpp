@@ -183,7 +183,7 @@ class CautionEvents final : public EventSource {
     };
     if (std::ranges::any_of(now.state.support.pile.particles, is_read)) return -1;
     const auto count = std::ranges::count_if(trial.aftermath.impacts, [&](const physics::Impact& impact) {
-      return is_read(impact.particle) || (impact.is_pair && is_read(impact.other));
+      return is_read(impact.particle) || is_read(impact.other);
     });
     return value.reads_all_particles() ? static_cast<int>(count > 0) : static_cast<int>(count);
   }

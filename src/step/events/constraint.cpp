@@ -19,7 +19,7 @@ class ConstraintEvents final : public EventSource {
   }
 
   Verdict judge(Trial& trial) override {
-    look_for_corner(trial);
+    if (const Verdict verdict = look_ahead(trial); verdict.kind == Verdict::stop) return verdict;
     if (now.method.position_based) return {};
     const bool projects = now.dynamics.projects();
     const std::optional<physics::Breach> breach =
@@ -33,24 +33,25 @@ class ConstraintEvents final : public EventSource {
     return now.stop(Status::stalled, breach->why + (projects ? "; if they can, the step is too long" : ""));
   }
 
-  Verdict excuse(const Trial& trial) override {
-    look_for_corner(trial);
-    return {};
-  }
+  Verdict excuse(const Trial& trial) override { return look_ahead(trial); }
 
  private:
   /// It looks a little past the step, which may be thrown back before it gets there.
-  void look_for_corner(const Trial& trial) {
-    if (now.has_had(Mishap::corner)) return;
-    const auto source = now.dynamics.constraints()->find_corner(now.model.positions(now.state.u),
-                                                                now.model.velocities(now.state.u),
-                                                                1.5 * std::min(trial.h, now.settings.dt));
-    if (!source) return;
+  Verdict look_ahead(const Trial& trial) {
+    const auto found = now.dynamics.constraints()->find_kink(now.model.positions(now.state.u),
+                                                             now.model.velocities(now.state.u),
+                                                             1.5 * std::min(trial.h, now.settings.dt));
+    if (!found) return {};
+    const auto& [source, kink] = *found;
+    if (kink == physics::Kink::cusp)
+      return now.stop(Status::stalled,
+                      source.name + " comes to a cusp or an end, and the bead has no way on");
     now.warn(
         Mishap::corner,
         {fmt::format("Near t = {:.4g} {} has a corner. Its force there is infinite, so what the bead does "
                      "next is the method's choice. Round it off, as sqrt(x^2 + 0.001) does abs(x).",
-                     now.state.t, source->name)});
+                     now.state.t, source.name)});
+    return {};
   }
 };
 

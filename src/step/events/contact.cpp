@@ -1,4 +1,4 @@
-// Walls and colliding particles: within a trial, and between steps.
+// Walls, ropes and colliding particles: within a trial, and between steps.
 
 #include <fmt/format.h>
 
@@ -8,6 +8,12 @@
 
 namespace phasebox::step {
 namespace {
+
+std::string name_of(const physics::Impact& impact, const scene::Scene& scene) {
+  if (impact.obstacle == physics::Obstacle::wall) return scene.walls[impact.index].name;
+  if (impact.obstacle == physics::Obstacle::rope) return "the end of its rope";
+  return scene::particle_name(scene, impact.particle) + ", " + scene::particle_name(scene, impact.other);
+}
 
 class ContactEvents final : public EventSource {
  public:
@@ -144,7 +150,6 @@ class ContactEvents final : public EventSource {
   }
 
   void book(const physics::Aftermath& aftermath) {
-    const scene::Scene& scene = now.model.scene();
     if (aftermath.overlap > 0.2 && !now.has_had(Mishap::overlap)) {
       now.warn(Mishap::overlap,
                {fmt::format(
@@ -152,24 +157,14 @@ class ContactEvents final : public EventSource {
                    "pass through others. Take smaller steps.",
                    now.state.t, 100 * aftermath.overlap)});
     }
-    if (aftermath.absorbed_a_blow) {
-      now.warn(Mishap::absorbed_blow,
-               {fmt::format(
-                   "At t = {:.4g} a blow that should have rebounded was absorbed: too many rods take part. "
-                   "Use fewer, or smaller steps, or a restitution of 0.",
-                   now.state.t)});
-    }
     now.state.dissipated += aftermath.dissipated();
     now.state.work += aftermath.work;
     for (const physics::Impact& impact : aftermath.impacts) {
-      Event event{impact.t, impact.is_pair ? EventKind::collision : EventKind::wall, "", impact.gap,
+      const bool collision = impact.obstacle == physics::Obstacle::particle;
+      Event event{impact.t, collision ? EventKind::collision : EventKind::wall, "", impact.gap,
                   impact.particle};
       event.turn = impact.turn;
-      if (now.events.size() < Present::most_events) {
-        event.name = impact.is_pair ? scene::particle_name(scene, impact.particle) + ", " +
-                                          scene::particle_name(scene, impact.other)
-                                    : scene.walls[impact.other].name;
-      }
+      if (now.events.size() < Present::most_events) event.name = name_of(impact, now.model.scene());
       now.log(std::move(event));
     }
   }

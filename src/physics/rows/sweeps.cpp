@@ -1,4 +1,4 @@
-#include "physics/contacts/solver.hpp"
+#include "physics/rows/sweeps.hpp"
 
 #include <hwy/base.h>
 
@@ -9,58 +9,14 @@
 #include <limits>
 #include <numeric>
 
+#include "physics/rows/tolerances.hpp"
+
 namespace phasebox::physics {
 
-bool ContactSolver::solve(std::span<Row> rows) {
-  double largest_rate = 0;
-  bool satisfied = true;
-  for (const Row& row : rows) {
-    largest_rate = std::max(largest_rate, std::abs(row.rate));
-    satisfied = satisfied && (row.two_sided ? row.rate == 0 : row.rate >= 0);
-  }
-  if (satisfied) {
-    for (Row& row : rows) row.push = 0;
-  } else if (rows.size() <= SmallMatrix::largest) {
-    solve_exactly(rows);
-  } else {
-    // A start with many overlaps is worth a few milliseconds. A blow must cross a linkage rod by rod, and
-    // many times over if its masses are unequal.
-    const auto links = static_cast<int>(std::ranges::count_if(rows, &Row::two_sided));
-    const int sweeps = links == 0 ? 100 : std::max(10 * links, 5'000'000 / links);
-    const double tolerance = (links == 0 ? 1e-9 : 1e-11) * largest_rate;
-    return relax(rows, {.tolerance = tolerance, .sweeps = sweeps}) <= 100 * tolerance;
-  }
-  return true;
-}
-
-void ContactSolver::solve_exactly(std::span<Row> rows) {
-  const auto inverse_mass = [&](std::uint32_t i) { return mobility_.inverse_mass[i]; };
-  if (rows.size() == 1) {
-    const double push = -rows[0].rate / coupling(rows[0], rows[0], inverse_mass);
-    rows[0].push = rows[0].two_sided ? push : std::max(push, 0.0);
-    return;
-  }
-  matrix_.resize(rows.size());
-  rates_.clear();
-  pushes_.clear();
-  two_sided_.clear();
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    rates_.push_back(rows[i].rate);
-    pushes_.push_back(rows[i].push);
-    two_sided_.push_back(rows[i].two_sided);
-    for (std::size_t j = 0; j <= i; ++j) {
-      matrix_(i, j) = matrix_(j, i) =
-          coupling(rows[i], rows[j], inverse_mass) * glm::dot(rows[i].normal, rows[j].normal);
-    }
-  }
-  matrix_.solve_complementarity(rates_, two_sided_, pushes_);
-  for (std::size_t i = 0; i < rows.size(); ++i) rows[i].push = pushes_[i];
-}
-
-double ContactSolver::relax(std::span<Row> rows, const Effort& effort) {
-  load(rows);
+double SweepSolver::relax(std::span<Row> rows, const Effort& effort) {
+  load(rows, effort.only_friction);
   scale_back();
-  const bool exact = effort.exact && rows.size() <= SmallMatrix::largest;
+  const bool exact = effort.exact && !effort.only_friction && rows.size() <= tolerance::most_exact_rows;
   Sweep last;
   for (int done = 1;; ++done) {
     const Sweep now = sweep(effort.serious);
@@ -82,7 +38,7 @@ double ContactSolver::relax(std::span<Row> rows, const Effort& effort) {
   }
 }
 
-std::uint32_t ContactSolver::body_of(std::uint32_t particle) {
+std::uint32_t SweepSolver::body_of(std::uint32_t particle) {
   if (particle == Row::ground || !mobility_.moves(particle)) return 0;
   std::uint32_t& body = body_by_particle_[particle];
   if (body == 0) {
@@ -96,15 +52,17 @@ std::uint32_t ContactSolver::body_of(std::uint32_t particle) {
 
 /// Rows of one colour share no particle. Swept colour by colour, no row waits for the result of the one
 /// before it, and the processor works on several at once.
-void ContactSolver::order_by_colour(std::span<const Row> rows) {
-  constexpr int last_colour =
-      15;  // A ball touches at most 12 of its own size. Any further rows share this one.
-  std::array<std::uint32_t, last_colour + 2> starts{};
+void SweepSolver::order_by_colour(std::span<const Row> rows) {
+  // A ball touches at most 12 of its own size, and any further rows share a colour. Links come after those.
+  constexpr int last_colour = 15;
+  std::array<std::uint32_t, last_colour + 3> starts{};
   places_.resize(rows.size());
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    const std::uint32_t first = body_of(rows[i].first);
-    const std::uint32_t second = body_of(rows[i].second);
-    const int colour = std::min(std::countr_one(colours_[first] | colours_[second]), last_colour);
+    const std::uint32_t first = body_of(rows[i].particle);
+    const std::uint32_t second = body_of(rows[i].other);
+    const int colour = rows[i].two_sided
+                           ? last_colour + 1
+                           : std::min(std::countr_one(colours_[first] | colours_[second]), last_colour);
     colours_[first] |= 1U << colour;
     colours_[second] |= 1U << colour;
     colours_[0] = 0;
@@ -115,12 +73,12 @@ void ContactSolver::order_by_colour(std::span<const Row> rows) {
   for (std::uint32_t& place : places_) place = starts[place]++;
 }
 
-inline void ContactSolver::give(const Normal& at, const Vec3& push) {
+inline void SweepSolver::give(const Normal& at, const Vec3& push) {
   bodies_[at.first].change += bodies_[at.first].inverse_mass * push;
   bodies_[at.second].change -= bodies_[at.second].inverse_mass * push;
 }
 
-HWY_FLATTEN void ContactSolver::load(std::span<const Row> rows) {
+HWY_FLATTEN void SweepSolver::load(std::span<const Row> rows, bool only_friction) {
   body_by_particle_.resize(mobility_.mass.size());
   for (std::size_t i = 1; i < particles_.size(); ++i) body_by_particle_[particles_[i]] = 0;
   bodies_.assign(1, {});
@@ -130,22 +88,37 @@ HWY_FLATTEN void ContactSolver::load(std::span<const Row> rows) {
 
   normals_.resize(rows.size());
   frictions_.clear();
+  links_.clear();
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const Row& row = rows[i];
-    const std::uint32_t first = body_by_particle_[row.first];
-    const std::uint32_t second = row.second == Row::ground ? 0 : body_by_particle_[row.second];
+    const std::uint32_t first = body_by_particle_[row.particle];
+    const std::uint32_t second = row.is_pair() ? body_by_particle_[row.other] : 0;
     const double mass = 1 / (bodies_[first].inverse_mass + bodies_[second].inverse_mass);
-    const double least = row.two_sided ? -std::numeric_limits<double>::infinity() : 0;
-    normals_[places_[i]] = {first, second, row.normal, mass, row.rate, row.push, least};
-    give(normals_[places_[i]], row.whole_push());
-    if (row.friction > 0) frictions_.push_back({places_[i], row.friction, row.slip, row.friction_push});
+    const bool given = only_friction && !row.two_sided;
+    Normal& normal = normals_[places_[i]];
+    normal = {first,
+              second,
+              row.normal,
+              mass,
+              given ? std::numeric_limits<double>::max() : row.rate,
+              given ? 0 : row.push};
+    give(normal, normal.push * row.normal + row.friction_push);
+    if (row.two_sided) links_.push_back(row);
+    if (row.friction > 0)
+      frictions_.push_back(
+          {places_[i], row.friction, given ? row.friction * row.push : 0, row.slip, row.friction_push});
   }
+  link_matrix_.assemble(links_);
+  link_matrix_.factor([&](std::size_t i, double pivot) {
+    return pivot > tolerance::redundant_pivot * link_matrix_.diagonal(i) ? pivot : 0;
+  });
+  link_steps_.resize(links_.size());
   normal_trends_.assign(normals_.size(), {});
   friction_trends_.assign(frictions_.size(), {});
   body_trends_.assign(bodies_.size(), {});
 }
 
-void ContactSolver::store(std::span<Row> rows) const {
+void SweepSolver::store(std::span<Row> rows) const {
   auto friction = frictions_.begin();
   for (std::size_t i = 0; i < rows.size(); ++i) {
     rows[i].push = normals_[places_[i]].push;
@@ -153,23 +126,28 @@ void ContactSolver::store(std::span<Row> rows) const {
   }
 }
 
+inline double SweepSolver::rate_of(const Normal& row) const {
+  return row.rate + glm::dot(row.direction, bodies_[row.first].change - bodies_[row.second].change);
+}
+
+inline void SweepSolver::move(std::size_t place, double step, double serious, Sweep& sweep) {
+  Normal& row = normals_[place];
+  row.push += step;
+  give(row, step * row.direction);
+  normal_trends_[place].step = step;
+  const double effect = step * (bodies_[row.first].inverse_mass + bodies_[row.second].inverse_mass);
+  sweep.residual = std::max(sweep.residual, std::abs(effect));
+  sweep.squared_step += step * effect;
+  sweep.serious_rows += std::abs(effect) > serious ? 1 : 0;
+}
+
 /// Friction comes second, so that it is bounded by this very sweep's normal pushes.
-HWY_FLATTEN ContactSolver::Sweep ContactSolver::sweep(double serious) {
+HWY_FLATTEN SweepSolver::Sweep SweepSolver::sweep(double serious) {
   for (std::size_t i = 0; i < bodies_.size(); ++i) body_trends_[i].step = bodies_[i].change;
   Sweep result;
-  for (std::size_t i = 0; i < normals_.size(); ++i) {
-    Normal& row = normals_[i];
-    const double rate =
-        row.rate + glm::dot(row.direction, bodies_[row.first].change - bodies_[row.second].change);
-    const double step = std::max(-rate * row.mass, row.least - row.push);
-    row.push += step;
-    give(row, step * row.direction);
-    normal_trends_[i].step = step;
-    const double effect = step * (bodies_[row.first].inverse_mass + bodies_[row.second].inverse_mass);
-    result.residual = std::max(result.residual, std::abs(effect));
-    result.squared_step += step * effect;
-    result.serious_rows += std::abs(effect) > serious ? 1 : 0;
-  }
+  const std::size_t contacts = normals_.size() - links_.size();
+  for (std::size_t i = 0; i < contacts; ++i)
+    move(i, std::max(-rate_of(normals_[i]) * normals_[i].mass, -normals_[i].push), serious, result);
   double squared_residual = 0;
   for (std::size_t i = 0; i < frictions_.size(); ++i) {
     Friction& row = frictions_[i];
@@ -178,7 +156,7 @@ HWY_FLATTEN ContactSolver::Sweep ContactSolver::sweep(double serious) {
     const Body& second = bodies_[normal.second];
     Vec3 push =
         row.push - normal.mass * (row.slip + tangential(first.change - second.change, normal.direction));
-    const double most = row.coefficient * normal.push;
+    const double most = row.coefficient * normal.push + row.given_bound;
     if (const double squared = glm::dot(push, push); squared > most * most) push *= most / std::sqrt(squared);
     const Vec3 step = push - row.push;
     row.push = push;
@@ -191,12 +169,17 @@ HWY_FLATTEN ContactSolver::Sweep ContactSolver::sweep(double serious) {
     result.squared_step += glm::dot(step, step) * response;
   }
   result.residual = std::max(result.residual, std::sqrt(squared_residual));
+  if (links_.empty()) return result;
+
+  for (std::size_t k = 0; k < links_.size(); ++k) link_steps_[k] = -rate_of(normals_[contacts + k]);
+  link_matrix_.solve(link_steps_);
+  for (std::size_t k = 0; k < links_.size(); ++k) move(contacts + k, link_steps_[k], serious, result);
   return result;
 }
 
 /// Goes further in the direction of the earlier sweeps. That may take a push out of bounds, and the next
 /// sweep brings it back.
-void ContactSolver::carry_on(double beta) {
+void SweepSolver::carry_on(double beta) {
   const auto advance = [beta](auto& value, auto& trend) {
     trend.direction *= beta;
     value += trend.direction;
@@ -213,7 +196,7 @@ void ContactSolver::carry_on(double beta) {
 /// True pushes do no positive work at the rates that they leave: pᵀ(b + A p) <= 0. An old guess, or an
 /// unfinished solve, may. Scaling all pushes down by one factor mends that, and keeps them within their
 /// bounds.
-void ContactSolver::scale_back() {
+void SweepSolver::scale_back() {
   double wanted = 0;  // -pᵀb
   double given = 0;   // pᵀA p
   for (const Normal& row : normals_) wanted -= row.push * row.rate;
@@ -230,14 +213,14 @@ void ContactSolver::scale_back() {
 
 /// Sweeps crawl where a heavy particle lies on light ones. This finds the normal pushes that go with the
 /// present friction, whatever the masses.
-void ContactSolver::solve_normals_exactly(std::span<Row> rows) {
+void SweepSolver::solve_normals_exactly(std::span<Row> rows) {
   for (const Normal& row : normals_) give(row, -row.push * row.direction);
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const Normal& row = normals_[places_[i]];
-    rows[i].rate = row.rate + glm::dot(row.direction, bodies_[row.first].change - bodies_[row.second].change);
+    rows[i].rate = rate_of(row);
     rows[i].push = row.push;
   }
-  solve_exactly(rows);
+  exact_.solve(rows);
   for (std::size_t i = 0; i < rows.size(); ++i) {
     Normal& row = normals_[places_[i]];
     rows[i].rate = row.rate;

@@ -1,0 +1,69 @@
+#pragma once
+
+// A rod, a wire, a rope, a contact and its friction are each one row of a Jacobian G: a direction in which a
+// particle, or a pair, may not move. Forces, impulses and the undoing of overlaps all ask the same of them.
+// Row i would open at the rate b[i], and pushes p change the rates to b + A p, where A = G M⁻¹ Gᵀ.
+//
+//   a rod or a wire:        b + A p = 0
+//   a contact or a rope:    p >= 0,   b + A p >= 0,   and one of the two is 0
+//   friction:               stops the slip if μ p is enough for that, and else opposes it with μ p
+//
+// exact.hpp and sweeps.hpp solve this, and crush.hpp tells when it has no answer.
+
+#include <cstdint>
+#include <span>
+
+#include "physics/mobility.hpp"
+#include "physics/points.hpp"
+
+namespace phasebox::physics {
+
+/// The part of `v` that lies in the plane with this normal.
+inline Vec3 tangential(const Vec3& v, const Vec3& normal) { return v - glm::dot(v, normal) * normal; }
+
+struct Row {
+  static constexpr std::uint32_t ground = UINT32_MAX;
+
+  std::uint32_t particle = 0;    ///< It is pushed along the normal,
+  std::uint32_t other = ground;  ///< and this one is pushed back.
+  bool two_sided = false;        ///< It may pull too.
+  Vec3 normal{0};                ///< Of length 1; zero where a rod or a wire has no direction.
+  double gap = 0;                ///< How far it is from closed.
+  double rate = 0;               ///< b.
+  double push = 0;               ///< p: a first guess, and then the result.
+  double friction = 0;           ///< μ.
+  Vec3 slip{0};                  ///< As `rate` and
+  Vec3 friction_push{0};         ///< `push`, along the surface.
+
+  bool is_pair() const { return other != ground; }
+  std::uint32_t second() const { return is_pair() ? other : particle; }  ///< For visiting both ends.
+  Vec3 relative(ConstPoints values) const {
+    return is_pair() ? values[particle] - values[other] : values[particle];
+  }
+  Vec3 whole_push() const { return push * normal + friction_push; }
+
+  /// The same row without friction, with this b.
+  Row at_rate(double b) const { return {particle, other, two_sided, normal, gap, b}; }
+};
+
+/// One entry of A is this, times the dot product of the two rows' directions.
+template <class InverseMass>
+double coupling(const Row& i, const Row& j, const InverseMass& inverse_mass) {
+  const auto share = [&](std::uint32_t particle) {
+    if (particle == Row::ground) return 0.0;
+    return particle == j.particle ? inverse_mass(particle)
+           : particle == j.other  ? -inverse_mass(particle)
+                                  : 0.0;
+  };
+  return share(i.particle) - share(i.other);
+}
+
+/// Applies the pushes: impulses to velocities, forces to accelerations, and so on.
+inline void give_pushes(std::span<const Row> rows, const Mobility& mobility, Points values) {
+  for (const Row& row : rows) {
+    values.add(row.particle, mobility.inverse_mass[row.particle] * row.whole_push());
+    if (row.is_pair()) values.add(row.other, -mobility.inverse_mass[row.other] * row.whole_push());
+  }
+}
+
+}  // namespace phasebox::physics
