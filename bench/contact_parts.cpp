@@ -1,9 +1,10 @@
-// Gases and piles of discs, beside Box2D.
+// Gases and piles of discs, beside Box2D; and scenes that leave the contact mode to the program.
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <random>
 #include <stdexcept>
 
@@ -46,16 +47,79 @@ wall = [{{point = [0, 0], normal = [0, 1], restitution = 0.2}},
                      false);
 }
 
-/// The mean step of the first four seconds: falling, crashing and settling all count. They take turns.
-std::vector<double> mean_steps(const std::vector<Contestant*>& contestants) {
-  constexpr int rounds = 16;
-  constexpr int steps = 60;
+scene::Scene cloth_on_ball() {
+  return parse(R"(
+simulation = {dt = 0.005, methods = ["baraff-witkin"]}
+world = {gravity = [0, -9.81, 0]}
+wall = [{center = [0, 0, 0], radius = 0.25, friction = 0.5, restitution = 0}]
+[[grid]]
+count = [20, 20]
+origin = [-0.475, 0.4, -0.475]
+across = [0.05, 0, 0]
+down = [0, 0, 0.05]
+stiffness = 200
+bending = 2
+damping = 0.05
+mass = 0.002
+radius = 0.01
+)");
+}
+
+scene::Scene round_gas() {
+  return parse(R"(
+contacts = {particles = true}
+cloud = [{count = 1000, min = [-1, -1], max = [1, 1], speed = 1, radius = 0.01}]
+wall = [{center = [0, 0], radius = 1.5, inside = true}]
+)");
+}
+
+/// It lands at a slant, one bead after another.
+scene::Scene falling_chain(int beads) {
+  return parse(fmt::format(R"(
+simulation = {{dt = 0.001}}
+world = {{gravity = [0, -9.81]}}
+grid = [{{count = [{}, 1], origin = [0, 0.05], across = [0.005, 0.0005], rods = true, radius = 0.0005}}]
+wall = [{{point = [0, 0], normal = [0, 1], restitution = 0.3, friction = 0.3}}]
+)",
+                           beads));
+}
+
+scene::Scene bowl_of(int segments) {
+  scene::Scene bowl = parse(R"(
+world = {gravity = [0, -9.81]}
+cloud = [{count = 100, min = [-0.6, -0.5], max = [0.6, 0.5], radius = 0.03}]
+)");
+  const auto corner = [&](int i) {
+    const double angle = std::numbers::pi * i / segments;
+    return Vec3(-std::cos(angle), -std::sin(angle), 0);
+  };
+  for (int i = 0; i < segments; ++i)
+    bowl.walls.push_back({.name = "bowl", .from = corner(i), .to = corner(i + 1), .restitution = 0.5});
+  return bowl;
+}
+
+/// The mean of so many steps from the start: falling, crashing and settling all count. They take turns.
+std::vector<double> mean_steps(const std::vector<Contestant*>& contestants, int all_steps) {
+  constexpr int rounds = 20;
+  const int steps = all_steps / rounds;
   std::vector<double> times(contestants.size());
   for (int round = 0; round < rounds; ++round) {
     for (std::size_t i = 0; i < times.size(); ++i)
       times[i] += contestants[i]->timed_steps(steps) / (rounds * steps);
   }
   return times;
+}
+
+void compare(std::string_view work, const scene::Scene& first, const scene::Scene& second, int steps) {
+  const std::vector<double> times = mean_steps(
+      {phasebox_lane(first, Threads::one).get(), phasebox_lane(second, Threads::one).get()}, steps);
+  fmt::print("{:<44} {:>9} to {:>9} {:5.1f} times\n", work, duration(times[0]), duration(times[1]),
+             times[1] / times[0]);
+}
+
+scene::Scene swept(scene::Scene scene) {
+  scene.lanes.front().contacts = scene::ContactMode::swept;
+  return scene;
 }
 
 double mean_height(Contestant& contestant) {
@@ -77,6 +141,14 @@ void discs() {
   growth("10,000 to 100,000 mixed discs, swept", mixed_gas(10'000), mixed_gas(100'000), 20);
 }
 
+void default_contacts() {
+  compare("a gas of 1,000, swept to the default", swept(round_gas()), round_gas(), 200);
+  compare("a cloth on a ball, swept to the default", swept(cloth_on_ball()), cloth_on_ball(), 200);
+  compare("a chain of 100 rods to one of 1,000", falling_chain(100), falling_chain(1000), 500);
+  compare("a bowl of 100 segments to one of 1,000", bowl_of(100), bowl_of(1000), 200);
+  compare("a bowl of 1,000 segments to one of 10,000", bowl_of(1000), bowl_of(10'000), 200);
+}
+
 void piles() {
   const scene::Scene pile = falling_pile(1000);
   const auto small = phasebox_lane(pile, Threads::one);
@@ -85,7 +157,7 @@ void piles() {
   const auto peer = box2d_if_installed(pile, 10);
   std::vector<Contestant*> contestants{small.get(), large.get(), on_all_cores.get()};
   if (peer) contestants.push_back(peer.get());
-  const std::vector<double> times = mean_steps(contestants);
+  const std::vector<double> times = mean_steps(contestants, 960);
   fmt::print("{:<44} {:>9} to {:>9} {:5.1f} times\n", "a pile of 1,000 to one of 10,000", duration(times[0]),
              duration(times[1]), times[1] / times[0]);
   if (!peer) {

@@ -88,20 +88,21 @@ int main(int count, char** arguments) try {
   using namespace phasebox::bench;
   // Memory comes first: the process's peak never goes down again.
   const std::pair<std::string_view, void (*)()> parts[] = {
-      {"memory", memory},          //
-      {"rk4", rk4},                //
-      {"shuffled", shuffled},      //
-      {"verlet", verlet},          //
-      {"implicit", implicit},      //
-      {"xpbd", position_based},    //
-      {"discs", discs},            //
-      {"piles", piles},            //
-      {"tracers", tracers},        //
-      {"attraction", attraction},  //
-      {"pairs", pairs},            //
-      {"one-mass", one_mass},      //
-      {"scaling", scaling},        //
-      {"window", window},          //
+      {"memory", memory},              //
+      {"rk4", rk4},                    //
+      {"shuffled", shuffled},          //
+      {"verlet", verlet},              //
+      {"implicit", implicit},          //
+      {"xpbd", position_based},        //
+      {"discs", discs},                //
+      {"piles", piles},                //
+      {"contacts", default_contacts},  //
+      {"tracers", tracers},            //
+      {"attraction", attraction},      //
+      {"pairs", pairs},                //
+      {"one-mass", one_mass},          //
+      {"scaling", scaling},            //
+      {"window", window},              //
   };
   const std::vector<std::string_view> wanted(arguments + 1, arguments + count);
   for (const std::string_view word : wanted) {

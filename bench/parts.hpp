@@ -11,6 +11,7 @@ void position_based();
 // contact_parts.cpp
 void discs();
 void piles();
+void default_contacts();
 
 // typed_parts.cpp
 void tracers();
