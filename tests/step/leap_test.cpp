@@ -32,8 +32,8 @@ TEST(Leaps, AnAdaptiveStepNeverPassesThroughACutoff) {
     for (const char* method : {"dopri5", "bs3", "radau5", "step-doubling"}) {
       for (const double apart : {20.0, 1e4}) {
         Ran run(head_on(apart, pair), 2 * apart, method);
-        EXPECT_NEAR(run.v(1).x, 1, 0.05) << pair << method << apart;
-        EXPECT_LT(run.trials(), 4000U);
+        EXPECT_NEAR(run.v(1).x, 1, 0.02) << pair << method << apart;
+        EXPECT_LT(run.trials(), 2000U);
       }
     }
   }
