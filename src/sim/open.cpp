@@ -8,7 +8,6 @@
 #include "elements/registry.hpp"
 #include "scene/builtin.hpp"
 #include "scene/limits.hpp"
-#include "scene/multistep.hpp"
 #include "scene/particles.hpp"
 #include "sim/methods.hpp"
 
@@ -19,19 +18,6 @@ constexpr std::string_view extension = ".toml";
 
 [[noreturn]] void refuse(std::string place, std::string message, int line = 0) {
   throw scene::Error({scene::Problem{std::move(place), line, std::move(message)}});
-}
-
-void check_method(const scene::Scene& scene, std::string_view id) {
-  // Files older than these methods may use their names, and keep them.
-  const bool free_to_take =
-      std::ranges::any_of(std::array{"rattle", "xpbd", "baraff-witkin", "boris"},
-                          [&](const char* name) { return integrators::same_id(name, id); });
-  if (integrators::find_builtin(id) != nullptr && !free_to_take &&
-      std::ranges::count(scene::own_method_names(scene), id) > 0) {
-    throw std::invalid_argument("a built-in method is called " + base::in_quotes(id) +
-                                "; choose another name");
-  }
-  resolve_method(scene, id);
 }
 
 std::optional<std::string_view> builtin_text(std::string_view name) {
@@ -90,7 +76,8 @@ std::vector<scene::Lane> lanes_for(const scene::Scene& scene, const std::vector<
 }  // namespace
 
 scene::Document checked_document(std::string text, std::string file) {
-  return elements::read(std::move(text), std::move(file), check_method);
+  return elements::read(std::move(text), std::move(file),
+                        [](const scene::Scene& scene, std::string_view id) { resolve_method(scene, id); });
 }
 
 scene::Document open_builtin(const std::string& name) {

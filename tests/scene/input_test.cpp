@@ -80,19 +80,18 @@ TEST(Input, GivesTheCleanFilesResult) {
 
 TEST(Input, ReadsUtf16AndNamesInAnyScript) {
   for (const bool big_endian : {false, true}) {
-    for (const std::u16string mark : {u"", u"\uFEFF"}) {
-      const Scene scene =
-          load(utf16(mark + u"title = \"振り子 😀\"\r\n[parameters]\r\nω = 2\r\nk = \"ω²\"", big_endian));
-      EXPECT_EQ(scene.title, "振り子 😀");
-      EXPECT_EQ(scene.parameters.at(1).value, 4);
-    }
+    const std::u16string text = u"title = \"振り子 😀\"\r\n[parameters]\r\nω = 2\r\nk = \"ω²\"";
+    const Scene scene = load(utf16(u"\uFEFF" + text, big_endian));
+    EXPECT_EQ(scene.title, "振り子 😀");
+    EXPECT_EQ(scene.parameters.at(1).value, 4);
+    EXPECT_THAT(complaint_about(utf16(text, big_endian)), HasSubstr("save it as UTF-8"));
   }
 }
 
-TEST(Input, AStrayByteSpoilsOnlyItself) {
-  EXPECT_EQ(load("title = \"ω caf\xE9 \x81 ω\"").title, "ω café \uFFFD ω");
-  const std::u16string half_a_pair = u"title = \"a" + std::u16string(1, char16_t{0xD83D}) + u"b\"";
-  EXPECT_EQ(load(utf16(half_a_pair, false)).title, "a\uFFFDb");
+TEST(Input, BytesInNoEncodingAreRefusedWithTheCure) {
+  EXPECT_THAT(complaint_about("title = \"caf\xE9 \x81\""), HasSubstr("save it as UTF-8"));
+  const std::u16string half_a_pair = u"\uFEFFtitle = \"a" + std::u16string(1, char16_t{0xD83D}) + u"b\"";
+  EXPECT_THAT(complaint_about(utf16(half_a_pair, false)), HasSubstr("save it as UTF-8"));
 }
 
 TEST(Input, ALongTextMayGoOnInAnyScript) {

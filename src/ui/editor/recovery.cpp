@@ -110,10 +110,6 @@ std::optional<UnsavedWork> Recovery::read() const {
   if (work.text.starts_with(second_line)) {
     work.fingerprint = std::strtoull(work.text.c_str() + second_line.size(), nullptr, 10);
     work.text.erase(0, work.text.find('\n') + 1);
-  } else if (std::error_code ignored;
-             work.path && fs::last_write_time(*work.path, ignored) < fs::last_write_time(file_, ignored)) {
-    // Version 0.1.0 kept no fingerprint, so the files' times must tell.
-    work.fingerprint = fingerprint_of(*work.path);
   }
   while (work.text.starts_with(unfinished_line) && work.text.find('\n') != std::string::npos) {
     const std::size_t end = work.text.find('\n');

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scene/multistep.hpp"
 #include "ui/lab/lab.hpp"
 #include "ui/widgets.hpp"
 
@@ -75,7 +76,9 @@ void install_code_reader(Parts& parts, Run& run) {
        .run =
            [&parts, &run, &open] {
              // The source of a method of one's own is what was typed.
-             open = integrators::find_builtin(run.lane().method->id) != nullptr;
+             const std::string& id = run.lane().method->id;
+             open = integrators::find_builtin(id) != nullptr &&
+                    std::ranges::count(scene::own_method_names(run.scene()), id) == 0;
              if (!open) parts.perform("Write a method");
            }});
 }
