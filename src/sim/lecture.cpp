@@ -21,7 +21,8 @@ constexpr std::string_view course_order =
     "cliff jerk correct-again equal-cost round-off two-semi-implicits write-your-own adaptive-orbit "
     "magnetic-field energy-bowl resonance spring-3d phase-area shadow-energy running-backwards "
     "long-orbit outer-planets double-spring-pendulum to-neptune stiff-spring stiff-chain "
-    "linearized-fails cloth two-walls fuel two-balls two-roots tunnelling zeno-ball incline dome cradle "
+    "linearized-fails cloth two-walls fuel thermostat two-neurons stick-slip two-balls two-roots tunnelling "
+    "zeno-ball incline dome cradle "
     "jelly fountain round-billiard gas piston galton-board hourglass pendulum double-pendulum "
     "bead-on-wire slack-rope heavy-rope cradle-on-rods draped-cloth flag predator-prey epidemic van-der-pol "
     "robertson lorenz-twins henon-heiles fermi-pasta-ulam-tsingou big-cloth big-gas atom-drop ";
