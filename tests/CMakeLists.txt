@@ -65,7 +65,7 @@ add_executable(fuzz fuzz/main.cpp fuzz/targets.cpp)
 target_include_directories(fuzz PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(fuzz PRIVATE phasebox_diagnose)
 add_dependencies(tests fuzz)
-foreach(reader scene equations expression method table)
+foreach(reader scene run equations expression method table)
   add_test(NAME fuzz-${reader} COMMAND fuzz ${reader})
 endforeach()
 

@@ -42,7 +42,7 @@ class Mutator {
     const std::size_t at = below(text.size() + 1);
     const std::string_view fragment = fragments_[below(fragments_.size())];
     std::string piece;
-    switch (below(8)) {
+    switch (below(10)) {
       case 0: text.erase(at, 1 + below(12)); break;
       case 1: text.insert(at, fragment); break;
       case 2: text.replace(at, text.find_first_of(" ,]\n", at) - at, fragment); break;
@@ -54,6 +54,13 @@ class Mutator {
         break;
       case 6:
         for (std::size_t count = below(below(200) + 1); count > 0; --count) text.insert(at, fragment);
+        break;
+      case 7:
+      case 8:  // Another number, which mostly leaves the text valid.
+        if (const std::size_t digit = text.find_first_of("0123456789", at); digit != std::string::npos)
+          text.replace(digit, 1,
+                       std::to_string(below(10)) +
+                           (below(3) == 0 ? "e" + std::to_string(static_cast<int>(below(41)) - 20) : ""));
         break;
       default: text += '\n' + other.substr(other.find('\n', below(other.size() + 1)) + 1);
     }
@@ -99,7 +106,7 @@ int main(int argc, char** argv) try {
   for (const phasebox::fuzz::Target& target : phasebox::fuzz::targets()) {
     if (argc > 1 && target.name == argv[1]) return phasebox::fuzz::run(target, number(2, 5000), number(3, 1));
   }
-  std::fputs("usage: fuzz scene|equations|expression|method|table [RUNS [SEED]]\n", stderr);
+  std::fputs("usage: fuzz scene|run|equations|expression|method|table [RUNS [SEED]]\n", stderr);
   return 2;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "fault: %s; the text is in fuzz-%s.txt\n", error.what(), argv[1]);

@@ -14,6 +14,7 @@
 #include "scene/particles.hpp"
 #include "scene/variables.hpp"
 #include "sim/open.hpp"
+#include "sim/sandbox.hpp"
 
 namespace phasebox::fuzz {
 namespace {
@@ -112,6 +113,53 @@ bool accepts_scene(const std::string& text) {
   }
 }
 
+/// A scene that passes `check` takes its first steps without a crash or a hang, whatever they give.
+bool runs_scene(const std::string& text) {
+  std::optional<sim::Sandbox> sandbox;
+  try {
+    const scene::Document document = sim::checked_document(text, "fuzz");
+    if (scene::particle_count(document.scene()) > 50) return false;
+    sandbox.emplace(sim::Setup(document));
+  } catch (const scene::Error&) {
+    return false;
+  } catch (const std::invalid_argument&) {
+    return false;
+  }
+  for (std::size_t i = 0; i < sandbox->lane_count(); ++i) {
+    step::Lane& lane = sandbox->lane(i);
+    for (double before = lane.state().t; lane.state().counts.steps < 30 && lane.step();
+         before = lane.state().t)
+      require(lane.state().t >= before, "time must not go back");
+    require(lane.running() || !lane.state().message.empty(), "a lane that has ended must say why");
+  }
+  sandbox->frame();
+  return true;
+}
+
+std::vector<std::string> event_samples() {
+  constexpr std::array bodies{
+      "variable = [{ name = 'q', value = 1, acceleration = '-q - 0.15*sign(q.v)' }]",
+      "variable = [{ name = 'm', value = 1, rate = 'm > 0.4 ? -sqrt(m) : 0' }, { name = 'n' }]\n"
+      "caution = [{ expr = 'mod(t, 1) == 0', do = ['n = n + 1', 'm = pre(n) + 1'] },\n"
+      "{ expr = 'n >= 3 && m < 2', at_start = false, do = ['stop'] }]",
+      "variable = [{ name = 'u', rate = '1 + u^2' }]\n"
+      "caution = [{ expr = 'u > 1e3', direction = 'rising', do = ['u = -u'] }]",
+      "world.gravity = [0, -9]\nparticle = [{ name = 'b', position = [0, 1], velocity = [1, 0] }]\n"
+      "caution = [{ expr = 'b.y', do = ['b.vy = -b.vy/9'] }, { expr = 'b.x - 2', threshold = 0.1, samples = "
+      "2 }]\n"
+      "rule = [{ when = 'b.x > 3', do = ['b.vx = -1'] }]",
+      "world.gravity = [0, -9]\nparticle = [{ name = 'a', position = [1, 1] }, { name = 'b', path = ['t', "
+      "'1'] }]\n"
+      "rod = [{ from = 'a', to = [0, 1] }]\nwall = [{ point = [0, 0.2], normal = [0, 1], friction = 0.3 }]\n"
+      "force = [{ value = ['exp(-(x/0.1)^2)', 'floor(t)'] }]"};
+  std::vector<std::string> samples;
+  for (const char* body : bodies) {
+    for (const std::string method : {"rk4", "bdf2", "dopri5"})
+      samples.push_back("simulation = { start = -1, dt = 0.25, methods = ['" + method + "'] }\n" + body);
+  }
+  return samples;
+}
+
 bool accepts_equations(const std::string& text) {
   std::vector<scene::EquationLine> lines(1);
   for (const char c : text) {
@@ -192,6 +240,7 @@ std::vector<std::string> scene_samples() {
 std::vector<Target> targets() {
   return {
       {"scene", accepts_scene, scene_samples()},
+      {"run", runs_scene, event_samples()},
       {"equations", accepts_equations, {"S' = -k*S*I\nI' = k*S*I - I", "q″ = -sin(q) - k*q′", "dx/dt = t"}},
       {"table",
        accepts_table,

@@ -139,5 +139,16 @@ TEST(StepControl, NeitherATinyVariableAmongLargeOnesNorASunThatHardlyMovesWarns)
   }
 }
 
+TEST(Switches, AVariableMayHaveAnyNameThatTheManualAllows) {
+  // A rocket burns from 10 down to 4, and then coasts.
+  for (const char* name : {"m", "x", "vx", "r", "h", "energy", "e"}) {
+    const Ran run(fmt::format("variable = [{{name = '{0}', value = 10, rate = '{0} > 4 ? -2 : 0'}},\n"
+                              "{{name = 'v', rate = '({0} > 4 ? 300/{0} : 0) - 9.81'}}]",
+                              name),
+                  5, "dopri5");
+    EXPECT_NEAR(run.state().variables[1], 150 * std::log(2.5) - 49.05, 1e-3) << name;
+  }
+}
+
 }  // namespace
 }  // namespace phasebox::step
