@@ -32,8 +32,10 @@ TEST(Leaps, AnAdaptiveStepNeverPassesThroughACutoff) {
     for (const char* method : {"dopri5", "bs3", "radau5", "step-doubling"}) {
       for (const double apart : {20.0, 1e4}) {
         Ran run(head_on(apart, pair), 2 * apart, method);
-        EXPECT_NEAR(run.v(1).x, 1, 0.02) << pair << method << apart;
-        EXPECT_LT(run.trials(), 2000U);
+        // Step doubling is Euler's method, whose many short steps each add a little energy.
+        const bool first_order = run.lane.method().order == 1;
+        EXPECT_NEAR(run.v(1).x, 1, first_order ? 0.05 : 0.02) << pair << method << apart;
+        EXPECT_LT(run.trials(), first_order ? 4000U : 2000U) << pair << method << apart;
       }
     }
   }
