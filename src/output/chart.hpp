@@ -56,9 +56,10 @@ struct Series {
 
   /// The lane whose present run this is, by its place among the lanes.
   std::optional<std::size_t> lane;
-  std::vector<double> t;    ///< The time of each point, unless that is x.
-  std::vector<bool> skips;  ///< For each point, whether some were left out before it; empty if none were.
-  bool ghost = false;       ///< Of an earlier run.
+  std::vector<double> t;      ///< The time of each point, unless that is x.
+  std::vector<bool> skips;    ///< For each point, whether some were left out before it; empty if none were.
+  std::vector<bool> between;  ///< For each point, whether it lies inside a step and has no marker; or empty.
+  bool ghost = false;         ///< Of an earlier run.
   /// Only so many points, from the first, decide an automatic range. A lane that blows up leaves the picture.
   std::size_t framed = std::numeric_limits<std::size_t>::max();
 

@@ -146,6 +146,7 @@ Series break_up(Series& series, const std::vector<bool>& breaks) {
               .opacity = series.opacity};
   const Series whole = series;
   series.x = series.y = series.t = {};
+  series.between.clear();
   const auto add = [&](std::size_t i, double y) {
     series.x.push_back(whole.x[i]);
     series.y.push_back(y);

@@ -60,7 +60,7 @@ class DataPainter {
       const Point point = plot_.place({series.x[i], series.y[i]});
       if (series.kind == SeriesKind::stairs && i > 0) path.emplace_back(path.back().x, point.y);
       path.push_back(point);
-      if (inside(point)) seen.push_back(i);
+      if (inside(point) && !(i < series.between.size() && series.between[i])) seen.push_back(i);
     }
     const Ink ink = look_.ink_of(series);
     const bool joined = series.kind != SeriesKind::points;

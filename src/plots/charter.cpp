@@ -1,6 +1,7 @@
 #include "plots/charter.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "plots/lanes.hpp"
@@ -8,6 +9,14 @@
 #include "sim/plot_values.hpp"
 
 namespace phasebox::plots {
+namespace {
+
+void flag_last(std::vector<bool>& flags, std::size_t count) {
+  flags.resize(count);
+  flags.back() = true;
+}
+
+}  // namespace
 
 Reading of_sample(std::function<double(const sim::Sample&)> read) {
   return [read = std::move(read)](const sim::Trace& trace, std::size_t i) { return read(trace.samples[i]); };
@@ -24,14 +33,25 @@ output::Series traced(output::Series series, const sim::Trace& trace, double clo
   series.kind = curve.kind;
   series.x.reserve(count);
   series.y.reserve(count);
-  for (std::size_t i = 0; i < count; ++i) {
-    series.x.push_back(curve.x ? curve.x(trace, i) : trace.samples[i].t);
-    series.y.push_back(curve.y(trace, i));
-    if (curve.x) series.t.push_back(trace.samples[i].t);
-    if (!trace.skips_to(i)) continue;
-    series.skips.resize(count);
-    series.skips[i] = true;
+  const auto add = [&](const sim::Trace& from, std::size_t i) {
+    const double x = curve.x ? curve.x(from, i) : from.samples[i].t;
+    const double y = curve.y(from, i);
+    const bool between = &from != &trace;
+    if (between && std::isnan(x + y)) return;
+    series.x.push_back(x);
+    series.y.push_back(y);
+    if (curve.x) series.t.push_back(from.samples[i].t);
+    if (between) flag_last(series.between, series.x.size());
+    if (!between && trace.skips_to(i)) flag_last(series.skips, series.x.size());
+  };
+  const std::size_t framed_samples = series.framed;
+  for (std::size_t i = 0; i <= count; ++i) {
+    if (i == framed_samples) series.framed = series.x.size();
+    if (curve.inside_steps) trace.on_the_way_to(i, sim::just_after(clock), add);
+    if (i < count) add(trace, i);
   }
+  if (framed_samples > count) series.framed = std::numeric_limits<std::size_t>::max();
+  if (!series.skips.empty()) series.skips.resize(series.x.size());
   return series;
 }
 

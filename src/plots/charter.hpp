@@ -29,6 +29,7 @@ struct Curve {
   Reading x;  ///< The time, if left empty.
   output::SeriesKind kind = output::SeriesKind::line;
   bool with_reference = true;
+  bool inside_steps = false;  ///< It can be read on a sample's way too.
 };
 
 /// Makes the charts of one frame. All that it is given must outlive it.

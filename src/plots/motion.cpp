@@ -47,7 +47,7 @@ output::Chart phase_chart(const Charter& charter) {
   const Component x = component(charter, 0);
   const Component v = component(charter, 1);
   output::Chart chart{.title = "Phase", .x = x.axis, .y = v.axis};
-  charter.add_lanes(chart, {.y = v.read, .x = x.read});
+  charter.add_lanes(chart, {.y = v.read, .x = x.read, .inside_steps = true});
   // Where both axes have much the same size, a circle should look like one.
   const output::Range across = framed_extent(chart, output::Along::x);
   const output::Range up = framed_extent(chart, output::Along::y);
@@ -84,7 +84,7 @@ Plot of_motion(const char* title, const char* tooltip, std::function<output::Cha
 Plot of_derivative(const char* title, const char* tooltip, std::size_t derivative) {
   return of_motion(title, tooltip, [=](const Charter& charter) {
     const Component plotted = component(charter, derivative);
-    return charter.against_time(title, plotted.axis, {plotted.read});
+    return charter.against_time(title, plotted.axis, {.y = plotted.read, .inside_steps = true});
   });
 }
 

@@ -33,8 +33,9 @@ output::Chart curves_chart(const Charter& charter, const scene::Plot& plot, std:
   output::Chart chart = empty_chart(charter, plot);
   for (std::size_t curve = 0; curve < plot.expressions.size(); ++curve) {
     const std::size_t first = chart.series.size();
-    charter.add_lanes(
-        chart, {of_column(columns.first_curve + curve), columns.x ? of_column(*columns.x) : Reading()});
+    charter.add_lanes(chart, {.y = of_column(columns.first_curve + curve),
+                              .x = columns.x ? of_column(*columns.x) : Reading(),
+                              .inside_steps = true});
     for (std::size_t i = first; i < chart.series.size(); ++i)
       chart.series[i] =
           dressed(std::move(chart.series[i]), plot, curve, charter.frame(), charter.options().dark);

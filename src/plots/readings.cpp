@@ -39,7 +39,7 @@ std::vector<PlotReading> readings_at(const output::Chart& chart, double t) {
   for (const output::Series& series : chart.series) {
     if (series.label.empty() || series.kind == output::SeriesKind::points || series.x.empty()) continue;
     const std::vector<double>& times = series.times();
-    const auto near = std::ranges::lower_bound(times, t - 1e-12 * t);
+    const auto near = std::ranges::lower_bound(times, t - 1e-12 * std::abs(t));
     const bool exact = near != times.end() && same_moment(*near, t);
     glm::dvec2 point = output::point_at(series, exact ? *near : t);
     if (!series.base.empty())

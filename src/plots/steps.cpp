@@ -57,8 +57,9 @@ output::Chart caution_chart(const Charter& charter) {
   const std::vector<scene::Caution>& all = charter.scene().cautions;
   if (all.empty()) return {.title = "Cautions", .caption = "This scene has no cautions."};
   const std::size_t which = std::min(charter.options().caution, all.size() - 1);
-  output::Chart chart = charter.against_time("Caution: " + all[which].name, {all[which].expression},
-                                             {.y = of_column(which), .with_reference = false});
+  output::Chart chart =
+      charter.against_time("Caution: " + all[which].name, {all[which].expression},
+                           {.y = of_column(which), .with_reference = false, .inside_steps = true});
   const double threshold = all[which].threshold.value_or(0);
   if (threshold > 0)
     chart.bands.push_back({output::Along::y,

@@ -11,9 +11,9 @@ Markers::Markers(Lane& lane) : lane_(lane), scope_(lane.model().scene()) {
   }
 }
 
-void Markers::place(const ode::Vector& u, double t, std::vector<glm::vec3>& out) {
+void Markers::place(const step::Moment& moment, std::vector<glm::vec3>& out) {
   if (positions_.empty()) return;
-  lane_.show(scope_, u, t);
+  lane_.show(scope_, moment);
   for (const physics::VectorExpression& position : positions_) out.emplace_back(position());
 }
 

@@ -18,7 +18,7 @@ class Markers {
   const std::vector<std::string>& formulas() const { return formulas_; }
 
   /// Appends their places at a state of the lane.
-  void place(const ode::Vector& u, double t, std::vector<glm::vec3>& out);
+  void place(const step::Moment& moment, std::vector<glm::vec3>& out);
 
  private:
   Lane& lane_;

@@ -101,6 +101,12 @@ void PlotValues::record(Trace& trace, const std::vector<Event>& events, std::uin
     points.erase(points.begin(), points.begin() + most_section_points / 10);
 }
 
+void PlotValues::record_between(Trace& way, const step::Moment& moment) {
+  energy_.total = energy_.kinetic = energy_.potential = std::numeric_limits<double>::quiet_NaN();
+  lane_.show(scope_, moment);
+  for (const expr::Expression& column : columns_) way.values.push_back(column());
+}
+
 std::vector<double> PlotValues::swept_values(std::size_t plot) {
   load({.h = lane_.state().last_h, .energy = lane_.energy()});
   std::vector<double> values;

@@ -9,6 +9,7 @@
 #include "physics/scope.hpp"
 #include "sim/lane.hpp"
 #include "sim/trace.hpp"
+#include "step/lane.hpp"
 
 namespace phasebox::sim {
 
@@ -36,6 +37,9 @@ class PlotValues {
   /// Adds the lane's present values to a trace whose last sample is the present one, and a point to each
   /// section whose caution is among `events`.
   void record(Trace& trace, const std::vector<Event>& events, std::uint64_t serial);
+
+  /// The columns alone, at a point inside a step. The energies are not known there.
+  void record_between(Trace& way, const step::Moment& moment);
 
   /// The present value of each curve of a plot that has `over`.
   std::vector<double> swept_values(std::size_t plot);

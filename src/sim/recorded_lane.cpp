@@ -53,6 +53,10 @@ bool RecordedLane::step(double until) {
       recorder_ && (lane_->method().adaptive() || !lane_->model().scene().cautions.empty());
   if (!lane_->step(until, keeps_way ? &passage_ : nullptr)) return false;
   if (recorder_) recorder_->take_sample(lane_->state().last_h);
+  // Rules and contacts keep steps short, and change the state at the end of every one.
+  const physics::Model& model = lane_->model();
+  if (keeps_way && lane_->state().t > before_.t && model.scene().rules.empty() && !model.has_contacts())
+    recorder_->note_way(way_through({}), before_.variables);
   return true;
 }
 
@@ -146,7 +150,7 @@ LaneFrame RecordedLane::frame(double clock, bool arrows) {
     frame.variables = before.variables;
     model.variables().from_state(u, frame.variables);
   }
-  if (recorder_) recorder_->markers().place(u, before.t + s * h, frame.markers);
+  if (recorder_) recorder_->markers().place({u, frame.variables, before.t + s * h}, frame.markers);
   // A lesson may show the velocities of a few particles as numbers.
   constexpr std::size_t few = 64;
   const bool with_velocities = arrows || model.size() <= few;

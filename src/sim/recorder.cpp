@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <tuple>
 
 #include "base/text.hpp"
 #include "scene/variables.hpp"
@@ -81,6 +82,18 @@ void append_latest(std::vector<Item>& items, const std::vector<Item>& more) {
   if (items.size() > 2 * latest_kept) items.erase(items.begin(), items.end() - latest_kept);
 }
 
+/// Whether some unknown strays from the straight line by enough of its size to be seen.
+bool is_bent(const Curve& curve, std::span<const double> sizes) {
+  constexpr double visible = 0.02;
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    const double size = std::max({std::abs(curve.u0[i]), std::abs(curve.u1[i]), sizes[i] / 20});
+    for (const double s : {0.25, 0.75}) {
+      if (std::abs(curve.value(i, s) - std::lerp(curve.u0[i], curve.u1[i], s)) > visible * size) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 void Recording::keep_only(const std::vector<std::size_t>& samples) {
@@ -121,6 +134,11 @@ Recorder::Recorder(Lane& lane, std::optional<std::uint32_t> focus, Recording so_
   const scene::Scene& scene = lane.model().scene();
   Trace& trace = recording.trace;
   lane.set_focus(focus.value_or(0));
+  const auto columns = [&] {
+    return std::tuple(recording.expressions, recording.trailed_names, recording.marker_formulas,
+                      recording.focus_name);
+  };
+  const auto columns_before = columns();
 
   change_columns(trace.values, recording.expressions, column_expressions(scene), trace.samples.size(), nan);
   trace.value_count = recording.expressions.size();
@@ -145,6 +163,9 @@ Recorder::Recorder(Lane& lane, std::optional<std::uint32_t> focus, Recording so_
     for (Sample& sample : trace.samples)
       sample.position = sample.velocity = sample.acceleration = sample.true_position = Vec3(nan);
   }
+  if (columns() != columns_before) {
+    for (Sample& sample : trace.samples) sample.way.reset();
+  }
   std::erase_if(trace.rejected, [&](const RejectedTrial& trial) {
     return trial.cause == Rejection::caution && trial.caution >= scene.cautions.size();
   });
@@ -161,6 +182,41 @@ void Recorder::sample_variables(Sample& sample) {
     sample.velocity[axis] = du[node.first];
     sample.acceleration[axis++] = node.second_order() ? du[node.highest(0)] : 0;
   }
+}
+
+void Recorder::note_way(const Curve& curve, std::span<const double> variables) {
+  const LaneState& now = lane_.state();
+  const int pieces = lane_.method().adaptive() && is_bent(curve, now.sizes) ? 24 : 1;
+  const std::vector<Event>& events = recording.trace.events;
+  const bool ends_on_event = !events.empty() && events.back().t == now.t;
+  if (pieces == 1 && !ends_on_event) return;
+  Trace way{.value_count = recording.trace.value_count,
+            .trailed = recording.trace.trailed,
+            .marker_count = recording.trace.marker_count};
+  for (int piece = 1; piece < pieces + (ends_on_event ? 1 : 0); ++piece)
+    add_to_way(way, curve, static_cast<double>(piece) / pieces, variables);
+  recording.trace.samples.back().way = std::make_shared<const Trace>(std::move(way));
+}
+
+void Recorder::add_to_way(Trace& way, const Curve& curve, double s, std::span<const double> variables) {
+  ode::Vector u = curve.u1;
+  if (s < 1) curve.at(s, u);
+  const step::Moment moment{u, variables, s < 1 ? curve.time(s) : lane_.state().t};
+  const physics::ConstPoints positions = lane_.model().positions(u);
+  Sample sample{.t = moment.t, .acceleration = Vec3(nan)};
+  if (focus_) {
+    sample.position = positions[*focus_];
+    sample.velocity = lane_.velocities_at(u, moment.t)[*focus_];
+  }
+  for (int axis = 0; const ode::Node& node : focus_variables_) {
+    sample.position[axis] = u[node.first];
+    sample.velocity[axis++] = node.second_order() ? u[node.highest(0)] : nan;
+  }
+  way.samples.push_back(sample);
+  values_.record_between(way, moment);
+  markers_.place(moment, way.marker_points);
+  for (const std::uint32_t i : way.trailed)
+    way.trail_points.emplace_back(lane_.present(i) ? positions[i] : Vec3(nan));
 }
 
 void Recorder::note_error(double error, const ode::Vector& truth) {
@@ -195,7 +251,7 @@ void Recorder::take_sample(double h) {
   }
   sample_variables(sample);
   trace.samples.push_back(sample);
-  markers_.place(lane_.state().u, sample.t, trace.marker_points);
+  markers_.place({lane_.state().u, lane_.state().variables, sample.t}, trace.marker_points);
   recording.serials.push_back(recording.taken++);
   const std::vector<Event> events = lane_.take_events();
   values_.record(trace, events, recording.serials.back());

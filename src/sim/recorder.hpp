@@ -40,6 +40,9 @@ class Recorder {
   /// After a step of size h, or 0 after anything else.
   void take_sample(double h);
 
+  /// Gives the latest sample its way, if it needs one. The variables are those that the step began with.
+  void note_way(const Curve& curve, std::span<const double> variables);
+
   /// Adds to the latest sample what the reference says of its time.
   void note_error(double error, const ode::Vector& truth);
 
@@ -52,6 +55,7 @@ class Recorder {
 
  private:
   void sample_variables(Sample& sample);
+  void add_to_way(Trace& way, const Curve& curve, double s, std::span<const double> variables);
 
   Lane& lane_;
   std::optional<std::uint32_t> focus_;

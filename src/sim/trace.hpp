@@ -4,6 +4,7 @@
 
 #include <glm/ext/vector_float3.hpp>
 #include <limits>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -11,6 +12,8 @@
 #include "sim/record.hpp"
 
 namespace phasebox::sim {
+
+struct Trace;
 
 /// The lane at its start, at the end of an accepted step, or just after a command.
 struct Sample {
@@ -26,6 +29,9 @@ struct Sample {
   double size = 0;                                               ///< The largest number in its state.
   double constraint_error = 0;
   std::uint64_t evaluations = 0;
+  /// Points inside the step that ended here, if a straight line would hide what it did: it was long, or ended
+  /// on a jump. They have only times, places, velocities and the trace's columns.
+  std::shared_ptr<const Trace> way;
 };
 
 /// A point of a [[plot]] that has `at`.
@@ -69,6 +75,13 @@ struct Trace {
   /// Whether thinning has left out steps just before this sample.
   bool skips_to(std::size_t sample) const {
     return sample > 0 && samples[sample].step > samples[sample - 1].step + 1;
+  }
+
+  /// Calls visit(way, point) for the points on the way to a sample, if there is one, up to the time t.
+  void on_the_way_to(std::size_t sample, double t, const auto& visit) const {
+    const Trace* way = sample < samples.size() && !skips_to(sample) ? samples[sample].way.get() : nullptr;
+    for (std::size_t i = 0; way != nullptr && i < way->samples.size() && way->samples[i].t <= t; ++i)
+      visit(*way, i);
   }
 
   double value(std::size_t sample, std::size_t which) const { return values[sample * value_count + which]; }

@@ -318,9 +318,9 @@ Vec3 Lane::acceleration(std::size_t i) {
   return model().velocity(now_.slope().du, i) + state().support.pile.push_on(i);
 }
 
-void Lane::show(physics::Scope& scope, const ode::Vector& u, double t) {
-  scope.load_variables(state().variables);
-  now_.dynamics.show(scope, u, t);
+void Lane::show(physics::Scope& scope, const Moment& moment) {
+  scope.load_variables(moment.variables);
+  now_.dynamics.show(scope, moment.u, moment.t);
 }
 
 std::vector<std::string> Lane::sticking(const LaneState& state) {

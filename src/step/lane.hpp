@@ -14,6 +14,13 @@ struct Passage {
   physics::Slope end_slope;
 };
 
+/// A state on a lane's way. Of the variables, only those that are not in u are read.
+struct Moment {
+  const ode::Vector& u;
+  std::span<const double> variables;
+  double t;
+};
+
 /// One method running its own copy of a scene. The method proposes each step, and the event sources judge it.
 class Lane {
  public:
@@ -59,8 +66,8 @@ class Lane {
   bool present(std::size_t i) const { return now_.dynamics.mobility().present(i); }
 
   /// Loads the present state, or one between two steps, into a scope of the same scene.
-  void show(physics::Scope& scope) { show(scope, state().u, state().t); }
-  void show(physics::Scope& scope, const ode::Vector& u, double t);
+  void show(physics::Scope& scope) { show(scope, {state().u, state().variables, state().t}); }
+  void show(physics::Scope& scope, const Moment& moment);
 
   const scene::Lane& settings() const { return now_.settings; }
   const integrators::Method& method() const { return now_.method; }

@@ -37,6 +37,22 @@ TEST(OwnPlots, SeveralCurvesGoAgainstAnything) {
   EXPECT_THAT(output::chart_csv(chart), HasSubstr(": p.x^2,1,1\n"));
 }
 
+TEST(OwnPlots, ALongStepIsDrawnAsItsCurveAndAJumpUpright) {
+  // One step of dopri5 spans each flight. They start at t = 1, 3, 5 and are 1 high.
+  const sim::Frame frame = run_text(R"(
+    simulation.methods = ["dopri5"]
+    variable = [{name = "q", value = 1, acceleration = "-2"}]
+    caution = [{expr = "q", do = ["q.v = -q.v"]}]
+    plot = [{name = "height", expr = "q"}, {name = "speed", expr = "q.v"}])",
+                                    6.5);
+  const output::Series height = run_chart("height", frame).value().series.at(0);
+  for (const double t : {2.0, 3.5, 4.0, 6.25})
+    EXPECT_NEAR(output::point_at(height, t).y, 1 - std::pow(std::remainder(t, 2), 2), 0.01) << t;
+  const output::Series speed = run_chart("speed", frame).value().series.at(0);
+  EXPECT_NEAR(output::point_at(speed, 2.999).y, -1.998, 1e-6);
+  EXPECT_NEAR(output::point_at(speed, 3.001).y, 1.998, 1e-6);
+}
+
 TEST(OwnPlots, ASectionHasAPointAtEachCrossingHoweverLongTheRunAndForgetsThemOnGoingBack) {
   sim::Sandbox sandbox{sim::Setup(sim::checked_document(oscillator("simulation.dt = 0.05", R"(
     [[caution]]

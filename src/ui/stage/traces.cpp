@@ -32,6 +32,7 @@ struct Trail {
   std::vector<bool> skips;
 
   void add(glm::dvec2 point, double t, bool skip = false) {
+    if (!points.empty() && points.back() == point && times.back() == t) return;
     points.push_back(point);
     times.push_back(t);
     skips.push_back(skip);
@@ -67,7 +68,7 @@ bool assigns(const scene::Scene& scene) {
   });
 }
 
-/// Through the ends of some steps, and the bounces within them up to the clock.
+/// Through the ends of some steps, and the ways and bounces within them up to the clock.
 Trail trail_of(const Camera& camera, const sim::Trace& trace, std::size_t column,
                std::pair<std::size_t, std::size_t> samples, double clock) {
   Trail trail;
@@ -78,9 +79,13 @@ Trail trail_of(const Camera& camera, const sim::Trace& trace, std::size_t column
         trail.add(camera.project(*event->turn), event->t, skipped);
     }
   };
+  const auto add = [&](const sim::Trace& from, std::size_t i) {
+    add_bounces_before(from.samples[i].t, from.skips_to(i));
+    trail.add(camera.project(from.trail_point(i, column)), from.samples[i].t, from.skips_to(i));
+  };
   for (std::size_t i = samples.first; i < samples.second; ++i) {
-    add_bounces_before(trace.samples[i].t, trace.skips_to(i));
-    trail.add(camera.project(trace.trail_point(i, column)), trace.samples[i].t, trace.skips_to(i));
+    add(trace, i);
+    trace.on_the_way_to(i + 1, clock, add);
   }
   add_bounces_before(clock, false);
   return trail;
@@ -110,14 +115,19 @@ void paint_marker_trails(Canvas& canvas, const sim::LaneFrame& lane,
   for (std::size_t k = 0; k < markers.size(); ++k) {
     if (!markers[k].trail) continue;
     Trail trail;
-    for (std::size_t i = samples.first; i < samples.second; ++i)
-      trail.add(canvas.camera().project(trace.marker_points[i * markers.size() + k]), trace.samples[i].t,
-                trace.skips_to(i));
-    const std::size_t steps = trail.points.size();
+    std::vector<glm::dvec2> step_ends;
+    const auto add = [&](const sim::Trace& from, std::size_t i) {
+      trail.add(canvas.camera().project(from.marker_points[i * markers.size() + k]), from.samples[i].t,
+                from.skips_to(i));
+    };
+    for (std::size_t i = samples.first; i < samples.second; ++i) {
+      add(trace, i);
+      step_ends.push_back(trail.points.back());
+      if (present) trace.on_the_way_to(i + 1, *present, add);
+    }
     if (present) trail.add(canvas.camera().project(lane.markers[k]), *present);
     if (view.trails) trail.paint(canvas, {look.color, width, look.dashes}, assigns(lane.model->scene()));
-    if (view.step_dots)
-      paint_dots(canvas, std::span(trail.points).first(steps), trace, samples.first, look, 1.35F * width);
+    if (view.step_dots) paint_dots(canvas, step_ends, trace, samples.first, look, 1.35F * width);
   }
 }
 
@@ -163,8 +173,9 @@ void label_true_path(Canvas& canvas, const sim::Frame& frame, const scene::View&
   const std::optional<std::size_t> marker = frame.focus ? std::nullopt : scene::leading_marker(*frame.scene);
   if (!marker && (!frame.focus || *frame.focus >= truth.positions.size())) return;
   // On the trail, a little way in: there the label stays put, away from the lanes' own at the trail's head.
-  const double when = view.trail_seconds ? frame.clock - std::min(frame.clock, *view.trail_seconds) / 2
-                                         : std::min(frame.clock / 2, 2 * view.speed);
+  const double elapsed = frame.clock - frame.start();
+  const double when = view.trail_seconds ? frame.clock - std::min(elapsed, *view.trail_seconds) / 2
+                                         : frame.start() + std::min(elapsed / 2, 2 * view.speed);
   const std::size_t count = view.trails ? samples_until(truth.trace, when) : 0;
   const Vec3 now = marker ? truth.markers[*marker] : truth.positions[*frame.focus];
   const Vec3 at = count == 0 ? now
