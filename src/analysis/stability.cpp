@@ -327,7 +327,7 @@ Stability study_stability(std::span<const std::shared_ptr<const physics::Model>>
       lane.warnings.emplace_back(
           "This lane holds its constraints in its own way. The eigenvalues listed are the first lane's.");
     }
-    if (lane.stable && until == 0) look_ahead(model, methods[i], lane);
+    if (lane.stable && until <= model->scene().start) look_ahead(model, methods[i], lane);
     look_for_transient(model, methods[i], lane);
     stability.lanes.push_back(std::move(lane));
   }

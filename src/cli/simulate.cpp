@@ -5,6 +5,7 @@
 #include <ostream>
 #include <ranges>
 
+#include "base/number.hpp"
 #include "base/text.hpp"
 #include "cli/json.hpp"
 #include "cli/progress_line.hpp"
@@ -44,13 +45,12 @@ class RowWriter {
   void write(std::size_t index, const std::string& label, sim::Lane& lane) {
     if (!every_) return csv_.write(sim::trajectory_row(label, lane));
     if (lane.state().counts.steps == 0) next_ = std::ceil(lane.state().t / *every_ - 1e-9);
-    for (; lane.reached(next_ * *every_); ++next_) {
+    for (; lane.reached(next_time()); ++next_) {
       // Inside a step, the curve is that of the method's own shorter steps from the same start.
-      const bool is_inside =
-          lane.state().counts.steps > 0 && lane.state().t > sim::just_after(next_ * *every_);
+      const bool is_inside = lane.state().counts.steps > 0 && lane.state().t != next_time();
       sim::Lane& scout = scouts_->lane(index);
       if (is_inside) scout.restore(before_);
-      if (is_inside) scout.run_until(next_ * *every_);
+      if (is_inside) scout.run_until(next_time());
       csv_.write(sim::trajectory_row(label, is_inside ? scout : lane));
     }
     before_ = lane.state();
@@ -59,6 +59,11 @@ class RowWriter {
   bool wanted() const { return csv_.wanted(); }
 
  private:
+  /// To 15 digits, so that three times 0.1 is 0.3.
+  double next_time() const {
+    return base::parse_number(fmt::format("{:.15g}", next_ * every_.value())).value();
+  }
+
   CsvOutput& csv_;
   std::optional<double> every_;
   std::optional<sim::Sandbox> scouts_;

@@ -36,7 +36,7 @@ Metric energy_metric(const sim::Frame& frame) {
     const double size = std::max({std::abs(energy.initial), std::abs(energy.work), swing});
     const double error = output::without_rounding(energy.error(), size);
     const double percent = 100 * error / std::abs(start);
-    if (frame.clock == 0) {
+    if (frame.at_start()) {
       metric.texts.emplace_back();
     } else if (error == 0) {
       const double exchanged =

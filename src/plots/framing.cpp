@@ -83,24 +83,29 @@ bool run_together(const sim::Frame& frame, std::size_t one, std::size_t other, d
   });
 }
 
+double watched_until(double start, const scene::View& view, double seconds) {
+  return view.pause_at > start ? *view.pause_at : start + seconds * view.speed;
+}
+
 std::vector<sim::Frame> look_ahead(const sim::Frame& start, const scene::View& view) {
-  const double pause = view.pause_at.value_or(0);
-  const double wanted = pause > 0 ? pause : 20 * view.speed;
-  const double until = std::min(wanted, affordable_time(start));
+  const double wanted = watched_until(start.start(), view, 20) - start.start();
+  const double duration = std::min(wanted, affordable_time(start));
   std::vector<sim::Frame> frames;
-  if (until < wanted / 5) return frames;
+  if (duration < wanted / 5) return frames;
 
   constexpr std::size_t moments = 12;
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(400);
   sim::Sandbox trial(start.setup);
   frames.push_back(trial.frame());
   for (bool in_time = true; in_time && frames.size() <= moments;) {
-    in_time = trial.advance(until * static_cast<double>(frames.size()) / moments, deadline);
+    in_time =
+        trial.advance(start.start() + duration * static_cast<double>(frames.size()) / moments, deadline);
     frames.push_back(trial.frame());
   }
   // A body that coasts goes twice as far in twice the time, and one that falls four times.
   const bool runs_off = extent_of(frames, frames.size()) > 1.8 * extent_of(frames, frames.size() / 2 + 1);
-  if (runs_off && pause == 0 && frames.size() > 3) frames.erase(frames.begin() + 3, frames.end());
+  if (runs_off && !(view.pause_at > start.start()) && frames.size() > 3)
+    frames.erase(frames.begin() + 3, frames.end());
   return frames;
 }
 

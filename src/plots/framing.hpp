@@ -17,6 +17,9 @@ void visit_sane_places(const sim::Frame& frame, const std::function<void(Vec3, d
 /// along.
 bool run_together(const sim::Frame& frame, std::size_t one, std::size_t other, double distance);
 
+/// The time of the view's pause or, if it has none after the start, of so many seconds of playback.
+double watched_until(double start, const scene::View& view, double seconds);
+
 /// Some moments of a trial run, which show where the scene will go: the first twenty seconds of playback or,
 /// if the motion runs off for good, the first three. None if that would take long to compute.
 std::vector<sim::Frame> look_ahead(const sim::Frame& start, const scene::View& view);

@@ -107,7 +107,8 @@ output::Series named_series(const sim::Frame& frame, std::size_t lane, bool dark
 std::string clock_text(const sim::Frame& frame) {
   const sim::LaneFrame& lane = frame.lanes.front();
   // An adaptive lane's dt is only a first guess, which may be longer than the whole run.
-  const bool guessed = lane.method->adaptive() && frame.clock > 0 && frame.clock < lane.settings.dt / 100;
+  const bool guessed =
+      lane.method->adaptive() && !frame.at_start() && frame.clock - frame.start() < lane.settings.dt / 100;
   const double step = guessed ? frame.clock / 100 : lane.settings.dt;
   const output::Unit unit =
       output::suited_unit(frame.scene->view.time_unit, std::max(frame.clock, 100 * step));

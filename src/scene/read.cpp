@@ -25,6 +25,14 @@ void read_heading(Table& file, Problems& problems, Scene& scene) {
   scene.topic = file["topic"].text().value_or("");
 }
 
+/// Ahead of the rest of its table, since paths are placed at that time.
+void read_start(const Field& simulation, Scene& scene) {
+  if (!simulation.is_table()) return;
+  for (const Field& entry : simulation.entries(limits::tables)) {
+    if (entry.key() == "start") scene.start = entry.number().value_or(0);
+  }
+}
+
 }  // namespace
 
 Scene read_scene(const toml::node& root, Problems& problems, const ReadOptions& options) {
@@ -33,6 +41,7 @@ Scene read_scene(const toml::node& root, Problems& problems, const ReadOptions& 
   Field(source, &root, "").table([&](Table& file) {
     read_heading(file, problems, scene);
     read_parameters(file, source, options, scene);
+    read_start(file["simulation"], scene);
     VariableReader variables(file, source, scene);
     if (file["flow"]) scene.flow.emplace();
     TableReader tables(file, problems, scene);

@@ -253,7 +253,10 @@ void read_methods_and_lanes(Table& file, const MethodCheck& check, Scene& scene)
     read_stepping(table, scene.simulation);
     methods = table["methods"];
     if (table["energy"]) scene.energy = read_expression(table["energy"], Names(scene), Use::equation);
-    scene.reverse_at = table["reverse_at"].number(Range::non_negative);
+    table["start"];  // It has been read already.
+    scene.reverse_at = table["reverse_at"].number();
+    if (scene.reverse_at.value_or(scene.start) < scene.start)
+      table["reverse_at"].fail("must not be before the start");
     if (const auto reason = why_not_reversible(scene); reason && scene.reverse_at)
       table["reverse_at"].report(*reason);
   });

@@ -97,6 +97,7 @@ struct Frame {
       states;  ///< Each lane's exact state. A Runner adds them while its clock stands still.
 
   double start() const { return scene->start; }
+  bool at_start() const { return clock <= start(); }
 };
 
 }  // namespace phasebox::sim

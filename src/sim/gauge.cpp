@@ -133,7 +133,7 @@ Reading reading_at(const Frame& frame, const scene::Moment& moment) {
   if (lane >= frame.lanes.size()) return {};
   const std::vector<Sample>& samples = frame.lanes[lane].trace.samples;
   // Rounding may leave the clock a hair short of the step that ends there.
-  const auto ahead = std::ranges::upper_bound(samples, frame.clock * (1 + 1e-12), {}, &Sample::t);
+  const auto ahead = std::ranges::upper_bound(samples, just_after(frame.clock), {}, &Sample::t);
   if (ahead == samples.begin()) return {};
   const auto found = moment.step
                          ? std::ranges::lower_bound(samples.begin(), ahead, *moment.step, {}, &Sample::step)
@@ -152,7 +152,7 @@ Reading reading_within(const Frame& frame, const Reading& context, const scene::
 Vec3 position_at(const Frame& frame, const Reading& reading, std::uint32_t particle) {
   if (reading.lane == nullptr || particle >= reading.lane->positions.size()) return Vec3(unknown_value);
   // The samples keep doubles, and the rest of a frame only floats.
-  if (frame.focus == particle && sample_of(reading).t >= time_of(frame, reading) * (1 - 1e-12))
+  if (frame.focus == particle && just_after(sample_of(reading).t) >= time_of(frame, reading))
     return sample_of(reading).position;
   if (reading.at_clock || frame.shape->fixed[particle]) return reading.lane->positions[particle];
   const std::vector<std::uint32_t>& trailed = reading.lane->trace.trailed;

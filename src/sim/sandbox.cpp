@@ -57,6 +57,7 @@ LaneSpec Sandbox::spec(std::size_t lane) const {
 
 void Sandbox::apply(const Command& command) {
   CompiledSetup next = compiled_.after(command);
+  if (next.model->scene().start != start()) return reset_with(command);
   // A reversible method finds its way back only by the very steps that it came by, so none is cut short.
   if (const auto* const reverse = std::get_if<Reverse>(&command)) {
     history_.cut(now_);

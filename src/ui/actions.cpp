@@ -53,7 +53,7 @@ void install_transport(Parts& parts, Run& run, Viewer& viewer, Playback& playbac
              run.runner().step_back(run.selected_lane);
            })
       .repeats = true;
-  clock.add("Reset", ImGuiKey_R, "Start again from t = 0, with the sliders as they are now",
+  clock.add("Reset", ImGuiKey_R, "Start again, with the sliders as they are now",
             [&run] { run.runner().reset(); });
 
   const Group compare{parts, Menu::run, 1};

@@ -229,7 +229,7 @@ bool move_alike(const Scene& a, const Scene& b) {
     std::erase_if(cautions, [](const Caution& caution) { return caution.assignments.empty(); });
     return cautions;
   };
-  return a.world == b.world && a.reverse_at == b.reverse_at && a.flow == b.flow &&
+  return a.world == b.world && a.start == b.start && a.reverse_at == b.reverse_at && a.flow == b.flow &&
          a.contacts.particles == b.contacts.particles && acting(a) == acting(b) &&
          std::ranges::all_of(a.kinds->tables, alike) && std::ranges::all_of(a.kinds->in_world, alike);
 }

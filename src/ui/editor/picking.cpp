@@ -61,7 +61,7 @@ Vec3 Picker::place_of(const scene::End& end) const {
   const auto& positions = frame_.lanes[lane_].positions;
   if (shown >= positions.size()) return Vec3{std::nan("")};
   // The frame has only floats.
-  return index < listed && frame_.clock == 0 ? scene_.particles[index].position : Vec3(positions[shown]);
+  return index < listed && frame_.at_start() ? scene_.particles[index].position : Vec3(positions[shown]);
 }
 
 std::vector<Line> Picker::lines_of(Thing thing) const {

@@ -114,7 +114,7 @@ class SelectTool {
     canvas.mark(handle.at, render::Shape::ring, 8, theme().text);
     canvas.mark(handle.at, render::Shape::disc, 3, accent);
     if (!handle.tail) return;
-    if (editor_.run.frame().clock > 0) {
+    if (!editor_.run.frame().at_start()) {
       canvas.mark(*handle.tail, render::Shape::ring, 6, accent);
       canvas.label(*handle.tail, "start", accent);
     }

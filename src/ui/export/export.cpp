@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "output/chart_files.hpp"
 #include "plots/charter.hpp"
+#include "plots/framing.hpp"
 #include "plots/provenance.hpp"
 #include "sim/trajectory.hpp"
 #include "ui/export/drawing.hpp"
@@ -71,11 +72,8 @@ class Exporter {
 
   void show() {
     run_.play(false);
-    const double clock = run_.frame().clock;
-    until_ = number(clock > 0                     ? clock
-                    : viewer_.view.pause_at > 0.0 ? *viewer_.view.pause_at
-                                                  : 5 * viewer_.view.speed,
-                    6);
+    const sim::Frame& frame = run_.frame();
+    until_ = number(frame.at_start() ? plots::watched_until(frame.start(), viewer_.view, 5) : frame.clock, 9);
     title_.clear();
     preview_.clear();
     open_ = true;
@@ -243,7 +241,7 @@ class Exporter {
         [] { return analysis::convergence_csv({}) + "The rows are made when it is saved."; },
         [this](const SpreadsheetPath& to) {
           const double clock = run_.frame().clock;
-          job_ = export_convergence(run_, to, clock > 0 ? clock : 1);
+          job_ = export_convergence(run_, to, run_.frame().at_start() ? clock + 1 : clock);
         });
     if (checkbox("Decimal commas", decimal_commas_,
                  "Write 0,5 with semicolons between columns, as Excel expects in German, French and many "
@@ -284,7 +282,12 @@ class Exporter {
                {.width = width, .enabled = until > 0.0, .shown = "Animation (GIF)"})) {
       ask("scene", ".gif", [this, until](const std::string& path) {
         const glm::ivec2 size = sizes.at(film_size_);
-        job_ = export_film(run_, viewer_, path, title_, {size.x, size.y, *until, viewer_.view.speed});
+        job_ = export_film(run_, viewer_, path, title_,
+                           {.width = size.x,
+                            .height = size.y,
+                            .until = *until,
+                            .speed = viewer_.view.speed,
+                            .start = run_.frame().start()});
       });
     }
     if (pointed_at()) preview_scene("a frame", film_size_);

@@ -20,7 +20,7 @@ class Rewound {
  public:
   explicit Rewound(Run& run) : run_(run), clock_(run.frame().clock) {
     run.play(false);
-    run.runner().seek(0);
+    run.runner().seek(run.frame().start());
   }
   Rewound(const Rewound&) = delete;
   Rewound& operator=(const Rewound&) = delete;

@@ -101,7 +101,7 @@ class StepInspector {
     } else if (by > 0 && run_.lane().status == sim::Status::ok) {
       stage_ = 0;
       parts_.perform("Step");
-    } else if (by < 0 && asked_.t > 0) {
+    } else if (by < 0 && asked_.t > run_.scene().start) {
       stage_ = all_stages;
       parts_.perform("Step back");
     }

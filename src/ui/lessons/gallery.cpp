@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "base/text.hpp"
+#include "plots/framing.hpp"
 #include "scene/markup.hpp"
 #include "sim/lecture.hpp"
 #include "sim/runner.hpp"
@@ -38,7 +39,7 @@ std::string summary_of(const scene::Scene& scene) {
 /// The scene a few seconds in; a large one gets as far as it can in a moment.
 sim::Frame early_frame(const scene::Document& document) {
   const scene::View& view = document.scene().view;
-  const double moment = view.pause_at.value_or(0) > 0 ? *view.pause_at : 8 * view.speed;
+  const double moment = plots::watched_until(document.scene().start, view, 8);
   return sim::frame_at(sim::Setup(document), moment, 400ms);
 }
 

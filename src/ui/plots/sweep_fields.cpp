@@ -4,6 +4,7 @@
 
 #include "base/number.hpp"
 #include "base/text.hpp"
+#include "plots/framing.hpp"
 #include "ui/widgets.hpp"
 
 namespace phasebox::ui {
@@ -29,8 +30,7 @@ void SweepFields::choose(const sim::Frame& frame, const std::string& slider) {
 
 void SweepFields::suggest(const sim::Frame& frame, const scene::View& view, const std::string& slider) {
   choose(frame, slider);
-  const double watched = view.pause_at > 0.0 ? *view.pause_at : 10 * view.speed;
-  until_ = base::format_digits(watched, 6);
+  until_ = base::format_digits(plots::watched_until(frame.start(), view, 10), 9);
   count_ = std::to_string(scene::Over().count);
   after_.clear();
 }

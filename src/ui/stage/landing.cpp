@@ -51,7 +51,7 @@ std::optional<Landing> landing_at(const sim::Frame& frame, const sim::Trace& tra
 
 std::optional<Landing> latest_landing(const sim::Frame& frame, std::size_t lane) {
   const sim::Trace& trace = frame.lanes[lane].trace;
-  const auto past = std::ranges::upper_bound(trace.events, frame.clock * (1 + 1e-12), {}, &sim::Event::t);
+  const auto past = std::ranges::upper_bound(trace.events, sim::just_after(frame.clock), {}, &sim::Event::t);
   // What a landing leads to, such as a bounce, may be an event too, and need no trial of its own.
   constexpr std::ptrdiff_t looked_at = 4;
   for (std::ptrdiff_t back = 1; back <= std::min(looked_at, past - trace.events.begin()); ++back) {
