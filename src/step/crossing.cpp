@@ -214,7 +214,7 @@ bool is_due(Present& now, physics::Quantity& quantity, std::uint32_t row, const 
   const physics::Heading heading = now.heading();
   const double gap = limit.gap(quantity.value<double>(heading, row));
   const double speed = -limit.side * quantity.rate<double>(heading, row);
-  const double reach = speed * tolerances::instants_if_due * tolerances::instant(now.state.t, 0);
+  const double reach = speed * tolerances::due_within(tolerances::instant(now.state.t, 0), now.settings.dt);
   return speed > 0 && gap <= std::max(reach, 2 * now.sizes.rounding(quantity, row, heading, limit.edge));
 }
 

@@ -48,7 +48,9 @@ bool Lane::step(double until, Passage* passage) {
   const ode::RowHint particles(model().size());
   now_.rejected.clear();
   Verdict verdict{Verdict::again};
-  while (verdict.kind == Verdict::again) {
+  for (int starts = 0; verdict.kind == Verdict::again; ++starts) {
+    if (starts > tolerances::most_firings) now_.stop(Status::stalled, "events follow each other in no time");
+    if (!running()) return false;
     now_.until = until;
     plan(until);
     for (const auto& source : now_.sources) {
@@ -94,7 +96,7 @@ Verdict Lane::attempt() {
   trial_.clear_results();
   Verdict verdict = integrate();
   const bool stuck =
-      verdict.kind == Verdict::shorten && trial_.h < tolerances::instants_if_due * trial_.instant();
+      verdict.kind == Verdict::shorten && trial_.h < tolerances::due_within(trial_.instant(), settings().dt);
   if (verdict.kind == Verdict::stop || stuck) {
     Verdict excuse;
     for (const auto& source : now_.sources) excuse |= source->excuse(trial_);

@@ -2,6 +2,7 @@
 
 // The small numbers of a step, each with its reason.
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -18,9 +19,6 @@ constexpr double roundings = 16;
 /// and far below any method's error.
 inline double instant(double t, double h) { return 4 * roundings * epsilon * std::abs(t) + 1e-12 * h; }
 
-/// No step can resolve what is this many instants away, as a spike that blows up is. It is due at once.
-constexpr double instants_if_due = 1e4;
-
 /// A step halved this often is an instant. A value that is still not near zero must jump across it.
 constexpr int most_halvings = 40;
 
@@ -35,13 +33,17 @@ constexpr double hop = 1e-9;
 /// This share of dt is short enough to see which way something goes, and long enough to show above rounding.
 constexpr double probe = 1e-3;
 
+/// No step can resolve what is this near, as a spike that blows up is, so it is due at once. Where t is so
+/// large that instants are long, it is still only a sliver of dt.
+inline double due_within(double instant, double dt) { return std::clamp(probe * dt, instant, 1e4 * instant); }
+
 /// A lane has diverged beyond this. Squares and cubes of it are still finite, so its energy can be shown.
 constexpr double largest_value = 1e100;
 
 /// A lane that makes this many trials and gets almost nowhere has stalled.
 constexpr std::uint64_t most_trials_without_headway = 1'000'000;
 
-/// This many firings at one instant are a circle of conditions that set each other off.
+/// This many firings or fresh starts at one instant are a circle of conditions that set each other off.
 constexpr int most_firings = 10'000;
 
 }  // namespace phasebox::step::tolerances

@@ -54,6 +54,19 @@ TEST(Crossing, EverySwingThatJustReachesALevelIsCounted) {
   }
 }
 
+TEST(Crossing, AFailedTrialFiresNothingEarlyHoweverLateItIs) {
+  // u = tan(t - start) reaches 1,000 a thousandth before π/2, and backward Euler has no root on the way.
+  for (const char* method : {"dopri5", "radau5", "bdf2"}) {
+    const Ran run(
+        "simulation.start = 1.7e9\nvariable = [{name = 'u', rate = '1 + u^2'}]\n"
+        "caution = [{expr = 'u > 1e3', direction = 'rising', do = ['u = 0']}]",
+        1.7e9 + 2, method);
+    ASSERT_EQ(run.events.size(), 1U) << method << run.state().message;
+    EXPECT_NEAR(run.events[0].t - 1.7e9, std::atan(1e3), run.lane.method().adaptive() ? 1e-4 : 0.03)
+        << method;
+  }
+}
+
 TEST(Crossing, RoundingInventsNone) {
   const std::string counter = "caution = [{expr = 'b.vy > 0'}, {expr = 'b.vy'}, {expr = 'b.y - 0.05'}]\n";
   for (const char* method : {"rk4", "dopri5", "verlet", "backward-euler"}) {
