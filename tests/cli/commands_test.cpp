@@ -257,9 +257,9 @@ TEST_F(Commands, CtrlCLeavesTheOldFileAndNoOther) {
   const auto handler = std::signal(SIGINT, SIG_DFL);  // A shell ignores it in a background job.
   ASSERT_EQ(posix_spawn(&child, PHASEBOX_PROGRAM, nullptr, nullptr, argv.data(), no_variables.data()), 0);
   std::signal(SIGINT, handler);
-  for (int wait = 0; wait < 5000 && folder.names().size() < 3; ++wait)
+  for (int wait = 0; wait < 5000 && folder.names().size() < 4; ++wait)
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
-  EXPECT_EQ(folder.names().size(), 3U);
+  EXPECT_EQ(folder.names().size(), 4U) << "with the draft and its lock";
 
   kill(child, SIGINT);
   int status = 0;

@@ -54,13 +54,19 @@ slide = [{ title = "The scene", view = { main = "" } }]
   EXPECT_EQ(height_of(window, "Large pane/Plot"), 0);
 }
 
-TEST(Panes, ADragMovesThePlotWithTheMouse) {
+TEST(Panes, ADragMovesThePlotWithTheMouseAndADoubleClickBringsItBack) {
   Headless window("spiral");
   window.run_until(10);
   const Rect plot = window.find("Pane 1/Plot")->area;
   window.drag(plot.center(), plot.center() - glm::vec2(plot.size().x / 4, 0));
   const auto range = window.ws().viewer.view.axes.at("energy").x.range.value();
   EXPECT_NEAR(range.low / (range.high - range.low), 0.25, 0.01);
+
+  ImGuiIO& io = ImGui::GetIO();
+  io.AddMousePosEvent(plot.center().x, plot.center().y);
+  for (const bool down : {true, false, true, false}) io.AddMouseButtonEvent(ImGuiMouseButton_Left, down);
+  window.draw(8);
+  EXPECT_FALSE(window.ws().viewer.view.axes.at("energy").x.range);
 }
 
 }  // namespace
