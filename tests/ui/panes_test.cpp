@@ -62,10 +62,8 @@ TEST(Panes, ADragMovesThePlotWithTheMouseAndADoubleClickBringsItBack) {
   const auto range = window.ws().viewer.view.axes.at("energy").x.range.value();
   EXPECT_NEAR(range.low / (range.high - range.low), 0.25, 0.01);
 
-  ImGuiIO& io = ImGui::GetIO();
-  io.AddMousePosEvent(plot.center().x, plot.center().y);
-  for (const bool down : {true, false, true, false}) io.AddMouseButtonEvent(ImGuiMouseButton_Left, down);
-  window.draw(8);
+  ImGui::GetIO().MouseDoubleClickTime = 1;  // Frames here are far apart.
+  for (int i = 0; i < 2; ++i) window.click(plot.center() + glm::vec2(50, 0));
   EXPECT_FALSE(window.ws().viewer.view.axes.at("energy").x.range);
 }
 
