@@ -159,7 +159,8 @@ class Figure {
   /// A tick's label is left out if it would touch the one before, or the figure's edge.
   void grid(const PlotArea& plot, const std::vector<Tick>& upwards) {
     const Rect& area = plot.area;
-    std::vector<Tick> across = ticks_of(plot.x, area.size().x / (chart_.equal_scale ? 48 : 64), units_tell());
+    std::vector<Tick> across =
+        ticks_of(plot.x, area.size().x / (chart_.equal_scale ? 48.0 : 64.0), units_tell());
     double widest = 0;
     for (const Tick& tick : across) widest = std::max(widest, width_of(tick.label));
     if (widest > 36) across = ticks_of(plot.x, area.size().x / (widest + 28), units_tell());
