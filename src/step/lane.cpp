@@ -47,6 +47,7 @@ bool Lane::step(double until, Passage* passage) {
   }
   const ode::RowHint particles(model().size());
   now_.rejected.clear();
+  now_.halvings = 0;
   Verdict verdict{Verdict::again};
   for (int starts = 0; verdict.kind == Verdict::again; ++starts) {
     if (starts > tolerances::most_firings) now_.stop(Status::stalled, "events follow each other in no time");
@@ -133,6 +134,7 @@ void Lane::accept(Passage* passage) {
   state.dissipated += trial_.exchange.value_or(Exchange{}).dissipated;
   state.work += trial_.exchange.value_or(Exchange{}).work;
   ++state.counts.steps;
+  now_.halvings = trial_.halvings;
 
   for (const auto& source : now_.sources) {
     if (state.status == Status::ok) source->respond(trial_);

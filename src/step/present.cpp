@@ -146,14 +146,15 @@ void Present::finish(std::string_view by) {
 
 void Present::log(Event event) {
   ++state.counts.events;
-  event.halvings = static_cast<int>(rejected.size());
+  event.halvings = halvings;
   if (events.size() < most_events) events.push_back(std::move(event));
 }
 
 void Present::note_rejection(const Trial& trial, RejectedTrial note, std::optional<std::uint32_t> particle) {
   note.t = state.t;
   note.h = trial.h;
-  note.halvings = static_cast<int>(rejected.size());
+  note.halvings = trial.halvings;
+  note.aimed = trial.seeking;
   note.particle = particle.value_or(focus);
   if (note.particle < model.size()) {
     note.from = model.positions(state.u)[note.particle];

@@ -91,6 +91,7 @@ class Present {
 
   std::optional<std::vector<Warning>> unsuited;  ///< Those that never change, once they have been wanted.
   std::vector<Event> events;
+  int halvings = 0;  ///< Of the step that is being answered.
   std::vector<RejectedTrial> rejected;
   std::uint32_t focus = 0;
 };

@@ -40,7 +40,7 @@ struct Event {
   std::string name;            ///< The caution's or the wall's; for a collision, "a, b".
   double value = 0;            ///< The caution's value or the gap, before any response.
   std::uint32_t particle = 0;  ///< Who hit the wall, or the first of the pair.
-  int halvings = 0;            ///< Trials rejected on the way to this step.
+  int halvings = 0;            ///< Of the step that it ended.
   std::optional<Vec3> turn;    ///< Where the particle was, if it bounced in the middle of a step.
 };
 
@@ -50,7 +50,8 @@ enum class Rejection { caution, contact, error };
 struct RejectedTrial {
   double t = 0;  ///< Where it started. Trials of one step share it, and come in the order tried.
   double h = 0;
-  int halvings = 0;  ///< 0 for the step's first trial.
+  int halvings = 0;    ///< 0 for the step's first trial.
+  bool aimed = false;  ///< Its length was chosen to end on an event.
   Rejection cause = Rejection::caution;
   std::uint32_t caution = 0;   ///< Which one, if that was the cause.
   double value = 0;            ///< The caution's value, the gap or the error estimate.

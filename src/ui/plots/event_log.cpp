@@ -15,7 +15,10 @@ namespace {
 std::string event_sentence(const sim::Event& event, const scene::Scene& scene) {
   std::string text;
   if (event.kind == sim::EventKind::caution) {
-    text = "“" + event.name + "” crossed zero, landing at " + output::plain_number(event.value, 2);
+    const auto caution = std::ranges::find(scene.cautions, event.name, &scene::Caution::name);
+    text = "“" + event.name + "” crossed zero";
+    if (caution == scene.cautions.end() || caution->threshold)
+      text += ", landing at " + output::plain_number(event.value, 2);
   } else if (event.kind == sim::EventKind::collision) {
     text = event.name + " collided";
     if (const std::size_t comma = text.find(", "); comma != std::string::npos)

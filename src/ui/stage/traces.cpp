@@ -185,7 +185,7 @@ void label_true_path(Canvas& canvas, const sim::Frame& frame, const scene::View&
 }
 
 std::string trial_name(const sim::RejectedTrial& trial) {
-  if (trial.cause == sim::Rejection::error) return "h = " + number(trial.h, 2);
+  if (trial.cause == sim::Rejection::error || trial.aimed) return "h = " + number(trial.h, 2);
   return trial.halvings == 0 ? "h" : "h/" + number(std::ldexp(1.0, trial.halvings), 7);
 }
 
