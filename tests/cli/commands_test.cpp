@@ -200,15 +200,20 @@ TEST_F(Commands, SaveKeepsTheText) {
   EXPECT_THAT(nowhere.err, HasSubstr("no/copy.toml"));
 }
 
+TEST_F(Commands, AScenesOwnMethodTakesTheBuiltInOnesPlace) {
+  folder.write("own.toml",
+               "simulation.dt = 0.5\nvariable = [{ name = 'y', value = 1, rate = 'y' }]\n"
+               "tableau = [{ name = 'rk4', a = [[0]], b = [1] }]");
+  EXPECT_EQ(json_of("simulate own.toml --until 1 --method rk4")["lanes"][0]["variables"]["y"], 1.5 * 1.5);
+}
+
 TEST_F(Commands, BadInputGivesStatus2AndItsCause) {
-  folder.write(
-      "bad.toml",
-      "[simulation]\nmethods = [\"eulr\",\n  \"verlet\"]\n[flow]\nvelocity = [1, 0]\n[[particle]]\nmass = 0\n"
-      "[[tableau]]\nname = \"RK4\"\na = [[0]]\nb = [1]");
-  EXPECT_THAT(
-      split(run("check bad.toml").err, '\n'),
-      ElementsAre(testing::AllOf(StartsWith("bad.toml:2: "), HasSubstr("\"euler\"")),
-                  StartsWith("bad.toml:3: "), StartsWith("bad.toml:7: "), StartsWith("bad.toml:9: ")));
+  folder.write("bad.toml",
+               "[simulation]\nmethods = [\"eulr\",\n  \"verlet\"]\n[flow]\nvelocity = [1, "
+               "0]\n[[particle]]\nmass = 0\n");
+  EXPECT_THAT(split(run("check bad.toml").err, '\n'),
+              ElementsAre(testing::AllOf(StartsWith("bad.toml:2: "), HasSubstr("\"euler\"")),
+                          StartsWith("bad.toml:3: "), StartsWith("bad.toml:7: ")));
   folder.write("empty.toml", "");
   const std::string good = "simulate пружина.toml --until 1 ";
   for (const auto& [line, cause] : std::vector<std::pair<std::string, const char*>>{
