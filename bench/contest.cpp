@@ -27,6 +27,7 @@ class PhaseboxLane final : public Contestant {
   std::vector<Vec3> positions() override {
     std::vector<Vec3> all(lane_.model().size());
     for (std::size_t i = 0; i < all.size(); ++i) all[i] = lane_.position(i);
+    for (const double value : lane_.state().variables) all.emplace_back(value);
     return all;
   }
 

@@ -29,6 +29,7 @@ std::unique_ptr<Contestant> phasebox_lane(const scene::Scene& scene, Threads thr
 // The peers take scenes that are spelled out.
 std::unique_ptr<Contestant> odeint_rk4(const scene::Scene& scene);
 std::unique_ptr<Contestant> odeint_lorenz(const scene::Scene& scene);
+std::unique_ptr<Contestant> odeint_heat(const scene::Scene& scene);
 std::unique_ptr<Contestant> eigen_baraff_witkin(const scene::Scene& scene);
 std::unique_ptr<Contestant> bullet_cloth(const scene::Scene& scene);
 

@@ -98,6 +98,7 @@ int main(int count, char** arguments) try {
       {"piles", piles},                //
       {"contacts", default_contacts},  //
       {"tracers", tracers},            //
+      {"rows", rows},                  //
       {"attraction", attraction},      //
       {"pairs", pairs},                //
       {"one-mass", one_mass},          //

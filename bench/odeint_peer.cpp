@@ -1,4 +1,5 @@
-// What an expert would write first: Boost.odeint's RK4 over a plain list of springs, or of Lorenz systems.
+// What an expert would write first: Boost.odeint's RK4 over a plain list of springs, of Lorenz systems or of
+// temperatures.
 
 #include <fmt/format.h>
 
@@ -126,7 +127,43 @@ class OdeintLorenz final : public Odeint {
   boost::numeric::odeint::runge_kutta4<State> stepper_;
 };
 
+/// The heat equation on a ring, as a plain loop between its two ends.
+class OdeintHeat final : public Odeint {
+ public:
+  explicit OdeintHeat(const scene::Scene& scene)
+      : dt_(scene.lanes.front().dt),
+        alpha_(scene.parameters.at(0).value),
+        dx_(scene.parameters.at(1).value),
+        u_(scene.variables.front().row->values) {}
+
+  std::vector<Vec3> positions() override { return {u_.begin(), u_.end()}; }
+
+ protected:
+  void step() override {
+    const auto heat = [alpha = alpha_, square = dx_ * dx_](const State& u, State& du, double /*t*/) {
+      const std::size_t last = u.size() - 1;
+      du[0] = alpha * (u[last] - 2 * u[0] + u[1]) / square;
+      for (std::size_t i = 1; i < last; ++i) du[i] = alpha * (u[i - 1] - 2 * u[i] + u[i + 1]) / square;
+      du[last] = alpha * (u[last - 1] - 2 * u[last] + u[0]) / square;
+    };
+    stepper_.do_step(heat, u_, 0.0, dt_);
+  }
+
+ private:
+  using State = std::vector<double>;
+
+  double dt_;
+  double alpha_;
+  double dx_;
+  State u_;
+  boost::numeric::odeint::runge_kutta4<State> stepper_;
+};
+
 }  // namespace
+
+std::unique_ptr<Contestant> odeint_heat(const scene::Scene& scene) {
+  return std::make_unique<OdeintHeat>(scene);
+}
 
 std::unique_ptr<Contestant> odeint_lorenz(const scene::Scene& scene) {
   return std::make_unique<OdeintLorenz>(scene);

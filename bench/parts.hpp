@@ -15,6 +15,7 @@ void default_contacts();
 
 // typed_parts.cpp
 void tracers();
+void rows();
 void attraction();
 void pairs();
 

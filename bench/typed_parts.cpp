@@ -1,4 +1,4 @@
-// What a teacher types in: a flow, gravitation, and a pair potential.
+// What a teacher types in: a flow, a row, gravitation, and a pair potential.
 
 #include <fmt/format.h>
 
@@ -20,6 +20,15 @@ flow = {{velocity = ["sigma*(y - x)", "x*(rho - z) - y", "x*y - beta*z"]}}
 cloud = [{{name = "dust", count = {}, min = [-10, -10, 10], max = [10, 10, 30], radius = 0}}]
 )toml",
                      count);
+}
+
+scene::Scene heat(int count, std::string_view method) {
+  return parse(fmt::format(R"toml(
+parameters = {{alpha = 1.22e-3, dx = 0.02}}
+simulation = {{dt = 0.1, methods = ["{}"]}}
+variable = [{{name = "u", count = {}, ends = "periodic", value = "2 + sin(i/3)", rate = "alpha*(u[i-1] - 2*u[i] + u[i+1])/dx^2"}}]
+)toml",
+                           method, count));
 }
 
 /// Atoms at a density of 0.84, as a cube with nothing around it, after its lattice has melted.
@@ -50,6 +59,13 @@ void tracers() {
   race("10,000 Lorenz tracers, typed, RK4", flow, "odeint", odeint_lorenz(spelled_out(flow, false)),
        {.rounds = 9, .steps = 200, .steps_to_compare = 100}, 1e-9);
   growth("10,000 to 100,000 tracers", flow, parse(lorenz_text(100'000)), 40);
+}
+
+void rows() {
+  const scene::Scene rod = heat(100'000, "rk4");
+  race("A row of 100,000, typed, RK4", rod, "odeint", odeint_heat(rod), {.rounds = 9, .steps = 50}, 1e-9);
+  growth("A row of 10,000 to 100,000, backward Euler", heat(10'000, "backward-euler"),
+         heat(100'000, "backward-euler"), 4);
 }
 
 void attraction() {

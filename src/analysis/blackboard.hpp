@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "expr/tokens.hpp"
+
 namespace phasebox::analysis {
 
 /// A number, or the few components of a vector that are being shown.
@@ -21,7 +23,8 @@ struct Token {
   enum class Kind { symbol, number, sign, times, call };
 
   Kind kind = Kind::sign;
-  std::string text;
+  std::string text;  ///< As it was written.
+  expr::Token word;
   bool spaced = false;  ///< A space stood before it.
   Tuple value;          ///< For the caller to fill in, but for a number's.
   std::vector<Phrase> arguments;

@@ -3,10 +3,12 @@
 #include <algorithm>
 
 #include "scene/particles.hpp"
+#include "scene/variables.hpp"
 
 namespace phasebox::analysis {
 
 PhaseField::PhaseField(const scene::Scene& scene) : scope_(scene) {
+  if (scene::has_stepped_row(scene)) return;
   std::vector<expr::Tree> rates;
   const auto add = [&](const std::string& name, const std::string& rate) {
     names_.push_back(name);

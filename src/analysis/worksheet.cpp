@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/common.hpp>
 #include <iterator>
+#include <numbers>
 #include <ranges>
 
 #include "base/text.hpp"
@@ -40,6 +41,7 @@ class Worksheet {
  public:
   Worksheet(const StepRecord& record, const integrators::Method& method, const WorksheetOptions& options)
       : record_(record), method_(method), options_(options) {
+    known_["e"] = {std::numbers::e};
     for (const auto& [name, value] : options.parameters) known_[name] = {value};
     known_["h"] = known_["dt"] = {record.h};
     known_["t"] = {record.start.t};

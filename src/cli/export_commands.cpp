@@ -111,7 +111,7 @@ output::Chart chart_for(const std::string& name, const Arguments& arguments, Hos
   }
   const sim::Frame frame = frame_at(setup, watch, arguments.until(), host);
   const output::Chart chart = plots::chart_of(asked, frame, options);
-  if (chart.series.empty())
+  if (chart.series.empty() && chart.regions.empty())
     refuse("--plot", "this scene has nothing for " + base::in_quotes(name) + " to show");
   return plots::with_provenance(chart, frame);
 }

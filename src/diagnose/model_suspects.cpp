@@ -131,8 +131,10 @@ void add_expression(const Shared& scene, const std::string& left, const Expressi
                                        : "has a factor " + spell_number(factor));
     });
   }
+  bool in_index = false;
   for (const expr::Token& token : tokens) {
-    if (token.kind != expr::Token::Kind::number || token.value == 0) continue;
+    in_index = token.is("[") || (in_index && !token.text.starts_with(']'));
+    if (token.kind != expr::Token::Kind::number || token.value == 0 || in_index) continue;
     const auto rewrite = [](double value, Spell spell) {
       const std::string number = spell(value);
       return value < 0 || number.find('/') != std::string::npos ? "(" + number + ")" : number;

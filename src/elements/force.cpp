@@ -68,7 +68,7 @@ Element force_element() {
               [](const Scene& scene) {
                 return std::ranges::any_of(scene.forces, [&](const scene::Force& force) {
                   const bool on_many = !force.on || force.on->size() > scene::particle_count(scene) / 2;
-                  return on_many && scene::has_sums(force.value);
+                  return on_many && scene::has_sums(scene, force.value);
                 });
               },
           .example =

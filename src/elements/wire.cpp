@@ -108,7 +108,7 @@ void check_wire(Table& table, Reading& reading) {
   const Wire& wire = all<Wire>(reading.scene).back();
   check_constrainable(table["on"], reading.scene, wire.on);
   using enum expr::Op;
-  const expr::Op last = expr::parse(wire.expression).nodes().back().op;
+  const expr::Op last = expr::parse(wire.expression, reading.names.vocabulary()).nodes().back().op;
   if (std::ranges::count(std::array{less, less_or_equal, equal, unequal, both, either}, last) > 0)
     table["expr"].fail(
         "is a comparison; write what is zero on the wire, as y - x^2 for the parabola y = x^2");

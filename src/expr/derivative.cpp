@@ -1,6 +1,8 @@
 // The rules of differentiation. With a' and b' known, each node's slope follows by the chain rule, so one
 // pass from the leaves to the root gives the slope of the whole.
 
+#include <numbers>
+
 #include "expr/graph.hpp"
 
 namespace phasebox::expr {
@@ -42,6 +44,14 @@ class Differentiator {
       case Op::sinh: return call(Op::cosh, a);
       case Op::cosh: return call(Op::sinh, a);
       case Op::tanh: return g.difference(g.number(1), square(f));
+      case Op::asinh: return reciprocal(g.add(Op::hypot, {g.number(1), a}));
+      case Op::acosh: return reciprocal(call(Op::sqrt, g.difference(square(a), g.number(1))));
+      case Op::atanh: return reciprocal(g.difference(g.number(1), square(a)));
+      case Op::erf:
+        return g.product(g.number(2 * std::numbers::inv_sqrtpi), call(Op::exp, g.negative(square(a))));
+      case Op::cbrt: return g.quotient(g.number(1.0 / 3), square(f));
+      case Op::log10: return g.quotient(g.number(std::numbers::log10e), a);
+      case Op::log2: return g.quotient(g.number(std::numbers::log2e), a);
       case Op::exp: return f;
       case Op::log: return reciprocal(a);
       case Op::sqrt: return g.quotient(g.number(0.5), f);

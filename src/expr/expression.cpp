@@ -1,10 +1,23 @@
 #include "expr/expression.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "expr/grammar.hpp"
 #include "expr/instruction.hpp"
 
 namespace phasebox::expr {
+namespace {
+
+Vocabulary known_to(const Resolver& resolve, std::string_view text) {
+  Vocabulary vocabulary;
+  for (const Token& token : tokenize(text)) {
+    if (token.is_name() && resolve(token.text) != nullptr) vocabulary.variables.insert(token.text);
+  }
+  return vocabulary;
+}
+
+}  // namespace
 
 struct Expression::Code {
   Listing listing;
@@ -22,7 +35,8 @@ struct Expression::Code {
   }
 };
 
-Expression::Expression(std::string_view text, const Resolver& resolve) : Expression(parse(text), resolve) {}
+Expression::Expression(std::string_view text, const Resolver& resolve)
+    : Expression(parse(text, known_to(resolve, text)), resolve) {}
 
 Expression::Expression(const Tree& tree, const Resolver& resolve)
     : Expression(std::span(&tree, 1), resolve) {}
@@ -44,25 +58,33 @@ void Expression::operator()(std::span<double> out) const {
   for (std::size_t k = 0; k < code_->listing.outputs.size(); ++k) out[k] = values[code_->listing.outputs[k]];
 }
 
-Assignment split_assignment(std::string_view text) {
+Assignment split_assignment(std::string_view text, const Vocabulary& vocabulary) {
   const std::vector<Token> tokens = tokenize(text);
-  if (tokens[0].kind != Token::Kind::name || !tokens[1].is("=")) {
-    const Token& wrong = tokens[tokens[0].kind == Token::Kind::name && tokens.size() > 2 ? 1 : 0];
+  auto equals = tokens.begin() + (tokens[0].is_name() ? 1 : 0);
+  if (equals->is("["))
+    equals = std::find_if(equals, tokens.end() - 1, [](const Token& each) { return each.is("="); });
+  if (!tokens[0].is_name() || !equals->is("=")) {
+    const Token& wrong = tokens[tokens[0].is_name() && tokens.size() > 2 ? 1 : 0];
     throw Error("an assignment is a name, \"=\" and a value, as in fuel = fuel - dt", wrong.offset,
                 wrong.length);
   }
-  if (tokens[2].kind == Token::Kind::end) {
-    throw Error("a value is missing after \"=\"", tokens[1].offset, tokens[1].length);
+  if (equals[1].kind == Token::Kind::end)
+    throw Error("a value is missing after \"=\"", equals->offset, equals->length);
+  parse(std::span(equals + 1, tokens.end()), vocabulary, in_assignments);
+  std::string target = tokens[0].text;
+  if (tokens[1].is("[")) {
+    const Tree element = parse(text.substr(0, equals->offset), vocabulary);
+    if (element.nodes().size() != 1 ||
+        !element.nodes()[0].name.starts_with(target.substr(0, target.find('.')) + '['))
+      throw Error("only an element within the row can be assigned, as in u[3] = 0", 0, equals->offset);
+    target = element.nodes()[0].name;
   }
-  parse(std::span(tokens).subspan(2), in_assignments);
-  return {tokens[0].text, std::string(text.substr(tokens[2].offset))};
+  return {target, std::string(text.substr(equals[1].offset))};
 }
 
 bool is_stop(std::string_view text) {
   const std::vector<Token> tokens = tokenize(text);
   return tokens.size() == 2 && tokens[0].text == "stop";
 }
-
-std::vector<std::string> names_in(std::string_view text) { return parse(text, in_assignments).names(); }
 
 }  // namespace phasebox::expr

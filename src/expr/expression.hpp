@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "expr/tree.hpp"
+#include "expr/vocabulary.hpp"
 
 namespace phasebox::expr {
 
@@ -42,12 +43,9 @@ struct Assignment {
 };
 
 /// Throws Error.
-Assignment split_assignment(std::string_view text);
+Assignment split_assignment(std::string_view text, const Vocabulary& vocabulary);
 
 /// True for the line of a `do` that ends the run. Throws Error.
 bool is_stop(std::string_view text);
-
-/// The names that an expression reads, each once, without functions and `pi`. Throws Error.
-std::vector<std::string> names_in(std::string_view text);
 
 }  // namespace phasebox::expr

@@ -83,6 +83,10 @@ Interval of_one(Op op, const Interval& a) {
     case Op::asin: return rising(op, within(a, -1, 1));
     case Op::acos: return Interval(pi / 2) - rising(Op::asin, within(a, -1, 1));
     case Op::cosh: return rising(op, absolute(a));
+    case Op::acosh: return rising(op, within(a, 1, HUGE_VAL));
+    case Op::atanh: return rising(op, within(a, -1, 1));
+    case Op::log10:
+    case Op::log2:
     case Op::log:
     case Op::sqrt: return rising(op, within(a, 0, HUGE_VAL));
     case Op::sign:

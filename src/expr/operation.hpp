@@ -22,7 +22,14 @@ enum class Op : std::uint8_t {
   sinh,
   cosh,
   tanh,
+  asinh,
+  acosh,
+  atanh,
+  erf,
+  cbrt,
   exp,
+  log10,
+  log2,
   log,
   sqrt,
   abs,
@@ -76,6 +83,13 @@ inline double apply(Op op, double a, double b, double c) {
     case Op::sinh: return std::sinh(a);
     case Op::cosh: return std::cosh(a);
     case Op::tanh: return std::tanh(a);
+    case Op::asinh: return std::asinh(a);
+    case Op::acosh: return std::acosh(a);
+    case Op::atanh: return std::atanh(a);
+    case Op::erf: return std::erf(a);
+    case Op::cbrt: return std::cbrt(a);
+    case Op::log10: return std::log10(a);
+    case Op::log2: return std::log2(a);
     case Op::exp: return std::exp(a);
     case Op::log: return std::log(a);
     case Op::sqrt: return std::sqrt(a);

@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "expr/grammar.hpp"
+#include "expr/graph.hpp"
 
 namespace phasebox::expr {
 namespace {
@@ -15,100 +16,52 @@ namespace {
 using Tokens = std::span<const Token>;
 using Sum = StepProgram::Sum;
 
-[[noreturn]] void fail(const std::string& message, Tokens where) {
-  throw Error(message, where.front().offset,
-              where.back().offset + where.back().length - where.front().offset);
-}
+/// Of one line. A function that names its argument twice doubles them.
+constexpr std::size_t most_terms = 4096;
 
-bool is_name(const Token& token) { return token.kind == Token::Kind::name; }
-bool ends_value(const Token& token) { return token.kind != Token::Kind::symbol || token.is(")"); }
+/// They take too few values here as well, so that the message about a wrong one can show the right form.
+constexpr std::array<Call, 2> evaluations{{{"a", 0, 3, true}, {"f", 0, 3, true}}};
 
-bool starts_evaluation(Tokens tokens) {
-  return tokens.size() > 1 && is_name(tokens[0]) && (tokens[0].text == "a" || tokens[0].text == "f") &&
-         tokens[1].is("(");
-}
-
-/// The places of the binary operators, out of those given, that no brackets enclose.
-std::vector<std::size_t> outermost(Tokens tokens, std::initializer_list<std::string_view> symbols) {
-  std::vector<std::size_t> places;
-  int depth = 0;
-  for (std::size_t i = 0; i < tokens.size(); ++i) {
-    depth += static_cast<int>(tokens[i].is("(")) - static_cast<int>(tokens[i].is(")"));
-    const bool wanted = std::ranges::any_of(symbols, [&](std::string_view s) { return tokens[i].is(s); });
-    if (wanted && depth == 0 && i > 0 && ends_value(tokens[i - 1])) places.push_back(i);
-  }
-  return places;
-}
-
-/// What stands between the operators.
-struct Piece {
-  const Token* before;
-  Tokens tokens;
-};
-
-std::vector<Piece> cut(Tokens tokens, std::initializer_list<std::string_view> symbols) {
-  std::vector<Piece> pieces;
-  std::size_t start = 0;
-  std::vector<std::size_t> places = outermost(tokens, symbols);
-  places.push_back(tokens.size());
-  for (const std::size_t place : places) {
-    pieces.push_back({start > 0 ? &tokens[start - 1] : nullptr, tokens.subspan(start, place - start)});
-    start = place + 1;
-  }
-  return pieces;
-}
-
-/// The place of the bracket that closes the one at `open`, or the size if none does.
-std::size_t closing(Tokens tokens, std::size_t open) {
-  int depth = 0;
-  for (std::size_t i = open; i < tokens.size(); ++i) {
-    depth += static_cast<int>(tokens[i].is("(")) - static_cast<int>(tokens[i].is(")"));
-    if (depth == 0) return i;
-  }
-  return tokens.size();
-}
-
-/// The first evaluation that has no other inside it, or nothing.
-Tokens first_evaluation(Tokens tokens) {
-  Tokens found;
-  for (std::size_t i = 0, end = tokens.size(); i < end; ++i) {
-    if (!starts_evaluation(tokens.subspan(i))) continue;
-    end = closing(tokens, i + 1);
-    if (end == tokens.size()) fail("this bracket is never closed", tokens.subspan(i + 1, 1));
-    found = tokens.subspan(i, end + 1 - i);
-  }
-  return found;
+/// `place` is a token or a node.
+[[noreturn]] void refuse(const auto& place, const std::string& message) {
+  throw Error(message, place.offset, place.length);
 }
 
 class Parser {
  public:
-  Parser(bool second_order, const NamedNumbers& parameters) {
+  Parser(bool second_order, const NamedNumbers& parameters, std::span<const Definition> formulas) {
     program_.second_order = second_order;
     program_.numbers = parameters;
     for (const char* name : {"h", "dt", "t"}) program_.numbers[name] = 0;
     vectors_ = {"x"};
     if (second_order) vectors_.emplace_back("v");
+    for (const Definition& formula : formulas) vocabulary_.formulas[formula.name] = formula;
+    for (const Call& evaluation : evaluations) vocabulary_.formulas.erase(std::string(evaluation.name));
   }
 
-  void add_line(std::size_t source, std::string_view text, Tokens tokens) {
-    text_ = text;
-    if (!is_name(tokens[0]) || tokens.size() < 2 || !tokens[1].is("=")) {
-      fail("a line is a name, \"=\" and a value, as in x = x + h*v",
-           tokens.first(std::min<std::size_t>(2, tokens.size())));
+  /// The tokens finish with the end.
+  void add_line(std::size_t source, Tokens tokens) {
+    if (!tokens[0].is_name() || !tokens[1].is("=")) {
+      const Token& last = tokens[tokens.size() > 2 ? 1 : 0];
+      throw Error("a line is a name, \"=\" and a value, as in x = x + h*v", tokens[0].offset,
+                  last.offset + last.length - tokens[0].offset);
     }
-    if (tokens.size() == 2) fail("a value is missing after \"=\"", tokens.last(1));
+    if (tokens.size() == 3) refuse(tokens[1], "a value is missing after \"=\"");
 
-    const std::vector<Token> value = without_inner_evaluations(source, tokens.subspan(2));
+    graph_ = {};
+    sums_.clear();
+    const Id root = graph_.add(parse(tokens.subspan(2), vocabulary(), evaluations));
     StepProgram::Line line{.source = source, .name = tokens[0].text};
-    if (starts_evaluation(value)) {
-      read_evaluation(value, line);
-    } else if (check(value); has_vector(value)) {
-      line.sums.push_back(sum(value));
+    for (Id id = 0; id < root; ++id) sums_.push_back(sum_at(id, source));
+    if (graph_[root].op == Op::call) {
+      read_evaluation(graph_[root], line);
+    } else if (Sum value = sum_at(root, source); !value.empty()) {
+      line.sums.push_back(std::move(value));
     } else {
       line.kind = StepProgram::Kind::number;
-      line.formula = formula(value);
+      line.number = graph_.tree(root);
     }
-    declare(tokens.first(1), line);
+    declare(tokens[0], line);
     program_.lines.push_back(std::move(line));
   }
 
@@ -137,24 +90,14 @@ class Parser {
   }
 
  private:
-  /// Gives each evaluation inside a formula a line of its own, and puts that line's vector in its place.
-  std::vector<Token> without_inner_evaluations(std::size_t source, Tokens value) {
-    std::vector<Token> tokens(value.begin(), value.end());
-    for (int count = 1;; ++count) {
-      const Tokens call = first_evaluation(tokens);
-      if (call.empty() || call.size() == tokens.size()) return tokens;
-      StepProgram::Line line{.source = source, .name = call[0].text};
-      read_evaluation(call, line);
-      // No author can spell this name, since # starts a comment.
-      const Token result{.kind = Token::Kind::name,
-                         .text = fmt::format("#{}", count),
-                         .offset = call[0].offset,
-                         .length = call.back().offset + call.back().length - call[0].offset};
-      line.vector = vector_called(result.text);
-      program_.lines.push_back(std::move(line));
-      const auto place = tokens.begin() + (call.data() - tokens.data());
-      *tokens.erase(place, place + std::ssize(call) - 1) = result;
-    }
+  /// The method's own names hide the scene's formulas.
+  const Vocabulary& vocabulary() {
+    vocabulary_.constants = program_.numbers;
+    vocabulary_.variables = {vectors_.begin(), vectors_.end()};
+    std::erase_if(vocabulary_.formulas, [&](const auto& formula) {
+      return program_.numbers.contains(formula.first) || find_vector(formula.first);
+    });
+    return vocabulary_;
   }
 
   std::size_t vector_called(const std::string& name) {
@@ -168,40 +111,23 @@ class Parser {
     return static_cast<std::size_t>(found - vectors_.begin());
   }
 
-  bool has_vector(Tokens tokens) const {
-    return std::ranges::any_of(tokens,
-                               [&](const Token& token) { return is_name(token) && find_vector(token.text); });
-  }
-
   std::string call_form() const { return program_.second_order ? "a(x, v, t)" : "f(x, t)"; }
 
-  void declare(Tokens target, StepProgram::Line& line) {
+  void declare(const Token& target, StepProgram::Line& line) {
     const std::string& name = line.name;
     if (name == "h" || name == "dt" || name == "t") {
-      fail(name + " cannot be assigned; the lane sets the step and advances the time", target);
+      refuse(target, name + " cannot be assigned; the lane sets the step and advances the time");
     }
     if (!is_identifier(name) || name == "pi") {
-      fail(base::in_quotes(name) + " cannot be used as a name", target);
+      refuse(target, base::in_quotes(name) + " cannot be used as a name");
     }
     if (line.kind == StepProgram::Kind::number) {
-      if (find_vector(name)) fail(name + " is a vector, and the right side is a number", target);
+      if (find_vector(name)) refuse(target, name + " is a vector, and the right side is a number");
       program_.numbers.try_emplace(name, 0);
       return;
     }
     // From here on the vector hides any number of the same name, such as a parameter k.
     line.vector = vector_called(name);
-  }
-
-  /// Checks the grammar and the names of one value.
-  void check(Tokens tokens) const {
-    std::vector<Token> ended(tokens.begin(), tokens.end());
-    ended.push_back({.offset = tokens.back().offset + tokens.back().length});
-    parse(ended, {});
-    for (std::size_t i = 0; i < tokens.size(); ++i) {
-      const std::string& name = tokens[i].text;
-      if (!is_name(tokens[i]) || ended[i + 1].is("(") || name == "pi") continue;
-      if (!find_vector(name) && !program_.numbers.contains(name)) fail(unknown(name), tokens.subspan(i, 1));
-    }
   }
 
   std::string unknown(const std::string& name) const {
@@ -218,91 +144,91 @@ class Parser {
     return start + base::suggestion(name, known);
   }
 
-  void read_evaluation(Tokens call, StepProgram::Line& line) {
-    if ((call[0].text == "a") != program_.second_order) {
-      fail("a method calls either a(x, v, t) or f(x, t), not both", call.first(1));
-    }
+  void read_evaluation(const Node& call, StepProgram::Line& line) {
+    if ((call.name == "a") != program_.second_order)
+      throw Error("a method calls either a(x, v, t) or f(x, t), not both", call.offset, 1);
     if (++evaluations_ > max_step_evaluations)
-      fail(fmt::format("a method can evaluate {} at most {} times", call_form(), max_step_evaluations), call);
-    const std::vector<Piece> arguments = cut(call.subspan(2, call.size() - 3), {","});
+      refuse(call,
+             fmt::format("a method can evaluate {} at most {} times", call_form(), max_step_evaluations));
     const std::size_t wanted = program_.second_order ? 3 : 2;
-    if (arguments.size() != wanted || arguments.back().tokens.empty()) {
-      fail(fmt::format("{} takes {} arguments, as in {}", call[0].text, wanted, call_form()), call);
-    }
+    if (call.count != wanted)
+      refuse(call, fmt::format("{} takes {} arguments, as in {}", call.name, wanted, call_form()));
     line.kind = StepProgram::Kind::evaluation;
     for (std::size_t i = 0; i < wanted; ++i) {
-      const Tokens argument = arguments[i].tokens;
-      check(argument);
+      const Id argument = call.of[i];
       const bool is_time = i + 1 == wanted;
-      if (has_vector(argument) == is_time) {
-        fail(fmt::format("this argument of {} must be a {}", call_form(), is_time ? "time" : "vector"),
-             argument);
+      if (sums_[argument].empty() != is_time) {
+        refuse(graph_[argument],
+               fmt::format("this argument of {} must be a {}", call_form(), is_time ? "time" : "vector"));
       }
       if (is_time) {
-        line.formula = formula(argument);
+        line.number = graph_.tree(argument);
       } else {
-        line.sums.push_back(sum(argument));
+        line.sums.push_back(sums_[argument]);
       }
     }
   }
 
-  std::size_t formula(Tokens tokens) {
-    const std::size_t from = tokens.front().offset;
-    program_.formulas.emplace_back(text_.substr(from, tokens.back().offset + tokens.back().length - from));
-    return program_.formulas.size() - 1;
+  /// A node as a sum of vectors, given those before it; empty for a number.
+  Sum sum_at(Id id, std::size_t source) {
+    const Node& node = graph_[id];
+    if (node.op == Op::name) {
+      if (const auto vector = find_vector(node.name)) return {{*vector}};
+      if (!program_.numbers.contains(node.name)) refuse(node, unknown(node.name));
+    }
+    if (node.op == Op::call) {
+      // An evaluation inside a formula gets a line of its own. No author can spell its name: # starts a
+      // comment.
+      StepProgram::Line line{.source = source, .name = node.name};
+      read_evaluation(node, line);
+      line.vector = vector_called(fmt::format("#{}", id));
+      program_.lines.push_back(line);
+      return {{line.vector}};
+    }
+    const bool has_vector = std::ranges::any_of(node.operands(), [&](Id of) { return !sums_[of].empty(); });
+    return has_vector ? combined(node) : Sum();
   }
 
-  Sum sum(Tokens tokens) {
-    if (const auto odd = outermost(tokens, {"<", ">", "<=", ">=", "==", "!=", "&&", "||", "?"});
-        !odd.empty()) {
-      fail("vectors cannot be compared or chosen between", tokens.subspan(odd[0], 1));
-    }
-    Sum total;
-    for (const Piece& piece : cut(tokens, {"+", "-"})) {
-      if (!has_vector(piece.tokens)) fail("a number cannot be added to a vector", piece.tokens);
-      for (StepProgram::Term& term : product(piece.tokens)) {
-        term.negative ^= piece.before && piece.before->is("-");
-        total.push_back(std::move(term));
+  Sum combined(const Node& node) const {
+    const auto [a, b, c] = node.of;
+    const auto weighted = [](Sum terms, const auto& weigh) {
+      for (StepProgram::Term& term : terms) term.weight = weigh(term.weight);
+      return terms;
+    };
+    switch (node.op) {
+      case Op::negate: return weighted(sums_[a], std::negate());
+      case Op::add:
+      case Op::subtract: {
+        if (sums_[a].empty() || sums_[b].empty())
+          refuse(graph_[sums_[a].empty() ? a : b], "a number cannot be added to a vector");
+        Sum terms = node.op == Op::add ? sums_[b] : weighted(sums_[b], std::negate());
+        terms.insert(terms.begin(), sums_[a].begin(), sums_[a].end());
+        if (terms.size() > most_terms)
+          refuse(node, fmt::format("a sum can have at most {} terms", most_terms));
+        return terms;
       }
-    }
-    return total;
-  }
-
-  Sum product(Tokens tokens) {
-    Sum terms;
-    std::vector<StepProgram::Factor> factors;
-    for (const Piece& piece : cut(tokens, {"*", "/"})) {
-      const bool divides = piece.before && piece.before->is("/");
-      if (!has_vector(piece.tokens)) {
-        factors.push_back({formula(piece.tokens), divides});
-      } else if (divides) {
-        fail("nothing can be divided by a vector", piece.tokens);
-      } else if (!terms.empty()) {
-        fail("two vectors cannot be multiplied; one factor must be a number, such as h", tokens);
-      } else {
-        terms = signed_vector(piece.tokens);
+      case Op::multiply: {
+        if (!sums_[a].empty() && !sums_[b].empty())
+          refuse(node, "two vectors cannot be multiplied; one factor must be a number, such as h");
+        const Tree factor = graph_.tree(sums_[a].empty() ? a : b);
+        return weighted(sums_[sums_[a].empty() ? b : a], [&](const Tree& weight) { return weight * factor; });
       }
+      case Op::divide: {
+        if (!sums_[b].empty()) refuse(graph_[b], "nothing can be divided by a vector");
+        const Tree divisor = graph_.tree(b);
+        return weighted(sums_[a], [&](const Tree& weight) { return weight / divisor; });
+      }
+      default:
+        refuse(node, node.op >= Op::less ? "vectors cannot be compared or chosen between"
+                                         : "powers and functions take numbers, not vectors");
     }
-    for (StepProgram::Term& term : terms)
-      term.factors.insert(term.factors.end(), factors.begin(), factors.end());
-    return terms;
-  }
-
-  Sum signed_vector(Tokens tokens) {
-    bool negative = false;
-    for (; tokens[0].is("+") || tokens[0].is("-"); tokens = tokens.subspan(1)) negative ^= tokens[0].is("-");
-    if (tokens.size() == 1) return {{.vector = *find_vector(tokens[0].text), .negative = negative}};
-    if (!tokens[0].is("(") || closing(tokens, 0) + 1 != tokens.size()) {
-      fail("powers and functions take numbers, not vectors", tokens);
-    }
-    Sum terms = sum(tokens.subspan(1, tokens.size() - 2));
-    for (StepProgram::Term& term : terms) term.negative ^= negative;
-    return terms;
   }
 
   StepProgram program_;
   std::vector<std::string> vectors_;
-  std::string_view text_;
+  Vocabulary vocabulary_;
+  Graph graph_;            ///< Of the line in hand,
+  std::vector<Sum> sums_;  ///< and for each of its nodes.
   std::size_t evaluations_ = 0;
 };
 
@@ -311,7 +237,8 @@ bool is_second_order(const std::vector<std::vector<Token>>& lines) {
   bool names_v = false;
   for (const std::vector<Token>& tokens : lines) {
     for (std::size_t i = 0; i < tokens.size(); ++i) {
-      if (starts_evaluation(Tokens(tokens).subspan(i))) return tokens[i].text == "a";
+      if ((tokens[i].text == "a" || tokens[i].text == "f") && tokens[i + 1].is("("))
+        return tokens[i].text == "a";
       names_v = names_v || tokens[i].text == "v" || tokens[i].text == "a";
     }
   }
@@ -321,7 +248,7 @@ bool is_second_order(const std::vector<std::vector<Token>>& lines) {
 }  // namespace
 
 StepProgram parse_step(std::span<const std::string> lines, const NamedNumbers& parameters,
-                       std::span<const std::string> start) {
+                       std::span<const std::string> start, std::span<const Definition> formulas) {
   std::vector<std::string_view> all(start.begin(), start.end());
   all.insert(all.end(), lines.begin(), lines.end());
   const auto in_own_list = [&](std::size_t place) {
@@ -337,11 +264,10 @@ StepProgram parse_step(std::span<const std::string> lines, const NamedNumbers& p
                     0, all[i].size());
       }
       tokens.push_back(tokenize(all[i].substr(0, all[i].find('#'))));
-      tokens.back().pop_back();
     }
-    Parser parser(is_second_order(tokens), parameters);
+    Parser parser(is_second_order(tokens), parameters, formulas);
     for (i = 0; i < all.size(); ++i) {
-      if (!tokens[i].empty()) parser.add_line(in_own_list(i), all[i], tokens[i]);
+      if (tokens[i].size() > 1) parser.add_line(in_own_list(i), tokens[i]);
       if (i + 1 == start.size()) parser.end_start();
     }
     StepProgram program = parser.finish();

@@ -18,6 +18,7 @@
 #include <vector>
 
 #include "expr/expression.hpp"
+#include "expr/vocabulary.hpp"
 
 namespace phasebox::expr {
 
@@ -38,15 +39,9 @@ using NamedNumbers = std::map<std::string, double, std::less<>>;
 
 /// A step that has been checked. Vectors are numbered: x is 0, and a second-order method's v is 1.
 struct StepProgram {
-  struct Factor {
-    std::size_t formula;
-    bool divides;
-  };
-
   struct Term {
     std::size_t vector;
-    bool negative = false;
-    std::vector<Factor> factors;
+    Tree weight = 1;  ///< Of `numbers`.
   };
 
   using Sum = std::vector<Term>;
@@ -55,17 +50,16 @@ struct StepProgram {
 
   struct Line {
     Kind kind = Kind::sum;
-    std::size_t source = 0;   ///< Its place among the lines as typed.
-    std::string name;         ///< What it assigns; for an evaluation inside a formula, "a" or "f".
-    std::size_t vector = 0;   ///< That name's number, if it is a vector.
-    std::vector<Sum> sums;    ///< The value, or an evaluation's vector arguments.
-    std::size_t formula = 0;  ///< The value of a number, or an evaluation's time.
+    std::size_t source = 0;  ///< Its place among the lines as typed.
+    std::string name;        ///< What it assigns; for an evaluation inside a formula, "a" or "f".
+    std::size_t vector = 0;  ///< That name's number, if it is a vector.
+    std::vector<Sum> sums;   ///< The value, or an evaluation's vector arguments.
+    Tree number;             ///< The value of a number, or an evaluation's time.
   };
 
   bool second_order = true;
   std::vector<std::string> vectors;
-  std::vector<std::string> formulas;  ///< Expressions of `numbers`.
-  NamedNumbers numbers;               ///< With their values at the start of a step.
+  NamedNumbers numbers;  ///< With their values at the start of a step.
   std::vector<Line> start;
   std::vector<Line> lines;
 
@@ -76,6 +70,6 @@ struct StepProgram {
 
 /// Throws StepError for the first mistake.
 StepProgram parse_step(std::span<const std::string> lines, const NamedNumbers& parameters,
-                       std::span<const std::string> start = {});
+                       std::span<const std::string> start = {}, std::span<const Definition> formulas = {});
 
 }  // namespace phasebox::expr

@@ -13,15 +13,18 @@ namespace phasebox::expr {
 namespace {
 
 /// Signs pasted from typeset mathematics, and what they stand for.
-constexpr std::array<std::pair<char32_t, std::string_view>, 9> typeset{{{U'×', "*"},
-                                                                        {U'·', "*"},
-                                                                        {U'⋅', "*"},
-                                                                        {U'∗', "*"},
-                                                                        {U'÷', "/"},
-                                                                        {U'≤', "<="},
-                                                                        {U'≥', ">="},
-                                                                        {U'≠', "!="},
-                                                                        {U'π', " pi "}}};
+constexpr std::array<std::pair<char32_t, std::string_view>, 12> typeset{{{U'×', "*"},
+                                                                         {U'·', "*"},
+                                                                         {U'⋅', "*"},
+                                                                         {U'∗', "*"},
+                                                                         {U'÷', "/"},
+                                                                         {U'≤', "<="},
+                                                                         {U'≥', ">="},
+                                                                         {U'≠', "!="},
+                                                                         {U'′', "'"},
+                                                                         {U'´', "'"},
+                                                                         {U'″', "''"},
+                                                                         {U'π', " pi "}}};
 
 /// The digit or sign that is written small and high, or 0.
 char lowered(char32_t code) {
@@ -75,7 +78,8 @@ std::size_t name_length(std::string_view text) {
   std::size_t length = 0;
   while (true) {
     const base::Character next = base::first_character(text.substr(length));
-    if (!starts_name(next.code) && !base::is_digit(next.code) && next.code != '.') return length;
+    if (!starts_name(next.code) && !base::is_digit(next.code) && next.code != '.' && next.code != U'½')
+      return length;
     length += next.length;
   }
 }
@@ -92,21 +96,20 @@ std::size_t number_length(std::string_view text) {
 }
 
 std::size_t symbol_length(std::string_view text) {
-  for (const std::string_view pair : {"<=", ">=", "==", "!=", "&&", "||"}) {
+  for (const std::string_view pair : {"<=", ">=", "==", "!=", "&&", "||", "**"}) {
     if (text.starts_with(pair)) return 2;
   }
-  return text.find_first_of("+-*/^<>=?:,()") == 0 && !text.starts_with("**") ? 1 : 0;
+  if (text.starts_with("].v") && name_length(text.substr(2)) == 1) return 3;
+  return text.find_first_of("+-*/^<>=?:,()[]") == 0 ? 1 : 0;
 }
 
 std::string why_not_a_symbol(std::string_view text) {
   switch (text[0]) {
-    case '*': return "a power is written with ^, as in x^2";
     case '&': return "\"and\" is written &&";
     case '|': return "\"or\" is written ||, and a magnitude abs(x)";
     case '!': return "there is no \"!\"; turn the comparison round, or use !=";
     case '%': return "there is no \"%\"; a remainder is mod(a, b)";
-    case '\'': return "here the rate of q is written q.v";
-    case '[':
+    case '\'': return "one prime after a variable's name is its velocity; nothing else takes a prime";
     case '{': return "only round brackets group";
     default:
       return base::in_quotes(text.substr(0, base::first_character(text).length)) +
@@ -135,11 +138,16 @@ std::vector<Token> tokenize(std::string_view text) {
       token.kind = Token::Kind::name;
       length = name_length(rest);
     }
+    token.text = rest.starts_with("**") ? "^" : rest.substr(0, length);
+    const bool takes_prime = token.is("]") || (token.is_name() && token.text.find('.') == std::string::npos);
+    if (takes_prime && rest.substr(length).starts_with('\'')) {
+      token.text += ".v";
+      ++length;
+    }
     const std::size_t last = plain.origins[at + std::max<std::size_t>(length, 1) - 1];
     token.length = last + base::first_character(text.substr(last)).length - token.offset;
     if (length == 0) throw Error(why_not_a_symbol(rest), token.offset, token.length);
 
-    token.text = rest.substr(0, length);
     if (token.kind == Token::Kind::number) {
       const auto value = base::parse_number(token.text);
       if (!value) {

@@ -53,6 +53,7 @@ struct Call {
   std::string_view name;
   int least = 1;
   int most = 1;
+  bool each_counts = false;  ///< Two that are alike stay two.
 };
 
 /// sum(e) and mean(e), each perhaps with a generator's name after a comma.
@@ -61,7 +62,7 @@ constexpr std::array<Call, 2> over_particles{{{"sum", 1, 2}, {"mean", 1, 2}}};
 /// Those, and pre(NAME).
 constexpr std::array<Call, 3> in_assignments{{over_particles[0], over_particles[1], {"pre"}}};
 
-/// Throws Error.
+/// For a text that names nothing of a scene's; see grammar.hpp. Throws Error.
 Tree parse(std::string_view text, std::span<const Call> calls = over_particles);
 
 /// These leave out terms that are 0 and factors that are 1.

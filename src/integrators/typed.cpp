@@ -23,7 +23,20 @@ class Typed final : public Integrator {
         values_(program_->vectors.size()),
         storage_(program_->vectors.size()) {
     const auto resolve = [&](std::string_view name) { return &numbers_.find(name)->second; };
-    for (const std::string& text : program_->formulas) formulas_.emplace_back(text, resolve);
+    const auto compile = [&](const std::vector<StepProgram::Line>& lines) {
+      std::vector<expr::Expression> compiled;
+      for (const StepProgram::Line& line : lines) {
+        std::vector<expr::Tree> trees{line.number};
+        for (const StepProgram::Sum& sum : line.sums) {
+          for (const StepProgram::Term& term : sum) trees.push_back(term.weight);
+        }
+        compiled.emplace_back(trees, resolve);
+        line_numbers_.resize(std::max(line_numbers_.size(), trees.size()));
+      }
+      return compiled;
+    };
+    of_start_ = compile(program_->start);
+    of_step_ = compile(program_->lines);
   }
 
   Outcome step(Equation& f, const Vector& u, double t, double h, Vector& next, Memory& memory) override {
@@ -38,9 +51,9 @@ class Typed final : public Integrator {
     if (!program_->start.empty() && memory.left_by(h)) {
       recall(memory);
     } else {
-      for (const StepProgram::Line& line : program_->start) run(f, line);
+      for (std::size_t i = 0; i < of_start_.size(); ++i) run(f, program_->start[i], of_start_[i]);
     }
-    for (const StepProgram::Line& line : program_->lines) run(f, line);
+    for (std::size_t i = 0; i < of_step_.size(); ++i) run(f, program_->lines[i], of_step_[i]);
     if (!program_->start.empty()) remember(memory, h);
     for (std::size_t i = 0; i < parts; ++i) std::copy_n(values_[i].data(), size, next.data() + i * size);
     return {};
@@ -68,17 +81,18 @@ class Typed final : public Integrator {
     memory.valid = true;
   }
 
-  void run(Equation& f, const StepProgram::Line& line) {
+  void run(Equation& f, const StepProgram::Line& line, const expr::Expression& its_numbers) {
+    its_numbers(line_numbers_);
     if (line.kind == StepProgram::Kind::number) {
-      numbers_[line.name] = formulas_[line.formula]();
+      numbers_[line.name] = line_numbers_[0];
       return;
     }
     if (line.kind == StepProgram::Kind::sum) {
-      add_up(line.sums[0], result_);
+      add_up(line, 0, result_);
     } else if (program_->second_order) {
-      result_ = f.a(argument(line, 0), argument(line, 1), formulas_[line.formula]());
+      result_ = f.a(argument(line, 0), argument(line, 1), line_numbers_[0]);
     } else {
-      result_ = f(argument(line, 0), formulas_[line.formula]());
+      result_ = f(argument(line, 0), line_numbers_[0]);
     }
     std::swap(storage_[line.vector], result_);
     values_[line.vector] = storage_[line.vector];
@@ -86,27 +100,25 @@ class Typed final : public Integrator {
 
   ConstSpan argument(const StepProgram::Line& line, std::size_t i) {
     const StepProgram::Sum& sum = line.sums[i];
-    if (sum.size() == 1 && sum[0].factors.empty() && !sum[0].negative) return values_[sum[0].vector];
-    add_up(sum, arguments_[i]);
+    if (sum.size() == 1 && sum[0].weight.number() == 1.0) return values_[sum[0].vector];
+    add_up(line, i, arguments_[i]);
     return arguments_[i];
   }
 
-  void add_up(const StepProgram::Sum& sum, Vector& out) {
+  void add_up(const StepProgram::Line& line, std::size_t i, Vector& out) {
     terms_.clear();
-    for (const StepProgram::Term& term : sum) {
-      double weight = term.negative ? -1 : 1;
-      for (const auto& [formula, divides] : term.factors) {
-        weight = divides ? weight / formulas_[formula]() : weight * formulas_[formula]();
-      }
-      terms_.push_back({weight, values_[term.vector].data()});
-    }
+    std::size_t weight = 1 + (i > 0 ? line.sums[0].size() : 0);
+    for (const StepProgram::Term& term : line.sums[i])
+      terms_.push_back({line_numbers_[weight++], values_[term.vector].data()});
     out.resize(values_[0].size());
     combine(out, terms_);
   }
 
   std::shared_ptr<const StepProgram> program_;
   expr::NamedNumbers numbers_;
-  std::vector<expr::Expression> formulas_;
+  std::vector<expr::Expression> of_start_;  ///< For each line, its number and then the weight of each term.
+  std::vector<expr::Expression> of_step_;
+  std::vector<double> line_numbers_;
   std::vector<ConstSpan> values_;  ///< x and v look at u itself until they are assigned.
   std::vector<Vector> storage_;
   std::array<Vector, 2> arguments_;
@@ -145,8 +157,10 @@ std::string findings(const Method& method) {
 }  // namespace
 
 Method typed_method(const std::string& name, std::span<const std::string> step,
-                    const expr::NamedNumbers& parameters, std::span<const std::string> start) {
-  const auto program = std::make_shared<const StepProgram>(expr::parse_step(step, parameters, start));
+                    const expr::NamedNumbers& parameters, std::span<const std::string> start,
+                    std::span<const expr::Definition> formulas) {
+  const auto program =
+      std::make_shared<const StepProgram>(expr::parse_step(step, parameters, start, formulas));
   Method method{.id = name,
                 .name = name,
                 .formula = base::join(step, "\n"),

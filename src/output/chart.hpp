@@ -76,6 +76,7 @@ struct Region {
   std::string label;
   std::vector<Box> boxes;
   std::optional<Color> color;
+  bool solid = false;  ///< It is no faint shade, but one of the colours of a map that fills the plot.
 };
 
 enum class Along { x, y };

@@ -44,6 +44,8 @@ Image chart_image(const Chart& chart, const Page& page) {
 }
 
 std::string chart_csv(const Chart& chart) {
+  if (chart.series.empty() && !chart.regions.empty())
+    throw std::invalid_argument("this plot has colours and no curves; the trajectory's CSV has its numbers");
   std::string csv = "series," + column_name(chart.x, "x") + "," + column_name(chart.y, "y") + "\n";
   std::size_t number = 0;
   for (const Series& series : chart.series) {

@@ -29,13 +29,14 @@ class DataPainter {
       const Point b = plot_.place({box.x.max, box.y.min});
       if (!is_finite(a) || !is_finite(b) || confined(a).y == confined(b).y) continue;
       const Rect shown{confined(a), confined(b)};
-      boxes.push_back(corners(shown));
+      // A map's boxes meet on whole pixels, or the seams between them would show.
+      boxes.push_back(corners(region.solid ? Rect{glm::round(shown.min), glm::round(shown.max)} : shown));
       const auto worth = [&](Rect each) {
         return each.size().x - std::abs(each.center().y - plot_.area.center().y) / 100;
       };
       if (boxes.size() == 1 || worth(shown) > worth(widest)) widest = shown;
     }
-    painter_.fill(boxes, {region.color.value_or(look_.text), 0.2});
+    painter_.fill(boxes, {region.color.value_or(look_.text), region.solid ? 1 : 0.2});
     if (!boxes.empty()) label(widest.center(), region.label, look_.text, {0, -1});
   }
 

@@ -14,9 +14,14 @@ expr::Tree Aggregates::add(const expr::Tree& term, const Population& population)
   auto same = std::ranges::find_if(
       all_, [&](const auto& one) { return one->population == population && one->term == term; });
   if (same == all_.end()) {
-    same = all_.insert(same, std::make_unique<Aggregate>(
-                                 Aggregate{term, population, batches_of(population.first, population.count),
-                                           ParticleProgram(scope_, std::span(&term, 1))}));
+    auto added = std::make_unique<Aggregate>(Aggregate{term, population});
+    if (population.of_row) {
+      added->stencil.emplace(scope_, term, population.count);
+    } else {
+      added->batches = batches_of(population.first, population.count);
+      added->program.emplace(scope_, std::span(&term, 1));
+    }
+    same = all_.insert(same, std::move(added));
   }
   return expr::Tree::named("#" + std::to_string(same - all_.begin()));
 }
@@ -30,10 +35,10 @@ std::optional<std::uint32_t> Aggregates::index_of(std::string_view name) {
 
 void Aggregates::evaluate(ConstPoints x, ConstPoints v, const Mobility& mobility) {
   for (const auto& aggregate : all_) {
-    double sum = 0;
+    double sum = aggregate->stencil ? aggregate->stencil->sum() : 0;
     double count = 0;
     for (const Batch batch : aggregate->batches) {
-      const double* terms = aggregate->program.run({x, v, mobility.mass.data()}, batch)[0];
+      const double* terms = aggregate->program->run({x, v, mobility.mass.data()}, batch)[0];
       for (std::uint32_t j = 0; j < batch.count; ++j) {
         if (mobility.moving_mass[batch.first + j] == 0) continue;
         sum += terms[j];
@@ -58,16 +63,27 @@ void Aggregates::differentiate(const Model& model, ConstPoints x, ConstPoints v,
 
 void Aggregates::differentiate(Aggregate& aggregate, const Model& model, const OwnValues& own,
                                const Mobility& mobility) {
+  aggregate.gradient.assign(model.layout().nodes(), {});
+  aggregate.by_time = 0;
+  if (aggregate.stencil) {
+    std::vector<double> by_inner(all_.size());
+    aggregate.stencil->differentiate([&](std::size_t, const Source& by, double slope) {
+      if (!std::isfinite(slope)) return;
+      if (by.kind == Source::Kind::aggregate) by_inner[by.index] += slope;
+      if (by.kind != Source::Kind::aggregate) add_slope(aggregate, model, by, slope);
+    });
+    for (std::uint32_t k = 0; k < by_inner.size(); ++k) {
+      if (by_inner[k] != 0) add_slope(aggregate, model, {Source::Kind::aggregate, k}, by_inner[k]);
+    }
+    return;
+  }
   const std::vector<std::string> names = aggregate.term.names();
   if (!aggregate.partials) {
     std::vector<expr::Tree> partials(names.size());
     for (std::size_t k = 0; k < names.size(); ++k) partials[k] = expr::derivative(aggregate.term, names[k]);
     aggregate.partials.emplace(scope_, partials);
   }
-  std::vector<Source> sources(names.size());
-  for (std::size_t k = 0; k < names.size(); ++k) sources[k] = scope_.source_of(names[k]).value();
-  aggregate.gradient.assign(model.layout().nodes(), {});
-  aggregate.by_time = 0;
+  const std::vector<Source> sources = scope_.sources_of(aggregate.term);
   const auto slope_by = [&](const Coordinate& by) -> double& {
     ByNode& node = aggregate.gradient[by.node];
     return (by.is_velocity ? node.v : node.x)[static_cast<int>(by.axis)];
@@ -86,16 +102,21 @@ void Aggregates::differentiate(Aggregate& aggregate, const Model& model, const O
       }
     }
   }
-  for (std::size_t k = 0; k < names.size(); ++k) {
-    if (const auto by = coordinate_of(model, sources[k])) slope_by(*by) += shared[k];
-    if (sources[k].kind == Source::Kind::time) aggregate.by_time += shared[k];
-    if (sources[k].kind != Source::Kind::aggregate) continue;
-    const Aggregate& inner = *all_[sources[k].index];
-    aggregate.by_time += shared[k] * inner.by_time;
-    for (std::size_t i = 0; i < inner.gradient.size(); ++i) {
-      aggregate.gradient[i].x += shared[k] * inner.gradient[i].x;
-      aggregate.gradient[i].v += shared[k] * inner.gradient[i].v;
-    }
+  for (std::size_t k = 0; k < names.size(); ++k) add_slope(aggregate, model, sources[k], shared[k]);
+}
+
+void Aggregates::add_slope(Aggregate& aggregate, const Model& model, const Source& by, double slope) const {
+  if (const auto coordinate = coordinate_of(model, by)) {
+    ByNode& node = aggregate.gradient[coordinate->node];
+    (coordinate->is_velocity ? node.v : node.x)[static_cast<int>(coordinate->axis)] += slope;
+  }
+  if (by.kind == Source::Kind::time) aggregate.by_time += slope;
+  if (by.kind != Source::Kind::aggregate) return;
+  const Aggregate& inner = *all_[by.index];
+  aggregate.by_time += slope * inner.by_time;
+  for (std::size_t i = 0; i < inner.gradient.size(); ++i) {
+    aggregate.gradient[i].x += slope * inner.gradient[i].x;
+    aggregate.gradient[i].v += slope * inner.gradient[i].v;
   }
 }
 
@@ -118,8 +139,8 @@ void Aggregates::add_row(std::uint32_t row, std::span<const Dependence> dependen
   if (dependences.empty()) return;
   if (out.entries.size() > most_entries) {
     throw std::runtime_error(
-        "sum and mean tie every particle to every other, and an implicit method can take at most 2,000 of "
-        "those");
+        "sum and mean tie every particle or element to every other, and an implicit method can take at most "
+        "2,000 of those");
   }
   for (std::uint32_t column = 0; column < all_[dependences[0].aggregate]->gradient.size(); ++column) {
     Sensitivity sensitivity;

@@ -11,6 +11,7 @@
 #include "ode/system.hpp"
 #include "physics/mobility.hpp"
 #include "physics/particle_program.hpp"
+#include "physics/stencil.hpp"
 
 namespace phasebox::physics {
 
@@ -19,6 +20,7 @@ struct Population {
   std::uint32_t first = 0;
   std::uint32_t count = 0;
   bool is_mean = false;
+  bool of_row = false;  ///< They are values of i, and no particles.
 
   bool operator==(const Population&) const = default;
 };
@@ -67,7 +69,8 @@ class Aggregates {
     expr::Tree term;
     Population population;
     std::vector<Batch> batches;
-    ParticleProgram program;
+    std::optional<ParticleProgram> program;
+    std::optional<Stencil> stencil;  ///< Over a row, in place of those two.
     double value = 0;
     double weight = 1;  ///< Of each term: in a mean, 1/n.
 
@@ -78,6 +81,8 @@ class Aggregates {
 
   void differentiate(Aggregate& aggregate, const Model& model, const OwnValues& own,
                      const Mobility& mobility);
+
+  void add_slope(Aggregate& aggregate, const Model& model, const Source& by, double slope) const;
 
   Scope& scope_;
   std::vector<std::unique_ptr<Aggregate>> all_;  ///< Expressions point to the values.

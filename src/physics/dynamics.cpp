@@ -196,8 +196,26 @@ void Dynamics::derivative(ode::ConstSpan u, double t, ode::Span du) {
   }
 }
 
+/// The sum is formed in the slots, where the equations read it.
+void Dynamics::derivative_of_rows(std::span<const ode::Term> u, double t, ode::Span du) {
+  Scope& scope = equations_->scope();
+  const std::span<const VariableLayout::Run> runs = model_.variables().runs();
+  for (const VariableLayout::Run& run : runs)
+    ode::combine(scope.variables().subspan(run.slot, run.count), u, run.index);
+  const std::size_t half = model_.layout().second_order.size();
+  for (const VariableLayout::Run& run : runs) {
+    if (run.is_velocity) run.copy(&scope.variables()[run.slot], &du[run.index - half]);
+  }
+  scope.load({}, {}, t, mobility_);
+  equations_->evaluate(du.subspan(half, half), du.subspan(2 * half));
+}
+
 /// Each patch forms the part of the sum that it needs, and uses it while it is in the core's own cache.
-bool Dynamics::derivative_of_sum(std::span<const ode::Term> u, double /*t*/, ode::Span du) {
+bool Dynamics::derivative_of_sum(std::span<const ode::Term> u, double t, ode::Span du) {
+  if (model_.size() == 0 && equations_ && equations_->has_rows()) {
+    derivative_of_rows(u, t, du);
+    return true;
+  }
   if (!patches_are_local_ || !force_pass_is_all()) return false;
   if (std::ranges::count(u, du.data(), &ode::Term::values) > 0) return false;
   const std::size_t n = model_.size();
@@ -237,9 +255,9 @@ void Dynamics::accelerate_variables(ode::ConstSpan x, ode::ConstSpan v, double t
 std::vector<ode::Turn> Dynamics::turns() const {
   std::vector<ode::Turn> all;
   const auto add_variables = [&](bool before_particles) {
-    for (const VariableLayout::Place& place : model_.variables().places()) {
-      if (model_.scene().variables.at(place.slot).before_particles == before_particles)
-        all.push_back({place.index});
+    for (const VariableLayout::Run& run : model_.variables().runs()) {
+      if (model_.scene().variables[run.variable].before_particles != before_particles) continue;
+      for (std::size_t i = 0; i < run.count; ++i) all.push_back({run.index + i});
     }
   };
   // Tracers go together, an axis at a time, but one that the flow names must wait for those before it.
@@ -265,14 +283,15 @@ std::vector<ode::Turn> Dynamics::turns() const {
 }
 
 void Dynamics::derivative_in_turn(ode::Turn turn, ode::ConstSpan u, double t, ode::Span du) {
-  load_stepped(u);
   const std::size_t of_tracers = 3 * model_.size();
+  // A long row has as many turns as elements, and cannot be loaded whole for each.
+  if (turn.first < of_tracers || equations_->scope().aggregates() != nullptr) load_stepped(u);
   if (turn.first < of_tracers) {
     move_particles(u, t, du);
     return;
   }
   equations_->scope().load(model_.positions(u), {}, t, mobility_);
-  du[turn.first] = equations_->evaluate(model_.size() + turn.first - of_tracers);
+  du[turn.first] = equations_->evaluate(model_.size() + turn.first - of_tracers, u);
 }
 
 void Dynamics::jacobian(ode::ConstSpan u, double t, ode::Jacobian& out) {

@@ -133,6 +133,7 @@ class Dynamics final : public ode::System {
   /// Whether nothing acts but springs, drag and gravity.
   bool force_pass_is_all() const;
   Tally evaluate(ode::ConstSpan u, double t, ode::Span du);
+  void derivative_of_rows(std::span<const ode::Term> u, double t, ode::Span du);
   Tally move_particles(ode::ConstSpan u, double t, ode::Span du);
   Tally applied_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy,
                              std::span<const Patch> patches);

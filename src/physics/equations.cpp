@@ -20,17 +20,14 @@ bool Equations::needed_by(const scene::Scene& scene) {
 
 Equations::Equations(const Model& model, TypedSlopes& typed) : model_(model), scope_(model.scene()) {
   const scene::Scene& scene = model.scene();
-  const auto once = std::make_shared<const Rows>();
-  const auto enter = [&](const std::string& text) {
-    const std::size_t unknown = model.layout().node(model.size() + formulas_.size()).highest(0);
-    formulas_.push_back(typed.enter(scope_, text, once, unknown));
-  };
-  for (const scene::Variable& variable : scene.variables) {
-    if (variable.acceleration) enter(*variable.acceleration);
-  }
-  depends_on_velocity_ = scope_.reads_velocities();
-  for (const scene::Variable& variable : scene.variables) {
-    if (variable.rate) enter(*variable.rate);
+  std::size_t node = model.size();
+  for (const auto equation : {&scene::Variable::acceleration, &scene::Variable::rate}) {
+    for (const scene::Variable& variable : scene.variables) {
+      if (!(variable.*equation)) continue;
+      enter(*(variable.*equation), variable.row ? variable.size() : 0, node, typed);
+      node += variable.size();
+    }
+    if (equation == &scene::Variable::acceleration) depends_on_velocity_ = scope_.reads_velocities();
   }
   if (!formulas_.empty()) together_ = scope_.compile(formulas_);
   if (!scene.energy) return;
@@ -40,16 +37,33 @@ Equations::Equations(const Model& model, TypedSlopes& typed) : model_(model), sc
   energy_gradient_ = gradient_of(std::span(&declared, 1));
 }
 
+/// `count` is 0 for a variable that is no row.
+void Equations::enter(const std::string& text, std::size_t count, std::size_t node, TypedSlopes& typed) {
+  const auto entered = [&](const expr::Tree& tree, const Rows& rows, std::size_t i) {
+    return typed.enter(scope_, tree, text, std::make_shared<const Rows>(rows),
+                       model_.layout().node(node + i).highest(0));
+  };
+  const auto enter_alone = [&](const expr::Tree& tree, std::size_t i) {
+    formulas_.push_back(entered(tree, {}, i));
+    nodes_.push_back(node + i);
+  };
+  if (count == 0) return enter_alone(scope_.as_typed(text), 0);
+  const RowFormula row(scope_.as_typed(text), count, scope_.vocabulary());
+  for (const RowFormula::Edge& edge : row.edges) enter_alone(edge.tree, edge.i);
+  const auto [first, length] = row.interior;
+  if (length == 0) return;
+  const Rows elements{.batches = batches_of(0, static_cast<std::uint32_t>(length)), .elements = length};
+  stencils_.push_back({Stencil(scope_, entered(row.inside, elements, first), length), node + first});
+}
+
 Equations::Gradient Equations::gradient_of(std::span<const expr::Tree> formulas) {
   std::vector<Gradient::Term> terms;
   std::vector<expr::Tree> partials;
   for (std::size_t i = 0; i < formulas.size(); ++i) {
     for (const std::string& name : formulas[i].names()) {
       const std::optional<Source> source = scope_.source_of(name);
-      const std::optional<Coordinate> by = source ? coordinate_of(model_, *source) : std::nullopt;
-      const std::optional<std::size_t> aggregate = Aggregates::index_of(name);
-      if (!by && !aggregate) continue;
-      terms.push_back({i, by.value_or(Coordinate{}), aggregate});
+      if (!source || (source->kind != Source::Kind::aggregate && !coordinate_of(model_, *source))) continue;
+      terms.push_back({i, *source});
       partials.push_back(expr::derivative(formulas[i], name));
     }
   }
@@ -57,16 +71,39 @@ Equations::Gradient Equations::gradient_of(std::span<const expr::Tree> formulas)
 }
 
 void Equations::evaluate(ode::Span accelerations, ode::Span rates) {
+  const auto place_of = [&](std::size_t node) {
+    const std::size_t k = node - model_.size();
+    return k < accelerations.size() ? &accelerations[k] : &rates[k - accelerations.size()];
+  };
+  for (const auto& [stencil, node] : stencils_) stencil.evaluate(place_of(node));
   if (!together_) return;
   values_.resize(formulas_.size());
   (*together_)(values_);
-  std::ranges::copy(std::span(values_).first(accelerations.size()), accelerations.begin());
-  std::ranges::copy(std::span(values_).last(rates.size()), rates.begin());
+  for (std::size_t k = 0; k < values_.size(); ++k) *place_of(nodes_[k]) = values_[k];
 }
 
-double Equations::evaluate(std::size_t node) {
-  while (alone_.size() < formulas_.size()) alone_.push_back(scope_.compile(formulas_[alone_.size()]));
-  return alone_[node - model_.size()]();
+double Equations::evaluate(std::size_t node, ode::ConstSpan u) {
+  const auto load = [&](std::span<const Source> sources, std::size_t i) {
+    for (const Source& source : sources) {
+      const Source own = source.at(i);
+      if (const auto* place =
+              own.kind == Source::Kind::variable ? model_.variables().find(own.index) : nullptr)
+        scope_.variables()[place->slot] = u[place->index];
+    }
+  };
+  for (const auto& [stencil, first] : stencils_) {
+    if (node - first >= stencil.count()) continue;
+    load(stencil.sources(), node - first);
+    return stencil.at(node - first);
+  }
+  while (alone_.size() < formulas_.size()) {
+    const expr::Tree& formula = formulas_[alone_.size()];
+    alone_.emplace_back(scope_.compile(formula), scope_.sources_of(formula));
+  }
+  const auto& [formula, sources] =
+      alone_[static_cast<std::size_t>(std::ranges::lower_bound(nodes_, node) - nodes_.begin())];
+  load(sources, 0);
+  return formula();
 }
 
 void Equations::differentiate_sums(ode::ConstSpan u, const Mobility& mobility) {
@@ -82,10 +119,10 @@ double Equations::power(ode::ConstSpan u, ode::ConstSpan du, const Mobility& mob
   energy_gradient_->values(values_);
   double sum = (*energy_by_time_)();
   for (std::size_t k = 0; k < terms.size(); ++k) {
-    const auto& [formula, by, aggregate] = terms[k];
-    const ode::Node node = model_.layout().node(by.node);
-    const double rate = aggregate ? scope_.aggregates()->rate(*aggregate, model_, du)
-                                  : du[by.is_velocity ? node.highest(by.axis) : node.index(by.axis)];
+    const std::optional<Coordinate> by = coordinate_of(model_, terms[k].by);
+    const ode::Node node = model_.layout().node(by ? by->node : 0);
+    const double rate = !by ? scope_.aggregates()->rate(terms[k].by.index, model_, du)
+                            : du[by->is_velocity ? node.highest(by->axis) : node.index(by->axis)];
     // An infinite slope, as of sqrt(x) at 0, lasts no time and so does no work.
     if (std::isfinite(values_[k])) sum += values_[k] * rate;
   }
@@ -97,18 +134,26 @@ void Equations::add_jacobian(ode::ConstSpan u, const Mobility& mobility, ode::Ja
   differentiate_sums(u, mobility);
   values_.resize(jacobian_->terms.size());
   jacobian_->values(values_);
-  for (std::size_t k = 0; k < values_.size(); ++k) {
-    const auto& [formula, by, aggregate] = jacobian_->terms[k];
-    const auto row = static_cast<std::uint32_t>(model_.size() + formula);
-    // An infinite slope would hold Newton's method where it is.
-    const double slope = std::isfinite(values_[k]) ? values_[k] : 0;
-    if (aggregate) {
-      scope_.aggregates()->add_row(row, std::array{Aggregates::Dependence{*aggregate, {slope, 0, 0}}}, out);
-    } else if (by.node >= model_.size() || mobility.moves(by.node)) {
-      ode::Jacobian::Entry& entry = out.entries.emplace_back(ode::Jacobian::Entry{row, by.node, {}, {}});
-      (by.is_velocity ? entry.by_v : entry.by_x)[by.axis] = slope;
-    }
+  for (std::size_t k = 0; k < values_.size(); ++k)
+    add_entry(nodes_[jacobian_->terms[k].formula], jacobian_->terms[k].by, values_[k], mobility, out);
+  for (Interior& row : stencils_) {
+    row.stencil.differentiate([&](std::size_t i, const Source& by, double slope) {
+      add_entry(row.node + i, by, slope, mobility, out);
+    });
   }
+}
+
+void Equations::add_entry(std::size_t node, const Source& by, double slope, const Mobility& mobility,
+                          ode::Jacobian& out) const {
+  const auto row = static_cast<std::uint32_t>(node);
+  // An infinite slope would hold Newton's method where it is.
+  if (!std::isfinite(slope)) slope = 0;
+  if (by.kind == Source::Kind::aggregate)
+    scope_.aggregates()->add_row(row, std::array{Aggregates::Dependence{by.index, {slope, 0, 0}}}, out);
+  const std::optional<Coordinate> column = coordinate_of(model_, by);
+  if (!column || (column->node < model_.size() && !mobility.moves(column->node))) return;
+  ode::Jacobian::Entry& entry = out.entries.emplace_back(ode::Jacobian::Entry{row, column->node, {}, {}});
+  (column->is_velocity ? entry.by_v : entry.by_x)[column->axis] = slope;
 }
 
 }  // namespace phasebox::physics

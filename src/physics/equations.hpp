@@ -16,6 +16,7 @@
 #include "ode/system.hpp"
 #include "physics/mobility.hpp"
 #include "physics/scope.hpp"
+#include "physics/stencil.hpp"
 #include "physics/tally.hpp"
 #include "physics/typed_slopes.hpp"
 
@@ -51,8 +52,10 @@ class Equations {
   /// Writes each variable's acceleration or rate, in the order of their nodes.
   void evaluate(ode::Span accelerations, ode::Span rates);
 
-  /// That of one node alone.
-  double evaluate(std::size_t node);
+  /// That of one node alone, which loads from u the variables that it reads. Sums must have been loaded.
+  double evaluate(std::size_t node, ode::ConstSpan u);
+
+  bool has_rows() const { return !stencils_.empty(); }
 
   double energy() const { return energy_ ? (*energy_)() : 0; }
 
@@ -66,22 +69,33 @@ class Equations {
   struct Gradient {
     struct Term {
       std::size_t formula;
-      Coordinate by;
-      std::optional<std::size_t> aggregate;  ///< A sum or a mean, in place of the coordinate.
+      Source by;
     };
 
     std::vector<Term> terms;
     expr::Expression values;
   };
 
+  /// The interior of a row.
+  struct Interior {
+    Stencil stencil;
+    std::size_t node;  ///< Of its first element.
+  };
+
+  void enter(const std::string& text, std::size_t count, std::size_t node, TypedSlopes& typed);
+  void add_entry(std::size_t node, const Source& by, double slope, const Mobility& mobility,
+                 ode::Jacobian& out) const;
   void differentiate_sums(ode::ConstSpan u, const Mobility& mobility);
   Gradient gradient_of(std::span<const expr::Tree> formulas);
 
   const Model& model_;
   Scope scope_;
-  std::vector<expr::Tree> formulas_;  ///< One for each variable's node.
+  std::vector<expr::Tree> formulas_;  ///< Of lone variables, and of the elements at the ends of rows.
+  std::vector<std::size_t> nodes_;    ///< Of each of those, in rising order.
+  std::vector<Interior> stencils_;
   std::optional<expr::Expression> together_;
-  std::vector<expr::Expression> alone_;  ///< Compiled when first needed, as is the Jacobian.
+  std::vector<std::pair<expr::Expression, std::vector<Source>>>
+      alone_;  ///< Compiled when first needed, as is the Jacobian.
   std::optional<Gradient> jacobian_;
   std::optional<expr::Expression> energy_;
   std::optional<expr::Expression> energy_by_time_;

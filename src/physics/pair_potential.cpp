@@ -5,6 +5,8 @@
 #include <cmath>
 #include <limits>
 
+#include "scene/formulas.hpp"
+
 namespace phasebox::physics {
 namespace {
 
@@ -75,11 +77,12 @@ NearPairs& near_pairs_of_thread() {
 }  // namespace
 
 Tree potential_tree(std::string_view text, const scene::Scene& scene) {
-  return expr::substitute(expr::parse(text), [&](std::string_view name) -> std::optional<Tree> {
-    const auto parameter = std::ranges::find(scene.parameters, name, &scene::Parameter::name);
-    if (name == "r" || parameter == scene.parameters.end()) return std::nullopt;
-    return parameter->value;
-  });
+  return expr::substitute(
+      scene::parse_potential(scene, text), [&](std::string_view name) -> std::optional<Tree> {
+        const auto parameter = std::ranges::find(scene.parameters, name, &scene::Parameter::name);
+        if (name == "r" || parameter == scene.parameters.end()) return std::nullopt;
+        return parameter->value;
+      });
 }
 
 std::optional<double> jump_in_potential(std::string_view text, const scene::Scene& scene) {

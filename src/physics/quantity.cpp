@@ -95,7 +95,8 @@ Quantity::Input Quantity::input_for(std::string_view name) {
     const ode::Node place = model_.layout().node(node);
     const std::size_t axis = source.part % 3;
     reads_state_ = true;
-    reads_velocity_ = reads_velocity_ || (source.is_velocity() && source.kind != Source::Kind::variable);
+    reads_velocity_ =
+        reads_velocity_ || (source.is_velocity() && source.at(0).kind != Source::Kind::variable);
     return Input{.kind = kind,
                  .index = source.is_velocity() ? place.highest(axis) : place.index(axis),
                  .number = static_cast<double>(source.part)};
@@ -112,6 +113,10 @@ Quantity::Input Quantity::input_for(std::string_view name) {
       if (const auto* place = model_.variables().find(source.index))
         return unknown(Kind::unknown, place->node);
       return {.kind = Kind::variable, .index = source.index};
+    case Source::Kind::index: return {.kind = Kind::index};
+    case Source::Kind::neighbour:
+      if (const auto* place = model_.variables().find(source.index)) return unknown(Kind::own, place->node);
+      return {.kind = Kind::element, .index = source.index};
     case Source::Kind::aggregate: {
       auto sum = std::ranges::find(sums_, source.index, &Sum::aggregate);
       if (sum == sums_.end()) {
@@ -134,7 +139,7 @@ Number Quantity::add_up(const Input& input, const StateOf<Number>& state) {
   Number sum(0);
   double count = 0;
   for (std::uint32_t i = population.first; i < population.first + population.count; ++i) {
-    if (mobility_.moving_mass[i] == 0) continue;
+    if (!population.of_row && mobility_.moving_mass[i] == 0) continue;
     sum = sum + (input.is_rate ? term->rate(state, i) : term->value(state, i));
     ++count;
   }
@@ -148,6 +153,8 @@ Number Quantity::read(const Input& input, const StateOf<Number>& state, std::uin
   switch (input.kind) {
     case Input::Kind::time: return input.is_rate ? state.pace : state.t;
     case Input::Kind::variable: return Number(state.variables[input.index]);
+    case Input::Kind::element: return Number(state.variables[input.index + row]);
+    case Input::Kind::index: return Number(row);
     case Input::Kind::unknown: return unknown(input.index);
     case Input::Kind::own: return unknown(input.index + row);
     case Input::Kind::mass: return Number(mobility_.mass[row]);

@@ -44,11 +44,13 @@ struct Heading final : StateOf<double> {
   ode::ConstSpan du;
 };
 
-/// What an expression is evaluated for, row by row: just once, for particles, or for pairs of points.
+/// What an expression is evaluated for, row by row: just once, for particles, for pairs of points, or along a
+/// row of unknowns.
 struct Rows {
   std::vector<Batch> batches{{0, 1}};
   std::vector<IndexPair> pairs;  ///< In order. If there are any, a row is one of these.
   std::vector<Vec3> anchors;     ///< The fixed points of pairs, numbered on from the last particle.
+  std::size_t elements = 0;      ///< Of a row of unknowns. If there are any, a row is a value of i.
 
   template <class Visit>
   void each(const Visit& visit) const {
@@ -87,7 +89,7 @@ class Quantity {
 
  private:
   struct Input {
-    enum class Kind { number, variable, mass, side, time, unknown, own, apart, sum };
+    enum class Kind { number, variable, element, index, mass, side, time, unknown, own, apart, sum };
 
     Kind kind = Kind::number;
     bool is_rate = false;

@@ -1,5 +1,8 @@
 #include "physics/rates.hpp"
 
+#include <algorithm>
+
+#include "expr/indices.hpp"
 #include "physics/aggregates.hpp"
 #include "scene/particles.hpp"
 
@@ -9,17 +12,23 @@ namespace {
 using expr::Tree;
 
 Tree rate_of_variable(Scope& scope, const Model& model, const std::string& name) {
-  for (const scene::Variable& variable : model.scene().variables) {
-    if (variable.rate && name == variable.name) return scope.parse(*variable.rate);
-    if (variable.acceleration && name == variable.name) return Tree::named(name + ".v");
-    if (variable.acceleration && name == variable.name + ".v") return scope.parse(*variable.acceleration);
-  }
-  return 0.0;
+  const std::vector<scene::Variable>& all = model.scene().variables;
+  const auto variable =
+      std::ranges::find(all, name.substr(0, name.find_first_of(".[")), &scene::Variable::name);
+  const std::optional<expr::Element> element = expr::element_named(name);
+  if (variable == all.end() || !variable->stepped()) return 0.0;
+  if (variable->acceleration && !name.ends_with(".v")) return Tree::named(name + ".v");
+  // The equation of a neighbour may reach past an end, where a stencil cannot.
+  if (element && element->relative) return 0.0;
+  const Tree rate = scope.as_typed(variable->rate ? *variable->rate : *variable->acceleration);
+  return scope.adopt(
+      element ? expr::at_index(rate, static_cast<std::size_t>(element->index), scope.vocabulary()) : rate);
 }
 
 Tree rate_of_name(Scope& scope, const Model& model, const std::string& name) {
   const Source source = scope.source_of(name).value_or(Source{});
   switch (source.kind) {
+    case Source::Kind::neighbour:
     case Source::Kind::variable: return rate_of_variable(scope, model, name);
     case Source::Kind::apart: return source.is_velocity() ? 0.0 : Tree::named(apart_names[3 + source.part]);
     case Source::Kind::particle:

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "physics/aggregates.hpp"
+#include "physics/stencil.hpp"
+#include "scene/formulas.hpp"
 #include "scene/generators.hpp"
 #include "scene/particles.hpp"
 
@@ -14,9 +16,9 @@ constexpr char earlier_mark = '<';
 
 }  // namespace
 
-Scope::Scope(const scene::Scene& scene) : scene_(scene), slots_(scene::slots_of(scene)) {
+Scope::Scope(const scene::Scene& scene)
+    : scene_(scene), vocabulary_(scene::vocabulary_of(scene)), variables_(scene::starting_values(scene)) {
   for (const scene::Parameter& parameter : scene.parameters) parameters_.push_back(parameter.value);
-  for (const scene::Slot& slot : slots_) variables_.push_back(slot.start);
 }
 
 Scope::~Scope() = default;
@@ -33,9 +35,16 @@ std::optional<Source> Scope::source_of(std::string_view name) const {
   for (std::uint32_t i = 0; i < parameters_.size(); ++i) {
     if (scene_.parameters[i].name == name) return Source{Source::Kind::parameter, i};
   }
-  for (std::uint32_t i = 0; i < slots_.size(); ++i) {
-    if (slots_[i].name == name) return Source{Source::Kind::variable, i, slots_[i].is_velocity ? 3U : 0U};
+  if (name == "i" && !vocabulary_.rows.empty()) return Source{Source::Kind::index};
+  const std::size_t velocity = name.ends_with(".v") ? 3 : 0;
+  if (const auto element = expr::element_named(name); element && element->relative) {
+    const auto first =
+        scene::find_slot(scene_, expr::Element{element->row, 0, false, element->is_velocity}.name());
+    if (!first) return std::nullopt;
+    return Source{Source::Kind::neighbour, static_cast<std::uint32_t>(*first + element->index), velocity};
   }
+  if (const auto slot = scene::find_slot(scene_, name))
+    return Source{Source::Kind::variable, static_cast<std::uint32_t>(*slot), velocity};
   const auto [owner, member] = scene::split_member(name);
   const auto part = static_cast<std::size_t>(std::ranges::find(own_names, owner.empty() ? name : member) -
                                              own_names.begin());
@@ -45,6 +54,12 @@ std::optional<Source> Scope::source_of(std::string_view name) const {
   const auto particle = particle_names_->particle(owner);
   if (!particle || member == "m") return std::nullopt;
   return Source{Source::Kind::particle, *particle, part};
+}
+
+std::vector<Source> Scope::sources_of(const expr::Tree& tree) const {
+  std::vector<Source> sources;
+  for (const std::string& name : tree.names()) sources.push_back(source_of(name).value());
+  return sources;
 }
 
 double* Scope::resolve(std::string_view name) {
@@ -62,7 +77,9 @@ double* Scope::resolve(std::string_view name) {
     case Source::Kind::earlier:
       resolve(name.substr(1));  // So that its particle is loaded.
       return &earlier_[std::string(name)];
-    case Source::Kind::apart: break;
+    case Source::Kind::apart:
+    case Source::Kind::index:
+    case Source::Kind::neighbour: break;
   }
   return nullptr;
 }
@@ -79,14 +96,29 @@ expr::Tree Scope::adopt(const expr::Tree& parsed) {
 }
 
 expr::Tree Scope::aggregate(std::string_view function, std::span<const expr::Tree> values) {
+  if (!aggregates_) aggregates_ = std::make_unique<Aggregates>(*this);
+  if (const auto row = vocabulary_.rows.find(values.size() > 1 ? values[1].names().at(0) : "");
+      row != vocabulary_.rows.end()) {
+    const std::size_t count = row->second.count;
+    return sum_over_row(values[0], count) / (function == "mean" ? static_cast<double>(count) : 1);
+  }
   Population population{0, static_cast<std::uint32_t>(scene::particle_count(scene_)), function == "mean"};
   if (values.size() > 1) {
     const scene::Generated group = scene::generator_in_sum(scene_, values[1]).value();
     population.first = static_cast<std::uint32_t>(group.first);
     population.count = static_cast<std::uint32_t>(group.count);
   }
-  if (!aggregates_) aggregates_ = std::make_unique<Aggregates>(*this);
   return aggregates_->add(with_parameters(values[0]), population);
+}
+
+expr::Tree Scope::sum_over_row(const expr::Tree& term, std::size_t count) {
+  const RowFormula terms(term, count, vocabulary_);
+  expr::Tree sum;
+  if (terms.interior.count > 0)
+    sum = aggregates_->add(with_parameters(terms.inside),
+                           {.count = static_cast<std::uint32_t>(terms.interior.count), .of_row = true});
+  for (const RowFormula::Edge& edge : terms.edges) sum = sum + adopt(edge.tree);
+  return sum;
 }
 
 expr::Tree Scope::with_parameters(const expr::Tree& tree) {
@@ -95,7 +127,7 @@ expr::Tree Scope::with_parameters(const expr::Tree& tree) {
     if (!source) return std::nullopt;
     if (source->kind == Source::Kind::parameter) return parameters_[source->index];
     reads_time_ = reads_time_ || source->kind == Source::Kind::time;
-    reads_variables_ = reads_variables_ || source->kind == Source::Kind::variable;
+    reads_variables_ = reads_variables_ || source->at(0).kind == Source::Kind::variable;
     reads_velocities_ = reads_velocities_ || source->is_velocity();
     return std::nullopt;
   });

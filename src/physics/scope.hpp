@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "expr/expression.hpp"
+#include "expr/grammar.hpp"
 #include "physics/points.hpp"
 #include "scene/names.hpp"
 #include "scene/variables.hpp"
@@ -31,11 +32,30 @@ struct Mobility;
 
 /// What a name in an expression stands for.
 struct Source {
-  enum class Kind { time, step, parameter, variable, own, particle, aggregate, apart, side, earlier };
+  enum class Kind {
+    time,
+    step,
+    parameter,
+    variable,
+    own,
+    particle,
+    aggregate,
+    apart,
+    side,
+    earlier,
+    index,
+    neighbour
+  };
 
   Kind kind = Kind::time;
   std::uint32_t index = 0;  ///< Of a parameter, a variable's slot, a named particle, an aggregate or a side.
   std::size_t part = 0;     ///< Which of `own_names`, for a particle; 3 for a variable's velocity.
+
+  /// A neighbour such as u[i+2] has the slot that it would at i = 0.
+  Source at(std::size_t i) const {
+    return kind == Kind::neighbour ? Source{Kind::variable, index + static_cast<std::uint32_t>(i), part}
+                                   : *this;
+  }
 
   bool is_velocity() const { return part >= 3 && part < 6; }
 };
@@ -54,7 +74,12 @@ class Scope {
 
   /// The tree of one of the scene's expressions, with the parameters' values put in and a name for each sum
   /// and mean. The scope notes what it reads. Throws expr::Error.
-  expr::Tree parse(std::string_view text) { return adopt(expr::parse(text, expr::in_assignments)); }
+  expr::Tree parse(std::string_view text) { return adopt(as_typed(text)); }
+  /// Its first half: only the formulas are written out.
+  expr::Tree as_typed(std::string_view text) const {
+    return expr::parse(text, vocabulary_, expr::in_assignments);
+  }
+  const expr::Vocabulary& vocabulary() const { return vocabulary_; }
   expr::Tree adopt(const expr::Tree& parsed);
 
   /// For trees that come from parse(), or are derived from those.
@@ -63,6 +88,9 @@ class Scope {
   expr::Expression compile(std::string_view text) { return compile(parse(text)); }
 
   std::optional<Source> source_of(std::string_view name) const;
+
+  /// Of each of its names.
+  std::vector<Source> sources_of(const expr::Tree& tree) const;
 
   /// Where a name's value is kept, or null.
   double* resolve(std::string_view name);
@@ -95,13 +123,15 @@ class Scope {
   expr::Tree with_parameters(const expr::Tree& tree);
   expr::Tree aggregate(std::string_view function, std::span<const expr::Tree> values);
 
+  expr::Tree sum_over_row(const expr::Tree& term, std::size_t count);
+
   const scene::Scene& scene_;
+  expr::Vocabulary vocabulary_;
   std::unique_ptr<Aggregates> aggregates_;
   mutable std::optional<scene::Names> particle_names_;  ///< Built when the first particle is named.
   Sides* sides_ = nullptr;
   std::map<std::string, double, std::less<>> earlier_;
   std::vector<double> parameters_;
-  std::vector<scene::Slot> slots_;
   std::vector<double> variables_;
   std::array<double, own_names.size()> own_{0, 0, 0, 0, 0, 0, 1};
   bool reads_time_ = false;

@@ -24,10 +24,9 @@ TypedSlopes::TypedSlopes(const Model& model, const Mobility& mobility, SwitchPol
   scope_.read_sides_from(sides_);
 }
 
-Tree TypedSlopes::enter(Scope& user, const std::string& text, std::shared_ptr<const Rows> rows,
-                        std::size_t unknown, bool is_force) {
+Tree TypedSlopes::enter(Scope& user, const Tree& typed, const std::string& text,
+                        std::shared_ptr<const Rows> rows, std::size_t unknown, bool is_force) {
   user.read_sides_from(sides_);
-  const Tree typed = expr::parse(text);
   const Tree held = hold(typed, text, rows);
   formulas_.push_back({typed, held, std::move(rows), unknown, is_force});
   return user.adopt(can_hold() ? held : typed);
@@ -82,17 +81,20 @@ Tree TypedSlopes::hold(const Tree& tree, const std::string& text, const std::sha
     const auto skip_call = [](std::string_view, std::span<const Tree>) { return Tree::named("t"); };
     for (const std::string& name : expr::resolve_calls(found.value, skip_call).names()) {
       const Source source = scope_.source_of(name).value_or(Source{.kind = Source::Kind::parameter});
-      by_row = by_row || source.kind == Source::Kind::own || source.kind == Source::Kind::apart ||
+      by_row = by_row || source.kind == Source::Kind::index || source.kind == Source::Kind::neighbour ||
+               source.kind == Source::Kind::own || source.kind == Source::Kind::apart ||
                (source.kind == Source::Kind::side && sides_[source.index].size() > 1);
-      moves = moves || source.kind == Source::Kind::time || source.kind == Source::Kind::particle ||
-              source.kind == Source::Kind::apart || (source.kind == Source::Kind::own && name != "m") ||
-              (source.kind == Source::Kind::variable && model_.variables().find(source.index) != nullptr);
+      moves =
+          moves || source.kind == Source::Kind::time || source.kind == Source::Kind::particle ||
+          source.kind == Source::Kind::apart || (source.kind == Source::Kind::own && name != "m") ||
+          (source.at(0).kind == Source::Kind::variable && model_.variables().find(source.index) != nullptr);
     }
     // A sum has no sides for its terms, so error control must find their jumps.
     if (!moves || (found.in_call && by_row)) return std::nullopt;
 
     const auto key = [&](const Tree& value) {
-      return std::tuple(values_.add(value), found.at_whole_numbers, of_pairs ? rows.get() : nullptr);
+      return std::tuple(values_.add(value), found.at_whole_numbers,
+                        of_pairs || (by_row && rows->elements > 0) ? rows.get() : nullptr);
     };
     const bool reversed = !found.at_whole_numbers && known_.contains(key(found.opposite));
     const auto [place, is_new] =
@@ -112,9 +114,12 @@ void TypedSlopes::add_switch(const expr::Switch& found, const std::string& text,
   const bool of_pairs = rows != nullptr && !rows->pairs.empty();
   const bool located = found.length > 0 && found.offset < text.size();
   switches_.push_back({quantity(found.value, rows), located ? text.substr(found.offset, found.length) : text,
-                       found.at_whole_numbers, rows != nullptr && !of_pairs,
+                       found.at_whole_numbers, rows != nullptr && !of_pairs && rows->elements == 0,
                        std::vector<std::uint32_t>(rows == nullptr ? 1 : 0)});
-  sides_.emplace_back(rows == nullptr ? 1 : of_pairs ? rows->pairs.size() : model_.size());
+  sides_.emplace_back(rows == nullptr      ? 1
+                      : of_pairs           ? rows->pairs.size()
+                      : rows->elements > 0 ? rows->elements
+                                           : model_.size());
 }
 
 }  // namespace phasebox::physics

@@ -55,7 +55,12 @@ class TypedSlopes {
 
   /// Returns the tree that `user` is to evaluate in place of the text.
   expr::Tree enter(Scope& user, const std::string& text, std::shared_ptr<const Rows> rows,
-                   std::size_t unknown, bool is_force = false);
+                   std::size_t unknown, bool is_force = false) {
+    return enter(user, scope_.as_typed(text), text, std::move(rows), unknown, is_force);
+  }
+  /// The same for a tree that was made from the text.
+  expr::Tree enter(Scope& user, const expr::Tree& typed, const std::string& text,
+                   std::shared_ptr<const Rows> rows, std::size_t unknown, bool is_force = false);
 
   /// The same for U(r, t), with its parameters put in. `list_pairs` is called only if there are few. `pairs`
   /// is set if the result reads a side for each.

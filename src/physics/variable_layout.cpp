@@ -1,37 +1,37 @@
 #include "physics/variable_layout.hpp"
 
-#include <algorithm>
-
 #include "scene/variables.hpp"
 
 namespace phasebox::physics {
 
-VariableLayout::VariableLayout(const scene::Scene& scene, ode::Layout& layout) {
-  std::vector<std::uint32_t> nodes(scene.variables.size());
-  for (std::size_t i = 0; i < nodes.size(); ++i) {
-    if (!scene.variables[i].acceleration) continue;
-    nodes[i] = static_cast<std::uint32_t>(layout.nodes());
-    ++layout.second_order.scalars;
-  }
-  for (std::size_t i = 0; i < nodes.size(); ++i) {
-    if (!scene.variables[i].rate) continue;
-    nodes[i] = static_cast<std::uint32_t>(layout.nodes());
-    ++layout.first_order.scalars;
-  }
-
-  for (const scene::Slot& slot : scene::slots_of(scene)) {
-    if (scene.variables[slot.variable].stepped()) {
-      const ode::Node node = layout.node(nodes[slot.variable]);
-      places_.push_back({start_.size(), slot.is_velocity ? node.highest(0) : node.index(0),
-                         nodes[slot.variable], slot.is_velocity});
+VariableLayout::VariableLayout(const scene::Scene& scene, ode::Layout& layout)
+    : shown_nodes_(scene.variables.size()), start_(scene::starting_values(scene)) {
+  std::vector<std::uint32_t> first_nodes(scene.variables.size());
+  for (const bool second_order : {true, false}) {
+    for (std::size_t k = 0; k < first_nodes.size(); ++k) {
+      const scene::Variable& variable = scene.variables[k];
+      if (!(second_order ? variable.acceleration : variable.rate)) continue;
+      first_nodes[k] = static_cast<std::uint32_t>(layout.nodes());
+      shown_nodes_[k] = first_nodes[k] + static_cast<std::uint32_t>(variable.shown_element());
+      (second_order ? layout.second_order : layout.first_order).scalars += variable.size();
     }
-    start_.push_back(slot.start);
   }
-}
 
-const VariableLayout::Place* VariableLayout::find(std::size_t slot) const {
-  const auto found = std::ranges::lower_bound(places_, slot, {}, &Place::slot);
-  return found != places_.end() && found->slot == slot ? &*found : nullptr;
+  place_of_slot_.assign(start_.size(), UINT32_MAX);
+  for (const bool is_velocity : {false, true}) {
+    for (std::size_t k = 0; k < first_nodes.size(); ++k) {
+      const scene::Variable& variable = scene.variables[k];
+      if (is_velocity ? !variable.acceleration : !variable.stepped()) continue;
+      const ode::Node node = layout.node(first_nodes[k]);
+      const Run& run = runs_.emplace_back(Run{k, scene::first_slot(scene, k, is_velocity),
+                                              is_velocity ? node.highest(0) : node.index(0), variable.size(),
+                                              is_velocity});
+      for (std::uint32_t i = 0; i < run.count; ++i) {
+        place_of_slot_[run.slot + i] = static_cast<std::uint32_t>(places_.size());
+        places_.push_back({run.slot + i, run.index + i, first_nodes[k] + i, is_velocity});
+      }
+    }
+  }
 }
 
 }  // namespace phasebox::physics

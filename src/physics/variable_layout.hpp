@@ -3,6 +3,7 @@
 // A lane keeps its variables in slots, where expressions read them. A stepped variable is also an entry of
 // the state u, where methods move it. This says which entry, and copies between the two.
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -31,28 +32,48 @@ class VariableLayout {
   std::span<const Place> places() const { return places_; }
 
   /// Null for a slot that is not stepped.
-  const Place* find(std::size_t slot) const;
+  const Place* find(std::size_t slot) const {
+    return place_of_slot_[slot] < places_.size() ? &places_[place_of_slot_[slot]] : nullptr;
+  }
 
-  /// The node of a stepped variable.
-  std::uint32_t node(std::size_t variable) const { return find(variable)->node; }
+  /// The node of a stepped variable, or of the element that stands for a row.
+  std::uint32_t node(std::size_t variable) const { return shown_nodes_[variable]; }
 
   /// What each slot starts with.
   const std::vector<double>& start() const { return start_; }
 
   void from_state(ode::ConstSpan u, std::span<double> slots) const {
-    for (const Place& place : places_) slots[place.slot] = u[place.index];
+    for (const Run& run : runs_) run.copy(&u[run.index], &slots[run.slot]);
   }
   /// The same for a state that is wholly second order, given as its halves.
   void from_state(ode::ConstSpan x, ode::ConstSpan v, std::span<double> slots) const {
-    for (const Place& place : places_)
-      slots[place.slot] = place.is_velocity ? v[place.index - x.size()] : x[place.index];
+    for (const Run& run : runs_)
+      run.copy(run.is_velocity ? &v[run.index - x.size()] : &x[run.index], &slots[run.slot]);
   }
   void to_state(std::span<const double> slots, ode::Span u) const {
-    for (const Place& place : places_) u[place.index] = slots[place.slot];
+    for (const Run& run : runs_) run.copy(&slots[run.slot], &u[run.index]);
   }
 
+  /// A variable's values or its velocities, which lie side by side both in the slots and in u.
+  struct Run {
+    std::size_t variable;
+    std::size_t slot;
+    std::size_t index;
+    std::size_t count;
+    bool is_velocity;
+
+    void copy(const double* from, double* to) const {
+      if (count == 1) *to = *from;
+      if (count > 1) std::copy_n(from, count, to);
+    }
+  };
+  std::span<const Run> runs() const { return runs_; }
+
  private:
-  std::vector<Place> places_;  ///< In the order of their slots.
+  std::vector<Run> runs_;
+  std::vector<Place> places_;                 ///< In the order of their slots.
+  std::vector<std::uint32_t> place_of_slot_;  ///< Past the end if it has none.
+  std::vector<std::uint32_t> shown_nodes_;
   std::vector<double> start_;
 };
 

@@ -12,6 +12,7 @@
 #include "plots/health.hpp"
 #include "plots/lanes.hpp"
 #include "plots/readings.hpp"
+#include "scene/profiles.hpp"
 #include "scene/variables.hpp"
 #include "sim/sandbox.hpp"
 
@@ -34,12 +35,28 @@ double extent_of(const std::vector<sim::Frame>& frames, std::size_t count) {
   return glm::length(high - low);
 }
 
+void visit_sane_profiles(const sim::Frame& frame, const Health& health, const auto& offer) {
+  for (std::size_t k = 0; k < frame.lanes.size(); ++k) {
+    const sim::Trace& trace = frame.lanes[k].trace;
+    const std::size_t samples =
+        std::min(samples_until(trace, frame.clock), health.left_at[k].value_or(SIZE_MAX));
+    for (const scene::Profile& profile : scene::profiles_of(frame.lanes[k].model->scene())) {
+      for (std::size_t sample = 0; sample < samples; ++sample) {
+        const std::span<const float> values = trace.profiles(sample).subspan(profile.first_column);
+        for (std::size_t j = 0; j < profile.traced.size(); ++j)
+          offer(Vec3(profile.places()[profile.traced[j]], values[j], 0), 0);
+      }
+    }
+  }
+}
+
 /// How far the lanes can be run while a scene opens, without a wait that anyone would notice.
 double affordable_time(const sim::Frame& start) {
   constexpr double most_work = 4e5;  // Particles and springs, times steps.
   constexpr double overhead = 15;    // What any step costs, counted in particles.
-  const auto size = static_cast<double>(start.shape->radii.size() + start.shape->links.size() +
-                                        start.scene->variables.size());
+  const auto size =
+      static_cast<double>(start.shape->radii.size() + start.shape->links.size() +
+                          start.scene->variables.size() + start.lanes.front().variables.size() / 10);
   double work_a_second = 0;
   for (const sim::LaneFrame& lane : start.lanes) {
     // An adaptive lane's steps are not known yet; the deadline looks after those.
@@ -67,6 +84,7 @@ void visit_sane_places(const sim::Frame& frame, const std::function<void(Vec3, d
       offer(lane.trace.trail_points[i], 0);
     for (std::size_t i = 0; i < samples * lane.trace.marker_count; ++i) offer(lane.trace.marker_points[i], 0);
   }
+  if (scene::is_drawn_as_profiles(*frame.scene)) visit_sane_profiles(frame, health, offer);
   for (const scene::Marker& marker : frame.scene->others.of<scene::Marker>()) {
     if (marker.from && marker.from->marker.empty()) offer(marker.from->point, 0);
   }
@@ -76,6 +94,8 @@ bool run_together(const sim::Frame& frame, std::size_t one, std::size_t other, d
   const auto near = [distance](Vec3 a, Vec3 b) { return glm::distance(a, b) < distance; };
   if (!std::ranges::equal(frame.lanes[one].positions, frame.lanes[other].positions, near)) return false;
   if (!std::ranges::equal(frame.lanes[one].markers, frame.lanes[other].markers, near)) return false;
+  if (scene::is_drawn_as_profiles(*frame.scene))
+    return frame.lanes[one].variables == frame.lanes[other].variables;
   // Lanes that merely cross were apart at some earlier time.
   return std::ranges::all_of(std::array{0.3, 0.55, 0.8}, [&](double share) {
     const std::vector<Vec3> places = focus_places(frame, share * frame.clock);

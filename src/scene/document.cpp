@@ -72,14 +72,18 @@ Scene Document::scene_for(const Lane& lane, const ParameterValues& values) const
   const std::string whose = fmt::format("in the lane with {}: ", fmt::join(settings, ", "));
   try {
     Scene own = scene_with(all);
-    if (particle_count(own) == particle_count(scene_with(values))) return own;
+    const Scene shared = scene_with(values);
+    if (particle_count(own) == particle_count(shared) &&
+        std::ranges::equal(own.variables, shared.variables, {}, &Variable::size, &Variable::size))
+      return own;
   } catch (const Error& error) {
     std::vector<Problem> problems = error.problems();
     for (Problem& problem : problems) problem.message.insert(0, whose);
     throw Error(std::move(problems));
   }
-  throw Error({Problem{file(), line_of_lane(contents_->tree.get(), scene().lanes, lane),
-                       whose + "the number of particles must be the same in every lane"}});
+  throw Error({Problem{
+      file(), line_of_lane(contents_->tree.get(), scene().lanes, lane),
+      whose + "the number of particles must be the same in every lane, and so must each row's count"}});
 }
 
 std::vector<Lane> Document::lanes_with(const ParameterValues& values) const {

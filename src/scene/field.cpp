@@ -9,7 +9,7 @@
 
 #include "base/number.hpp"
 #include "base/text.hpp"
-#include "expr/expression.hpp"
+#include "expr/grammar.hpp"
 
 namespace phasebox::scene {
 namespace {
@@ -85,36 +85,72 @@ bool Field::within(std::size_t count, std::size_t most) const {
   return count <= most;
 }
 
-std::optional<double> Field::work_out(const std::string& text) const {
-  if (const auto known = source_->worked_out.find(text); known != source_->worked_out.end())
-    return known->second;
+std::optional<expr::Expression> Field::compile(const std::string& text, const double* index) const {
+  const ParameterValues& parameters = source_->vocabulary.constants;
   bool reported = false;
   std::string unknown;
-  const auto resolve = [&](std::string_view name) -> double* {
-    const auto found = source_->parameters.find(name);
-    if (found == source_->parameters.end()) {
-      unknown = name;
-      return nullptr;
+  const auto resolve = [&](std::string_view name) -> const double* {
+    const auto found = parameters.find(name);
+    if (found != parameters.end()) {
+      reported = reported || std::isnan(found->second);
+      return &found->second;
     }
-    reported = reported || std::isnan(found->second);
-    return &found->second;
+    if (name == "i" && index != nullptr) return index;
+    unknown = name;
+    return nullptr;
   };
   try {
-    const double value = expr::Expression(text, resolve)();
-    if (reported) return std::nullopt;
-    return source_->worked_out[text] = value;
+    const expr::Expression expression(expr::parse(text, source_->vocabulary), resolve);
+    return reported ? std::nullopt : std::optional(expression);
   } catch (const expr::Error& error) {
     std::string message = error.what();
     if (!unknown.empty()) {
       std::vector<std::string> names{"pi"};
-      for (const auto& [name, value] : source_->parameters) names.push_back(name);
+      for (const auto& [name, value] : parameters) names.push_back(name);
       const auto near = base::nearest(unknown, names);
-      message += near ? "; did you mean " + base::in_quotes(*near) + "?"
-                      : "; only the names under [parameters] can stand here";
+      message += near    ? "; did you mean " + base::in_quotes(*near) + "?"
+                 : index ? "; only i and the names under [parameters] can stand here"
+                         : "; only the names under [parameters] can stand here";
     }
     fail(fmt::format("= {}: {}", base::in_quotes(text), message));
     return std::nullopt;
   }
+}
+
+std::optional<double> Field::work_out(const std::string& text) const {
+  if (const auto known = source_->worked_out.find(text); known != source_->worked_out.end())
+    return known->second;
+  const std::optional<expr::Expression> expression = compile(text, nullptr);
+  if (!expression) return std::nullopt;
+  return source_->worked_out[text] = (*expression)();
+}
+
+std::optional<expr::Tree> Field::tree() const {
+  try {
+    return is_text() ? std::optional(expr::parse(*text(), source_->vocabulary)) : std::nullopt;
+  } catch (const expr::Error&) {
+    return std::nullopt;
+  }
+}
+
+std::optional<std::vector<double>> Field::numbers(std::size_t count) const {
+  std::vector<double> values;
+  if (node_ && node_->is_array()) {
+    if (size() != count) return expected(fmt::format("one value, or a list of {} as count says", count));
+    for (const Field& item : items(count)) values.push_back(item.number().value_or(0));
+    return values;
+  }
+  double index = 0;
+  const std::optional<std::string> formula = expression();
+  const std::optional<expr::Expression> of_index = formula ? compile(*formula, &index) : std::nullopt;
+  if (!of_index) return std::nullopt;
+  while (values.size() < count) {
+    index = static_cast<double>(values.size());
+    if (std::isfinite(values.emplace_back((*of_index)()))) continue;
+    fail(fmt::format("must be a finite number, but {} is not at i = {}", base::in_quotes(*formula), index));
+    return std::nullopt;
+  }
+  return values;
 }
 
 std::optional<double> Field::number(Range range) const {

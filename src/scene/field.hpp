@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "base/decimal_comma.hpp"
+#include "expr/expression.hpp"
 #include "scene/parse.hpp"
 
 namespace phasebox::scene {
@@ -19,8 +20,8 @@ namespace phasebox::scene {
 /// What all the values of one file share.
 struct Source {
   Problems& problems;
-  bool has_gaps = false;       ///< parse_toml left dates in place of values it could not read.
-  ParameterValues parameters;  ///< NaN for one that has been reported.
+  bool has_gaps = false;        ///< parse_toml left dates in place of values it could not read.
+  expr::Vocabulary vocabulary;  ///< A parameter that has been reported is NaN.
   std::unordered_map<std::string, double> worked_out;
 };
 
@@ -52,6 +53,9 @@ class Field {
 
   /// A number, or an expression of the parameters.
   std::optional<double> number(Range range = Range::any) const;
+  /// A list of so many numbers; or one number, or an expression that also sees `i`, for each i below the
+  /// count.
+  std::optional<std::vector<double>> numbers(std::size_t count) const;
   std::optional<std::int64_t> integer(std::int64_t least, std::int64_t most) const;
   std::optional<Vec3> vector() const;
   std::optional<bool> flag() const;
@@ -60,6 +64,9 @@ class Field {
 
   /// A text or a number, as the text of an expression. It has not been checked.
   std::optional<std::string> expression() const;
+
+  /// Of a text that is an expression. Nothing is reported.
+  std::optional<expr::Tree> tree() const;
 
   /// The place among `words` of the one given, as an enumerator.
   template <class Enum>
@@ -86,6 +93,7 @@ class Field {
 
   std::optional<std::size_t> choice_index(std::span<const std::string_view> words) const;
   std::optional<double> work_out(const std::string& text) const;
+  std::optional<expr::Expression> compile(const std::string& text, const double* index) const;
   std::nullopt_t expected(std::string_view what) const;
   bool within(std::size_t count, std::size_t most) const;
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <iterator>
 
+#include "scene/formulas.hpp"
+
 namespace phasebox::scene {
 
 std::string label_of(const Key& key) {
@@ -29,8 +31,9 @@ const Kind& particle_kind(const Scene& scene) {
   return *std::ranges::find(kinds_of(scene), Named::particle, &Kind::named);
 }
 
-bool has_sums(const VectorExpression& parts) {
-  return std::ranges::any_of(parts, [](const std::string& part) { return expr::parse(part).has_calls(); });
+bool has_sums(const Scene& scene, const VectorExpression& parts) {
+  return std::ranges::any_of(parts,
+                             [&](const std::string& part) { return parse_in(scene, part).has_calls(); });
 }
 
 bool has_constraints(const Scene& scene) {
@@ -41,7 +44,7 @@ bool has_constraints(const Scene& scene) {
 
 bool couples_all_pairs(const Scene& scene) {
   if (has_constraints(scene)) return true;
-  if (scene.flow && has_sums(scene.flow->velocity)) return true;
+  if (scene.flow && has_sums(scene, scene.flow->velocity)) return true;
   const auto couples = [&](const Kind& kind) {
     return kind.couples_all_pairs != nullptr && kind.couples_all_pairs(scene);
   };

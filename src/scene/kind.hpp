@@ -28,12 +28,18 @@ struct ListAccess {
   bool (*same_but_for_looks)(const Scene&, const Scene&);
 };
 
+struct LiveField {
+  Field value;
+  Use use;
+};
+
 /// The scene being read. The table in hand is the last of its kind's list.
 struct Reading {
   Scene& scene;
   const Names& names;
   bool sound = true;                                 ///< No key of the table in hand had a wrong value.
   std::size_t targets_left = 2 * limits::particles;  ///< For all lists of particles together.
+  std::vector<LiveField>* later = nullptr;  ///< If set, live expressions are put here, and not checked.
 };
 
 /// What is wrong with a table that was fine by itself.
@@ -160,7 +166,7 @@ const Kind* find_kind(const Scene& scene, std::string_view table);
 const Kind& particle_kind(const Scene& scene);
 
 /// True if a part has a sum or a mean.
-bool has_sums(const VectorExpression& parts);
+bool has_sums(const Scene& scene, const VectorExpression& parts);
 bool has_constraints(const Scene& scene);
 
 /// True if the Jacobian may be dense. Rods make it so, among the particles that they join.

@@ -5,9 +5,12 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "expr/tokens.hpp"
+#include "expr/functions.hpp"
+#include "expr/graph.hpp"
+#include "scene/formulas.hpp"
 #include "scene/generators.hpp"
 #include "scene/particles.hpp"
+#include "scene/variables.hpp"
 
 namespace phasebox::scene {
 namespace {
@@ -46,7 +49,7 @@ std::optional<Generated> generator_in_sum(const Scene& scene, const expr::Tree& 
   return std::nullopt;
 }
 
-Names::Names(const Scene& scene) : scene_(&scene) {
+Names::Names(const Scene& scene) : scene_(&scene), vocabulary_(vocabulary_of(scene)) {
   listed_.reserve(scene.particles.size());
   for (std::uint32_t i = 0; i < scene.particles.size(); ++i) listed_.emplace(scene.particles[i].name, i);
 }
@@ -74,10 +77,9 @@ std::string Names::no_such_particle(std::string_view name) const {
 }
 
 bool Names::is_variable(std::string_view name) const {
-  const bool velocity = name.ends_with(".v");
-  const auto found =
-      std::ranges::find(scene_->variables, name.substr(0, name.size() - (velocity ? 2 : 0)), &Variable::name);
-  return found != scene_->variables.end() && (!velocity || found->acceleration);
+  std::optional<expr::Element> element = expr::element_named(name);
+  if (!element || !element->relative) return find_slot(*scene_, name).has_value();
+  return find_slot(*scene_, expr::Element{element->row, 0, false, element->is_velocity}.name()).has_value();
 }
 
 bool Names::sees(std::string_view name, Use use) const {
@@ -86,6 +88,7 @@ bool Names::sees(std::string_view name, Use use) const {
   if (use == Use::exact) return false;
   if (use == Use::distance) return name == "r";
   if (is_variable(name)) return true;
+  if (use == Use::end) return sees(name, Use::equation);
   if (use == Use::assignment) return sees(name, Use::rule);
   if (use == Use::histogram) return sees(name, Use::plot) || is_own(name);
   if (use == Use::plot) return sees(name, Use::rule) || std::ranges::count(energy_names, name) > 0;
@@ -99,13 +102,20 @@ bool Names::sees(std::string_view name, Use use) const {
 std::string Names::why_unseen(std::string_view name, Use use) const {
   const std::string unknown = "unknown name " + base::in_quotes(name);
   const auto [owner, part] = split_member(name);
-  if (name == "e") return unknown + "; for e^x write exp(x)";
+  const std::optional<expr::Element> element = expr::element_named(name);
+  if (expr::find_function(name) != nullptr) return fmt::format("{0} needs brackets, as in {0}(x)", name);
   if (use == Use::exact)
     return unknown + "; an exact solution, a path or a motion sees only t and the parameters";
   if (use == Use::place) return unknown + "; a wire sees only x, y, z and the parameters";
   if (use == Use::distance)
     return unknown + "; a potential sees only the distance r, t and the parameters" +
            base::suggestion(name, on_offer(use));
+  if (const std::string_view row = owner.empty() ? name : owner; vocabulary_.rows.contains(row))
+    return fmt::format("{0} is a row; name an element, as in {0}[0], or add them up, as in sum({0}[i], {0})",
+                       row);
+  if (element && !is_variable(name)) return unknown + "; only a row with an acceleration has velocities";
+  if (element || (name == "i" && !vocabulary_.rows.empty()))
+    return "i is known only in a row's own keys, and in a sum or a mean over a row, as in sum(u[i], u)";
   if (!owner.empty() && !particle(owner) && is_variable(owner)) {
     return unknown + (is_variable(std::string(owner) + ".v")
                           ? "; that variable's velocity is " + std::string(owner) + ".v"
@@ -129,22 +139,23 @@ void Names::check_sum(std::string_view text, std::string_view function, std::spa
                       Use use) const {
   if (use == Use::exact || use == Use::distance || use == Use::place)
     throw error_at(text, function,
-                   fmt::format("{} runs over the particles, which cannot be seen here", function));
-  const bool hides_velocities = use == Use::flow || (use == Use::equation && scene_->flow);
+                   fmt::format("{} runs over particles or a row, which cannot be seen here", function));
+  const bool hides_velocities =
+      use == Use::flow || ((use == Use::equation || use == Use::end) && scene_->flow);
   const Use inside = hides_velocities ? Use::flow : Use::field;
-  for (const std::string& name : values[0].names()) {
-    if (!sees(name, inside) && !(name == "dt" && sees(name, use)))
-      throw error_at(text, name, why_unseen(name, inside));
-  }
+  if (const std::string row = values.back().nodes().back().name;
+      values.size() > 1 && vocabulary_.rows.contains(row))
+    return check_row_sum(text, values[0], row, use);
+  check_names(text, values[0], inside, false, sees("dt", use));
   if (values.size() == 1 || generator_in_sum(*scene_, values[1])) return;
   std::vector<std::string> known;
   for (const Generated& group : generators(*scene_)) known.push_back(group.name);
+  for (const auto& [row, shape] : vocabulary_.rows) known.push_back(row);
   const std::vector<std::string> given = values[1].names();
-  throw error_at(
-      text, function,
-      fmt::format(
-          "after its comma, {0} takes the name of a grid, a cloud or an emitter, as in {0}(m*x, gas){1}",
-          function, given.empty() ? "" : base::suggestion(given[0], known)));
+  throw error_at(text, function,
+                 fmt::format("after its comma, {0} takes the name of a row, a grid, a cloud or an emitter, "
+                             "as in {0}(m*x, gas){1}",
+                             function, given.empty() ? "" : base::suggestion(given[0], known)));
 }
 
 /// Throws expr::Error.
@@ -156,19 +167,61 @@ void Names::check_pre(std::string_view text, const expr::Tree& value, Use use) c
   if (!sees(names[0], use)) throw error_at(text, names[0], why_unseen(names[0], use));
 }
 
-std::optional<expr::Error> Names::check_expression(std::string_view text, Use use) const {
+/// Throws expr::Error.
+void Names::check_row_sum(std::string_view text, const expr::Tree& term, const std::string& row,
+                          Use use) const {
+  check_names(text, term, use == Use::flow || use == Use::end ? use : Use::equation, true, sees("dt", use));
+  for (const expr::Node& node : term.nodes()) {
+    const std::optional<expr::Element> element = expr::element_named(node.name);
+    if (use == Use::end && element && element->relative && (element->row != row || element->index != 0))
+      throw expr::Error(fmt::format("a sum in an end can read only {}[i]", row), node.offset, node.length);
+  }
+}
+
+/// Beyond an end, a neighbour's velocity is the rate of that end's formula. Throws expr::Error.
+void Names::check_moving_end(const expr::Element& neighbour, const expr::Node& place) const {
+  const std::size_t count = vocabulary_.rows.at(neighbour.row).count;
+  const auto is_longer = [&](const auto& other) { return other.second.count > count; };
+  if (neighbour.index == 0 && std::ranges::none_of(vocabulary_.rows, is_longer)) return;
+  const expr::Element end{neighbour.row, neighbour.index < 0 ? -1 : static_cast<std::int64_t>(count), false,
+                          true};
+  if (const auto error = check_expression(end.name(), Use::equation))
+    throw expr::Error(fmt::format("this reaches {}: {}", end.name(), error->what()), place.offset,
+                      place.length);
+}
+
+/// Throws expr::Error.
+void Names::check_names(std::string_view text, const expr::Tree& tree, Use use, bool of_row,
+                        bool sees_dt) const {
+  for (const expr::Node& node : tree.nodes()) {
+    if (node.op != expr::Op::name || (of_row && node.name == "i") || (sees_dt && node.name == "dt")) continue;
+    const std::optional<expr::Element> element = expr::element_named(node.name);
+    const bool is_neighbour = element && element->relative;
+    if (!sees(node.name, use) || (is_neighbour && !of_row)) {
+      const std::string_view typed = text.substr(node.offset, node.length);
+      const std::string place = vocabulary_.formulas.contains(typed) ? fmt::format("in {}: ", typed) : "";
+      throw expr::Error(place + why_unseen(node.name, use), node.offset, node.length);
+    }
+    if (is_neighbour && element->is_velocity) check_moving_end(*element, node);
+  }
+}
+
+bool Names::is_group_or_particle(std::string_view name) const {
+  return particle(name) || generator_in_sum(*scene_, expr::Tree::named(name));
+}
+
+std::optional<expr::Error> Names::check_formula(const expr::Definition& formula) const {
   try {
-    const expr::Tree outside = expr::resolve_calls(expr::parse(text, expr::in_assignments),
-                                                   [&](std::string_view function, auto values) {
-                                                     if (function == "pre") {
-                                                       check_pre(text, values[0], use);
-                                                     } else {
-                                                       check_sum(text, function, values, use);
-                                                     }
-                                                     return expr::Tree();
-                                                   });
-    for (const std::string& name : outside.names()) {
-      if (!sees(name, use)) return error_at(text, name, why_unseen(name, use));
+    const bool has_particles = particle_count(*scene_) > 0 || scene_->flow;
+    const Use widest = has_particles ? Use::histogram : Use::plot;
+    const expr::Tree tree = expr::parse_alone(formula, vocabulary_, expr::in_assignments);
+    for (const expr::Node& node : tree.nodes()) {
+      const std::string& name = node.name;
+      if (node.op != expr::Op::name || sees(name, widest) || (name == "r" && has_particles) ||
+          (name == "i" && !vocabulary_.rows.empty()) || vocabulary_.rows.contains(name) ||
+          generator_in_sum(*scene_, expr::Tree::named(name)))
+        continue;
+      return expr::Error(why_unseen(name, widest), node.offset, node.length);
     }
   } catch (const expr::Error& error) {
     return error;
@@ -176,8 +229,30 @@ std::optional<expr::Error> Names::check_expression(std::string_view text, Use us
   return std::nullopt;
 }
 
+std::optional<expr::Error> Names::check_expression(std::string_view text, Use use, bool of_row) const {
+  try {
+    const expr::Tree tree = use == Use::distance ? parse_potential(*scene_, text)
+                                                 : expr::parse(text, vocabulary_, expr::in_assignments);
+    const expr::Tree outside = expr::resolve_calls(tree, [&](std::string_view function, auto values) {
+      if (function == "pre") {
+        check_pre(text, values[0], use);
+      } else {
+        check_sum(text, function, values, use);
+      }
+      return expr::Tree::named("t");
+    });
+    check_names(text, outside, use, of_row);
+  } catch (const expr::Error& error) {
+    return error;
+  }
+  return std::nullopt;
+}
+
 std::optional<std::string> Names::why_not_assignable(std::string_view name) const {
-  if (is_variable(name)) return std::nullopt;
+  if (find_slot(*scene_, name)) return std::nullopt;
+  if (expr::element_named(name)) return why_unseen(name, Use::rule);
+  if (vocabulary_.formulas.contains(name))
+    return base::in_quotes(name) + " is a formula; assign to what it is made of";
   if (has(scene_->parameters, name)) {
     return base::in_quotes(name) + " is a parameter, which only its slider changes; make it a [[variable]]";
   }
@@ -193,7 +268,7 @@ std::optional<std::string> Names::why_not_assignable(std::string_view name) cons
 std::optional<expr::Error> Names::check_assignment(std::string_view text) const {
   try {
     if (expr::is_stop(text)) return std::nullopt;
-    const expr::Assignment assignment = expr::split_assignment(text);
+    const expr::Assignment assignment = expr::split_assignment(text, vocabulary_);
     if (const auto reason = why_not_assignable(assignment.target)) {
       const expr::Token target = expr::tokenize(text).front();
       return expr::Error(*reason, target.offset, target.length);
@@ -210,6 +285,9 @@ std::vector<std::string> Names::on_offer(Use use) const {
   std::vector<std::string> names;
   names.reserve(scene_->parameters.size());
   for (const Parameter& parameter : scene_->parameters) names.push_back(parameter.name);
+  for (const expr::Definition& formula : scene_->formulas) {
+    if (formula.arguments.empty()) names.push_back(formula.name);
+  }
   if (use == Use::place) {
     names.insert(names.end(), {"x", "y", "z", "pi"});
     return names;
@@ -217,8 +295,8 @@ std::vector<std::string> Names::on_offer(Use use) const {
   if (use != Use::exact && use != Use::distance) {
     for (const Variable& variable : scene_->variables) {
       if (variable.curve != 0) continue;
-      names.push_back(variable.name);
-      if (variable.acceleration) names.push_back(variable.name + ".v");
+      names.push_back(variable.name_of(0));
+      if (variable.acceleration) names.push_back(variable.name_of(0) + ".v");
     }
   }
   names.insert(names.end(), {"t", "pi"});

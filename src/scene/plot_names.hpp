@@ -8,6 +8,8 @@
 #define PHASEBOX_PLOTS(ENTRY)         \
   ENTRY("energy", energy)             \
   ENTRY("variables", variables)       \
+  ENTRY("space-time", space_time)     \
+  ENTRY("profile", profile)           \
   ENTRY("error", error)               \
   ENTRY("constraints", constraints)   \
   ENTRY("steps", steps)               \

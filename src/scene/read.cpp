@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "scene/limits.hpp"
+#include "scene/read_formulas.hpp"
 #include "scene/read_tables.hpp"
 #include "scene/read_variables.hpp"
 #include "scene/size.hpp"
@@ -40,6 +41,7 @@ Scene read_scene(const toml::node& root, Problems& problems, const ReadOptions& 
   Scene scene{.kinds = &options.kinds};
   Field(source, &root, "").table([&](Table& file) {
     read_heading(file, problems, scene);
+    const FormulaReader formulas(file, source, scene);
     read_parameters(file, source, options, scene);
     read_start(file["simulation"], scene);
     VariableReader variables(file, source, scene);
@@ -47,12 +49,13 @@ Scene read_scene(const toml::node& root, Problems& problems, const ReadOptions& 
     TableReader tables(file, problems, scene);
     tables.read_makers();
     const Names names(scene);
+    check_parameter_names(file, problems, scene);
+    formulas.check(names);
     variables.check(names);
     read_world_and_contacts(file, names, problems, scene);
-    read_flow(file, names, scene);
     tables.read_others(names);
     if (!scene.contacts.threshold_given) scene.contacts.threshold = default_contact_threshold(scene);
-    read_methods_and_lanes(file, options.check_method, scene);
+    read_methods_and_lanes(file, names, options.check_method, scene);
     read_presentation(file, names, options.check_method, scene);
     tables.check_together();
   });

@@ -10,6 +10,8 @@
 
 namespace phasebox::scene {
 
+struct Reading;
+
 struct ReadOptions {
   const Kinds& kinds;
   ParameterValues overrides;
@@ -21,13 +23,15 @@ struct ReadOptions {
 Scene read_scene(const toml::node& root, Problems& problems, const ReadOptions& options);
 
 void read_parameters(Table& file, Source& source, const ReadOptions& options, Scene& scene);
+/// A parameter may be called x or m, but not where there are particles.
+void check_parameter_names(Table& file, Problems& problems, const Scene& scene);
 void read_world_and_contacts(Table& file, const Names& names, const Problems& problems, Scene& scene);
-void read_flow(Table& file, const Names& names, Scene& scene);
-void read_methods_and_lanes(Table& file, const MethodCheck& check, Scene& scene);
+void read_methods_and_lanes(Table& file, const Names& names, const MethodCheck& check, Scene& scene);
 void read_presentation(Table& file, const Names& names, const MethodCheck& check, Scene& scene);
 
-/// A live expression, checked.
-std::optional<std::string> read_expression(const Field& value, const Names& names, Use use);
+/// A live expression, checked. That of a row sees the index i.
+std::optional<std::string> read_expression(const Field& value, const Names& names, Use use,
+                                           bool of_row = false);
 std::optional<VectorExpression> read_vector_expression(const Field& value, const Names& names, Use use);
 std::optional<std::uint32_t> read_particle(const Field& value, const Names& names);
 std::vector<std::string> read_assignments(const Field& list, const Names& names);
@@ -37,7 +41,7 @@ void refuse_in_flow(const Field& table);
 
 /// The lanes that `methods` or else [[lane]] ask for, starting from `defaults`; none if there is neither.
 std::vector<Lane> read_lanes(const Field& methods, const Field& lanes, const Lane& defaults,
-                             const MethodCheck& check, const Scene& scene);
+                             const MethodCheck& check, Reading& reading);
 
 /// Reads the names of one kind of table, and sees that they differ.
 class NameSet {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "expr/grammar.hpp"
 #include "scene/limits.hpp"
 #include "scene/particles.hpp"
 
@@ -27,7 +28,7 @@ struct LessonReader {
 
   void check(const Field& place, std::string_view expression) const {
     try {
-      for (const std::string& name : expr::names_in(expression)) {
+      for (const std::string& name : expr::parse(expression, names.vocabulary()).names()) {
         if (is_lesson_name(name)) continue;
         if (const auto error = names.check_expression(name, Use::watch)) return place.report(error->what());
       }

@@ -10,8 +10,8 @@
 #include "scene/multistep.hpp"
 #include "scene/mystery.hpp"
 #include "scene/read.hpp"
+#include "scene/settings.hpp"
 #include "scene/variables.hpp"
-#include "scene/words.hpp"
 
 namespace phasebox::scene {
 namespace {
@@ -59,47 +59,6 @@ void read_lane_method(const Field& value, const MethodCheck& check, const Scene&
   } catch (const std::invalid_argument&) {
     value.report("this hidden method cannot run the scene: one of the two has changed since it was hidden");
   }
-}
-
-int read_corrections(const Field& value, int fallback) {
-  if (value.is_text() && base::lowercase(*value.text()).starts_with("conv")) {
-    constexpr std::array<std::string_view, 1> converge{"converge"};
-    return value.choice<int>(converge) ? Lane::until_converged : fallback;
-  }
-  return static_cast<int>(value.integer(1, 1000).value_or(fallback));
-}
-
-/// The keys that [simulation] and [[lane]] share.
-void read_stepping(Table& table, Lane& lane) {
-  lane.dt = table["dt"].number(Range::positive).value_or(lane.dt);
-  lane.tolerance = table["tolerance"].number(Range::positive).value_or(lane.tolerance);
-  if (const auto absolute = table["absolute_tolerance"].number(Range::positive))
-    lane.absolute_tolerance = absolute;
-  if (const auto longest = table["max_step"].number(Range::positive)) lane.max_step = longest;
-  if (const auto switches = table["switches"].flag()) lane.switches = switches;
-  lane.cautions = table["cautions"].flag().value_or(lane.cautions);
-  lane.constraints =
-      table["constraints"].choice<ConstraintMode>(constraint_mode_words).value_or(lane.constraints);
-  lane.feedback = table["feedback"].number(Range::non_negative).value_or(lane.feedback);
-  lane.penalty = table["penalty"].number(Range::positive).value_or(lane.penalty);
-  lane.iterations = static_cast<int>(table["iterations"].integer(1, 10'000).value_or(lane.iterations));
-  lane.corrections = read_corrections(table["corrections"], lane.corrections);
-  lane.precision = table["precision"].choice<Precision>(precision_words).value_or(lane.precision);
-}
-
-ParameterValues read_own_parameters(const Field& table, const Scene& scene) {
-  ParameterValues values;
-  for (const Field& entry : table.entries(limits::tables)) {
-    if (std::ranges::count(scene.parameters, entry.key(), &Parameter::name) > 0) {
-      if (const auto value = entry.number()) values.emplace(entry.key(), *value);
-      continue;
-    }
-    std::vector<std::string> known;
-    known.reserve(scene.parameters.size());
-    for (const Parameter& parameter : scene.parameters) known.push_back(parameter.name);
-    entry.report("[parameters] has no such name" + base::suggestion(entry.key(), known));
-  }
-  return values;
 }
 
 std::vector<double> read_weights(const Field& list, std::size_t most = limits::stages) {
@@ -166,7 +125,7 @@ bool read_typed_method(Table& table, const Scene& scene, TypedMethod& method) {
   ParameterValues parameters;
   for (const Parameter& parameter : scene.parameters) parameters[parameter.name] = parameter.value;
   try {
-    expr::parse_step(method.step, parameters, method.start);
+    expr::parse_step(method.step, parameters, method.start, scene.formulas);
     return true;
   } catch (const expr::StepError& error) {
     const Field& list = error.in_start ? start : step;
@@ -185,7 +144,8 @@ bool read_typed_method(Table& table, const Scene& scene, TypedMethod& method) {
 void read_own_methods(Table& file, const MethodCheck& check, Scene& scene) {
   NameSet names;
   std::map<std::string, std::string> spellings;
-  Scene starters{.parameters = scene.parameters};  // With those that are sound so far.
+  Scene starters{.parameters = scene.parameters,
+                 .formulas = scene.formulas};  // With those that are sound so far.
   const auto read_name = [&](Table& table) {
     std::string name = names.read(table);
     if (const std::string& first = spellings.emplace(base::lowercase(name), name).first->second;
@@ -198,7 +158,9 @@ void read_own_methods(Table& file, const MethodCheck& check, Scene& scene) {
   file["method"].tables(limits::methods, [&](Table& table) {
     TypedMethod method{.name = read_name(table)};
     if (read_typed_method(table, scene, method) && !method.name.empty()) {
-      check_at(table["name"], check, {.parameters = scene.parameters, .methods = {method}}, method.name);
+      check_at(table["name"], check,
+               {.parameters = scene.parameters, .formulas = scene.formulas, .methods = {method}},
+               method.name);
       starters.methods.push_back(method);
     }
     scene.methods.push_back(std::move(method));
@@ -224,7 +186,8 @@ void read_own_methods(Table& file, const MethodCheck& check, Scene& scene) {
 }  // namespace
 
 std::vector<Lane> read_lanes(const Field& methods, const Field& lanes, const Lane& defaults,
-                             const MethodCheck& check, const Scene& scene) {
+                             const MethodCheck& check, Reading& reading) {
+  const Scene& scene = reading.scene;
   std::vector<Lane> by_method;
   for (const Field& item : methods.items(limits::lanes)) {
     by_method.push_back(defaults);
@@ -233,26 +196,24 @@ std::vector<Lane> read_lanes(const Field& methods, const Field& lanes, const Lan
   std::vector<Lane> listed;
   lanes.tables(limits::lanes, [&](Table& table) {
     Lane lane = by_method.empty() ? defaults : by_method.front();
-    lane.mystery = table["mystery"].flag().value_or(false);
+    stepping_settings().read(table, reading, lane);
+    lane_settings().read(table, reading, lane);
     read_lane_method(table["method"], check, scene, lane);
-    lane.label = table["label"].text().value_or("");
-    read_stepping(table, lane);
-    lane.contacts = table["contacts"].choice<ContactMode>(contact_mode_words).value_or(lane.contacts);
-    lane.parameters = read_own_parameters(table["parameters"], scene);
     listed.push_back(std::move(lane));
   });
   if (methods.is_empty_list() && listed.empty()) methods.fail("is empty; name at least one, as in [\"rk4\"]");
   return listed.empty() ? by_method : listed;
 }
 
-void read_methods_and_lanes(Table& file, const MethodCheck& check, Scene& scene) {
+void read_methods_and_lanes(Table& file, const Names& names, const MethodCheck& check, Scene& scene) {
   read_own_methods(file, check, scene);
   scene.simulation.contacts = scene.contacts.mode;
+  Reading reading{scene, names};
   Field methods = file["lane"].absent();
   file["simulation"].table([&](Table& table) {
-    read_stepping(table, scene.simulation);
+    stepping_settings().read(table, reading, scene.simulation);
     methods = table["methods"];
-    if (table["energy"]) scene.energy = read_expression(table["energy"], Names(scene), Use::equation);
+    if (table["energy"]) scene.energy = read_expression(table["energy"], names, Use::equation);
     table["start"];  // It has been read already.
     scene.reverse_at = table["reverse_at"].number();
     if (scene.reverse_at.value_or(scene.start) < scene.start)
@@ -260,7 +221,7 @@ void read_methods_and_lanes(Table& file, const MethodCheck& check, Scene& scene)
     if (const auto reason = why_not_reversible(scene); reason && scene.reverse_at)
       table["reverse_at"].report(*reason);
   });
-  scene.lanes = read_lanes(methods, file["lane"], scene.simulation, check, scene);
+  scene.lanes = read_lanes(methods, file["lane"], scene.simulation, check, reading);
   if (scene.lanes.empty()) scene.lanes.push_back(scene.simulation);
 }
 

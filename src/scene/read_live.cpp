@@ -1,4 +1,4 @@
-// Live expressions, and [flow].
+// Live expressions.
 
 #include <fmt/format.h>
 
@@ -26,9 +26,9 @@ std::vector<std::string> read_assignments(const Field& list, const Names& names)
   return assignments;
 }
 
-std::optional<std::string> read_expression(const Field& value, const Names& names, Use use) {
+std::optional<std::string> read_expression(const Field& value, const Names& names, Use use, bool of_row) {
   auto text = value.expression();
-  if (text) report(value, *text, names.check_expression(*text, use));
+  if (text) report(value, *text, names.check_expression(*text, use, of_row));
   return text;
 }
 
@@ -43,15 +43,6 @@ std::optional<VectorExpression> read_vector_expression(const Field& value, const
 
 void refuse_in_flow(const Field& table) {
   table.fail("has no place in a scene with a [flow], where the field alone sets the velocity");
-}
-
-void read_flow(Table& file, const Names& names, Scene& scene) {
-  file["flow"].table([&](Table& table) {
-    Flow& flow = *scene.flow;
-    flow.velocity =
-        read_vector_expression(table.required("velocity"), names, Use::flow).value_or(flow.velocity);
-    flow.energy = read_expression(table["energy"], names, Use::field).value_or(flow.energy);
-  });
 }
 
 }  // namespace phasebox::scene

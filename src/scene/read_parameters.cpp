@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "scene/limits.hpp"
+#include "scene/particles.hpp"
 #include "scene/read.hpp"
 
 namespace phasebox::scene {
@@ -34,14 +35,6 @@ struct Declaration {
   Progress progress = Progress::waiting;
 };
 
-std::vector<std::string> names_used_by(const Field& value) {
-  try {
-    return value.is_text() ? expr::names_in(*value.text()) : std::vector<std::string>{};
-  } catch (const expr::Error&) {
-    return {};  // Working it out will say what is wrong.
-  }
-}
-
 /// A parameter may be an expression of others, in any order. Those are worked out first.
 void work_out(Declaration& declaration, std::map<std::string_view, Declaration*>& all, Source& source,
               const ParameterValues& overrides) {
@@ -53,13 +46,13 @@ void work_out(Declaration& declaration, std::map<std::string_view, Declaration*>
   declaration.progress = started;
   if (const auto given = overrides.find(name); given != overrides.end()) {
     if (!std::isfinite(given->second)) declaration.value.fail("must be a finite number");
-    source.parameters[name] = given->second;
+    source.vocabulary.constants[name] = given->second;
   } else {
-    for (const std::string& used : names_used_by(declaration.value)) {
+    for (const std::string& used : declaration.value.tree().value_or(0.0).names()) {
       if (const auto other = all.find(used); other != all.end())
         work_out(*other->second, all, source, overrides);
     }
-    source.parameters[name] = declaration.value.number().value_or(NAN);
+    source.vocabulary.constants[name] = declaration.value.number().value_or(NAN);
   }
   declaration.progress = done;
 }
@@ -87,9 +80,10 @@ void read_slider_range(Declaration& declaration) {
 void read_parameters(Table& file, Source& source, const ReadOptions& options, Scene& scene) {
   std::vector<Declaration> declarations;
   for (const Field& entry : file["parameters"].entries(limits::tables)) {
-    if (const auto reason = why_not_a_name(entry.key())) source.problems.add(entry.line(), *reason);
+    if (const auto reason = why_not_a_variable(entry.key(), false))
+      source.problems.add(entry.line(), *reason);
     declarations.emplace_back(entry);
-    source.parameters.emplace(entry.key(), NAN);
+    source.vocabulary.constants.emplace(entry.key(), NAN);
   }
   std::map<std::string_view, Declaration*> by_name;
   for (Declaration& declaration : declarations) by_name[declaration.parameter.name] = &declaration;
@@ -98,9 +92,17 @@ void read_parameters(Table& file, Source& source, const ReadOptions& options, Sc
   for (Declaration& declaration : declarations) {
     Parameter& parameter = declaration.parameter;
     if (options.original) parameter = options.original->parameters[scene.parameters.size()];
-    parameter.value = source.parameters[parameter.name];
+    parameter.value = source.vocabulary.constants[parameter.name];
     if (!options.original) read_slider_range(declaration);
     scene.parameters.push_back(parameter);
+  }
+}
+
+void check_parameter_names(Table& file, Problems& problems, const Scene& scene) {
+  if (scene.parameters.empty() || (particle_count(scene) == 0 && !scene.flow)) return;
+  for (const Field& entry : file["parameters"].entries(limits::tables)) {
+    const auto reason = why_not_a_variable(entry.key(), true);
+    if (reason && !why_not_a_variable(entry.key(), false)) problems.add(entry.line(), *reason);
   }
 }
 

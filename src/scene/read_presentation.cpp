@@ -6,7 +6,7 @@
 #include "scene/limits.hpp"
 #include "scene/read_drawings.hpp"
 #include "scene/read_plots.hpp"
-#include "scene/words.hpp"
+#include "scene/settings.hpp"
 
 namespace phasebox::scene {
 namespace {
@@ -16,56 +16,16 @@ void append_names(std::vector<std::string>& names, const std::vector<Named>& all
   for (const Named& each : all) names.push_back(each.name);
 }
 
-template <class T>
-void change(std::optional<T>& setting, const std::optional<T>& given) {
-  if (given) setting = given;
-}
-
 /// Changes what the table mentions, and leaves the rest.
-void read_view(Table& table, const Names& names, const Scene& scene, View& view) {
-  change(view.center, table["center"].vector());
-  change(view.width, table["width"].number(Range::positive));
-  change(view.height, table["height"].number(Range::positive));
-  view.yaw = table["yaw"].number().value_or(view.yaw);
-  view.pitch = table["pitch"].number().value_or(view.pitch);
-  view.layout = table["layout"].choice<Layout>(layout_words).value_or(view.layout);
-  change(view.sliders, table["sliders"].choice<SliderEffect>(slider_effect_words));
-  view.cloth = table["cloth"].choice<ClothLook>(cloth_words).value_or(view.cloth);
-  view.panel = table["panel"].choice<LabPanel>(panel_words).value_or(view.panel);
-  read_plot_choices(table, scene, view);
-  if (table["curves"]) view.curves.clear();
-  for (const Field& start : table["curves"].items(limits::tables)) {
-    if (const auto place = start.vector()) view.curves.push_back(*place);
-  }
-  if (read_particle(table["focus"], names)) view.focus = *table["focus"].text();
-  view.speed = table["speed"].number(Range::positive).value_or(view.speed);
+void read_view(Table& table, Reading& reading, View& view) {
+  view_settings().read(table, reading, view);
+  read_plot_choices(table, reading.scene, view);
   if (table["speed"]) view.speed_chosen = true;
-  change(view.trail_seconds, table["trail_seconds"].number(Range::non_negative));
-  change(view.pause_at, table["pause_at"].number(Range::non_negative));
-
-  constexpr std::array<std::pair<std::string_view, bool View::*>, 16> switches{
-      {{"orbit", &View::orbit},
-       {"stretch", &View::stretch},
-       {"perspective", &View::perspective},
-       {"shadows", &View::shadows},
-       {"trails", &View::trails},
-       {"step_dots", &View::step_dots},
-       {"rejected", &View::rejected},
-       {"inset", &View::inset},
-       {"velocities", &View::velocities},
-       {"forces", &View::forces},
-       {"grid", &View::grid},
-       {"reference", &View::reference},
-       {"equal_cost", &View::equal_cost},
-       {"landscape", &View::landscape},
-       {"nullclines", &View::nullclines},
-       {"rectangles", &View::rectangles}}};
-  for (const auto& [key, member] : switches) view.*member = table[key].flag().value_or(view.*member);
 }
 
 void read_question(Table& table, Slide& slide) {
-  slide.pause_at = table["pause_at"].number(Range::non_negative);
-  slide.ask_at = table["ask_at"].number(Range::non_negative);
+  slide.pause_at = table["pause_at"].number();
+  slide.ask_at = table["ask_at"].number();
   if (slide.pause_at == 0.0) slide.ask_at = 0;
   slide.hints = table["hints"].flag().value_or(false);
   const auto count = static_cast<std::int64_t>(slide.choices.size());
@@ -99,7 +59,9 @@ Slide read_visit(Table& table, const Scene& scene) {
   return slide;
 }
 
-Slide read_slide(Table& table, const Names& names, const MethodCheck& check, const Scene& scene) {
+Slide read_slide(Table& table, Reading& reading, const MethodCheck& check) {
+  const Names& names = reading.names;
+  const Scene& scene = reading.scene;
   if (table["scene"]) return read_visit(table, scene);
   Slide slide{.view = scene.view};
   const auto dt = table["dt"].number(Range::positive);
@@ -112,7 +74,7 @@ Slide read_slide(Table& table, const Names& names, const MethodCheck& check, con
   };
   Lane defaults = scene.simulation;
   adjust(defaults);
-  slide.lanes = read_lanes(table["methods"], table["lane"], defaults, check, scene);
+  slide.lanes = read_lanes(table["methods"], table["lane"], defaults, check, reading);
   if (slide.lanes.empty()) {
     slide.lanes = scene.lanes;
     for (Lane& lane : slide.lanes) adjust(lane);
@@ -128,7 +90,7 @@ Slide read_slide(Table& table, const Names& names, const MethodCheck& check, con
   append_names(sliders, scene.cautions);
   if (table["sliders"]) slide.sliders = read_names_among(table["sliders"], sliders);
 
-  table["view"].table([&](Table& view) { read_view(view, names, scene, slide.view); });
+  table["view"].table([&](Table& view) { read_view(view, reading, slide.view); });
   read_slide_words(table, slide, [&](const Field& value) {
     return read_live_text(value, names, scene, slide.lanes.size());
   });
@@ -141,8 +103,9 @@ Slide read_slide(Table& table, const Names& names, const MethodCheck& check, con
 
 void read_presentation(Table& file, const Names& names, const MethodCheck& check, Scene& scene) {
   read_plots(file, names, scene);
+  Reading reading{scene, names};
   file["view"].table([&](Table& table) {
-    read_view(table, names, scene, scene.view);
+    read_view(table, reading, scene.view);
     scene.view.time_unit = table["time_unit"].text().value_or(scene.view.time_unit);
     scene.view.length_unit = table["length_unit"].text().value_or("");
   });
@@ -152,7 +115,7 @@ void read_presentation(Table& file, const Names& names, const MethodCheck& check
   scene.try_this = read_live_text(file["try"], names, scene, limits::lanes);
   read_drawings(file["drawing"], names, scene, limits::lanes, scene.view.drawings);
   file["slide"].tables(limits::tables,
-                       [&](Table& table) { scene.slides.push_back(read_slide(table, names, check, scene)); });
+                       [&](Table& table) { scene.slides.push_back(read_slide(table, reading, check)); });
 }
 
 }  // namespace phasebox::scene

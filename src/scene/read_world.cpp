@@ -1,22 +1,13 @@
-// [world] and [contacts].
+// [world], [contacts] and [flow].
 
 #include <algorithm>
 
 #include "scene/particles.hpp"
 #include "scene/read_tables.hpp"
-#include "scene/words.hpp"
+#include "scene/settings.hpp"
 
 namespace phasebox::scene {
 namespace {
-
-World read_world(Table& table) {
-  World world;
-  const Field gravity = table["gravity"];
-  world.gravity = gravity.vector().value_or(Vec3{0});
-  if (const auto complaint = gravity.commas(1).complaint_as_gravity()) gravity.report(*complaint);
-  world.drag = table["drag"].number(Range::non_negative).value_or(0);
-  return world;
-}
 
 /// In the caution mode each impact shortens everybody's step, so its cost grows as the square of a crowd.
 ContactMode default_mode(const Scene& scene) {
@@ -25,24 +16,15 @@ ContactMode default_mode(const Scene& scene) {
   return particle_count(scene) - fixed <= few ? ContactMode::caution : ContactMode::swept;
 }
 
-void read_contacts(Table& table, Scene& scene) {
-  Contacts& contacts = scene.contacts;
-  contacts.mode = table["mode"].choice<ContactMode>(contact_mode_words).value_or(contacts.mode);
-  contacts.threshold = table["threshold"].number(Range::positive).value_or(contacts.threshold);
-  contacts.threshold_given = bool(table["threshold"]);
-  contacts.particles = table["particles"].flag().value_or(contacts.particles);
-  contacts.restitution = table["restitution"].number(Range::fraction).value_or(contacts.restitution);
-  contacts.friction = table["friction"].number(Range::non_negative).value_or(contacts.friction);
-  if (contacts.particles && scene.flow) table["particles"].report("the tracers of a [flow] do not collide");
-}
-
 }  // namespace
 
 void read_world_and_contacts(Table& file, const Names& names, const Problems& problems, Scene& scene) {
   if (scene.flow && file["world"]) refuse_in_flow(file["world"]);
+  Reading reading{scene, names};
   file["world"].table([&](Table& table) {
-    scene.world = read_world(table);
-    Reading reading{scene, names};
+    world_settings().read(table, reading, scene.world);
+    if (const auto complaint = table["gravity"].commas(1).complaint_as_gravity())
+      table["gravity"].report(*complaint);
     for (const Kind& kind : scene.kinds->in_world) {
       const auto written =
           std::ranges::count_if(kind.keys, [&](const Key& key) { return bool(table[key.name]); });
@@ -50,7 +32,13 @@ void read_world_and_contacts(Table& file, const Names& names, const Problems& pr
     }
   });
   scene.contacts.mode = default_mode(scene);
-  file["contacts"].table([&](Table& table) { read_contacts(table, scene); });
+  file["contacts"].table([&](Table& table) {
+    contact_settings().read(table, reading, scene.contacts);
+    scene.contacts.threshold_given = bool(table["threshold"]);
+    if (scene.contacts.particles && scene.flow)
+      table["particles"].report("the tracers of a [flow] do not collide");
+  });
+  file["flow"].table([&](Table& table) { flow_settings().read(table, reading, *scene.flow); });
 }
 
 }  // namespace phasebox::scene

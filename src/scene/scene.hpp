@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "base/vec3.hpp"
+#include "expr/vocabulary.hpp"
 #include "scene/lists.hpp"
 #include "scene/view.hpp"
 
@@ -27,6 +28,7 @@ struct Parameter {
   double max = 1;
   std::string label;  ///< Shown on the slider in place of the name.
   bool logarithmic = false;
+  bool whole = false;  ///< It counts something.
 
   bool operator==(const Parameter&) const = default;
 };
@@ -126,6 +128,16 @@ struct Flow {
   bool operator==(const Flow&) const = default;
 };
 
+/// A variable's many elements, each with its own start.
+struct Row {
+  expr::RowShape shape;
+  std::vector<double> values;
+  std::vector<double> velocities;
+  std::vector<double> places;  ///< On the picture's axis.
+
+  bool operator==(const Row&) const = default;
+};
+
 struct Variable {
   std::string name;
   double value = 0;
@@ -136,8 +148,16 @@ struct Variable {
   std::optional<std::string> exact_velocity;
   bool before_particles = false;  ///< In the file, whose order a method that takes turns follows.
   int curve = 0;                  ///< Not 0 in the copies that add_curve makes, as with rules and cautions.
+  std::optional<Row> row;
 
   bool stepped() const { return rate || acceleration; }
+  std::size_t size() const { return row ? row->shape.count : 1; }
+  std::string name_of(std::size_t i) const { return row ? name + '[' + std::to_string(i) + ']' : name; }
+
+  /// The middle one, which stands for a row where only one number can be shown.
+  std::size_t shown_element() const { return size() / 2; }
+  std::string shown_name() const { return name_of(shown_element()); }
+
   bool operator==(const Variable&) const = default;
 };
 
@@ -310,6 +330,7 @@ struct Scene {
   std::string topic;     ///< Its shelf in the gallery.
   std::string next;      ///< The scene or the lesson that follows.
   std::vector<Parameter> parameters;
+  std::vector<expr::Definition> formulas;
   Lane simulation;          ///< What a new lane starts from.
   std::vector<Lane> lanes;  ///< Never empty.
   World world;

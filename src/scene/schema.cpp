@@ -45,7 +45,12 @@ void store(const Field& value, const Key& /*key*/, Reading& /*reading*/, std::ui
 
 void store(const Field& value, const Key& key, Reading& reading, std::string& member) {
   const bool live = key.type == Type::expression;
-  member = (live ? read_expression(value, reading.names, key.use) : value.text()).value_or(member);
+  if (live && reading.later != nullptr && (value.is_text() || value.expression())) {
+    reading.later->push_back({value, key.use});
+    member = value.expression().value();
+  } else if (!live || reading.later == nullptr) {
+    member = (live ? read_expression(value, reading.names, key.use) : value.text()).value_or(member);
+  }
 }
 
 void store(const Field& value, const Key& key, Reading& reading, VectorExpression& member) {

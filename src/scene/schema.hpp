@@ -108,19 +108,26 @@ void store(const Field& value, const Key& key, Reading& reading, std::optional<T
   store(value, key, reading, member.emplace());
 }
 
+/// Unless the key says what the inspector shows while the file is silent, that is this value.
+template <class T>
+Key with_default(Key key, [[maybe_unused]] const T& value) {
+  if (!key.fallback.empty()) return key;
+  if constexpr (std::is_same_v<T, Vec3>) {
+    key.unwritten = value;
+  } else if constexpr (std::is_same_v<T, bool>) {
+    key.fallback = value ? "true" : "false";
+  } else if constexpr (std::is_enum_v<T>) {
+    key.fallback = key.choices[static_cast<std::size_t>(value)];
+  } else if constexpr (std::is_arithmetic_v<T>) {
+    if (!key.required) key.fallback = base::format_number(static_cast<double>(value));
+  }
+  return key;
+}
+
 /// The key, reading into a member of its kind's struct.
 template <class Item, class T>
 Key into(T Item::* member, Key key) {
-  [[maybe_unused]] const Item blank{};
-  if constexpr (std::is_same_v<T, Vec3>) {
-    key.unwritten = blank.*member;
-  } else if constexpr (std::is_same_v<T, bool>) {
-    key.fallback = blank.*member ? "true" : "false";
-  } else if constexpr (std::is_enum_v<T>) {
-    key.fallback = key.choices[static_cast<std::size_t>(blank.*member)];
-  } else if constexpr (std::is_arithmetic_v<T>) {
-    if (!key.required) key.fallback = base::format_number(static_cast<double>(blank.*member));
-  }
+  key = with_default(std::move(key), Item{}.*member);
   key.store = [member](const Field& value, const Key& self, Reading& reading) {
     store(value, self, reading, all<Item>(reading.scene).back().*member);
   };

@@ -3,17 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
+#include <span>
 
 #include "base/text.hpp"
 #include "expr/expression.hpp"
-#include "expr/tokens.hpp"
+#include "scene/edit/respell.hpp"
 #include "scene/particles.hpp"
 
 namespace phasebox::scene {
 namespace {
-
-using NewNames = std::map<std::string, std::string, std::less<>>;
 
 std::vector<std::string> unknowns_of_curve(const Scene& scene, int curve) {
   std::vector<std::string> names;
@@ -34,20 +32,12 @@ std::vector<std::string> axes_of_curve(const Scene& scene, int curve) {
   return names;
 }
 
-void put_new_names(std::string& text, const NewNames& names) {
-  const std::vector<expr::Token> tokens = expr::tokenize(text);
-  for (std::size_t i = tokens.size() - 1; i-- > 0;) {
-    const auto found = names.find(tokens[i].text);
-    if (tokens[i].kind == expr::Token::Kind::name && found != names.end() && !tokens[i + 1].is("("))
-      text.replace(tokens[i].offset, tokens[i].length, found->second);
-  }
-}
-
 /// A beginning that none of the scene's names has.
 std::string unused_prefix(const Scene& scene, int curve) {
   std::string prefix = fmt::format("curve{}_", curve);
   const auto has_it = [&](const auto& named) { return named.name.starts_with(prefix); };
-  while (std::ranges::any_of(scene.variables, has_it) || std::ranges::any_of(scene.parameters, has_it))
+  while (std::ranges::any_of(scene.variables, has_it) || std::ranges::any_of(scene.parameters, has_it) ||
+         std::ranges::any_of(scene.formulas, has_it))
     prefix += '_';
   return prefix;
 }
@@ -55,26 +45,74 @@ std::string unused_prefix(const Scene& scene, int curve) {
 }  // namespace
 
 std::vector<Slot> slots_of(const Scene& scene) {
+  const std::vector<double> starts = starting_values(scene);
   std::vector<Slot> slots;
-  slots.reserve(2 * scene.variables.size());
-  for (std::size_t i = 0; i < scene.variables.size(); ++i)
-    slots.push_back({scene.variables[i].name, scene.variables[i].value, i});
-  for (std::size_t i = 0; i < scene.variables.size(); ++i) {
-    const Variable& variable = scene.variables[i];
-    if (variable.acceleration) slots.push_back({variable.name + ".v", variable.velocity, i, true});
+  slots.reserve(starts.size());
+  for (const bool is_velocity : {false, true}) {
+    for (std::size_t k = 0; k < scene.variables.size(); ++k) {
+      const Variable& variable = scene.variables[k];
+      for (std::size_t i = 0; i < variable.size() && (!is_velocity || variable.acceleration); ++i)
+        slots.push_back(
+            {variable.name_of(i) + (is_velocity ? ".v" : ""), starts[slots.size()], k, is_velocity});
+    }
   }
   return slots;
 }
 
+std::vector<double> starting_values(const Scene& scene) {
+  std::vector<double> values;
+  const auto append = [&](std::span<const double> more) {
+    values.insert(values.end(), more.begin(), more.end());
+  };
+  for (const Variable& variable : scene.variables)
+    append(variable.row ? std::span(variable.row->values) : std::span(&variable.value, 1));
+  for (const Variable& variable : scene.variables) {
+    if (variable.acceleration)
+      append(variable.row ? std::span(variable.row->velocities) : std::span(&variable.velocity, 1));
+  }
+  return values;
+}
+
+std::size_t first_slot(const Scene& scene, std::size_t variable, bool is_velocity) {
+  std::size_t slot = 0;
+  for (std::size_t k = 0; k < scene.variables.size(); ++k) {
+    const Variable& other = scene.variables[k];
+    if (k < variable || is_velocity) slot += other.size();
+    if (k < variable && is_velocity && other.acceleration) slot += other.size();
+  }
+  return slot;
+}
+
+std::optional<std::size_t> find_slot(const Scene& scene, std::string_view name) {
+  const bool is_velocity = name.ends_with(".v");
+  const std::optional<expr::Element> element = expr::element_named(name);
+  const std::string_view own = element ? element->row : name.substr(0, name.size() - (is_velocity ? 2 : 0));
+  const auto variable = std::ranges::find(scene.variables, own, &Variable::name);
+  if (variable == scene.variables.end() || variable->row.has_value() != element.has_value() ||
+      (is_velocity && !variable->acceleration))
+    return std::nullopt;
+  const auto i = static_cast<std::size_t>(element ? element->index : 0);
+  if ((element && element->relative) || i >= variable->size()) return std::nullopt;
+  return first_slot(scene, static_cast<std::size_t>(variable - scene.variables.begin()), is_velocity) + i;
+}
+
 std::vector<Unknown> unknowns(const Scene& scene) {
   std::vector<Unknown> all;
-  std::size_t next_velocity = scene.variables.size();
-  for (std::size_t i = 0; i < scene.variables.size(); ++i) {
-    const Variable& variable = scene.variables[i];
-    if (variable.stepped()) all.push_back({variable.name, i});
-    if (variable.acceleration) all.push_back({variable.name + ".v", next_velocity++});
+  for (std::size_t k = 0; k < scene.variables.size(); ++k) {
+    const Variable& variable = scene.variables[k];
+    const std::size_t values = first_slot(scene, k);
+    const std::size_t velocities = first_slot(scene, k, true);
+    for (std::size_t i = 0; i < variable.size() && variable.stepped(); ++i) {
+      all.push_back({variable.name_of(i), values + i});
+      if (variable.acceleration) all.push_back({variable.name_of(i) + ".v", velocities + i});
+    }
   }
   return all;
+}
+
+bool has_stepped_row(const Scene& scene) {
+  return std::ranges::any_of(scene.variables,
+                             [](const Variable& each) { return each.row && each.stepped(); });
 }
 
 const Variable* first_with_rate(const Scene& scene) {
@@ -108,12 +146,12 @@ std::vector<std::size_t> focus_variables(const Scene& scene) {
 std::vector<std::string> focus_names(const Scene& scene) {
   if (particle_count(scene) > 0) return {"x", "y", "z"};
   std::vector<std::string> names;
-  for (const std::size_t i : focus_variables(scene)) names.push_back(scene.variables[i].name);
+  for (const std::size_t i : focus_variables(scene)) names.push_back(scene.variables[i].shown_name());
   return names;
 }
 
 std::vector<std::string> phase_axes(const Scene& scene) {
-  if (particle_count(scene) > 0 || !scene.others.of<Marker>().empty()) return {};
+  if (particle_count(scene) > 0 || !scene.others.of<Marker>().empty() || has_stepped_row(scene)) return {};
   return axes_of_curve(scene, 0);
 }
 
@@ -144,8 +182,17 @@ void add_curve(Scene& scene, const Vec3& start) {
   const int curve = scene.variables.back().curve + 1;
   const std::string prefix = unused_prefix(scene, curve);
   NewNames names;
-  for (const Slot& slot : slots_of(scene)) names[slot.name] = prefix + slot.name;
-  const auto rename = [&](std::string& text) { put_new_names(text, names); };
+  for (const Variable& variable : scene.variables) names.numbers[variable.name] = prefix + variable.name;
+  // A formula may name the variables, so each curve has its own.
+  const std::size_t formulas = scene.formulas.size() / static_cast<std::size_t>(curve);
+  for (const expr::Definition& formula : std::span(scene.formulas).first(formulas))
+    (formula.arguments.empty() ? names.numbers : names.functions)[formula.name] = prefix + formula.name;
+  const auto rename = [&](std::string& text) { text = renamed_expression(names, text).value_or(text); };
+  for (std::size_t i = 0; i < formulas; ++i) {
+    const auto [name, arguments, text] = scene.formulas[i];
+    scene.formulas.push_back(
+        {prefix + name, arguments, renamed_expression(names, text, arguments).value_or(text)});
+  }
   // All curves share a lane, which only the first may stop.
   const auto adapt_lines = [&](std::vector<std::string>& lines) {
     std::erase_if(lines, expr::is_stop);
@@ -165,6 +212,7 @@ void add_curve(Scene& scene, const Vec3& start) {
   copy_originals(scene.variables, [&](Variable& variable) {
     variable.name = prefix + variable.name;
     variable.exact_value.reset();
+    if (variable.row && variable.row->shape.ends) std::ranges::for_each(*variable.row->shape.ends, rename);
     if (variable.stepped()) variable.value = start[axis++];
     if (variable.rate) rename(*variable.rate);
     if (!variable.acceleration) return;

@@ -13,14 +13,24 @@ namespace phasebox::scene {
 
 /// A number that a lane keeps and that expressions can name.
 struct Slot {
-  std::string name;  ///< "theta", or "theta.v".
+  std::string name;  ///< "theta", "theta.v" or "u[7]".
   double start = 0;
   std::size_t variable = 0;
   bool is_velocity = false;
 };
 
-/// Slot i is variable i. After those come the velocities of the variables that have an acceleration.
+/// The variables in order, with a slot for each element of a row. After them come the velocities of those
+/// that have an acceleration.
 std::vector<Slot> slots_of(const Scene& scene);
+
+/// What each slot starts with.
+std::vector<double> starting_values(const Scene& scene);
+
+/// The slot of a variable or its velocity, or of a row's first element.
+std::size_t first_slot(const Scene& scene, std::size_t variable, bool is_velocity = false);
+
+/// A neighbour such as u[i-1] has none.
+std::optional<std::size_t> find_slot(const Scene& scene, std::string_view name);
 
 /// The slots that a method steps, in the file's order, each velocity just after its variable.
 struct Unknown {
@@ -28,6 +38,8 @@ struct Unknown {
   std::size_t slot = 0;
 };
 std::vector<Unknown> unknowns(const Scene& scene);
+
+bool has_stepped_row(const Scene& scene);
 
 /// The first variable with a rate, or null.
 const Variable* first_with_rate(const Scene& scene);
@@ -64,7 +76,7 @@ struct Marker {
   bool operator==(const Marker&) const = default;
 };
 
-/// With neither particles nor markers, the stage is the space of the unknowns themselves. These are the names
+/// With no particles, markers or rows, the stage is the space of the unknowns themselves. These are the names
 /// of its axes: the first three variables; with only one, it and its velocity, or t and it. Empty for any
 /// other scene.
 std::vector<std::string> phase_axes(const Scene& scene);

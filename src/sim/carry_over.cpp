@@ -53,10 +53,16 @@ CarryOver::CarryOver(const physics::Model& from, const physics::Model& to,
   }
 
   const std::vector<scene::Slot> old_slots = scene::slots_of(before_edit ? *before_edit : from.scene());
+  std::unordered_map<std::string_view, std::size_t> old_places;
+  for (std::size_t i = 0; i < old_slots.size(); ++i) old_places[old_slots[i].name] = i;
   for (const scene::Slot& slot : scene::slots_of(to.scene())) {
-    const auto old = std::ranges::find(old_slots, slot.name, &scene::Slot::name);
-    const bool kept = old != old_slots.end() && (!before_edit || old->start == slot.start);
-    variables_.push_back(kept ? std::optional<std::size_t>(old - old_slots.begin()) : std::nullopt);
+    const auto old = old_places.find(slot.name);
+    // In a row of another length, u[7] is somewhere else.
+    const bool kept = old != old_places.end() &&
+                      (!before_edit || old_slots[old->second].start == slot.start) &&
+                      from.scene().variables.at(old_slots[old->second].variable).size() ==
+                          to.scene().variables[slot.variable].size();
+    variables_.push_back(kept ? std::optional(old->second) : std::nullopt);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/number.hpp"
+#include "scene/formulas.hpp"
 #include "scene/particles.hpp"
 #include "scene/variables.hpp"
 
@@ -90,11 +91,8 @@ Source source_in_scene(const Frame& frame, std::string_view name) {
       return own != at.lane->settings.parameters.end() ? own->second : usual;
     };
   }
-  const std::vector<scene::Slot> slots = scene::slots_of(scene);
-  for (std::size_t i = 0; i < slots.size(); ++i) {
-    if (slots[i].name == name)
-      return [i](const Reading& at) { return at.at_clock ? at.lane->variables.at(i) : unknown_value; };
-  }
+  if (const std::optional<std::size_t> slot = scene::find_slot(scene, name))
+    return [i = *slot](const Reading& at) { return at.at_clock ? at.lane->variables.at(i) : unknown_value; };
   for (std::size_t i = 0; i < scene.cautions.size(); ++i) {
     if (scene.cautions[i].name == name && !setting_of(frame, name))
       return [&frame, i](const Reading& at) { return caution_at(frame, at, i); };
@@ -173,7 +171,7 @@ Gauge::Gauge(const Frame& frame, std::string_view text) {
     return source ? &inputs_.emplace_back(std::move(source)).value : name == "s" ? &s_ : nullptr;
   };
   try {
-    expression_.emplace(text, resolve);
+    expression_.emplace(scene::parse_in(*frame.scene, text), resolve);
   } catch (const expr::Error&) {
     expression_.reset();  // Just after an edit, the frame is still that of the scene before.
   }

@@ -16,7 +16,7 @@ namespace {
 
 /// A scene that is not named here comes last on its shelf.
 constexpr std::string_view course_order =
-    " lesson-euler lesson-symplectic lesson-stiffness lesson-wall lesson-rod lesson-cloth "
+    " lesson-euler lesson-symplectic lesson-stiffness lesson-wall lesson-rod lesson-cloth lesson-heat "
     "constant-motion projectile spiral vector-field clock-circle midpoint area-under-curve taylor-terms "
     "cliff jerk correct-again equal-cost round-off two-semi-implicits write-your-own adaptive-orbit "
     "magnetic-field energy-bowl resonance spring-3d phase-area shadow-energy running-backwards "
@@ -25,7 +25,8 @@ constexpr std::string_view course_order =
     "zeno-ball incline dome cradle "
     "jelly fountain round-billiard gas piston galton-board hourglass pendulum double-pendulum "
     "bead-on-wire slack-rope heavy-rope cradle-on-rods draped-cloth flag predator-prey epidemic van-der-pol "
-    "robertson lorenz-twins henon-heiles fermi-pasta-ulam-tsingou big-cloth big-gas atom-drop ";
+    "robertson lorenz-twins henon-heiles tumbling-box heat-rod upwind-advection wave-on-a-string "
+    "fermi-pasta-ulam-tsingou big-cloth big-gas atom-drop ";
 
 }  // namespace
 

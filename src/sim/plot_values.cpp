@@ -19,9 +19,17 @@ scene::Plot variables_plot(const scene::Scene& scene) {
   scene::Plot plot{.name = "Variables"};
   for (const scene::Variable& variable : scene.variables) {
     if (variable.stepped() && variable.curve == 0 && plot.expressions.size() < most)
-      plot.expressions.push_back(variable.name);
+      plot.expressions.push_back(variable.shown_name());
   }
   return plot;
+}
+
+std::optional<int> curve_of_variable(const scene::Scene& scene, std::string_view name) {
+  const std::vector<std::string> curves = variables_plot(scene).expressions;
+  const auto is_its = [&](const std::string& curve) { return curve.substr(0, curve.find('[')) == name; };
+  const auto found = std::ranges::find_if(curves, is_its);
+  if (curves.size() < 2 || found == curves.end()) return std::nullopt;
+  return static_cast<int>(found - curves.begin());
 }
 
 PlotColumns plot_columns(const scene::Scene& scene, std::size_t plot) {

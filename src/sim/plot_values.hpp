@@ -22,6 +22,9 @@ struct PlotColumns {
 /// The first few stepped variables, as a plot. It is recorded after the scene's own, and has the next index.
 scene::Plot variables_plot(const scene::Scene& scene);
 
+/// A variable's place among that plot's curves, which gives it a colour. None unless there are several.
+std::optional<int> curve_of_variable(const scene::Scene& scene, std::string_view name);
+
 PlotColumns plot_columns(const scene::Scene& scene, std::size_t plot);
 
 /// The expression of each column.

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "base/text.hpp"
+#include "scene/profiles.hpp"
 #include "scene/variables.hpp"
 
 namespace phasebox::sim {
@@ -102,6 +103,7 @@ void Recording::keep_only(const std::vector<std::size_t>& samples) {
   keep_rows(trace.values, trace.value_count, samples);
   keep_rows(trace.trail_points, trace.trailed.size(), samples);
   keep_rows(trace.marker_points, trace.marker_count, samples);
+  keep_rows(trace.profile_values, trace.profile_count, samples);
 }
 
 void Recording::cut_to(std::uint64_t count) {
@@ -111,6 +113,7 @@ void Recording::cut_to(std::uint64_t count) {
   trace.values.resize(kept * trace.value_count);
   trace.trail_points.resize(kept * trace.trailed.size());
   trace.marker_points.resize(kept * trace.marker_count);
+  trace.profile_values.resize(kept * trace.profile_count);
   std::erase_if(trace.section_points, [count](const SectionPoint& point) { return point.serial >= count; });
   taken = count;
 }
@@ -154,6 +157,17 @@ Recorder::Recorder(Lane& lane, std::optional<std::uint32_t> focus, Recording so_
   change_columns(trace.marker_points, recording.marker_formulas, markers_.formulas(), trace.samples.size(),
                  glm::vec3(nan));
   trace.marker_count = recording.marker_formulas.size();
+
+  std::vector<std::string> elements;
+  for (const scene::Profile& profile : scene::profiles_of(scene)) {
+    for (const std::size_t i : profile.traced) {
+      traced_slots_.push_back(profile.first_slot + i);
+      elements.push_back(profile.variable->name_of(i) + std::to_string(profile.variable->size()));
+    }
+  }
+  change_columns(trace.profile_values, recording.profile_elements, std::move(elements), trace.samples.size(),
+                 static_cast<float>(nan));
+  trace.profile_count = traced_slots_.size();
 
   for (const std::size_t variable : scene::focus_variables(scene))
     focus_variables_.push_back(lane.model().layout().node(lane.model().variables().node(variable)));
@@ -234,8 +248,8 @@ void Recorder::note_error(double error, const ode::Vector& truth) {
 
 void Recorder::take_sample(double h) {
   Trace& trace = recording.trace;
-  const std::size_t capacity =
-      std::max<std::size_t>(160'000 / (16 + trace.trailed.size() + trace.marker_count), 512);
+  const std::size_t capacity = std::max<std::size_t>(
+      160'000 / (16 + trace.trailed.size() + trace.marker_count + trace.profile_count / 3), 512);
   if (trace.samples.size() >= capacity) recording.thin();
 
   Sample sample{.t = lane_.state().t, .h = h, .energy = lane_.energy()};
@@ -252,6 +266,11 @@ void Recorder::take_sample(double h) {
   sample_variables(sample);
   trace.samples.push_back(sample);
   markers_.place({lane_.state().u, lane_.state().variables, sample.t}, trace.marker_points);
+  for (const std::size_t slot : traced_slots_) {
+    constexpr double largest = std::numeric_limits<float>::max();
+    trace.profile_values.push_back(
+        static_cast<float>(std::clamp(lane_.state().variables[slot], -largest, largest)));
+  }
   recording.serials.push_back(recording.taken++);
   const std::vector<Event> events = lane_.take_events();
   values_.record(trace, events, recording.serials.back());

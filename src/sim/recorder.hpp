@@ -18,6 +18,7 @@ struct Recording {
   std::vector<std::string> expressions;
   std::vector<scene::Plot> plots;
   std::vector<std::string> trailed_names;
+  std::vector<std::string> profile_elements;
   std::vector<std::string> marker_formulas;
   std::string focus_name;
 
@@ -60,6 +61,7 @@ class Recorder {
   Lane& lane_;
   std::optional<std::uint32_t> focus_;
   std::vector<ode::Node> focus_variables_;
+  std::vector<std::size_t> traced_slots_;
   PlotValues values_;
   Markers markers_;
 };

@@ -66,6 +66,10 @@ struct Trace {
   std::size_t marker_count = 0;
   std::vector<glm::vec3> marker_points;
 
+  /// For each sample, some elements of each row; see scene/profiles.hpp.
+  std::size_t profile_count = 0;
+  std::vector<float> profile_values;
+
   std::vector<SectionPoint> section_points;  ///< Never thinned; of very many, the latest.
   std::vector<Distribution> distributions;   ///< As they are now, and only in a frame.
 
@@ -85,6 +89,9 @@ struct Trace {
   }
 
   double value(std::size_t sample, std::size_t which) const { return values[sample * value_count + which]; }
+  std::span<const float> profiles(std::size_t sample) const {
+    return std::span(profile_values).subspan(sample * profile_count, profile_count);
+  }
   glm::vec3 trail_point(std::size_t sample, std::size_t trail) const {
     return trail_points[sample * trailed.size() + trail];
   }

@@ -18,7 +18,7 @@ Method own_method(const scene::Scene& scene, const scene::TypedMethod& typed) {
   expr::NamedNumbers parameters;
   for (const scene::Parameter& parameter : scene.parameters) parameters[parameter.name] = parameter.value;
   try {
-    return integrators::typed_method(typed.name, typed.step, parameters, typed.start);
+    return integrators::typed_method(typed.name, typed.step, parameters, typed.start, scene.formulas);
   } catch (const expr::StepError& error) {
     throw std::invalid_argument(fmt::format("line {} of the {}method {}: {}", error.line + 1,
                                             error.in_start ? "start of the " : "",

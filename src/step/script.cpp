@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "scene/formulas.hpp"
 #include "step/tolerances.hpp"
 
 namespace phasebox::step {
@@ -12,8 +13,8 @@ bool creeps(const scene::Scene& scene, std::string_view variable) {
   return std::ranges::any_of(scene.rules, [&](const scene::Rule& rule) {
     return std::ranges::any_of(rule.assignments, [&](const std::string& text) {
       if (expr::is_stop(text)) return false;
-      const expr::Assignment sides = expr::split_assignment(text);
-      return sides.target == variable && std::ranges::count(expr::names_in(sides.value), "dt") > 0;
+      const expr::Assignment sides = expr::split_assignment(text, scene::vocabulary_of(scene));
+      return sides.target == variable && scene::parse_in(scene, sides.value).reads("dt");
     });
   });
 }
@@ -35,7 +36,8 @@ bool Effect::bounded() const {
 expr::EventFunction event_of(physics::Scope& scope, const scene::Scene& scene,
                              const scene::Caution& caution) {
   const auto is_held = [&](std::string_view name) {
-    const auto variable = std::ranges::find(scene.variables, name, &scene::Variable::name);
+    const auto variable =
+        std::ranges::find(scene.variables, name.substr(0, name.find('[')), &scene::Variable::name);
     return variable != scene.variables.end() && !variable->stepped() && !creeps(scene, name);
   };
   return expr::event_function(scope.parse(caution.expression), is_held);
@@ -63,7 +65,7 @@ Script::Rule Script::compile(const std::optional<std::string>& when, const std::
       rule.stops = true;
       continue;
     }
-    const expr::Assignment sides = expr::split_assignment(text);
+    const expr::Assignment sides = expr::split_assignment(text, scope_.vocabulary());
     rule.assignments.push_back({scope_.resolve(sides.target), scope_.compile(sides.value)});
   }
   return rule;

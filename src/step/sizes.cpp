@@ -110,6 +110,14 @@ void Sizes::size_variables() {
   const double time = scales_->time;
   for (const auto& place : model.variables().places())
     initial_[place.index] = std::abs(state_.u[place.index]);
+  // The elements of a row are of one kind, and have one size.
+  const auto share_along_rows = [&] {
+    for (const auto& run : model.variables().runs()) {
+      const std::span sizes = std::span(initial_).subspan(run.index, run.count);
+      std::ranges::fill(sizes, std::ranges::max(sizes));
+    }
+  };
+  share_along_rows();
   std::vector<double> flags = state_.variables;
   std::ranges::replace(flags, 0.0, 1.0);
   std::vector<std::pair<std::size_t, physics::Quantity>> unsized;
@@ -146,6 +154,7 @@ void Sizes::size_variables() {
       initial_[i] = size_reached(initial_[half + i] * time, initial_[half + i]);
       ++found;
     }
+    share_along_rows();
   }
   // Rounding in a position shows in the forces, and so sets a floor under the errors of its velocity.
   for (std::size_t i = 0; i < half; ++i)

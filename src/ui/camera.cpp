@@ -13,6 +13,7 @@
 #include "plots/lanes.hpp"
 #include "scene/kind.hpp"
 #include "scene/particles.hpp"
+#include "scene/profiles.hpp"
 #include "scene/variables.hpp"
 #include "ui/stage/outlines.hpp"
 
@@ -156,7 +157,7 @@ void zoom(scene::View& view, const Camera& camera, glm::vec2 about, double facto
 void fit(scene::View& view, const sim::Frame& frame) {
   const Camera camera(view, {});
   const std::vector<sim::Frame> ahead =
-      frame.clock == 0 ? plots::look_ahead(frame, view) : std::vector<sim::Frame>();
+      frame.at_start() ? plots::look_ahead(frame, view) : std::vector<sim::Frame>();
   Bounds bounds = bounds_of(ahead.empty() ? std::span(&frame, 1) : std::span(ahead), camera);
   if (bounds.empty()) bounds.add(Vec3{0}, 2);
   const Vec3 middle = (bounds.min + bounds.max) / 2.0;
@@ -164,7 +165,7 @@ void fit(scene::View& view, const sim::Frame& frame) {
   double longest = std::max(size.x, size.y);
   // If nothing shows yet where the particles will go, leave them room.
   const bool starting =
-      frame.clock == 0 && frame.scene->walls.empty() && (ahead.empty() || !frame.scales.moves);
+      frame.at_start() && frame.scene->walls.empty() && (ahead.empty() || !frame.scales.moves);
   if (starting && frame.shape->radii.size() == 1 && frame.shape->links.empty() && frame.shape->rods.empty())
     longest = 0;
   if (!(longest > least_size)) longest = 2 * std::max(frame.scales.length, glm::length(middle));
@@ -176,7 +177,8 @@ void fit(scene::View& view, const sim::Frame& frame) {
   // Unknowns need not share a unit. Where the picture would be a sliver, each axis gets its own scale.
   const std::vector<std::string> axes = scene::phase_axes(*frame.scene);
   const bool sliver = longest > 3 * std::min(size.x, size.y);
-  view.stretch = view.stretch || (!axes.empty() && (sliver || axes[0] == "t"));
+  view.stretch = view.stretch || (!axes.empty() && (sliver || axes[0] == "t")) ||
+                 scene::is_drawn_as_profiles(*frame.scene);
   if (view.stretch && !view.orbit) {
     if (size.x > least_size) view.width = 1.3 * size.x;
     if (size.y > least_size) view.height = 1.35 * size.y;

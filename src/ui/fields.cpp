@@ -4,6 +4,7 @@
 #include <imgui_stdlib.h>
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 
 #include "base/number.hpp"
@@ -142,14 +143,51 @@ std::optional<double> slider_menu(double value, const SliderOptions& options) {
   return chosen;
 }
 
-/// Where a byte of a field's text is drawn, from the start of the text.
-glm::vec2 place_in(std::string_view text, std::size_t offset) {
-  const std::string_view before = text.substr(0, offset);
-  const auto lines = static_cast<float>(std::count(before.begin(), before.end(), '\n'));
-  return {text_size(before.substr(before.rfind('\n') + 1)).x, lines * ImGui::GetFontSize()};
+/// Where each line of a field's text begins, if it wraps at this width.
+std::vector<std::size_t> line_starts(std::string_view text, float wrap) {
+  std::vector<std::size_t> starts{0};
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t end = std::min(text.find('\n', at), text.size());
+    const char* fits = ImFontCalcWordWrapPositionEx(ImGui::GetFont(), ImGui::GetFontSize(), &text[at],
+                                                    text.data() + end, wrap, ImDrawTextFlags_WrapKeepBlanks);
+    const auto next = static_cast<std::size_t>(fits - text.data());
+    at = next >= end ? end + 1 : std::max(next, at + 1);
+    if (at <= text.size()) starts.push_back(at);
+  }
+  return starts;
 }
 
-void mark_mistake(std::string_view text, const Mistake& mistake, ImGuiID field) {
+/// Where a byte of a field's text is drawn, from the start of the text.
+glm::vec2 place_in(std::string_view text, std::size_t offset, float wrap) {
+  const std::vector<std::size_t> starts = line_starts(text, wrap);
+  const auto line = std::ranges::upper_bound(starts, offset) - 1;
+  return {text_size(text.substr(*line, offset - *line)).x,
+          static_cast<float>(line - starts.begin()) * ImGui::GetFontSize()};
+}
+
+/// Dear ImGui keeps room for a scroll bar.
+float wrap_within(float width) {
+  return width - ImGui::GetStyle().FramePadding.x - ImGui::GetStyle().ScrollbarSize;
+}
+
+/// One line that wraps. Enter ends it.
+bool wrapping_field(std::string& text, float width, std::string_view hint) {
+  const auto lines = static_cast<float>(line_starts(text, wrap_within(width)).size());
+  const glm::vec2 corner = vec(ImGui::GetCursorScreenPos());
+  const auto flags = ImGuiInputTextFlags_WordWrap | ImGuiInputTextFlags_CtrlEnterForNewLine;
+  const auto no_new_line = [](ImGuiInputTextCallbackData* typed) {
+    if (typed->EventChar == '\n') typed->EventChar = ' ';
+    return 0;
+  };
+  const bool changed = ImGui::InputTextMultiline(
+      "##field", &text, {width, (lines - 1) * ImGui::GetFontSize() + ImGui::GetFrameHeight()},
+      flags | ImGuiInputTextFlags_CallbackCharFilter, no_new_line);
+  if (text.empty())
+    draw_text(corner + vec(ImGui::GetStyle().FramePadding), hint, theme().muted, wrap_within(width));
+  return changed;
+}
+
+void mark_mistake(std::string_view text, const Mistake& mistake, ImGuiID field, float wrap) {
   const Rect area = item_area();
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRect(im(area.min), im(area.max), theme().danger, px(6), 0, px(1.2F));
@@ -159,7 +197,7 @@ void mark_mistake(std::string_view text, const Mistake& mistake, ImGuiID field) 
   const std::size_t offset = std::min(mistake.offset, text.size());
   std::string_view wrong = text.substr(offset, mistake.length);
   wrong = wrong.substr(0, wrong.find('\n'));
-  const glm::vec2 from = origin + place_in(text, offset);
+  const glm::vec2 from = origin + place_in(text, offset, wrap);
   const glm::vec2 to = from + glm::vec2(std::max(text_size(wrong).x, px(8)), ImGui::GetFontSize());
   list.PushClipRect(im(area.min), im(area.max), true);
   list.AddRectFilled(im(from), im(to), faded(theme().danger, 0.25F));
@@ -256,7 +294,9 @@ FieldResult text_field(std::string_view label, std::string& text, std::string_vi
       result.changed = ImGui::InputTextMultiline("##field", &text, {width, height}, flags);
     } else {
       ImGui::SetNextItemWidth(width);
-      result.changed = ImGui::InputTextWithHint("##field", std::string(options.hint).c_str(), &text);
+      result.changed = options.wraps
+                           ? wrapping_field(text, width, options.hint)
+                           : ImGui::InputTextWithHint("##field", std::string(options.hint).c_str(), &text);
       result.entered = left_by_enter();
       keep_keys_if_wrong(result.entered, options.wrong || options.mistake);
     }
@@ -264,7 +304,9 @@ FieldResult text_field(std::string_view label, std::string& text, std::string_vi
     result.active = ImGui::IsItemActive();
     name_item(label);
     if (!options.mistake) tooltip(tip);  // It would cover the message.
-    if (options.mistake) mark_mistake(text, *options.mistake, ImGui::GetID("##field"));
+    if (options.mistake)
+      mark_mistake(text, *options.mistake, ImGui::GetID("##field"),
+                   options.wraps ? wrap_within(width) : FLT_MAX);
   }
   ImGui::PopID();
   if (options.mistake) paragraph(options.mistake->message, Font::small, theme().danger);

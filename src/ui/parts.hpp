@@ -80,6 +80,7 @@ struct Panel {
   Condition visible;
   std::function<void()> draw;
   bool when_presenting = false;  ///< A side panel that the presenter may show too.
+  bool wide = false;             ///< A side panel of long lines, which lies above the scene instead.
 };
 
 /// The left mouse button over the scene. A drag keeps the camera and the lane that it began with.

@@ -202,9 +202,22 @@ void Shell::draw_plots(Rect area) {
   }
 }
 
+/// As tall as its contents were in the last frame, within a share of the area. Returns where it ends.
+float Shell::draw_strip(const Panel& panel, Rect area) {
+  const float bottom =
+      area.min.y + std::round(std::clamp(strip_height_, px(40), std::max(0.55F * area.size().y, px(40))));
+  region(panel.name, {area.min, {area.max.x, bottom}}, {16, 10}, 0, [&] {
+    panel.draw();
+    const float height = ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y + px(11);
+    if (std::exchange(strip_height_, height) != height) ws_.run.wake();
+  });
+  return bottom;
+}
+
 void Shell::draw_working(Rect area) {
   Settings& settings = ws_.settings;
-  const Panel* side = side_panel();
+  const Panel* const opened = side_panel();
+  const Panel* const side = opened != nullptr && opened->wide ? nullptr : opened;
   const glm::vec2 size = area.size();
   const float top = top_bar_height();
   // A narrow window has room for one column beside the scene, and a side panel takes it.
@@ -231,7 +244,9 @@ void Shell::draw_working(Rect area) {
       draw_sections(ws_.parts, ws_.run, settings.unfolded);
     });
   }
-  draw_scene({{left, top + 1}, {right, low}}, !reading && (side == nullptr || story_is_replaced(ws_.parts)));
+  const float scene_top = opened != side ? draw_strip(*opened, {{left, top + 1}, {right, low}}) : top + 1;
+  draw_scene({{left, scene_top}, {right, low}},
+             !reading && (opened == nullptr || story_is_replaced(ws_.parts)));
   if (side != nullptr) region(side->name, {{right + gap(), top + 1}, size}, {14, 14}, 0, side->draw);
   draw_plots({{left + gap(), low + gap()}, {right - gap(), size.y - px(3)}});
 

@@ -25,6 +25,7 @@ class Shell {
   const Panel* side_panel();
   void close_side_panel();
   void draw_scene(Rect area, bool with_story);
+  float draw_strip(const Panel& panel, Rect area);
   void draw_working(Rect area);
   std::vector<std::size_t> row_of_panes(float width);
   void draw_plots(Rect area);
@@ -41,6 +42,7 @@ class Shell {
     Menu menu = Menu::none;
     float sheet_height = 0;  ///< What it needed in the last frame.
   } small_;
+  float strip_height_ = 0;
   bool menu_was_open_ = false;
   std::vector<std::string> sides_;  ///< The visible side panels, in the order in which they appeared.
 };

@@ -125,6 +125,7 @@ struct FieldOptions {
   std::string_view hint;
   std::optional<Mistake> mistake;  ///< Underlined in the text, and explained below it.
   bool wrong = false;              ///< It has a mistake, which the caller explains.
+  bool wraps = false;              ///< It is one line, but grows to show all of it.
 };
 
 struct FieldResult {

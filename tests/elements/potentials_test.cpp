@@ -192,29 +192,6 @@ TEST(Scenes, TheOuterPlanetsKeepTheirOrbitsOnlyUnderSymplecticMethods) {
   EXPECT_NEAR(jupiter_after(3, 200'000), 5.2, 0.5);
 }
 
-TEST(Scenes, TheChainsEnergyComesBackAfter157Periods) {
-  // The report of 1955: nearly all of it returns to the first mode, whose period is 64.
-  scene::Scene chain = read(base::read_file("scenes/fermi-pasta-ulam-tsingou.toml"), "chain").scene();
-  Ran run(make_model(chain), 0.2);
-  EXPECT_NEAR(run.state().variables[0], 100, 0.1);
-  chain.rules.clear();
-  Ran later(make_model(chain), 0);
-  const auto first_mode_at = [&](double t) {
-    later.go_to(t);
-    double q = 0;
-    double p = 0;
-    for (std::size_t i = 1; i < 32; ++i) {
-      const auto place = static_cast<double>(i);
-      q += (later.x(i).x - place) * std::sin(std::numbers::pi * place / 32);
-      p += later.v(i).x * std::sin(std::numbers::pi * place / 32);
-    }
-    const double omega = 2 * std::sin(std::numbers::pi / 64);
-    return (p * p + omega * omega * q * q) / std::pow(16 * 0.4 * omega, 2);
-  };
-  EXPECT_LT(first_mode_at(5000), 0.2);
-  EXPECT_GT(first_mode_at(157 * 64), 0.95);
-}
-
 TEST(Scenes, TheDropsSpeedsBecomeMaxwells) {
   // In the plane, the mean of v⁴ is then twice the square of the mean of v². At the start the two are equal.
   Ran run(base::read_file("scenes/atom-drop.toml"), 2);

@@ -98,11 +98,11 @@ TEST(Expression, NamesThePlaceAndTheCause) {
                                                    {"min(x, 2,5)", ",", "decimal comma"},
                                                    {"x, 2", ",", "comma belongs"},
                                                    {"x = 1", "=", "=="},
-                                                   {"2x", "x", "to multiply"},
+                                                   {"x 2", "2", "to multiply"},
                                                    {"x(1)", "x", "not a function"},
                                                    {"ω + yy", "yy", "unknown name"},
                                                    {"_pi", "_pi", "unknown name"},
-                                                   {"sqr(2)", "sqr", "did you mean sqrt"},
+                                                   {"sqtr(2)", "sqtr", "did you mean sqrt"},
                                                    {"avg(1, 2)", "avg", "not a function"},
                                                    {"1 + sum(x)", "sum(x)", "while the scene runs"},
                                                    {"sin x", "sin", "brackets"},
@@ -113,7 +113,6 @@ TEST(Expression, NamesThePlaceAndTheCause) {
                                                    {"1)", ")", "closes nothing"},
                                                    {"1 −", "−", "missing"},
                                                    {"x ? 1", "?", "has no"},
-                                                   {"x**2", "*", "x^2"},
                                                    {"1e999", "1e999", "out of range"},
                                                    {"\"a\"", "\"", "no meaning"}}) {
     const Error error = mistake_in(c.text);
@@ -182,13 +181,13 @@ TEST(Expression, AgreesWithRandomTrees) {
 }
 
 TEST(Expression, SplitsAssignmentsAndListsNames) {
-  const Assignment assignment = split_assignment(" bob.vx = x == 1 ? 2 : 3");
+  const Assignment assignment = split_assignment(" bob.vx = x == 1 ? 2 : 3", {});
   EXPECT_EQ(assignment.target, "bob.vx");
   EXPECT_EQ(assignment.value, "x == 1 ? 2 : 3");
   for (const char* bad : {"", "x", "x =", "x == 1", "x += 1", "2 = x", "x = y = 1"}) {
-    EXPECT_THROW(split_assignment(bad), Error) << bad;
+    EXPECT_THROW(split_assignment(bad, {}), Error) << bad;
   }
-  EXPECT_THAT(names_in("k*sin(pi*t) + k/bob.x"), ElementsAre("k", "t", "bob.x"));
+  EXPECT_THAT(parse("k*sin(pi*t) + k/bob.x").names(), ElementsAre("k", "t", "bob.x"));
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "elements/registry.hpp"
 #include "expr/condition.hpp"
 #include "expr/step_program.hpp"
+#include "physics/dynamics.hpp"
 #include "scene/builtin.hpp"
 #include "scene/document.hpp"
 #include "scene/edit/equation_lines.hpp"
@@ -30,8 +31,8 @@ void check_place(const expr::Error& error, std::string_view text) {
 bool accepts_expression(const std::string& text) {
   double value = 0.5;
   try {
-    const std::string right = text.starts_with("x =") ? expr::split_assignment(text).value : text;
-    expr::names_in(right);
+    const std::string right = text.starts_with("x =") ? expr::split_assignment(text, {}).value : text;
+    expr::parse(right);
     try {
       const expr::Tree tree =
           expr::resolve_calls(expr::parse(right), [](auto /*name*/, auto values) { return values[0]; });
@@ -65,7 +66,12 @@ bool accepts_method(const std::string& text) {
   try {
     expr::StepProgram program = expr::parse_step(lines, {{"k", 2}}, start);
     const auto resolve = [&](std::string_view name) { return &program.numbers.at(std::string(name)); };
-    for (const std::string& formula : program.formulas) expr::Expression(formula, resolve)();
+    for (const expr::StepProgram::Line& line : program.lines) {
+      expr::Expression(line.number, resolve)();
+      for (const expr::StepProgram::Sum& sum : line.sums) {
+        for (const expr::StepProgram::Term& term : sum) expr::Expression(term.weight, resolve)();
+      }
+    }
     return true;
   } catch (const expr::StepError& error) {
     check_place(error, (error.in_start ? start : lines).at(error.line));
@@ -87,6 +93,17 @@ void use(const scene::Document& document) {
   if (scene::particle_count(scene) < 2000) {
     require(scene::starting_bodies(scene).size() == scene::particle_count(scene),
             "every particle must be placed");
+  }
+  if (scene::has_stepped_row(scene) && scene::particle_count(scene) == 0 &&
+      scene::starting_values(scene).size() < 500) {
+    // What the reader accepts must compile, and read nothing outside its rows.
+    const auto model = elements::make_model(scene);
+    const physics::Support support;
+    physics::Dynamics dynamics(*model, {}, support);
+    physics::Slope slope;
+    ode::Jacobian jacobian;
+    dynamics.evaluate(model->start(), 0, slope);
+    dynamics.jacobian(model->start(), 0, jacobian);
   }
   if (!scene.parameters.empty()) {
     const scene::Parameter& first = scene.parameters.front();
@@ -220,6 +237,11 @@ std::vector<std::string> scene_samples() {
       "exact_value = 't' }]\n"
       "marker = [{ name = 'a', position = ['x', 'w'], from = [0, 0] }, { position = [0, 't'], from = 'a', "
       "filled = true }]",
+      "parameters.n = 4\nformulas = { dx = '1/n', 'lap(w)' = '(w[i-1] - 2w[i] + w[i+1])/dx^2' }\n"
+      "simulation.energy = 'sum(u[i].v^2 + u[i+2], u)'\nrule = [{ do = 'u[n - 1] = w[-1]' }]\n"
+      "variable = [{ name = 'u', count = 'n', value = 'i dx', ends = ['sin(t)', 'u[2]'], acceleration = "
+      "'lap(u) - u[i-1].v' },\n{ name = 'w', count = 3, ends = 'periodic', place = [0, 1, 4], rate = "
+      "'mean(w[i], w) - if(w[i+1] > u[i], e, 2)' }]",
       "simulation.reverse_at = 1\nvariable = [{ name = 'q', acceleration = 'q.v' }]\nrule = [{ do = 'q.v = "
       "q' }]",
       "[[tableau]]\nname = \"e\"\na = [[0]]\nb = [1]\n[[method]]\nname = \"m\"\nstep = [\"x = x + h*v\"]\n"
@@ -238,24 +260,28 @@ std::vector<std::string> scene_samples() {
 }  // namespace
 
 std::vector<Target> targets() {
-  return {
-      {"scene", accepts_scene, scene_samples()},
-      {"run", runs_scene, event_samples()},
-      {"equations", accepts_equations, {"S' = -k*S*I\nI' = k*S*I - I", "q″ = -sin(q) - k*q′", "dx/dt = t"}},
-      {"table",
-       accepts_table,
-       {"t x y\n0 1 0\n0.1 1.0000 0.1000\n0.2 0.9900 0.2000\n0.3 0.9700 0.2990\n",
-        "Title\n\nt;x;vx\n0,0;1,0;0,0\n0,1;0,995;-0,1\n0,2;nan;-1.234,5\n",
-        "0,0.0D+00,1.0E0\n1,0.5D+00,-2.5-003\n2,1.,3\n", "t = 0, x = [1]\nt = 0.25, x = (0.9)\n# end"}},
-      {"expression",
-       accepts_expression,
-       {"-k*x^2 + 2^-3^.5", "x = a.vx >= 1e3 && t < 2 ? min(x, 2, 5) : atan2(y, -x)", "−ω² × sin(2*π*t)",
-        "((1))", "clamp(mod(x, 2), 0, hypot(x, y)) + sum(m*(x - mean(x))^2, gas)"}},
-      {"method",
-       accepts_method,
-       {"a0 = a(x, v, t)\nx = x + h*v + h^2/2*a0\na1 = a(x, v + h*a0, t + h)\nv = v + h/2*(a0 + a1)",
-        "old = x - h*f(x, t)\nn = 0;new = old + h*(f(x, t) + f(x + n*f(x, t), t))\nold = x\nx = new",
-        "c = sqrt(k)/2\nk1 = f(x, t)\nk2 = f(x + c*h*k1, t + c*h)\nx = x - (-k1 - k2*3)/4*h"}}};
+  return {{"scene", accepts_scene, scene_samples()},
+          {"run", runs_scene, event_samples()},
+          {"equations",
+           accepts_equations,
+           {"S' = -k*S*I\nI' = k*S*I - I", "q″ = -sin(q) - k*q′", "dx/dt = t",
+            "u[i]'' = D lap(i) - u[i]'\nlap(j) = u[j-1] - 2u[j] + u[j+1]\nD = 2",
+            "x' = r x(1 - x) + drive\ndrive = A cos(w t)"}},
+          {"table",
+           accepts_table,
+           {"t x y\n0 1 0\n0.1 1.0000 0.1000\n0.2 0.9900 0.2000\n0.3 0.9700 0.2990\n",
+            "Title\n\nt;x;vx\n0,0;1,0;0,0\n0,1;0,995;-0,1\n0,2;nan;-1.234,5\n",
+            "0,0.0D+00,1.0E0\n1,0.5D+00,-2.5-003\n2,1.,3\n", "t = 0, x = [1]\nt = 0.25, x = (0.9)\n# end"}},
+          {"expression",
+           accepts_expression,
+           {"-k*x^2 + 2^-3^.5", "x = a.vx >= 1e3 && t < 2 ? min(x, 2, 5) : atan2(y, -x)", "−ω² × sin(2*π*t)",
+            "((1))", "2x cos(w t)(1 - x**2) x' + if(e^-x, log10(y), erf(x))",
+            "clamp(mod(x, 2), 0, hypot(x, y)) + sum(m*(x - mean(x))^2, gas)"}},
+          {"method",
+           accepts_method,
+           {"a0 = a(x, v, t)\nx = x + h*v + h^2/2*a0\na1 = a(x, v + h*a0, t + h)\nv = v + h/2*(a0 + a1)",
+            "old = x - h*f(x, t)\nn = 0;new = old + h*(f(x, t) + f(x + n*f(x, t), t))\nold = x\nx = new",
+            "c = sqrt(k)/2\nk1 = f(x, t)\nk2 = f(x + c*h*k1, t + c*h)\nx = x - (-k1 - k2*3)/4*h"}}};
 }
 
 }  // namespace phasebox::fuzz

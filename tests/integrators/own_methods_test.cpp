@@ -132,7 +132,7 @@ TEST(Typed, MarksEachMistakeWhereItIs) {
       {"x = x + h/v", "v", "divided by a vector"},
       {"x = x + sin(v)", "sin(v)", "take numbers"},
       {"x = x + v^2", "v^2", "take numbers"},
-      {"x = t > 1 ? x : v", ">", "compared"},
+      {"x = t > 1 ? x : v", "t > 1 ? x : v", "compared"},
       {"v = 0", "v", "is a vector"},
       {"t = t + h", "t", "cannot be assigned"},
       {"x += h*v", "x +", "a line is"},

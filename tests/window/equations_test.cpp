@@ -15,10 +15,9 @@ TEST(NewEquation, TypedLinesRaceAndAHalfTypedOneDisturbsNothing) {
   Driver driver("spiral");
   driver.command("New equation");
   driver.fill("Equation 1/Text", "S' = -b*S*I");
+  EXPECT_EQ(driver.frame().scene->parameters.size(), 2U);
   driver.fill("Equation 2/Text", "I' = b*S*I");
-  EXPECT_TRUE(driver.frame().scene->variables.empty());
-  EXPECT_FALSE(driver.has("Make I a slider"));
-  driver.click("Make b a slider");
+  EXPECT_EQ(driver.frame().scene->parameters.size(), 1U);
   ASSERT_EQ(driver.frame().scene->variables.size(), 2U);
   EXPECT_TRUE(driver.ws().run.playing());
 
@@ -69,7 +68,7 @@ TEST(NewEquation, APlotFollowsARenamedUnknownAndKeepsItFromGoing) {
   EXPECT_EQ(driver.frame().scene->plots[1].name, "q' (2)");
 
   driver.fill("Equation 2/Text", "w'' = -w");
-  EXPECT_THAT(driver.frame().scene->plots[0].expressions, testing::ElementsAre("w.v"));
+  EXPECT_THAT(driver.frame().scene->plots[0].expressions, testing::ElementsAre("w'"));
   driver.click("Equation 2/Remove");
   EXPECT_TRUE(driver.shows("That equation stays"));
   EXPECT_TRUE(driver.has("Equation 2/Remove"));

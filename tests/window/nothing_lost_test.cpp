@@ -41,13 +41,13 @@ TEST(Drafts, UnfinishedEquationsOutliveASaveAndAreAskedAbout) {
   const WorkingFolder folder;
   Driver driver(folder.write("mine.toml", "[[particle]]\n"));
   driver.command("Equations");
-  driver.fill("Equation 1/Text", "q' = -k*q");
+  driver.fill("Equation 1/Text", "q' = -k*");
   driver.keys("ctrl+s");
   EXPECT_TRUE(driver.shows("but without the equations"));
   driver.keys("ctrl+q");
   driver.click("Go back");
   EXPECT_FALSE(driver.ws().files.closed());
-  driver.click("Make k a slider");
+  driver.fill("Equation 1/Text", "q' = -k*q");
   EXPECT_EQ(driver.frame().scene->variables.size(), 1U);
 }
 

@@ -1,61 +1,47 @@
 #include "scene/edit/equation_lines.hpp"
 
-#include <algorithm>
-#include <array>
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "base/number.hpp"
 #include "base/text.hpp"
-#include "expr/expression.hpp"
-#include "expr/tokens.hpp"
+#include "expr/functions.hpp"
 #include "scene/edit/names.hpp"
+#include "scene/formulas.hpp"
+#include "scene/limits.hpp"
 #include "scene/particles.hpp"
 
 namespace phasebox::scene {
 namespace {
 
-struct PrimeMark {
-  std::string_view text;
-  int order;
-};
+constexpr double new_slider_value = 1;
+constexpr double new_count = 50;
 
-/// Keyboards and word processors have several.
-constexpr std::array<PrimeMark, 7> prime_marks{
-    {{"'", 1}, {"’", 1}, {"′", 1}, {"´", 1}, {"\"", 2}, {"”", 2}, {"″", 2}}};
+bool take_suffix(std::string& text, std::string_view suffix) {
+  if (!text.ends_with(suffix)) return false;
+  text.resize(text.size() - suffix.size());
+  return true;
+}
 
-/// Takes the primes off the end of a text, and counts them.
-int take_primes(std::string_view& text) {
-  for (const PrimeMark& mark : prime_marks) {
-    if (!text.ends_with(mark.text)) continue;
-    text.remove_suffix(mark.text.size());
-    return mark.order + take_primes(text);
+/// Takes the primes off the end of a text, and counts them. Keyboards and word processors have several.
+int take_primes(std::string& text) {
+  if (take_suffix(text, "'") || take_suffix(text, "′") || take_suffix(text, "´"))
+    return 1 + take_primes(text);
+  return take_suffix(text, "\"") || take_suffix(text, "″") ? 2 + take_primes(text) : 0;
+}
+
+/// Takes Leibniz's d/dt from around a name, and gives its order.
+int take_differentials(std::string& text) {
+  for (const std::string power : {"", "^2", "²", "2"}) {
+    if (!text.starts_with("d" + power) || !take_suffix(text, "/dt" + power)) continue;
+    text.erase(0, 1 + power.size());
+    return power.empty() ? 1 : 2;
   }
   return 0;
 }
-
-/// An expression in the file's spelling, and where each of its bytes was typed.
-struct Respelled {
-  explicit Respelled(std::string_view typed) {
-    for (std::size_t at = 0; at < typed.size();) {
-      const auto mark = std::ranges::find_if(prime_marks, [&](const PrimeMark& each) {
-        return each.order == 1 && typed.substr(at).starts_with(each.text);
-      });
-      const bool is_prime = mark != prime_marks.end();
-      text += is_prime ? ".v" : typed.substr(at, 1);
-      typed_at.resize(text.size(), at);
-      at += is_prime ? mark->text.size() : 1;
-    }
-    typed_at.push_back(typed.size());
-  }
-
-  expr::Error as_typed(const std::string& message, std::size_t offset, std::size_t length) const {
-    const std::size_t from = typed_at[std::min(offset, text.size())];
-    return {message, from, typed_at[std::min(offset + length, text.size())] - from};
-  }
-
-  std::string text;
-  std::vector<std::size_t> typed_at;
-};
-
-std::string_view right_side(std::string_view line) { return line.substr(line.find('=') + 1); }
 
 std::string typed_form(const Draft& draft, const Path& path) {
   if (const auto text = draft.string(path)) return *text;
@@ -63,104 +49,264 @@ std::string typed_form(const Draft& draft, const Path& path) {
   return value ? value->toml : "0";
 }
 
-/// Adds a line's variable to the scene, or says why not.
-std::optional<expr::Error> declare(std::string_view line, Scene& scene) {
-  const auto left = derivative_in(line);
-  const std::size_t length = std::min(line.find('='), line.size());
-  if (!left) return expr::Error("write it as in  S' = -b*S*I  or  q'' = -sin(q)", 0, length);
-  if (left->order > 2)
-    return expr::Error("use at most two primes; give q'' a name and an equation of its own", 0, length);
-  if (const auto reason = why_not_a_variable(left->name, particle_count(scene) > 0))
-    return expr::Error(*reason, 0, length);
-  auto variable = std::ranges::find(scene.variables, left->name, &Variable::name);
-  if (variable == scene.variables.end()) variable = scene.variables.insert(variable, {.name = left->name});
-  if (variable->stepped())
-    return expr::Error(base::in_quotes(left->name) + " already has an equation", 0, length);
-  (left->order == 1 ? variable->rate : variable->acceleration) = "0";
-  std::erase_if(scene.parameters, [&](const Parameter& parameter) { return parameter.name == left->name; });
-  return std::nullopt;
+/// The number that a new line such as `k = 3` gives to a slider.
+std::optional<double> slider_value(const EquationLine& line, const LeftSide& left) {
+  if (left.order > 0 || !left.formula.arguments.empty() || !line.was.empty()) return std::nullopt;
+  return base::parse_number(base::trim(left.formula.text));
 }
 
-/// The plain names in a well-formed expression that the scene does not have.
-std::vector<std::string> unknown_names_in(const std::string& text, const Names& names) {
-  std::vector<std::string> unknown;
-  try {
-    unknown = expr::names_in(text);
-  } catch (const expr::Error&) {
-    return {};
+/// The scene that some lines would make, as far as its names go.
+class Trial {
+ public:
+  Trial(std::span<const EquationLine> lines, Scene scene) : lines_(lines), scene_(std::move(scene)) {
+    std::erase_if(scene_.variables, [](const Variable& variable) { return variable.stepped(); });
+    scene_.formulas.clear();
+    check_.waits.resize(lines.size());
+    for (const EquationLine& line : lines) check_.mistakes.push_back(declare(line));
   }
-  std::erase_if(unknown, [&](const std::string& name) {
-    return !expr::is_identifier(name) || name == "dt" || !names.check_expression(name, Use::equation);
-  });
-  return unknown;
-}
 
-void check_right_side(std::string_view line, const Names& names, std::size_t index, LinesCheck& check) {
-  const Respelled right(right_side(line));
-  const std::optional<expr::Error> error = names.check_expression(right.text, Use::equation);
-  if (!error) return;
-  std::string message = error->what();
-  for (const std::string& name : unknown_names_in(right.text, names)) {
-    const bool can_be_slider = !why_not_a_name(name);
-    if (can_be_slider && std::ranges::count(check.new_names, name) == 0) check.new_names.push_back(name);
-    if (name != right.text.substr(error->offset, error->length)) continue;
-    check.lacks_only_names[index] = true;
-    if (name == "e") continue;  // Its message already offers exp(x).
-    message =
-        base::in_quotes(name) + (can_be_slider ? " is new: make it a slider, or give it an equation"
-                                               : " has no equation yet, and a slider cannot have that name");
+  LinesCheck check() {
+    each_sound_line([&](std::size_t i, const LeftSide& left) { find_new_names(lines_[i], left); });
+    for (const auto& [name, value] : check_.new_sliders) scene_.parameters.push_back({name, value});
+    each_sound_line([&](std::size_t i, const LeftSide& left) { count_row(lines_[i], left); });
+    const Names names(scene_);
+    each_sound_line([&](std::size_t i, const LeftSide& left) { check_right_side(names, i, left); });
+    return check_;
   }
-  check.mistakes[index] = right.as_typed(message, error->offset, error->length);
-  check.mistakes[index]->offset += line.find('=') + 1;
-}
+
+ private:
+  template <class Visit>
+  void each_sound_line(const Visit& visit) {
+    for (std::size_t i = 0; i < lines_.size(); ++i) {
+      if (const auto left = left_side_of(lines_[i].text); left && !check_.mistakes[i]) visit(i, *left);
+    }
+  }
+
+  /// Adds a line's name to the scene, or says why not.
+  std::optional<expr::Error> declare(const EquationLine& line) {
+    if (base::trim(line.text).empty()) return std::nullopt;
+    const auto left = left_side_of(line.text);
+    const auto mistake = [&](const std::string& message) {
+      return expr::Error(message, 0, std::min(line.text.find('='), line.text.size()));
+    };
+    if (!left && line.text.find("(0)") < line.text.find('='))
+      return mistake("a starting value goes in the field beside its equation");
+    if (!left)
+      return mistake("write it as in  S' = -b S I,  q'' = -sin(q),  u[i]' = u[i-1] - u[i]  or  r = 2q");
+    if (left->order > 2) return mistake("use at most two primes; give q'' a name and an equation of its own");
+    const std::string& name = left->formula.name;
+    if (const auto reason = why_not_a_formula(left->formula, particle_count(scene_) > 0))
+      return mistake(*reason);
+    auto variable = std::ranges::find(scene_.variables, name, &Variable::name);
+    const bool is_variable = variable != scene_.variables.end();
+    if (!declared_.insert(name).second) return mistake(base::in_quotes(name) + " already has an equation");
+    if (is_variable && left->order == 0)
+      return mistake(base::in_quotes(name) + " is a variable of the scene");
+    std::erase_if(scene_.parameters, [&](const Parameter& parameter) { return parameter.name == name; });
+    if (const auto value = slider_value(line, *left)) {
+      scene_.parameters.push_back({name, *value});
+    } else if (left->order == 0) {
+      scene_.formulas.push_back(left->formula);
+    } else {
+      if (!is_variable) variable = scene_.variables.insert(variable, {.name = name});
+      (left->order == 1 ? variable->rate : variable->acceleration) = "0";
+      variable->row = left->is_row ? std::optional(Row{}) : std::nullopt;
+    }
+    return std::nullopt;
+  }
+
+  void count_row(const EquationLine& line, const LeftSide& left) {
+    if (!left.is_row) return;
+    expr::RowShape& shape =
+        std::ranges::find(scene_.variables, left.formula.name, &Variable::name)->row->shape;
+    shape = {static_cast<std::size_t>(new_count), line.periodic ? std::nullopt : std::optional(line.ends)};
+    try {
+      const double count = constant_in(vocabulary_of(scene_), line.count);
+      if (count >= 1 && count <= limits::row_elements)
+        shape.count = static_cast<std::size_t>(std::round(count));
+    } catch (const expr::Error&) {
+      return;  // Reading the scene will say what is wrong with it.
+    }
+  }
+
+  /// True for `xy` or `sinx`, which is far more likely a slip than the name of a slider.
+  static bool runs_together(std::string_view name, const expr::Vocabulary& known) {
+    std::vector<bool> starts_a_part(name.size() + 1);
+    starts_a_part[0] = true;
+    for (std::size_t from = 0; from < name.size() && name.size() <= limits::name_bytes; ++from) {
+      for (std::size_t to = from + 1; starts_a_part[from] && to <= name.size(); ++to) {
+        const std::string_view part = name.substr(from, to - from);
+        if (known.has(part) || part == "t" || part == "pi" || (expr::find_function(part) && part != "if"))
+          starts_a_part[to] = true;
+      }
+    }
+    return starts_a_part.back();
+  }
+
+  void find_new_names(const EquationLine& line, const LeftSide& left) {
+    const expr::Vocabulary known = vocabulary_of(scene_);
+    const Names names(scene_);
+    const auto is_new = [&](const std::string& name) {
+      const bool is_local = std::ranges::count(left.formula.arguments, name) > 0 || name == "e" ||
+                            (name == "i" && !known.rows.empty());
+      return !is_local && !known.has(name) && !why_not_a_variable(name, particle_count(scene_) > 0) &&
+             !names.is_group_or_particle(name) && !runs_together(name, known) &&
+             (left.order > 0 || names.check_formula({.text = name}));
+    };
+    const auto look_in = [&](const std::string& text, double value) {
+      try {
+        const std::vector<expr::Token> tokens = expr::tokenize(text);
+        for (const expr::Token* token = tokens.data(); token != &tokens.back(); ++token) {
+          const bool applied = token[1].is("[") || (token[1].is("(") && token->touches(token[1]));
+          const bool is_word = token->text == "and" || token->text == "or" || token->text == "not" ||
+                               (token[1].is("(") && !expr::function_hint(token->text).empty());
+          if (token->is_name() && !applied && !is_word && is_new(token->text))
+            check_.new_sliders.emplace(token->text, value);
+        }
+      } catch (const expr::Error&) {
+        return;  // Checking the line will say what is wrong with it.
+      }
+    };
+    if (left.is_row) look_in(line.count, new_count);
+    look_in(left.formula.text, new_slider_value);
+    if (left.order > 0) look_in(line.value, new_slider_value);
+    if (left.order > 1) look_in(line.velocity, new_slider_value);
+    for (std::size_t k = 0; left.is_row && !line.periodic && k < 2; ++k)
+      look_in(line.ends[k], new_slider_value);
+  }
+
+  void check_right_side(const Names& names, std::size_t i, const LeftSide& left) {
+    const std::string& right = left.formula.text;
+    std::optional<expr::Error> error = left.order == 0
+                                           ? names.check_formula(left.formula)
+                                           : names.check_expression(right, Use::equation, left.is_row);
+    if (!error) return;
+    const std::string marked = right.substr(error->offset, error->length);
+    const std::string name = marked.substr(0, marked.find_first_of(".'′’"));
+    const expr::Vocabulary known = vocabulary_of(scene_);
+    if (expr::is_identifier(name) && !known.has(name) && !expr::find_function(name)) {
+      const std::string_view after = std::string_view(right).substr(error->offset + error->length);
+      const bool slip = name == marked && !after.starts_with('(') && runs_together(name, known);
+      const bool lacks_line = after.starts_with('[') || (name != marked && !names.is_group_or_particle(name));
+      check_.waits[i] = slip || lacks_line || (after.starts_with('(') && expr::function_hint(name).empty());
+      if (slip || lacks_line) {
+        error = expr::Error(
+            slip ? fmt::format(
+                       "{0} looks like names run together: put a space or * between them, or add a line "
+                       "{0} = 1 to make it a slider",
+                       name)
+                 : name + " has no equation yet",
+            error->offset, error->length);
+      }
+    }
+    error->offset += lines_[i].text.size() - right.size();
+    check_.mistakes[i] = error;
+  }
+
+  std::span<const EquationLine> lines_;
+  Scene scene_;
+  std::set<std::string> declared_;
+  LinesCheck check_;
+};
 
 /// A name that another line has taken over still means something, and is left alone.
-void follow_new_names(Draft& draft, const Scene& scene, std::span<const EquationLine> lines) {
+Renaming new_names_of(std::span<const EquationLine> lines) {
   Renaming renaming;
   for (const EquationLine& line : lines) {
-    const auto left = derivative_in(line.text);
-    if (left && line.table) renaming.numbers[scene.variables.at(*line.table).name] = left->name;
+    const auto left = left_side_of(line.text);
+    if (left && !line.was.empty())
+      (left->formula.arguments.empty() ? renaming.numbers : renaming.functions)[line.was] =
+          left->formula.name;
   }
   for (const EquationLine& line : lines) {
-    if (const auto left = derivative_in(line.text)) renaming.numbers.erase(left->name);
+    if (const auto left = left_side_of(line.text)) {
+      renaming.numbers.erase(left->formula.name);
+      renaming.functions.erase(left->formula.name);
+    }
   }
-  std::vector<Change> changes;
-  for (const auto& [path, renamed] : find_references(draft, scene, renaming))
-    changes.push_back({path, Value::text(renamed)});
-  draft.change(changes);
+  return renaming;
+}
+
+/// What was not retyped keeps its spelling in the file.
+void set_expression(Draft& draft, const Path& path, std::string_view typed) {
+  const std::optional<std::string> old = draft.string(path);
+  if (!old || with_primes(*old) != base::trim(typed)) draft.set(path, Value::text(base::trim(typed)));
+}
+
+void write_variable(Draft& draft, const Path& table, const EquationLine& line, const LeftSide& left) {
+  const bool second = left.order == 2;
+  const char* const key = second ? "acceleration" : "rate";
+  // Only a variable with an acceleration can have an exact velocity, and it needs both.
+  if (!draft.has(table / key) || draft.has(table / "count") != left.is_row)
+    draft.change({{table / "exact_value", std::nullopt}, {table / "exact_velocity", std::nullopt}});
+  const auto field = [&](const char* name, bool wanted, const std::string& typed) {
+    if (!wanted) draft.remove(table / name);
+    if (wanted && typed != typed_form(draft, table / name)) draft.set(table / name, Value::typed(typed));
+  };
+  draft.set(table / "name", Value::text(left.formula.name));
+  field("count", left.is_row, line.count);
+  field("value", true, line.value);
+  field("velocity", second, line.velocity);
+  draft.remove(table / (second ? "rate" : "acceleration"));
+  set_expression(draft, table / key, left.formula.text);
+  if (!left.is_row) {
+    draft.change({{table / "ends", std::nullopt}, {table / "place", std::nullopt}});
+  } else if (line.periodic) {
+    draft.set(table / "ends", Value::text("periodic"));
+  } else if (draft.has(table / "ends") || line.ends != EquationLine().ends) {
+    draft.set(table / "ends", Value::list({Value::typed(line.ends[0]), Value::typed(line.ends[1])}));
+  }
+}
+
+/// Returns its key.
+std::string write_formula(Draft& draft, const std::string& was, const expr::Definition& formula) {
+  std::string key = formula.left_side();
+  for (const std::string& old_key : draft.keys({"formulas"})) {
+    const expr::Definition old = expr::parse_left_side(old_key);
+    if (old.left_side() == formula.left_side()) key = old_key;
+    if (old.name == was && !draft.has({"formulas", key})) draft.rename_key({"formulas", old_key}, key);
+  }
+  set_expression(draft, {"formulas", key}, formula.text);
+  return key;
+}
+
+void set_slider(Draft& draft, const std::string& name, double value) {
+  const Path path{"parameters", name};
+  draft.set(draft.count(path) > 0 ? path / "value" : path, Value::number(value));
+}
+
+/// The sliders that were made for a name, have not been touched, and are used by something.
+std::vector<std::string> made_sliders_in_use(const Draft& draft, const Scene& scene) {
+  std::vector<std::string> names = draft.keys({"parameters"});
+  std::erase_if(names, [&](const std::string& name) {
+    Renaming probe;
+    probe.numbers[name] = "";
+    return draft.number({"parameters", name}) != new_slider_value ||
+           find_references(draft, scene, probe).empty() || !scene.methods.empty();
+  });
+  return names;
 }
 
 }  // namespace
 
-std::optional<Derivative> derivative_in(std::string_view line) {
-  if (line.find('=') == std::string_view::npos) return std::nullopt;
-  std::string_view left = base::trim(line.substr(0, line.find('=')));
-  int order = take_primes(left);
-  if (order == 0 && left.starts_with('d') && left.ends_with("/dt")) {
-    left = left.substr(1, left.size() - 4);
-    order = 1;
+std::optional<LeftSide> left_side_of(std::string_view line) {
+  const std::size_t equals = line.find('=');
+  if (equals == std::string_view::npos) return std::nullopt;
+  std::string text = base::plain_text(line.substr(0, equals));
+  std::erase(text, ' ');
+  LeftSide left{.order = take_differentials(text)};
+  take_suffix(text, "(t)");
+  left.order += take_primes(text);
+  left.is_row = take_suffix(text, "[i]");
+  left.order += take_primes(text);
+  try {
+    left.formula = expr::parse_left_side(left.order > 0 ? text : line.substr(0, equals));
+  } catch (const expr::Error&) {
+    return std::nullopt;
   }
-  const std::string name(base::trim(left));
-  if (order == 0 || !expr::is_identifier(name)) return std::nullopt;
-  return Derivative{name, order};
-}
-
-std::optional<expr::Error> check_with_primes(std::string_view typed, const Scene& scene, Use use) {
-  const Respelled right(typed);
-  const std::optional<expr::Error> error = Names(scene).check_expression(right.text, use);
-  return error ? std::optional(right.as_typed(error->what(), error->offset, error->length)) : std::nullopt;
-}
-
-std::string without_primes(std::string_view typed) { return Respelled(base::trim(typed)).text; }
-
-std::string with_primes(std::string_view expression) {
-  std::string text(expression);
-  const std::vector<expr::Token> tokens = expr::tokenize(expression);
-  for (auto token = tokens.rbegin(); token != tokens.rend(); ++token) {
-    if (token->kind == expr::Token::Kind::name && token->text.ends_with(".v"))
-      text.replace(token->offset + token->length - 2, 2, "'");
-  }
-  return text;
+  if (left.order > 0 && !left.formula.arguments.empty()) return std::nullopt;
+  left.formula.text = line.substr(equals + 1);
+  return left;
 }
 
 std::vector<EquationLine> equation_lines(const Draft& draft, const Scene& scene) {
@@ -168,11 +314,18 @@ std::vector<EquationLine> equation_lines(const Draft& draft, const Scene& scene)
   for (std::size_t i = 0; i < scene.variables.size(); ++i) {
     const Variable& variable = scene.variables[i];
     if (!variable.stepped()) continue;
-    const std::string right = with_primes(variable.rate ? *variable.rate : *variable.acceleration);
-    lines.push_back({variable.name + (variable.rate ? "' = " : "'' = ") + right,
-                     typed_form(draft, {"variable", i, "value"}),
-                     typed_form(draft, {"variable", i, "velocity"}), i});
+    const Path table{"variable", i};
+    EquationLine& line = lines.emplace_back(EquationLine{
+        fmt::format("{}{}{} = {}", variable.name, variable.row ? "[i]" : "", variable.rate ? "'" : "''",
+                    with_primes(variable.rate ? *variable.rate : *variable.acceleration)),
+        typed_form(draft, table / "value"), typed_form(draft, table / "velocity"), variable.name});
+    if (!variable.row) continue;
+    line.count = typed_form(draft, table / "count");
+    line.periodic = !variable.row->shape.ends;
+    line.ends = variable.row->shape.ends.value_or(line.ends);
   }
+  for (const expr::Definition& formula : scene.formulas)
+    lines.push_back({.text = formula.left_side() + " = " + with_primes(formula.text), .was = formula.name});
   return lines;
 }
 
@@ -181,53 +334,73 @@ bool LinesCheck::passed() const {
 }
 
 LinesCheck check_lines(std::span<const EquationLine> lines, const Scene& scene) {
-  Scene trial = scene;
-  std::erase_if(trial.variables, [](const Variable& variable) { return variable.stepped(); });
-  LinesCheck check{.lacks_only_names = std::vector<bool>(lines.size())};
-  for (const EquationLine& line : lines)
-    check.mistakes.push_back(base::trim(line.text).empty() ? std::nullopt : declare(line.text, trial));
+  return Trial(lines, scene).check();
+}
 
-  const Names names(trial);
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    if (!check.mistakes[i] && !base::trim(lines[i].text).empty())
-      check_right_side(lines[i].text, names, i, check);
+void follow_new_names(std::span<EquationLine> lines) {
+  const Renaming renaming = new_names_of(lines);
+  const auto follow = [&](std::string& text, std::size_t from, std::span<const std::string> local) {
+    if (const auto renamed = renamed_expression(renaming, text.substr(from), local))
+      text = text.substr(0, from) + *renamed;
+  };
+  for (EquationLine& line : lines) {
+    const auto left = left_side_of(line.text);
+    if (!left) continue;
+    follow(line.text, line.text.size() - left->formula.text.size(), left->formula.arguments);
+    for (std::string* field :
+         {&line.value, &line.velocity, &line.count, &line.ends.front(), &line.ends.back()})
+      follow(*field, 0, {});
   }
-  return check;
 }
 
 void write_lines(Draft& draft, const Scene& scene, std::span<const EquationLine> lines) {
-  follow_new_names(draft, scene, lines);
+  const std::vector<std::string> made_sliders = made_sliders_in_use(draft, scene);
+  const Renaming renaming = new_names_of(lines);
   std::vector<bool> kept(scene.variables.size());
+  std::set<std::string> formulas;
+  const auto index_of = [&](const std::string& name) {
+    return static_cast<std::size_t>(std::ranges::find(scene.variables, name, &Variable::name) -
+                                    scene.variables.begin());
+  };
   for (const EquationLine& line : lines) {
-    const auto left = derivative_in(line.text);
+    const auto left = left_side_of(line.text);
     if (!left) continue;
+    const std::string& name = left->formula.name;
+    if (const auto value = slider_value(line, *left)) {
+      set_slider(draft, name, *value);
+      continue;
+    }
+    draft.remove({"parameters", name});
+    if (left->order == 0) {
+      formulas.insert(write_formula(draft, line.was, left->formula));
+      continue;
+    }
     // A variable that only assignments changed so far keeps its table.
-    const auto plain = std::ranges::find_if(scene.variables, [&](const Variable& variable) {
-      return !variable.stepped() && variable.name == left->name;
-    });
-    std::optional<std::size_t> index = line.table;
-    if (plain != scene.variables.end()) index = static_cast<std::size_t>(plain - scene.variables.begin());
-    if (index) kept.at(*index) = true;
-    if (!index) index = draft.append({"variable"}, {{"name", Value::text(left->name)}});
-    const Path table{"variable", *index};
-
-    const bool second = left->order == 2;
-    const Value right = Value::text(without_primes(right_side(line.text)));
-    std::optional<Value> velocity;
-    if (second) velocity = Value::typed(line.velocity);
-    const char* const key = second ? "acceleration" : "rate";
-    // Only a variable with an acceleration can have an exact velocity, and it needs both.
-    if (!draft.has(table / key))
-      draft.change({{table / "exact_value", std::nullopt}, {table / "exact_velocity", std::nullopt}});
-    draft.change({{table / "name", Value::text(left->name)},
-                  {table / "value", Value::typed(line.value)},
-                  {table / "velocity", velocity},
-                  {table / (second ? "rate" : "acceleration"), std::nullopt},
-                  {table / key, right}});
-    draft.remove({"parameters", left->name});
+    std::size_t index = index_of(name);
+    if (index == kept.size() || (scene.variables[index].stepped() && !line.was.empty()))
+      index = index_of(line.was);
+    const bool has_table = index < kept.size() && !kept[index];
+    if (has_table) kept[index] = true;
+    write_variable(
+        draft, {"variable", has_table ? index : draft.append({"variable"}, {{"name", Value::text(name)}})},
+        line, *left);
+  }
+  for (const std::string& key : draft.keys({"formulas"})) {
+    if (!formulas.contains(key)) draft.remove({"formulas", key});
   }
   for (std::size_t i = kept.size(); i-- > 0;) {
     if (!kept[i] && scene.variables[i].stepped()) draft.remove({"variable", i});
+  }
+  std::vector<Change> changes;
+  for (const auto& [path, renamed] : find_references(draft, scene, renaming))
+    changes.push_back({path, Value::text(renamed)});
+  draft.change(changes);
+  for (const auto& [name, value] : check_lines(lines, scene).new_sliders) set_slider(draft, name, value);
+  // The slider of a misspelt name goes when the name is mended.
+  const std::vector<std::string> still_used = made_sliders_in_use(draft, scene);
+  for (const std::string& name : made_sliders) {
+    if (draft.number({"parameters", name}) == new_slider_value && std::ranges::count(still_used, name) == 0)
+      draft.remove({"parameters", name});
   }
 }
 

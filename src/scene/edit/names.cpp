@@ -1,6 +1,7 @@
 #include "scene/edit/names.hpp"
 
 #include <algorithm>
+#include <array>
 #include <stdexcept>
 
 #include "base/number.hpp"
@@ -26,51 +27,6 @@ std::optional<std::string> look_up(const Renaming::Names& names, std::string_vie
   return found == names.end() ? std::nullopt : std::optional(found->second);
 }
 
-/// Either a [[particle]] or one of a generator's NAME_0, NAME_1, ...
-std::optional<std::string> renamed_particle(const Renaming& renaming, std::string_view name) {
-  if (auto own = look_up(renaming.particles, name)) return own;
-  const std::size_t bar = name.find_last_not_of("0123456789");
-  if (bar == std::string_view::npos || name[bar] != '_' || bar + 1 == name.size()) return std::nullopt;
-  const auto generator = look_up(renaming.generators, name.substr(0, bar));
-  return generator ? std::optional(*generator + std::string(name.substr(bar))) : std::nullopt;
-}
-
-bool in_word(unsigned char c) { return base::is_letter(c) || base::is_digit(c) || c == '_' || c >= 0x80; }
-
-/// Where `r` is the distance, it is no parameter's name.
-std::optional<std::string> renamed_expression(const Renaming& renaming, std::string_view text,
-                                              bool r_is_distance = false) {
-  std::string result;
-  std::vector<std::string_view> calls;  // For each open bracket, the word before it.
-  std::string_view before;
-  bool changed = false;
-  for (std::size_t at = 0; at < text.size();) {
-    std::size_t end = at;
-    while (end < text.size() && in_word(text[end])) ++end;
-    const std::string_view word = text.substr(at, std::max<std::size_t>(end - at, 1));
-    std::optional<std::string> renamed;
-    const bool is_function = base::trim(text.substr(end)).starts_with('(');
-    if (before == "," && !calls.empty() && is_one_of(calls.back(), {"sum", "mean"})) {
-      renamed = look_up(renaming.generators, word);
-    } else if (end > at && !is_function && (at == 0 || text[at - 1] != '.') &&
-               !(r_is_distance && word == "r")) {
-      const bool has_member = end < text.size() && text[end] == '.';
-      const bool is_rate =
-          text.substr(end).starts_with(".v") && (end + 2 == text.size() || !in_word(text[end + 2]));
-      renamed = has_member && !is_rate ? renamed_particle(renaming, word) : look_up(renaming.numbers, word);
-    }
-    if (r_is_distance && renamed == "r")
-      throw std::invalid_argument("a potential uses it, and there r is the distance; choose another name");
-    if (word == "(") calls.push_back(before);
-    if (word == ")" && !calls.empty()) calls.pop_back();
-    if (!base::trim(word).empty()) before = word;
-    changed = changed || renamed;
-    result += renamed.value_or(std::string(word));
-    at += word.size();
-  }
-  return changed ? std::optional(result) : std::nullopt;
-}
-
 std::optional<std::string> renamed_table(const Renaming& renaming, std::string_view table,
                                          std::string_view name) {
   const auto names = renaming.tables.find(table);
@@ -91,7 +47,10 @@ std::optional<std::string> renamed_value(const Renaming& renaming, const Key& ke
       return generator ? generator : renamed_particle(renaming, text);
     }
     case Type::end: return whole ? renamed_particle(renaming, text) : renamed_expression(renaming, text);
-    default: return renamed_expression(renaming, text, key.use == Use::distance);
+    default: {
+      const std::array<std::string, 1> distance{"r"};
+      return renamed_expression(renaming, text, std::span(distance).first(key.use == Use::distance ? 1 : 0));
+    }
   }
 }
 
@@ -136,6 +95,8 @@ std::optional<std::string> renamed_lesson_string(const Renaming& renaming, const
 std::optional<std::string> renamed_string(const Scene& scene, const Renaming& renaming, const Path& path,
                                           const std::string& text) {
   if (path[0].key == "slide" && is_visit(scene, path[1].index.value_or(0))) return std::nullopt;
+  if (path[0].key == "formulas")
+    return renamed_expression(renaming, text, expr::parse_left_side(path.back().key).arguments);
   if (is_lesson_string(path)) return renamed_lesson_string(renaming, path, text);
   const std::optional<Thing> user = thing_at(scene, path);
   if (!user) return renamed_setting(renaming, path, text);
@@ -193,6 +154,7 @@ Thing owner_of(const Scene& scene, std::size_t particle) {
 
 FreshNames::FreshNames(const Scene& scene) {
   for (const Parameter& parameter : scene.parameters) taken_.insert(parameter.name);
+  for (const expr::Definition& formula : scene.formulas) taken_.insert(formula.name);
   for (const Thing thing : things_of(scene)) taken_.insert(name_of(scene, thing));
 }
 
@@ -246,7 +208,7 @@ void rename_parameter(Draft& draft, const Scene& scene, const std::string& old_n
     throw std::invalid_argument("there is already a parameter called " + base::in_quotes(name));
   }
   std::vector<Change> changes;
-  for (const auto& [path, renamed] : find_references(draft, scene, {.numbers = {{old_name, name}}})) {
+  for (const auto& [path, renamed] : find_references(draft, scene, {{.numbers = {{old_name, name}}}})) {
     changes.push_back({path, Value::text(renamed)});
   }
   draft.change(changes);
@@ -256,7 +218,7 @@ void rename_parameter(Draft& draft, const Scene& scene, const std::string& old_n
 
 void erase_parameter(Draft& draft, const Scene& scene, const Parameter& parameter) {
   const std::string value = base::format_number(parameter.value);
-  const Renaming renaming{.numbers = {{parameter.name, parameter.value < 0 ? "(" + value + ")" : value}}};
+  const Renaming renaming{{.numbers = {{parameter.name, parameter.value < 0 ? "(" + value + ")" : value}}}};
   std::vector<Change> changes{{{"parameters", parameter.name}, std::nullopt}};
   for (const auto& [path, renamed] : find_references(draft, scene, renaming)) {
     const bool offered = path.size() == 4 && path[2].key == "sliders";

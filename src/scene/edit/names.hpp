@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "scene/edit/draft.hpp"
+#include "scene/edit/respell.hpp"
 #include "scene/kind.hpp"
 
 namespace phasebox::scene {
@@ -57,14 +58,9 @@ struct Reference {
 };
 
 /// Old names and new ones, for each sort of thing that can be referred to.
-struct Renaming {
-  using Names = std::map<std::string, std::string, std::less<>>;
-
+struct Renaming : NewNames {
   void add(const Scene& scene, Thing thing, const std::string& name);
 
-  Names particles;
-  Names generators;
-  Names numbers;                                     ///< Parameters and variables.
   std::map<std::string, Names, std::less<>> tables;  ///< Of each other kind, such as "caution".
 };
 

@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "base/text.hpp"
-#include "expr/expression.hpp"
+#include "scene/formulas.hpp"
 
 namespace phasebox::scene {
 
@@ -40,10 +40,7 @@ std::optional<double> number_at(const Draft& draft, const Scene& scene, const Pa
   const std::optional<std::string> text = draft.string(path);
   if (!text) return draft.number(path);
   try {
-    return expr::Expression(*text, [&](std::string_view name) {
-      const auto parameter = std::ranges::find(scene.parameters, name, &Parameter::name);
-      return parameter != scene.parameters.end() ? &parameter->value : nullptr;
-    })();
+    return constant_in(vocabulary_of(scene), *text);
   } catch (const expr::Error&) {
     return std::nullopt;
   }

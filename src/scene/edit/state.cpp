@@ -6,75 +6,15 @@
 #include "base/number.hpp"
 #include "scene/edit/axes.hpp"
 #include "scene/edit/names.hpp"
+#include "scene/formulas.hpp"
 #include "scene/generators.hpp"
 #include "scene/mystery.hpp"
+#include "scene/settings.hpp"
 #include "scene/variables.hpp"
 #include "scene/words.hpp"
 
 namespace phasebox::scene {
 namespace {
-
-/// Collects the keys of one table whose values have to change.
-class Differences {
- public:
-  Differences(Path table, std::vector<Change>& changes) : table_(std::move(table)), changes_(changes) {}
-
-  template <class T>
-  void note(const char* key, const T& written, const T& wanted) {
-    if (written != wanted) changes_.push_back({table_ / key, spell(wanted)});
-  }
-
- private:
-  static Value spell(double value) { return Value::number(value); }
-  static Value spell(bool value) { return Value::boolean(value); }
-  static Value spell(const Vec3& value) { return Value::vector(value); }
-  static Value spell(const std::vector<std::string>& value) { return Value::texts(value); }
-  static Value spell(const std::vector<Vec3>& places) {
-    std::vector<Value> items(places.size());
-    std::ranges::transform(places, items.begin(), Value::vector);
-    return Value::list(items);
-  }
-  static Value spell(ClothLook look) { return Value::text(cloth_words.at(static_cast<std::size_t>(look))); }
-  static Value spell(Layout value) { return Value::text(layout_words.at(static_cast<std::size_t>(value))); }
-
-  static Value spell(Precision precision) {
-    return Value::text(precision_words.at(static_cast<std::size_t>(precision)));
-  }
-
-  static std::optional<Value> spell(const ParameterValues& values) {
-    std::vector<Entry> entries;
-    for (const auto& [name, value] : values) entries.push_back({name, Value::number(value)});
-    return values.empty() ? std::nullopt : std::optional(Value::table(entries));
-  }
-
-  static Value spell(SliderEffect effect) {
-    return Value::text(slider_effect_words.at(static_cast<std::size_t>(effect)));
-  }
-
-  static Value spell(ContactMode mode) {
-    return Value::text(contact_mode_words.at(static_cast<std::size_t>(mode)));
-  }
-
-  static Value spell(ConstraintMode mode) {
-    return Value::text(constraint_mode_words.at(static_cast<std::size_t>(mode)));
-  }
-
-  static Value spell(int corrections) {
-    return corrections == Lane::until_converged ? Value::text("converge") : Value::number(corrections);
-  }
-
-  static std::optional<Value> spell(const std::string& value) {
-    return value.empty() ? std::nullopt : std::optional(Value::text(value));
-  }
-
-  template <class T>
-  static std::optional<Value> spell(const std::optional<T>& value) {
-    return value ? std::optional(spell(*value)) : std::nullopt;
-  }
-
-  Path table_;
-  std::vector<Change>& changes_;
-};
 
 /// A camera is placed by hand, so digits that no screen can show are noise.
 View rounded(View view, const View& written) {
@@ -96,66 +36,17 @@ View rounded(View view, const View& written) {
 void write_view(Draft& draft, const Path& table, const View& written, const View& live) {
   const View view = rounded(live, written);
   std::vector<Change> changes;
-  Differences keys(table, changes);
-  keys.note("center", written.center, view.center);
-  keys.note("width", written.width, view.width);
-  keys.note("height", written.height, view.height);
-  keys.note("stretch", written.stretch, view.stretch);
-  keys.note("orbit", written.orbit, view.orbit);
-  keys.note("yaw", written.yaw, view.yaw);
-  keys.note("pitch", written.pitch, view.pitch);
-  keys.note("perspective", written.perspective, view.perspective);
-  keys.note("shadows", written.shadows, view.shadows);
-  keys.note("cloth", written.cloth, view.cloth);
-  keys.note("layout", written.layout, view.layout);
-  keys.note("sliders", written.sliders, view.sliders);
-  keys.note("plots", written.plots, view.plots);
-  keys.note("main", written.main, view.main);
-  keys.note("focus", written.focus, view.focus);
-  keys.note("metric", written.metric, view.metric);
-  keys.note("speed", written.speed, view.speed);
-  keys.note("trail_seconds", written.trail_seconds, view.trail_seconds);
-  keys.note("trails", written.trails, view.trails);
-  keys.note("step_dots", written.step_dots, view.step_dots);
-  keys.note("rejected", written.rejected, view.rejected);
-  keys.note("inset", written.inset, view.inset);
-  keys.note("velocities", written.velocities, view.velocities);
-  keys.note("forces", written.forces, view.forces);
-  keys.note("nullclines", written.nullclines, view.nullclines);
-  keys.note("grid", written.grid, view.grid);
-  keys.note("reference", written.reference, view.reference);
-  keys.note("equal_cost", written.equal_cost, view.equal_cost);
-  keys.note("landscape", written.landscape, view.landscape);
-  keys.note("curves", written.curves, view.curves);
+  view_settings().note({table, changes}, written, view);
   draft.change(changes);
   write_axes(draft, table, written, view);
-}
-
-/// The keys that [simulation] and [[lane]] have in common.
-void note_stepping(Differences keys, const Lane& written, const Lane& lane) {
-  keys.note("dt", written.dt, lane.dt);
-  keys.note("tolerance", written.tolerance, lane.tolerance);
-  keys.note("absolute_tolerance", written.absolute_tolerance, lane.absolute_tolerance);
-  keys.note("max_step", written.max_step, lane.max_step);
-  keys.note("switches", written.switches, lane.switches);
-  keys.note("cautions", written.cautions, lane.cautions);
-  keys.note("constraints", written.constraints, lane.constraints);
-  keys.note("feedback", written.feedback, lane.feedback);
-  keys.note("penalty", written.penalty, lane.penalty);
-  keys.note("iterations", written.iterations, lane.iterations);
-  keys.note("corrections", written.corrections, lane.corrections);
-  keys.note("precision", written.precision, lane.precision);
 }
 
 std::vector<Change> lane_changes(const Path& table, const Lane& written, const Lane& lane) {
   std::vector<Change> changes;
   Differences keys(table, changes);
   keys.note("method", method_in_file(written), method_in_file(lane));
-  note_stepping(keys, written, lane);
-  keys.note("contacts", written.contacts, lane.contacts);
-  keys.note("label", written.label, lane.label);
-  keys.note("mystery", written.mystery, lane.mystery);
-  keys.note("parameters", written.parameters, lane.parameters);
+  stepping_settings().note(keys, written, lane);
+  lane_settings().note(keys, written, lane);
   return changes;
 }
 
@@ -202,9 +93,11 @@ void write_lanes(Draft& draft, const Scene& scene, const std::vector<Lane>& lane
   }
   std::vector<Change> changes;
   Differences simulation({"simulation"}, changes);
-  note_stepping(simulation, scene.simulation, lanes.front());
+  stepping_settings().note(simulation, scene.simulation, lanes.front());
   simulation.note("methods", methods_of(scene.lanes), methods_of(lanes));
-  Differences({"contacts"}, changes).note("mode", scene.simulation.contacts, lanes.front().contacts);
+  Differences({"contacts"}, changes)
+      .note(Key{.name = "mode", .choices = contact_mode_words}, scene.simulation.contacts,
+            lanes.front().contacts);
   draft.change(changes);
 }
 
@@ -229,9 +122,14 @@ bool move_alike(const Scene& a, const Scene& b) {
     std::erase_if(cautions, [](const Caution& caution) { return caution.assignments.empty(); });
     return cautions;
   };
-  return a.world == b.world && a.start == b.start && a.reverse_at == b.reverse_at && a.flow == b.flow &&
-         a.contacts.particles == b.contacts.particles && acting(a) == acting(b) &&
-         std::ranges::all_of(a.kinds->tables, alike) && std::ranges::all_of(a.kinds->in_world, alike);
+  const auto is_unchanged = [&](const expr::Definition& formula) {
+    const expr::Definition* other = find_formula(b, formula.name);
+    return other == nullptr || *other == formula;
+  };
+  return std::ranges::all_of(a.formulas, is_unchanged) && a.world == b.world && a.start == b.start &&
+         a.reverse_at == b.reverse_at && a.flow == b.flow && a.contacts.particles == b.contacts.particles &&
+         acting(a) == acting(b) && std::ranges::all_of(a.kinds->tables, alike) &&
+         std::ranges::all_of(a.kinds->in_world, alike);
 }
 
 /// Writes out the length of each link that takes it from the starting state.
@@ -342,10 +240,20 @@ void start_from(Draft& draft, const Scene& scene, std::span<const Body> bodies,
     if (moved) changes.push_back({{group.kind->table, group.index, "state"}, Value::lines(rows)});
   }
 
-  const std::vector<Slot> slots = slots_of(scene);
-  for (std::size_t i = 0; i < slots.size(); ++i) {
-    Differences({"variable", slots[i].variable}, changes)
-        .note(slots[i].is_velocity ? "velocity" : "value", slots[i].start, variables[i]);
+  for (std::size_t k = 0; k < scene.variables.size(); ++k) {
+    const Variable& variable = scene.variables[k];
+    const auto note = [&](const char* key, bool is_velocity) {
+      const auto now = variables.subspan(first_slot(scene, k, is_velocity), variable.size());
+      const Differences keys({"variable", k}, changes);
+      if (variable.row) {
+        keys.note(key, is_velocity ? variable.row->velocities : variable.row->values,
+                  {now.begin(), now.end()});
+      } else {
+        keys.note(key, is_velocity ? variable.velocity : variable.value, now[0]);
+      }
+    };
+    note("value", false);
+    if (variable.acceleration) note("velocity", true);
   }
   if (changes.empty()) return;
 

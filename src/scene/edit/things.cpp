@@ -74,8 +74,9 @@ std::vector<Entry> copy_of(const Draft& draft, Thing thing, const std::string& n
   return entries;
 }
 
-/// Adds to `gone` the things that use one of the names, and returns the mere mentions of them.
-std::vector<Change> cut_references(const Draft& draft, const Scene& scene, const Renaming& names,
+/// Adds to `gone` the things that use one of the names, and to the names such formulas. Returns the mere
+/// mentions.
+std::vector<Change> cut_references(const Draft& draft, const Scene& scene, Renaming& names,
                                    std::set<Thing>& gone) {
   std::vector<Change> changes;
   std::vector<Change> lesson;
@@ -85,6 +86,10 @@ std::vector<Change> cut_references(const Draft& draft, const Scene& scene, const
     const bool is_target = is_among_targets(user, reference.path) && reference.path.size() == 4;
     if (reference.path.front().key == "flow") {
       throw std::invalid_argument("the flow's expressions use it; change them first");
+    }
+    if (reference.path.front().key == "formulas") {
+      const expr::Definition formula = expr::parse_left_side(reference.path.back().key);
+      (formula.arguments.empty() ? names.numbers : names.functions)[formula.name] = "";
     }
     if (is_lesson_string(reference.path)) {
       lesson.push_back(without_erased(draft, reference.path, reference.renamed));
@@ -209,10 +214,11 @@ void erase(Draft& draft, const Scene& scene, std::span<const Thing> things) {
   // What goes may itself be referred to, as a plot of an erased particle is by the view.
   std::set<Thing> gone(things.begin(), things.end());
   std::vector<Change> changes;
-  for (std::size_t known = 0; known != gone.size();) {
-    known = gone.size();
-    Renaming names;
+  Renaming names;
+  const auto count = [&] { return gone.size() + names.numbers.size() + names.functions.size(); };
+  for (std::size_t known = 0; known != count();) {
     for (const Thing thing : gone) names.add(scene, thing, "");
+    known = count();
     changes = cut_references(draft, scene, names, gone);
   }
 

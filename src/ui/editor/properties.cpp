@@ -1,6 +1,6 @@
 #include "ui/editor/properties.hpp"
 
-#include "scene/words.hpp"
+#include "scene/settings.hpp"
 
 namespace phasebox::ui {
 namespace {
@@ -23,33 +23,15 @@ std::vector<Key> keys_of(const scene::Draft& source, scene::Thing thing) {
 }
 
 std::vector<Key> world_keys(const scene::Scene& scene) {
-  std::vector<Key> keys{
-      {"gravity", Type::vector, "An acceleration; y is up"},
-      {"drag", Type::number, "A force against the motion, for each unit of speed", "Drag", "0"}};
+  std::vector<Key> keys = scene::world_settings().keys();
   for (const scene::Kind& kind : scene.kinds->in_world)
     keys.insert(keys.end(), kind.keys.begin(), kind.keys.end());
   return keys;
 }
 
 std::vector<Key> keys_of(std::string_view table) {
-  if (table == "contacts") {
-    return {{.name = "mode",
-             .type = Type::choice,
-             .help = "How impacts are found",
-             .fallback = "by the crowd",
-             .choices = scene::contact_mode_words},
-            {"threshold", Type::number, "How near an impact a step must land", "Threshold", "0.0001"},
-            {"particles", Type::flag, "With each other, as well as with walls", "Particles collide", "false"},
-            {"restitution", Type::number, "The share of speed that a bounce keeps, from 0 to 1",
-             "Restitution", "1"},
-            {"friction", Type::number, "Coulomb's coefficient between particles, which do not spin",
-             "Friction", "0"}};
-  }
-  if (table == "flow") {
-    return {{"velocity", Type::expressions, "Its x, y and perhaps z, one a line", "Velocity field",
-             "x, y and z, one a line"},
-            {"energy", Type::expression, "What the energy plot shows", "Energy", "(x^2 + y^2 + z^2)/2"}};
-  }
+  if (table == "contacts") return scene::contact_settings().keys();
+  if (table == "flow") return scene::flow_settings().keys();
   if (table == "parameter") {
     return {name_key(),
             {"value", Type::number, "What the scene starts with"},

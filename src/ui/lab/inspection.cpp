@@ -17,9 +17,12 @@ AxisNames variable_names(const scene::Scene& scene) {
   const scene::Variable& first = scene.variables[scene::focus_variables(scene).front()];
   std::size_t axis = 0;
   for (const scene::Variable& variable : scene.variables) {
-    if (axis == 3 || !variable.stepped() || variable.rate.has_value() != first.rate.has_value()) continue;
-    names.position.at(axis) = variable.name;
-    names.velocity.at(axis++) = variable.name + ".v";
+    if (!variable.stepped() || variable.rate.has_value() != first.rate.has_value()) continue;
+    for (std::size_t i = &variable == &first ? first.shown_element() : 0; i < variable.size() && axis < 3;
+         ++i) {
+      names.position.at(axis) = variable.name_of(i);
+      names.velocity.at(axis++) = variable.name_of(i) + ".v";
+    }
   }
   return names;
 }

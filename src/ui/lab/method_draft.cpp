@@ -7,6 +7,7 @@
 #include "base/number.hpp"
 #include "base/text.hpp"
 #include "integrators/own_methods.hpp"
+#include "scene/formulas.hpp"
 #include "scene/multistep.hpp"
 #include "step/methods.hpp"
 
@@ -35,23 +36,21 @@ std::vector<Value> values_of_lines(std::string_view text) {
 Value value_of_cell(const std::string& cell) { return Value::typed(base::trim(cell).empty() ? "0" : cell); }
 
 /// Throws expr::Error.
-double number_in(const std::string& cell, expr::NamedNumbers& parameters) {
+double number_in(const std::string& cell, const expr::Vocabulary& vocabulary) {
   if (base::trim(cell).empty()) return 0;
   if (const std::optional<double> plain = base::parse_number(cell)) return *plain;
-  const double value = expr::Expression(cell, [&](std::string_view name) {
-    const auto found = parameters.find(name);
-    return found == parameters.end() ? nullptr : &found->second;
-  })();
+  const double value = scene::constant_in(vocabulary, cell);
   if (!std::isfinite(value)) throw expr::Error("this is not a finite number", 0, cell.size());
   return value;
 }
 
-DraftCheck check_cells(const MethodDraft& draft, const scene::Scene& scene, expr::NamedNumbers& parameters) {
+DraftCheck check_cells(const MethodDraft& draft, const scene::Scene& scene) {
+  const expr::Vocabulary vocabulary = scene::vocabulary_of(scene);
   std::vector<std::vector<double>> rows(draft.cells.size());
   for (std::size_t i = 0; i < rows.size(); ++i) {
     for (const std::string& cell : draft.cells[i]) {
       try {
-        rows[i].push_back(number_in(cell, parameters));
+        rows[i].push_back(number_in(cell, vocabulary));
       } catch (const expr::Error& error) {
         return {.mistake = error.what(), .cell = {{i, rows[i].size()}}};
       }
@@ -196,14 +195,13 @@ std::vector<MethodDraft> own_methods(const scene::Document& document) {
 }
 
 DraftCheck check_draft(const MethodDraft& draft, const scene::Scene& scene) {
-  expr::NamedNumbers parameters;
-  for (const scene::Parameter& parameter : scene.parameters) parameters[parameter.name] = parameter.value;
-  if (!draft.cells.empty()) return check_cells(draft, scene, parameters);
+  if (!draft.cells.empty()) return check_cells(draft, scene);
 
   const std::vector<std::string> lines = lines_of(draft.step);
   const std::vector<std::string> start = lines_of(draft.start);
   try {
-    integrators::Method method = integrators::typed_method(draft.name, lines, parameters, start);
+    integrators::Method method = integrators::typed_method(
+        draft.name, lines, scene::vocabulary_of(scene).constants, start, scene.formulas);
     if (const auto reason = step::why_unsuited(scene, method))
       return {.mistake = "this step " + *reason + "; use f(x, t)"};
     return {std::move(method)};

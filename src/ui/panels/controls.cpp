@@ -8,6 +8,7 @@
 #include "output/units.hpp"
 #include "scene/variables.hpp"
 #include "scene/words.hpp"
+#include "sim/plot_values.hpp"
 #include "ui/actions.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets.hpp"
@@ -38,19 +39,24 @@ void draw_corrections(Run& run) {
 void draw_variables(const Run& run) {
   const bool lesson = !run.scene().slides.empty();
   constexpr std::size_t most_listed = 12;
-  const std::vector<scene::Slot> slots = scene::slots_of(run.scene());
-  for (std::size_t i = 0, listed = 0; i < slots.size() && listed < most_listed; ++i) {
-    if (run.scene().variables[slots[i].variable].curve != 0) continue;
-    if (lesson && run.scene().variables[slots[i].variable].stepped()) continue;
-    ++listed;
-    // What rules have counted down to nothing keeps a trace of rounding. A stepped variable may truly be
-    // tiny.
-    const scene::Variable& variable = run.scene().variables[slots[i].variable];
-    const double value = run.lane().variables.at(i);
-    const bool spent =
-        !variable.rate && !variable.acceleration && std::abs(value) < 1e-15 * std::abs(slots[i].start);
-    paragraph(slots[i].name + " = " + output::plain_number(spent ? 0 : value, 5), Font::small,
-              lane_look(run.lane().style).color);
+  const scene::Scene& scene = run.scene();
+  std::size_t listed = 0;
+  for (const bool is_velocity : {false, true}) {
+    for (std::size_t k = 0; k < scene.variables.size() && listed < most_listed; ++k) {
+      const scene::Variable& variable = scene.variables[k];
+      if (variable.curve != 0 || variable.row || (lesson && variable.stepped()) ||
+          (is_velocity && !variable.acceleration))
+        continue;
+      ++listed;
+      // What rules have counted down to nothing keeps a trace of rounding. A stepped variable may truly be
+      // tiny.
+      const double value = run.lane().variables.at(scene::first_slot(scene, k, is_velocity));
+      const bool spent = !variable.stepped() && std::abs(value) < 1e-15 * std::abs(variable.value);
+      const std::optional<int> own =
+          run.frame().lanes.size() == 1 ? sim::curve_of_variable(scene, variable.name) : std::nullopt;
+      paragraph(variable.name + (is_velocity ? "' = " : " = ") + output::plain_number(spent ? 0 : value, 5),
+                Font::small, lane_look(own.value_or(run.lane().style)).color);
+    }
   }
 }
 

@@ -5,12 +5,15 @@
 
 #include <algorithm>
 #include <array>
+#include <stdexcept>
 
 #include "base/number.hpp"
 #include "base/text.hpp"
 #include "scene/edit/equation_lines.hpp"
 #include "scene/variables.hpp"
 #include "sim/methods.hpp"
+#include "sim/plot_values.hpp"
+#include "ui/panels/equation_fields.hpp"
 #include "ui/widgets.hpp"
 
 namespace phasebox::ui {
@@ -36,10 +39,19 @@ struct EquationExample {
   std::vector<EquationLine> lines;
 };
 
-std::array<EquationExample, 3> equation_examples() {
-  return {{{"Growth", {{"y' = y*(1 - y)", "0.01"}}},
-           {"Pendulum", {{"q'' = -sin(q)", "2"}}},
-           {"Epidemic", {{"S' = -S*I", "0.99"}, {"I' = S*I - I/4", "0.01"}}}}};
+std::array<EquationExample, 4> equation_examples() {
+  return {
+      {{"Growth", {{"y' = y (1 - y)", "0.01"}}},
+       {"Pendulum", {{"q'' = -sin(q)", "2"}}},
+       {"Epidemic", {{"S' = -S I", "0.99"}, {"I' = S I - I/4", "0.01"}}},
+       {"Heat", {{.text = "u[i]' = u[i-1] - 2u[i] + u[i+1]", .value = "abs(i - 10) < 4", .count = "21"}}}}};
+}
+
+/// What the safety copy keeps of a line, besides whether it is periodic.
+template <class Line>
+auto texts_of(Line& line) {
+  return std::array{&line.text,         &line.value,       &line.velocity, &line.count,
+                    &line.ends.front(), &line.ends.back(), &line.was};
 }
 
 class EquationPanel {
@@ -62,11 +74,14 @@ class EquationPanel {
     return opening_ == editor_.document.opening() && typed(lines_) != typed(written_);
   }
 
-  /// The energy, and then three texts for each line.
+  /// The energy, and then the same number of texts for each line.
   std::vector<std::string> typed() const {
     if (!has_draft()) return {};
     std::vector<std::string> texts{energy_};
-    for (const EquationLine& line : lines_) texts.insert(texts.end(), {line.text, line.value, line.velocity});
+    for (const EquationLine& line : lines_) {
+      for (const std::string* text : texts_of(line)) texts.push_back(*text);
+      texts.emplace_back(line.periodic ? "periodic" : "");
+    }
     return texts;
   }
 
@@ -74,34 +89,31 @@ class EquationPanel {
     read_scene();
     energy_ = texts.front();
     change([&](auto& lines) {
-      lines.clear();
-      for (std::size_t i = 1; i + 2 < texts.size(); i += 3)
-        lines.push_back({texts[i], texts[i + 1], texts[i + 2]});
-      if (lines.empty()) lines.emplace_back();
+      lines.assign(1, {});
+      for (auto next = texts.begin() + 1; texts.end() - next > std::ssize(texts_of(lines.back()));) {
+        for (std::string* text : texts_of(lines.back())) *text = *next++;
+        lines.back().periodic = !next++->empty();
+        if (!base::trim(lines.back().text).empty()) lines.emplace_back();
+      }
     });
     open = true;
   }
 
   void draw() {
     if (version_ != editor_.document.version()) follow_scene();
-    if (title_bar("Equations")) open = false;
-    note("Type one a line, and press Enter. For example:");
-    paragraph("S' = -b*S*I\nq'' = -sin(q) - c*q'", Font::code, theme().muted);
     const std::vector<EquationLine> before = lines_;
     bool finished = false;
     for (std::size_t i = 0; i < lines_.size(); ++i) finished = draw_line(i) || finished;
     if (!base::trim(lines_.back().text).empty()) change([](auto& lines) { lines.emplace_back(); });
-    if (finished) run_lines({});
+    if (finished) run_lines();
     if (lines_.size() < before.size() && !refusal_.empty()) put_back(before);
-    draw_offers();
     if (!refusal_.empty()) paragraph(refusal_, Font::small, theme().danger);
     if (lines_.size() == 1) {
       draw_examples();
     } else {
-      draw_energy();
       draw_duration();
+      draw_energy();
     }
-    if (scene::is_phase_plane(editor_.scene())) note("Click in the picture to start a curve there.");
   }
 
  private:
@@ -141,100 +153,116 @@ class EquationPanel {
     check_ = scene::check_lines(lines_, editor_.document.document().scene());
   }
 
-  /// True if the user has finished with something in it.
-  bool draw_line(std::size_t i) {
-    const Named named("Equation " + std::to_string(i + 1));
-    const bool last = i + 1 == lines_.size();
-    const float side = ImGui::GetFrameHeight();
-    const glm::vec2 corner = vec(ImGui::GetCursorScreenPos());
-    const float width = ImGui::GetContentRegionAvail().x - side - px(4);
+  /// A line that is being typed is not yet wrong, and one that waits for another must let Enter pass.
+  FieldResult draw_text(std::size_t i, float width) {
     FieldOptions options{
-        .width = width, .font = Font::code, .hint = i == 0 ? "q'' = -sin(q)" : "another equation"};
-    // A line that is being typed is not yet wrong, and one that waits for the next must let Enter pass.
+        .width = width,
+        .font = Font::code,
+        .hint = i == 0 ? "q'' = -sin(q) - c q'" : "another equation, or a formula such as r = 2q",
+        .wraps = true};
     const auto& mistake = check_.mistakes[i];
-    if (mistake && (active_line_ != i || (entered_wrong_ && !check_.lacks_only_names[i])))
+    const bool shown = mistake && (active_line_ != i || entered_wrong_);
+    if (shown && !check_.waits[i])
       options.mistake = Mistake{mistake->what(), mistake->offset, mistake->length};
+    const std::string awaited = shown && check_.waits[i] ? mistake->what() : "";
     if (line_to_focus_ == i && !ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
       ImGui::SetKeyboardFocusHere();
       line_to_focus_.reset();
     }
-    const FieldResult result =
-        text_field("Text", lines_[i].text, "A name, one or two primes, =, and a formula", options);
+    const FieldResult result = text_field(
+        "Text", lines_[i].text,
+        "A name, a prime for each derivative, =, and a formula. A new name becomes a slider.", options);
+    if (!awaited.empty()) paragraph(awaited, Font::small, theme().warning);
     if (result.active) active_line_ = i;
     if (result.changed) change([&](auto&) { entered_wrong_ = false; });
     if (result.entered) {
-      entered_wrong_ = check_.mistakes[i] && !check_.lacks_only_names[i];
-      if (entered_wrong_ || !last) line_to_focus_ = entered_wrong_ ? i : i + 1;
+      entered_wrong_ = check_.mistakes[i] && !check_.waits[i];
+      if (entered_wrong_ || i + 1 < lines_.size()) line_to_focus_ = entered_wrong_ ? i : i + 1;
     } else if (!result.active && active_line_ == i && line_to_focus_ != i) {
       active_line_.reset();
     }
-    if (last) return result.finished;
-
-    const ImVec2 below = ImGui::GetCursorScreenPos();
-    ImGui::SetCursorScreenPos({corner.x + width + px(4), corner.y});
-    const bool removed =
-        button("Remove", "Take this equation out", {.width = side, .flat = true, .shown = "×"});
-    ImGui::SetCursorScreenPos(below);
-    const bool started = draw_starts(lines_[i]);
-    ImGui::Separator();
-    if (removed) change([&](auto& lines) { lines.erase(lines.begin() + static_cast<std::ptrdiff_t>(i)); });
-    return result.finished || started || removed;
+    return result;
   }
 
-  static bool draw_starts(EquationLine& line) {
-    const std::optional<scene::Derivative> left = scene::derivative_in(line.text);
-    if (!left) return false;
-    const WithFont font(Font::small);
-    const auto field = [&](const char* label, const std::string& shown, std::string& text) {
-      ImGui::AlignTextToFramePadding();
-      ImGui::TextUnformatted(shown.c_str());
-      ImGui::SameLine();
-      return text_field(label, text, "At t = 0: a number, or a formula of the sliders",
-                        {.width = px(70), .font = Font::small})
-          .finished;
-    };
-    const bool finished = field("Start", left->name + "(0) =", line.value);
-    if (left->order < 2) return finished;
-    ImGui::SameLine(0, px(14));
-    return field("Starting velocity", left->name + "'(0) =", line.velocity) || finished;
-  }
-
-  void draw_offers() {
-    // The last name of a line that is being typed may be half of one.
-    if (check_.new_names.empty() || (active_line_ && !base::trim(lines_[*active_line_].text).empty())) return;
-    const std::vector<std::string> names = check_.new_names;
-    for (const std::string& name : names) {
-      if (button("Make " + name + " a slider", "It starts at 1", {.width = -1, .on = true}))
-        run_lines({name});
+  /// With one lane, an unknown has the colour of its curve in the plots.
+  void draw_color(const EquationLine& line, glm::vec2 corner) const {
+    if (editor_.run.frame().lanes.size() > 1) return;
+    if (const std::optional<int> curve = sim::curve_of_variable(editor_.scene(), line.was)) {
+      const glm::vec2 top = corner + glm::vec2(-px(7), px(3));
+      ImGui::GetWindowDrawList()->AddRectFilled(im(top),
+                                                im(top + glm::vec2(px(4), ImGui::GetFrameHeight() - px(6))),
+                                                lane_look(*curve).color, px(2));
     }
-    if (names.size() > 1 && button("Make them all sliders", "Each starts at 1", {.width = -1}))
-      run_lines(names);
+  }
+
+  /// The starting values stand beside the line where there is room. True if the user has finished with
+  /// something.
+  bool draw_line(std::size_t i) {
+    const Named named("Equation " + std::to_string(i + 1));
+    const float side = ImGui::GetFrameHeight();
+    const glm::vec2 corner = vec(ImGui::GetCursorScreenPos());
+    const float whole = ImGui::GetContentRegionAvail().x;
+    const float column = whole > px(760) ? px(270) : 0;
+    const float width = whole - column - side - px(4);
+    bool finished = draw_text(i, width).finished;
+    draw_color(lines_[i], corner);
+    ImVec2 below = ImGui::GetCursorScreenPos();
+
+    ImGui::SetCursorScreenPos({corner.x + width + px(4), corner.y});
+    const bool last = i + 1 == lines_.size();
+    const bool removed =
+        !last && button("Remove", "Take this line out", {.width = side, .flat = true, .shown = "×"});
+    if (last && column > 0) ImGui::SetCursorScreenPos({corner.x + whole - px(64), corner.y});
+    if (last &&
+        button("Close", "Hide the equations; Edit > Equations shows them again",
+               {.width = column > 0 ? px(64) : side, .flat = true, .shown = column > 0 ? "Hide" : "▴"}))
+      open = false;
+
+    const std::optional<scene::LeftSide> left = scene::left_side_of(lines_[i].text);
+    if (left && left->order > 0) {
+      const bool beside = column > 0 && !left->is_row;
+      ImGui::SetCursorScreenPos(beside ? ImVec2(corner.x + whole - column + px(4), corner.y + px(1)) : below);
+      ImGui::BeginGroup();
+      finished |= draw_starts(lines_[i], *left);
+      if (left->is_row) finished |= draw_row_shape(lines_[i], *left);
+      ImGui::EndGroup();
+      below.y = std::max(below.y, ImGui::GetCursorScreenPos().y);
+    }
+    ImGui::SetCursorScreenPos(below);
+    if (removed) lines_.erase(lines_.begin() + static_cast<std::ptrdiff_t>(i));
+    if (finished || removed) change([](auto&) {});
+    return finished || removed;
   }
 
   void draw_examples() {
-    heading("Or start from");
+    note("Type one equation a line, and press Enter. Or start from:");
     const auto examples = equation_examples();
-    const float width = share_of_line(static_cast<int>(examples.size()));
+    const float width = std::min(share_of_line(static_cast<int>(examples.size())), px(110));
     for (const EquationExample& example : examples) {
       if (&example != &examples.front()) ImGui::SameLine();
       if (!button(example.name, example.lines.front().text, {.width = width})) continue;
       change([&](auto& lines) { lines.insert(lines.begin(), example.lines.begin(), example.lines.end()); });
-      run_lines({});
+      run_lines();
     }
   }
 
   void draw_energy() {
-    heading("Energy");
-    const FieldResult result =
-        text_field("Energy", energy_,
-                   "A quantity that the methods should keep. What the equations themselves do to it is not "
-                   "counted against them.",
-                   {.font = Font::code, .hint = "if any, as in q'^2/2 - cos(q)", .mistake = energy_mistake_});
+    ImGui::SameLine(0, px(14));
+    const FieldResult result = labelled_field(
+        "Energy", "Energy", energy_,
+        "A quantity that the methods should keep. What the equations themselves do to it is not "
+        "counted against them.",
+        {.font = Font::code,
+         .hint = "if any, as in q'^2/2 - cos(q)",
+         .mistake = energy_mistake_,
+         .wraps = true},
+        false);
     if (result.changed) energy_mistake_.reset();
-    const std::string typed = scene::without_primes(energy_);
-    if (!result.finished || typed == editor_.scene().energy.value_or("")) return;
+    const std::string typed(base::trim(energy_));
+    if (!result.finished || typed == scene::with_primes(editor_.scene().energy.value_or(""))) return;
     if (const auto error =
-            typed.empty() ? std::nullopt : scene::check_with_primes(energy_, editor_.scene())) {
+            typed.empty() ? std::nullopt
+                          : scene::Names(editor_.scene()).check_expression(energy_, scene::Use::equation)) {
       energy_mistake_ = Mistake{error->what(), error->offset, error->length};
       return;
     }
@@ -247,12 +275,12 @@ class EquationPanel {
   }
 
   void draw_duration() {
-    heading("Run until");
     const std::optional<double> until = parse_number(duration_);
     const bool blank = base::trim(duration_).empty();
-    FieldOptions options{.width = px(110), .hint = "for ever", .wrong = !blank && !(until > 0.0)};
-    const bool finished =
-        text_field("Run until", duration_, "The time at which the run pauses", options).finished;
+    FieldOptions options{.width = px(76), .hint = "for ever", .wrong = !blank && !(until > 0.0)};
+    const bool finished = labelled_field("Run until", "Run until", duration_,
+                                         "The time at which the run pauses", options, false)
+                              .finished;
     if (options.wrong) paragraph("Give a time greater than 0.", Font::small, theme().danger);
     if (!finished || options.wrong || until == editor_.viewer.view.pause_at) return;
     const auto value = blank ? std::nullopt : std::optional(scene::Value::number(*until));
@@ -272,14 +300,13 @@ class EquationPanel {
     return refusal_.empty();
   }
 
-  /// Adds these sliders, and then runs the lines if nothing else is wrong with them.
-  void run_lines(const std::vector<std::string>& sliders) {
-    if (!sliders.empty()) {
-      const bool added = edit("Add a slider", [&](scene::Draft& draft) {
-        for (const std::string& name : sliders) draft.set({"parameters", name}, scene::Value::number(1));
-      });
-      if (!added) return;
-      change([](auto&) {});
+  /// Makes the lines the scene's, if nothing is wrong with them.
+  void run_lines() {
+    try {
+      change([](auto& lines) { scene::follow_new_names(lines); });
+    } catch (const std::invalid_argument& error) {
+      refusal_ = error.what();
+      return;
     }
     if (!check_.passed() || lines_ == written_) return;
     const scene::Document before = editor_.document.document();
@@ -299,8 +326,14 @@ class EquationPanel {
     const scene::Scene& scene = document.scene();
     sim::Setup setup = editor_.run.frame().setup;
     scene::View view = editor_.viewer.view;
-    const bool same_axes = scene::phase_axes(scene) == scene::phase_axes(setup.document.scene());
-    if (same_axes && !anew && editor_.run.whole_run() && editor_.run.frame().clock > 0) return;
+    const scene::Scene& old = setup.document.scene();
+    const auto row_of = [](const scene::Variable& variable) { return variable.row; };
+    const bool same_axes = scene::phase_axes(scene) == scene::phase_axes(old) &&
+                           (!scene::has_stepped_row(scene) ||
+                            std::ranges::equal(scene.variables, old.variables, {}, row_of, row_of));
+    if (scene::has_stepped_row(scene) && view.plots == std::vector<std::string>{"variables"})
+      view.plots = {"space-time"};
+    if (same_axes && !anew && editor_.run.whole_run() && !editor_.run.frame().at_start()) return;
     if (!scene.flow && !(same_axes && scene::is_phase_plane(scene))) setup.tracers.clear();
     if (!scene.view.center || !same_axes) {
       view.center.reset();
@@ -340,9 +373,9 @@ void install_equations(Editor& editor, Files& files) {
                           .typed = [&panel] { return panel.typed(); },
                           .restore = [&panel](const auto& texts) { panel.restore(texts); }});
   parts.panels.push_back({.name = "Equations",
-                          .width = 330,
                           .visible = [&panel] { return panel.open; },
-                          .draw = [&panel] { panel.draw(); }});
+                          .draw = [&panel] { panel.draw(); },
+                          .wide = true});
   const auto after_new = std::ranges::find(parts.actions, "New", &Action::name) + 1;
   parts.actions.insert(after_new, {.name = "New equation",
                                    .menu = Menu::file,

@@ -151,7 +151,8 @@ class Sliders {
       ImGui::PushID(id_of(parameter.name));
       if (slider(parameter.label.empty() ? parameter.name : parameter.label, value, options,
                  "The parameter " + parameter.name + effect)) {
-        run_.send(sim::SetParameter{parameter.name, value});
+        if (parameter.whole) value = std::round(value);
+        if (value != parameter.value) run_.send(sim::SetParameter{parameter.name, value});
         // A typed number may be of quite another size, which the track should then suit.
         const bool typed = !ImGui::IsMouseDown(ImGuiMouseButton_Left) && ImGui::IsKeyDown(ImGuiKey_Enter);
         if (typed && options.min == 0 && value > 0 && (value < options.max / 100 || value > options.max))

@@ -4,7 +4,6 @@
 #include <array>
 
 #include "base/text.hpp"
-#include "scene/edit/equation_lines.hpp"
 #include "scene/variables.hpp"
 #include "ui/editor/editor.hpp"
 #include "ui/plots/dialogs.hpp"
@@ -116,7 +115,7 @@ class PlotDialog {
 
   std::vector<std::string> curves() const {
     std::vector<std::string> all;
-    for (const std::string_view part : statements(curves_)) all.push_back(scene::without_primes(part));
+    for (const std::string_view part : statements(curves_)) all.emplace_back(base::trim(part));
     return all;
   }
 
@@ -135,7 +134,7 @@ class PlotDialog {
   std::optional<Mistake> mistake_in(std::string_view text, bool several) const {
     for (const std::string_view part :
          several || base::trim(text).empty() ? statements(text) : std::vector{text}) {
-      if (const auto error = scene::check_with_primes(part, editor_.scene(), use()))
+      if (const auto error = scene::Names(editor_.scene()).check_expression(part, use()))
         return Mistake{error->what(), static_cast<std::size_t>(part.data() - text.data()) + error->offset,
                        error->length};
     }
@@ -202,7 +201,7 @@ class PlotDialog {
     using scene::Value;
     const std::vector<std::string> all = curves();
     const std::string name = base::trim(name_).empty() ? usual_name() : std::string(base::trim(name_));
-    const std::string x = scene::without_primes(x_);
+    const std::string x(base::trim(x_));
     const auto given = [](bool wanted, const Value& value) {
       return wanted ? std::optional(value) : std::nullopt;
     };

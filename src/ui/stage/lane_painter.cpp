@@ -8,6 +8,7 @@
 #include "scene/particles.hpp"
 #include "scene/variables.hpp"
 #include "ui/stage/markers.hpp"
+#include "ui/stage/profiles.hpp"
 #include "ui/stage/solids.hpp"
 
 namespace phasebox::ui {
@@ -162,6 +163,8 @@ void LanePainter::particle(std::size_t i) const {
 
 void LanePainter::particles() const {
   paint_markers(canvas, lane, look, alone, opacity, swell);
+  paint_profiles(canvas, lane,
+                 {{faded(look.color, opacity), look.dashes, look.marker}, 2.2F + 0.8F * swell, alone, true});
   if (lane.positions.size() > most_markers) return;
   for (std::size_t i = 0; i < lane.positions.size(); ++i) particle(i);
 }
@@ -178,6 +181,7 @@ void LanePainter::arrows(std::span<const glm::vec3> values, double per_unit, con
 }
 
 void LanePainter::signpost(const std::string& name, Font font) const {
+  label_profiles(canvas, frame, static_cast<std::size_t>(&lane - frame.lanes.data()), alone, font);
   const std::optional<std::size_t> marker = frame.focus ? std::nullopt : scene::leading_marker(*frame.scene);
   if (!marker && (!frame.focus || *frame.focus >= lane.positions.size())) return;
   const Camera& camera = canvas.camera();

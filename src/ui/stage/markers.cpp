@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "expr/tokens.hpp"
-#include "scene/edit/equation_lines.hpp"
+#include "scene/edit/respell.hpp"
 #include "scene/particles.hpp"
+#include "scene/profiles.hpp"
 #include "scene/variables.hpp"
 #include "sim/probe.hpp"
 #include "ui/lab/drawings.hpp"
@@ -34,6 +35,10 @@ std::vector<Vec3> chain_from(const std::vector<scene::Marker>& markers, const si
 }
 
 std::vector<std::string> axis_names(const scene::Scene& scene) {
+  if (scene::is_drawn_as_profiles(scene)) {
+    const std::vector<scene::Profile> rows = scene::profiles_of(scene);
+    return {"place", rows.size() == 1 ? rows[0].variable->name : "value"};
+  }
   const std::vector<scene::Marker>& own = scene.others.of<scene::Marker>();
   if (own.empty() || scene::particle_count(scene) > 0) return scene::phase_axes(scene);
   // A leading marker at (S, I) is the author's choice of axes.

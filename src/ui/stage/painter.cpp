@@ -16,6 +16,7 @@
 #include "ui/stage/cloth_colors.hpp"
 #include "ui/stage/lane_painter.hpp"
 #include "ui/stage/markers.hpp"
+#include "ui/stage/profiles.hpp"
 #include "ui/stage/solids.hpp"
 #include "ui/stage/traces.hpp"
 #include "ui/widgets.hpp"
@@ -161,6 +162,7 @@ struct Painter::Cache {
     if (canvas.lane() && frame.lanes[*canvas.lane()].model != ghost.model) return;
     const LaneLook look{faintest(theme().text, 3), {}, render::Shape::ring};
     paint_trails(canvas, ghost, frame.clock, view, look, 6);
+    paint_profiles(canvas, ghost, {look, 6});
     const LanePainter painter{canvas, frame, ghost, meshes, {theme().text, {}, look.marker}, false, 0.3F};
     painter.crowd();
     for (const glm::vec3 marker : ghost.markers)

@@ -1,0 +1,195 @@
+#include "scene/settings.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "scene/read_plots.hpp"
+#include "scene/schema.hpp"
+#include "scene/words.hpp"
+
+namespace phasebox::scene {
+namespace {
+
+/// The key, reading into a member. The member's type says how, and its initial value is the default.
+template <class Owner, class T>
+Setting<Owner> read_only(T Owner::* member, const Key& key) {
+  return {with_default(key, Owner{}.*member),
+          [member](const Field& value, const Key& self, Reading& reading, Owner& owner) {
+            store(value, self, reading, owner.*member);
+          }};
+}
+
+/// A key that is saved, with a reader of its own or none.
+template <class Owner, class T>
+Setting<Owner> saved(T Owner::* member, const Key& key, decltype(Setting<Owner>::read) read) {
+  return {with_default(key, Owner{}.*member), std::move(read),
+          [member](const Differences& table, const Key& self, const Owner& written, const Owner& wanted) {
+            table.note(self, written.*member, wanted.*member);
+          }};
+}
+
+template <class Owner, class T>
+Setting<Owner> saved(T Owner::* member, const Key& key) {
+  return saved(member, key, read_only(member, key).read);
+}
+
+Key positive_key(const char* name) { return {.name = name, .range = Range::positive}; }
+Key non_negative_key(const char* name) { return {.name = name, .range = Range::non_negative}; }
+
+Key choice_key(const char* name, std::span<const std::string_view> words) {
+  return {.name = name, .type = Type::choice, .choices = words};
+}
+
+void store_corrections(const Field& value, const Key& /*key*/, Reading& /*reading*/, Lane& lane) {
+  constexpr std::array<std::string_view, 1> converge{"converge"};
+  if (!value.is_text() || !base::lowercase(*value.text()).starts_with("conv")) {
+    lane.corrections = static_cast<int>(value.integer(1, 1000).value_or(lane.corrections));
+  } else if (value.choice<int>(converge)) {
+    lane.corrections = Lane::until_converged;
+  }
+}
+
+void note_corrections(const Differences& table, const Key& key, const Lane& written, const Lane& lane) {
+  if (written.corrections == lane.corrections) return;
+  table.set(key, lane.corrections == Lane::until_converged ? Value::text("converge")
+                                                           : Value::number(lane.corrections));
+}
+
+void store_iterations(const Field& value, const Key& /*key*/, Reading& /*reading*/, Lane& lane) {
+  lane.iterations = static_cast<int>(value.integer(1, 10'000).value_or(lane.iterations));
+}
+
+void store_own_parameters(const Field& table, const Key& /*key*/, Reading& reading, Lane& lane) {
+  std::vector<std::string> known;
+  for (const Parameter& parameter : reading.scene.parameters) known.push_back(parameter.name);
+  for (const Field& entry : table.entries(limits::tables)) {
+    if (std::ranges::count(known, entry.key()) == 0) {
+      entry.report("[parameters] has no such name" + base::suggestion(entry.key(), known));
+    } else if (const auto value = entry.number()) {
+      lane.parameters.emplace(entry.key(), *value);
+    }
+  }
+}
+
+void store_focus(const Field& value, const Key& /*key*/, Reading& reading, View& view) {
+  if (read_particle(value, reading.names)) view.focus = *value.text();
+}
+
+void store_curves(const Field& list, const Key& /*key*/, Reading& /*reading*/, View& view) {
+  view.curves.clear();
+  for (const Field& start : list.items(limits::tables)) {
+    if (const auto place = start.vector()) view.curves.push_back(*place);
+  }
+}
+
+}  // namespace
+
+const SettingList<World>& world_settings() {
+  static const SettingList<World> settings{
+      read_only(&World::gravity, {"gravity", Type::vector, "An acceleration; y is up"}),
+      read_only(&World::drag, {.name = "drag",
+                               .help = "A force against the motion, for each unit of speed",
+                               .range = Range::non_negative})};
+  return settings;
+}
+
+const SettingList<Contacts>& contact_settings() {
+  static const SettingList<Contacts> settings{
+      read_only(&Contacts::mode, {.name = "mode",
+                                  .type = Type::choice,
+                                  .help = "How impacts are found",
+                                  .fallback = "by the crowd",
+                                  .choices = contact_mode_words}),
+      read_only(
+          &Contacts::threshold,
+          {.name = "threshold", .help = "How near an impact a step must land", .range = Range::positive}),
+      read_only(&Contacts::particles,
+                {"particles", Type::flag, "With each other, as well as with walls", "Particles collide"}),
+      read_only(&Contacts::restitution, {.name = "restitution",
+                                         .help = "The share of speed that a bounce keeps, from 0 to 1",
+                                         .range = Range::fraction}),
+      read_only(&Contacts::friction, {.name = "friction",
+                                      .help = "Coulomb's coefficient between particles, which do not spin",
+                                      .range = Range::non_negative})};
+  return settings;
+}
+
+const SettingList<Flow>& flow_settings() {
+  static const SettingList<Flow> settings{
+      read_only(&Flow::velocity, {.name = "velocity",
+                                  .type = Type::expressions,
+                                  .help = "Its x, y and perhaps z, one a line",
+                                  .label = "Velocity field",
+                                  .fallback = "x, y and z, one a line",
+                                  .required = true,
+                                  .use = Use::flow}),
+      read_only(&Flow::energy, {.name = "energy",
+                                .type = Type::expression,
+                                .help = "What the energy plot shows",
+                                .fallback = Flow{}.energy})};
+  return settings;
+}
+
+const SettingList<View>& view_settings() {
+  static const SettingList<View> settings{saved(&View::center, {"center"}),
+                                          saved(&View::width, positive_key("width")),
+                                          saved(&View::height, positive_key("height")),
+                                          saved(&View::stretch, {"stretch"}),
+                                          saved(&View::orbit, {"orbit"}),
+                                          saved(&View::yaw, {"yaw"}),
+                                          saved(&View::pitch, {"pitch"}),
+                                          saved(&View::perspective, {"perspective"}),
+                                          saved(&View::shadows, {"shadows"}),
+                                          saved(&View::cloth, choice_key("cloth", cloth_words)),
+                                          saved(&View::layout, choice_key("layout", layout_words)),
+                                          saved(&View::sliders, choice_key("sliders", slider_effect_words)),
+                                          saved(&View::plots, {"plots"}, nullptr),
+                                          saved(&View::main, {"main"}, nullptr),
+                                          saved(&View::focus, {"focus"}, store_focus),
+                                          saved(&View::metric, {"metric"}, nullptr),
+                                          saved(&View::speed, positive_key("speed")),
+                                          saved(&View::trail_seconds, non_negative_key("trail_seconds")),
+                                          saved(&View::trails, {"trails"}),
+                                          saved(&View::step_dots, {"step_dots"}),
+                                          saved(&View::rejected, {"rejected"}),
+                                          saved(&View::inset, {"inset"}),
+                                          saved(&View::velocities, {"velocities"}),
+                                          saved(&View::forces, {"forces"}),
+                                          saved(&View::nullclines, {"nullclines"}),
+                                          saved(&View::grid, {"grid"}),
+                                          saved(&View::reference, {"reference"}),
+                                          saved(&View::equal_cost, {"equal_cost"}),
+                                          saved(&View::landscape, {"landscape"}),
+                                          saved(&View::curves, {"curves"}, store_curves),
+                                          read_only(&View::rectangles, {"rectangles"}),
+                                          read_only(&View::panel, choice_key("panel", panel_words)),
+                                          read_only(&View::pause_at, {"pause_at"})};
+  return settings;
+}
+
+const SettingList<Lane>& stepping_settings() {
+  static const SettingList<Lane> settings{
+      saved(&Lane::dt, positive_key("dt")),
+      saved(&Lane::tolerance, positive_key("tolerance")),
+      saved(&Lane::absolute_tolerance, positive_key("absolute_tolerance")),
+      saved(&Lane::max_step, positive_key("max_step")),
+      saved(&Lane::switches, {"switches"}),
+      saved(&Lane::cautions, {"cautions"}),
+      saved(&Lane::constraints, choice_key("constraints", constraint_mode_words)),
+      saved(&Lane::feedback, non_negative_key("feedback")),
+      saved(&Lane::penalty, positive_key("penalty")),
+      saved(&Lane::iterations, {"iterations"}, store_iterations),
+      {{"corrections"}, store_corrections, note_corrections},
+      saved(&Lane::precision, choice_key("precision", precision_words))};
+  return settings;
+}
+
+const SettingList<Lane>& lane_settings() {
+  static const SettingList<Lane> settings{saved(&Lane::contacts, choice_key("contacts", contact_mode_words)),
+                                          saved(&Lane::label, {"label", Type::words}),
+                                          saved(&Lane::mystery, {"mystery"}),
+                                          saved(&Lane::parameters, {"parameters"}, store_own_parameters)};
+  return settings;
+}
+
+}  // namespace phasebox::scene
