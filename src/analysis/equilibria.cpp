@@ -146,7 +146,7 @@ Equilibrium::Kind kind_of(Complex first, Complex last) {
 /// The box round the origin and the first steps, short of any blow-up, with as much again on each side.
 PhaseBox box_of_motion(const std::shared_ptr<const physics::Model>& model, const scene::Lane& settings,
                        const PhaseField& field) {
-  constexpr int most_steps = 2000;
+  const std::size_t most_steps = 1 + 2000 / (1 + model->size() / 100);  // Fewer for a crowd of tracers.
   const scene::Scene& scene = model->scene();
   const std::vector<scene::Unknown> unknowns = scene::unknowns(scene);
   sim::Lane lane(model, settings);
@@ -154,7 +154,7 @@ PhaseBox box_of_motion(const std::shared_ptr<const physics::Model>& model, const
   const double furthest = 1e3 * std::max(start, 1.0);
   PhaseBox box{dvec2(0), dvec2(0)};
   const auto take_in = [&](dvec2 at) { box = {glm::min(box.low, at), glm::max(box.high, at)}; };
-  for (int i = 0; i < most_steps && (i == 0 || lane.step()) && ode::max_norm(lane.state().u) < furthest;
+  for (std::size_t i = 0; i < most_steps && (i == 0 || lane.step()) && ode::max_norm(lane.state().u) < furthest;
        ++i) {
     for (std::size_t k = 0; k < model->size(); ++k) take_in(dvec2(lane.position(k)));
     if (unknowns.empty()) continue;

@@ -46,9 +46,13 @@ void fill(output::Series& series, const SweepResults& results, std::size_t lane,
     if (joined && run.done && run.points.empty()) series.y.push_back(NAN);
     series.x.resize(series.y.size(), results.values[v]);
   }
+  // Markers on a curve of many runs would only be taken for its zeros and extremes.
+  constexpr std::size_t few = 30;
+  if (joined && results.values.size() > few) series.marker = output::Marker::none;
+  if (joined && results.lanes.size() == 1) series.dash = output::Dash::solid;
   if (joined) return;
   series.kind = output::SeriesKind::points;
-  series.width = results.values.size() > 100 || series.x.size() > 300 ? 0.2 : 1;
+  series.width = results.values.size() > 100 || series.x.size() > 300 ? 0 : 1;
 }
 
 void add_landmarks(output::Chart& chart, const std::vector<std::vector<Landmark>>& by_curve) {
@@ -101,11 +105,11 @@ std::string caption_of(const SweepResults& results, const sim::Frame& frame) {
   return empty ? "In " + runs + ", no crossing of " + base::in_quotes(results.plot.at) + " counted" : runs;
 }
 
-/// The values that can be told apart on a chart of this height.
-std::vector<double> distinct_values(const SweptRun& run, std::size_t curve, double height) {
+/// The first curve's values that can be told apart on a chart of this height.
+std::vector<double> distinct_values(const SweptRun& run, double height) {
   std::vector<double> values;
   for (const std::vector<double>& point : run.points) {
-    if (std::isfinite(point[curve])) values.push_back(point[curve]);
+    if (std::isfinite(point[0])) values.push_back(point[0]);
   }
   std::ranges::sort(values);
   const auto alike = [&](double a, double b) { return std::abs(b - a) <= 2e-3 * height; };
@@ -157,12 +161,13 @@ void mark_slider(output::Chart& chart, const SweepResults& results, const sim::F
   output::Mark mark{output::Along::x, value, over.name + " = " + output::plain_number(value, 5)};
   const auto made = std::ranges::find_if(
       results.values, [&](double each) { return std::abs(each - value) <= 1e-12 * std::abs(value); });
-  if (made != results.values.end() && !results.plot.at.empty() && results.plot.expressions.size() == 1) {
+  if (made != results.values.end()) {
     const output::Range extent = framed_extent(chart, output::Along::y);
     const SweptRun& run = results.lanes[lane].runs[static_cast<std::size_t>(made - results.values.begin())];
-    const std::vector<double> values = distinct_values(run, 0, extent.max - extent.min);
+    const std::vector<double> values = distinct_values(run, extent.max - extent.min);
     if (!values.empty() && values.size() <= most_rings) {
-      mark.label += fmt::format(": {} point{}", values.size(), values.size() == 1 ? "" : "s");
+      mark.label += values.size() == 1 ? " gives " + output::plain_number(values[0], 5)
+                                       : fmt::format(": {} points", values.size());
       chart.series.push_back({.kind = output::SeriesKind::points,
                               .x = std::vector(values.size(), value),
                               .y = values,

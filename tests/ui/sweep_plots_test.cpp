@@ -23,7 +23,7 @@ TEST(SweepPlots, AClickOnAZeroSetsTheSliderToIt) {
   const auto across = static_cast<float>(output::Scale(chart, output::Along::x).share(16));
   window.click({area.min.x + across * area.size().x + 7, area.center().y + 3});
   EXPECT_NEAR(window.frame().scene->parameters[0].value, 16, 1e-4);
-  EXPECT_FALSE(std::ranges::any_of(window.ws().parts.busy, holds));
+  EXPECT_TRUE(window.find("140 runs")) << "its own slider calls for no new runs";
 }
 
 TEST(SweepPlots, AreMadeFromTheSliderLastMovedAndFollowTheOthers) {

@@ -1,11 +1,12 @@
 #include "ui/stage/nullclines.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <glm/geometric.hpp>
+#include <utility>
 
 #include "scene/edit/equation_lines.hpp"
 #include "scene/variables.hpp"
-#include "ui/stage/zeros.hpp"
 
 namespace phasebox::ui {
 namespace {
@@ -34,67 +35,78 @@ bool has_nullclines(const scene::Scene& scene) {
 Nullclines::Nullclines(const scene::Scene& scene) : scene_(scene), field_(scene) {}
 
 void Nullclines::paint(Canvas& canvas, const sim::LaneFrame& lane, double clock) {
-  if (field_.names().size() == 1) {
-    paint_nullcline(canvas, 1, [&](const Vec3& at) {
-      field_.load(lane.variables, at.x);
-      return field_.rates({at.y, 0}).x;
-    });
-  } else {
-    field_.load(lane.variables, clock);
-    for (const int axis : {0, 1})
-      paint_nullcline(canvas, axis, [&](const Vec3& at) { return field_.rates(at)[axis]; });
+  constexpr std::size_t most_named = 12;
+  const Camera& camera = canvas.camera();
+  const Rect area = camera.area();
+  const bool moves = !field_.autonomous() && field_.names().size() == 2;
+  Question question{{camera.to_world({area.min.x, area.max.y}), camera.to_world({area.max.x, area.min.y})},
+                    area.size(),
+                    lane.variables,
+                    moves ? clock : 0};
+  for (const scene::Unknown& unknown : scene::unknowns(scene_)) question.constants[unknown.slot] = 0;
+  if (std::exchange(asked_, question) != question) find(camera);
+
+  for (const int axis : {0, 1}) paint_nullcline(canvas, axis);
+  for (const Equilibrium& each : equilibria_) {
+    if (each.isolated) paint_equilibrium(canvas, place_of(each), each.kind);
+    if (equilibria_.size() > most_named) continue;
+    canvas.label(place_of(each), std::string(each.isolated ? word_for(each.kind) : "equilibria all along"),
+                 theme().text, Font::small, 11);
   }
-  if (field_.autonomous()) paint_equilibria(canvas, lane);
+}
+
+void Nullclines::find(const Camera& camera) {
+  // A population's nullcline crosses itself, which coarse cells show as a kink.
+  const double cell = field_.autonomous() ? 3 : 9;
+  analysis::PhaseBox box = asked_.seen;
+  field_.load(asked_.constants, asked_.t);
+  if (field_.names().size() == 1) {
+    box = {{box.low.y, -1}, {box.high.y, 1}};
+    const auto rate = [&](const Vec3& at) {
+      field_.load(asked_.constants, at.x);
+      return field_.rates({at.y, 0}).x;
+    };
+    curves_[1] = trace_zeros({.function = rate}, camera);
+  } else {
+    curves_[0] = trace_zeros({.function = [&](const Vec3& at) { return field_.rates(at).x; }}, camera, cell);
+    curves_[1] = trace_zeros({.function = [&](const Vec3& at) { return field_.rates(at).y; }}, camera, cell);
+  }
+  if (field_.autonomous()) equilibria_ = analysis::find_equilibria(field_, box);
+}
+
+/// A lone unknown's is a level line, which is marked part of the way along.
+Vec3 Nullclines::place_of(const Equilibrium& equilibrium) const {
+  if (field_.names().size() == 2) return {equilibrium.state, 0};
+  return {std::lerp(asked_.seen.low.x, asked_.seen.high.x, 0.6), equilibrium.state.x, 0};
 }
 
 /// Ticks show which way the motion crosses it, so that the two differ by more than colour.
-void Nullclines::paint_nullcline(Canvas& canvas, int axis,
-                                 const std::function<double(const Vec3&)>& rate) const {
-  constexpr std::size_t most_ticks = 300;
+void Nullclines::paint_nullcline(Canvas& canvas, int axis) const {
   const Camera& camera = canvas.camera();
   const Pen pen{ink_of(axis), 1.6F};
   const glm::dvec2 arm = axis == 0 ? glm::dvec2(0, px(4)) : glm::dvec2(px(4), 0);
   const Rect inner = camera.area().grown(-px(50));
-  // The two names go towards the lower left and the right, away from the story's card and from each other.
+  // The two names go towards opposite sides, clear of the equilibria.
   const glm::dvec2 goal =
-      inner.min + inner.size() * (axis == 0 ? glm::vec2(0.3F, 0.8F) : glm::vec2(0.9F, 0.5F));
+      inner.min + inner.size() * (axis == 0 ? glm::vec2(0.1F, 0.5F) : glm::vec2(0.6F, 0.6F));
+  constexpr std::size_t most_ticks = 300;
   std::vector<glm::dvec2> ticks;
   std::optional<glm::dvec2> named_at;
-  for (const Line& piece : trace_zeros({.function = rate}, camera)) {
+  for (const Line& piece : curves_[static_cast<std::size_t>(axis)]) {
     canvas.polyline(piece.points, pen);
     const glm::dvec2 at = camera.project(piece.points.front());
-    if (inner.contains(at) && (!named_at || glm::distance(at, goal) < glm::distance(*named_at, goal)))
-      named_at = at;
     const auto is_near = [&](glm::dvec2 tick) { return glm::distance(tick, at) < px(26); };
-    if (ticks.size() < most_ticks && std::ranges::none_of(ticks, is_near)) ticks.push_back(at);
+    if (ticks.size() == most_ticks || std::any_of(ticks.rbegin(), ticks.rend(), is_near)) continue;
+    ticks.push_back(at);
+    canvas.stroke(at - arm, at + arm, pen);
+    const auto is_beside = [&](const Equilibrium& each) {
+      return glm::distance(camera.project(place_of(each)), at) < px(70);
+    };
+    const bool better = !named_at || glm::distance(at, goal) < glm::distance(*named_at, goal);
+    if (better && inner.contains(at) && std::ranges::none_of(equilibria_, is_beside)) named_at = at;
   }
-  for (const glm::dvec2 at : ticks) canvas.stroke(at - arm, at + arm, pen);
   const std::string& name = axis == 0 ? field_.names().front() : field_.names().back();
   if (named_at) canvas.screen_label(*named_at, scene::with_primes(name) + "' = 0", pen.color, Font::strong);
-}
-
-void Nullclines::paint_equilibria(Canvas& canvas, const sim::LaneFrame& lane) {
-  constexpr std::size_t most_named = 12;
-  const Camera& camera = canvas.camera();
-  const Rect area = camera.area();
-  const Vec3 low = camera.to_world({area.min.x, area.max.y});
-  const Vec3 high = camera.to_world({area.max.x, area.min.y});
-  const bool lone = field_.names().size() == 1;
-  const analysis::PhaseBox box =
-      lone ? analysis::PhaseBox{{low.y, -1}, {high.y, 1}} : analysis::PhaseBox{low, high};
-  std::vector<double> constants = lane.variables;
-  for (const scene::Unknown& unknown : scene::unknowns(scene_)) constants[unknown.slot] = 0;
-  if (box != box_ || constants != constants_) equilibria_ = analysis::find_equilibria(field_, box);
-  box_ = box;
-  constants_ = std::move(constants);
-
-  for (const Equilibrium& each : equilibria_) {
-    const Vec3 at = lone ? Vec3(std::lerp(low.x, high.x, 0.7), each.state.x, 0) : Vec3(each.state, 0);
-    if (each.isolated) paint_equilibrium(canvas, at, each.kind);
-    if (equilibria_.size() <= most_named)
-      canvas.label(at, std::string(each.isolated ? word_for(each.kind) : "equilibria all along"),
-                   theme().text, Font::small, 11);
-  }
 }
 
 }  // namespace phasebox::ui

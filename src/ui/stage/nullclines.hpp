@@ -2,12 +2,13 @@
 
 // What View::nullclines draws: where each unknown's rate is zero, and the equilibria where those curves meet.
 
-#include <memory>
+#include <array>
 #include <vector>
 
 #include "analysis/equilibria.hpp"
 #include "sim/frame.hpp"
 #include "ui/canvas.hpp"
+#include "ui/stage/zeros.hpp"
 
 namespace phasebox::ui {
 
@@ -22,16 +23,25 @@ class Nullclines {
   void paint(Canvas& canvas, const sim::LaneFrame& lane, double clock);
 
  private:
-  void paint_nullcline(Canvas& canvas, int axis, const std::function<double(const Vec3&)>& rate) const;
-  void paint_equilibria(Canvas& canvas, const sim::LaneFrame& lane);
+  /// All that decides the picture.
+  struct Question {
+    analysis::PhaseBox seen;
+    glm::vec2 size{0};
+    std::vector<double> constants;
+    double t = 0;
+
+    bool operator==(const Question&) const = default;
+  };
+
+  void find(const Camera& camera);
+  Vec3 place_of(const analysis::Equilibrium& equilibrium) const;
+  void paint_nullcline(Canvas& canvas, int axis) const;
 
   const scene::Scene& scene_;
   analysis::PhaseField field_;
-
-  // The equilibria, and what they were found for.
+  Question asked_;
+  std::array<std::vector<Line>, 2> curves_;  ///< Where nothing moves across, and where nothing moves up.
   std::vector<analysis::Equilibrium> equilibria_;
-  analysis::PhaseBox box_;
-  std::optional<std::vector<double>> constants_;
 };
 
 }  // namespace phasebox::ui

@@ -11,9 +11,6 @@
 namespace phasebox::ui {
 namespace {
 
-/// Short enough for the pieces to look like one curve.
-constexpr double cell_points = 9;
-
 /// The zero between two points at which the function has opposite signs; none if it has a pole or a jump
 /// there.
 std::optional<Vec3> zero_between(const scene::ZeroSet& set, Vec3 from, double at_from, Vec3 to,
@@ -25,7 +22,8 @@ std::optional<Vec3> zero_between(const scene::ZeroSet& set, Vec3 from, double at
 }
 
 /// Marching squares, over what the camera sees of the plane through `near` that has these two axes.
-std::vector<Line> trace_cut(const scene::ZeroSet& set, const Camera& camera, int across, int up) {
+std::vector<Line> trace_cut(const scene::ZeroSet& set, const Camera& camera, double cell_points, int across,
+                            int up) {
   const glm::dvec2 cell = cell_points / camera.scale() / glm::dvec2(1, camera.stretch());
   const glm::ivec2 cells = glm::ivec2(glm::dvec2(camera.area().size()) / cell_points) + 3;
   // Cells are fixed in the scene, so that the curve does not shimmer as the view is dragged.
@@ -85,7 +83,7 @@ Vec3 settle_on_curve(const scene::ZeroSet& set, Vec3& point, double nudge, int i
 }
 
 /// Walks along that curve both ways from the bead, until it closes or has gone a few pictures' lengths.
-std::vector<Line> trace_crossing(const scene::ZeroSet& set, const Camera& camera) {
+std::vector<Line> trace_crossing(const scene::ZeroSet& set, const Camera& camera, double cell_points) {
   constexpr int most_strides = 800;
   const double stride = cell_points / 2 / camera.scale();
   Vec3 start = set.near;
@@ -111,13 +109,13 @@ std::vector<Line> trace_crossing(const scene::ZeroSet& set, const Camera& camera
 
 }  // namespace
 
-std::vector<Line> trace_zeros(const scene::ZeroSet& set, const Camera& camera) {
-  if (set.second) return trace_crossing(set, camera);
-  std::vector<Line> lines = trace_cut(set, camera, 0, 1);
+std::vector<Line> trace_zeros(const scene::ZeroSet& set, const Camera& camera, double cell_points) {
+  if (set.second) return trace_crossing(set, camera, cell_points);
+  std::vector<Line> lines = trace_cut(set, camera, cell_points, 0, 1);
   const bool from_the_side = camera.right().z != 0 || camera.up().z != 0;
   if (set.reads_z && from_the_side) {
-    std::ranges::move(trace_cut(set, camera, 0, 2), std::back_inserter(lines));
-    std::ranges::move(trace_cut(set, camera, 2, 1), std::back_inserter(lines));
+    std::ranges::move(trace_cut(set, camera, cell_points, 0, 2), std::back_inserter(lines));
+    std::ranges::move(trace_cut(set, camera, cell_points, 2, 1), std::back_inserter(lines));
   }
   return lines;
 }
