@@ -154,8 +154,8 @@ PhaseBox box_of_motion(const std::shared_ptr<const physics::Model>& model, const
   const double furthest = 1e3 * std::max(start, 1.0);
   PhaseBox box{dvec2(0), dvec2(0)};
   const auto take_in = [&](dvec2 at) { box = {glm::min(box.low, at), glm::max(box.high, at)}; };
-  for (std::size_t i = 0; i < most_steps && (i == 0 || lane.step()) && ode::max_norm(lane.state().u) < furthest;
-       ++i) {
+  for (std::size_t i = 0;
+       i < most_steps && (i == 0 || lane.step()) && ode::max_norm(lane.state().u) < furthest; ++i) {
     for (std::size_t k = 0; k < model->size(); ++k) take_in(dvec2(lane.position(k)));
     if (unknowns.empty()) continue;
     const std::vector<double>& values = lane.state().variables;

@@ -22,12 +22,11 @@ constexpr double same_root = 1e-6;
 bool is_outside(Complex z) { return !(std::abs(z) <= 1 + same_root); }
 bool is_on_circle(Complex z) { return std::abs(std::abs(z) - 1) <= same_root; }
 
-std::string spell(Complex z) {
+std::string spell_root(Complex z) {
   const auto part = [&](double value) {
     return std::abs(value) < 1e-4 * std::abs(z) ? 0.0 : std::abs(value);
   };
-  const std::string real =
-      (z.real() < 0 && part(z.real()) > 0 ? "−" : "") + base::format_digits(part(z.real()));
+  std::string real = (z.real() < 0 && part(z.real()) > 0 ? "−" : "") + base::format_digits(part(z.real()));
   if (part(z.imag()) == 0) return real;
   return fmt::format("{} {} {}i", real, z.imag() < 0 ? "−" : "+", base::format_digits(part(z.imag())));
 }
@@ -91,7 +90,7 @@ bool Multistep::uses_old_slopes() const {
 std::string Multistep::findings() const {
   const std::vector<Complex> all = roots();
   std::vector<std::string> spelled(all.size());
-  std::ranges::transform(all, spelled.begin(), spell);
+  std::ranges::transform(all, spelled.begin(), spell_root);
   const int found = order();
   std::string text = found > 0 ? fmt::format("It meets the conditions for order {}.", found)
                                : "It is not consistent: it is solving some other equation.";
@@ -99,7 +98,8 @@ std::string Multistep::findings() const {
                       all.size() > 1 ? "are" : "is", base::join(spelled, ", "));
   if (const auto root = offending_root()) {
     return text +
-           fmt::format(" It breaks the root condition: z = {} {}, so it diverges as h shrinks.", spell(*root),
+           fmt::format(" It breaks the root condition: z = {} {}, so it diverges as h shrinks.",
+                       spell_root(*root),
                        is_outside(*root) ? "lies outside the unit circle" : "is repeated on the unit circle");
   }
   text += found > 0 ? " It meets the root condition, so it converges." : " It meets the root condition.";

@@ -77,7 +77,8 @@ TEST(MultistepScenes, ABadTableIsRefusedWithItsCause) {
            {adams_keys + "starter = 'rk5'", "unknown method \"rk5\""},
            {adams_keys + "starter = 'mine'", "cannot start itself"},
            {adams_keys + "starter = 'bdf2'", "needs a start itself"},
-           {adams_keys + "[[multistep]]\nname = 'RK4'\n" + adams_keys, "cannot start itself"}}) {
+           {adams_keys + "[[multistep]]\nname = 'RK4'\nalpha = [-1, 1]\nbeta = [1, 0]",
+            "cannot start itself"}}) {
     EXPECT_THAT([text = with_multistep(keys)] { sim::checked_document(text, "test.toml"); },
                 testing::ThrowsMessage<scene::Error>(HasSubstr(cause)))
         << keys;
