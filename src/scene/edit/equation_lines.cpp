@@ -381,9 +381,8 @@ void write_lines(Draft& draft, const Scene& scene, std::span<const EquationLine>
       index = index_of(line.was);
     const bool has_table = index < kept.size() && !kept[index];
     if (has_table) kept[index] = true;
-    write_variable(
-        draft, {"variable", has_table ? index : draft.append({"variable"}, {{"name", Value::text(name)}})},
-        line, *left);
+    if (!has_table) index = draft.append({"variable"}, {{"name", Value::text(name)}});
+    write_variable(draft, {"variable", index}, line, *left);
   }
   for (const std::string& key : draft.keys({"formulas"})) {
     if (!formulas.contains(key)) draft.remove({"formulas", key});
