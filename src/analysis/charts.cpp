@@ -288,6 +288,7 @@ output::Chart convergence_chart(const Convergence& study, ErrorPlot plot, std::s
   double largest_sane = 0;
   for (std::size_t i = 0; i < study.lanes.size() && i < looks.size(); ++i) {
     const ErrorCurve& curve = plot == ErrorPlot::one_step ? study.lanes[i].one_step : study.lanes[i].at_end;
+    if (curve.points.empty()) continue;  // A table's.
     add_errors(chart, curve, looks[i], cost);
     for (const ErrorPoint& point : curve.points) {
       if (point.use != Use::too_large) largest_sane = std::max(largest_sane, point.error.value_or(0));

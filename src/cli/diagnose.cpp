@@ -143,6 +143,7 @@ Command diagnose_command() {
                    .help = "Change a parameter; repeatable",
                    .repeatable = true},
 
+                  reveal_option(),
                   json_option(),
                   csv_option("Write a row for each file")},
       .run = diagnose_files,

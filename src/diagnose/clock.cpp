@@ -40,7 +40,8 @@ std::optional<Clock> even_clock(const Column& times, std::size_t rows, double st
   for (std::size_t i = first == 0 ? 1 : 0; i < rows; ++i) {
     const double row = first + static_cast<double>(i);
     const double additions = row * std::clamp(rough / likely_step, 1.0, 100.0);
-    const double slack = times.rounding(i) + epsilon * (additions + 4) * std::abs(times[i]);
+    // Among times such as 0.3 and 1, the 1 has not been rounded from 0.6.
+    const double slack = times.rounding(i, 2) + epsilon * (additions + 4) * std::abs(times[i]);
     low = std::max(low, (times[i] - start - slack) / row);
     high = std::min(high, (times[i] - start + slack) / row);
     if (low > high) return std::nullopt;

@@ -267,6 +267,7 @@ class Matcher {
   void add_readings(Reading sure, std::vector<Reading>& all) const {
     Reading bold = sure;
     if (std::ranges::count(sure.names, "") > 0) {
+      if (sure.clock.first > 1000) throw Unreadable("it begins long after the scene does; name its columns");
       const std::vector<ode::Vector> path = true_path(sure.clock);
       match_by_start(sure, path);
       match_by_path(sure, path, true);
@@ -309,7 +310,7 @@ std::vector<Unknown> unknowns_of(const physics::Model& model) {
     const std::string owner = scene::particle_name(scene, i);
     for (std::size_t part = 0; part < (node.second_order() ? 6U : 3U); ++part) {
       const std::string axis(1, "xyz"[part % 3]);
-      Unknown unknown{owner + (part < 3 ? "." : ".v") + axis,
+      Unknown unknown{fmt::format("{}.{}{}", owner, part < 3 ? "" : "v", axis),
                       part < 3 ? node.index(part) : node.highest(part - 3)};
       for (const std::string& name : part < 3 ? std::vector{axis} : names_of_rate(axis)) {
         unknown.aliases.insert(unknown.aliases.end(), {name + bare(owner), bare(owner) + name});

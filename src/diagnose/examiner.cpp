@@ -219,7 +219,7 @@ void Examiner::note_errors(Case& trial, const Table& table, const analysis::Prog
   std::vector<std::size_t> entries;
   for (const auto& source : reading.sources)
     u[entries.emplace_back(source.entry)] = table.columns[source.column][rows - 1];
-  verdict.error = true_path_.error(u, entries, verdict.last_time, progress);
+  verdict.error = true_path_.error(u, entries, verdict.last_time, rows, progress);
   verdict.is_true_path =
       verdict.error && std::ranges::any_of(reading.sources, [&](const Reading::Source& source) {
         return *verdict.error <= table.columns[source.column].rounding(rows - 1) &&
@@ -228,7 +228,7 @@ void Examiner::note_errors(Case& trial, const Table& table, const analysis::Prog
   if (!verdict.first_bad_row || rows > trial.evidence->rows()) return;
   Effort effort(std::numeric_limits<double>::infinity(), progress);
   verdict.standard_error = true_path_.error(Replay(*trial.standard, reading.clock, effort).at(row), entries,
-                                            verdict.last_time, progress);
+                                            verdict.last_time, rows, progress);
 }
 
 void Examiner::note_show(Case& trial, const Table& table, const analysis::Progress& progress) const {
@@ -278,6 +278,8 @@ Verdict Examiner::examine(const Table& table, const analysis::Progress& progress
   Effort effort(most_work, progress);
   std::vector<Case> cases;
   try {
+    if (equations_->model()->layout().size() == 0)
+      throw Unreadable("nothing moves in this scene; first open the one that your program solves");
     if (equations_->model()->layout().size() > most_unknowns)
       throw Unreadable("the scene is too large to check; the limit is 1,000 particles");
     const ColumnHints hints{request_.columns, equations_->model()->scene().start, likely_step()};

@@ -55,7 +55,7 @@ class Fit {
       if (values_.size() > 1 && std::abs(suspect_.right[i] - values_[i]) <= radius)
         choices.back().insert(choices.back().begin(), suspect_.right[i]);
     }
-    const std::size_t most = std::ranges::max(choices, {}, &std::vector<double>::size).size();
+    const std::size_t most = std::ranges::max_element(choices, {}, std::ranges::size)->size();
     for (std::size_t k = 0; k < most; ++k) {
       std::vector<double> values;
       values.reserve(choices.size());

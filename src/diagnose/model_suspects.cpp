@@ -71,7 +71,8 @@ std::vector<Stretch> terms_of(const std::vector<expr::Token>& tokens) {
   int depth = 0;
   for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
     const expr::Token& token = tokens[i];
-    depth += (token.is("(") || token.is("[") ? 1 : 0) - (token.is(")") || token.is("]") ? 1 : 0);
+    depth +=
+        (token.is("(") || token.is("[") ? 1 : 0) - (token.is(")") || token.text.starts_with(']') ? 1 : 0);
     if (depth == 0 && token.kind == expr::Token::Kind::symbol) {
       if (token.text.find_first_of("?<>=&|") != std::string::npos) return {};
       const bool after_operand = i > 0 && (tokens[i - 1].kind != expr::Token::Kind::symbol ||
@@ -97,7 +98,7 @@ std::string times(std::string_view term, double factor, bool first, const std::s
 void add_expression(const Shared& scene, const std::string& left, const ExpressionIn& expression,
                     std::vector<Dial>& dials) {
   scene::Scene copy = *scene;
-  const std::string text = expression(copy);
+  const std::string& text = expression(copy);
   if (text == "0" || dials.size() >= most_dials) return;
   using Spell = std::string (*)(double);
   using Rewrite = std::function<std::string(double, Spell)>;
@@ -132,12 +133,16 @@ void add_expression(const Shared& scene, const std::string& left, const Expressi
     });
   }
   bool in_index = false;
-  for (const expr::Token& token : tokens) {
+  for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+    const expr::Token& token = tokens[i];
     in_index = token.is("[") || (in_index && !token.text.starts_with(']'));
     if (token.kind != expr::Token::Kind::number || token.value == 0 || in_index) continue;
-    const auto rewrite = [](double value, Spell spell) {
+    const bool multiplies =
+        tokens[i + 1].kind == expr::Token::Kind::name || tokens[i + 1].is("(");  // As in 2x.
+    const auto rewrite = [multiplies](double value, Spell spell) {
       const std::string number = spell(value);
-      return value < 0 || number.find('/') != std::string::npos ? "(" + number + ")" : number;
+      return (value < 0 || number.find('/') != std::string::npos ? "(" + number + ")" : number) +
+             (multiplies ? "*" : "");
     };
     add({token.offset, token.offset + token.length}, token.value, other_number, rewrite, [=](double value) {
       return fmt::format("In {} the number {} is {}.", left, spell_number(token.value), spell_number(value));
@@ -191,8 +196,10 @@ std::shared_ptr<Equations> ModelSuspects::turned(std::size_t dial, double value,
     if (std::ranges::any_of(scene.particles, [](const scene::Particle& p) { return !(p.mass > 0); }))
       return nullptr;
     auto equations = std::make_shared<Equations>(std::move(scene));
+    // A changed expression is first read here.
+    equations->for_method(*integrators::find_builtin("euler"));
     if (equations->model()->layout() == layout) place->second = std::move(equations);
-  } catch (const scene::Error&) {
+  } catch (const std::runtime_error&) {
     return nullptr;  // Such as a negative length.
   } catch (const std::invalid_argument&) {
     return nullptr;  // Such as a rod that cannot reach.

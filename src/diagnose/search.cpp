@@ -7,15 +7,16 @@
 #include "diagnose/textbook.hpp"
 
 namespace phasebox::diagnose {
+
+/// A simpler explanation rules out a less simple one.
+enum class Simplicity { one_round_number, round_numbers, any_number };
+
 namespace {
 
 /// Nobody is accused unless every right program misses by this many times the rounding. A smaller miss may
 /// come of cutting digits off, or of some right method that is not known here, and almost any slip would fit
 /// it.
 constexpr double margin = 8;
-
-/// A simpler explanation rules out a less simple one.
-enum class Simplicity { one_round_number, round_numbers, any_number };
 
 Simplicity simplicity_of(Values values, Values right) {
   std::size_t changed = 0;

@@ -33,6 +33,8 @@ Shape shape_of(const std::vector<Field>& fields) {
   return {numbers, fields.size() - numbers};
 }
 
+bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
+
 std::string decoded(std::string_view bytes) {
   if (bytes.size() > most_table_bytes)
     throw Unreadable(fmt::format("the file is too large; the limit is {} MB", most_table_bytes >> 20U));
@@ -47,7 +49,7 @@ std::string decoded(std::string_view bytes) {
 
 /// The lines point into `text`, where a minus sign or a no-break space has become its plain form.
 std::vector<std::string_view> lines_of(std::string& text) {
-  if (std::ranges::any_of(text, [](char c) { return (static_cast<unsigned char>(c) & 0x80U) != 0; }))
+  if (!std::ranges::all_of(text, is_ascii))
     text =
         base::plain_text("." + text).substr(1);  // The dot keeps empty lines at the top from being trimmed.
   std::vector<std::string_view> lines;
@@ -141,10 +143,11 @@ void name_columns(Table& table, std::span<const std::string_view> lines, Comma c
   }
   if (std::ranges::any_of(row, &Field::is_label)) return;
   constexpr std::size_t reach = 4;  // A rule, units or an empty line may stand between.
-  for (std::size_t line = first; line-- > 0 && line + reach >= first;) {
+  for (std::size_t above = 1; above <= std::min(reach, first); ++above) {
+    std::size_t line = first - above;
     const bool units = lines[line].find_first_of("([") == 0;
     const bool has_words =
-        std::ranges::any_of(lines[line], [](char c) { return base::is_letter(c) || c < 0; });
+        std::ranges::any_of(lines[line], [](char c) { return base::is_letter(c) || !is_ascii(c); });
     if (!has_words || units || !take_names(lines[line], row, table.columns)) continue;
     // What has numbers under the header is a row, however damaged.
     std::vector<Field> fields;
@@ -203,10 +206,11 @@ void Column::add(double value, const Spelling& spelling) {
 
 // A format fixes either the significant digits or the decimals. The other count then varies, and its largest
 // gives a finer unit than the true one, so the coarser of the two is right for both.
-double Column::rounding(std::size_t row) const {
+double Column::rounding(std::size_t row, int least_digits) const {
   const Spelling& longest = has_exponent_[row] ? scientific_ : plain_;
   const double size = std::abs(values_[row]);
-  const double by_digits = size > 0 ? std::floor(std::log10(size) + 1e-13) + 1 - longest.digits : -1000;
+  const double by_digits =
+      size > 0 ? std::floor(std::log10(size) + 1e-13) + 1 - std::max(longest.digits, least_digits) : -1000;
   return std::pow(10.0, std::max<double>(by_digits, -longest.decimals)) / 2;
 }
 

@@ -37,8 +37,8 @@ class Column {
   const std::vector<double>& values() const { return values_; }
 
   /// The most that printing can have changed this value. Many formats drop trailing zeros, so "0.5" is taken
-  /// to be as precise as the longest numbers of its column.
-  double rounding(std::size_t row) const;
+  /// to be as precise as the longest numbers of its column, or as `least_digits`.
+  double rounding(std::size_t row, int least_digits = 0) const;
   int digits() const;
 
  private:

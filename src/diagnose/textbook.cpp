@@ -14,7 +14,8 @@ std::vector<TextbookMethod> make_textbook() {
   const auto tableau = [&](const char* id, const char* name, std::vector<std::vector<double>> a,
                            const std::vector<double>& b) {
     for (std::vector<double>& row : a) row.resize(b.size());
-    all.emplace_back(integrators::tableau_method(id, a, b)).method.name = name;
+    all.push_back({integrators::tableau_method(id, a, b)});
+    all.back().method.name = name;
   };
   tableau("ralston", "Ralston's method", {{}, {2. / 3}}, {0.25, 0.75});
   tableau("ralston", "Ralston's method, with its stage at 3/4", {{}, {0.75}}, {1. / 3, 2. / 3});
@@ -25,7 +26,8 @@ std::vector<TextbookMethod> make_textbook() {
 
   const auto typed = [&](const char* id, const char* name, const Lines& step, const Lines& start = {},
                          double stagger = 0) {
-    all.emplace_back(integrators::typed_method(id, step, {}, start), stagger).method.name = name;
+    all.push_back({integrators::typed_method(id, step, {}, start), stagger});
+    all.back().method.name = name;
   };
   // Books differ in the velocity that Verlet's second force sees, and in whether the next step reuses it.
   for (const std::string velocity : {"v", "v + h/2*a0", "v + h*a0"}) {

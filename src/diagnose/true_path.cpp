@@ -21,10 +21,12 @@ bool has_events(const physics::Model& model) {
 }  // namespace
 
 std::optional<double> TruePath::error(const ode::Vector& u, std::span<const std::size_t> entries, double t,
-                                      const analysis::Progress& progress) {
+                                      std::size_t rows, const analysis::Progress& progress) {
   const physics::Model& model = *equations_->model();
   if (!known_.contains(t)) {
-    std::size_t steps_left = 40'000'000 / (model.layout().size() + 10);
+    // A long table is worth a long wait, and one whose time has run away is not.
+    std::size_t steps_left =
+        (4'000'000 + 100 * std::min<std::size_t>(rows, 400'000)) / (model.layout().size() + 10) + 1;
     const analysis::Progress bounded([&](double) {
       if (--steps_left == 0) throw TooFar();
       if (steps_left % 1024 == 0) progress.report(1);
@@ -57,7 +59,7 @@ std::optional<int> TruePath::order_of(Program program, const Evidence& evidence,
   for (program.stride = 8; program.stride <= 1024; program.stride *= 2) {
     Replay replay(program, once, effort);
     const ode::Vector& u = replay.at(1);
-    const std::optional<double> now = error(u, evidence.entries(), once.time(1), {});
+    const std::optional<double> now = error(u, evidence.entries(), once.time(1));
     if (now && *now < 1e-11 * ode::max_norm(u)) break;
     if (before) slope = now ? std::log2(*before / *now) : 0;
     before = now;
@@ -69,7 +71,7 @@ std::optional<int> TruePath::order_like(const Evidence& evidence, std::size_t st
   const std::size_t i = std::min<std::size_t>(evidence.rows() - 1, 8);
   const std::size_t row = evidence.clock().first + i;
   const auto error_of = [&](const ode::Vector& u) {
-    return error(u, evidence.entries(), evidence.clock().time(row), {});
+    return error(u, evidence.entries(), evidence.clock().time(row));
   };
   ode::Vector printed = equations_->model()->start();
   for (std::size_t j = 0; j < evidence.entries().size(); ++j)
@@ -94,11 +96,12 @@ std::optional<int> TruePath::order_like(const Evidence& evidence, std::size_t st
 std::size_t TruePath::last_calm_row(const Clock& clock, std::size_t most, std::size_t stride,
                                     Effort& effort) const {
   if (!has_events(*equations_->model())) return most;
-  if (!clock.even()) return 0;
+
   scene::Scene scene = equations_->model()->scene();
   std::erase_if(scene.cautions, [](const scene::Caution& caution) { return caution.assignments.empty(); });
   scene::Lane settings = scene.simulation;
-  settings.dt = clock.interval / static_cast<double>(stride);
+  settings.dt =
+      clock.even() ? clock.interval / static_cast<double>(stride) : clock.uneven.back() - clock.start;
   settings.precision = scene::Precision::full;
   settings.switches = false;
   const Equations acting(std::move(scene));

@@ -15,9 +15,10 @@ class TruePath {
   explicit TruePath(std::shared_ptr<Equations> equations)
       : equations_(std::move(equations)), norm_(*equations_->model()) {}
 
-  /// The error of a state at time t, in these of its entries. Nothing if the truth is out of reach.
+  /// The error of a state at time t, in these of its entries. Nothing if the truth is out of reach for a
+  /// table of so many rows.
   std::optional<double> error(const ode::Vector& u, std::span<const std::size_t> entries, double t,
-                              const analysis::Progress& progress);
+                              std::size_t rows = 0, const analysis::Progress& progress = {});
 
   /// The power of h that a program's error shrinks with; 0 if it does not shrink.
   std::optional<int> order_of(Program program, const Evidence& evidence, Effort& effort);

@@ -53,6 +53,11 @@ TEST(DiagnoseCommand, DataIsOneMoreLane) {
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(base::read_file(plot), HasSubstr("mine.txt,0.3,0.5\nmine.txt,1,0.1\n"));
   EXPECT_THAT(base::read_file(plot), HasSubstr("Forward Euler"));
+  EXPECT_EQ(
+      run_words({"plot", "spiral", "--data", table, "--until", "1", "--plot", "convergence", "--out", plot})
+          .status,
+      0);
+  EXPECT_THAT(base::read_file(plot), testing::Not(HasSubstr("mine.txt")));
   EXPECT_THAT(run_words({"spiral", "--data", folder.write("empty.txt", "")}).err, HasSubstr("no numbers"));
 }
 

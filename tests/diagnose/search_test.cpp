@@ -183,7 +183,8 @@ TEST(RandomSlips, NoRightProgramIsAccused) {
             .examine(table_of(exercise, right_code(exercise, method), steps_printed, how));
     ASSERT_EQ(verdict.outcome, Verdict::Outcome::matches)
         << seed << ' ' << method << ' ' << as_text(verdict, "table");
-    if (seed % 10 > 1 && how.digits > 6) EXPECT_THAT(ids_of(verdict), testing::Contains(method)) << seed;
+    if (seed % 10 <= 1 || how.digits <= 6) continue;
+    EXPECT_THAT(ids_of(verdict), testing::Contains(method)) << seed;
   }
 }
 

@@ -1,12 +1,15 @@
 #include "ui/check/check.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "base/file.hpp"
 #include "base/path.hpp"
 #include "base/text.hpp"
 #include "diagnose/examiner.hpp"
 #include "diagnose/table_lane.hpp"
+#include "scene/variables.hpp"
 #include "sim/runner.hpp"
 #include "step/methods.hpp"
 #include "ui/check/verdict_view.hpp"
@@ -132,7 +135,16 @@ class Check {
     seen_ = track;
   }
 
-  void show_plots() { editor_.viewer.show_plot("error"); }
+  void show_plots() {
+    Viewer& viewer = editor_.viewer;
+    // Where the scene is only a space of unknowns, their course in time says more.
+    const bool in_time =
+        !scene::phase_axes(run_.scene()).empty() && viewer.view.main.empty() && !viewer.one_plot();
+    if (in_time) viewer.enlarge("position");
+    if (!viewer.plot_shown("phase"))
+      std::ranges::replace(viewer.view.plots, std::string("stability"), std::string("phase"));
+    viewer.show_plot("error");
+  }
 
   void ask() {
     asked_ = wanted_;
@@ -184,7 +196,7 @@ class Check {
     if (lane) lanes.push_back(*lane);
     if (lanes.empty()) lanes = run_.scene().lanes;
     if (lanes == setup.lanes) return;
-    run_.forget_ghost();
+    if (is_new_ || lanes.size() != setup.lanes.size()) run_.forget_ghost();
     run_.runner().rerun_with(sim::RestoreSettings{lanes, setup.equal_cost, setup.parameters, setup.thresholds,
                                                   setup.contact_threshold, setup.tracers});
     if (!lane || !std::exchange(is_new_, false)) return;

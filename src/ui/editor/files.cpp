@@ -1,5 +1,6 @@
 #include "ui/editor/files.hpp"
 
+#include <fstream>
 #include <iterator>
 #include <utility>
 
@@ -28,18 +29,24 @@ plots = ["energy", "phase"]
 
 std::string name_of(const fs::path& path) { return base::printable(base::to_utf8(path.filename())); }
 
-/// A scene has ".toml" in its name or, if it was saved as plain text, a heading such as [[particle]].
-bool is_table(const std::string& path) try {
+/// Any file is a table that is neither named as a scene nor reads as one.
+bool is_table(const std::string& path) {
+  constexpr std::uintmax_t longest_tried = 1U << 20U;
   if (base::lowercase(name_of(base::to_path(path))).find(".toml") != std::string::npos) return false;
-  if (std::error_code ignored; !fs::is_regular_file(base::to_path(path), ignored)) return false;
-  std::string bytes = base::read_file(path, std::size_t{1} << 20U);
-  std::erase(bytes, '\0');  // Of UTF-16.
-  for (std::size_t at = bytes.find("[["); at != std::string::npos; at = bytes.find("[[", at + 1)) {
-    if (base::is_letter(bytes[at + 2])) return false;
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(base::to_path(path), error);
+  if (error || size > longest_tried) return !error;
+  try {
+    sim::open_scene(path);
+    return false;
+  } catch (const scene::Error&) {
+    // One that only has a mistake in it still has headings such as [[particle]].
+    std::ifstream file(base::to_path(path));
+    for (std::string line; std::getline(file, line);) {
+      if (line.starts_with("[[") && base::is_letter(line[2])) return false;
+    }
+    return true;
   }
-  return true;
-} catch (const base::FileError&) {
-  return true;  // Only a table is so large.
 }
 
 }  // namespace
