@@ -78,8 +78,10 @@ std::string with_maths_escaped(std::string_view text) {
     const std::string_view after = text.substr(++at);
     const std::string_view word(after.begin(), std::ranges::find_if_not(after, base::is_letter));
     // Any other word is maths too, unless it may be a line break, a tab or a character's number.
+    const bool numbered = after.substr(1, 4).find_first_not_of("0123456789abcdefABCDEF") == npos;
     const bool is_word =
-        is_maths_word(word) || (word.size() > 1 && std::string_view("ntuU").find(word[0]) == npos);
+        is_maths_word(word) ||
+        (word.size() > 1 && std::string_view(numbered ? "ntuU" : "nt").find(word[0]) == npos);
     const bool is_sign = std::string_view(",;:!|{} ").find(after[0]) != npos;
     if (after[0] == '$' || (in_maths && (is_sign || is_word))) escaped += '\\';
     // Where commands have one backslash, two of them end a matrix's row.

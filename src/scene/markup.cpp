@@ -74,10 +74,15 @@ Maths in_face(std::string_view face, Maths maths) {
   if (face == "mathbf") return in_face("bm", in_face("mathrm", std::move(maths)));
   return with_letters(std::move(maths), [face](const std::string& letter) -> Maths {
     if (face == "mathrm") return {Kind::upright, letter};
-    if (const auto form = paired_with(face == "mathbb" ? double_struck : script_forms, letter))
-      return {Kind::upright, std::string(*form)};
-    // Blackboard bold began as a way to write bold with chalk.
-    return face == "mathbb" ? Maths{Kind::bold, "", {{Kind::upright, letter}}} : Maths{Kind::script, letter};
+    Maths set{Kind::upright, letter};
+    if (const auto form = paired_with(face == "mathbb" ? double_struck : script_forms, letter)) {
+      set.text = *form;
+    } else if (face == "mathcal") {
+      set.kind = Kind::script;
+    } else {
+      return in_face("bm", std::move(set));  // Blackboard bold began as a way to write bold with chalk.
+    }
+    return set;
   });
 }
 

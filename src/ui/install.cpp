@@ -22,7 +22,7 @@ void install_features(Workspace& ws) {
   install_constraint_controls(ws.parts, ws.run);
   install_step_control(ws.parts, ws.run);
   install_depth_controls(ws.parts, ws.run, ws.viewer);
-  install_landing_inset(ws.parts, ws.run, ws.viewer);
+
   install_files(ws.files, ws.editor);
   install_check(ws.editor, ws.files, ws.browser);
   install_editor(ws.editor);
@@ -36,6 +36,7 @@ void install_features(Workspace& ws) {
   install_axes_dialog(ws.editor);
   install_plot_dialog(ws.editor);
   install_lab(ws.parts, ws.run, ws.viewer, ws.notices, ws.editor, ws.stability);
+  install_landing_inset(ws.parts, ws.run, ws.viewer);
   install_expression_editor(ws.parts, ws.run, ws.viewer, ws.notices, ws.editor);
   ws.parts.panels.push_back({.name = "Files", .place = Place::dialog, .draw = [&ws] { ws.browser.draw(); }});
   install_help(ws.parts, ws.run, ws.viewer, ws.files);

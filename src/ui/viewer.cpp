@@ -23,7 +23,8 @@ void Viewer::complete_view() {
   if (!camera_is_automatic() || frame.heading_for || !run_.shows_last_load()) return;
   // A run that has only just begun is small for that reason alone.
   const bool changed = std::exchange(followed_, frame.scene) != frame.scene;
-  follow_curve(view, frame, changed && run_.before() != nullptr && frame.clock > 2 * view.speed);
+  follow_curve(view, frame,
+               changed && run_.before() != nullptr && frame.clock - frame.start() > 2 * view.speed);
   automatic_ = camera_place(view);
 }
 

@@ -74,8 +74,8 @@ TEST(Markup, MatricesAndSetsAreReadHoweverTheFileSpellsThem) {
 }
 
 TEST(Markup, WhatCannotBeDrawnIsNamed) {
-  EXPECT_THAT(undrawable_in(load(R"(about = "$\overbrace{x} \fbox{y} \triangle \begin{pmatrix} 1$")").about),
-              testing::ElementsAre(R"(\overbrace)", R"(\fbox)", R"(\triangle)",
+  EXPECT_THAT(undrawable_in(load(R"(about = "$\underbrace{x} \fbox{y} \triangle \begin{pmatrix} 1$")").about),
+              testing::ElementsAre(R"(\underbrace)", R"(\fbox)", R"(\triangle)",
                                    R"(\begin{pmatrix} without its \end)"));
 }
 

@@ -130,7 +130,11 @@ void draw_slide(const Editor& editor, SlideShow& show, const scene::Slide& slide
   if (std::abs(height - last_frame.GetFloat(question_height)) < 1) return;
   last_frame.SetFloat(question_height, height);
   // Even the question alone may be too tall. Its end is what has just changed.
-  if (editor.parts.story_floor - top - height < least) ImGui::SetScrollHereY(1);
+  if (editor.parts.story_floor - top - height < least) {
+    ImGui::SetScrollHereY(1);
+  } else {
+    ImGui::SetScrollY(0);
+  }
   editor.run.wake();
 }
 

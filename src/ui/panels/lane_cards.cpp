@@ -43,7 +43,9 @@ std::optional<std::string> method_menu(const Run& run, std::string_view current)
   const WithFont font(Font::small);
   const bool wide = ImGui::GetIO().DisplaySize.x > px(760);
   const int columns = wide ? 2 : 1;
-  if (!ImGui::BeginTable("families", columns, 0, {px(290) * static_cast<float>(columns), 0})) return chosen;
+  if (!ImGui::BeginTable("families", columns, ImGuiTableFlags_SizingStretchSame,
+                         {px(262) * static_cast<float>(columns), 0}))
+    return chosen;
   ImGui::TableNextColumn();
   for (std::size_t family = 0; family < families.size(); ++family) {
     if (Family(family) == Family::implicit) ImGui::TableNextColumn();

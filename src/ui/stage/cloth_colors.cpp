@@ -66,10 +66,10 @@ Color cloth_color(float share, ClothLook look) {
 
 void paint_stretch_note(Canvas& canvas, const sim::Shape& shape, const sim::LaneFrame& lane) {
   const double percent = 100 * largest_measure(shape, lane, ClothLook::strain);
-  const std::string text =
-      percent < 1e4 ? fmt::format("longest thread stretched {:.{}f} %", percent, percent < 10 ? 1 : 0)
-                    : "torn apart";
   const Rect area = canvas.camera().area();
+  const char* const what = area.size().x > px(250) ? "longest thread stretched" : "stretched";
+  const std::string text =
+      percent < 1e4 ? fmt::format("{} {:.{}f} %", what, percent, percent < 10 ? 1 : 0) : "torn apart";
   canvas.text({area.center().x, area.min.y + px(34)}, {0.5F, 0}, text, theme().muted);
 }
 

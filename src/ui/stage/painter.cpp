@@ -64,7 +64,7 @@ void label_ghost(Canvas& canvas, const sim::Frame& frame, const sim::Frame& befo
     for (const glm::vec2 other : present) nearest = std::min(nearest, glm::distance(point, other));
     if (nearest > furthest) std::tie(place, furthest) = std::pair(point, nearest);
   }
-  if (place) canvas.screen_label(*place, "before the change", theme().muted, Font::tiny, 5);
+  if (place) canvas.screen_label(*place, "the run before", theme().muted, Font::tiny, 5);
 }
 
 }  // namespace
@@ -186,7 +186,7 @@ struct Painter::Cache {
                           order.size() == 1, options.close_up ? 0.2F : 1, view.orbit ? &view : nullptr});
     }
     // At the start every lane lies on every other, and that needs no showing.
-    for (std::size_t k = 0; k < order.size() && frame.clock > 0 && !options.close_up; ++k) {
+    for (std::size_t k = 0; k < order.size() && !frame.at_start() && !options.close_up; ++k) {
       const auto covers = [&](std::size_t later) {
         return plots::run_together(frame, order[k], later, px(1.5F) / canvas.camera().scale());
       };
