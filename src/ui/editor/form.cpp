@@ -168,6 +168,7 @@ void draw_label(const scene::Key& key) {
 Form::Form(Editor& editor) : editor_(editor) {
   const auto typed = [this] {
     std::vector<std::string> texts;
+    texts.reserve(typing_.size());
     for (const auto& [id, typing] : typing_) texts.push_back(typing.text);
     return texts;
   };

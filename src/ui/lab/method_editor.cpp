@@ -32,6 +32,7 @@ class MethodEditor {
   std::vector<std::string> typed() const {
     if (opening_ != editor_.document.opening()) return {};
     std::vector<MethodDraft> drafts;
+    drafts.reserve(set_aside_.size() + 1);
     for (const auto& [name, draft] : set_aside_) drafts.push_back(draft);
     if (is_typed()) drafts.push_back(draft_);
     return texts_of(drafts);

@@ -135,7 +135,7 @@ TypeBox set_matrix(const Maths& maths, TypeStyle style) {
     TypeBox line;
     float left = 0;
     for (std::size_t j = 0; j < row.size(); ++j) {
-      const float share = aligned ? (j % 2 == 0 ? 1 : 0) : maths.text == "cases" ? 0 : 0.5F;
+      const float share = aligned ? (j % 2 == 0 ? 1.0F : 0.0F) : maths.text == "cases" ? 0 : 0.5F;
       line.place(row[j], {left + share * (widths[j] - row[j].width), 0});
       left += widths[j] + (aligned ? 0.25F : 0.7F) * style.size;
     }
