@@ -214,7 +214,8 @@ double Column::rounding(std::size_t row, int least_digits) const {
   return std::pow(10.0, std::max<double>(by_digits, -longest.decimals)) / 2;
 }
 
-int Column::digits() const { return std::max(plain_.digits, scientific_.digits); }
+// A run that blows up prints hundreds, but a double holds no more than 17.
+int Column::digits() const { return std::min(std::max(plain_.digits, scientific_.digits), 17); }
 
 Table read_table(std::string_view bytes) {
   std::string text = decoded(bytes);
