@@ -257,14 +257,15 @@ void install_plot_dialog(Editor& editor) {
   PlotDialog& dialog = editor.parts.keep<PlotDialog>(editor);
   editor.parts.panels.push_back(
       {.name = "Plot", .place = Place::dialog, .draw = [&dialog] { dialog.draw(); }});
-  editor.parts.panels.push_back({.name = "Plot against",
-                                 .place = Place::sliders,
-                                 .visible =
-                                     [&editor] {
-                                       return !editor.viewer.presenting && !editor.viewer.sliders &&
-                                              !editor.run.scene().parameters.empty();
-                                     },
-                                 .draw = [&dialog] { dialog.draw_offer(); }});
+  editor.parts.panels.insert(std::next(std::ranges::find(editor.parts.panels, "Sliders", &Panel::name)),
+                             {.name = "Plot against",
+                              .place = Place::sliders,
+                              .visible =
+                                  [&editor] {
+                                    return !editor.viewer.presenting && !editor.viewer.sliders &&
+                                           !editor.run.scene().parameters.empty();
+                                  },
+                              .draw = [&dialog] { dialog.draw_offer(); }});
   editor.parts.actions.push_back(
       {.name = "Plot against a slider...",
        .menu = Menu::view,
