@@ -61,11 +61,11 @@ phasebox_test(share phasebox_share)
 phasebox_test(output phasebox_output PNG::PNG GIF::GIF)
 target_compile_definitions(output_tests PRIVATE PHASEBOX_FONT_DIR="${PHASEBOX_FONT_DIR}")
 
-add_executable(fuzz fuzz/main.cpp fuzz/targets.cpp)
+add_executable(fuzz fuzz/main.cpp fuzz/sweep_target.cpp fuzz/targets.cpp)
 target_include_directories(fuzz PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(fuzz PRIVATE phasebox_diagnose)
 add_dependencies(tests fuzz)
-foreach(reader scene run equations expression method table)
+foreach(reader scene run sweep equations expression method table)
   add_test(NAME fuzz-${reader} COMMAND fuzz ${reader})
 endforeach()
 

@@ -106,7 +106,7 @@ int main(int argc, char** argv) try {
   for (const phasebox::fuzz::Target& target : phasebox::fuzz::targets()) {
     if (argc > 1 && target.name == argv[1]) return phasebox::fuzz::run(target, number(2, 5000), number(3, 1));
   }
-  std::fputs("usage: fuzz scene|run|equations|expression|method|table [RUNS [SEED]]\n", stderr);
+  std::fputs("usage: fuzz scene|run|sweep|equations|expression|method|table [RUNS [SEED]]\n", stderr);
   return 2;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "fault: %s; the text is in fuzz-%s.txt\n", error.what(), argv[1]);

@@ -262,6 +262,7 @@ std::vector<std::string> scene_samples() {
 std::vector<Target> targets() {
   return {{"scene", accepts_scene, scene_samples()},
           {"run", runs_scene, event_samples()},
+          sweep_target(),
           {"equations",
            accepts_equations,
            {"S' = -k*S*I\nI' = k*S*I - I", "q″ = -sin(q) - k*q′", "dx/dt = t",

@@ -14,6 +14,8 @@ struct Target {
   std::vector<std::string> samples;  ///< Valid texts to start from.
 };
 
+Target sweep_target();
+
 std::vector<Target> targets();
 
 }  // namespace phasebox::fuzz
