@@ -14,6 +14,12 @@
 namespace phasebox::analysis {
 namespace {
 
+/// As a row's count does, which takes whole values only.
+bool counts_something(const sim::Setup& setup, const std::string& name) {
+  return std::ranges::any_of(setup.document.scene().parameters,
+                             [&](const scene::Parameter& each) { return each.whole && each.name == name; });
+}
+
 /// Runs the lane, and reads the plot's curves off it.
 SweptRun follow(sim::Lane& lane, std::size_t index, double until, std::size_t most_points,
                 const Progress& progress) {
@@ -61,6 +67,10 @@ PlotSweep::PlotSweep(sim::Setup setup, std::size_t plot, std::optional<double> u
   }
   const scene::Over& over = plot_.over.value();
   values_ = spaced_values(over.from, over.to, over.count, over.logarithmic);
+  if (counts_something(setup_, name)) {
+    for (double& value : values_) value = std::round(value);
+    values_.erase(std::unique(values_.begin(), values_.end()), values_.end());
+  }
   lanes_.assign(setup_.lanes.size(), {.runs = std::vector<SweptRun>(values_.size())});
 }
 
@@ -131,7 +141,8 @@ void PlotSweep::find_landmarks(const Progress& progress) {
   };
   std::vector<Search> searches;
   // Against the step a curve is ragged, since the last step is cut short to end on time.
-  for (std::size_t lane = 0; lane < lanes_.size() && !over_step_; ++lane) {
+  const bool smooth = !over_step_ && !counts_something(setup_, plot_.over.value().name);
+  for (std::size_t lane = 0; lane < lanes_.size() && smooth; ++lane) {
     for (std::size_t curve = 0; curve < plot_.expressions.size() && lanes_[lane].single_valued(); ++curve) {
       std::vector<double> y(values_.size());
       std::ranges::transform(lanes_[lane].runs, y.begin(),

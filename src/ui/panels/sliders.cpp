@@ -147,6 +147,7 @@ class Sliders {
       if (const auto* own = namesake_in(written().parameters, parameter.name)) options.usual = own->value;
       const auto reach = reaches_.find({run_.loads(), parameter.name});
       if (reach != reaches_.end()) options.max = reach->second;
+      if (parameter.whole && options.min == 0) options.min = 1;
       double value = parameter.value;
       ImGui::PushID(id_of(parameter.name));
       if (slider(parameter.label.empty() ? parameter.name : parameter.label, value, options,

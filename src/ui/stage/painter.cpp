@@ -149,6 +149,8 @@ struct Painter::Cache {
     for (std::size_t i = 0; before != nullptr && i < before->lanes.size(); ++i) {
       LaneLook look = lane_look(before->lanes[i].style);
       look.color = faintest(look.color, 3);
+      if (canvas.shows(i) && before->clock == frame.clock && !health.left_at[i])
+        paint_profiles(canvas, before->lanes[i], {look, 1.1F});
       if (canvas.shows(i))
         paint_trails(canvas, before->lanes[i], before->clock, view, look, 1.1F, nullptr, health.left_at[i]);
     }
