@@ -54,7 +54,7 @@ phasebox_test(plots phasebox_plots)
 
 phasebox_test(constraints phasebox_analysis)
 
-phasebox_test(lessons phasebox_analysis)
+phasebox_test(lessons phasebox_plots)
 
 phasebox_test(share phasebox_share)
 

@@ -65,8 +65,8 @@ TEST(RowScenes, TheStringsBumpComesBackUnlessItIsFlattened) {
   sim::Sandbox sandbox = paused("wave-on-a-string");
   EXPECT_NEAR(sandbox.lane(0).state().variables[29], 1, 0.02);
   EXPECT_LT(sandbox.lane(1).state().variables[29], 0.45);
-  // The bump stores the integral of u'²/2, which is the root of 50 pi.
-  EXPECT_NEAR(sandbox.lane(0).energy().total / std::sqrt(50 * std::numbers::pi), 1, 0.02);
+  // The bump stores the integral of u'²/2, which is the root of 25 pi.
+  EXPECT_NEAR(sandbox.lane(0).energy().total / std::sqrt(25 * std::numbers::pi), 1, 0.02);
 }
 
 TEST(RowScenes, TheChainsEnergyComesBackAfter157Periods) {
