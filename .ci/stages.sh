@@ -2,6 +2,7 @@
 # What the scripts here share.
 
 failed=()
+lint=$PWD/.conda/lint
 
 # stage NAME COMMAND...
 stage() {
@@ -16,4 +17,8 @@ install_debian() {
   [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$@" 2>&1 | sort -u) == installed ]] && return
   apt-get update -qq &&
     DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@" >/dev/null
+}
+
+install_clang_tools() {
+  [[ -x $lint/bin/clang-tidy ]] || micromamba create -q -y -p "$lint" -c conda-forge clang-tools=22 clang=22
 }

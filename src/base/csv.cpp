@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <locale>
-#include <stdexcept>
 
 #include "base/number.hpp"
 #include "base/text.hpp"
@@ -37,14 +35,6 @@ std::string with_decimal_commas(std::string_view csv) {
     field.clear();
   }
   return rows + field;
-}
-
-bool user_writes_decimal_commas() {
-  try {
-    return std::use_facet<std::numpunct<char>>(std::locale("")).decimal_point() == ',';
-  } catch (const std::runtime_error&) {
-    return false;  // The settings name a locale that is not installed.
-  }
 }
 
 }  // namespace phasebox::base

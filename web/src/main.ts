@@ -53,6 +53,7 @@ function makeHost(untouched: HTMLElement, chooseFiles: Host["chooseFiles"]): Hos
   new Touch(send).listen();
   return {
     apple,
+    decimalCommas: (0.5).toLocaleString().includes(","),
     ownLink: byId("link").textContent,
     fragment: () => location.hash,
     nextEvent: () => events.shift(),
@@ -110,7 +111,7 @@ async function start(): Promise<void> {
   const files = new Files(program.FS, send);
   await keepInStorage(program.FS, !/[#&]embed\b/.test(location.hash));
   window.phasebox = {
-    probe: (runTo) =>
+    probe: (runTo): Promise<Report> =>
       new Promise((answer) => {
         probes.push(answer);
         send({ kind: "probe", runTo });

@@ -63,6 +63,7 @@ export interface Report {
 
 export interface Host {
   apple: boolean;
+  decimalCommas: boolean;
   ownLink: string;
   fragment(): string;
   nextEvent(): PageEvent | undefined;

@@ -5,7 +5,7 @@
 import { onWritten } from "./files.ts";
 import type { FileSystem } from "./program.ts";
 
-const folder = "/kept";
+const folder = "/browser-storage";
 const prefix = "phasebox:";
 
 /** ENOSPC, as Emscripten numbers it. */

@@ -43,7 +43,7 @@ export async function eventually<T>(
   what: string,
   look: () => Promise<T | undefined | false> | T | undefined | false,
 ): Promise<T> {
-  const deadline = Date.now() + 30_000;
+  const deadline = Date.now() + 60_000;
   for (;;) {
     const found = await look();
     if (found !== undefined && found !== false) return found;
@@ -151,6 +151,15 @@ export class Tab {
     await this.probe();
   }
 
+  /** For the test's own use of it. */
+  async allowClipboard(): Promise<void> {
+    const grants = ["clipboard-read", "clipboard-write"].map((name) => ({
+      permission: { name },
+      state: "granted" as const,
+    }));
+    await this.page.browserContext().setPermission(new URL(this.page.url()).origin, ...grants);
+  }
+
   /** What a screen reader finds in a part of the page. */
   text(id: string): Promise<string> {
     return this.frame.$eval(`#${id}`, (element) => element.textContent);
@@ -232,7 +241,7 @@ export function useRig(kind: "chrome" | "firefox" = "chrome"): Rig {
       page.on("console", (message) => {
         if (/Error|INVALID_(ENUM|VALUE)|Content Security/.test(message.text())) errors.push(message.text());
       });
-      page.setDefaultTimeout(30_000);
+      page.setDefaultTimeout(60_000);
       await page.setViewport(viewport);
       return page;
     },

@@ -104,7 +104,9 @@ test("two tabs keep their own work, and each other's settings", async () => {
   await first.page.bringToFront();
   await first.press("Control", "=");
   assert.equal((await unsavedCopies(first)).length, 2);
-  const settings = await first.page.evaluate(() => localStorage.getItem("phasebox:/kept/window.ini"));
+  const settings = await first.page.evaluate(() =>
+    localStorage.getItem("phasebox:/browser-storage/window.ini"),
+  );
   assert.match(settings ?? "", /dark = 0\ntext_scale = 1.1\n/);
 
   await first.page.close();

@@ -6,6 +6,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 
+import { TargetType } from "puppeteer-core";
+
 import { Tab, desktop, eventually, useRig } from "./driver.ts";
 
 const rig = useRig();
@@ -19,9 +21,7 @@ function follow(tab: Tab, fragment: string): Promise<string> {
 }
 
 async function share(tab: Tab, button: string): Promise<string> {
-  await tab.page
-    .browserContext()
-    .overridePermissions(rig.site, ["clipboard-read", "clipboard-sanitized-write"]);
+  await tab.allowClipboard();
   await tab.click("File", "Share...", `Share/${button}`);
   return tab.page.evaluate(() => navigator.clipboard.readText());
 }
@@ -97,7 +97,7 @@ test("a frame in another site's page", async () => {
   await page.mouse.click(x, y);
   const opened = await page
     .browser()
-    .waitForTarget((target) => target.type() === "page" && target.url().includes("#scene="));
+    .waitForTarget((target) => target.type() === TargetType.PAGE && target.url().includes("#scene="));
   const whole = new Tab(await opened.asPage());
   assert.equal((await whole.until("the whole program", (report) => report.controls.File)).dt, dt);
   await whole.page.close();

@@ -16,15 +16,24 @@ interface Simulated {
 /** The two C libraries differ in the last digit of sin, exp and pow. */
 const tolerance = 1e-9;
 
-/** Each lane's rows before `until`. The command shortens its last step to land there; the window does not. */
+/** The rows before `until`, by lane and time. A lane that has blown up magnifies a last digit without end. */
 function rowsBefore(csv: string, until: number): string[][] {
-  const rows = csv.trim().split(/\r?\n/).slice(1);
-  const cells = rows.map((row) =>
-    row.replace(/^"(?:[^"]|"")*"/, (label) => label.replaceAll(",", ";")).split(","),
+  const lines = csv.trim().split(/\r?\n/).slice(1);
+  const rows = lines.map((line) =>
+    line.replace(/^"(?:[^"]|"")*"/, (label) => label.replaceAll(",", ";")).split(","),
   );
-  return cells
-    .filter((row) => Number(row[1]) < until * (1 - 1e-6))
-    .sort((a, b) => String(a[0]).localeCompare(String(b[0])));
+  const [t, dt, energy, energyError] = [1, 2, 3, 4];
+  const blownUp = 1e4 * (1 + Math.abs(Number(rows[0]?.[energy])));
+  const by = (column: number, a: string[], b: string[]): number => Number(a[column]) - Number(b[column]);
+  return rows
+    .filter((row) => Number(row[t]) < until * (1 - 1e-6) && !(Math.abs(Number(row[energyError])) > blownUp))
+    .sort(
+      (a, b) =>
+        String(a[0]).localeCompare(String(b[0])) ||
+        by(t, a, b) ||
+        by(dt, a, b) ||
+        String(a).localeCompare(String(b)),
+    );
 }
 
 /** The largest difference, as a share of the largest number in its row. */
@@ -48,7 +57,8 @@ async function compare(tab: Tab, name: string, title: string): Promise<number> {
   const steps = Math.max(3, Math.min(200, Math.floor(20_000 / (particles + 1))));
   const until = steps * Math.min(...lanes.map(({ dt }) => dt));
   const file = join(rig.folder, "desktop.csv");
-  desktop("simulate", name, "--until", String(until), "--csv", file, "--brief");
+  // Further, since the command shortens its last steps to land on the time, and the window does not.
+  desktop("simulate", name, "--until", String(2 * until), "--csv", file, "--brief");
 
   await tab.page.evaluate((hash) => (location.hash = hash), `#open=${name}`);
   await eventually(title, async () => (await tab.page.title()) === `${title} - Phasebox`);

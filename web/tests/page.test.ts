@@ -59,9 +59,7 @@ test("a lesson, as a screen reader also finds it", async () => {
 
 test("copy and paste use the system's clipboard", async () => {
   const tab = await rig.open("#open=spiral");
-  await tab.page
-    .browserContext()
-    .overridePermissions(rig.site, ["clipboard-read", "clipboard-sanitized-write"]);
+  await tab.allowClipboard();
   await tab.press("Space");
   await tab.page.evaluate(() => navigator.clipboard.writeText("0.25"));
   await tab.click("dt value");
@@ -89,8 +87,10 @@ test("paused, it draws nothing, and a lost context comes back", async () => {
   await tab.until("the analyses", ({ busy }) => !busy);
   await sleep(2000);
   const before = await tab.page.screenshot();
-  const gl = await tab.page.evaluateHandle(() => document.querySelector("canvas")?.getContext("webgl2"));
-  const cleared = await gl.evaluate(async (context) => {
+  const gl = await tab.page.evaluateHandle(() => ({
+    context: document.querySelector("canvas")?.getContext("webgl2"),
+  }));
+  const cleared = await gl.evaluate(async ({ context }) => {
     let count = 0;
     Object.assign(context ?? {}, { clear: () => count++ });
     await new Promise((done) => setTimeout(done, 2500));
@@ -99,10 +99,12 @@ test("paused, it draws nothing, and a lost context comes back", async () => {
   });
   assert.equal(cleared, 0);
 
-  const loser = await gl.evaluateHandle((context) => context?.getExtension("WEBGL_lose_context"));
-  await loser.evaluate((extension) => extension?.loseContext());
+  const loser = await gl.evaluateHandle(({ context }) => ({
+    extension: context?.getExtension("WEBGL_lose_context"),
+  }));
+  await loser.evaluate(({ extension }) => extension?.loseContext());
   await tab.page.waitForSelector("#cover:not([hidden])");
-  await loser.evaluate((extension) => extension?.restoreContext());
+  await loser.evaluate(({ extension }) => extension?.restoreContext());
   await tab.page.waitForSelector("#cover[hidden]");
   await eventually("the same picture", async () => Buffer.from(await tab.page.screenshot()).equals(before));
 });

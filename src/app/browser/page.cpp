@@ -95,7 +95,7 @@ class Page {
 
   void start(const Opening& opening) {
     // A frame in a course page edits nothing, and looks as its author chose.
-    const auto folder = opening.link.embed ? std::nullopt : std::optional(base::to_path("/kept"));
+    const auto folder = opening.link.embed ? std::nullopt : std::optional(base::to_path("/browser-storage"));
     interface_.emplace(sim::make_setup(opening.document, {}), [this] { wake(); }, folder);
     ImGui::GetIO().ConfigMacOSXBehaviors = host()["apple"].as<bool>();
     use_browser_clipboard();
