@@ -51,7 +51,7 @@ void leave_to_browser(std::vector<ui::Action>& actions) {
   std::erase_if(actions, [](const ui::Action& action) { return action.name == "Quit"; });
   for (ui::Action& action : actions) {
     for (const ImGuiKey key : {ImGuiKey_N, ImGuiKey_T, ImGuiKey_W}) {
-      if ((action.shortcut & ~ImGuiMod_Shift) == (ImGuiMod_Ctrl | key))
+      if ((action.shortcut & ~ImGuiMod_Shift) == (ImGuiKeyChord{ImGuiMod_Ctrl} | key))
         action.shortcut ^= ImGuiMod_Ctrl | ImGuiMod_Alt;
     }
   }
