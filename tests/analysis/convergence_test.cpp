@@ -1,5 +1,6 @@
 #include "analysis/convergence.hpp"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <cmath>

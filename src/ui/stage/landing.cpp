@@ -24,9 +24,9 @@ std::optional<Landing> landing_at(const sim::Frame& frame, const sim::Trace& tra
                   .threshold = wall ? frame.scene->contacts.threshold : *caution->threshold};
   double far_side = -1;
   for (const sim::RejectedTrial& trial : trace.rejected) {
-    const bool same_cause =
-        wall ? trial.cause == sim::Rejection::contact && trial.value < 0
-             : trial.cause == sim::Rejection::caution && trial.caution == caution - cautions.begin();
+    const bool same_cause = wall ? trial.cause == sim::Rejection::contact && trial.value < 0
+                                 : trial.cause == sim::Rejection::caution &&
+                                       std::cmp_equal(trial.caution, caution - cautions.begin());
     if (!same_cause || trial.t >= event.t || trial.t + trial.h <= event.t) continue;
     landing.trials.push_back({trial.value, trial.halvings});
     // The last trial is the nearest, so it has crossed only once.
