@@ -302,6 +302,8 @@ FieldResult text_field(std::string_view label, std::string& text, std::string_vi
     }
     result.finished = result.entered || ImGui::IsItemDeactivatedAfterEdit();
     result.active = ImGui::IsItemActive();
+    // Dear ImGui lets go of the keys for a frame when text wraps anew, and they would then be shortcuts.
+    if (result.active) GImGui->PlatformImeData.WantTextInput = true;
     name_item(label);
     if (!options.mistake) tooltip(tip);  // It would cover the message.
     if (options.mistake)
