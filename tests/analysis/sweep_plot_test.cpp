@@ -48,6 +48,15 @@ TEST(PlotSweep, TheStepAndTheEndMayFollowTheParameter) {
   EXPECT_TRUE(results.lanes[0].landmarks.at(0).empty());
 }
 
+TEST(PlotSweep, ARowsLengthTakesEachWholeValueOnce) {
+  const SweepResults results = swept(setup_of(R"toml(
+parameters.N = { value = 3, min = 2, max = 5 }
+variable = [{ name = "u", count = "N", rate = "i" }]
+plot = [{ name = "p", expr = "sum(u[i], u)", over = { name = "N", until = 1 } }])toml"));
+  ASSERT_THAT(results.values, testing::ElementsAre(2, 3, 4, 5));
+  EXPECT_NEAR(results.lanes[0].runs[3].points.at(0).at(0), 10, 1e-12);
+}
+
 TEST(PlotSweep, OnlyAnotherSliderCallsForNewRuns) {
   sim::Setup setup = setup_of(decay("over = { name = 'k', until = 1 }"));
   const PlotSweep first(setup, 0);

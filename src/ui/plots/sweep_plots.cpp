@@ -120,8 +120,10 @@ void SweepPlots::click(const std::string& name, const output::PlotArea& drawn, g
     }
   }
   const std::string& slider = results.plot.over->name;
-  if (std::ranges::count(run_.scene().parameters, slider, &scene::Parameter::name) > 0) {
-    run_.send(sim::SetParameter{slider, value});
+  const std::vector<scene::Parameter>& parameters = run_.scene().parameters;
+  if (const auto found = std::ranges::find(parameters, slider, &scene::Parameter::name);
+      found != parameters.end()) {
+    run_.send(sim::SetParameter{slider, found->whole ? std::round(value) : value});
   } else if (value > 0) {
     run_.send(sim::SetStep{run_.selected_lane, value});
   }
