@@ -274,6 +274,8 @@ Shape shape_of(const physics::Model& model) {
     (link.rigid ? shape.rods : shape.links)
         .push_back({node_of(link.from), node_of(link.to), static_cast<float>(link.rest_length)});
   }
+  for (const physics::DrawnLink& rope : model.contents().ropes)
+    shape.ropes.push_back({node_of(rope.from), node_of(rope.to), static_cast<float>(rope.rest_length)});
   shape.sheets = model.contents().sheets;
   return shape;
 }

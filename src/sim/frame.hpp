@@ -32,6 +32,7 @@ struct Shape {
   std::vector<glm::vec3> anchors;  ///< The fixed points of springs, numbered on from the last particle.
   std::vector<Link> links;         ///< Springs.
   std::vector<Link> rods;
+  std::vector<Link> ropes;
   std::vector<physics::Sheet> sheets;
 };
 

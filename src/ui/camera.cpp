@@ -166,7 +166,8 @@ void fit(scene::View& view, const sim::Frame& frame) {
   // If nothing shows yet where the particles will go, leave them room.
   const bool starting =
       frame.at_start() && frame.scene->walls.empty() && (ahead.empty() || !frame.scales.moves);
-  if (starting && frame.shape->radii.size() == 1 && frame.shape->links.empty() && frame.shape->rods.empty())
+  if (starting && frame.shape->radii.size() == 1 && frame.shape->links.empty() && frame.shape->rods.empty() &&
+      frame.shape->ropes.empty())
     longest = 0;
   if (!(longest > least_size)) longest = 2 * std::max(frame.scales.length, glm::length(middle));
   const double least = longest * (!starting ? 0.3 : frame.shape->radii.size() > 50 ? 1.8 : 2.4);

@@ -66,7 +66,7 @@ class Flights {
 
   Leg leg(std::uint32_t i) const {
     if (status(i).leg != 0) return legs_[status(i).leg - 1];
-    const Vec3 mean = (records_[i].v1 - records_[i].v0) / h_;
+    const Vec3 mean = (records_[i].v1 - records_[i].v0) * (1 / h_);
     return {0, first_path(i), records_[i].v0, mean, status(i).supported ? free_[i] : mean};
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <glm/common.hpp>
 #include <optional>
 #include <vector>
 
@@ -9,6 +10,7 @@
 #include "physics/contacts/track.hpp"
 #include "physics/contacts/walls.hpp"
 #include "physics/mobility.hpp"
+#include "physics/rows/tolerances.hpp"
 
 namespace phasebox::physics {
 
@@ -112,13 +114,25 @@ class Geometry {
   }
 
   /// The same for the walls that a particle may come within `margin` of on a path, the first ones first.
+  /// `visit` may cut the path short, and is then spared the walls beyond.
   template <class Visit>
   void walls_along(std::uint32_t particle, const Path& path, double margin, const Visit& visit) const {
     for (const Group& group : groups_) {
       const Vec3 middle = group.track.center();
-      group.walls.along(path - Path{{middle, middle, middle, middle}},
-                        model_.radius(particle) + margin + group.track.range() + threshold_, visit);
+      const double distance = model_.radius(particle) + margin + group.track.range() +
+                              tolerance::skin * slop_ + (group.motion ? threshold_ : 0);
+      if (group.motion) group.walls.along(path - Path{{middle, middle, middle, middle}}, distance, visit);
+      if (!group.motion) group.walls.along(path, distance, visit);
     }
+  }
+
+  /// A quick test for a straight move. In a crowd it is false for nearly all.
+  bool may_meet_a_wall(std::uint32_t particle, const Vec3& from, const Vec3& to, double margin) const {
+    const Vec3 move = glm::abs(to - from);
+    bool near = false;
+    walls_in_reach(from, model_.radius(particle) + margin + move.x + move.y + move.z + threshold_,
+                   [&](std::uint32_t /*wall*/) { near = true; });
+    return near;
   }
 
   /// Where a path first enters a wall. It runs from the fraction `from` of the step to its end, and is

@@ -4,6 +4,7 @@
 #include <hwy/base.h>
 
 #include <algorithm>
+#include <array>
 
 #include "physics/contacts/geometry.hpp"
 #include "physics/rows/tolerances.hpp"
@@ -39,13 +40,41 @@ double Geometry::floor_of(const Contact& start, const Path& path) const {
   return start.is_wall() ? std::min(-depth, start.gap - slop_ / 8) : std::min(0.0, start.gap) - depth;
 }
 
+/// Follows a path until its gap falls below `floor`: anywhere, not at samples. If its control points are all
+/// clear of the obstacle, as seen from the contact nearest to its middle, so is the path. If not, each part
+/// of it is asked the same question. An entry is located to within `resolution`, or with none only detected.
 HWY_NOINLINE std::optional<Entry> Geometry::find_entry(Contact contact, const Path& path, double floor,
                                                        std::optional<double> resolution) const {
-  const auto nearest = [&](const Vec3& position) -> const Contact& {
-    move_to(position, contact);
-    return contact;
+  int cuts_left = 500;  // Locating one entry to rounding takes up to 100.
+  const auto search = [&](const auto& self, const Path& piece, double start,
+                          double length) -> std::optional<Entry> {
+    move_to(piece.at(0.5), contact);
+    std::array<double, 4> room{};
+    std::ranges::transform(piece.points, room.begin(),
+                           [&](const Vec3& p) { return contact.clearance(p) - floor; });
+    if (std::ranges::min(room) >= 0) return std::nullopt;
+    const bool known = resolution ? 2 * piece.range() < *resolution : contact.gap < floor;
+    // A path that hugs a curved surface could be cut for ever. The safe answer is then that it hit.
+    if (known || --cuts_left <= 0) return Entry{start, piece.points[0]};
+
+    // A nearly straight way through a flat face is cut on either side of the crossing, and any other in half.
+    std::array<double, 4> cuts{0, 0.5, 1, 1};
+    const double fall = room[0] - room[3];
+    const double bulge = std::abs(room[0] - fall / 3 - room[1]) + std::abs(room[3] + fall / 3 - room[2]);
+    if (resolution && contact.shape == Contact::Shape::face && room[0] >= 0 && room[3] < 0 &&
+        bulge < fall / 8) {
+      const double doubt = bulge / fall + 1e-3;
+      cuts = {0, std::max(room[0] / fall - doubt, 0.0), std::min(room[0] / fall + doubt, 1.0), 1};
+    }
+    for (std::size_t k = 0; k < 3; ++k) {
+      if (cuts[k] == cuts[k + 1]) continue;
+      if (const auto entry = self(self, piece.part(cuts[k], cuts[k + 1]), start + cuts[k] * length,
+                                  (cuts[k + 1] - cuts[k]) * length))
+        return entry;
+    }
+    return std::nullopt;
   };
-  return EntryFinder(nearest, floor, resolution).search(path);
+  return search(search, path, 0, 1);
 }
 
 /// The path is in the wall's frame.

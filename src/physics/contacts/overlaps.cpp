@@ -1,7 +1,6 @@
 #include "physics/contacts/overlaps.hpp"
 
 #include <algorithm>
-#include <glm/common.hpp>
 
 #include "physics/rows/tolerances.hpp"
 
@@ -75,21 +74,12 @@ void Overlaps::separate_one_by_one(Island island, ConstPoints x) {
   }
 }
 
-bool Overlaps::confine(std::uint32_t particle, const Vec3& from, double fraction, Vec3& to) {
-  bool near_wall = false;
-  const Vec3 move = glm::abs(to - from);
-  geometry_.walls_in_reach(from,
-                           geometry_.radius(particle) + move.x + move.y + move.z + geometry_.threshold(),
-                           [&](std::uint32_t /*wall*/) { near_wall = true; });
-  return !near_wall || slide_along_walls(particle, from, fraction, to);
-}
-
 bool Overlaps::slide_along_walls(std::uint32_t particle, const Vec3& from, double fraction, Vec3& to) {
   bool driven = false;
   for (int round = 0; round < most_wall_rounds; ++round) {
     rows_.clear();
     double deepest = 0;
-    geometry_.walls_along(particle, Path::line(from, to), 0, [&](std::uint32_t wall) {
+    geometry_.walls_along(particle, Path::line(from, to), geometry_.threshold(), [&](std::uint32_t wall) {
       const Vec3 carried = geometry_.wall_pose(wall).position - geometry_.wall_pose(wall, fraction).position;
       const Contact ahead = geometry_.wall_ahead(particle, wall, from + carried, to);
       // It may sink a little. Beyond that it goes back to the depth that it had, which gives it no energy.

@@ -26,7 +26,10 @@ class Overlaps {
 
   /// For a particle that was at `from` at some fraction of the step and is now at `to`: slides `to` along any
   /// walls in between, so that it stays on its own side. False if moving walls leave it no room.
-  bool confine(std::uint32_t particle, const Vec3& from, double fraction, Vec3& to);
+  bool confine(std::uint32_t particle, const Vec3& from, double fraction, Vec3& to) {
+    return !geometry_.may_meet_a_wall(particle, from, to, 0) ||
+           slide_along_walls(particle, from, fraction, to);
+  }
 
  private:
   bool slide_along_walls(std::uint32_t particle, const Vec3& from, double fraction, Vec3& to);

@@ -1,17 +1,12 @@
 #pragma once
 
-// Whether a particle's path through a step enters a wall or another particle: anywhere, not at samples.
-//
-// The path is a cubic, which lies within the hull of its four Bézier control points. If those are all clear
-// of the obstacle, as seen from the contact nearest to the path's middle, so is the path. If not, each half
-// is asked the same question.
+// A particle's path through a step: a cubic, which lies within the hull of its four Bézier control points.
 
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <optional>
 
-#include "physics/contacts/contact.hpp"
+#include "base/vec3.hpp"
 
 namespace phasebox::physics {
 
@@ -46,17 +41,6 @@ struct Path {
   Path operator-(const Path& other) const {
     return {{points[0] - other.points[0], points[1] - other.points[1], points[2] - other.points[2],
              points[3] - other.points[3]}};
-  }
-
-  std::array<Path, 2> halves() const {
-    const auto& [a, b, c, d] = points;
-    const Vec3 ab = (a + b) / 2.0;
-    const Vec3 bc = (b + c) / 2.0;
-    const Vec3 cd = (c + d) / 2.0;
-    const Vec3 abc = (ab + bc) / 2.0;
-    const Vec3 bcd = (bc + cd) / 2.0;
-    const Vec3 middle = (abc + bcd) / 2.0;
-    return {{{{a, ab, abc, middle}}, {{middle, bcd, cd, d}}}};
   }
 
   /// The path stays within range() of center().
@@ -96,34 +80,6 @@ inline Vec3 meeting_point(const Vec3& p, const Vec3& d, double reach) {
 struct Entry {
   double fraction = 0;
   Vec3 position{0};
-};
-
-/// Follows a path until its gap falls below `floor`.
-template <class NearestContact>
-class EntryFinder {
- public:
-  /// nearest(position) gives the Contact there. With `resolution`, an entry is located to within that
-  /// distance; without, it is only detected.
-  EntryFinder(const NearestContact& nearest, double floor, std::optional<double> resolution)
-      : nearest_(nearest), floor_(floor), resolution_(resolution) {}
-
-  std::optional<Entry> search(const Path& path, double start = 0, double length = 1) {
-    const auto [first, second] = path.halves();
-    const Contact& contact = nearest_(second.points[0]);
-    if (std::ranges::all_of(path.points, [&](const Vec3& p) { return contact.clearance(p) >= floor_; }))
-      return std::nullopt;
-    const bool known = resolution_ ? 2 * path.range() < *resolution_ : contact.gap < floor_;
-    // A path that hugs a curved surface could be halved for ever. The safe answer is then that it hit.
-    if (known || --halvings_left_ <= 0) return Entry{start, path.points[0]};
-    if (const auto entry = search(first, start, length / 2)) return entry;
-    return search(second, start + length / 2, length / 2);
-  }
-
- private:
-  const NearestContact& nearest_;
-  double floor_;
-  std::optional<double> resolution_;
-  int halvings_left_ = 500;  ///< Locating one entry to rounding takes about 100.
 };
 
 }  // namespace phasebox::physics

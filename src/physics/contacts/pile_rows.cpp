@@ -43,14 +43,15 @@ void PileSolver::list_walls(std::uint32_t particle) {
   const Member& member = members_[particle];
   const std::size_t first = walls_.size();
   // A wall a little further off is met if the pile pushes the particle there.
-  geometry_.walls_along(
-      particle, Path::line(member.from, member.aim), model_.radius(particle) / 2, [&](std::uint32_t wall) {
-        const Vec3& now = geometry_.wall_pose(wall).position;
-        const Vec3 carried = now - geometry_.wall_pose(wall, member.start).position;
-        Contact& contact =
-            walls_.emplace_back(geometry_.wall_ahead(particle, wall, member.from + carried, member.aim));
-        contact.wall.velocity = geometry_.mean_wall_velocity(wall);
-      });
+  if (!geometry_.may_meet_a_wall(particle, member.from, member.aim, model_.radius(particle) / 2)) return;
+  geometry_.walls_along(particle, Path::line(member.from, member.aim),
+                        model_.radius(particle) / 2 + geometry_.threshold(), [&](std::uint32_t wall) {
+                          const Vec3& now = geometry_.wall_pose(wall).position;
+                          const Vec3 carried = now - geometry_.wall_pose(wall, member.start).position;
+                          Contact& contact = walls_.emplace_back(
+                              geometry_.wall_ahead(particle, wall, member.from + carried, member.aim));
+                          contact.wall.velocity = geometry_.mean_wall_velocity(wall);
+                        });
   if (walls_.size() > first + 1) geometry_.drop_hidden_ends(walls_, first);
 }
 
@@ -75,7 +76,7 @@ HWY_FLATTEN void PileSolver::set_pair_row(std::size_t place, std::uint32_t a, st
                   .normal = normal,
                   .rate = speculative_rate(glm::dot(normal, velocity), glm::dot(normal, to) - reach, h_),
                   .friction = law.friction,
-                  .slip = tangential(velocity, normal)};
+                  .slip = law.friction > 0 ? tangential(velocity, normal) : Vec3(0)};
   const double smaller = std::min(model_.radius(a), model_.radius(b));
   const Vec3 drive = !mobility_.moves(b) ? second.v : !mobility_.moves(a) ? -first.v : Vec3(0);
   touches_[place] = {{a, b}, smaller > 0 ? smaller : reach, drive, law.restitution < 1 || law.friction > 0};
@@ -104,7 +105,7 @@ void PileSolver::set_tie_row(std::size_t place, const Contact& tie, ConstPoints 
 }
 
 /// Returns where each group of rows ends.
-std::span<const std::uint32_t> PileSolver::list_rows(const Problem& problem, ConstPoints v) {
+HWY_FLATTEN std::span<const std::uint32_t> PileSolver::list_rows(const Problem& problem, ConstPoints v) {
   const auto moving = [&](std::uint32_t a, std::uint32_t b) { return mobility_.moves(a) ? a : b; };
   sets_.reset(model_.size());
   for (const auto& [a, b] : problem.pairs) {
@@ -187,7 +188,7 @@ HWY_FLATTEN void PileSolver::keep_loads(double usual_h, ConstPoints v, Pile& nex
   for (std::uint32_t i = 0; i < model_.size(); ++i) {
     const std::uint32_t contacts = tallies_[sets_.root(i)];
     if (contacts > tolerance::most_cluster_contacts) next.particles.push_back(i);
-    if (contacts > 0) next.pushes.emplace_back(i, (v[i] - members_[i].v) / h_);
+    if (contacts > 0) next.pushes.emplace_back(i, (v[i] - members_[i].v) * (1 / h_));
   }
 }
 

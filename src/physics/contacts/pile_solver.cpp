@@ -81,10 +81,10 @@ void PileSolver::solve_group(const Group& group, Points x, Points v, Aftermath& 
   }
 
   particles_.clear();
-  solver_.for_each_change([&](std::uint32_t i, const Vec3& change) {
+  for (const auto& [i, change] : solver_.changes()) {
     particles_.push_back(i);
     // At rest, what is left of a motion dwindles until its square is 0.
-    if (glm::dot(change, change) == 0) return;
+    if (glm::dot(change, change) == 0) continue;
     // The method's position is off `aim` by its own share of h² a. As far as the contacts take that
     // acceleration away, the share goes too: then a resting particle stays put under every method.
     const Member& member = members_[i];
@@ -92,7 +92,7 @@ void PileSolver::solve_group(const Group& group, Points x, Points v, Aftermath& 
     x.set(i, member.x + (h_ + std::clamp(share, -h_, h_)) * change);
     v.set(i, member.v + change);
     out.disturbed = true;
-  });
+  }
   confine(x, out);
 
   double work = 0;
@@ -125,8 +125,9 @@ void PileSolver::pay_back(double energy, Points v) {
   for (const std::uint32_t i : particles_) v.set(i, mean + factor * (v[i] - mean));
 }
 
-void PileSolver::confine(Points x, Aftermath& out) {
-  for (const std::uint32_t i : particles_) {
+/// Those that the last solve has moved.
+HWY_FLATTEN void PileSolver::confine(Points x, Aftermath& out) {
+  for (const auto& [i, change] : solver_.changes()) {
     Vec3 to = x[i];
     if (!overlaps_.confine(i, members_[i].from, members_[i].start, to)) out.impasse = {.particle = i};
     out.disturbed = out.disturbed || to != x[i];
@@ -146,7 +147,8 @@ HWY_FLATTEN double PileSolver::energy_gained(ConstPoints x, ConstPoints v) const
     const Vec3 free = member.v - member.first_v;
     const Vec3 real = v[i] - member.first_v;
     if (member.flew_freely && glm::dot(real, real) < glm::dot(free, free)) {
-      const double error = glm::dot(free, (member.v + member.first_v) / 2.0 - (member.x - member.from) / h_);
+      const double error =
+          glm::dot(free, (member.v + member.first_v) / 2.0 - (member.x - member.from) * (1 / h_));
       gain += error * (1 - glm::dot(real, real) / glm::dot(free, free));
     }
     sum += mobility_.mass[i] * gain;
@@ -154,45 +156,44 @@ HWY_FLATTEN double PileSolver::energy_gained(ConstPoints x, ConstPoints v) const
   return sum;
 }
 
-/// Lists the gaps that are nearly closed, and returns the deepest overlap as a share of its size.
-HWY_FLATTEN double PileSolver::measure_overlaps(const Group& group, ConstPoints x) {
-  gaps_.clear();
-  gap_sizes_.clear();
+/// As a share of its size. Those with walls do not count: confine() sees to them.
+HWY_FLATTEN double PileSolver::deepest_overlap(const Group& group, ConstPoints x) const {
   double deepest = 0;
-  for (std::size_t k = 0; k < group.rows.size(); ++k) {
-    const Row& row = group.rows[k];
-    const Touch& touch = group.touches[k];
-    Vec3 normal = row.normal;
-    double gap = 0;
-    if (touch.load.obstacle == Obstacle::particle) {
-      const Vec3 d = x[row.particle] - x[row.other];
-      const double distance = glm::length(d);
-      gap = distance - model_.radius(row.particle) - model_.radius(row.other);
-      if (distance > 0) normal = d * (1 / distance);
-    } else if (touch.load.obstacle == Obstacle::wall) {
-      const Contact wall = geometry_.wall_contact(row.particle, touch.load.index, x[row.particle]);
-      normal = wall.normal;
-      gap = std::max(wall.gap, 0.0);  // confine() has seen to the rest.
-    }
-    if (gap > touch.size / 4) continue;
-    gaps_.emplace_back(row.at_rate(gap)).normal = normal;
-    gap_sizes_.push_back(touch.load.obstacle == Obstacle::particle ? touch.size : 0);
-    if (-gap > deepest * touch.size) deepest = -gap / touch.size;
+  for (const Touch& touch : group.touches) {
+    if (touch.load.obstacle != Obstacle::particle) continue;
+    const Vec3 d = x[touch.load.particle] - x[touch.load.index];
+    const double reach = model_.radius(touch.load.particle) + model_.radius(touch.load.index);
+    const double nearest = std::max(reach - deepest * touch.size, 0.0);
+    if (glm::dot(d, d) < nearest * nearest) deepest = (reach - glm::length(d)) / touch.size;
   }
   return deepest;
 }
 
 /// `allowed` is the share of its size by which a pair may still overlap afterwards.
-void PileSolver::find_shifts(double deepest, double allowed, const SweepSolver::Effort& effort) {
+HWY_FLATTEN void PileSolver::find_shifts(const Group& group, ConstPoints x, double deepest, double allowed,
+                                         const SweepSolver::Effort& effort) {
   // In a large pile few contacts are that deep, and the shifts cannot reach those with much more room.
-  std::size_t kept = 0;
-  for (std::size_t k = 0; k < gaps_.size(); ++k) {
-    gaps_[k].rate += allowed * gap_sizes_[k];
-    const bool matters = gaps_.size() <= tolerance::most_exact_rows || gap_sizes_[k] == 0 ||
-                         gaps_[k].rate < 2 * (deepest - allowed) * gap_sizes_[k];
-    if (matters) gaps_[kept++] = gaps_[k];
+  const double most_room = group.rows.size() <= tolerance::most_exact_rows
+                               ? 0.25
+                               : std::min(2 * (deepest - allowed) - allowed, 0.25);
+  gaps_.clear();
+  for (std::size_t k = 0; k < group.rows.size(); ++k) {
+    const Row& row = group.rows[k];
+    const Touch& touch = group.touches[k];
+    if (touch.load.obstacle == Obstacle::particle) {
+      const Vec3 d = row.relative(x);
+      const double reach = model_.radius(row.particle) + model_.radius(row.other);
+      if (glm::dot(d, d) >= std::pow(reach + most_room * touch.size, 2)) continue;
+      const double distance = glm::length(d);
+      gaps_.push_back({row.particle, row.other, false, distance > 0 ? d * (1 / distance) : row.normal, 0,
+                       distance - reach + allowed * touch.size});
+    } else if (touch.load.obstacle == Obstacle::wall) {
+      const Contact wall = geometry_.wall_contact(row.particle, touch.load.index, x[row.particle]);
+      if (wall.gap <= touch.size / 4) gaps_.push_back(wall.at_rate(std::max(wall.gap, 0.0)));
+    } else {
+      gaps_.push_back(row.at_rate(std::max(row.gap, 0.0)));
+    }
   }
-  gaps_.resize(kept);
   solver_.relax(gaps_, effort);
 }
 
@@ -202,16 +203,18 @@ void PileSolver::undo_overlaps(const Group& group, double spare_energy, bool dri
   const auto shift = [&](double share, double most) {
     // In a jam the way out seems far off, and the surfaces curve away long before.
     double furthest = 0;
-    solver_.for_each_change([&](std::uint32_t /*i*/, const Vec3& change) {
+    for (const auto& [i, change] : solver_.changes()) {
       furthest = std::max(furthest, glm::dot(change, change));
-    });
+    }
     share = std::min(share, most * size / std::sqrt(furthest));
-    solver_.for_each_change([&](std::uint32_t i, const Vec3& change) { x.add(i, share * change); });
+    for (const auto& [i, change] : solver_.changes()) {
+      x.add(i, share * change);
+    }
     confine(x, out);
     out.disturbed = true;
-    return measure_overlaps(group, x);
+    return deepest_overlap(group, x);
   };
-  double deepest = measure_overlaps(group, x);
+  double deepest = deepest_overlap(group, x);
 
   // The deepest overlaps come first. A pile that has next to nothing to pay with is at rest, and is left in
   // peace.
@@ -220,12 +223,12 @@ void PileSolver::undo_overlaps(const Group& group, double spare_energy, bool dri
   const double unnoticed = std::min(geometry_.threshold() / 2 / size, tolerance::undone_overlap / 4);
   if (deepest > 2 * unnoticed && spare_energy >= 1e-4 * weight * deepest * size) {
     const bool ample = spare_energy > weight * deepest * size;
-    find_shifts(deepest, ample ? unnoticed : deepest / 2,
+    find_shifts(group, x, deepest, ample ? unnoticed : deepest / 2,
                 {.sweeps = tolerance::usual_sweeps / 2, .serious = HUGE_VAL});
     double cost = 0;
-    solver_.for_each_change([&](std::uint32_t i, const Vec3& change) {
+    for (const auto& [i, change] : solver_.changes()) {
       cost -= mobility_.mass[i] * glm::dot(members_[i].pull, change);
-    });
+    }
     deepest = shift(cost > spare_energy ? spare_energy / cost : 1,
                     driven ? tolerance::flat_turn : tolerance::most_turn);
   }
@@ -233,7 +236,8 @@ void PileSolver::undo_overlaps(const Group& group, double spare_energy, bool dri
   // Surfaces curve, so a large shift needs another look.
   for (int round = 0; deepest > tolerance::deepest_overlap && round < 3; ++round) {
     const double residual = tolerance::undone_overlap / 100 * size;
-    find_shifts(deepest, tolerance::undone_overlap, {residual, 1, residual, tolerance::most_sweeps, false});
+    find_shifts(group, x, deepest, tolerance::undone_overlap,
+                {residual, 1, residual, tolerance::most_sweeps, false});
     // A straight row of balls is wedged too, but it buckles before it is squeezed this far.
     const bool may_crush = driven && deepest > tolerance::crushing_overlap;
     if (const auto crushed = may_crush ? crush_.wedged(gaps_, typical_overlap(gaps_)) : std::nullopt) {

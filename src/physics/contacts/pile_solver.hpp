@@ -84,8 +84,9 @@ class PileSolver {
   void pay_back(double energy, Points v);
   double energy_gained(ConstPoints x, ConstPoints v) const;
   void undo_overlaps(const Group& group, double spare_energy, bool driven, Points x, Aftermath& out);
-  double measure_overlaps(const Group& group, ConstPoints x);
-  void find_shifts(double deepest, double allowed, const SweepSolver::Effort& effort);
+  double deepest_overlap(const Group& group, ConstPoints x) const;
+  void find_shifts(const Group& group, ConstPoints x, double deepest, double allowed,
+                   const SweepSolver::Effort& effort);
 
   const Model& model_;
   const Mobility& mobility_;
@@ -107,7 +108,6 @@ class PileSolver {
 
   std::vector<std::uint32_t> particles_;  ///< Of the present group.
   std::vector<Row> gaps_;
-  std::vector<double> gap_sizes_;
 };
 
 }  // namespace phasebox::physics

@@ -198,14 +198,17 @@ HWY_NOINLINE void Sweep::find_wall_hit(std::uint32_t particle, const Path& path,
     return speed <= slowest_bounce(contact) && !geometry_.wall_shakes(wall);
   };
   std::optional<WallHit> first;
-  geometry_.walls_along(particle, path, 0, [&](std::uint32_t wall) {
+  Path ahead = path;
+  geometry_.walls_along(particle, ahead, 0, [&](std::uint32_t wall) {
     if (status.crowded && too_slow(wall)) return;
     // Its support has held it on that ball. If the curve between the step's ends dips in, that is no blow.
     if (status.supported && status.leg == 0 &&
         std::ranges::binary_search(on_balls_, std::pair(particle, wall)))
       return;
     const auto hit = geometry_.wall_hit(particle, wall, path, from, first ? first->fraction : 1);
-    if (hit && (!first || hit->fraction < first->fraction)) first = hit;
+    if (!hit || (first && hit->fraction >= first->fraction)) return;
+    first = hit;
+    ahead = path.part(0, (hit->fraction - from) / (1 - from));
   });
   if (first) schedule({first->fraction, particle, particle, first->wall, Obstacle::wall, first->jump});
 }
@@ -214,9 +217,13 @@ void Sweep::find_pair_hit(std::uint32_t a, std::uint32_t b, double from) {
   const Flights::Status& first = flights_.status(a);
   const Flights::Status& second = flights_.status(b);
   if (first.crowded || second.crowded) {
+    // Nearly all of a pile's pairs leave at the first test.
+    const double squared_speed = flights_.squared_speed_bound(a, b, from);
+    const double rest = first.crowded ? rest_speeds_[a] : 0;
+    if (squared_speed <= rest * rest) return;
     const scene::Contacts& law = model_.scene().contacts;
     const double slowest = slowest_bounce(a, b, law.restitution, law.restitution < 1 || law.friction > 0);
-    if (flights_.squared_speed_bound(a, b, from) <= slowest * slowest) return;
+    if (squared_speed <= slowest * slowest) return;
   } else if (step_->only_piles) {
     return;
   }

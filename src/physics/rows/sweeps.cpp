@@ -8,225 +8,309 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 #include "physics/rows/tolerances.hpp"
 
 namespace phasebox::physics {
+namespace {
+
+/// For one unknown: what the last sweep did to it, and the way that all sweeps so far have been going.
+template <class Value>
+struct Trend {
+  Value step{0};
+  Value direction{0};
+
+  /// How much further to go that way. It may take a push out of bounds, and the next sweep brings it back.
+  Value carry_on(double beta) {
+    const Value further = beta * direction;
+    direction = further + step;
+    return further;
+  }
+};
+
+Vec3 in_space(const glm::dvec2& v) { return {v, 0}; }
+Vec3 in_space(const Vec3& v) { return v; }
+
+}  // namespace
+
+template <class Vector>
+class SweepSolver::In {
+ public:
+  explicit In(const Mobility& mobility) : mobility_(mobility), link_matrix_(mobility), exact_(mobility) {}
+
+  double relax(std::span<Row> rows, const Effort& effort, std::vector<Change>& changes) {
+    order_by_colour(rows);
+    load(rows, effort.only_friction);
+    scale_back();
+    forget_trends();
+    const bool exact = effort.exact && !effort.only_friction && rows.size() <= tolerance::most_exact_rows;
+    double last = 0;
+    double beta = 0;
+    for (int done = 1;; ++done) {
+      const double squared_step = sweep(beta);
+      // Judging a sweep costs a third as much as making it.
+      if (exact || done % 4 == 0 || done == effort.sweeps) {
+        const auto [residual, serious_rows] = judge(effort.serious);
+        const bool unfinished =
+            serious_rows > rows.size() / 1000 ? done < effort.most_sweeps : exact && done < 2 * effort.sweeps;
+        if (residual <= effort.tolerance || (done >= effort.sweeps && !unfinished)) {
+          scale_back();
+          store(rows, changes);
+          return residual;
+        }
+      }
+      // Fletcher and Reeves's factor. A step that is longer than the last starts a new direction.
+      beta = squared_step < last ? squared_step / last : 0;
+      last = squared_step;
+      if (exact && done % effort.sweeps == 0) {
+        solve_normals_exactly(rows);
+        beta = last = 0;
+      }
+    }
+  }
+
+ private:
+  /// Body 0 stands for all that does not move.
+  struct Body {
+    Vector change{0};
+    double inverse_mass = 0;
+  };
+
+  struct Normal {
+    std::uint32_t first, second;
+    Vector direction;
+    double mass, rate, push;
+    Trend<double> trend{};
+  };
+
+  struct Friction {
+    std::uint32_t normal;
+    double coefficient, given_bound;
+    Vector slip, push;
+    Trend<Vector> trend{};
+  };
+
+  std::uint32_t body_of(std::uint32_t particle) {
+    if (particle == Row::ground) return 0;
+    std::uint32_t& body = body_by_particle_[particle];
+    if (body == 0 && mobility_.moves(particle)) {
+      body = static_cast<std::uint32_t>(bodies_.size());
+      bodies_.push_back({Vector(0), mobility_.inverse_mass[particle]});
+      particles_.push_back(particle);
+      colours_.push_back(0);
+    }
+    return body;
+  }
+
+  /// Rows of one colour share no particle. Swept colour by colour, no row waits for the result of the one
+  /// before it, and the processor works on several at once.
+  HWY_FLATTEN void order_by_colour(std::span<const Row> rows) {
+    body_by_particle_.resize(mobility_.mass.size());
+    for (std::size_t i = 1; i < particles_.size(); ++i) body_by_particle_[particles_[i]] = 0;
+    bodies_.assign(1, {});
+    particles_.assign(1, Row::ground);
+    colours_.assign(1, 0);
+    // A ball touches at most 12 of its own size, and any further rows share a colour. Links come after those.
+    constexpr int last_colour = 15;
+    std::array<std::uint32_t, last_colour + 3> starts{};
+    places_.resize(rows.size());
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const std::uint32_t first = body_of(rows[i].particle);
+      const std::uint32_t second = body_of(rows[i].other);
+      const int colour = rows[i].two_sided
+                             ? last_colour + 1
+                             : std::min(std::countr_one(colours_[first] | colours_[second]), last_colour);
+      colours_[first] |= 1U << colour;
+      colours_[second] |= 1U << colour;
+      colours_[0] = 0;
+      places_[i] = colour;
+      ++starts[colour + 1];
+    }
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    for (std::uint32_t& place : places_) place = starts[place]++;
+  }
+
+  HWY_FLATTEN void load(std::span<const Row> rows, bool only_friction) {
+    if (normal_store_.size() < rows.size()) normal_store_.resize(rows.size());
+    normals_ = std::span(normal_store_).first(rows.size());
+    frictions_.clear();
+    links_.clear();
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const Row& row = rows[i];
+      const std::uint32_t first = body_by_particle_[row.particle];
+      const std::uint32_t second = row.is_pair() ? body_by_particle_[row.other] : 0;
+      const bool given = only_friction && !row.two_sided;
+      const Normal normal{first,
+                          second,
+                          Vector(row.normal),
+                          1 / (bodies_[first].inverse_mass + bodies_[second].inverse_mass),
+                          given ? std::numeric_limits<double>::max() : row.rate,
+                          given ? 0 : row.push};
+      normals_[places_[i]] = normal;
+      give(normal, normal.push * normal.direction);
+      if (row.two_sided) links_.push_back(row);
+      if (row.friction == 0) continue;
+      frictions_.push_back({places_[i], row.friction, given ? row.friction * row.push : 0, Vector(row.slip),
+                            Vector(row.friction_push)});
+      give(normal, frictions_.back().push);
+    }
+    link_matrix_.assemble(links_);
+    link_matrix_.factor([&](std::size_t i, double pivot) {
+      return pivot > tolerance::redundant_pivot * link_matrix_.diagonal(i) ? pivot : 0;
+    });
+    link_steps_.resize(links_.size());
+  }
+
+  void store(std::span<Row> rows, std::vector<Change>& changes) const {
+    auto friction = frictions_.begin();
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      rows[i].push = normals_[places_[i]].push;
+      if (!frictions_.empty() && rows[i].friction > 0) rows[i].friction_push = in_space((friction++)->push);
+    }
+    changes.resize(bodies_.size() - 1);
+    for (std::size_t i = 1; i < bodies_.size(); ++i)
+      changes[i - 1] = {particles_[i], in_space(bodies_[i].change)};
+  }
+
+  void give(const Normal& at, const Vector push) {
+    bodies_[at.first].change += bodies_[at.first].inverse_mass * push;
+    bodies_[at.second].change -= bodies_[at.second].inverse_mass * push;
+  }
+
+  Vector change_at(const Normal& row) const { return bodies_[row.first].change - bodies_[row.second].change; }
+  double rate_of(const Normal& row) const { return row.rate + glm::dot(row.direction, change_at(row)); }
+  double response_of(const Normal& row) const {
+    return bodies_[row.first].inverse_mass + bodies_[row.second].inverse_mass;
+  }
+
+  /// It first carries on by `beta`: the bodies at once, and each push as it comes to it. Friction follows the
+  /// normals, so that it is bounded by this very sweep's pushes. Returns the square of the step, weighted by
+  /// mass.
+  HWY_FLATTEN double sweep(double beta) {
+    for (std::size_t i = 1; i < bodies_.size(); ++i) {
+      // Through a sweep, a body's `step` holds where it began.
+      Trend<Vector>& trend = body_trends_[i];
+      trend.step = bodies_[i].change - trend.step;
+      trend.step = bodies_[i].change += trend.carry_on(beta);
+    }
+    double squared_step = 0;
+    const auto move = [&](Normal& row, double push, double step) {
+      squared_step += step * step * response_of(row);
+      give(row, step * row.direction);
+      row.push = push + step;
+      row.trend.step = step;
+    };
+    for (Normal& row : normals_.first(normals_.size() - links_.size())) {
+      const double push = row.push + row.trend.carry_on(beta);
+      move(row, push, std::max(-rate_of(row) * row.mass, -push));
+    }
+    for (Friction& row : frictions_) {
+      const Normal& normal = normals_[row.normal];
+      const Vector before = row.push + row.trend.carry_on(beta);
+      const Vector change = change_at(normal);
+      Vector push =
+          before - normal.mass * (row.slip + change - glm::dot(change, normal.direction) * normal.direction);
+      const double most = row.coefficient * normal.push + row.given_bound;
+      if (const double squared = glm::dot(push, push); squared > most * most)
+        push *= most / std::sqrt(squared);
+      row.push = push;
+      row.trend.step = push - before;
+      give(normal, push - before);
+      squared_step += glm::dot(push - before, push - before) * response_of(normal);
+    }
+    const std::span<Normal> links = normals_.last(links_.size());
+    for (std::size_t k = 0; k < links.size(); ++k) link_steps_[k] = -rate_of(links[k]);
+    if (!links.empty()) link_matrix_.solve(link_steps_);
+    for (std::size_t k = 0; k < links.size(); ++k)
+      move(links[k], links[k].push + links[k].trend.carry_on(beta), link_steps_[k]);
+    return squared_step;
+  }
+
+  /// The largest change that the last sweep made to a rate, and how many it changed by more than `serious`.
+  std::pair<double, std::size_t> judge(double serious) const {
+    double residual = 0;
+    std::size_t serious_rows = 0;
+    const auto note = [&](double step, const Normal& row) {
+      residual = std::max(residual, step / row.mass);
+      serious_rows += step > serious * row.mass ? 1 : 0;
+    };
+    for (const Normal& row : normals_) note(std::abs(row.trend.step), row);
+    for (const Friction& row : frictions_) note(glm::length(row.trend.step), normals_[row.normal]);
+    return {residual, serious_rows};
+  }
+
+  /// True pushes do no positive work at the rates that they leave: pᵀ(b + A p) <= 0. An old guess, or an
+  /// unfinished solve, may. Scaling all pushes down by one factor mends that, and keeps them within their
+  /// bounds.
+  void scale_back() {
+    double wanted = 0;  // -pᵀb
+    double given = 0;   // pᵀA p
+    for (const Normal& row : normals_) wanted -= row.push * row.rate;
+    for (const Friction& row : frictions_) wanted -= glm::dot(row.push, row.slip);
+    for (const Body& body : std::span(bodies_).subspan(1))
+      given += glm::dot(body.change, body.change) / body.inverse_mass;
+    // Pushes that only balance each other, as in a jam, have no effect to scale.
+    if (given <= wanted || given == 0) return;
+    const double factor = std::max(wanted, 0.0) / given;
+    for (Normal& row : normals_) row.push *= factor;
+    for (Friction& row : frictions_) row.push *= factor;
+    for (Body& body : bodies_) body.change *= factor;
+  }
+
+  /// Sweeps crawl where a heavy particle lies on light ones. This finds the normal pushes that go with the
+  /// present friction, whatever the masses.
+  void solve_normals_exactly(std::span<Row> rows) {
+    for (const Normal& row : normals_) give(row, -row.push * row.direction);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      rows[i].rate = rate_of(normals_[places_[i]]);
+      rows[i].push = normals_[places_[i]].push;
+    }
+    exact_.solve(rows);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      Normal& row = normals_[places_[i]];
+      rows[i].rate = row.rate;
+      row.push = rows[i].push;
+      row.trend = {};
+      give(row, row.push * row.direction);
+    }
+    forget_trends();
+  }
+
+  /// The next sweep starts a new direction.
+  void forget_trends() {
+    for (Friction& row : frictions_) row.trend = {};
+    body_trends_.resize(bodies_.size());
+    for (std::size_t i = 0; i < bodies_.size(); ++i) body_trends_[i] = {bodies_[i].change};
+  }
+
+  const Mobility& mobility_;
+  std::vector<std::uint32_t> body_by_particle_;
+  std::vector<std::uint32_t> particles_;  ///< By body.
+  std::vector<Body> bodies_;
+  std::vector<Trend<Vector>> body_trends_;
+  std::vector<std::uint32_t> colours_;  ///< By body, as bits.
+  std::vector<std::uint32_t> places_;   ///< By row: where it is among the normals.
+  std::vector<Normal> normal_store_;    ///< It only grows, since growing clears it.
+  std::span<Normal> normals_;
+  std::vector<Friction> frictions_;
+  std::vector<Row> links_;  ///< The two-sided rows, which come last among the normals.
+  RowMatrix link_matrix_;
+  std::vector<double> link_steps_;
+  ExactSolver exact_;
+};
+
+SweepSolver::SweepSolver(const Mobility& mobility)
+    : in_plane_(std::make_unique<In<glm::dvec2>>(mobility)),
+      in_space_(std::make_unique<In<Vec3>>(mobility)) {}
+
+SweepSolver::~SweepSolver() = default;
 
 double SweepSolver::relax(std::span<Row> rows, const Effort& effort) {
-  load(rows, effort.only_friction);
-  scale_back();
-  const bool exact = effort.exact && !effort.only_friction && rows.size() <= tolerance::most_exact_rows;
-  Sweep last;
-  for (int done = 1;; ++done) {
-    const Sweep now = sweep(effort.serious);
-    const bool unfinished =
-        now.serious_rows > rows.size() / 1000 ? done < effort.most_sweeps : exact && done < 2 * effort.sweeps;
-    if (now.residual <= effort.tolerance || (done >= effort.sweeps && !unfinished)) {
-      scale_back();
-      store(rows);
-      return now.residual;
-    }
-    if (exact && done % effort.sweeps == 0) {
-      solve_normals_exactly(rows);
-      last = {};
-      continue;
-    }
-    // Fletcher and Reeves's factor. A step that is longer than the last starts a new direction.
-    carry_on(now.squared_step < last.squared_step ? now.squared_step / last.squared_step : 0);
-    last = now;
-  }
-}
-
-std::uint32_t SweepSolver::body_of(std::uint32_t particle) {
-  if (particle == Row::ground || !mobility_.moves(particle)) return 0;
-  std::uint32_t& body = body_by_particle_[particle];
-  if (body == 0) {
-    body = static_cast<std::uint32_t>(bodies_.size());
-    bodies_.push_back({Vec3(0), mobility_.inverse_mass[particle]});
-    particles_.push_back(particle);
-    colours_.push_back(0);
-  }
-  return body;
-}
-
-/// Rows of one colour share no particle. Swept colour by colour, no row waits for the result of the one
-/// before it, and the processor works on several at once.
-void SweepSolver::order_by_colour(std::span<const Row> rows) {
-  // A ball touches at most 12 of its own size, and any further rows share a colour. Links come after those.
-  constexpr int last_colour = 15;
-  std::array<std::uint32_t, last_colour + 3> starts{};
-  places_.resize(rows.size());
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    const std::uint32_t first = body_of(rows[i].particle);
-    const std::uint32_t second = body_of(rows[i].other);
-    const int colour = rows[i].two_sided
-                           ? last_colour + 1
-                           : std::min(std::countr_one(colours_[first] | colours_[second]), last_colour);
-    colours_[first] |= 1U << colour;
-    colours_[second] |= 1U << colour;
-    colours_[0] = 0;
-    places_[i] = colour;
-    ++starts[colour + 1];
-  }
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  for (std::uint32_t& place : places_) place = starts[place]++;
-}
-
-inline void SweepSolver::give(const Normal& at, const Vec3& push) {
-  bodies_[at.first].change += bodies_[at.first].inverse_mass * push;
-  bodies_[at.second].change -= bodies_[at.second].inverse_mass * push;
-}
-
-HWY_FLATTEN void SweepSolver::load(std::span<const Row> rows, bool only_friction) {
-  body_by_particle_.resize(mobility_.mass.size());
-  for (std::size_t i = 1; i < particles_.size(); ++i) body_by_particle_[particles_[i]] = 0;
-  bodies_.assign(1, {});
-  particles_.assign(1, Row::ground);
-  colours_.assign(1, 0);
-  order_by_colour(rows);
-
-  normals_.resize(rows.size());
-  frictions_.clear();
-  links_.clear();
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    const Row& row = rows[i];
-    const std::uint32_t first = body_by_particle_[row.particle];
-    const std::uint32_t second = row.is_pair() ? body_by_particle_[row.other] : 0;
-    const double mass = 1 / (bodies_[first].inverse_mass + bodies_[second].inverse_mass);
-    const bool given = only_friction && !row.two_sided;
-    Normal& normal = normals_[places_[i]];
-    normal = {first,
-              second,
-              row.normal,
-              mass,
-              given ? std::numeric_limits<double>::max() : row.rate,
-              given ? 0 : row.push};
-    give(normal, normal.push * row.normal + row.friction_push);
-    if (row.two_sided) links_.push_back(row);
-    if (row.friction > 0)
-      frictions_.push_back(
-          {places_[i], row.friction, given ? row.friction * row.push : 0, row.slip, row.friction_push});
-  }
-  link_matrix_.assemble(links_);
-  link_matrix_.factor([&](std::size_t i, double pivot) {
-    return pivot > tolerance::redundant_pivot * link_matrix_.diagonal(i) ? pivot : 0;
+  const bool flat = std::ranges::all_of(rows, [](const Row& row) {
+    return row.normal.z == 0 && (row.friction == 0 || (row.slip.z == 0 && row.friction_push.z == 0));
   });
-  link_steps_.resize(links_.size());
-  normal_trends_.assign(normals_.size(), {});
-  friction_trends_.assign(frictions_.size(), {});
-  body_trends_.assign(bodies_.size(), {});
-}
-
-void SweepSolver::store(std::span<Row> rows) const {
-  auto friction = frictions_.begin();
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    rows[i].push = normals_[places_[i]].push;
-    if (rows[i].friction > 0) rows[i].friction_push = (friction++)->push;
-  }
-}
-
-inline double SweepSolver::rate_of(const Normal& row) const {
-  return row.rate + glm::dot(row.direction, bodies_[row.first].change - bodies_[row.second].change);
-}
-
-inline void SweepSolver::move(std::size_t place, double step, double serious, Sweep& sweep) {
-  Normal& row = normals_[place];
-  row.push += step;
-  give(row, step * row.direction);
-  normal_trends_[place].step = step;
-  const double effect = step * (bodies_[row.first].inverse_mass + bodies_[row.second].inverse_mass);
-  sweep.residual = std::max(sweep.residual, std::abs(effect));
-  sweep.squared_step += step * effect;
-  sweep.serious_rows += std::abs(effect) > serious ? 1 : 0;
-}
-
-/// Friction comes second, so that it is bounded by this very sweep's normal pushes.
-HWY_FLATTEN SweepSolver::Sweep SweepSolver::sweep(double serious) {
-  for (std::size_t i = 0; i < bodies_.size(); ++i) body_trends_[i].step = bodies_[i].change;
-  Sweep result;
-  const std::size_t contacts = normals_.size() - links_.size();
-  for (std::size_t i = 0; i < contacts; ++i)
-    move(i, std::max(-rate_of(normals_[i]) * normals_[i].mass, -normals_[i].push), serious, result);
-  double squared_residual = 0;
-  for (std::size_t i = 0; i < frictions_.size(); ++i) {
-    Friction& row = frictions_[i];
-    const Normal& normal = normals_[row.normal];
-    const Body& first = bodies_[normal.first];
-    const Body& second = bodies_[normal.second];
-    Vec3 push =
-        row.push - normal.mass * (row.slip + tangential(first.change - second.change, normal.direction));
-    const double most = row.coefficient * normal.push + row.given_bound;
-    if (const double squared = glm::dot(push, push); squared > most * most) push *= most / std::sqrt(squared);
-    const Vec3 step = push - row.push;
-    row.push = push;
-    give(normal, step);
-    friction_trends_[i].step = step;
-    const double response = first.inverse_mass + second.inverse_mass;
-    const double squared_effect = glm::dot(step, step) * response * response;
-    squared_residual = std::max(squared_residual, squared_effect);
-    result.serious_rows += squared_effect > serious * serious ? 1 : 0;
-    result.squared_step += glm::dot(step, step) * response;
-  }
-  result.residual = std::max(result.residual, std::sqrt(squared_residual));
-  if (links_.empty()) return result;
-
-  for (std::size_t k = 0; k < links_.size(); ++k) link_steps_[k] = -rate_of(normals_[contacts + k]);
-  link_matrix_.solve(link_steps_);
-  for (std::size_t k = 0; k < links_.size(); ++k) move(contacts + k, link_steps_[k], serious, result);
-  return result;
-}
-
-/// Goes further in the direction of the earlier sweeps. That may take a push out of bounds, and the next
-/// sweep brings it back.
-void SweepSolver::carry_on(double beta) {
-  const auto advance = [beta](auto& value, auto& trend) {
-    trend.direction *= beta;
-    value += trend.direction;
-    trend.direction += trend.step;
-  };
-  for (std::size_t i = 0; i < normals_.size(); ++i) advance(normals_[i].push, normal_trends_[i]);
-  for (std::size_t i = 0; i < frictions_.size(); ++i) advance(frictions_[i].push, friction_trends_[i]);
-  for (std::size_t i = 0; i < bodies_.size(); ++i) {
-    body_trends_[i].step = bodies_[i].change - body_trends_[i].step;
-    advance(bodies_[i].change, body_trends_[i]);
-  }
-}
-
-/// True pushes do no positive work at the rates that they leave: pᵀ(b + A p) <= 0. An old guess, or an
-/// unfinished solve, may. Scaling all pushes down by one factor mends that, and keeps them within their
-/// bounds.
-void SweepSolver::scale_back() {
-  double wanted = 0;  // -pᵀb
-  double given = 0;   // pᵀA p
-  for (const Normal& row : normals_) wanted -= row.push * row.rate;
-  for (const Friction& row : frictions_) wanted -= glm::dot(row.push, row.slip);
-  for (const Body& body : std::span(bodies_).subspan(1))
-    given += glm::dot(body.change, body.change) / body.inverse_mass;
-  // Pushes that only balance each other, as in a jam, have no effect to scale.
-  if (given <= wanted || given == 0) return;
-  const double factor = std::max(wanted, 0.0) / given;
-  for (Normal& row : normals_) row.push *= factor;
-  for (Friction& row : frictions_) row.push *= factor;
-  for (Body& body : bodies_) body.change *= factor;
-}
-
-/// Sweeps crawl where a heavy particle lies on light ones. This finds the normal pushes that go with the
-/// present friction, whatever the masses.
-void SweepSolver::solve_normals_exactly(std::span<Row> rows) {
-  for (const Normal& row : normals_) give(row, -row.push * row.direction);
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    const Normal& row = normals_[places_[i]];
-    rows[i].rate = rate_of(row);
-    rows[i].push = row.push;
-  }
-  exact_.solve(rows);
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    Normal& row = normals_[places_[i]];
-    rows[i].rate = row.rate;
-    row.push = rows[i].push;
-    give(row, row.push * row.direction);
-  }
+  return flat ? in_plane_->relax(rows, effort, changes_) : in_space_->relax(rows, effort, changes_);
 }
 
 }  // namespace phasebox::physics

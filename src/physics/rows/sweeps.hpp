@@ -10,6 +10,8 @@
 // Rods would pass a load on no faster, so each sweep ends by solving all of those exactly.
 
 #include <cstdint>
+#include <glm/ext/vector_double2.hpp>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -31,82 +33,30 @@ class SweepSolver {
     bool only_friction = false;
   };
 
+  /// The sum of one particle's pushes, over its mass.
+  struct Change {
+    std::uint32_t particle;
+    Vec3 amount;
+  };
+
   /// The mobility must outlive it.
-  explicit SweepSolver(const Mobility& mobility)
-      : mobility_(mobility), link_matrix_(mobility), exact_(mobility) {}
+  explicit SweepSolver(const Mobility& mobility);
+  ~SweepSolver();
 
   /// Returns the residual. However large that is, the pushes add no energy to the rates that they leave.
   double relax(std::span<Row> rows, const Effort& effort);
 
-  /// After relax: calls visit(particle, change) with the sum of each particle's pushes, over its mass.
-  template <class Visit>
-  void for_each_change(const Visit& visit) const {
-    for (std::size_t i = 1; i < bodies_.size(); ++i) visit(particles_[i], bodies_[i].change);
-  }
+  /// After relax: of every particle in the rows that can move.
+  std::span<const Change> changes() const { return changes_; }
 
  private:
-  /// Body 0 stands for all that does not move.
-  struct Body {
-    Vec3 change{0};
-    double inverse_mass = 0;
-  };
+  /// Rows that all lie in the plane are swept with two numbers to a vector, which is far quicker.
+  template <class Vector>
+  class In;
 
-  /// A row as the sweeps need it, in one cache line.
-  struct Normal {
-    std::uint32_t first, second;
-    Vec3 direction;
-    double mass, rate, push;
-  };
-
-  struct Friction {
-    std::uint32_t normal;
-    double coefficient;
-    double given_bound;
-    Vec3 slip, push;
-  };
-
-  /// For one unknown: what the last sweep did to it, and the way that all sweeps so far have been going.
-  template <class Value>
-  struct Trend {
-    Value step{0};
-    Value direction{0};
-  };
-
-  struct Sweep {
-    double residual = 0;
-    double squared_step = 0;
-    std::size_t serious_rows = 0;
-  };
-
-  void load(std::span<const Row> rows, bool only_friction);
-  void order_by_colour(std::span<const Row> rows);
-  std::uint32_t body_of(std::uint32_t particle);
-  void give(const Normal& at, const Vec3& push);
-  Sweep sweep(double serious);
-  void move(std::size_t place, double step, double serious, Sweep& sweep);
-  double rate_of(const Normal& row) const;
-  void carry_on(double beta);
-  void scale_back();
-  void solve_normals_exactly(std::span<Row> rows);
-  void store(std::span<Row> rows) const;
-
-  const Mobility& mobility_;
-
-  std::vector<std::uint32_t> body_by_particle_;
-  std::vector<std::uint32_t> particles_;  ///< By body.
-  std::vector<Body> bodies_;
-  std::vector<std::uint32_t> colours_;  ///< By body, as bits.
-  std::vector<std::uint32_t> places_;   ///< By row: where it is among the normals.
-  std::vector<Normal> normals_;
-  std::vector<Friction> frictions_;
-  std::vector<Trend<double>> normal_trends_;
-  std::vector<Trend<Vec3>> friction_trends_;
-  std::vector<Trend<Vec3>> body_trends_;
-
-  std::vector<Row> links_;  ///< The two-sided rows, which come last among the normals.
-  RowMatrix link_matrix_;
-  std::vector<double> link_steps_;
-  ExactSolver exact_;
+  std::unique_ptr<In<glm::dvec2>> in_plane_;
+  std::unique_ptr<In<Vec3>> in_space_;
+  std::vector<Change> changes_;
 };
 
 }  // namespace phasebox::physics

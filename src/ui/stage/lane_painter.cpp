@@ -1,6 +1,7 @@
 #include "ui/stage/lane_painter.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <glm/common.hpp>
 
@@ -104,6 +105,22 @@ void LanePainter::springs() const {
 }
 
 void LanePainter::rods() const {
+  // A rope has no mass and no shape of its own. Slack is shown as a sag of about the right length.
+  const Vec3& gravity = frame.scene->world.gravity;
+  const Vec3 down = gravity == Vec3(0) ? Vec3(0, -1, 0) : glm::normalize(gravity);
+  for (const sim::Shape::Link& rope : shape().ropes) {
+    const Vec3 from = end_of(rope.from);
+    const Vec3 chord = end_of(rope.to) - from;
+    const double slack =
+        std::max(rope.rest_length - glm::length(chord) - frame.scene->contacts.threshold, 0.0);
+    const double sag = 0.45 * std::sqrt(slack * (rope.rest_length + glm::length(chord)));
+    std::array<Vec3, 25> points{};
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      const double s = static_cast<double>(i) / (points.size() - 1);
+      points[i] = from + s * chord + 4 * s * (1 - s) * sag * down;
+    }
+    canvas.polyline(points, {mixed(theme().canvas, look.color | 0xFF000000U, 0.85F * opacity), 1.6F});
+  }
   if (shape().rods.size() > most_bars) return;
   const Pen pen{mixed(theme().canvas, look.color | 0xFF000000U, (alone ? 0.9F : 0.75F) * opacity),
                 shape().rods.size() > most_coils ? 1.6F : 2.6F};
