@@ -60,9 +60,10 @@ bool place_outside_cores(const Scene& scene, std::size_t index, std::vector<scen
   const std::size_t first = bodies.size();
   const double kinetic_energy = cloud.mass / 2 * cloud.speed * cloud.speed;
   double core = cloud.state.empty() ? hard_core(scene, first, kinetic_energy, widest_spacing(cloud)) : 0;
-  for (int attempt = 0; attempt < 10 && core > 2 * cloud.radius; ++attempt, core *= 0.9) {
+  for (int attempt = 0; attempt < 10 && core > 2 * cloud.radius; ++attempt) {
     Cloud swollen = cloud;
     swollen.radius = core / 2;
+    core *= 0.9;
     std::vector<scene::Body> placed = bodies;
     for (scene::Body& body : placed) body.radius = std::max(body.radius, swollen.radius);
     if (!place_cloud(swollen, placed)) continue;

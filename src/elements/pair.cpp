@@ -129,7 +129,10 @@ double hard_core_of(const PairLaw& law, const Scene& scene, double kinetic_energ
   double lowest = energy_at(3 * most);
   const double reachable = lowest + kinetic_energy;
   double r = most;
-  for (; r > 1e-6 * most && energy_at(r) <= reachable; r *= 0.98) lowest = std::min(lowest, energy_at(r));
+  while (r > 1e-6 * most && energy_at(r) <= reachable) {
+    lowest = std::min(lowest, energy_at(r));
+    r *= 0.98;
+  }
   // Halving the distance doubles Coulomb's energy, and multiplies Lennard-Jones's by thousands.
   const bool hard = energy_at(r / 2) - lowest > 10 * (energy_at(r) - lowest);
   return hard && energy_at(r) > reachable ? r : 0;

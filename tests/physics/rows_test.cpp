@@ -119,6 +119,7 @@ TEST(ExactSolver, SolvesChainsOfAnyLengthInAnyOrder) {
   std::mt19937_64 random(2);
   for (const std::uint32_t beads : {2, 5, 9, 30, 60, 500, 20'000}) {
     std::vector<double> masses;
+    masses.reserve(beads);
     for (std::uint32_t i = 0; i < beads; ++i) masses.push_back(static_cast<double>(1 + random() % 100));
     const Mobility mobility = with_masses(masses);
     std::vector<Row> rows = random_chain(beads, random);

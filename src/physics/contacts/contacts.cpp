@@ -86,17 +86,11 @@ void Contacts::project(const Motion& motion, const Support& support, ode::Vector
   out.impasse = geometry_.follow_walls(motion.t, motion.h);
   jolted_.reset();
   if (out.impasse) return;
-  if (support.empty()) return;
-  geometry_.set_fraction(1);
-  const double work = keeping_linkages(to, [&] {
-    for (const Cluster& cluster : support.clusters) {
-      const double jolt =
-          support_forces_.project(cluster, motion.t + motion.h, motion.h, geometry_.threshold(),
-                                  model().positions(to), model().velocities(to), out);
-      if (jolt * motion.h > geometry_.threshold()) jolted_ = cluster.contacts.front().contact;
-    }
-  });
-  out.work += work;
+  for (const Cluster& cluster : support.clusters) {
+    const double jolt = support_forces_.project(cluster, motion.t + motion.h, motion.h, geometry_.threshold(),
+                                                model().positions(to), model().velocities(to), out);
+    if (jolt * motion.h > geometry_.threshold()) jolted_ = cluster.contacts.front().contact;
+  }
 }
 
 RestChooser::Step Contacts::rest_step(double h, bool halves) const {

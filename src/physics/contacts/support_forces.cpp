@@ -134,8 +134,7 @@ void SupportForces::find_drift(const Cluster& cluster, bool with_tangents, const
         count > 1 ? directions_of(now.normal, rest.contact.normal) : std::array<Vec3, 3>{now.normal};
     for (std::size_t k = 0; k < count; ++k) {
       if (rest.redundant[k]) continue;
-      Row& row =
-          rows_.emplace_back(now.at_rate(now.two_sided ? 0 : glm::dot(directions[k], drift(rest, now))));
+      Row& row = rows_.emplace_back(now.at_rate(glm::dot(directions[k], drift(rest, now))));
       row.normal = directions[k];
       row.two_sided = true;
       unknowns_.push_back({i, true});
@@ -156,10 +155,21 @@ void SupportForces::undo_drift(Points values) {
 
 double SupportForces::project(const Cluster& cluster, double t, double h, double threshold, Points x,
                               Points v, Aftermath& out) {
-  const auto in_position = [](const RestingContact& rest, const Contact& now) {
+  // The rods are left as the method has left them, drift and all.
+  std::vector<Row> links;
+  for (const RestingContact& rest : cluster.contacts) {
+    if (!rest.contact.two_sided) continue;
+    links.resize(cluster.contacts.size());
+    Row& link = links[&rest - cluster.contacts.data()] = constraints_->row(rest.contact.index, x);
+    link.rate = glm::dot(link.normal, link.relative(v));
+  }
+  const auto link_of = [&](const RestingContact& rest) { return links[&rest - cluster.contacts.data()]; };
+  const auto in_position = [&](const RestingContact& rest, const Contact& now) {
+    if (now.two_sided) return (constraints_->row(now.index, x).gap - link_of(rest).gap) * now.normal;
     return (now.gap - rest.contact.gap) * now.normal;
   };
   const auto in_velocity = [&](const RestingContact& rest, const Contact& now) {
+    if (now.two_sided) return now.velocity(v) - link_of(rest).rate * now.normal;
     return now.velocity(v) - (rest.stuck ? tangential(rest.slip + h * rest.braking, now.normal) : Vec3(0));
   };
   if (std::ranges::any_of(cluster.contacts, &RestingContact::driven)) {
@@ -176,7 +186,7 @@ double SupportForces::project(const Cluster& cluster, double t, double h, double
     if (jolt > 0) return jolt;
   }
 
-  for (int pass = 0; pass < (cluster.curved() ? 2 : 1); ++pass) {
+  for (int pass = 0; pass < (!links.empty() ? 3 : cluster.curved() ? 2 : 1); ++pass) {
     measure(cluster, x, t);
     find_drift(cluster, false, in_position);
     undo_drift(x);
