@@ -63,7 +63,7 @@ TEST(Scenes, TheSlackRopeTakesTheSpeedAlongItAndXpbdMore) {
   const Shown rk4("slack-rope", 0, 1, 2);
   EXPECT_NEAR(rk4.energy.dissipated, 32 * 9.8 * std::pow(s * (1 - s * s), 3), 0.01);
   EXPECT_NEAR(rk4.energy.error(), 0, 1e-4);
-  EXPECT_LT(Shown("slack-rope", 0, 2, 0.4).energy.total, rk4.energy.initial - 0.3);
+  EXPECT_LT(Shown("slack-rope", 0, 2, 0.4).energy.error(), -0.3);
 }
 
 TEST(Scenes, OnlyBorisKeepsTheChargesSpeed) {

@@ -21,6 +21,7 @@ Linkages::Linkages(const Model& model, const Mobility& mobility, Constraints* co
       solver_(mobility),
       crush_(mobility) {
   std::vector<Row> ties;
+  ties.reserve(geometry.rope_count() + (constraints != nullptr ? constraints->size() : 0));
   for (std::uint32_t k = 0; k < geometry.rope_count(); ++k)
     ties.push_back(geometry.rope_contact(k).at_rate(0));
   for (std::size_t k = 0; constraints != nullptr && k < constraints->size(); ++k)

@@ -89,10 +89,17 @@ void PositionBasedContacts::relax_rope(const ode::Sweep& sweep, std::uint32_t ro
   const Contact contact = geometry_.rope_contact(rope, x);
   if (contact.gap >= 0 || contact.response() == 0) return;
   const Vec3 push = -contact.gap / contact.response() * contact.normal;
-  note(contact, push / sweep.h, (contact.drive(x) - contact.drive(before)) / sweep.h);
+  const Vec3 drive = (contact.drive(x) - contact.drive(before)) / sweep.h;
   contact.give(push, x);
-  if (sweep.index == 0 && contact.clearance(contact.relative(before)) > geometry_.threshold())
-    aftermath_.impacts.push_back(Impact::of(contact, sweep.end));
+  if (contact.clearance(contact.relative(before)) > geometry_.threshold()) {
+    note(contact, push / sweep.h, drive);
+    if (sweep.index == 0) aftermath_.impacts.push_back(Impact::of(contact, sweep.end));
+    return;
+  }
+  // One that was taut already takes no energy. What the sweeps lose on it is their error, as on a rod.
+  const double work = glm::dot(push / sweep.h, drive);
+  aftermath_.work += work;
+  aftermath_.taken -= work;
 }
 
 /// Returns the depth that it undid, as a share of the smaller radius.
@@ -146,7 +153,7 @@ void PositionBasedContacts::relax_walls(const ode::Sweep& sweep, std::uint32_t p
 /// An impulse changes the kinetic energy by itself times the mean of the velocities before and after.
 void PositionBasedContacts::report(const Motion& motion, Aftermath& out) const {
   out = aftermath_;
-  out.taken = out.work;
+  out.taken += out.work;
   for (std::uint32_t i = 0; i < impulses_.size(); ++i) {
     if (mobility_.moves(i))
       out.taken -=
