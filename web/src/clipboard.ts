@@ -1,6 +1,7 @@
+import { apple } from "./elements.ts";
 import type { Send } from "./program.ts";
 
-/** A page may read the clipboard only as the user pastes, which is just before the program asks. */
+/** A page may read the clipboard only as the user pastes, so the program gets its Ctrl+V from here. */
 export class Clipboard {
   pasted = "";
   private readonly send: Send;
@@ -10,6 +11,10 @@ export class Clipboard {
     addEventListener("paste", (event) => {
       event.preventDefault();
       this.pasted = event.clipboardData?.getData("text/plain") ?? "";
+      const modifiers = { kind: "modifiers", shift: false, alt: false } as const;
+      send({ ...modifiers, ctrl: !apple, meta: apple });
+      for (const down of [true, false]) send({ kind: "key", name: "V", down });
+      send({ ...modifiers, ctrl: false, meta: false });
     });
   }
 

@@ -94,6 +94,8 @@ export class Keyboard {
     if (event.key === "Tab" && (event.shiftKey || framed) && !this.status?.navigating && !this.status?.typing)
       return;
     const name = nameOf(event);
+    // These come back as a paste; see Clipboard.
+    if (withCommand(event) ? name === "V" : event.shiftKey && name === "Insert") return;
     sendModifiers(this.send, event);
     this.held.set(event.code, name);
     this.send({ kind: "key", name, down: true });
@@ -103,8 +105,7 @@ export class Keyboard {
     const shortcut = withCommand(event) || (event.altKey && !event.ctrlKey && !apple);
     const types =
       !shortcut && (Array.from(event.key).length === 1 || /^(Dead|Unidentified)$/.test(event.key));
-    const pastes = withCommand(event) ? name === "V" : event.shiftKey && name === "Insert";
-    if (pastes || (types && document.activeElement === field)) return;
+    if (types && document.activeElement === field) return;
     if (types && event.key.length <= 2) this.send({ kind: "text", text: event.key });
     event.preventDefault();
   }

@@ -64,6 +64,7 @@ test("copy and paste use the system's clipboard", async () => {
   await tab.page.evaluate(() => navigator.clipboard.writeText("0.25"));
   await tab.click("dt value");
   await tab.frame.waitForSelector("textarea:focus");
+  await tab.probe(); // A field takes shortcuts from its third frame on, which no hand would beat.
   await tab.press("Control", "v");
   await tab.type("5");
   await tab.press("Control", "a");
