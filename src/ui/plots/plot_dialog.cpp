@@ -262,7 +262,7 @@ void install_plot_dialog(Editor& editor) {
                               .place = Place::sliders,
                               .visible =
                                   [&editor] {
-                                    return !editor.viewer.presenting && !editor.viewer.sliders &&
+                                    return !editor.viewer.one_plot() && !editor.viewer.sliders &&
                                            !editor.run.scene().parameters.empty();
                                   },
                               .draw = [&dialog] { dialog.draw_offer(); }});
