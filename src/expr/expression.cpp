@@ -24,7 +24,7 @@ struct Expression::Code {
   std::vector<const double*> inputs;
 
   /// The values are good until this thread next evaluates anything.
-  const double* run() const {
+  [[gnu::flatten]] const double* run() const {
     thread_local std::vector<double> scratch;
     if (scratch.size() < listing.size()) scratch.resize(listing.size());
     double* values = scratch.data();

@@ -84,18 +84,6 @@ constexpr std::size_t most_parts = 64;
 /// A vector this long would leave the cache before it is read again, so it is written straight to memory.
 constexpr std::size_t beyond_cache = 2'000'000;
 
-/// Too short to be worth vector instructions.
-constexpr std::size_t short_vector = 24;
-
-inline void combine_one_by_one(double* out, std::span<const Term> terms, std::size_t offset,
-                               std::size_t begin, std::size_t end) {
-  for (std::size_t i = begin; i < end; ++i) {
-    double sum = terms.back().weight * terms.back().values[offset + i];
-    for (std::size_t k = terms.size() - 1; k-- > 0;) sum += terms[k].weight * terms[k].values[offset + i];
-    out[i] = sum;
-  }
-}
-
 /// Cuts [0, size) into parts, and calls visit(part, begin, end) for the stretch that each has in each row.
 template <class Visit>
 void share_out(std::size_t size, const Visit& visit) {

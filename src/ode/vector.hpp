@@ -27,6 +27,22 @@ struct Term {
 /// the terms' entries at `offset`.
 void combine(Span out, std::span<const Term> terms, std::size_t offset = 0);
 
+/// Too short to be worth vector instructions.
+inline constexpr std::size_t short_vector = 24;
+
+/// The same sum for a stretch of `out`. Where the number of terms is known, their loop is unrolled.
+template <std::size_t N>
+void combine_one_by_one(double* out, std::span<const Term, N> terms, std::size_t offset, std::size_t begin,
+                        std::size_t end) {
+  for (std::size_t i = begin; i < end; ++i) {
+    double sum = terms.back().weight * terms.back().values[offset + i];
+#pragma GCC unroll 8
+    for (std::size_t k = terms.size() - 1; k > 0; --k)
+      sum += terms[k - 1].weight * terms[k - 1].values[offset + i];
+    out[i] = sum;
+  }
+}
+
 /// The largest magnitude in `values`; not finite if any of them is not.
 double max_norm(ConstSpan values);
 
@@ -56,7 +72,10 @@ struct Sum {
   std::size_t length;
 
   std::size_t size() const { return length; }
-  void write_to(Span out) const { combine(out, terms); }
+  void write_to(Span out) const {
+    if (out.size() > short_vector) return combine(out, terms);
+    combine_one_by_one(out.data(), std::span<const Term, N>(terms), 0, 0, out.size());
+  }
 };
 
 /// Anything that can be assigned to a vector: a Sum, or an evaluation such as f(u, t).
@@ -133,26 +152,39 @@ inline Halves<Part> split(Vector& u) {
 
 inline Sum<1> as_sum(ConstSpan values) { return {{{{1.0, values.data()}}}, values.size()}; }
 template <std::size_t N>
-Sum<N> as_sum(const Sum<N>& sum) {
-  return sum;
+const Sum<N>& as_sum(const Sum<N>& sum) {
+  return sum;  // NOLINT(bugprone-return-const-ref-from-parameter): it is used within the same expression.
 }
 
 template <class T>
 concept Operand = requires(const T& operand) { as_sum(operand); };
 
+/// Sums are built term by term, and each term field by field. Copying one whole, just after it was written,
+/// would stall the processor for longer than a small system's step takes.
+template <std::size_t N>
+Sum<N> make_sum(std::size_t length, const auto& term) {
+  return [&]<std::size_t... I>(std::index_sequence<I...>) {
+    return Sum<N>{{term(I)...}, length};
+  }(std::make_index_sequence<N>());
+}
+
+template <std::size_t N>
+Sum<N> scaled(double factor, const Sum<N>& sum) {
+  return make_sum<N>(sum.length,
+                     [&](std::size_t i) { return Term{sum.terms[i].weight * factor, sum.terms[i].values}; });
+}
+
 template <std::size_t N, std::size_t M>
 Sum<N + M> join(const Sum<N>& left, const Sum<M>& right) {
-  Sum<N + M> sum{{}, left.length};
-  for (std::size_t i = 0; i < N; ++i) sum.terms[i] = left.terms[i];
-  for (std::size_t i = 0; i < M; ++i) sum.terms[N + i] = right.terms[i];
-  return sum;
+  return make_sum<N + M>(left.length, [&](std::size_t i) {
+    const Term& term = i < N ? left.terms[i] : right.terms[i - N];
+    return Term{term.weight, term.values};
+  });
 }
 
 template <Operand A>
 auto operator*(double factor, const A& operand) {
-  auto sum = as_sum(operand);
-  for (Term& term : sum.terms) term.weight *= factor;
-  return sum;
+  return scaled(factor, as_sum(operand));
 }
 
 template <Operand A, Operand B>
