@@ -8,7 +8,7 @@
 
 #include "base/parallel.hpp"
 #include "elements/registry.hpp"
-#include "sim/lane.hpp"
+#include "step/lane.hpp"
 
 namespace phasebox::bench {
 namespace {
@@ -37,7 +37,7 @@ class PhaseboxLane final : public Contestant {
   }
 
  private:
-  sim::Lane lane_;
+  step::Lane lane_;
   Threads threads_;
 };
 

@@ -10,7 +10,7 @@
 #include "elements/registry.hpp"
 #include "physics/model.hpp"
 #include "scene/document.hpp"
-#include "sim/lane.hpp"
+#include "step/lane.hpp"
 
 namespace phasebox::bench {
 
@@ -83,7 +83,7 @@ scene::Scene spelled_out(const scene::Scene& scene, bool shuffled) {
 }
 
 scene::Scene later(scene::Scene scene, int steps) {
-  sim::Lane lane(elements::make_model(scene), scene.lanes.front());
+  step::Lane lane(elements::make_model(scene), scene.lanes.front());
   for (int i = 0; i < steps; ++i) lane.step();
   for (std::size_t i = 0; i < scene.particles.size(); ++i) {
     scene.particles[i].position = lane.position(i);

@@ -263,8 +263,8 @@ output::Chart stability_chart(const scene::Scene& scene, const scene::Lane& lane
                               std::optional<output::Color> color, const Progress& progress) {
   require_affordable(scene);
   const auto model = elements::make_model(scene);
-  sim::Lane run(model, lane);
-  sim::Lane scout(model, lane);
+  step::Lane run(model, lane);
+  step::Lane scout(model, lane);
   StabilityWatch watch;
   // Looked in on now and then, as the window does.
   const int looks = until > scene.start && model->start().size() <= 600 ? 20 : 1;

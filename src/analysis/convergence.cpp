@@ -11,8 +11,8 @@
 #include "analysis/reference.hpp"
 #include "elements/registry.hpp"
 #include "integrators/multistep.hpp"
-#include "sim/lane.hpp"
-#include "sim/methods.hpp"
+#include "step/lane.hpp"
+#include "step/methods.hpp"
 
 namespace phasebox::analysis {
 namespace {
@@ -44,16 +44,16 @@ void measure(ErrorPoint& point, const physics::Model& model, const sim::ErrorNor
       worst > std::numeric_limits<double>::epsilon() * size * (50 + steps) ? Use::used : Use::too_small;
 }
 
-ErrorPoint error_at_end(sim::Lane& lane, const Truth& truth, double until, const Progress& progress) {
+ErrorPoint error_at_end(step::Lane& lane, const Truth& truth, double until, const Progress& progress) {
   const double start = lane.state().t;
   while (lane.step(until)) progress.report(lane.state().t, start, until);
-  const sim::LaneState& state = lane.state();
+  const step::LaneState& state = lane.state();
   const auto steps = static_cast<double>(state.counts.steps);
   ErrorPoint point{
       .dt = lane.method().adaptive() && steps > 0 ? (state.t - start) / steps : lane.settings().dt,
       .tolerance = lane.settings().tolerance,
       .evaluations = state.counts.evaluations};
-  if (state.status != sim::Status::ok) return point;
+  if (state.status != step::Status::ok) return point;
   measure(point, lane.model(), truth.norm, state.u, truth.u, steps, truth.extent);
   if (*point.error <= 10 * truth.accuracy) point.use = Use::too_small;
   // Roundings to a float add up like a random walk, and at this level they bend the slope.
@@ -67,7 +67,7 @@ ErrorPoint error_at_end(sim::Lane& lane, const Truth& truth, double until, const
 }
 
 /// A method with memory is measured on its first step of its own, taken from the true solution.
-ErrorPoint error_of_one_step(sim::Lane& lane, const sim::ErrorNorm& norm, double h,
+ErrorPoint error_of_one_step(step::Lane& lane, const sim::ErrorNorm& norm, double h,
                              const Progress& progress) {
   const scene::Lane& settings = lane.settings();
   ErrorPoint point{.dt = h, .tolerance = settings.tolerance};
@@ -129,7 +129,7 @@ LaneConvergence study_lane(const Model& model, const scene::Lane& settings, cons
                            const Truth& truth, const ConvergenceOptions& options, const Progress& progress) {
   LaneConvergence result{.settings = settings, .adaptive = method.adaptive()};
   result.settings.method = method.id;
-  sim::Lane at_start(model, settings, method);
+  step::Lane at_start(model, settings, method);
   for (int level = 0; level < options.levels; ++level) {
     // To an adaptive method dt is only a guess, and may be longer than the whole run.
     const double h = std::ldexp(
@@ -146,10 +146,10 @@ LaneConvergence study_lane(const Model& model, const scene::Lane& settings, cons
     const Progress piece =
         progress.part(std::ldexp(1, level - options.levels), std::ldexp(2, level - options.levels));
     result.one_step.points.push_back(error_of_one_step(at_start, truth.norm, h, piece.part(0, 0)));
-    sim::Lane lane(model, finer, method);
+    step::Lane lane(model, finer, method);
     result.at_end.points.push_back(error_at_end(lane, truth, options.until, piece));
     // Every run is apt to warn of the same thing, each with its own numbers.
-    if (result.warnings.empty()) result.warnings = sim::sentences_of(lane.warnings());
+    if (result.warnings.empty()) result.warnings = step::sentences_of(lane.warnings());
   }
   fit_order(result.at_end, method.order, method.adaptive());
   fit_order(result.one_step, method.order > 0 ? method.order + 1 : 0, false);
@@ -177,7 +177,7 @@ Convergence study_convergence(std::span<const std::shared_ptr<const physics::Mod
   std::vector<integrators::Method> methods;
   methods.reserve(lanes.size());
   for (std::size_t i = 0; i < lanes.size(); ++i)
-    methods.push_back(sim::resolve_method(models[i]->scene(), lanes[i].method));
+    methods.push_back(step::resolve_method(models[i]->scene(), lanes[i].method));
 
   Convergence study{.until = options.until};
   // A caution's `do` is part of the motion, for the lanes that heed it, and so is a penalty spring.
@@ -190,7 +190,7 @@ Convergence study_convergence(std::span<const std::shared_ptr<const physics::Mod
     Progress piece = progress.nth(i, lanes.size());
     const auto& model = models[i];
     scene::Lane solved = lanes[i];
-    const bool springy = sim::enforcement_of(solved, methods[i]).mode == scene::ConstraintMode::penalty &&
+    const bool springy = step::enforcement_of(solved, methods[i]).mode == scene::ConstraintMode::penalty &&
                          !model->contents().constraints.empty();
     if (!springy) solved.constraints = scene::ConstraintMode::project;
     const std::tuple motion(model.get(), solved.cautions, springy ? solved.penalty : 0);

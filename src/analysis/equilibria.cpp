@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "scene/variables.hpp"
-#include "sim/lane.hpp"
+#include "step/lane.hpp"
 
 namespace phasebox::analysis {
 namespace {
@@ -149,7 +149,7 @@ PhaseBox box_of_motion(const std::shared_ptr<const physics::Model>& model, const
   const std::size_t most_steps = 1 + 2000 / (1 + model->size() / 100);  // Fewer for a crowd of tracers.
   const scene::Scene& scene = model->scene();
   const std::vector<scene::Unknown> unknowns = scene::unknowns(scene);
-  sim::Lane lane(model, settings);
+  step::Lane lane(model, settings);
   const double start = ode::max_norm(lane.state().u);
   const double furthest = 1e3 * std::max(start, 1.0);
   PhaseBox box{dvec2(0), dvec2(0)};

@@ -21,7 +21,7 @@ Truth reference_at(const std::shared_ptr<const physics::Model>& model, const sce
   }
   std::optional<ode::Vector> u = reference.state_at(until);
   if (!u) {
-    const sim::LaneState& end = reference.tight_run().state();
+    const step::LaneState& end = reference.tight_run().state();
     throw std::runtime_error(
         fmt::format("there is no reference at t = {}: even a very tight run stops at t = {} ({})",
                     base::format_digits(until), base::format_digits(end.t), end.message));

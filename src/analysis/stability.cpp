@@ -17,8 +17,8 @@
 #include "scene/kind.hpp"
 #include "scene/particles.hpp"
 #include "sim/error_norm.hpp"
-#include "sim/lane.hpp"
-#include "sim/methods.hpp"
+#include "step/lane.hpp"
+#include "step/methods.hpp"
 
 namespace phasebox::analysis {
 namespace {
@@ -109,11 +109,11 @@ void look_ahead(const std::shared_ptr<const physics::Model>& model, const integr
   constexpr std::size_t most_unknowns = 60;
   constexpr int steps = 100;
   if (method.adaptive() || model->start().size() > most_unknowns) return;
-  sim::Lane lane(model, verdict.settings, method);
+  step::Lane lane(model, verdict.settings, method);
   for (int i = 0; i < steps && lane.step(); ++i) continue;
-  if (lane.state().status == sim::Status::stalled)
+  if (lane.state().status == step::Status::stalled)
     verdict.warnings.push_back("A run with this dt does not get far, stable or not. " + lane.state().message);
-  sim::Lane scout(model, verdict.settings, method);
+  step::Lane scout(model, verdict.settings, method);
   StabilityWatch watch;
   watch.follow(scout, lane.state(), true);
   const JudgedStep& worst = watch.worst();
@@ -150,9 +150,9 @@ Amplification largest_amplification(const std::shared_ptr<const physics::Model>&
                                     int steps) {
   settings.cautions = false;
   settings.dt = dt;
-  sim::Lane lane(model, settings, method);
-  sim::Lane twin(model, settings, method);
-  sim::LaneState state = lane.state();
+  step::Lane lane(model, settings, method);
+  step::Lane twin(model, settings, method);
+  step::LaneState state = lane.state();
   const double size = ode::max_norm(state.u) > 0 ? 1e-9 * ode::max_norm(state.u) : 1e-9;
   for (std::size_t i = 0; i < state.u.size(); ++i) state.u[i] += size * std::sin(static_cast<double>(i * i));
   twin.restore(state);
@@ -288,7 +288,7 @@ Stability study_stability(std::span<const std::shared_ptr<const physics::Model>>
   std::vector<integrators::Method> methods;
   methods.reserve(lanes.size());
   for (std::size_t i = 0; i < lanes.size(); ++i)
-    methods.push_back(sim::resolve_method(models[i]->scene(), lanes[i].method));
+    methods.push_back(step::resolve_method(models[i]->scene(), lanes[i].method));
 
   Stability stability;
   std::map<const physics::Model*, StiffestMoment> moments;
@@ -332,7 +332,7 @@ Stability study_stability(std::span<const std::shared_ptr<const physics::Model>>
           "This lane is judged with its own parameters. The eigenvalues listed are the first lane's.");
     }
     if (!model->contents().constraints.empty() &&
-        sim::enforcement_of(lanes[i], methods[i]) != sim::enforcement_of(lanes[0], methods[0]) && own) {
+        step::enforcement_of(lanes[i], methods[i]) != step::enforcement_of(lanes[0], methods[0]) && own) {
       lane.warnings.emplace_back(
           "This lane holds its constraints in its own way. The eigenvalues listed are the first lane's.");
     }

@@ -22,8 +22,8 @@ bool is_worse(const JudgedStep& step, const JudgedStep& than) {
 /// After a step that multiplies errors tenfold, the state is soon nonsense, and so are its eigenvalues.
 bool StabilityWatch::ruined() const { return worst_.growth > 10; }
 
-void StabilityWatch::judge(sim::Lane& lane, const Progress& progress) {
-  const sim::LaneState& state = lane.state();
+void StabilityWatch::judge(step::Lane& lane, const Progress& progress) {
+  const step::LaneState& state = lane.state();
   scene::Lane settings = lane.settings();
   // An adaptive method is judged by the step that it has just taken.
   if (lane.method().adaptive() && state.last_h > 0) settings.dt = state.last_h;
@@ -40,7 +40,7 @@ void StabilityWatch::judge(sim::Lane& lane, const Progress& progress) {
     worst_ = latest_;
 }
 
-void StabilityWatch::follow(sim::Lane& scout, const sim::LaneState& now, bool from_start,
+void StabilityWatch::follow(step::Lane& scout, const step::LaneState& now, bool from_start,
                             const Progress& progress) {
   if (last_ && now.t < last_->t) {
     last_.reset();
@@ -74,11 +74,11 @@ void StabilityWatch::follow(sim::Lane& scout, const sim::LaneState& now, bool fr
   const bool unstable = worst_.growth > 1 + growth_margin;
   // A lane can come through a bad step, if the stiffness passes.
   const bool lost =
-      now.status == sim::Status::diverged || (ruined() && ode::max_norm(now.u) > 100 * worst_.size);
+      now.status == step::Status::diverged || (ruined() && ode::max_norm(now.u) > 100 * worst_.size);
   blown_up_ = unstable && lost && !scout.method().adaptive();
   if (blown_up_) return;
   // The last state of a lane that has diverged may have no eigenvalues worth the name.
-  if (now.status == sim::Status::diverged && latest_.spectrum) return;
+  if (now.status == step::Status::diverged && latest_.spectrum) return;
   scout.restore(now);
   judge(scout, progress);
 }

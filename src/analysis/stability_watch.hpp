@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "analysis/spectrum.hpp"
-#include "sim/lane.hpp"
+#include "step/lane.hpp"
 
 namespace phasebox::analysis {
 
@@ -31,7 +31,7 @@ class StabilityWatch {
   /// Moves on to the state `now`. A lane can blow up between two calls, so the steps since the last one are
   /// taken again by `scout`, a lane like it that stands at the scene's start. With `from_start` false, what
   /// came before the first call is left out. Throws as spectrum_of does.
-  void follow(sim::Lane& scout, const sim::LaneState& now, bool from_start, const Progress& progress = {});
+  void follow(step::Lane& scout, const step::LaneState& now, bool from_start, const Progress& progress = {});
 
   /// The step to judge the lane by: its next, or if it has blown up, the one that did it. Call follow first.
   const JudgedStep& present() const { return blown_up_ ? worst_ : latest_; }
@@ -39,11 +39,11 @@ class StabilityWatch {
   bool blown_up() const { return blown_up_; }
 
  private:
-  void judge(sim::Lane& lane, const Progress& progress);
+  void judge(step::Lane& lane, const Progress& progress);
   bool ruined() const;
 
   std::size_t most_coordinates_;
-  std::optional<sim::LaneState> last_;
+  std::optional<step::LaneState> last_;
   JudgedStep latest_, worst_;
   bool blown_up_ = false;
 };

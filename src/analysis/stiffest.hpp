@@ -4,14 +4,14 @@
 #include <string>
 
 #include "analysis/spectrum.hpp"
-#include "sim/lane.hpp"
+#include "step/lane.hpp"
 
 namespace phasebox::analysis {
 
 struct StiffestMoment {
   double t = 0;
   Spectrum spectrum;
-  sim::LaneState state;
+  step::LaneState state;
   std::string warning;  ///< If the true run could not be followed all the way.
 };
 

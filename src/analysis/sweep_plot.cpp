@@ -8,8 +8,8 @@
 #include "base/number.hpp"
 #include "scene/limits.hpp"
 #include "sim/compiled_setup.hpp"
-#include "sim/lane.hpp"
 #include "sim/plot_values.hpp"
+#include "step/lane.hpp"
 
 namespace phasebox::analysis {
 namespace {
@@ -21,11 +21,11 @@ bool counts_something(const sim::Setup& setup, const std::string& name) {
 }
 
 /// Runs the lane, and reads the plot's curves off it.
-SweptRun follow(sim::Lane& lane, std::size_t index, double until, std::size_t most_points,
+SweptRun follow(step::Lane& lane, std::size_t index, double until, std::size_t most_points,
                 const Progress& progress) {
   const scene::Plot& plot = lane.model().scene().plots[index];
-  const auto is_its_crossing = [&](const sim::Event& event) {
-    return event.kind == sim::EventKind::caution && event.name == plot.at && !(plot.over->after >= event.t);
+  const auto is_its_crossing = [&](const step::Event& event) {
+    return event.kind == step::EventKind::caution && event.name == plot.at && !(plot.over->after >= event.t);
   };
   sim::PlotValues values(lane);
   SweptRun run{.done = true};
@@ -37,7 +37,7 @@ SweptRun follow(sim::Lane& lane, std::size_t index, double until, std::size_t mo
   }
   if (run.points.size() == most_points)
     run.trouble = "It was ended after " + base::format_count(most_points) + " points.";
-  if (lane.state().status != sim::Status::ok) run.trouble = lane.state().message;
+  if (lane.state().status != step::Status::ok) run.trouble = lane.state().message;
   if (plot.at.empty() && run.trouble.empty()) run.points.push_back(values.swept_values(index));
   return run;
 }
@@ -108,7 +108,7 @@ sim::Setup PlotSweep::setup_at(double value, std::size_t lane) const {
 SweptRun PlotSweep::run_at(double value, std::size_t lane, const Progress& progress) const {
   try {
     const sim::CompiledSetup compiled(setup_at(value, lane));
-    sim::Lane running(compiled.models.back(), compiled.lanes.back(), *compiled.methods.back());
+    step::Lane running(compiled.models.back(), compiled.lanes.back(), *compiled.methods.back());
     // The times too may be expressions of the parameter.
     const double until = until_.value_or(running.model().scene().plots[index_].over->until);
     return follow(running, index_, until, scene::limits::sweep_points / values_.size(), progress);

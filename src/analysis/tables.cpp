@@ -26,7 +26,7 @@ std::string run_csv(const sim::Frame& frame, RunTable table) {
     const std::string name = sim::label_at(lane.settings, static_cast<std::size_t>(lane.style));
     for (const sim::Sample& at : lane.trace.samples) {
       if (at.t > frame.clock) break;
-      const sim::Energy& e = at.energy;
+      const step::Energy& e = at.energy;
       switch (table) {
         case RunTable::energy: append_row(csv, name, {at.t, at.h, e.total, e.error()}); break;
         case RunTable::ledger:

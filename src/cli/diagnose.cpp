@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "cli/results.hpp"
 #include "diagnose/examiner.hpp"
-#include "sim/methods.hpp"
+#include "step/methods.hpp"
 
 namespace phasebox::cli {
 namespace {
@@ -86,7 +86,7 @@ diagnose::Request table_request(const Arguments& arguments, const sim::Setup& se
   diagnose::Request request{.dt = arguments.positive("--dt"), .columns = arguments.columns()};
   try {
     if (const auto id = arguments.text("--expect"))
-      request.expect = sim::resolve_method(setup.document.scene(), base::plain_text(*id)).id;
+      request.expect = step::resolve_method(setup.document.scene(), base::plain_text(*id)).id;
   } catch (const std::invalid_argument& error) {
     refuse("--expect", error.what());
   }

@@ -8,11 +8,11 @@
 
 namespace phasebox::cli {
 
-std::string_view word_for(sim::Status status) {
+std::string_view word_for(step::Status status) {
   return std::array{"ok", "diverged", "stalled"}[static_cast<std::size_t>(status)];
 }
 
-std::string_view word_for(sim::EventKind kind) {
+std::string_view word_for(step::EventKind kind) {
   return std::array{"caution", "wall", "collision"}[static_cast<std::size_t>(kind)];
 }
 
@@ -20,9 +20,9 @@ Json sentences_json(const std::vector<std::string>& sentences) {
   return Json::array(sentences, [](const std::string& sentence) { return Json(sentence); });
 }
 
-std::vector<std::string> warnings_of(sim::Lane& lane) {
-  std::vector<std::string> sentences = sim::sentences_of(lane.warnings());
-  for (const sim::Warning& warning : sim::broken_promises(lane)) sentences.push_back(warning.text);
+std::vector<std::string> warnings_of(step::Lane& lane) {
+  std::vector<std::string> sentences = step::sentences_of(lane.warnings());
+  for (const step::Warning& warning : sim::broken_promises(lane)) sentences.push_back(warning.text);
   return sentences;
 }
 

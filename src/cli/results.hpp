@@ -7,16 +7,16 @@
 #include "base/file.hpp"
 #include "cli/command.hpp"
 #include "cli/json.hpp"
-#include "sim/lane.hpp"
+#include "step/lane.hpp"
 
 namespace phasebox::cli {
 
-std::string_view word_for(sim::Status status);
-std::string_view word_for(sim::EventKind kind);
+std::string_view word_for(step::Status status);
+std::string_view word_for(step::EventKind kind);
 
 Json sentences_json(const std::vector<std::string>& sentences);
 
-std::vector<std::string> warnings_of(sim::Lane& lane);
+std::vector<std::string> warnings_of(step::Lane& lane);
 
 /// Writes a lane's warnings to standard error.
 void warn(Host& host, const scene::Lane& lane, const std::vector<std::string>& warnings);

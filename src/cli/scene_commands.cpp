@@ -42,7 +42,7 @@ void check(const Arguments& arguments, Host& host) {
     host.err << "phasebox: warning: " << scene::Error({problem}).what() << '\n';
   sim::Sandbox sandbox(sim::Setup(document), {.record = false});
   for (std::size_t i = 0; i < sandbox.lane_count(); ++i)
-    warn(host, sandbox.lane(i).settings(), sim::sentences_of(sandbox.lane(i).warnings()));
+    warn(host, sandbox.lane(i).settings(), step::sentences_of(sandbox.lane(i).warnings()));
 }
 
 /// Copies the file to NAME.bak. One that is there already moves on to NAME.bak2, or the next free number.

@@ -22,10 +22,10 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 struct Result {
-  sim::Lane* lane;
+  step::Lane* lane;
   std::string label;
   double seconds = 0;
-  std::vector<sim::Event> events;
+  std::vector<step::Event> events;
 };
 
 /// A row for each step or, with --every, for each multiple of some time.
@@ -42,13 +42,13 @@ class RowWriter {
   }
 
   /// Call at a lane's start, and after each of its steps.
-  void write(std::size_t index, const std::string& label, sim::Lane& lane) {
+  void write(std::size_t index, const std::string& label, step::Lane& lane) {
     if (!every_) return csv_.write(sim::trajectory_row(label, lane));
     if (lane.state().counts.steps == 0) next_ = std::ceil(lane.state().t / *every_ - 1e-9);
     for (; lane.reached(next_time()); ++next_) {
       // Inside a step, the curve is that of the method's own shorter steps from the same start.
       const bool is_inside = lane.state().counts.steps > 0 && lane.state().t != next_time();
-      sim::Lane& scout = scouts_->lane(index);
+      step::Lane& scout = scouts_->lane(index);
       if (is_inside) scout.restore(before_);
       if (is_inside) scout.run_until(next_time());
       csv_.write(sim::trajectory_row(label, is_inside ? scout : lane));
@@ -67,11 +67,11 @@ class RowWriter {
   CsvOutput& csv_;
   std::optional<double> every_;
   std::optional<sim::Sandbox> scouts_;
-  sim::LaneState before_;
+  step::LaneState before_;
   double next_ = 0;  ///< The multiple that is to be written next.
 };
 
-Result run_lane(sim::Lane& lane, std::size_t index, double until, RowWriter& rows,
+Result run_lane(step::Lane& lane, std::size_t index, double until, RowWriter& rows,
                 const analysis::Progress& progress) {
   Result result{&lane, sim::label_of(lane.settings())};
   if (rows.wanted()) rows.write(index, result.label, lane);
@@ -89,7 +89,7 @@ Result run_lane(sim::Lane& lane, std::size_t index, double until, RowWriter& row
   return result;
 }
 
-Json energy_json(const sim::Energy& energy) {
+Json energy_json(const step::Energy& energy) {
   return Json::object({{"initial", energy.initial},
                        {"final", energy.total},
                        {"kinetic", energy.kinetic},
@@ -99,7 +99,7 @@ Json energy_json(const sim::Energy& energy) {
                        {"error", energy.error()}});
 }
 
-Json particles_json(sim::Lane& lane) {
+Json particles_json(step::Lane& lane) {
   return Json::array(std::views::iota(std::size_t{0}, lane.model().size()), [&](std::size_t i) {
     return Json::object({{"name", scene::particle_name(lane.model().scene(), i)},
                          {"position", lane.position(i)},
@@ -107,7 +107,7 @@ Json particles_json(sim::Lane& lane) {
   });
 }
 
-Json variables_json(const sim::Lane& lane) {
+Json variables_json(const step::Lane& lane) {
   const std::vector<scene::Slot> variables = scene::slots_of(lane.model().scene());
   Json::Members members;
   for (std::size_t i = 0; i < variables.size(); ++i)
@@ -115,14 +115,14 @@ Json variables_json(const sim::Lane& lane) {
   return Json::object(members);
 }
 
-Json event_json(const sim::Event& event) {
+Json event_json(const step::Event& event) {
   return Json::object(
       {{"t", event.t}, {"kind", word_for(event.kind)}, {"name", event.name}, {"value", event.value}});
 }
 
 Json lane_json(const Result& result, bool brief) {
-  sim::Lane& lane = *result.lane;
-  const sim::LaneState& state = lane.state();
+  step::Lane& lane = *result.lane;
+  const step::LaneState& state = lane.state();
   Json::Members members{{"method", sim::method_of(lane.settings())},
                         {"label", result.label},
                         {"dt", lane.settings().dt},
@@ -146,8 +146,8 @@ void print_summary(std::ostream& out, const std::vector<Result>& results) {
   TextTable table(
       {"lane", "dt", "status", "t", "steps", "rejected", "evaluations", "energy", "energy error"});
   for (const Result& result : results) {
-    const sim::LaneState& state = result.lane->state();
-    const sim::Energy energy = result.lane->energy();
+    const step::LaneState& state = result.lane->state();
+    const step::Energy energy = result.lane->energy();
     table.add({result.label, cell(result.lane->settings().dt), std::string(word_for(state.status)),
                cell(state.t), std::to_string(state.counts.steps), std::to_string(state.counts.rejected),
                std::to_string(state.counts.evaluations), cell(energy.total), cell(energy.error(), 3)});
@@ -194,7 +194,7 @@ void print_events(std::ostream& out, const std::vector<Result>& results) {
   std::size_t most = 0;
   for (const Result& result : results) {
     most = std::max(most, result.events.size());
-    for (const sim::Event& event :
+    for (const step::Event& event :
          std::span(result.events).first(std::min(result.events.size(), most_rows))) {
       table.add({result.label, cell(event.t, 8), std::string(word_for(event.kind)), event.name,
                  cell(event.value, 3)});

@@ -29,7 +29,7 @@ constexpr std::size_t most_particles = 100;  ///< Whose final state gets columns
 /// One lane at one value.
 struct Row {
   std::string lane;
-  sim::Status status;
+  step::Status status;
   std::vector<std::pair<std::string, double>> numbers;
   std::size_t summary = 0;  ///< How many of the numbers come before the final state.
 };
@@ -82,8 +82,8 @@ class References {
   References(sim::Setup setup, double until) : setup_(std::move(setup)), until_(until) {}
 
   /// NaN if the lane or the reference stopped early. Any threads may ask at once.
-  double error_of(const sim::Lane& lane, const analysis::Progress& progress) {
-    if (lane.state().status != sim::Status::ok) return NAN;
+  double error_of(const step::Lane& lane, const analysis::Progress& progress) {
+    if (lane.state().status != step::Status::ok) return NAN;
     const std::scoped_lock lock(mutex_);
     const auto [entry, is_new] = states_.try_emplace({lane.settings().cautions, lane.settings().parameters});
     try {
@@ -106,9 +106,9 @@ class References {
   std::map<std::pair<bool, scene::ParameterValues>, std::optional<analysis::Truth>> states_;
 };
 
-Row row_for(sim::Lane& lane, const Axis& axis, double value, std::optional<double> error) {
-  const sim::LaneState& state = lane.state();
-  const sim::Energy energy = lane.energy();
+Row row_for(step::Lane& lane, const Axis& axis, double value, std::optional<double> error) {
+  const step::LaneState& state = lane.state();
+  const step::Energy energy = lane.energy();
   Row row{sim::label_of(lane.settings()), state.status};
   const auto add = [&](std::string name, auto number) {
     // A parameter or a variable may be called "energy" too.
@@ -162,7 +162,7 @@ std::vector<Row> run_all(const Arguments& arguments, const analysis::Progress& p
     sim::Sandbox sandbox(setups[v], {.record = false});
     for (std::size_t i = 0; i < sandbox.lane_count(); ++i) {
       const analysis::Progress part = own.nth(i, sandbox.lane_count());
-      sim::Lane& lane = sandbox.lane(i);
+      step::Lane& lane = sandbox.lane(i);
       while (lane.step(until)) part.report(lane.state().t / until);
       const auto error =
           arguments.has("--error") ? std::optional(references.error_of(lane, part.part(1, 1))) : std::nullopt;

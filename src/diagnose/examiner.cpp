@@ -9,7 +9,7 @@
 #include "diagnose/simple_numbers.hpp"
 #include "diagnose/table_lane.hpp"
 #include "sim/compiled_setup.hpp"
-#include "sim/methods.hpp"
+#include "step/methods.hpp"
 
 namespace phasebox::diagnose {
 namespace {
@@ -51,12 +51,12 @@ Examiner::Examiner(const sim::Setup& setup, Request request)
       model_suspects_(setup),
       true_path_(equations_) {
   const scene::Scene& scene = equations_->model()->scene();
-  for (integrators::Method& method : sim::methods_for(scene)) {
-    if (!sim::why_unsuited(scene, method)) methods_.push_back(std::move(method));
+  for (integrators::Method& method : step::methods_for(scene)) {
+    if (!step::why_unsuited(scene, method)) methods_.push_back(std::move(method));
   }
   if (request_.expect.empty()) return;
-  expected_ =
-      &*std::ranges::find(methods_, sim::resolve_method(scene, request_.expect).id, &integrators::Method::id);
+  expected_ = &*std::ranges::find(methods_, step::resolve_method(scene, request_.expect).id,
+                                  &integrators::Method::id);
 }
 
 double Examiner::likely_step() const {

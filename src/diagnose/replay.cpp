@@ -5,18 +5,18 @@
 #include <limits>
 
 #include "elements/registry.hpp"
-#include "sim/lane.hpp"
+#include "step/lane.hpp"
 
 namespace phasebox::diagnose {
 
 Equations::Equations(scene::Scene scene) : model_(elements::make_model(std::move(scene))) {}
 
 physics::Dynamics& Equations::for_method(const integrators::Method& method) {
-  const physics::Enforcement enforcement = sim::enforcement_of(model_->scene().simulation, method);
+  const physics::Enforcement enforcement = step::enforcement_of(model_->scene().simulation, method);
   for (const auto& [known, dynamics] : dynamics_) {
     if (known == enforcement) return *dynamics;
   }
-  const sim::LaneState start = sim::starting_state(*model_);
+  const step::LaneState start = step::starting_state(*model_);
   auto dynamics = std::make_unique<physics::Dynamics>(*model_, start.inactive, no_contacts_, enforcement);
   dynamics->set_variables(start.variables);
   return *dynamics_.emplace_back(enforcement, std::move(dynamics)).second;

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "analysis/reference.hpp"
-#include "sim/lane.hpp"
+#include "step/lane.hpp"
 
 namespace phasebox::diagnose {
 namespace {
@@ -108,7 +108,7 @@ std::size_t TruePath::last_calm_row(const Clock& clock, std::size_t most, std::s
   for (const char* id : {"rk4", "euler", "linearized-euler"}) {
     const Program program{integrators::find_builtin(id), equations_, stride};
     Replay replay(program, clock, effort);
-    sim::Lane lane(acting.model(), settings, *program.method);
+    step::Lane lane(acting.model(), settings, *program.method);
     for (std::size_t row = 1; row <= most; ++row) {
       const ode::Vector& u = replay.at(row);
       if (!(ode::max_norm(u) < 1e50)) break;

@@ -32,7 +32,7 @@ Metric energy_metric(const sim::Frame& frame) {
   metric.meaning +=
       as_share ? ", as a share of the energy at the start, " + output::plain_number(start) + "." : ".";
   for (const sim::LaneFrame& lane : frame.lanes) {
-    const sim::Energy energy = sample_at_clock(frame, lane).energy;
+    const step::Energy energy = sample_at_clock(frame, lane).energy;
     const double size = std::max({std::abs(energy.initial), std::abs(energy.work), swing});
     const double error = output::without_rounding(energy.error(), size);
     const double percent = 100 * error / std::abs(start);
@@ -116,7 +116,7 @@ std::string expectation(const sim::Frame& frame, std::size_t lane) {
   const sim::LaneFrame& run = frame.lanes[lane];
   const integrators::Method& method = *run.method;
   const bool blew_up = has_blown_up(frame, lane);
-  if (method.implicit && (blew_up || run.status != sim::Status::ok)) {
+  if (method.implicit && (blew_up || run.status != step::Status::ok)) {
     return std::string(
                "Its stability is proved for linear equations whose true solution does not grow, and for "
                "steps whose equation can be solved. This scene is not of that kind: the lane ") +
@@ -148,8 +148,8 @@ std::string stability_caveat(const sim::Frame& frame, std::size_t lane) {
 
 std::string stop_text(const sim::Frame& frame, std::size_t lane) {
   const sim::LaneFrame& run = frame.lanes[lane];
-  if (run.status == sim::Status::ok) return {};
-  if (run.status != sim::Status::diverged) return "stalled at " + time_text(frame, run.t);
+  if (run.status == step::Status::ok) return {};
+  if (run.status != step::Status::diverged) return "stalled at " + time_text(frame, run.t);
   // Where the plots mark it, which is long before its numbers overflow.
   const std::optional<std::size_t> left = health_of(frame).left_at[lane];
   return "blew up at " + time_text(frame, left ? run.trace.samples[*left].t : run.t);
@@ -166,7 +166,7 @@ std::vector<std::string> standing_of(const sim::Frame& frame, std::size_t lane) 
 
 std::string stop_sentence(const sim::Frame& frame, std::size_t lane) {
   const sim::LaneFrame& run = frame.lanes[lane];
-  if (run.status == sim::Status::ok) return {};
+  if (run.status == step::Status::ok) return {};
   // The message has the time at which the numbers gave out, and after a colon the reason.
   const std::size_t colon = run.message.find(": ");
   return lane_name(frame, lane) + " " + stop_text(frame, lane) +

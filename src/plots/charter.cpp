@@ -78,7 +78,7 @@ output::Chart Charter::timeline(std::string title, output::Axis y,
   // Once every lane has stopped, more time would only squeeze what they did.
   double reached = start;
   for (const sim::LaneFrame& lane : frame_.lanes)
-    reached = std::max(reached, lane.status == sim::Status::ok && !lane.finished ? end : lane.t);
+    reached = std::max(reached, lane.status == step::Status::ok && !lane.finished ? end : lane.t);
   if (reached > start && reached < end) {
     end = reached;
   } else if (options_.before != nullptr) {

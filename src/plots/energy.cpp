@@ -78,17 +78,17 @@ output::Chart ledger_chart(const Charter& charter) {
       chart.series.push_back(std::move(layer));
   };
   // Signed so that the layers add up to the starting energy at every moment.
-  if (frame.scene->flow) add("energy", 0x56B4E9, [](const sim::Energy& e) { return e.total; });
+  if (frame.scene->flow) add("energy", 0x56B4E9, [](const step::Energy& e) { return e.total; });
   // The zero of potential energy is arbitrary, and a layer below the axis would hide what the others do.
   double lowest = 0;
   for (std::size_t i = 0; i < charter.health().left_at[index].value_or(lane.trace.samples.size()); ++i)
     lowest = std::min(lowest, lane.trace.samples[i].energy.potential);
   add(lowest < 0 ? "potential above its lowest" : "potential", 0x3F7FD0,
-      [lowest](const sim::Energy& e) { return e.potential - lowest; });
-  add("kinetic", 0x56C8E9, [](const sim::Energy& e) { return e.kinetic; });
-  add("dissipated", neutral_color, [](const sim::Energy& e) { return e.dissipated; });
-  add("− work put in", good_color, [](const sim::Energy& e) { return -e.work; });
-  add("method's error", error_color, [](const sim::Energy& e) { return -e.error(); });
+      [lowest](const step::Energy& e) { return e.potential - lowest; });
+  add("kinetic", 0x56C8E9, [](const step::Energy& e) { return e.kinetic; });
+  add("dissipated", neutral_color, [](const step::Energy& e) { return e.dissipated; });
+  add("− work put in", good_color, [](const step::Energy& e) { return -e.work; });
+  add("method's error", error_color, [](const step::Energy& e) { return -e.error(); });
   output::stack(chart.series);
   chart.marks.push_back({output::Along::y, lane.energy.initial - lowest, "start", std::nullopt});
   chart.caption = chart.series.empty() ? "There is no energy to account for."

@@ -75,7 +75,7 @@ void visit_sane_places(const sim::Frame& frame, const std::function<void(Vec3, d
   };
   for (std::size_t k = 0; k < frame.lanes.size(); ++k) {
     const sim::LaneFrame& lane = frame.lanes[k];
-    const bool sane = !health.left_at[k] && lane.status != sim::Status::diverged;
+    const bool sane = !health.left_at[k] && lane.status != step::Status::diverged;
     for (std::size_t i = 0; sane && i < lane.positions.size(); ++i)
       offer(lane.positions[i], frame.shape->radii[i]);
     const std::size_t samples =

@@ -34,7 +34,7 @@ double swing_of(const Samples& samples) {
   const double least_error = first_error(samples);
   double swing = 0;
   for (const sim::Sample& sample : samples) {
-    const sim::Energy& energy = sample.energy;
+    const step::Energy& energy = sample.energy;
     // A push on a scene at rest brings far more energy than it had, but only a small share of that is error.
     if (!(std::abs(energy.error()) <= std::max(leaving * std::max(swing, least_error), energy.kinetic / 100)))
       break;
@@ -69,7 +69,7 @@ double largest_size(const Samples& samples, double until = std::numeric_limits<d
 /// else holds its own error in check.
 bool is_steady(const sim::LaneFrame& lane) {
   const Samples& samples = lane.trace.samples;
-  return lane.status == sim::Status::ok &&
+  return lane.status == step::Status::ok &&
          (lane.method->adaptive() || largest_size(samples) <= 5 * largest_size(samples, lane.t / 2));
 }
 
@@ -77,16 +77,16 @@ bool is_steady(const sim::LaneFrame& lane) {
 /// steady the true solution may be growing too, and only a lane that has stopped is judged.
 std::optional<std::size_t> left_by_size(const sim::Frame& frame, const sim::LaneFrame& lane) {
   if (is_steady(lane)) return std::nullopt;
-  const bool stopped = lane.status != sim::Status::ok;
+  const bool stopped = lane.status != step::Status::ok;
   double steady = 0;
   double running = 0;
   for (const sim::LaneFrame& other : frame.lanes) {
-    if (other.status != sim::Status::ok || other.settings.parameters != lane.settings.parameters) continue;
+    if (other.status != step::Status::ok || other.settings.parameters != lane.settings.parameters) continue;
     const double size = largest_size(other.trace.samples);
     running = running > 0 ? std::min(running, size) : size;
     if (is_steady(other)) steady = std::max(steady, size);
   }
-  if (frame.reference && frame.reference->status == sim::Status::ok && lane.settings.parameters.empty())
+  if (frame.reference && frame.reference->status == step::Status::ok && lane.settings.parameters.empty())
     steady = std::max(steady, largest_size(frame.reference->trace.samples));
   const Samples& samples = lane.trace.samples;
   const auto moving = first_sample(samples, [](const sim::Sample& s) { return s.size > 0; });
@@ -121,7 +121,7 @@ Health health_of(const sim::Frame& frame) {
   for (const sim::LaneFrame& lane : frame.lanes) {
     std::optional<std::size_t> left;
     if (has_ledger && !frame.scene->energy) left = left_by_energy(lane.trace.samples, health.energy_swing);
-    if (!left && (!has_ledger || has_variables || frame.scene->energy || lane.status != sim::Status::ok))
+    if (!left && (!has_ledger || has_variables || frame.scene->energy || lane.status != step::Status::ok))
       left = left_by_size(frame, lane);
     health.left_at.push_back(left);
   }
@@ -139,7 +139,7 @@ bool only_overstretched(const sim::LaneFrame& lane) {
 }
 
 bool has_blown_up(const sim::Frame& frame, std::size_t lane) {
-  return frame.lanes[lane].status == sim::Status::diverged ||
+  return frame.lanes[lane].status == step::Status::diverged ||
          (health_of(frame).left_at[lane] && !only_overstretched(frame.lanes[lane]));
 }
 

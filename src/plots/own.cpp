@@ -88,7 +88,7 @@ class Bins {
     double high = -HUGE_VAL;
     std::size_t most = 0;
     for (std::size_t lane = 0; lane < charter.frame().lanes.size(); ++lane) {
-      const bool stopped = charter.frame().lanes[lane].status != sim::Status::ok;
+      const bool stopped = charter.frame().lanes[lane].status != step::Status::ok;
       if (stopped || (charter.health().left_at[lane] && !charter.health().all_left())) continue;
       for (const sim::Distribution& each : charter.frame().lanes[lane].trace.distributions) {
         if (each.plot != index) continue;
@@ -161,7 +161,7 @@ output::Chart histogram_chart(const Charter& charter, std::size_t index) {
   chart.caption = "at t = " + clock_text(frame);
   for (std::size_t lane = 0; lane < frame.lanes.size(); ++lane) {
     // A lane that has stopped has no present.
-    if (frame.lanes[lane].status != sim::Status::ok) continue;
+    if (frame.lanes[lane].status != step::Status::ok) continue;
     for (const sim::Distribution& each : frame.lanes[lane].trace.distributions) {
       if (each.plot != index) continue;
       output::Series bars = named_series(frame, lane, charter.options().dark);

@@ -37,7 +37,7 @@ output::Chart step_size_chart(const Charter& charter) {
                           .marker = output::Marker::cross,
                           .width = 1.4,
                           .opacity = 0.55};
-    for (const sim::RejectedTrial& trial : lane.trace.rejected) {
+    for (const step::RejectedTrial& trial : lane.trace.rejected) {
       if (trial.t >= charter.frame().clock) break;
       trials.x.push_back(trial.t);
       trials.y.push_back(trial.h);

@@ -66,8 +66,8 @@ CarryOver::CarryOver(const physics::Model& from, const physics::Model& to,
   }
 }
 
-LaneState CarryOver::operator()(const LaneState& old) const {
-  LaneState state = old;
+step::LaneState CarryOver::operator()(const step::LaneState& old) const {
+  step::LaneState state = old;
   state.u = to_.start();
   state.inactive.held.reset();
   for (std::uint32_t i = 0; i < to_.size(); ++i) {
@@ -105,7 +105,7 @@ LaneState CarryOver::operator()(const LaneState& old) const {
       hold.which = static_cast<std::uint32_t>(state.cautions.size());
       state.holds.push_back(hold);
     }
-    state.cautions.push_back(same < old_cautions.size() ? old.cautions[same] : LaneState::Side{});
+    state.cautions.push_back(same < old_cautions.size() ? old.cautions[same] : step::LaneState::Side{});
   }
   if (state.u.size() != old.u.size()) state.sizes.clear();
   return state;

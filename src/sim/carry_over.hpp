@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "physics/model.hpp"
-#include "sim/lane_state.hpp"
+#include "step/lane_state.hpp"
 
 namespace phasebox::sim {
 
@@ -16,7 +16,7 @@ class CarryOver {
   CarryOver(const physics::Model& from, const physics::Model& to,
             const std::optional<scene::Scene>& before_edit);
 
-  LaneState operator()(const LaneState& old) const;
+  step::LaneState operator()(const step::LaneState& old) const;
 
  private:
   struct Source {

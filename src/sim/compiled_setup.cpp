@@ -9,8 +9,8 @@
 #include "base/overloaded.hpp"
 #include "elements/registry.hpp"
 #include "scene/variables.hpp"
-#include "sim/lane.hpp"
-#include "sim/methods.hpp"
+#include "step/lane.hpp"
+#include "step/methods.hpp"
 
 namespace phasebox::sim {
 namespace {
@@ -99,7 +99,7 @@ double evaluations_a_step(const std::shared_ptr<const physics::Model>& model, sc
                           const integrators::Method& method) {
   settings.cautions = false;
   settings.contacts = scene::ContactMode::naive;
-  Lane lane(model, settings, method);
+  step::Lane lane(model, settings, method);
   lane.step();
   const std::uint64_t first = lane.state().counts.evaluations;
   lane.step();
@@ -163,7 +163,7 @@ void CompiledSetup::resolve_lanes(const CompiledSetup* before, bool same_start) 
     positive(lane.tolerance, "the tolerance");
     models.push_back(model_for(lane));
     methods.push_back(
-        std::make_shared<integrators::Method>(resolve_method(models.back()->scene(), lane.method)));
+        std::make_shared<integrators::Method>(step::resolve_method(models.back()->scene(), lane.method)));
     if (lane.track) methods.back() = std::make_shared<integrators::Method>(as_table(*methods.back()));
     if (!setup.equal_cost || methods.back()->adaptive() || lane.track) continue;
     const double evaluations = evaluations_a_step(models.back(), lane, *methods.back());

@@ -8,7 +8,7 @@
 #include "physics/model.hpp"
 #include "sim/command.hpp"
 #include "sim/frame.hpp"
-#include "sim/lane_state.hpp"
+#include "step/lane_state.hpp"
 
 namespace phasebox::sim {
 

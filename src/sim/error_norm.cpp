@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sim/scales.hpp"
+#include "step/scales.hpp"
 
 namespace phasebox::sim {
 
 ErrorNorm::ErrorNorm(const physics::Model& model) : velocities_(model.layout().second_order.size()) {
-  if (velocities_ > 0) time_ = std::pow(10.0, std::round(std::log10(scales_of(model).time)));
+  if (velocities_ > 0) time_ = std::pow(10.0, std::round(std::log10(step::scales_of(model).time)));
 }
 
 double ErrorNorm::operator()(const ode::Vector& u, const ode::Vector& other) const {

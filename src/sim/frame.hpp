@@ -12,10 +12,10 @@
 #include "integrators/method.hpp"
 #include "physics/assembly.hpp"
 #include "sim/command.hpp"
-#include "sim/lane_state.hpp"
-#include "sim/scales.hpp"
 #include "sim/trace.hpp"
-#include "sim/warning.hpp"
+#include "step/lane_state.hpp"
+#include "step/scales.hpp"
+#include "step/warnings.hpp"
 
 namespace phasebox::sim {
 
@@ -40,17 +40,17 @@ struct LaneFrame {
   scene::Lane settings;
   std::shared_ptr<const integrators::Method> method;
   int style = 0;  ///< Picks the colour, dashes and marker; see sim/styles.hpp.
-  Status status = Status::ok;
+  step::Status status = step::Status::ok;
   std::string message;
   double t = 0;  ///< The end of its last step, at or after the clock.
-  Counts counts;
-  Energy energy;
+  step::Counts counts;
+  step::Energy energy;
   std::vector<double> variables;
   std::vector<glm::vec3> positions;   ///< At the clock. NaN for an emitter's dormant particle.
   std::vector<glm::vec3> velocities;  ///< At the clock; empty unless Watch::arrows.
   std::vector<glm::vec3> forces;      ///< Net force at the end of the last step; likewise.
   Trace trace;
-  std::vector<Warning> warnings;
+  std::vector<step::Warning> warnings;
   std::vector<std::string> sticking;  ///< The switches and cautions that hold its motion at the clock.
   bool finished = false;              ///< A `do` has stopped it.
   bool has_switches = false;
@@ -58,7 +58,8 @@ struct LaneFrame {
   std::shared_ptr<const Shape>
       own_shape;  ///< If it has parameters of its own, which may move anchors and radii.
   std::shared_ptr<const physics::Model> model;
-  std::shared_ptr<const LaneState> state;  ///< At `t`. Null in a scene too large to copy it for every frame.
+  std::shared_ptr<const step::LaneState>
+      state;  ///< At `t`. Null in a scene too large to copy it for every frame.
 };
 
 /// A time just after t, so that a step which ends on t but for rounding counts as taken by then.
@@ -92,9 +93,9 @@ struct Frame {
   std::vector<Mark> marks;
   std::optional<std::uint32_t> focus;  ///< None if the scene has no particle.
   std::optional<std::uint32_t> held;
-  Scales scales;
+  step::Scales scales;
   std::optional<double> heading_for;  ///< The time that a Runner has yet to reach, after a rerun or a seek.
-  std::vector<LaneState>
+  std::vector<step::LaneState>
       states;  ///< Each lane's exact state. A Runner adds them while its clock stands still.
 
   double start() const { return scene->start; }

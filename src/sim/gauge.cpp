@@ -34,11 +34,11 @@ double caution_at(const Frame& frame, const Reading& at, std::size_t caution) {
 }
 
 Source source_in_run(const Frame& frame, std::string_view name) {
-  const auto energy = [](double Energy::* part) -> Source {
+  const auto energy = [](double step::Energy::* part) -> Source {
     return [part](const Reading& at) { return sample_of(at).energy.*part; };
   };
-  if (name == "energy") return energy(&Energy::total);
-  if (name == "energy0") return energy(&Energy::initial);
+  if (name == "energy") return energy(&step::Energy::total);
+  if (name == "energy0") return energy(&step::Energy::initial);
   if (name == "energy_error") return [](const Reading& at) { return sample_of(at).energy.error(); };
   if (name == "error") return [](const Reading& at) { return sample_of(at).error; };
   if (name == "steps") return [](const Reading& at) { return static_cast<double>(sample_of(at).step); };
@@ -53,14 +53,14 @@ Source source_in_run(const Frame& frame, std::string_view name) {
   // A lane has counted these to the end of its step, which may lie ahead.
   if (name == "rejected") {
     return [&frame](const Reading& at) {
-      const auto later = [&](const RejectedTrial& trial) { return trial.t >= time_of(frame, at); };
+      const auto later = [&](const step::RejectedTrial& trial) { return trial.t >= time_of(frame, at); };
       return static_cast<double>(at.lane->counts.rejected) -
              static_cast<double>(std::ranges::count_if(at.lane->trace.rejected, later));
     };
   }
   if (name == "events") {
     return [&frame](const Reading& at) {
-      const auto later = [&](const Event& event) { return event.t > time_of(frame, at); };
+      const auto later = [&](const step::Event& event) { return event.t > time_of(frame, at); };
       return static_cast<double>(at.lane->counts.events) -
              static_cast<double>(std::ranges::count_if(at.lane->trace.events, later));
     };

@@ -8,7 +8,7 @@ namespace {
 constexpr std::size_t most_keyframes = 1024;
 constexpr std::size_t most_marks = 200;
 
-std::size_t bytes_of(const LaneState& state) {
+std::size_t bytes_of(const step::LaneState& state) {
   std::size_t numbers = state.u.size() + state.variables.size();
   for (const ode::Vector& vector : state.memory.vectors) numbers += vector.size();
   return sizeof state + numbers * sizeof(double) + state.support.bytes();
@@ -18,7 +18,8 @@ std::size_t bytes_of(const std::vector<RecordedLane::Saved>& lanes) {
   std::size_t bytes = 0;
   for (const RecordedLane::Saved& recorded : lanes) {
     bytes += bytes_of(recorded.state) + bytes_of(recorded.before) +
-             recorded.rejected.size() * sizeof(RejectedTrial) + recorded.events.size() * sizeof(Event);
+             recorded.rejected.size() * sizeof(step::RejectedTrial) +
+             recorded.events.size() * sizeof(step::Event);
   }
   return bytes;
 }

@@ -4,7 +4,7 @@
 
 namespace phasebox::sim {
 
-Markers::Markers(Lane& lane) : lane_(lane), scope_(lane.model().scene()) {
+Markers::Markers(step::Lane& lane) : lane_(lane), scope_(lane.model().scene()) {
   for (const scene::Marker& marker : scene::drawn_markers(lane.model().scene())) {
     positions_.emplace_back(scope_, marker.position);
     formulas_.push_back(marker.position[0] + '\n' + marker.position[1] + '\n' + marker.position[2]);

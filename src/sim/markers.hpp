@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/lane.hpp"
+#include "step/lane.hpp"
 
 namespace phasebox::sim {
 
@@ -12,7 +12,7 @@ namespace phasebox::sim {
 class Markers {
  public:
   /// The lane must outlive it.
-  explicit Markers(Lane& lane);
+  explicit Markers(step::Lane& lane);
 
   /// One text for each, which stays the same for as long as its trail is still its own.
   const std::vector<std::string>& formulas() const { return formulas_; }
@@ -21,7 +21,7 @@ class Markers {
   void place(const step::Moment& moment, std::vector<glm::vec3>& out);
 
  private:
-  Lane& lane_;
+  step::Lane& lane_;
   physics::Scope scope_;
   std::vector<physics::VectorExpression> positions_;
   std::vector<std::string> formulas_;

@@ -9,7 +9,7 @@
 #include "scene/builtin.hpp"
 #include "scene/limits.hpp"
 #include "scene/particles.hpp"
-#include "sim/methods.hpp"
+#include "step/methods.hpp"
 
 namespace phasebox::sim {
 namespace {
@@ -65,7 +65,7 @@ std::vector<scene::Lane> lanes_for(const scene::Scene& scene, const std::vector<
   std::vector<scene::Lane> lanes(methods.size(), scene.simulation);
   try {
     for (std::size_t i = 0; i < methods.size(); ++i) {
-      lanes[i].method = resolve_method(scene, base::plain_text(methods[i])).id;
+      lanes[i].method = step::resolve_method(scene, base::plain_text(methods[i])).id;
     }
   } catch (const std::invalid_argument& error) {
     refuse("--method", error.what());
@@ -76,8 +76,9 @@ std::vector<scene::Lane> lanes_for(const scene::Scene& scene, const std::vector<
 }  // namespace
 
 scene::Document checked_document(std::string text, std::string file) {
-  return elements::read(std::move(text), std::move(file),
-                        [](const scene::Scene& scene, std::string_view id) { resolve_method(scene, id); });
+  return elements::read(std::move(text), std::move(file), [](const scene::Scene& scene, std::string_view id) {
+    step::resolve_method(scene, id);
+  });
 }
 
 scene::Document open_builtin(const std::string& name) {

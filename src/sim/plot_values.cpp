@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/lane.hpp"
+#include "step/lane.hpp"
 
 namespace phasebox::sim {
 namespace {
@@ -55,13 +55,13 @@ std::vector<std::string> column_expressions(const scene::Scene& scene) {
   return texts;
 }
 
-PlotValues::PlotValues(Lane& lane) : lane_(lane), scope_(lane.model().scene()) {
+PlotValues::PlotValues(step::Lane& lane) : lane_(lane), scope_(lane.model().scene()) {
   const scene::Scene& scene = lane.model().scene();
   for (const std::string& text : column_expressions(scene)) {
     const bool is_caution = columns_.size() < scene.cautions.size();
-    columns_.push_back(is_caution
-                           ? scope_.compile(event_of(scope_, scene, scene.cautions[columns_.size()]).value)
-                           : compile(text));
+    columns_.push_back(
+        is_caution ? scope_.compile(step::event_of(scope_, scene, scene.cautions[columns_.size()]).value)
+                   : compile(text));
   }
   for (std::uint32_t index = 0; index < scene.plots.size(); ++index) {
     const scene::Plot& plot = scene.plots[index];
@@ -90,7 +90,7 @@ void PlotValues::load(const Sample& now) {
   lane_.show(scope_);
 }
 
-void PlotValues::record(Trace& trace, const std::vector<Event>& events, std::uint64_t serial) {
+void PlotValues::record(Trace& trace, const std::vector<step::Event>& events, std::uint64_t serial) {
   // A section's caution has a column.
   if (columns_.empty()) return;
   const Sample& now = trace.samples.back();
@@ -99,8 +99,9 @@ void PlotValues::record(Trace& trace, const std::vector<Event>& events, std::uin
 
   std::vector<SectionPoint>& points = trace.section_points;
   for (const Formula& section : sections_) {
-    const auto is_its_crossing = [&](const Event& event) {
-      return event.kind == EventKind::caution && event.name == lane_.model().scene().plots[section.plot].at;
+    const auto is_its_crossing = [&](const step::Event& event) {
+      return event.kind == step::EventKind::caution &&
+             event.name == lane_.model().scene().plots[section.plot].at;
     };
     if (std::ranges::any_of(events, is_its_crossing))
       points.push_back({serial, section.plot, section.curve, now.t, section.x(), section.y()});

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "physics/scope.hpp"
-#include "sim/lane.hpp"
 #include "sim/trace.hpp"
 #include "step/lane.hpp"
 
@@ -33,13 +32,13 @@ std::vector<std::string> column_expressions(const scene::Scene& scene);
 class PlotValues {
  public:
   /// The lane must outlive it.
-  explicit PlotValues(Lane& lane);
+  explicit PlotValues(step::Lane& lane);
   PlotValues(const PlotValues&) = delete;
   PlotValues& operator=(const PlotValues&) = delete;
 
   /// Adds the lane's present values to a trace whose last sample is the present one, and a point to each
   /// section whose caution is among `events`.
-  void record(Trace& trace, const std::vector<Event>& events, std::uint64_t serial);
+  void record(Trace& trace, const std::vector<step::Event>& events, std::uint64_t serial);
 
   /// The columns alone, at a point inside a step. The energies are not known there.
   void record_between(Trace& way, const step::Moment& moment);
@@ -62,9 +61,9 @@ class PlotValues {
   expr::Expression compile(std::string_view text);
   void load(const Sample& now);
 
-  Lane& lane_;
+  step::Lane& lane_;
   physics::Scope scope_;
-  Energy energy_;
+  step::Energy energy_;
   std::vector<expr::Expression> columns_;
   std::vector<Formula> sections_;
   std::vector<Formula> histograms_;

@@ -8,7 +8,7 @@ namespace phasebox::sim {
 
 void RecordedLane::build(const LaneSpec& spec, Recording recording) {
   recorder_.reset();
-  lane_ = std::make_unique<Lane>(spec.model, spec.settings, *spec.method);
+  lane_ = std::make_unique<step::Lane>(spec.model, spec.settings, *spec.method);
   spec_ = spec;
   broken_promises_.reset();
   if (spec.record) recorder_ = std::make_unique<Recorder>(*lane_, spec.focus, std::move(recording));
@@ -65,8 +65,9 @@ void RecordedLane::pull_back(double clock, bool even_if_fixed) {
   if (!recorder_ || !(even_if_fixed || lane_->method().adaptive()) || !lane_->running() || !mid_step) return;
   Recording& recording = recorder_->recording;
   recording.cut_to(recording.taken - 1);
-  std::erase_if(recording.trace.events, [&](const Event& event) { return event.t > before_.t; });
-  std::erase_if(recording.trace.rejected, [&](const RejectedTrial& trial) { return trial.t >= before_.t; });
+  std::erase_if(recording.trace.events, [&](const step::Event& event) { return event.t > before_.t; });
+  std::erase_if(recording.trace.rejected,
+                [&](const step::RejectedTrial& trial) { return trial.t >= before_.t; });
   lane_->restore(before_);
   while (step(clock)) continue;
 }
@@ -75,7 +76,7 @@ void RecordedLane::reconfigure(const LaneSpec& spec, const CarryOver* carry_over
   const bool same_run = spec.model == spec_.model && spec.settings == spec_.settings;
   if (same_run && spec.focus == spec_.focus) return;
   const double energy = lane_->energy().total;
-  LaneState state = carry_over != nullptr ? (*carry_over)(lane_->state()) : lane_->state();
+  step::LaneState state = carry_over != nullptr ? (*carry_over)(lane_->state()) : lane_->state();
   if (carry_over != nullptr && recorder_) before_ = (*carry_over)(before_);
   build(spec, recorder_ ? std::move(recorder_->recording) : Recording());
   if (same_run) {
@@ -107,8 +108,8 @@ void RecordedLane::note_error(double error, const ode::Vector& truth) {
 }
 
 /// A fixed step is drawn as the straight line it is. An adaptive one can be long, and follows its cubic.
-Curve RecordedLane::way_through(const std::vector<Event>& events) {
-  const LaneState& now = lane_->state();
+step::Curve RecordedLane::way_through(const std::vector<step::Event>& events) {
+  const step::LaneState& now = lane_->state();
   const physics::Model& model = lane_->model();
   const double h = now.t - before_.t;
   const bool is_known = passage_.end.size() == now.u.size();
@@ -117,7 +118,7 @@ Curve RecordedLane::way_through(const std::vector<Event>& events) {
   const ode::Vector& end = is_known ? passage_.end : now.u;
   chord_.du = 1 / h * (end - before_.u);
   std::vector<physics::Impact> bounces;
-  for (const Event& event : events) {
+  for (const step::Event& event : events) {
     if (event.turn && event.t > before_.t && event.particle < model.size())
       bounces.push_back({.t = event.t, .particle = event.particle, .turn = event.turn});
   }
@@ -125,7 +126,7 @@ Curve RecordedLane::way_through(const std::vector<Event>& events) {
 }
 
 LaneFrame RecordedLane::frame(double clock, bool arrows) {
-  const LaneState& now = lane_->state();
+  const step::LaneState& now = lane_->state();
   const physics::Model& model = lane_->model();
   LaneFrame frame{spec_.settings,  spec_.method, 0, now.status, now.message, now.t, now.counts,
                   lane_->energy(), now.variables};
@@ -137,9 +138,9 @@ LaneFrame RecordedLane::frame(double clock, bool arrows) {
   frame.has_switches = lane_->has_switches();
   frame.model = spec_.model;
   constexpr std::size_t most_unknowns_copied = 6000;
-  if (now.u.size() <= most_unknowns_copied) frame.state = std::make_shared<const LaneState>(now);
+  if (now.u.size() <= most_unknowns_copied) frame.state = std::make_shared<const step::LaneState>(now);
 
-  const LaneState& before = recorder_ ? before_ : now;
+  const step::LaneState& before = recorder_ ? before_ : now;
   const double h = now.t - before.t;
   const double s = h > 0 ? std::clamp((clock - before.t) / h, 0.0, 1.0) : 1;
   ode::Vector u = now.u;

@@ -26,12 +26,12 @@ class RecordedLane {
   struct Saved {
     int id = 0;
     std::uint64_t attempts = 0;
-    LaneState state;
-    LaneState before;
-    Passage passage;
+    step::LaneState state;
+    step::LaneState before;
+    step::Passage passage;
     std::uint64_t samples = 0;
-    std::vector<RejectedTrial> rejected;
-    std::vector<Event> events;
+    std::vector<step::RejectedTrial> rejected;
+    std::vector<step::Event> events;
   };
 
   /// At the scene's start.
@@ -62,8 +62,8 @@ class RecordedLane {
   Saved save() const;
   LaneFrame frame(double clock, bool arrows);
 
-  Lane& lane() { return *lane_; }
-  const Lane& lane() const { return *lane_; }
+  step::Lane& lane() { return *lane_; }
+  const step::Lane& lane() const { return *lane_; }
   int id() const { return id_; }
   double step_start() const { return before_.t; }
   const Recording* recording() const { return recorder_ ? &recorder_->recording : nullptr; }
@@ -73,17 +73,17 @@ class RecordedLane {
 
  private:
   void build(const LaneSpec& spec, Recording recording);
-  Curve way_through(const std::vector<Event>& events);
+  step::Curve way_through(const std::vector<step::Event>& events);
 
   int id_;
   std::uint64_t attempts_ = 0;
   LaneSpec spec_;
-  std::unique_ptr<Lane> lane_;
+  std::unique_ptr<step::Lane> lane_;
   std::unique_ptr<Recorder> recorder_;
-  LaneState before_;
-  Passage passage_;  ///< Of the last step; empty if it is not known.
+  step::LaneState before_;
+  step::Passage passage_;  ///< Of the last step; empty if it is not known.
   physics::Slope chord_;
-  std::optional<std::vector<Warning>> broken_promises_;  ///< Worked out for the first frame.
+  std::optional<std::vector<step::Warning>> broken_promises_;  ///< Worked out for the first frame.
 };
 
 }  // namespace phasebox::sim

@@ -84,7 +84,7 @@ void append_latest(std::vector<Item>& items, const std::vector<Item>& more) {
 }
 
 /// Whether some unknown strays from the straight line by enough of its size to be seen.
-bool is_bent(const Curve& curve, std::span<const double> sizes) {
+bool is_bent(const step::Curve& curve, std::span<const double> sizes) {
   constexpr double visible = 0.02;
   for (std::size_t i = 0; i < sizes.size(); ++i) {
     const double size = std::max({std::abs(curve.u0[i]), std::abs(curve.u1[i]), sizes[i] / 20});
@@ -132,7 +132,7 @@ void Recording::thin() {
   keep_only(kept);
 }
 
-Recorder::Recorder(Lane& lane, std::optional<std::uint32_t> focus, Recording so_far)
+Recorder::Recorder(step::Lane& lane, std::optional<std::uint32_t> focus, Recording so_far)
     : recording(std::move(so_far)), lane_(lane), focus_(focus), values_(lane), markers_(lane) {
   const scene::Scene& scene = lane.model().scene();
   Trace& trace = recording.trace;
@@ -180,8 +180,8 @@ Recorder::Recorder(Lane& lane, std::optional<std::uint32_t> focus, Recording so_
   if (columns() != columns_before) {
     for (Sample& sample : trace.samples) sample.way.reset();
   }
-  std::erase_if(trace.rejected, [&](const RejectedTrial& trial) {
-    return trial.cause == Rejection::caution && trial.caution >= scene.cautions.size();
+  std::erase_if(trace.rejected, [&](const step::RejectedTrial& trial) {
+    return trial.cause == step::Rejection::caution && trial.caution >= scene.cautions.size();
   });
 }
 
@@ -198,10 +198,10 @@ void Recorder::sample_variables(Sample& sample) {
   }
 }
 
-void Recorder::note_way(const Curve& curve, std::span<const double> variables) {
-  const LaneState& now = lane_.state();
+void Recorder::note_way(const step::Curve& curve, std::span<const double> variables) {
+  const step::LaneState& now = lane_.state();
   const int pieces = lane_.method().adaptive() && is_bent(curve, now.sizes) ? 24 : 1;
-  const std::vector<Event>& events = recording.trace.events;
+  const std::vector<step::Event>& events = recording.trace.events;
   const bool ends_on_event = !events.empty() && events.back().t == now.t;
   if (pieces == 1 && !ends_on_event) return;
   Trace way{.value_count = recording.trace.value_count,
@@ -212,7 +212,7 @@ void Recorder::note_way(const Curve& curve, std::span<const double> variables) {
   recording.trace.samples.back().way = std::make_shared<const Trace>(std::move(way));
 }
 
-void Recorder::add_to_way(Trace& way, const Curve& curve, double s, std::span<const double> variables) {
+void Recorder::add_to_way(Trace& way, const step::Curve& curve, double s, std::span<const double> variables) {
   ode::Vector u = curve.u1;
   if (s < 1) curve.at(s, u);
   const step::Moment moment{u, variables, s < 1 ? curve.time(s) : lane_.state().t};
@@ -272,7 +272,7 @@ void Recorder::take_sample(double h) {
         static_cast<float>(std::clamp(lane_.state().variables[slot], -largest, largest)));
   }
   recording.serials.push_back(recording.taken++);
-  const std::vector<Event> events = lane_.take_events();
+  const std::vector<step::Event> events = lane_.take_events();
   values_.record(trace, events, recording.serials.back());
   for (const std::uint32_t i : trace.trailed) {
     trace.trail_points.emplace_back(lane_.present(i) ? lane_.position(i) : Vec3(nan));

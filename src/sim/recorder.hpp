@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "sim/lane.hpp"
 #include "sim/markers.hpp"
 #include "sim/plot_values.hpp"
+#include "step/lane.hpp"
 
 namespace phasebox::sim {
 
@@ -36,13 +36,13 @@ struct Recording {
 class Recorder {
  public:
   /// Goes on with `so_far`. The lane must outlive it.
-  Recorder(Lane& lane, std::optional<std::uint32_t> focus, Recording so_far);
+  Recorder(step::Lane& lane, std::optional<std::uint32_t> focus, Recording so_far);
 
   /// After a step of size h, or 0 after anything else.
   void take_sample(double h);
 
   /// Gives the latest sample its way, if it needs one. The variables are those that the step began with.
-  void note_way(const Curve& curve, std::span<const double> variables);
+  void note_way(const step::Curve& curve, std::span<const double> variables);
 
   /// Adds to the latest sample what the reference says of its time.
   void note_error(double error, const ode::Vector& truth);
@@ -56,9 +56,9 @@ class Recorder {
 
  private:
   void sample_variables(Sample& sample);
-  void add_to_way(Trace& way, const Curve& curve, double s, std::span<const double> variables);
+  void add_to_way(Trace& way, const step::Curve& curve, double s, std::span<const double> variables);
 
-  Lane& lane_;
+  step::Lane& lane_;
   std::optional<std::uint32_t> focus_;
   std::vector<ode::Node> focus_variables_;
   std::vector<std::size_t> traced_slots_;

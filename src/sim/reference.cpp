@@ -88,7 +88,7 @@ double Reference::longest_step(std::size_t run, double goal) const {
 }
 
 /// A run that crawls is not worth waiting for if lanes are waiting too, or if it only checks a formula.
-bool Reference::keeps_going(const Lane& lane) const {
+bool Reference::keeps_going(const step::Lane& lane) const {
   constexpr std::uint64_t trials_before_giving_up = 2000;
   const bool patient = !in_sandbox_ && !exact_;
   return lane.running() && (patient || lane.state().headway.trials < trials_before_giving_up);
@@ -104,7 +104,7 @@ bool Reference::step_tight_run(double t) { return step(0, t); }
 
 bool Reference::step(std::size_t run, double goal) {
   if (!keeps_going(runs_[run].lane()) || runs_[run].lane().reached(goal)) return false;
-  const LaneState& state = runs_[run].lane().state();
+  const step::LaneState& state = runs_[run].lane().state();
   const std::uint64_t rejected = state.counts.rejected;
   const double until = std::min(goal, state.t + longest_step(run, goal));
   if (!runs_[run].step(until)) return false;
@@ -118,7 +118,7 @@ bool Reference::step(std::size_t run, double goal) {
 }
 
 void Reference::compare_runs() {
-  const LaneState& tight = tight_run().state();
+  const step::LaneState& tight = tight_run().state();
   const auto distrust = [&](const std::string& why) {
     doubt_ = {tight.t,
               "The reference cannot be trusted from t = " + base::format_digits(tight.t, 3) + ". " + why};
@@ -154,7 +154,7 @@ std::optional<ode::Vector> Reference::state_at(double t) {
 }
 
 void Reference::measure(RecordedLane& recorded) {
-  const LaneState& state = recorded.lane().state();
+  const step::LaneState& state = recorded.lane().state();
   if (!exact_ && !recorded.lane().reached(tight_run().state().t)) return;
   if (const auto truth = state_at(state.t)) recorded.note_error(norm_(state.u, *truth), *truth);
 }

@@ -71,13 +71,13 @@ class Reference {
 
   Saved save() const;
   std::vector<RecordedLane>& runs() { return runs_; }
-  Lane& tight_run() { return runs_.front().lane(); }
+  step::Lane& tight_run() { return runs_.front().lane(); }
 
  private:
   void adopt(std::shared_ptr<const physics::Model> model, bool as_written);
   LaneSpec spec_of(std::size_t run) const;
   double longest_step(std::size_t run, double goal) const;
-  bool keeps_going(const Lane& lane) const;
+  bool keeps_going(const step::Lane& lane) const;
   bool step(std::size_t run, double goal);
   void compare_runs();
 

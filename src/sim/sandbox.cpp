@@ -120,7 +120,7 @@ void Sandbox::follow_setup(const CompiledSetup& old, bool edited) {
     return &made.try_emplace({&from, &to}, from, to, before_edit).first->second;
   };
   for (std::size_t i = 0; i < lanes_.size(); ++i) {
-    const Lane& lane = lanes_[i].lane();
+    const step::Lane& lane = lanes_[i].lane();
     lanes_[i].reconfigure(spec(i), carry_over(lane.model(), *compiled_.models[i], lane.settings()));
   }
   for (auto& [parameters, reference] : references_) {
@@ -194,8 +194,8 @@ bool Sandbox::bring_reference_to(double t, Deadline deadline) {
 double Sandbox::first_event_after(double t) const {
   double first = std::numeric_limits<double>::infinity();
   for (const RecordedLane& recorded : lanes_) {
-    const std::vector<Event>& events = recorded.recording()->trace.events;
-    const auto next = std::ranges::upper_bound(events, t, {}, &Event::t);
+    const std::vector<step::Event>& events = recorded.recording()->trace.events;
+    const auto next = std::ranges::upper_bound(events, t, {}, &step::Event::t);
     if (next != events.end()) first = std::min(first, next->t);
   }
   return first;
@@ -243,11 +243,11 @@ double Sandbox::next_step_end(std::size_t index) {
   const auto running =
       std::ranges::find_if(lanes_, [](const RecordedLane& recorded) { return recorded.lane().running(); });
   if (running == lanes_.end()) return now_.clock;
-  const Lane& chosen =
+  const step::Lane& chosen =
       (index < lanes_.size() && lanes_[index].lane().running() ? lanes_[index] : *running).lane();
   const double t = chosen.state().t;
   if (t > now_.clock && t - now_.clock > 1e-9 * chosen.state().last_h) return t;
-  Lane scout(compiled_.model_with(chosen.settings().parameters), chosen.settings(), chosen.method());
+  step::Lane scout(compiled_.model_with(chosen.settings().parameters), chosen.settings(), chosen.method());
   scout.restore(chosen.state());
   return scout.step() ? scout.state().t : t + chosen.next_h();
 }
@@ -262,7 +262,7 @@ double Sandbox::last_step_start(std::size_t index) const {
 Frame Sandbox::frame() {
   if (shaped_model_ != compiled_.model) {
     shaped_model_ = compiled_.model;
-    scales_ = scales_of(*compiled_.model);
+    scales_ = step::scales_of(*compiled_.model);
     Shape shape = shape_of(*compiled_.model);
     // The default radius would fill a scene the size of an atom. Where nothing collides it is only a look.
     const auto by_default = static_cast<float>(scene::Particle{}.radius);

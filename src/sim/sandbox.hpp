@@ -63,7 +63,7 @@ class Sandbox {
   double end() const { return end_; }
   const Setup& setup() const { return compiled_.setup; }
   std::size_t lane_count() const { return lanes_.size(); }
-  Lane& lane(std::size_t index) { return lanes_.at(index).lane(); }
+  step::Lane& lane(std::size_t index) { return lanes_.at(index).lane(); }
   std::size_t history_bytes() const { return history_.bytes(); }
 
  private:
@@ -102,7 +102,7 @@ class Sandbox {
   std::shared_ptr<const physics::Model> shaped_model_;
   std::shared_ptr<const Shape> shape_;
   std::map<std::shared_ptr<const physics::Model>, std::shared_ptr<const Shape>> own_shapes_;
-  Scales scales_;
+  step::Scales scales_;
 };
 
 }  // namespace phasebox::sim

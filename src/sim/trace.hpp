@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "base/vec3.hpp"
-#include "sim/record.hpp"
+#include "step/record.hpp"
 
 namespace phasebox::sim {
 
@@ -19,7 +19,7 @@ struct Trace;
 struct Sample {
   double t = 0;
   double h = 0;  ///< The step that ended here; 0 if none did.
-  Energy energy;
+  step::Energy energy;
   Vec3 position{0};  ///< Of the focus particle, or else of scene::focus_variables; so are the next two.
   Vec3 velocity{0};
   Vec3 acceleration{0};
@@ -73,8 +73,8 @@ struct Trace {
   std::vector<SectionPoint> section_points;  ///< Never thinned; of very many, the latest.
   std::vector<Distribution> distributions;   ///< As they are now, and only in a frame.
 
-  std::vector<RejectedTrial> rejected;  ///< The latest.
-  std::vector<Event> events;            ///< The latest.
+  std::vector<step::RejectedTrial> rejected;  ///< The latest.
+  std::vector<step::Event> events;            ///< The latest.
 
   /// Whether thinning has left out steps just before this sample.
   bool skips_to(std::size_t sample) const {

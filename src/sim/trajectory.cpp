@@ -3,8 +3,8 @@
 #include "base/csv.hpp"
 #include "scene/particles.hpp"
 #include "scene/variables.hpp"
-#include "sim/lane.hpp"
 #include "sim/sandbox.hpp"
+#include "step/lane.hpp"
 
 namespace phasebox::sim {
 
@@ -34,12 +34,12 @@ std::string trajectory_header(const scene::Scene& scene) {
   return header + '\n';
 }
 
-std::string trajectory_row(std::string_view label, Lane& lane) {
+std::string trajectory_row(std::string_view label, step::Lane& lane) {
   std::string row = base::csv_text(label);
   const auto add = [&](std::initializer_list<double> values) {
     for (const double value : values) (row += ',') += base::csv_number(value);
   };
-  const Energy energy = lane.energy();
+  const step::Energy energy = lane.energy();
   add({lane.state().t, lane.state().last_h, energy.total, energy.error()});
   for (std::size_t i = 0; i < lane.model().size(); ++i) {
     const Vec3 x = lane.position(i);
@@ -61,7 +61,7 @@ TrajectoryRows rows_after(TrajectoryRows rows, Sandbox& sandbox, double until, L
 
     const double now = just_after(sandbox.clock());
     for (std::size_t i = 0; i < sandbox.lane_count(); ++i) {
-      Lane& lane = sandbox.lane(i);
+      step::Lane& lane = sandbox.lane(i);
       if (lane.state().t <= rows.written_to || lane.state().t > now) continue;
       rows.text += trajectory_row(label(sandbox.setup().lanes[i], i), lane);
     }

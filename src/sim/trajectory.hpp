@@ -6,7 +6,7 @@
 #include <string>
 
 #include "scene/scene.hpp"
-#include "sim/lane.hpp"
+#include "step/lane.hpp"
 
 namespace phasebox::sim {
 
@@ -25,7 +25,7 @@ std::string label_at(const scene::Lane& settings, std::size_t index);
 std::string trajectory_header(const scene::Scene& scene);
 
 /// The lane as it is now. `dt` is the step that ended here, so it is 0 at the start.
-std::string trajectory_row(std::string_view label, Lane& lane);
+std::string trajectory_row(std::string_view label, step::Lane& lane);
 
 /// The rows of a stretch of a run, and where the next stretch takes over.
 struct TrajectoryRows {

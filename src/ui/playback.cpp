@@ -12,12 +12,12 @@
 namespace phasebox::ui {
 namespace {
 
-std::string verdict(const sim::RejectedTrial& trial, const scene::Scene& scene) {
+std::string verdict(const step::RejectedTrial& trial, const scene::Scene& scene) {
   const std::string name = trial_name(trial);
-  if (trial.cause == sim::Rejection::error) {
+  if (trial.cause == step::Rejection::error) {
     return name + ": error " + number(trial.value, 2) + " times the tolerance";
   }
-  if (trial.cause == sim::Rejection::contact || trial.caution >= scene.cautions.size()) {
+  if (trial.cause == step::Rejection::contact || trial.caution >= scene.cautions.size()) {
     return name + ": too deep a contact";
   }
   return name + ": too far, " + scene.cautions[trial.caution].name + " is " + number(trial.value);
@@ -68,7 +68,7 @@ void Playback::find_replay() {
   const double scale = viewer_.cameras.empty() ? 0 : viewer_.cameras[0].scale();
   const double since = replayed_until_;
   for (std::size_t lane = 0; lane < frame.lanes.size(); ++lane) {
-    for (const sim::RejectedTrial& trial : frame.lanes[lane].trace.rejected) {
+    for (const step::RejectedTrial& trial : frame.lanes[lane].trace.rejected) {
       const bool due = trial.t > since && trial.t >= earliest_ && trial.t < frame.clock;
       if (!due || glm::distance(trial.from, trial.to) * scale < px(3)) continue;
       if (!replay_ || trial.t < replay_->trials[0].t) replay_ = Replay{lane};
@@ -101,7 +101,7 @@ void Playback::update(double seconds) {
   if (run_.runner().take_paused()) run_.play(false);
   const bool all_stopped =
       std::none_of(frame.lanes.begin(), frame.lanes.end(),
-                   [](const sim::LaneFrame& lane) { return lane.status == sim::Status::ok; });
+                   [](const sim::LaneFrame& lane) { return lane.status == step::Status::ok; });
   if (all_stopped && !all_stopped_) run_.play(false);
   all_stopped_ = all_stopped;
   send_wishes();
@@ -127,7 +127,7 @@ void Playback::update(double seconds) {
 void Playback::overlay(Canvas& canvas) const {
   if (!replay_ || replay_->lane >= run_.frame().lanes.size() || !canvas.shows(replay_->lane)) return;
   const Color color = lane_look(run_.frame().lanes[replay_->lane].style).color;
-  const sim::RejectedTrial& now = replay_->trials[replay_->shown];
+  const step::RejectedTrial& now = replay_->trials[replay_->shown];
   canvas.arrow(now.from, now.to, {theme().danger, 2});
   canvas.mark(now.to, render::Shape::cross, 8, theme().danger);
   canvas.label(now.to, verdict(now, run_.scene()), theme().danger, Font::strong, 14);

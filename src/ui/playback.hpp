@@ -28,7 +28,7 @@ class Playback {
   /// The rejected trials of one step, shown one by one while the clock waits at its start.
   struct Replay {
     std::size_t lane = 0;
-    std::vector<sim::RejectedTrial> trials;
+    std::vector<step::RejectedTrial> trials;
     std::size_t shown = 0;
     double seconds = 0;
   };

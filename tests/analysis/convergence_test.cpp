@@ -11,7 +11,7 @@
 #include "analysis/reference.hpp"
 #include "analysis/walkthrough.hpp"
 #include "elements/registry.hpp"
-#include "sim/lane.hpp"
+#include "step/lane.hpp"
 
 namespace phasebox::analysis {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "analysis/reference.hpp"
 #include "elements/registry.hpp"
-#include "sim/lane.hpp"
 #include "sim/open.hpp"
+#include "step/lane.hpp"
 
 namespace phasebox {
 namespace {
@@ -23,7 +23,7 @@ std::shared_ptr<const physics::Model> cloth(const std::string& damping = "0.01")
 TEST(ImplicitCloth, EveryBackwardEulerStepSolvesItsEquationAndLosesEnergy) {
   // Light dampers are left out of Newton's matrix in part, and heavy ones are not.
   for (const char* damping : {"0.01", "0.3", "3"}) {
-    sim::Lane lane(cloth(damping), {.method = "backward-euler", .dt = h});
+    step::Lane lane(cloth(damping), {.method = "backward-euler", .dt = h});
     ode::Equation f(lane.system());
     ode::Vector start;
     for (int i = 0; i < 30; ++i) {
@@ -40,9 +40,9 @@ TEST(ImplicitCloth, EveryBackwardEulerStepSolvesItsEquationAndLosesEnergy) {
 
 TEST(ImplicitCloth, AStepDoesNotDependOnWhatTheSolverDidBefore) {
   for (const char* id : {"linearized-euler", "bdf2", "radau5"}) {
-    sim::Lane lane(cloth(), {.method = id, .dt = h});
+    step::Lane lane(cloth(), {.method = id, .dt = h});
     for (int i = 0; i < 5; ++i) lane.step();
-    sim::Lane twin(cloth(), lane.settings());
+    step::Lane twin(cloth(), lane.settings());
     twin.restore(lane.state());
     ASSERT_TRUE(lane.step() && twin.step());
     EXPECT_TRUE(lane.state().u == twin.state().u) << id;

@@ -5,7 +5,7 @@
 #include "analysis/scenes.hpp"
 #include "analysis/walkthrough.hpp"
 #include "elements/registry.hpp"
-#include "sim/lane.hpp"
+#include "step/lane.hpp"
 
 namespace phasebox::analysis {
 
@@ -13,7 +13,7 @@ struct Inspected {
   explicit Inspected(const std::string& text, const scene::Lane& settings, int steps_before = 0)
       : lane(elements::make_model(scene_of(text)), settings) {
     for (int i = 0; i < steps_before; ++i) lane.step();
-    const sim::LaneState& state = lane.state();
+    const step::LaneState& state = lane.state();
     record = record_step(lane.system(), {lane.method(),
                                          {settings.tolerance, settings.corrections},
                                          state.u,
@@ -30,7 +30,7 @@ struct Inspected {
     return all;
   }
 
-  sim::Lane lane;
+  step::Lane lane;
   StepRecord record;
   std::vector<Page> stages;
 };

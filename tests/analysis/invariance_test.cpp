@@ -13,7 +13,7 @@
 #include "analysis/scenes.hpp"
 #include "analysis/stability.hpp"
 #include "elements/registry.hpp"
-#include "sim/lane.hpp"
+#include "step/lane.hpp"
 
 namespace phasebox::analysis {
 namespace {
@@ -111,7 +111,7 @@ std::string random_scene(Family family, unsigned seed, const Guise& g) {
 
 /// What a teacher would read off one lane, in the plain scene's units.
 struct Finding {
-  sim::Status status = sim::Status::ok;
+  step::Status status = step::Status::ok;
   Vec3 travel{0};
   bool stable = true;
   std::optional<double> max_dt;
@@ -138,7 +138,7 @@ std::vector<Finding> findings(Family family, unsigned seed, const Guise& guise) 
 
   std::vector<Finding> all;
   for (std::size_t i = 0; i < lanes.size(); ++i) {
-    sim::Lane lane(model, lanes[i]);
+    step::Lane lane(model, lanes[i]);
     lane.run_until(until);
     const Vec3 moved = (lane.position(0) - model->positions(model->start())[0]) / guise.length;
     Finding finding{.status = lane.state().status,
@@ -199,10 +199,10 @@ TEST(ImplicitStep, WithNoRootStallsInEveryGuise) {
   // With this seed the two bodies pass so close that backward Euler's equation has no solution.
   for (const Guise& guise : guises) {
     if (guise.shift > 1e6) continue;
-    sim::Lane lane(elements::make_model(scene_of(random_scene(Family::orbit, 5, guise))),
-                   {.method = "backward-euler", .dt = 0.04 * guise.time});
+    step::Lane lane(elements::make_model(scene_of(random_scene(Family::orbit, 5, guise))),
+                    {.method = "backward-euler", .dt = 0.04 * guise.time});
     lane.run_until(1.2 * guise.time);
-    EXPECT_EQ(lane.state().status, sim::Status::stalled) << guise.name;
+    EXPECT_EQ(lane.state().status, step::Status::stalled) << guise.name;
   }
 }
 

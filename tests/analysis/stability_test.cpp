@@ -266,8 +266,8 @@ TEST(Stability, UntilFindsTheStiffestMoment) {
 TEST(Stability, ALaneThatBlewUpIsJudgedByTheStepThatDidIt) {
   // Euler's first step gives y = 4e-4, where λ is about -24,000.
   const auto model = elements::make_model(scene_of(robertson));
-  sim::Lane lane(model, model->scene().lanes[0]);
-  sim::Lane scout(model, model->scene().lanes[0]);
+  step::Lane lane(model, model->scene().lanes[0]);
+  step::Lane scout(model, model->scene().lanes[0]);
   lane.run_until(1);
   StabilityWatch watch;
   watch.follow(scout, lane.state(), true);
@@ -280,8 +280,8 @@ TEST(Stability, TheWorstStepIsKeptAsTheLaneMovesOn) {
   // λ = -(1 + 150 exp(-(t - 1)²/0.01)) peaks at t = 1.
   const auto model = elements::make_model(scene_of(
       "flow.velocity = ['-x*(1 + 150*exp(-(t - 1)^2/0.01))', '0']\n[[particle]]\nposition = [1, 0]"));
-  sim::Lane lane(model, {.method = "euler"});
-  sim::Lane scout(model, {.method = "euler"});
+  step::Lane lane(model, {.method = "euler"});
+  step::Lane scout(model, {.method = "euler"});
   StabilityWatch watch;
   for (const double t : {0.5, 2.0}) {
     lane.run_until(t);

@@ -128,7 +128,7 @@ TEST(Names, AnAuthorsOwnMethodWinsOverANewerOne) {
       "particle = [{}]\nsimulation = { methods = ['boris'] }\nmethod = [{ name = 'boris', step = ['x = x + "
       "h*v', 'v = v + h*a(x, v, t)'] }]",
       "f");
-  sim::Lane lane(elements::make_model(document.scene()), document.scene().lanes[0]);
+  step::Lane lane(elements::make_model(document.scene()), document.scene().lanes[0]);
   EXPECT_EQ(lane.method().order, 1);
   EXPECT_EQ(source_of(lane.method()).text, "");
 }

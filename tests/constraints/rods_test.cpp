@@ -209,7 +209,7 @@ TEST(Modes, FeedbackDampsADriftCriticallyAndAMultiplierKeepsIt) {
   for (const auto& [mode, left] :
        {std::pair("baumgarte", 0.1 * (1 + 4) * std::exp(-4.0)), {"multiplier", 0.1}}) {
     Ran ran(hanging(fmt::format("dt = 0.002, feedback = 4, constraints = '{}'", mode), rod_pendulum(1)), 0);
-    sim::LaneState state = ran.state();
+    step::LaneState state = ran.state();
     ran.lane.model().positions(state.u).set(0, 1.1 * ran.x());
     ran.lane.restore(state);
     ran.go_to(1);
@@ -246,7 +246,7 @@ TEST(Mouse, PullsThroughTheRods) {
   EXPECT_LT(glm::distance(ran.x(6), Vec3(0, 0.6, 0)), 0.01);
   ran.lane.release({1, 1, 0});
   ran.go_to(ran.state().t + 0.05);
-  const sim::Energy energy = ran.lane.energy();
+  const step::Energy energy = ran.lane.energy();
   EXPECT_LT(std::abs(energy.error()), 0.02 * std::abs(energy.work));
 }
 

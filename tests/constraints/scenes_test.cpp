@@ -23,9 +23,9 @@ struct Shown {
 
   bool lost() const { return !lane->running() || energy.total > 100 * (std::abs(energy.initial) + 1); }
 
-  std::optional<sim::Lane> lane;
+  std::optional<step::Lane> lane;
   double drift = 0;  ///< The worst on the way.
-  sim::Energy energy;
+  step::Energy energy;
 };
 
 TEST(Scenes, ThePendulumKeepsItsLengthButOnlyRattleItsEnergy) {

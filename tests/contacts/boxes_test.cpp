@@ -79,8 +79,8 @@ void check_box(std::uint64_t seed, bool elastic) {
   const double crossing_time = glm::length(model->scene().walls.front().from) / fastest;
   const double until = std::clamp(100 * crossing_time, 2 * settings.dt, 200 * settings.dt);
 
-  sim::Lane lane(model, settings);
-  sim::Lane twin(model, settings);
+  step::Lane lane(model, settings);
+  step::Lane twin(model, settings);
   while (lane.step(until)) {
     twin.step(until);
     ASSERT_EQ(lane.state().u, twin.state().u);
@@ -121,7 +121,7 @@ TEST(RandomBoxes, PilesInRoughValleysNeverBurst) {
                                  .mass = dice.chance(0.2) ? 20.0 : 1.0,
                                  .radius = dice.between(0.05, 0.12)});
     }
-    sim::Lane lane(elements::make_model(scene), {});
+    step::Lane lane(elements::make_model(scene), {});
     lane.run_until(2);
     ASSERT_TRUE(lane.running()) << seed;
     ASSERT_LT(std::abs(lane.energy().error()), 0.1 * lane.energy().initial) << seed;

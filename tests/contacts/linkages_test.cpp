@@ -95,7 +95,7 @@ void check_linkage(std::uint64_t seed, bool with_ropes) {
   double dissipated = 0;
   double error = 0;
   while (run.lane.step(linkage.mass > 25 ? 0.8 : 2)) {
-    const sim::Energy now = run.lane.energy();
+    const step::Energy now = run.lane.energy();
     const double t = run.state().t;
     ASSERT_GE(now.dissipated, dissipated) << "t = " << t;
     dissipated = now.dissipated;

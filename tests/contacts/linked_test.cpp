@@ -76,7 +76,7 @@ TEST_P(Linked, ALongChainFallsOnTheFloorAndLiesStill) {
     // A chain that bounces can land with a kink, which friction holds up by at most one rod.
     const double kink = restitution > 0 ? 0.02 : 0;
     for (std::size_t i = 0; i < 80; ++i) EXPECT_NEAR(chain.x(i).y, 0.01 + kink / 2, 1e-3 + kink / 2);
-    const sim::Energy energy = chain.lane.energy();
+    const step::Energy energy = chain.lane.energy();
     EXPECT_LT(energy.kinetic, 1e-4);
     EXPECT_NEAR(energy.dissipated, energy.initial - 80 * g * 0.01, 0.05 * energy.initial);
     EXPECT_LT(chain.lane.constraint_error(), 1e-4);

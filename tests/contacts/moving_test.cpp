@@ -215,7 +215,7 @@ TEST(Paths, AttractionAndPotentialsThatFollowOneAreBooked) {
   for (const string& scene :
        {"world = {attraction = 1}\n" + planet,
         planet + "[[force]]\nvalue = ['hand.x - x', 0]\npotential = '(x - hand.x)^2/2'"}) {
-    const sim::Energy energy = Ran(scene, 2).lane.energy();
+    const step::Energy energy = Ran(scene, 2).lane.energy();
     EXPECT_GT(std::abs(energy.work), 0.01);
     EXPECT_NEAR(energy.error(), 0, 1e-6);
   }

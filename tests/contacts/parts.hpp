@@ -14,8 +14,8 @@
 
 namespace phasebox::testing_support {
 
-using sim::Status;
 using std::string;
+using step::Status;
 
 constexpr auto naive = scene::ContactMode::naive;
 constexpr auto caution = scene::ContactMode::caution;

@@ -85,7 +85,7 @@ RandomPile random_pile(Dice& dice, double most_balls) {
 }
 
 /// As a share of the smaller radius.
-double deepest_overlap(const sim::Lane& lane) {
+double deepest_overlap(const step::Lane& lane) {
   const physics::Model& model = lane.model();
   double deepest = 0;
   for (std::size_t i = 0; i < model.size(); ++i) {
@@ -104,9 +104,9 @@ void check_pile(const RandomPile& pile, const string& method, scene::ContactMode
   SCOPED_TRACE(fmt::format("{}, {}, mode {}", pile.summary, method, static_cast<int>(mode)));
   Ran run(pile.text, 0, method, mode);
   const double until = 3 + 3 * std::sqrt(pile.height);
-  sim::Energy last = run.lane.energy();
+  step::Energy last = run.lane.energy();
   while (run.lane.step(until)) {
-    const sim::Energy now = run.lane.energy();
+    const step::Energy now = run.lane.energy();
     ASSERT_LE(now.total, last.total + may_gain * pile.mass) << "t = " << run.state().t;
     ASSERT_GE(now.dissipated, last.dissipated) << "t = " << run.state().t;
     ASSERT_EQ(now.work, 0);

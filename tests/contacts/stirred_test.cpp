@@ -54,7 +54,7 @@ TEST(Stirred, NothingIsCrushedInABoxWithNoLid) {
                             "[[particle]]\npath = ['0.5*sin(2*t)', 0.3]\nradius = 0.1"}) {
     for (int seed = 1; seed <= 3; ++seed) {
       const Ran run(open_box(100, seed, mover), 3);
-      EXPECT_EQ(run.state().status, Status::ok) << run.state().message;
+      EXPECT_EQ(run.state().status, step::Status::ok) << run.state().message;
       EXPECT_LT(deepest_overlap_of(run), 0.1) << mover << seed;
     }
   }

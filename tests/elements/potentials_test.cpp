@@ -163,7 +163,7 @@ TEST(Results, DependNeitherOnTheVectorWidthNorOnTheThreads) {
     const auto model = model_of(text);
     const auto outcome = [&] {
       Ran run(model, 0.01);
-      const sim::Energy energy = run.lane.energy();
+      const step::Energy energy = run.lane.energy();
       std::vector<double> all(run.state().u.begin(), run.state().u.end());
       all.insert(all.end(), {energy.kinetic, energy.potential, energy.total, energy.dissipated, energy.work});
       return all;
@@ -181,7 +181,7 @@ TEST(Results, DependNeitherOnTheVectorWidthNorOnTheThreads) {
 TEST(Scenes, TheOuterPlanetsKeepTheirOrbitsOnlyUnderSymplecticMethods) {
   const auto model = model_of(base::read_file("scenes/outer-planets.toml"));
   const auto jupiter_after = [&](std::size_t index, double days) {
-    sim::Lane lane(model, model->scene().lanes[index]);
+    step::Lane lane(model, model->scene().lanes[index]);
     EXPECT_NEAR(lane.energy().total, -3.2155e-8, 1e-12);
     lane.run_until(days);
     return glm::distance(lane.position(1), lane.position(0));

@@ -53,8 +53,8 @@ TEST(Incline, EachBallObeysCoulombsLaw) {
 
 TEST(Jelly, BackwardEulersExtraDampingIsBookedAsError) {
   const auto scene = builtin("jelly");
-  const sim::Energy rk4 = Ran(scene, 3, "rk4").lane.energy();
-  const sim::Energy backward = Ran(scene, 3, "backward-euler").lane.energy();
+  const step::Energy rk4 = Ran(scene, 3, "rk4").lane.energy();
+  const step::Energy backward = Ran(scene, 3, "backward-euler").lane.energy();
   EXPECT_LT(std::abs(rk4.error()), 0.01 * rk4.dissipated);
   EXPECT_LT(backward.error(), -0.1 * rk4.dissipated);
 }
@@ -68,7 +68,7 @@ TEST(Gas, TheEnergyIsSharedOutAndKept) {
 }
 
 TEST(Fountain, TheLedgerBalances) {
-  const sim::Energy energy = Ran(builtin("fountain"), 4).lane.energy();
+  const step::Energy energy = Ran(builtin("fountain"), 4).lane.energy();
   EXPECT_LT(std::abs(energy.error()), 1e-3 * energy.work);
 }
 
@@ -129,7 +129,7 @@ TEST(Resonance, TheSwingIsTenTimesTheHandsUnlessTheMethodDampsIt) {
 }
 
 TEST(BigScenes, TheClothIsStableAndTheGasKeepsItsEnergy) {
-  const sim::Energy cloth = Ran(builtin("big-cloth"), 1).lane.energy();
+  const step::Energy cloth = Ran(builtin("big-cloth"), 1).lane.energy();
   EXPECT_LT(std::abs(cloth.error()), 0.02 * cloth.initial);
   EXPECT_NEAR(Ran(builtin("big-gas"), 0.3).lane.energy().total, 3500 * 2 + 6500 * 0.00125, 1e-7);
 }

@@ -29,12 +29,12 @@ sim::Sandbox symplectic_slide(std::size_t number) {
 }
 
 /// As a share of the 0.64 that it starts with.
-double patch_area(const sim::Lane& lane) {
+double patch_area(const step::Lane& lane) {
   const std::vector<double>& s = lane.state().variables;
   return ((s[2] - s[0]) * (s[7] - s[5]) - (s[3] - s[1]) * (s[6] - s[4])) / 2 / 0.64;
 }
 
-double shadow_energy(const sim::Lane& lane, std::size_t x, std::size_t v) {
+double shadow_energy(const step::Lane& lane, std::size_t x, std::size_t v) {
   const std::vector<double>& s = lane.state().variables;
   return (s[x] * s[x] + s[v] * s[v] - lane.settings().dt * s[x] * s[v]) / 2;
 }
@@ -48,7 +48,7 @@ TEST(EquationScenes, OnlyEulersLoopOfHaresAndLynxesOpens) {
 
 TEST(EquationScenes, EulersEpidemicPeaksMoreThanAWeekLate) {
   sim::Sandbox sandbox(sim::Setup(sim::open_builtin("epidemic")), {.record = false});
-  const auto peak = [](sim::Lane& lane) {
+  const auto peak = [](step::Lane& lane) {
     std::pair highest(0.0, 0.0);
     while (lane.step(140)) highest = std::max(highest, std::pair(lane.state().variables[2], lane.state().t));
     return highest.second;
@@ -89,7 +89,7 @@ TEST(EquationScenes, AreasAndTheNearbyEnergy) {
 
 TEST(EquationScenes, OnlyVerletsSquareFormsAgain) {
   sim::Sandbox sandbox = run_to_pause("running-backwards");
-  const auto miss = [](const sim::Lane& lane) {
+  const auto miss = [](const step::Lane& lane) {
     return sim::ErrorNorm()(lane.state().u, lane.model().start());
   };
   EXPECT_LT(miss(sandbox.lane(0)), 1e-3);

@@ -29,7 +29,7 @@ TEST(EventScenes, TheBlockRidesTheBeltUntilTheSpringPullsAsHardAsFrictionCan) {
 
 TEST(EventScenes, OnlyCautionsKeepTheRoomInItsBand) {
   sim::Sandbox sandbox = opened("thermostat");
-  const auto furthest = [](sim::Lane& lane) {
+  const auto furthest = [](step::Lane& lane) {
     double from_middle = 0;
     while (lane.step(10)) from_middle = std::max(from_middle, std::abs(lane.state().variables[0] - 20));
     return from_middle;
@@ -37,7 +37,7 @@ TEST(EventScenes, OnlyCautionsKeepTheRoomInItsBand) {
   EXPECT_NEAR(furthest(sandbox.lane(0)), 2, 1e-9);
   EXPECT_GT(furthest(sandbox.lane(1)), 3);
   // It cools towards 8 and warms towards 36, with a time constant of 3.
-  const std::vector<sim::Event> events = sandbox.lane(0).take_events();
+  const std::vector<step::Event> events = sandbox.lane(0).take_events();
   EXPECT_NEAR(events.at(0).t, 3 * std::log(12.0 / 10), 1e-5);
   EXPECT_NEAR(events.at(2).t - events.at(0).t, 3 * std::log(18.0 / 14 * 14 / 10), 1e-5);
 }
@@ -53,7 +53,7 @@ TEST(EventScenes, TwoNeuronsEndUpFiringAsOne) {
     ahead = 1.3 - (1.3 - behind) * factor + 0.08;
   }
   sim::Sandbox sandbox = opened("two-neurons");
-  sim::Lane& lane = sandbox.lane(0);
+  step::Lane& lane = sandbox.lane(0);
   lane.run_until(locked_at - 1e-3);
   EXPECT_GT(std::abs(lane.state().variables[0] - lane.state().variables[1]), 0.01);
   lane.run_until(locked_at + 1e-3);

@@ -6,14 +6,14 @@
 #include <complex>
 
 #include "elements/registry.hpp"
-#include "sim/lane.hpp"
 #include "sim/open.hpp"
+#include "step/lane.hpp"
 
 namespace phasebox {
 namespace {
 
 /// One of a built-in scene's lanes, run up to a time.
-class Ran : public sim::Lane {
+class Ran : public step::Lane {
  public:
   Ran(const std::string& name, std::size_t index, double until, double dt_factor = 1,
       const scene::ParameterValues& parameters = {})
@@ -114,7 +114,7 @@ TEST(Projectile, TaylorIsExactAndTheEulersMissByHalfGHT) {
 }
 
 TEST(Spring3d, VerletKeepsTheAngularMomentumAndEulerPumpsItUp) {
-  const auto turning = [](sim::Lane& lane) { return glm::cross(lane.position(0), lane.velocity(0)).y; };
+  const auto turning = [](step::Lane& lane) { return glm::cross(lane.position(0), lane.velocity(0)).y; };
   Ran verlet("spring-3d", 0, 20);
   Ran euler("spring-3d", 1, 20);
   EXPECT_NEAR(turning(verlet), -1.1 * 1.9, 1e-12);
@@ -127,7 +127,7 @@ TEST(StiffSpring, OneCorrectionHoldsWhatEulerMultiplies148Times) {
   Ran corrected("stiff-spring", 0, 10);
   EXPECT_NEAR(corrected.position(0).x, -4.53809326557, 1e-9);
   EXPECT_NEAR(corrected.velocity(0).x, -281.568158418, 1e-8);
-  const sim::Energy energy = Ran("stiff-spring", 1, 10).energy();
+  const step::Energy energy = Ran("stiff-spring", 1, 10).energy();
   EXPECT_NEAR(std::sqrt(energy.total / energy.initial), std::pow(1.001, 5000), 1e-6);
   EXPECT_EQ(std::lround(std::pow(1.001, 5000)), 148);
 }
@@ -144,10 +144,10 @@ TEST(LinearizedFails, ItBlowsUpWhereBackwardEulerComesToRest) {
   // Solving the linearised step by hand: v1 = (v - h k sin x) / (1 + h^2 k cos x).
   const double first = (4 - 0.3 * 8 * std::sin(-2.5)) / (1 + 0.09 * 8 * std::cos(-2.5));
   EXPECT_NEAR(Ran("linearized-fails", 0, 0.3).velocity(0).x, first, 1e-5);
-  const sim::Energy flung = Ran("linearized-fails", 0, 3).energy();
+  const step::Energy flung = Ran("linearized-fails", 0, 3).energy();
   EXPECT_GT(flung.total, 1000 * flung.initial);
   Ran backward("linearized-fails", 1, 60);
-  EXPECT_EQ(backward.state().status, sim::Status::ok);
+  EXPECT_EQ(backward.state().status, step::Status::ok);
   EXPECT_LT(backward.energy().total, 1e-9);
 }
 

@@ -10,8 +10,8 @@
 #include "analysis/stability.hpp"
 #include "analysis/walkthrough.hpp"
 #include "elements/registry.hpp"
-#include "sim/lane.hpp"
 #include "sim/open.hpp"
+#include "step/lane.hpp"
 
 namespace phasebox {
 namespace {
@@ -26,14 +26,14 @@ class Race {
   const scene::Scene& scene() const { return model_->scene(); }
   scene::Lane settings(std::size_t lane) const { return scene().lanes.at(lane); }
 
-  std::unique_ptr<sim::Lane> run(const scene::Lane& settings, double until) const {
-    auto lane = std::make_unique<sim::Lane>(model_, settings);
+  std::unique_ptr<step::Lane> run(const scene::Lane& settings, double until) const {
+    auto lane = std::make_unique<step::Lane>(model_, settings);
     lane->run_until(until);
     return lane;
   }
-  std::unique_ptr<sim::Lane> run(std::size_t lane, double until) const { return run(settings(lane), until); }
+  std::unique_ptr<step::Lane> run(std::size_t lane, double until) const { return run(settings(lane), until); }
 
-  double error(const sim::Lane& lane) const {
+  double error(const step::Lane& lane) const {
     return sim::ErrorNorm()(lane.state().u,
                             analysis::reference_at(model_, lane.settings(), lane.state().t).u);
   }
@@ -42,7 +42,7 @@ class Race {
   std::shared_ptr<const physics::Model> model_;
 };
 
-double energy_ratio(sim::Lane& lane) { return lane.energy().total / lane.energy().initial; }
+double energy_ratio(step::Lane& lane) { return lane.energy().total / lane.energy().initial; }
 
 TEST(TaylorTerms, EachTermEndsCloser) {
   const auto lane = Race("taylor-terms").run(0, 0);
@@ -65,7 +65,7 @@ TEST(CorrectAgain, WindsInThenOutThenBecomesTheTrapezoid) {
   EXPECT_LT(sim::ErrorNorm()(race.run(2, 42)->state().u, race.run(3, 42)->state().u), 1e-7);
   scene::Lane too_long = race.settings(2);
   too_long.dt = 2.1;
-  EXPECT_EQ(race.run(too_long, 42)->state().status, sim::Status::stalled);
+  EXPECT_EQ(race.run(too_long, 42)->state().status, step::Status::stalled);
 }
 
 TEST(EqualCost, TheHigherOrderWinsForTheSameWork) {
@@ -148,8 +148,8 @@ TEST(StiffChain, StabilitySetsTheExplicitStepAndNotTheImplicitOne) {
   EXPECT_NEAR(steps(1e5, 0) * limit / 2, 1, 0.1);
   EXPECT_NEAR(steps(1e6, 0) / steps(1e5, 0), std::sqrt(10.0), 0.3);
   EXPECT_LT(steps(1e6, 1), steps(1e6, 0) / 30);
-  EXPECT_EQ(race.run(2, 10)->state().status, sim::Status::ok);
-  EXPECT_EQ(race.run({.method = "rk4", .dt = 0.02}, 2)->state().status, sim::Status::diverged);
+  EXPECT_EQ(race.run(2, 10)->state().status, step::Status::ok);
+  EXPECT_EQ(race.run({.method = "rk4", .dt = 0.02}, 2)->state().status, step::Status::diverged);
 }
 
 TEST(DoubleSpringPendulum, CloseRunsPartThoughBothKeepTheEnergy) {
@@ -165,7 +165,7 @@ TEST(WriteYourOwn, ExchangingTwoLinesStopsTheSpiral) {
   scene::Scene scene = Race("write-your-own").scene();
   EXPECT_NEAR(energy_ratio(*Race("write-your-own").run(0, 12)), std::pow(1.0225, 80), 1e-10);
   std::swap(scene.methods[0].step[1], scene.methods[0].step[2]);
-  sim::Lane mended(elements::make_model(scene), scene.lanes[0]);
+  step::Lane mended(elements::make_model(scene), scene.lanes[0]);
   mended.run_until(1200);
   EXPECT_NEAR(energy_ratio(mended), 1, 0.02);
   EXPECT_TRUE(mended.method().symplectic);

@@ -5,20 +5,20 @@
 #include <cmath>
 
 #include "elements/registry.hpp"
-#include "sim/lane.hpp"
 #include "sim/open.hpp"
+#include "step/lane.hpp"
 
 namespace phasebox {
 namespace {
 
-using Racer = std::unique_ptr<sim::Lane>;
+using Racer = std::unique_ptr<step::Lane>;
 
 /// One lane of a slide, both counted from 1 as the window does.
 Racer lane_of(const std::string& lesson, std::size_t slide, std::size_t lane = 1) {
   const scene::Document document = sim::open_builtin("lesson-" + lesson);
   const scene::Slide& shown = document.scene().slides.at(slide - 1);
-  return std::make_unique<sim::Lane>(elements::make_model(document.scene_with(shown.parameters)),
-                                     shown.lanes.at(lane - 1));
+  return std::make_unique<step::Lane>(elements::make_model(document.scene_with(shown.parameters)),
+                                      shown.lanes.at(lane - 1));
 }
 
 Racer after_steps(Racer lane, int steps) {

@@ -111,7 +111,7 @@ TEST(Fit, StaysWithTheClothThatDidNotTear) {
     world.gravity = [0, -9.8]
     grid = [{ name = "cloth", count = [5, 5], stiffness = 2000, pin = "corners" }])",
                                     1);
-  ASSERT_EQ(frame.lanes[0].status, sim::Status::ok);
+  ASSERT_EQ(frame.lanes[0].status, step::Status::ok);
   ASSERT_GT(frame.lanes[0].trace.samples.back().size, 1e3);
   EXPECT_LT(glm::length(size_of({frame})), 2);
 }

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "sim/methods.hpp"
 #include "sim/open.hpp"
+#include "step/methods.hpp"
 #include "support/runs.hpp"
 
 namespace phasebox::sim {
@@ -129,7 +129,7 @@ variable = [{ name = "q", value = 1, rate = "p" }, { name = "p", rate = "-q - 2*
   for (const std::string& text : {second, first}) {
     for (const char* method : {"rk4", "dopri5"}) {
       // Critically damped: q = (1 + t) exp(-t).
-      const Energy energy = Ran(text, 3, method).lane.energy();
+      const step::Energy energy = Ran(text, 3, method).lane.energy();
       EXPECT_NEAR(energy.work, 3 + (16 + 9) * std::exp(-6) / 2 - 0.5, 1e-9) << method;
       EXPECT_NEAR(energy.error(), 0, method == std::string("rk4") ? 1e-9 : 1e-10) << method;
     }
@@ -217,7 +217,7 @@ wall = [{ point = [0, 0.1], normal = [0, 1], restitution = 0.5 }]
 world = { gravity = [0, -10] }
 simulation = { precision = "single" })toml",
           5);
-  EXPECT_EQ(ran.state().status, Status::ok);
+  EXPECT_EQ(ran.state().status, step::Status::ok);
   EXPECT_NEAR(ran.x().y, 0.15, 2e-4);
   EXPECT_LT(ran.trials(), 2000U);
 }

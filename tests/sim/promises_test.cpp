@@ -9,7 +9,7 @@ namespace {
 
 bool is_denied(const std::string& scene, const std::string& method) {
   testing_support::Ran ran(scene, 0, method);
-  const std::vector<Warning> warnings = broken_promises(ran.lane);
+  const std::vector<step::Warning> warnings = broken_promises(ran.lane);
   return !warnings.empty() && warnings[0].text.find("not symplectic") != std::string::npos;
 }
 

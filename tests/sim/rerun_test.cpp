@@ -79,7 +79,7 @@ TEST(Rerun, ARefusedChangeLeavesTheRunAsItWas) {
   Runner runner(bouncing_pendulum(), {});
   runner.advance_to(1);
   runner.wait();
-  const LaneState state = runner.frame()->states[0];
+  const step::LaneState state = runner.frame()->states[0];
   runner.rerun_with(SetStep{0, -1});
   runner.wait();
   EXPECT_TRUE(runner.take_error());

@@ -37,7 +37,7 @@ TEST(SameSteps, TheWindowsRunnerEqualsALaneByItself) {
       }
       runner.stop();
       runner.wait();
-      const LaneState shown = runner.frame()->states.at(0);
+      const step::LaneState shown = runner.frame()->states.at(0);
 
       testing_support::Ran alone(scene, 0);
       while (alone.state().counts.steps < shown.counts.steps && alone.lane.step()) continue;
@@ -45,7 +45,7 @@ TEST(SameSteps, TheWindowsRunnerEqualsALaneByItself) {
       EXPECT_EQ(shown.t, alone.state().t) << scene;
       EXPECT_EQ(shown.u, alone.state().u) << scene;
       EXPECT_EQ(shown.counts.evaluations, alone.state().counts.evaluations) << scene;
-      EXPECT_EQ(shown.status, Status::ok) << scene;
+      EXPECT_EQ(shown.status, step::Status::ok) << scene;
 
       // A command shortens its last step, and differs in nothing else.
       const testing_support::Ran commanded(scene, shown.t);

@@ -33,7 +33,7 @@ std::vector<double> fingerprint(Sandbox& sandbox) {
   std::vector<double> numbers;
   const Frame frame = sandbox.frame();
   for (std::size_t i = 0; i < sandbox.lane_count(); ++i) {
-    const LaneState& state = sandbox.lane(i).state();
+    const step::LaneState& state = sandbox.lane(i).state();
     numbers.insert(numbers.end(), state.u.begin(), state.u.end());
     numbers.insert(numbers.end(), {state.t, state.work, state.dissipated, frame.lanes[i].positions[0].x});
     for (const Sample& sample : frame.lanes[i].trace.samples) numbers.push_back(sample.energy.total);

@@ -6,7 +6,7 @@
 
 #include "elements/registry.hpp"
 #include "scene/document.hpp"
-#include "sim/lane.hpp"
+#include "step/lane.hpp"
 
 namespace phasebox::testing_support {
 
@@ -28,16 +28,16 @@ struct Ran {
 
   void go_to(double t) {
     lane.run_until(t);
-    for (sim::Event& event : lane.take_events()) events.push_back(std::move(event));
+    for (step::Event& event : lane.take_events()) events.push_back(std::move(event));
   }
 
   Vec3 x(std::size_t i = 0) const { return lane.position(i); }
   Vec3 v(std::size_t i = 0) { return lane.velocity(i); }
-  const sim::LaneState& state() const { return lane.state(); }
+  const step::LaneState& state() const { return lane.state(); }
   std::uint64_t trials() const { return state().counts.steps + state().counts.rejected; }
 
-  sim::Lane lane;
-  std::vector<sim::Event> events;
+  step::Lane lane;
+  std::vector<step::Event> events;
 
  private:
   static scene::Lane settings_for(const physics::Model& model, const std::string& method,

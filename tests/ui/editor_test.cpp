@@ -58,7 +58,7 @@ TEST(Editor, ARightClickOnAWallOrABallAddsACaution) {
   window.click("Caution: ball comes within 0.2 of it");
   window.run_until(0.7);
   // The wall lies at y = -1 under the ball, and slopes by a half.
-  const sim::Event event = window.frame().lanes[0].trace.events.at(0);
+  const step::Event event = window.frame().lanes[0].trace.events.at(0);
   EXPECT_EQ(event.name, "near");
   EXPECT_NEAR(1 - 5 * event.t * event.t, -1 + (0.2 + 0.05) * std::sqrt(1.25), 0.025);
   window.click(window.place(window.frame().lanes[0].positions[0]), ImGuiMouseButton_Right);

@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
-#include "sim/methods.hpp"
 #include "sim/open.hpp"
 #include "sim/sandbox.hpp"
+#include "step/methods.hpp"
 #include "ui/headless.hpp"
 
 namespace phasebox::ui {
@@ -21,8 +21,8 @@ bool runs_differ(const sim::Setup& one, const sim::Setup& other, double until) {
     first.advance(std::min(t, until));
     second.advance(std::min(t, until));
     for (std::size_t i = 0; i < first.lane_count(); ++i) {
-      const sim::LaneState& a = first.lane(i).state();
-      const sim::LaneState& b = second.lane(i).state();
+      const step::LaneState& a = first.lane(i).state();
+      const step::LaneState& b = second.lane(i).state();
       if (a.t != b.t || !(a.u == b.u) || a.variables != b.variables) return true;
     }
     if (t >= until) return false;
@@ -58,8 +58,8 @@ void drag_every_slider(Headless& window) {
 void switch_to_every_method(Headless& window) {
   const std::size_t lanes = window.frame().lanes.size();
   std::size_t lane = 0;
-  for (const integrators::Method& method : sim::methods_for(*window.frame().scene)) {
-    if (sim::why_unsuited(*window.frame().scene, method)) continue;
+  for (const integrators::Method& method : step::methods_for(*window.frame().scene)) {
+    if (step::why_unsuited(*window.frame().scene, method)) continue;
     lane = (lane + 1) % lanes;
     const std::string card = "Lane " + std::to_string(lane + 1) + "/";
     window.click(card + "Switch method");

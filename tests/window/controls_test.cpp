@@ -49,7 +49,7 @@ TEST(Window, AgreesWithSimulateBitForBit) {
     Driver window(name);
     window.play_until(until);
     for (std::size_t i = 0; i < window.frame().lanes.size(); ++i) {
-      const sim::LaneState state = window.state(i);
+      const step::LaneState state = window.state(i);
       Process simulate(
           {PHASEBOX_PROGRAM, "simulate", name, "--json", "--until", nlohmann::json(state.t).dump()});
       const nlohmann::json lane = nlohmann::json::parse(simulate.read())["lanes"][i];
@@ -176,13 +176,13 @@ TEST(Window, AHalfTypedCautionNeverDisturbsTheRun) {
 TEST(Window, TheTimelineGoesBackBitForBit) {
   Driver window("spiral");
   window.keys("Right Right");
-  const sim::LaneState second = window.state(0);
+  const step::LaneState second = window.state(0);
   window.keys("Right Right Left");
   window.click("Back");
   EXPECT_EQ(window.state(0).u, second.u);
 
   window.play_until(4);
-  const sim::LaneState last = window.state(0);
+  const step::LaneState last = window.state(0);
   window.slide("Timeline", 0.25F);
   EXPECT_NEAR(window.frame().clock, 1, 0.03);
   window.slide("Timeline", 1.1F);
@@ -198,7 +198,7 @@ TEST(Window, SaysWhenALaneBlowsUpAndKeepsTheCamera) {
   Driver window("to-neptune");
   const scene::View view = window.ws().viewer.view;
   window.play_until(2000);
-  EXPECT_EQ(window.frame().lanes[0].status, sim::Status::diverged);
+  EXPECT_EQ(window.frame().lanes[0].status, step::Status::diverged);
   EXPECT_TRUE(window.shows(ui::stop_sentence(window.frame(), 0)));
   EXPECT_EQ(window.ws().viewer.view.center, view.center);
   EXPECT_EQ(window.ws().viewer.view.width, view.width);

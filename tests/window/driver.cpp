@@ -61,7 +61,7 @@ void Driver::send(std::vector<std::string> words) {
   settle();
 }
 
-sim::LaneState Driver::state(std::size_t lane) {
+step::LaneState Driver::state(std::size_t lane) {
   ws().run.runner().stop();
   ws().run.runner().wait();
   return ws().run.runner().frame()->states.at(lane);

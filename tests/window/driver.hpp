@@ -8,7 +8,7 @@
 #include <string>
 
 #include "app/window.hpp"
-#include "sim/lane.hpp"
+#include "step/lane.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace phasebox::test {
@@ -33,7 +33,7 @@ class Driver {
   const sim::Frame& frame() { return ws().run.frame(); }
 
   /// A lane's exact state, at the end of its last step.
-  sim::LaneState state(std::size_t lane);
+  step::LaneState state(std::size_t lane);
 
   /// A control by its whole name, or by the last parts of it: "Lane 2/Remove", "Remove".
   bool has(std::string_view name);

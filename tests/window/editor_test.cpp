@@ -90,7 +90,7 @@ TEST(Story, BuildRaceRewindSaveKillReopen) {
   const WorkingFolder folder;
   const std::string file = folder.file("pendulum.toml");
   scene::Scene built;
-  std::vector<sim::LaneState> raced;
+  std::vector<step::LaneState> raced;
   {
     Driver driver("spiral");
     build_pendulum_over_floor(driver);
@@ -224,7 +224,7 @@ TEST(Tools, EditingARunningSceneAndStartingFromIt) {
   Driver driver(folder.write("mine.toml", pendulum));
   driver.click("from now on");
   driver.play_until(0.3);
-  const sim::LaneState before = driver.state(0);
+  const step::LaneState before = driver.state(0);
   driver.keys("j");
   driver.fill("Inspector/Mass", "0");
   EXPECT_TRUE(driver.shows("greater than 0"));

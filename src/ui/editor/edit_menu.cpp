@@ -6,8 +6,8 @@
 #include "scene/edit/things.hpp"
 #include "scene/variables.hpp"
 #include "sim/compiled_setup.hpp"
-#include "sim/lane.hpp"
 #include "sim/runner.hpp"
+#include "step/lane.hpp"
 #include "ui/editor/picking.hpp"
 #include "ui/widgets.hpp"
 
@@ -85,7 +85,7 @@ void start_from_here(Editor& editor) {
   const std::size_t index = std::min(run.selected_lane, frame->lanes.size() - 1);
   const sim::LaneFrame& lane = frame->lanes[index];
   const scene::Scene& shown = *frame->scene;
-  sim::Lane twin(lane.model, lane.settings, *lane.method);
+  step::Lane twin(lane.model, lane.settings, *lane.method);
   twin.restore(frame->states.at(index));
   std::vector<scene::Body> bodies(scene::particle_count(shown));
   for (std::size_t i = 0; i < bodies.size(); ++i) bodies[i] = {twin.position(i), twin.velocity(i)};

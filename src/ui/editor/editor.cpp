@@ -8,8 +8,8 @@
 #include "scene/edit/things.hpp"
 #include "scene/mystery.hpp"
 #include "sim/lecture.hpp"
-#include "sim/methods.hpp"
 #include "sim/runner.hpp"
+#include "step/methods.hpp"
 
 namespace phasebox::ui {
 namespace {
@@ -23,7 +23,7 @@ std::optional<std::filesystem::path> file_of(const scene::Document& document) {
 
 bool can_run(const scene::Scene& scene, const std::string& method) {
   try {
-    sim::resolve_method(scene, method);
+    step::resolve_method(scene, method);
     return true;
   } catch (const std::invalid_argument&) {
     return false;

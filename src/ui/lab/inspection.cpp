@@ -6,7 +6,7 @@
 
 #include "base/text.hpp"
 #include "elements/registry.hpp"
-#include "sim/lane.hpp"
+#include "step/lane.hpp"
 
 namespace phasebox::ui {
 namespace {
@@ -74,9 +74,9 @@ std::string Inspection::legend() const {
                      moment.particle ? shown : "");
 }
 
-Inspection inspect(const Moment& moment, const sim::LaneState& state, const analysis::Progress& progress) {
+Inspection inspect(const Moment& moment, const step::LaneState& state, const analysis::Progress& progress) {
   const scene::Lane& settings = moment.settings;
-  sim::Lane twin(elements::make_model(*moment.scene), settings, *moment.method);
+  step::Lane twin(elements::make_model(*moment.scene), settings, *moment.method);
   if (state.u.size() != twin.state().u.size()) throw std::runtime_error("the scene has just changed");
   twin.restore(state);
   ode::System& system = twin.system();

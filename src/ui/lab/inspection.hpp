@@ -43,6 +43,6 @@ struct Inspection {
   std::string legend() const;
 };
 
-Inspection inspect(const Moment& moment, const sim::LaneState& state, const analysis::Progress& progress);
+Inspection inspect(const Moment& moment, const step::LaneState& state, const analysis::Progress& progress);
 
 }  // namespace phasebox::ui

@@ -26,8 +26,8 @@ struct Question {
   std::shared_ptr<const physics::Model> model;
   std::shared_ptr<const integrators::Method> method;
   scene::Lane settings;
-  std::shared_ptr<const sim::LaneState> state;  ///< Null for the scene's start.
-  bool from_start = true;                       ///< Nothing has changed the lane on its way here.
+  std::shared_ptr<const step::LaneState> state;  ///< Null for the scene's start.
+  bool from_start = true;                        ///< Nothing has changed the lane on its way here.
   bool with_region = false;
 
   bool operator==(const Question&) const = default;
@@ -56,8 +56,8 @@ Answer answer_to(const Question& question, const Answer& last, const analysis::P
   if (question.same_run(last.question)) answer.watch = last.watch;
 
   analysis::require_affordable(question.model->scene());
-  sim::Lane scout(question.model, question.settings, method);
-  const sim::LaneState now = question.state ? *question.state : scout.state();
+  step::Lane scout(question.model, question.settings, method);
+  const step::LaneState now = question.state ? *question.state : scout.state();
   answer.watch.follow(scout, now, question.from_start, progress);
   answer.verdict = analysis::verdict_of(method, question.settings, answer.watch, progress);
   // The lanes need the processor more: this takes a quarter of one at most, and less while its plot is
@@ -143,7 +143,7 @@ class StabilityPlot {
     if (!question.state && question.same_run(asked_)) question.state = asked_.state;
     const bool stale = !lane.state && (!question.state || question.state->t != lane.t);
     if (stale && question.with_region && run_.selected_lane < frame.states.size())
-      question.state = std::make_shared<const sim::LaneState>(frame.states[run_.selected_lane]);
+      question.state = std::make_shared<const step::LaneState>(frame.states[run_.selected_lane]);
     return question;
   }
 

@@ -98,7 +98,7 @@ class StepInspector {
     const bool leaves = by > 0 ? stage() + 1 == stages().size() : stage() == 0;
     if (!leaves) {
       stage_ = by > 0 ? stage() + 1 : stage() - 1;
-    } else if (by > 0 && run_.lane().status == sim::Status::ok) {
+    } else if (by > 0 && run_.lane().status == step::Status::ok) {
       stage_ = 0;
       parts_.perform("Step");
     } else if (by < 0 && asked_.t > run_.scene().start) {
@@ -189,7 +189,7 @@ class StepInspector {
 
   void fetch() {
     asked_ = moment();
-    const sim::LaneState& state = run_.frame().states[asked_.lane];
+    const step::LaneState& state = run_.frame().states[asked_.lane];
     // The clock may have stopped in mid-step. The particle should be drawn where the next step starts.
     if (state.t > run_.frame().clock) run_.runner().advance_to(state.t);
     worker_.start([this, moment = asked_, state](const analysis::Progress& progress) -> Worker::Delivery {

@@ -83,7 +83,7 @@ void draw_events(Parts& parts, Run& run, Playback& playback) {
     run.send(sim::SetCautions{on});
   }
   if (has_contacts(run.scene())) draw_contacts(run);
-  const sim::Counts& counts = run.lane().counts;
+  const step::Counts& counts = run.lane().counts;
   if (has_events(run.scene()) || counts.rejected > 0) {
     const auto counted = [](std::uint64_t count, const char* noun) {
       return base::format_count(count) + noun + (count == 1 ? "" : "s");
@@ -143,7 +143,7 @@ void install_controls(Parts& parts, Run& run, Viewer& viewer, Playback& playback
   add("Variables", Place::sliders, [&run] { draw_variables(run); });
   add(
       "Message", Place::sliders, [&run] { paragraph(run.lane().message, Font::small, theme().warning); },
-      [&run] { return run.lane().status == sim::Status::ok; });
+      [&run] { return run.lane().status == step::Status::ok; });
   add(
       "Corrections", Place::stepping, [&run] { draw_corrections(run); },
       [&run] { return run.lane().method->id == "predictor-corrector" && !run.lane().settings.mystery; });

@@ -11,8 +11,8 @@
 #include "base/text.hpp"
 #include "scene/edit/equation_lines.hpp"
 #include "scene/variables.hpp"
-#include "sim/methods.hpp"
 #include "sim/plot_values.hpp"
+#include "step/methods.hpp"
 #include "ui/panels/equation_fields.hpp"
 #include "ui/widgets.hpp"
 
@@ -343,7 +343,7 @@ class EquationPanel {
     setup.document = document;
     for (std::size_t i = 0; i < setup.lanes.size(); ++i) {
       const auto& method = editor_.run.frame().lanes[i].method;
-      if (sim::why_unsuited(scene, *method)) setup.lanes[i].method = scene::Lane{}.method;
+      if (step::why_unsuited(scene, *method)) setup.lanes[i].method = scene::Lane{}.method;
     }
     editor_.restart(setup, view);
   }

@@ -8,7 +8,7 @@
 
 #include "base/text.hpp"
 #include "sim/lecture.hpp"
-#include "sim/methods.hpp"
+#include "step/methods.hpp"
 #include "ui/actions.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets.hpp"
@@ -137,8 +137,8 @@ class CommandList {
         all.push_back({"Tool: " + tool.name, tool.tooltip, shortcut_name(tool.shortcut),
                        [this, name = tool.name] { viewer_.tool = name; }});
     }
-    for (const integrators::Method& method : sim::methods_for(run_.scene())) {
-      if (sim::why_unsuited(run_.scene(), method)) continue;
+    for (const integrators::Method& method : step::methods_for(run_.scene())) {
+      if (step::why_unsuited(run_.scene(), method)) continue;
       all.push_back({"Add method: " + method.name, method.expect, "",
                      [this, id = method.id] { add_lane(run_, id); }, method.id});
       all.push_back({"Switch to: " + method.name, method.expect, "",

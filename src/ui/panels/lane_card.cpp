@@ -78,7 +78,7 @@ void draw_warnings(Run& run, std::size_t index, Rect card) {
     name_area(text, {at, at + glm::vec2(width, ImGui::GetFontSize())});
     at.y += ImGui::GetFontSize() + px(4);
   }
-  for (const sim::Warning& warning : lane.warnings) {
+  for (const step::Warning& warning : lane.warnings) {
     const std::string text = "⚠ " + warning.text;
     float height = ImGui::GetFontSize();
     if (index == run.selected_lane) {
@@ -91,7 +91,7 @@ void draw_warnings(Run& run, std::size_t index, Rect card) {
     name_area("Warning", {at, at + glm::vec2(width, height)});
     at.y += height + px(4);
     ImGui::SetCursorScreenPos(im(at));
-    if (warning.remedy == sim::Remedy::switches && lane.settings.switches != true) {
+    if (warning.remedy == step::Remedy::switches && lane.settings.switches != true) {
       if (button("Turn switches on", "End a step wherever a force jumps", {.width = width, .on = true})) {
         scene::Lane settings = lane.settings;
         settings.switches = true;

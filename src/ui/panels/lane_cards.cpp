@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "plots/cards.hpp"
-#include "sim/methods.hpp"
+#include "step/methods.hpp"
 #include "ui/actions.hpp"
 #include "ui/panels/lane_card.hpp"
 #include "ui/panels/panels.hpp"
@@ -38,7 +38,7 @@ std::string kind_of(const integrators::Method& method) {
 }  // namespace
 
 std::optional<std::string> method_menu(const Run& run, std::string_view current) {
-  const std::vector<integrators::Method> methods = sim::methods_for(run.scene());
+  const std::vector<integrators::Method> methods = step::methods_for(run.scene());
   std::optional<std::string> chosen;
   const WithFont font(Font::small);
   const bool wide = ImGui::GetIO().DisplaySize.x > px(760);
@@ -53,7 +53,7 @@ std::optional<std::string> method_menu(const Run& run, std::string_view current)
     for (const integrators::Method& method : methods) {
       if (family_of(method) != Family(family)) continue;
       if (!std::exchange(titled, true)) heading(families.at(family));
-      const std::optional<std::string> unsuited = sim::why_unsuited(run.scene(), method);
+      const std::optional<std::string> unsuited = step::why_unsuited(run.scene(), method);
       ImGui::PushID(id_of(method.id));
       if (menu_item(method.name, unsuited ? "It " + *unsuited + "." : method.expect,
                     method.order > 0 ? "order " + std::to_string(method.order) : "", method.id == current,
@@ -86,7 +86,7 @@ void switch_method(Run& run, std::size_t lane, const std::string& method) {
   for (const std::string& name : {old.name, old.id}) {
     const std::size_t at = base::lowercase(settings.label).find(base::lowercase(name));
     if (at == std::string::npos) continue;
-    settings.label.replace(at, name.size(), sim::resolve_method(run.scene(), method).name);
+    settings.label.replace(at, name.size(), step::resolve_method(run.scene(), method).name);
     break;
   }
   settings.mystery = false;

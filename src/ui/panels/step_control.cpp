@@ -37,7 +37,7 @@ void draw_step_control(Run& run) {
     if (changed) settings.switches = lands;
   }
   if (lane.method->adaptive()) {
-    const sim::Scales& scales = run.frame().scales;
+    const step::Scales& scales = run.frame().scales;
     changed |= optional_slider(
         "Limit the step", "Longest step", settings.max_step, 10 * settings.dt,
         {std::min(settings.dt, scales.time) / 100, std::max(settings.dt, scales.time) * 100, true},

@@ -12,14 +12,14 @@
 namespace phasebox::ui {
 namespace {
 
-std::string event_sentence(const sim::Event& event, const scene::Scene& scene) {
+std::string event_sentence(const step::Event& event, const scene::Scene& scene) {
   std::string text;
-  if (event.kind == sim::EventKind::caution) {
+  if (event.kind == step::EventKind::caution) {
     const auto caution = std::ranges::find(scene.cautions, event.name, &scene::Caution::name);
     text = "“" + event.name + "” crossed zero";
     if (caution == scene.cautions.end() || caution->threshold)
       text += ", landing at " + output::plain_number(event.value, 2);
-  } else if (event.kind == sim::EventKind::collision) {
+  } else if (event.kind == step::EventKind::collision) {
     text = event.name + " collided";
     if (const std::size_t comma = text.find(", "); comma != std::string::npos)
       text.replace(comma, 2, " and ");
@@ -43,9 +43,9 @@ std::string folded(std::string sentence, float width) {
 
 void draw_event_log(Run& run) {
   const sim::Frame& frame = run.frame();
-  std::vector<std::pair<const sim::Event*, std::size_t>> rows;
+  std::vector<std::pair<const step::Event*, std::size_t>> rows;
   for (std::size_t lane = 0; lane < frame.lanes.size(); ++lane) {
-    for (const sim::Event& event : frame.lanes[lane].trace.events) {
+    for (const step::Event& event : frame.lanes[lane].trace.events) {
       if (event.t <= frame.clock) rows.emplace_back(&event, lane);
     }
   }

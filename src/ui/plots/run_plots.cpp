@@ -73,9 +73,9 @@ class RunPlots {
  private:
   std::size_t caution() const {
     if (caution_) return *caution_;
-    const std::vector<sim::RejectedTrial>& trials = run_.lane().trace.rejected;
-    const auto latest = std::find_if(trials.rbegin(), trials.rend(), [](const sim::RejectedTrial& trial) {
-      return trial.cause == sim::Rejection::caution;
+    const std::vector<step::RejectedTrial>& trials = run_.lane().trace.rejected;
+    const auto latest = std::find_if(trials.rbegin(), trials.rend(), [](const step::RejectedTrial& trial) {
+      return trial.cause == step::Rejection::caution;
     });
     return latest == trials.rend() ? 0 : latest->caution;
   }

@@ -10,9 +10,10 @@ namespace phasebox::ui {
 
 namespace {
 
-std::optional<Landing> landing_at(const sim::Frame& frame, const sim::Trace& trace, const sim::Event& event) {
+std::optional<Landing> landing_at(const sim::Frame& frame, const sim::Trace& trace,
+                                  const step::Event& event) {
   constexpr std::size_t a_crowd = 12;
-  const bool wall = event.kind != sim::EventKind::caution;
+  const bool wall = event.kind != step::EventKind::caution;
   if (wall && frame.shape->radii.size() > a_crowd) return std::nullopt;
   const std::vector<scene::Caution>& cautions = frame.scene->cautions;
   const auto caution = std::ranges::find(cautions, event.name, &scene::Caution::name);
@@ -23,9 +24,9 @@ std::optional<Landing> landing_at(const sim::Frame& frame, const sim::Trace& tra
                   .wall = wall,
                   .threshold = wall ? frame.scene->contacts.threshold : *caution->threshold};
   double far_side = -1;
-  for (const sim::RejectedTrial& trial : trace.rejected) {
-    const bool same_cause = wall ? trial.cause == sim::Rejection::contact && trial.value < 0
-                                 : trial.cause == sim::Rejection::caution &&
+  for (const step::RejectedTrial& trial : trace.rejected) {
+    const bool same_cause = wall ? trial.cause == step::Rejection::contact && trial.value < 0
+                                 : trial.cause == step::Rejection::caution &&
                                        std::cmp_equal(trial.caution, caution - cautions.begin());
     if (!same_cause || trial.t >= event.t || trial.t + trial.h <= event.t) continue;
     landing.trials.push_back({trial.value, trial.halvings});
@@ -51,7 +52,7 @@ std::optional<Landing> landing_at(const sim::Frame& frame, const sim::Trace& tra
 
 std::optional<Landing> latest_landing(const sim::Frame& frame, std::size_t lane) {
   const sim::Trace& trace = frame.lanes[lane].trace;
-  const auto past = std::ranges::upper_bound(trace.events, sim::just_after(frame.clock), {}, &sim::Event::t);
+  const auto past = std::ranges::upper_bound(trace.events, sim::just_after(frame.clock), {}, &step::Event::t);
   // What a landing leads to, such as a bounce, may be an event too, and need no trial of its own.
   constexpr std::ptrdiff_t looked_at = 4;
   for (std::ptrdiff_t back = 1; back <= std::min(looked_at, past - trace.events.begin()); ++back) {

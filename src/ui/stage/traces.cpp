@@ -184,22 +184,22 @@ void label_true_path(Canvas& canvas, const sim::Frame& frame, const scene::View&
   canvas.label(at, "true path", theme().muted, Font::small, 5);
 }
 
-std::string trial_name(const sim::RejectedTrial& trial) {
-  if (trial.cause == sim::Rejection::error || trial.aimed) return "h = " + number(trial.h, 2);
+std::string trial_name(const step::RejectedTrial& trial) {
+  if (trial.cause == step::Rejection::error || trial.aimed) return "h = " + number(trial.h, 2);
   return trial.halvings == 0 ? "h" : "h/" + number(std::ldexp(1.0, trial.halvings), 7);
 }
 
 void paint_rejected(Canvas& canvas, const sim::LaneFrame& lane, double clock, bool labels) {
   constexpr std::ptrdiff_t most = 150;
-  const std::vector<sim::RejectedTrial>& trials = lane.trace.rejected;
-  const auto end = std::partition_point(trials.begin(), trials.end(),
-                                        [clock](const sim::RejectedTrial& trial) { return trial.t < clock; });
+  const std::vector<step::RejectedTrial>& trials = lane.trace.rejected;
+  const auto end = std::partition_point(
+      trials.begin(), trials.end(), [clock](const step::RejectedTrial& trial) { return trial.t < clock; });
   const Color color = lane_look(lane.style).color;
   std::vector<glm::dvec2> drawn;
   std::optional<glm::dvec2> labelled;
   // From the newest back. Steps that close in on one crossing try nearly the same places, drawn once.
   for (std::ptrdiff_t age = 0; age < std::min(most, end - trials.begin()); ++age) {
-    const sim::RejectedTrial& trial = *(end - age - 1);
+    const step::RejectedTrial& trial = *(end - age - 1);
     const bool latest = trial.t == (end - 1)->t;
     const glm::dvec2 from = canvas.camera().project(trial.from);
     const glm::dvec2 to = canvas.camera().project(trial.to);

@@ -20,6 +20,6 @@ void label_true_path(Canvas& canvas, const sim::Frame& frame, const scene::View&
 void paint_rejected(Canvas& canvas, const sim::LaneFrame& lane, double clock, bool labels);
 
 /// "h", "h/2", "h/4"; or its size, for a trial that an adaptive method refused.
-std::string trial_name(const sim::RejectedTrial& trial);
+std::string trial_name(const step::RejectedTrial& trial);
 
 }  // namespace phasebox::ui

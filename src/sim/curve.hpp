@@ -1,7 +1,0 @@
-#pragma once
-
-#include "step/curve.hpp"
-
-namespace phasebox::sim {
-using namespace step;
-}

@@ -1,7 +1,0 @@
-#pragma once
-
-#include "step/lane_state.hpp"
-
-namespace phasebox::sim {
-using namespace step;
-}

@@ -1,7 +1,0 @@
-#pragma once
-
-#include "step/scales.hpp"
-
-namespace phasebox::sim {
-using namespace step;
-}
