@@ -14,13 +14,8 @@ struct Inspected {
       : lane(elements::make_model(scene_of(text)), settings) {
     for (int i = 0; i < steps_before; ++i) lane.step();
     const step::LaneState& state = lane.state();
-    record = record_step(lane.system(), {lane.method(),
-                                         {settings.tolerance, settings.corrections},
-                                         state.u,
-                                         state.t,
-                                         lane.next_h(),
-                                         state.memory,
-                                         0});
+    record = record_step(lane.system(),
+                         {lane.method(), lane.options(), state.u, state.t, lane.next_h(), state.memory, 0});
     stages = method_pages(record, lane.method());
   }
 
