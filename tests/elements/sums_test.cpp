@@ -96,7 +96,7 @@ force = [{on = ["g"], value = ["-x*mean(y + t)", 0], potential = "x^2/2*mean(y +
 TEST(Sums, SayWhatIsWrong) {
   for (const auto& [text, cause] : std::initializer_list<std::pair<const char*, const char*>>{
            {"caution = [{expr = 'sum(x, gg)'}]", "did you mean"},
-           {"caution = [{expr = 'sum(x, 2)'}]", "name of a grid"},
+           {"caution = [{expr = 'sum(x, 2)'}]", "name of a row, a grid"},
            {"caution = [{expr = 'sum(x) + y'}]", "say whose"},
            {"caution = [{expr = 'mean(w)'}]", "unknown name"},
            {"world = {drag = 'sum(1)'}", "while the scene runs"}}) {

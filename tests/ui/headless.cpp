@@ -2,8 +2,10 @@
 
 #include <imgui_internal.h>
 
+#include <algorithm>
 #include <cmath>
 #include <stdexcept>
+#include <thread>
 
 #include "sim/open.hpp"
 #include "sim/runner.hpp"
@@ -33,6 +35,12 @@ void Headless::draw(int frames) {
 void Headless::run_until(double t) {
   ws_.run.play(false);
   ws_.run.runner().advance_to(t);
+  draw(2);
+}
+
+void Headless::settle() {
+  for (draw(2); std::ranges::any_of(ws_.parts.busy, holds); draw())
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
   draw(2);
 }
 

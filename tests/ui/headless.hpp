@@ -38,6 +38,8 @@ class Headless {
 
   void draw(int frames = 1);
   void run_until(double t);
+  /// Draws until no work in the background is due to change the picture.
+  void settle();
   void perform(std::string_view action);
   void click(std::string_view name) { click(area_of(name).center()); }
   void click(glm::vec2 at, ImGuiMouseButton button = ImGuiMouseButton_Left);

@@ -35,6 +35,7 @@ view = { plots = ["position", "error"] }
   EXPECT_LT(scene_height(window), 200);
 
   window.perform("Inspect a step");
+  window.settle();
   EXPECT_GT(scene_height(window), 380) << "a step needs the room";
   window.perform("Inspect a step");
   window.click("Scene pane/Enlarge");

@@ -11,8 +11,7 @@ namespace {
 
 /// The plot, once all its runs have come.
 output::Chart finished_chart(Headless& window, const std::string& name) {
-  for (window.draw(2); std::ranges::any_of(window.ws().parts.busy, holds); window.draw())
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  window.settle();
   return std::ranges::find(window.ws().parts.plots, name, &PlotTab::name)->chart();
 }
 
