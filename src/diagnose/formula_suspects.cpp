@@ -118,6 +118,7 @@ class FormulaSuspects {
     const std::string who = subject(place.line);
     const Kind of_kind = kind(place.line);
     std::vector<double> weights;
+    weights.reserve(terms.size());
     for (const Recipe::Term& term : terms) weights.push_back(term.weight);
     const auto used = std::ranges::count_if(weights, [](double weight) { return weight != 0; });
     for (std::size_t i = 0; i < terms.size(); ++i) {

@@ -346,7 +346,8 @@ class ExpressionParser {
     bench_.open.push_back(formula.name);
     try {
       const std::vector<Token> tokens = tokenize(formula.text);
-      if ((bench_.tokens += tokens.size()) > max_written_out) {
+      bench_.tokens += tokens.size();
+      if (bench_.tokens > max_written_out) {
         fail(name, fmt::format("written out, the formulas are too long; the limit is {} words and signs",
                                base::format_count(max_written_out)));
       }

@@ -54,9 +54,9 @@ void visit_sane_profiles(const sim::Frame& frame, const Health& health, const au
 double affordable_time(const sim::Frame& start) {
   constexpr double most_work = 4e5;  // Particles and springs, times steps.
   constexpr double overhead = 15;    // What any step costs, counted in particles.
-  const auto size =
-      static_cast<double>(start.shape->radii.size() + start.shape->links.size() +
-                          start.scene->variables.size() + start.lanes.front().variables.size() / 10);
+  const std::size_t of_rows = start.lanes.front().variables.size() / 10;
+  const auto size = static_cast<double>(start.shape->radii.size() + start.shape->links.size() +
+                                        start.scene->variables.size() + of_rows);
   double work_a_second = 0;
   for (const sim::LaneFrame& lane : start.lanes) {
     // An adaptive lane's steps are not known yet; the deadline looks after those.

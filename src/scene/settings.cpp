@@ -61,6 +61,7 @@ void store_iterations(const Field& value, const Key& /*key*/, Reading& /*reading
 
 void store_own_parameters(const Field& table, const Key& /*key*/, Reading& reading, Lane& lane) {
   std::vector<std::string> known;
+  known.reserve(reading.scene.parameters.size());
   for (const Parameter& parameter : reading.scene.parameters) known.push_back(parameter.name);
   for (const Field& entry : table.entries(limits::tables)) {
     if (std::ranges::count(known, entry.key()) == 0) {

@@ -62,8 +62,8 @@ Guest read_guest(std::string_view value, std::size_t& room) {
 
 std::size_t read_slide(std::string_view value) {
   std::size_t slide = 0;
-  const char* const end = value.data() + value.size();
-  if (std::from_chars(value.data(), end, slide).ptr != end || slide == 0)
+  const char* const end = std::to_address(value.end());
+  if (std::from_chars(std::to_address(value.begin()), end, slide).ptr != end || slide == 0)
     throw BadLink("This link asks for slide " + base::in_quotes(value) + "; slides count from 1.");
   return slide;
 }

@@ -63,7 +63,8 @@ double Landing::aim(const Trial& trial, const Verdict& verdict) {
     const double pace = (miss.by - last->by) / (miss.h - last->h);
     if (pace > 0.1 && pace < 10) h = miss.h - miss.by / pace;
   }
-  const bool trusted = ++aimed_ <= most_secants || aimed_ % 2 == 0;
+  ++aimed_;
+  const bool trusted = aimed_ <= most_secants || aimed_ % 2 == 0;
   return trusted && h > short_ && h < past_ ? h : (short_ + past_) / 2;
 }
 

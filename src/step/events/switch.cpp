@@ -252,8 +252,10 @@ class SwitchEvents final : public EventSource {
     };
     const ode::Vector before = slope_at(std::max(share - tolerances::hop, 0.0));
     ode::Vector change = slope_at(std::min(share + tolerances::hop, 1.0));
-    const double jump = ode::max_norm(change = change - before);
-    if (!(ode::max_norm(change = curve.f1.du - before) < jump / 2)) return;
+    change = change - before;
+    const double jump = ode::max_norm(change);
+    change = curve.f1.du - before;
+    if (!(ode::max_norm(change) < jump / 2)) return;
     missed_ = {
         fmt::format(
             "The step from t = {:.4g} to {:.4g} leapt over the switch {} at t = {:.4g} and back, "
