@@ -148,9 +148,9 @@ std::vector<std::size_t> line_starts(std::string_view text, float wrap) {
   std::vector<std::size_t> starts{0};
   for (std::size_t at = 0; at < text.size();) {
     const std::size_t end = std::min(text.find('\n', at), text.size());
-    const char* fits = ImFontCalcWordWrapPositionEx(ImGui::GetFont(), ImGui::GetFontSize(), &text[at],
-                                                    text.data() + end, wrap, ImDrawTextFlags_WrapKeepBlanks);
-    const auto next = static_cast<std::size_t>(fits - text.data());
+    const char* fits =
+        ImGui::GetFont()->CalcWordWrapPosition(ImGui::GetFontSize(), &text[at], &text[at] + (end - at), wrap);
+    const std::size_t next = text.find_first_not_of(' ', static_cast<std::size_t>(fits - text.data()));
     at = next >= end ? end + 1 : std::max(next, at + 1);
     if (at <= text.size()) starts.push_back(at);
   }
@@ -167,6 +167,8 @@ glm::vec2 place_in(std::string_view text, std::size_t offset, float wrap) {
 
 /// Dear ImGui keeps room for a scroll bar.
 float wrap_within(float width) {
+  constexpr int wraps = ImGuiInputTextFlags_WordWrap;  // The page's older version does not.
+  if (wraps == 0) return FLT_MAX;
   return width - ImGui::GetStyle().FramePadding.x - ImGui::GetStyle().ScrollbarSize;
 }
 
