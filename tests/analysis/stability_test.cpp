@@ -315,7 +315,7 @@ TEST(Stability, AMethodIsJudgedByWhatItBecomesAfterItsStart) {
   // Adams-Bashforth 4 has the root -1 where 2 = h (55 + 59 + 37 + 9) / 24.
   for (const std::string starting : {"(n < 3)", "(n < 40)", "(t < 2.5*h)"}) {
     const LaneStability found =
-        verdict(decay_by("x + " + starting + "*rk + (1 - " + starting + ")*ab"), "mine", 0.5);
+        verdict(decay_by(fmt::format("x + {0}*rk + (1 - {0})*ab", starting)), "mine", 0.5);
     EXPECT_FALSE(found.stable) << starting;
     EXPECT_NEAR(found.growth, 1.4373, 1e-4) << starting;
     EXPECT_NEAR(found.max_dt.value(), 0.3, 1e-6) << starting;

@@ -2,6 +2,7 @@
 
 #include "expr/grammar.hpp"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <cmath>
@@ -72,7 +73,7 @@ TEST(Grammar, ReadsTheBooksSpellings) {
 TEST(Grammar, TheNewFunctionsHaveTheirSlopes) {
   for (const std::string name : {"asinh", "acosh", "erf", "cbrt", "log10", "log2", "atanh"}) {
     const auto at = [&](const std::string& x) {
-      return parse(name + "(" + x + (name == "atanh" ? "/4)" : "/2)"));
+      return parse(fmt::format("{}({}/{})", name, x, name == "atanh" ? 4 : 2));
     };
     const double secant = (at_3_4(at("3.00001")) - at_3_4(at("2.99999"))) / 2e-5;
     EXPECT_NEAR(at_3_4(derivative(at("x"), "x")), secant, 1e-8) << name;
@@ -121,8 +122,8 @@ TEST(Grammar, AFormulaIsWorkedOutOnceAndCannotGrowWithoutLimit) {
   for (int k = 1; k <= 40; ++k) {
     const std::string now = std::to_string(k);
     const std::string before = std::to_string(k - 1);
-    known.formulas["a" + now] = {"a" + now, {}, "a" + before + " + a" + before};
-    known.formulas["f" + now] = {"f" + now, {"s"}, "f" + before + "(f" + before + "(s))"};
+    known.formulas["a" + now] = {"a" + now, {}, fmt::format("a{0} + a{0}", before)};
+    known.formulas["f" + now] = {"f" + now, {"s"}, fmt::format("f{0}(f{0}(s))", before)};
   }
   EXPECT_EQ(parse("a40", known).nodes().size(), 41U);
   EXPECT_EQ(at_3_4(parse("a40", known)), 3 * 0x1p40);

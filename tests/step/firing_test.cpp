@@ -23,9 +23,11 @@ TEST(Firing, ADoSetsOffTheConditionThatItMakesTrue) {
     const std::size_t first = u[0] > u[1] ? 0 : 1;
     const double wait = std::min(std::log((1.3 - u[first]) / 0.3), 30 - t);
     for (double& each : u) each = 1.3 - (1.3 - each) * std::exp(-wait);
-    if ((t += wait) >= 30) break;
+    t += wait;
+    if (t >= 30) break;
     u[first] = 0;
-    if ((u[1 - first] += 0.1) >= 1) u = first == 0 ? std::array{0.1, 0.0} : std::array{0.0, 0.1};
+    u[1 - first] += 0.1;
+    if (u[1 - first] >= 1) u = first == 0 ? std::array{0.1, 0.0} : std::array{0.0, 0.1};
   }
   for (const char* method : {"rk4", "dopri5", "radau5"}) {
     const Ran run(R"(variable = [{name = "a", rate = "1.3 - a"}, {name = "b", value = 0.4, rate = "1.3 - b"}]
