@@ -12,6 +12,7 @@ dependencies:
   - glad=0.1.36
   - glm=1.0
   - imgui=1.92.3
+  - libvulkan-headers=1.4  # Dear ImGui's CMake package asks for them
   - fontconfig=2.18
   - font-inter=4.1
   - font-ttf-dejavu-sans-mono=2.37
