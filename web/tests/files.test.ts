@@ -17,6 +17,18 @@ function titled(tab: Tab, title: string): Promise<true> {
   return eventually(title, async () => (await tab.page.title()) === `${title} - Phasebox`);
 }
 
+function drop(tab: Tab, name: string, bytes: Buffer): Promise<void> {
+  return tab.page.evaluate(
+    (file, contents) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([Uint8Array.from(contents)], file));
+      dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    },
+    name,
+    [...bytes],
+  );
+}
+
 function unsavedCopies(tab: Tab): Promise<string[]> {
   return tab.page.evaluate(() => Object.keys(localStorage).filter((key) => key.includes("/unsaved/")));
 }
@@ -26,8 +38,10 @@ test("a lecture opens by dialog, with its scenes", async () => {
   writeFileSync(files[0], scene("Ball"));
   writeFileSync(files[1], 'title = "Week"\n[[slide]]\ntitle = "A guest"\nscene = "мяч.toml"\n');
   const tab = await rig.open("");
-  const [chooser] = await Promise.all([tab.page.waitForFileChooser(), tab.press("Control", "o")]);
-  await chooser.accept([...files]);
+  const chooser = tab.page.waitForFileChooser();
+  await tab.probe(); // By now the browser has begun to intercept the dialog.
+  await tab.press("Control", "o");
+  await (await chooser).accept([...files]);
   await titled(tab, "Week");
   await tab.press("PageDown");
   await eventually("the guest", async () => (await tab.text("story")).includes("A guest"));
@@ -36,22 +50,27 @@ test("a lecture opens by dialog, with its scenes", async () => {
 
 test("a file opens by drop, however it is encoded, or says what is wrong", async () => {
   const tab = await rig.open("");
-  const drop = (name: string, bytes: Buffer): Promise<void> =>
-    tab.page.evaluate(
-      (file, contents) => {
-        const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File([Uint8Array.from(contents)], file));
-        dispatchEvent(new DragEvent("drop", { dataTransfer }));
-      },
-      name,
-      [...bytes],
-    );
-  await drop("wide.toml", Buffer.from(`\uFEFF${scene("Пружина")}`, "utf16le"));
+  await drop(tab, "wide.toml", Buffer.from(`\uFEFF${scene("Пружина")}`, "utf16le"));
   await titled(tab, "Пружина");
-  await drop("old.toml", Buffer.from(scene("Café").replaceAll("\n", "\r\n"), "latin1"));
+  await drop(tab, "old.toml", Buffer.from(scene("Café").replaceAll("\n", "\r\n"), "latin1"));
   await titled(tab, "Café");
-  await drop("bad.toml", Buffer.from("[[particle]]\nmas = 1\n"));
+  await drop(tab, "bad.toml", Buffer.from("[[particle]]\nmas = 1\n"));
   await tab.notice(/^bad.toml:2: .*mass/);
+});
+
+test("a dropped table is checked, and becomes a lane", async () => {
+  const tab = await rig.open("#open=spiral");
+  // Euler's method on the spiral's spring, but x is moved with the new velocity.
+  let [x, vx] = [1, 0];
+  let table = "t x vx\n";
+  for (let step = 0; step <= 50; ++step) {
+    table += `${(step / 10).toFixed(1)} ${x.toFixed(6)} ${vx.toFixed(6)}\n`;
+    vx -= 0.1 * x;
+    x += 0.1 * vx;
+  }
+  await drop(tab, "mine.txt", Buffer.from(table));
+  await tab.until("the verdict", (report) => Object.keys(report.controls).join().includes("Your program"));
+  await eventually("its lane", async () => (await tab.page.content()).includes("mine.txt"));
 });
 
 test("every export downloads", async () => {
