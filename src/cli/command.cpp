@@ -121,8 +121,14 @@ std::optional<std::string> Arguments::output(std::string_view option) const {
   return path;
 }
 
+const sim::Setup& Arguments::opened() const {
+  const sim::Overrides changes = overrides();
+  if (!opened_) opened_ = sim::make_setup(sim::open_scene(scene), changes);
+  return *opened_;
+}
+
 double Arguments::start() const {
-  if (!start_) start_ = sim::scene_of(setup()).start;
+  if (!start_) start_ = sim::scene_of(opened()).start;
   return *start_;
 }
 
@@ -193,9 +199,7 @@ std::vector<std::string> Arguments::columns() const {
 }
 
 sim::Setup Arguments::setup_to_edit() const {
-  const sim::Overrides changes = overrides();
-  if (!opened_) opened_ = sim::make_setup(sim::open_scene(scene), changes);
-  sim::Setup setup = revealed(*opened_);
+  sim::Setup setup = revealed(opened());
   const std::optional<std::string> table = text("--data");
   if (!table) return setup;
   const diagnose::Verdict verdict =

@@ -60,6 +60,7 @@ class Arguments {
   sim::Setup for_output(sim::Setup setup) const;
 
  private:
+  const sim::Setup& opened() const;
   double start() const;
   sim::Setup revealed(sim::Setup setup) const;
 

@@ -73,7 +73,7 @@ output::Chart Charter::timeline(std::string title, output::Axis y,
                                 std::optional<std::size_t> only_lane) const {
   const sim::LaneFrame& first = frame_.lanes.front();
   const double start = frame_.start();
-  const bool paced = frame_.clock == start || !first.method->adaptive();
+  const bool paced = frame_.at_start() || !first.method->adaptive();
   double end = std::max({frame_.clock, frame_.end, paced ? start + 4 * first.settings.dt : start});
   // Once every lane has stopped, more time would only squeeze what they did.
   double reached = start;
