@@ -42,6 +42,11 @@ struct LeftSide {
 /// Nothing unless the line begins as `S' =`, `q'' =`, `dS/dt =`, `u[i]' =`, `r =` or `f(u, w) =` does.
 std::optional<LeftSide> left_side_of(std::string_view line);
 
+inline constexpr double new_slider_value = 1;
+
+/// The number that a new line such as `k = 3` gives to a slider.
+std::optional<double> slider_value(const EquationLine& line, const LeftSide& left);
+
 /// One for each stepped variable, and then for each formula. `scene` is what the draft means.
 std::vector<EquationLine> equation_lines(const Draft& draft, const Scene& scene);
 
