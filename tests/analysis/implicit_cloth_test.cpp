@@ -6,6 +6,7 @@
 #include "elements/registry.hpp"
 #include "sim/open.hpp"
 #include "step/lane.hpp"
+#include "support/runs.hpp"
 
 namespace phasebox {
 namespace {
@@ -47,6 +48,19 @@ TEST(ImplicitCloth, AStepDoesNotDependOnWhatTheSolverDidBefore) {
     ASSERT_TRUE(lane.step() && twin.step());
     EXPECT_TRUE(lane.state().u == twin.state().u) << id;
   }
+}
+
+TEST(ImplicitCloth, BaraffWitkinHoldsAClothThatIsPressedOntoABall) {
+  // With so fine a threshold its particles come to rest on the ball while the springs still press them hard.
+  testing_support::Ran run(
+      "simulation.dt = 0.02\nworld.gravity = [0, -9.81]\ncontacts.threshold = 1e-6\n"
+      "grid = [{count = [15, 15], origin = [-0.7, 1.1, -0.7], across = [0.1, 0, 0], down = [0, 0, 0.1], mass "
+      "= 0.002, "
+      "radius = 0.01, stiffness = 50, damping = 0.01}]\nwall = [{center = [0, 0.6, 0], radius = 0.4, "
+      "restitution = 0}]",
+      0, "baraff-witkin", scene::ContactMode::swept);
+  const double start = run.lane.energy().total;
+  while (run.lane.step(0.8)) EXPECT_LT(run.lane.energy().total, 1.02 * start) << run.state().t;
 }
 
 }  // namespace

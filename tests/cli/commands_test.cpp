@@ -276,5 +276,14 @@ TEST_F(Commands, CtrlCLeavesTheOldFileAndNoOther) {
 
 #endif
 
+TEST(Csv, AVariableNeverRepeatsAColumn) {
+  const ScratchFolder folder;
+  const std::string scene = folder.write("scene.toml", R"(variable = [
+    { name = "energy", value = 0b101 }, { name = "lane", value = 0o17 }, { name = "fuel", value = 0xff }])");
+  EXPECT_THAT(run_words({"simulate", scene, "--until", "0", "--csv", "-"}).out,
+              testing::StartsWith("lane,t,dt,energy,energy_error,variable.energy,variable.lane,fuel\n"
+                                  "rk4,0,0,0,0,5,15,255\n"));
+}
+
 }  // namespace
 }  // namespace phasebox::cli

@@ -223,5 +223,25 @@ TEST(Cautions, WhatIsStoppedAndFallsBackCrossesOnce) {
   EXPECT_EQ(Ran(thrown + "[[caution]]\nexpr = '2 - b.y'\ndo = ['b.vy = 0']", 1).events.size(), 1U);
 }
 
+TEST(Ledger, AVeryStiffDamperDissipatesNoMoreThanThereIs) {
+  for (const char* method : {"backward-euler", "baraff-witkin", "implicit-midpoint", "trapezoid", "bdf2"}) {
+    Ran run(
+        "simulation.dt = '1/30'\nworld.gravity = [0, -9.81]\nparticle = [{name = 'b', position = [1, 0]}]\n"
+        "spring = [{from = [0, 0], to = 'b', stiffness = 1, damping = 1e5}]",
+        3, method);
+    EXPECT_LT(run.lane.energy().dissipated, 9.81) << method;
+  }
+}
+
+TEST(Ledger, APenaltyRodOnACarriedParticleBooksItsWorkOnce) {
+  Ran run(
+      "simulation = {dt = 1e-3, constraints = 'penalty'}\n"
+      "particle = [{name = 'hand', path = ['t^2/2', '0']}, {name = 'b', position = [1, 0]}]\nrod = [{from = "
+      "'hand', to = 'b'}]",
+      2);
+  EXPECT_NEAR(run.lane.energy().work, 2, 0.03);
+  EXPECT_NEAR(run.lane.energy().error(), 0, 1e-5);
+}
+
 }  // namespace
 }  // namespace phasebox::step

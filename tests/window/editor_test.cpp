@@ -239,5 +239,21 @@ TEST(Tools, EditingARunningSceneAndStartingFromIt) {
   EXPECT_EQ(driver.ws().run.scene().springs[0].rest_length, std::sqrt(2.0));
 }
 
+TEST(Recovered, WorkAsksBeforeItReplacesANewerFile) {
+  for (const bool changed : {false, true}) {
+    const WorkingFolder folder;
+    const std::filesystem::path file = base::to_path(folder.write("mine.toml", "[[particle]]\n"));
+    ui::Recovery(folder.path()).keep({"[[particle]]\nmass = 2\n", file, ui::fingerprint_of(file)});
+    if (changed) folder.write("mine.toml", "[[particle]]\nmass = 3\n");
+
+    Driver driver("spiral", {.folder = folder.path()});
+    driver.click("Recover");
+    driver.keys("ctrl+s");
+    EXPECT_EQ(driver.has("Replace"), changed);
+    EXPECT_THAT(base::read_file(folder.file("mine.toml")),
+                testing::HasSubstr(changed ? "mass = 3" : "mass = 2"));
+  }
+}
+
 }  // namespace
 }  // namespace phasebox::test

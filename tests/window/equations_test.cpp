@@ -4,9 +4,11 @@
 
 #include <cmath>
 
+#include "base/file.hpp"
 #include "plots/lanes.hpp"
 #include "plots/provenance.hpp"
 #include "window/driver.hpp"
+#include "window/working_folder.hpp"
 
 namespace phasebox::test {
 namespace {
@@ -85,6 +87,28 @@ TEST(NewPlot, UndoAndRedoKeepItsPane) {
   EXPECT_EQ(driver.ws().viewer.view.plots, before);
   driver.command("Redo");
   EXPECT_EQ(driver.ws().viewer.view.plots, after);
+}
+
+TEST(Drafts, UnfinishedEquationsOutliveASaveAndAreAskedAbout) {
+  const WorkingFolder folder;
+  Driver driver(folder.write("mine.toml", "[[particle]]\n"));
+  driver.command("Equations");
+  driver.fill("Equation 1/Text", "q' = -k*");
+  driver.keys("ctrl+s");
+  EXPECT_TRUE(driver.shows("but without the equations"));
+  driver.keys("ctrl+q");
+  driver.click("Go back");
+  EXPECT_FALSE(driver.ws().files.closed());
+  driver.fill("Equation 1/Text", "q' = -k*q");
+  EXPECT_EQ(driver.frame().scene->variables.size(), 1U);
+}
+
+TEST(Drafts, EscapeOnAMenuLeavesTheSidePanelOpen) {
+  Driver driver("spiral");
+  driver.command("Equations");
+  driver.click("File");
+  driver.keys("Escape");
+  EXPECT_TRUE(driver.has("Equation 1/Text"));
 }
 
 }  // namespace

@@ -112,5 +112,27 @@ TEST(Gallery, SaysWhenNothingIsFoundAndForgetsTheSearch) {
   EXPECT_TRUE(driver.has("Start the lesson"));
 }
 
+TEST(Opening, ASceneThatPausesAtZeroWaits) {
+  const WorkingFolder folder;
+  const std::string file = folder.write("waits.toml", "[[particle]]\n[view]\npause_at = 0\n");
+  Driver driver(file, {.playing = true});
+  EXPECT_FALSE(driver.ws().run.playing());
+  driver.drop(file);
+  EXPECT_FALSE(driver.ws().run.playing());
+  EXPECT_EQ(driver.frame().clock, 0);
+  driver.play_until(0.1);
+}
+
+TEST(SlideEditor, DoneKeepsASliderThatWasMovedMeanwhile) {
+  Driver driver("spiral");
+
+  driver.command("Add slide");
+
+  driver.fill("Stiffness k value", "3");
+
+  driver.click("Slide/Done");
+  EXPECT_EQ(driver.ws().editor.scene().slides.at(0).parameters.at("k"), 3);
+}
+
 }  // namespace
 }  // namespace phasebox::test

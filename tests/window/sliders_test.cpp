@@ -109,5 +109,26 @@ TEST(Sliders, TheInspectorHasThemAndAColourPicker) {
   EXPECT_NEAR(window.frame().lanes[0].energy.total, std::pow(1.01, 10), 1e-12);
 }
 
+TEST(Typing, ASlidersNumberReplacesTheLastOneTyped) {
+  Driver driver("spiral");
+  for (const char* text : {"1", "2"}) {
+    driver.click("dt value");
+    driver.type(text);
+    driver.keys("Return");
+  }
+  EXPECT_EQ(driver.frame().lanes[0].settings.dt, 2);
+}
+
+TEST(Typing, ASlidersMenuHandsTheKeyboardToItsNumber) {
+  Driver driver("spiral");
+  driver.move(driver.find("dt").center());
+  driver.press(3);
+  driver.release(3);
+  driver.click("Type a value");
+  driver.type("0.25");
+  driver.keys("Return");
+  EXPECT_EQ(driver.frame().lanes[0].settings.dt, 0.25);
+}
+
 }  // namespace
 }  // namespace phasebox::test

@@ -1,10 +1,10 @@
+#include "scene/edit/draft.hpp"
+
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
 #include <array>
 #include <map>
-
-#include "scene/edit/draft.hpp"
 
 namespace phasebox::scene {
 namespace {

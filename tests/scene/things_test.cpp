@@ -1,8 +1,9 @@
+#include "scene/edit/things.hpp"
+
 #include <gmock/gmock.h>
 
 #include "elements/registry.hpp"
 #include "scene/edit/state.hpp"
-#include "scene/edit/things.hpp"
 
 namespace phasebox::scene {
 namespace {

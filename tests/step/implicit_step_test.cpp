@@ -58,5 +58,16 @@ TEST(Roots, AStateThatDecaysToNothingStallsNoImplicitMethod) {
   }
 }
 
+TEST(Roots, ManyEqualTracersJumpAsOneDoes) {
+  const auto relaxed = [](int count) {
+    std::string text = "simulation.dt = 0.02\nflow.velocity = ['y', '100*((1 - x^2)*y - x)']\n";
+    for (int i = 0; i < count; ++i) text += "[[particle]]\nposition = [2, 0]\n";
+    const Ran run(text, 2, "backward-euler");
+    EXPECT_EQ(run.state().status, Status::ok) << count;
+    return run.x().x;
+  };
+  EXPECT_NEAR(relaxed(13), relaxed(1), 1e-6);
+}
+
 }  // namespace
 }  // namespace phasebox::step

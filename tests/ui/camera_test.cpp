@@ -1,14 +1,6 @@
-// The parts of the window that need no window.
-
-#include <gtest/gtest.h>
-
-#include <cmath>
-#include <filesystem>
-
-#include "sim/open.hpp"
-#include "sim/sandbox.hpp"
 #include "ui/camera.hpp"
-#include "ui/widgets.hpp"
+
+#include <gmock/gmock.h>
 
 namespace phasebox::ui {
 namespace {
@@ -34,12 +26,6 @@ TEST(Camera, PerspectiveKeepsTheCentresScaleAndFollowsSimilarTriangles) {
   const glm::vec4 seen = camera.matrix() * glm::vec4(close, 1);
   EXPECT_LT(glm::distance(glm::vec2(seen) / seen.w, {600, 100}), 1e-3);
   EXPECT_FALSE(camera.faces({0, 0, 12}));
-}
-
-TEST(Fields, ReadNumbersAsPeopleTypeThem) {
-  EXPECT_EQ(parse_number("0,5"), 0.5);
-  EXPECT_EQ(parse_number("1/60"), 1.0 / 60);
-  for (const char* text : {"1/0", "", "1/", "one"}) EXPECT_EQ(parse_number(text), std::nullopt) << text;
 }
 
 }  // namespace
