@@ -13,8 +13,6 @@
 namespace phasebox::output {
 namespace {
 
-using testing::ElementsAre;
-
 /// Plays a GIF as a browser does, and returns the screen after each frame.
 std::vector<Image> play(std::string_view bytes) {
   const auto read = [](GifFileType* file, GifByteType* out, int size) {
