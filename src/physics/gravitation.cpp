@@ -63,13 +63,13 @@ double add_gravitation(double constant, double softening, ConstPoints x, const M
                        Points forces) {
   constexpr std::size_t block = 256;  // Two of them fit in the first cache.
   const std::size_t blocks = (x.size() + block - 1) / block;
-  const auto row = HWY_DYNAMIC_POINTER(attract_row);
   const auto meet = [&](std::size_t a, std::size_t b) {
     const std::size_t end = std::min((b + 1) * block, x.size());
     double potential = 0;
     for (std::size_t i = a * block; i < (a + 1) * block && i + 1 < end; ++i) {
       if (mobility.present(i))
-        potential += row(constant, softening, x, mobility, forces, i, std::max(i + 1, b * block), end);
+        potential += HWY_DYNAMIC_DISPATCH(attract_row)(constant, softening, x, mobility, forces, i,
+                                                       std::max(i + 1, b * block), end);
     }
     return potential;
   };
