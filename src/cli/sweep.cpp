@@ -6,6 +6,7 @@
 #include <cmath>
 #include <mutex>
 #include <ostream>
+#include <unordered_set>
 
 #include "analysis/reference.hpp"
 #include "base/csv.hpp"
@@ -110,10 +111,10 @@ Row row_for(step::Lane& lane, const Axis& axis, double value, std::optional<doub
   const step::LaneState& state = lane.state();
   const step::Energy energy = lane.energy();
   Row row{sim::label_of(lane.settings()), state.status};
+  std::unordered_set<std::string> taken{"lane", "status"};
   const auto add = [&](std::string name, auto number) {
     // A parameter or a variable may be called "energy" too.
-    const auto is_taken = [&](const auto& column) { return column.first == name; };
-    while (name == "lane" || name == "status" || std::ranges::any_of(row.numbers, is_taken)) name += '_';
+    while (!taken.insert(name).second) name += '_';
     row.numbers.emplace_back(std::move(name), static_cast<double>(number));
   };
   // A lane that has its own value of the parameter keeps it.
