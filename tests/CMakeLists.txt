@@ -36,7 +36,7 @@ phasebox_test(expr phasebox_expr hwy::hwy)
 
 phasebox_test(scene phasebox_elements rapidcheck)
 
-phasebox_test(physics phasebox_elements)
+phasebox_test(physics phasebox_step phasebox_elements)
 
 phasebox_test(elements phasebox_sim hwy::hwy)
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "expr/indices.hpp"
 #include "physics/aggregates.hpp"
 #include "physics/equations.hpp"
 #include "physics/rates.hpp"
@@ -208,10 +209,12 @@ template Interval Quantity::value(const StateOf<Interval>&, std::uint32_t);
 template Interval Quantity::rate(const StateOf<Interval>&, std::uint32_t);
 
 Quantity* Quantity::derivative() {
-  if (!derivative_ && reads_state_ && !reads_velocity_) {
-    derivative_ =
-        std::make_unique<Quantity>(scope_, model_, mobility_, rate_of_change(scope_, model_, tree_), rows_);
-  }
+  if (std::exchange(derivative_sought_, true) || !reads_state_ || reads_velocity_) return derivative_.get();
+  const Tree rate = rate_of_change(scope_, model_, tree_);
+  // One formula cannot serve both the elements of a row that reach past an end and those that do not.
+  const std::size_t elements = rows_ != nullptr ? rows_->elements : 0;
+  if (elements == 0 || expr::interior_of(rate, elements, scope_.vocabulary()).count == elements)
+    derivative_ = std::make_unique<Quantity>(scope_, model_, mobility_, rate, rows_);
   return derivative_.get();
 }
 

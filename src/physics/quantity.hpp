@@ -133,6 +133,7 @@ class Quantity {
   Routine value_;
   std::optional<Routine> rate_;  ///< Compiled when first wanted, as is the derivative.
   std::unique_ptr<Quantity> derivative_;
+  bool derivative_sought_ = false;
   std::vector<expr::Id> curved_;
 };
 

@@ -18,11 +18,11 @@ Tree rate_of_variable(Scope& scope, const Model& model, const std::string& name)
   const std::optional<expr::Element> element = expr::element_named(name);
   if (variable == all.end() || !variable->stepped()) return 0.0;
   if (variable->acceleration && !name.ends_with(".v")) return Tree::named(name + ".v");
-  // The equation of a neighbour may reach past an end, where a stencil cannot.
-  if (element && element->relative) return 0.0;
   const Tree rate = scope.as_typed(variable->rate ? *variable->rate : *variable->acceleration);
-  return scope.adopt(
-      element ? expr::at_index(rate, static_cast<std::size_t>(element->index), scope.vocabulary()) : rate);
+  if (!element) return scope.adopt(rate);
+  const auto index = static_cast<std::size_t>(element->index);
+  return scope.adopt(element->relative ? expr::shifted(rate, index)
+                                       : expr::at_index(rate, index, scope.vocabulary()));
 }
 
 Tree rate_of_name(Scope& scope, const Model& model, const std::string& name) {
@@ -38,7 +38,9 @@ Tree rate_of_name(Scope& scope, const Model& model, const std::string& name) {
       // The rate of a sum is the sum of its terms' rates.
       Aggregates& sums = *scope.aggregates();
       const Tree rate = rate_of_change(scope, model, sums.term(source.index));
-      return rate.is_zero() ? rate : sums.add(rate, sums.population(source.index));
+      if (rate.is_zero()) return rate;
+      const Population population = sums.population(source.index);
+      return population.of_row ? scope.sum_over_row(rate, population.count) : sums.add(rate, population);
     }
     default: return 0.0;
   }

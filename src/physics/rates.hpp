@@ -8,7 +8,7 @@
 namespace phasebox::physics {
 
 /// The total derivative by time. A particle's acceleration has no formula, so its velocity counts as
-/// constant.
+/// constant. The rate of a neighbour such as u[i+1] is its equation, which may reach past the row's end.
 expr::Tree rate_of_change(Scope& scope, const Model& model, const expr::Tree& tree);
 
 /// The part of it that is due neither to time nor to the motion of the expression's own particle.

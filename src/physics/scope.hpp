@@ -81,6 +81,8 @@ class Scope {
   }
   const expr::Vocabulary& vocabulary() const { return vocabulary_; }
   expr::Tree adopt(const expr::Tree& parsed);
+  /// Over each i below `count`. The term may reach past the ends of rows.
+  expr::Tree sum_over_row(const expr::Tree& term, std::size_t count);
 
   /// For trees that come from parse(), or are derived from those.
   expr::Expression compile(std::span<const expr::Tree> trees);
@@ -122,8 +124,6 @@ class Scope {
  private:
   expr::Tree with_parameters(const expr::Tree& tree);
   expr::Tree aggregate(std::string_view function, std::span<const expr::Tree> values);
-
-  expr::Tree sum_over_row(const expr::Tree& term, std::size_t count);
 
   const scene::Scene& scene_;
   expr::Vocabulary vocabulary_;
