@@ -13,7 +13,6 @@
 #include "analysis/stiffest.hpp"
 #include "elements/registry.hpp"
 #include "integrators/multistep.hpp"
-#include "scene/formulas.hpp"
 #include "scene/kind.hpp"
 #include "scene/particles.hpp"
 #include "sim/error_norm.hpp"
@@ -260,11 +259,7 @@ double jacobian_blocks(const scene::Scene& scene) {
   const auto particles = static_cast<double>(scene::particle_count(scene));
   double of_rows = 0;
   for (const scene::Variable& variable : scene.variables) {
-    if (!variable.row || !variable.stepped()) continue;
-    const auto count = static_cast<double>(variable.size());
-    const bool has_sums =
-        scene::parse_in(scene, variable.rate ? *variable.rate : *variable.acceleration).has_calls();
-    of_rows += count * (has_sums ? count : 9);
+    if (variable.row && variable.stepped()) of_rows += 9 * static_cast<double>(variable.size());
   }
   return of_rows + particles * (scene::couples_all_pairs(scene) ? particles : 9);
 }
@@ -273,7 +268,7 @@ void require_affordable(const scene::Scene& scene) {
   if (jacobian_blocks(scene) > 9 * 250'000) {
     throw std::runtime_error(
         "stability is worked out for at most 250,000 particles or elements of rows, or 1,500 if they attract "
-        "each other or there are rods, wires or sums");
+        "each other or there are rods or wires");
   }
 }
 

@@ -117,10 +117,9 @@ class Recorder final : public System {
     const std::size_t first = request_.particle;
     const std::size_t width = layout().node(first).width;
     const std::size_t nodes = watched(layout(), first).width / width;
-    for (const Jacobian::Entry& entry : out.entries) {
+    for (const Jacobian::Entry& entry : out.corner(layout(), first, nodes)) {
       const std::size_t row = entry.row - first;
       const std::size_t column = entry.column - first;
-      if (row >= nodes || column >= nodes) continue;
       for (std::size_t k = 0; k < width * width; ++k) {
         own.by_x[3 * row + column + k] += entry.by_x[k];
         own.by_v[3 * row + column + k] += entry.by_v[k];

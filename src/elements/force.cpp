@@ -64,13 +64,6 @@ Element force_element() {
                         .help = "Its energy; without one, what it does counts as work",
                         .fallback = "none"}),
               },
-          .couples_all_pairs =
-              [](const Scene& scene) {
-                return std::ranges::any_of(scene.forces, [&](const scene::Force& force) {
-                  const bool on_many = !force.on || force.on->size() > scene::particle_count(scene) / 2;
-                  return on_many && scene::has_sums(scene, force.value);
-                });
-              },
           .example =
               [](const Placement&) { return Blueprint{.entries = {{"value", Value::texts({"-x", "0"})}}}; },
       },

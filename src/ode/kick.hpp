@@ -30,6 +30,14 @@ class Kick final : public System {
     if (out.conditions.empty())
       std::erase_if(out.entries, [](const Jacobian::Entry& entry) { return entry.by_v == Block{}; });
     for (Jacobian::Entry& entry : out.entries) entry.by_x = std::exchange(entry.by_v, {});
+    std::erase_if(out.diagonals, [](const Jacobian::Diagonal& diagonal) { return !diagonal.by_velocity; });
+    for (Jacobian::Diagonal& diagonal : out.diagonals) diagonal.by_velocity = false;
+    for (Jacobian::Product& whole : out.products) {
+      Jacobian::Product part;
+      part.effect = as_sum(split(whole.effect).v);
+      part.gradient = as_sum(split(whole.gradient).v);
+      whole = std::move(part);
+    }
   }
 
  private:

@@ -11,11 +11,15 @@
 // treated as theirs are.
 //
 // Each row is multiplied by its node's mass, which makes the matrix symmetric where forces have a potential.
-// Every node has three rows; a scalar's last two are those of the identity.
+// Every node has three rows, and a scalar's last two are those of the identity; unless all nodes are scalars
+// and the matrix is small or nearly a band, when each has one.
 
 #include "ode/newton_matrix.hpp"
 
+#include <algorithm>
 #include <cstring>
+
+#include "ode/linear/envelope.hpp"
 
 namespace phasebox::ode {
 namespace {
@@ -24,10 +28,26 @@ constexpr std::size_t largest_dense = 36;
 
 double row_scale(double weight) { return weight > 0 ? weight : 1; }
 
-/// Adds factor * block to the 3 × 3 corner that starts at `to`.
-void add_block(double* to, std::size_t width, double factor, const Block& block) {
+/// Adds factor * block to the corner of `axes` rows and columns that starts at `to`.
+void add_block(double* to, const BlockMatrix& matrix, double factor, const Block& block) {
+  if (matrix.axes == 1) {
+    *to += factor * block[0];
+    return;
+  }
   for (std::size_t r = 0; r < 3; ++r) {
-    for (std::size_t c = 0; c < 3; ++c) to[r * width + c] += factor * block[3 * r + c];
+    for (std::size_t c = 0; c < 3; ++c) to[r * matrix.width + c] += factor * block[3 * r + c];
+  }
+}
+
+/// Calls visit(number, node, count) for each stretch of nodes of one kind, with the first of them. Each next
+/// one is one further on in u.
+template <class Visit>
+void for_each_stretch(const Layout& layout, const Visit& visit) {
+  std::size_t number = 0;
+  for (const std::size_t count : {layout.second_order.points, layout.first_order.points,
+                                  layout.second_order.scalars, layout.first_order.scalars}) {
+    if (count > 0) visit(number, layout.node(number), count);
+    number += count;
   }
 }
 
@@ -35,50 +55,72 @@ void add_block(double* to, std::size_t width, double factor, const Block& block)
 
 void NewtonMatrix::linearize(System& system, ConstSpan u, double t, Purpose purpose) {
   jacobians_.resize(1);
-  layout_ = system.layout();
-  system.jacobian_for(purpose, u, t, jacobians_[0]);
+  take_jacobian(system, purpose, u, t, 0);
 }
 
 void NewtonMatrix::linearize_stage(System& system, ConstSpan u, double t, std::size_t stage,
                                    ConstSpan previous_iterate) {
   if (jacobians_.size() <= stage) jacobians_.resize(stage + 1);
-  layout_ = system.layout();
   jacobians_[stage].previous_iterate = previous_iterate;
-  system.jacobian_for(large(layout_, 1) ? Purpose::iteration : Purpose::exact, u, t, jacobians_[stage]);
+  take_jacobian(system, large(system.layout(), 1) ? Purpose::iteration : Purpose::exact, u, t, stage);
+}
+
+void NewtonMatrix::take_jacobian(System& system, Purpose purpose, ConstSpan u, double t, std::size_t stage) {
+  if (layout_ != system.layout()) factorization_.reset();
+  layout_ = system.layout();
+  system.jacobian_for(purpose, u, t, jacobians_[stage]);
+  if (!large(layout_, 1)) jacobians_[stage].write_out(layout_);
 }
 
 bool NewtonMatrix::large(const Layout& layout, std::size_t stages) {
   return stages * (layout.second_order.size() + layout.first_order.size()) > largest_dense;
 }
 
+/// Whether the Jacobians' entries and diagonals are where they were last time. Notes where they are.
+bool NewtonMatrix::has_same_places() {
+  bool same = true;
+  const auto note = [&same](auto& list, std::size_t& count, const auto& item) {
+    if (count == list.size() || list[count] != item) {
+      same = false;
+      list.resize(count);
+      list.push_back(item);
+    }
+    ++count;
+  };
+  std::size_t entries = 0;
+  std::size_t diagonals = 0;
+  for (const Jacobian& jacobian : std::span(jacobians_).first(stages_)) {
+    for (const Jacobian::Entry& entry : jacobian.entries)
+      note(places_, entries, Place{entry.row, entry.column});
+    for (const Jacobian::Diagonal& diagonal : jacobian.diagonals) note(diagonals_, diagonals, diagonal);
+  }
+  same = same && entries == places_.size() && diagonals == diagonals_.size();
+  places_.resize(entries);
+  diagonals_.resize(diagonals);
+  return same;
+}
+
 void NewtonMatrix::find_slots() {
   const auto nodes = static_cast<std::uint32_t>(weights().size());
-  bool same = factorization_ && nodes == matrix_.pattern.nodes() && matrix_.width == 3 * stages_;
-  const bool same_size = same;
-  std::size_t count = 0;
-  for (std::size_t j = 0; j < stages_; ++j) {
-    for (const Jacobian::Entry& entry : jacobians_[j].entries) {
-      const Place place{entry.row, entry.column};
-      if (count == places_.size() || places_[count] != place) {
-        same = false;
-        places_.resize(count);
-        places_.push_back(place);
-      }
-      ++count;
-    }
-  }
-  if (same && count == places_.size()) return;
+  const bool same_size = factorization_ && matrix_.width == matrix_.axes * stages_;
+  if (has_same_places() && same_size) return;
 
-  places_.resize(count);
-  Pattern pattern = pattern_of(nodes, places_);
+  std::vector<Place> places = places_;
+  for (const Jacobian::Diagonal& diagonal : diagonals_) {
+    for (std::uint32_t k = 0; k < diagonal.count; ++k)
+      places.push_back({diagonal.row + k, diagonal.column_of(k)});
+  }
+  Pattern pattern = pattern_of(nodes, places);
   if (!same_size || pattern != matrix_.pattern) {
+    matrix_.axes = layout_.points() == 0 && (!large() || Envelope::is_narrow(pattern)) ? 1 : 3;
+    matrix_.width = matrix_.axes * stages_;
     matrix_.pattern = std::move(pattern);
-    matrix_.width = 3 * stages_;
-    factorization_ =
-        matrix_.size() > largest_dense ? make_checked_lu(matrix_.pattern, matrix_.width) : make_dense_lu();
+    factorization_ = matrix_.size() > largest_dense ? make_checked_lu(matrix_) : make_dense_lu();
   }
   slots_.clear();
-  for (const Place& place : places_) slots_.push_back(matrix_.pattern.slot(place.row, place.column));
+  slots_.reserve(places.size() + nodes);
+  for (const Place& place : places) slots_.push_back(matrix_.pattern.slot(place.row, place.column));
+  for (std::uint32_t node = 0; node < nodes; ++node) slots_.push_back(matrix_.pattern.slot(node, node));
 }
 
 /// The usual case of add_stage, which a cloth spends much of its step on.
@@ -96,19 +138,36 @@ void NewtonMatrix::add_lone_stage(const std::uint32_t* slots) {
 }
 
 void NewtonMatrix::add_stage(std::size_t j, const std::uint32_t* slots) {
-  const std::size_t width = matrix_.width;
-  if (stages_ == 1 && layout_.first_order.empty()) return add_lone_stage(slots);
+  const std::size_t axes = matrix_.axes;
+  if (stages_ == 1 && axes == 3 && layout_.first_order.empty()) return add_lone_stage(slots);
   for (const Jacobian::Entry& entry : jacobians_[j].entries) {
     double* const block = matrix_.block(*slots++);
     const bool second_order = layout_.node(entry.column).second_order();
     for (std::size_t i = 0; i < stages_; ++i) {
       const double factor = -weights()[entry.row] * gamma(i, j);
-      double* const row = block + 3 * i * width;
-      add_block(row + 3 * j, width, factor, second_order ? entry.by_v : entry.by_x);
+      double* const row = block + axes * i * matrix_.width;
+      add_block(row + axes * j, matrix_, factor, second_order ? entry.by_v : entry.by_x);
       if (!second_order) continue;
       for (std::size_t k = 0; k < stages_; ++k)
-        add_block(row + 3 * k, width, factor * gamma(j, k), entry.by_x);
+        add_block(row + axes * k, matrix_, factor * gamma(j, k), entry.by_x);
     }
+  }
+}
+
+void NewtonMatrix::add_diagonal(std::size_t j, const Jacobian::Diagonal& diagonal,
+                                const std::uint32_t* slots) {
+  const ConstSpan slopes = jacobians_[j].slopes_of(diagonal);
+  const double* const weight = &weights()[diagonal.row];
+  const std::size_t block_size = matrix_.width * matrix_.width;
+  const auto add = [&](std::size_t i, std::size_t k, double factor) {
+    double* const first = &matrix_.values[matrix_.axes * (i * matrix_.width + k)];
+    for (std::size_t n = 0; n < slopes.size(); ++n)
+      first[block_size * slots[n]] -= factor * weight[n] * slopes[n];
+  };
+  const bool is_stiffness = layout_.node(diagonal.column).second_order() && !diagonal.by_velocity;
+  for (std::size_t i = 0; i < stages_; ++i) {
+    if (!is_stiffness) add(i, j, gamma(i, j));
+    for (std::size_t k = 0; is_stiffness && k < stages_; ++k) add(i, k, gamma(i, j) * gamma(j, k));
   }
 }
 
@@ -118,70 +177,103 @@ bool NewtonMatrix::factor(ConstSpan gamma, std::size_t stages, double shift) {
   find_slots();
 
   const std::size_t width = matrix_.width;
+  const ConstSpan weight = weights();
   matrix_.values.assign(matrix_.pattern.columns.size() * width * width, 0);
-  for (std::uint32_t node = 0; node < matrix_.pattern.nodes(); ++node) {
-    double* const block = matrix_.block(matrix_.pattern.slot(node, node));
-    for (std::size_t k = 0; k < width; ++k) block[k * width + k] = row_scale(weights()[node]) * (1 + shift);
+  const auto own_slots = std::span(slots_).last(weight.size());
+  for (std::size_t node = 0; node < weight.size(); ++node) {
+    double* const block = matrix_.block(own_slots[node]);
+    for (std::size_t k = 0; k < width; ++k) block[k * width + k] = row_scale(weight[node]) * (1 + shift);
   }
   const std::uint32_t* slots = slots_.data();
   for (std::size_t j = 0; j < stages_; ++j) {
     add_stage(j, slots);
     slots += jacobians_[j].entries.size();
   }
+  for (std::size_t j = 0; j < stages_; ++j) {
+    for (const Jacobian::Diagonal& diagonal : jacobians_[j].diagonals) {
+      add_diagonal(j, diagonal, slots);
+      slots += diagonal.count;
+    }
+  }
   if (!jacobians_[0].conditions.empty()) add_conditions();
   matrix_.symmetric = stages_ == 1 && jacobians_[0].symmetric;
-  return factorization_->factor(matrix_);
+  return factorization_->factor(matrix_) && factor_products();
+}
+
+/// The pivots' signs lose their meaning by the stiff, unsymmetric springs that stand for conditions, and by a
+/// sum that turns the determinant's sign.
+Axes NewtonMatrix::unstable_axes() {
+  const bool turned = !responses_.empty() && capacitance_->unstable_axes().any();
+  return jacobians_[0].conditions.empty() && !turned ? factorization_->unstable_axes() : Axes();
 }
 
 /// Adds stage j's share of γK bx to the right side.
 void NewtonMatrix::add_stiffness_terms(std::size_t j, const Vector& b) {
-  const std::size_t nodes = weights().size();
-  bx_.assign(nodes, Vec3(0));
-  for (std::size_t i = 0; i < nodes; ++i) {
-    const Node node = layout_.node(i);
-    if (node.second_order()) bx_[i] = {b[node.index(0)], b[node.index(1)], b[node.index(2)]};
-  }
-  k_bx_.assign(nodes, Vec3(0));
+  const ConstSpan weight = weights();
+  bx_.assign(weight.size(), Vec3(0));
+  for_each_stretch(layout_, [&](std::size_t first, const Node& node, std::size_t count) {
+    for (std::size_t axis = 0; node.second_order() && axis < node.width; ++axis) {
+      for (std::size_t n = 0; n < count; ++n)
+        bx_[first + n][static_cast<int>(axis)] = b[node.index(axis) + n];
+    }
+  });
+  k_bx_.assign(weight.size(), Vec3(0));
   for (const Jacobian::Entry& entry : jacobians_[j].entries) {
     const Block& k = entry.by_x;
     const Vec3 x = bx_[entry.column];
     k_bx_[entry.row] += Vec3(k[0] * x.x + k[1] * x.y + k[2] * x.z, k[3] * x.x + k[4] * x.y + k[5] * x.z,
                              k[6] * x.x + k[7] * x.y + k[8] * x.z);
   }
+  for (const Jacobian::Diagonal& diagonal : jacobians_[j].diagonals) {
+    const ConstSpan slopes = jacobians_[j].slopes_of(diagonal);
+    for (std::uint32_t n = 0; !diagonal.by_velocity && n < diagonal.count; ++n)
+      k_bx_[diagonal.row + n].x += slopes[n] * bx_[diagonal.column_of(n)].x;
+  }
   for (std::size_t i = 0; i < stages_; ++i) {
-    for (std::size_t node = 0; node < nodes; ++node) {
-      const Vec3 term = weights()[node] * gamma(i, j) * k_bx_[node];
-      double* const to = &unknowns_[node * matrix_.width + 3 * i];
-      to[0] += term.x;
-      to[1] += term.y;
-      to[2] += term.z;
+    for (std::size_t axis = 0; axis < matrix_.axes; ++axis) {
+      double* const to = &unknowns_[matrix_.axes * i + axis];
+      const double factor = gamma(i, j);
+      for (std::size_t node = 0; node < weight.size(); ++node)
+        to[node * matrix_.width] += weight[node] * factor * k_bx_[node][static_cast<int>(axis)];
     }
   }
 }
 
 bool NewtonMatrix::solve(std::span<Vector> b) {
+  if (!solve_sparse(b, b)) return false;
+  if (!responses_.empty()) add_responses(b);
+  return true;
+}
+
+/// Solves with all of J but its products. The conditions hold for how the solution differs from
+/// `unconstrained`.
+bool NewtonMatrix::solve_sparse(std::span<Vector> b, std::span<const Vector> unconstrained) {
+  const ConstSpan weight = weights();
   const auto for_each_unknown = [&](const auto& visit) {
-    for (std::size_t i = 0; i < weights().size(); ++i) {
-      const Node node = layout_.node(i);
+    for_each_stretch(layout_, [&](std::size_t first, const Node& node, std::size_t count) {
       for (std::size_t stage = 0; stage < stages_; ++stage) {
-        for (std::size_t axis = 0; axis < node.width; ++axis)
-          visit(unknowns_[i * matrix_.width + 3 * stage + axis], node, weights()[i], stage, axis);
+        for (std::size_t axis = 0; axis < node.width; ++axis) {
+          double* const unknown = &unknowns_[first * matrix_.width + matrix_.axes * stage + axis];
+          for (std::size_t n = 0; n < count; ++n)
+            visit(unknown[n * matrix_.width], weight[first + n], stage, node.index(axis) + n, node.to_v);
+        }
       }
-    }
+    });
   };
 
   unknowns_.assign(matrix_.size(), 0);
-  for_each_unknown([&](double& unknown, const Node& node, double weight, std::size_t stage,
-                       std::size_t axis) { unknown = row_scale(weight) * b[stage][node.highest(axis)]; });
-  for (std::size_t j = 0; j < stages_; ++j) add_stiffness_terms(j, b[j]);
+  for_each_unknown([&](double& unknown, double mass, std::size_t stage, std::size_t x, std::size_t to_v) {
+    unknown = row_scale(mass) * b[stage][x + to_v];
+  });
+  for (std::size_t j = 0; j < stages_ && !layout_.second_order.empty(); ++j) add_stiffness_terms(j, b[j]);
 
-  if (!(jacobians_[0].conditions.empty() ? factorization_->solve(unknowns_) : solve_with_conditions(b)))
-    return false;
+  const bool free = jacobians_[0].conditions.empty();
+  if (!(free ? factorization_->solve(unknowns_) : solve_with_conditions(unconstrained))) return false;
 
-  for_each_unknown([&](double unknown, const Node& node, double weight, std::size_t stage, std::size_t axis) {
-    b[stage][node.highest(axis)] = unknown;
-    if (!node.second_order() || weight == 0) return;
-    for (std::size_t i = 0; i < stages_; ++i) b[i][node.index(axis)] += gamma(i, stage) * unknown;
+  for_each_unknown([&](double unknown, double mass, std::size_t stage, std::size_t x, std::size_t to_v) {
+    b[stage][x + to_v] = unknown;
+    if (to_v == 0 || mass == 0) return;
+    for (std::size_t i = 0; i < stages_; ++i) b[i][x] += gamma(i, stage) * unknown;
   });
   return true;
 }

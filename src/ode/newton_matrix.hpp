@@ -32,8 +32,7 @@ class NewtonMatrix {
   bool solve(std::span<Vector> b);
 
   /// With one stage, roughly the axes along which some mode grows faster than 1/γ. See Factorization.
-  /// The stiff, unsymmetric springs that stand for conditions leave the pivots' signs no meaning.
-  Axes unstable_axes() { return jacobians_[0].conditions.empty() ? factorization_->unstable_axes() : Axes(); }
+  Axes unstable_axes();
 
   /// True if factoring costs far more than solving.
   static bool large(const Layout& layout, std::size_t stages);
@@ -43,10 +42,24 @@ class NewtonMatrix {
   ConstSpan weights() const { return jacobians_[0].weights; }
 
  private:
+  /// A product of one stage's Jacobian, and the solution with γ times its effect for a right side.
+  struct Response {
+    std::size_t stage;
+    std::size_t product;
+    std::vector<Vector> y;
+  };
+
+  void take_jacobian(System& system, Purpose purpose, ConstSpan u, double t, std::size_t stage);
+  bool has_same_places();
   void find_slots();
   void add_stage(std::size_t j, const std::uint32_t* slots);
   void add_lone_stage(const std::uint32_t* slots);
+  void add_diagonal(std::size_t j, const Jacobian::Diagonal& diagonal, const std::uint32_t* slots);
   void add_stiffness_terms(std::size_t j, const Vector& b);
+  bool solve_sparse(std::span<Vector> b, std::span<const Vector> unconstrained);
+  bool factor_products();
+  void add_responses(std::span<Vector> y);
+  double change_of_sum(const Response& response, std::span<const Vector> y) const;
   void invert_gamma();
   Vec3 condition_row(const Jacobian::Condition& condition, std::size_t j, std::size_t k) const;
   void add_conditions();
@@ -59,12 +72,16 @@ class NewtonMatrix {
   std::vector<double> gamma_, inverse_gamma_;
   double spring_ = 0;  ///< That stands for each condition.
   std::vector<Jacobian> jacobians_;
-  std::vector<Place> places_;         ///< Of every stage's entries, in turn.
-  std::vector<std::uint32_t> slots_;  ///< Where each of them goes in the matrix.
+  std::vector<Place> places_;                  ///< Of every stage's entries, in turn.
+  std::vector<Jacobian::Diagonal> diagonals_;  ///< Likewise.
+  std::vector<std::uint32_t>
+      slots_;  ///< Where those go in the matrix: the entries, the diagonals, and then I.
   BlockMatrix matrix_;
   std::unique_ptr<Factorization> factorization_;
   std::vector<double> unknowns_;
   std::vector<Vec3> bx_, k_bx_;
+  std::vector<Response> responses_;
+  std::unique_ptr<Factorization> capacitance_;  ///< See newton_products.cpp.
 };
 
 }  // namespace phasebox::ode

@@ -2,52 +2,12 @@
 
 // An ordinary differential equation u' = f(u, t), as an integrator sees it. layout.hpp says what is in u.
 
-#include <array>
-#include <cstdint>
-#include <optional>
 #include <vector>
 
-#include "base/vec3.hpp"
+#include "ode/jacobian.hpp"
 #include "ode/layout.hpp"
 
 namespace phasebox::ode {
-
-/// A 3x3 matrix, row by row.
-using Block = std::array<double, 9>;
-
-/// The sparse derivative of each node's acceleration, or its rate if it is first order, with respect to each
-/// other node. A scalar uses only the first row or column of a block, and leaves the rest zero.
-struct Jacobian {
-  struct Entry {
-    std::uint32_t row;
-    std::uint32_t column;
-    Block by_x;
-    Block by_v;  ///< Zero if the column is first order.
-  };
-
-  /// A constraint that the entries leave out. Its force along n changes by whatever makes
-  /// n . δa + by_x . δx + by_v . δv = 0, where all three are relative to the other node, if there is one.
-  struct Condition {
-    std::uint32_t node;
-    std::optional<std::uint32_t> other;
-    Vec3 n;
-    Vec3 by_x;
-    Vec3 by_v;
-  };
-
-  /// Entries for the same row and column add up. The pattern seldom changes from one call to the next.
-  std::vector<Entry> entries;
-
-  /// One a node. Scaling each row by its weight makes the matrix symmetric, or nearly so, where the forces
-  /// have a potential. A node of weight 0 does not move: it is in no entry, and f is 0 there.
-  std::vector<double> weights;
-
-  /// Set by Newton's method, not by the system: its iterate before u, or nothing. See spring_jacobian.cpp.
-  ConstSpan previous_iterate;
-
-  std::vector<Condition> conditions;  ///< Only from System::jacobian_for.
-  bool symmetric = false;             ///< Once the rows are weighted; false if that is not known.
-};
 
 /// What a Jacobian is wanted for.
 enum class Purpose {

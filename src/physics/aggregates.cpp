@@ -3,11 +3,19 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <numeric>
 
-#include "physics/blocks.hpp"
 #include "physics/equations.hpp"
 
 namespace phasebox::physics {
+namespace {
+
+std::size_t index_in_u(const Model& model, const Coordinate& coordinate) {
+  const ode::Node node = model.layout().node(coordinate.node);
+  return coordinate.is_velocity ? node.highest(coordinate.axis) : node.index(coordinate.axis);
+}
+
+}  // namespace
 
 // No author can spell these names.
 expr::Tree Aggregates::add(const expr::Tree& term, const Population& population) {
@@ -55,26 +63,28 @@ void Aggregates::evaluate(ConstPoints x, ConstPoints v, const Mobility& mobility
 void Aggregates::differentiate(const Model& model, ConstPoints x, ConstPoints v, const Mobility& mobility) {
   for (const auto& aggregate : all_) {
     differentiate(*aggregate, model, {x, v, mobility.mass.data()}, mobility);
-    for (std::size_t i = 0; i < model.size(); ++i) {
-      if (!mobility.moves(i)) aggregate->gradient[i] = {};
+    for (std::uint32_t i = 0; i < model.size(); ++i) {
+      for (std::size_t part = 0; part < 6 && !mobility.moves(i); ++part)
+        aggregate->gradient[index_in_u(model, {i, part % 3, part >= 3})] = 0;
     }
   }
 }
 
 void Aggregates::differentiate(Aggregate& aggregate, const Model& model, const OwnValues& own,
                                const Mobility& mobility) {
-  aggregate.gradient.assign(model.layout().nodes(), {});
+  aggregate.gradient.resize(model.layout().size());
+  std::ranges::fill(aggregate.gradient, 0.0);
   aggregate.by_time = 0;
+  aggregate.product.reset();
   if (aggregate.stencil) {
-    std::vector<double> by_inner(all_.size());
-    aggregate.stencil->differentiate([&](std::size_t, const Source& by, double slope) {
-      if (!std::isfinite(slope)) return;
-      if (by.kind == Source::Kind::aggregate) by_inner[by.index] += slope;
-      if (by.kind != Source::Kind::aggregate) add_slope(aggregate, model, by, slope);
+    aggregate.stencil->differentiate([&](const Source& by, std::span<const double> slopes) {
+      if (by.kind != Source::Kind::neighbour) {
+        add_slope(aggregate, model, by, std::accumulate(slopes.begin(), slopes.end(), 0.0));
+      } else if (const auto first = coordinate_of(model, by.at(0))) {
+        double* const along = &aggregate.gradient[index_in_u(model, *first)];
+        for (std::size_t i = 0; i < slopes.size(); ++i) along[i] += slopes[i];
+      }
     });
-    for (std::uint32_t k = 0; k < by_inner.size(); ++k) {
-      if (by_inner[k] != 0) add_slope(aggregate, model, {Source::Kind::aggregate, k}, by_inner[k]);
-    }
     return;
   }
   const std::vector<std::string> names = aggregate.term.names();
@@ -85,8 +95,7 @@ void Aggregates::differentiate(Aggregate& aggregate, const Model& model, const O
   }
   const std::vector<Source> sources = scope_.sources_of(aggregate.term);
   const auto slope_by = [&](const Coordinate& by) -> double& {
-    ByNode& node = aggregate.gradient[by.node];
-    return (by.is_velocity ? node.v : node.x)[static_cast<int>(by.axis)];
+    return aggregate.gradient[index_in_u(model, by)];
   };
 
   std::vector<double> shared(names.size());  // By the names that are the same in every term.
@@ -106,53 +115,42 @@ void Aggregates::differentiate(Aggregate& aggregate, const Model& model, const O
 }
 
 void Aggregates::add_slope(Aggregate& aggregate, const Model& model, const Source& by, double slope) const {
-  if (const auto coordinate = coordinate_of(model, by)) {
-    ByNode& node = aggregate.gradient[coordinate->node];
-    (coordinate->is_velocity ? node.v : node.x)[static_cast<int>(coordinate->axis)] += slope;
-  }
+  if (const auto coordinate = coordinate_of(model, by))
+    aggregate.gradient[index_in_u(model, *coordinate)] += slope;
   if (by.kind == Source::Kind::time) aggregate.by_time += slope;
   if (by.kind != Source::Kind::aggregate) return;
   const Aggregate& inner = *all_[by.index];
   aggregate.by_time += slope * inner.by_time;
-  for (std::size_t i = 0; i < inner.gradient.size(); ++i) {
-    aggregate.gradient[i].x += slope * inner.gradient[i].x;
-    aggregate.gradient[i].v += slope * inner.gradient[i].v;
-  }
+  aggregate.gradient = aggregate.gradient + slope * inner.gradient;
 }
 
-double Aggregates::rate(std::size_t k, const Model& model, ode::ConstSpan du) const {
-  double sum = all_[k]->by_time;
-  for (std::size_t i = 0; i < all_[k]->gradient.size(); ++i) {
-    const ByNode& by = all_[k]->gradient[i];
-    const ode::Node node = model.layout().node(i);
-    for (std::size_t axis = 0; axis < node.width; ++axis) {
-      sum += by.x[static_cast<int>(axis)] * du[node.index(axis)] +
-             by.v[static_cast<int>(axis)] * du[node.highest(axis)];
-    }
-  }
-  return sum;
+double Aggregates::rate(std::size_t k, ode::ConstSpan du) const {
+  return std::inner_product(du.begin(), du.end(), all_[k]->gradient.begin(), all_[k]->by_time);
 }
 
-void Aggregates::add_row(std::uint32_t row, std::span<const Dependence> dependences,
-                         ode::Jacobian& out) const {
-  constexpr std::size_t most_entries = 4'200'000;  // 2,000 particles that all depend on each other: 0.6 GB.
-  if (dependences.empty()) return;
-  if (out.entries.size() > most_entries) {
-    throw std::runtime_error(
-        "sum and mean tie every particle or element to every other, and an implicit method can take at most "
-        "2,000 of those");
+std::size_t Aggregates::product(std::size_t k, ode::Jacobian& out) {
+  Aggregate& aggregate = *all_[k];
+  if (!aggregate.product) {
+    aggregate.product = out.products.size();
+    out.products.push_back({ode::Vector(aggregate.gradient.size()), aggregate.gradient});
   }
-  for (std::uint32_t column = 0; column < all_[dependences[0].aggregate]->gradient.size(); ++column) {
-    Sensitivity sensitivity;
-    bool depends = false;
-    for (const auto& [aggregate, slope] : dependences) {
-      const ByNode& by = all_[aggregate]->gradient[column];
-      depends = depends || by.x != Vec3(0) || by.v != Vec3(0);
-      sensitivity.by_x += glm::outerProduct(slope, by.x);
-      sensitivity.by_v += glm::outerProduct(slope, by.v);
-    }
-    if (depends) sensitivity.add_to(out, row, column, 1);
-  }
+  return *aggregate.product;
+}
+
+std::uint32_t column_of_product(std::size_t product, const ode::Layout& layout) {
+  return static_cast<std::uint32_t>(layout.nodes() + product);
+}
+
+void gather_effects(const ode::Layout& layout, ode::Jacobian& jacobian) {
+  if (jacobian.products.empty()) return;
+  const std::uint32_t first = column_of_product(0, layout);
+  std::erase_if(jacobian.entries, [&](const ode::Jacobian::Entry& entry) {
+    if (entry.column < first) return false;
+    const ode::Node row = layout.node(entry.row);
+    for (std::size_t axis = 0; axis < row.width; ++axis)
+      jacobian.products[entry.column - first].effect[row.highest(axis)] += entry.by_x[3 * axis];
+    return true;
+  });
 }
 
 }  // namespace phasebox::physics

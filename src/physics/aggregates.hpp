@@ -47,24 +47,12 @@ class Aggregates {
   void differentiate(const Model& model, ConstPoints x, ConstPoints v, const Mobility& mobility);
 
   /// How fast one changes, given the slope of the whole state.
-  double rate(std::size_t k, const Model& model, ode::ConstSpan du) const;
+  double rate(std::size_t k, ode::ConstSpan du) const;
 
-  /// How much a node's three accelerations, or rates, change with an aggregate.
-  struct Dependence {
-    std::size_t aggregate;
-    Vec3 slope;
-  };
-
-  /// Appends what a row owes to aggregates. Throws std::runtime_error if the Jacobian grows too large to
-  /// hold.
-  void add_row(std::uint32_t row, std::span<const Dependence> dependences, ode::Jacobian& out) const;
+  /// One's product in a Jacobian, which is added the first time that it is asked for.
+  std::size_t product(std::size_t k, ode::Jacobian& out);
 
  private:
-  struct ByNode {
-    Vec3 x{0};
-    Vec3 v{0};
-  };
-
   struct Aggregate {
     expr::Tree term;
     Population population;
@@ -75,8 +63,9 @@ class Aggregates {
     double weight = 1;  ///< Of each term: in a mean, 1/n.
 
     std::optional<ParticleProgram> partials;  ///< By each of the term's names, compiled when first needed.
-    std::vector<ByNode> gradient;
+    ode::Vector gradient;                     ///< By u.
     double by_time = 0;
+    std::optional<std::size_t> product;
   };
 
   void differentiate(Aggregate& aggregate, const Model& model, const OwnValues& own,
@@ -87,5 +76,12 @@ class Aggregates {
   Scope& scope_;
   std::vector<std::unique_ptr<Aggregate>> all_;  ///< Expressions point to the values.
 };
+
+/// Rods and contacts mix the rows of particles, and know only entries. Until they have, a product's effect on
+/// a particle is therefore an entry, in a column past the last node's.
+std::uint32_t column_of_product(std::size_t product, const ode::Layout& layout);
+
+/// Moves those entries into their products.
+void gather_effects(const ode::Layout& layout, ode::Jacobian& jacobian);
 
 }  // namespace phasebox::physics

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/parallel.hpp"
+#include "physics/aggregates.hpp"
 #include "physics/spring_jacobian.hpp"
 
 namespace phasebox::physics {
@@ -308,8 +309,7 @@ void Dynamics::linearize(std::optional<ode::Purpose> purpose, ode::ConstSpan u, 
   ConstPoints x = model_.positions(u);
   ConstPoints v = model_.velocities(u);
   follow_paths(x, v, t);
-  out.entries.clear();
-  out.conditions.clear();
+  out.clear();
   out.symmetric = forces_.empty() && scopes_.empty() && !constraints_ && support_.empty() &&
                   springs_are_symmetric(model_, purpose.value_or(ode::Purpose::exact));
   out.weights.assign(model_.layout().nodes(), 1);
@@ -331,6 +331,7 @@ void Dynamics::linearize(std::optional<ode::Purpose> purpose, ode::ConstSpan u, 
     support_forces_.apply_to_jacobian(support_, x, v, t, Points(scratch_),
                                       purpose.value_or(ode::Purpose::exact), out);
   }
+  gather_effects(model_.layout(), out);
 }
 
 double Dynamics::energy(const ode::Vector& u, double t, const Slope& slope) {

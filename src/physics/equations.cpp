@@ -121,7 +121,7 @@ double Equations::power(ode::ConstSpan u, ode::ConstSpan du, const Mobility& mob
   for (std::size_t k = 0; k < terms.size(); ++k) {
     const std::optional<Coordinate> by = coordinate_of(model_, terms[k].by);
     const ode::Node node = model_.layout().node(by ? by->node : 0);
-    const double rate = !by ? scope_.aggregates()->rate(terms[k].by.index, model_, du)
+    const double rate = !by ? scope_.aggregates()->rate(terms[k].by.index, du)
                             : du[by->is_velocity ? node.highest(by->axis) : node.index(by->axis)];
     // An infinite slope, as of sqrt(x) at 0, lasts no time and so does no work.
     if (std::isfinite(values_[k])) sum += values_[k] * rate;
@@ -134,26 +134,37 @@ void Equations::add_jacobian(ode::ConstSpan u, const Mobility& mobility, ode::Ja
   differentiate_sums(u, mobility);
   values_.resize(jacobian_->terms.size());
   jacobian_->values(values_);
-  for (std::size_t k = 0; k < values_.size(); ++k)
-    add_entry(nodes_[jacobian_->terms[k].formula], jacobian_->terms[k].by, values_[k], mobility, out);
+  for (std::size_t k = 0; k < values_.size(); ++k) {
+    // An infinite slope would hold Newton's method where it is.
+    if (!std::isfinite(values_[k])) values_[k] = 0;
+    add_slopes(nodes_[jacobian_->terms[k].formula], jacobian_->terms[k].by, {&values_[k], 1}, mobility, out);
+  }
   for (Interior& row : stencils_) {
-    row.stencil.differentiate([&](std::size_t i, const Source& by, double slope) {
-      add_entry(row.node + i, by, slope, mobility, out);
-    });
+    row.stencil.differentiate(
+        [&](const Source& by, ode::ConstSpan slopes) { add_slopes(row.node, by, slopes, mobility, out); });
   }
 }
 
-void Equations::add_entry(std::size_t node, const Source& by, double slope, const Mobility& mobility,
-                          ode::Jacobian& out) const {
-  const auto row = static_cast<std::uint32_t>(node);
-  // An infinite slope would hold Newton's method where it is.
-  if (!std::isfinite(slope)) slope = 0;
-  if (by.kind == Source::Kind::aggregate)
-    scope_.aggregates()->add_row(row, std::array{Aggregates::Dependence{by.index, {slope, 0, 0}}}, out);
-  const std::optional<Coordinate> column = coordinate_of(model_, by);
+/// One for each node from this one on.
+void Equations::add_slopes(std::size_t node, const Source& by, ode::ConstSpan slopes,
+                           const Mobility& mobility, ode::Jacobian& out) const {
+  auto row = static_cast<std::uint32_t>(node);
+  if (by.kind == Source::Kind::aggregate) {
+    ode::Vector& effect = out.products[scope_.aggregates()->product(by.index, out)].effect;
+    std::ranges::copy(slopes, &effect[model_.layout().node(node).highest(0)]);
+  }
+  const std::optional<Coordinate> column = coordinate_of(model_, by.at(0));
   if (!column || (column->node < model_.size() && !mobility.moves(column->node))) return;
-  ode::Jacobian::Entry& entry = out.entries.emplace_back(ode::Jacobian::Entry{row, column->node, {}, {}});
-  (column->is_velocity ? entry.by_v : entry.by_x)[column->axis] = slope;
+  if (slopes.size() > 1 && column->node >= model_.size()) {
+    out.diagonals.push_back({row, column->node, static_cast<std::uint32_t>(slopes.size()),
+                             by.kind == Source::Kind::neighbour, column->is_velocity, out.slopes.size()});
+    out.slopes.insert(out.slopes.end(), slopes.begin(), slopes.end());
+    return;
+  }
+  for (const double slope : slopes) {
+    ode::Jacobian::Entry& entry = out.entries.emplace_back(ode::Jacobian::Entry{row++, column->node, {}, {}});
+    (column->is_velocity ? entry.by_v : entry.by_x)[column->axis] = slope;
+  }
 }
 
 }  // namespace phasebox::physics

@@ -83,8 +83,8 @@ class Equations {
   };
 
   void enter(const std::string& text, std::size_t count, std::size_t node, TypedSlopes& typed);
-  void add_entry(std::size_t node, const Source& by, double slope, const Mobility& mobility,
-                 ode::Jacobian& out) const;
+  void add_slopes(std::size_t node, const Source& by, ode::ConstSpan slopes, const Mobility& mobility,
+                  ode::Jacobian& out) const;
   void differentiate_sums(ode::ConstSpan u, const Mobility& mobility);
   Gradient gradient_of(std::span<const expr::Tree> formulas);
 

@@ -135,7 +135,6 @@ Fields::Slopes Fields::slopes_of(const Field& field) {
 void Fields::add_rows(const Slopes& slopes, Batch batch, const OwnValues& own, const Mobility& mobility,
                       ode::Jacobian& out) const {
   const auto results = slopes.program.run(own, batch);
-  std::vector<Aggregates::Dependence> dependences(slopes.sums.size());
   for (std::uint32_t j = 0; j < batch.count; ++j) {
     const std::uint32_t i = batch.first + j;
     if (!mobility.moves(i)) continue;
@@ -160,10 +159,11 @@ void Fields::add_rows(const Slopes& slopes, Batch batch, const OwnValues& own, c
         std::remove_if(out.entries.begin() + static_cast<std::ptrdiff_t>(start), out.entries.end(), is_still),
         out.entries.end());
 
-    if (slopes.sums.empty()) continue;
-    for (std::size_t s = 0; s < slopes.sums.size(); ++s, k += 3)
-      dependences[s] = {slopes.sums[s], {slope(k), slope(k + 1), slope(k + 2)}};
-    scope_.aggregates()->add_row(i, dependences, out);
+    for (const std::size_t sum : slopes.sums) {
+      const std::uint32_t column = column_of_product(scope_.aggregates()->product(sum, out), model_.layout());
+      out.entries.push_back({i, column, {slope(k), 0, 0, slope(k + 1), 0, 0, slope(k + 2)}, {}});
+      k += 3;
+    }
   }
 }
 

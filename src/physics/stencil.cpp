@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <numeric>
 
 #include "base/parallel.hpp"
@@ -78,24 +79,17 @@ double Stencil::sum() const {
 }
 
 void Stencil::differentiate(const Visit& visit) {
-  const std::vector<std::string> names = formula_.names();
   if (!partials_) {
-    std::vector<expr::Tree> partials(names.size());
-    for (std::size_t k = 0; k < names.size(); ++k) partials[k] = expr::derivative(formula_, names[k]);
+    std::vector<expr::Tree> partials;
+    for (const std::string& name : formula_.names()) partials.push_back(expr::derivative(formula_, name));
     partials_ = compile(partials);
   }
-  const std::size_t batch = std::min(elements_a_batch, count_);
-  std::vector<double> slopes(names.size() * batch);
-  std::vector<double*> results(names.size());
-  for (std::size_t k = 0; k < names.size(); ++k) results[k] = slopes.data() + k * batch;
-  for (std::size_t done = 0; done < count_; done += batch) {
-    const expr::Stretch part{done, std::min(batch, count_ - done)};
-    run(*partials_, part, results);
-    for (std::size_t j = 0; j < part.count; ++j) {
-      for (std::size_t k = 0; k < names.size(); ++k)
-        visit(part.first + j, sources_[k].at(part.first + j), results[k][j]);
-    }
-  }
+  slopes_.resize(sources_.size() * count_);
+  std::vector<double*> results(sources_.size());
+  for (std::size_t k = 0; k < results.size(); ++k) results[k] = &slopes_[k * count_];
+  run(*partials_, {0, count_}, results);
+  for (double& slope : slopes_) slope = std::isfinite(slope) ? slope : 0;
+  for (std::size_t k = 0; k < results.size(); ++k) visit(sources_[k], {results[k], count_});
 }
 
 }  // namespace phasebox::physics

@@ -26,8 +26,9 @@ class Stencil {
   double at(std::size_t i) const;
   double sum() const;
 
-  /// Is given each i, each thing that the formula reads there, and the partial derivative by that.
-  using Visit = std::function<void(std::size_t i, const Source& by, double slope)>;
+  /// Is given each thing that the formula reads, and for each i the partial derivative by that. One that is
+  /// not finite is given as 0, since it would hold Newton's method where it is.
+  using Visit = std::function<void(const Source& by, std::span<const double> slopes)>;
   void differentiate(const Visit& visit);
 
  private:
@@ -43,6 +44,7 @@ class Stencil {
   std::vector<double> indices_;  ///< 0, 1, 2, ..., if it reads i.
   std::optional<expr::Program> program_;
   std::optional<expr::Program> partials_;  ///< By each of its names, compiled when first needed.
+  std::vector<double> slopes_;
 };
 
 /// A formula for every element of a row: a stencil, and the elements outside it.

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <iterator>
 
-#include "scene/formulas.hpp"
-
 namespace phasebox::scene {
 
 std::string label_of(const Key& key) {
@@ -31,11 +29,6 @@ const Kind& particle_kind(const Scene& scene) {
   return *std::ranges::find(kinds_of(scene), Named::particle, &Kind::named);
 }
 
-bool has_sums(const Scene& scene, const VectorExpression& parts) {
-  return std::ranges::any_of(parts,
-                             [&](const std::string& part) { return parse_in(scene, part).has_calls(); });
-}
-
 bool has_constraints(const Scene& scene) {
   return std::ranges::any_of(kinds_of(scene), [&](const Kind& kind) {
     return kind.constrains != nullptr && kind.constrains(scene);
@@ -44,7 +37,6 @@ bool has_constraints(const Scene& scene) {
 
 bool couples_all_pairs(const Scene& scene) {
   if (has_constraints(scene)) return true;
-  if (scene.flow && has_sums(scene, scene.flow->velocity)) return true;
   const auto couples = [&](const Kind& kind) {
     return kind.couples_all_pairs != nullptr && kind.couples_all_pairs(scene);
   };

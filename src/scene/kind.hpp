@@ -165,8 +165,6 @@ const Kind* find_kind(const Scene& scene, std::string_view table);
 /// The kind of Scene::particles.
 const Kind& particle_kind(const Scene& scene);
 
-/// True if a part has a sum or a mean.
-bool has_sums(const Scene& scene, const VectorExpression& parts);
 bool has_constraints(const Scene& scene);
 
 /// True if the Jacobian may be dense. Rods make it so, among the particles that they join.

@@ -186,8 +186,7 @@ void HeldSystem::jacobian(ode::ConstSpan u, double t, ode::Jacobian& out) {
   const ode::Layout unknowns = layout();
   const std::size_t nodes = unknowns.nodes();
   out.symmetric = false;
-  out.conditions.clear();
-  out.entries.clear();
+  out.clear();
   for (std::size_t k = 0; k < nodes * nodes; ++k)
     out.entries.push_back(
         {static_cast<std::uint32_t>(k / nodes), static_cast<std::uint32_t>(k % nodes), {}, {}});

@@ -1,6 +1,8 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <complex>
 
 #include "scene/edit/names.hpp"
 #include "support/runs.hpp"
@@ -47,6 +49,7 @@ void expect_exact_jacobian(const std::string& text) {
   const ode::Vector& u = model->start();
   ode::Jacobian jacobian;
   dynamics.jacobian(u, 0.3, jacobian);
+  jacobian.write_out(layout);
   ode::Vector direction(u.size());
   for (std::size_t i = 0; i < u.size(); ++i) direction[i] = std::cos(static_cast<double>(i * i));
   for (std::size_t i = 0; i < model->size(); ++i) {
@@ -82,6 +85,61 @@ variable = [{name = "q", value = 0.7, velocity = 2, acceleration = "-q*mean(x*vy
 force = [{value = ["mean(vx*q.v) - vx", "y*sqrt(mean((y - mean(y*a.z))^2))", "sum(m*x*s, g)*mean(vx*q.v)"]}])toml");
   expect_exact_jacobian(R"toml(particle = [{position = [1, 0]}, {position = [2, 1]}, {position = [0.3, 4]}]
 flow = {velocity = ["mean(sin(x))*cos(x) - mean(cos(x))*sin(x)", "sum(x*y)"]})toml");
+  expect_exact_jacobian(R"toml(
+variable = [{name = "u", count = 9, value = "sin(i)", velocity = "cos(i)", ends = ["q", "u[8]^2"], acceleration = "u[i-1]*w[i+2] - q*u[i+1].v*mean(u[i]*w[i-1]*q, u)"},
+            {name = "w", count = 9, value = "1 + i/9", ends = "periodic", rate = "w[i+1]*u[i].v - u[3]*sum(w[i]*mean(u[i].v, u), w)"},
+            {name = "q", value = 0.7, rate = "sum(u[i]^2, u)"}])toml");
+}
+
+/// A cloud that is pulled towards its own middle, which drifts: each particle swings about that with ω = 2.
+std::string huddle(int count, const std::string& damping = "0") {
+  return fmt::format(R"toml(simulation.dt = 0.25
+cloud = [{{name = "c", count = {0}, min = [-50, -50], max = [70, 70], speed = 1}}]
+force = [{{value = ["4*(mean(x) - x) + {1}*(mean(vx) - vx)", "4*(mean(y) - y)"]}}])toml",
+                     count, damping);
+}
+
+/// The first particle's x less the middle's, and its rate over ω, as one number.
+std::complex<double> swing_of(Ran& run) {
+  const std::size_t count = run.lane.model().size();
+  std::complex<double> swing(run.x().x, run.v().x / 2);
+  for (std::size_t i = 0; i < count; ++i)
+    swing -= std::complex(run.x(i).x, run.v(i).x / 2) / static_cast<double>(count);
+  return swing;
+}
+
+TEST(Sums, AreSolvedForExactlyByImplicitMethodsInACrowdOfAnySize) {
+  const std::complex<double> z(0, -0.5);
+  for (const int count : {5, 3000}) {
+    for (const auto& [method, factor] :
+         {std::pair("backward-euler", 1.0 / (1.0 - z)),
+          {"linearized-euler", 1.0 / (1.0 - z)},
+          {"gauss4", (1.0 + z / 2.0 + z * z / 12.0) / (1.0 - z / 2.0 + z * z / 12.0)}}) {
+      Ran run(huddle(count), 0, method);
+      const std::complex<double> start = swing_of(run);
+      run.go_to(1);
+      EXPECT_LT(std::abs(swing_of(run) - std::pow(factor, 4) * start), 1e-10) << method << count;
+      // Only the exact matrix solves a linear equation in one iteration.
+      EXPECT_LE(run.state().counts.evaluations, 4 * 4U) << method << count;
+    }
+  }
+}
+
+TEST(Sums, OfVelocitiesAreSolvedForInAKick) {
+  Ran few(huddle(5, "30"), 1, "boris");
+  Ran many(huddle(300, "30"), 1, "boris");
+  EXPECT_EQ(many.state().status, step::Status::ok);
+  EXPECT_EQ(many.state().counts.evaluations, few.state().counts.evaluations);
+}
+
+// A chain along x, pulled along itself, moves as one body: its middle has x'' = -100 x.
+TEST(Sums, PullOnManyRodsAsOnOneBody) {
+  Ran run(R"toml(simulation.dt = 0.1
+grid = [{name = "g", count = [21, 1], origin = [0, 0], across = [0.1, 0], rods = true}]
+force = [{on = ["g_0"], value = ["-2100*mean(x)", 0]}])toml",
+          0.1, "linearized-euler");
+  EXPECT_NEAR(run.x(10).x, 0.5, 1e-6);
+  EXPECT_NEAR(run.v(10).x, -5, 1e-5);
 }
 
 TEST(Sums, CountInADeclaredEnergyAndInAPotential) {

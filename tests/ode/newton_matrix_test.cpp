@@ -8,6 +8,7 @@
 
 #include "base/parallel.hpp"
 #include "ode/linear/dissection.hpp"
+#include "ode/linear/envelope.hpp"
 
 namespace phasebox::ode {
 namespace {
@@ -64,7 +65,7 @@ class RandomSystem final : public System {
       if (!node.second_order() || j.weights[i] == 0) continue;
       for (std::size_t axis = 0; axis < node.width; ++axis) du[node.index(axis)] = u[node.highest(axis)];
     }
-    for (const Jacobian::Entry& entry : j.entries) {
+    for (const Jacobian::Entry& entry : j.corner(layout_, 0, layout_.nodes())) {
       const Node row = layout_.node(entry.row);
       const Node column = layout_.node(entry.column);
       for (std::size_t k = 0; k < 9; ++k) {
@@ -116,14 +117,18 @@ TEST(NewtonMatrix, SolvesOnEveryShapeOfGraph) {
     for (std::uint32_t k = 0; k < i; ++k) complete.push_back({k, i});
     scattered.insert(scattered.end(), {{i * 37 % 150, i * i % 150}, {i, i * 7 % 150}});
   }
+  Edges wheel;
+  for (std::uint32_t i = 1; i < 200; ++i) wheel.insert(wheel.end(), {{0, i}, {i, i % 199 + 1}});
   const std::vector<std::pair<std::uint32_t, Edges>> graphs{
-      {2, mesh(2, 1)}, {12, mesh(4, 3)}, {200, mesh(200, 1)}, {13 * 17, mesh(13, 17)},
-      {40, star},      {40, complete},   {150, scattered},    {30, {}}};
+      {2, mesh(2, 1)}, {12, mesh(4, 3)},       {200, mesh(200, 1)}, {13 * 17, mesh(13, 17)},
+      {40, star},      {40, complete},         {150, scattered},    {30, {}},
+      {200, wheel},    {50 * 50, mesh(50, 50)}};
   NewtonMatrix matrix;  // One for all, so that it must notice each change of pattern.
   for (const auto& [nodes, edges] : graphs) {
     const std::size_t half = nodes / 2;
     const std::size_t quarter = nodes / 4;
     for (const Layout& layout : {Layout{.second_order = {nodes}}, Layout{.first_order = {nodes}},
+                                 Layout{.first_order = {0, nodes}}, Layout{{0, half}, {0, nodes - half}},
                                  Layout{{quarter, half - quarter}, {quarter, nodes - half - quarter}}}) {
       RandomSystem system(layout, edges);
       EXPECT_LT(solution_error(matrix, system, {0.05}, 1), 1e-12) << nodes;
@@ -142,6 +147,51 @@ TEST(NewtonMatrix, ExchangesRowsWhenAPivotIsZeroOrTiny) {
     NewtonMatrix matrix;
     EXPECT_LT(solution_error(matrix, system, {1}, 1), 1e-12) << pivot;
   }
+}
+
+TEST(NewtonMatrix, ExchangesRowsOfABandWhenAPivotIsZeroOrTiny) {
+  for (const double pivot : {0.0, 1e-15}) {
+    RandomSystem system(Layout{.first_order = {0, 50}}, {});
+    system.j.weights.assign(50, 1);
+    system.j.slopes.assign(50, 1 - pivot);
+    system.j.diagonals = {{0, 0, 50, 1, false, 0}, {0, 1, 49, 1, false, 0}, {1, 0, 49, 1, false, 0}};
+    NewtonMatrix matrix;
+    EXPECT_LT(solution_error(matrix, system, {1}, 1), 1e-12) << pivot;
+  }
+}
+
+TEST(NewtonMatrix, SolvesWithDiagonalsAndProducts) {
+  for (const std::uint32_t points : {0U, 3U}) {
+    for (const std::uint32_t n : {4U, 150U}) {
+      const Layout layout{{points, n}, {0, n}};
+      RandomSystem system(layout, {});
+      Jacobian& j = system.j;
+      j.weights.assign(layout.nodes(), 2);
+      const Vector slopes = system.random_vector();
+      j.slopes.assign(slopes.begin(), slopes.end());
+      const std::uint32_t x = points;
+      const std::uint32_t y = points + n;
+      j.diagonals = {{x, x + 1, n - 1, 1, false, 0}, {x + 1, x, n - 1, 1, true, 1},
+                     {x, y, n, 1, false, 2},         {y, x, n, 1, true, 3},
+                     {y, x + 2, n, 0, false, 4},     {y, y + 2, n - 2, 1, false, 5}};
+      for (int k = 0; k < 2; ++k) {
+        j.products.push_back({system.random_vector(), system.random_vector()});
+        std::ranges::fill(split(j.products.back().effect, layout).x, 0);
+      }
+      NewtonMatrix matrix;
+      EXPECT_LT(solution_error(matrix, system, {0.3}, 1), 1e-12) << points << ' ' << n;
+      EXPECT_LT(solution_error(matrix, system, {0.1, -0.02, 0.2, 0.1}, 2), 1e-12) << points << ' ' << n;
+    }
+  }
+}
+
+TEST(Envelope, IsNarrowForRingsCoupledRowsAndHubsButNotForAPlane) {
+  constexpr std::uint32_t n = 5000;
+  Edges edges;
+  for (std::uint32_t i = 0; i < n; ++i)
+    edges.insert(edges.end(), {{i, (i + 1) % n}, {n + i, n + (i + 2) % n}, {i, n + i}, {i, 7}});
+  EXPECT_TRUE(Envelope::is_narrow(pattern_of(2 * n, edges)));
+  EXPECT_FALSE(Envelope::is_narrow(pattern_of(70 * 70, mesh(70, 70))));
 }
 
 TEST(NewtonMatrix, ReportsASingularMatrixAndUnstableAxes) {

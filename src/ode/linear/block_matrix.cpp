@@ -1,6 +1,7 @@
 #include "ode/linear/block_matrix.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace phasebox::ode {
 
@@ -11,17 +12,17 @@ std::uint32_t Pattern::slot(std::uint32_t i, std::uint32_t j) const {
 }
 
 Pattern pattern_of(std::uint32_t nodes, std::span<const Place> places) {
-  std::vector<std::vector<std::uint32_t>> rows(nodes);
-  for (const Place& place : places) {
-    if (place.row == place.column) continue;
-    rows[place.row].push_back(place.column);
-    rows[place.column].push_back(place.row);
-  }
+  // Row i is first gathered, with repeats, in all[ends[i]] up to all[ends[i + 1]].
+  std::vector<std::size_t> ends(nodes + 1, 1);
+  for (const auto& [row, column] : places) ++ends[row], ++ends[column];
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  std::vector<std::uint32_t> all(--ends.back());
+  for (const auto& [row, column] : places) all[--ends[row]] = column, all[--ends[column]] = row;
+  for (std::uint32_t i = 0; i < nodes; ++i) all[--ends[i]] = i;
   Pattern pattern;
   for (std::uint32_t i = 0; i < nodes; ++i) {
-    std::vector<std::uint32_t>& row = rows[i];
-    row.push_back(i);
-    std::sort(row.begin(), row.end());
+    const std::span row = std::span(all).subspan(ends[i], ends[i + 1] - ends[i]);
+    std::ranges::sort(row);
     pattern.columns.insert(pattern.columns.end(), row.begin(), std::unique(row.begin(), row.end()));
     pattern.starts.push_back(static_cast<std::uint32_t>(pattern.columns.size()));
   }

@@ -38,6 +38,7 @@ Pattern pattern_of(std::uint32_t nodes, std::span<const Place> places);
 struct BlockMatrix {
   Pattern pattern;
   std::size_t width = 3;
+  std::size_t axes = 3;        ///< Unknown k lies on the axis k % axes. It is 1 if all nodes are scalars.
   std::vector<double> values;  ///< One block a slot, row by row.
   bool symmetric = false;      ///< If so, a large one is factored in half the time.
 
@@ -59,8 +60,20 @@ struct BlockMatrix {
   }
 };
 
-/// Some of x, y and z. Unknown k lies on the axis k % 3.
+/// Some of x, y and z.
 using Axes = std::bitset<3>;
+
+/// What elimination without row exchanges has met.
+struct Pivots {
+  bool zero = false;  ///< It had to stop.
+  Axes negative;
+  bool safe = false;  ///< It is known not to have magnified rounding.
+
+  void add(const Pivots& more) {
+    zero = zero || more.zero;
+    negative |= more.negative;
+  }
+};
 
 /// Solves with matrices of one pattern and width.
 class Factorization {
@@ -78,11 +91,11 @@ class Factorization {
   virtual Axes unstable_axes() = 0;
 };
 
-/// For small matrices.
+/// For small matrices, of which it keeps a copy.
 std::unique_ptr<Factorization> make_dense_lu();
 
-/// For large ones.
-std::unique_ptr<Factorization> make_checked_lu(const Pattern& pattern, std::size_t width);
+/// For large ones. Where the nodes are scalars, the pattern's envelope must be narrow.
+std::unique_ptr<Factorization> make_checked_lu(const BlockMatrix& shape);
 
 /// Slow, for the large ones that defeat make_checked_lu. It calls every axis unstable.
 std::unique_ptr<Factorization> make_sparse_lu();

@@ -1,4 +1,4 @@
-// The fast factorization exchanges no rows. That is safe for a positive definite matrix, but compressed cloth
+// The fast factorizations exchange no rows. That is safe for a positive definite matrix, but compressed cloth
 // is indefinite, and there a small pivot can spoil it. So every solution is put back into the equations, and
 // refined by solving for what is left over. If that does not mend it, the slow pivoting factorization takes
 // over.
@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ode/linear/envelope.hpp"
 #include "ode/linear/multifrontal.hpp"
 #include "ode/vector.hpp"
 
@@ -15,6 +16,8 @@ namespace {
 constexpr int most_refinements = 6;
 constexpr double accuracy = 1e-14;
 
+/// Blocks are a multiple of `axes` wide.
+template <class Fast, std::size_t axes>
 class CheckedLu final : public Factorization {
  public:
   CheckedLu(const Pattern& pattern, std::size_t width) : fast_(pattern, width) {}
@@ -28,8 +31,8 @@ class CheckedLu final : public Factorization {
 
   bool solve(std::span<double> x) override {
     if (careful_) return careful_->solve(x);
-    if (matrix_->symmetric && pivots_.negative.none()) {
-      fast_.solve(x);  // It is positive definite.
+    if (pivots_.safe) {
+      fast_.solve(x);
       return true;
     }
     b_.assign(x.begin(), x.end());
@@ -67,9 +70,10 @@ class CheckedLu final : public Factorization {
         for (std::uint32_t slot = pattern.starts[node]; slot < pattern.starts[node + 1]; ++slot) {
           const double* const a = matrix_->block(slot) + r * width;
           const double* const y = &x[pattern.columns[slot] * width];
-          for (std::size_t c = 0; c < width; c += 3) {
-            sum += a[c] * y[c] + a[c + 1] * y[c + 1] + a[c + 2] * y[c + 2];
-            magnitude += std::abs(a[c]) + std::abs(a[c + 1]) + std::abs(a[c + 2]);
+          for (std::size_t c = 0; c < width; c += axes) {
+            sum += axes == 1 ? a[c] * y[c] : a[c] * y[c] + a[c + 1] * y[c + 1] + a[c + 2] * y[c + 2];
+            magnitude +=
+                axes == 1 ? std::abs(a[c]) : std::abs(a[c]) + std::abs(a[c + 1]) + std::abs(a[c + 2]);
           }
         }
         const std::size_t i = node * width + r;
@@ -80,7 +84,7 @@ class CheckedLu final : public Factorization {
     return good;
   }
 
-  Multifrontal fast_;
+  Fast fast_;
   Pivots pivots_;
   std::unique_ptr<Factorization> careful_;
   const BlockMatrix* matrix_ = nullptr;
@@ -89,8 +93,9 @@ class CheckedLu final : public Factorization {
 
 }  // namespace
 
-std::unique_ptr<Factorization> make_checked_lu(const Pattern& pattern, std::size_t width) {
-  return std::make_unique<CheckedLu>(pattern, width);
+std::unique_ptr<Factorization> make_checked_lu(const BlockMatrix& shape) {
+  if (shape.axes == 1) return std::make_unique<CheckedLu<Envelope, 1>>(shape.pattern, shape.width);
+  return std::make_unique<CheckedLu<Multifrontal, 3>>(shape.pattern, shape.width);
 }
 
 }  // namespace phasebox::ode

@@ -32,16 +32,6 @@ struct Multipliers {
 constexpr std::size_t panel_width = 12;
 constexpr std::size_t panel_stride = 16;  ///< The same in whole vectors.
 
-struct Pivots {
-  bool zero = false;  ///< Elimination had to stop.
-  Axes negative;
-
-  void add(const Pivots& more) {
-    zero = zero || more.zero;
-    negative |= more.negative;
-  }
-};
-
 /// Eliminates the first `pivots` unknowns of a square matrix, without reordering. Both sizes are multiples
 /// of 3. For each panel in turn,
 ///

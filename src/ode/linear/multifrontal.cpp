@@ -99,6 +99,7 @@ Pivots Multifrontal::factor(const BlockMatrix& matrix) {
   factor_front(fronts_.back(), matrix, workspace_.data());
   Pivots found;
   for (const Front& front : fronts_) found.add(front.found);
+  found.safe = symmetric_ && found.negative.none();  // It is positive definite.
   return found;
 }
 

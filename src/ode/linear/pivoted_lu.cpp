@@ -14,6 +14,7 @@ class DenseLu final : public Factorization {
  public:
   bool factor(const BlockMatrix& matrix) override {
     const auto size = static_cast<Index>(matrix.size());
+    axes_ = matrix.axes;
     dense_.setZero(size, size);
     matrix.for_each([&](std::size_t i, std::size_t j, double value) {
       dense_(static_cast<Index>(i), static_cast<Index>(j)) = value;
@@ -35,7 +36,7 @@ class DenseLu final : public Factorization {
     for (Index k = 0, size = dense_.rows(); k < size; ++k) {
       const double pivot = eliminated_(k, k);
       if (pivot == 0) return unstable.set();
-      if (!(pivot > 0)) unstable.set(static_cast<std::size_t>(k % 3));
+      if (!(pivot > 0)) unstable.set(static_cast<std::size_t>(k) % axes_);
       for (Index j = k + 1; j < size; ++j) {
         eliminated_.col(j).tail(size - k - 1) -=
             eliminated_(k, j) / pivot * eliminated_.col(k).tail(size - k - 1);
@@ -45,6 +46,7 @@ class DenseLu final : public Factorization {
   }
 
  private:
+  std::size_t axes_ = 3;
   Eigen::MatrixXd dense_, eliminated_;
   Eigen::VectorXd right_side_;
   Eigen::PartialPivLU<Eigen::MatrixXd> lu_;
