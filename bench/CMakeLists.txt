@@ -8,10 +8,14 @@ add_executable(phasebox_bench
   lammps_peer.cpp
   main.cpp
   odeint_peer.cpp
+  page_peer.cpp
   program_peer.cpp
   rebound_peer.cpp
+  small_parts.cpp
   typed_parts.cpp
-  work.cpp)
+  work.cpp
+  xppaut_peer.cpp)
+set_source_files_properties(page_peer.cpp PROPERTIES COMPILE_DEFINITIONS PHASEBOX_ROOT="${PROJECT_SOURCE_DIR}")
 set_source_files_properties(rebound_peer.cpp PROPERTIES
   COMPILE_DEFINITIONS PHASEBOX_REBOUND_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/rebound_peer.py")
 target_include_directories(phasebox_bench SYSTEM PRIVATE ${ODEINT_DIR})

@@ -40,6 +40,8 @@ std::unique_ptr<Contestant> box2d_discs(const scene::Scene& scene, double scale)
 std::unique_ptr<Contestant> lammps_verlet(const scene::Scene& scene);
 std::unique_ptr<Contestant> lammps_lennard_jones(const scene::Scene& scene);
 std::unique_ptr<Contestant> rebound_leapfrog(const scene::Scene& scene, double constant, double softening);
+std::unique_ptr<Contestant> xppaut_rk4(const scene::Scene& scene);
+std::unique_ptr<Contestant> page_lane(const std::string& text);
 
 struct Rules {
   int rounds = 5;

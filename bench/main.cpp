@@ -44,12 +44,6 @@ void verlet() {
        {.rounds = 3, .steps = 100}, 1e-9);
 }
 
-void one_mass() {
-  const scene::Scene mass = parse(one_mass_text());
-  race("one mass on a spring, RK4", mass, "odeint", odeint_rk4(mass),
-       {.rounds = 9, .steps = 200'000, .steps_to_compare = 100}, 1e-9);
-}
-
 void scaling() {
   for (const char* method : {"rk4", "verlet"}) {
     const auto cloth = [&](int side) { return parse(cloth_text({side, method})); };
@@ -101,7 +95,9 @@ int main(int count, char** arguments) try {
       {"rows", rows},                  //
       {"attraction", attraction},      //
       {"pairs", pairs},                //
-      {"one-mass", one_mass},          //
+      {"small", small_systems},        //
+      {"sweep", sweep},                //
+      {"browser", browser},            //
       {"scaling", scaling},            //
       {"window", window},              //
   };

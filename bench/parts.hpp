@@ -13,6 +13,11 @@ void discs();
 void piles();
 void default_contacts();
 
+// small_parts.cpp
+void small_systems();
+void sweep();
+void browser();
+
 // typed_parts.cpp
 void tracers();
 void rows();

@@ -22,4 +22,10 @@ add_custom_command(
   DEPENDS program ${page_sources}
   COMMENT "Packing phasebox.html"
   VERBATIM)
-add_custom_target(page DEPENDS ${PROJECT_BINARY_DIR}/phasebox.html)
+
+# For `./run bench browser`.
+add_executable(page_lane ../bench/page_lane.cpp ../bench/contest.cpp)
+target_link_libraries(page_lane PRIVATE phasebox_sim)
+target_link_options(page_lane PRIVATE -O1 -sENVIRONMENT=node -sSTACK_SIZE=8MB -sALLOW_MEMORY_GROWTH)
+
+add_custom_target(page DEPENDS ${PROJECT_BINARY_DIR}/phasebox.html page_lane)

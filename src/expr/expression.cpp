@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
 #include "expr/grammar.hpp"
-#include "expr/instruction.hpp"
+#include "expr/machine.hpp"
 
 namespace phasebox::expr {
 namespace {
@@ -19,43 +18,23 @@ Vocabulary known_to(const Resolver& resolve, std::string_view text) {
 
 }  // namespace
 
-struct Expression::Code {
-  Listing listing;
-  std::vector<const double*> inputs;
-
-  /// The values are good until this thread next evaluates anything.
-  [[gnu::flatten]] const double* run() const {
-    thread_local std::vector<double> scratch;
-    if (scratch.size() < listing.size()) scratch.resize(listing.size());
-    double* values = scratch.data();
-    for (std::size_t i = 0; i < inputs.size(); ++i) values[i] = *inputs[i];
-    for (const Instruction& step : listing.instructions)
-      values[step.result] = apply(step.op, values[step.of[0]], values[step.of[1]], values[step.of[2]]);
-    return values;
-  }
-};
-
 Expression::Expression(std::string_view text, const Resolver& resolve)
     : Expression(parse(text, known_to(resolve, text)), resolve) {}
 
 Expression::Expression(const Tree& tree, const Resolver& resolve)
     : Expression(std::span(&tree, 1), resolve) {}
 
-Expression::Expression(std::span<const Tree> trees, const Resolver& resolve) {
-  const auto code = std::make_shared<Code>(Code{Listing(trees)});
-  for (const Node& node : code->listing.inputs) {
-    const double* input = node.op == Op::number ? &node.number : resolve(node.name);
-    if (input == nullptr) throw Error("unknown name " + base::in_quotes(node.name), node.offset, node.length);
-    code->inputs.push_back(input);
-  }
-  code_ = code;
+Expression::Expression(std::span<const Tree> trees, const Resolver& resolve)
+    : machine_(std::make_shared<Machine>(Listing(trees), resolve)) {}
+
+double Expression::operator()() const {
+  machine_->run();
+  return *machine_->outputs().front();
 }
 
-double Expression::operator()() const { return code_->run()[code_->listing.outputs.front()]; }
-
 void Expression::operator()(std::span<double> out) const {
-  const double* values = code_->run();
-  for (std::size_t k = 0; k < code_->listing.outputs.size(); ++k) out[k] = values[code_->listing.outputs[k]];
+  machine_->run();
+  std::ranges::transform(machine_->outputs(), out.begin(), [](const double* value) { return *value; });
 }
 
 Assignment split_assignment(std::string_view text, const Vocabulary& vocabulary) {

@@ -16,8 +16,10 @@ namespace phasebox::expr {
 /// The storage must outlive the expression.
 using Resolver = std::function<const double*(std::string_view name)>;
 
-/// One formula or several, compiled to give one value each. Any threads may evaluate it at once.
-/// For many particles at a time there is Program.
+class Machine;
+
+/// One formula or several, compiled to give one value each. Only one thread at a time may evaluate it or its
+/// copies. For many particles at a time there is Program.
 class Expression {
  public:
   /// These throw Error.
@@ -32,8 +34,7 @@ class Expression {
   void operator()(std::span<double> out) const;
 
  private:
-  struct Code;
-  std::shared_ptr<const Code> code_;
+  std::shared_ptr<Machine> machine_;
 };
 
 /// The two sides of `target = value`.

@@ -1,5 +1,7 @@
 #include "expr/instruction.hpp"
 
+#include "base/text.hpp"
+
 namespace phasebox::expr {
 namespace {
 
@@ -30,6 +32,12 @@ Instruction instruction_for(const Node& node, std::span<const Id> places, Id res
   Instruction instruction{node.op, result, {}};
   for (std::size_t k = 0; k < 3; ++k) instruction.of[k] = places[node.of[k < node.count ? k : 0]];
   return instruction;
+}
+
+const double* place_of(const Node& name, const Resolver& resolve) {
+  const double* place = resolve(name.name);
+  if (place == nullptr) throw Error("unknown name " + base::in_quotes(name.name), name.offset, name.length);
+  return place;
 }
 
 Lowered lower(std::span<const Tree> trees) {

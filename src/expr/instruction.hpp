@@ -2,6 +2,7 @@
 
 // What the two compilers, Expression and Program, have in common.
 
+#include "expr/expression.hpp"
 #include "expr/graph.hpp"
 
 namespace phasebox::expr {
@@ -15,6 +16,9 @@ struct Instruction {
 
 /// The instruction for a node, where the value of node i is kept at places[i].
 Instruction instruction_for(const Node& node, std::span<const Id> places, Id result);
+
+/// Where the value of a name is kept. Throws Error if it is unknown.
+const double* place_of(const Node& name, const Resolver& resolve);
 
 /// Several trees as one graph, in the form that is quickest to compute.
 struct Lowered {

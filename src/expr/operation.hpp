@@ -63,6 +63,9 @@ enum class Op : std::uint8_t {
   call,
 };
 
+/// It has one operand, and takes as long as dozens of sums.
+constexpr bool is_costly_function(Op op) { return op >= Op::sin && op <= Op::log; }
+
 /// The remainder of a/b, with the sign of b.
 inline double modulo(double a, double b) {
   const double remainder = std::fmod(a, b);

@@ -24,7 +24,7 @@ std::size_t cost_of(Op op) {
     case Op::atan2:
     case Op::hypot:
     case Op::mod: return 60;
-    default: return op >= Op::sin && op <= Op::log ? 40 : 1;
+    default: return is_costly_function(op) ? 40 : 1;
   }
 }
 
@@ -113,8 +113,8 @@ class Layout {
 }  // namespace
 
 struct Program::Code {
-  Expression shared;  ///< The parts that are the same in every row, such as sin(t), are computed once.
-  std::size_t shared_count;
+  Listing shared;  ///< The parts that are the same in every row, such as sin(t), are computed once.
+  std::vector<const double*> shared_inputs;  ///< Null for a number.
   std::size_t temporaries;
   std::size_t cost;
   std::vector<Instruction> instructions;
@@ -126,8 +126,13 @@ Program::Program(std::span<const Tree> formulas, std::span<const std::string_vie
   Layout layout(lowered, columns);
   std::size_t cost = 0;
   for (const Instruction& step : layout.instructions) cost += cost_of(step.op);
-  code_ = std::make_shared<const Code>(Code{Expression(layout.shared, resolve), layout.shared.size(),
-                                            layout.temporaries, cost, std::move(layout.instructions)});
+  Listing shared(layout.shared);
+  std::vector<const double*> inputs;
+  inputs.reserve(shared.inputs.size());
+  for (const Node& node : shared.inputs)
+    inputs.push_back(node.op == Op::number ? nullptr : place_of(node, resolve));
+  code_ = std::make_shared<const Code>(
+      Code{std::move(shared), std::move(inputs), layout.temporaries, cost, std::move(layout.instructions)});
 }
 
 std::size_t Program::cost() const { return code_->cost; }
@@ -144,18 +149,22 @@ void Program::run(std::size_t rows, std::span<const double* const> columns,
   const Code& code = *code_;
   constexpr std::size_t batch_length = batch_rows / widest_vector;
   const auto reserve = [](auto& list, std::size_t size) { list.resize(std::max(list.size(), size)); };
-  reserve(shared, code.shared_count);
-  reserve(storage, code.shared_count + code.temporaries * batch_length);
-  reserve(table, columns.size() + results.size() + code.shared_count + code.temporaries);
+  const std::size_t shared_count = code.shared.outputs.size();
+  reserve(shared, code.shared.size());
+  reserve(storage, shared_count + code.temporaries * batch_length);
+  reserve(table, columns.size() + results.size() + shared_count + code.temporaries);
 
-  code.shared(shared);
+  for (std::size_t i = 0; i < code.shared_inputs.size(); ++i)
+    shared[i] = code.shared_inputs[i] != nullptr ? *code.shared_inputs[i] : code.shared.inputs[i].number;
+  for (const auto& [op, result, of] : code.shared.instructions)
+    shared[result] = apply(op, shared[of[0]], shared[of[1]], shared[of[2]]);
   Column* next = table.data() + columns.size() + results.size();
-  for (std::size_t k = 0; k < code.shared_count; ++k) {
-    storage[k].values.fill(shared[k]);
+  for (std::size_t k = 0; k < shared_count; ++k) {
+    storage[k].values.fill(shared[code.shared.outputs[k]]);
     *next++ = {storage[k].values.data(), 0};
   }
   for (std::size_t k = 0; k < code.temporaries; ++k)
-    *next++ = {storage[code.shared_count + k * batch_length].values.data(), every_row};
+    *next++ = {storage[shared_count + k * batch_length].values.data(), every_row};
 
   for (std::size_t first = 0; first < rows; first += batch_rows) {
     next = table.data();

@@ -23,7 +23,11 @@ class Equation {
     end_ = end;
     rounding_ = rounding;
   }
-  double within_run(double t) const { return t > end_ && t <= end_ + rounding_ ? end_ : t; }
+  double within_run(double t) const {
+    if (t > end_) [[unlikely]]
+      return t <= end_ + rounding_ ? end_ : t;
+    return t;
+  }
 
   /// f(u, t), computed when it is assigned to a vector, which must not be u itself.
   struct Slope {
@@ -32,7 +36,7 @@ class Equation {
     double t;
 
     std::size_t size() const { return u.size(); }
-    void write_to(Span out) const {
+    [[gnu::always_inline]] void write_to(Span out) const {
       ++equation.evaluations_;
       equation.system_->derivative(u, t, out);
     }
@@ -46,8 +50,9 @@ class Equation {
     double t;
 
     std::size_t size() const { return u.size(); }
-    void write_to(Span out) const {
-      if (equation.system_->derivative_of_sum(u.terms, t, out)) {
+    [[gnu::always_inline]] void write_to(Span out) const {
+      if (equation.system_->takes_sums() &&
+          equation.system_->derivative_of_sum(std::array(u.terms), t, out)) {
         ++equation.evaluations_;
       } else {
         Slope{equation, equation.probe_ = u, t}.write_to(out);
@@ -64,7 +69,7 @@ class Equation {
     void (System::*of)(ConstSpan, ConstSpan, double, Span) = &System::acceleration;
 
     std::size_t size() const { return x.size(); }
-    void write_to(Span out) const {
+    [[gnu::always_inline]] void write_to(Span out) const {
       ++equation.evaluations_;
       (equation.system_->*of)(x, v, t, out);
     }

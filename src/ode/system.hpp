@@ -48,6 +48,7 @@ class System {
   /// The same, where u is still a sum, which may hold du. A large system can save storing it and reading it
   /// back. False if it has done nothing.
   virtual bool derivative_of_sum(std::span<const Term> /*u*/, double /*t*/, Span /*du*/) { return false; }
+  bool takes_sums() const { return takes_sums_; }  ///< Whether that is worth asking.
 
   /// a = a(x, v, t), for a system with no first-order block.
   virtual void acceleration(ConstSpan x, ConstSpan v, double t, Span a) = 0;
@@ -94,6 +95,9 @@ class System {
 
   /// Moves x to satisfy each rod, wire, spring and contact in turn.
   virtual void relax(const Sweep& /*sweep*/, Span /*x*/) {}
+
+ protected:
+  bool takes_sums_ = false;
 };
 
 }  // namespace phasebox::ode

@@ -98,11 +98,9 @@ void share_out(std::size_t size, const Visit& visit) {
 
 }  // namespace
 
-void combine(Span out, std::span<const Term> terms, std::size_t offset) {
-  if (out.size() <= short_vector) {
-    combine_one_by_one(out.data(), terms, offset, 0, out.size());
-    return;
-  }
+void Vector::change_size(std::size_t size) { values_.resize(size); }
+
+void combine_long(Span out, std::span<const Term> terms, std::size_t offset) {
   share_out(out.size(), [&](std::size_t /*part*/, std::size_t begin, std::size_t end) {
     const auto misalignment = reinterpret_cast<std::uintptr_t>(out.data() + begin) % alignment;
     const std::size_t aligned =

@@ -3,8 +3,11 @@
 // Whole-vector arithmetic that reads like the blackboard: `next = u + h / 2 * (k1 + k2)`.
 // The right-hand side only collects (weight, vector) pairs. Assigning it makes one pass over memory and, once
 // the left-hand side has its size, allocates nothing. The left-hand side may also stand on the right.
+//
+// All of it is inlined by force. On a few unknowns, the calls would take longer than the arithmetic.
 
 #include <array>
+#include <cmath>
 #include <concepts>
 #include <cstddef>
 #include <initializer_list>
@@ -22,18 +25,15 @@ struct Term {
   const double* values;
 };
 
-/// out = the sum of the terms, taken from the last to the first so that small increments meet before they
-/// meet the state. The result does not depend on the processor or the number of threads. out[0] comes from
-/// the terms' entries at `offset`.
-void combine(Span out, std::span<const Term> terms, std::size_t offset = 0);
-
 /// Too short to be worth vector instructions.
 inline constexpr std::size_t short_vector = 24;
 
-/// The same sum for a stretch of `out`. Where the number of terms is known, their loop is unrolled.
+/// The sum that `combine` gives, for a stretch of `out`. Where the number of terms is known, their loop is
+/// unrolled.
 template <std::size_t N>
-void combine_one_by_one(double* out, std::span<const Term, N> terms, std::size_t offset, std::size_t begin,
-                        std::size_t end) {
+[[gnu::always_inline]] inline void combine_one_by_one(double* out, std::span<const Term, N> terms,
+                                                      std::size_t offset, std::size_t begin,
+                                                      std::size_t end) {
   for (std::size_t i = begin; i < end; ++i) {
     double sum = terms.back().weight * terms.back().values[offset + i];
 #pragma GCC unroll 8
@@ -43,8 +43,31 @@ void combine_one_by_one(double* out, std::span<const Term, N> terms, std::size_t
   }
 }
 
+void combine_long(Span out, std::span<const Term> terms, std::size_t offset);
+
+/// out = the sum of the terms, taken from the last to the first so that small increments meet before they
+/// meet the state. The result does not depend on the processor or the number of threads. out[0] comes from
+/// the terms' entries at `offset`.
+[[gnu::always_inline]] inline void combine(Span out, std::span<const Term> terms, std::size_t offset = 0) {
+  if (out.size() > short_vector) [[unlikely]]
+    return combine_long(out, terms, offset);
+  // Most stages are u + h k.
+  if (terms.size() == 2) [[likely]]
+    return combine_one_by_one(out.data(), terms.first<2>(), offset, 0, out.size());
+  combine_one_by_one(out.data(), terms, offset, 0, out.size());
+}
+
 /// The largest magnitude in `values`; not finite if any of them is not.
 double max_norm(ConstSpan values);
+
+/// True if each is a number, and no larger than this.
+inline bool all_within(ConstSpan values, double largest) {
+  if (values.size() > short_vector) return max_norm(values) <= largest;
+  for (const double value : values) {
+    if (!(std::abs(value) <= largest)) return false;
+  }
+  return true;
+}
 
 /// While it lives, this thread's long vectors are taken as rows of this length, and shared among the cores by
 /// column. With a column for each particle, a core goes on with the particles that are in its cache. It
@@ -72,8 +95,9 @@ struct Sum {
   std::size_t length;
 
   std::size_t size() const { return length; }
-  void write_to(Span out) const {
-    if (out.size() > short_vector) return combine(out, terms);
+  [[gnu::always_inline]] void write_to(Span out) const {
+    // Only a copy is handed on, so that the short way need not store the terms.
+    if (out.size() > short_vector) return combine_long(out, std::array(terms), 0);
     combine_one_by_one(out.data(), std::span<const Term, N>(terms), 0, 0, out.size());
   }
 };
@@ -92,15 +116,18 @@ class Vector {
   Vector(std::initializer_list<double> values) : values_(values) {}
 
   template <Formula F>
-  Vector& operator=(const F& formula) {
-    values_.resize(formula.size());
+  [[gnu::always_inline]] Vector& operator=(const F& formula) {
+    resize(formula.size());
     formula.write_to(values_);
     return *this;
   }
 
   std::size_t size() const { return values_.size(); }
   bool empty() const { return values_.empty(); }
-  void resize(std::size_t size) { values_.resize(size); }
+  [[gnu::always_inline]] void resize(std::size_t size) {
+    if (size != values_.size()) [[unlikely]]
+      change_size(size);
+  }
   double* data() { return values_.data(); }
   const double* data() const { return values_.data(); }
   double& operator[](std::size_t i) { return values_[i]; }
@@ -109,9 +136,12 @@ class Vector {
   auto end() { return values_.end(); }
   auto begin() const { return values_.begin(); }
   auto end() const { return values_.end(); }
+  void swap(Vector& other) noexcept { values_.swap(other.values_); }
   bool operator==(const Vector&) const = default;
 
  private:
+  void change_size(std::size_t size);
+
   std::vector<double> values_;
 };
 
@@ -123,7 +153,7 @@ class Part {
   Part& operator=(const Part&) = delete;
 
   template <Formula F>
-  Part& operator=(const F& formula) {
+  [[gnu::always_inline]] Part& operator=(const F& formula) {
     formula.write_to(values_);
     return *this;
   }
@@ -162,20 +192,20 @@ concept Operand = requires(const T& operand) { as_sum(operand); };
 /// Sums are built term by term, and each term field by field. Copying one whole, just after it was written,
 /// would stall the processor for longer than a small system's step takes.
 template <std::size_t N>
-Sum<N> make_sum(std::size_t length, const auto& term) {
+[[gnu::always_inline]] inline Sum<N> make_sum(std::size_t length, const auto& term) {
   return [&]<std::size_t... I>(std::index_sequence<I...>) {
     return Sum<N>{{term(I)...}, length};
   }(std::make_index_sequence<N>());
 }
 
 template <std::size_t N>
-Sum<N> scaled(double factor, const Sum<N>& sum) {
+[[gnu::always_inline]] inline Sum<N> scaled(double factor, const Sum<N>& sum) {
   return make_sum<N>(sum.length,
                      [&](std::size_t i) { return Term{sum.terms[i].weight * factor, sum.terms[i].values}; });
 }
 
 template <std::size_t N, std::size_t M>
-Sum<N + M> join(const Sum<N>& left, const Sum<M>& right) {
+[[gnu::always_inline]] inline Sum<N + M> join(const Sum<N>& left, const Sum<M>& right) {
   return make_sum<N + M>(left.length, [&](std::size_t i) {
     const Term& term = i < N ? left.terms[i] : right.terms[i - N];
     return Term{term.weight, term.values};
@@ -183,17 +213,17 @@ Sum<N + M> join(const Sum<N>& left, const Sum<M>& right) {
 }
 
 template <Operand A>
-auto operator*(double factor, const A& operand) {
+[[gnu::always_inline]] inline auto operator*(double factor, const A& operand) {
   return scaled(factor, as_sum(operand));
 }
 
 template <Operand A, Operand B>
-auto operator+(const A& left, const B& right) {
+[[gnu::always_inline]] inline auto operator+(const A& left, const B& right) {
   return join(as_sum(left), as_sum(right));
 }
 
 template <Operand A, Operand B>
-auto operator-(const A& left, const B& right) {
+[[gnu::always_inline]] inline auto operator-(const A& left, const B& right) {
   return left + -1.0 * right;
 }
 

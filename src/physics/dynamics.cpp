@@ -22,12 +22,7 @@ Dynamics::Dynamics(const Model& model, const Inactive& inactive, const Support& 
       patch_tallies_(model.patches().size()),
       // A patch with no springs is too little work to be worth a thread, so four go together.
       patches_a_task_(model.contents().has_springs ? 1 : 4),
-      patches_are_local_(model.patches().size() > 1 &&
-                         std::ranges::all_of(model.patches(),
-                                             [](const Patch& patch) {
-                                               return patch.reach_end - patch.reach_begin <=
-                                                      2 * (patch.end - patch.begin);
-                                             })),
+      has_few_particles_(model.patches().size() == 1 && is_small(model.patches().front())),
       support_forces_(mobility_, prescribed_) {
   if (model.is_flow()) scopes_.push_back(&flow_.emplace(model, typed_).scope());
   for (const MakeForce& make : model.contents().forces) {
@@ -42,6 +37,12 @@ Dynamics::Dynamics(const Model& model, const Inactive& inactive, const Support& 
     traits_.reads_velocity = traits_.reads_velocity || equations_->depends_on_velocity();
     traits_.does_work = traits_.does_work || equations_->declares_energy();
   }
+  has_only_variables_ = equations_ && model.size() == 0;
+  const auto is_local = [](const Patch& patch) {
+    return patch.reach_end - patch.reach_begin <= 2 * (patch.end - patch.begin);
+  };
+  takes_sums_ =
+      has_only_variables_ || (model.patches().size() > 1 && std::ranges::all_of(model.patches(), is_local));
   set_up_constraints();
   if (flow_ || !forces_.empty()) other_forces_.resize(3 * model.size());
 }
@@ -62,7 +63,8 @@ bool Dynamics::depends_on_velocity() const {
          (has_multipliers_ && !enforcement_.by_method);
 }
 
-ForcePass Dynamics::force_pass(ConstPoints x, ConstPoints v, Points a, Points v_copy) const {
+[[gnu::always_inline]] inline ForcePass Dynamics::force_pass(ConstPoints x, ConstPoints v, Points a,
+                                                             Points v_copy) const {
   return {
       .x = x,
       .v = v,
@@ -73,6 +75,10 @@ ForcePass Dynamics::force_pass(ConstPoints x, ConstPoints v, Points a, Points v_
       .drag = model_.scene().world.drag,
       .a = a,
       .v_copy = v_copy};
+}
+
+[[gnu::always_inline]] inline ForcePass Dynamics::force_pass(ode::ConstSpan u, ode::Span du) const {
+  return force_pass(model_.positions(u), model_.velocities(u), model_.velocities(du), model_.positions(du));
 }
 
 Tally Dynamics::free_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy) {
@@ -155,69 +161,63 @@ Tally Dynamics::move_particles(ode::ConstSpan u, double t, ode::Span du) {
   return supported_acceleration(x, model_.velocities(u), t, model_.velocities(du), model_.positions(du));
 }
 
-bool Dynamics::force_pass_is_all() const {
+[[gnu::always_inline]] inline bool Dynamics::force_pass_is_all() const {
   return other_forces_.empty() && support_.empty() && prescribed_.carried().empty() && !equations_ &&
          !has_multipliers_;
 }
 
-Tally Dynamics::evaluate(ode::ConstSpan u, double t, ode::Span du) {
+/// Sets du. The tally lacks the declared energy, which the stages of a step have no use for.
+Tally Dynamics::find_slope(ode::ConstSpan u, double t, ode::Span du) {
   // With few particles, the way through the layers above would take as long as the forces do.
-  if (force_pass_is_all() && model_.patches().size() == 1) {
-    return accelerate(model_.patches().front(), force_pass(model_.positions(u), model_.velocities(u),
-                                                           model_.velocities(du), model_.positions(du)));
-  }
+  if (has_few_particles_ && force_pass_is_all())
+    return accelerate_few(model_.patches().front(), force_pass(u, du));
   if (!equations_) return move_particles(u, t, du);
   load_stepped(u);
-  Tally tally = model_.size() > 0 ? move_particles(u, t, du) : Tally{};
-
-  // The variables come last in each of x, v and y.
-  const ode::Layout& unknowns = model_.layout();
-  const std::size_t half = unknowns.second_order.size();
-  const std::size_t count = unknowns.second_order.scalars;
-  std::ranges::copy(u.first(2 * half).last(count), du.first(half).last(count).begin());
+  const Tally tally = model_.size() > 0 ? move_particles(u, t, du) : Tally{};
   equations_->scope().load(model_.positions(u), model_.velocities(u), t, mobility_);
-  equations_->evaluate(du.first(2 * half).last(count), du.last(unknowns.first_order.scalars));
-  tally.potential += equations_->energy();
-  tally.power += equations_->power(u, du, mobility_);
+  equations_->evaluate(du);
   return tally;
 }
 
 void Dynamics::evaluate(const ode::Vector& u, double t, Slope& out) {
   out.du.resize(u.size());
   const bool of_f = std::exchange(has_multipliers_, shows_multipliers_);
-  out.tally = evaluate(ode::ConstSpan(u), t, ode::Span(out.du));
+  out.tally = find_slope(u, t, out.du);
   has_multipliers_ = of_f;
+  if (!equations_ || !equations_->declares_energy()) return;
+  out.tally.potential += equations_->energy();
+  out.tally.power += equations_->power(u, out.du, mobility_);
 }
 
 void Dynamics::derivative(ode::ConstSpan u, double t, ode::Span du) {
   if (known_.slope != nullptr && u.data() == known_.u && t == known_.t) {
     ode::as_sum(known_.slope->du).write_to(du);
+  } else if (has_only_variables_) {
+    model_.variables().from_state(u, equations_->scope().variables());
+    derivative_of_variables(t, du);
+  } else if (has_few_particles_ && force_pass_is_all()) {
+    accelerate_few(model_.patches().front(), force_pass(u, du));
   } else {
-    evaluate(u, t, du);
+    find_slope(u, t, du);
   }
 }
 
-/// The sum is formed in the slots, where the equations read it.
-void Dynamics::derivative_of_rows(std::span<const ode::Term> u, double t, ode::Span du) {
-  Scope& scope = equations_->scope();
-  const std::span<const VariableLayout::Run> runs = model_.variables().runs();
-  for (const VariableLayout::Run& run : runs)
-    ode::combine(scope.variables().subspan(run.slot, run.count), u, run.index);
-  const std::size_t half = model_.layout().second_order.size();
-  for (const VariableLayout::Run& run : runs) {
-    if (run.is_velocity) run.copy(&scope.variables()[run.slot], &du[run.index - half]);
-  }
-  scope.load({}, {}, t, mobility_);
-  equations_->evaluate(du.subspan(half, half), du.subspan(2 * half));
+/// At the state that is in their slots.
+[[gnu::always_inline]] inline void Dynamics::derivative_of_variables(double t, ode::Span du) {
+  equations_->scope().load({}, {}, t, mobility_);
+  equations_->evaluate(du);
+}
+
+bool Dynamics::derivative_of_sum(std::span<const ode::Term> u, double t, ode::Span du) {
+  if (!has_only_variables_) return derivative_by_patches(u, du);
+  model_.variables().from_sum(u, equations_->scope().variables());
+  derivative_of_variables(t, du);
+  return true;
 }
 
 /// Each patch forms the part of the sum that it needs, and uses it while it is in the core's own cache.
-bool Dynamics::derivative_of_sum(std::span<const ode::Term> u, double t, ode::Span du) {
-  if (model_.size() == 0 && equations_ && equations_->has_rows()) {
-    derivative_of_rows(u, t, du);
-    return true;
-  }
-  if (!patches_are_local_ || !force_pass_is_all()) return false;
+bool Dynamics::derivative_by_patches(std::span<const ode::Term> u, ode::Span du) {
+  if (!force_pass_is_all()) return false;
   if (std::ranges::count(u, du.data(), &ode::Term::values) > 0) return false;
   const std::size_t n = model_.size();
   base::parallel_pieces(model_.patches().size(), patches_a_task_, [&](std::size_t first, std::size_t last) {
@@ -250,7 +250,7 @@ void Dynamics::acceleration(ode::ConstSpan x, ode::ConstSpan v, double t, ode::S
 void Dynamics::accelerate_variables(ode::ConstSpan x, ode::ConstSpan v, double t, ode::Span a) {
   if (!equations_) return;
   equations_->scope().load(particles_in(x), particles_in(v), t, mobility_);
-  equations_->evaluate(a.subspan(3 * model_.size()), {});
+  equations_->accelerate(a);
 }
 
 std::vector<ode::Turn> Dynamics::turns() const {

@@ -85,7 +85,9 @@ class Dynamics final : public ode::System {
   void free_acceleration(const ode::Vector& u, double t, Points a);
 
   /// Puts the carried particles of a state on their paths.
-  void carry(ode::Vector& u, double t) { prescribed_.carry(t, model_.positions(u), model_.velocities(u)); }
+  [[gnu::always_inline]] void carry(ode::Vector& u, double t) {
+    if (carries()) prescribed_.carry(t, model_.positions(u), model_.velocities(u));
+  }
   bool carries() const { return !prescribed_.carried().empty(); }
   Prescribed& prescribed() { return prescribed_; }
 
@@ -114,7 +116,9 @@ class Dynamics final : public ode::System {
 
   /// True if anything takes or adds energy between impacts.
   bool exchanges_energy() const { return dissipates() || is_driven(); }
-  bool dissipates() const { return traits_.dissipates || support_.rubs(); }
+  [[gnu::always_inline]] bool dissipates() const {
+    return traits_.dissipates || (!support_.empty() && support_.rubs());
+  }
   bool is_driven() const { return traits_.does_work; }
 
   const Model& model() const { return model_; }
@@ -130,10 +134,12 @@ class Dynamics final : public ode::System {
   };
 
   ForcePass force_pass(ConstPoints x, ConstPoints v, Points a, Points v_copy) const;
+  ForcePass force_pass(ode::ConstSpan u, ode::Span du) const;
   /// Whether nothing acts but springs, drag and gravity.
   bool force_pass_is_all() const;
-  Tally evaluate(ode::ConstSpan u, double t, ode::Span du);
-  void derivative_of_rows(std::span<const ode::Term> u, double t, ode::Span du);
+  Tally find_slope(ode::ConstSpan u, double t, ode::Span du);
+  void derivative_of_variables(double t, ode::Span du);
+  bool derivative_by_patches(std::span<const ode::Term> u, ode::Span du);
   Tally move_particles(ode::ConstSpan u, double t, ode::Span du);
   Tally applied_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy,
                              std::span<const Patch> patches);
@@ -164,6 +170,7 @@ class Dynamics final : public ode::System {
   bool shows_multipliers_ = false;  ///< and of a Slope and the Jacobian.
   std::optional<Fields> flow_;
   std::optional<Equations> equations_;
+  bool has_only_variables_ = false;
   std::vector<std::unique_ptr<Force>> forces_;
   std::vector<Scope*> scopes_;  ///< Of the flow, the forces and the equations.
   Force::Traits traits_;        ///< Of all the forces together, drag and dampers included.
@@ -172,7 +179,7 @@ class Dynamics final : public ode::System {
   ode::Vector scratch_;
   std::vector<Tally> patch_tallies_;
   std::size_t patches_a_task_;
-  bool patches_are_local_;  ///< There are several, and none reaches far beyond itself.
+  bool has_few_particles_;
   SupportForces support_forces_;
   std::vector<Patch> bare_patches_;  ///< Without their springs.
   std::vector<double> spring_pushes_;

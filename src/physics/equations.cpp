@@ -29,7 +29,16 @@ Equations::Equations(const Model& model, TypedSlopes& typed) : model_(model), sc
     }
     if (equation == &scene::Variable::acceleration) depends_on_velocity_ = scope_.reads_velocities();
   }
-  if (!formulas_.empty()) together_ = scope_.compile(formulas_);
+  together_.emplace(expr::Listing(formulas_), [&](std::string_view name) { return scope_.resolve(name); });
+  for (std::size_t k = 0; k < formulas_.size(); ++k)
+    outputs_.push_back({together_->outputs()[k], index_of(nodes_[k])});
+  for (const VariableLayout::Run& run : model.variables().runs()) {
+    if (scene.variables[run.variable].row) {
+      rows_.push_back(run);
+    } else if (run.is_velocity) {
+      outputs_.push_back({&scope_.variables()[run.slot], run.index - model.layout().second_order.size()});
+    }
+  }
   if (!scene.energy) return;
   const expr::Tree declared = scope_.parse(*scene.energy);
   energy_ = scope_.compile(declared);
@@ -70,25 +79,28 @@ Equations::Gradient Equations::gradient_of(std::span<const expr::Tree> formulas)
   return {std::move(terms), scope_.compile(partials)};
 }
 
-void Equations::evaluate(ode::Span accelerations, ode::Span rates) {
-  const auto place_of = [&](std::size_t node) {
-    const std::size_t k = node - model_.size();
-    return k < accelerations.size() ? &accelerations[k] : &rates[k - accelerations.size()];
-  };
-  for (const auto& [stencil, node] : stencils_) stencil.evaluate(place_of(node));
-  if (!together_) return;
-  values_.resize(formulas_.size());
-  (*together_)(values_);
-  for (std::size_t k = 0; k < values_.size(); ++k) *place_of(nodes_[k]) = values_[k];
+void Equations::evaluate_rows(ode::Span du) {
+  for (const VariableLayout::Run& run : rows_) {
+    if (run.is_velocity)
+      run.copy(&scope_.variables()[run.slot], &du[run.index - model_.layout().second_order.size()]);
+  }
+  for (const auto& [stencil, node] : stencils_) stencil.evaluate(&du[index_of(node)]);
+}
+
+void Equations::accelerate(ode::Span a) {
+  for (const auto& [stencil, node] : stencils_) stencil.evaluate(&a[index_of(node) - a.size()]);
+  together_->run();
+  for (const Output& output : std::span(outputs_).first(nodes_.size()))
+    a[output.index - a.size()] = *output.value;
 }
 
 double Equations::evaluate(std::size_t node, ode::ConstSpan u) {
   const auto load = [&](std::span<const Source> sources, std::size_t i) {
     for (const Source& source : sources) {
       const Source own = source.at(i);
-      if (const auto* place =
+      if (const auto* found =
               own.kind == Source::Kind::variable ? model_.variables().find(own.index) : nullptr)
-        scope_.variables()[place->slot] = u[place->index];
+        scope_.variables()[found->slot] = u[found->index];
     }
   };
   for (const auto& [stencil, first] : stencils_) {

@@ -13,6 +13,7 @@
 #include <optional>
 #include <vector>
 
+#include "expr/machine.hpp"
 #include "ode/system.hpp"
 #include "physics/mobility.hpp"
 #include "physics/scope.hpp"
@@ -49,13 +50,19 @@ class Equations {
   Scope& scope() { return scope_; }
   const Scope& scope() const { return scope_; }
 
-  /// Writes each variable's acceleration or rate, in the order of their nodes.
-  void evaluate(ode::Span accelerations, ode::Span rates);
+  /// Writes the variables' part of a slope.
+  [[gnu::always_inline]] void evaluate(ode::Span du) {
+    if (!rows_.empty()) [[unlikely]]
+      evaluate_rows(du);
+    together_->run();
+    for (const Output& output : outputs_) du[output.index] = *output.value;
+  }
+
+  /// Writes their accelerations alone, if all are of second order.
+  void accelerate(ode::Span a);
 
   /// That of one node alone, which loads from u the variables that it reads. Sums must have been loaded.
   double evaluate(std::size_t node, ode::ConstSpan u);
-
-  bool has_rows() const { return !stencils_.empty(); }
 
   double energy() const { return energy_ ? (*energy_)() : 0; }
 
@@ -82,6 +89,13 @@ class Equations {
     std::size_t node;  ///< Of its first element.
   };
 
+  struct Output {
+    const double* value;
+    std::size_t index;  ///< In a slope.
+  };
+
+  std::size_t index_of(std::size_t node) const { return model_.layout().node(node).highest(0); }
+  void evaluate_rows(ode::Span du);
   void enter(const std::string& text, std::size_t count, std::size_t node, TypedSlopes& typed);
   void add_slopes(std::size_t node, const Source& by, ode::ConstSpan slopes, const Mobility& mobility,
                   ode::Jacobian& out) const;
@@ -93,7 +107,9 @@ class Equations {
   std::vector<expr::Tree> formulas_;  ///< Of lone variables, and of the elements at the ends of rows.
   std::vector<std::size_t> nodes_;    ///< Of each of those, in rising order.
   std::vector<Interior> stencils_;
-  std::optional<expr::Expression> together_;
+  std::optional<expr::Machine> together_;
+  std::vector<Output> outputs_;  ///< Of those formulas, and then the velocities of lone variables.
+  std::vector<VariableLayout::Run> rows_;
   std::vector<std::pair<expr::Expression, std::vector<Source>>>
       alone_;  ///< Compiled when first needed, as is the Jacobian.
   std::optional<Gradient> jacobian_;

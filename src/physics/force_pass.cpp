@@ -85,7 +85,7 @@ void pull_runs(const Patch& patch, const ForcePass& pass, Tally& tally) {
   }
 }
 
-/// The same as apply_newton below, a pack of particles at a time.
+/// Turns the forces in `a` into accelerations.
 HWY_FLATTEN void apply_newton_in_packs(const Patch& patch, const ForcePass& pass, Tally& tally) {
   const double* const masses = pass.moving_mass + patch.begin;
   const double* const inverse_masses = pass.inverse_mass + patch.begin;
@@ -128,47 +128,6 @@ namespace {
 HWY_EXPORT(pull_runs);
 HWY_EXPORT(apply_newton_in_packs);
 
-/// The force on a spring's near end, where d and dv are the far end's relative position and velocity.
-/// `share` is the part of its energy that this patch counts.
-inline Vec3 spring_force(const SpringLaw& law, const Vec3& d, const Vec3& dv, double share, Tally& tally) {
-  const double length = glm::length(d);
-  const double stretch = length - law.rest_length;
-  tally.potential += share * law.stiffness / 2 * stretch * stretch;
-  if (length == 0) return Vec3(0);  // It has no direction.
-  const double scale = law.rest_length == 0 ? law.stiffness : law.stiffness * stretch / length;
-  if (law.damping == 0) return scale * d;
-  const double rate = glm::dot(dv, d) / length;
-  tally.dissipation += share * law.damping * rate * rate;
-  return (scale + law.damping * rate / length) * d;
-}
-
-/// Turns the forces in `a` into accelerations.
-void apply_newton(const Patch& patch, const ForcePass& pass, Tally& tally) {
-  for (std::size_t i = patch.begin; i < patch.end; ++i) {
-    const Vec3 v = pass.v[i - pass.first];
-    const Vec3 force = pass.a[i] - pass.drag * v;
-    pass.a.set(i, pass.inverse_mass[i] > 0 ? force * pass.inverse_mass[i] + pass.gravity : Vec3(0));
-    tally.kinetic += pass.moving_mass[i] / 2 * glm::dot(v, v);
-    tally.potential -= pass.moving_mass[i] * glm::dot(pass.gravity, pass.x[i - pass.first]);
-    tally.dissipation += pass.drag * glm::dot(v, v);
-  }
-}
-
-/// The springs that are in no run.
-inline void pull_singly(const Patch& patch, const ForcePass& pass, Tally& tally) {
-  const auto x = [&](std::size_t i) { return pass.x[i - pass.first]; };
-  const auto v = [&](std::size_t i) { return pass.v[i - pass.first]; };
-  for (const auto& [from, to, law] : patch.loose) {
-    const bool owns_both = patch.owns(to);
-    const Vec3 force = spring_force(law, x(to) - x(from), v(to) - v(from), owns_both ? 1 : 0.5, tally);
-    pass.a.add(from, force);
-    if (owns_both) pass.a.add(to, -force);
-  }
-  for (const auto& [from, anchor, law] : patch.anchored) {
-    pass.a.add(from, spring_force(law, anchor - x(from), -v(from), 1, tally));
-  }
-}
-
 /// Starts the patch's forces at those already worked out.
 void begin_forces(const Patch& patch, const ForcePass& pass) {
   for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -181,27 +140,15 @@ void begin_forces(const Patch& patch, const ForcePass& pass) {
   }
 }
 
-HWY_NOINLINE Tally accelerate_many(const Patch& patch, const ForcePass& pass) {
+}  // namespace
+
+Tally accelerate(const Patch& patch, const ForcePass& pass) {
+  if (is_small(patch)) return accelerate_few(patch, pass);
   Tally tally;
   begin_forces(patch, pass);
   HWY_DYNAMIC_DISPATCH(pull_runs)(patch, pass, tally);
-  pull_singly(patch, pass, tally);
+  pull_singly(patch, pass, tally, [&](std::size_t i, const Vec3& force) { pass.a.add(i, force); });
   HWY_DYNAMIC_DISPATCH(apply_newton_in_packs)(patch, pass, tally);
-  return tally;
-}
-
-}  // namespace
-
-HWY_FLATTEN Tally accelerate(const Patch& patch, const ForcePass& pass) {
-  if (!patch.runs.empty() || patch.end - patch.begin >= SpringRun::shortest)
-    return accelerate_many(patch, pass);
-  Tally tally;
-  for (std::size_t i = patch.begin; i < patch.end; ++i) {
-    pass.a.set(i, pass.other_forces.size() == 0 ? Vec3(0) : pass.other_forces[i]);
-    if (pass.v_copy.size() > 0) pass.v_copy.set(i, pass.v[i - pass.first]);
-  }
-  pull_singly(patch, pass, tally);
-  apply_newton(patch, pass, tally);
   return tally;
 }
 

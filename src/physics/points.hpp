@@ -19,15 +19,17 @@ class PointsOf {
   std::size_t size() const { return size_; }
   Number* axis(std::size_t which) const { return data_ + which * size_; }
 
-  Vec3 operator[](std::size_t i) const { return {data_[i], data_[size_ + i], data_[2 * size_ + i]}; }
+  [[gnu::always_inline]] Vec3 operator[](std::size_t i) const {
+    return {data_[i], data_[size_ + i], data_[2 * size_ + i]};
+  }
 
-  void set(std::size_t i, const Vec3& value) const {
+  [[gnu::always_inline]] void set(std::size_t i, const Vec3& value) const {
     data_[i] = value.x;
     data_[size_ + i] = value.y;
     data_[2 * size_ + i] = value.z;
   }
 
-  void add(std::size_t i, const Vec3& change) const { set(i, (*this)[i] + change); }
+  [[gnu::always_inline]] void add(std::size_t i, const Vec3& change) const { set(i, (*this)[i] + change); }
 
  private:
   Number* data_ = nullptr;

@@ -137,8 +137,7 @@ expr::Expression Scope::compile(std::span<const expr::Tree> trees) {
   return {trees, [this](std::string_view name) { return resolve(name); }};
 }
 
-void Scope::load(ConstPoints x, ConstPoints v, double time, const Mobility& mobility) {
-  t = time;
+void Scope::load_particles(ConstPoints x, ConstPoints v, const Mobility& mobility) {
   for (auto& [i, coordinates] : named) {
     const Vec3 position = x[i];
     const Vec3 velocity = v.size() == 0 ? Vec3(0) : v[i];

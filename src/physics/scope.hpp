@@ -98,7 +98,11 @@ class Scope {
   double* resolve(std::string_view name);
 
   /// `v` may be empty if no expression reads a velocity. Set the variables and dt first, for the sums.
-  void load(ConstPoints x, ConstPoints v, double time, const Mobility& mobility);
+  void load(const ConstPoints& x, const ConstPoints& v, double time, const Mobility& mobility) {
+    t = time;
+    if (!named.empty() || aggregates_) [[unlikely]]
+      load_particles(x, v, mobility);
+  }
   void load_own(const Vec3& position, const Vec3& velocity, double mass);
   void load_variables(std::span<const double> values);
   std::span<const double> variables() const { return variables_; }  ///< By slot.
@@ -122,6 +126,7 @@ class Scope {
   std::map<std::uint32_t, Coordinates> named;  ///< The particles that expressions mention, by index.
 
  private:
+  void load_particles(ConstPoints x, ConstPoints v, const Mobility& mobility);
   expr::Tree with_parameters(const expr::Tree& tree);
   expr::Tree aggregate(std::string_view function, std::span<const expr::Tree> values);
 

@@ -32,6 +32,12 @@ VariableLayout::VariableLayout(const scene::Scene& scene, ode::Layout& layout)
       }
     }
   }
+  for (const Run& run : runs_) {
+    const bool follows = !joined_.empty() && run.slot == joined_.back().slot + joined_.back().count &&
+                         run.index == joined_.back().index + joined_.back().count;
+    if (follows) joined_.back().count += run.count;
+    if (!follows) joined_.push_back(run);
+  }
 }
 
 }  // namespace phasebox::physics

@@ -42,8 +42,12 @@ class VariableLayout {
   /// What each slot starts with.
   const std::vector<double>& start() const { return start_; }
 
-  void from_state(ode::ConstSpan u, std::span<double> slots) const {
-    for (const Run& run : runs_) run.copy(&u[run.index], &slots[run.slot]);
+  [[gnu::always_inline]] void from_state(ode::ConstSpan u, std::span<double> slots) const {
+    for (const Run& run : joined_) run.copy(&u[run.index], &slots[run.slot]);
+  }
+  /// The same for a state that is still a sum.
+  [[gnu::always_inline]] void from_sum(std::span<const ode::Term> u, std::span<double> slots) const {
+    for (const Run& run : joined_) ode::combine({&slots[run.slot], run.count}, u, run.index);
   }
   /// The same for a state that is wholly second order, given as its halves.
   void from_state(ode::ConstSpan x, ode::ConstSpan v, std::span<double> slots) const {
@@ -62,15 +66,16 @@ class VariableLayout {
     std::size_t count;
     bool is_velocity;
 
-    void copy(const double* from, double* to) const {
-      if (count == 1) *to = *from;
-      if (count > 1) std::copy_n(from, count, to);
+    [[gnu::always_inline]] void copy(const double* from, double* to) const {
+      if (count > ode::short_vector) return static_cast<void>(std::copy_n(from, count, to));
+      for (std::size_t i = 0; i < count; ++i) to[i] = from[i];
     }
   };
   std::span<const Run> runs() const { return runs_; }
 
  private:
   std::vector<Run> runs_;
+  std::vector<Run> joined_;                   ///< Those that follow on from each other are one.
   std::vector<Place> places_;                 ///< In the order of their slots.
   std::vector<std::uint32_t> place_of_slot_;  ///< Past the end if it has none.
   std::vector<std::uint32_t> shown_nodes_;

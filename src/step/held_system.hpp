@@ -35,7 +35,7 @@ class HeldSystem final : public ode::System {
   ode::System& as_needed() { return state_.holds.empty() ? static_cast<ode::System&>(dynamics_) : *this; }
   physics::Dynamics& dynamics() const { return dynamics_; }
   bool is_driven() const { return dynamics_.is_driven() || !state_.holds.empty(); }
-  bool exchanges_energy() const { return dynamics_.dissipates() || is_driven(); }
+  [[gnu::always_inline]] bool exchanges_energy() const { return dynamics_.dissipates() || is_driven(); }
 
   void evaluate(const ode::Vector& u, double t, physics::Slope& out) {
     state_.holds.empty() ? dynamics_.evaluate(u, t, out) : evaluate_held(u, t, out);

@@ -9,8 +9,6 @@
 
 #include "step/lane.hpp"
 
-#include <fmt/format.h>
-
 #include "step/landing.hpp"
 #include "step/methods.hpp"
 
@@ -35,84 +33,96 @@ std::string why_diverged(Present& now, const Trial& trial) {
               : "");
 }
 
+/// True if that changed anything.
+bool round_to_single(ode::Vector& u) {
+  bool changed = false;
+  for (double& value : u) {
+    const double rounded = static_cast<float>(value);
+    changed = changed || rounded != value;
+    value = rounded;
+  }
+  return changed;
+}
+
 }  // namespace
 
 bool Lane::step(double until, Passage* passage) {
-  if (!running() || reached(until)) return false;
+  if (until != now_.until) until_slack_ = now_.slack(now_.until = until);
+  if (!running() || arrived()) return false;
   // A run that can never arrive still gets a million steps: the user may only want to see it diverge.
-  if (state().counts.steps > 1'000'000 && !method().adaptive() && std::isfinite(until) &&
-      until + settings().dt == until) {
-    now_.stop(Status::stalled, "the step is too small ever to reach the end of the run");
-    return false;
-  }
+  if (until + settings().dt == until && std::isfinite(until) && !method().adaptive() &&
+      state().counts.steps > 1'000'000)
+    stall("the step is too small ever to reach the end of the run");
   const ode::RowHint particles(model().size());
   now_.rejected.clear();
   now_.halvings = 0;
-  Verdict verdict{Verdict::again};
-  for (int starts = 0; verdict.kind == Verdict::again; ++starts) {
-    if (starts > tolerances::most_firings) now_.stop(Status::stalled, "events follow each other in no time");
-    if (!running()) return false;
-    now_.until = until;
-    plan(until);
-    for (const auto& source : now_.sources) {
-      const double end = trial_.end + now_.slack(trial_.end) / 2;  // A last stage may round to just past it.
-      if (const double stop = source->next_stop(std::min(end, until)); stop < std::min(end, until))
-        plan(stop);
-    }
-    if (!now_.state.settled) {
+  for (int starts = 0; running() && !arrived(); ++starts) {
+    plan(until, until_slack_);
+    if (!now_.sources.empty()) plan_to_first_stop();
+    if (starts > tolerances::most_firings) {
+      stall("events follow each other in no time");
+    } else if (!now_.state.settled) {
       settle();
-    } else if (!reached(until)) {
-      verdict = find_step();
+    } else if (!arrived() && find_step() && running()) {
+      accept(passage);
+      return true;
     }
-    if (!running() || reached(until)) return now_.state.finished;
   }
-  accept(passage);
+  return now_.state.finished;
+}
+
+/// Makes trials until one stands. False if the lane has ended, or must plan afresh.
+[[gnu::always_inline]] inline bool Lane::find_step() {
+  if (method().adaptive() || !now_.sources.empty()) saved_memory_ = state().memory;
+  wanted_ = next_h();
+  std::optional<Landing> landing;
+  while (makes_headway()) {
+    trial_.clear_results();
+    Verdict verdict = integrate();
+    if (verdict.kind != Verdict::clear) {
+      verdict = excuse(verdict);
+    } else {
+      for (const auto& source : now_.sources) {
+        if ((verdict |= source->judge(trial_)).kind > Verdict::late) break;
+      }
+    }
+    if (!landing && verdict.kind <= Verdict::landed) return true;
+    if (!landing) landing.emplace(settings().dt);
+    verdict = landing->weigh(trial_, verdict);
+    if (verdict.kind <= Verdict::landed) return true;
+    if (!reject(verdict, landing->failure())) return false;
+  }
+  return false;
+}
+
+/// True if another trial is to follow.
+bool Lane::reject(const Verdict& verdict, const char* failure) {
+  now_.state.memory = saved_memory_;
+  if (verdict.kind == Verdict::stop && running()) {
+    failure != nullptr ? now_.stop(Status::stalled, failure)
+                       : now_.stop(Status::diverged, why_diverged(now_, trial_));
+  }
+  if (verdict.kind >= Verdict::again) return false;
+  ++now_.state.counts.rejected;
+  if (verdict.kind == Verdict::shorten) wanted_ = verdict.h;
+  trial_.h = verdict.h;
+  trial_.end = state().t + verdict.h;
+  trial_.whole = false;
   return true;
 }
 
-/// Makes trials until one stands.
-Verdict Lane::find_step() {
-  if (method().adaptive() || !now_.sources.empty()) saved_memory_ = state().memory;
-  wanted_ = next_h();
-  Landing landing(settings().dt);
-  while (makes_headway()) {
-    const Verdict verdict = landing.weigh(trial_, attempt());
-    if (verdict.kind <= Verdict::landed) return verdict;
-    now_.state.memory = saved_memory_;
-    if (verdict.kind == Verdict::stop && running()) {
-      if (landing.failure() != nullptr) return now_.stop(Status::stalled, landing.failure());
-      return now_.stop(Status::diverged, why_diverged(now_, trial_));
-    }
-    if (verdict.kind >= Verdict::again) return verdict;
-    ++now_.state.counts.rejected;
-    if (verdict.kind == Verdict::shorten) wanted_ = verdict.h;
-    trial_.h = verdict.h;
-    trial_.end = state().t + verdict.h;
-    trial_.whole = false;
-  }
-  return {Verdict::stop};
+/// An event may be to blame if the method has no result, or its steps have dwindled to nothing.
+Verdict Lane::excuse(Verdict verdict) {
+  const bool failed = verdict.kind == Verdict::stop;
+  if (!failed && trial_.h >= tolerances::due_within(trial_.instant(), settings().dt)) return verdict;
+  Verdict excuse;
+  for (const auto& source : now_.sources) excuse |= source->excuse(trial_);
+  if (excuse.kind == Verdict::again) saved_memory_.forget();
+  trial_.failed = failed;
+  return excuse.kind == Verdict::again || (excuse.kind == Verdict::late && failed) ? excuse : verdict;
 }
 
-Verdict Lane::attempt() {
-  trial_.clear_results();
-  Verdict verdict = integrate();
-  const bool stuck =
-      verdict.kind == Verdict::shorten && trial_.h < tolerances::due_within(trial_.instant(), settings().dt);
-  if (verdict.kind == Verdict::stop || stuck) {
-    Verdict excuse;
-    for (const auto& source : now_.sources) excuse |= source->excuse(trial_);
-    if (excuse.kind == Verdict::again) saved_memory_.forget();
-    trial_.failed = !stuck;
-    return excuse.kind == Verdict::again || (excuse.kind == Verdict::late && !stuck) ? excuse : verdict;
-  }
-  for (const auto& source : now_.sources) {
-    if (verdict.kind > Verdict::late) break;
-    verdict |= source->judge(trial_);
-  }
-  return verdict;
-}
-
-void Lane::accept(Passage* passage) {
+[[gnu::always_inline]] inline void Lane::accept(Passage* passage) {
   LaneState& state = now_.state;
   if (!trial_.exchange && now_.system.exchanges_energy())
     trial_.exchange = now_.ledger.over(now_.curve(trial_));
@@ -122,8 +132,11 @@ void Lane::accept(Passage* passage) {
     passage->start_slope = curve.f0;
     passage->end_slope = curve.f1;
   }
-  std::swap(state.u, trial_.u);
-  std::swap(now_.known_slope, trial_.slope);
+  state.u.swap(trial_.u);
+  if (trial_.slope_known) {
+    now_.known_slope.du.swap(trial_.slope.du);
+    now_.known_slope.tally = trial_.slope.tally;
+  }
   now_.slope_known = trial_.slope_known;
   model().variables().from_state(state.u, state.variables);
   state.t = trial_.end;
@@ -131,18 +144,20 @@ void Lane::accept(Passage* passage) {
                             : LaneState::TimeGrid{state.t, 0};
   state.last_h = trial_.h;
   if (method().adaptive()) state.next_h = wanted_;
-  state.dissipated += trial_.exchange.value_or(Exchange{}).dissipated;
-  state.work += trial_.exchange.value_or(Exchange{}).work;
+  if (trial_.exchange) {
+    state.dissipated += trial_.exchange->dissipated;
+    state.work += trial_.exchange->work;
+  }
   ++state.counts.steps;
   now_.halvings = trial_.halvings;
 
   for (const auto& source : now_.sources) {
     if (state.status == Status::ok) source->respond(trial_);
   }
-  settle();
+  if (!now_.sources.empty()) settle();
   if (settings().precision == scene::Precision::single) {
     // Rules and contacts work in full precision, and a slope kept for the next step is from before rounding.
-    if (round_to_precision(state.u)) now_.slope_known = false;
+    if (round_to_single(state.u)) now_.slope_known = false;
     model().variables().from_state(state.u, state.variables);
     if (!method().remembers()) state.memory.forget();
   }
@@ -160,21 +175,29 @@ void Lane::settle() {
 }
 
 /// Sets up the first trial of a step.
-void Lane::plan(double until) {
+[[gnu::always_inline]] inline void Lane::plan(double until, double slack) {
   const double h = next_h();
   const bool whole = !method().adaptive();
   const double end = whole ? state().grid.origin + (state().grid.steps + 1) * h : state().t + h;
-  const bool is_cut = end > until + now_.slack(until);
+  const bool is_cut = end > until + slack;
   trial_.h = is_cut ? until - state().t : h;
-  trial_.end = end < until - now_.slack(until) ? end : until;
+  trial_.end = end < until - slack ? end : until;
   trial_.whole = whole && !is_cut;
   trial_.halvings = 0;
   trial_.seeking = trial_.last_chance = false;
-  equation_.set_end(until, 2 * now_.slack(until));
+  equation_.set_end(until, 2 * slack);
+}
+
+void Lane::plan_to_first_stop() {
+  for (const auto& source : now_.sources) {
+    // A last stage may round to just past the end.
+    const double end = std::min(trial_.end + now_.slack(trial_.end) / 2, now_.until);
+    if (const double stop = source->next_stop(end); stop < end) plan(stop, now_.slack(stop));
+  }
 }
 
 /// `stop` if the trial has no usable result.
-Verdict Lane::integrate() {
+[[gnu::always_inline]] inline Verdict Lane::integrate() {
   const LaneState& state = now_.state;
   trial_.u.resize(state.u.size());
   if (!(trial_.end > state.t) || !std::isfinite(trial_.end)) {
@@ -201,8 +224,8 @@ Verdict Lane::integrate() {
     trial_.failure = outcome.failure;
   }
   now_.dynamics.carry(trial_.u, trial_.end);
-  round_to_precision(trial_.u);
-  const bool usable = trial_.failure == nullptr && ode::max_norm(trial_.u) <= tolerances::largest_value;
+  if (settings().precision == scene::Precision::single) round_to_single(trial_.u);
+  const bool usable = trial_.failure == nullptr && ode::all_within(trial_.u, tolerances::largest_value);
   return {usable ? Verdict::clear : Verdict::stop};
 }
 
@@ -219,7 +242,7 @@ Verdict Lane::control_error(double error) {
   return {};
 }
 
-bool Lane::makes_headway() {
+[[gnu::always_inline]] inline bool Lane::makes_headway() {
   LaneState& state = now_.state;
   // To an adaptive method dt is only a first guess, and may be longer than the whole run.
   const double dt = settings().dt;
@@ -227,22 +250,11 @@ bool Lane::makes_headway() {
       method().adaptive() ? 1e-3 * std::min({dt, 1.0, now_.until - model().scene().start}) : dt / 2;
   if (state.t - state.headway.from >= fair_way) state.headway = {state.t, 0};
   if (++state.headway.trials <= tolerances::most_trials_without_headway) return true;
-  now_.stop(Status::stalled, fmt::format("{} trial steps in a row got almost nowhere",
-                                         tolerances::most_trials_without_headway));
+  stall("a million trial steps in a row got almost nowhere");
   return false;
 }
 
-/// True if that changed anything.
-bool Lane::round_to_precision(ode::Vector& u) const {
-  if (settings().precision == scene::Precision::full) return false;
-  bool changed = false;
-  for (double& value : u) {
-    const double rounded = static_cast<float>(value);
-    changed = changed || rounded != value;
-    value = rounded;
-  }
-  return changed;
-}
+void Lane::stall(std::string_view why) { now_.stop(Status::stalled, why); }
 
 Lane::Lane(const std::shared_ptr<const physics::Model>& model, const scene::Lane& settings)
     : Lane(model, settings, resolve_method(model->scene(), settings.method)) {}

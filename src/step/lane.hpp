@@ -91,21 +91,25 @@ class Lane {
   void set_focus(std::uint32_t focus) { now_.focus = focus; }
 
  private:
-  void plan(double until);
-  Verdict find_step();
-  Verdict attempt();
+  bool arrived() const { return state().t >= now_.until - until_slack_; }
+  void plan(double until, double slack);
+  void plan_to_first_stop();
+  bool find_step();
+  bool reject(const Verdict& verdict, const char* failure);
+  Verdict excuse(Verdict verdict);
   Verdict integrate();
   Verdict control_error(double error);
   void accept(Passage* passage);
   void settle();
   bool makes_headway();
-  bool round_to_precision(ode::Vector& u) const;
+  void stall(std::string_view why);
 
   Present now_;
   ode::Equation equation_;
   ode::Options options_;
   std::unique_ptr<ode::Integrator> integrator_;
   Trial trial_;
+  double until_slack_ = 0;
   double wanted_ = 0;  ///< What an adaptive method will try after this step.
   ode::Memory saved_memory_;
 };

@@ -51,8 +51,7 @@ double Present::slack(double t) const {
          1e-12 * std::min(settings.dt, from_start);
 }
 
-double Present::next_h() const {
-  if (!method.adaptive()) return settings.dt;
+double Present::next_adaptive_h() const {
   // The error estimate knows nothing of impacts, births, rules and what a path will do next, so with those dt
   // stays an upper limit.
   const scene::Scene& scene = model.scene();

@@ -39,7 +39,7 @@ class Present {
   bool reached(double t) const { return state.t >= t - slack(t); }
   /// Two times that differ by less than this are the same time, apart from rounding.
   double slack(double t) const;
-  double next_h() const;
+  double next_h() const { return method.adaptive() ? next_adaptive_h() : settings.dt; }
 
   /// f at the state, and at a trial's end. Each is worked out when it is first wanted.
   const physics::Slope& slope();
@@ -94,6 +94,9 @@ class Present {
   int halvings = 0;  ///< Of the step that is being answered.
   std::vector<RejectedTrial> rejected;
   std::uint32_t focus = 0;
+
+ private:
+  double next_adaptive_h() const;
 };
 
 }  // namespace phasebox::step
