@@ -23,7 +23,7 @@ Interface::Interface(const sim::Setup& setup, std::function<void()> wake,
       shell_(workspace),
       folder_(std::move(folder)),
       kept_(workspace.settings) {
-  workspace.run.play(workspace.viewer.view.pause_at != 0.0);
+  workspace.run.play(!ui::waits_at_start(workspace.viewer.view.pause_at, workspace.run.frame().start()));
 }
 
 // Dear ImGui needs a frame or two more to settle a layout.

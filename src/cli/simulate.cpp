@@ -13,6 +13,7 @@
 #include "cli/text_table.hpp"
 #include "scene/particles.hpp"
 #include "scene/variables.hpp"
+#include "sim/compiled_setup.hpp"
 #include "sim/sandbox.hpp"
 #include "sim/trajectory.hpp"
 
@@ -209,7 +210,7 @@ sim::Setup setup_with_reversal(const Arguments& arguments) {
   setup.reverse_at = arguments.number("--reverse-at");
   if (!setup.reverse_at) return setup;
   if (const auto reason = scene::why_not_reversible(setup.document.scene())) refuse("--reverse-at", *reason);
-  const double start = setup.document.scene().start;
+  const double start = sim::scene_of(setup).start;
   if (*setup.reverse_at < start || *setup.reverse_at > arguments.until())
     refuse("--reverse-at", fmt::format("it must be from {} to --until, which is {}, not {}", start,
                                        arguments.until(), *setup.reverse_at));

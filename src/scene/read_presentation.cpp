@@ -26,7 +26,6 @@ void read_view(Table& table, Reading& reading, View& view) {
 void read_question(Table& table, Slide& slide) {
   slide.pause_at = table["pause_at"].number();
   slide.ask_at = table["ask_at"].number();
-  if (slide.pause_at == 0.0) slide.ask_at = 0;
   slide.hints = table["hints"].flag().value_or(false);
   const auto count = static_cast<std::int64_t>(slide.choices.size());
   if (count == 0) return;

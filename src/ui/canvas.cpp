@@ -243,8 +243,26 @@ void Canvas::text(glm::vec2 at, glm::vec2 pivot, std::string text, Color color, 
 void Canvas::keep_clear(Rect area) { kept_clear_.push_back(area); }
 
 void Canvas::cover(Rect area) {
+  if (area.size().x <= 0) return;
   keep_clear(area);
   covered_.push_back(area);
+}
+
+bool Canvas::in_sight(glm::vec2 at) const {
+  return camera_.area().contains(at) &&
+         std::ranges::none_of(covered_, [&](const Rect& cover) { return cover.contains(at); });
+}
+
+double Canvas::reach(glm::dvec2 from, glm::dvec2 way, float margin) const {
+  double nearest = HUGE_VAL;
+  for (const Rect& cover : covered_) {
+    const glm::dvec2 low = (glm::dvec2(cover.min - margin) - from) / way;
+    const glm::dvec2 high = (glm::dvec2(cover.max + margin) - from) / way;
+    const double enters = std::max(std::min(low.x, high.x), std::min(low.y, high.y));
+    const double leaves = std::min(std::max(low.x, high.x), std::max(low.y, high.y));
+    if (enters > 0 && enters <= leaves) nearest = std::min(nearest, enters);
+  }
+  return nearest;
 }
 
 void Canvas::crowd(render::Crowd crowd) { picture_.layers.emplace_back(std::move(crowd)); }

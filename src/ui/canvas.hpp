@@ -75,6 +75,10 @@ class Canvas {
   std::span<const Rect> kept_clear() const { return kept_clear_; }
   /// Something lies over this, so text that would peep out from under it is left out as well.
   void cover(Rect area);
+  /// Within the camera's area, and not covered.
+  bool in_sight(glm::vec2 at) const;
+  /// The multiple of `way` at which a ray first comes within `margin` of what is covered; infinite if never.
+  double reach(glm::dvec2 from, glm::dvec2 way, float margin) const;
 
   /// Moves all that was drawn into a draw list.
   void finish(ImDrawList& list);

@@ -95,4 +95,9 @@ class Run {
   std::vector<sim::Setup> gestures_;
 };
 
+/// How much of the way from the start to this time the clock has come.
+inline double share_of_way(const sim::Frame& frame, double goal) {
+  return goal > frame.start() ? (frame.clock - frame.start()) / (goal - frame.start()) : 0;
+}
+
 }  // namespace phasebox::ui

@@ -136,7 +136,7 @@ void Shell::draw_scene(Rect area, bool with_story) {
     top += story_.height() + margin;
   } else if (with_story) {
     room.min.x = room.max.x - width;
-    if (!ws_.settings.story_folded) card = {room.min, {room.max.x, room.min.y + story_.height()}};
+    card = {room.min, {room.max.x, room.min.y + story_.height()}};
   }
   region("stage", area, {0, 0}, unscrolled, [&] {
     ImGui::GetWindowDrawList()->AddRectFilled(im(area.min), {area.max.x, top}, theme().canvas);
@@ -148,7 +148,8 @@ void Shell::draw_scene(Rect area, bool with_story) {
                panes_.draw(ws_.parts, ws_.run, ws_.viewer, Panes::large, ws_.viewer.view.plots.size());
              });
     } else {
-      viewport_.draw(ws_.parts, ws_.run, ws_.viewer, ws_.notices, ws_.playback, card);
+      viewport_.draw(ws_.parts, ws_.run, ws_.viewer, ws_.notices, ws_.playback, card,
+                     ws_.settings.story_folded);
     }
     ws_.parts.story_floor = room.max.y - px(12);
     if (with_story) story_.draw(ws_.parts, ws_.run, ws_.files.title(), room, ws_.settings.story_folded);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/compiled_setup.hpp"
+
 namespace phasebox::ui {
 namespace {
 
@@ -37,7 +39,7 @@ void Viewer::load(const sim::Setup& setup, std::optional<scene::View> with_view)
   tool = "Grab";
 
   run_.load(setup);
-  if (view.pause_at == 0.0) run_.play(false);
+  if (waits_at_start(view.pause_at, sim::scene_of(setup).start)) run_.play(false);
 }
 
 void Viewer::follow_frame(bool refused) {

@@ -10,6 +10,9 @@
 
 namespace phasebox::ui {
 
+/// Whether a run that is to pause at this time does not set off at all.
+inline bool waits_at_start(std::optional<double> pause, double start) { return pause && *pause <= start; }
+
 /// How the run is being looked at: the camera, the plots on show, and the tool in hand.
 class Viewer {
  public:

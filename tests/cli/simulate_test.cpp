@@ -49,6 +49,12 @@ simulation = { start = 1, dt = 0.05 }
 variable = [{ name = "y", value = 2, rate = "y/t + 1" }]
 )";
 
+TEST_F(Times, AReversalMayComeAtAnyTimeAfterAStartThatWasSet) {
+  const json lane = lane_of("parameters.t0 = 0\nsimulation.start = 't0'\nparticle = [{velocity = [1, 0]}]",
+                            "simulate", "--set t0=-3 --reverse-at -1 --until 0");
+  EXPECT_NEAR(lane["particles"][0]["position"][0], 1, 1e-12);
+}
+
 TEST_F(Times, ARunStartsWhereItsSceneSays) {
   for (const std::string method : {"rk4", "dopri5", "radau5", "gauss4"}) {
     const json lane = lane_of(from_one, "simulate", "--until 2 --method " + method);

@@ -71,7 +71,7 @@ TEST(EquationLines, ARowHasItsCountAndEnds) {
 }
 
 TEST(EquationLines, MistakesHaveTheirPlaceAndSomeWaitForAnotherLine) {
-  const std::vector<EquationLine> lines{{"S' = -b*S*I"}, {"q'' = q′ + (1"}, {"S(0) = 2"},     {"S' = 1"},
+  const std::vector<EquationLine> lines{{"S' = -b*S*I"}, {"q'' = q′ + (1"}, {"S(1) = 2"},     {"S' = 1"},
                                         {"r' = q′*S′"},  {"p' = qS"},       {"u[i]' = w[i]"}, {"z' = sin^2"}};
   const LinesCheck check = check_lines(lines, elements::read("", "new").scene());
   const auto marked = [&](std::size_t i) {
@@ -80,12 +80,26 @@ TEST(EquationLines, MistakesHaveTheirPlaceAndSomeWaitForAnotherLine) {
   EXPECT_THAT(check.new_sliders, testing::ElementsAre(testing::Key("I"), testing::Key("b")));
   EXPECT_THAT(check.waits, testing::ElementsAre(false, false, false, false, false, true, true, false));
   EXPECT_FALSE(check.mistakes[0]);
-  EXPECT_EQ(marked(2), "S(0) ");
+  EXPECT_EQ(marked(2), "S(1) ");
   EXPECT_THAT(check.mistakes[3]->what(), testing::HasSubstr("already has an equation"));
   EXPECT_EQ(marked(4), "S′");
   EXPECT_THAT(check.mistakes[5]->what(), testing::HasSubstr("names run together"));
   EXPECT_EQ(marked(6), "w");
   EXPECT_THAT(check.mistakes[7]->what(), testing::HasSubstr("needs brackets"));
+}
+
+TEST(EquationLines, AStartingValueGoesToItsEquation) {
+  std::vector<EquationLine> lines{{"q ′(1) = 3"}, {"q'' = -q"}, {"q(1) = 2k"},
+                                  {"q(2) = 5"},   {"y' = y"},   {"y'(1) = 4"}};
+  const LinesCheck check = check_lines(lines, elements::read("simulation.start = 1", "new").scene());
+  EXPECT_FALSE(check.mistakes[0] || check.mistakes[2]);
+  EXPECT_THAT(check.mistakes[3]->what(), testing::HasSubstr("t = 1"));
+  EXPECT_THAT(check.mistakes[5]->what(), testing::HasSubstr("y'' has no equation"));
+  take_starting_values(lines, 1);
+  EXPECT_EQ(lines[1], (EquationLine{"q'' = -q", "2k", "3"}));
+  EXPECT_EQ(lines[0].text + lines[2].text, "");
+  EXPECT_EQ(lines[3].text, "q(2) = 5");
+  EXPECT_EQ(lines[4], EquationLine{"y' = y"});
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ TEST(Share, GivesTheSceneAsItStandsAndRemembersTheSite) {
     window.ws().sharing.folder = folder.path();
     window.ws().run.send(sim::SetStep{0, 0.037});
     window.draw(2);
-    window.perform("Share...");
+    window.click("Share");
     window.fill("Share/Site", "https://example.edu/p.html");
     const std::string link = copied_link(window);
     EXPECT_THAT(link, testing::StartsWith("https://example.edu/p.html#scene="));

@@ -58,9 +58,8 @@ test("a file opens by drop, however it is encoded, or says what is wrong", async
   await tab.notice(/^bad.toml:2: .*mass/);
 });
 
-test("a dropped table is checked, and becomes a lane", async () => {
-  const tab = await rig.open("#open=spiral");
-  // Euler's method on the spiral's spring, but x is moved with the new velocity.
+/** Euler's method on the spiral's spring, but x is moved with the new velocity. */
+function slippedTable(): string {
   let [x, vx] = [1, 0];
   let table = "t x vx\n";
   for (let step = 0; step <= 50; ++step) {
@@ -68,9 +67,23 @@ test("a dropped table is checked, and becomes a lane", async () => {
     vx -= 0.1 * x;
     x += 0.1 * vx;
   }
-  await drop(tab, "mine.txt", Buffer.from(table));
+  return table;
+}
+
+test("a dropped table is checked, and becomes a lane", async () => {
+  const tab = await rig.open("#open=spiral");
+  await drop(tab, "mine.txt", Buffer.from(slippedTable()));
   await tab.until("the verdict", (report) => Object.keys(report.controls).join().includes("Your program"));
   await eventually("its lane", async () => (await tab.page.content()).includes("mine.txt"));
+});
+
+test("a pasted table is checked too", async () => {
+  const tab = await rig.open("#open=spiral");
+  await tab.allowClipboard();
+  await tab.page.evaluate((table) => navigator.clipboard.writeText(table), slippedTable());
+  await tab.press("Control", "v");
+  await tab.until("the verdict", (report) => Object.keys(report.controls).join().includes("Your program"));
+  await eventually("its lane", async () => /Your program|Pasted/.test(await tab.text("lanes")));
 });
 
 test("every export downloads", async () => {

@@ -43,6 +43,34 @@ int take_differentials(std::string& text) {
   return 0;
 }
 
+/// A line such as `q'(0) = 1`.
+struct StartingValue {
+  std::string name;
+  int order = 0;
+  double time = 0;
+  std::string value;
+
+  bool belongs_to(const EquationLine& line) const {
+    const auto left = left_side_of(line.text);
+    return left && left->formula.name == name && left->order > order;
+  }
+};
+
+std::optional<StartingValue> starting_value_of(std::string_view line) {
+  const std::size_t equals = line.find('=');
+  std::string text = base::plain_text(line.substr(0, equals));
+  std::erase(text, ' ');
+  const std::size_t bracket = text.find('(');
+  if (equals == std::string_view::npos || bracket == std::string::npos || !take_suffix(text, ")"))
+    return std::nullopt;
+  const std::optional<double> time = base::parse_number(text.substr(bracket + 1));
+  if (!time) return std::nullopt;
+  text.resize(bracket);
+  const int order = take_primes(text);
+  take_suffix(text, "[i]");
+  return StartingValue{text, order, *time, std::string(base::trim(line.substr(equals + 1)))};
+}
+
 /// The scene that some lines would make, as far as its names go.
 class Trial {
  public:
@@ -77,8 +105,18 @@ class Trial {
     const auto mistake = [&](const std::string& message) {
       return expr::Error(message, 0, std::min(line.text.find('='), line.text.size()));
     };
-    if (!left && line.text.find("(0)") < line.text.find('='))
-      return mistake("a starting value goes in the field beside its equation");
+    if (const auto start = starting_value_of(line.text)) {
+      if (start->time != scene_.start) {
+        return mistake(fmt::format(
+            "all values are given at the start, which is now t = {}; \"From\" changes that", scene_.start));
+      }
+      if (std::ranges::any_of(lines_, [&](const EquationLine& other) { return start->belongs_to(other); }))
+        return std::nullopt;
+      check_.waits[check_.mistakes.size()] = true;
+      return mistake(start->name + std::string(start->order + 1, '\'') + " has no equation yet");
+    }
+    if (!left && line.text.find('\'') < line.text.find('=') && line.text.find('=') != std::string::npos)
+      return mistake("put the highest derivative alone on the left, as in  q'' = -c q' - k q");
     if (!left)
       return mistake("write it as in  S' = -b S I,  q'' = -sin(q),  u[i]' = u[i-1] - u[i]  or  r = 2q");
     if (left->order > 2) return mistake("use at most two primes; give q'' a name and an equation of its own");
@@ -222,6 +260,18 @@ std::optional<LeftSide> left_side_of(std::string_view line) {
 std::optional<double> slider_value(const EquationLine& line, const LeftSide& left) {
   if (left.order > 0 || !left.formula.arguments.empty() || !line.was.empty()) return std::nullopt;
   return base::parse_number(base::trim(left.formula.text));
+}
+
+void take_starting_values(std::span<EquationLine> lines, double start) {
+  for (EquationLine& line : lines) {
+    const auto given = starting_value_of(line.text);
+    if (!given || given->time != start) continue;
+    const auto equation =
+        std::ranges::find_if(lines, [&](const EquationLine& other) { return given->belongs_to(other); });
+    if (equation == lines.end()) continue;
+    (given->order == 0 ? equation->value : equation->velocity) = given->value;
+    line.text.clear();
+  }
 }
 
 bool LinesCheck::passed() const {

@@ -61,6 +61,10 @@ struct LinesCheck {
 /// Checks the lines together, as if they were all of the scene's equations and formulas.
 LinesCheck check_lines(std::span<const EquationLine> lines, const Scene& scene);
 
+/// Moves each line such as `y(0) = 2` or `q'(0) = 1` into its equation's starting values, and leaves it
+/// blank.
+void take_starting_values(std::span<EquationLine> lines, double start);
+
 /// Where a line has a new name, puts it for the old one in all the lines. Throws as renamed_expression does.
 void follow_new_names(std::span<EquationLine> lines);
 

@@ -163,7 +163,7 @@ void Editor::send(const scene::Document& next) {
   }
   for (sim::Command& command : afterwards) run.edit(std::move(command));
   // Before the run has begun an edit is no event in it, and no work for the ledger.
-  if (run.frame().end == 0 && !run.playing()) run.runner().reset();
+  if (run.frame().end == run.frame().start() && !run.playing()) run.runner().reset();
   sent_ = next;
   sent_has_shown_ = false;
 }

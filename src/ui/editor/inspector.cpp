@@ -36,7 +36,7 @@ class Inspector {
     const float width = share_of_line(pages.size());
     for (std::size_t i = 0; i < pages.size(); ++i) {
       if (i > 0) ImGui::SameLine();
-      constexpr std::array tips{"Gravity, drag and contacts", "The scene's parameters",
+      constexpr std::array tips{"The starting time, gravity, drag and contacts", "The scene's parameters",
                                 "Everything in the scene, forces and variables included",
                                 "The title and the explanation"};
       if (button(pages.at(i), tips.at(i), {.width = width, .on = page_ == i})) page_ = i;
@@ -102,6 +102,8 @@ class Inspector {
   }
 
   void draw_world() {
+    heading("Time");
+    form_.draw(keys_of("simulation"), {{"simulation"}});
     if (editor_.scene().flow) {
       heading("Flow");
       form_.draw(keys_of("flow"), {{"flow"}});

@@ -32,6 +32,8 @@ std::vector<Key> world_keys(const scene::Scene& scene) {
 std::vector<Key> keys_of(std::string_view table) {
   if (table == "contacts") return scene::contact_settings().keys();
   if (table == "flow") return scene::flow_settings().keys();
+  if (table == "simulation")
+    return {{"start", Type::number, "The time at which the run begins", "Start", "0"}};
   if (table == "parameter") {
     return {name_key(),
             {"value", Type::number, "What the scene starts with"},

@@ -279,7 +279,7 @@ class Exporter {
     const Named named("Animation");
     const std::optional<double> until = parse_number(until_);
     if (button("GIF", "The run from its start, at the present speed, with your slider moves and throws",
-               {.width = width, .enabled = until > 0.0, .shown = "Animation (GIF)"})) {
+               {.width = width, .enabled = until > run_.frame().start(), .shown = "Animation (GIF)"})) {
       ask("scene", ".gif", [this, until](const std::string& path) {
         const glm::ivec2 size = sizes.at(film_size_);
         job_ = export_film(run_, viewer_, path, title_,

@@ -126,7 +126,7 @@ class ErrorJob final : public ExportJob {
     return true;
   }
 
-  double share_done() const override { return clock_ > 0 ? run_.frame().clock / clock_ : 0; }
+  double share_done() const override { return share_of_way(run_.frame(), clock_); }
 
  private:
   Run& run_;

@@ -4,6 +4,7 @@
 
 #include "base/number.hpp"
 #include "plots/framing.hpp"
+#include "sim/compiled_setup.hpp"
 #include "sim/lecture.hpp"
 #include "sim/open.hpp"
 #include "sim/runner.hpp"
@@ -97,10 +98,18 @@ void SlideShow::follow_document() {
   }
 }
 
+double SlideShow::start_time() const { return sim::scene_of(sim::setup_for(subject(), *current())).start; }
+
+std::optional<double> SlideShow::asked_at() const {
+  const scene::Slide& slide = *current();
+  return waits_at_start(slide.pause_at, start_time()) ? slide.pause_at : slide.ask_at;
+}
+
 std::optional<double> SlideShow::pause() const {
   const scene::Slide& slide = *current();
-  if (answer_hidden() && slide.ask_at > 0.0) return slide.ask_at;
-  return slide.pause_at > 0.0 ? slide.pause_at : slide.view.pause_at;
+  const double start = start_time();
+  if (answer_hidden() && asked_at() > start) return asked_at();
+  return slide.pause_at > start ? slide.pause_at : slide.view.pause_at;
 }
 
 void SlideShow::show(std::optional<std::size_t> index) {
@@ -121,13 +130,13 @@ void SlideShow::start(std::optional<std::size_t> index) {
   const sim::Setup setup = sim::setup_for(subject(), *slide);
   // The camera must suit this slide's run, and all of it: past the question too.
   if (!view.center || (!view.width && !view.height)) {
-    if (slide->pause_at > 0.0) view.pause_at = slide->pause_at;
+    if (slide->pause_at > start_time()) view.pause_at = slide->pause_at;
     view = completed(view, plots::first_frame(setup));
   }
   view.pause_at = pause();
   editor_.restart(setup, view);
   editor_.visiting = static_cast<bool>(guest_);
-  if (slide->ask_at == 0.0) editor_.run.play(false);
+  if (waits_at_start(asked_at(), start_time())) editor_.run.play(false);
   update();
 }
 
@@ -181,7 +190,7 @@ void SlideShow::answer() {
   reveal_methods(editor_.run);
   editor_.viewer.view.pause_at = pause();
   // The question was a prediction, and the rest of the run is its answer.
-  if (current()->ask_at) editor_.run.play(true);
+  if (asked_at()) editor_.run.play(true);
 }
 
 void SlideShow::choose(std::size_t choice) {

@@ -55,6 +55,9 @@ class SlideShow {
   void answer();
   void follow_document();
   std::optional<double> pause() const;
+  /// When the run waits for the answer. A pause at the very start is such a wait.
+  std::optional<double> asked_at() const;
+  double start_time() const;
 
   Editor& editor_;
   Files& files_;

@@ -34,12 +34,13 @@ FieldResult labelled_field(std::string_view label, std::string_view words, std::
   return text_field(label, text, tip, options);
 }
 
-bool draw_starts(scene::EquationLine& line, const scene::LeftSide& left) {
+bool draw_starts(scene::EquationLine& line, const scene::LeftSide& left, double time) {
+  const std::string at = "(" + number(time, 6) + ") =";
   const std::string name = left.formula.name + (left.is_row ? "[i]" : "");
   const char* const tip = left.is_row ? "At the start: a number, or a formula of i and the sliders"
                                       : "At the start: a number, or a formula of the sliders";
-  const bool finished = small_field("Start", name + "(0) =", line.value, tip, false);
-  return (left.order > 1 && small_field("Starting velocity", name + "'(0) =", line.velocity, tip, true)) ||
+  const bool finished = small_field("Start", name + at, line.value, tip, false);
+  return (left.order > 1 && small_field("Starting velocity", name + "'" + at, line.velocity, tip, true)) ||
          finished;
 }
 

@@ -12,7 +12,7 @@ FieldResult labelled_field(std::string_view label, std::string_view words, std::
                            std::string_view tip, const FieldOptions& options, bool beside);
 
 /// Each is true if the user has finished with something in it.
-bool draw_starts(scene::EquationLine& line, const scene::LeftSide& left);
+bool draw_starts(scene::EquationLine& line, const scene::LeftSide& left, double time);
 bool draw_row_shape(scene::EquationLine& line, const scene::LeftSide& left);
 
 }  // namespace phasebox::ui

@@ -111,12 +111,15 @@ class EquationPanel {
     if (lines_.size() == 1) {
       draw_examples();
     } else {
+      draw_start();
       draw_duration();
       draw_energy();
     }
   }
 
  private:
+  double start() const { return editor_.scene().start; }
+
   /// What is being typed outlives a save, or an edit of something else.
   void follow_scene() {
     const bool keep = has_draft();
@@ -142,6 +145,7 @@ class EquationPanel {
     energy_ = scene::with_primes(document.scene().energy.value_or(""));
     energy_mistake_.reset();
     const std::optional<double> pause = editor_.viewer.view.pause_at;
+    start_ = base::format_number(start());
     duration_ = pause ? base::format_number(*pause) : "";
     change([&](auto& lines) { lines = written_; });
   }
@@ -223,7 +227,7 @@ class EquationPanel {
       const bool beside = column > 0 && !left->is_row;
       ImGui::SetCursorScreenPos(beside ? ImVec2(corner.x + whole - column + px(4), corner.y + px(1)) : below);
       ImGui::BeginGroup();
-      finished |= draw_starts(lines_[i], *left);
+      finished |= draw_starts(lines_[i], *left, start());
       if (left->is_row) finished |= draw_row_shape(lines_[i], *left);
       ImGui::EndGroup();
       below.y = std::max(below.y, ImGui::GetCursorScreenPos().y);
@@ -274,14 +278,33 @@ class EquationPanel {
     }
   }
 
+  /// A pause that the new start would pass moves along with it.
+  void draw_start() {
+    const std::optional<double> time = parse_number(start_);
+    const FieldResult result = labelled_field("From", "From t =", start_, "The time of the starting values",
+                                              {.width = px(64), .wrong = !time}, false);
+    if (!result.finished || !time || *time == start()) return;
+    std::vector<scene::Change> changes{{{"simulation", "start"}, scene::Value::number(*time)}};
+    std::optional<double> pause = editor_.viewer.view.pause_at;
+    if (waits_at_start(pause, *time)) {
+      pause = *pause + *time - start();
+      changes.push_back({{"view", "pause_at"}, scene::Value::number(*pause)});
+    }
+    if (!edit("Edit the start", [&](scene::Draft& draft) { draft.change(changes); })) return;
+    editor_.viewer.view.pause_at = pause;
+    restart(true);
+    follow_scene();
+    run_lines();
+  }
+
   void draw_duration() {
     const std::optional<double> until = parse_number(duration_);
     const bool blank = base::trim(duration_).empty();
-    FieldOptions options{.width = px(76), .hint = "for ever", .wrong = !blank && !(until > 0.0)};
-    const bool finished = labelled_field("Run until", "Run until", duration_,
-                                         "The time at which the run pauses", options, false)
-                              .finished;
-    if (options.wrong) paragraph("Give a time greater than 0.", Font::small, theme().danger);
+    FieldOptions options{.width = px(76), .hint = "for ever", .wrong = !blank && !(until > start())};
+    const bool finished =
+        labelled_field("Run until", "until", duration_, "The time at which the run pauses", options, true)
+            .finished;
+    if (options.wrong) paragraph("Give a time after the start.", Font::small, theme().danger);
     if (!finished || options.wrong || until == editor_.viewer.view.pause_at) return;
     const auto value = blank ? std::nullopt : std::optional(scene::Value::number(*until));
     if (!edit("Edit the duration",
@@ -289,7 +312,7 @@ class EquationPanel {
       return;
     constexpr double seconds_to_watch = 10;
     editor_.viewer.view.pause_at = until;
-    if (until) editor_.viewer.view.speed = *until / seconds_to_watch;
+    if (until) editor_.viewer.view.speed = (*until - start()) / seconds_to_watch;
     restart(true);
   }
 
@@ -303,7 +326,10 @@ class EquationPanel {
   /// Makes the lines the scene's, if nothing is wrong with them.
   void run_lines() {
     try {
-      change([](auto& lines) { scene::follow_new_names(lines); });
+      change([&](auto& lines) {
+        scene::follow_new_names(lines);
+        scene::take_starting_values(lines, start());
+      });
     } catch (const std::invalid_argument& error) {
       refusal_ = error.what();
       return;
@@ -319,8 +345,8 @@ class EquationPanel {
     active_line_.reset();
   }
 
-  /// Races the lanes from t = 0, with the camera fitted to the new motion unless the file places it. An edit
-  /// of a run that is under way has been answered already, as a slider is.
+  /// Races the lanes from the start, with the camera fitted to the new motion unless the file places it. An
+  /// edit of a run that is under way has been answered already, as a slider is.
   void restart(bool anew = false) {
     const scene::Document& document = editor_.document.document();
     const scene::Scene& scene = document.scene();
@@ -355,6 +381,7 @@ class EquationPanel {
   std::string refusal_;
   std::string energy_;
   std::optional<Mistake> energy_mistake_;
+  std::string start_;
   std::string duration_;
   std::optional<std::size_t> active_line_;
   std::optional<std::size_t> line_to_focus_;

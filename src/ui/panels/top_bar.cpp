@@ -68,6 +68,11 @@ void draw_buttons(const Parts& parts, const Run& run) {
 }
 
 void draw_ways_in(const Parts& parts) {
+  const auto share = std::ranges::find(parts.actions, "Share...", &Action::name);
+  if (share != parts.actions.end() && ImGui::GetIO().DisplaySize.x >= px(820)) {
+    if (button("Share", share->tooltip)) share->run();
+    ImGui::SameLine();
+  }
   if (button("Scenes", with_shortcut("Browse the built-in scenes", ImGuiMod_Ctrl | ImGuiKey_G)))
     parts.perform("Gallery...");
   const auto lessons = std::ranges::find(parts.actions, "Lessons", &Action::name);
@@ -129,10 +134,11 @@ void draw_time(const Run& run, std::optional<double> lagging, float width) {
   const glm::vec2 start = vec(ImGui::GetCursorScreenPos());
   const std::string time = "t = " + clock_text(run.frame());
   const std::optional<double> goal = run.frame().heading_for;
-  const std::string remark = goal && *goal > 0
-                                 ? "computing, " + number(std::floor(100 * run.frame().clock / *goal)) + " %"
-                             : lagging ? "slowed to " + plots::speed_text(run.frame(), *lagging)
-                                       : "";
+  const std::string remark =
+      goal > run.frame().start()
+          ? "computing, " + number(std::floor(100 * share_of_way(run.frame(), *goal))) + " %"
+      : lagging ? "slowed to " + plots::speed_text(run.frame(), *lagging)
+                : "";
   hot_area("Time", {width, ImGui::GetFrameHeight()},
            remark.empty() ? "The simulated time"
                           : "The steps take longer to compute than to show. The results are the same.");

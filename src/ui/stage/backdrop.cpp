@@ -52,7 +52,10 @@ void paint_flat_grid(Canvas& canvas, std::string_view length_unit, bool numbers)
                   const float at = std::round(camera.to_screen({0, y, 0}).y - thick / 2);
                   canvas.box({{area.min.x, at}, {area.max.x, at + thick}}, color(y));
                   if (numbers && at > area.min.y + px(14) && at < area.max.y - px(26)) {
-                    canvas.text({area.max.x - px(6), at}, {1, 0.5F}, label(y), ink, Font::tiny);
+                    // Where a card covers the right edge, the numbers go round it.
+                    const double shown = std::min<double>(canvas.reach({area.center().x, at}, {1, 0}, px(8)),
+                                                          area.size().x / 2 - px(6));
+                    canvas.text({area.center().x + shown, at}, {1, 0.5F}, label(y), ink, Font::tiny);
                   }
                 });
 }

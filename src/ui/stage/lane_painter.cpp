@@ -207,7 +207,7 @@ void LanePainter::signpost(const std::string& name, Font font) const {
   // A blow-up soon passes the range of the picture's floats; the trace keeps doubles.
   const bool overflowed = !std::isfinite(glm::length(focus)) && !marker && frame.scene->emitters.empty();
   if (overflowed && !lane.trace.samples.empty()) focus = lane.trace.samples.back().position;
-  if (area.contains(camera.to_screen(focus))) {
+  if (canvas.in_sight(camera.to_screen(focus))) {
     const float clearance = (marker ? 8 : std::min(drawn_radius(*frame.focus), 60.0F)) + 7;
     canvas.keep_clear(Rect{camera.to_screen(focus), camera.to_screen(focus)}.grown(px(clearance - 7)));
     if (!alone) canvas.label(focus, name, look.color, font, clearance);
@@ -221,11 +221,13 @@ void LanePainter::signpost(const std::string& name, Font font) const {
   const glm::dvec2 half = glm::max(area.size() / 2.0F - glm::vec2(px(12), px(canvas.lane() ? 32 : 12)), 1.0F);
   const double outside = std::max(std::abs(away.x) / half.x, std::abs(away.y) / half.y);
   if (!std::isfinite(outside)) return;
-  const glm::dvec2 tip = glm::dvec2(area.center()) + away / outside;
-  const glm::dvec2 tail = tip - double{px(26)} * glm::normalize(away / outside);
+  const glm::dvec2 to_edge = away / outside;
+  const glm::dvec2 tip =
+      glm::dvec2(area.center()) + to_edge * std::min(canvas.reach(area.center(), to_edge, px(12)), 1.0);
+  const glm::dvec2 tail = tip - double{px(26)} * glm::normalize(to_edge);
   canvas.screen_arrow(tail, tip, {look.color, 3});
   const std::string distance =
-      marker || outside > 1e4
+      marker || outside <= 1 || outside > 1e4
           ? "out of view"
           : output::quantity_text(glm::distance(focus, camera.center()), frame.scene->view.length_unit) +
                 " away";

@@ -272,7 +272,7 @@ void Painter::paint(ImDrawList& list, std::span<const Camera> cameras, const sim
   const bool split = cameras.size() > 1;
   for (std::size_t i = 0; i < cameras.size(); ++i) {
     Canvas canvas(cameras[i], split ? std::optional(i) : options.close_up);
-
+    canvas.cover(options.card);
     cache_->paint_backdrop(canvas, frame, view, options);
     cache_->lab.paint(canvas, frame, view);
     paint_drawings(canvas, frame, view.drawings, DrawingLayer::under, options.labels);

@@ -15,6 +15,7 @@ struct PaintOptions {
   std::optional<std::size_t> close_up;  ///< As Viewer::close_up.
   const sim::Frame* before = nullptr;
   const Parts* parts = nullptr;  ///< For their underlays and overlays.
+  Rect card{};                   ///< Lies over the picture.
   bool labels = true;
 };
 

@@ -161,20 +161,18 @@ void Viewport::draw_menu(const Parts& parts, const Run& run, const Viewer& viewe
 }
 
 void Viewport::keep_labels_clear(Canvas& canvas) const {
-  if (card_.size().x > 0) canvas.cover(card_);
-  canvas.keep_clear(tool_bar_);
+  canvas.cover(tool_bar_);
   canvas.keep_clear(banners_);
 }
 
 void Viewport::draw(Parts& parts, Run& run, Viewer& viewer, Notices& notices, const Playback& playback,
-                    Rect card) {
+                    Rect card, bool folded) {
   const glm::vec2 corner = vec(ImGui::GetCursorScreenPos());
   const Rect area{corner, corner + glm::max(vec(ImGui::GetContentRegionAvail()), 1.0F)};
-  card_ = card;
   Rect free = area;
   const bool with_tools = !viewer.presenting && (!viewer.compact || viewer.building || viewer.tool != "Grab");
   if (with_tools) free.min.x += ImGui::GetFrameHeight() + std::round(px(24));
-  if (card.size().x > 0) free.max.x = card.min.x - px(6);
+  if (card.size().x > 0 && !folded) free.max.x = card.min.x - px(6);
   free.max.x = std::max(free.max.x, free.min.x + 1);
   viewer.cameras = framed_cameras(run.frame(), shown_view(viewer), area, free);
   std::size_t pane = 0;
@@ -200,7 +198,8 @@ void Viewport::draw(Parts& parts, Run& run, Viewer& viewer, Notices& notices, co
                  {.selected = run.selected_lane,
                   .close_up = viewer.close_up,
                   .before = viewer.close_up ? nullptr : run.before(),
-                  .parts = &parts});
+                  .parts = &parts,
+                  .card = card});
 
   banners_ = draw_banners(run, notices, free, viewer.cameras);
   tool_bar_ = with_tools ? draw_tool_bar(parts, viewer, area) : Rect{};

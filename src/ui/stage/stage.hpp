@@ -12,9 +12,10 @@ namespace phasebox::ui {
 /// The middle of the window: the scene, the mouse on it, the tools and the notices.
 class Viewport {
  public:
-  /// `card` floats over its right side, and may be empty. The scene is framed to the left of it.
+  /// `card` floats over its right side, and may be empty. Unless it is folded, the scene is framed to the
+  /// left of it.
   void draw(Parts& parts, Run& run, Viewer& viewer, Notices& notices, const Playback& playback,
-            Rect card = {});
+            Rect card = {}, bool folded = false);
 
   /// Of all that floats over the picture.
   void keep_labels_clear(Canvas& canvas) const;
@@ -29,7 +30,6 @@ class Viewport {
   Pointer menu_at_;
   Rect tool_bar_;  ///< As last drawn.
   Rect banners_;
-  Rect card_;
 };
 
 /// A column of icons in the top left corner of `area`. Returns what it covers.

@@ -1,0 +1,22 @@
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "ui/headless.hpp"
+
+namespace phasebox::ui {
+namespace {
+
+TEST(Equations, AnInitialValueProblemIsTypedAsItsBookHasIt) {
+  Headless window("spiral");
+  window.perform("New equation");
+  window.fill("Equation 1/Text", "dy/dt = y/t + 1");
+  window.fill("Equation 2/Text", "y(30) = 60");
+  window.fill("From", "30");
+  EXPECT_EQ(window.ws().viewer.view.pause_at, 50);
+  window.run_until(40);
+  EXPECT_NEAR(window.frame().lanes[0].variables.at(0), 40 * (2 + std::log(40.0 / 30)), 1e-4);
+}
+
+}  // namespace
+}  // namespace phasebox::ui
