@@ -98,7 +98,7 @@ bool run_together(const sim::Frame& frame, std::size_t one, std::size_t other, d
     return frame.lanes[one].variables == frame.lanes[other].variables;
   // Lanes that merely cross were apart at some earlier time.
   return std::ranges::all_of(std::array{0.3, 0.55, 0.8}, [&](double share) {
-    const std::vector<Vec3> places = focus_places(frame, share * frame.clock);
+    const std::vector<Vec3> places = focus_places(frame, std::lerp(frame.start(), frame.clock, share));
     return !(glm::distance(places[one], places[other]) >= distance);
   });
 }

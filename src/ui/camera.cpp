@@ -169,7 +169,9 @@ void fit(scene::View& view, const sim::Frame& frame) {
   if (starting && frame.shape->radii.size() == 1 && frame.shape->links.empty() && frame.shape->rods.empty() &&
       frame.shape->ropes.empty())
     longest = 0;
-  if (!(longest > least_size)) longest = 2 * std::max(frame.scales.length, glm::length(middle));
+  // A rate that is infinite at the start says nothing of the motion's size.
+  const double length = frame.scales.length < greatest_size ? frame.scales.length : 1;
+  if (!(longest > least_size)) longest = 2 * std::max(length, glm::length(middle));
   const double least = longest * (!starting ? 0.3 : frame.shape->radii.size() > 50 ? 1.8 : 2.4);
   view.center =
       middle.x * camera.right() + middle.y * camera.up() + middle.z * glm::cross(camera.right(), camera.up());

@@ -181,9 +181,14 @@ bool wrapping_field(std::string& text, float width, std::string_view hint) {
     if (typed->EventChar == '\n') typed->EventChar = ' ';
     return 0;
   };
-  const bool changed = ImGui::InputTextMultiline(
-      "##field", &text, {width, (lines - 1) * ImGui::GetFontSize() + ImGui::GetFrameHeight()},
-      flags | ImGuiInputTextFlags_CallbackCharFilter, no_new_line);
+  const glm::vec2 size(width, (lines - 1) * ImGui::GetFontSize() + ImGui::GetFrameHeight());
+  // The field is a window of its own, whose background could hide the hint and the mark of a mistake.
+  ImGui::GetWindowDrawList()->AddRectFilled(
+      im(corner), im(corner + size), ImGui::GetColorU32(ImGuiCol_FrameBg), ImGui::GetStyle().FrameRounding);
+  ImGui::PushStyleColor(ImGuiCol_FrameBg, IM_COL32_BLACK_TRANS);
+  const bool changed = ImGui::InputTextMultiline("##field", &text, im(size),
+                                                 flags | ImGuiInputTextFlags_CallbackCharFilter, no_new_line);
+  ImGui::PopStyleColor();
   if (text.empty())
     draw_text(corner + vec(ImGui::GetStyle().FramePadding), hint, theme().muted, wrap_within(width));
   return changed;

@@ -11,6 +11,7 @@ TEST(Equations, AnInitialValueProblemIsTypedAsItsBookHasIt) {
   Headless window("spiral");
   window.perform("New equation");
   window.fill("Equation 1/Text", "dy/dt = y/t + 1");
+  EXPECT_LT(window.ws().viewer.view.width.value(), 100);  // Though the rate is infinite at t = 0.
   window.fill("Equation 2/Text", "y(30) = 60");
   window.fill("From", "30");
   EXPECT_EQ(window.ws().viewer.view.pause_at, 50);
