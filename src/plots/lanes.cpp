@@ -109,15 +109,16 @@ std::string clock_text(const sim::Frame& frame) {
   // An adaptive lane's dt is only a first guess, which may be longer than the whole run.
   const bool guessed =
       lane.method->adaptive() && !frame.at_start() && frame.clock - frame.start() < lane.settings.dt / 100;
-  const double step = guessed ? frame.clock / 100 : lane.settings.dt;
+  const double step = guessed ? (frame.clock - frame.start()) / 100 : lane.settings.dt;
   const output::Unit unit =
-      output::suited_unit(frame.scene->view.time_unit, std::max(frame.clock, 100 * step));
+      output::suited_unit(frame.scene->view.time_unit, std::max(std::abs(frame.clock), 100 * step));
   const double shown = frame.clock / unit.size;
+  const double size = std::abs(shown);
   const double decimals = std::ceil(-std::log10(step / unit.size) - 1e-9);
-  if (shown >= 1e6 || (decimals > 6 && shown < 1e-3))
+  if (size >= 1e6 || (decimals > 6 && size < 1e-3))
     return output::with_unit(output::plain_number(shown, 3), unit);
   // A long time gives up its decimals, to stay within the clock's room.
-  const double room = shown >= 1e4 ? 0 : shown >= 1e3 ? 1 : shown >= 100 ? 3 : 6;
+  const double room = size >= 1e4 ? 0 : size >= 1e3 ? 1 : size >= 100 ? 3 : 6;
   const int kept = static_cast<int>(std::min(room, std::clamp(decimals, 2.0, unit.size > 1 ? 2.0 : 6.0)));
   return output::with_unit(fmt::format("{:.{}f}", shown, kept), unit);
 }

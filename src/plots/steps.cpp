@@ -17,7 +17,8 @@ output::Chart error_chart(const Charter& charter) {
       "Error", {.label = "error", .logarithmic = true},
       {.y = of_sample([](const sim::Sample& s) { return s.error; }), .with_reference = false});
   if (const auto from = frame.reference_unreliable_from; from && *from < frame.clock) {
-    chart.bands.push_back({output::Along::x, {*from, 1.02 * frame.clock}, "unsure", error_color});
+    chart.bands.push_back(
+        {output::Along::x, {*from, std::lerp(frame.start(), frame.clock, 1.02)}, "unsure", error_color});
     chart.caption = frame.reference->warnings.front().text;
   } else if (!frame.reference) {
     chart.caption = "Working out the reference…";

@@ -92,7 +92,7 @@ class TrajectoryJob final : public ExportJob {
   }
 
   double share_done() const override {
-    return rewound_.old_clock() > 0 ? rewound_.runner().frame()->clock / rewound_.old_clock() : 0;
+    return share_of_way(*rewound_.runner().frame(), rewound_.old_clock());
   }
 
  private:

@@ -119,6 +119,8 @@ class EquationPanel {
 
  private:
   double start() const { return editor_.scene().start; }
+  /// The scene's own: a slide may pause the run sooner.
+  std::optional<double> written_pause() const { return editor_.scene().view.pause_at; }
 
   /// What is being typed outlives a save, or an edit of something else.
   void follow_scene() {
@@ -144,7 +146,7 @@ class EquationPanel {
     written_.emplace_back();
     energy_ = scene::with_primes(document.scene().energy.value_or(""));
     energy_mistake_.reset();
-    const std::optional<double> pause = editor_.viewer.view.pause_at;
+    const std::optional<double> pause = written_pause();
     start_ = base::format_number(start());
     duration_ = pause ? base::format_number(*pause) : "";
     change([&](auto& lines) { lines = written_; });
@@ -285,7 +287,7 @@ class EquationPanel {
                                               {.width = px(64), .wrong = !time}, false);
     if (!result.finished || !time || *time == start()) return;
     std::vector<scene::Change> changes{{{"simulation", "start"}, scene::Value::number(*time)}};
-    std::optional<double> pause = editor_.viewer.view.pause_at;
+    std::optional<double> pause = written_pause();
     if (waits_at_start(pause, *time)) {
       pause = *pause + *time - start();
       changes.push_back({{"view", "pause_at"}, scene::Value::number(*pause)});
@@ -305,7 +307,7 @@ class EquationPanel {
         labelled_field("Run until", "until", duration_, "The time at which the run pauses", options, true)
             .finished;
     if (options.wrong) paragraph("Give a time after the start.", Font::small, theme().danger);
-    if (!finished || options.wrong || until == editor_.viewer.view.pause_at) return;
+    if (!finished || options.wrong || until == written_pause()) return;
     const auto value = blank ? std::nullopt : std::optional(scene::Value::number(*until));
     if (!edit("Edit the duration",
               [&](scene::Draft& draft) { draft.change({{{"view", "pause_at"}, value}}); }))
