@@ -158,16 +158,19 @@ void NewtonMatrix::add_diagonal(std::size_t j, const Jacobian::Diagonal& diagona
                                 const std::uint32_t* slots) {
   const ConstSpan slopes = jacobians_[j].slopes_of(diagonal);
   const double* const weight = &weights()[diagonal.row];
-  const std::size_t block_size = matrix_.width * matrix_.width;
-  const auto add = [&](std::size_t i, std::size_t k, double factor) {
-    double* const first = &matrix_.values[matrix_.axes * (i * matrix_.width + k)];
-    for (std::size_t n = 0; n < slopes.size(); ++n)
-      first[block_size * slots[n]] -= factor * weight[n] * slopes[n];
-  };
   const bool is_stiffness = layout_.node(diagonal.column).second_order() && !diagonal.by_velocity;
+  std::vector<std::pair<std::size_t, double>> cells;  // Of a block, each with its factor.
   for (std::size_t i = 0; i < stages_; ++i) {
-    if (!is_stiffness) add(i, j, gamma(i, j));
-    for (std::size_t k = 0; is_stiffness && k < stages_; ++k) add(i, k, gamma(i, j) * gamma(j, k));
+    for (std::size_t k = 0; k < stages_; ++k) {
+      if (!is_stiffness && k != j) continue;
+      cells.emplace_back(matrix_.axes * (i * matrix_.width + k),
+                         gamma(i, j) * (is_stiffness ? gamma(j, k) : 1));
+    }
+  }
+  for (std::size_t n = 0; n < slopes.size(); ++n) {
+    double* const block = matrix_.block(slots[n]);
+    const double slope = weight[n] * slopes[n];
+    for (const auto& [cell, factor] : cells) block[cell] -= factor * slope;
   }
 }
 

@@ -140,15 +140,21 @@ void Envelope::solve(std::span<double> b) {
   const double* const upper = lower + starts_.back();
   const double* const inverse = upper + starts_.back();
   double* const x = ordered_.data();
+  // Each unknown waits for the one before, which is therefore handed on in a register.
+  double last = 0;
   for (std::size_t i = 0; i < order_.size(); ++i) {
+    const double* const end = lower + starts_[i + 1];
     double sum = b[order_[i]];
-    for (std::size_t back = length(i); back > 0; --back) sum -= lower[starts_[i + 1] - back] * x[i - back];
-    x[i] = sum;
+    for (std::size_t back = length(i); back > 1; --back) sum -= *(end - back) * x[i - back];
+    x[i] = last = length(i) > 0 ? sum - end[-1] * last : sum;
   }
   for (std::size_t i = 0; i < order_.size(); ++i) x[i] *= inverse[i];
+  double owed = 0;
   for (std::size_t i = order_.size(); i-- > 0;) {
-    const double known = b[order_[i]] = x[i];
-    for (std::size_t back = length(i); back > 0; --back) x[i - back] -= upper[starts_[i + 1] - back] * known;
+    const double* const end = upper + starts_[i + 1];
+    const double known = b[order_[i]] = x[i] - owed;
+    for (std::size_t back = length(i); back > 1; --back) x[i - back] -= *(end - back) * known;
+    owed = length(i) > 0 ? end[-1] * known : 0;
   }
 }
 
