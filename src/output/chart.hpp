@@ -79,6 +79,14 @@ struct Region {
   bool solid = false;  ///< It is no faint shade, but one of the colours of a map that fills the plot.
 };
 
+/// The numbers behind a map of colours: one for each x at each y in turn.
+struct Map {
+  std::string name;
+  std::vector<double> x;
+  std::vector<double> y;
+  std::vector<float> values;
+};
+
 enum class Along { x, y };
 
 /// A faint stripe over a range of one axis, such as a caution's threshold.
@@ -123,6 +131,7 @@ struct Chart {
   std::vector<Note> notes;
   Time time = Time::none;
   std::vector<Series> key;  ///< The legend's entries, if they are not simply the labelled series.
+  std::optional<Map> map;   ///< Its regions draw it.
 };
 
 /// Turns series that share their x into areas piled on each other: positive values upwards from 0, negative

@@ -1,5 +1,7 @@
 #include "output/chart_files.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <stdexcept>
 
@@ -27,6 +29,17 @@ std::string column_name(const Axis& axis, const char* fallback) {
   return base::csv_text(axis.unit.empty() ? name : name + " (" + axis.unit + ")");
 }
 
+std::string map_csv(const Chart& chart, const Map& map) {
+  std::string csv =
+      column_name(chart.y, "y") + "," + column_name(chart.x, "x") + "," + base::csv_text(map.name) + "\n";
+  for (std::size_t k = 0; k < map.values.size(); ++k) {
+    csv += fmt::format(
+        "{},{},{}\n", base::csv_number(map.y[k / map.x.size()]), base::csv_number(map.x[k % map.x.size()]),
+        std::isfinite(map.values[k]) ? fmt::to_string(map.values[k]) : base::csv_number(map.values[k]));
+  }
+  return csv;
+}
+
 }  // namespace
 
 std::string chart_svg(const Chart& chart, const Page& page) {
@@ -44,8 +57,7 @@ Image chart_image(const Chart& chart, const Page& page) {
 }
 
 std::string chart_csv(const Chart& chart) {
-  if (chart.series.empty() && !chart.regions.empty())
-    throw std::invalid_argument("this plot has colours and no curves; the trajectory's CSV has its numbers");
+  if (chart.map) return map_csv(chart, *chart.map);
   std::string csv = "series," + column_name(chart.x, "x") + "," + column_name(chart.y, "y") + "\n";
   std::size_t number = 0;
   for (const Series& series : chart.series) {

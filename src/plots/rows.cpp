@@ -122,6 +122,7 @@ output::Chart space_time_chart(const Charter& charter) {
     chart.key.push_back(
         {.label = shades.label(shade), .kind = output::SeriesKind::area, .color = shades.color(shade)});
   }
+  output::Map& map = chart.map.emplace(output::Map{profile.variable->name, places});
   const auto time = [&](std::size_t k) { return trace.samples[samples[std::min(k, samples.size() - 1)]].t; };
   const double last = samples.size() > 1 ? time(samples.size()) : time(0) + frame.lanes[lane].settings.dt;
   for (std::size_t k = 0; k < samples.size(); ++k) {
@@ -129,6 +130,8 @@ output::Chart space_time_chart(const Charter& charter) {
                                k + 1 == samples.size() ? last : (time(k) + time(k + 1)) / 2};
     const std::span<const float> values =
         trace.profiles(samples[k]).subspan(profile.first_column, places.size());
+    map.y.push_back(time(k));
+    map.values.insert(map.values.end(), values.begin(), values.end());
     for (std::size_t from = 0, to = 1; from < values.size(); from = to++) {
       if (std::isnan(values[from])) continue;
       const std::size_t shade = shades.of(values[from]);
