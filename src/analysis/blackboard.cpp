@@ -23,7 +23,8 @@ bool ends_operand(const Token& token) {
   return is_operand(token) || token.word.is(")") || token.word.text == "pi";
 }
 
-Token token_at(std::string_view text, const expr::Token* word, bool is_first) {
+Token token_at(std::string_view text, const expr::Token* word, bool is_first,
+               const expr::Vocabulary& vocabulary) {
   using enum Token::Kind;
   Token token{.text = std::string(text.substr(word->offset, word->length)),
               .word = *word,
@@ -36,22 +37,25 @@ Token token_at(std::string_view text, const expr::Token* word, bool is_first) {
     token.value = {word->value};
   } else if (word->is_name() && word->text != "pi") {
     const bool applied = word[1].is("(");
-    token.kind = applied && (word->text == "f" || word->text == "a") ? call
-                 : applied && expr::find_function(word->text)        ? sign
-                                                                     : symbol;
+    const auto formula = vocabulary.formulas.find(word->text);
+    const bool is_function = formula != vocabulary.formulas.end() && !formula->second.arguments.empty();
+    token.kind = applied && (word->text == "f" || word->text == "a" || is_function) ? call
+                 : applied && expr::find_function(word->text)                       ? sign
+                                                                                    : symbol;
   }
   return token;
 }
 
 /// Reads up to the end, or up to the comma or bracket that ends a call's argument, and leaves `next` there.
-std::optional<Phrase> read_until_closed(std::string_view text, const expr::Token*& next) {
+std::optional<Phrase> read_until_closed(std::string_view text, const expr::Token*& next,
+                                        const expr::Vocabulary& vocabulary) {
   const auto at_end = [&] { return next->kind == expr::Token::Kind::end; };
   Phrase phrase;
   for (int depth = 0; !at_end() && (depth > 0 || !(next->is(",") || next->is(")")));) {
-    Token token = token_at(text, next++, phrase.empty());
+    Token token = token_at(text, next++, phrase.empty(), vocabulary);
     depth += token.word.is("(") ? 1 : token.word.is(")") ? -1 : 0;
     while (token.kind == Token::Kind::call && !(next++)->is(")")) {
-      std::optional<Phrase> argument = read_until_closed(text, next);
+      std::optional<Phrase> argument = read_until_closed(text, next, vocabulary);
       if (!argument || at_end()) return std::nullopt;
       token.arguments.push_back(std::move(*argument));
     }
@@ -79,11 +83,11 @@ std::string spell_call(const Token& call, Worked worked) {
 
 }  // namespace
 
-std::optional<Phrase> read_phrase(std::string_view text) {
+std::optional<Phrase> read_phrase(std::string_view text, const expr::Vocabulary& vocabulary) {
   try {
     const std::vector<expr::Token> words = expr::tokenize(text);
     const expr::Token* next = words.data();
-    std::optional<Phrase> phrase = read_until_closed(text, next);
+    std::optional<Phrase> phrase = read_until_closed(text, next, vocabulary);
     return next == &words.back() ? phrase : std::nullopt;
   } catch (const expr::Error&) {
     return std::nullopt;

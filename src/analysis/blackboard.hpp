@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "expr/tokens.hpp"
+#include "expr/vocabulary.hpp"
 
 namespace phasebox::analysis {
 
@@ -19,7 +20,7 @@ struct Token;
 using Phrase = std::vector<Token>;
 
 struct Token {
-  /// A sign is an operator, a bracket or a function such as sqrt. A call is one of f or a.
+  /// A sign is an operator, a bracket or a function such as sqrt. A call is of f, a or a named formula.
   enum class Kind { symbol, number, sign, times, call };
 
   Kind kind = Kind::sign;
@@ -28,10 +29,12 @@ struct Token {
   bool spaced = false;  ///< A space stood before it.
   Tuple value;          ///< For the caller to fill in, but for a number's.
   std::vector<Phrase> arguments;
+
+  bool is_evaluation() const { return kind == Kind::call && (text == "f" || text == "a"); }
 };
 
 /// Null if the brackets do not match.
-std::optional<Phrase> read_phrase(std::string_view text);
+std::optional<Phrase> read_phrase(std::string_view text, const expr::Vocabulary& vocabulary = {});
 
 /// Component by component. Every symbol and call has its value. Null if it is no formula.
 std::optional<Tuple> value_of(const Phrase& phrase);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/common.hpp>
 #include <iterator>
+#include <map>
 #include <numbers>
 #include <ranges>
 
@@ -41,8 +42,8 @@ class Worksheet {
  public:
   Worksheet(const StepRecord& record, const integrators::Method& method, const WorksheetOptions& options)
       : record_(record), method_(method), options_(options) {
-    known_["e"] = {std::numbers::e};
-    for (const auto& [name, value] : options.parameters) known_[name] = {value};
+    if (!options.vocabulary.has("e")) known_["e"] = {std::numbers::e};
+    for (const auto& [name, value] : options.vocabulary.constants) known_[name] = {value};
     known_["h"] = known_["dt"] = {record.h};
     known_["t"] = {record.start.t};
     known_["u"] = known_["x"] = state(record.start);
@@ -77,7 +78,10 @@ class Worksheet {
   }
 
  private:
+  using Values = std::map<std::string, Tuple, std::less<>>;
+
   static constexpr std::size_t most_lines = 400;
+  static constexpr std::size_t most_formulas = 4000;  ///< Each may name the next one twice.
 
   Tuple state(const StepPoint& point) const { return state_at(record_, point, options_); }
   Tuple part(Vec3 value) const { return along(value, options_); }
@@ -147,17 +151,31 @@ class Worksheet {
     return false;
   }
 
-  bool fill_in(Phrase& phrase) {
-    return std::ranges::all_of(phrase, [this](Token& token) {
-      if (token.kind == Token::Kind::call) {
-        return std::ranges::all_of(token.arguments, [this](Phrase& argument) { return fill_in(argument); }) &&
-               answer(token);
-      }
+  /// `arguments` are those of the formula whose text the phrase is.
+  bool fill_in(Phrase& phrase, const Values& arguments = {}) {
+    return std::ranges::all_of(phrase, [&](Token& token) {
+      if (!std::ranges::all_of(token.arguments, [&](Phrase& each) { return fill_in(each, arguments); }))
+        return false;
+      if (token.kind == Token::Kind::call) return token.is_evaluation() ? answer(token) : work_formula(token);
       if (token.kind != Token::Kind::symbol) return true;
-      const auto found = known_.find(token.text);
-      if (found != known_.end()) token.value = found->second;
-      return found != known_.end();
+      const Values& values = arguments.contains(token.text) ? arguments : known_;
+      const auto found = values.find(token.text);
+      if (found != values.end()) token.value = found->second;
+      return found != values.end() || work_formula(token);
     });
+  }
+
+  /// False unless the token is one of the scene's formulas, and that can be worked out.
+  bool work_formula(Token& token) {
+    const auto found = options_.vocabulary.formulas.find(token.text);
+    if (found == options_.vocabulary.formulas.end() || ++formulas_worked_ > most_formulas) return false;
+    const expr::Definition& formula = found->second;
+    Values arguments;
+    for (std::size_t i = 0; i < std::min(formula.arguments.size(), token.arguments.size()); ++i)
+      arguments[formula.arguments[i]] = value_of(token.arguments[i]).value_or(Tuple());
+    std::optional<Phrase> body = read_phrase(formula.text, options_.vocabulary);
+    if (body && fill_in(*body, arguments)) token.value = value_of(*body).value_or(Tuple());
+    return !token.value.empty();
   }
 
   /// False for a line of words, or one that cannot be worked out.
@@ -168,12 +186,12 @@ class Worksheet {
     // The Boris push is implicit in the velocity alone.
     if (name == "v₁" && text.find(name, equals) != std::string_view::npos && record_.end)
       known_.try_emplace(name, part(record_.end->v));
-    std::optional<Phrase> phrase = read_phrase(text.substr(equals + 1));
+    std::optional<Phrase> phrase = read_phrase(text.substr(equals + 1), options_.vocabulary);
     const std::optional<Tuple> value = phrase && fill_in(*phrase) ? value_of(*phrase) : std::nullopt;
     if (!value) return false;
     known_[name] = *value;
     lines_.push_back(written_out(name + " = " + spell(*phrase, Worked::not_at_all), *phrase, *value));
-    if (phrase->size() == 1 && phrase->front().kind == Token::Kind::call && !method_.implicit) {
+    if (phrase->size() == 1 && phrase->front().is_evaluation() && !method_.implicit) {
       lines_.back().evaluation = next_ - 1;
       lines_.back().argument = spell(phrase->front().arguments[0], Worked::not_at_all);
     }
@@ -183,7 +201,8 @@ class Worksheet {
   const StepRecord& record_;
   const integrators::Method& method_;
   const WorksheetOptions& options_;
-  std::map<std::string, Tuple, std::less<>> known_;
+  Values known_;
+  std::size_t formulas_worked_ = 0;
   std::vector<WorkedLine> lines_;
   std::size_t next_ = 0;  ///< The first evaluation that no line has used.
   bool out_of_evaluations_ = false;

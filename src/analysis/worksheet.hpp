@@ -21,7 +21,7 @@ struct WorkedLine {
 struct WorksheetOptions {
   /// The components shown. A second-order state is their positions, and then their velocities.
   std::vector<int> axes{0};
-  std::map<std::string, double, std::less<>> parameters;  ///< Those that a typed method may name.
+  expr::Vocabulary vocabulary;  ///< The parameters and formulas that a typed method may name.
 };
 
 /// The axes along which anything changes in the step, the liveliest first; at least one.

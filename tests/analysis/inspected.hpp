@@ -5,6 +5,7 @@
 #include "analysis/scenes.hpp"
 #include "analysis/walkthrough.hpp"
 #include "elements/registry.hpp"
+#include "scene/formulas.hpp"
 #include "step/lane.hpp"
 
 namespace phasebox::analysis {
@@ -16,7 +17,7 @@ struct Inspected {
     const step::LaneState& state = lane.state();
     record = record_step(lane.system(),
                          {lane.method(), lane.options(), state.u, state.t, lane.next_h(), state.memory, 0});
-    stages = method_pages(record, lane.method());
+    stages = method_pages(record, lane.method(), {.vocabulary = vocabulary_of(lane.model().scene())});
   }
 
   std::vector<std::string> symbols() const {

@@ -47,6 +47,19 @@ TEST(Worksheet, ChecksAnImplicitStepWithItsOwnAnswer) {
                           "(0.5, −0.5)"));
 }
 
+TEST(Worksheet, WorksLinesThatNameTheScenesFormulas) {
+  const Inspected step(R"toml(parameters.k = 3
+formulas = {share = "k/4", "part(k)" = "k*share", "blend(p, q)" = "part(p) + (1 - share)*q"}
+variable = [{name = "y", value = 2, rate = "-y"}]
+method = [{name = "mine", step = ["k1 = f(x, t)", "k2 = f(x + part(h)*k1, t)", "x = x + h*blend(k2, k1)*share"]}])toml",
+                       {.method = "mine", .dt = 0.4});
+  EXPECT_THAT(as_written(step.stages[2].working.at(0)),
+              ElementsAre("k2 = f(x + part(h)*k1)", "f(2 + part(0.4) · (−2))", "f(1.4)", "−1.4"));
+  EXPECT_THAT(as_written(step.stages.back().working.at(0)),
+              ElementsAre("x = x + h*blend(k2, k1)*share", "2 + 0.4 · blend(−1.4, −2) · 0.75",
+                          "2 + 0.4 · (−1.55) · 0.75", "1.535"));
+}
+
 TEST(Worksheet, WritesOutATypedMethodWithACallInsideAFormula) {
   const Inspected step(
       unit_spring + "[[method]]\nname = 'mine'\nstep = ['v = v + h*a(x, v, t)', 'x = x + h*v']",

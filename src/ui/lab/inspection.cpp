@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "elements/registry.hpp"
+#include "scene/formulas.hpp"
 #include "step/lane.hpp"
 
 namespace phasebox::ui {
@@ -30,11 +31,9 @@ AxisNames variable_names(const scene::Scene& scene) {
 }  // namespace
 
 void Inspection::write_pages() {
-  analysis::WorksheetOptions shown{.axes = axes};
+  analysis::WorksheetOptions shown{axes, vocabulary_of(*moment.scene)};
   if (writes_one_axis()) shown.axes.resize(1);
   std::ranges::sort(shown.axes);
-  for (const scene::Parameter& parameter : moment.scene->parameters)
-    shown.parameters[parameter.name] = parameter.value;
   method = analysis::method_pages(record, *moment.method, shown);
 }
 
