@@ -219,7 +219,7 @@ std::optional<std::vector<Equilibrium>> equilibria_in_view(const std::shared_ptr
   if (field.names().empty() || !field.autonomous()) return std::nullopt;
   field.load(model->variables().start(), scene.start);
   const scene::View& view = scene.view;
-  const bool shows_unknowns = scene.flow || !scene::phase_axes(scene).empty();
+  const bool shows_unknowns = !scene::stage_field(scene).axes.empty();
   if (!shows_unknowns || (!view.width && !view.height))
     return find_equilibria(field, box_of_motion(model, lane, field));
 

@@ -19,11 +19,9 @@ PhaseField::PhaseField(const scene::Scene& scene) : scope_(scene) {
     add(variable.name, variable.rate.value_or(variable.name + ".v"));
     if (variable.acceleration) add(variable.name + ".v", *variable.acceleration);
   }
-  const bool plane_flow = scene.flow && names_.empty() && scope_.parse(scene.flow->velocity[2]).is_zero();
-  if (plane_flow) {
-    add("x", scene.flow->velocity[0]);
-    add("y", scene.flow->velocity[1]);
-  }
+  const scene::StageField stage = scene::stage_field(scene);
+  const bool plane_flow = names_.empty() && stage.axes.size() == 3 && scope_.parse(stage.rates[2]).is_zero();
+  for (std::size_t k = 0; plane_flow && k < 2; ++k) add(stage.axes[k], stage.rates[k]);
   const bool reads_particles = !scope_.named.empty() || scope_.aggregates() != nullptr;
   if (names_.size() > 2 || reads_particles || (scene::particle_count(scene) > 0 && !plane_flow))
     names_.clear();

@@ -9,16 +9,11 @@
 #include "scene/limits.hpp"
 #include "sim/compiled_setup.hpp"
 #include "sim/plot_values.hpp"
+#include "sim/sliders.hpp"
 #include "step/lane.hpp"
 
 namespace phasebox::analysis {
 namespace {
-
-/// As a row's count does, which takes whole values only.
-bool counts_something(const sim::Setup& setup, const std::string& name) {
-  return std::ranges::any_of(setup.document.scene().parameters,
-                             [&](const scene::Parameter& each) { return each.whole && each.name == name; });
-}
 
 /// Runs the lane, and reads the plot's curves off it.
 SweptRun follow(step::Lane& lane, std::size_t index, double until, std::size_t most_points,
@@ -54,20 +49,14 @@ bool SweptLane::single_valued() const {
 
 PlotSweep::PlotSweep(sim::Setup setup, std::size_t plot, std::optional<double> until)
     : setup_(std::move(setup)), index_(plot), until_(until) {
-  const scene::Scene& written = setup_.document.scene();
-  const std::string& name = written.plots.at(index_).over.value().name;
-  over_step_ = std::ranges::count(written.parameters, name, &scene::Parameter::name) == 0;
-  plot_ = setup_.document.scene_with(setup_.parameters).plots[index_];
+  plot_ = setup_.document.scene_with(setup_.parameters).plots.at(index_);
+  slider_ = find_slider(setup_.document.scene(), plot_.over.value().name).value();
   // Where the swept slider stands has no bearing on the runs, and nor have curves started with the mouse.
-  setup_.parameters.erase(name);
+  sim::set_slider(setup_, slider_, slider_.track.max);
   setup_.tracers.clear();
-  if (over_step_) {
-    setup_.equal_cost = false;
-    for (scene::Lane& lane : setup_.lanes) lane.dt = 1;
-  }
   const scene::Over& over = plot_.over.value();
   values_ = spaced_values(over.from, over.to, over.count, over.logarithmic);
-  if (counts_something(setup_, name)) {
+  if (slider_.track.whole) {
     for (double& value : values_) value = std::round(value);
     values_.erase(std::unique(values_.begin(), values_.end()), values_.end());
   }
@@ -86,11 +75,9 @@ bool PlotSweep::same_runs(const PlotSweep& other) const {
 /// With that lane alone, unless equal cost takes its step from another's.
 sim::Setup PlotSweep::setup_at(double value, std::size_t lane) const {
   sim::Setup setup = setup_;
-  scene::Lane& settings = setup.lanes[lane];
-  if (over_step_) {
-    settings.dt = value;
-  } else {
-    setup.parameters[plot_.over->name] = value;
+  sim::set_slider(setup, slider_, value);
+  if (slider_.of == scene::Slider::Of::parameter) {
+    scene::Lane& settings = setup.lanes[lane];
     // A step that is as the file has it may be an expression of the parameter.
     const scene::Scene& written = setup.document.scene();
     if (lane < written.lanes.size() && settings.dt == written.lanes[lane].dt) {
@@ -140,8 +127,9 @@ void PlotSweep::find_landmarks(const Progress& progress) {
     std::optional<Landmark> found;
   };
   std::vector<Search> searches;
-  // Against the step a curve is ragged, since the last step is cut short to end on time.
-  const bool smooth = !over_step_ && !counts_something(setup_, plot_.over.value().name);
+  // Against the step a curve is ragged, since the last step is cut short to end on time; and so it is
+  // against whatever else decides the steps.
+  const bool smooth = slider_.of == scene::Slider::Of::parameter && !slider_.track.whole;
   for (std::size_t lane = 0; lane < lanes_.size() && smooth; ++lane) {
     for (std::size_t curve = 0; curve < plot_.expressions.size() && lanes_[lane].single_valued(); ++curve) {
       std::vector<double> y(values_.size());

@@ -8,6 +8,7 @@
 
 #include "analysis/landmarks.hpp"
 #include "analysis/progress.hpp"
+#include "scene/sliders.hpp"
 #include "sim/command.hpp"
 
 namespace phasebox::analysis {
@@ -60,7 +61,7 @@ class PlotSweep {
   std::optional<double> until_;
   scene::Plot plot_;
   std::vector<double> values_;
-  bool over_step_ = false;
+  scene::Slider slider_;
 
   mutable std::mutex mutex_;
   std::vector<SweptLane> lanes_;

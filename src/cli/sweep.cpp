@@ -20,6 +20,7 @@
 #include "scene/variables.hpp"
 #include "sim/reference.hpp"
 #include "sim/sandbox.hpp"
+#include "sim/sliders.hpp"
 #include "sim/trajectory.hpp"
 
 namespace phasebox::cli {
@@ -44,38 +45,17 @@ std::vector<double> values_of(const Arguments& arguments) {
   return analysis::spaced_values(from, to, count, logarithmic);
 }
 
-/// What is swept: a parameter, or a setting of every lane.
-class Axis {
- public:
-  Axis(const Arguments& arguments, const scene::Scene& scene)
-      : name_(base::plain_text(*arguments.text("--over"))) {
-    std::vector<std::string> known{"dt", "tolerance"};
-    for (const scene::Parameter& parameter : scene.parameters) known.push_back(parameter.name);
-    if (std::ranges::find(known, name_) == known.end()) {
-      refuse("--over",
-             "the scene has no parameter " + base::in_quotes(name_) + base::suggestion(name_, known));
-    }
-    is_parameter_ = std::find(known.begin() + 2, known.end(), name_) != known.end();
-    if (is_parameter_) return;
-    for (const char* end : {"--from", "--to"}) arguments.positive(end);
+scene::Slider swept_slider(const Arguments& arguments, const scene::Scene& scene) {
+  const std::string name = base::plain_text(*arguments.text("--over"));
+  const std::optional<scene::Slider> slider = find_slider(scene, name);
+  if (!slider)
+    refuse("--over", "the scene has no parameter " + base::in_quotes(name) +
+                         base::suggestion(name, slider_names(scene)));
+  for (const char* end : {"--from", "--to"}) {
+    if (slider->of != scene::Slider::Of::parameter) arguments.positive(end);
   }
-
-  const std::string& name() const { return name_; }
-  bool is_parameter() const { return is_parameter_; }
-
-  sim::Overrides at(double value, sim::Overrides overrides) const {
-    if (is_parameter_) {
-      overrides.parameters[name_] = value;
-    } else {
-      (name_ == "dt" ? overrides.dt : overrides.tolerance) = value;
-    }
-    return overrides;
-  }
-
- private:
-  std::string name_;
-  bool is_parameter_ = false;
-};
+  return *slider;
+}
 
 /// The references that the lanes of one scene need: with cautions or without, and for each set of parameters.
 class References {
@@ -107,7 +87,7 @@ class References {
   std::map<std::pair<bool, scene::ParameterValues>, std::optional<analysis::Truth>> states_;
 };
 
-Row row_for(step::Lane& lane, const Axis& axis, double value, std::optional<double> error) {
+Row row_for(step::Lane& lane, const scene::Slider& slider, double value, std::optional<double> error) {
   const step::LaneState& state = lane.state();
   const step::Energy energy = lane.energy();
   Row row{sim::label_of(lane.settings()), state.status};
@@ -118,9 +98,9 @@ Row row_for(step::Lane& lane, const Axis& axis, double value, std::optional<doub
     row.numbers.emplace_back(std::move(name), static_cast<double>(number));
   };
   // A lane that has its own value of the parameter keeps it.
-  const auto own = lane.settings().parameters.find(axis.name());
-  add(axis.name(), axis.is_parameter() && own != lane.settings().parameters.end() ? own->second : value);
-  if (axis.name() != "dt") add("dt", lane.settings().dt);
+  const auto own = lane.settings().parameters.find(slider.track.name);
+  add(slider.track.name, own != lane.settings().parameters.end() ? own->second : value);
+  if (slider.of != scene::Slider::Of::step) add("dt", lane.settings().dt);
   add("t", state.t);
   add("steps", state.counts.steps);
   add("rejected", state.counts.rejected);
@@ -147,19 +127,23 @@ Row row_for(step::Lane& lane, const Axis& axis, double value, std::optional<doub
 std::vector<Row> run_all(const Arguments& arguments, const analysis::Progress& progress) {
   const double until = arguments.until();
   const std::vector<double> values = values_of(arguments);
-  const sim::Overrides overrides = arguments.overrides();
+  sim::Overrides overrides = arguments.overrides();
   const scene::Document document = sim::open_scene(arguments.scene);
-  const Axis axis(arguments, document.scene());
+  const scene::Slider slider = swept_slider(arguments, document.scene());
+  const bool is_parameter = slider.of == scene::Slider::Of::parameter;
   std::vector<sim::Setup> setups;  // A bad value is refused before any time is spent.
   setups.reserve(values.size());
-  for (const double value : values)
-    setups.push_back(arguments.for_output(sim::make_setup(document, axis.at(value, overrides))));
+  for (const double value : values) {
+    if (is_parameter) overrides.parameters[slider.track.name] = value;
+    sim::set_slider(setups.emplace_back(arguments.for_output(sim::make_setup(document, overrides))), slider,
+                    value);
+  }
 
   std::vector<Row> rows(values.size() * setups[0].lanes.size());
   References for_all_steps(setups[0], until);
   analysis::run_each(values.size(), progress, [&](std::size_t v, const analysis::Progress& own) {
     References for_this_value(setups[v], until);
-    References& references = axis.is_parameter() ? for_this_value : for_all_steps;
+    References& references = is_parameter ? for_this_value : for_all_steps;
     sim::Sandbox sandbox(setups[v], {.record = false});
     for (std::size_t i = 0; i < sandbox.lane_count(); ++i) {
       const analysis::Progress part = own.nth(i, sandbox.lane_count());
@@ -167,7 +151,7 @@ std::vector<Row> run_all(const Arguments& arguments, const analysis::Progress& p
       while (lane.step(until)) part.report(lane.state().t / until);
       const auto error =
           arguments.has("--error") ? std::optional(references.error_of(lane, part.part(1, 1))) : std::nullopt;
-      rows[i * values.size() + v] = row_for(lane, axis, values[v], error);
+      rows[i * values.size() + v] = row_for(lane, slider, values[v], error);
     }
   });
   return rows;
@@ -214,9 +198,9 @@ void sweep(const Arguments& arguments, Host& host) {
 
 Command sweep_command() {
   return {.name = "sweep",
-          .summary = "Run a scene over a range of dt or of a parameter",
+          .summary = "Run a scene over a range of any slider",
           .options = {until_option(),
-                      {"--over", "NAME", "dt, tolerance or a parameter", true},
+                      {"--over", "NAME", "A parameter, dt, tolerance, threshold or a caution", true},
                       {"--from", "A", "Its first value", true},
                       {"--to", "B", "Its last value", true},
                       {"--count", "N", "How many values (default: 10)"},

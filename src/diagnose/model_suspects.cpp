@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "diagnose/simple_numbers.hpp"
 #include "expr/tokens.hpp"
+#include "scene/flow.hpp"
 #include "sim/compiled_setup.hpp"
 
 namespace phasebox::diagnose {
@@ -164,9 +165,11 @@ void add_expressions(const Shared& scene, std::vector<Dial>& dials) {
     for (std::size_t i = 0; i < scene->forces.size(); ++i)
       add_expression(
           scene, "F" + name, [=](scene::Scene& s) -> std::string& { return s.forces[i].value[axis]; }, dials);
-    if (scene->flow)
+    if (scene->tracers)
       add_expression(
-          scene, name + "'", [=](scene::Scene& s) -> std::string& { return s.flow->velocity[axis]; }, dials);
+          scene, name + "'",
+          [=](scene::Scene& s) -> std::string& { return s.others.of<scene::Flow>()[0].velocity[axis]; },
+          dials);
   }
 }
 

@@ -90,6 +90,7 @@ Element attraction_element() {
       {
           .table = "world",
           .list = list_of<Attraction>(),
+          .most = 1,
           .keys =
               {
                   into(&Attraction::constant,

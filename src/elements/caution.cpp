@@ -20,7 +20,7 @@ Element caution_element() {
       .table = "caution",
       .list = list_of<Caution>(),
       .named = Named::table,
-      .in_flows = true,
+      .with_tracers = true,
       .only_shown = true,
       .keys =
           {

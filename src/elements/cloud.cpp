@@ -92,7 +92,7 @@ Element cloud_element() {
       .table = "cloud",
       .list = list_of<Cloud>(),
       .named = Named::generator,
-      .in_flows = true,
+      .with_tracers = true,
       .keys =
           {
               into(&Cloud::count, {.name = "count", .help = "How many particles", .required = true}),

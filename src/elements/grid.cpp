@@ -56,7 +56,7 @@ void check_grid(Table& table, Reading& reading) {
   if (count.size() == 2) read_pinned(table["pinned"], grid);
   grid.state = read_state(table["state"], std::size_t{grid.count[0]} * grid.count[1]);
   check_one_spring_law(table);
-  if (reading.scene.flow &&
+  if (reading.scene.tracers &&
       (grid.stiffness > 0 || grid.damping > 0 || grid.bending > 0 || grid.rods || grid.potential)) {
     table.report("a grid in a [flow] is tracers, which have no springs; remove its stiffness and damping");
   }
@@ -283,7 +283,7 @@ Element grid_element() {
           .table = "grid",
           .list = list_of<Grid>(),
           .named = Named::generator,
-          .in_flows = true,
+          .with_tracers = true,
           .keys = grid_keys(),
           .check = check_grid,
           .constrains = [](const Scene& scene) { return std::ranges::any_of(scene.grids, &Grid::rods); },

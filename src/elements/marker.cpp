@@ -49,7 +49,7 @@ Element marker_element() {
       .table = "marker",
       .list = list_of<Marker>(),
       .named = Named::table,
-      .in_flows = true,
+      .with_tracers = true,
       .only_shown = true,
       .keys =
           {

@@ -23,7 +23,7 @@ Particle motion_of_particle(Particle particle) {  // NOLINT(performance-unnecess
 
 /// Half of an exact solution is none. A flow gives the velocity itself.
 void check_solution(Table& table, Reading& reading) {
-  if (table["exact_position"] && !reading.scene.flow) table.required("exact_velocity");
+  if (table["exact_position"] && !reading.scene.tracers) table.required("exact_velocity");
   if (table["exact_velocity"]) table.required("exact_position");
 }
 
@@ -31,7 +31,7 @@ void check_particle(Table& table, Reading& reading) {
   check_solution(table, reading);
   Particle& particle = reading.scene.particles.back();
   if (!particle.path || !reading.sound) return;
-  if (reading.scene.flow) table["path"].fail("is not for a tracer, which the [flow] carries");
+  if (reading.scene.tracers) table["path"].fail("is not for a tracer, which the [flow] carries");
   if (particle.fixed)
     table["fixed"].fail("contradicts `path`, which moves the particle; leave one of them out");
   particle.position = physics::prescribed_position(reading.scene, *particle.path, reading.scene.start);
@@ -59,13 +59,13 @@ void toggle_fixed(Draft& draft, const Scene& scene, std::size_t index,
 
 std::vector<Handle> particle_handles(const Scene& scene, std::size_t index) {
   const Particle& particle = scene.particles[index];
-  if (particle.fixed || scene.flow) return {};
+  if (particle.fixed || scene.tracers) return {};
   return {{"velocity", particle.velocity, particle.position}};
 }
 
 Blueprint new_particle(const Placement& at) {
   Blueprint blueprint{"p1", {{"position", Value::point(at.from.point)}}};
-  if (at.velocity != Vec3{0} && !at.scene.flow)
+  if (at.velocity != Vec3{0} && !at.scene.tracers)
     blueprint.entries.push_back({"velocity", Value::point(at.velocity)});
   return blueprint;
 }
@@ -101,7 +101,7 @@ Element particle_element() {
       .list = list_of<Particle, motion_of_particle>(),
       .named = Named::particle,
       .most = scene::limits::particles,
-      .in_flows = true,
+      .with_tracers = true,
       .keys =
           {
               into(&Particle::position, {.name = "position", .type = Type::place, .help = "Where it starts"}),

@@ -14,6 +14,7 @@
   ENTRY(cloud)                   \
   ENTRY(emitter)                 \
   ENTRY(force)                   \
+  ENTRY(flow)                    \
   ENTRY(attraction)              \
   ENTRY(pair)                    \
   ENTRY(variable)                \
@@ -50,8 +51,7 @@ struct Registry {
   }
 
   void add(Element element) {
-    const bool in_world = element.kind.table == std::string_view("world");
-    (in_world ? kinds.in_world : kinds.tables).push_back(std::move(element.kind));
+    (element.kind.most == 1 ? kinds.singles : kinds.tables).push_back(std::move(element.kind));
     if (element.join != nullptr) joins.push_back(element.join);
   }
 };

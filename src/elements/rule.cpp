@@ -21,7 +21,7 @@ Element rule_element() {
   return {{
       .table = "rule",
       .list = list_of<Rule>(),
-      .in_flows = true,
+      .with_tracers = true,
       .keys =
           {
               into(&Rule::when, {.name = "when",

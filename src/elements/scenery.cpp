@@ -26,7 +26,7 @@ Element scenery_element() {
       .table = "scenery",
       .list = list_of<Scenery>(),
       .most = scene::limits::walls,
-      .in_flows = true,
+      .with_tracers = true,
       .only_shown = true,
       .keys =
           {

@@ -139,7 +139,7 @@ Element variable_element() {
       .table = "variable",
       .list = list_of<Variable, variable_motion>(),
       .named = Named::number,
-      .in_flows = true,
+      .with_tracers = true,
       .read_apart = true,
       .keys =
           {

@@ -9,6 +9,7 @@
 
 #include "physics/springs.hpp"
 #include "physics/typed_springs.hpp"
+#include "scene/flow.hpp"
 
 namespace phasebox::physics {
 
@@ -41,6 +42,7 @@ struct Sheet {
 /// What a model keeps of its assembly, besides the springs.
 struct Contents {
   std::vector<MakeForce> forces;
+  std::optional<scene::Flow> flow;  ///< With one, the particles are in the first-order block.
   std::vector<MakeConstraint> constraints;
   std::vector<DrawnLink> links;  ///< Those that are in no patch.
   std::vector<DrawnLink> ropes;  ///< Each is `from` a particle.
@@ -67,6 +69,8 @@ class Assembly {
                   const std::optional<std::string>& potential);
 
   void add_force(MakeForce make) { contents_.forces.push_back(std::move(make)); }
+
+  void carry_by(const scene::Flow& flow) { contents_.flow = flow; }
 
   void add_constraint(MakeConstraint make) { contents_.constraints.push_back(std::move(make)); }
 

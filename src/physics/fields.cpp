@@ -16,7 +16,7 @@ Fields::Fields(const Model& model, TypedSlopes& typed)
     : model_(model),
       scope_(model.scene()),
       everyone_(batches_of(0, static_cast<std::uint32_t>(model.size()))) {
-  if (const auto& flow = model.scene().flow) {
+  if (const auto& flow = model.contents().flow) {
     add_field(typed, everyone_, flow->velocity, "0");
     flow_energy_.emplace(scope_, std::array{scope_.parse(flow->energy)});
   }

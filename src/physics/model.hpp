@@ -33,9 +33,9 @@ class Model {
   const VariableLayout& variables() const { return variables_; }
 
   /// True if the particles are tracers: a field carries them, and they have no velocities of their own.
-  bool is_flow() const { return scene_.flow.has_value(); }
+  bool is_flow() const { return contents_.flow.has_value(); }
   bool has_contacts() const {
-    return !is_flow() && (!scene_.walls.empty() || scene_.contacts.particles || !contents_.ropes.empty());
+    return !scene_.walls.empty() || scene_.contacts.particles || !contents_.ropes.empty();
   }
 
   double mass(std::size_t i) const { return mass_[i]; }

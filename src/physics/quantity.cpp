@@ -25,7 +25,7 @@ Tree with_flow_written_out(Scope& scope, const Model& model, const Tree& tree) {
     const Source source = scope.source_of(name).value_or(Source{});
     const bool own = source.kind == Source::Kind::own;
     if (!source.is_velocity() || (!own && source.kind != Source::Kind::particle)) return std::nullopt;
-    Tree velocity = scope.parse(model.scene().flow->velocity[source.part - 3]);
+    Tree velocity = scope.parse(model.contents().flow->velocity[source.part - 3]);
     if (own) return velocity;
     if (model.fixed(source.index)) return 0.0;
     return expr::substitute(velocity, [&](std::string_view part) -> std::optional<Tree> {

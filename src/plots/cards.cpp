@@ -23,7 +23,7 @@ Metric energy_metric(const sim::Frame& frame) {
   const double start = frame.lanes.front().energy.initial;
   const bool as_share = std::abs(start) > 0.01 * swing;
   // The ledger sets apart what friction and driving forces do. A flow has none.
-  const bool whole = frame.scene->flow.has_value();
+  const bool whole = frame.scene->tracers;
   const std::string name = whole ? "energy change " : "energy error ";
   Metric metric{.meaning =
                     whole ? "The energy change is all that the scene's energy has risen or fallen by"

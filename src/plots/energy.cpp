@@ -7,6 +7,7 @@
 #include "plots/axes.hpp"
 #include "plots/charter.hpp"
 #include "plots/lanes.hpp"
+#include "scene/variables.hpp"
 
 namespace phasebox::plots {
 namespace {
@@ -48,7 +49,8 @@ output::Chart energy_chart(const Charter& charter) {
       "Energy", {"energy"}, {of_sample([](const sim::Sample& s) { return s.energy.total; })});
   if (!has_energy(charter.frame())) {
     chart.caption = "This scene has no energy of its own.";
-    if (charter.scene().flow) chart.caption += " This is " + charter.scene().flow->energy + ".";
+    if (const auto shown = scene::stage_field(charter.scene()).energy)
+      chart.caption += " This is " + *shown + ".";
   } else if (leaves_out_a_force(charter)) {
     chart.caption = "A force with no potential adds and takes energy here. Drift shows the method's share.";
   }
@@ -78,7 +80,7 @@ output::Chart ledger_chart(const Charter& charter) {
       chart.series.push_back(std::move(layer));
   };
   // Signed so that the layers add up to the starting energy at every moment.
-  if (frame.scene->flow) add("energy", 0x56B4E9, [](const step::Energy& e) { return e.total; });
+  if (frame.scene->tracers) add("energy", 0x56B4E9, [](const step::Energy& e) { return e.total; });
   // The zero of potential energy is arbitrary, and a layer below the axis would hide what the others do.
   double lowest = 0;
   for (std::size_t i = 0; i < charter.health().left_at[index].value_or(lane.trace.samples.size()); ++i)

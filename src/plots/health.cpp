@@ -4,6 +4,9 @@
 #include <cmath>
 #include <limits>
 
+#include "scene/flow.hpp"
+#include "scene/variables.hpp"
+
 namespace phasebox::plots {
 namespace {
 
@@ -113,7 +116,7 @@ bool Health::all_left() const {
 Health health_of(const sim::Frame& frame) {
   Health health;
   // The ledger tells kinetic from potential energy only for particles, and knows nothing of variables.
-  const bool has_ledger = !frame.scene->flow && has_moving_particles(frame);
+  const bool has_ledger = !frame.scene->tracers && has_moving_particles(frame);
   const bool has_variables = std::ranges::any_of(frame.scene->variables, &scene::Variable::stepped);
   for (const sim::LaneFrame& lane : frame.lanes) {
     if (has_ledger) health.energy_swing = std::max(health.energy_swing, swing_of(lane.trace.samples));
@@ -130,8 +133,8 @@ Health health_of(const sim::Frame& frame) {
 
 bool has_energy(const sim::Frame& frame) {
   if (frame.scene->energy) return true;
-  if (!frame.scene->flow) return has_moving_particles(frame);
-  return frame.scene->flow->energy != scene::Flow{}.energy;
+  if (!frame.scene->tracers) return has_moving_particles(frame);
+  return scene::stage_field(*frame.scene).energy != scene::Flow{}.energy;
 }
 
 bool only_overstretched(const sim::LaneFrame& lane) {

@@ -96,7 +96,7 @@ int followed_axis(const sim::Frame& frame, const scene::Axes& axes) {
     return static_cast<int>(chosen - names.begin());
   if (!frame.focus) return 0;
   for (const Quantity quantity : {&sim::Sample::acceleration, &sim::Sample::velocity}) {
-    if (quantity == &sim::Sample::acceleration && frame.scene->flow) continue;
+    if (quantity == &sim::Sample::acceleration && frame.scene->tracers) continue;
     for (const sim::Sample& sample : frame.lanes.front().trace.samples) {
       const Vec3 size = glm::abs(sample.*quantity);
       if (size.x + size.y + size.z > 0)

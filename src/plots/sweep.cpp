@@ -12,6 +12,7 @@
 #include "plots/axes.hpp"
 #include "plots/curve_looks.hpp"
 #include "plots/lanes.hpp"
+#include "sim/sliders.hpp"
 
 namespace phasebox::plots {
 namespace {
@@ -20,21 +21,15 @@ using analysis::Landmark;
 using analysis::SweepResults;
 using analysis::SweptRun;
 
-const scene::Parameter* swept_parameter(const scene::Scene& scene, const scene::Over& over) {
-  const auto found = std::ranges::find(scene.parameters, over.name, &scene::Parameter::name);
-  return found == scene.parameters.end() ? nullptr : &*found;
-}
-
 output::Axis axis_across(const scene::Scene& scene, const scene::Plot& plot) {
   const scene::Over& over = plot.over.value();
-  const scene::Parameter* const parameter = swept_parameter(scene, over);
-  const bool labelled = parameter != nullptr && !parameter->label.empty();
-  return {.label = !plot.x_label.empty() ? plot.x_label
-                   : labelled            ? parameter->label
-                                         : over.name,
+  const scene::Slider slider = find_slider(scene, over.name).value_or(scene::Slider{});
+  return {.label = !plot.x_label.empty()         ? plot.x_label
+                   : !slider.track.label.empty() ? slider.track.label
+                                                 : over.name,
           .logarithmic = over.logarithmic,
           .range = output::Range{std::min(over.from, over.to), std::max(over.from, over.to)},
-          .unit = parameter == nullptr ? scene.view.time_unit : ""};
+          .unit = slider.of == scene::Slider::Of::step ? scene.view.time_unit : ""};
 }
 
 /// A run that has not come yet is passed over, and one that gave nothing breaks the line.
@@ -156,8 +151,9 @@ void mark_slider(output::Chart& chart, const SweepResults& results, const sim::F
   constexpr std::size_t most_rings = 8;
   const std::size_t lane = std::min(options.lane, results.lanes.size() - 1);
   const scene::Over& over = results.plot.over.value();
-  const scene::Parameter* const parameter = swept_parameter(*frame.scene, over);
-  const double value = parameter != nullptr ? parameter->value : frame.lanes[lane].settings.dt;
+  const std::optional<scene::Slider> slider = find_slider(*frame.scene, over.name);
+  if (!slider) return;
+  const double value = sim::value_of(*slider, frame, lane);
   output::Mark mark{output::Along::x, value, over.name + " = " + output::plain_number(value, 5)};
   const auto made = std::ranges::find_if(
       results.values, [&](double each) { return std::abs(each - value) <= 1e-12 * std::abs(value); });

@@ -3,6 +3,7 @@
 // What is known of one key of a table. Reading, the inspector's form, renaming, erasing and moving all follow
 // from it.
 
+#include <array>
 #include <functional>
 #include <span>
 #include <string>
@@ -46,6 +47,7 @@ struct Key {
   std::string fallback;         ///< What the inspector shows while the file does not say.
   Vec3 unwritten{0};            ///< The same for a vector.
   Range range = Range::any;
+  std::array<int, 2> whole{1, 1000};  ///< The least and the most, if it counts something.
   bool required = false;
   Use use = Use::field;
   std::span<const std::string_view> choices;

@@ -25,6 +25,13 @@ const Kind* find_kind(const Scene& scene, std::string_view table) {
   return nullptr;
 }
 
+std::vector<std::string> names_of(const Scene& scene, std::string_view table) {
+  const ListAccess& list = find_kind(scene, table)->list;
+  std::vector<std::string> names(list.count(scene));
+  for (std::size_t i = 0; i < names.size(); ++i) names[i] = list.name(scene, i);
+  return names;
+}
+
 const Kind& particle_kind(const Scene& scene) {
   return *std::ranges::find(kinds_of(scene), Named::particle, &Kind::named);
 }
@@ -41,7 +48,7 @@ bool couples_all_pairs(const Scene& scene) {
     return kind.couples_all_pairs != nullptr && kind.couples_all_pairs(scene);
   };
   return scene.kinds != nullptr && (std::ranges::any_of(scene.kinds->tables, couples) ||
-                                    std::ranges::any_of(scene.kinds->in_world, couples));
+                                    std::ranges::any_of(scene.kinds->singles, couples));
 }
 
 std::vector<Shape> outline_of(const Scene& scene, double t) {

@@ -114,10 +114,11 @@ struct Kind {
   ListAccess list;
   Named named = Named::no;
   std::size_t most = limits::tables;
-  bool in_flows = false;    ///< It may stand beside a [flow].
-  bool only_shown = false;  ///< It has no bearing on the motion.
-  bool read_apart = false;  ///< Other tables depend on it, so scene/ reads it at a moment of its own.
-  std::vector<Key> keys;    ///< Besides `name`, in the inspector's order.
+  bool carries = false;       ///< It gives the particles their velocities, and so makes them tracers.
+  bool with_tracers = false;  ///< It may stand in a scene of tracers.
+  bool only_shown = false;    ///< It has no bearing on the motion.
+  bool read_apart = false;    ///< It has a moment of its own in read_scene, as other tables require.
+  std::vector<Key> keys;      ///< Besides `name`, in the inspector's order.
 
   /// Checks what involves several keys, once they are stored.
   void (*check)(Table&, Reading&) = nullptr;
@@ -147,8 +148,8 @@ struct Kind {
 };
 
 struct Kinds {
-  std::vector<Kind> tables;    ///< Particles are numbered in this order.
-  std::vector<Kind> in_world;  ///< These come once, and have their keys in [world].
+  std::vector<Kind> tables;   ///< Particles are numbered in this order.
+  std::vector<Kind> singles;  ///< These come at most once: as [flow] does, or as some keys of [world].
 
   /// Checks what involves several kinds, once all else is sound.
   std::optional<Objection> (*check_whole)(const Scene&) = nullptr;
@@ -159,8 +160,11 @@ inline std::span<const Kind> kinds_of(const Scene& scene) {
   return scene.kinds != nullptr ? std::span(scene.kinds->tables) : std::span<const Kind>();
 }
 
-/// Null if there is no such kind.
+/// Null if `tables` has no such kind.
 const Kind* find_kind(const Scene& scene, std::string_view table);
+
+/// Of each table of a kind.
+std::vector<std::string> names_of(const Scene& scene, std::string_view table);
 
 /// The kind of Scene::particles.
 const Kind& particle_kind(const Scene& scene);

@@ -93,7 +93,7 @@ bool Names::sees(std::string_view name, Use use) const {
   if (use == Use::histogram) return sees(name, Use::plot) || is_own(name);
   if (use == Use::plot) return sees(name, Use::rule) || std::ranges::count(energy_names, name) > 0;
   if (use == Use::flow) return sees(name, Use::field) && !is_velocity(name);
-  if (use == Use::equation && scene_->flow && is_velocity(name)) return false;
+  if (use == Use::equation && scene_->tracers && is_velocity(name)) return false;
   if (const auto [owner, part] = split_member(name); !owner.empty())
     return is_component(part) && particle(owner);
   return (use == Use::rule && name == "dt") || (use == Use::field && is_own(name));
@@ -121,7 +121,7 @@ std::string Names::why_unseen(std::string_view name, Use use) const {
                           ? "; that variable's velocity is " + std::string(owner) + ".v"
                           : "; only a variable with an acceleration has a velocity");
   }
-  if (use == Use::equation && scene_->flow && is_velocity(name) && particle(owner))
+  if (use == Use::equation && scene_->tracers && is_velocity(name) && particle(owner))
     return "a tracer's velocity cannot stand here; write out the flow's formula for it";
   if (!owner.empty() && !particle(owner)) return no_such_particle(owner);
   if (use == Use::flow && is_velocity(name)) return "a flow sets the velocities, so it cannot depend on them";
@@ -141,7 +141,7 @@ void Names::check_sum(std::string_view text, std::string_view function, std::spa
     throw error_at(text, function,
                    fmt::format("{} runs over particles or a row, which cannot be seen here", function));
   const bool hides_velocities =
-      use == Use::flow || ((use == Use::equation || use == Use::end) && scene_->flow);
+      use == Use::flow || ((use == Use::equation || use == Use::end) && scene_->tracers);
   const Use inside = hides_velocities ? Use::flow : Use::field;
   if (const std::string row = values.back().nodes().back().name;
       values.size() > 1 && vocabulary_.rows.contains(row))
@@ -212,7 +212,7 @@ bool Names::is_group_or_particle(std::string_view name) const {
 
 std::optional<expr::Error> Names::check_formula(const expr::Definition& formula) const {
   try {
-    const bool has_particles = particle_count(*scene_) > 0 || scene_->flow;
+    const bool has_particles = may_have_particles(*scene_);
     const Use widest = has_particles ? Use::histogram : Use::plot;
     const expr::Tree tree = expr::parse_alone(formula, vocabulary_, expr::in_assignments);
     for (const expr::Node& node : tree.nodes()) {
@@ -261,7 +261,7 @@ std::optional<std::string> Names::why_not_assignable(std::string_view name) cons
   if (owner.empty()) return "only a variable, or a particle's position or velocity, can be assigned";
   if (is_fixed(*scene_, *particle(owner)))
     return base::in_quotes(owner) + " is fixed, so nothing can move it";
-  if (scene_->flow && part.starts_with('v')) return "in a flow the field sets the velocity";
+  if (scene_->tracers && part.starts_with('v')) return "in a flow the field sets the velocity";
   return std::nullopt;
 }
 

@@ -22,6 +22,8 @@ struct Body {
 };
 
 std::size_t particle_count(const Scene& scene);
+/// In a flow it may, by a click, even while it has none.
+inline bool may_have_particles(const Scene& scene) { return scene.tracers || particle_count(scene) > 0; }
 std::string particle_name(const Scene& scene, std::size_t index);
 std::optional<std::uint32_t> find_particle(const Scene& scene, std::string_view name);
 std::optional<Color> particle_color(const Scene& scene, std::size_t index);

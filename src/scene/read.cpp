@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "scene/limits.hpp"
 #include "scene/read_formulas.hpp"
@@ -45,7 +47,8 @@ Scene read_scene(const toml::node& root, Problems& problems, const ReadOptions& 
     read_parameters(file, source, options, scene);
     read_start(file["simulation"], scene);
     VariableReader variables(file, source, scene);
-    if (file["flow"]) scene.flow.emplace();
+    scene.tracers = std::ranges::any_of(options.kinds.singles,
+                                        [&](const Kind& kind) { return kind.carries && file[kind.table]; });
     TableReader tables(file, problems, scene);
     tables.read_makers();
     const Names names(scene);
@@ -56,6 +59,8 @@ Scene read_scene(const toml::node& root, Problems& problems, const ReadOptions& 
     tables.read_others(names);
     if (!scene.contacts.threshold_given) scene.contacts.threshold = default_contact_threshold(scene);
     read_methods_and_lanes(file, names, options.check_method, scene);
+    Reading reading{scene, names};
+    tables.read(*find_kind(scene, "plot"), reading);
     read_presentation(file, names, options.check_method, scene);
     tables.check_together();
   });
@@ -82,6 +87,20 @@ std::string NameSet::read(Table& table, std::string fallback) {
     }
   }
   return name;
+}
+
+bool check_among(const Field& value, const std::string& name, const std::vector<std::string>& known) {
+  const bool found = std::ranges::find(known, name) != known.end();
+  if (!found) value.report("unknown name " + base::in_quotes(name) + base::suggestion(name, known));
+  return found;
+}
+
+std::vector<std::string> read_names_among(const Field& list, const std::vector<std::string>& known) {
+  std::vector<std::string> names;
+  for (const Field& item : list.items(limits::lines)) {
+    if (const auto name = item.text(); name && check_among(item, *name, known)) names.push_back(*name);
+  }
+  return names;
 }
 
 std::optional<std::uint32_t> read_particle(const Field& value, const Names& names) {

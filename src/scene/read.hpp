@@ -36,8 +36,12 @@ std::optional<VectorExpression> read_vector_expression(const Field& value, const
 std::optional<std::uint32_t> read_particle(const Field& value, const Names& names);
 std::vector<std::string> read_assignments(const Field& list, const Names& names);
 
+/// Reports a name that is not among those known, with the nearest that is.
+bool check_among(const Field& value, const std::string& name, const std::vector<std::string>& known);
+std::vector<std::string> read_names_among(const Field& list, const std::vector<std::string>& known);
+
 /// Reports a table that has no meaning beside a [flow].
-void refuse_in_flow(const Field& table);
+void refuse_with_tracers(const Field& table);
 
 /// The lanes that `methods` or else [[lane]] ask for, starting from `defaults`; none if there is neither.
 std::vector<Lane> read_lanes(const Field& methods, const Field& lanes, const Lane& defaults,

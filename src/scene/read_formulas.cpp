@@ -35,7 +35,7 @@ void FormulaReader::check(const Names& names) const {
     if (of_parameter || std::ranges::count(scene_.variables, formula.name, &Variable::name) > 0) {
       entries_[i].report(fmt::format("duplicate name {}: a {} has it too", base::in_quotes(formula.name),
                                      of_parameter ? "parameter" : "variable"));
-    } else if (const auto reason = why_not_a_formula(formula, particle_count(scene_) > 0 || scene_.flow)) {
+    } else if (const auto reason = why_not_a_formula(formula, may_have_particles(scene_))) {
       entries_[i].report(*reason);
     } else if (const auto error = names.check_formula(formula)) {
       entries_[i].fail(fmt::format("= {}: {}", base::in_quotes(formula.text), error->what()));

@@ -33,7 +33,7 @@ std::optional<std::string> read_method_id(const Field& value, const MethodCheck&
   const auto is_it = [&](const std::string& name) { return base::lowercase(base::plain_text(name)) == id; };
   for (const TypedMethod& method : scene.methods) {
     if (!is_it(method.name)) continue;
-    if (scene.flow || first_with_rate(scene) != nullptr)
+    if (scene.tracers || first_with_rate(scene) != nullptr)
       check_at(value, check, scene, method.name);  // It may need accelerations.
     return method.name;
   }

@@ -41,7 +41,7 @@ std::optional<VectorExpression> read_vector_expression(const Field& value, const
   return vector;
 }
 
-void refuse_in_flow(const Field& table) {
+void refuse_with_tracers(const Field& table) {
   table.fail("has no place in a scene with a [flow], where the field alone sets the velocity");
 }
 

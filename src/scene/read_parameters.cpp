@@ -99,7 +99,7 @@ void read_parameters(Table& file, Source& source, const ReadOptions& options, Sc
 }
 
 void check_parameter_names(Table& file, Problems& problems, const Scene& scene) {
-  if (scene.parameters.empty() || (particle_count(scene) == 0 && !scene.flow)) return;
+  if (scene.parameters.empty() || !may_have_particles(scene)) return;
   for (const Field& entry : file["parameters"].entries(limits::tables)) {
     const auto reason = why_not_a_variable(entry.key(), true);
     if (reason && !why_not_a_variable(entry.key(), false)) problems.add(entry.line(), *reason);

@@ -5,21 +5,15 @@
 #include "base/text.hpp"
 #include "scene/limits.hpp"
 #include "scene/read_drawings.hpp"
-#include "scene/read_plots.hpp"
 #include "scene/settings.hpp"
+#include "scene/sliders.hpp"
 
 namespace phasebox::scene {
 namespace {
 
-template <class Named>
-void append_names(std::vector<std::string>& names, const std::vector<Named>& all) {
-  for (const Named& each : all) names.push_back(each.name);
-}
-
 /// Changes what the table mentions, and leaves the rest.
 void read_view(Table& table, Reading& reading, View& view) {
   view_settings().read(table, reading, view);
-  read_plot_choices(table, reading.scene, view);
   if (table["speed"]) view.speed_chosen = true;
 }
 
@@ -79,14 +73,12 @@ Slide read_slide(Table& table, Reading& reading, const MethodCheck& check) {
     for (Lane& lane : slide.lanes) adjust(lane);
   }
 
-  std::vector<std::string> sliders;
-  append_names(sliders, scene.parameters);
+  const std::vector<std::string> sliders = slider_names(scene);
+  const std::vector parameters(sliders.begin(), sliders.begin() + std::ssize(scene.parameters));
   for (const Field& entry : table["parameters"].entries(limits::tables)) {
     const std::string name(entry.key());
-    if (check_among(entry, name, sliders)) slide.parameters[name] = entry.number().value_or(0);
+    if (check_among(entry, name, parameters)) slide.parameters[name] = entry.number().value_or(0);
   }
-  sliders.insert(sliders.end(), {"dt", "tolerance", "threshold"});
-  append_names(sliders, scene.cautions);
   if (table["sliders"]) slide.sliders = read_names_among(table["sliders"], sliders);
 
   table["view"].table([&](Table& view) { read_view(view, reading, slide.view); });
@@ -101,7 +93,6 @@ Slide read_slide(Table& table, Reading& reading, const MethodCheck& check) {
 }  // namespace
 
 void read_presentation(Table& file, const Names& names, const MethodCheck& check, Scene& scene) {
-  read_plots(file, names, scene);
   Reading reading{scene, names};
   file["view"].table([&](Table& table) {
     read_view(table, reading, scene.view);

@@ -23,7 +23,7 @@ void read_keys(const Kind& kind, Table& table, const std::string& name, Reading&
 
 void TableReader::read(const Kind& kind, Reading& reading) {
   const Field tables = file_[kind.table];
-  if (tables && scene_.flow && !kind.in_flows) refuse_in_flow(tables);
+  if (tables && scene_.tracers && !kind.with_tracers) refuse_with_tracers(tables);
   NameSet own_names;
   NameSet& names = kind.named == Named::generator ? generator_names_ : own_names;
   const char* stem = kind.named == Named::particle ? "p" : kind.table;

@@ -21,12 +21,12 @@ class TableReader {
   /// The kinds that make particles. They come first, since the others refer to those by name.
   void read_makers();
   void read_others(const Names& names);
+  void read(const Kind& kind, Reading& reading);
 
   /// What involves several tables. Call it last: it does nothing in a scene that has other problems.
   void check_together();
 
  private:
-  void read(const Kind& kind, Reading& reading);
   void check_together(const Kind& kind);
   bool check_particles();
 

@@ -32,10 +32,9 @@ VariableReader::VariableReader(Table& file, Source& source, Scene& scene) : scen
 }
 
 void VariableReader::check(const Names& names) const {
-  const bool has_particles = particle_count(scene_) > 0 || scene_.flow;
   for (std::size_t i = 0; i < tables_.size(); ++i) {
     const Variable& variable = scene_.variables[i];
-    if (const auto reason = why_not_a_variable(variable.name, has_particles);
+    if (const auto reason = why_not_a_variable(variable.name, may_have_particles(scene_));
         reason && !variable.name.empty())
       tables_[i].name.report(*reason);
     if (variable.row && names.vocabulary().has("i"))

@@ -121,13 +121,6 @@ struct Force {
   bool operator==(const Force&) const = default;
 };
 
-struct Flow {
-  VectorExpression velocity;
-  std::string energy = "(x^2 + y^2 + z^2)/2";
-
-  bool operator==(const Flow&) const = default;
-};
-
 /// A variable's many elements, each with its own start.
 struct Row {
   expr::RowShape shape;
@@ -334,10 +327,10 @@ struct Scene {
   Lane simulation;          ///< What a new lane starts from.
   std::vector<Lane> lanes;  ///< Never empty.
   World world;
+  bool tracers = false;  ///< The particles are first order: they have no velocities of their own.
   std::vector<Particle> particles;
   std::vector<Spring> springs;
   std::vector<Force> forces;
-  std::optional<Flow> flow;
   std::vector<Variable> variables;
   std::optional<std::string> energy;  ///< A live expression, added to the potential energy.
   double start = 0;                   ///< The first time.

@@ -12,6 +12,10 @@ void store(const Field& value, const Key& key, Reading& /*reading*/, double& mem
   member = value.number(key.range).value_or(member);
 }
 
+void store(const Field& value, const Key& key, Reading& /*reading*/, int& member) {
+  member = static_cast<int>(value.integer(key.whole[0], key.whole[1]).value_or(member));
+}
+
 void store(const Field& value, const Key& /*key*/, Reading& /*reading*/, bool& member) {
   member = value.flag().value_or(member);
 }
@@ -51,6 +55,11 @@ void store(const Field& value, const Key& key, Reading& reading, std::string& me
   } else if (!live || reading.later == nullptr) {
     member = (live ? read_expression(value, reading.names, key.use) : value.text()).value_or(member);
   }
+  if (key.type != Type::reference || !value.is_text()) return;
+  const std::vector<std::string> known = names_of(reading.scene, key.refers_to);
+  if (known.empty())
+    return value.fail(std::string("names a [[") + key.refers_to + "]], and this scene has none");
+  check_among(value, member, known);
 }
 
 void store(const Field& value, const Key& key, Reading& reading, VectorExpression& member) {

@@ -82,6 +82,7 @@ ListAccess list_of() {
 
 // Each reads a value that is present. A wrong one is reported, and leaves the member as it was.
 void store(const Field& value, const Key& key, Reading& reading, double& member);
+void store(const Field& value, const Key& key, Reading& reading, int& member);
 void store(const Field& value, const Key& key, Reading& reading, bool& member);
 void store(const Field& value, const Key& key, Reading& reading, Vec3& member);
 void store(const Field& value, const Key& key, Reading& reading, End& member);
@@ -89,7 +90,7 @@ void store(const Field& value, const Key& key, Reading& reading, End& member);
 void store(const Field& value, const Key& key, Reading& reading, std::uint32_t& member);
 /// A seed.
 void store(const Field& value, const Key& key, Reading& reading, std::uint64_t& member);
-/// A live expression or plain words, as the key's type says.
+/// A live expression, a reference or plain words, as the key's type says.
 void store(const Field& value, const Key& key, Reading& reading, std::string& member);
 void store(const Field& value, const Key& key, Reading& reading, VectorExpression& member);
 /// Assignments.

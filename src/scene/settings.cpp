@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "scene/read_plots.hpp"
-#include "scene/schema.hpp"
+#include "scene/plot_names.hpp"
+#include "scene/read.hpp"
+#include "scene/sliders.hpp"
 #include "scene/words.hpp"
 
 namespace phasebox::scene {
@@ -19,7 +20,7 @@ Setting<Owner> read_only(T Owner::* member, const Key& key) {
           }};
 }
 
-/// A key that is saved, with a reader of its own or none.
+/// A key that is saved, with a reader of its own.
 template <class Owner, class T>
 Setting<Owner> saved(T Owner::* member, const Key& key, decltype(Setting<Owner>::read) read) {
   return {with_default(key, Owner{}.*member), std::move(read),
@@ -55,10 +56,6 @@ void note_corrections(const Differences& table, const Key& key, const Lane& writ
                                                            : Value::number(lane.corrections));
 }
 
-void store_iterations(const Field& value, const Key& /*key*/, Reading& /*reading*/, Lane& lane) {
-  lane.iterations = static_cast<int>(value.integer(1, 10'000).value_or(lane.iterations));
-}
-
 void store_own_parameters(const Field& table, const Key& /*key*/, Reading& reading, Lane& lane) {
   std::vector<std::string> known;
   known.reserve(reading.scene.parameters.size());
@@ -83,7 +80,122 @@ void store_curves(const Field& list, const Key& /*key*/, Reading& /*reading*/, V
   }
 }
 
+std::vector<std::string> plot_names(const Scene& scene) {
+  std::vector<std::string> names = names_of(scene, "plot");
+  names.insert(names.begin(), builtin_plot_names.begin(), builtin_plot_names.end());
+  return names;
+}
+
+void store_plots(const Field& list, const Key& /*key*/, Reading& reading, View& view) {
+  view.plots = read_names_among(list, plot_names(reading.scene));
+}
+
+/// A slide takes back the scene's choice with "".
+Setting<View> plot_choice(std::string View::* member, const char* name) {
+  return saved(member, {name}, [member](const Field& value, const Key&, Reading& reading, View& view) {
+    const auto plot = value.text();
+    if (plot && (plot->empty() || check_among(value, *plot, plot_names(reading.scene)))) view.*member = *plot;
+  });
+}
+
+void store_axes(const Field& tables, const Key& /*key*/, Reading& reading, View& view) {
+  std::vector<std::string> coordinates = names_of(reading.scene, "variable");
+  coordinates.insert(coordinates.begin(), {"x", "y", "z"});
+  for (const Field& entry : tables.entries(limits::tables)) {
+    const std::string plot(entry.key());
+    if (!check_among(entry, plot, plot_names(reading.scene))) continue;
+    entry.table([&](Table& table) {
+      axes_settings().read(table, reading, view.axes[plot]);
+      const auto name = table["coordinate"].text();
+      if (name && check_among(table["coordinate"], *name, coordinates)) view.axes[plot].coordinate = *name;
+    });
+  }
+}
+
+void read(const Field& value, std::optional<Scaling>& scaling) {
+  if (!value.is_text()) {
+    if (const auto on = value.flag()) scaling = *on ? Scaling::logarithmic : Scaling::linear;
+  } else if (base::lowercase(*value.text()) == "symmetric") {
+    scaling = Scaling::symmetric;
+  } else {
+    value.fail(R"(must be true, false or "symmetric")");
+  }
+}
+
+void read(const Field& value, std::optional<Interval>& range) {
+  if (value.size() != 2) return value.fail("must be two numbers, as in [0, 10]");
+  const std::optional<double> low = value.items(2)[0].number();
+  const std::optional<double> high = value.items(2)[1].number();
+  if (!low || !high) return;
+  if (*low >= *high) return value.fail("must go from a lower number to a higher one, as in [0, 10]");
+  range = {*low, *high};
+}
+
+template <class T>
+Setting<Axes> of_axis(Axis Axes::* axis, T Axis::* member, Key key) {
+  key.fallback = key.type == Type::flag ? "false" : "0, 1";
+  return {key, [=](const Field& value, const Key&, Reading&, Axes& axes) { read(value, axes.*axis.*member); },
+          [=](const Differences& table, const Key& self, const Axes& written, const Axes& wanted) {
+            table.note(self, written.*axis.*member, wanted.*axis.*member);
+          }};
+}
+
+/// The range is the slider's, unless later keys say otherwise.
+void store_slider(const Field& value, const Key& /*key*/, Reading& reading, Over& over) {
+  const std::string name = base::plain_text(value.text().value_or(""));
+  if (!value.is_text() || !check_among(value, name, slider_names(reading.scene))) return;
+  const Parameter track = find_slider(reading.scene, name).value().track;
+  over = {.name = name, .from = track.min, .to = track.max, .logarithmic = track.logarithmic};
+}
+
 }  // namespace
+
+const SettingList<Axes>& axes_settings() {
+  static const SettingList<Axes> settings{
+      of_axis(&Axes::y, &Axis::scaling,
+              {"log", Type::flag, "For values that span many powers of ten", "Logarithmic"}),
+      of_axis(&Axes::x, &Axis::scaling,
+              {"log_x", Type::flag, "The same for the axis across", "Logarithmic across"}),
+      of_axis(&Axes::y, &Axis::range,
+              {.name = "range",
+               .type = Type::pair,
+               .help = "The lowest and the highest value shown",
+               .folded = "Set the range"}),
+      of_axis(&Axes::x, &Axis::range,
+              {.name = "range_x",
+               .type = Type::pair,
+               .help = "The same for the axis across",
+               .label = "Range across",
+               .folded = "Set the range across"})};
+  return settings;
+}
+
+const SettingList<Over>& over_settings() {
+  static const SettingList<Over> settings{
+      {{.name = "name",
+        .type = Type::words,
+        .help = "There is one run for each of its values",
+        .label = "against",
+        .required = true},
+       store_slider,
+       nullptr},
+      read_only(&Over::from, {"from", Type::number, "The first value", "from", "its least"}),
+      read_only(&Over::to, {"to", Type::number, "The last value", "to", "its most"}),
+      read_only(&Over::count,
+                {.name = "count", .help = "How many values", .label = "runs", .whole = {2, limits::runs}}),
+      read_only(&Over::until, {.name = "until",
+                               .help = "Where each run ends, unless it stops by itself before",
+                               .label = "until t =",
+                               .required = true}),
+      read_only(&Over::after, {.name = "after",
+                               .help = "Earlier crossings are left out, so that the motion can settle",
+                               .label = "after t =",
+                               .fallback = "the start",
+                               .only_with = "at"}),
+      read_only(&Over::logarithmic, {"log", Type::flag, "For a range that spans many powers of ten",
+                                     "Space the values by equal ratios"})};
+  return settings;
+}
 
 const SettingList<World>& world_settings() {
   static const SettingList<World> settings{
@@ -115,22 +227,6 @@ const SettingList<Contacts>& contact_settings() {
   return settings;
 }
 
-const SettingList<Flow>& flow_settings() {
-  static const SettingList<Flow> settings{
-      read_only(&Flow::velocity, {.name = "velocity",
-                                  .type = Type::expressions,
-                                  .help = "Its x, y and perhaps z, one a line",
-                                  .label = "Velocity field",
-                                  .fallback = "x, y and z, one a line",
-                                  .required = true,
-                                  .use = Use::flow}),
-      read_only(&Flow::energy, {.name = "energy",
-                                .type = Type::expression,
-                                .help = "What the energy plot shows",
-                                .fallback = Flow{}.energy})};
-  return settings;
-}
-
 const SettingList<View>& view_settings() {
   static const SettingList<View> settings{saved(&View::center, {"center"}),
                                           saved(&View::width, positive_key("width")),
@@ -144,10 +240,11 @@ const SettingList<View>& view_settings() {
                                           saved(&View::cloth, choice_key("cloth", cloth_words)),
                                           saved(&View::layout, choice_key("layout", layout_words)),
                                           saved(&View::sliders, choice_key("sliders", slider_effect_words)),
-                                          saved(&View::plots, {"plots"}, nullptr),
-                                          saved(&View::main, {"main"}, nullptr),
+                                          saved(&View::plots, {"plots"}, store_plots),
+                                          plot_choice(&View::main, "main"),
                                           saved(&View::focus, {"focus"}, store_focus),
-                                          saved(&View::metric, {"metric"}, nullptr),
+                                          plot_choice(&View::metric, "metric"),
+                                          {{"axes"}, store_axes, nullptr},
                                           saved(&View::speed, positive_key("speed")),
                                           saved(&View::trail_seconds, non_negative_key("trail_seconds")),
                                           saved(&View::trails, {"trails"}),
@@ -179,7 +276,7 @@ const SettingList<Lane>& stepping_settings() {
       saved(&Lane::constraints, choice_key("constraints", constraint_mode_words)),
       saved(&Lane::feedback, non_negative_key("feedback")),
       saved(&Lane::penalty, positive_key("penalty")),
-      saved(&Lane::iterations, {"iterations"}, store_iterations),
+      saved(&Lane::iterations, {.name = "iterations", .whole = {1, 10'000}}),
       {{"corrections"}, store_corrections, note_corrections},
       saved(&Lane::precision, choice_key("precision", precision_words))};
   return settings;

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "expr/expression.hpp"
 #include "scene/edit/respell.hpp"
+#include "scene/flow.hpp"
 #include "scene/particles.hpp"
 
 namespace phasebox::scene {
@@ -124,11 +125,11 @@ const Variable* first_with_rate(const Scene& scene) {
 bool is_first_order(const Scene& scene) {
   const auto accelerates = [](const Variable& variable) { return variable.acceleration.has_value(); };
   if (std::ranges::any_of(scene.variables, accelerates)) return false;
-  return scene.flow || (first_with_rate(scene) != nullptr && particle_count(scene) == 0);
+  return scene.tracers || (first_with_rate(scene) != nullptr && particle_count(scene) == 0);
 }
 
 std::optional<std::string> why_not_reversible(const Scene& scene) {
-  if (scene.flow) return "a flow has no velocities to turn round";
+  if (scene.tracers) return "a flow has no velocities to turn round";
   if (const Variable* variable = first_with_rate(scene))
     return base::in_quotes(variable->name) + " has a rate, and so no velocity to turn round";
   return std::nullopt;
@@ -157,6 +158,25 @@ std::vector<std::string> phase_axes(const Scene& scene) {
 
 bool is_phase_plane(const Scene& scene) {
   return !phase_axes(scene).empty() && unknowns_of_curve(scene, 0).size() == 2;
+}
+
+StageField stage_field(const Scene& scene) {
+  for (const auto& [velocity, energy] : scene.others.of<Flow>())
+    return {{"x", "y", "z"}, {velocity.begin(), velocity.end()}, energy};
+  StageField field{phase_axes(scene)};
+  if (is_phase_plane(scene)) {
+    field.energy = scene.energy;
+  } else if (field.axes.empty() || field.axes[0] != "t") {
+    return {};
+  }
+  for (const std::string& axis : field.axes) {
+    std::string& rate = field.rates.emplace_back("1");  // Of t.
+    for (const Variable& variable : scene.variables) {
+      if (axis == variable.name) rate = variable.rate.value_or(axis + ".v");
+      if (axis == variable.name + ".v") rate = variable.acceleration.value();
+    }
+  }
+  return field;
 }
 
 std::vector<Marker> drawn_markers(const Scene& scene) {

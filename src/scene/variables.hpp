@@ -84,6 +84,19 @@ std::vector<std::string> phase_axes(const Scene& scene);
 /// True if the stage is the plane of exactly two unknowns, so that a point on it is a whole state.
 bool is_phase_plane(const Scene& scene);
 
+/// True if a point of the stage starts one more solution, as on a phase plane or in a flow.
+inline bool takes_curves(const Scene& scene) { return scene.tracers || is_phase_plane(scene); }
+
+/// The velocity of each point of the stage, as live expressions: in a flow, on a phase plane, or where a lone
+/// unknown is drawn against t. Any other scene's has no axes.
+struct StageField {
+  std::vector<std::string> axes;
+  std::vector<std::string> rates;     ///< One for each axis.
+  std::optional<std::string> energy;  ///< Of a point.
+};
+
+StageField stage_field(const Scene& scene);
+
 /// The author's markers, or in phase space one for each curve.
 std::vector<Marker> drawn_markers(const Scene& scene);
 

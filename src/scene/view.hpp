@@ -98,7 +98,7 @@ struct View {
   bool operator==(const View&) const = default;
 };
 
-/// One run for each of some values of a parameter, or of "dt".
+/// One run for each of some values of a slider.
 struct Over {
   std::string name;
   double from = 0;

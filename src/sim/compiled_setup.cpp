@@ -56,10 +56,7 @@ void swap_document(Setup& setup, const scene::Document& document) {
   drop_overruled(setup.parameters, before.parameters, after.parameters, &scene::Parameter::value);
   drop_overruled(setup.thresholds, before.cautions, after.cautions, &scene::Caution::threshold);
   if (before.contacts.threshold != after.contacts.threshold) setup.contact_threshold.reset();
-  const bool same_flow = before.flow && after.flow;
-  const bool same_plane =
-      scene::is_phase_plane(after) && scene::phase_axes(after) == scene::phase_axes(before);
-  if (!same_flow && !same_plane) setup.tracers.clear();
+  if (!takes_curves(after) || stage_field(after).axes != stage_field(before).axes) setup.tracers.clear();
   for (std::size_t i = 0; i < setup.lanes.size(); ++i) {
     scene::ParameterValues& own = setup.lanes[i].parameters;
     const bool as_in_file =
@@ -203,8 +200,7 @@ CompiledSetup CompiledSetup::after(const Command& command) const {
         rebuild(true);
       },
       [&](const AddTracer& add) {
-        require(model->is_flow() || scene::is_phase_plane(model->scene()),
-                "only a flow or a phase plane has curves to start");
+        require(takes_curves(model->scene()), "only a flow or a phase plane has curves to start");
         require_finite(add.position);
         changed.tracers.push_back(add.position);
         rebuild(true);

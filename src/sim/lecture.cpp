@@ -95,7 +95,7 @@ std::vector<scene::Problem> undrawable_maths(const scene::Document& document) {
 
 Setup with_curves(Setup setup, const scene::View& view) {
   const scene::Scene& scene = setup.document.scene();
-  if (scene.flow || scene::is_phase_plane(scene)) setup.tracers = view.curves;
+  if (scene::takes_curves(scene)) setup.tracers = view.curves;
   return setup;
 }
 

@@ -19,7 +19,7 @@ constexpr std::size_t first_kept = 21;
 
 /// A crowd's trails would hide it.
 std::vector<std::uint32_t> choose_trailed(const physics::Model& model, std::optional<std::uint32_t> focus) {
-  const std::size_t most = model.is_flow() ? 256 : 16;
+  const std::size_t most = model.layout().first_order.points > 0 ? 256 : 16;
   std::vector<std::uint32_t> trailed;
   for (std::uint32_t i = 0; i < model.size() && trailed.size() <= most; ++i) {
     if (!model.fixed(i)) trailed.push_back(i);

@@ -127,9 +127,9 @@ std::vector<Method> methods_for(const scene::Scene& scene) {
 
 std::optional<std::string> why_unsuited(const scene::Scene& scene, const Method& method) {
   const scene::Variable* const with_rate = scene::first_with_rate(scene);
-  if (!method.needs_acceleration || (!scene.flow && with_rate == nullptr)) return std::nullopt;
+  if (!method.needs_acceleration || (!scene.tracers && with_rate == nullptr)) return std::nullopt;
   if (method.first_order_form != nullptr && scene::is_first_order(scene)) return std::nullopt;
-  if (scene.flow) return "needs accelerations, and a flow has none";
+  if (scene.tracers) return "needs accelerations, and a flow has none";
   return "needs accelerations, and the variable " + base::in_quotes(with_rate->name) + " has only a rate";
 }
 

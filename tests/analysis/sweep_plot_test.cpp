@@ -41,6 +41,36 @@ TEST(PlotSweep, RunsOverTheSlidersRangeOrTheStep) {
   EXPECT_NEAR(by_dt.lanes[0].runs[1].points.at(0).at(0), std::pow(0.99, 100), 1e-13);
 }
 
+TEST(PlotSweep, RunsOverTheToleranceByPowersOfTen) {
+  const SweepResults results = swept(setup_of(R"toml(simulation.methods = ["bs3"]
+variable = [{ name = "u", value = 1, rate = "-u" }]
+plot = [{ name = "p", expr = "abs(u - exp(-t))", over = { name = "tolerance", from = 1e-10, to = 1e-4, count = 3, until = 1 } }])toml"));
+  ASSERT_THAT(results.values, testing::ElementsAre(1e-10, 1e-7, 1e-4));
+  for (std::size_t v = 0; v < 3; ++v)
+    EXPECT_NEAR(std::log10(results.lanes[0].runs[v].points.at(0).at(0) / results.values[v]), 0, 1) << v;
+}
+
+// A step to t = 1 is halved until it ends within the threshold of 1/3: at 1/2, or by way of 1/4 at 11/32.
+TEST(PlotSweep, RunsOverACautionsThreshold) {
+  const SweepResults results = swept(setup_of(R"toml(simulation = { methods = ["euler"], dt = 1 }
+variable = [{ name = "u", rate = "1" }]
+caution = [{ name = "a third", expr = "u - 1/3", threshold = 0.1 }]
+plot = [{ name = "p", expr = "t", at = "a third", over = { name = "a third", from = 0.05, to = 0.2, count = 2, until = 1 } }])toml"));
+  EXPECT_EQ(results.lanes[0].runs[0].points.at(0).at(0), 11.0 / 32);
+  EXPECT_EQ(results.lanes[0].runs[1].points.at(0).at(0), 0.5);
+}
+
+// The ball is turned round inside the wall, by no more than the threshold.
+TEST(PlotSweep, RunsOverTheContactThreshold) {
+  const SweepResults results = swept(setup_of(R"toml(simulation = { methods = ["euler"], dt = 1 }
+particle = [{ position = [0, "1/3"], velocity = [0, -1], radius = 0 }]
+wall = [{ point = [0, 0], normal = [0, 1] }]
+plot = [{ name = "p", expr = "abs(p1.y - 2/3)", over = { name = "threshold", from = 1e-8, to = 1e-2, count = 3, until = 1 } }])toml"));
+  for (std::size_t v = 0; v < 3; ++v)
+    EXPECT_LE(results.lanes[0].runs[v].points.at(0).at(0), 2 * results.values[v]);
+  EXPECT_GT(results.lanes[0].runs[2].points[0][0], 2 * results.values[1]);
+}
+
 TEST(PlotSweep, TheStepAndTheEndMayFollowTheParameter) {
   const SweepResults results =
       swept(setup_of(decay("over = { name = 'k', count = 7, until = '2/k' }", "'0.5/k'")));

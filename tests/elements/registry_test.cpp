@@ -29,7 +29,7 @@ particle = [{ name = "a", position = [1, 0.5, 0.2], mass = "k" }, { name = "b", 
 std::vector<const Kind*> every_kind() {
   std::vector<const Kind*> all;
   for (const Kind& kind : kinds().tables) all.push_back(&kind);
-  for (const Kind& kind : kinds().in_world) all.push_back(&kind);
+  for (const Kind& kind : kinds().singles) all.push_back(&kind);
   return all;
 }
 
@@ -61,7 +61,7 @@ struct Shaken {
       const Vec3 nudge = 0.02 * Vec3(std::sin(7 * seed), std::sin(11 * seed), std::sin(17 * seed));
       if (model->fixed(i)) continue;
       model->positions(u).add(i, nudge);
-      model->velocities(u).add(i, 20.0 * Vec3(nudge.z, nudge.x, nudge.y));
+      model->set_velocity(u, i, model->velocity(u, i) + 20.0 * Vec3(nudge.z, nudge.x, nudge.y));
     }
   }
 
@@ -134,7 +134,7 @@ TEST_P(EveryKind, HasAJacobianThatMatchesDifferences) {
     const auto seed = static_cast<double>(i + 1);
     if (model.fixed(i)) continue;
     model.positions(direction).set(i, {std::cos(seed), std::cos(2 * seed), std::cos(3 * seed)});
-    model.velocities(direction).set(i, {std::cos(4 * seed), std::cos(5 * seed), std::cos(6 * seed)});
+    model.set_velocity(direction, i, {std::cos(4 * seed), std::cos(5 * seed), std::cos(6 * seed)});
   }
   ode::Jacobian jacobian;
   rig.dynamics.jacobian(rig.u, 0, jacobian);
@@ -142,12 +142,15 @@ TEST_P(EveryKind, HasAJacobianThatMatchesDifferences) {
   for (const ode::Jacobian::Entry& entry : jacobian.entries) {
     if (entry.row >= model.size() || entry.column >= model.size()) continue;
     change[entry.row] += physics::to_matrix(entry.by_x) * model.positions(direction)[entry.column] +
-                         physics::to_matrix(entry.by_v) * model.velocities(direction)[entry.column];
+                         physics::to_matrix(entry.by_v) * model.velocity(direction, entry.column);
   }
   const ode::Vector above = rig.slope(direction, 1e-6).du;
   const ode::Vector below = rig.slope(direction, -1e-6).du;
   for (std::size_t i = 0; i < model.size(); ++i) {
-    const Vec3 difference = (model.velocities(above)[i] - model.velocities(below)[i]) / 2e-6;
+    const auto highest = [&](const ode::Vector& du) {
+      return (model.is_flow() ? model.positions(du) : model.velocities(du))[i];
+    };
+    const Vec3 difference = (highest(above) - highest(below)) / 2e-6;
     EXPECT_LT(glm::distance(change[i], difference), 1e-5 * (1 + glm::length(difference))) << "particle " << i;
   }
 }

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -86,6 +87,25 @@ TEST(OwnPlots, AHistogramCountsTheParticlesThatMove) {
   const output::Series bars = run_chart("momentum", frame).value().series.at(0);
   EXPECT_THAT(bars.x, ElementsAre(0.5, 1.5, 2.5, 3.5, 4.5, 5.5));
   EXPECT_THAT(bars.y, ElementsAre(1, 0, 2, 0, 0, 1));
+}
+
+TEST(OwnPlots, AHistogramHasAsManyBarsAsItsBins) {
+  const auto bars = [](const std::string& keys) {
+    const std::string row = "grid = [{count = [12, 1], origin = [0.25, 0], across = [0.5, 0]}]\n";
+    return run_chart("p",
+                     run_text(row + "plot = [{name = 'p', expr = 'x', histogram = true, " + keys + "}]", 0.1))
+        .value()
+        .series.at(0);
+  };
+  EXPECT_THAT(bars("bins = 3, range_x = [0, 9]").x, ElementsAre(1.5, 4.5, 7.5));
+  EXPECT_THAT(bars("bins = 3, range_x = [0, 9]").y, ElementsAre(6, 6, 0));
+  EXPECT_THAT(bars("bins = 1").y, ElementsAre(12));
+  const std::vector<double> many = bars("bins = 1000").y;
+  EXPECT_EQ(many.size(), 1000U);
+  EXPECT_EQ(std::ranges::count(many, 1), 12);
+  for (const char* wrong : {"bins = 0", "bins = 2.5", "bins = 1001"})
+    EXPECT_THAT([&] { bars(wrong); },
+                testing::ThrowsMessage<scene::Error>(HasSubstr("bins must be a whole number")));
 }
 
 TEST(OwnPlots, SeeTheEnergyAndTheStepUnlessTheAuthorHasTakenTheName) {

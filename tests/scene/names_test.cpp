@@ -71,5 +71,18 @@ TEST(Lesson, LosesOnlyWhatNamedAnErasedParticle) {
   EXPECT_EQ(after.view.drawings[0].text, "bob ?");
 }
 
+TEST(Renaming, ReachesASweptThresholdAndTheMainPlot) {
+  const Document before = elements::read(R"(view.main = "p"
+caution = [{name = "a c", expr = "t - 1"}]
+plot = [{name = "p", expr = "t", over = {name = "a c", until = 2}}])",
+                                         "test.toml");
+  Draft draft(before.text());
+  rename(draft, before.scene(), {find_kind(before.scene(), "caution"), 0}, "d");
+  rename(draft, before.scene(), {find_kind(before.scene(), "plot"), 0}, "the plot");
+  const Document after = elements::read(draft.text(), "test.toml");
+  EXPECT_EQ(after.scene().plots[0].over->name, "d");
+  EXPECT_EQ(after.scene().view.main, "the plot");
+}
+
 }  // namespace
 }  // namespace phasebox::scene

@@ -39,5 +39,18 @@ TEST(SweepPlots, AreMadeFromTheSliderLastMovedAndFollowTheOthers) {
   EXPECT_NEAR(finished_chart(window, "sheep against b").series.at(0).y.back(), 0.5 / (1 - a / 2), 1e-9);
 }
 
+TEST(SweepPlots, AreMadeFromTheTolerance) {
+  Headless window("adaptive-orbit");
+  window.slide("Tolerance", 0.5F);
+  window.click("Plot against");
+  window.fill("Plot/runs", "3", false);
+  window.fill("Plot/from", "1e-8", false);
+  window.fill("Plot/to", "1e-4", false);
+  window.fill("Plot/Expression", "energy");
+  EXPECT_THAT(finished_chart(window, "energy against tolerance").series.at(0).x,
+              testing::ElementsAre(1e-8, 1e-6, 1e-4));
+  EXPECT_EQ(window.frame().scene->plots.back().over->name, "tolerance");
+}
+
 }  // namespace
 }  // namespace phasebox::ui

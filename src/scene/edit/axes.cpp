@@ -1,30 +1,12 @@
 #include "scene/edit/axes.hpp"
 
 #include <algorithm>
-#include <cmath>
 
-#include "base/number.hpp"
 #include "scene/plot_names.hpp"
+#include "scene/settings.hpp"
 
 namespace phasebox::scene {
 namespace {
-
-std::optional<Value> scaling_value(std::optional<Scaling> scaling) {
-  if (!scaling) return std::nullopt;
-  return scaling == Scaling::symmetric ? Value::text("symmetric")
-                                       : Value::boolean(scaling == Scaling::logarithmic);
-}
-
-/// A range that was dragged into place keeps only the digits that a screen can show.
-std::optional<Value> range_value(std::optional<Interval> range) {
-  if (!range) return std::nullopt;
-  const double closeness = std::max(std::abs(range->low), std::abs(range->high)) / (range->high - range->low);
-  const int digits = static_cast<int>(std::clamp(std::log10(closeness) + 6, 6.0, 17.0));
-  const auto end = [digits](double value) {
-    return Value::number(base::parse_number(base::format_digits(value, digits)).value_or(value));
-  };
-  return Value::list({end(range->low), end(range->high)});
-}
 
 bool has_plot(const Draft& draft, const std::string& name) {
   for (std::size_t i = 0; i < draft.count({"plot"}); ++i) {
@@ -42,13 +24,9 @@ void write_axes(Draft& draft, const Path& table, const View& written, const View
     if (now == was || !has_plot(draft, plot)) continue;
     const Path path = table / "axes" / plot;
     std::vector<Change> changes;
-    if (now.y.scaling != was.y.scaling) changes.push_back({path / "log", scaling_value(now.y.scaling)});
-    if (now.x.scaling != was.x.scaling) changes.push_back({path / "log_x", scaling_value(now.x.scaling)});
-    if (now.y.range != was.y.range) changes.push_back({path / "range", range_value(now.y.range)});
-    if (now.x.range != was.x.range) changes.push_back({path / "range_x", range_value(now.x.range)});
-    if (now.coordinate != was.coordinate)
-      changes.push_back({path / "coordinate",
-                         now.coordinate.empty() ? std::nullopt : std::optional(Value::text(now.coordinate))});
+    const Differences keys(path, changes);
+    axes_settings().note(keys, was, now);
+    keys.note("coordinate", was.coordinate, now.coordinate);
     draft.change(changes);
     if (draft.count(path) == 0) draft.remove(path);
   }

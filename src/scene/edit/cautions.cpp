@@ -47,7 +47,7 @@ std::vector<CautionOffer> cautions_at(const Scene& scene, std::uint32_t particle
   std::vector<CautionOffer> offers{
       {fmt::format("{} passes y = {:.9g}", name, place.y), "height", minus_number(name + ".y", place.y)},
       {fmt::format("{} passes x = {:.9g}", name, place.x), "place", minus_number(name + ".x", place.x)}};
-  if (!scene.flow) offers.push_back({name + " is highest or lowest", "turn", name + ".vy"});
+  if (!scene.tracers) offers.push_back({name + " is highest or lowest", "turn", name + ".vy"});
   return offers;
 }
 

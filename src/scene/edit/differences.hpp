@@ -21,6 +21,8 @@ std::optional<Value> spelled(const std::vector<std::string>& texts, const Key& k
 std::optional<Value> spelled(const std::vector<double>& numbers, const Key& key);
 std::optional<Value> spelled(const std::vector<Vec3>& places, const Key& key);
 std::optional<Value> spelled(const ParameterValues& values, const Key& key);
+std::optional<Value> spelled(Scaling scaling, const Key& key);
+std::optional<Value> spelled(const Interval& range, const Key& key);
 
 template <class Enum>
   requires std::is_enum_v<Enum>

@@ -33,6 +33,11 @@ std::optional<std::string> renamed_table(const Renaming& renaming, std::string_v
   return names == renaming.tables.end() ? std::nullopt : look_up(names->second, name);
 }
 
+std::optional<std::string> renamed_slider(const Renaming& renaming, std::string_view name) {
+  auto parameter = look_up(renaming.numbers, name);
+  return parameter ? parameter : renamed_table(renaming, "caution", name);
+}
+
 /// `whole` is false for a string inside a list.
 std::optional<std::string> renamed_value(const Renaming& renaming, const Key& key, bool whole,
                                          const std::string& text) {
@@ -64,11 +69,8 @@ std::optional<std::string> renamed_setting(const Renaming& renaming, const Path&
   if (is_parameter) return renamed_expression(renaming, text);
 
   if (key == "focus") return renamed_particle(renaming, text);
-  if (key == "plots" || key == "metric") return renamed_table(renaming, "plot", text);
-  if (key == "sliders") {
-    auto parameter = look_up(renaming.numbers, text);
-    return parameter ? parameter : renamed_table(renaming, "caution", text);
-  }
+  if (key == "plots" || key == "main" || key == "metric") return renamed_table(renaming, "plot", text);
+  if (key == "sliders") return renamed_slider(renaming, text);
   const bool is_words = is_one_of(
       key, {"title",    "next",    "about",     "try",         "topic",    "label",       "text",
             "question", "answer",  "name",      "mode",        "contacts", "constraints", "precision",
@@ -100,6 +102,7 @@ std::optional<std::string> renamed_string(const Scene& scene, const Renaming& re
   if (is_lesson_string(path)) return renamed_lesson_string(renaming, path, text);
   const std::optional<Thing> user = thing_at(scene, path);
   if (!user) return renamed_setting(renaming, path, text);
+  if (path.at(2).key == "over" && path.back().key == "name") return renamed_slider(renaming, text);
   const Key* key = user->kind->key(path.at(2).key);
   return key != nullptr ? renamed_value(renaming, *key, path.size() == 3, text) : std::nullopt;
 }

@@ -127,9 +127,9 @@ bool move_alike(const Scene& a, const Scene& b) {
     return other == nullptr || *other == formula;
   };
   return std::ranges::all_of(a.formulas, is_unchanged) && a.world == b.world && a.start == b.start &&
-         a.reverse_at == b.reverse_at && a.flow == b.flow && a.contacts.particles == b.contacts.particles &&
+         a.reverse_at == b.reverse_at && a.contacts.particles == b.contacts.particles &&
          acting(a) == acting(b) && std::ranges::all_of(a.kinds->tables, alike) &&
-         std::ranges::all_of(a.kinds->in_world, alike);
+         std::ranges::all_of(a.kinds->singles, alike);
 }
 
 /// Writes out the length of each link that takes it from the starting state.
@@ -222,7 +222,7 @@ void start_from(Draft& draft, const Scene& scene, std::span<const Body> bodies,
   for (std::size_t i = 0; i < scene.particles.size(); ++i) {
     Differences keys({"particle", i}, changes);
     keys.note("position", start[i].position, bodies[i].position);
-    if (!scene.flow) keys.note("velocity", start[i].velocity, bodies[i].velocity);
+    keys.note("velocity", start[i].velocity, bodies[i].velocity);
   }
 
   for (const Generated& group : generators(scene)) {
@@ -231,7 +231,7 @@ void start_from(Draft& draft, const Scene& scene, std::span<const Body> bodies,
     bool moved = false;
     for (std::size_t next = group.first; rows.size() < group.count; ++next) {
       const Vec3 x = bodies[next].position;
-      const Vec3 v = scene.flow ? Vec3{0} : bodies[next].velocity;
+      const Vec3 v = bodies[next].velocity;
       moved = moved || x != start[next].position || v != start[next].velocity;
       std::vector<Value> row;
       for (const double number : {x.x, x.y, x.z, v.x, v.y, v.z}) row.push_back(Value::number(number));

@@ -211,12 +211,12 @@ class SweepingTool {
 
 template <class AnyTool>
 void offer_tool(Editor& editor, AnyTool& tool, const char* name, char letter, const char* tooltip,
-                bool in_flows) {
+                bool with_tracers) {
   editor.parts.tools.push_back(
       {.name = name,
        .shortcut = letter == 0 ? ImGuiKey_None : static_cast<ImGuiKey>(ImGuiKey_A + (letter - 'A')),
        .tooltip = tooltip,
-       .available = [&editor, in_flows] { return in_flows || !editor.run.scene().flow; },
+       .available = [&editor, with_tracers] { return with_tracers || !editor.run.scene().tracers; },
        .use = [&tool](const Pointer& pointer) { tool.use(pointer); }});
   editor.parts.overlays.emplace_back([&tool](Canvas& canvas) { tool.draw(canvas); });
 }
@@ -227,9 +227,9 @@ void install_building_tools(Editor& editor) {
   Parts& parts = editor.parts;
   for (const scene::Kind& kind : kinds_of(editor.scene())) {
     for (const scene::Tool& tool : kind.tools) {
-      const bool in_flows = kind.in_flows && tool.gesture == Gesture::toss;
+      const bool with_tracers = kind.with_tracers && tool.gesture == Gesture::toss;
       offer_tool(editor, parts.keep<BuildingTool>(editor, kind, tool), tool.name, tool.shortcut, tool.help,
-                 in_flows);
+                 with_tracers);
     }
   }
   offer_tool(editor, parts.keep<SweepingTool>(editor, SweepingTool::Job::pin), "Pin", 'N',

@@ -88,11 +88,12 @@ void start_from_here(Editor& editor) {
   step::Lane twin(lane.model, lane.settings, *lane.method);
   twin.restore(frame->states.at(index));
   std::vector<scene::Body> bodies(scene::particle_count(shown));
-  for (std::size_t i = 0; i < bodies.size(); ++i) bodies[i] = {twin.position(i), twin.velocity(i)};
+  for (std::size_t i = 0; i < bodies.size(); ++i)
+    bodies[i] = {twin.position(i), lane.model->velocity(twin.state().u, i)};
   sim::Setup setup = frame->setup;
 
   // Curves on a phase plane are copies of the variables, which the file does not have.
-  if (!shown.flow) setup.tracers.clear();
+  if (!shown.tracers) setup.tracers.clear();
   const scene::Scene written = sim::scene_of(setup);
   const std::vector<scene::Slot> slots = scene::slots_of(shown);
   std::vector<double> variables;
@@ -110,7 +111,7 @@ void start_from_here(Editor& editor) {
       draft.append({"particle"}, {{"position", scene::Value::vector(tracer)}});
     }
     draft.remove({"view", "curves"});
-    scene::start_from(draft, shown.flow ? shown : written, bodies, variables);
+    scene::start_from(draft, shown.tracers ? shown : written, bodies, variables);
   });
   if (!done) return;
   setup.document = editor.document.document();

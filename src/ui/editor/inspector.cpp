@@ -104,16 +104,16 @@ class Inspector {
   void draw_world() {
     heading("Time");
     form_.draw(keys_of("simulation"), {{"simulation"}});
-    if (editor_.scene().flow) {
+    if (editor_.scene().tracers) {
       heading("Flow");
-      form_.draw(keys_of("flow"), {{"flow"}});
+      form_.draw(keys_of(editor_.scene(), "flow"), {{"flow"}});
       if (button("Remove the flow", "Let forces move the particles", {.width = -1})) {
         editor_.apply("Remove the flow", [](Draft& draft) { draft.remove({"flow"}); });
       }
       return;
     }
     heading("Forces on everything");
-    form_.draw(world_keys(editor_.scene()), {{"world"}});
+    form_.draw(keys_of(editor_.scene(), "world"), {{"world"}});
     heading("Contacts");
     form_.draw(keys_of("contacts"), {{"contacts"}});
     ImGui::Dummy({0, px(4)});

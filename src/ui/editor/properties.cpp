@@ -22,16 +22,16 @@ std::vector<Key> keys_of(const scene::Draft& source, scene::Thing thing) {
   return keys;
 }
 
-std::vector<Key> world_keys(const scene::Scene& scene) {
-  std::vector<Key> keys = scene::world_settings().keys();
-  for (const scene::Kind& kind : scene.kinds->in_world)
-    keys.insert(keys.end(), kind.keys.begin(), kind.keys.end());
+std::vector<Key> keys_of(const scene::Scene& scene, std::string_view table) {
+  std::vector<Key> keys = table == "world" ? scene::world_settings().keys() : std::vector<Key>();
+  for (const scene::Kind& kind : scene.kinds->singles) {
+    if (kind.table == table) keys.insert(keys.end(), kind.keys.begin(), kind.keys.end());
+  }
   return keys;
 }
 
 std::vector<Key> keys_of(std::string_view table) {
   if (table == "contacts") return scene::contact_settings().keys();
-  if (table == "flow") return scene::flow_settings().keys();
   if (table == "simulation")
     return {{"start", Type::number, "The time at which the run begins", "Start", "0"}};
   if (table == "parameter") {

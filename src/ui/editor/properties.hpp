@@ -15,9 +15,10 @@ namespace phasebox::ui {
 /// Those that apply to this one table, with its name first.
 std::vector<scene::Key> keys_of(const scene::Draft& source, scene::Thing thing);
 
-std::vector<scene::Key> world_keys(const scene::Scene& scene);
+/// For a table that holds elements, and comes once.
+std::vector<scene::Key> keys_of(const scene::Scene& scene, std::string_view table);
 
-/// For "" (the file itself), "contacts", "flow" and "parameter".
+/// For "" (the file itself), "contacts" and "parameter".
 std::vector<scene::Key> keys_of(std::string_view table);
 
 /// Draws keys as fields. What is typed reaches the scene when the field is left, and only if it is

@@ -19,7 +19,6 @@ constexpr int contours = 13;
 
 /// The focus particle's energy as an expression of its position, leaving out its bonds to other particles.
 std::string landscape_of(const scene::Scene& scene, std::uint32_t focus) {
-  if (scene.flow) return scene.flow->energy;
   std::string sum;
   for (const scene::Force& force : scene.forces) {
     const bool acts = !force.on || std::ranges::find(*force.on, focus) != force.on->end();
@@ -134,7 +133,7 @@ void paint_landscape(Canvas& canvas, const std::function<double(Vec3)>& energy) 
 }
 
 bool has_landscape(const sim::Frame& frame) {
-  if (frame.scene->energy && scene::is_phase_plane(*frame.scene)) return true;
+  if (scene::stage_field(*frame.scene).energy) return true;
   return frame.focus && !landscape_of(*frame.scene, *frame.focus).empty();
 }
 
@@ -142,9 +141,10 @@ struct LabDrawings::Fields {
   Fields(std::shared_ptr<const scene::Scene> from, std::uint32_t particle)
       : scene(std::move(from)), focus(particle), model(elements::make_model(*scene)) {
     if (const std::string text = landscape_of(*scene, focus); !text.empty()) energy.emplace(*model, text);
-    if (!scene->flow) return;
-    dx.emplace(*model, scene->flow->velocity[0]);
-    dy.emplace(*model, scene->flow->velocity[1]);
+    const std::vector<std::string> rates = scene::stage_field(*scene).rates;
+    if (rates.empty()) return;
+    dx.emplace(*model, rates[0]);
+    dy.emplace(*model, rates[1]);
   }
 
   std::shared_ptr<const scene::Scene> scene;

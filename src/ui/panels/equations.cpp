@@ -362,7 +362,7 @@ class EquationPanel {
     if (scene::has_stepped_row(scene) && view.plots == std::vector<std::string>{"variables"})
       view.plots = {"space-time"};
     if (same_axes && !anew && editor_.run.whole_run() && !editor_.run.frame().at_start()) return;
-    if (!scene.flow && !(same_axes && scene::is_phase_plane(scene))) setup.tracers.clear();
+    if (!scene.tracers && !(same_axes && scene::is_phase_plane(scene))) setup.tracers.clear();
     if (!scene.view.center || !same_axes) {
       view.center.reset();
       view.width = view.height = std::nullopt;

@@ -2,6 +2,7 @@
 
 // The fixed panels. Each draws into the current Dear ImGui window.
 
+#include "scene/sliders.hpp"
 #include "ui/editor/editor.hpp"
 #include "ui/lab/stability_report.hpp"
 #include "ui/notices.hpp"
@@ -37,6 +38,9 @@ void install_controls(Parts& parts, Run& run, Viewer& viewer, Playback& playback
 void draw_sections(Parts& parts, const Run& run, Settings::Unfolded& unfolded);
 
 bool has_contacts(const scene::Scene& scene);
+
+/// True if some lane heeds this kind of slider.
+bool has_bearing(scene::Slider::Of slider, const sim::Frame& frame);
 
 void draw_method_card(const Run& run, const StabilityReport& stability);
 

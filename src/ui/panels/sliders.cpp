@@ -12,6 +12,8 @@
 namespace phasebox::ui {
 namespace {
 
+using Of = scene::Slider::Of;
+
 bool has_tolerance(const sim::LaneFrame& lane) {
   return lane.method->adaptive() || lane.settings.corrections == scene::Lane::until_converged;
 }
@@ -184,17 +186,11 @@ class Sliders {
 
   void draw_thresholds() {
     const scene::Scene* const old = run_.before() ? run_.before()->scene.get() : nullptr;
-    const auto by_caution = [](const sim::LaneFrame& lane) {
-      return lane.settings.contacts == scene::ContactMode::caution;
-    };
-    if (offered("threshold") && has_contacts(run_.scene()) &&
-        std::ranges::any_of(run_.frame().lanes, by_caution)) {
+    if (offered("threshold") && has_bearing(Of::contact_threshold, run_.frame())) {
       draw_threshold(std::nullopt, run_.scene().contacts.threshold, written().contacts.threshold,
                      old != nullptr ? std::optional(old->contacts.threshold) : std::nullopt);
     }
-    if (std::ranges::none_of(run_.frame().lanes,
-                             [](const sim::LaneFrame& lane) { return lane.settings.cautions; }))
-      return;
+    if (!has_bearing(Of::caution_threshold, run_.frame())) return;
     const Named named("Thresholds");
     for (const scene::Caution& caution : run_.scene().cautions) {
       const scene::Caution* const own = namesake_in(written().cautions, caution.name);
@@ -217,6 +213,15 @@ class Sliders {
 };
 
 }  // namespace
+
+bool has_bearing(scene::Slider::Of slider, const sim::Frame& frame) {
+  return std::ranges::any_of(frame.lanes, [&](const sim::LaneFrame& lane) {
+    if (slider == Of::contact_threshold)
+      return has_contacts(*frame.scene) && lane.settings.contacts == scene::ContactMode::caution;
+    if (slider == Of::caution_threshold) return lane.settings.cautions;
+    return slider != Of::tolerance || has_tolerance(lane);
+  });
+}
 
 void install_sliders(Parts& parts, Run& run, Viewer& viewer, Notices& notices,
                      const StabilityReport& stability) {

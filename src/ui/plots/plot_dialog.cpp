@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "scene/variables.hpp"
+#include "sim/sliders.hpp"
 #include "ui/editor/editor.hpp"
 #include "ui/plots/dialogs.hpp"
 #include "ui/plots/sweep_fields.hpp"
@@ -26,7 +27,7 @@ class PlotDialog {
     curves_ = base::join(plot.expressions, "; ");
     x_ = plot.x;
     at_crossings_ = !plot.at.empty();
-    sweep_.suggest(editor_.run.frame(), editor_.viewer.view, slider_in_hand());
+    sweep_.suggest(editor_.run.frame(), editor_.viewer.view, plot.over ? plot.over->name : slider_in_hand());
     if (plot.over)
       sweep_.read(scene::Draft(editor_.document.document().text()), {"plot", *index, "over"}, *plot.over);
     form_ = plot.over         ? Form::sweep
@@ -50,11 +51,17 @@ class PlotDialog {
 
   /// The offer under the sliders is for the one that was moved last.
   void draw_offer() {
-    const std::vector<scene::Parameter>& now = editor_.run.scene().parameters;
-    for (std::size_t i = 0; i < now.size() && now.size() == seen_.size(); ++i) {
-      if (now[i].value != seen_[i].value) moved_ = now[i].name;
+    const sim::Frame& frame = editor_.run.frame();
+    const std::vector<scene::Slider> sliders = sweepable_sliders(frame);
+    std::vector<double> now;
+    for (const scene::Slider& slider : sliders) {
+      now.push_back(sim::value_of(slider, frame, 0));
+      // A step may follow a parameter, so the first that has moved is the one.
+      if (seen_.size() != sliders.size() || now.back() == seen_[now.size() - 1]) continue;
+      moved_ = slider.track.name;
+      seen_.clear();
     }
-    seen_ = now;
+    seen_ = std::move(now);
     const WithFont font(Font::small);
     const std::string shown = "Plot against " + slider_in_hand() + "…";
     if (button("Plot against", "Make one run for each value of a slider, and plot what comes out",
@@ -100,8 +107,9 @@ class PlotDialog {
   bool has_caution() const { return form_ == Form::section || (form_ == Form::sweep && at_crossings_); }
 
   std::string slider_in_hand() const {
-    const std::vector<std::string> sliders = sweepable_sliders(editor_.run.scene());
-    return std::ranges::count(sliders, moved_) > 0 ? moved_ : sliders.front();
+    const std::vector<scene::Slider> sliders = sweepable_sliders(editor_.run.frame());
+    const auto is_moved = [&](const scene::Slider& slider) { return slider.track.name == moved_; };
+    return std::ranges::any_of(sliders, is_moved) ? moved_ : sliders.front().track.name;
   }
 
   std::vector<std::string> caution_names() const {
@@ -246,7 +254,7 @@ class PlotDialog {
   std::size_t caution_ = 0;
   SweepFields sweep_;
   bool at_crossings_ = false;
-  std::vector<scene::Parameter> seen_;
+  std::vector<double> seen_;
   std::string moved_;
   std::string refusal_;
 };
@@ -263,14 +271,14 @@ void install_plot_dialog(Editor& editor) {
                               .visible =
                                   [&editor] {
                                     return !editor.viewer.one_plot() && !editor.viewer.sliders &&
-                                           !editor.run.scene().parameters.empty();
+                                           sweepable_sliders(editor.run.frame()).size() > 1;
                                   },
                               .draw = [&dialog] { dialog.draw_offer(); }});
   editor.parts.actions.push_back(
       {.name = "Plot against a slider...",
        .menu = Menu::view,
        .group = 9,
-       .tooltip = "Make one run for each value of a parameter or of the step, and plot what comes out",
+       .tooltip = "Make one run for each value of a slider, and plot what comes out",
        .run = [&dialog] { dialog.show_sweep(); }});
   editor.parts.plot_menu.emplace_back([&dialog](const PlotTab& tab) { dialog.draw_menu_items(tab); });
   editor.parts.actions.push_back(

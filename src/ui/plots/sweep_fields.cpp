@@ -5,92 +5,77 @@
 #include "base/number.hpp"
 #include "base/text.hpp"
 #include "plots/framing.hpp"
+#include "scene/settings.hpp"
+#include "ui/panels/panels.hpp"
 #include "ui/widgets.hpp"
 
 namespace phasebox::ui {
 
-std::vector<std::string> sweepable_sliders(const scene::Scene& scene) {
-  std::vector<std::string> names(scene.parameters.size());
-  std::ranges::transform(scene.parameters, names.begin(), &scene::Parameter::name);
-  if (std::ranges::count(names, "dt") == 0) names.emplace_back("dt");
-  return names;
+std::vector<scene::Slider> sweepable_sliders(const sim::Frame& frame) {
+  std::vector<scene::Slider> sliders = sliders_of(*frame.scene);
+  std::erase_if(sliders, [&](const scene::Slider& slider) { return !has_bearing(slider.of, frame); });
+  return sliders;
 }
 
 void SweepFields::choose(const sim::Frame& frame, const std::string& slider) {
-  const std::vector<scene::Parameter>& parameters = frame.scene->parameters;
-  const auto found = std::ranges::find(parameters, slider, &scene::Parameter::name);
-  const double dt = frame.lanes.front().settings.dt;
-  const scene::Parameter range =
-      found != parameters.end() ? *found : scene::Parameter{.min = dt / 100, .max = dt, .logarithmic = true};
-  slider_ = slider;
-  from_ = base::format_digits(range.min, 6);
-  to_ = base::format_digits(range.max, 6);
-  logarithmic_ = range.logarithmic;
+  const scene::Slider chosen = find_slider(*frame.scene, slider).value_or(scene::Slider{});
+  slider_ = chosen.track;
+  const double scale =
+      chosen.of == scene::Slider::Of::step ? frame.lanes.front().settings.dt / slider_.value : 1;
+  numbers_["from"] = base::format_digits(scale * slider_.min, 6);
+  numbers_["to"] = base::format_digits(scale * slider_.max, 6);
+  logarithmic_ = slider_.logarithmic;
 }
 
 void SweepFields::suggest(const sim::Frame& frame, const scene::View& view, const std::string& slider) {
+  numbers_ = {{"until", base::format_digits(plots::watched_until(frame.start(), view, 10), 9)},
+              {"count", std::to_string(scene::Over().count)}};
   choose(frame, slider);
-  until_ = base::format_digits(plots::watched_until(frame.start(), view, 10), 9);
-  count_ = std::to_string(scene::Over().count);
-  after_.clear();
 }
 
 void SweepFields::read(const scene::Draft& draft, const scene::Path& table, const scene::Over& over) {
-  const auto spelled = [&](const char* key, double value) {
-    return draft.string(table / key).value_or(base::format_number(value));
-  };
-  slider_ = over.name;
-  from_ = spelled("from", over.from);
-  to_ = spelled("to", over.to);
-  count_ = spelled("count", over.count);
-  until_ = spelled("until", over.until);
-  after_ = over.after ? spelled("after", *over.after) : "";
+  for (const scene::Key& key : scene::over_settings().keys()) {
+    if (const auto number = draft.number(table / key.name)) numbers_[key.name] = base::format_number(*number);
+    if (const auto text = draft.string(table / key.name)) numbers_[key.name] = *text;
+  }
   logarithmic_ = over.logarithmic;
 }
 
 bool SweepFields::draw(const sim::Frame& frame, bool at_crossings) {
-  const float width = share_of_line(4);
+  constexpr int in_a_line = 4;
+  const float width = share_of_line(in_a_line);
   bool entered = false;
-  const auto field = [&](const char* label, std::string& text, const char* tip, const char* hint = "") {
+  for (int drawn = 0; const scene::Key& key : scene::over_settings().keys()) {
+    if (key.type == scene::Type::flag) checkbox(key.label, logarithmic_, key.help);
+    if (key.type == scene::Type::flag || (key.only_with != nullptr && !at_crossings)) continue;
+    if (drawn++ % in_a_line != 0) ImGui::SameLine();
     ImGui::BeginGroup();
-    note(label);
-    entered |= text_field(label, text, tip, {.width = width, .font = Font::code, .hint = hint}).entered;
+    note(key.label);
+    if (key.type == scene::Type::number) {
+      entered |= text_field(key.label, numbers_[key.name], key.help,
+                            {.width = width, .font = Font::code, .hint = key.fallback})
+                     .entered;
+    } else {
+      std::vector<std::string> names;
+      for (const scene::Slider& each : sweepable_sliders(frame)) names.push_back(each.track.name);
+      if (std::ranges::count(names, slider()) == 0) names.push_back(slider());
+      auto index = static_cast<std::size_t>(std::ranges::find(names, slider()) - names.begin());
+      if (choice("Slider", index, names, key.help, width)) choose(frame, names[index]);
+    }
     ImGui::EndGroup();
-  };
-  const std::vector<std::string> sliders = sweepable_sliders(*frame.scene);
-  auto index = std::min(static_cast<std::size_t>(std::ranges::find(sliders, slider_) - sliders.begin()),
-                        sliders.size() - 1);
-  ImGui::BeginGroup();
-  note("against");
-  if (choice("Slider", index, sliders, "There is one run for each of its values", width))
-    choose(frame, sliders[index]);
-  ImGui::EndGroup();
-  ImGui::SameLine();
-  field("from", from_, "The first value");
-  ImGui::SameLine();
-  field("to", to_, "The last value");
-  ImGui::SameLine();
-  field("runs", count_, "How many values");
-  field("until t =", until_, "Where each run ends, unless it stops by itself before");
-  if (at_crossings) {
-    ImGui::SameLine();
-    field("after t =", after_, "Earlier crossings are left out, so that the motion can settle", "the start");
   }
-  checkbox("Space the values by equal ratios", logarithmic_, "For a range that spans many powers of ten");
   return entered;
 }
 
 scene::Value SweepFields::table(bool at_crossings) const {
-  std::vector<scene::Entry> entries{{"name", scene::Value::text(slider_)}};
-  const auto add = [&](const char* key, const std::string& text) {
-    if (!base::trim(text).empty()) entries.push_back({key, scene::Value::typed(text)});
-  };
-  add("from", from_);
-  add("to", to_);
-  add("count", count_);
-  if (at_crossings) add("after", after_);
-  add("until", until_);
-  if (logarithmic_) entries.push_back({"log", scene::Value::boolean(true)});
+  std::vector<scene::Entry> entries{{"name", scene::Value::text(slider())}};
+  for (const scene::Key& key : scene::over_settings().keys()) {
+    const auto text = numbers_.find(key.name);
+    if (key.type == scene::Type::number && (key.only_with == nullptr || at_crossings) &&
+        text != numbers_.end() && !base::trim(text->second).empty())
+      entries.push_back({key.name, scene::Value::typed(text->second)});
+  }
+  if (logarithmic_ || slider_.logarithmic) entries.push_back({"log", scene::Value::boolean(logarithmic_)});
   return scene::Value::table(entries);
 }
 

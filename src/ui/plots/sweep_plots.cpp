@@ -7,6 +7,7 @@
 #include "base/number.hpp"
 #include "plots/axes.hpp"
 #include "plots/sweep.hpp"
+#include "sim/sliders.hpp"
 #include "ui/lab/worker.hpp"
 #include "ui/theme.hpp"
 
@@ -119,14 +120,9 @@ void SweepPlots::click(const std::string& name, const output::PlotArea& drawn, g
       value = landmark.x;
     }
   }
-  const std::string& slider = results.plot.over->name;
-  const std::vector<scene::Parameter>& parameters = run_.scene().parameters;
-  if (const auto found = std::ranges::find(parameters, slider, &scene::Parameter::name);
-      found != parameters.end()) {
-    run_.send(sim::SetParameter{slider, found->whole ? std::round(value) : value});
-  } else if (value > 0) {
-    run_.send(sim::SetStep{run_.selected_lane, value});
-  }
+  const std::optional<scene::Slider> slider = find_slider(run_.scene(), results.plot.over->name);
+  if (slider && (value > 0 || slider->of == scene::Slider::Of::parameter))
+    run_.send(sim::move_of(*slider, value, run_.selected_lane));
 }
 
 }  // namespace phasebox::ui

@@ -10,7 +10,7 @@ namespace phasebox::ui {
 namespace {
 
 bool takes_curves(const Run& run, const Viewer& viewer) {
-  return run.scene().flow || (scene::is_phase_plane(run.scene()) && !viewer.view.orbit);
+  return run.scene().tracers || (scene::is_phase_plane(run.scene()) && !viewer.view.orbit);
 }
 
 class Grab {
@@ -123,7 +123,7 @@ void install_grab_actions(Parts& parts, Run& run, Viewer& viewer) {
     };
     const auto enabled = [&run, &viewer] {
       const std::optional<std::uint32_t> particle = run.frame().focus;
-      return particle && !viewer.cameras.empty() && !run.scene().flow && !run.frame().held &&
+      return particle && !viewer.cameras.empty() && !run.scene().tracers && !run.frame().held &&
              !run.frame().shape->fixed[*particle] && !std::isnan(run.lane().positions[*particle].x);
     };
     parts.actions.push_back({.name = name,

@@ -3,11 +3,12 @@
 #include <algorithm>
 
 #include "expr/tokens.hpp"
+#include "physics/mobility.hpp"
+#include "physics/scope.hpp"
 #include "scene/edit/respell.hpp"
 #include "scene/particles.hpp"
 #include "scene/profiles.hpp"
 #include "scene/variables.hpp"
-#include "sim/probe.hpp"
 #include "ui/lab/drawings.hpp"
 #include "ui/stage/backdrop.hpp"
 #include "ui/stage/nullclines.hpp"
@@ -102,17 +103,12 @@ class FieldPainter::Field {
   explicit Field(const physics::Model& model) : scope_(model.scene()) {
     const scene::Scene& scene = model.scene();
     if (has_nullclines(scene)) nullclines_.emplace(scene);
-    if (scene.flow) {
-      for (const std::string& part : scene.flow->velocity) flow_.emplace_back(model, part);
-      return;
-    }
-    const std::vector<std::string> axes = scene::phase_axes(scene);
-    if (!scene::is_phase_plane(scene) && (axes.empty() || axes[0] != "t")) return;
-    for (const std::string& axis : axes) {
-      axes_.push_back(scope_.resolve(axis));
-      rates_.push_back(scope_.compile(rate_of(axis, scene)));
-    }
-    if (scene.energy && scene::is_phase_plane(scene)) energy_ = scope_.compile(*scene.energy);
+    const scene::StageField field = scene::stage_field(scene);
+    for (const std::string& axis : field.axes) axes_.push_back(scope_.resolve(axis));
+    for (const std::string& rate : field.rates) rates_.push_back(scope_.compile(rate));
+    if (field.energy) energy_ = scope_.compile(*field.energy);
+    // Named particles and sums are as they start.
+    if (!rates_.empty()) scope_.load(model.positions(model.start()), {}, 0, physics::Mobility(model, {}));
   }
 
   void paint(Canvas& canvas, const sim::LaneFrame& lane, const scene::View& view, double clock) {
@@ -122,34 +118,22 @@ class FieldPainter::Field {
 
  private:
   void paint_arrows(Canvas& canvas, const sim::LaneFrame& lane, const scene::View& view, double clock) {
-    if (!flow_.empty() && !view.landscape && !view.rectangles)
-      paint_field(canvas, [&](Vec3 at) {
-        return Vec3(flow_[0](at, clock), flow_[1](at, clock), flow_[2](at, clock));
-      });
     if (rates_.empty()) return;
     scope_.load_variables(lane.variables);
     scope_.t = clock;
-    const auto value_at = [&](const expr::Expression& formula, Vec3 at) {
-      *axes_[0] = at.x;
-      *axes_[1] = at.y;
-      return formula();
+    const auto go_to = [&](Vec3 at) {
+      for (std::size_t k = 0; k < axes_.size(); ++k) *axes_[k] = at[static_cast<int>(k)];
     };
     if (view.landscape && energy_ && !view.orbit) {
-      paint_landscape(canvas, [&](Vec3 at) { return value_at(*energy_, at); });
-    } else {
-      paint_field(canvas, [&](Vec3 at) { return Vec3(value_at(rates_[0], at), value_at(rates_[1], at), 0); });
+      paint_landscape(canvas, [&](Vec3 at) { return go_to(at), (*energy_)(); });
+    } else if (!view.rectangles) {
+      paint_field(canvas, [&](Vec3 at) {
+        go_to(at);
+        return Vec3(rates_[0](), rates_[1](), rates_.size() > 2 ? rates_[2]() : 0);
+      });
     }
   }
 
-  static std::string rate_of(const std::string& name, const scene::Scene& scene) {
-    for (const scene::Variable& variable : scene.variables) {
-      if (name == variable.name) return variable.rate.value_or(name + ".v");
-      if (name == variable.name + ".v") return variable.acceleration.value();
-    }
-    return "1";  // Of t.
-  }
-
-  std::vector<sim::Probe> flow_;
   physics::Scope scope_;
   std::vector<double*> axes_;
   std::vector<expr::Expression> rates_;
@@ -161,7 +145,7 @@ FieldPainter::FieldPainter() = default;
 FieldPainter::~FieldPainter() = default;
 
 void FieldPainter::paint(Canvas& canvas, const sim::LaneFrame& lane, const scene::View& view, double clock) {
-  if (!lane.model->is_flow() && lane.markers.empty()) return;
+  if (!lane.model->scene().tracers && lane.markers.empty()) return;
   std::erase_if(fields_, [](const auto& entry) { return entry.first.use_count() == 1; });
   std::unique_ptr<Field>& field = fields_[lane.model];
   if (!field) field = std::make_unique<Field>(*lane.model);

@@ -29,7 +29,7 @@ void paint_equilibrium(Canvas& canvas, Vec3 at, Equilibrium::Kind kind) {
 }  // namespace
 
 bool has_nullclines(const scene::Scene& scene) {
-  return (scene.flow || !scene::phase_axes(scene).empty()) && !analysis::PhaseField(scene).names().empty();
+  return !scene::stage_field(scene).axes.empty() && !analysis::PhaseField(scene).names().empty();
 }
 
 Nullclines::Nullclines(const scene::Scene& scene) : scene_(scene), field_(scene) {}
