@@ -52,12 +52,21 @@ bool RecordedLane::step(double until) {
   const bool keeps_way =
       recorder_ && (lane_->method().adaptive() || !lane_->model().scene().cautions.empty());
   if (!lane_->step(until, keeps_way ? &passage_ : nullptr)) return false;
-  if (recorder_) recorder_->take_sample(lane_->state().last_h);
+  if (!recorder_ || (spec_.sparse && !is_worth_a_sample(until))) return true;
+  recorder_->take_sample(lane_->state().last_h);
   // Rules and contacts keep steps short, and change the state at the end of every one.
   const physics::Model& model = lane_->model();
   if (keeps_way && lane_->state().t > before_.t && model.scene().rules.empty() && !model.has_contacts())
     recorder_->note_way(way_through({}), before_.variables);
   return true;
+}
+
+/// A step that was cut short may end on a corner.
+bool RecordedLane::is_worth_a_sample(double until) const {
+  constexpr std::uint64_t stride = 8;
+  const step::LaneState& now = lane_->state();
+  return now.counts.steps % stride == 0 || lane_->reached(until) || now.counts.events != before_.counts.events ||
+         now.counts.rejected != before_.counts.rejected || !lane_->running();
 }
 
 void RecordedLane::pull_back(double clock, bool even_if_fixed) {

@@ -16,6 +16,7 @@ struct LaneSpec {
   std::shared_ptr<const integrators::Method> method;
   bool record = false;
   std::optional<std::uint32_t> focus;
+  bool sparse = false;  ///< Its steps are far shorter than a picture needs, so most get no sample.
 };
 
 /// A lane together with its trace. It also keeps the state before the last step, so that the lane can be
@@ -73,6 +74,7 @@ class RecordedLane {
 
  private:
   void build(const LaneSpec& spec, Recording recording);
+  bool is_worth_a_sample(double until) const;
   step::Curve way_through(const std::vector<step::Event>& events);
 
   int id_;

@@ -188,9 +188,8 @@ Recorder::Recorder(step::Lane& lane, std::optional<std::uint32_t> focus, Recordi
 /// A first-order variable's acceleration is not known, and is left at 0 as a tracer's is.
 void Recorder::sample_variables(Sample& sample) {
   if (focus_variables_.empty()) return;
+  const ode::Vector& du = lane_.slope();
   const ode::Vector& u = lane_.state().u;
-  ode::Vector du(u.size());
-  lane_.system().derivative(u, sample.t, du);
   for (int axis = 0; const ode::Node& node : focus_variables_) {
     sample.position[axis] = u[node.first];
     sample.velocity[axis] = du[node.first];

@@ -72,7 +72,7 @@ LaneSpec Reference::spec_of(std::size_t run) const {
   settings.dt *= run == 0 ? 1 : std::numbers::phi;
   return {model_, settings,
           std::make_shared<integrators::Method>(*integrators::find_builtin(settings.method)), in_sandbox_,
-          focus_};
+          focus_, true};
 }
 
 /// An error estimate says nothing of a pulse that falls between a step's stages, so steps stay within dt for

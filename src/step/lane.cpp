@@ -319,6 +319,11 @@ ode::System& Lane::system() {
   return now_.system.as_needed();
 }
 
+const ode::Vector& Lane::slope() {
+  system();
+  return now_.slope().du;
+}
+
 Energy Lane::energy() {
   const physics::Tally& tally = now_.slope().tally;
   return {state().initial_energy, now_.energy(),      tally.kinetic,

@@ -74,6 +74,7 @@ class Lane {
   const physics::Model& model() const { return now_.model; }
   /// The equation as the next step will see it, with its resting contacts and all else that holds it.
   ode::System& system();
+  const ode::Vector& slope();  ///< Of that equation, at the state.
   double next_h() const { return now_.next_h(); }
   const ode::Options& options() const { return options_; }
 
