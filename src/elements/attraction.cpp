@@ -40,7 +40,7 @@ class Gravitation final : public physics::Force {
   }
 
   double leap(physics::ConstPoints from, physics::ConstPoints to,
-              const physics::Mobility& mobility) const override {
+              const physics::Mobility& mobility) override {
     std::vector<std::uint32_t> everyone(from.size());
     std::iota(everyone.begin(), everyone.end(), 0U);
     return physics::closing(everyone, law_.softening, from, to, mobility);

@@ -37,7 +37,7 @@ class PairForce final : public physics::Force {
       : neighbours_(members_of(law, model), law.cutoff),
         potential_({law.potential, law.cutoff}, model.scene(), typed,
                    neighbours_.members().size() * (neighbours_.members().size() - 1) / 2,
-                   [this] { return all_pairs(); }) {}
+                   [this](std::size_t most) { return first_pairs(most); }) {}
 
   Traits traits() const override { return {.does_work = potential_.changes_with_time()}; }
 
@@ -71,8 +71,20 @@ class PairForce final : public physics::Force {
   }
 
   double leap(physics::ConstPoints from, physics::ConstPoints to,
-              const physics::Mobility& mobility) const override {
-    return physics::closing(neighbours_.members(), neighbours_.cutoff().value_or(0) / 4, from, to, mobility);
+              const physics::Mobility& mobility) override {
+    double most =
+        physics::closing(neighbours_.members(), neighbours_.cutoff().value_or(0) / 4, from, to, mobility);
+    const physics::Landmarks* const landmarks = potential_.landmarks();
+    if (landmarks == nullptr || most > 1) return most;
+    const double reach = std::min(landmarks->distances().back(), neighbours_.cutoff().value_or(HUGE_VAL));
+    std::vector<physics::PairGrid::Ball> balls;
+    for (const std::uint32_t i : neighbours_.members()) {
+      if (mobility.present(i))
+        balls.push_back({(from[i] + to[i]) / 2.0, (reach + glm::distance(from[i], to[i])) / 2, i});
+    }
+    for (const auto& [i, j] : grid_.overlaps(balls))
+      most = std::max(most, landmarks->leap(from[j] - from[i], (to[j] - from[j]) - (to[i] - from[i])));
+    return most;
   }
 
  private:
@@ -81,11 +93,12 @@ class PairForce final : public physics::Force {
     physics::Tally tally;
   };
 
-  physics::Rows all_pairs() const {
+  physics::Rows first_pairs(std::size_t most) const {
     const std::vector<std::uint32_t>& members = neighbours_.members();
     physics::Rows rows;
-    for (std::size_t a = 0; a < members.size(); ++a) {
-      for (std::size_t b = a + 1; b < members.size(); ++b) rows.pairs.emplace_back(members[a], members[b]);
+    for (std::size_t a = 0; a < members.size() && rows.pairs.size() < most; ++a) {
+      for (std::size_t b = a + 1; b < members.size() && rows.pairs.size() < most; ++b)
+        rows.pairs.emplace_back(members[a], members[b]);
     }
     return rows;
   }
@@ -99,6 +112,7 @@ class PairForce final : public physics::Force {
 
   physics::Neighbours neighbours_;
   physics::PairPotential potential_;
+  physics::PairGrid grid_;
   std::vector<Vec3> x_;  ///< Pairs hop about, so each point's three parts are best kept together.
   std::vector<Share> shares_;
 };

@@ -28,6 +28,11 @@ std::optional<Id> power_by_products(Graph& graph, Id base, double exponent) {
 
 }  // namespace
 
+Interval Instruction::perform(std::span<const Interval> values) const {
+  if (op == Op::multiply && of[0] == of[1] && !values[of[0]].empty()) return square(values[of[0]]);
+  return apply(op, values[of[0]], values[of[1]], values[of[2]]);
+}
+
 Instruction instruction_for(const Node& node, std::span<const Id> places, Id result) {
   Instruction instruction{node.op, result, {}};
   for (std::size_t k = 0; k < 3; ++k) instruction.of[k] = places[node.of[k < node.count ? k : 0]];
@@ -76,6 +81,12 @@ Listing::Listing(std::span<const Tree> trees) {
     instructions.push_back(instruction_for(graph[id], places, places[id]));
   }
   for (const Id root : lowered.roots) outputs.push_back(places[root]);
+}
+
+bool Listing::is_polynomial(const Instruction& step) const {
+  if (step.op == Op::divide) return step.of[1] < inputs.size() && inputs[step.of[1]].op == Op::number;
+  return step.op == Op::negate || step.op == Op::add || step.op == Op::subtract || step.op == Op::multiply ||
+         step.op == Op::chain;
 }
 
 }  // namespace phasebox::expr

@@ -1,9 +1,10 @@
 #pragma once
 
-// What the two compilers, Expression and Program, have in common.
+// What the compilers, Expression, Program and physics::Quantity, have in common.
 
 #include "expr/expression.hpp"
 #include "expr/graph.hpp"
+#include "expr/interval.hpp"
 
 namespace phasebox::expr {
 
@@ -12,6 +13,11 @@ struct Instruction {
   Op op;
   Id result;
   std::array<Id, 3> of;  ///< Operands that the operation does not have repeat the first.
+
+  double perform(std::span<const double> values) const {
+    return apply(op, values[of[0]], values[of[1]], values[of[2]]);
+  }
+  Interval perform(std::span<const Interval> values) const;
 };
 
 /// The instruction for a node, where the value of node i is kept at places[i].
@@ -34,6 +40,9 @@ struct Listing {
   explicit Listing(std::span<const Tree> trees);
 
   std::size_t size() const { return inputs.size() + instructions.size(); }
+
+  /// Any other instruction can have a feature that is far narrower than its operands' own.
+  bool is_polynomial(const Instruction& step) const;
 
   std::vector<Node> inputs;  ///< Numbers and names.
   std::vector<Instruction> instructions;

@@ -134,7 +134,7 @@ Interval square(const Interval& a) {
   return {size.low * size.low, size.high * size.high, a.continuous};
 }
 
-Interval apply(Op op, const Interval& a, const Interval& b, const Interval& c) {
+[[gnu::flatten]] Interval apply(Op op, const Interval& a, const Interval& b, const Interval& c) {
   const bool same = a.low == b.high && a.high == b.low;
   const bool overlap = a.low <= b.high && b.low <= a.high;
   switch (op) {

@@ -156,8 +156,7 @@ void Program::run(std::size_t rows, std::span<const double* const> columns,
 
   for (std::size_t i = 0; i < code.shared_inputs.size(); ++i)
     shared[i] = code.shared_inputs[i] != nullptr ? *code.shared_inputs[i] : code.shared.inputs[i].number;
-  for (const auto& [op, result, of] : code.shared.instructions)
-    shared[result] = apply(op, shared[of[0]], shared[of[1]], shared[of[2]]);
+  for (const Instruction& step : code.shared.instructions) shared[step.result] = step.perform(shared);
   Column* next = table.data() + columns.size() + results.size();
   for (std::size_t k = 0; k < shared_count; ++k) {
     storage[k].values.fill(shared[code.shared.outputs[k]]);

@@ -42,9 +42,7 @@ class Force {
 
   /// Two particles that rush past each other within a step leave no trace in its error estimate. This is the
   /// length of a move, over the longest in which that cannot happen.
-  virtual double leap(ConstPoints /*from*/, ConstPoints /*to*/, const Mobility& /*mobility*/) const {
-    return 0;
-  }
+  virtual double leap(ConstPoints /*from*/, ConstPoints /*to*/, const Mobility& /*mobility*/) { return 0; }
 };
 
 }  // namespace phasebox::physics

@@ -86,32 +86,21 @@ Tree potential_tree(std::string_view text, const scene::Scene& scene) {
 }
 
 std::optional<double> jump_in_potential(std::string_view text, const scene::Scene& scene) {
-  const Tree potential = with(potential_tree(text, scene), "t", 0.0);
-  double r = 0;
-  const auto at = [&r](const expr::Expression& of_r, double distance) {
-    r = distance;
-    return of_r();
+  const Tree potential = with(potential_tree(text, scene), "t", scene.start);
+  double distance = 0;
+  const expr::Expression energy(potential, [&](std::string_view) { return &distance; });
+  const auto at = [&](double r) {
+    distance = r;
+    return energy();
   };
-  const expr::Resolver resolve = [&r](std::string_view) { return &r; };
-  const expr::Expression energy(potential, resolve);
-  for (const expr::Switch& found : expr::switches(potential)) {
-    const expr::Expression value(found.value, resolve);
-    const auto side = [&](double distance) {
-      return found.at_whole_numbers ? std::floor(at(value, distance)) : at(value, distance) > 0 ? 1.0 : 0.0;
-    };
-    // From a nucleus to a galaxy, in metres, by twentieths.
-    for (int k = -750; k < 1000; ++k) {
-      double low = std::pow(1.05, k);
-      double high = std::pow(1.05, k + 1);
-      if (std::abs(side(low) - side(high)) != 1) continue;
-      for (int halvings = 0; halvings < 45; ++halvings) {
-        const double middle = (low + high) / 2;
-        (side(middle) == side(low) ? low : high) = middle;
-      }
-      const double near_by = std::abs(at(energy, 0.9 * low)) + std::abs(at(energy, 1.1 * high));
-      if (std::abs(at(energy, (1 + 1e-12) * high) - at(energy, (1 - 1e-12) * low)) > 0.01 * near_by)
-        return high;
-    }
+  const Landmarks landmarks(potential);
+  for (const double r : landmarks.distances()) {
+    const auto change = [&](double share) { return std::abs(at((1 + share) * r) - at((1 - share) * r)); };
+    // A slope's change shrinks with the distance, and a jump's does not.
+    const double jump = change(1e-12);
+    if (jump > change(1e-9) / 2 && jump < 2 * change(1e-9) &&
+        jump > 0.01 * (std::abs(at(0.9 * r)) + std::abs(at(1.1 * r))))
+      return r;
   }
   return std::nullopt;
 }
@@ -121,9 +110,9 @@ double potential_at(std::string_view text, const scene::Scene& scene, double r) 
 }
 
 PairPotential::PairPotential(const TypedSlopes::Potential& law, const scene::Scene& scene, TypedSlopes& typed,
-                             std::size_t pairs, const std::function<Rows()>& list_pairs)
-    : energy_(
-          shifted(typed.enter(law, potential_tree(law.text, scene), pairs, list_pairs, rows_), law, scene)),
+                             std::size_t pairs, const TypedSlopes::ListPairs& list_pairs)
+    : typed_(potential_tree(law.text, scene)),
+      energy_(shifted(typed.enter(law, typed_, pairs, list_pairs, rows_), law, scene)),
       sides_(typed.scope(), std::span(&energy_, 1)),
       cutoff_squared_(law.cutoff ? *law.cutoff * *law.cutoff : std::numeric_limits<double>::infinity()),
       changes_with_time_(energy_.reads("t")),
@@ -131,6 +120,12 @@ PairPotential::PairPotential(const TypedSlopes::Potential& law, const scene::Sce
       stiffness_(
           compile({slope_over_distance(energy_), expr::derivative(expr::derivative(energy_, "r"), "r")},
                   typed.scope())) {}
+
+const Landmarks* PairPotential::landmarks() {
+  if (rows_) return nullptr;
+  if (!landmarks_ || changes_with_time_) landmarks_.emplace(with(typed_, "t", *time_));
+  return landmarks_->distances().size() > 1 ? &*landmarks_ : nullptr;
+}
 
 /// As functions of r². The square root is left to the program, which takes many at once.
 expr::Program PairPotential::compile(std::vector<Tree> formulas, Scope& scope) const {

@@ -12,6 +12,7 @@
 
 #include "expr/program.hpp"
 #include "physics/blocks.hpp"
+#include "physics/landmarks.hpp"
 #include "physics/tally.hpp"
 #include "physics/typed_slopes.hpp"
 #include "scene/scene.hpp"
@@ -21,7 +22,7 @@ namespace phasebox::physics {
 /// U, of r and t alone.
 expr::Tree potential_tree(std::string_view text, const scene::Scene& scene);
 
-/// Where U itself jumps at t = 0, if it does so by a hundredth of its size near by.
+/// Where U itself jumps at the start, if it does so by a hundredth of its size near by.
 std::optional<double> jump_in_potential(std::string_view text, const scene::Scene& scene);
 
 /// U at a distance, at t = 0.
@@ -32,10 +33,13 @@ class PairPotential {
   /// The text sees r, t and the parameters. With a cutoff it is shifted to be 0 there, and is 0 beyond.
   /// The rest is for TypedSlopes::enter.
   PairPotential(const TypedSlopes::Potential& law, const scene::Scene& scene, TypedSlopes& typed,
-                std::size_t pairs, const std::function<Rows()>& list_pairs);
+                std::size_t pairs, const TypedSlopes::ListPairs& list_pairs);
 
   void set_time(double t) { *time_ = t; }
   bool changes_with_time() const { return changes_with_time_; }
+
+  /// Null if there is nothing to leap, or the pairs are so few that a lane watches each one's formula.
+  const Landmarks* landmarks();
 
   /// Adds the pairs' forces and energies, one pair after another. Any threads may call it at once.
   void add(std::span<const IndexPair> pairs, std::span<const Vec3> x, std::span<Vec3> forces,
@@ -50,6 +54,8 @@ class PairPotential {
 
   std::unique_ptr<double> time_ = std::make_unique<double>();  ///< The programs point to it.
   std::shared_ptr<const Rows> rows_;                           ///< The pairs, as the sides are numbered.
+  expr::Tree typed_;
+  std::optional<Landmarks> landmarks_;
   expr::Tree energy_;
   SideColumns sides_;
   double cutoff_squared_;

@@ -36,23 +36,6 @@ Tree with_flow_written_out(Scope& scope, const Model& model, const Tree& tree) {
   });
 }
 
-bool is_polynomial(const expr::Listing& listing, const expr::Instruction& step) {
-  if (step.op == Op::divide)
-    return step.of[1] < listing.inputs.size() && listing.inputs[step.of[1]].op == Op::number;
-  return step.op == Op::negate || step.op == Op::add || step.op == Op::subtract || step.op == Op::multiply ||
-         step.op == Op::chain;
-}
-
-double perform(const expr::Instruction& step, const std::vector<double>& values) {
-  return apply(step.op, values[step.of[0]], values[step.of[1]], values[step.of[2]]);
-}
-
-Interval perform(const expr::Instruction& step, const std::vector<Interval>& values) {
-  if (step.op == Op::multiply && step.of[0] == step.of[1] && !values[step.of[0]].empty())
-    return square(values[step.of[0]]);
-  return apply(step.op, values[step.of[0]], values[step.of[1]], values[step.of[2]]);
-}
-
 }  // namespace
 
 Quantity::Quantity(Scope& scope, const Model& model, const Mobility& mobility, const Tree& tree,
@@ -71,7 +54,7 @@ Quantity::Quantity(Scope& scope, const Model& model, const Mobility& mobility, c
   }
   for (const expr::Instruction& step : value_.listing.instructions) {
     varies.push_back(varies[step.of[0]] || varies[step.of[1]] || varies[step.of[2]]);
-    if (varies.back() && !is_polynomial(value_.listing, step)) curved_.push_back(step.result);
+    if (varies.back() && !value_.listing.is_polynomial(step)) curved_.push_back(step.result);
   }
 }
 
@@ -180,7 +163,7 @@ Number Quantity::run(Routine& routine, const StateOf<Number>& state, std::uint32
   for (std::size_t i = 0; i < routine.inputs.size(); ++i) values[i] = read(routine.inputs[i], state, row);
   if (imposed) values[imposed->first] = imposed->second;
   for (const expr::Instruction& step : routine.listing.instructions) {
-    if (!imposed || imposed->first != step.result) values[step.result] = perform(step, values);
+    if (!imposed || imposed->first != step.result) values[step.result] = step.perform(values);
   }
   return values[routine.listing.outputs.front()];
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "physics/pair_potential.hpp"
+
 namespace phasebox::physics {
 namespace {
 
@@ -32,24 +34,34 @@ Tree TypedSlopes::enter(Scope& user, const Tree& typed, const std::string& text,
   return user.adopt(can_hold() ? held : typed);
 }
 
-Tree TypedSlopes::enter(const Potential& potential, const Tree& energy, std::size_t count,
-                        const std::function<Rows()>& list_pairs, std::shared_ptr<const Rows>& pairs) {
-  potentials_.push_back(potential);
-  if (count == 0) return energy;
-  if (count > policy_.most_pairs) {
-    potentials_.back().switches_left_out = !expr::switches(energy).empty();
-    return energy;
-  }
-  Rows listed = list_pairs();
+Tree TypedSlopes::enter(const Potential& law, const Tree& energy, std::size_t count,
+                        const ListPairs& list_pairs, std::shared_ptr<const Rows>& pairs) {
+  Potential& potential = potentials_.emplace_back(law);
+  if (count == 0 || policy_.use == SwitchPolicy::Use::ignore) return energy;
+  const bool has_switches = !expr::switches(energy).empty();
+  if (has_switches) potential.jump = jump_in_potential(law.text, model_.scene());
+  if (potential.jump >= 0.999'999 * law.cutoff.value_or(HUGE_VAL)) potential.jump.reset();
+  // Among many pairs some switch is always flipping, and error control finds a jump in the force for less.
+  // A few of them still show a pulse in time.
+  constexpr std::size_t few = 200;
+  const bool lists_all = count <= (policy_.at_any_cost || (potential.jump && can_hold()) ? 20'000 : few);
+  potential.switches_left_out = has_switches && !lists_all;
+  Rows listed = list_pairs(lists_all ? count : few);
   std::ranges::sort(listed.pairs);
   listed.pairs.erase(std::unique(listed.pairs.begin(), listed.pairs.end()), listed.pairs.end());
   listed.batches = batches_of(0, static_cast<std::uint32_t>(listed.pairs.size()));
-  pairs = std::make_shared<const Rows>(std::move(listed));
-  const Tree held = hold(energy, potential.text, pairs);
+  const auto rows = std::make_shared<const Rows>(std::move(listed));
+  if (lists_all) pairs = rows;
+  const std::size_t known = switches_.size();
+  const Tree held = lists_all ? hold(energy, law.text, rows) : energy;
+  for (std::size_t k = known; potential.jump && k < switches_.size(); ++k) {
+    if (switches_[k].value.reads_state()) switches_[k].ledge = rows.get();
+  }
   const auto force_of = [](const Tree& tree) {
     return with_distance_written_out(expr::derivative(tree, "r"));
   };
-  formulas_.push_back({force_of(energy), force_of(held), pairs, model_.layout().second_order.size(), true});
+  if (lists_all || energy.reads("t"))
+    formulas_.push_back({force_of(energy), force_of(held), rows, model_.layout().second_order.size(), true});
   return can_hold() ? held : energy;
 }
 

@@ -22,7 +22,7 @@ struct SwitchPolicy {
   enum class Use { ignore, watch, hold };
 
   Use use = Use::ignore;
-  std::size_t most_pairs = 0;  ///< A potential between more pairs keeps its switches to itself.
+  bool at_any_cost = false;  ///< Also those of a potential between many pairs.
 };
 
 class TypedSlopes {
@@ -41,12 +41,14 @@ class TypedSlopes {
     bool at_whole_numbers;
     bool per_particle;  ///< Each row acts on its own particle alone.
     std::vector<std::uint32_t> rows;
+    const Rows* ledge = nullptr;  ///< The pairs, if it is part of a potential that jumps.
   };
 
   /// A potential that the author typed, and how far it reaches.
   struct Potential {
     std::string text;
     std::optional<double> cutoff;
+    std::optional<double> jump;  ///< A distance at which it does, within the cutoff.
     bool switches_left_out = false;
   };
 
@@ -62,10 +64,12 @@ class TypedSlopes {
   expr::Tree enter(Scope& user, const expr::Tree& typed, const std::string& text,
                    std::shared_ptr<const Rows> rows, std::size_t unknown, bool is_force = false);
 
-  /// The same for U(r, t), with its parameters put in. `list_pairs` is called only if there are few. `pairs`
-  /// is set if the result reads a side for each.
+  /// Gives the first so many of a potential's pairs.
+  using ListPairs = std::function<Rows(std::size_t most)>;
+
+  /// The same for U(r, t), with its parameters put in. `pairs` is set if the result reads a side for each.
   expr::Tree enter(const Potential& potential, const expr::Tree& energy, std::size_t count,
-                   const std::function<Rows()>& list_pairs, std::shared_ptr<const Rows>& pairs);
+                   const ListPairs& list_pairs, std::shared_ptr<const Rows>& pairs);
 
   const std::vector<Formula>& formulas() const { return formulas_; }
   const std::vector<Potential>& potentials() const { return potentials_; }

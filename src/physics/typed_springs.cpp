@@ -18,9 +18,10 @@ class TypedSpringForce final : public Force {
         pairs.emplace_back(from, to.particle.value_or(static_cast<std::uint32_t>(points_.size())));
         if (!to.particle) points_.push_back(to.point);
       }
-      const auto list_pairs = [&] {
+      const auto list_pairs = [&](std::size_t most) {
         const auto anchors = std::span(points_).subspan(model.size());
-        return Rows{.pairs = pairs, .anchors = {anchors.begin(), anchors.end()}};
+        const auto first = std::span(pairs).first(std::min(most, pairs.size()));
+        return Rows{.pairs = {first.begin(), first.end()}, .anchors = {anchors.begin(), anchors.end()}};
       };
       PairPotential potential({text}, model.scene(), typed, pairs.size(), list_pairs);
       groups_.push_back({std::move(potential), std::move(pairs)});
@@ -46,6 +47,20 @@ class TypedSpringForce final : public Force {
     PairJacobian jacobian(now.mobility.inverse_mass, out);
     for (const Group& group : groups_)
       group.potential.add_jacobian(group.pairs, points_, now.x.size(), jacobian);
+  }
+
+  double leap(ConstPoints from, ConstPoints to, const Mobility& /*mobility*/) override {
+    const auto apart = [&](ConstPoints x, IndexPair pair) {
+      return (pair.second < x.size() ? x[pair.second] : points_[pair.second]) - x[pair.first];
+    };
+    double most = 0;
+    for (Group& group : groups_) {
+      const Landmarks* const landmarks = group.potential.landmarks();
+      if (landmarks == nullptr) continue;
+      for (const IndexPair& pair : group.pairs)
+        most = std::max(most, landmarks->leap(apart(from, pair), apart(to, pair) - apart(from, pair)));
+    }
+    return most;
   }
 
  private:

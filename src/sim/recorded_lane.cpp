@@ -65,8 +65,9 @@ bool RecordedLane::step(double until) {
 bool RecordedLane::is_worth_a_sample(double until) const {
   constexpr std::uint64_t stride = 8;
   const step::LaneState& now = lane_->state();
-  return now.counts.steps % stride == 0 || lane_->reached(until) || now.counts.events != before_.counts.events ||
-         now.counts.rejected != before_.counts.rejected || !lane_->running();
+  return now.counts.steps % stride == 0 || lane_->reached(until) ||
+         now.counts.events != before_.counts.events || now.counts.rejected != before_.counts.rejected ||
+         !lane_->running();
 }
 
 void RecordedLane::pull_back(double clock, bool even_if_fixed) {

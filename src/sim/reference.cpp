@@ -70,9 +70,12 @@ LaneSpec Reference::spec_of(std::size_t run) const {
   // Radau's error estimate is of lower order than its result, which is far better than it promises.
   settings.tolerance = (implicit ? 1e-11 : 1e-13) * (run == 0 ? 1 : 10);
   settings.dt *= run == 0 ? 1 : std::numbers::phi;
-  return {model_, settings,
-          std::make_shared<integrators::Method>(*integrators::find_builtin(settings.method)), in_sandbox_,
-          focus_, true};
+  return {model_,
+          settings,
+          std::make_shared<integrators::Method>(*integrators::find_builtin(settings.method)),
+          in_sandbox_,
+          focus_,
+          true};
 }
 
 /// An error estimate says nothing of a pulse that falls between a step's stages, so steps stay within dt for

@@ -33,6 +33,19 @@ std::string why_diverged(Present& now, const Trial& trial) {
               : "");
 }
 
+/// The method's own reason, unless the equation has no value here or just ahead.
+const char* why_stalled(Present& now, const char* failure) {
+  const double moment = tolerances::probe * now.settings.dt;
+  if (std::isnan(ode::max_norm(now.slope().du)))
+    return "a rate or a force is not a number here, as 0/0 or sqrt(-1) is not";
+  ode::Vector ahead;
+  physics::Slope slope;
+  now.system.evaluate(ahead = now.state.u + moment * now.slope().du, now.state.t + moment, slope);
+  return std::isnan(ode::max_norm(slope.du))
+             ? "any step from here leads to where a rate or a force is not a number, as sqrt(-1) is not"
+             : failure;
+}
+
 /// True if that changed anything.
 bool round_to_single(ode::Vector& u) {
   bool changed = false;
@@ -99,7 +112,7 @@ bool Lane::step(double until, Passage* passage) {
 bool Lane::reject(const Verdict& verdict, const char* failure) {
   now_.state.memory = saved_memory_;
   if (verdict.kind == Verdict::stop && running()) {
-    failure != nullptr ? now_.stop(Status::stalled, failure)
+    failure != nullptr ? now_.stop(Status::stalled, why_stalled(now_, failure))
                        : now_.stop(Status::diverged, why_diverged(now_, trial_));
   }
   if (verdict.kind >= Verdict::again) return false;

@@ -7,10 +7,9 @@ namespace {
 
 physics::SwitchPolicy switch_policy(const scene::Lane& settings, const integrators::Method& method) {
   using Use = physics::SwitchPolicy::Use;
-  // Among more pairs some switch is always flipping, and error control finds the jumps for less.
-  const std::size_t most_pairs = settings.switches == true ? 20'000 : 200;
   // An implicit step that has no root holds its switches, in order to slide.
-  return {lands_on_switches(settings, method) || method.implicit ? Use::hold : Use::watch, most_pairs};
+  return {lands_on_switches(settings, method) || method.implicit ? Use::hold : Use::watch,
+          settings.switches == true};
 }
 
 }  // namespace

@@ -7,7 +7,6 @@
 #include <numeric>
 
 #include "base/text.hpp"
-#include "physics/pair_potential.hpp"
 #include "scene/size.hpp"
 #include "step/present.hpp"
 
@@ -19,16 +18,17 @@ constexpr double far_from_origin = 100;
 
 void check_potentials(Present& now, std::vector<Warning>& warnings) {
   for (const auto& potential : now.dynamics.typed().potentials()) {
-    if (potential.switches_left_out && now.settings.switches == true) {
+    const bool lands = lands_on_switches(now.settings, now.method);
+    if (potential.switches_left_out && (now.settings.switches == true || (lands && potential.jump))) {
       warnings.push_back({"Steps do not land on the switches of " + base::in_quotes(potential.text) +
                           ", since it has too many pairs."});
+    } else if (potential.jump && !lands) {
+      warnings.push_back(
+          {fmt::format("A potential jumps at r = {:.4g}, and no stage of a step feels that. Set "
+                       "switches = true to land on it, and to rebound or cross as the energy allows.",
+                       *potential.jump),
+           Remedy::switches});
     }
-    const std::optional<double> r = physics::jump_in_potential(potential.text, now.model.scene());
-    if (!r || *r >= 0.999'999 * potential.cutoff.value_or(HUGE_VAL)) continue;
-    warnings.push_back({fmt::format(
-        "A potential jumps at r = {:.4g}. A jump has no slope and so no force: particles pass it "
-        "freely, and the energy jumps. Make the potential continuous there.",
-        *r)});
   }
 }
 

@@ -243,5 +243,16 @@ TEST(Ledger, APenaltyRodOnACarriedParticleBooksItsWorkOnce) {
   EXPECT_NEAR(run.lane.energy().error(), 0, 1e-5);
 }
 
+TEST(Lane, AStallNamesARateThatIsNotANumber) {
+  for (const char* method : {"dopri5", "radau5"}) {
+    const testing_support::Ran singular("variable = [{name = 'w', value = 1, acceleration = '-2/t*w.v - w'}]",
+                                        1, method);
+    EXPECT_NE(singular.state().message.find("not a number here"), std::string::npos)
+        << singular.state().message;
+    const testing_support::Ran drained("variable = [{name = 'h', value = 1, rate = '-sqrt(h)'}]", 3, method);
+    EXPECT_NE(drained.state().message.find("leads to where"), std::string::npos) << drained.state().message;
+  }
+}
+
 }  // namespace
 }  // namespace phasebox::step

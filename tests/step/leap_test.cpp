@@ -127,12 +127,72 @@ TEST(Leaps, StepsLandOnTheSwitchesOfAPotential) {
   }
 }
 
+/// Far from each other, and from what is being tested.
+std::string bystanders(int count) {
+  return fmt::format("grid = [{{name = 'idle', count = [{}, 1], origin = [0, 100], across = [30, 0]}}]\n",
+                     count);
+}
+
+TEST(Leaps, ANarrowBarrierTurnsAPairRoundInASceneOfAnySize) {
+  // They have an energy of 1/4, and so turn where U is that.
+  const std::pair<const char*, double> barriers[] = {
+      {"100*exp(-((r - 1)/0.005)^2)", 1 + 0.005 * std::sqrt(std::log(400))},
+      {"abs(r - 1) < 0.01 ? 1000*(0.01 - abs(r - 1)) : 0", 1.01 - 0.25e-3},
+      {"1 - tanh((r - 1)/1e-4)", 1 + 1e-4 * std::atanh(0.75)}};
+  for (const auto& [potential, turn] : barriers) {
+    for (const int others : {2, 40, 500}) {
+      Ran run(head_on(5.3, bystanders(others) +
+                               fmt::format("pair = [{{potential = '{}', cutoff = 3}}]", potential)),
+              6, "dopri5");
+      EXPECT_NEAR(run.v(1).x, 1, 1e-3) << potential << others;
+      EXPECT_NEAR(run.x(1).x - run.x(0).x, turn + (6 - (5.3 - turn)), 5e-3) << potential << others;
+      EXPECT_THAT(doubts_of(run), IsEmpty());
+    }
+  }
+}
+
+TEST(Leaps, APulseInAPotentialIsFeltInASceneOfAnySize) {
+  // Over the pulse a force of 1000/r² gives an impulse of 0.1 √π. All but the first two are too far to
+  // matter.
+  for (const int others : {2, 40}) {
+    Ran run("particle = [{}, {position = [10, 0]}]\n" + bystanders(others) +
+                "pair = [{potential = '1000*exp(-((t - 37)/0.01)^2)/r', cutoff = 20}]",
+            60, "dopri5");
+    EXPECT_NEAR(run.v(1).x, 0.1 * std::sqrt(pi), 2e-4) << others;
+  }
+}
+
+TEST(Leaps, APairCrossesAJumpInItsPotentialOnlyIfItHasTheEnergy) {
+  for (const char* method : {"dopri5", "radau5", "verlet"}) {
+    for (const int others : {2, 30}) {
+      const auto scene = [&](const char* potential) {
+        return head_on(2, bystanders(others) + fmt::format("pair = [{{potential = '{}'}}]\n", potential) +
+                              (method[0] == 'v' ? "simulation.switches = true" : ""));
+      };
+      Ran wall(scene("r < 1 ? 5 : 0"), 2, method);
+      EXPECT_NEAR(wall.x(0).x, 1, 1e-9) << method;
+      EXPECT_NEAR(wall.x(1).x, 3, 1e-9) << method;
+      EXPECT_THAT(doubts_of(wall), IsEmpty());
+
+      // In the well their energy of 1/4 becomes 1, so they close at 2, and reach its hard core in 1/4.
+      Ran well(scene("r < 0.5 ? 1000 : r < 1 ? -0.75 : 0"), 1.1, method);
+      EXPECT_NEAR(well.v(0).x, 1.5, 1e-9) << method;
+      EXPECT_NEAR(well.v(1).x, -0.5, 1e-9) << method;
+      well.go_to(2.5);
+      EXPECT_NEAR(well.x(1).x - well.x(0).x, 2, 1e-9) << method;
+      EXPECT_NEAR(well.lane.energy().error(), 0, 1e-9) << method;
+      EXPECT_NEAR(well.lane.energy().work, 0, 1e-9) << method;
+    }
+  }
+}
+
 TEST(Leaps, APotentialThatJumpsOrHasNoValueGetsAWarning) {
   const auto doubts = [](const char* potential) {
     Ran run(head_on(2, fmt::format("pair = [{{potential = '{}'}}]", potential)), 0.1);
     return doubts_of(run);
   };
   EXPECT_THAT(doubts("r < 1.5 ? 5 : 0"), Contains(HasSubstr("jumps at r = 1.5")));
+  EXPECT_THAT(doubts("abs(r - 1) < 0.01 ? 0.01 - abs(r - 1) : 0"), IsEmpty());
   EXPECT_THAT(doubts("(r - round(r))^2"), IsEmpty());
   EXPECT_THAT(doubts("log(r - 3)"), Contains(HasSubstr("not a number")));
   EXPECT_THAT(doubts("r < 1.122 ? 4*(r^-12 - r^-6) + 1 : 0"), IsEmpty());

@@ -159,11 +159,11 @@ TEST(Impacts, AVelocityInAPileDoesNotHoldTheClockStill) {
   }
 }
 
-TEST(Jolts, AJumpThatADamperWouldFeelGetsAWarning) {
+TEST(Jolts, ADamperFeelsAJumpAsAnImpulse) {
   const std::string damper = "spring = [{from = 'p1', to = 'p2', stiffness = 0, damping = 2}]";
-  Ran jump(towed("t > 0.5 ? 0.1 : 0", damper), 1);
-  ASSERT_EQ(jump.lane.warnings().size(), 1U);
-  EXPECT_THAT(jump.lane.warnings()[0].text, HasSubstr("the path of \"p1\" jumps"));
+  Ran jump(towed("t > 0.5 ? 0.1 : 0", damper), 1, "rk4");
+  EXPECT_NEAR(jump.v(1).x, 2 * 0.1 * std::exp(-2 * 0.5), 1e-8);
+  EXPECT_THAT(jump.lane.warnings(), IsEmpty());
 
   Ran ramp(towed("max(t - 0.505, 0)", damper), 1, "rk4");
   EXPECT_NEAR(ramp.v(1).x, 1 - std::exp(-0.99), 1e-8);

@@ -103,10 +103,13 @@ class LeapEvents final : public EventSource {
     const auto& [formula, slope] = look.watched;
     const double s = (from + to) / 2;
     const Track::Point point(look.curve, s, look.curve.time(s), now.state.variables);
+    // Not only the ends count: 1 - tanh² is zero at both.
     const auto slope_if = [&](double value) {
-      return look.watched.slope.value_with(point, look.row, part, value);
+      return Interval(look.watched.slope.value_with(point, look.row, part, value));
     };
-    const double change = std::abs(slope_if(range.high) - slope_if(range.low)) * (to - from) * look.curve.h;
+    const Interval slopes =
+        hull(hull(slope_if(range.low), slope_if(range.high)), slope_if(0.53 * range.low + 0.47 * range.high));
+    const double change = slopes.width() * (to - from) * look.curve.h;
     const auto is_felt_by = [&](std::uint32_t row) {
       const bool is_particle = formula.is_force && row < now.model.size();
       if (formula.is_force && !is_particle) return false;
