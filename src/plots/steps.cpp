@@ -1,6 +1,7 @@
 // The plots of how a run was stepped: its error, the size of its steps, and its cautions.
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "output/units.hpp"
