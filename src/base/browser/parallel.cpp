@@ -13,4 +13,10 @@ void detail::run_tasks(std::size_t count, const void* task, void (*call)(const v
   }
 }
 
+struct ThreadLimit::Control {};
+
+ThreadLimit::ThreadLimit(std::size_t /*threads*/) {}
+
+ThreadLimit::~ThreadLimit() = default;
+
 }  // namespace phasebox::base
