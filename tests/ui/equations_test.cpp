@@ -19,5 +19,17 @@ TEST(Equations, AnInitialValueProblemIsTypedAsItsBookHasIt) {
   EXPECT_NEAR(window.frame().lanes[0].variables.at(0), 40 * (2 + std::log(40.0 / 30)), 1e-4);
 }
 
+TEST(Equations, TypingGoesOnAfterALineThatOnlySetsSomething) {
+  Headless window("spiral");
+  window.perform("New equation");
+  window.fill("Equation 1/Text", "x'' = -k x");
+  for (const char* line : {"x(0) = 2", "x'(0) = 0", "k = 3"}) {
+    window.fill("Equation 2/Text", line);
+    window.draw(4);
+    EXPECT_TRUE(ImGui::GetIO().WantTextInput) << line;
+    EXPECT_EQ(window.find("Equation 3/Text"), nullptr) << line;
+  }
+}
+
 }  // namespace
 }  // namespace phasebox::ui

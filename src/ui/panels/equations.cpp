@@ -103,6 +103,7 @@ class EquationPanel {
     if (version_ != editor_.document.version()) follow_scene();
     const std::vector<EquationLine> before = lines_;
     bool finished = false;
+    entered_ = false;
     for (std::size_t i = 0; i < lines_.size(); ++i) finished = draw_line(i) || finished;
     if (!base::trim(lines_.back().text).empty()) change([](auto& lines) { lines.emplace_back(); });
     if (finished) run_lines();
@@ -182,6 +183,7 @@ class EquationPanel {
     if (result.active) active_line_ = i;
     if (result.changed) change([&](auto&) { entered_wrong_ = false; });
     if (result.entered) {
+      entered_ = true;
       entered_wrong_ = check_.mistakes[i] && !check_.waits[i];
       if (entered_wrong_ || i + 1 < lines_.size()) line_to_focus_ = entered_wrong_ ? i : i + 1;
     } else if (!result.active && active_line_ == i && line_to_focus_ != i) {
@@ -342,8 +344,10 @@ class EquationPanel {
               [&](scene::Draft& draft) { scene::write_lines(draft, before.scene(), lines_); }))
       return;
     restart();
+    const std::size_t typed = lines_.size();
     read_scene();
-    if (line_to_focus_) line_to_focus_ = std::min(*line_to_focus_, lines_.size() - 1);
+    // A line such as k = 3 has gone, and perhaps the place that was to be typed in next.
+    if (lines_.size() < typed && (entered_ || line_to_focus_)) line_to_focus_ = lines_.size() - 1;
     active_line_.reset();
   }
 
@@ -387,6 +391,7 @@ class EquationPanel {
   std::string duration_;
   std::optional<std::size_t> active_line_;
   std::optional<std::size_t> line_to_focus_;
+  bool entered_ = false;        ///< Enter was pressed in a line, in this frame.
   bool entered_wrong_ = false;  ///< Enter was pressed in the active line, and it has a mistake.
   std::optional<std::uint64_t> version_;
   std::uint64_t opening_ = 0;
