@@ -91,7 +91,9 @@ class Rods final : public physics::Constraint {
     const std::uint32_t a = rod.from.particle.value_or(0);
     const Vec3 d = x[a] - (rod.to.particle ? x[*rod.to.particle] : rod.to.point);
     const double distance = glm::length(d);
-    return {a, rod.to.particle.value_or(Row::ground), true, distance > 0 ? d * (1 / distance) : Vec3(0),
+    return {{a, rod.to.particle.value_or(Row::ground)},
+            true,
+            distance > 0 ? d * (1 / distance) : Vec3(0),
             distance - rod.length};
   }
 

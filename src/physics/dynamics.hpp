@@ -90,6 +90,7 @@ class Dynamics final : public ode::System {
   }
   bool carries() const { return !prescribed_.carried().empty(); }
   Prescribed& prescribed() { return prescribed_; }
+  SupportForces& support_forces() { return support_forces_; }
 
   /// The energy of a state, with a flow's energy expression added.
   double energy(const ode::Vector& u, double t, const Slope& slope);

@@ -2,18 +2,9 @@
 
 #include "physics/dynamics.hpp"
 #include "physics/relaxation.hpp"
+#include "physics/rows/tolerances.hpp"
 
 namespace phasebox::physics {
-namespace {
-
-/// Up to this many constraints, an implicit method gets them worked into a dense Jacobian, which is exact.
-constexpr std::size_t most_dense_constraints = 12;
-
-/// A position-based step has no use for the constraint forces. They are only shown, and beyond this many
-/// constraints they would cost far more than the step.
-constexpr std::size_t most_shown_multipliers = 200;
-
-}  // namespace
 
 void Dynamics::set_up_constraints() {
   if (model_.contents().constraints.empty()) return;
@@ -24,7 +15,8 @@ void Dynamics::set_up_constraints() {
   }
   support_forces_.set_constraints(constraints_.get());
   has_multipliers_ = true;
-  shows_multipliers_ = !enforcement_.position_based || constraints_->size() <= most_shown_multipliers;
+  shows_multipliers_ =
+      !enforcement_.position_based || constraints_->size() <= tolerance::most_shown_multipliers;
 }
 
 void Dynamics::applied_acceleration(const ode::Vector& u, double t, Points a) {
@@ -46,7 +38,8 @@ void Dynamics::add_constraint_jacobian(ConstPoints x, ConstPoints v, double t,
   const Points a(scratch_);
   applied_acceleration(x, v, t, a, {}, model_.patches());
   constraints_->add_conditions(x, v, enforcement_.feedback, a, purpose.value_or(ode::Purpose::exact), out);
-  if (!purpose || constraints_->size() <= most_dense_constraints) constraints_->eliminate_conditions(a, out);
+  if (!purpose || constraints_->size() <= tolerance::most_dense_constraints)
+    constraints_->eliminate_conditions(a, out);
 }
 
 bool Dynamics::constrain_positions(ode::ConstSpan before, ode::Span x, double t) {

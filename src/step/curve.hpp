@@ -1,7 +1,7 @@
 #pragma once
 
 #include "expr/interval.hpp"
-#include "physics/contacts/aftermath.hpp"
+#include "physics/contacts/report.hpp"
 #include "physics/dynamics.hpp"
 
 namespace phasebox::step {

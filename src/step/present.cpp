@@ -68,7 +68,7 @@ const physics::Slope& Present::slope() {
 Curve Present::curve(Trial& trial) {
   if (!trial.slope_known) system.evaluate(trial.u, trial.end, trial.slope);
   trial.slope_known = true;
-  return {model, state.u, slope(), trial.u, trial.slope, state.t, trial.h, trial.aftermath.impacts};
+  return {model, state.u, slope(), trial.u, trial.slope, state.t, trial.h, trial.contacts.impacts};
 }
 
 void Present::disturb() {

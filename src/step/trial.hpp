@@ -25,7 +25,7 @@ struct Trial {
   bool failed = false;            ///< It has no usable result,
   const char* failure = nullptr;  ///< for this reason, or else because that is out of bounds.
 
-  physics::Aftermath aftermath;
+  physics::ContactReport contacts;
   std::optional<Exchange> exchange;  ///< By default the ledger's, along the curve.
   Effect rules;
 
@@ -34,7 +34,7 @@ struct Trial {
   void clear_results() {
     slope_known = failed = false;
     failure = nullptr;
-    aftermath.clear();
+    contacts.clear();
     exchange.reset();
     rules.changes = {};
   }

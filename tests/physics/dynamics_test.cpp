@@ -103,9 +103,8 @@ particle = [{position = [0, 0.5], velocity = [1, 0], radius = 0.5}, {position = 
 spring = [{from = "p1", to = [2, 1], stiffness = 2, rest_length = 1}, {from = "p2", to = [-2, 0], stiffness = 1, rest_length = 1}]
 wall = [{point = [0, 0], normal = [0, 1], friction = 0.1}]
 )"));
-  Aftermath aftermath;
-  Contacts(rig.dynamics, scene::ContactMode::caution, 0.01)
-      .settle(rig.u, rig.t, 0.01, rig.support, aftermath);
+  ContactReport report;
+  Contacts(rig.dynamics, scene::ContactMode::caution, 0.01).settle(rig.u, rig.t, 0.01, rig.support, report);
   ASSERT_EQ(rig.support.clusters.at(0).contacts.size(), 2U);
   rig.check_jacobian();
 }

@@ -4,10 +4,11 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <numeric>
 #include <random>
 
 #include "elements/registry.hpp"
-#include "physics/rows/crush.hpp"
+#include "physics/rows/energy.hpp"
 #include "physics/rows/sweeps.hpp"
 #include "scene/document.hpp"
 
@@ -21,6 +22,18 @@ Mobility with_masses(const std::vector<double>& masses) {
   std::string text;
   for (const double mass : masses) text += fmt::format("[[particle]]\nmass = {}\n", mass);
   return {*elements::make_model(elements::read(text, "test.toml").scene()), {}};
+}
+
+std::vector<std::uint32_t> all_of(const Mobility& mobility) {
+  std::vector<std::uint32_t> particles(mobility.mass.size());
+  std::iota(particles.begin(), particles.end(), 0U);
+  return particles;
+}
+
+bool are_crushed(std::span<const Row> rows, const Mobility& mobility) {
+  ode::Vector changes(3 * mobility.mass.size());
+  give_pushes(rows, mobility, Points(changes));
+  return is_crushed(work_against(rows), all_of(mobility), mobility, Points(changes), 1);
 }
 
 /// b + A p, by way of the particles.
@@ -51,8 +64,8 @@ std::vector<Row> random_chain(std::uint32_t beads, std::mt19937_64& random) {
   for (std::uint32_t i = 0; i < beads; ++i) {
     const Vec3 v(number(), number(), 0);
     const Vec3 along = glm::normalize(Vec3(1, number(), 0));
-    if (i > 0) rows.push_back({i, i - 1, true, along, 0, glm::dot(along, v - last)});
-    if (number() > -0.5) rows.push_back({.particle = i, .normal = up, .rate = v.y});
+    if (i > 0) rows.push_back({{i, i - 1}, true, along, 0, glm::dot(along, v - last)});
+    if (number() > -0.5) rows.push_back({{i}, false, up, 0, v.y});
     last = v;
   }
   std::ranges::shuffle(rows, random);
@@ -62,7 +75,7 @@ std::vector<Row> random_chain(std::uint32_t beads, std::mt19937_64& random) {
 /// Balls in a column on the floor, all falling at 1.
 std::vector<Row> column(std::uint32_t balls) {
   std::vector<Row> rows{{.normal = up, .rate = -1}};
-  for (std::uint32_t i = 1; i < balls; ++i) rows.push_back({i, i - 1, false, up});
+  for (std::uint32_t i = 1; i < balls; ++i) rows.push_back({{i, i - 1}, false, up});
   return rows;
 }
 
@@ -76,7 +89,7 @@ TEST(RowMatrix, SolvesForRowsThatSlide) {
     directions.push_back(row.two_sided ? row.normal : row.normal + 0.2 * right);
     b.push_back(row.rate);
   }
-  RowMatrix matrix(mobility);
+  RowMatrix matrix(mobility.inverse_mass);
   matrix.assemble(rows, directions);
   matrix.factor([](std::size_t /*row*/, double pivot) { return pivot; });
   matrix.solve(b);
@@ -108,7 +121,7 @@ TEST(ExactSolver, LetsGoOfAContactThatWouldPull) {
 
 TEST(ExactSolver, IsNotTroubledByRowsThatRepeatOthers) {
   const Mobility mobility = with_masses({1, 3});
-  const Row rod{1, 0, true, right, 0, 2};
+  const Row rod{{1, 0}, true, right, 0, 2};
   std::vector<Row> rows{rod, rod, {.normal = up, .rate = -1}, {.normal = up, .rate = -1}};
   ExactSolver(mobility).solve(rows);
   EXPECT_NEAR(rows[0].push + rows[1].push, -2 * 0.75, 1e-14);
@@ -132,7 +145,8 @@ TEST(SweepSolver, FindsWhatTheExactSolverFinds) {
   std::mt19937_64 random(3);
   const Mobility mobility = with_masses(std::vector(200, 1.0));
   for (std::vector<Row> rows : {random_chain(200, random), column(200)}) {
-    EXPECT_LE(SweepSolver(mobility).relax(rows, {.tolerance = 1e-11, .sweeps = 20'000}), 1e-11);
+    EXPECT_LE(SweepSolver(mobility).relax(rows, all_of(mobility), {.tolerance = 1e-11, .sweeps = 20'000}),
+              1e-11);
     expect_solved(rows, mobility, 1e-8);
   }
 }
@@ -142,8 +156,8 @@ TEST(SweepSolver, HasCoulombsFrictionThroughRods) {
   const Mobility mobility = with_masses(std::vector(10, 1.0));
   for (const auto& [friction, speed] : {std::pair(0.5, 0.6), std::pair(2.0, 0.0)}) {
     std::vector<Row> rows{{.normal = up, .rate = -8, .friction = friction, .slip = right}};
-    for (std::uint32_t i = 1; i < 10; ++i) rows.push_back({i, i - 1, true, right});
-    SweepSolver(mobility).relax(rows, {.tolerance = 1e-12, .sweeps = 1000});
+    for (std::uint32_t i = 1; i < 10; ++i) rows.push_back({{i, i - 1}, true, right});
+    SweepSolver(mobility).relax(rows, all_of(mobility), {.tolerance = 1e-12, .sweeps = 1000});
     EXPECT_LT(glm::distance(rates_after(rows, mobility)[0], speed * right), 1e-9);
   }
 }
@@ -152,7 +166,7 @@ TEST(SweepSolver, AddsNoEnergyWhenItIsCutShortOrStartsFromABadGuess) {
   const Mobility mobility = with_masses(std::vector(100, 1.0));
   std::vector<Row> rows = column(100);
   for (Row& row : rows) row.push = 1000;
-  SweepSolver(mobility).relax(rows, {.sweeps = 2, .serious = HUGE_VAL});
+  SweepSolver(mobility).relax(rows, all_of(mobility), {.sweeps = 2, .serious = HUGE_VAL});
   ode::Vector changes(300);
   give_pushes(rows, mobility, Points(changes));
   double energy = 0;
@@ -166,7 +180,7 @@ TEST(CrushTest, TellsAViceFromAWedgeThatSqueezesABallOut) {
   for (const auto& [angle, wedged] : {std::pair(0.0, true), {0.005, true}, {0.02, false}, {1.0, false}}) {
     std::vector<Row> rows{{.normal = up, .rate = -1}, {.normal = {std::sin(angle), -std::cos(angle), 0}}};
     ExactSolver(mobility).solve(rows);
-    EXPECT_EQ(CrushTest(mobility).wedged(rows, 1).has_value(), wedged) << angle;
+    EXPECT_EQ(are_crushed(rows, mobility), wedged) << angle;
   }
 }
 
@@ -174,10 +188,10 @@ TEST(CrushTest, IsNotMisledByAHugeLoadOrByRounding) {
   const Mobility mobility = with_masses({1, 1, 1e8});
   std::vector<Row> rows = column(3);
   ExactSolver(mobility).solve(rows);
-  EXPECT_FALSE(CrushTest(mobility).wedged(rows, 1));
+  EXPECT_FALSE(are_crushed(rows, mobility));
   rows = {{.normal = up, .rate = -1e-16}, {.normal = -up}};
   ExactSolver(mobility).solve(rows);
-  EXPECT_FALSE(CrushTest(mobility).wedged(rows, 1));
+  EXPECT_FALSE(are_crushed(rows, mobility));
 }
 
 }  // namespace

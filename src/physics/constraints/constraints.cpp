@@ -11,10 +11,6 @@
 namespace phasebox::physics {
 namespace {
 
-/// Newton's method needs two or three iterations after a usual step. Where rods come into line it only halves
-/// the error in each.
-constexpr int iterations_after_a_step = 50;
-
 double largest_coordinate(const Vec3& x) { return std::max({std::abs(x.x), std::abs(x.y), std::abs(x.z)}); }
 
 }  // namespace
@@ -62,7 +58,7 @@ double Constraints::largest_distance(ConstPoints x) {
 }
 
 void Constraints::relax(Points x) {
-  for (const auto& kind : kinds_) kind->relax(x, mobility_.inverse_mass);
+  for (const auto& kind : kinds_) kind->relax(x, weights());
 }
 
 /// Two constraints are coupled if they share a particle that can move. The rows must have been measured.
@@ -80,18 +76,17 @@ ode::DroppingLu& Constraints::solver() {
   return solver_.emplace(ode::pattern_of(static_cast<std::uint32_t>(size()), places));
 }
 
-/// One number of G M⁻¹ Gᵀ: how much a push along j changes i.
-double Constraints::coupling(const Row& i, const Row& j) const {
-  return physics::coupling(i, j, [&](std::uint32_t k) { return weight(k); }) * glm::dot(i.normal, j.normal);
-}
-
-void Constraints::factor() {
-  solver().factor<true>([&](std::uint32_t i, std::uint32_t j) { return coupling(rows_[i], rows_[j]); });
+/// G M⁻¹ Gᵀ, where the second G has the normals of `directions`.
+template <bool symmetric>
+void Constraints::factor(std::span<const Row> directions) {
+  solver().factor<symmetric>([&, inverse_mass = weights()](std::uint32_t i, std::uint32_t j) {
+    return coupling(rows_[i], rows_[j], inverse_mass) * glm::dot(rows_[i].normal, directions[j].normal);
+  });
 }
 
 /// Takes -r in multipliers_, and leaves λ there.
 void Constraints::solve_and_push(Points values) {
-  factor();
+  factor<true>(rows_);
   solver_->solve(multipliers_);
   for (std::size_t k = 0; k < size(); ++k) push(rows_[k], multipliers_[k], values);
 }
@@ -138,17 +133,11 @@ Constraints::Misfit Constraints::misfit(ConstPoints x) {
 /// Newton's method. A correction that makes things worse is halved until it helps.
 std::optional<Breach> Constraints::settle_positions(Points x, bool along_fixed_directions,
                                                     int most_iterations) {
-  constexpr double least_share = 1e-4;
   Misfit now = misfit(x);
   for (int iteration = 0; iteration < most_iterations && now.largest > tolerance::exact_fit * now.scale;
        ++iteration) {
-    if (along_fixed_directions) {
-      solver().factor<false>(
-          [&](std::uint32_t i, std::uint32_t j) { return coupling(rows_[i], directions_[j]); });
-    } else {
-      directions_ = rows_;
-      factor();
-    }
+    if (!along_fixed_directions) directions_ = rows_;
+    along_fixed_directions ? factor<false>(directions_) : factor<true>(directions_);
     for (std::size_t k = 0; k < size(); ++k) multipliers_[k] = -rows_[k].gap;
     solver_->solve(multipliers_);
     if (!std::isfinite(ode::max_norm(multipliers_))) break;
@@ -160,7 +149,7 @@ std::optional<Breach> Constraints::settle_positions(Points x, bool along_fixed_d
     now = move_by(1);
     if (now.largest <= tolerance::loose_fit * now.scale && now.largest > before.largest / 2) break;
     double share = 1;
-    while (!(now.squares < before.squares) && share > least_share) {
+    while (!(now.squares < before.squares) && share > tolerance::least_share) {
       share /= 2;
       now = move_by(-share);
     }
@@ -171,13 +160,13 @@ std::optional<Breach> Constraints::settle_positions(Points x, bool along_fixed_d
 }
 
 std::optional<Breach> Constraints::project_positions(Points x) {
-  return settle_positions(x, false, iterations_after_a_step);
+  return settle_positions(x, false, tolerance::newton_iterations);
 }
 
 std::optional<Breach> Constraints::shake(ConstPoints before, Points x) {
   rows(before);
   directions_ = rows_;
-  return settle_positions(x, true, iterations_after_a_step);
+  return settle_positions(x, true, tolerance::newton_iterations);
 }
 
 Breach Constraints::breach_of(std::size_t row) const {

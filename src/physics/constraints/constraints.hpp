@@ -82,21 +82,19 @@ class Constraints {
     double scale = 0;  ///< The size of the coordinates, to which rounding errors are proportional.
   };
 
-  double weight(std::uint32_t particle) const {
-    if (particle == Row::ground) return 0;
-    return mobility_.inverse_mass[particle] * (particle == dragged_ ? dragged_weight : 1);
-  }
-  double coupling(const Row& i, const Row& j) const;
+  /// An inverse mass.
+  double weight(std::uint32_t particle) const { return particle == Row::ground ? 0 : weights()[particle]; }
+  std::span<const double> weights() const { return dragged_.empty() ? mobility_.inverse_mass : dragged_; }
 
   /// Pushes along a row: a force on accelerations, an impulse on velocities, and so on.
   void push(const Row& row, double amount, Points values) const {
-    values.add(row.particle, amount * weight(row.particle) * row.normal);
-    if (row.is_pair()) values.add(row.other, -amount * weight(row.other) * row.normal);
+    give(row, amount * row.normal, weights(), values);
   }
 
   std::pair<Constraint*, std::size_t> locate(std::size_t row) const;
   ode::DroppingLu& solver();
-  void factor();
+  template <bool symmetric>
+  void factor(std::span<const Row> directions);
   void solve_and_push(Points values);
   Misfit misfit(ConstPoints x);
   std::optional<Breach> settle_positions(Points x, bool along_fixed_directions, int most_iterations);
@@ -104,16 +102,13 @@ class Constraints {
   void sag(Points x);
   bool pull(Points x, std::uint32_t particle, const Vec3& to);
 
-  /// The mouse makes a particle ten thousand times heavier, so that the others follow it.
-  static constexpr double dragged_weight = 1e-4;
-
   const Model& model_;
   const Mobility& mobility_;
   std::vector<std::unique_ptr<Constraint>> kinds_;
   std::vector<Row> rows_, directions_;
   std::vector<double> multipliers_;
   std::optional<ode::DroppingLu> solver_;  ///< Planned when it is first needed; xpbd may never need it.
-  std::uint32_t dragged_ = Row::ground;
+  std::vector<double> dragged_;            ///< The inverse masses while the mouse pulls a particle.
   double length_ = 0;  ///< Typical of the scene: its longest rod, or failing that its size.
 };
 

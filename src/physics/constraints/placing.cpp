@@ -5,19 +5,12 @@
 #include <deque>
 
 #include "physics/constraints/constraints.hpp"
+#include "physics/rows/tolerances.hpp"
 
 namespace phasebox::physics {
 namespace {
 
-std::vector<Vec3> copy_points(ConstPoints x) {
-  std::vector<Vec3> copy(x.size());
-  for (std::size_t i = 0; i < x.size(); ++i) copy[i] = x[i];
-  return copy;
-}
-
-void restore_points(Points x, const std::vector<Vec3>& copy) {
-  for (std::size_t i = 0; i < x.size(); ++i) x.set(i, copy[i]);
-}
+void write(const ode::Vector& copy, Points x) { std::ranges::copy(copy, x.axis(0)); }
 
 }  // namespace
 
@@ -42,94 +35,84 @@ void Constraints::sag(Points x) {
   // A line that runs along gravity has to be bent across it.
   const Vec3& gravity = model_.scene().world.gravity;
   Vec3 down = gravity == Vec3(0) ? Vec3(0, -1, 0) : glm::normalize(gravity);
-  if (std::abs(glm::dot(down, rows_.front().normal)) > 0.99) down = {-down.y, down.x + down.z, 0};
+  if (std::abs(glm::dot(down, rows_.front().normal)) > tolerance::upright)
+    down = {-down.y, down.x + down.z, 0};
   for (; !reached.empty(); reached.pop_front()) {
     const std::uint32_t particle = reached.front();
-    x.add(particle, 0.3 * length_ * depth[particle] * down);
+    x.add(particle, tolerance::sag * length_ * depth[particle] * down);
     for (const std::uint32_t next : neighbours[particle]) reach(next, depth[particle] + 1);
   }
 }
 
 std::optional<Breach> Constraints::assemble(Points x) {
-  constexpr int most_iterations = 200;
   if (std::optional<Breach> degenerate = find_degenerate(x)) return degenerate;
   for (std::size_t k = 0; k < size(); ++k) {
     const bool immovable = weight(rows_[k].particle) + weight(rows_[k].other) == 0;
-    if (immovable && std::abs(rows_[k].gap) > 1e-6 * length_) return breach_of(k);
+    if (immovable && std::abs(rows_[k].gap) > tolerance::same_place * length_) return breach_of(k);
   }
-  const std::vector<Vec3> given = copy_points(x);
-  std::optional<Breach> breach = settle_positions(x, false, most_iterations);
+  const ode::Vector given = copy_of(x);
+  std::optional<Breach> breach = settle_positions(x, false, tolerance::assembling_iterations);
   if (!breach) return std::nullopt;
   // Rods that are too long for a straight line can only push along it, and never find the way round.
-  restore_points(x, given);
+  write(given, x);
   rows(x);
   sag(x);
-  return settle_positions(x, false, most_iterations) ? breach : std::nullopt;
+  return settle_positions(x, false, tolerance::assembling_iterations) ? breach : std::nullopt;
 }
 
 /// Moves the particle to a place near by, and the others after it. False if they find no way to follow.
 bool Constraints::pull(Points x, std::uint32_t particle, const Vec3& to) {
   // Sweeps draw the rods towards the place whether it is within reach or not.
-  constexpr int sweeps = 40;
-  std::vector<double> pinned = mobility_.inverse_mass;
-  pinned[particle] = 0;
+  dragged_ = mobility_.inverse_mass;
+  dragged_[particle] = 0;
   x.set(particle, to);
-  for (int sweep = 0; sweep < sweeps; ++sweep) {
-    for (const auto& kind : kinds_) kind->relax(x, pinned);
-  }
-  const std::vector<Vec3> drawn = copy_points(x);
-  // Newton's method is quick if the place is within reach. If it is not, the particle has to give way.
-  constexpr int iterations_within_reach = 8;
-  dragged_ = particle;
-  const bool reached = !settle_positions(x, false, iterations_within_reach);
-  dragged_ = Row::ground;
+  for (int sweep = 0; sweep < tolerance::drag_sweeps; ++sweep) relax(x);
+  const ode::Vector drawn = copy_of(x);
+  dragged_[particle] = mobility_.inverse_mass[particle] / tolerance::dragged_mass;
+  const bool reached = !settle_positions(x, false, tolerance::drag_iterations);
+  dragged_.clear();
   if (reached) return true;
-  restore_points(x, drawn);
+  // The particle has to give way.
+  write(drawn, x);
   return !project_positions(x);
 }
 
 std::vector<std::uint32_t> Constraints::drag(Points x, std::uint32_t particle, const Vec3& to) {
   // Short strides keep the linkage on its branch: an elbow stays bent the way that it was.
-  constexpr int most_strides = 40;
-  double stride = std::max(length_ / 2, glm::distance(x[particle], to) / 16);
-  const double near = 1e-6 * length_;
-  for (int i = 0; i < most_strides; ++i) {
-    const std::vector<Vec3> before = copy_points(x);
+  double stride = std::max(length_ / 2, glm::distance(x[particle], to) / tolerance::drag_strides);
+  const double near = tolerance::same_place * length_;
+  for (int i = 0; i < tolerance::most_strides; ++i) {
+    const ode::Vector before = copy_of(x);
     const double distance = glm::distance(x[particle], to);
     if (distance <= near) break;
     const double step = std::min(stride, distance);
     if (!pull(x, particle, x[particle] + step / distance * (to - x[particle])) ||
         glm::distance(x[particle], to) > distance + near) {
-      restore_points(x, before);
+      write(before, x);
       stride = step / 2;
-    } else if (glm::distance(x[particle], before[particle]) < step / 300) {
+    } else if (glm::distance(x[particle], ConstPoints(before)[particle]) < tolerance::least_gain * step) {
       break;
     }
   }
 
-  dragged_ = particle;
   // If it could not get there, the rods that would resist a further pull are taut.
   std::vector<std::uint32_t> taut;
   const Vec3 wanted = to - x[particle];
-  rows(x);
-  factor();
+  if (glm::length(wanted) <= tolerance::out_of_reach * length_) return taut;
+  dragged_ = mobility_.inverse_mass;
+  dragged_[particle] /= tolerance::dragged_mass;
+  ode::Vector acceleration(3 * x.size());
+  Points(acceleration).set(particle, weight(particle) * wanted);
+  project_velocities(x, Points(acceleration));
+  dragged_.clear();
   for (std::size_t k = 0; k < size(); ++k) {
-    const double side = rows_[k].particle == particle ? 1 : rows_[k].other == particle ? -1 : 0;
-    multipliers_[k] = side * weight(particle) * glm::dot(rows_[k].normal, wanted);
+    if (std::abs(multipliers_[k]) >= tolerance::taut_share * glm::length(wanted))
+      taut.insert(taut.end(), {rows_[k].particle, rows_[k].second()});
   }
-  solver_->solve(multipliers_);
-  for (std::size_t k = 0; k < size() && glm::length(wanted) > 100 * near; ++k) {
-    if (std::abs(multipliers_[k]) < glm::length(wanted) / 20) continue;
-    taut.push_back(rows_[k].particle);
-    if (rows_[k].other != Row::ground) taut.push_back(rows_[k].other);
-  }
-  dragged_ = Row::ground;
   return taut;
 }
 
 std::vector<std::uint32_t> find_taut(const Model& model, ConstPoints x) {
-  // A line that bends by this angle is slack by a few parts in a billion.
-  constexpr double straight = 1e-4;
   std::vector<std::vector<scene::End>> neighbours(x.size());
   for (const DrawnLink& link : model.contents().links) {
     if (link.rigid && link.from.particle) neighbours[*link.from.particle].push_back(link.to);
@@ -147,7 +130,7 @@ std::vector<std::uint32_t> find_taut(const Model& model, ConstPoints x) {
     for (std::vector<std::uint32_t> line{first};;) {
       const std::vector<scene::End>& ends = neighbours[line.back()];
       const auto next = std::ranges::find_if(ends, [&](const scene::End& end) {
-        return glm::distance(glm::normalize(place(end) - x[line.back()]), direction) < straight;
+        return glm::distance(glm::normalize(place(end) - x[line.back()]), direction) < tolerance::straight;
       });
       if (next == ends.end()) return false;
       if (is_still(*next)) {

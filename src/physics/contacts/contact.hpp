@@ -1,14 +1,12 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
+#include "physics/constraints/constraints.hpp"
 #include "physics/pose.hpp"
-#include "physics/rows/row.hpp"
 
 namespace phasebox::physics {
-
-/// What a particle meets. A link is a rod or a wire, which passes on what the others do.
-enum class Obstacle : std::uint8_t { wall, particle, rope, link };
 
 /// A row with the shape and the surface that it comes from. Its gap g obeys
 ///   g' = n . v,   g'' = n . a + centripetal,
@@ -19,30 +17,20 @@ struct Contact : Row {
     end,     ///< The rounded end of a segment: a cylinder along z.
     ball,    ///< The outside of a solid ball, or of another particle.
     hollow,  ///< The inside of a ball, or all that a rope can reach.
-    link,    ///< Linkages measures it.
+    link,    ///< A rod or a wire, which passes on what the others do.
   };
 
-  Obstacle obstacle = Obstacle::wall;
   Shape shape = Shape::face;
-  std::uint32_t index = 0;  ///< Among the obstacles of that kind.
-  Vec3 point{0};            ///< A ball's centre or a point of a wall's centre line, before the wall's motion.
-  double reach = 0;         ///< The particle's distance from `point`, or from the other, when they touch.
+  Vec3 point{0};  ///< A ball's centre or a point of a wall's centre line, before the wall's motion.
+  double reach =
+      0;  ///< The particle's distance from `point`, or from the other, at a gap of 0. A link's drift.
   double inverse_mass = 0;
   double other_inverse_mass = 0;
   double restitution = 0;
-  Pose wall{};  ///< The wall's motion, if it has one.
-
+  Pose wall{};            ///< The wall's motion, if it has one.
   double rest_speed = 0;  ///< A rebound slower than this ends in rest.
 
-  bool is_wall() const { return obstacle == Obstacle::wall; }
-  bool is_tie() const { return obstacle == Obstacle::rope || obstacle == Obstacle::link; }
   bool loses_energy() const { return !two_sided && (restitution < 1 || friction > 0); }
-  bool joins_same_bodies(const Contact& as) const {
-    return particle == as.particle && obstacle == as.obstacle && index == as.index;
-  }
-
-  /// One of its particles that can move.
-  std::uint32_t mover() const { return inverse_mass > 0 ? particle : other; }
 
   /// The change in g' for each unit of impulse: the inverse of the contact's effective mass.
   double response() const { return inverse_mass + other_inverse_mass; }
@@ -57,11 +45,6 @@ struct Contact : Row {
     return glm::dot(normal, acceleration(a)) + centripetal(v);
   }
 
-  /// The part of g'' that is for the contacts to answer. The links' own forces are in `a` already.
-  double unsupported(ConstPoints v, ConstPoints a) const {
-    return two_sided ? 0 : parting_acceleration(v, a);
-  }
-
   /// A round surface falls away from a straight path at v² / r. A hollow one closes in as fast.
   double centripetal(ConstPoints v) const {
     if (shape == Shape::face) return 0;
@@ -70,6 +53,11 @@ struct Contact : Row {
     if (shape == Shape::end) across.z = 0;
     const double radius = shape == Shape::hollow ? gap - reach : gap + reach;
     return radius != 0 ? glm::dot(across, across) / radius : 0;
+  }
+
+  /// How fast the normal turns.
+  double turning(ConstPoints v) const {
+    return centripetal(v) == 0 ? 0 : std::abs(centripetal(v)) / glm::length(sliding(v));
   }
 
   /// The work that a push on the particle takes from outside is push . drive: from a wall that moves, or
@@ -83,7 +71,6 @@ struct Contact : Row {
   /// Sets the normal and the gap for a relative position, keeping the shape. With no direction to go by,
   /// the normal stays.
   void measure(const Vec3& position) {
-    if (shape == Shape::link) return;
     Vec3 d = position - wall.position - point;
     if (shape == Shape::face) {
       gap = glm::dot(normal, d) - reach;
@@ -92,19 +79,33 @@ struct Contact : Row {
     if (shape == Shape::end) d.z = 0;
     const double distance = glm::length(d);
     const double side = shape == Shape::hollow ? -1 : 1;
-    if (distance > 0) normal = side * d / distance;
+    if (distance > 0) normal = side / distance * d;
     gap = side * (distance - reach);
   }
 
-  /// A lower bound on the gap at another position, which holds between positions too: if it is positive at
-  /// some points, the gap is positive in their whole hull. A solid obstacle lies behind its tangent plane,
-  /// and the inside of a ball is convex.
+  /// The same for any shape. A link needs `v` for its centripetal term.
+  void measure(ConstPoints x, ConstPoints v, Constraints* constraints) {
+    if (shape != Shape::link) return measure(relative(x));
+    const Row row = constraints->row(index, x, v);
+    if (row.normal != Vec3(0)) normal = row.normal;
+    gap = row.gap - reach;
+    rate = row.rate;
+  }
+
+  /// Makes it count as just closed where it is.
+  void zero_gap() {
+    reach += shape == Shape::hollow ? -gap : gap;
+    gap = 0;
+  }
+
+  /// A lower bound on the gap at another position. It is concave, so at a mean of some points it is at least
+  /// the mean of its values: a solid obstacle lies behind its tangent plane, and the inside of a ball is
+  /// convex.
   double clearance(const Vec3& position) const {
     const Vec3 d = position - wall.position - point;
     return shape == Shape::hollow ? reach - glm::length(d) : glm::dot(normal, d) - reach;
   }
 
-  /// Applies a push, and its reaction: an impulse to velocities, a force to accelerations, and so on.
   void give(const Vec3& amount, Points values) const {
     values.add(particle, inverse_mass * amount);
     if (is_pair()) values.add(other, -other_inverse_mass * amount);

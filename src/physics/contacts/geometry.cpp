@@ -7,8 +7,6 @@
 #include <map>
 #include <ranges>
 
-#include "physics/rows/tolerances.hpp"
-
 namespace phasebox::physics {
 namespace {
 
@@ -35,46 +33,63 @@ void choose_part(const scene::Wall& segment, const Vec3& position, Contact& cont
   contact.shape = Contact::Shape::face;
   contact.point = segment.from;
   const Vec3 along = flattened(segment.to - segment.from);
-  const double squared_length = glm::dot(along, along);
-  if (squared_length > 0) {
-    // A centre exactly on the wall counts as above it.
-    const Vec3 up = Vec3(-along.y, along.x, 0) / std::copysign(std::sqrt(squared_length), along.x);
-    contact.normal = glm::dot(up, position - segment.from) >= 0 ? up : -up;
-  }
   const double progress = glm::dot(position - segment.from, along);
-  if (progress <= 0 || progress >= squared_length) {
+  if (progress <= 0 || progress >= glm::dot(along, along)) {
     contact.shape = Contact::Shape::end;
-    contact.point = progress <= 0 ? segment.from : segment.to;
+    if (progress > 0) contact.point = segment.to;
+    if (along == Vec3(0) || flattened(position - contact.point) != Vec3(0)) return;
   }
+  // A centre exactly on the wall counts as above it.
+  const Vec3 up = Vec3(-along.y, along.x, 0) * (1 / std::copysign(glm::length(along), along.x));
+  contact.normal = glm::dot(up, position - segment.from) >= 0 ? up : -up;
 }
 
 }  // namespace
 
-Geometry::Geometry(const Model& model, const Mobility& mobility, Prescribed& prescribed)
-    : model_(model),
-      mobility_(mobility),
-      prescribed_(prescribed),
-      group_of_wall_(model.scene().walls.size()) {
-  const double extent = extent_of(model);
-  const double threshold = model.scene().contacts.threshold;
-  // Far below the threshold, yet at least 50 times the rounding of a coordinate.
-  slop_ = std::clamp(tolerance::slop * threshold, 1e-14 * extent, 1e-9 * extent);
-  threshold_ = std::max(threshold, 100 * slop_);
+Geometry::Geometry(Dynamics& dynamics)
+    : model_(dynamics.model()),
+      mobility_(dynamics.mobility()),
+      prescribed_(dynamics.prescribed()),
+      constraints_(dynamics.constraints()),
+      group_of_wall_(model_.scene().walls.size()) {
+  const double extent = extent_of(model_);
+  const double threshold = model_.scene().contacts.threshold;
+  slop_ =
+      std::clamp(tolerance::slop * threshold, tolerance::least_slop * extent, tolerance::negligible * extent);
+  threshold_ = std::max(threshold, tolerance::least_threshold * slop_);
 
   std::map<std::optional<std::uint32_t>, std::vector<std::uint32_t>> by_motion;
   for (std::uint32_t wall = 0; wall < group_of_wall_.size(); ++wall)
-    by_motion[prescribed.motion_of_wall(wall)].push_back(wall);
+    by_motion[prescribed_.motion_of_wall(wall)].push_back(wall);
   for (const auto& [motion, walls] : by_motion) {
     for (const std::uint32_t wall : walls) group_of_wall_[wall] = static_cast<std::uint32_t>(groups_.size());
-    groups_.push_back({Walls(model.scene().walls, walls), motion, walls.front()});
+    groups_.push_back({Walls(model_.scene().walls, walls), motion, walls.front()});
   }
+
+  std::vector<RowId> ties;
+  for (std::uint32_t k = 0; constraints_ != nullptr && k < constraints_->size(); ++k) {
+    const Row link = constraints_->row(k, model_.positions(model_.start()));
+    ties.push_back({link.particle, link.other, k, Obstacle::link});
+  }
+  for (std::uint32_t k = 0; const DrawnLink& rope : model_.contents().ropes)
+    ties.push_back(
+        {rope.from.particle.value_or(0), rope.to.particle.value_or(Row::ground), k++, Obstacle::rope});
+  linkages_.find(ties, Mobility(model_, {.dormant = std::vector<bool>(model_.size())}));
 }
 
 double Geometry::sink(const Contact& contact) const {
-  if (contact.two_sided) return 0;
   const bool solid_behind = contact.shape == Contact::Shape::hollow ||
                             (contact.is_wall() && model_.scene().walls[contact.index].normal);
   return (solid_behind ? threshold_ : std::min(threshold_, contact.reach)) / 2;
+}
+
+std::vector<RowId>& Geometry::overlapping_pairs() {
+  const std::vector<PairGrid::Pair>& found = grid_.overlaps(balls_);
+  pairs_.resize(found.size());
+  std::ranges::transform(found, pairs_.begin(),
+                         [](const auto& pair) { return RowId::pair(pair.first, pair.second); });
+  std::erase_if(pairs_, [&](const RowId& id) { return !can_collide(id.particle, id.other); });
+  return pairs_;
 }
 
 void Geometry::set_time(double t) {
@@ -83,28 +98,37 @@ void Geometry::set_time(double t) {
   }
 }
 
-Contact Geometry::contact_at(std::uint32_t particle, std::uint32_t wall, const Vec3& position,
-                             const Pose& pose) const {
-  const scene::Wall& shape = model_.scene().walls[wall];
-  Contact contact{
-      {.particle = particle, .normal = shape.normal.value_or(Vec3(0, 1, 0)), .friction = shape.friction},
-      Obstacle::wall,
-      Contact::Shape::face,
-      wall,
-      shape.from,
-      model_.radius(particle),
-      mobility_.inverse_mass[particle],
-      0,
-      shape.restitution,
-      pose};
-  if (shape.radius) {
-    contact.shape = shape.inside ? Contact::Shape::hollow : Contact::Shape::ball;
-    contact.reach =
-        shape.inside ? std::max(*shape.radius - contact.reach, 0.0) : *shape.radius + contact.reach;
-  } else if (!shape.normal) {
-    contact.reach = std::max(contact.reach + shape.thickness / 2, tolerance::skin * slop_);
+/// All but the gap, the normal and the wall's motion.
+Contact Geometry::describe(const RowId& id) const {
+  Contact contact{{id, id.obstacle == Obstacle::link, id.is_collision() ? Vec3(-1, 0, 0) : Vec3(0, 1, 0)}};
+  contact.inverse_mass = mobility_.inverse_mass[id.particle];
+  contact.other_inverse_mass = id.is_pair() ? mobility_.inverse_mass[id.other] : 0;
+  const double radius = model_.radius(id.particle);
+  if (id.is_wall()) {
+    const scene::Wall& wall = model_.scene().walls[id.index];
+    contact.point = wall.from;
+    contact.friction = wall.friction;
+    contact.restitution = wall.restitution;
+    if (wall.radius) {
+      contact.shape = wall.inside ? Contact::Shape::hollow : Contact::Shape::ball;
+      contact.reach = std::max(wall.inside ? *wall.radius - radius : *wall.radius + radius, 0.0);
+    } else {
+      contact.normal = wall.normal.value_or(contact.normal);
+      contact.reach = wall.normal ? radius : std::max(radius + wall.thickness / 2, tolerance::skin * slop_);
+    }
+  } else if (id.is_collision()) {
+    contact.shape = Contact::Shape::ball;
+    contact.reach = radius + model_.radius(id.other);
+    contact.friction = model_.scene().contacts.friction;
+    contact.restitution = model_.scene().contacts.restitution;
+  } else if (id.obstacle == Obstacle::rope) {
+    const DrawnLink& rope = model_.contents().ropes[id.index];
+    contact.shape = Contact::Shape::hollow;
+    contact.point = id.is_pair() ? Vec3(0) : rope.to.point;
+    contact.reach = rope.rest_length;
+  } else {
+    contact.shape = Contact::Shape::link;
   }
-  move_to(position, contact);
   return contact;
 }
 
@@ -116,42 +140,30 @@ void Geometry::move_to(const Vec3& position, Contact& contact) const {
   contact.measure(position);
 }
 
-Contact Geometry::wall_contact(std::uint32_t particle, std::uint32_t wall, const Vec3& position) const {
-  return contact_at(particle, wall, position, wall_pose(wall));
-}
-
-Contact Geometry::pair_contact(std::uint32_t a, std::uint32_t b, const Vec3& relative_position) const {
-  const scene::Contacts& law = model_.scene().contacts;
-  Contact contact{{.particle = a, .other = b, .normal = {-1, 0, 0}, .friction = law.friction},
-                  Obstacle::particle,
-                  Contact::Shape::ball,
-                  b,
-                  Vec3(0),
-                  model_.radius(a) + model_.radius(b),
-                  mobility_.inverse_mass[a],
-                  mobility_.inverse_mass[b],
-                  law.restitution};
-  contact.measure(relative_position);
+Contact Geometry::contact(const RowId& id, const Vec3& position) const {
+  Contact contact = describe(id);
+  if (id.is_wall()) contact.wall = pose(id.index);
+  move_to(position, contact);
   return contact;
 }
 
-Contact Geometry::rope_contact(std::uint32_t rope) const {
-  const auto& [from, to, length, rigid] = model_.contents().ropes[rope];
-  const std::uint32_t a = from.particle.value_or(0);
-  return {{.particle = a, .other = to.particle.value_or(Row::ground), .normal = {0, 1, 0}},
-          Obstacle::rope,
-          Contact::Shape::hollow,
-          rope,
-          to.particle ? Vec3(0) : to.point,
-          length,
-          mobility_.inverse_mass[a],
-          to.particle ? mobility_.inverse_mass[*to.particle] : 0};
+Contact Geometry::contact(const RowId& id, ConstPoints x) const {
+  if (id.obstacle != Obstacle::link) return contact(id, id.relative(x));
+  Contact link = describe(id);
+  link.measure(x, {}, constraints_);
+  link.zero_gap();
+  return link;
 }
 
-Contact Geometry::rope_contact(std::uint32_t rope, ConstPoints x) const {
-  Contact contact = rope_contact(rope);
-  contact.measure(contact.relative(x));
-  return contact;
+void Geometry::measure(std::span<Contact> contacts, ConstPoints x, ConstPoints v) const {
+  for (Contact& contact : contacts) contact.measure(x, v, constraints_);
+}
+
+void Geometry::append_ties(const Linkage& linkage, ConstPoints x, double slack,
+                           std::vector<Contact>& out) const {
+  for (const RowId& id : linkage.contacts) {
+    if (const Contact tie = contact(id, x); tie.response() > 0 && tie.gap < slack) out.push_back(tie);
+  }
 }
 
 void Geometry::drop_hidden_ends(std::vector<Contact>& contacts, std::size_t first) const {
@@ -175,57 +187,39 @@ void Geometry::drop_hidden_ends(std::vector<Contact>& contacts, std::size_t firs
 void Geometry::touching_walls(std::uint32_t particle, const Vec3& position, std::vector<Contact>& out) const {
   const std::size_t first = out.size();
   walls_near(position, model_.radius(particle) + 2 * threshold_, [&](std::uint32_t wall) {
-    const Contact contact = wall_contact(particle, wall, position);
+    const Contact contact = this->contact(on_wall(particle, wall), position);
     if (contact.gap < threshold_) out.push_back(contact);
   });
   if (out.size() > first + 1) drop_hidden_ends(out, first);
 }
 
-void Geometry::touching(ConstPoints x, const std::vector<bool>& piled, std::vector<Contact>& out) {
+void Geometry::touching(ConstPoints x, const std::vector<bool>& piled, bool pairs,
+                        std::vector<Contact>& out) {
   out.clear();
   const auto loose = [&](std::uint32_t i) { return mobility_.moves(i) && !piled[i]; };
   if (std::ranges::none_of(std::views::iota(0U, static_cast<std::uint32_t>(x.size())), loose)) return;
-  if (model_.scene().contacts.particles) {
-    balls_.resize(x.size());
-    std::size_t count = 0;
-    for (std::uint32_t i = 0; i < x.size(); ++i) {
-      if (mobility_.present(i)) balls_[count++] = {x[i], model_.radius(i) + threshold_ / 2, i};
-    }
-    balls_.resize(count);
-    for (const auto& [a, b] : grid_.overlaps(balls_)) {
-      if ((loose(a) || loose(b)) && can_collide(a, b)) out.push_back(pair_contact(a, b, x[a] - x[b]));
-    }
+  const auto ball_of = [&](std::uint32_t i) {
+    return PairGrid::Ball{x[i], model_.radius(i) + threshold_ / 2, i};
+  };
+  for (const RowId& id : pairs ? find_pairs(ball_of) : std::span<RowId>()) {
+    if (loose(id.particle) || loose(id.other)) out.push_back(contact(id, x));
   }
   for (std::uint32_t i = 0; i < x.size(); ++i) {
     if (loose(i)) touching_walls(i, x[i], out);
   }
-  for (std::uint32_t rope = 0; rope < rope_count(); ++rope) {
-    const Contact contact = rope_contact(rope, x);
-    if (contact.gap < threshold_ && (loose(contact.particle) || (contact.is_pair() && loose(contact.other))))
-      out.push_back(contact);
-  }
-}
-
-Vec3 Geometry::stop_at_walls(std::uint32_t particle, const Vec3& from, const Vec3& to) const {
-  const Path path = Path::line(from, to);
-  double first = 1;
-  walls_near(path.center(), model_.radius(particle) + path.range() + threshold_, [&](std::uint32_t wall) {
-    const Vec3& offset = wall_pose(wall).position;
-    if (const auto entry = wall_entry(particle, wall, Path::line(from - offset, to - offset), slop_ / 8))
-      first = std::min(first, entry->fraction);
-  });
-  return first < 1 ? path.at(first) : to;
+  if (out.empty() && model_.contents().ropes.empty()) return;
+  for (const Linkage& linkage : linkages_.all()) append_ties(linkage, x, threshold_, out);
 }
 
 bool Geometry::ran_off(const Contact& rest, const Vec3& position) const {
   if (rest.shape != Contact::Shape::face) return false;
-  const Contact now = wall_contact(rest.particle, rest.index, position);
+  const Contact now = contact(rest, position);
   if (now.shape == Contact::Shape::face) return false;
   if (glm::length(tangential(flattened(position - now.wall.position - now.point), rest.normal)) < threshold_)
     return false;
   bool carried = false;
   walls_near(position, model_.radius(rest.particle) + 2 * threshold_, [&](std::uint32_t wall) {
-    const Contact next = wall_contact(rest.particle, wall, position);
+    const Contact next = contact(on_wall(rest.particle, wall), position);
     carried =
         carried || (next.gap < threshold_ && glm::distance(next.normal, rest.normal) < tolerance::negligible);
   });

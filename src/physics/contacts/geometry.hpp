@@ -1,44 +1,44 @@
 #pragma once
 
 #include <algorithm>
-#include <glm/common.hpp>
 #include <optional>
 #include <vector>
 
-#include "physics/contacts/aftermath.hpp"
+#include "physics/contacts/contact.hpp"
+#include "physics/contacts/islands.hpp"
 #include "physics/contacts/pair_grid.hpp"
+#include "physics/contacts/report.hpp"
 #include "physics/contacts/track.hpp"
 #include "physics/contacts/walls.hpp"
-#include "physics/mobility.hpp"
+#include "physics/dynamics.hpp"
 #include "physics/rows/tolerances.hpp"
 
 namespace phasebox::physics {
 
 /// A step from one state to another.
 struct Motion {
-  const Model& model;
   const ode::Vector& from;
   const ode::Vector& to;
   double t;
   double h;
-
-  Path path(std::size_t i) const {
-    return Path::hermite(model.positions(from)[i], model.velocities(from)[i], model.positions(to)[i],
-                         model.velocities(to)[i], h);
-  }
 };
 
-struct WallHit {
-  std::uint32_t wall = 0;
-  double fraction = 0;  ///< Of the step.
-  bool jump = false;    ///< The wall got there in no time.
-};
+using Island = IslandOf<Contact>;
+
+/// The particles that rods, wires and ropes tie together. A blow on one of them acts on all.
+using Linkage = IslandOf<RowId>;
+
+inline RowId on_wall(std::uint32_t particle, std::uint32_t wall) { return {particle, Row::ground, wall}; }
 
 /// What touches what, and which paths go where they must not. It changes no particle.
 class Geometry {
  public:
-  /// All three must outlive it.
-  Geometry(const Model& model, const Mobility& mobility, Prescribed& prescribed);
+  /// The dynamics must outlive it.
+  explicit Geometry(Dynamics& dynamics);
+
+  const Model& model() const { return model_; }
+  const Mobility& mobility() const { return mobility_; }
+  const IslandFinder<RowId>& linkages() const { return linkages_; }
 
   /// Anything closer than this is touching.
   double threshold() const { return threshold_; }
@@ -49,16 +49,43 @@ class Geometry {
   /// How far a contact that is closed and still may sink, since a step can only approximate its surface.
   double sink(const Contact& contact) const;
 
-  double radius(std::uint32_t particle) const { return model_.radius(particle); }
+  /// The length that an overlap is judged by: the smaller radius that is not 0.
+  double size(const RowId& id) const {
+    const auto [small, large] = std::minmax({model_.radius(id.particle), model_.radius(id.second())});
+    return small > 0 ? small : large > 0 ? large : tolerance::size_of_a_point * threshold_;
+  }
 
-  // Walls at one moment.
+  bool can_collide(std::uint32_t a, std::uint32_t b) const {
+    return (mobility_.moves(a) || mobility_.moves(b)) && model_.radius(a) + model_.radius(b) > 0;
+  }
+
+  /// The pairs that can collide and whose balls overlap. ball_of(i) is one that holds a particle on its whole
+  /// way. The pairs, and the grid of the balls, are valid until the next call.
+  template <class BallOf>
+  std::vector<RowId>& find_pairs(const BallOf& ball_of) {
+    balls_.resize(model_.scene().contacts.particles ? model_.size() : 0);
+    std::size_t count = 0;
+    for (std::uint32_t i = 0; i < balls_.size(); ++i) {
+      if (mobility_.present(i)) balls_[count++] = ball_of(i);
+    }
+    balls_.resize(count);
+    return overlapping_pairs();
+  }
+  PairGrid& grid() { return grid_; }
+
+  // At one moment.
 
   /// Puts the moving walls where they are at time t.
   void set_time(double t);
+  const Pose& pose(std::uint32_t wall) const { return groups_[group_of_wall_[wall]].pose; }
 
-  const Pose& wall_pose(std::uint32_t wall) const { return groups_[group_of_wall_[wall]].pose; }
+  /// A link's gap is 0 here, so that it keeps its drift, which is some lanes' lesson.
+  Contact contact(const RowId& id, ConstPoints x) const;
+  Contact contact(const RowId& id, const Vec3& relative_position) const;  ///< Of any but a link.
+  void measure(std::span<Contact> contacts, ConstPoints x, ConstPoints v = {}) const;
 
-  Contact wall_contact(std::uint32_t particle, std::uint32_t wall, const Vec3& position) const;
+  /// Appends a linkage's links, and the ropes that have less than this slack.
+  void append_ties(const Linkage& linkage, ConstPoints x, double slack, std::vector<Contact>& out) const;
 
   /// Appends the contacts of one particle with the walls it touches.
   void touching_walls(std::uint32_t particle, const Vec3& position, std::vector<Contact>& out) const;
@@ -67,104 +94,58 @@ class Geometry {
   /// that is not there. This looks at one particle's contacts, from `first` on.
   void drop_hidden_ends(std::vector<Contact>& contacts, std::size_t first) const;
 
-  /// Replaces `out` with all contacts, except those of a pile with the walls and with itself.
-  void touching(ConstPoints x, const std::vector<bool>& piled, std::vector<Contact>& out);
+  /// Replaces `out` with all contacts, except those of a pile with the walls and with itself. Without
+  /// `pairs`, particles do not touch each other.
+  void touching(ConstPoints x, const std::vector<bool>& piled, bool pairs, std::vector<Contact>& out);
 
-  /// Where a particle stops if it is moved in a straight line: at `to`, or at the first wall.
-  Vec3 stop_at_walls(std::uint32_t particle, const Vec3& from, const Vec3& to) const;
+  /// Moves a particle in a straight line, as far as the first wall. Returns that, if there is one.
+  std::optional<RowId> move(std::uint32_t particle, const Vec3& to, Points x) const;
 
   /// True if a particle that rested on a wall's face is now beyond its end, with no other wall to carry on.
   bool ran_off(const Contact& rest, const Vec3& position) const;
 
-  // Walls through a step.
+  // Through a step.
 
   /// Works out the walls' tracks, which all that follows needs.
-  std::optional<Impasse> follow_walls(double t, double h);
+  std::optional<ContactFailure> follow_walls(double t, double h);
+  const Track& track(std::uint32_t wall) const { return groups_[group_of_wall_[wall]].track; }
+  double wall_range() const { return wall_range_; }  ///< Half the furthest that any wall moves.
 
   /// Puts the moving walls where they are at this fraction of the step.
   void set_fraction(double fraction);
-  Pose wall_pose(std::uint32_t wall, double fraction) const;
 
-  bool wall_jumps(std::uint32_t wall) const {
-    return std::ranges::any_of(groups_[group_of_wall_[wall]].track.pieces(), &Track::Piece::jump);
+  /// A quick test, which in a gas or a pile is false for nearly all.
+  bool may_meet_a_wall(const Vec3& center, double radius) const {
+    return std::ranges::any_of(groups_, [&](const Group& group) {
+      return group.walls.may_reach(center - group.track.center(), radius + group.track.range() + threshold_);
+    });
   }
 
-  /// Half the furthest that any wall moves in the step.
-  double wall_range() const {
-    double range = 0;
-    for (const Group& group : groups_) range = std::max(range, group.track.range());
-    return range;
-  }
-
-  /// Over the whole step.
-  Vec3 mean_wall_velocity(std::uint32_t wall) const {
-    return groups_[group_of_wall_[wall]].track.mean_velocity();
-  }
-
-  /// True if the ends of the step do not tell how the wall moves in between.
-  bool wall_shakes(std::uint32_t wall) const {
-    return groups_[group_of_wall_[wall]].track.pieces().size() > 1;
-  }
-
-  /// Calls visit(wall) for each wall that comes within `distance` of `center` during the step, or may.
-  template <class Visit>
-  void walls_in_reach(const Vec3& center, double distance, const Visit& visit) const {
-    for (const Group& group : groups_)
-      group.walls.near(center - group.track.center(), distance + group.track.range(), visit);
-  }
-
-  /// The same for the walls that a particle may come within `margin` of on a path, the first ones first.
-  /// `visit` may cut the path short, and is then spared the walls beyond.
+  /// Calls visit(wall) for each wall that a particle may come within `margin` of on a path, the first ones
+  /// first. `visit` may cut the path short, and is then spared the walls beyond.
   template <class Visit>
   void walls_along(std::uint32_t particle, const Path& path, double margin, const Visit& visit) const {
+    const double distance = model_.radius(particle) + margin + tolerance::skin * slop_;
     for (const Group& group : groups_) {
-      const Vec3 middle = group.track.center();
-      const double distance = model_.radius(particle) + margin + group.track.range() +
-                              tolerance::skin * slop_ + (group.motion ? threshold_ : 0);
-      if (group.motion) group.walls.along(path - Path{{middle, middle, middle, middle}}, distance, visit);
-      if (!group.motion) group.walls.along(path, distance, visit);
+      if (!group.motion) {
+        group.walls.along(path, distance, visit);
+        continue;
+      }
+      const Path middle = Path::line(group.track.center(), group.track.center());
+      group.walls.along(path - middle, distance + group.track.range() + threshold_, visit);
     }
   }
 
-  /// A quick test for a straight move. In a crowd it is false for nearly all.
-  bool may_meet_a_wall(std::uint32_t particle, const Vec3& from, const Vec3& to, double margin) const {
-    const Vec3 move = glm::abs(to - from);
-    bool near = false;
-    walls_in_reach(from, model_.radius(particle) + margin + move.x + move.y + move.z + threshold_,
-                   [&](std::uint32_t /*wall*/) { near = true; });
-    return near;
-  }
+  /// The fraction of the step at which a path first enters a wall. It runs from the fraction `from` to the
+  /// step's end, and is followed up to `to`.
+  std::optional<double> wall_hit(const RowId& id, const Path& path, double from, double to = 1) const;
 
-  /// Where a path first enters a wall. It runs from the fraction `from` of the step to its end, and is
-  /// followed up to `to`.
-  std::optional<WallHit> wall_hit(std::uint32_t particle, std::uint32_t wall, const Path& path, double from,
-                                  double to = 1, bool locate = true) const;
+  /// The share of a path, of one particle as seen from another or from a rope's fixed end, at which they hit.
+  std::optional<double> hit(const RowId& id, const Path& path) const;
 
-  /// The contact that a particle must respect on a straight way between two positions: the one that it meets,
-  /// or else one that it is clear of.
-  Contact wall_ahead(std::uint32_t particle, std::uint32_t wall, const Vec3& from, const Vec3& to) const;
-
-  /// Some contact whose gap the motion takes below zero, as it stands at the motion's end.
-  std::optional<Contact> any_penetration(const Motion& motion);
-
-  // Pairs.
-
-  bool can_collide(std::uint32_t a, std::uint32_t b) const {
-    return (mobility_.moves(a) || mobility_.moves(b)) && model_.radius(a) + model_.radius(b) > 0;
-  }
-  Contact pair_contact(std::uint32_t a, std::uint32_t b, const Vec3& relative_position) const;
-
-  /// The fraction of a's path, as seen from b, at which the two first meet.
-  std::optional<double> pair_hit(std::uint32_t a, std::uint32_t b, const Path& path) const;
-
-  // Ropes.
-
-  std::uint32_t rope_count() const { return static_cast<std::uint32_t>(model_.contents().ropes.size()); }
-  Contact rope_contact(std::uint32_t rope) const;  ///< Not yet measured.
-  Contact rope_contact(std::uint32_t rope, ConstPoints x) const;
-
-  /// The fraction of a path, of its first end as seen from the other, at which it goes taut.
-  std::optional<double> rope_hit(const Contact& rope, const Path& path) const;
+  /// The contact that a particle must respect on a straight way, which began at this fraction of the step:
+  /// the one that it meets, or else one that it is clear of. Its gap is that at `from`.
+  Contact wall_ahead(const RowId& id, const Vec3& from, double fraction, const Vec3& to) const;
 
  private:
   /// Walls that move as one, or that stand still.
@@ -181,26 +162,25 @@ class Geometry {
     for (const Group& group : groups_) group.walls.near(center - group.pose.position, distance, visit);
   }
 
-  Contact contact_at(std::uint32_t particle, std::uint32_t wall, const Vec3& position,
-                     const Pose& pose) const;
+  std::vector<RowId>& overlapping_pairs();
+  Contact describe(const RowId& id) const;
   void move_to(const Vec3& position, Contact& contact) const;
-  double floor_of(const Contact& start, const Path& path) const;
-  std::optional<Entry> find_entry(Contact contact, const Path& path, double floor,
-                                  std::optional<double> resolution) const;
-  std::optional<Entry> wall_entry(std::uint32_t particle, std::uint32_t wall, const Path& path,
-                                  std::optional<double> resolution) const;
-  std::optional<Entry> pair_entry(std::uint32_t a, std::uint32_t b, const Path& path,
-                                  std::optional<double> resolution) const;
+  std::optional<double> find_entry(Contact& contact, const Path& path, double floor, double limit) const;
+  std::optional<double> entry(const RowId& id, const Path& path, double limit = 1) const;
 
   const Model& model_;
   const Mobility& mobility_;
   Prescribed& prescribed_;
-  double threshold_;
-  double slop_;
+  Constraints* constraints_;
+  double threshold_ = 0;
+  double slop_ = 0;
+  double wall_range_ = 0;
   std::vector<Group> groups_;
   std::vector<std::uint32_t> group_of_wall_;
+  IslandFinder<RowId> linkages_;
   PairGrid grid_;
   std::vector<PairGrid::Ball> balls_;
+  std::vector<RowId> pairs_;
 };
 
 }  // namespace phasebox::physics

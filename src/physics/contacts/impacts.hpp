@@ -9,9 +9,7 @@
 
 #include <vector>
 
-#include "physics/contacts/aftermath.hpp"
-#include "physics/contacts/islands.hpp"
-#include "physics/rows/crush.hpp"
+#include "physics/contacts/geometry.hpp"
 #include "physics/rows/sweeps.hpp"
 
 namespace phasebox::physics {
@@ -22,31 +20,25 @@ class Impacts {
 
   /// Sets each contact's rest speed from the accelerations `a` that press the island together.
   /// `lateness` is how long an impact can have gone unnoticed.
-  void find_rest_speeds(Island island, ConstPoints v, ConstPoints a, double threshold, double lateness);
+  void find_rest_speeds(Island& island, ConstPoints v, ConstPoints a, double threshold, double lateness);
 
   /// Changes v until no contact is closing. False if there was nothing to do.
-  bool resolve(Island island, Points v, double t, Aftermath& out);
-
-  /// Slows the parting of the contacts by as much as takes this energy, if they have it.
-  void take_back(Island island, Points v, double energy);
+  bool resolve(const Island& island, Points v, double t, ContactReport& out);
 
  private:
-  std::span<const Row> close(std::span<const Contact> contacts, ConstPoints v);
-  void rebound(Island island, Points v, double t, double rounding, Aftermath& out);
-  void add_friction(Points v);
-  void come_to_rest(Island island, Points v);
+  void rebound(const Island& island, Points v, double t, double scale, ContactReport& out);
+  void add_friction(const Island& island, Points v);
+  void come_to_rest(const Island& island, Points v);
   void give(std::span<const Contact> contacts, std::span<const Row> rows, Points v);
-  bool is_wedged(ConstPoints v) const;
-  double kinetic_energy(ConstPoints v) const;
+  bool is_wedged(const Island& island) const;
 
   const Mobility& mobility_;
   ExactSolver solver_;
   SweepSolver sweeps_;
   std::vector<Contact> chosen_;
   std::vector<Row> rows_;
-  std::vector<std::uint32_t> particles_;
-  std::vector<Vec3> velocities_;  ///< Theirs, before the impact.
-  double work_ = 0;               ///< Of the impulses so far.
+  ode::Vector changes_;  ///< That the impulses so far have made,
+  double work_ = 0;      ///< and their work.
   double fastest_drive_ = 0;
 };
 

@@ -1,56 +1,89 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
+#include <utility>
 #include <vector>
 
-#include "physics/contacts/contact.hpp"
+#include "physics/rows/row.hpp"
 
 namespace phasebox::physics {
 
-/// Union-find: sorts particles into the sets that some joins connect.
-class DisjointSets {
- public:
-  /// Makes each particle a set of its own again, in time proportional to the joins since the last call.
-  void reset(std::size_t particle_count);
-  void join(std::uint32_t a, std::uint32_t b);
+/// Contacts that are linked through moving particles, and so must be solved together.
+template <class Item>
+struct IslandOf {
+  std::vector<Item> contacts;
+  std::vector<std::uint32_t> particles;  ///< Those that move.
 
-  /// One particle that stands for the whole set.
-  std::uint32_t root(std::uint32_t particle) {
-    while (parents_[particle] != particle) particle = parents_[particle] = parents_[parents_[particle]];
-    return particle;
+  void clear() {
+    contacts.clear();
+    particles.clear();
   }
-
-  /// Groups some items by set, keeping their order within each. On entry `places` holds a particle of each
-  /// item, and on return the item's place in the new order. The result gives where each group ends.
-  std::span<const std::uint32_t> group(std::span<std::uint32_t> places);
-
- private:
-  std::vector<std::uint32_t> parents_;
-  std::vector<std::uint32_t> joined_;
-  std::vector<std::uint32_t> group_by_root_;  ///< Counted from 1; all 0 between calls.
-  std::vector<std::uint32_t> roots_;
-  std::vector<std::uint32_t> ends_;
 };
 
-/// Contacts that are linked through moving particles, and so must be solved together.
-using Island = std::span<Contact>;
-
+/// By union-find, in time proportional to the contacts.
+template <class Item>
 class IslandFinder {
  public:
-  /// Reorders the contacts into islands, keeping their order within each. Islands of links alone are left
-  /// out. Valid until the next call.
-  const std::vector<Island>& find(std::vector<Contact>& contacts, std::size_t particle_count);
+  /// Each of `also` gets an island even if it has no contact. The result is valid until the next call.
+  std::span<IslandOf<Item>> find(std::span<const Item> contacts, const Mobility& mobility,
+                                 std::span<const std::uint32_t> also = {}) {
+    nodes_.resize(mobility.mass.size());
+    for (; count_ > 0; islands_[--count_].clear()) {
+      for (const std::uint32_t i : islands_[count_ - 1].particles) nodes_[i] = {};
+    }
+    for (const RowId& contact : contacts) {
+      if (!mobility.moves(contact.particle) || !mobility.moves(contact.second())) continue;
+      const auto [low, high] = std::minmax({root(contact.particle), root(contact.second())});
+      if (low != high) nodes_[high].parent = low;
+    }
+    for (const Item& contact : contacts) {
+      std::uint32_t island = none;
+      for (const std::uint32_t i : {contact.particle, contact.second()}) {
+        if (mobility.moves(i)) island = nodes_[i].island != none ? nodes_[i].island : enter(i);
+      }
+      if (island != none) islands_[island].contacts.push_back(contact);
+    }
+    for (const std::uint32_t i : also) enter(i);
+    return std::span(islands_).first(count_);
+  }
 
-  const std::vector<Island>& islands() const { return islands_; }
+  std::span<const IslandOf<Item>> all() const { return std::span(islands_).first(count_); }
+
+  /// Null if it is in none.
+  const IslandOf<Item>* of(std::uint32_t particle) const {
+    return count_ == 0 || nodes_[particle].island == none ? nullptr : &islands_[nodes_[particle].island];
+  }
 
  private:
-  DisjointSets sets_;
-  std::vector<std::uint32_t> places_;
-  std::vector<Contact> sorted_;
-  std::vector<Island> islands_;
-};
+  static constexpr std::uint32_t none = UINT32_MAX;
 
-/// The particles that these contacts can move, in order, each once.
-void list_particles(std::span<const Contact> contacts, std::vector<std::uint32_t>& out);
+  struct Node {
+    std::uint32_t parent = none;
+    std::uint32_t island = none;
+  };
+
+  /// One particle that stands for all that have been joined to this one. The way there is shortened.
+  std::uint32_t root(std::uint32_t particle) {
+    std::uint32_t top = particle;
+    while (nodes_[top].parent != none) top = nodes_[top].parent;
+    while (particle != top) particle = std::exchange(nodes_[particle].parent, top);
+    return top;
+  }
+
+  /// Lists a particle in its island, if it is not there yet.
+  std::uint32_t enter(std::uint32_t particle) {
+    std::uint32_t& island = nodes_[particle].island;
+    if (island != none) return island;
+    island = nodes_[particle].parent == none ? count_++ : enter(root(particle));
+    if (islands_.size() < count_) islands_.emplace_back();
+    islands_[island].particles.push_back(particle);
+    return island;
+  }
+
+  std::vector<Node> nodes_;
+  std::vector<IslandOf<Item>> islands_;  ///< Those from count_ on are only kept for their memory.
+  std::uint32_t count_ = 0;
+};
 
 }  // namespace phasebox::physics

@@ -64,22 +64,17 @@ inline Vec3 velocity_between(const Vec3& v0, const Vec3& v1, const Vec3& mean, d
   return v0 + s * (v1 - v0) + 6 * s * (1 - s) * (mean - (v0 + v1) / 2.0);
 }
 
-/// Where a straight path from p, by d, first comes within `reach` of the origin, or else comes closest. The
-/// plane there stops a particle that would hit, and leaves alone one that would pass by.
-inline Vec3 meeting_point(const Vec3& p, const Vec3& d, double reach) {
+/// The share of a straight path from p, by d, at which it first comes within `reach` of the origin, or else
+/// comes closest.
+inline double meeting(const Vec3& p, const Vec3& d, double reach) {
   const double approach = -glm::dot(p, d);
   const double excess = glm::dot(p, p) - reach * reach;
-  if (approach <= 0 || excess <= 0) return p;
-  const double discriminant = approach * approach - glm::dot(d, d) * excess;
-  const double s =
-      discriminant > 0 ? excess / (approach + std::sqrt(discriminant)) : approach / glm::dot(d, d);
-  return p + std::min(s, 1.0) * d;
+  if (approach <= 0 || excess <= 0) return 0;
+  const double closest = approach / glm::dot(d, d);
+  const double miss = glm::length(p + closest * d);
+  if (miss >= reach) return std::min(closest, 1.0);
+  // In this form the root of |p + s d| = reach keeps its digits however long the path is.
+  return std::min(excess / (approach + std::sqrt(glm::dot(d, d) * (reach - miss) * (reach + miss))), 1.0);
 }
-
-/// The last point of a path that is known to be clear.
-struct Entry {
-  double fraction = 0;
-  Vec3 position{0};
-};
 
 }  // namespace phasebox::physics

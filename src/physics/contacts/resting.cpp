@@ -2,9 +2,6 @@
 
 #include <algorithm>
 
-#include "physics/prescribed.hpp"
-#include "physics/rows/tolerances.hpp"
-
 namespace phasebox::physics {
 namespace {
 
@@ -21,38 +18,33 @@ Vec3 mean_heading(const Vec3& slip, const Vec3& drive, double limit, double h) {
   return until_stop * forward + (1 - until_stop) * from_rest;
 }
 
-/// A lane that lands on the moment of sticking lets a contact slide until then. Any other stops it within the
-/// step, if friction is enough for that.
-bool slides_on(const Vec3& slip, const RestChooser::Step& step) {
-  return step.creep && glm::length(slip) > *step.creep;
-}
-
 }  // namespace
 
-RestChooser::RestChooser(const Model& model, const Mobility& mobility, Prescribed& prescribed,
-                         Constraints* constraints)
-    : model_(model),
-      mobility_(mobility),
-      prescribed_(prescribed),
-      solver_(mobility),
-      sweeps_(mobility),
-      forces_(mobility, prescribed),
-      matrix_(mobility),
-      supported_(3 * model.size()) {
-  forces_.set_constraints(constraints);
-}
+RestChooser::RestChooser(Dynamics& dynamics, Geometry& geometry, double usual_h)
+    : dynamics_(dynamics),
+      geometry_(geometry),
+      creep_(tolerance::creep * geometry.threshold() / usual_h),
+      solver_(dynamics.mobility()),
+      sweeps_(dynamics.mobility()),
+      unit_masses_(dynamics.model().size()),
+      supported_(3 * dynamics.model().size()),
+      free_(supported_.size()) {}
+
+/// A lane that lands on the moment of sticking lets a contact slide until then. Any other stops it within the
+/// step, if friction is enough for that.
+bool RestChooser::slides_on(const Vec3& slip) const { return watched_ && glm::length(slip) > creep_; }
 
 /// The forces of the closed contacts, and the accelerations that they leave. False if there are none to be
 /// found: friction can wedge a sliding particle so that more force only calls for more.
-bool RestChooser::solve(ConstPoints v, ConstPoints a, const Step& step) {
+bool RestChooser::solve(std::span<const std::uint32_t> particles, ConstPoints v, ConstPoints a) {
   const Points supported(supported_);
   rows_.clear();
   scale_ = 0;
   for (const Contact& contact : closed_) {
-    rows_.push_back(contact.at_rate(contact.unsupported(v, a)));
+    // The links' own forces are in `a` already.
+    rows_.push_back(contact.at_rate(contact.two_sided ? 0 : contact.parting_acceleration(v, a)));
     scale_ = std::max({scale_, std::abs(rows_.back().rate), glm::length(contact.acceleration(a))});
-    supported.set(contact.particle, a[contact.particle]);
-    if (contact.is_pair()) supported.set(contact.other, a[contact.other]);
+    for (const std::uint32_t i : {contact.particle, contact.second()}) supported.set(i, a[i]);
   }
   bool found = true;
   if (std::ranges::none_of(closed_, [](const Contact& contact) { return contact.friction > 0; })) {
@@ -62,40 +54,38 @@ bool RestChooser::solve(ConstPoints v, ConstPoints a, const Step& step) {
       const Vec3 slip = closed_[i].sliding(v);
       rows_[i].friction = closed_[i].friction;
       // No force stops a slip in no time: asking for that makes friction oppose it with all that it has.
-      rows_[i].slip = slides_on(slip, step)
-                          ? 1e12 * scale_ * glm::normalize(slip)
-                          : slip / step.h + tangential(closed_[i].acceleration(a), closed_[i].normal);
+      rows_[i].slip = slides_on(slip) ? tolerance::unstoppable * scale_ * glm::normalize(slip)
+                                      : slip / h_ + tangential(closed_[i].acceleration(a), closed_[i].normal);
     }
-    const double residual = tolerance::negligible / 10 * scale_;
-    found = sweeps_.relax(rows_, {residual, 25, residual, 200}) <= residual;
+    const double residual = tolerance::rest_residual * scale_;
+    found =
+        sweeps_.relax(rows_, particles,
+                      {residual, tolerance::rest_sweeps, residual, tolerance::most_rest_sweeps}) <= residual;
   }
-  for (std::size_t i = 0; i < closed_.size(); ++i) closed_[i].give(rows_[i].whole_push(), supported);
+  give_pushes(rows_, dynamics_.mobility(), supported);
   return found;
 }
 
-RestingContact RestChooser::describe(const Contact& contact, const Row& row, ConstPoints v,
-                                     const Step& step) const {
-  RestingContact rest{.contact = contact, .force = row.whole_push(), .slip = contact.sliding(v)};
-  if (contact.is_wall()) rest.motion = prescribed_.motion_of_wall(contact.index);
-  rest.driven = rest.motion ||
-                (contact.is_pair() && (model_.carried(contact.particle) || model_.carried(contact.other)));
-  rest.contact.rest_speed =
-      std::sqrt(2 * std::min(std::abs(row.push) * contact.response(), scale_) * step.threshold);
-  if (contact.friction == 0) return rest;
-
-  const Vec3 along = tangential(contact.acceleration(ConstPoints(supported_)), contact.normal);
-  // A thousand times what the solver leaves.
-  rest.stuck = !slides_on(rest.slip, step) &&
-               glm::length(along + rest.slip / step.h) <= 100 * tolerance::negligible * scale_;
-  if (rest.stuck) rest.braking = -rest.slip / step.h;
+RestingContact RestChooser::describe(const Contact& contact, const Row& row, ConstPoints v) const {
+  const Model& model = dynamics_.model();
+  RestingContact rest{contact};
+  rest.force = row.whole_push();
+  rest.slip = rest.sliding(v);
+  if (rest.is_wall()) rest.motion = dynamics_.prescribed().motion_of_wall(rest.index);
+  rest.driven = rest.motion || model.carried(rest.particle) || model.carried(rest.second());
+  rest.rest_speed =
+      std::sqrt(2 * std::min(std::abs(row.push) * rest.response(), scale_) * geometry_.threshold());
+  const Vec3 along = tangential(rest.acceleration(ConstPoints(supported_)), rest.normal);
+  rest.stuck = rest.friction > 0 && !slides_on(rest.slip) &&
+               glm::length(along + rest.slip / h_) <= tolerance::stuck * scale_;
+  if (rest.stuck) rest.braking = -rest.slip / h_;
   return rest;
 }
 
 /// For a contact that slides. False if its slip turns too much within the step for that to be foreseen.
-bool RestChooser::choose_heading(RestingContact& rest, bool alone, const Step& step) const {
-  const Contact& contact = rest.contact;
-  const Vec3 along = tangential(contact.acceleration(ConstPoints(supported_)), contact.normal);
-  const Vec3 braking = contact.response() * tangential(rest.force, contact.normal);
+bool RestChooser::choose_heading(RestingContact& rest, bool alone) const {
+  const Vec3 along = tangential(rest.acceleration(ConstPoints(supported_)), rest.normal);
+  const Vec3 braking = rest.response() * tangential(rest.force, rest.normal);
   const double limit = glm::length(braking);
   if (limit == 0) return true;
   const double speed = glm::length(rest.slip);
@@ -103,86 +93,67 @@ bool RestChooser::choose_heading(RestingContact& rest, bool alone, const Step& s
   const Vec3 sideways = tangential(along, forward);
   // Friction that follows the slip is smooth only while the slip stays well away from 0. Where nothing turns
   // the slip, as in a plane, there is nothing to follow.
-  rest.steers =
-      speed > 2 * step.h * std::max(glm::length(along), limit) &&
-      (glm::length(sideways) > tolerance::negligible * scale_ || contact.shape == Contact::Shape::end);
+  rest.steers = speed > 2 * h_ * std::max(glm::length(along), limit) &&
+                (glm::length(sideways) > tolerance::negligible * scale_ || rest.shape == Contact::Shape::end);
   if (rest.steers) {
     rest.heading = forward;
   } else if (alone) {
-    rest.heading = slides_on(rest.slip, step) ? glm::normalize(rest.slip + step.h / 2 * sideways)
-                                              : mean_heading(rest.slip, along - braking, limit, step.h);
+    rest.heading = slides_on(rest.slip) ? glm::normalize(rest.slip + h_ / 2 * sideways)
+                                        : mean_heading(rest.slip, along - braking, limit, h_);
   } else {
     // Any other heading than the solver's would change the forces of the other contacts.
     rest.heading = -braking / limit;
-    const double turn = slides_on(rest.slip, step) ? step.h * glm::length(sideways) / speed
-                                                   : glm::distance(forward, rest.heading);
+    const double turn =
+        slides_on(rest.slip) ? h_ * glm::length(sideways) / speed : glm::distance(forward, rest.heading);
     return turn < tolerance::most_turn ||
-           speed <= std::max(step.creep.value_or(0), 1e-3 * step.h * glm::length(along));
+           speed <= std::max(watched_ ? creep_ : 0, tolerance::still * h_ * glm::length(along));
   }
   return true;
 }
 
-void RestChooser::choose(Island island, ConstPoints v, ConstPoints a, const Step& step,
-                         std::vector<Cluster>& clusters, std::vector<std::uint32_t>& piled) {
+void RestChooser::choose(const Island& island, ConstPoints v, ConstPoints a, double h, bool watched,
+                         std::vector<Cluster>& clusters, Pile& pile) {
+  h_ = h;
+  watched_ = watched;
+  const auto add_to_pile = [&](const std::vector<std::uint32_t>& particles) {
+    pile.particles.insert(pile.particles.end(), particles.begin(), particles.end());
+  };
   closed_.clear();
-  for (const Contact& contact : island) {
-    const double still = tolerance::still * contact.rest_speed +
-                         tolerance::negligible *
-                             (glm::length(v[contact.particle]) + step.h * glm::length(a[contact.particle]));
+  for (const Contact& contact : island.contacts) {
+    const double still =
+        tolerance::still * contact.rest_speed +
+        tolerance::negligible * (glm::length(v[contact.particle]) + h * glm::length(a[contact.particle]));
     if (contact.two_sided || contact.parting_speed(v) <= still) closed_.push_back(contact);
   }
-  if (!solve(v, a, step)) {
-    list_particles(closed_, bearing_);
-    piled.insert(piled.end(), bearing_.begin(), bearing_.end());
-    return;
-  }
+  if (!solve(island.particles, v, a)) return add_to_pile(island.particles);
 
   // Contacts that bear nothing are left out, and the island may fall into several clusters.
-  const auto owner = [&](std::uint32_t i) { return closed_[i].mover(); };
-  sets_.reset(model_.size());
   bearing_.clear();
-  for (std::uint32_t i = 0; i < closed_.size(); ++i) {
-    const Contact& contact = closed_[i];
-    if (!contact.two_sided && rows_[i].push * contact.response() <= tolerance::negligible * scale_) continue;
-    bearing_.push_back(i);
-    if (contact.inverse_mass > 0 && contact.other_inverse_mass > 0)
-      sets_.join(contact.particle, contact.other);
+  for (std::size_t i = 0; i < closed_.size(); ++i) {
+    if (closed_[i].two_sided || rows_[i].push * closed_[i].response() > tolerance::negligible * scale_)
+      bearing_.push_back(describe(closed_[i], rows_[i], v));
   }
-  while (!bearing_.empty()) {
-    Cluster cluster{.watched = step.creep.has_value()};
-    std::size_t real = 0;
-    std::size_t unknowns = 0;
-    std::erase_if(bearing_, [&, root = sets_.root(owner(bearing_.front()))](std::uint32_t i) {
-      if (sets_.root(owner(i)) != root) return false;
-      unknowns += cluster.contacts.emplace_back(describe(closed_[i], rows_[i], v, step)).directions();
-      real += closed_[i].is_tie() ? 0 : 1;
-      cluster.particles.push_back(owner(i));
-      if (closed_[i].other_inverse_mass > 0) cluster.particles.push_back(closed_[i].other);
-      return true;
-    });
-    if (std::ranges::all_of(cluster.contacts, [](const auto& rest) { return rest.contact.two_sided; }))
-      continue;
-    std::ranges::sort(cluster.particles);
-    cluster.particles.erase(std::unique(cluster.particles.begin(), cluster.particles.end()),
-                            cluster.particles.end());
+  for (const IslandOf<RestingContact>& part : islands_.find(bearing_, dynamics_.mobility())) {
+    if (std::ranges::all_of(part.contacts, &Row::two_sided)) continue;
+    Cluster cluster{part, watched};
     cluster.longest_step = longest_step(cluster, v, a);
-    // Exactness is worth up to four halvings of the step, where steps are halved at all.
-    bool exact = real <= tolerance::most_cluster_contacts && unknowns <= tolerance::most_exact_rows &&
-                 cluster.longest_step >= (step.creep ? step.h / 16 : step.h);
+    bool exact = cluster.longest_step >= (watched ? tolerance::shortest_held * h : h);
+    std::size_t contacts = 0;
+    std::size_t unknowns = 0;
     for (RestingContact& rest : cluster.contacts) {
-      if (rest.contact.friction > 0 && !rest.stuck)
-        exact = exact && choose_heading(rest, cluster.contacts.size() == 1, step);
+      contacts += rest.is_tie() ? 0 : 1;
+      unknowns += rest.directions();
+      if (rest.friction > 0 && !rest.stuck) exact = exact && choose_heading(rest, part.contacts.size() == 1);
     }
-    if (exact) {
-      find_redundant(cluster);
-      clusters.push_back(std::move(cluster));
+    if (exact && contacts <= tolerance::most_cluster_contacts && unknowns <= tolerance::most_exact_rows) {
+      find_redundant(clusters.emplace_back(std::move(cluster)));
     } else {
-      piled.insert(piled.end(), cluster.particles.begin(), cluster.particles.end());
+      add_to_pile(part.particles);
     }
   }
 }
 
-/// Normals are looked at before tangents.
+/// With every mass 1, so that only the geometry counts. Normals are looked at before tangents.
 void RestChooser::find_redundant(Cluster& cluster) {
   if (cluster.contacts.size() == 1) return;
   std::vector<Row> rows;
@@ -190,14 +161,15 @@ void RestChooser::find_redundant(Cluster& cluster) {
   for (std::size_t k = 0; k < 3; ++k) {
     for (RestingContact& rest : cluster.contacts) {
       if (k >= rest.directions()) continue;
-      rows.emplace_back(rest.contact.at_rate(0)).normal =
-          directions_of(rest.contact.normal, rest.contact.normal)[k];
+      rows.push_back({rest, true, rest.direction(k, rest.normal)});
       flags.push_back(&rest.redundant[k]);
     }
   }
-  matrix_.assemble_geometry(rows);
+  for (const std::uint32_t i : cluster.particles) unit_masses_[i] = 1;
+  unit_matrix_.assemble(rows, {}, true);
+  for (const std::uint32_t i : cluster.particles) unit_masses_[i] = 0;
   // A pivot is the squared sine of the angle between a row and the span of those kept before it.
-  matrix_.factor([&](std::size_t i, double pivot) {
+  unit_matrix_.factor([&](std::size_t i, double pivot) {
     *flags[i] = pivot <= tolerance::parallel_pivot;
     return *flags[i] ? 0 : pivot;
   });
@@ -207,54 +179,83 @@ void RestChooser::find_redundant(Cluster& cluster) {
 /// locking, and a small turn of a normal changes them a lot. And a ball under the force N swings about its
 /// place at ω² = N / (m r), which the step must resolve.
 double RestChooser::longest_step(const Cluster& cluster, ConstPoints v, ConstPoints a) const {
-  double longest = std::numeric_limits<double>::infinity();
+  double longest = HUGE_VAL;
   if (cluster.contacts.size() == 1) return longest;
   double load = 0;
   for (const std::uint32_t i : cluster.particles)
-    load += mobility_.mass[i] * std::max(glm::length(a[i]), scale_);
+    load += dynamics_.mobility().mass[i] * std::max(glm::length(a[i]), scale_);
   double leverage = 1;
   for (const RestingContact& rest : cluster.contacts)
     leverage = std::max(leverage, glm::length(rest.force) / load);
   for (const RestingContact& rest : cluster.contacts) {
-    const Contact& contact = rest.contact;
-    if (contact.two_sided && contact.centripetal(v) != 0) {
-      const double turning = std::abs(contact.centripetal(v)) / glm::length(contact.sliding(v));
-      longest = std::min(longest, tolerance::most_turn / (leverage * turning));
-    }
-    if (contact.shape == Contact::Shape::face || contact.two_sided || rest.stuck) continue;
-    const double turning = leverage * glm::length(contact.sliding(v)) / contact.reach;
-    const double swinging = std::sqrt(glm::length(rest.force) * contact.response() / contact.reach);
-    longest = std::min({longest, tolerance::most_turn / turning, tolerance::most_swing / swinging});
+    if (rest.shape == Contact::Shape::face || rest.stuck) continue;
+    const double swinging =
+        rest.two_sided ? 0 : std::sqrt(glm::length(rest.force) * rest.response() / rest.reach);
+    longest = std::min(
+        {longest, tolerance::most_turn / (leverage * rest.turning(v)), tolerance::most_swing / swinging});
   }
   return longest;
 }
 
-double RestChooser::strain(const Cluster& cluster, ConstPoints x, ConstPoints v, double t, ConstPoints a,
-                           const Step& step) {
-  forces_.hold(cluster, x, v, t, a);
-  double excess = 0;
-  bool redundant = false;
-  for (std::size_t i = 0; i < cluster.contacts.size(); ++i) {
-    const Contact& now = forces_.contacts()[i];
-    const Vec3& force = forces_.forces()[i];
-    redundant = redundant || cluster.contacts[i].redundant != std::array<bool, 3>{};
-    if (now.two_sided) continue;
-    const double normal = glm::dot(force, now.normal);
-    const double friction =
-        cluster.contacts[i].stuck ? glm::length(tangential(force, now.normal)) - now.friction * normal : 0;
-    excess = std::max(excess, std::max(-normal, friction) * now.response());
+std::optional<Contact> RestChooser::find_change(const Motion& motion, const Support& support) {
+  const Model& model = dynamics_.model();
+  geometry_.set_time(motion.t + motion.h);
+  for (const Cluster& cluster : support.clusters) {
+    for (const RestingContact& rest : cluster.contacts) {
+      if (geometry_.ran_off(rest, model.positions(motion.to)[rest.particle])) return rest;
+      if (!cluster.watched || rest.stuck || rest.heading == Vec3(0)) continue;
+      // It should have stuck, or turned round, and has been driven backwards by friction instead.
+      Contact now = rest;
+      if (rest.motion) now.wall = geometry_.pose(now.index);
+      now.measure(now.relative(model.positions(motion.to)));
+      const double before = std::min(glm::dot(rest.slip, rest.heading), 0.0);
+      if (glm::dot(now.sliding(model.velocities(motion.to)), rest.heading) < before - creep_) return now;
+    }
   }
-  if (!redundant || excess * step.h <= step.creep.value_or(0)) return excess;
+  if (std::ranges::none_of(support.clusters, &Cluster::watched)) return std::nullopt;
+  h_ = motion.h;
+  watched_ = true;
+  const int samples = dynamics_.is_driven() ? tolerance::strain_samples : 1;
+  for (int sample = samples; sample > 0; --sample) {
+    const double s = static_cast<double>(sample) / samples;
+    const double t = motion.t + s * h_;
+    between_ = (1 - s) * motion.from + s * motion.to;
+    const Points x = model.positions(between_);
+    const Points v = model.velocities(between_);
+    for (std::uint32_t i = 0; s < 1 && i < x.size(); ++i) {
+      x.set(i, Path::hermite(model.positions(motion.from)[i], model.velocity(motion.from, i),
+                             model.positions(motion.to)[i], model.velocity(motion.to, i), h_)
+                   .at(s));
+    }
+    dynamics_.prescribed().carry(t, x, v);
+    dynamics_.free_acceleration(between_, t, Points(free_));
+    for (const Cluster& cluster : support.clusters) {
+      if (cluster.watched && is_strained(cluster, x, v, t, Points(free_))) return cluster.contacts.front();
+    }
+  }
+  return std::nullopt;
+}
 
-  // Redundant contacts may be able to share the load in another way, and then nothing changes.
-  closed_.assign(forces_.contacts().begin(), forces_.contacts().end());
-  if (!solve(v, a, step)) return excess;
+/// True if to go on holding a cluster as it was chosen makes a difference: a contact has to pull, or needs
+/// more friction than it has, and redundant ones cannot share the load in another way.
+bool RestChooser::is_strained(const Cluster& cluster, ConstPoints x, ConstPoints v, double t, ConstPoints a) {
+  SupportForces& held = dynamics_.support_forces();
+  held.hold(cluster, x, v, t, a);
+  double excess = 0;
+  for (std::size_t i = 0; i < cluster.contacts.size(); ++i) {
+    const Contact& now = held.contacts()[i];
+    const double normal = glm::dot(held.forces()[i], now.normal);
+    const double friction = glm::length(tangential(held.forces()[i], now.normal)) - now.friction * normal;
+    if (!now.two_sided)
+      excess = std::max(excess, std::max(-normal, cluster.contacts[i].stuck ? friction : 0) * now.response());
+  }
+  if (excess * h_ <= creep_) return false;
+  closed_.assign(held.contacts().begin(), held.contacts().end());
+  if (!solve(cluster.particles, v, a)) return true;
   const Points difference(supported_);
-  for (std::size_t i = 0; i < closed_.size(); ++i) closed_[i].give(-forces_.forces()[i], difference);
-  double largest = 0;
-  for (const std::uint32_t i : cluster.particles)
-    largest = std::max(largest, glm::distance(difference[i], a[i]));
-  return std::min(excess, largest);
+  for (std::size_t i = 0; i < closed_.size(); ++i) closed_[i].give(-held.forces()[i], difference);
+  return std::ranges::any_of(
+      cluster.particles, [&](std::uint32_t i) { return glm::distance(difference[i], a[i]) * h_ > creep_; });
 }
 
 }  // namespace phasebox::physics

@@ -3,56 +3,51 @@
 // Chooses the contacts that will rest through the next step, and whether friction holds each or only slows
 // it. It also tells when such a choice has stopped being right: a contact has lifted off, slipped or stuck.
 
-#include "physics/contacts/islands.hpp"
-#include "physics/contacts/support_forces.hpp"
+#include "physics/contacts/geometry.hpp"
 #include "physics/rows/sweeps.hpp"
 
 namespace phasebox::physics {
 
 class RestChooser {
  public:
-  /// The coming step.
-  struct Step {
-    double h = 0;
-    double threshold = 0;
+  /// Both must outlive it. `usual_h` is the lane's whole step.
+  RestChooser(Dynamics& dynamics, Geometry& geometry, double usual_h);
 
-    /// If the lane halves its steps to land on changes: the speed that counts as none.
-    std::optional<double> creep;
-  };
+  /// For a step of length h, which if `watched` is halved to land on changes. `a` holds the free
+  /// accelerations, and no contact of the island is closing. What rests becomes clusters, or joins the pile
+  /// if it cannot be solved exactly.
+  void choose(const Island& island, ConstPoints v, ConstPoints a, double h, bool watched,
+              std::vector<Cluster>& clusters, Pile& pile);
 
-  /// All must outlive it. `constraints` may be null.
-  RestChooser(const Model& model, const Mobility& mobility, Prescribed& prescribed, Constraints* constraints);
-
-  /// `a` holds the free accelerations, and no contact of the island is closing. Appends to `clusters` what
-  /// rests and can be solved exactly, and to `piled` the particles of what cannot.
-  void choose(Island island, ConstPoints v, ConstPoints a, const Step& step, std::vector<Cluster>& clusters,
-              std::vector<std::uint32_t>& piled);
-
-  /// How wrong it is to go on holding a cluster as it was chosen, as an acceleration. 0 until a contact has
-  /// to pull, or needs more friction than it has.
-  double strain(const Cluster& cluster, ConstPoints x, ConstPoints v, double t, ConstPoints a,
-                const Step& step);
+  /// A contact that has changed within the step, and too long before its end.
+  std::optional<Contact> find_change(const Motion& motion, const Support& support);
 
  private:
-  bool solve(ConstPoints v, ConstPoints a, const Step& step);
-  RestingContact describe(const Contact& contact, const Row& row, ConstPoints v, const Step& step) const;
-  bool choose_heading(RestingContact& rest, bool alone, const Step& step) const;
+  bool slides_on(const Vec3& slip) const;
+  bool solve(std::span<const std::uint32_t> particles, ConstPoints v, ConstPoints a);
+  RestingContact describe(const Contact& contact, const Row& row, ConstPoints v) const;
+  bool choose_heading(RestingContact& rest, bool alone) const;
   void find_redundant(Cluster& cluster);
   double longest_step(const Cluster& cluster, ConstPoints v, ConstPoints a) const;
+  bool is_strained(const Cluster& cluster, ConstPoints x, ConstPoints v, double t, ConstPoints a);
 
-  const Model& model_;
-  const Mobility& mobility_;
-  Prescribed& prescribed_;
+  Dynamics& dynamics_;
+  Geometry& geometry_;
+  double creep_;  ///< A speed that counts as none.
   ExactSolver solver_;
   SweepSolver sweeps_;
-  SupportForces forces_;
-  RowMatrix matrix_;
-  DisjointSets sets_;
+  std::vector<double> unit_masses_;
+  RowMatrix unit_matrix_{unit_masses_};
+  IslandFinder<RestingContact> islands_;
+
+  double h_ = 0;
+  bool watched_ = false;
   std::vector<Contact> closed_;
   std::vector<Row> rows_;
-  std::vector<std::uint32_t> bearing_;
+  std::vector<RestingContact> bearing_;
   double scale_ = 0;       ///< The largest acceleration in the problem.
   ode::Vector supported_;  ///< Accelerations, of the closed contacts' particles.
+  ode::Vector between_, free_;
 };
 
 }  // namespace phasebox::physics

@@ -2,19 +2,21 @@
 
 #include <algorithm>
 
+#include "physics/rows/tolerances.hpp"
+
 namespace phasebox::physics {
+
+Vec3 RestingContact::direction(std::size_t k, const Vec3& normal_now) const {
+  if (k == 0) return normal_now;
+  const Vec3 aside = 2 * normal.z * normal.z < 1 ? Vec3(0, 0, 1) : Vec3(1, 0, 0);
+  const Vec3 tangent = glm::normalize(glm::cross(aside, normal_now));
+  return k == 1 ? tangent : glm::cross(normal_now, tangent);
+}
 
 bool Cluster::curved() const {
   return std::ranges::any_of(contacts, [](const RestingContact& rest) {
-    return rest.contact.shape != Contact::Shape::face && (!rest.stuck || rest.rubs());
+    return rest.shape != Contact::Shape::face && (!rest.stuck || rest.rubs());
   });
-}
-
-bool Cluster::rubs() const { return std::ranges::any_of(contacts, &RestingContact::rubs); }
-
-Vec3 Pile::push_on(std::size_t particle) const {
-  const auto found = std::ranges::lower_bound(pushes, particle, {}, &std::pair<std::uint32_t, Vec3>::first);
-  return found != pushes.end() && found->first == particle ? found->second : Vec3(0);
 }
 
 bool Support::depends_on_velocity() const {
@@ -23,12 +25,15 @@ bool Support::depends_on_velocity() const {
   });
 }
 
-bool Support::rubs() const { return std::ranges::any_of(clusters, &Cluster::rubs); }
+bool Support::rubs() const {
+  return std::ranges::any_of(clusters, [](const Cluster& cluster) {
+    return std::ranges::any_of(cluster.contacts, &RestingContact::rubs);
+  });
+}
 
 std::size_t Support::bytes() const {
   std::size_t sum = pile.particles.capacity() * sizeof(std::uint32_t) +
-                    pile.loads.capacity() * sizeof(Pile::Load) +
-                    pile.pushes.capacity() * sizeof(pile.pushes.front());
+                    pile.loads.capacity() * sizeof(Pile::Load) + pile.pushes.capacity() * sizeof(Vec3);
   for (const Cluster& cluster : clusters)
     sum += 2 * sizeof cluster + cluster.contacts.capacity() * sizeof(RestingContact);
   return sum;
@@ -45,11 +50,10 @@ bool Support::pile_up_curved() {
 bool Support::acts_like(const std::vector<Cluster>& others) const {
   const auto alike = [](const RestingContact& a, const RestingContact& b) {
     const bool same_friction = a.stuck == b.stuck && a.braking == b.braking && a.steers == b.steers &&
-                               (a.steers || glm::distance(a.heading, b.heading) < 1e-12);
+                               (a.steers || glm::distance(a.heading, b.heading) < tolerance::speed_rounding);
     const bool same_share =
         a.redundant == b.redundant && (a.redundant == std::array<bool, 3>{} || a.force == b.force);
-    return a.contact.joins_same_bodies(b.contact) && a.contact.shape == b.contact.shape && same_friction &&
-           same_share;
+    return RowId(a) == b && a.shape == b.shape && same_friction && same_share;
   };
   return std::ranges::equal(clusters, others, [&](const Cluster& a, const Cluster& b) {
     return std::ranges::equal(a.contacts, b.contacts, alike);

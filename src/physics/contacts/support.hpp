@@ -6,25 +6,24 @@
 // and held through the next, and their forces are part of f(u, t). So every method keeps a resting particle
 // on its surface without knowing that it is there, and at its own order.
 //
-// More than a few make a pile, which pile_solver.hpp puts right after each step.
+// More than a few make a pile, which pile.hpp puts right after each step.
 
 #include <array>
-#include <limits>
 #include <optional>
 #include <vector>
 
 #include "physics/contacts/contact.hpp"
+#include "physics/contacts/islands.hpp"
 
 namespace phasebox::physics {
 
-struct RestingContact {
-  Contact contact;
+/// A contact as it was when it was chosen.
+struct RestingContact : Contact {
   std::optional<std::uint32_t> motion;  ///< Its wall's, in Prescribed.
   bool driven = false;                  ///< By a moving wall or a carried particle.
-  Vec3 force{0};                        ///< As it was chosen, friction included.
-  Vec3 slip{0};                         ///< Likewise.
+  Vec3 force{0};                        ///< Friction included.
 
-  /// Friction holds it, or stops it by the end of this step with the relative acceleration `braking`.
+  /// Friction holds it, or stops its slip by the end of this step with the relative acceleration `braking`.
   bool stuck = false;
   Vec3 braking{0};
 
@@ -37,38 +36,31 @@ struct RestingContact {
   std::array<bool, 3> redundant{};
 
   std::size_t directions() const { return stuck ? 3 : 1; }
+  Vec3 direction(std::size_t k, const Vec3& normal_now) const;
   bool rubs() const { return stuck ? slip != Vec3(0) : heading != Vec3(0); }
 };
 
-struct Cluster {
-  std::vector<std::uint32_t> particles;
-  std::vector<RestingContact> contacts;
+struct Cluster : IslandOf<RestingContact> {
   bool watched = false;  ///< Steps land on the moments when its contacts lift off, slip or stick.
 
   /// Over a longer step its normals would turn too far for the same contacts to make sense.
-  double longest_step = std::numeric_limits<double>::infinity();
+  double longest_step = HUGE_VAL;
 
   bool curved() const;
-  bool rubs() const;
 };
 
 struct Pile {
   /// What one contact bore in the last step, which is the solver's first guess in the next.
-  struct Load {
-    std::uint32_t particle = 0;
-    std::uint32_t index = 0;
-    Obstacle obstacle = Obstacle::particle;
+  struct Load : RowId {
     double force = 0;
     Vec3 friction{0};
   };
 
   std::vector<std::uint32_t> particles;  ///< Of all the lane's piles.
   std::vector<Load> loads;
+  std::vector<Vec3> pushes;  ///< The mean acceleration that those gave each particle. It is only shown.
 
-  /// The mean acceleration that those contacts gave each particle, in the particles' order. It is only shown.
-  std::vector<std::pair<std::uint32_t, Vec3>> pushes;
-
-  Vec3 push_on(std::size_t particle) const;
+  Vec3 push_on(std::size_t particle) const { return particle < pushes.size() ? pushes[particle] : Vec3(0); }
   void clear() {
     particles.clear();
     loads.clear();

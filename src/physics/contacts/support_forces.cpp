@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "physics/contacts/linkages.hpp"
-#include "physics/prescribed.hpp"
 #include "physics/rows/tolerances.hpp"
 
 namespace phasebox::physics {
@@ -17,103 +15,83 @@ Vec3 sliding_force(const RestingContact& rest, const Contact& now, ConstPoints v
   return now.normal - now.friction * glm::length(rest.heading) / glm::length(along) * along;
 }
 
-/// The relative acceleration that a contact's force must cancel.
-Vec3 unwanted(const RestingContact& rest, const Contact& now, ConstPoints v, ConstPoints a) {
-  return now.parting_acceleration(v, a) * now.normal +
-         tangential(now.acceleration(a) - rest.braking, now.normal);
+/// Against the velocity that it should have at the end of a step of length h.
+Vec3 velocity_drift(const RestingContact& rest, const Contact& now, ConstPoints v, double h) {
+  if (!rest.stuck) return now.parting_speed(v) * now.normal;
+  return now.velocity(v) - tangential(rest.slip + h * rest.braking, now.normal);
 }
 
 }  // namespace
 
-std::array<Vec3, 3> directions_of(const Vec3& normal, const Vec3& normal_when_chosen) {
-  const Vec3 aside = std::abs(normal_when_chosen.z) < 0.7 ? Vec3(0, 0, 1) : Vec3(1, 0, 0);
-  const Vec3 tangent = glm::normalize(glm::cross(aside, normal));
-  return {normal, tangent, glm::cross(normal, tangent)};
-}
-
 void SupportForces::measure(const Cluster& cluster, ConstPoints x, double t) {
   measured_.clear();
   for (const RestingContact& rest : cluster.contacts) {
-    Contact& contact = measured_.emplace_back(rest.contact);
+    Contact& contact = measured_.emplace_back(rest);
     if (rest.motion) contact.wall = prescribed_.at(*rest.motion, t);
-    if (contact.two_sided) measure_link(*constraints_, x, {}, contact);
-    contact.measure(contact.relative(x));
+    contact.measure(x, {}, constraints_);
   }
 }
 
-void SupportForces::hold(const Cluster& cluster, ConstPoints x, ConstPoints v, double t, ConstPoints a) {
-  measure(cluster, x, t);
-  if (measured_.size() == 1) {
+/// Finds the pushes that cancel error(i), a vector for each contact.
+template <class Error>
+void SupportForces::cancel(const Cluster& cluster, ConstPoints v, bool is_force, const Error& error) {
+  if (const Contact& now = measured_.front(); measured_.size() == 1) {
     const RestingContact& rest = cluster.contacts.front();
-    const Contact& now = measured_.front();
-    const Vec3 cancel =
-        rest.stuck ? unwanted(rest, now, v, a) : now.parting_acceleration(v, a) * sliding_force(rest, now, v);
-    forces_.assign(1, -cancel / now.response());
+    const Vec3 wrong = rest.stuck ? error(0) : glm::dot(now.normal, error(0)) * sliding_force(rest, now, v);
+    forces_.assign(1, -wrong / now.response());
     return;
   }
   rows_.clear();
-  unknowns_.clear();
   directions_.clear();
+  given_.clear();
+  rates_.clear();
   for (std::size_t i = 0; i < measured_.size(); ++i) {
     const RestingContact& rest = cluster.contacts[i];
-    const Contact& now = measured_[i];
-    const auto directions =
-        rest.stuck ? directions_of(now.normal, rest.contact.normal) : std::array<Vec3, 3>{now.normal};
+    const Vec3 wrong = error(i);
     for (std::size_t k = 0; k < rest.directions(); ++k) {
-      Row& row = rows_.emplace_back(
-          now.at_rate(k == 0 ? now.unsupported(v, a) : glm::dot(directions[k], unwanted(rest, now, v, a))));
-      row.normal = directions[k];
-      row.push = glm::dot(rest.force, k == 0 ? rest.contact.normal : directions[k]);
-      directions_.push_back(rest.stuck ? directions[k] : sliding_force(rest, now, v));
-      unknowns_.push_back({i, !rest.redundant[k]});
+      const Vec3 direction = rest.direction(k, measured_[i].normal);
+      const double chosen = is_force ? glm::dot(rest.force, k == 0 ? rest.normal : direction) : 0;
+      rows_.push_back({rest, !rest.redundant[k], direction, 0, 0, chosen});
+      directions_.push_back(rest.stuck ? direction : sliding_force(rest, measured_[i], v));
+      given_.push_back(rest.redundant[k] ? chosen : 0);
+      rates_.push_back(glm::dot(direction, wrong));
     }
   }
+  // The rows that are solved for may pull.
   matrix_.assemble(rows_, directions_);
-  solve_unknowns();
-}
-
-void SupportForces::solve_unknowns() {
-  pushes_.clear();
-  rates_.clear();
-  for (std::size_t k = 0; k < rows_.size(); ++k) {
-    pushes_.push_back(unknowns_[k].solved ? 0 : rows_[k].push);
-    rates_.push_back(rows_[k].rate);
-  }
-  matrix_.add_product(pushes_, rates_);
-  matrix_.factor([&](std::size_t k, double pivot) { return unknowns_[k].solved ? pivot : 0; });
+  matrix_.add_product(given_, rates_);
+  matrix_.factor([&](std::size_t k, double pivot) { return rows_[k].two_sided ? pivot : 0; });
   matrix_.solve(rates_);
   // If a method has run wild and made the system singular, the chosen forces must do.
   const bool found = std::ranges::all_of(rates_, [](double push) { return std::isfinite(push); });
   forces_.assign(measured_.size(), Vec3(0));
-  for (std::size_t k = 0; k < rows_.size(); ++k) {
-    if (found && unknowns_[k].solved) rows_[k].push = -rates_[k];
-    forces_[unknowns_[k].contact] += rows_[k].push * directions_[k];
+  for (std::size_t i = 0, k = 0; i < measured_.size(); ++i) {
+    for (const std::size_t end = k + cluster.contacts[i].directions(); k < end; ++k)
+      forces_[i] += (found ? given_[k] - rates_[k] : rows_[k].push) * directions_[k];
   }
 }
 
-void SupportForces::let_go_of_pulls(const Cluster& cluster) {
-  while (true) {
-    std::optional<std::size_t> hardest;
-    for (std::size_t k = 0; k < rows_.size(); ++k) {
-      if (rows_[k].two_sided || cluster.contacts[unknowns_[k].contact].stuck) continue;
-      if (rows_[k].push < (hardest ? rows_[*hardest].push : 0)) hardest = k;
-    }
-    if (!hardest) return;
-    unknowns_[*hardest].solved = false;
-    rows_[*hardest].push = 0;
-    solve_unknowns();
-  }
+/// The links' own forces are in `a` already.
+void SupportForces::hold(const Cluster& cluster, ConstPoints x, ConstPoints v, double t, ConstPoints a) {
+  measure(cluster, x, t);
+  cancel(cluster, v, true, [&](std::size_t i) {
+    const Contact& now = measured_[i];
+    if (now.two_sided) return Vec3(0);
+    return now.acceleration(a) + now.centripetal(v) * now.normal -
+           tangential(cluster.contacts[i].braking, now.normal);
+  });
+}
+
+void SupportForces::give(Points values) const {
+  for (std::size_t i = 0; i < measured_.size(); ++i) measured_[i].give(forces_[i], values);
 }
 
 Tally SupportForces::apply(const Support& support, ConstPoints x, ConstPoints v, double t, Points a) {
   Tally powers;
   for (const Cluster& cluster : support.clusters) {
     hold(cluster, x, v, t, a);
-    // Holding a contact closed through the step keeps f smooth. But several balls held together are a
-    // linkage, whose forces grow without bound as it straightens, so those may only push.
-    if (measured_.size() > 1 && cluster.curved()) let_go_of_pulls(cluster);
+    give(a);
     for (std::size_t i = 0; i < measured_.size(); ++i) {
-      measured_[i].give(forces_[i], a);
       if (cluster.contacts[i].rubs()) powers.dissipation -= glm::dot(forces_[i], measured_[i].sliding(v));
       if (cluster.contacts[i].driven) powers.power += glm::dot(forces_[i], measured_[i].drive(v));
     }
@@ -121,91 +99,52 @@ Tally SupportForces::apply(const Support& support, ConstPoints x, ConstPoints v,
   return powers;
 }
 
-/// drift(rest, now) is how far a contact is from where it should be, as a vector.
-template <class Drift>
-void SupportForces::find_drift(const Cluster& cluster, bool with_tangents, const Drift& drift) {
-  rows_.clear();
-  unknowns_.clear();
-  for (std::size_t i = 0; i < measured_.size(); ++i) {
-    const RestingContact& rest = cluster.contacts[i];
-    const Contact& now = measured_[i];
-    const std::size_t count = with_tangents ? rest.directions() : 1;
-    const auto directions =
-        count > 1 ? directions_of(now.normal, rest.contact.normal) : std::array<Vec3, 3>{now.normal};
-    for (std::size_t k = 0; k < count; ++k) {
-      if (rest.redundant[k]) continue;
-      Row& row = rows_.emplace_back(now.at_rate(glm::dot(directions[k], drift(rest, now))));
-      row.normal = directions[k];
-      row.two_sided = true;
-      unknowns_.push_back({i, true});
-    }
-  }
-}
-
-void SupportForces::undo_drift(Points values) {
-  if (measured_.size() == 1) {
-    // One contact's directions are at right angles, and do not affect each other.
-    for (Row& row : rows_) row.push = -row.rate / measured_.front().response();
-  } else {
-    solver_.solve(rows_);
-  }
-  for (std::size_t k = 0; k < rows_.size(); ++k)
-    measured_[unknowns_[k].contact].give(rows_[k].whole_push(), values);
-}
-
-double SupportForces::project(const Cluster& cluster, double t, double h, double threshold, Points x,
-                              Points v, Aftermath& out) {
-  // The rods are left as the method has left them, drift and all.
-  std::vector<Row> links;
-  for (const RestingContact& rest : cluster.contacts) {
-    if (!rest.contact.two_sided) continue;
-    links.resize(cluster.contacts.size());
-    Row& link = links[&rest - cluster.contacts.data()] = constraints_->row(rest.contact.index, x);
-    link.rate = glm::dot(link.normal, link.relative(v));
-  }
-  const auto link_of = [&](const RestingContact& rest) { return links[&rest - cluster.contacts.data()]; };
-  const auto in_position = [&](const RestingContact& rest, const Contact& now) {
-    if (now.two_sided) return (constraints_->row(now.index, x).gap - link_of(rest).gap) * now.normal;
-    return (now.gap - rest.contact.gap) * now.normal;
-  };
-  const auto in_velocity = [&](const RestingContact& rest, const Contact& now) {
-    if (now.two_sided) return now.velocity(v) - link_of(rest).rate * now.normal;
-    return now.velocity(v) - (rest.stuck ? tangential(rest.slip + h * rest.braking, now.normal) : Vec3(0));
-  };
-  if (std::ranges::any_of(cluster.contacts, &RestingContact::driven)) {
-    measure(cluster, x, t);
-    double jolt = 0;
-    for (std::size_t i = 0; i < measured_.size(); ++i) {
-      const RestingContact& rest = cluster.contacts[i];
-      const Contact& now = measured_[i];
-      const double speed = rest.stuck ? glm::length(in_velocity(rest, now)) : std::abs(now.parting_speed(v));
-      const double shift = std::abs(now.gap - rest.contact.gap);
-      if (rest.driven && !now.two_sided && (speed > rest.contact.rest_speed || shift > threshold))
-        jolt = std::max({jolt, speed, shift / h});
-    }
-    if (jolt > 0) return jolt;
-  }
-
-  for (int pass = 0; pass < (!links.empty() ? 3 : cluster.curved() ? 2 : 1); ++pass) {
-    measure(cluster, x, t);
-    find_drift(cluster, false, in_position);
-    undo_drift(x);
-  }
+double SupportForces::speed_jump(const Cluster& cluster, double t, double h, double threshold, ConstPoints x,
+                                 ConstPoints v) {
+  if (std::ranges::none_of(cluster.contacts, &RestingContact::driven)) return 0;
   measure(cluster, x, t);
-  find_drift(cluster, true, in_velocity);
-  undo_drift(v);
-  for (std::size_t k = 0; k < rows_.size(); ++k)
-    out.work += glm::dot(rows_[k].whole_push(), measured_[unknowns_[k].contact].drive(v));
-  // What friction has stopped on a wall is exactly still.
+  double jump = 0;
   for (std::size_t i = 0; i < measured_.size(); ++i) {
     const RestingContact& rest = cluster.contacts[i];
+    const double speed = glm::length(velocity_drift(rest, measured_[i], v, h));
+    const double shift = std::abs(measured_[i].gap - rest.gap);
+    if (rest.driven && !rest.two_sided && (speed > rest.rest_speed || shift > threshold))
+      jump = std::max({jump, speed, shift / h});
+  }
+  return jump;
+}
+
+/// The rods are left as the method has left them, drift and all.
+double SupportForces::project(const Cluster& cluster, double t, double h, Points x, Points v) {
+  const std::vector<RestingContact>& chosen = cluster.contacts;
+  measure(cluster, x, t);
+  gaps_.clear();
+  for (std::size_t i = 0; i < chosen.size(); ++i)
+    gaps_.push_back(chosen[i].two_sided ? measured_[i].gap : chosen[i].gap);
+  // Newton's method: once for planes, twice for round surfaces, and three times for rods.
+  for (int left = std::ranges::any_of(chosen, &Row::two_sided) ? 3
+                  : cluster.curved()                           ? 2
+                                                               : 1;
+       left > 0; --left) {
+    cancel(cluster, v, false,
+           [&](std::size_t i) { return (measured_[i].gap - gaps_[i]) * measured_[i].normal; });
+    give(x);
+    measure(cluster, x, t);
+  }
+  cancel(cluster, v, false, [&](std::size_t i) {
+    return chosen[i].two_sided ? Vec3(0) : velocity_drift(chosen[i], measured_[i], v, h);
+  });
+  give(v);
+  double work = 0;
+  for (std::size_t i = 0; i < chosen.size(); ++i) {
     const Contact& now = measured_[i];
-    const double rounding =
-        tolerance::negligible * (glm::length(rest.slip) + h * glm::length(rest.force) * now.response());
-    if (rest.stuck && now.is_wall() && glm::length(now.velocity(v)) <= rounding)
+    work += glm::dot(forces_[i], now.drive(v));
+    // What friction has stopped on a wall is exactly still.
+    const double scale = glm::length(now.slip) + h * glm::length(chosen[i].force) * now.response();
+    if (chosen[i].stuck && now.is_wall() && glm::length(now.velocity(v)) <= tolerance::negligible * scale)
       v.set(now.particle, now.wall.velocity);
   }
-  return 0;
+  return work;
 }
 
 }  // namespace phasebox::physics

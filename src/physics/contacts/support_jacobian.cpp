@@ -7,94 +7,73 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 #include "physics/blocks.hpp"
 #include "physics/contacts/support_forces.hpp"
+#include "physics/rows/tolerances.hpp"
 
 namespace phasebox::physics {
-namespace {
-
-/// How much of one particle's free acceleration ends up in another's.
-struct Share {
-  std::uint32_t particle;
-  Mat3 matrix;
-};
-using Shares = std::unordered_map<std::uint32_t, std::vector<Share>>;
-
-ode::Vector copy_of(ConstPoints points) {
-  ode::Vector copy;
-  copy = ode::as_sum({points.axis(0), 3 * points.size()});
-  return copy;
-}
-
-void mix_rows(const Shares& shares, ode::Jacobian& jacobian) {
-  std::vector<ode::Jacobian::Entry> free;
-  free.swap(jacobian.entries);
-  for (const ode::Jacobian::Entry& entry : free) {
-    const auto found = shares.find(entry.row);
-    if (found == shares.end()) {
-      jacobian.entries.push_back(entry);
-      continue;
-    }
-    for (const auto& [particle, matrix] : found->second) {
-      const Sensitivity mixed{matrix * to_matrix(entry.by_x), matrix * to_matrix(entry.by_v)};
-      mixed.add_to(jacobian, particle, entry.column, 1);
-    }
-  }
-}
-
-}  // namespace
 
 void SupportForces::apply_to_jacobian(const Support& support, ConstPoints x, ConstPoints v, double t,
                                       Points a, ode::Purpose purpose, ode::Jacobian& jacobian) {
-  ode::Vector x_values = copy_of(x);
-  ode::Vector v_values = copy_of(v);
-  ode::Vector free_values = copy_of(a);
-  const Points varied_x(x_values);
-  const Points varied_v(v_values);
-  const Points free(free_values);
-  Shares shares;
+  ode::Vector varied_x = copy_of(x);
+  ode::Vector varied_v = copy_of(v);
+  ode::Vector free = copy_of(a);
+  // For each particle: the others in whose accelerations its free one ends up, and by how much.
+  std::unordered_map<std::uint32_t, std::vector<std::pair<std::uint32_t, Mat3>>> shares;
   ode::Jacobian curvature;
 
   for (const Cluster& cluster : support.clusters) {
+    const std::vector<std::uint32_t>& particles = cluster.particles;
     // The derivative of every particle's acceleration by one particle's entry in `values`.
-    const auto derivatives = [&](Points values, std::uint32_t by, double step) {
-      std::vector<Mat3> result(cluster.particles.size(), Mat3(0));
+    const auto derivatives = [&](ode::Vector& values, std::uint32_t by, double step) {
+      std::vector<Mat3> result(particles.size(), Mat3(0));
       for (int axis = 0; axis < 3; ++axis) {
-        double& value = values.axis(axis)[by];
+        double& value = Points(values).axis(axis)[by];
         const double middle = value;
         for (const double side : {-1.0, 1.0}) {
           value = middle + side * step;
-          for (const std::uint32_t i : cluster.particles) a.set(i, free[i]);
-          hold(cluster, varied_x, varied_v, t, a);
-          for (std::size_t i = 0; i < measured_.size(); ++i) measured_[i].give(forces_[i], a);
-          for (std::size_t i = 0; i < result.size(); ++i) {
-            result[i][axis] += side / (2 * step) * a[cluster.particles[i]];
-          }
+          for (const std::uint32_t i : particles) a.set(i, Points(free)[i]);
+          hold(cluster, Points(varied_x), Points(varied_v), t, a);
+          give(a);
+          for (std::size_t i = 0; i < result.size(); ++i)
+            result[i][axis] += side / (2 * step) * a[particles[i]];
         }
         value = middle;
       }
       return result;
     };
-    for (const std::uint32_t by : cluster.particles) {
-      const auto by_free = derivatives(free, by, 1 + glm::length(free[by]));
-      for (std::size_t i = 0; i < by_free.size(); ++i)
-        shares[by].push_back({cluster.particles[i], by_free[i]});
+    const RestingContact& first = *std::ranges::find(cluster.contacts, false, &Row::two_sided);
+    const double load = glm::length(first.force) * first.response();
+    for (std::size_t k = 0; k < particles.size(); ++k) {
+      const std::uint32_t by = particles[k];
+      const auto by_free = derivatives(free, by, load + glm::length(Points(free)[by]));
+      for (std::size_t i = 0; i < particles.size(); ++i) shares[by].emplace_back(particles[i], by_free[i]);
       if (!cluster.curved()) continue;
-      const auto by_x = derivatives(
-          varied_x, by, 1e-5 * cluster.contacts.front().contact.reach + 1e-8 * glm::length(x[by]) + 1e-12);
-      const auto by_v = derivatives(varied_v, by, 1e-4 * glm::length(v[by]) + 1e-8);
+      // A point has no radius, but it hops by about the threshold at its rest speed.
+      const double length = first.reach + first.rest_speed * first.rest_speed / load +
+                            tolerance::coordinate_share * glm::length(x[by]);
+      const auto by_x = derivatives(varied_x, by, tolerance::difference_step * length);
+      const auto by_v =
+          derivatives(varied_v, by, tolerance::difference_step * (glm::length(v[by]) + first.rest_speed));
       // What is pressed onto a ball wants to slide off it, just as a compressed spring wants to buckle.
-      const Mat3& own = by_x[static_cast<std::size_t>(std::ranges::find(cluster.particles, by) -
-                                                      cluster.particles.begin())];
-      if (purpose == ode::Purpose::definite && own[0][0] + own[1][1] + own[2][2] > 0) continue;
-      for (std::size_t i = 0; i < by_x.size(); ++i) {
-        Sensitivity{by_x[i], by_v[i]}.add_to(curvature, cluster.particles[i], by, 1);
-      }
+      if (purpose == ode::Purpose::definite && by_x[k][0][0] + by_x[k][1][1] + by_x[k][2][2] > 0) continue;
+      for (std::size_t i = 0; i < particles.size(); ++i)
+        Sensitivity{by_x[i], by_v[i]}.add_to(curvature, particles[i], by, 1);
     }
   }
-  mix_rows(shares, jacobian);
-  jacobian.entries.insert(jacobian.entries.end(), curvature.entries.begin(), curvature.entries.end());
+
+  for (const ode::Jacobian::Entry& entry : std::exchange(jacobian.entries, std::move(curvature.entries))) {
+    const auto found = shares.find(entry.row);
+    if (found == shares.end()) {
+      jacobian.entries.push_back(entry);
+      continue;
+    }
+    for (const auto& [particle, share] : found->second)
+      Sensitivity{share * to_matrix(entry.by_x), share * to_matrix(entry.by_v)}.add_to(jacobian, particle,
+                                                                                       entry.column, 1);
+  }
 }
 
 }  // namespace phasebox::physics

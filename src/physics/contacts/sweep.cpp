@@ -6,285 +6,291 @@
 #include <algorithm>
 #include <tuple>
 
-#include "physics/rows/tolerances.hpp"
-
 namespace phasebox::physics {
 namespace {
 
 constexpr auto is_later = [](const auto& a, const auto& b) {
-  return std::tie(a.fraction, a.particle, a.index, a.obstacle) >
-         std::tie(b.fraction, b.particle, b.index, b.obstacle);
+  return a.fraction != b.fraction ? a.fraction > b.fraction : RowId(a) > RowId(b);
 };
 
 }  // namespace
 
-Sweep::Sweep(const Model& model, const Mobility& mobility, Geometry& geometry, Overlaps& overlaps,
-             const Linkages& linkages)
-    : model_(model),
-      mobility_(mobility),
+SweptStep::SweptStep(Dynamics& dynamics, Geometry& geometry, Projection& projection,
+                     SpeculativeContacts& speculative, bool only_piles)
+    : dynamics_(dynamics),
+      model_(dynamics.model()),
+      mobility_(dynamics.mobility()),
       geometry_(geometry),
-      overlaps_(overlaps),
-      linkages_(linkages),
-      impacts_(mobility),
-      solver_(mobility),
-      piles_(model, mobility, geometry, overlaps),
-      rest_speeds_(model.size()),
-      support_powers_(model.size()),
-      x_(3 * model.size()),
-      v_(3 * model.size()),
-      a_(3 * model.size()),
-      turning_(linkages.all().empty() ? 0 : 3 * model.size()) {}
+      projection_(projection),
+      only_piles_(only_piles),
+      impacts_(mobility_),
+      solver_(mobility_),
+      piles_(geometry, speculative),
+      flights_(model_.size()),
+      rest_speeds_(model_.size()),
+      support_powers_(model_.size()),
+      x_(3 * model_.size()),
+      v_(x_.size()),
+      a_(x_.size()),
+      turning_(geometry.linkages().all().empty() ? 0 : x_.size()) {}
 
-inline void Sweep::prefetch(std::uint32_t particle) const {
-  for (const void* part : flights_.memory(particle)) hwy::Prefetch(static_cast<const char*>(part));
-  hwy::Prefetch(&mobility_.inverse_mass[particle]);
+std::optional<Contact> SweptStep::first_hit(const Motion& motion, const Support& support) {
+  begin(motion, support);
+  find_first_hits();
+  if (hits_.empty()) return std::nullopt;
+  // Measured from the side it came from, so that a gap beyond a thin wall is negative.
+  geometry_.set_fraction(0);
+  Contact contact = geometry_.contact(hits_.front(), model_.positions(motion.from));
+  if (contact.is_wall()) contact.wall = geometry_.track(contact.index).at(1);
+  contact.measure(contact.relative(model_.positions(motion.to)));
+  return contact;
 }
 
-void Sweep::run(const Step& step, ode::Vector& to, Pile& next, Aftermath& out) {
-  step_ = &step;
-  note_statuses();
+void SweptStep::run(const Motion& motion, const Support& support, ode::Vector& to, Pile& next,
+                    ContactReport& out) {
+  begin(motion, support);
+  const auto linkages = geometry_.linkages().all();
+  if (!linkages.empty()) unswept_ = to;
+  // The rods' forces are found anew after a blow. But to fly on with the other forces of the step's start is
+  // an explicit step, which stiff springs would blow up.
+  const bool without_rods = !linkages.empty() && !model_.contents().has_springs;
+  if (without_rods) dynamics_.applied_acceleration(motion.from, t_, Points(a_));
+  for (const Linkage& linkage : linkages) {
+    for (const std::uint32_t i : linkage.particles) {
+      flights_[i].linked = mobility_.moves(i);
+      if (without_rods && flights_[i].linked) flights_[i].pull = Points(a_)[i];
+    }
+  }
+  for (const std::uint32_t i : support.pile.particles) add_to_pile(i);
+
   find_first_hits();
-  while (!hits_.empty() && !out.impasse) {
+  while (!hits_.empty() && !out.failure) {
     std::ranges::pop_heap(hits_, is_later);
     const Hit hit = hits_.back();
     hits_.pop_back();
-    // Hits come from all over memory, so those at the top of the heap are fetched while this one is worked
-    // out.
-    for (const Hit& coming : std::span(hits_).first(std::min<std::size_t>(hits_.size(), 3))) {
-      prefetch(coming.particle);
-      prefetch(coming.other);
-    }
-    if (!hits_.empty()) grid_.prefetch(flights_.start_of(hits_.front().particle));
-    if (flights_.status(hit.particle).hits != hit.particle_hits) continue;
-    if (flights_.status(hit.other).hits != hit.other_hits) continue;
+    // Hits come from all over memory, so the next is fetched while this one is worked out.
+    if (!hits_.empty()) prefetch(hits_.front());
+    if (flights_[hit.particle].legs != hit.legs || flights_[hit.second()].legs != hit.other_legs) continue;
+    geometry_.grid().prefetch(flights_[hit.particle].x0);
     launched_.clear();
     respond(hit, out);
-    const Linkages::Linkage* last = nullptr;
+    const Linkage* last = nullptr;
     for (const std::uint32_t i : launched_) {
       find_next_hits(i);
-      const Linkages::Linkage* const linkage = linkages_.of(i);
+      const Linkage* const linkage = geometry_.linkages().of(i);
       if (linkage != nullptr && linkage != std::exchange(last, linkage))
-        find_rope_hits(*linkage, flights_.leg(i).start);
+        find_rope_hits(*linkage, hit.fraction);
     }
-    out.disturbed = out.disturbed || !launched_.empty();
   }
-  if (!out.impasse) finish(to, next, out);
+
+  const Points x = model_.positions(to);
+  const Points v = model_.velocities(to);
+  if (!out.failure) finish(x, v, out);
+  if (!out.failure && !piled_.empty()) {
+    list_pile_contacts();
+    piles_.solve({h_, flights_, piled_, pairs_, support.pile}, x, v, next, out);
+  }
+  if (!out.failure && !linkages.empty())
+    out.work += projection_.restore_linkages(model_.positions(unswept_), x, v);
 }
 
-HWY_FLATTEN void Sweep::note_statuses() {
-  flights_.begin(step_->motion, step_->free_accelerations, step_->applied_accelerations);
+HWY_FLATTEN void SweptStep::begin(const Motion& motion, const Support& support) {
+  t_ = motion.t;
+  h_ = motion.h;
+  const ConstPoints x0 = model_.positions(motion.from);
+  const ConstPoints v0 = model_.velocities(motion.from);
+  const ConstPoints x1 = model_.positions(motion.to);
+  const ConstPoints v1 = model_.velocities(motion.to);
+  for (std::size_t i = 0; i < flights_.size(); ++i)
+    flights_[i] = {.x0 = x0[i], .v0 = v0[i], .x1 = x1[i], .v1 = v1[i], .pull = (v1[i] - v0[i]) * (1 / h_)};
   hits_.clear();
+  bounced_.clear();
+  piled_.clear();
   on_balls_.clear();
   responses_ = 0;
-  any_crowded_ = false;
-  for (const Cluster& cluster : step_->support.clusters) {
+  for (const Cluster& cluster : support.clusters) {
     for (const std::uint32_t i : cluster.particles) {
-      flights_.change_status(i).supported = true;
+      flights_[i].supported = true;
       support_powers_[i] = 0;
     }
     for (const RestingContact& rest : cluster.contacts) {
-      const Contact& contact = rest.contact;
-      support_powers_[contact.mover()] +=
-          glm::dot(rest.force, contact.drive(model_.velocities(step_->motion.from)));
-      if (contact.is_wall() && !rest.driven && model_.scene().walls[contact.index].radius)
-        on_balls_.emplace_back(contact.particle, contact.index);
+      flights_[rest.particle].pull -= rest.inverse_mass * rest.force;
+      flights_[rest.second()].pull += rest.other_inverse_mass * rest.force;
+      support_powers_[rest.inverse_mass > 0 ? rest.particle : rest.other] +=
+          glm::dot(rest.force, rest.drive(v0));
+      if (rest.is_wall() && !rest.driven && model_.scene().walls[rest.index].radius)
+        on_balls_.push_back(rest);
     }
   }
   std::ranges::sort(on_balls_);
-  for (const Linkages::Linkage& linkage : linkages_.all()) {
-    for (const std::uint32_t i : linkage.particles) flights_.change_status(i).linked = mobility_.moves(i);
-  }
-  for (const std::uint32_t i : step_->support.pile.particles) crowd(i);
 }
 
 /// In its free flight a particle of a pile gains the speed a h, and what it lies on may rebound as fast. Any
 /// hit within that is only its weight.
-void Sweep::crowd(std::uint32_t particle) {
-  if (!mobility_.moves(particle) || flights_.status(particle).crowded) return;
-  const double pull = glm::length(flights_.pull(particle, flights_.leg(particle)));
-  rest_speeds_[particle] = std::max(2 * pull * flights_.h(), std::sqrt(2 * pull * geometry_.threshold()));
-  flights_.change_status(particle).crowded = true;
-  any_crowded_ = true;
+void SweptStep::add_to_pile(std::uint32_t particle) {
+  if (!mobility_.moves(particle) || std::exchange(flights_[particle].piled, true)) return;
+  const double pull = glm::length(flights_[particle].pull);
+  rest_speeds_[particle] = std::max(2 * pull * h_, std::sqrt(2 * pull * geometry_.threshold()));
+  piled_.push_back(particle);
 }
 
-/// The closing speed above which a hit in a crowd bounces. Against a wall, `other` is the particle itself.
-double Sweep::slowest_bounce(std::uint32_t particle, std::uint32_t other, double restitution,
-                             bool lossy) const {
-  const Flights::Status& first = flights_.status(particle);
-  const Flights::Status& second = flights_.status(other);
+/// The closing speed above which a hit in a pile bounces.
+double SweptStep::slowest_bounce(const RowId& id, double restitution, bool lossy) const {
+  const Flight& a = flights_[id.particle];
+  const Flight& b = flights_[id.second()];
   const double rest =
-      std::max(first.crowded ? rest_speeds_[particle] : 0, second.crowded ? rest_speeds_[other] : 0);
+      std::max(a.piled ? rest_speeds_[id.particle] : 0, b.piled ? rest_speeds_[id.second()] : 0);
   // What is this fast could be past the other's centre before the pile solver sees it. A linkage is costly to
   // bounce, and is left to that solver all the same.
-  const double bullet =
-      first.linked || second.linked
-          ? HUGE_VAL
-          : std::max(rest, (model_.radius(particle) + model_.radius(other)) / 2 / flights_.h());
-  if (restitution == 0 || (lossy && std::max(first.blows, second.blows) >= tolerance::most_lossy_hits))
-    return bullet;
+  const double radius = (model_.radius(id.particle) + model_.radius(id.second())) / 2;
+  const double bullet = a.linked || b.linked ? HUGE_VAL : std::max(rest, radius / h_);
+  if (restitution == 0 || (lossy && std::max(a.blows, b.blows) >= tolerance::most_lossy_hits)) return bullet;
   return std::min(bullet, rest / restitution);
 }
 
-/// With a margin in which the pile solver finds the neighbours that it may push the particle against. A deep
-/// pile can squeeze one out with many times its weight, so the margin is fifteen times a step's free fall,
-/// or the walls' advance.
-inline PairGrid::Ball Sweep::ball_around(std::uint32_t particle, const Path& path) const {
+/// With a margin in which the pile solver finds the neighbours that it may push the particle against.
+inline PairGrid::Ball SweptStep::ball_around(std::uint32_t particle) const {
+  const Path path = flights_[particle].path(h_);
   double radius = model_.radius(particle);
-  if (flights_.status(particle).crowded) {
-    const double fall =
-        glm::length(flights_.pull(particle, flights_.leg(particle))) * flights_.h() * flights_.h();
-    radius += std::clamp(15 * (fall + geometry_.wall_range()), radius / 20, radius / 3);
+  if (flights_[particle].piled) {
+    const double fall = glm::length(flights_[particle].pull) * h_ * h_ + geometry_.wall_range();
+    radius += std::clamp(tolerance::pile_margin * fall, tolerance::least_margin * radius,
+                         tolerance::most_margin * radius);
   }
   return {path.center(), radius + path.range() + geometry_.threshold(), particle};
 }
 
-HWY_FLATTEN void Sweep::find_first_hits() {
-  const bool collide = model_.scene().contacts.particles;
-  balls_.resize(collide ? model_.size() : 0);
-  std::size_t count = 0;
-  for (std::uint32_t i = 0; i < model_.size(); ++i) {
-    if (!mobility_.present(i)) continue;
-    const Path path = flights_.first_path(i);
-    const PairGrid::Ball ball = ball_around(i, path);
-    if (collide) balls_[count++] = ball;
-    bool near_wall = false;
-    geometry_.walls_in_reach(ball.center, ball.radius, [&](std::uint32_t /*wall*/) { near_wall = true; });
-    if (near_wall && mobility_.moves(i)) find_wall_hit(i, path, 0);
+inline void SweptStep::prefetch(const RowId& id) const {
+  for (const std::uint32_t i : {id.particle, id.second()}) {
+    for (const double* part : {&flights_[i].x0.x, &flights_[i].x1.z, &flights_[i].pull.x})
+      hwy::Prefetch(part);
   }
-  balls_.resize(count);
-  pairs_ = grid_.overlaps(balls_);
-  first_later_pair_ = pairs_.size();
+}
+
+HWY_FLATTEN void SweptStep::find_first_hits() {
+  const auto look_around = [&](std::uint32_t i) {
+    const PairGrid::Ball ball = ball_around(i);
+    if (geometry_.may_meet_a_wall(ball.center, ball.radius) && mobility_.moves(i)) find_wall_hit(i);
+    return ball;
+  };
+  pairs_.swap(geometry_.find_pairs(look_around));
+  for (std::uint32_t i = 0; !model_.scene().contacts.particles && i < model_.size(); ++i) look_around(i);
   constexpr std::size_t ahead = 8;  // Testing this many pairs takes about as long as a load from memory.
   for (std::size_t k = 0; k < pairs_.size(); ++k) {
-    if (k + ahead < pairs_.size()) {
-      prefetch(pairs_[k + ahead].first);
-      prefetch(pairs_[k + ahead].second);
-    }
-    find_pair_hit(pairs_[k].first, pairs_[k].second, 0);
+    prefetch(pairs_[std::min(k + ahead, pairs_.size() - 1)]);
+    find_hit(pairs_[k], 0);
   }
-  for (const Linkages::Linkage& linkage : linkages_.all()) find_rope_hits(linkage, 0);
+  for (const Linkage& linkage : geometry_.linkages().all()) find_rope_hits(linkage, 0);
 }
 
-HWY_FLATTEN void Sweep::find_next_hits(std::uint32_t particle) {
-  const Flights::Leg leg = flights_.leg(particle);
-  if (!flights_.status(particle).parked) find_wall_hit(particle, leg.path, leg.start);
+HWY_FLATTEN void SweptStep::find_next_hits(std::uint32_t particle) {
+  const PairGrid::Ball ball = ball_around(particle);
+  if (!flights_[particle].parked && geometry_.may_meet_a_wall(ball.center, ball.radius))
+    find_wall_hit(particle);
   if (!model_.scene().contacts.particles) return;
-  const PairGrid::Ball ball = ball_around(particle, leg.path);
-  grid_.near(ball, near_);
-  grid_.add(ball);
+  geometry_.grid().near(ball, near_);
+  geometry_.grid().add(ball);
   for (const std::uint32_t other : near_) {
-    pairs_.emplace_back(std::minmax(particle, other));
-    find_pair_hit(pairs_.back().first, pairs_.back().second, leg.start);
+    if (geometry_.can_collide(particle, other))
+      find_hit(RowId::pair(particle, other), flights_[particle].start);
   }
 }
 
-void Sweep::schedule(Hit hit) {
-  hit.particle_hits = flights_.status(hit.particle).hits;
-  hit.other_hits = flights_.status(hit.other).hits;
-  hits_.push_back(hit);
+HWY_NOINLINE void SweptStep::schedule(const RowId& id, double fraction) {
+  hits_.push_back({id, fraction, flights_[id.particle].legs, flights_[id.second()].legs});
   std::ranges::push_heap(hits_, is_later);
 }
 
-HWY_NOINLINE void Sweep::find_wall_hit(std::uint32_t particle, const Path& path, double from) {
-  const Flights::Status& status = flights_.status(particle);
-  if (from >= 1 || (step_->only_piles && !status.crowded && status.hits == 0)) return;
-  const auto too_slow = [&](std::uint32_t wall) {
-    const Flights::Leg leg = flights_.leg(particle);
-    geometry_.set_fraction(from);
-    const Contact contact = geometry_.wall_contact(particle, wall, path.points[0]);
-    const Vec3 end_velocity = flights_.velocity(leg, 1) - geometry_.wall_pose(wall, 1).velocity;
-    const double speed =
-        std::max(glm::distance(leg.velocity, contact.wall.velocity), glm::length(end_velocity));
-    return speed <= slowest_bounce(contact) && !geometry_.wall_shakes(wall);
+HWY_NOINLINE void SweptStep::find_wall_hit(std::uint32_t particle) {
+  const Flight& flight = flights_[particle];
+  if (flight.start >= 1 || (only_piles_ && !flight.piled && flight.legs == 0)) return;
+  const auto too_slow = [&](const RowId& id) {
+    const scene::Wall& wall = model_.scene().walls[id.index];
+    const Track& track = geometry_.track(id.index);
+    const double speed = std::max(glm::distance(flight.v0, track.at(flight.start).velocity),
+                                  glm::distance(flight.v1, track.at(1).velocity));
+    // The ends of the step tell nothing about a wall that shakes in between.
+    return track.pieces().size() == 1 &&
+           speed <= slowest_bounce(id, wall.restitution, wall.restitution < 1 || wall.friction > 0);
   };
-  std::optional<WallHit> first;
+  std::optional<RowId> first;
+  double when = 1;
+  const Path path = flight.path(h_);
   Path ahead = path;
   geometry_.walls_along(particle, ahead, 0, [&](std::uint32_t wall) {
-    if (status.crowded && too_slow(wall)) return;
+    const RowId id = on_wall(particle, wall);
+    if (flight.piled && too_slow(id)) return;
     // Its support has held it on that ball. If the curve between the step's ends dips in, that is no blow.
-    if (status.supported && status.leg == 0 &&
-        std::ranges::binary_search(on_balls_, std::pair(particle, wall)))
-      return;
-    const auto hit = geometry_.wall_hit(particle, wall, path, from, first ? first->fraction : 1);
-    if (!hit || (first && hit->fraction >= first->fraction)) return;
-    first = hit;
-    ahead = path.part(0, (hit->fraction - from) / (1 - from));
+    if (flight.supported && flight.legs == 0 && std::ranges::binary_search(on_balls_, id)) return;
+    if (const auto fraction = geometry_.wall_hit(id, path, flight.start, when)) {
+      std::tie(first, when) = std::pair(id, *fraction);
+      ahead = path.part(0, flight.share(when));
+    }
   });
-  if (first) schedule({first->fraction, particle, particle, first->wall, Obstacle::wall, first->jump});
+  if (first) schedule(*first, when);
 }
 
-void Sweep::find_pair_hit(std::uint32_t a, std::uint32_t b, double from) {
-  const Flights::Status& first = flights_.status(a);
-  const Flights::Status& second = flights_.status(b);
-  if (first.crowded || second.crowded) {
+/// Of two particles, or of a rope. In a pile that is left to the pile solver, since it never rebounds.
+void SweptStep::find_hit(const RowId& id, double from) {
+  const Flight& a = flights_[id.particle];
+  const Flight& b = flights_[id.second()];
+  if (a.piled || b.piled) {
+    const Vec3 now = from == 0 ? a.v0 - b.v0 : a.velocity(from) - b.velocity(from);
+    const double squared_speed = std::max(glm::dot(now, now), glm::dot(a.v1 - b.v1, a.v1 - b.v1));
     // Nearly all of a pile's pairs leave at the first test.
-    const double squared_speed = flights_.squared_speed_bound(a, b, from);
-    const double rest = first.crowded ? rest_speeds_[a] : 0;
-    if (squared_speed <= rest * rest) return;
+    if (id.is_tie() || (a.piled && squared_speed <= std::pow(rest_speeds_[id.particle], 2))) return;
     const scene::Contacts& law = model_.scene().contacts;
-    const double slowest = slowest_bounce(a, b, law.restitution, law.restitution < 1 || law.friction > 0);
-    if (squared_speed <= slowest * slowest) return;
-  } else if (step_->only_piles) {
+    if (squared_speed <=
+        std::pow(slowest_bounce(id, law.restitution, law.restitution < 1 || law.friction > 0), 2))
+      return;
+  } else if (only_piles_) {
     return;
   }
-  if (!geometry_.can_collide(a, b) || from >= 1) return;
-  if (const auto share = geometry_.pair_hit(a, b, flights_.path(a, from) - flights_.path(b, from)))
-    schedule({from + *share * (1 - from), a, b, b, Obstacle::particle});
+  if (from >= 1) return;
+  const Path path = id.is_pair() ? a.path_from(from, h_) - b.path_from(from, h_) : a.path_from(from, h_);
+  if (const auto share = geometry_.hit(id, path)) schedule(id, from + *share * (1 - from));
 }
 
-/// In a crowd a rope is left to the pile solver, since it never rebounds.
-void Sweep::find_rope_hits(const Linkages::Linkage& linkage, double from) {
-  for (const std::uint32_t k : linkage.ropes) {
-    const Contact rope = geometry_.rope_contact(k);
-    const std::uint32_t a = rope.particle;
-    const std::uint32_t b = rope.second();
-    if (from >= 1 || step_->only_piles || flights_.status(a).crowded || flights_.status(b).crowded) continue;
-    const Path path =
-        rope.is_pair() ? flights_.path(a, from) - flights_.path(b, from) : flights_.path(a, from);
-    if (const auto share = geometry_.rope_hit(rope, path))
-      schedule({from + *share * (1 - from), a, b, k, Obstacle::rope});
+void SweptStep::find_rope_hits(const Linkage& linkage, double from) {
+  for (const RowId& tie : linkage.contacts) {
+    if (tie.obstacle == Obstacle::rope && coupling(tie, tie, mobility_.inverse_mass) > 0) find_hit(tie, from);
   }
 }
 
-void Sweep::finish(ode::Vector& to, Pile& next, Aftermath& out) {
-  const Points x = model_.positions(to);
-  const Points v = model_.velocities(to);
+/// Writes down where the particles that have bounced end.
+void SweptStep::finish(Points x, Points v, ContactReport& out) {
   geometry_.set_fraction(1);
-  const auto bounced = [&](std::uint32_t i) { return flights_.status(i).leg != 0; };
-  for (const std::uint32_t i : flights_.listed()) {
-    if (!bounced(i)) continue;
-    const Flights::Leg leg = flights_.leg(i);
-    Vec3 end = leg.path.points[3];
-    if (flights_.status(i).parked && !overlaps_.confine(i, leg.path.points[0], leg.start, end))
-      out.impasse = {.particle = i};
-    x.set(i, end);
-    v.set(i, flights_.velocity(leg, 1));
+  out.disturbed = out.disturbed || !bounced_.empty();
+  for (const std::uint32_t i : bounced_) {
+    Flight& flight = flights_[i];
+    if (flight.parked && !projection_.confine(i, flight.x0, flight.start, flight.x1))
+      out.failure = {ContactFailure::crushed, i};
+    x.set(i, flight.x1);
+    v.set(i, flight.v1);
   }
-  for (const Linkages::Linkage& linkage : linkages_.all()) {
-    if (std::ranges::none_of(linkage.particles, bounced)) continue;
+  for (const Linkage& linkage : geometry_.linkages().all()) {
+    const auto bounced =
+        std::ranges::find_if(linkage.particles, [&](std::uint32_t i) { return flights_[i].legs > 0; });
+    if (bounced == linkage.particles.end()) continue;
     island_.clear();
-    linkages_.append_links(linkage, x, island_);
-    return_to_links(island_, v);
-    for (const std::uint32_t i : linkage.particles) {
-      if (bounced(i)) flights_.end_at(i, v[i]);
+    enrol(*bounced, 1);
+    for (const std::uint32_t i : island_.particles) v.set(i, Points(v_)[i]);
+  }
+}
+
+/// Brings the pairs up to date, and adds the ties.
+void SweptStep::list_pile_contacts() {
+  std::erase_if(pairs_,
+                [&](const RowId& id) { return flights_[id.particle].legs + flights_[id.other].legs > 0; });
+  for (const std::uint32_t a : bounced_) {
+    geometry_.grid().near(ball_around(a), near_);
+    for (const std::uint32_t b : near_) {
+      if ((flights_[b].legs == 0 || a < b) && geometry_.can_collide(a, b))
+        pairs_.push_back(RowId::pair(a, b));
     }
   }
-  if (!any_crowded_ || out.impasse) return;
-
-  // A pair that was found again after a bounce must count once.
-  const auto later = pairs_.begin() + static_cast<std::ptrdiff_t>(first_later_pair_);
-  const auto repeated = std::stable_partition(pairs_.begin(), later, [&](const PairGrid::Pair& pair) {
-    return !bounced(pair.first) && !bounced(pair.second);
-  });
-  std::sort(repeated, pairs_.end());
-  pairs_.erase(std::unique(repeated, pairs_.end()), pairs_.end());
-  island_.clear();
-  for (const Linkages::Linkage& linkage : linkages_.all()) {
-    linkages_.append_links(linkage, x, island_);
-    for (const std::uint32_t k : linkage.ropes) island_.push_back(geometry_.rope_contact(k, x));
-  }
-  std::erase_if(island_, [](const Contact& tie) { return tie.response() == 0; });
-  piles_.solve({flights_, pairs_, island_, step_->support.pile, step_->usual_h}, x, v, next, out);
+  for (const Linkage& linkage : geometry_.linkages().all())
+    pairs_.insert(pairs_.end(), linkage.contacts.begin(), linkage.contacts.end());
 }
 
 }  // namespace phasebox::physics

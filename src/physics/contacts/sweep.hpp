@@ -7,101 +7,84 @@
 // In a pile that would never end, so there only fast hits bounce. The pile solver then sees to all the rest.
 
 #include "physics/contacts/impacts.hpp"
-#include "physics/contacts/linkages.hpp"
-#include "physics/contacts/pile_solver.hpp"
+#include "physics/contacts/pile.hpp"
 
 namespace phasebox::physics {
 
-class Sweep {
+class SweptStep {
  public:
-  struct Step {
-    const Motion& motion;
-    const Support& support;
-    ConstPoints free_accelerations;     ///< Over the step. Only those of the clusters' particles are read.
-    ConstPoints applied_accelerations;  ///< At its start. Only those of linked particles are read.
-    double usual_h;                     ///< The lane's whole step.
-    bool only_piles;                    ///< Other particles are left to the naive mode.
-  };
+  /// All must outlive it. With `only_piles`, other particles are left to the naive mode.
+  SweptStep(Dynamics& dynamics, Geometry& geometry, Projection& projection, SpeculativeContacts& speculative,
+            bool only_piles);
 
-  /// All must outlive it.
-  Sweep(const Model& model, const Mobility& mobility, Geometry& geometry, Overlaps& overlaps,
-        const Linkages& linkages);
+  // For both of these, the geometry must have followed the walls through the step.
 
-  /// Corrects `to`, the end of the step's motion. The geometry must have followed the walls through it.
-  void run(const Step& step, ode::Vector& to, Pile& next, Aftermath& out);
+  /// The first contact whose gap the motion takes below zero, as it stands at the motion's end.
+  std::optional<Contact> first_hit(const Motion& motion, const Support& support);
+
+  /// Corrects `to`, the end of the motion. `next` gets what the piles must remember.
+  void run(const Motion& motion, const Support& support, ode::Vector& to, Pile& next, ContactReport& out);
 
  private:
-  struct Hit {
+  struct Hit : RowId {
     double fraction;
-    std::uint32_t particle;
-    std::uint32_t other;  ///< The same again, unless another particle takes part.
-    std::uint32_t index;
-    Obstacle obstacle;
-    bool jump = false;
-    std::uint16_t particle_hits = 0;  ///< If either has bounced since, the hit is off.
-    std::uint16_t other_hits = 0;
+    std::uint16_t legs, other_legs;  ///< If either has bounced since, the hit is off.
   };
 
   // sweep.cpp: finding hits.
-  void note_statuses();
+  void begin(const Motion& motion, const Support& support);
+  void add_to_pile(std::uint32_t particle);
+  double slowest_bounce(const RowId& id, double restitution, bool lossy) const;
+  PairGrid::Ball ball_around(std::uint32_t particle) const;
   void find_first_hits();
   void find_next_hits(std::uint32_t particle);
-  void find_wall_hit(std::uint32_t particle, const Path& path, double from);
-  void find_pair_hit(std::uint32_t a, std::uint32_t b, double from);
-  void find_rope_hits(const Linkages::Linkage& linkage, double from);
-  void prefetch(std::uint32_t particle) const;
-  void schedule(Hit hit);
-  PairGrid::Ball ball_around(std::uint32_t particle, const Path& path) const;
-  void crowd(std::uint32_t particle);
-  double slowest_bounce(std::uint32_t particle, std::uint32_t other, double restitution, bool lossy) const;
-  double slowest_bounce(const Contact& contact) const {
-    return slowest_bounce(contact.particle, contact.second(), contact.restitution, contact.loses_energy());
-  }
-  void finish(ode::Vector& to, Pile& next, Aftermath& out);
+  void find_wall_hit(std::uint32_t particle);
+  void find_hit(const RowId& id, double from);
+  void find_rope_hits(const Linkage& linkage, double from);
+  void schedule(const RowId& id, double fraction);
+  void prefetch(const RowId& id) const;
+  void finish(Points x, Points v, ContactReport& out);
+  void list_pile_contacts();
 
   // sweep_hits.cpp: responding to them.
-  void respond(const Hit& hit, Aftermath& out);
-  double back_to_surface(const Hit& hit);
-  bool gather_island(const Hit& hit, double s);
-  bool gather_blow(const Hit& hit, double s);
-  void enrol(std::uint32_t particle, double s);
-  void bounce(const Hit& hit, double s, bool in_crowd, Aftermath& out);
-  void lift_out_of_walls(std::uint32_t particle, bool lossy, Aftermath& out);
+  void respond(const Hit& hit, ContactReport& out);
   void load(std::uint32_t particle, double s);
-  void launch(std::uint32_t particle, double s, const Vec3& acceleration, const Vec3& turning);
-  double find_turning();
-  void return_to_links(std::span<const Contact> links, Points v);
+  void launch(std::uint32_t particle, double s);
   void park(std::uint32_t particle, double s);
+  void enrol(std::uint32_t particle, double s);
+  bool gather_island(const Hit& hit);
+  bool gather_blow(const Hit& hit);
+  Vec3 lift_out_of_walls(std::uint32_t particle, ContactReport& out);
+  void bounce(const Hit& hit, bool in_pile, ContactReport& out);
+  void turn_with_links(double s);
 
+  Dynamics& dynamics_;
   const Model& model_;
   const Mobility& mobility_;
   Geometry& geometry_;
-  Overlaps& overlaps_;
-  const Linkages& linkages_;
+  Projection& projection_;
+  bool only_piles_;
   Impacts impacts_;
   ExactSolver solver_;
   PileSolver piles_;
-  const Step* step_ = nullptr;
 
-  Flights flights_;
-  PairGrid grid_;
-  std::vector<PairGrid::Ball> balls_;
-  std::vector<PairGrid::Pair> pairs_;  ///< That may touch. Those from first_later_pair_ on follow a bounce.
-  std::size_t first_later_pair_ = 0;
-  std::vector<Hit> hits_;  ///< A heap, with the earliest on top.
-  std::size_t responses_ = 0;
-  std::vector<double> rest_speeds_;     ///< By particle, for the crowded ones.
+  double t_ = 0;
+  double h_ = 0;
+  std::vector<Flight> flights_;
+  std::vector<std::uint32_t> bounced_, piled_;
+  std::vector<double> rest_speeds_;     ///< By particle, for the piled ones.
   std::vector<double> support_powers_;  ///< Likewise, what moving walls give the supported ones.
-  bool any_crowded_ = false;
-  std::vector<std::pair<std::uint32_t, std::uint32_t>>
-      on_balls_;  ///< Particles, and the round walls that they rest on.
+  std::vector<RowId> on_balls_;         ///< Resting contacts with round walls that stand still.
+  std::vector<RowId> pairs_;            ///< That may touch, unless one of them bounces.
+  std::vector<Hit> hits_;               ///< A heap, with the earliest on top.
+  std::size_t responses_ = 0;
+  ode::Vector unswept_;
 
   // At the moment of one hit.
-  std::vector<Contact> island_;
-  std::vector<std::uint32_t> members_;
-  std::vector<std::uint32_t> launched_;
-  std::vector<std::uint32_t> near_;
-  ode::Vector x_, v_, a_, turning_;  ///< Only the members' entries count.
+  Island island_, linkage_;
+  std::vector<std::uint32_t> launched_, near_;
+  ode::Vector x_, v_, a_;  ///< Only the island's entries count.
+  ode::Vector turning_;    ///< The part of a linked particle's acceleration that takes it round on its rods.
 };
 
 }  // namespace phasebox::physics

@@ -4,246 +4,228 @@
 #include <utility>
 
 #include "physics/contacts/sweep.hpp"
-#include "physics/rows/tolerances.hpp"
 
 namespace phasebox::physics {
 
-/// With the free acceleration.
-void Sweep::load(std::uint32_t particle, double s) {
-  const Flights::Leg leg = flights_.leg(particle);
-  Points(x_).set(particle, Flights::position(leg, s));
-  // Rods and paths turn a velocity too fast for a straight line between its ends.
-  const bool turns =
-      !mobility_.moves(particle) || (flights_.status(particle).linked && flights_.status(particle).leg == 0);
-  Points(v_).set(particle, turns ? velocity_between(leg.velocity, flights_.velocity(leg, 1),
-                                                    flights_.mean_velocity(particle, geometry_.slop()), s)
-                                 : flights_.velocity(leg, s));
-  // The rods' forces are found anew after a blow. But to fly on with the forces of the step's start is an
-  // explicit step, which stiff springs would blow up.
-  Points(a_).set(particle,
-                 model_.contents().has_springs ? leg.free_acceleration : flights_.pull(particle, leg));
-}
-
-void Sweep::launch(std::uint32_t particle, double s, const Vec3& acceleration, const Vec3& turning) {
-  flights_.launch(particle, s, Points(x_)[particle], Points(v_)[particle], acceleration, turning);
-  launched_.push_back(particle);
-}
-
-void Sweep::return_to_links(std::span<const Contact> links, Points v) {
-  give_pushes(solver_.solve(links, [&](const Contact& link) { return link.parting_speed(v); }), mobility_, v);
-}
-
-void Sweep::park(std::uint32_t particle, double s) {
-  if (!mobility_.moves(particle) || flights_.status(particle).parked) return;
-  load(particle, s);
-  Vec3 x = Points(x_)[particle];
-  const Flights::Leg leg = flights_.leg(particle);
-  if (flights_.status(particle).crowded && overlaps_.confine(particle, leg.path.points[0], leg.start, x))
-    Points(x_).set(particle, x);
-  flights_.change_status(particle).parked = true;
-  launch(particle, s, Vec3(0), Vec3(0));
-}
-
-void Sweep::respond(const Hit& hit, Aftermath& out) {
-  if (hit.jump) {
-    out.impasse = {Impasse::Cause::wall_jumps, hit.particle, hit.index};
+void SweptStep::respond(const Hit& hit, ContactReport& out) {
+  if (hit.is_wall() && geometry_.track(hit.index).piece_at(hit.fraction).jump) {
+    out.failure = {ContactFailure::wall_jumps, hit.particle, hit.index};
     return;
   }
   geometry_.set_fraction(hit.fraction);
-  const Flights::Status& first = flights_.status(hit.particle);
-  const Flights::Status& second = flights_.status(hit.other);
-  // The total keeps one step within about a second.
-  const bool exhausted = std::max(first.hits, second.hits) >= tolerance::most_hits ||
-                         ++responses_ > 500'000 + 10 * model_.size();
-  if (exhausted || first.parked || second.parked) {
-    park(hit.particle, hit.fraction);
-    park(hit.other, hit.fraction);
+  const Flight& a = flights_[hit.particle];
+  const Flight& b = flights_[hit.second()];
+  const bool exhausted = std::max(a.legs, b.legs) >= tolerance::most_hits ||
+                         ++responses_ > tolerance::most_responses(model_.size());
+  if (exhausted || a.parked || b.parked) {
+    for (const std::uint32_t i : {hit.particle, hit.second()}) park(i, hit.fraction);
     return;
   }
-  if (!first.crowded && !second.crowded) {
-    const double s = hit.obstacle == Obstacle::wall ? back_to_surface(hit) : hit.fraction;
-    if (gather_island(hit, s)) return bounce(hit, s, false, out);
-    for (const std::uint32_t i : members_) crowd(i);
-    geometry_.set_fraction(hit.fraction);
+  if (!a.piled && !b.piled) {
+    if (gather_island(hit)) return bounce(hit, false, out);
+    for (const std::uint32_t i : island_.particles) add_to_pile(i);
   }
-  if (gather_blow(hit, hit.fraction)) bounce(hit, hit.fraction, true, out);
+  if (gather_blow(hit)) bounce(hit, true, out);
 }
 
-/// The search stops a hair inside the wall. Going back to the surface along the path costs no energy.
-/// Returns the fraction of the step there.
-double Sweep::back_to_surface(const Hit& hit) {
-  const std::uint32_t i = hit.particle;
-  load(i, hit.fraction);
-  const Contact wall = geometry_.wall_contact(i, hit.index, Points(x_)[i]);
-  const double overshoot = wall.gap / wall.parting_speed(Points(v_)) / flights_.h();
-  const bool slight =
-      wall.gap < 0 && overshoot > 0 && overshoot < 1e-3 * (hit.fraction - flights_.leg(i).start);
-  return slight ? hit.fraction - overshoot : hit.fraction;
+/// Copies a particle's state at the fraction s of the step to where a hit is worked out.
+void SweptStep::load(std::uint32_t particle, double s) {
+  const Flight& flight = flights_[particle];
+  Vec3 v = flight.velocity(s);
+  if (flight.linked && flight.legs > 0) {
+    // To keep up the turning along a parabola would add energy. So, as in RATTLE, the velocity gets half of
+    // it, and is then put back on the rods.
+    v -= flight.share(s) * flight.duration(h_) / 2 * Points(turning_)[particle];
+  } else if (flight.linked || !mobility_.moves(particle)) {
+    // Rods and paths turn a velocity too fast for a straight line between its ends.
+    v = velocity_between(flight.v0, flight.v1, flight.mean_velocity(h_, geometry_.slop()), s);
+  }
+  Points(x_).set(particle, flight.position(s, h_));
+  Points(v_).set(particle, v);
+  Points(a_).set(particle, flight.pull);
 }
 
-/// Loads a particle and makes it a member, if it is not one yet. Its linkage comes with it.
-void Sweep::enrol(std::uint32_t particle, double s) {
-  if (std::ranges::find(members_, particle) != members_.end()) return;
-  const Linkages::Linkage* const linkage = linkages_.of(particle);
-  for (const std::uint32_t i :
-       linkage != nullptr ? std::span(linkage->particles) : std::span(&std::as_const(particle), 1)) {
+/// And back.
+void SweptStep::launch(std::uint32_t particle, double s) {
+  Flight& flight = flights_[particle];
+  if (flight.legs++ == 0) bounced_.push_back(particle);
+  launched_.push_back(particle);
+  flight.start = s;
+  const double left = flight.duration(h_);
+  flight.x0 = Points(x_)[particle];
+  flight.v0 = Points(v_)[particle];
+  flight.x1 = flight.x0 + left * flight.v0 + left * left / 2 * Points(a_)[particle];
+  flight.v1 = flight.v0 + left * Points(a_)[particle];
+}
+
+void SweptStep::park(std::uint32_t particle, double s) {
+  if (!mobility_.moves(particle) || flights_[particle].parked) return;
+  load(particle, s);
+  if (ContactReport ignored; flights_[particle].piled) lift_out_of_walls(particle, ignored);
+  flights_[particle].parked = true;
+  launch(particle, s);
+}
+
+/// Loads a particle and adds it to the island, if it is not there yet. Its linkage comes with it.
+void SweptStep::enrol(std::uint32_t particle, double s) {
+  if (std::ranges::find(island_.particles, particle) != island_.particles.end()) return;
+  if (!flights_[particle].linked) {
+    load(particle, s);
+    if (mobility_.moves(particle)) island_.particles.push_back(particle);
+    return;
+  }
+  const Linkage& linkage = *geometry_.linkages().of(particle);
+  linkage_.clear();
+  for (const std::uint32_t i : linkage.particles) {
     load(i, s);
-    if (mobility_.moves(i)) members_.push_back(i);
+    if (mobility_.moves(i)) linkage_.particles.push_back(i);
   }
-  if (linkage == nullptr || !mobility_.moves(particle)) return;
-  const std::size_t first = island_.size();
-  linkages_.append_links(*linkage, Points(x_), island_);
-  return_to_links(std::span(island_).subspan(first), Points(v_));
-  linkages_.append_taut_ropes(*linkage, Points(x_), island_);
-  responses_ += linkage->particles.size();
+  for (const RowId& tie : linkage.contacts) {
+    for (const std::uint32_t i : {tie.particle, tie.second()}) {
+      if (model_.fixed(i)) load(i, s);
+    }
+  }
+  geometry_.append_ties(linkage, Points(x_), geometry_.threshold(), linkage_.contacts);
+  projection_.velocities(linkage_, Points(v_));
+  island_.particles.insert(island_.particles.end(), linkage_.particles.begin(), linkage_.particles.end());
+  island_.contacts.insert(island_.contacts.end(), linkage_.contacts.begin(), linkage_.contacts.end());
+  responses_ += linkage.particles.size();
 }
 
 /// Lists all that touches the hit's particles at this moment, directly or through others, since it all
-/// rebounds together. False if that is too much, or is part of a crowd.
-bool Sweep::gather_island(const Hit& hit, double s) {
+/// rebounds together. False if that is too much, or is part of a pile.
+bool SweptStep::gather_island(const Hit& hit) {
   const Points x(x_);
-  geometry_.set_fraction(s);
+  const std::vector<std::uint32_t>& members = island_.particles;
   island_.clear();
-  members_.clear();
-  enrol(hit.particle, s);
-  enrol(hit.other, s);
-  if (hit.obstacle == Obstacle::wall) overlaps_.leave_walls(hit.particle, x);
-  for (std::size_t k = 0; k < members_.size(); ++k) {
-    const std::uint32_t i = members_[k];
-    const Flights::Status& status = flights_.status(i);
-    if (status.crowded || status.parked || island_.size() > tolerance::most_exact_rows) return false;
-    near_.clear();
-    if (model_.scene().contacts.particles)
-      grid_.near({x[i], model_.radius(i) + geometry_.threshold(), i}, near_);
+  for (const std::uint32_t i : {hit.particle, hit.second()}) enrol(i, hit.fraction);
+  if (hit.is_wall()) projection_.leave_walls(hit.particle, x, island_.contacts);
+  for (std::size_t k = 0; k < members.size(); ++k) {
+    const std::uint32_t i = members[k];
+    if (flights_[i].piled || flights_[i].parked || island_.contacts.size() > tolerance::most_exact_rows)
+      return false;
+    geometry_.grid().near({x[i], model_.radius(i) + geometry_.threshold(), i}, near_);
     for (const std::uint32_t j : near_) {
-      const auto place = static_cast<std::size_t>(std::ranges::find(members_, j) - members_.begin());
+      const auto place = static_cast<std::size_t>(std::ranges::find(members, j) - members.begin());
       if (place < k || !geometry_.can_collide(i, j)) continue;
-      const Vec3 d = x[i] - (place < members_.size() ? x[j] : Flights::position(flights_.leg(j), s));
-      if (glm::length(d) >= model_.radius(i) + model_.radius(j) + geometry_.threshold()) continue;
-      enrol(j, s);
-      island_.push_back(i < j ? geometry_.pair_contact(i, j, d) : geometry_.pair_contact(j, i, -d));
+      const Vec3 there = place < members.size() ? x[j] : flights_[j].position(hit.fraction, h_);
+      if (glm::distance(x[i], there) >= model_.radius(i) + model_.radius(j) + geometry_.threshold()) continue;
+      enrol(j, hit.fraction);
+      island_.contacts.push_back(geometry_.contact(RowId::pair(i, j), x));
     }
-    geometry_.touching_walls(i, x[i], island_);
+    if (!hit.is_wall() || i != hit.particle) geometry_.touching_walls(i, x[i], island_.contacts);
   }
-  return island_.size() <= tolerance::most_exact_rows;
+  return island_.contacts.size() <= tolerance::most_exact_rows;
 }
 
-/// In a crowd not all that touches can rebound together. This lists only the contact that was hit, and the
+/// In a pile not all that touches can rebound together. This lists only the contact that was hit, and the
 /// linkages that feel it. False if it is too slow to bounce.
 ///
 /// A chain that lands is hit at one bead after another, and to pass each blow along it would cost the square
 /// of its length. So all its beads that are about to hit a wall in this step bounce now.
-bool Sweep::gather_blow(const Hit& hit, double s) {
+bool SweptStep::gather_blow(const Hit& hit) {
   const Points x(x_);
   const Points v(v_);
-  const auto is_fast = [&](const Contact& contact) {
-    return -contact.parting_speed(v) > slowest_bounce(contact);
+  const double s = hit.fraction;
+  const auto is_fast = [&](const Contact& c) {
+    return -c.parting_speed(v) > slowest_bounce(c, c.restitution, c.loses_energy());
   };
   island_.clear();
   if (hit.obstacle != Obstacle::link) {
-    if (hit.obstacle == Obstacle::rope) return false;
-    load(hit.particle, s);
-    load(hit.other, s);
-    island_.push_back(hit.obstacle == Obstacle::wall
-                          ? geometry_.wall_contact(hit.particle, hit.index, x[hit.particle])
-                          : geometry_.pair_contact(hit.particle, hit.other, x[hit.particle] - x[hit.other]));
-    if (!is_fast(island_.front())) return false;
+    for (const std::uint32_t i : {hit.particle, hit.second()}) load(i, s);
+    if (!is_fast(island_.contacts.emplace_back(geometry_.contact(hit, x)))) return false;
   }
-  members_.clear();
-  enrol(hit.particle, s);
-  enrol(hit.other, s);
-  for (const std::uint32_t i : members_) {
-    if (!flights_.status(i).linked) continue;
-    const Path path = flights_.path(i, s);
+  for (const std::uint32_t i : {hit.particle, hit.second()}) enrol(i, s);
+  for (const std::uint32_t i : island_.particles) {
+    if (!flights_[i].linked) continue;
+    const Path path = flights_[i].path_from(s, h_);
     geometry_.walls_along(i, path, 0, [&](std::uint32_t wall) {
-      Contact ahead = geometry_.wall_contact(i, wall, x[i]);
-      if (ahead.joins_same_bodies(island_.front()) || ahead.parting_speed(v) >= 0) return;
+      Contact ahead = geometry_.contact(on_wall(i, wall), x);
+      if (on_wall(i, wall) == hit || ahead.parting_speed(v) >= 0) return;
       if (!is_fast(ahead)) ahead.rest_speed = -ahead.parting_speed(v);
-      if (ahead.gap <= 0 || (is_fast(ahead) && geometry_.wall_hit(i, wall, path, s, 1, false)))
-        island_.push_back(ahead);
+      if (ahead.gap <= 0 || (is_fast(ahead) && geometry_.wall_hit(ahead, path, s)))
+        island_.contacts.push_back(ahead);
     });
   }
   return true;
 }
 
-/// On its way here a crowded particle has ignored the walls that it only leans on.
-void Sweep::lift_out_of_walls(std::uint32_t particle, bool lossy, Aftermath& out) {
-  const Points x(x_);
-  const Flights::Leg leg = flights_.leg(particle);
-  Vec3 to = x[particle];
-  if (!overlaps_.confine(particle, leg.path.points[0], leg.start, to)) out.impasse = {.particle = particle};
-  if (lossy) out.taken += mobility_.mass[particle] * glm::dot(flights_.pull(particle, leg), to - x[particle]);
-  x.set(particle, to);
+/// On its way here a piled particle has ignored the walls that it only leans on. Returns how far it is moved.
+Vec3 SweptStep::lift_out_of_walls(std::uint32_t particle, ContactReport& out) {
+  const Vec3 sunk = Points(x_)[particle];
+  Vec3 to = sunk;
+  if (!projection_.confine(particle, flights_[particle].x0, flights_[particle].start, to))
+    out.failure = {ContactFailure::crushed, particle};
+  Points(x_).set(particle, to);
+  return to - sunk;
 }
 
-/// For the island's links: finds the part of the members' accelerations that takes them round. Returns how
-/// fast the fastest link turns.
-double Sweep::find_turning() {
-  const Points v(v_);
-  for (const std::uint32_t i : members_) Points(turning_).set(i, Vec3(0));
-  give_pushes(solver_.solve(island_, [&](const Contact& link) { return link.centripetal(v); }), mobility_,
-              Points(turning_));
-  double fastest = 0;
-  for (const Contact& link : island_) {
-    if (link.centripetal(v) != 0)
-      fastest = std::max(fastest, std::abs(link.centripetal(v)) / glm::length(link.sliding(v)));
-  }
-  return fastest;
-}
-
-void Sweep::bounce(const Hit& hit, double s, bool in_crowd, Aftermath& out) {
+void SweptStep::bounce(const Hit& hit, bool in_pile, ContactReport& out) {
   const Points x(x_);
   const Points v(v_);
   const Points a(a_);
-  const bool lossy = std::ranges::any_of(island_, &Contact::loses_energy);
-  for (const std::uint32_t i : members_) {
-    if (flights_.status(i).crowded) lift_out_of_walls(i, lossy, out);
+  const double s = hit.fraction;
+  std::vector<Contact>& contacts = island_.contacts;
+  const bool lossy = std::ranges::any_of(contacts, &Contact::loses_energy);
+  for (const std::uint32_t i : island_.particles) {
+    const Vec3 lift = flights_[i].piled ? lift_out_of_walls(i, out) : Vec3(0);
+    if (lossy) out.dissipated += mobility_.mass[i] * glm::dot(flights_[i].pull, lift);
   }
-  linkages_.measure(island_, x, v);
-  if (!in_crowd) impacts_.find_rest_speeds(island_, v, a, geometry_.threshold(), 0);
+  const bool has_links = std::ranges::any_of(contacts, &Contact::two_sided);
+  if (has_links) geometry_.measure(contacts, x, v);
+  if (!in_pile) impacts_.find_rest_speeds(island_, v, a, geometry_.threshold(), 0);
   const std::size_t logged = out.impacts.size();
-  const bool answered = impacts_.resolve(island_, v, step_->motion.t + s * flights_.h(), out);
-  if (hit.obstacle == Obstacle::wall && out.impacts.size() > logged &&
-      out.impacts[logged].particle == hit.particle)
+  const bool answered = impacts_.resolve(island_, v, t_ + s * h_, out);
+  if (hit.is_wall() && out.impacts.size() > logged && out.impacts[logged].particle == hit.particle)
     out.impacts[logged].turn = x[hit.particle];
 
   // One particle slides on along what it has come to rest on. Several that stay pressed together are left to
   // the pile solver, and fly on with only the forces of their rods, which the blow has changed.
-  std::erase_if(island_, [&](const Contact& c) {
-    return !c.two_sided && (in_crowd || c.parting_speed(v) > tolerance::still * c.rest_speed);
+  std::erase_if(contacts, [&](const Contact& c) {
+    return !c.two_sided && (in_pile || c.parting_speed(v) > tolerance::still * c.rest_speed);
   });
-  const bool slides = members_.size() == 1 && !in_crowd && hit.obstacle != Obstacle::particle &&
-                      std::ranges::count(island_, Obstacle::particle, &Contact::obstacle) == 0;
-  const bool stays = std::ranges::any_of(island_, [](const Contact& c) { return c.rest_speed > 0; });
-  if (!slides) std::erase_if(island_, [](const Contact& c) { return !c.two_sided; });
-  linkages_.measure(island_, x, v);
-  give_pushes(solver_.solve(island_, [&](const Contact& c) { return c.parting_acceleration(v, a); }),
+  const bool slides = island_.particles.size() == 1 && !in_pile && !hit.is_collision() &&
+                      std::ranges::none_of(contacts, &RowId::is_collision);
+  const bool stays = std::ranges::any_of(contacts, [](const Contact& c) { return c.rest_speed > 0; });
+  if (!slides) std::erase_if(contacts, [](const Contact& c) { return !c.two_sided; });
+  if (has_links) geometry_.measure(contacts, x, v);
+  give_pushes(solver_.solve(contacts, [&](const Contact& c) { return c.parting_acceleration(v, a); }),
               mobility_, a);
-  std::erase_if(island_, [](const Contact& c) { return !c.two_sided; });
-  const double turning = linkages_.all().empty() ? 0 : find_turning();
-  for (const std::uint32_t i : members_) {
-    const bool linked = flights_.status(i).linked;
-    if (!slides && !in_crowd && !linked && v[i] == flights_.velocity(flights_.leg(i), s)) continue;
-    if (answered) ++flights_.change_status(i).blows;
+  for (const std::uint32_t i : island_.particles) {
+    Flight& flight = flights_[i];
+    if (!slides && !in_pile && !flight.linked && v[i] == flight.velocity(s)) continue;
+    if (answered) ++flight.blows;
     // The ledger has taken its support to last through the step.
-    if (!slides && flights_.status(i).supported)
-      out.work -= (1 - s) * flights_.h() * std::exchange(support_powers_[i], 0);
-    launch(i, s, a[i], linked ? Points(turning_)[i] : Vec3(0));
+    if (!slides && flight.supported) out.work -= (1 - s) * h_ * std::exchange(support_powers_[i], 0);
+    launch(i, s);
   }
-  // A parabola follows a rod only through a small angle, and then the linkage has to be launched again.
-  const double next = s + std::max(tolerance::leg_turn / (turning * flights_.h()), tolerance::shortest_leg);
-  for (const Contact& link : island_) {
-    const Linkages::Linkage& linkage = *linkages_.of(link.mover());
-    if (next < 1 && link.index == linkage.links.front())
-      schedule({next, link.mover(), link.mover(), link.index, Obstacle::link});
+  if (!turning_.empty()) turn_with_links(s);
+
+  const bool lossy_pair =
+      hit.is_collision() ? model_.scene().contacts.restitution < 1 : hit.obstacle == Obstacle::rope;
+  const bool collapses = lossy_pair && std::min(flights_[hit.particle].blows, flights_[hit.second()].blows) >=
+                                           tolerance::hits_of_a_collapse;
+  if (in_pile || slides || ((answered || hit.obstacle == Obstacle::link) && !stays && !collapses)) return;
+  for (const std::uint32_t i : island_.particles) add_to_pile(i);
+}
+
+/// A parabola follows a rod only through a small angle, and then its linkage has to be launched again.
+void SweptStep::turn_with_links(double s) {
+  const Points v(v_);
+  std::vector<Contact>& links = island_.contacts;
+  std::erase_if(links, [](const Contact& c) { return !c.two_sided; });
+  for (const std::uint32_t i : island_.particles) Points(turning_).set(i, Vec3(0));
+  give_pushes(solver_.solve(links, [&](const Contact& link) { return link.centripetal(v); }), mobility_,
+              Points(turning_));
+  double fastest = 0;
+  for (const Contact& link : links) fastest = std::max(fastest, link.turning(v));
+  const double next = s + std::max(tolerance::leg_turn / (fastest * h_), tolerance::shortest_leg);
+  const Linkage* last = nullptr;
+  for (const Contact& link : links) {
+    const std::uint32_t i = link.inverse_mass > 0 ? link.particle : link.other;
+    if (next < 1 && std::exchange(last, geometry_.linkages().of(i)) != geometry_.linkages().of(i))
+      schedule({i, Row::ground, link.index, Obstacle::link}, next);
   }
-  const bool lossy_pair = hit.obstacle == Obstacle::particle ? model_.scene().contacts.restitution < 1
-                                                             : hit.obstacle == Obstacle::rope;
-  const bool collapses =
-      lossy_pair && std::min(flights_.status(hit.particle).blows, flights_.status(hit.other).blows) >=
-                        tolerance::hits_of_a_collapse;
-  if (in_crowd || slides || ((answered || hit.obstacle == Obstacle::link) && !stays && !collapses)) return;
-  for (const std::uint32_t i : members_) crowd(i);
 }
 
 }  // namespace phasebox::physics

@@ -2,39 +2,30 @@
 
 #include <algorithm>
 
+#include "physics/rows/tolerances.hpp"
+
 namespace phasebox::physics {
 
-void Track::follow(Prescribed& prescribed, std::uint32_t motion, double t, double h, double tolerance,
+void Track::follow(Prescribed& prescribed, std::uint32_t motion, double t, double h, double error,
                    double rounding) {
-  constexpr std::size_t most_pieces = 4096;  // Enough for some hundreds of swings in one step.
-  constexpr double shortest = 1e-9;          // Of the step. What is still no cubic so close up is a jump.
-  constexpr double probe = 0.382;            // Off the middle, where a whole number of swings would hide.
   const auto pose = [&](double fraction) { return prescribed.at(motion, t + fraction * h); };
-  const auto piece = [&](double from, double to) {
+  const auto add = [&](const auto& self, double from, double to) -> void {
     const Pose start = pose(from);
     const Pose end = pose(to);
-    return Piece{from, to,
-                 Path::hermite(start.position, start.velocity, end.position, end.velocity, (to - from) * h),
-                 start, end};
+    const Path path =
+        Path::hermite(start.position, start.velocity, end.position, end.velocity, (to - from) * h);
+    const Vec3 probe = pose(from + tolerance::track_probe * (to - from)).position;
+    const bool strays = glm::distance(path.at(tolerance::track_probe), probe) > error;
+    const bool jump = strays && to - from < tolerance::shortest_piece;
+    if (!strays || jump || pieces_.size() >= tolerance::most_pieces)
+      return pieces_.push_back({from, to, path, start, end, jump});
+    self(self, from, (from + to) / 2);
+    self(self, (from + to) / 2, to);
   };
   h_ = h;
   rounding_ = rounding;
   pieces_.clear();
-  waiting_.assign(1, piece(0, 1));
-  while (!waiting_.empty()) {
-    Piece next = waiting_.back();
-    waiting_.pop_back();
-    const double length = next.to - next.from;
-    const bool strays =
-        glm::distance(next.path.at(probe), pose(next.from + probe * length).position) > tolerance;
-    next.jump = strays && length < shortest;
-    if (!strays || next.jump || pieces_.size() >= most_pieces) {
-      pieces_.push_back(next);
-      continue;
-    }
-    waiting_.push_back(piece(next.from + length / 2, next.to));
-    waiting_.push_back(piece(next.from, next.from + length / 2));
-  }
+  add(add, 0, 1);
 
   const Pose& start = pieces_.front().start;
   const Pose& end = pieces_.back().end;
@@ -48,9 +39,13 @@ void Track::follow(Prescribed& prescribed, std::uint32_t motion, double t, doubl
   }
 }
 
+const Track::Piece& Track::piece_at(double fraction) const {
+  return *std::ranges::upper_bound(pieces_.begin(), pieces_.end() - 1, fraction, {}, &Piece::to);
+}
+
 Pose Track::at(double fraction) const {
-  const auto found = std::ranges::upper_bound(pieces_, fraction, {}, &Piece::to);
-  const Piece& piece = found == pieces_.end() ? pieces_.back() : *found;
+  if (h_ == 0) return {};
+  const Piece& piece = piece_at(fraction);
   const double s = (fraction - piece.from) / (piece.to - piece.from);
   const double time = (piece.to - piece.from) * h_;
   const Pose& start = piece.start;

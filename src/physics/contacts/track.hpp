@@ -12,19 +12,18 @@ namespace phasebox::physics {
 class Track {
  public:
   struct Piece {
-    double from = 0;  ///< Fractions of the step.
-    double to = 1;
-    Path path{};
-    Pose start{};
-    Pose end{};
-    bool jump = false;  ///< The motion is not continuous here.
+    double from, to;  ///< Fractions of the step.
+    Path path;
+    Pose start, end;
+    bool jump;  ///< The motion is not continuous here.
   };
 
-  /// The pieces keep within `tolerance` of the true motion. A distance under `rounding` tells no speed.
-  void follow(Prescribed& prescribed, std::uint32_t motion, double t, double h, double tolerance,
+  /// The pieces keep within `error` of the true motion. A distance under `rounding` tells no speed.
+  void follow(Prescribed& prescribed, std::uint32_t motion, double t, double h, double error,
               double rounding);
 
   const std::vector<Piece>& pieces() const { return pieces_; }
+  const Piece& piece_at(double fraction) const;
   Pose at(double fraction) const;
   const Vec3& mean_velocity() const { return mean_velocity_; }
 
@@ -33,8 +32,7 @@ class Track {
   double range() const { return range_; }
 
  private:
-  std::vector<Piece> pieces_;
-  std::vector<Piece> waiting_;
+  std::vector<Piece> pieces_{{.to = 1}};  ///< At first it stands still.
   double h_ = 0;
   double rounding_ = 0;
   Vec3 mean_velocity_{0};

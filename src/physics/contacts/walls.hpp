@@ -17,6 +17,12 @@ class Walls {
   /// Of the walls with these indices.
   Walls(const std::vector<scene::Wall>& walls, std::span<const std::uint32_t> indices);
 
+  /// False if no wall is within `distance` of `center`, and that is quick to tell.
+  bool may_reach(const Vec3& center, double distance) const {
+    bool any = false;
+    return visit_unbounded(center, distance, [&](std::uint32_t /*wall*/) { any = true; }) || any;
+  }
+
   /// Calls visit(index) for every wall within `distance` of `center`, and perhaps for a few more.
   template <class Visit>
   void near(const Vec3& center, double distance, const Visit& visit) const {

@@ -8,21 +8,20 @@
 namespace phasebox::physics {
 
 void ExactSolver::solve(std::span<Row> rows) {
-  if (std::ranges::all_of(rows,
-                          [](const Row& row) { return row.two_sided ? row.rate == 0 : row.rate >= 0; })) {
+  if (std::ranges::none_of(rows,
+                           [](const Row& row) { return row.rate < 0 || (row.two_sided && row.rate > 0); })) {
     for (Row& row : rows) row.push = 0;
     return;
   }
   if (rows.size() == 1) {
-    rows[0].push = -rows[0].rate /
-                   coupling(rows[0], rows[0], [&](std::uint32_t i) { return mobility_.inverse_mass[i]; });
+    rows[0].push = -rows[0].rate / coupling(rows[0], rows[0], mobility_.inverse_mass);
     return;
   }
   matrix_.assemble(rows);
   choose_first_states(rows);
   // Letting go of one row at a time always lowers pᵀ(b + A p / 2), so no set comes up twice. A long chain
   // would need as many solves as it has contacts, so there the first rounds let go of all that pull.
-  int bold_rounds = rows.size() > tolerance::most_exact_rows ? 12 : 0;
+  int bold_rounds = rows.size() > tolerance::most_exact_rows ? tolerance::bold_rounds : 0;
   for (int round = 0, solves = 0; solves < tolerance::most_exact_solves; ++round) {
     states_before_ = states_;
     if (!close_sinking(rows) && round > 0) break;
@@ -61,7 +60,7 @@ bool ExactSolver::close_sinking(std::span<const Row> rows) {
   for (std::size_t i = 0; i < rows.size(); ++i) {
     rates_.push_back(rows[i].rate);
     squared_size = std::max({squared_size, rows[i].rate * rows[i].rate / matrix_.diagonal(i),
-                             pushes_[i] * pushes_[i] * matrix_.diagonal(i) / 100});
+                             std::pow(tolerance::push_rounding * pushes_[i], 2) * matrix_.diagonal(i)});
   }
   matrix_.add_product(pushes_, rates_);
   const double rounding = tolerance::solver_rounding * std::sqrt(squared_size);
@@ -83,7 +82,7 @@ void ExactSolver::find_wanted_pushes(std::span<const Row> rows) {
     return states_[i] == State::closed ? std::max(pivot, 0.0) + raise : 0;
   });
   wanted_.assign(rows.size(), 0);
-  for (int pass = 0; pass < 3; ++pass) {
+  for (int pass = 0; pass < tolerance::refinements; ++pass) {
     for (std::size_t i = 0; i < rows.size(); ++i) rates_[i] = rows[i].rate;
     if (pass > 0) matrix_.add_product(wanted_, rates_);
     matrix_.solve(rates_);

@@ -12,9 +12,9 @@ namespace phasebox::physics {
 class ExactSolver {
  public:
   /// The mobility must outlive it.
-  explicit ExactSolver(const Mobility& mobility) : mobility_(mobility), matrix_(mobility) {}
+  explicit ExactSolver(const Mobility& mobility) : mobility_(mobility), matrix_(mobility.inverse_mass) {}
 
-  /// Where there is no answer the pushes come out some 1e13 times too large, which crush.hpp recognises.
+  /// Where there is no answer the pushes come out some 1e13 times too large, which energy.hpp recognises.
   void solve(std::span<Row> rows);
 
   /// The same, where rate(row) gives b. The result is valid until the next call.

@@ -3,23 +3,18 @@
 #include <numeric>
 #include <utility>
 
-namespace phasebox::physics {
+#include "physics/rows/tolerances.hpp"
 
-void RowMatrix::order_as_given(std::size_t size) {
-  order_.resize(size);
-  std::iota(order_.begin(), order_.end(), 0U);
-  places_ = order_;
-  firsts_.assign(size, 0);
-}
+namespace phasebox::physics {
 
 /// A breadth-first search. Row k has the ends 2 k and 2 k + 1, and the lists count them from 1.
 void RowMatrix::order_by_neighbours(std::span<const Row> rows) {
   const auto size = static_cast<std::uint32_t>(rows.size());
   const auto for_each_end = [&](std::uint32_t k, const auto& visit) {
-    if (mobility_.moves(rows[k].particle)) visit(rows[k].particle, 2 * k);
-    if (rows[k].is_pair() && mobility_.moves(rows[k].other)) visit(rows[k].other, 2 * k + 1);
+    if (inverse_mass_[rows[k].particle] > 0) visit(rows[k].particle, 2 * k);
+    if (rows[k].is_pair() && inverse_mass_[rows[k].other] > 0) visit(rows[k].other, 2 * k + 1);
   };
-  last_end_.resize(mobility_.mass.size());
+  last_end_.resize(inverse_mass_.size());
   earlier_end_.resize(2 * rows.size());
   for (std::uint32_t k = 0; k < size; ++k) {
     for_each_end(k, [&](std::uint32_t particle, std::uint32_t end) {
@@ -50,8 +45,20 @@ void RowMatrix::order_by_neighbours(std::span<const Row> rows) {
   }
 }
 
-template <class Entry>
-void RowMatrix::fill(const Entry& entry) {
+void RowMatrix::assemble(std::span<const Row> rows, std::span<const Vec3> directions, bool keep_order) {
+  if (keep_order || rows.size() <= tolerance::few_rows) {
+    order_.resize(rows.size());
+    std::iota(order_.begin(), order_.end(), 0U);
+    places_ = order_;
+    firsts_.assign(rows.size(), 0);
+  } else {
+    order_by_neighbours(rows);
+  }
+  symmetric_ = directions.empty();
+  const auto entry = [&](std::size_t i, std::size_t j) {
+    return coupling(rows[i], rows[j], inverse_mass_) *
+           glm::dot(rows[i].normal, symmetric_ ? rows[j].normal : directions[j]);
+  };
   for (auto* numbers : {&diagonal_, &left_, &above_}) numbers->clear();
   ends_.clear();
   for (std::size_t i = 0; i < order_.size(); ++i) {
@@ -64,25 +71,6 @@ void RowMatrix::fill(const Entry& entry) {
   }
   for (auto* numbers : {&lower_, &upper_}) numbers->resize(left_.size());
   for (auto* numbers : {&inverse_pivots_, &ordered_}) numbers->resize(order_.size());
-}
-
-void RowMatrix::assemble(std::span<const Row> rows, std::span<const Vec3> directions) {
-  constexpr std::size_t few = 8;  // Ordering so few costs more than it saves.
-  rows.size() <= few ? order_as_given(rows.size()) : order_by_neighbours(rows);
-  symmetric_ = directions.empty();
-  fill([&](std::size_t i, std::size_t j) {
-    return coupling(rows[i], rows[j], [&](std::uint32_t k) { return mobility_.inverse_mass[k]; }) *
-           glm::dot(rows[i].normal, symmetric_ ? rows[j].normal : directions[j]);
-  });
-}
-
-void RowMatrix::assemble_geometry(std::span<const Row> rows) {
-  order_as_given(rows.size());
-  symmetric_ = true;
-  fill([&](std::size_t i, std::size_t j) {
-    return coupling(rows[i], rows[j], [&](std::uint32_t k) { return mobility_.moves(k) ? 1.0 : 0.0; }) *
-           glm::dot(rows[i].normal, rows[j].normal);
-  });
 }
 
 void RowMatrix::solve(std::span<double> b) {

@@ -14,14 +14,11 @@ namespace phasebox::physics {
 
 class RowMatrix {
  public:
-  /// The mobility must outlive it.
-  explicit RowMatrix(const Mobility& mobility) : mobility_(mobility) {}
+  /// The inverse masses must outlive it.
+  explicit RowMatrix(const std::vector<double>& inverse_mass) : inverse_mass_(inverse_mass) {}
 
   /// If there are `directions`, each row pushes along its own and not its normal, as one that slides does.
-  void assemble(std::span<const Row> rows, std::span<const Vec3> directions = {});
-
-  /// With every mass 1, so that only the geometry counts, and with the rows in the order given.
-  void assemble_geometry(std::span<const Row> rows);
+  void assemble(std::span<const Row> rows, std::span<const Vec3> directions = {}, bool keep_order = false);
 
   double diagonal(std::size_t row) const { return diagonal_[places_[row]]; }
 
@@ -36,17 +33,14 @@ class RowMatrix {
   void add_product(std::span<const double> p, std::span<double> sum) const;
 
  private:
-  void order_as_given(std::size_t size);
   void order_by_neighbours(std::span<const Row> rows);
-  template <class Entry>
-  void fill(const Entry& entry);
 
   /// Where row i has its column 0, if it had one. The columns above the diagonal are stored like the rows.
   std::ptrdiff_t origin(std::size_t i) const {
     return static_cast<std::ptrdiff_t>(ends_[i]) - static_cast<std::ptrdiff_t>(i);
   }
 
-  const Mobility& mobility_;
+  const std::vector<double>& inverse_mass_;
   bool symmetric_ = true;
   std::vector<std::uint32_t> order_, places_;  ///< The row at each place, and the place of each row.
   std::vector<std::uint32_t> firsts_;          ///< By place, as all that follows.

@@ -37,41 +37,29 @@ Vec3 in_space(const Vec3& v) { return v; }
 template <class Vector>
 class SweepSolver::In {
  public:
-  explicit In(const Mobility& mobility) : mobility_(mobility), link_matrix_(mobility), exact_(mobility) {}
+  explicit In(const Mobility& mobility)
+      : mobility_(mobility), link_matrix_(mobility.inverse_mass), exact_(mobility) {}
 
-  double relax(std::span<Row> rows, const Effort& effort, std::vector<Change>& changes) {
+  double relax(std::span<Row> rows, std::span<const std::uint32_t> particles, const Effort& effort,
+               std::vector<Vec3>& changes) {
+    particles_ = particles;
     order_by_colour(rows);
     load(rows, effort.only_friction);
     scale_back();
-    forget_trends();
-    const bool exact = effort.exact && !effort.only_friction && rows.size() <= tolerance::most_exact_rows;
-    double last = 0;
-    double beta = 0;
-    for (int done = 1;; ++done) {
-      const double squared_step = sweep(beta);
-      // Judging a sweep costs a third as much as making it.
-      if (exact || done % 4 == 0 || done == effort.sweeps) {
-        const auto [residual, serious_rows] = judge(effort.serious);
-        const bool unfinished =
-            serious_rows > rows.size() / 1000 ? done < effort.most_sweeps : exact && done < 2 * effort.sweeps;
-        if (residual <= effort.tolerance || (done >= effort.sweeps && !unfinished)) {
-          scale_back();
-          store(rows, changes);
-          return residual;
-        }
-      }
-      // Fletcher and Reeves's factor. A step that is longer than the last starts a new direction.
-      beta = squared_step < last ? squared_step / last : 0;
-      last = squared_step;
-      if (exact && done % effort.sweeps == 0) {
-        solve_normals_exactly(rows);
-        beta = last = 0;
-      }
+    const double residual = iterate(rows, effort);
+    scale_back();
+    auto friction = frictions_.begin();
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      rows[i].push = normals_[places_[i]].push;
+      if (!frictions_.empty() && rows[i].friction > 0) rows[i].friction_push = in_space((friction++)->push);
     }
+    changes.resize(mobility_.mass.size());
+    for (const std::uint32_t i : particles) changes[i] = in_space(bodies_[i + 1].change);
+    return residual;
   }
 
  private:
-  /// Body 0 stands for all that does not move.
+  /// Particle i is body i + 1, so that the ground is body 0.
   struct Body {
     Vector change{0};
     double inverse_mass = 0;
@@ -80,7 +68,8 @@ class SweepSolver::In {
   struct Normal {
     std::uint32_t first, second;
     Vector direction;
-    double mass, rate, push;
+    double rate, push;
+    double mass = 0;
     Trend<double> trend{};
   };
 
@@ -91,38 +80,21 @@ class SweepSolver::In {
     Trend<Vector> trend{};
   };
 
-  std::uint32_t body_of(std::uint32_t particle) {
-    if (particle == Row::ground) return 0;
-    std::uint32_t& body = body_by_particle_[particle];
-    if (body == 0 && mobility_.moves(particle)) {
-      body = static_cast<std::uint32_t>(bodies_.size());
-      bodies_.push_back({Vector(0), mobility_.inverse_mass[particle]});
-      particles_.push_back(particle);
-      colours_.push_back(0);
-    }
-    return body;
-  }
-
   /// Rows of one colour share no particle. Swept colour by colour, no row waits for the result of the one
   /// before it, and the processor works on several at once.
   HWY_FLATTEN void order_by_colour(std::span<const Row> rows) {
-    body_by_particle_.resize(mobility_.mass.size());
-    for (std::size_t i = 1; i < particles_.size(); ++i) body_by_particle_[particles_[i]] = 0;
-    bodies_.assign(1, {});
-    particles_.assign(1, Row::ground);
-    colours_.assign(1, 0);
+    colours_.resize(mobility_.mass.size() + 1);
     // A ball touches at most 12 of its own size, and any further rows share a colour. Links come after those.
     constexpr int last_colour = 15;
     std::array<std::uint32_t, last_colour + 3> starts{};
     places_.resize(rows.size());
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      const std::uint32_t first = body_of(rows[i].particle);
-      const std::uint32_t second = body_of(rows[i].other);
-      const int colour = rows[i].two_sided
-                             ? last_colour + 1
-                             : std::min(std::countr_one(colours_[first] | colours_[second]), last_colour);
-      colours_[first] |= 1U << colour;
-      colours_[second] |= 1U << colour;
+      std::uint32_t& first = colours_[rows[i].particle + 1];
+      std::uint32_t& second = colours_[rows[i].other + 1];
+      const int colour =
+          rows[i].two_sided ? last_colour + 1 : std::min(std::countr_one(first | second), last_colour);
+      first |= 1U << colour;
+      second |= 1U << colour;
       colours_[0] = 0;
       places_[i] = colour;
       ++starts[colour + 1];
@@ -132,22 +104,23 @@ class SweepSolver::In {
   }
 
   HWY_FLATTEN void load(std::span<const Row> rows, bool only_friction) {
-    if (normal_store_.size() < rows.size()) normal_store_.resize(rows.size());
-    normals_ = std::span(normal_store_).first(rows.size());
+    bodies_.resize(colours_.size());
+    bodies_[0] = {};
+    for (const std::uint32_t i : particles_) bodies_[i + 1] = {Vector(0), mobility_.inverse_mass[i]};
+    normals_.resize(rows.size());
     frictions_.clear();
     links_.clear();
+    const auto body_of = [&](std::uint32_t i) {
+      colours_[i + 1] = 0;
+      return i != Row::ground && mobility_.moves(i) ? i + 1 : 0;
+    };
     for (std::size_t i = 0; i < rows.size(); ++i) {
       const Row& row = rows[i];
-      const std::uint32_t first = body_by_particle_[row.particle];
-      const std::uint32_t second = row.is_pair() ? body_by_particle_[row.other] : 0;
       const bool given = only_friction && !row.two_sided;
-      const Normal normal{first,
-                          second,
-                          Vector(row.normal),
-                          1 / (bodies_[first].inverse_mass + bodies_[second].inverse_mass),
-                          given ? std::numeric_limits<double>::max() : row.rate,
-                          given ? 0 : row.push};
-      normals_[places_[i]] = normal;
+      Normal& normal = normals_[places_[i]];
+      normal = {body_of(row.particle), body_of(row.other), Vector(row.normal),
+                given ? std::numeric_limits<double>::max() : row.rate, given ? 0 : row.push};
+      normal.mass = 1 / response_of(normal);
       give(normal, normal.push * normal.direction);
       if (row.two_sided) links_.push_back(row);
       if (row.friction == 0) continue;
@@ -162,15 +135,26 @@ class SweepSolver::In {
     link_steps_.resize(links_.size());
   }
 
-  void store(std::span<Row> rows, std::vector<Change>& changes) const {
-    auto friction = frictions_.begin();
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      rows[i].push = normals_[places_[i]].push;
-      if (!frictions_.empty() && rows[i].friction > 0) rows[i].friction_push = in_space((friction++)->push);
+  double iterate(std::span<Row> rows, const Effort& effort) {
+    const bool exact = effort.exact && !effort.only_friction && rows.size() <= tolerance::most_exact_rows;
+    forget_trends();
+    double last = 0;
+    double beta = 0;
+    for (int done = 1;; ++done) {
+      const double squared_step = sweep(beta);
+      if (exact || done % tolerance::sweeps_a_check == 0 || done == effort.sweeps) {
+        const auto [residual, is_serious] = judge(effort.serious);
+        const bool unfinished = is_serious ? done < effort.most_sweeps : exact && done < 2 * effort.sweeps;
+        if (residual <= effort.tolerance || (done >= effort.sweeps && !unfinished)) return residual;
+      }
+      // Fletcher and Reeves's factor. A step that is longer than the last starts a new direction.
+      beta = squared_step < last ? squared_step / last : 0;
+      last = squared_step;
+      if (exact && done % effort.sweeps == 0) {
+        solve_normals_exactly(rows);
+        beta = last = 0;
+      }
     }
-    changes.resize(bodies_.size() - 1);
-    for (std::size_t i = 1; i < bodies_.size(); ++i)
-      changes[i - 1] = {particles_[i], in_space(bodies_[i].change)};
   }
 
   void give(const Normal& at, const Vector push) {
@@ -188,11 +172,11 @@ class SweepSolver::In {
   /// normals, so that it is bounded by this very sweep's pushes. Returns the square of the step, weighted by
   /// mass.
   HWY_FLATTEN double sweep(double beta) {
-    for (std::size_t i = 1; i < bodies_.size(); ++i) {
+    for (std::size_t k = 0; k < particles_.size(); ++k) {
       // Through a sweep, a body's `step` holds where it began.
-      Trend<Vector>& trend = body_trends_[i];
-      trend.step = bodies_[i].change - trend.step;
-      trend.step = bodies_[i].change += trend.carry_on(beta);
+      Vector& change = bodies_[particles_[k] + 1].change;
+      body_trends_[k].step = change - body_trends_[k].step;
+      body_trends_[k].step = change += body_trends_[k].carry_on(beta);
     }
     double squared_step = 0;
     const auto move = [&](Normal& row, double push, double step) {
@@ -201,7 +185,7 @@ class SweepSolver::In {
       row.push = push + step;
       row.trend.step = step;
     };
-    for (Normal& row : normals_.first(normals_.size() - links_.size())) {
+    for (Normal& row : std::span(normals_).first(normals_.size() - links_.size())) {
       const double push = row.push + row.trend.carry_on(beta);
       move(row, push, std::max(-rate_of(row) * row.mass, -push));
     }
@@ -219,7 +203,7 @@ class SweepSolver::In {
       give(normal, push - before);
       squared_step += glm::dot(push - before, push - before) * response_of(normal);
     }
-    const std::span<Normal> links = normals_.last(links_.size());
+    const std::span<Normal> links = std::span(normals_).last(links_.size());
     for (std::size_t k = 0; k < links.size(); ++k) link_steps_[k] = -rate_of(links[k]);
     if (!links.empty()) link_matrix_.solve(link_steps_);
     for (std::size_t k = 0; k < links.size(); ++k)
@@ -227,8 +211,8 @@ class SweepSolver::In {
     return squared_step;
   }
 
-  /// The largest change that the last sweep made to a rate, and how many it changed by more than `serious`.
-  std::pair<double, std::size_t> judge(double serious) const {
+  /// The largest change that the last sweep made to a rate, and whether too many changed by over `serious`.
+  std::pair<double, bool> judge(double serious) const {
     double residual = 0;
     std::size_t serious_rows = 0;
     const auto note = [&](double step, const Normal& row) {
@@ -237,7 +221,7 @@ class SweepSolver::In {
     };
     for (const Normal& row : normals_) note(std::abs(row.trend.step), row);
     for (const Friction& row : frictions_) note(glm::length(row.trend.step), normals_[row.normal]);
-    return {residual, serious_rows};
+    return {residual, serious_rows > normals_.size() / tolerance::rows_a_serious_one};
   }
 
   /// True pushes do no positive work at the rates that they leave: pᵀ(b + A p) <= 0. An old guess, or an
@@ -248,14 +232,14 @@ class SweepSolver::In {
     double given = 0;   // pᵀA p
     for (const Normal& row : normals_) wanted -= row.push * row.rate;
     for (const Friction& row : frictions_) wanted -= glm::dot(row.push, row.slip);
-    for (const Body& body : std::span(bodies_).subspan(1))
-      given += glm::dot(body.change, body.change) / body.inverse_mass;
+    for (const std::uint32_t i : particles_)
+      given += mobility_.mass[i] * glm::dot(bodies_[i + 1].change, bodies_[i + 1].change);
     // Pushes that only balance each other, as in a jam, have no effect to scale.
     if (given <= wanted || given == 0) return;
     const double factor = std::max(wanted, 0.0) / given;
     for (Normal& row : normals_) row.push *= factor;
     for (Friction& row : frictions_) row.push *= factor;
-    for (Body& body : bodies_) body.change *= factor;
+    for (const std::uint32_t i : particles_) bodies_[i + 1].change *= factor;
   }
 
   /// Sweeps crawl where a heavy particle lies on light ones. This finds the normal pushes that go with the
@@ -280,19 +264,17 @@ class SweepSolver::In {
   /// The next sweep starts a new direction.
   void forget_trends() {
     for (Friction& row : frictions_) row.trend = {};
-    body_trends_.resize(bodies_.size());
-    for (std::size_t i = 0; i < bodies_.size(); ++i) body_trends_[i] = {bodies_[i].change};
+    body_trends_.clear();
+    for (const std::uint32_t i : particles_) body_trends_.push_back({bodies_[i + 1].change});
   }
 
   const Mobility& mobility_;
-  std::vector<std::uint32_t> body_by_particle_;
-  std::vector<std::uint32_t> particles_;  ///< By body.
+  std::span<const std::uint32_t> particles_;
+  std::vector<Trend<Vector>> body_trends_;  ///< Theirs.
   std::vector<Body> bodies_;
-  std::vector<Trend<Vector>> body_trends_;
-  std::vector<std::uint32_t> colours_;  ///< By body, as bits.
+  std::vector<std::uint32_t> colours_;  ///< By body, as bits; none between calls.
   std::vector<std::uint32_t> places_;   ///< By row: where it is among the normals.
-  std::vector<Normal> normal_store_;    ///< It only grows, since growing clears it.
-  std::span<Normal> normals_;
+  std::vector<Normal> normals_;
   std::vector<Friction> frictions_;
   std::vector<Row> links_;  ///< The two-sided rows, which come last among the normals.
   RowMatrix link_matrix_;
@@ -306,11 +288,13 @@ SweepSolver::SweepSolver(const Mobility& mobility)
 
 SweepSolver::~SweepSolver() = default;
 
-double SweepSolver::relax(std::span<Row> rows, const Effort& effort) {
+double SweepSolver::relax(std::span<Row> rows, std::span<const std::uint32_t> particles,
+                          const Effort& effort) {
   const bool flat = std::ranges::all_of(rows, [](const Row& row) {
     return row.normal.z == 0 && (row.friction == 0 || (row.slip.z == 0 && row.friction_push.z == 0));
   });
-  return flat ? in_plane_->relax(rows, effort, changes_) : in_space_->relax(rows, effort, changes_);
+  return flat ? in_plane_->relax(rows, particles, effort, changes_)
+              : in_space_->relax(rows, particles, effort, changes_);
 }
 
 }  // namespace phasebox::physics

@@ -9,6 +9,7 @@
 //
 // Rods would pass a load on no faster, so each sweep ends by solving all of those exactly.
 
+#include <cmath>
 #include <cstdint>
 #include <glm/ext/vector_double2.hpp>
 #include <memory>
@@ -23,31 +24,26 @@ class SweepSolver {
  public:
   /// The residual is the largest change that a sweep made to a rate.
   struct Effort {
-    double tolerance = 0;  ///< Stop at this residual,
-    int sweeps = 0;        ///< or else after this many sweeps,
-    double serious = 0;    ///< unless over one row in a thousand still changes by more than this:
-    int most_sweeps = 0;   ///< then go on, up to this many.
-    bool exact = true;     ///< A small problem that the sweeps leave unfinished gets exact normal pushes.
+    double tolerance = 0;       ///< Stop at this residual,
+    int sweeps = 0;             ///< or else after this many sweeps,
+    double serious = HUGE_VAL;  ///< unless more than a few rows still change by over this:
+    int most_sweeps = 0;        ///< then go on, up to this many.
+    bool exact = true;  ///< A small problem that the sweeps leave unfinished gets exact normal pushes.
 
     /// The contacts have given their pushes already. Those only bound the friction, and come back as 0.
     bool only_friction = false;
-  };
-
-  /// The sum of one particle's pushes, over its mass.
-  struct Change {
-    std::uint32_t particle;
-    Vec3 amount;
   };
 
   /// The mobility must outlive it.
   explicit SweepSolver(const Mobility& mobility);
   ~SweepSolver();
 
-  /// Returns the residual. However large that is, the pushes add no energy to the rates that they leave.
-  double relax(std::span<Row> rows, const Effort& effort);
+  /// `particles` are those that the rows can move. Returns the residual. However large that is, the pushes
+  /// add no energy to the rates that they leave.
+  double relax(std::span<Row> rows, std::span<const std::uint32_t> particles, const Effort& effort);
 
-  /// After relax: of every particle in the rows that can move.
-  std::span<const Change> changes() const { return changes_; }
+  /// After relax: the sum of the pushes on each of those particles, over its mass.
+  const std::vector<Vec3>& changes() const { return changes_; }
 
  private:
   /// Rows that all lie in the plane are swept with two numbers to a vector, which is far quicker.
@@ -56,7 +52,7 @@ class SweepSolver {
 
   std::unique_ptr<In<glm::dvec2>> in_plane_;
   std::unique_ptr<In<Vec3>> in_space_;
-  std::vector<Change> changes_;
+  std::vector<Vec3> changes_;
 };
 
 }  // namespace phasebox::physics

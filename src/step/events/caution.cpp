@@ -182,8 +182,8 @@ class CautionEvents final : public EventSource {
       return value.reads_all_particles() || std::ranges::count(value.named_particles(), particle) > 0;
     };
     if (std::ranges::any_of(now.state.support.pile.particles, is_read)) return -1;
-    const auto count = std::ranges::count_if(trial.aftermath.impacts, [&](const physics::Impact& impact) {
-      return is_read(impact.particle) || is_read(impact.other);
+    const auto count = std::ranges::count_if(trial.contacts.impacts, [&](const physics::Impact& impact) {
+      return is_read(impact.particle) || is_read(impact.second());
     });
     return value.reads_all_particles() ? static_cast<int>(count > 0) : static_cast<int>(count);
   }

@@ -23,7 +23,7 @@ class ContactEvents final : public EventSource {
     if (!now.method.position_based) return;
     now.dynamics.set_contact_sweep(
         [this](const ode::Sweep& sweep, physics::ConstPoints before, physics::Points x) {
-          contacts_.position_based().relax(sweep, before, x);
+          contacts_.position_based().relax(sweep, now.state.support.pile, before, x);
         });
   }
 
@@ -45,23 +45,23 @@ class ContactEvents final : public EventSource {
   }
 
   Verdict judge(Trial& trial) override {
-    const physics::Motion motion{now.model, now.state.u, trial.u, now.state.t, trial.h};
+    const physics::Motion motion{now.state.u, trial.u, now.state.t, trial.h};
     const physics::Support& support = now.state.support;
     const bool piled = !support.pile.particles.empty();
     next_pile_.clear();
     bool sweeps = false;
     if (now.method.position_based) {
-      contacts_.position_based().report(motion, trial.aftermath);
+      contacts_.position_based().report(motion, next_pile_, trial.contacts);
     } else {
-      contacts_.project(motion, support, trial.u, trial.aftermath);
-      if (trial.aftermath.impasse) return give_up(trial.aftermath);
+      contacts_.project(motion, support, trial.u, trial.contacts);
+      if (trial.contacts.failure) return give_up(trial.contacts);
       const bool cautious = now.settings.contacts == scene::ContactMode::caution;
       // Something in a pile is always about to hit something, so beside one, impacts are swept in every mode.
       // So are those that halving has failed to catch: they still may not pass through.
       sweeps = piled || now.settings.contacts == scene::ContactMode::swept ||
                (cautious && (trial.last_chance || halves_too_often()));
       std::optional<physics::Contact> reason;
-      if (cautious && !sweeps) reason = contacts_.penetration(motion);
+      if (cautious && !sweeps) reason = contacts_.sweep().first_hit(motion, support);
       if (cautious && !reason && !trial.last_chance)
         reason = contacts_.change_of_rest(motion, support, !halves_too_often());
       if (reason) {
@@ -72,7 +72,7 @@ class ContactEvents final : public EventSource {
     }
     trial.exchange = now.system.exchanges_energy() && !piled ? now.ledger.over(now.curve(trial)) : Exchange{};
     if (sweeps) sweep(trial, motion);
-    if (trial.aftermath.impasse) return give_up(trial.aftermath);
+    if (trial.contacts.failure) return give_up(trial.contacts);
     // A method can make friction push a particle on. That is its error, and no negative loss.
     if (support.rubs()) trial.exchange->dissipated = std::max(trial.exchange->dissipated, 0.0);
     return {};
@@ -85,9 +85,9 @@ class ContactEvents final : public EventSource {
   }
 
   void respond(const Trial& trial) override {
-    if (trial.aftermath.disturbed) now.state.memory.forget();
+    if (trial.contacts.disturbed) now.state.memory.forget();
     std::swap(now.state.support.pile, next_pile_);
-    book(trial.aftermath);
+    book(trial.contacts);
   }
 
   /// Resolves impacts, and chooses the resting contacts.
@@ -108,15 +108,15 @@ class ContactEvents final : public EventSource {
       book(between_);
       return between_.disturbed;
     });
-    if (between_.impasse) give_up(between_);
+    if (between_.failure) give_up(between_);
   }
 
  private:
-  Verdict give_up(const physics::Aftermath& aftermath) {
-    return now.stop(Status::stalled, contacts_.explain(*aftermath.impasse));
+  Verdict give_up(const physics::ContactReport& report) {
+    return now.stop(Status::stalled, contacts_.explain(*report.failure));
   }
 
-  /// Each impact costs the caution mode some twenty trials of the whole scene. In a rattling crowd that would
+  /// Each impact costs the caution mode some twenty trials of the whole scene. In a rattling heap that would
   /// hold the clock still, so beyond this much work for half a dt, the step is swept instead.
   bool halves_too_often() {
     LaneState::Headway& halvings = now.state.contact_halvings;
@@ -137,29 +137,30 @@ class ContactEvents final : public EventSource {
     const bool mends_work = now.dynamics.is_driven() && !piled;
     if (mends_work) unswept_ = trial.u;
     const double declared = declared_energy_change(trial.u, trial.end, [&] {
-      contacts_.sweep(motion, now.state.support, trial.u, next_pile_, trial.aftermath);
+      contacts_.sweep().run(motion, now.state.support, trial.u, next_pile_, trial.contacts);
     });
-    trial.slope_known = trial.slope_known && !trial.aftermath.disturbed;
+    trial.slope_known = trial.slope_known && !trial.contacts.disturbed;
     const auto up_to = [&](const ode::Vector& end) {
       return now.ledger.by_mean_velocity(now.state.u, end, now.state.t, trial.h);
     };
     if (piled && now.system.exchanges_energy()) trial.exchange = up_to(trial.u);
-    if (mends_work && trial.aftermath.disturbed)
+    if (mends_work && trial.contacts.disturbed)
       trial.exchange->work += up_to(trial.u).work - up_to(unswept_).work;
     trial.exchange->work += declared;
   }
 
-  void book(const physics::Aftermath& aftermath) {
-    if (aftermath.overlap > 0.2 && !now.has_had(Mishap::overlap)) {
+  void book(const physics::ContactReport& report) {
+    if (report.overlap > 0.2 && !now.has_had(Mishap::overlap)) {
       now.warn(Mishap::overlap,
                {fmt::format(
                    "At t = {:.4g} the sweeps left particles overlapping by {:.0f} % of a radius, so some may "
                    "pass through others. Take smaller steps.",
-                   now.state.t, 100 * aftermath.overlap)});
+                   now.state.t, 100 * report.overlap)});
     }
-    now.state.dissipated += aftermath.dissipated();
-    now.state.work += aftermath.work;
-    for (const physics::Impact& impact : aftermath.impacts) {
+    // A real contact never gives energy. If a solver did, that stays in plain view as the method's error.
+    now.state.dissipated += std::max(report.dissipated, 0.0);
+    now.state.work += report.work;
+    for (const physics::Impact& impact : report.impacts) {
       const bool collision = impact.obstacle == physics::Obstacle::particle;
       Event event{impact.t, collision ? EventKind::collision : EventKind::wall, "", impact.gap,
                   impact.particle};
@@ -170,7 +171,7 @@ class ContactEvents final : public EventSource {
   }
 
   physics::Contacts& contacts_;
-  physics::Aftermath between_;
+  physics::ContactReport between_;
   physics::Pile next_pile_;
   ode::Vector unswept_;
 };
