@@ -143,7 +143,7 @@ TEST(Impacts, AConditionCountsBlowsThatShareAStep) {
 }
 
 TEST(Impacts, AVelocityInAPileDoesNotHoldTheClockStill) {
-  for (const char* expression : {"p1.vy", "p1.vy > 0", "mean(vy)"}) {
+  for (const char* expression : {"p1.vy", "p1.vy > 0", "mean(vy) + 0.1"}) {
     Ran ran(counter(expression) + R"(
         world.gravity = [0, -9.8]
         contacts = {particles = true, mode = "swept", restitution = 0.5}
