@@ -14,14 +14,18 @@ ExactSolution::ExactSolution(const physics::Model& model) : model_(model), scope
     }
     formulas_.push_back(std::move(formula));
   }
-  const std::vector<scene::Slot> slots = scene::slots_of(model.scene());
-  for (const auto& place : model.variables().places()) {
-    const scene::Variable& variable = model.scene().variables[slots[place.slot].variable];
+  for (const physics::VariableLayout::Run& run : model.variables().runs()) {
+    const scene::Variable& variable = model.scene().variables[run.variable];
     if (!variable.exact_value) return;
-    of_variables_.emplace_back(
-        place.index, scope_.compile(place.is_velocity ? *variable.exact_velocity : *variable.exact_value));
+    const expr::Tree formula =
+        scope_.parse(run.is_velocity ? *variable.exact_velocity : *variable.exact_value);
+    if (variable.row) {
+      of_rows_.emplace_back(run.index, physics::Stencil(scope_, formula, run.count));
+    } else {
+      of_variables_.emplace_back(run.index, scope_.compile(formula));
+    }
   }
-  known_ = (!formulas_.empty() || !of_variables_.empty()) && !model.scene().reverse_at;
+  known_ = (!formulas_.empty() || !of_variables_.empty() || !of_rows_.empty()) && !model.scene().reverse_at;
 }
 
 ode::Vector ExactSolution::at(double t) {
@@ -32,6 +36,7 @@ ode::Vector ExactSolution::at(double t) {
     if (formula.velocity) model_.set_velocity(u, formula.particle, (*formula.velocity)());
   }
   for (const auto& [index, value] : of_variables_) u[index] = value();
+  for (const auto& [index, row] : of_rows_) row.evaluate(&u[index]);
   return u;
 }
 

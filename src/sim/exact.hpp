@@ -6,6 +6,7 @@
 
 #include "physics/model.hpp"
 #include "physics/scope.hpp"
+#include "physics/stencil.hpp"
 
 namespace phasebox::sim {
 
@@ -30,6 +31,7 @@ class ExactSolution {
   physics::Scope scope_;
   std::vector<Formula> formulas_;
   std::vector<std::pair<std::size_t, expr::Expression>> of_variables_;  ///< Each with its index in u.
+  std::vector<std::pair<std::size_t, physics::Stencil>> of_rows_;
   bool known_ = false;
 };
 
