@@ -1,5 +1,5 @@
 // Names decide where they can. Any other column is the unknown that starts with its first value; where
-// several do, it is the one whose true path it follows.
+// several do, it is the one whose true path it follows. A row's elements are first tried side by side.
 
 #include "diagnose/columns.hpp"
 
@@ -63,6 +63,13 @@ bool counts(const Column& column) {
          rises_evenly(column);
 }
 
+bool starts_at(const Column& column, double start) {
+  return std::abs(column[0] - start) <= column.rounding(0) + 1e-6 * std::abs(start);
+}
+
+/// In rows. Columns with no names are not matched in a table that begins later.
+constexpr std::size_t latest_start = 1000;
+
 /// Unknowns whose distances from a column are within this factor move alike, as x and vy do on a circle. The
 /// first of them is taken.
 constexpr double twins = 1.001;
@@ -84,6 +91,8 @@ class Matcher {
     std::optional<std::string> complaint;
     for (const Reading& timed : with_clocks(named)) {
       try {
+        if (const Reading ordered = with_rows_in_order(timed); ordered.names != timed.names)
+          add_readings(ordered, all);
         add_readings(timed, all);
       } catch (const Unreadable& error) {
         if (!complaint) complaint = error.what();
@@ -99,8 +108,8 @@ class Matcher {
     reading.sources.push_back({column, unknown.entry});
   }
 
-  static bool is_taken(const Reading& reading, const Unknown& unknown) {
-    return std::ranges::count(reading.sources, unknown.entry, &Reading::Source::entry) > 0;
+  static bool is_taken(const Reading& reading, std::size_t entry) {
+    return std::ranges::count(reading.sources, entry, &Reading::Source::entry) > 0;
   }
 
   std::vector<std::string> unknown_names() const {
@@ -119,7 +128,7 @@ class Matcher {
     for (std::size_t i = 0; i < hints_.names.size(); ++i) {
       const std::string& name = hints_.names[i];
       const Unknown* const unknown = name == "t" || name == "-" ? nullptr : find_unknown(unknowns_, name);
-      if (unknown != nullptr ? is_taken(reading, *unknown) : names_time(name) && reading.time_column)
+      if (unknown != nullptr ? is_taken(reading, unknown->entry) : names_time(name) && reading.time_column)
         throw Unreadable("two columns are named " + base::in_quotes(name));
       if (unknown != nullptr) {
         assign(reading, i, *unknown);
@@ -139,7 +148,7 @@ class Matcher {
       // The i of a loop is not the I of an epidemic, nor is the time a temperature T.
       const bool other_case = unknown != nullptr && unknown->name != name &&
                               (names_time(name) || (names_count(name) && counts(table_.columns[i])));
-      if (unknown != nullptr && !other_case && !is_taken(reading, *unknown)) {
+      if (unknown != nullptr && !other_case && !is_taken(reading, unknown->entry)) {
         assign(reading, i, *unknown);
       } else if (names_time(name) && !reading.time_column) {
         reading.time_column = i;
@@ -214,10 +223,9 @@ class Matcher {
                                    const std::vector<ode::Vector>& path) const {
     std::vector<Likeness> all;
     for (const Unknown& unknown : unknowns_) {
-      if (is_taken(reading, unknown)) continue;
+      if (is_taken(reading, unknown.entry)) continue;
       const double start = path[0][unknown.entry];
-      const bool same = std::abs(column[0] - start) <= column.rounding(0) + 1e-6 * std::abs(start);
-      Likeness likeness{&unknown, same && reading.clock.first == 0, 0, 0, 0};
+      Likeness likeness{&unknown, starts_at(column, start) && reading.clock.first == 0, 0, 0, 0};
       for (std::size_t i = 0; i < path.size() && std::isfinite(path[i][unknown.entry] + column[i]); ++i) {
         likeness.distance += std::abs(column[i] - path[i][unknown.entry]);
         likeness.motion += std::abs(path[i][unknown.entry] - start);
@@ -263,11 +271,48 @@ class Matcher {
     }
   }
 
+  /// How far the columns from `first` on are from a row's elements; infinite unless they start as those do.
+  double distance_from_row(const Reading& reading, std::size_t first, const physics::VariableLayout::Run& row,
+                           const std::vector<ode::Vector>& path) const {
+    double distance = 0;
+    for (std::size_t k = 0; k < row.count; ++k) {
+      const Column& column = table_.columns[first + k];
+      const std::size_t entry = row.index + k;
+      if (!reading.names[first + k].empty() || is_taken(reading, entry) ||
+          (reading.clock.first == 0 && !starts_at(column, path[0][entry])))
+        return HUGE_VAL;
+      for (std::size_t i = 0; i < path.size() && std::isfinite(path[i][entry] + column[i]); ++i)
+        distance += std::abs(column[i] - path[i][entry]);
+    }
+    return distance;
+  }
+
+  /// Many of a row's elements may start alike, and move alike for a long while. But a program prints them in
+  /// order, perhaps between the ends.
+  Reading with_rows_in_order(Reading reading) const {
+    if (!scene::has_stepped_row(equations_->model()->scene()) || reading.clock.first > latest_start)
+      return reading;
+    const std::vector<ode::Vector> path = true_path(reading.clock);
+    for (const physics::VariableLayout::Run& row : equations_->model()->variables().runs()) {
+      std::vector<double> distances;
+      for (std::size_t first = 0; row.count > 1 && first + row.count <= reading.names.size(); ++first)
+        distances.push_back(distance_from_row(reading, first, row, path));
+      const auto nearest = std::ranges::min_element(distances);
+      if (nearest == distances.end() || !std::isfinite(*nearest)) continue;
+      for (std::size_t k = 0; k < row.count; ++k) {
+        assign(reading, static_cast<std::size_t>(nearest - distances.begin()) + k,
+               *std::ranges::find(unknowns_, row.index + k, &Unknown::entry));
+      }
+    }
+    return reading;
+  }
+
   /// A column that is like no unknown may be an energy, or may have a wrong start. Both are tried.
   void add_readings(Reading sure, std::vector<Reading>& all) const {
     Reading bold = sure;
     if (std::ranges::count(sure.names, "") > 0) {
-      if (sure.clock.first > 1000) throw Unreadable("it begins long after the scene does; name its columns");
+      if (sure.clock.first > latest_start)
+        throw Unreadable("it begins long after the scene does; name its columns");
       const std::vector<ode::Vector> path = true_path(sure.clock);
       match_by_start(sure, path);
       match_by_path(sure, path, true);
@@ -280,8 +325,10 @@ class Matcher {
     }
     for (Reading* reading : {&sure, &bold}) {
       std::ranges::replace(reading->names, std::string(), std::string("-"));
-      if (!reading->sources.empty() && (reading == &sure || bold.names != sure.names))
-        all.push_back(*reading);
+      const auto is_same = [&](const Reading& other) {
+        return other.names == reading->names && other.clock.first == reading->clock.first;
+      };
+      if (!reading->sources.empty() && std::ranges::none_of(all, is_same)) all.push_back(*reading);
     }
   }
 

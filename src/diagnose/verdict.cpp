@@ -7,9 +7,25 @@
 
 #include "base/number.hpp"
 #include "base/text.hpp"
+#include "expr/vocabulary.hpp"
 
 namespace phasebox::diagnose {
 namespace {
+
+/// "t, u[0] to u[49]".
+std::string listed(const std::vector<std::string>& columns) {
+  const auto follows = [&](std::size_t i) {
+    std::optional<expr::Element> next =
+        i > 0 && i < columns.size() ? expr::element_named(columns[i - 1]) : std::nullopt;
+    if (next) ++next->index;
+    return next && next->name() == columns[i];
+  };
+  std::string text;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (!follows(i) || !follows(i + 1)) text += (i == 0 ? "" : follows(i) ? " to " : ", ") + columns[i];
+  }
+  return text;
+}
 
 /// "Midpoint and Heun", or "Taylor, Midpoint and 5 more".
 std::string listed(const std::vector<Verdict::Method>& methods, std::size_t most) {
@@ -143,7 +159,7 @@ std::string as_text(const Verdict& verdict, std::string_view file) {
   const bool has_slip = verdict.outcome == Verdict::Outcome::mistake && verdict.first_bad_row;
   add((has_slip ? fmt::format("First wrong in row {}. ", *verdict.first_bad_row) : "") + verdict.cost);
   if (verdict.dt) {
-    add(fmt::format("Read as {}: {} rows, {} digits, h = {}{}.", base::join(verdict.columns),
+    add(fmt::format("Read as {}: {} rows, {} digits, h = {}{}.", listed(verdict.columns),
                     base::format_count(verdict.rows), verdict.digits, base::format_digits(*verdict.dt, 6),
                     verdict.even ? "" : " on average"));
   }

@@ -102,6 +102,26 @@ TEST(Examiner, FindsColumnsWithoutNames) {
             "t x x.v");
 }
 
+TEST(Examiner, ReadsARowInOrderThoughItsElementsStartAlike) {
+  const std::string rod = R"(simulation.dt = 0.4
+variable = [{name = "u", count = 20, ends = [100, 0], rate = "u[i-1] - 2*u[i] + u[i+1]"}])";
+  for (const bool with_ends : {false, true}) {
+    std::vector<double> u(22);
+    u[0] = 100;
+    std::string table;
+    for (int n = 0; n < 30; ++n) {
+      table += fmt::format("{:g} {:.9g}\n", 0.4 * n,
+                           fmt::join(std::span(u).subspan(with_ends ? 0 : 1, with_ends ? 22 : 20), " "));
+      const std::vector<double> old = u;
+      for (std::size_t i = 1; i <= 20; ++i) u[i] += 0.4 * (old[i - 1] - 2 * old[i] + old[i + 1]);
+    }
+    const Verdict verdict = verdict_on(rod, table);
+    EXPECT_THAT(ids_of(verdict), ElementsAre("euler")) << verdict.message;
+    EXPECT_THAT(as_text(verdict, "rod"),
+                HasSubstr(with_ends ? "t, -, u[0] to u[19], -:" : "t, u[0] to u[19]:"));
+  }
+}
+
 TEST(Examiner, ColumnsCanBeCorrected) {
   const std::string table = "t v x\n" + euler_rows(0.1, 30, six_digits);
   EXPECT_NE(verdict_on(unit_spring, table).outcome, Outcome::matches);
