@@ -192,17 +192,26 @@ Vector times(const SparsePart& part, double Coupling::* matrix, const Vector& ve
   return product;
 }
 
-/// Adds what is new in `direction` to an orthonormal basis. False if nothing is.
-bool extend(std::vector<Vector>& basis, Vector direction) {
-  const double before = dot(direction, direction);
-  for (int pass = 0; pass < 2; ++pass) {
-    for (const Vector& known : basis) direction = direction - dot(direction, known) * known;
-  }
-  const double after = dot(direction, direction);
-  if (!(after > 1e-20 * before)) return false;
-  direction = 1 / std::sqrt(after) * direction;
-  basis.push_back(std::move(direction));
-  return true;
+/// Adds what is new in `direction` to an orthonormal basis, if anything is. Returns its components.
+std::vector<double> extend(std::vector<Vector>& basis, Vector direction) {
+  std::vector<double> components(basis.size());
+  const auto remove_from = [&](std::size_t first) {
+    for (std::size_t i = first; i < basis.size(); ++i) {
+      const double component = dot(direction, basis[i]);
+      direction = direction - component * basis[i];
+      components[i] += component;
+    }
+    return dot(direction, direction);
+  };
+  const double whole = dot(direction, direction);
+  // Under a symmetric matrix only the last two have more than rounding to take away (Lanczos).
+  const double before = remove_from(basis.size() - std::min<std::size_t>(basis.size(), 2));
+  double after = remove_from(0);
+  if (after < before / 2) after = remove_from(0);
+  if (!(after > 1e-20 * whole)) return components;
+  components.push_back(std::sqrt(after));
+  basis.push_back(std::move(direction = 1 / std::sqrt(after) * direction));
+  return components;
 }
 
 Dense stiffest_stretch_of(const SparsePart& sparse) {
@@ -222,29 +231,40 @@ Dense stiffest_stretch_of(const SparsePart& sparse) {
 LinearPart projected(const SparsePart& sparse, const Progress& progress) {
   std::mt19937 random(1);
   std::vector<Vector> basis;
+  // Returns the columns of the projection that it finds on its way, each at its place in the basis.
   const auto explore = [&](double Coupling::* matrix, std::size_t count) {
+    const std::size_t first = basis.size();
+    std::vector<std::vector<double>> columns(first);
     Vector start(sparse.size);
     for (double& value : start) value = static_cast<double>(random()) / std::mt19937::max() - 0.5;
-    bool fresh = extend(basis, start);
-    for (std::size_t i = 1; fresh && i < count; ++i) {
+    extend(basis, start);
+    while (columns.size() < basis.size() && basis.size() < first + count) {
       progress.report(0.7 * static_cast<double>(basis.size()) / (stiffness_directions + damping_directions));
-      fresh = extend(basis, times(sparse, matrix, basis.back()));
+      columns.push_back(extend(basis, times(sparse, matrix, basis.back())));
     }
+    return columns;
   };
-  explore(&Coupling::by_x, stiffness_directions);
-  explore(&Coupling::by_v, damping_directions);
-
-  LinearPart part{Dense(basis.size()), Dense(basis.size()), sparse.second_order(), true};
-  if (!part.second_order) part.stiffest_stretch = stiffest_stretch_of(sparse);
-  for (std::size_t j = 0; j < basis.size(); ++j) {
-    progress.part(0.7, 1).nth(j, basis.size()).report(0);
-    const Vector by_x = times(sparse, &Coupling::by_x, basis[j]);
-    const Vector by_v = times(sparse, &Coupling::by_v, basis[j]);
-    for (std::size_t i = 0; i < basis.size(); ++i) {
-      part.by_x(i, j) = dot(basis[i], by_x);
-      part.by_v(i, j) = dot(basis[i], by_v);
+  const auto project = [&](double Coupling::* matrix, std::vector<std::vector<double>> columns) {
+    Dense projection(basis.size());
+    columns.resize(basis.size());
+    for (std::size_t j = 0; j < basis.size(); ++j) {
+      progress.report(0.8);
+      if (columns[j].empty()) {
+        const Vector image = times(sparse, matrix, basis[j]);
+        for (const Vector& direction : basis) columns[j].push_back(dot(direction, image));
+      }
+      for (std::size_t i = 0; i < columns[j].size(); ++i) projection(i, j) = columns[j][i];
     }
-  }
+    return projection;
+  };
+  const bool damped =
+      std::ranges::any_of(sparse.couplings, [](const Coupling& each) { return each.by_v != 0; }) ||
+      std::ranges::any_of(sparse.products, [](const RankOne& each) { return max_norm(each.by_v) > 0; });
+  const auto of_stiffness = explore(&Coupling::by_x, stiffness_directions);
+  const Dense by_v =
+      damped ? project(&Coupling::by_v, explore(&Coupling::by_v, damping_directions)) : Dense(basis.size());
+  LinearPart part{project(&Coupling::by_x, of_stiffness), by_v, sparse.second_order(), true};
+  if (!part.second_order) part.stiffest_stretch = stiffest_stretch_of(sparse);
   return part;
 }
 

@@ -67,9 +67,13 @@ double reach(std::span<const Complex> points, Complex d) {
 }  // namespace
 
 std::vector<Complex> range_edge(std::size_t size, std::span<const MatrixEntry> entries) {
+  double largest = 0;
+  for (const MatrixEntry& entry : entries) largest = std::max(largest, std::abs(entry.value));
+  const double height = furthest_point(size, entries, {0, 1}).imag();
+  if (!(height > 1e-12 * largest)) return {};  // J is symmetric.
   const double right = std::max(furthest_point(size, entries, 1).real(), 0.0);
   const double left = -furthest_point(size, entries, -1).real();
-  if (!(right < 0.1 * left) || !(furthest_point(size, entries, {0, 1}).imag() > 1e-3 * left)) return {};
+  if (!(right < 0.1 * left) || !(height > 1e-3 * left)) return {};
   std::vector<Complex> edge;
   for (int i = 1; i < directions; ++i) edge.push_back(furthest_point(size, entries, direction(i)) - right);
   edge.back().imag(0);
