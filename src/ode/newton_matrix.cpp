@@ -112,7 +112,7 @@ void NewtonMatrix::find_slots() {
   }
   Pattern pattern = pattern_of(nodes, places);
   if (!same_size || pattern != matrix_.pattern) {
-    matrix_.axes = layout_.points() == 0 && (!large() || Envelope::is_narrow(pattern)) ? 1 : 3;
+    matrix_.axes = layout_.points() == 0 && (!large() || Envelope::is_narrow(pattern, stages_)) ? 1 : 3;
     matrix_.width = matrix_.axes * stages_;
     matrix_.pattern = std::move(pattern);
     factorization_ = matrix_.size() > largest_dense ? make_checked_lu(matrix_) : make_dense_lu();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace phasebox::ode {
 namespace {
@@ -57,11 +58,12 @@ struct Numbering {
 
 }  // namespace
 
-bool Envelope::is_narrow(const Pattern& pattern) {
+bool Envelope::is_narrow(const Pattern& pattern, std::size_t width) {
   const Numbering nodes(pattern);
   std::size_t size = 0;
   for (const std::uint32_t node : nodes.order) size += nodes.place[node] - nodes.first[node];
-  return size <= widest * pattern.nodes();
+  const std::size_t numbers = (2 * size + pattern.nodes()) * width * width;
+  return size <= widest * pattern.nodes() && numbers <= std::numeric_limits<std::uint32_t>::max();
 }
 
 Envelope::Envelope(const Pattern& pattern, std::size_t width) : starts_{0} {
@@ -69,7 +71,8 @@ Envelope::Envelope(const Pattern& pattern, std::size_t width) : starts_{0} {
   for (const std::uint32_t node : nodes.order) {
     for (std::size_t k = 0; k < width; ++k) {
       order_.push_back(static_cast<std::uint32_t>(node * width + k));
-      starts_.push_back(starts_.back() + (nodes.place[node] - nodes.first[node]) * width + k);
+      starts_.push_back(
+          static_cast<std::uint32_t>(starts_.back() + (nodes.place[node] - nodes.first[node]) * width + k));
     }
   }
   const std::size_t half = starts_.back();
@@ -79,9 +82,9 @@ Envelope::Envelope(const Pattern& pattern, std::size_t width) : starts_{0} {
       for (std::size_t k = 0; k < width * width; ++k) {
         const std::size_t i = nodes.place[row] * width + k / width;
         const std::size_t j = nodes.place[column] * width + k % width;
-        places_.push_back(i == j  ? 2 * half + i
-                          : i > j ? starts_[i + 1] - (i - j)
-                                  : half + starts_[j + 1] - (j - i));
+        places_.push_back(static_cast<std::uint32_t>(i == j  ? 2 * half + i
+                                                     : i > j ? starts_[i + 1] - (i - j)
+                                                             : half + starts_[j + 1] - (j - i)));
       }
     }
   }
@@ -91,7 +94,7 @@ Envelope::Envelope(const Pattern& pattern, std::size_t width) : starts_{0} {
 Pivots Envelope::factor(const BlockMatrix& matrix) {
   if (matrix.values == factored_) return pivots_;
   factored_ = matrix.values;
-  factors_.assign(2 * starts_.back() + order_.size(), 0);
+  factors_.assign(order_.size() + starts_.back() + starts_.back(), 0);
   for (std::size_t k = 0; k < places_.size(); ++k) factors_[places_[k]] = factored_[k];
   eliminate();
   return pivots_;

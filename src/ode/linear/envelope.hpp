@@ -20,7 +20,7 @@ class Envelope {
   /// For matrices of scalars: all unknowns lie on one axis.
   Envelope(const Pattern& pattern, std::size_t width);
 
-  static bool is_narrow(const Pattern& pattern);
+  static bool is_narrow(const Pattern& pattern, std::size_t width = 1);
 
   Pivots factor(const BlockMatrix& matrix);
 
@@ -31,11 +31,11 @@ class Envelope {
   std::size_t length(std::size_t i) const { return starts_[i + 1] - starts_[i]; }
   void eliminate();
 
-  std::vector<std::uint32_t> order_;  ///< Of the unknowns. All below count them in this order.
-  std::vector<std::size_t> starts_;   ///< Of row i in L, and of column i in U. Both end by the diagonal.
-  std::vector<std::size_t> places_;   ///< Where each of the matrix's values goes in factors_.
-  std::vector<double> factors_;       ///< L, then U, then the pivots' inverses. Both have diagonals of 1.
-  std::vector<double> factored_;      ///< The matrix's values. A linear equation's are the same every step.
+  std::vector<std::uint32_t> order_;   ///< Of the unknowns. All below count them in this order.
+  std::vector<std::uint32_t> starts_;  ///< Of row i in L, and of column i in U. Both end by the diagonal.
+  std::vector<std::uint32_t> places_;  ///< Where each of the matrix's values goes in factors_.
+  std::vector<double> factors_;        ///< L, then U, then the pivots' inverses. Both have diagonals of 1.
+  std::vector<double> factored_;       ///< The matrix's values. A linear equation's are the same every step.
   std::vector<double> ordered_;
   Pivots pivots_;
 };
