@@ -13,6 +13,7 @@ add_executable(phasebox_bench
   rebound_peer.cpp
   small_parts.cpp
   typed_parts.cpp
+  wide_parts.cpp
   work.cpp
   xppaut_peer.cpp)
 set_source_files_properties(page_peer.cpp PROPERTIES COMPILE_DEFINITIONS PHASEBOX_ROOT="${PROJECT_SOURCE_DIR}")

@@ -99,6 +99,8 @@ int main(int count, char** arguments) try {
       {"sweep", sweep},                //
       {"browser", browser},            //
       {"scaling", scaling},            //
+      {"sparse", sparse_steps},        //
+      {"instruments", instruments},    //
       {"window", window},              //
   };
   const std::vector<std::string_view> wanted(arguments + 1, arguments + count);

@@ -24,4 +24,8 @@ void rows();
 void attraction();
 void pairs();
 
+// wide_parts.cpp
+void sparse_steps();
+void instruments();
+
 }  // namespace phasebox::bench

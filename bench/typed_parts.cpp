@@ -22,13 +22,13 @@ cloud = [{{name = "dust", count = {}, min = [-10, -10, 10], max = [10, 10, 30], 
                      count);
 }
 
-scene::Scene heat(int count, std::string_view method) {
+scene::Scene heat(int count) {
   return parse(fmt::format(R"toml(
 parameters = {{alpha = 1.22e-3, dx = 0.02}}
-simulation = {{dt = 0.1, methods = ["{}"]}}
+simulation = {{dt = 0.1, methods = ["rk4"]}}
 variable = [{{name = "u", count = {}, ends = "periodic", value = "2 + sin(i/3)", rate = "alpha*(u[i-1] - 2*u[i] + u[i+1])/dx^2"}}]
 )toml",
-                           method, count));
+                           count));
 }
 
 /// Atoms at a density of 0.84, as a cube with nothing around it, after its lattice has melted.
@@ -62,10 +62,8 @@ void tracers() {
 }
 
 void rows() {
-  const scene::Scene rod = heat(100'000, "rk4");
+  const scene::Scene rod = heat(100'000);
   race("A row of 100,000, typed, RK4", rod, "odeint", odeint_heat(rod), {.rounds = 9, .steps = 50}, 1e-9);
-  growth("A row of 10,000 to 100,000, backward Euler", heat(10'000, "backward-euler"),
-         heat(100'000, "backward-euler"), 4);
 }
 
 void attraction() {

@@ -82,4 +82,30 @@ SliderCosts measure_slider(const sim::Setup& setup, double until, bool true_path
   return costs;
 }
 
+std::vector<InstrumentCosts> measure_instruments(const sim::Setup& setup, double until) {
+  Window window(setup, {.size = {1600, 900}, .hidden = true, .playing = false});
+  ui::Workspace& workspace = window.workspace();
+  std::vector<InstrumentCosts> all;
+  const auto measure = [&](const std::string& name, const auto& open) {
+    workspace.viewer.view.plots = {"energy"};
+    window.settle();
+    InstrumentCosts& costs = all.emplace_back(InstrumentCosts{name});
+    costs.opening = seconds_of([&] {
+      open();
+      window.settle();
+    });
+    costs.frame = seconds_of([&] { window.lay_out(); });
+  };
+  measure("the run", [&] { workspace.run.runner().advance_to(until); });
+  for (const ui::PlotTab& tab : std::vector(workspace.parts.plots)) {
+    if (ui::holds(tab.available)) measure(tab.name, [&] { workspace.viewer.view.plots = {tab.name}; });
+  }
+  for (const char* action :
+       {"Inspect a step", "Write a method", "Energy landscape", "Nullclines and equilibria"}) {
+    measure(action, [&] { workspace.parts.perform(action); });
+    workspace.parts.perform(action);
+  }
+  return all;
+}
+
 }  // namespace phasebox::app

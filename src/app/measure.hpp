@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "sim/command.hpp"
 
 namespace phasebox::app {
@@ -22,5 +25,14 @@ struct SliderCosts {
 
 /// Drags the step's slider in such a window, with the clock at `until` and sliders changing the whole run.
 SliderCosts measure_slider(const sim::Setup& setup, double until, bool true_path, int moves = 21);
+
+struct InstrumentCosts {
+  std::string name;
+  double opening = 0;  ///< Until it has nothing more to work out.
+  double frame = 0;    ///< To lay out the window from then on.
+};
+
+/// Opens each plot that suits the scene, and each instrument of the lab, in such a window at `until`.
+std::vector<InstrumentCosts> measure_instruments(const sim::Setup& setup, double until);
 
 }  // namespace phasebox::app
