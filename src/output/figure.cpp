@@ -45,7 +45,10 @@ class Figure {
       const Ink ink = look_.ink_of(entry);
       if (line) painter_.stroke({{at, at + Point(swatch, 0)}}, ink);
       if (entry.kind == SeriesKind::area) {
-        painter_.fill({corners({at - Point(0, 5), at + Point(swatch, 5)})}, {ink.color, 0.75 * ink.opacity});
+        const Rect box{at - Point(0, 5), at + Point(swatch, 5)};
+        // One of a map's colours may be that of the paper.
+        if (chart_.map) painter_.fill({corners(box.grown(1))}, {look_.muted, 0.5});
+        painter_.fill({corners(box)}, {ink.color, chart_.map ? 1 : 0.75 * ink.opacity});
       } else if (!line || entry.marker != Marker::none) {
         painter_.markers({at + Point(swatch / 2, 0)}, {entry.marker, 3.5, entry.hollow}, ink);
       }

@@ -93,7 +93,7 @@ class DataPainter {
       if (!(share >= 0 && share <= 1) || (superseded && gap < 2)) continue;
       painter_.stroke({{from, to}},
                       {mark.color.value_or(look_.muted), superseded ? 0.25 : 0.8, 1, Dash::dashed});
-      ink_->line(from, to, 0, 0.2F);
+      ink_->line(from, to, 0, superseded ? 0.2F : 1);
       if (superseded) continue;
       label(upright ? from + Point(0, 0.7 * look_.line()) : to - Point(2 * look_.line(), 0), mark.label,
             mark.color, upright ? Point(share < 0.5 ? 1 : -1, 0) : Point(0, -1));

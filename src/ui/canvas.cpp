@@ -240,6 +240,10 @@ void Canvas::text(glm::vec2 at, glm::vec2 pivot, std::string text, Color color, 
   if (picture_.clip.grown(1e4F).contains(at)) labels_.push_back({at, std::move(text), color, font, pivot, 0});
 }
 
+void Canvas::backed_text(glm::vec2 at, glm::vec2 pivot, std::string words, Color color, Font font) {
+  labels_.push_back({at, std::move(words), color, font, pivot, 0, Side::outward, true});
+}
+
 void Canvas::keep_clear(Rect area) { kept_clear_.push_back(area); }
 
 void Canvas::cover(Rect area) {
@@ -316,6 +320,8 @@ void Canvas::finish(ImDrawList& list) {
         }))
       continue;
     kept_clear_.push_back(place.grown(unit_));
+    if (label.backed)
+      list.AddRectFilled(im(place.min - px(2)), im(place.max + px(2)), faded(theme().canvas, 0.8F), px(4));
     list.AddText(im(glm::round(corner)), label.color, label.text.c_str());
   }
   std::erase_if(labels_, fixed);

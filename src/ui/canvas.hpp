@@ -32,6 +32,7 @@ class Canvas {
     std::optional<glm::vec2> pivot;
     float clearance;
     Side side = Side::outward;
+    bool backed = false;
   };
 
   Canvas(const Camera& camera, std::optional<std::size_t> lane);
@@ -55,6 +56,8 @@ class Canvas {
 
   /// Text at a place in the window. The pivot is the part of it that lies there: (0, 0) is its top left.
   void text(glm::vec2 at, glm::vec2 pivot, std::string text, Color color, Font font = Font::small);
+  /// The same on a patch of the background, which dims what runs behind it.
+  void backed_text(glm::vec2 at, glm::vec2 pivot, std::string words, Color color, Font font);
 
   /// These take places in the window. A stroke returns `travelled` plus its length, to carry dashes on.
   double stroke(glm::dvec2 from, glm::dvec2 to, const Pen& pen, double travelled = 0);

@@ -109,7 +109,9 @@ class PlotDialog {
   std::string slider_in_hand() const {
     const std::vector<scene::Slider> sliders = sweepable_sliders(editor_.run.frame());
     const auto is_moved = [&](const scene::Slider& slider) { return slider.track.name == moved_; };
-    return std::ranges::any_of(sliders, is_moved) ? moved_ : sliders.front().track.name;
+    if (std::ranges::any_of(sliders, is_moved)) return moved_;
+    // The step comes after the parameters, and has the convergence plot.
+    return sliders[sliders.size() > 1 && sliders[0].of == scene::Slider::Of::step ? 1 : 0].track.name;
   }
 
   std::vector<std::string> caution_names() const {

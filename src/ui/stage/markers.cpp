@@ -91,11 +91,9 @@ void paint_axis_names(Canvas& canvas, const scene::Scene& scene, const scene::Vi
                 "x is " + names[0] + ", y is " + names[1] + ", z is " + names[2], theme().text);
     return;
   }
-  // Beside the grid's numbers, which run along the foot and the right edge, and below the story's card.
-  canvas.text({area.center().x, area.max.y - px(20)}, {0.5F, 1}, names[0] + " →", theme().text, Font::strong);
-  canvas.keep_clear({area.max - glm::vec2(px(110), px(92)), area.max - glm::vec2(px(62), px(70))});
-  canvas.text({area.max.x - px(62), area.max.y - px(70)}, {1, 1}, names[1] + " ↑", theme().text,
-              Font::strong);
+  // In the corner where the grid's two rows of numbers meet, which is furthest from the scene.
+  canvas.backed_text(area.max - glm::vec2(px(52), px(22)), {1, 1}, names[0] + " →    " + names[1] + " ↑",
+                     theme().text, Font::strong);
 }
 
 class FieldPainter::Field {
