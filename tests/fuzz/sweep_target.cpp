@@ -64,7 +64,12 @@ plot = [{ name = 'p', expr = 'u - 0.8', over = { name = 'k', from = 1, to = 3, c
 variable = [{ name = 'q', value = 1, acceleration = '-sin(q)' }]
 caution = [{ name = 'c', expr = 'q' }]
 multistep = [{ name = 'm', alpha = [1, -4, 3], beta = [0, 0, 2] }]
-plot = [{ name = 'p', expr = ['t', 'q.v'], at = 'c', over = { name = 'dt', from = 0.2, count = 3, log = true, after = 1, until = 4 } }])"}};
+plot = [{ name = 'p', expr = ['t', 'q.v'], at = 'c', over = { name = 'dt', from = 0.2, count = 3, log = true, after = 1, until = 4 } }])",
+           R"(simulation = { dt = 0.5, methods = ['bs3', 'backward-euler'] }
+variable = [{ name = 'u', count = 40, value = 'i', rate = 'u[i-1] - mean(u[i], u)' }]
+caution = [{ name = 'c', expr = 'u[7]' }]
+plot = [{ name = 'p', expr = 'u[3]', over = { name = 'tolerance', from = 1e-4, count = 2, until = 1 } },
+        { name = 'q', expr = 't', at = 'c', over = { name = 'c', count = 2, until = 1 } }])"}};
 }
 
 }  // namespace phasebox::fuzz

@@ -62,7 +62,7 @@ bool Envelope::is_narrow(const Pattern& pattern, std::size_t width) {
   const Numbering nodes(pattern);
   std::size_t size = 0;
   for (const std::uint32_t node : nodes.order) size += nodes.place[node] - nodes.first[node];
-  const std::size_t numbers = (2 * size + pattern.nodes()) * width * width;
+  const std::uint64_t numbers = (2 * std::uint64_t{size} + pattern.nodes()) * width * width;
   return size <= widest * pattern.nodes() && numbers <= std::numeric_limits<std::uint32_t>::max();
 }
 
