@@ -40,6 +40,29 @@ Id outcome(Graph& graph, const Node& node, Id value) {
   }
 }
 
+/// What is left of a product once the factor a is taken out; nothing if it has none.
+std::optional<Id> without_factor(Graph& graph, Id product, Id a) {
+  if (product == a) return graph.number(1);
+  const Node node = graph[product];
+  if (node.op != Op::multiply && node.op != Op::negate) return std::nullopt;
+  if (const auto rest = without_factor(graph, node.of[0], a))
+    return node.op == Op::negate ? graph.negative(*rest) : graph.product(*rest, node.of[1]);
+  const auto rest = node.op == Op::multiply ? without_factor(graph, node.of[1], a) : std::nullopt;
+  return rest ? std::optional(graph.product(node.of[0], *rest)) : std::nullopt;
+}
+
+/// Books write the sign of v as v/|v| or |v|/v.
+Tree with_signs(const Tree& tree) {
+  Graph graph;
+  return graph.tree(rebuild(tree, [&](const Node& node) {
+    if (node.op != Op::divide) return graph.add(node);
+    const Node below = graph[node.of[1]];
+    const Id v = below.op == Op::abs ? below.of[0] : node.of[1];
+    const auto rest = without_factor(graph, node.of[0], below.op == Op::abs ? v : graph.add(Op::abs, {v}));
+    return rest ? graph.product(*rest, graph.add(Op::sign, {v})) : graph.add(node);
+  }));
+}
+
 std::vector<bool> inside_calls(std::span<const Node> nodes) {
   std::vector<bool> inside(nodes.size());
   for (std::size_t i = nodes.size(); i-- > 0;) {
@@ -51,8 +74,9 @@ std::vector<bool> inside_calls(std::span<const Node> nodes) {
 
 }  // namespace
 
-Tree hold_switches(const Tree& tree, const Tree& holding,
+Tree hold_switches(const Tree& typed, const Tree& holding,
                    const std::function<std::optional<Tree>(const Switch&)>& stand_in) {
+  const Tree tree = with_signs(typed);
   Graph graph;
   const std::vector<bool> in_call = inside_calls(tree.nodes());
   std::size_t next = 0;

@@ -1,6 +1,7 @@
 #include "physics/quantity.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "expr/indices.hpp"
 #include "physics/aggregates.hpp"
@@ -46,16 +47,20 @@ Quantity::Quantity(Scope& scope, const Model& model, const Mobility& mobility, c
       rows_(rows),
       tree_(with_flow_written_out(scope, model, tree)),
       value_(compile(tree_)) {
-  std::vector<bool> varies;
-  for (const Input& input : value_.inputs) {
-    if (input.kind == Input::Kind::sum && sums_[input.index].term->curved_parts() > 0)
-      curved_.push_back(static_cast<expr::Id>(varies.size()));
-    varies.push_back(input.varies());
-  }
+  std::vector<bool> varies(value_.listing.size());
+  std::vector<bool> cornered(varies.size());
+  for (std::size_t i = 0; i < value_.inputs.size(); ++i) varies[i] = value_.inputs[i].varies();
   for (const expr::Instruction& step : value_.listing.instructions) {
-    varies.push_back(varies[step.of[0]] || varies[step.of[1]] || varies[step.of[2]]);
-    if (varies.back() && !value_.listing.is_polynomial(step)) curved_.push_back(step.result);
+    const auto& [op, result, of] = step;
+    varies[result] = varies[of[0]] || varies[of[1]] || varies[of[2]];
+    cornered[result] = cornered[of[0]] || cornered[of[1]] || cornered[of[2]] ||
+                       (varies[result] && (op == Op::min || op == Op::max || op == Op::abs));
+    // The product of two ramps is a pulse.
+    const bool is_window = op == Op::multiply && of[0] != of[1] && cornered[of[0]] && cornered[of[1]];
+    if (is_window || (varies[result] && !value_.listing.is_polynomial(step))) curved_.push_back(result);
   }
+  has_corners_ = cornered[value_.listing.outputs.front()] ||
+                 std::ranges::any_of(sums_, [](const Sum& sum) { return sum.term->has_corners(); });
 }
 
 Quantity::Routine Quantity::compile(const Tree& tree) {
@@ -118,6 +123,8 @@ Quantity::Input Quantity::input_for(std::string_view name) {
 
 template <class Number>
 Number Quantity::add_up(const Input& input, const StateOf<Number>& state) {
+  const std::pair key(input.index, input.is_rate);
+  if (state.sums != nullptr && state.sums->contains(key)) return state.sums->at(key);
   const auto& [term, aggregate] = sums_[input.index];
   const Population& population = scope_.aggregates()->population(aggregate);
   Number sum(0);
@@ -128,7 +135,9 @@ Number Quantity::add_up(const Input& input, const StateOf<Number>& state) {
     ++count;
   }
   const Number divisor(population.is_mean ? std::max(count, 1.0) : 1);
-  return expr::apply(Op::divide, sum, divisor, divisor);
+  sum = expr::apply(Op::divide, sum, divisor, divisor);
+  if (state.sums != nullptr) state.sums->emplace(key, sum);
+  return sum;
 }
 
 template <class Number>
@@ -209,6 +218,29 @@ void Quantity::bound_parts(const StateOf<Interval>& state, std::uint32_t row, st
 double Quantity::value_with(const StateOf<double>& state, std::uint32_t row, std::size_t part,
                             double part_value) {
   return run<double>(value_, state, row, std::pair(curved_[part], part_value));
+}
+
+bool Quantity::is_curved() const {
+  return !curved_.empty() || std::ranges::any_of(sums_, [](const Sum& sum) { return sum.term->is_curved(); });
+}
+
+void Quantity::each_term(const std::function<void(Quantity&, std::uint32_t, std::size_t)>& visit) {
+  for (std::size_t k = 0; k < sums_.size(); ++k) {
+    const Population& population = scope_.aggregates()->population(sums_[k].aggregate);
+    for (std::uint32_t i = population.first; i < population.first + population.count; ++i) {
+      if (population.of_row || mobility_.moving_mass[i] != 0) visit(*sums_[k].term, i, k);
+    }
+  }
+}
+
+double Quantity::gain(const StateOf<double>& state, std::uint32_t row, std::size_t sum, double change) {
+  const Population& population = scope_.aggregates()->population(sums_[sum].aggregate);
+  double& total = state.sums->try_emplace({sum, false}, add_up(Input{.index = sum}, state)).first->second;
+  const double before = value(state, row);
+  const double known = std::exchange(total, total + change / (population.is_mean ? population.count : 1));
+  const double after = value(state, row);
+  total = known;
+  return std::abs(after - before) / change;
 }
 
 }  // namespace phasebox::physics

@@ -3,6 +3,8 @@
 // A typed expression as a function of the state. Given numbers, it has a value and a rate of change. Given
 // intervals, it has bounds on both, which is how a lane knows what can happen within a step.
 
+#include <functional>
+#include <map>
 #include <memory>
 #include <span>
 #include <vector>
@@ -15,6 +17,11 @@
 namespace phasebox::physics {
 
 using IndexPair = std::pair<std::uint32_t, std::uint32_t>;
+
+/// The sums of one quantity that have been worked out at a state, each by its number and whether it is a
+/// rate.
+template <class Number>
+using KnownSums = std::map<std::pair<std::size_t, bool>, Number>;
 
 /// The unknowns and how fast they change: as numbers at one time, or as intervals over many.
 template <class Number>
@@ -29,6 +36,7 @@ struct StateOf {
   Number t;
   Number pace;                        ///< The rate of t itself.
   std::span<const double> variables;  ///< Only those that are not stepped are read from here.
+  KnownSums<Number>* sums = nullptr;  ///< If given, it saves adding them up again for each row.
 };
 
 /// A state, heading in some direction. That may be empty if no rate is asked for.
@@ -87,6 +95,14 @@ class Quantity {
   /// Its value if one of those parts had the value given.
   double value_with(const StateOf<double>& state, std::uint32_t row, std::size_t part, double part_value);
 
+  /// True if it has such parts, or the terms of its sums have.
+  bool is_curved() const;
+  bool has_corners() const { return has_corners_; }  ///< From min, max or abs.
+  void each_term(const std::function<void(Quantity& term, std::uint32_t row, std::size_t sum)>& visit);
+  /// How much it changes, for each unit of a change this large in one term of a sum. The state must
+  /// keep its sums.
+  double gain(const StateOf<double>& state, std::uint32_t row, std::size_t sum, double change);
+
  private:
   struct Input {
     enum class Kind { number, variable, element, index, mass, side, time, unknown, own, apart, sum };
@@ -130,6 +146,7 @@ class Quantity {
   std::vector<std::uint32_t> named_particles_;
   bool reads_state_ = false;
   bool reads_velocity_ = false;
+  bool has_corners_ = false;
   Routine value_;
   std::optional<Routine> rate_;  ///< Compiled when first wanted, as is the derivative.
   std::unique_ptr<Quantity> derivative_;

@@ -118,7 +118,9 @@ Verdict graze(Signal& signal, const Limit& limit, const Trial& trial) {
 Verdict land(Signal& signal, const Limit& level, double rounding, double share, const Trial& trial) {
   const double gap = level.gap(signal.value(1));
   const double overshoot = (1 - share) * trial.h;
-  const bool within_rounding = gap >= -2 * rounding && signal.rate(1) != 0;
+  // The end may be at some later zero, so the way there counts too.
+  const bool within_rounding = gap >= -2 * rounding && signal.rate(1) != 0 &&
+                               std::abs(level.gap(signal.value(std::lerp(share, 1, 0.47)))) <= 4 * rounding;
   if (gap < 0 && (overshoot <= trial.instant() || within_rounding || trial.last_chance))
     return {Verdict::landed};
   if (trial.last_chance) return {};

@@ -93,15 +93,19 @@ void Firing::after_jump(Cause cause) {
 void Firing::fire_at_start() {
   for (std::uint32_t i = 0; i < before_.size(); ++i) {
     const scene::Caution& caution = now_.model.scene().cautions[i];
-    auto& [event, function, gate, creeps] = now_.script.caution(i);
+    auto& [event, function, gate, creeps, only_counts] = now_.script.caution(i);
     if (!event.is_condition || !caution.at_start || caution.direction == Direction::falling) continue;
     int& side = now_.state.cautions[i].sign;
     if (side == 0 && event.is_inequality) {
       double heading = function.rate<double>(now_.heading());
       if (heading == 0 && function.derivative() != nullptr)
         heading = function.derivative()->rate<double>(now_.heading());
-      // One that does not hold yet, and is leaving zero already, has crossed nothing.
-      side = heading < 0 || std::isnan(value(i)) ? -1 : event.holds_at_zero ? 1 : heading > 0 ? 0 : -1;
+      // One that does not hold yet, and is leaving zero already, has no crossing to count. But it is still a
+      // floor.
+      side = heading < 0 || std::isnan(value(i)) ? -1
+             : event.holds_at_zero               ? 1
+             : heading > 0 && only_counts        ? 0
+                                                 : -1;
     }
     const bool is_now = side == 0 && event.holds_at_zero && !function.reads_state() &&
                         event.value.reads("t") && (!gate || gate->value<double>(now_.point()) != 0);

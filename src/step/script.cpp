@@ -19,6 +19,13 @@ bool creeps(const scene::Scene& scene, std::string_view variable) {
   });
 }
 
+/// It is a variable that only assignments change.
+bool is_held(const scene::Scene& scene, std::string_view name) {
+  const auto variable =
+      std::ranges::find(scene.variables, name.substr(0, name.find_first_of("[.")), &scene::Variable::name);
+  return variable != scene.variables.end() && !variable->stepped();
+}
+
 }  // namespace
 
 Effect& Effect::reset(const ode::Vector& state, const std::vector<double>& values) {
@@ -35,24 +42,25 @@ bool Effect::bounded() const {
 
 expr::EventFunction event_of(physics::Scope& scope, const scene::Scene& scene,
                              const scene::Caution& caution) {
-  const auto is_held = [&](std::string_view name) {
-    const auto variable =
-        std::ranges::find(scene.variables, name.substr(0, name.find('[')), &scene::Variable::name);
-    return variable != scene.variables.end() && !variable->stepped() && !creeps(scene, name);
-  };
-  return expr::event_function(scope.parse(caution.expression), is_held);
+  return expr::event_function(scope.parse(caution.expression), [&](std::string_view name) {
+    return is_held(scene, name) && !creeps(scene, name);
+  });
 }
 
 Script::Script(physics::Dynamics& dynamics) : dynamics_(dynamics), scope_(dynamics.model().scene()) {
   const scene::Scene& scene = dynamics.model().scene();
   physics::TypedSlopes& typed = dynamics.typed();
   for (const scene::Rule& rule : scene.rules) rules_.push_back(compile(rule.when, rule.assignments));
+  const auto counts = [&](const std::string& text) {
+    return !expr::is_stop(text) && is_held(scene, expr::split_assignment(text, scope_.vocabulary()).target);
+  };
   for (const scene::Caution& caution : scene.cautions) {
     const expr::EventFunction event = event_of(typed.scope(), scene, caution);
     const auto is_timer = [&](const std::string& name) { return creeps(scene, name); };
     cautions_.push_back({event, typed.quantity(event.value),
                          event.gate ? std::optional(typed.quantity(*event.gate)) : std::nullopt,
-                         std::ranges::any_of(event.value.names(), is_timer)});
+                         std::ranges::any_of(event.value.names(), is_timer),
+                         std::ranges::all_of(caution.assignments, counts)});
     responses_.push_back(compile(std::nullopt, caution.assignments));
   }
 }

@@ -39,6 +39,7 @@ class Script {
     physics::Quantity value;
     std::optional<physics::Quantity> gate;
     bool creeps;  ///< It reads a variable that a rule moves on by some multiple of dt, as it does a timer.
+    bool only_counts;  ///< Its `do` assigns to nothing that is stepped, and does not stop the run.
   };
 
   explicit Script(physics::Dynamics& dynamics);

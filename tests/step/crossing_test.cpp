@@ -175,5 +175,40 @@ TEST(Landing, AnAdaptiveLaneWithNoEndInSightKeepsItsBall) {
   EXPECT_LT(run.trials(), 3U * 2000);
 }
 
+TEST(Crossings, AStepThatEndsOnALaterZeroHasNotLanded) {
+  for (const char* method : {"dopri5", "radau5", "rk4"}) {
+    const testing_support::Ran run(
+        "simulation.dt = 0.05\nvariable = [{name = 'k'}]\n"
+        "caution = [{expr = 'sin(100*pi*t)', direction = 'rising', do = ['k = k + 1']}]",
+        10.005, method);
+    EXPECT_EQ(run.state().variables[0], 500) << method;
+  }
+}
+
+TEST(Crossings, WhatStartsOnAFloorDoesNotFallThroughIt) {
+  for (const char* method : {"dopri5", "radau5", "rk4"}) {
+    // It is held until t = 1, and then y = (t - 1)³/6.
+    const testing_support::Ran lifted(
+        "variable = [{name = 'y', acceleration = 't - 1'}]\ncaution = [{expr = 'y < 0', do = ['y.v = 0']}]",
+        3, method);
+    EXPECT_NEAR(lifted.state().variables[0], 8.0 / 6, 1e-6) << method;
+    const testing_support::Ran thrown(
+        "variable = [{name = 'y', velocity = -1, acceleration = '0'}]\ncaution = [{expr = 'y < 0', do = "
+        "['y.v = -y.v']}]",
+        3, method);
+    EXPECT_NEAR(thrown.state().variables[0], 3, 1e-9) << method;
+  }
+}
+
+TEST(Crossings, FrictionSticksWhenItsSignIsWrittenAsAQuotient) {
+  for (const char* friction : {"-0.5*q.v/abs(q.v)*2", "-abs(q.v)/q.v"}) {
+    const testing_support::Ran run(
+        fmt::format("variable = [{{name = 'q', velocity = 2, acceleration = '{}'}}]", friction), 10,
+        "dopri5");
+    EXPECT_NEAR(run.state().variables[0], 2, 1e-9) << friction;
+    EXPECT_LT(run.trials(), 100U);
+  }
+}
+
 }  // namespace
 }  // namespace phasebox::step

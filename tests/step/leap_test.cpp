@@ -5,6 +5,8 @@
 
 #include <cmath>
 #include <numbers>
+#include <random>
+#include <regex>
 
 #include "support/runs.hpp"
 
@@ -123,6 +125,40 @@ TEST(Leaps, StepsLandOnTheSwitchesOfAPotential) {
       // They meet at t = 1.013, and a relative acceleration of 100 turns them round in 0.02.
       EXPECT_NEAR(run.x(1).x, 2.013 + 0.01 + (3 - 1.033), 1e-7) << table << method;
       EXPECT_THAT(doubts_of(run), IsEmpty());
+    }
+  }
+}
+
+TEST(Leaps, APulseIsFeltHoweverItIsWritten) {
+  // Each with its area, for Z from far below zero to far above.
+  const std::pair<std::string, double> pulses[] = {{"1 - tanh(Z)^2", 2},
+                                                   {"max(Z, 0)*exp(-max(Z, 0))", 1},
+                                                   {"clamp(Z, 0, 1)*(1 - clamp(Z, 0, 1))", 1.0 / 6},
+                                                   {"max(Z, 0)*max(1 - Z, 0)", 1.0 / 6},
+                                                   {"Z^2*exp(-Z^2)", std::sqrt(pi) / 2},
+                                                   {"max(0, 1 - Z^2)", 4.0 / 3}};
+  std::mt19937 random(1);
+  const auto share = [&] { return static_cast<double>(random()) / std::mt19937::max(); };
+  for (const auto& [pulse, area] : pulses) {
+    for (int k = 0; k < 12; ++k) {
+      const double width = std::pow(10, -4 * share()) / 2;
+      const double middle = 20 + 50 * share();
+      const auto of = [&](const char* name) {
+        return fmt::format(
+            "({})/{}",
+            std::regex_replace(pulse, std::regex("Z"), fmt::format("(({} - {})/{})", name, middle, width)),
+            width);
+      };
+      const char* method = adaptive.at(k % 3);
+      const Ran timed(fmt::format("variable = [{{name = 'q', value = 1, rate = '{}'}}]", of("t")), 100,
+                      method);
+      EXPECT_NEAR(timed.state().variables[0], 1 + area, 5e-3) << of("t") << method;
+      const Ran summed(
+          fmt::format("particle = [{{velocity = [1, 0]}}, {{position = [-10, 1], velocity = [1, 0]}}]\n"
+                      "variable = [{{name = 'q', value = 1, rate = 'sum({})'}}]",
+                      of("x")),
+          100, method);
+      EXPECT_NEAR(summed.state().variables[0], 1 + 2 * area, 1e-2) << of("x") << method;
     }
   }
 }
