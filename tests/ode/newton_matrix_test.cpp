@@ -208,6 +208,16 @@ TEST(NewtonMatrix, ReportsASingularMatrixAndUnstableAxes) {
   }
 }
 
+TEST(NewtonMatrix, ReportsAMatrixOfZerosAsSingular) {
+  RandomSystem system(Layout{.first_order = {0, 50}}, {});
+  system.j.weights.assign(50, 1);
+  system.j.slopes.assign(50, 1);
+  system.j.diagonals = {{0, 0, 50, 1, false, 0}};
+  NewtonMatrix matrix;
+  matrix.linearize(system, system.random_vector(), 0);
+  EXPECT_FALSE(matrix.factor(1));
+}
+
 TEST(NewtonMatrix, GivesTheSameBitsOnOneThreadAsOnMany) {
   RandomSystem system(40 * 40, mesh(40, 40), true);
   const Vector b = system.random_vector();

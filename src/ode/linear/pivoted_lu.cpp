@@ -60,6 +60,8 @@ class SparseLu final : public Factorization {
     matrix.for_each([&](std::size_t i, std::size_t j, double value) {
       if (value != 0) triplets.emplace_back(static_cast<int>(i), static_cast<int>(j), value);
     });
+    // Some row is then empty, and Eigen would never return.
+    if (triplets.size() < matrix.size()) return false;
     const auto size = static_cast<Index>(matrix.size());
     Eigen::SparseMatrix<double> sparse(size, size);
     sparse.setFromTriplets(triplets.begin(), triplets.end());
