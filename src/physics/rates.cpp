@@ -37,7 +37,7 @@ Tree rate_of_name(Scope& scope, const Model& model, const std::string& name) {
     case Source::Kind::aggregate: {
       // The rate of a sum is the sum of its terms' rates.
       Aggregates& sums = *scope.aggregates();
-      const Tree rate = rate_of_change(scope, model, sums.term(source.index));
+      Tree rate = rate_of_change(scope, model, sums.term(source.index));
       if (rate.is_zero()) return rate;
       const Population population = sums.population(source.index);
       return population.of_row ? scope.sum_over_row(rate, population.count) : sums.add(rate, population);

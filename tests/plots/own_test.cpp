@@ -8,6 +8,7 @@
 #include <numbers>
 
 #include "output/chart_files.hpp"
+#include "output/legible.hpp"
 #include "plots/charts.hpp"
 #include "plots/readings.hpp"
 
