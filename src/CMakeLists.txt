@@ -22,6 +22,13 @@ phasebox_library(elements phasebox_physics PRIVATE hwy::hwy)
 
 phasebox_library(step phasebox_physics phasebox_integrators)
 
+# Their long loops are vectorised by hand. On a short one, clang's wide loads of what has only just been stored take
+# longer than the loop.
+foreach(folder integrators physics step)
+  target_compile_options(phasebox_${folder} PRIVATE
+    $<$<CXX_COMPILER_ID:Clang,AppleClang>:-fno-vectorize -fno-slp-vectorize -fno-unroll-loops>)
+endforeach()
+
 phasebox_library(sim phasebox_step phasebox_elements)
 
 phasebox_library(analysis phasebox_sim phasebox_output PRIVATE Eigen3::Eigen)

@@ -37,7 +37,7 @@ class OneMode final : public System {
   }
   bool depends_on_velocity() const override { return true; }
 
-  void derivative(ConstSpan u, double t, Span du) override {
+  void derivative(const ConstSpan& u, double t, const Span& du) override {
     write(du, read(u.last(3)));
     acceleration(u, u.last(3), t, du.last(3));
   }
@@ -65,7 +65,7 @@ class WholePart final : public System {
   }
   bool depends_on_velocity() const override { return true; }
 
-  void derivative(ConstSpan u, double t, Span du) override {
+  void derivative(const ConstSpan& u, double t, const Span& du) override {
     std::ranges::copy(u.last(n_), du.begin());
     acceleration(u, u.last(n_), t, du.last(n_));
   }

@@ -50,7 +50,7 @@ class Recorder final : public System {
   Layout layout() const override { return real_.layout(); }
   bool depends_on_velocity() const override { return real_.depends_on_velocity(); }
 
-  void derivative(ConstSpan u, double t, Span du) override {
+  void derivative(const ConstSpan& u, double t, const Span& du) override {
     real_.derivative(u, t, du);
     note(point_of(real_, u, du, t, request_.particle), u);
   }

@@ -61,7 +61,7 @@ class Habitual final : public ode::Integrator, public ode::System {
   std::vector<ode::Turn> turns() const override { return true_->turns(); }
   void jacobian(ode::ConstSpan u, double t, ode::Jacobian& out) override { true_->jacobian(u, seen(t), out); }
 
-  void derivative(ode::ConstSpan u, double t, ode::Span du) override {
+  void derivative(const ode::ConstSpan& u, double t, const ode::Span& du) override {
     shown_ = held_;
     for (const std::size_t i : *moving_) shown_[i] = u[i];
     if (habit_ == Habit::velocity_of_step) std::copy_n(held_.data() + half_, half_, shown_.data() + half_);

@@ -16,7 +16,7 @@ class Oscillator final : public System {
   Layout layout() const override { return {.second_order = {.scalars = 1}}; }
   bool depends_on_velocity() const override { return c_ != 0; }
 
-  void derivative(ConstSpan u, double t, Span du) override {
+  void derivative(const ConstSpan& u, double t, const Span& du) override {
     du[0] = u[1];
     acceleration(u.first(1), u.last(1), t, du.last(1));
   }

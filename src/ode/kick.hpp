@@ -15,7 +15,7 @@ class Kick final : public System {
   Layout layout() const override { return {.first_order = whole_.system().layout().second_order}; }
   bool depends_on_velocity() const override { return false; }
 
-  void derivative(ConstSpan v, double t, Span dv) override { whole_.a(x_, v, t).write_to(dv); }
+  void derivative(const ConstSpan& v, double t, const Span& dv) override { whole_.a(x_, v, t).write_to(dv); }
   void acceleration(ConstSpan /*x*/, ConstSpan /*v*/, double /*t*/, Span a) override {
     std::ranges::fill(a, 0.0);
   }

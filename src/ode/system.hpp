@@ -42,12 +42,15 @@ class System {
   /// False if a(x, v, t) ignores v.
   virtual bool depends_on_velocity() const = 0;
 
-  /// du = f(u, t). The two do not overlap.
-  virtual void derivative(ConstSpan u, double t, Span du) = 0;
+  /// du = f(u, t). The two do not overlap. They come by reference because WebAssembly would copy each through
+  /// memory, which costs a small system an eighth of its step.
+  virtual void derivative(const ConstSpan& u, double t, const Span& du) = 0;
 
   /// The same, where u is still a sum, which may hold du. A large system can save storing it and reading it
   /// back. False if it has done nothing.
-  virtual bool derivative_of_sum(std::span<const Term> /*u*/, double /*t*/, Span /*du*/) { return false; }
+  virtual bool derivative_of_sum(const std::span<const Term>& /*u*/, double /*t*/, const Span& /*du*/) {
+    return false;
+  }
   bool takes_sums() const { return takes_sums_; }  ///< Whether that is worth asking.
 
   /// a = a(x, v, t), for a system with no first-order block.

@@ -189,7 +189,7 @@ void Dynamics::evaluate(const ode::Vector& u, double t, Slope& out) {
   out.tally.power += equations_->power(u, out.du, mobility_);
 }
 
-void Dynamics::derivative(ode::ConstSpan u, double t, ode::Span du) {
+void Dynamics::derivative(const ode::ConstSpan& u, double t, const ode::Span& du) {
   if (known_.slope != nullptr && u.data() == known_.u && t == known_.t) {
     ode::as_sum(known_.slope->du).write_to(du);
   } else if (has_only_variables_) {
@@ -208,7 +208,7 @@ void Dynamics::derivative(ode::ConstSpan u, double t, ode::Span du) {
   equations_->evaluate(du);
 }
 
-bool Dynamics::derivative_of_sum(std::span<const ode::Term> u, double t, ode::Span du) {
+bool Dynamics::derivative_of_sum(const std::span<const ode::Term>& u, double t, const ode::Span& du) {
   if (!has_only_variables_) return derivative_by_patches(u, du);
   model_.variables().from_sum(u, equations_->scope().variables());
   derivative_of_variables(t, du);

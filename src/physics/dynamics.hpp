@@ -45,8 +45,8 @@ class Dynamics final : public ode::System {
 
   ode::Layout layout() const override { return model_.layout(); }
   bool depends_on_velocity() const override;
-  void derivative(ode::ConstSpan u, double t, ode::Span du) override;
-  bool derivative_of_sum(std::span<const ode::Term> u, double t, ode::Span du) override;
+  void derivative(const ode::ConstSpan& u, double t, const ode::Span& du) override;
+  bool derivative_of_sum(const std::span<const ode::Term>& u, double t, const ode::Span& du) override;
   void acceleration(ode::ConstSpan x, ode::ConstSpan v, double t, ode::Span a) override;
   void jacobian(ode::ConstSpan u, double t, ode::Jacobian& out) override;
   void jacobian_for(ode::Purpose purpose, ode::ConstSpan u, double t, ode::Jacobian& out) override;

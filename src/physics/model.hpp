@@ -61,11 +61,11 @@ class Model {
   bool damped() const { return scene_.world.drag != 0 || contents_.has_dampers; }
 
   /// The particles' positions in a state; in a slope, their velocities. Writable if `u` is.
-  auto positions(auto&& u) const { return PointsOf(std::span(u).subspan(first_position_, 3 * size())); }
+  auto positions(auto&& u) const { return PointsOf(u.data() + first_position_, size()); }
 
   /// Their velocities in a state; in a slope, their accelerations. Tracers have none, so it is empty.
   auto velocities(auto&& u) const {
-    return PointsOf(std::span(u).subspan(layout_.second_order.size(), 3 * layout_.second_order.points));
+    return PointsOf(u.data() + layout_.second_order.size(), layout_.second_order.points);
   }
 
   /// One entry of velocities(u). A tracer's is zero, and setting it does nothing.

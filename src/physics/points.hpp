@@ -13,6 +13,7 @@ class PointsOf {
  public:
   PointsOf() = default;
   explicit PointsOf(std::span<Number> values) : data_(values.data()), size_(values.size() / 3) {}
+  PointsOf(Number* first, std::size_t count) : data_(first), size_(count) {}
   template <class Other>
   PointsOf(PointsOf<Other> other) : data_(other.axis(0)), size_(other.size()) {}
 

@@ -160,7 +160,7 @@ void HeldSystem::evaluate_held(const ode::Vector& u, double t, physics::Slope& o
     out.tally.power += sense * dynamics_.declared_energy(u_ = u + sense * moment * held_, t) / (2 * moment);
 }
 
-void HeldSystem::derivative(ode::ConstSpan u, double t, ode::Span du) {
+void HeldSystem::derivative(const ode::ConstSpan& u, double t, const ode::Span& du) {
   balance(u_ = ode::as_sum(u), t);
   std::ranges::copy(held_, du.begin());
 }

@@ -53,7 +53,7 @@ class HeldSystem final : public ode::System {
 
   ode::Layout layout() const override { return dynamics_.layout(); }
   bool depends_on_velocity() const override { return true; }
-  void derivative(ode::ConstSpan u, double t, ode::Span du) override;
+  void derivative(const ode::ConstSpan& u, double t, const ode::Span& du) override;
   void acceleration(ode::ConstSpan x, ode::ConstSpan v, double t, ode::Span a) override;
   void acceleration_without_springs(ode::ConstSpan x, ode::ConstSpan v, double t, ode::Span a) override;
   void jacobian(ode::ConstSpan u, double t, ode::Jacobian& out) override;

@@ -58,7 +58,7 @@ class RandomSystem final : public System {
   void jacobian(ConstSpan /*u*/, double /*t*/, Jacobian& out) override { out = j; }
   void acceleration(ConstSpan /*x*/, ConstSpan /*v*/, double /*t*/, Span /*a*/) override { FAIL(); }
 
-  void derivative(ConstSpan u, double /*t*/, Span du) override {
+  void derivative(const ConstSpan& u, double /*t*/, const Span& du) override {
     std::ranges::fill(du, 0);
     for (std::size_t i = 0; i < layout_.nodes(); ++i) {
       const Node node = layout_.node(i);

@@ -33,7 +33,7 @@ class PlaneSystem final : public ode::System {
   bool second_order() const { return second_order_; }
   bool depends_on_velocity() const override { return uses_v_; }
 
-  void derivative(ode::ConstSpan u, double t, ode::Span du) override {
+  void derivative(const ode::ConstSpan& u, double t, const ode::Span& du) override {
     if (second_order_) std::copy(u.begin() + 3, u.end(), du.begin());
     acceleration(u.first(3), u.last(3), t, du.last(3));
   }
