@@ -10,7 +10,7 @@
 
 #include "base/text.hpp"
 #include "step/crossing.hpp"
-#include "step/present.hpp"
+#include "step/ledge.hpp"
 
 namespace phasebox::step {
 namespace {
@@ -149,47 +149,12 @@ class SwitchEvents final : public EventSource {
 
   void flip() {
     for (Hold& flip : flips_) {
-      if (typed_.switches()[flip.which].ledge != nullptr && !climb(flip)) flip.side = -flip.side;
+      if (typed_.switches()[flip.which].ledge != nullptr && !climb_ledge(now, flip)) flip.side = -flip.side;
       typed_.side(flip.which, flip.row) = flip.edge + flip.side / 2.0;
     }
     read_sides();
     now.state.settled = false;
     now.disturb();
-  }
-
-  /// Where a potential jumps, the pair gets a blow along the line between them, which keeps their energy.
-  /// False if they are too slow to get up, and rebound.
-  bool climb(const Hold& flip) {
-    const physics::Rows& rows = *typed_.switches()[flip.which].ledge;
-    const auto [i, j] = rows.pairs[flip.row];
-    const std::size_t count = now.model.size();
-    const physics::Points x = now.model.positions(now.state.u);
-    const Vec3 along = glm::normalize((j < count ? x[j] : rows.anchors[j - count]) - x[i]);
-    const double near = now.dynamics.mobility().inverse_mass[i];
-    const double far = j < count ? now.dynamics.mobility().inverse_mass[j] : 0;
-
-    // The speed at which they part, as seen from an edge that may itself be moving.
-    ode::Vector parting(now.state.u.size());
-    now.model.positions(parting).set(i, -along);
-    physics::Quantity& value = value_of(flip.which);
-    const double steepness = value.rate<double>(
-        physics::Heading(now.state.u, parting, now.state.t, now.state.variables, 0), flip.row);
-    const double speed = value.rate<double>(now.heading(), flip.row) / steepness;
-    if (!(speed * steepness * flip.side > 0)) return false;
-
-    bool climbs = false;
-    const double below = now.slope().tally.potential;
-    now.jump({Cause::motion, true}, [&] {
-      typed_.side(flip.which, flip.row) = flip.edge + flip.side / 2.0;
-      now.slope_known = false;
-      const double squared = speed * speed - 2 * (near + far) * (now.slope().tally.potential - below);
-      climbs = squared > 0;
-      if (!climbs) typed_.side(flip.which, flip.row) = flip.edge - flip.side / 2.0;
-      const double change = (climbs ? std::copysign(std::sqrt(squared), speed) : -speed) - speed;
-      if (near > 0) now.model.velocities(now.state.u).add(i, -change * near / (near + far) * along);
-      if (far > 0) now.model.velocities(now.state.u).add(j, change * far / (near + far) * along);
-    });
-    return climbs;
   }
 
   /// Sets each side by its value, inner switches first. Returns those that are on an edge, where that cannot
