@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 set(CMAKE_OSX_DEPLOYMENT_TARGET 11.0 CACHE STRING "The oldest macOS that a package runs on")
 set(CMAKE_OSX_SYSROOT macosx CACHE STRING "The SDK; a compiler from conda-forge does not find it by itself")
-project(phasebox VERSION 0.2.0 LANGUAGES CXX)
+project(phasebox VERSION 0.3.0 LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
