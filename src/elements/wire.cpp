@@ -67,11 +67,13 @@ class Wires final : public physics::Constraint {
   std::optional<std::pair<std::size_t, physics::Kink>> kink_within(physics::ConstPoints x,
                                                                    physics::ConstPoints v,
                                                                    double h) override {
+    std::optional<std::pair<std::size_t, physics::Kink>> first;
     for (std::size_t k = 0; k < beads_.size(); ++k) {
       const auto [i, surface] = beads_[k];
-      if (const auto kink = surface->kink_within(x[i], v[i], h)) return std::pair(k, *kink);
+      const auto kink = surface->kink_within(x[i], v[i], h);
+      if (kink && (!first || kink->time < first->second.time)) first.emplace(k, *kink).second.particle = i;
     }
-    return std::nullopt;
+    return first;
   }
 
   double largest_distance(physics::ConstPoints x) override {

@@ -177,9 +177,16 @@ std::optional<physics::Kink> WireSurface::kink_within(const Vec3& x, const Vec3&
   // On the way to a cusp the normal turns right round.
   const Row here = row(x, v);
   const bool turns = glm::dot(here.normal, row(x + h * v, v).normal) < 0.5;
-  if (turns && std::abs(here.gap) < h * glm::length(v) && ends_within(x, v, h)) return physics::Kink::cusp;
-  if (piecewise_ && has_corner_between(x, x + h * v)) return physics::Kink::corner;
-  return std::nullopt;
+  if (turns && std::abs(here.gap) < h * glm::length(v) && ends_within(x, v, h))
+    return physics::Kink{.is_cusp = true};
+  const std::optional<Vec3> place = piecewise_ ? beyond_corner(x, x + h * v) : std::nullopt;
+  if (!place) return std::nullopt;
+  // As round a bend, however tight, the velocity turns with the normal.
+  const Vec3 next = level_row(*place, Vec3(0)).normal;
+  const Vec3 middle = here.normal + next;
+  const Vec3 mirrored = v - 2 * glm::dot(v, middle) / glm::dot(middle, middle) * middle;
+  return physics::Kink{false, glm::distance(x, *place) / glm::length(v), *place,
+                       glm::reflect(mirrored, next)};
 }
 
 /// Walks along the wire, in ever shorter strides where it cannot find it ahead.
@@ -213,8 +220,9 @@ bool WireSurface::ends_within(const Vec3& x, const Vec3& v, double h) const {
   });
 }
 
-/// A bend's turn shrinks with the stretch that is looked at, and a corner's does not.
-bool WireSurface::has_corner_between(Vec3 from, Vec3 to) const {
+/// A bend's turn shrinks with the stretch that is looked at, and a corner's does not. Returns a
+/// point just past the corner.
+std::optional<Vec3> WireSurface::beyond_corner(Vec3 from, Vec3 to) const {
   const auto turn = [&](const Vec3& a, const Vec3& b) {
     const Vec3 first = level_row(a, Vec3(0)).normal;
     const Vec3 second = level_row(b, Vec3(0)).normal;
@@ -222,12 +230,13 @@ bool WireSurface::has_corner_between(Vec3 from, Vec3 to) const {
     return first == Vec3(0) || second == Vec3(0) ? 0 : glm::distance(first, second);
   };
   for (int halvings = 0; halvings < 24; ++halvings) {
-    if (!(turn(from, to) > 0.02)) return false;
+    if (!(turn(from, to) > 0.02)) return std::nullopt;
     const Vec3 middle = (from + to) / 2.0;
     (turn(from, middle) > turn(middle, to) ? to : from) = middle;
   }
   // The formula may have a crease beside the wire that smooths out on it, as a cycloid's has.
-  return turn(foot_of(from, Vec3(0)), foot_of(to, Vec3(0))) > 0.02;
+  if (!(turn(foot_of(from, Vec3(0)), foot_of(to, Vec3(0))) > 0.02)) return std::nullopt;
+  return 2.0 * to - from;
 }
 
 }  // namespace phasebox::elements

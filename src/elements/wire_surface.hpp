@@ -46,7 +46,7 @@ class WireSurface {
   physics::Row level_row(const Vec3& x, const Vec3& v) const;
   std::pair<Flat, glm::dmat2> gradient_and_hessian(const Flat& x) const;
   void look_for_crossing(Flat x, double size);
-  bool has_corner_between(Vec3 from, Vec3 to) const;
+  std::optional<Vec3> beyond_corner(Vec3 from, Vec3 to) const;
   bool ends_within(const Vec3& x, const Vec3& v, double h) const;
 
   physics::Scope& scope_;

@@ -22,7 +22,13 @@ struct Curvature {
 };
 
 /// At a corner a wire's direction jumps. At a cusp it turns right back, or ends.
-enum class Kink : std::uint8_t { corner, cusp };
+struct Kink {
+  bool is_cusp = false;
+  double time = 0;   ///< Until a corner is reached.
+  Vec3 place{0};     ///< Just beyond it,
+  Vec3 velocity{0};  ///< and the bead's velocity there.
+  std::uint32_t particle = 0;
+};
 
 /// Where a constraint stands in the scene's file, and what to call it in a message.
 struct ConstraintSource {
@@ -51,7 +57,7 @@ class Constraint {
   /// Satisfies each in turn, whatever that does to the ones before: a Gauss-Seidel sweep.
   virtual void relax(Points x, std::span<const double> inverse_mass) = 0;
 
-  /// One that has a kink within the move h v, if there is one.
+  /// The one that has the first kink within the move h v, if there is one.
   virtual std::optional<std::pair<std::size_t, Kink>> kink_within(ConstPoints /*x*/, ConstPoints /*v*/,
                                                                   double /*h*/) {
     return std::nullopt;

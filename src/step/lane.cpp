@@ -132,7 +132,7 @@ Verdict Lane::excuse(Verdict verdict) {
   for (const auto& source : now_.sources) excuse |= source->excuse(trial_);
   if (excuse.kind == Verdict::again) saved_memory_.forget();
   trial_.failed = failed;
-  return excuse.kind == Verdict::again || (excuse.kind == Verdict::late && failed) ? excuse : verdict;
+  return excuse.kind == Verdict::again || (excuse.kind >= Verdict::late && failed) ? excuse : verdict;
 }
 
 [[gnu::always_inline]] inline void Lane::accept(Passage* passage) {

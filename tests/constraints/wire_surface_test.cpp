@@ -67,6 +67,51 @@ TEST(WireSurface, ACuspStallsTheLaneWithItsEnergyWhole) {
   }
 }
 
+TEST(WireSurface, ABeadKeepsItsSpeedRoundACorner) {
+  for (const double slope : {0.2, 1.0, 5.0}) {
+    // It falls along each arm as on a slope, so after one and a half descents it is 3/4 of the way up the
+    // other.
+    const double descent = std::sqrt(2 * (1 + slope * slope) / (gravity * slope));
+    for (const char* method : {"rk4", "rattle", "dopri5", "gauss4"}) {
+      Ran bead(bead_on(fmt::format("y - {}*abs(x)", slope), fmt::format("position = [1, {}]", slope), 0.01),
+               9.5 * descent, method);
+      EXPECT_NEAR(bead.x().x, -0.75, 1e-4) << method << slope;
+      EXPECT_THAT(bead.lane.warnings(), testing::IsEmpty()) << method << slope;
+    }
+  }
+}
+
+TEST(WireSurface, ABeadKeepsItsEnergyWherePiecesJoin) {
+  for (const char* wire : {"y - (x > 0 ? sqrt(1 + 3*x) - 1 : x^2 - x)", "y - (x > 0 ? x^2 : 0)",
+                           "abs(x) - acos(1 - y) - sqrt(2*y - y^2)"}) {
+    for (const char* method : {"rk4", "rattle", "dopri5"}) {
+      Ran bead(bead_on(wire, "position = [1, 1]", 0.01), 1.5, method);
+      EXPECT_NEAR(bead.lane.energy().total, bead.lane.energy().initial, 0.02) << wire << method;
+      EXPECT_THAT(bead.lane.warnings(), testing::IsEmpty()) << wire << method;
+    }
+  }
+}
+
+TEST(WireSurface, ABeadWithDragComesToRestInACorner) {
+  for (const char* method : {"rk4", "dopri5", "verlet"}) {
+    const Ran bead(
+        "world = {gravity = [0, -9.8], drag = 2}\nparticle = [{position = [1, 1]}]\n"
+        "wire = [{on = 'p1', expr = 'y - abs(x)'}]",
+        12, method);
+    EXPECT_EQ(bead.state().status, step::Status::ok) << bead.state().message;
+    EXPECT_LT(glm::length(bead.x()), 2e-3) << method;
+  }
+}
+
+TEST(WireSurface, ACornerThatJerksARodGetsAWarning) {
+  Ran bead(
+      "world.gravity = [0, -9.8]\nparticle = [{position = [1, 1]}, {position = [1.7, 0.3]}]\n"
+      "rod = [{from = 'p1', to = 'p2'}]\nwire = [{on = 'p1', expr = 'y - abs(x)'}]",
+      1);
+  ASSERT_EQ(bead.lane.warnings().size(), 1U);
+  EXPECT_THAT(bead.lane.warnings()[0].text, testing::HasSubstr("has a corner"));
+}
+
 TEST(WireSurface, ATightBendOrACornerIsNoCusp) {
   for (const char* wire : {"y - sqrt(x^2 + 1e-4)", "y - abs(x)", "y - 20*x^2"})
     EXPECT_THAT(Ran(bead_on(wire, "position = [0.2, 0.8]", 0.01), 2).state().message,

@@ -234,24 +234,6 @@ TEST(Leaps, APotentialThatJumpsOrHasNoValueGetsAWarning) {
   EXPECT_THAT(doubts("r < 1.122 ? 4*(r^-12 - r^-6) + 1 : 0"), IsEmpty());
 }
 
-TEST(Leaps, ACornerInAWireGetsAWarningAndASmoothJoinDoesNot) {
-  const auto doubts = [](const char* wire, const char* method) {
-    Ran run(fmt::format("world.gravity = [0, -10]\nparticle = [{{name = 'a', position = [1, 1]}}]\nwire = "
-                        "[{{on = 'a', expr = '{}'}}]",
-                        wire),
-            1.5, method);
-    return doubts_of(run);
-  };
-  for (const char* method : {"rk4", "rattle", "dopri5"}) {
-    EXPECT_THAT(doubts("y - abs(x)", method), Contains(HasSubstr("has a corner"))) << method;
-    EXPECT_THAT(doubts("y - (x > 0 ? sqrt(1 + 3*x) - 1 : x^2 - x)", method),
-                Contains(HasSubstr("has a corner")))
-        << method;
-    EXPECT_THAT(doubts("abs(x) - acos(1 - y) - sqrt(2*y - y^2)", method), IsEmpty()) << method;
-    EXPECT_THAT(doubts("y - (x > 0 ? x^2 : 0)", method), IsEmpty()) << method;
-  }
-}
-
 TEST(Leaps, SweepsThatFallFarShortGetAWarning) {
   const auto doubts = [](const char* dt, const char* stiffness) {
     Ran run(fmt::format("simulation.dt = '{}'\nworld.gravity = [0, -9.81]\ngrid = [{{count = [16, 16], "
