@@ -84,7 +84,7 @@ wall = [{{point = [0, 0], normal = [0, 1], restitution = 0.3, friction = 0.3}}]
                            beads));
 }
 
-scene::Scene bowl_of(int segments) {
+scene::Scene bowl_of(int segments, double restitution = 0.5) {
   scene::Scene bowl = parse(R"(
 world = {gravity = [0, -9.81]}
 cloud = [{count = 100, min = [-0.6, -0.5], max = [0.6, 0.5], radius = 0.03}]
@@ -94,7 +94,8 @@ cloud = [{count = 100, min = [-0.6, -0.5], max = [0.6, 0.5], radius = 0.03}]
     return Vec3(-std::cos(angle), -std::sin(angle), 0);
   };
   for (int i = 0; i < segments; ++i)
-    bowl.walls.push_back({.name = "bowl", .from = corner(i), .to = corner(i + 1), .restitution = 0.5});
+    bowl.walls.push_back(
+        {.name = "bowl", .from = corner(i), .to = corner(i + 1), .restitution = restitution});
   return bowl;
 }
 
@@ -147,6 +148,10 @@ void default_contacts() {
   compare("a chain of 100 rods to one of 1,000", falling_chain(100), falling_chain(1000), 500);
   compare("a bowl of 100 segments to one of 1,000", bowl_of(100), bowl_of(1000), 200);
   compare("a bowl of 1,000 segments to one of 10,000", bowl_of(1000), bowl_of(10'000), 200);
+  compare("an elastic bowl of 100 to one of 10,000", bowl_of(100, 1), bowl_of(10'000, 1), 200);
+  scene::Scene position_based = falling_pile(1000);
+  position_based.lanes.front().method = "xpbd";
+  compare("a pile of 1,000, swept to xpbd", falling_pile(1000), position_based, 960);
 }
 
 void piles() {

@@ -1,4 +1,4 @@
-// Rods among things that hit, move or rub. tests/contacts/linked_test.cpp has more.
+// Rods among things that hit, move or rub. tests/contacts/impacts_test.cpp has more.
 
 #include <gtest/gtest.h>
 

@@ -64,6 +64,9 @@ TEST(Scenes, TheSlackRopeTakesTheSpeedAlongItAndXpbdMore) {
   EXPECT_NEAR(rk4.energy.dissipated, 32 * 9.8 * std::pow(s * (1 - s * s), 3), 0.01);
   EXPECT_NEAR(rk4.energy.error(), 0, 1e-4);
   EXPECT_LT(Shown("slack-rope", 0, 2, 0.4).energy.error(), -0.3);
+  // XPBD's error is all from the way round. The snap adds nothing to it.
+  EXPECT_NEAR(Shown("slack-rope", 0, 2, 1.5).energy.error(), Shown("slack-rope", 0, 2, 1.2).energy.error(),
+              0.1);
 }
 
 TEST(Scenes, OnlyBorisKeepsTheChargesSpeed) {

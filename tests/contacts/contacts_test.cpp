@@ -96,6 +96,13 @@ TEST_P(Solid, AParticleInsideAWallIsMovedOutWithoutSpeed) {
   EXPECT_EQ(buried.lane.energy().total, 0);
 }
 
+TEST(Contacts, BallsWithNoRoomAcrossStillPartUpwards) {
+  const Ran slot(pairs(1) + ball(0.1, 0.1, 0, 0) + ball(0.28, 0.1, 0, 0) + ball(0.1, 0.25, 0, 0) +
+                     plane(0, 1) + plane(1, 0) + "[[wall]]\npoint = [0.38, 0]\nnormal = [-1, 0]",
+                 0);
+  EXPECT_NEAR(glm::distance(slot.x(0), slot.x(2)), 0.2, 1e-3);
+}
+
 TEST_P(Solid, SimultaneousImpactsAreBothLogged) {
   const double fall = std::sqrt(2 / g);
   const Ran twins = run(gravity + ball(0, 1.1, 0, 0) + ball(1, 1.1, 0, 0) + segment(-5, 0, 5, 0), 2 * fall);

@@ -27,9 +27,9 @@ struct Flight {
   Vec3 position(double s, double h) const { return s == 1 ? x1 : path(h).at(share(s)); }
   Vec3 velocity(double s) const { return v0 + share(s) * (v1 - v0); }
 
-  /// Before it has bounced. A distance under `rounding` tells no speed.
+  /// A distance under `rounding` tells no speed.
   Vec3 mean_velocity(double h, double rounding) const {
-    return physics::mean_velocity(x0, v0, x1, v1, h, rounding);
+    return duration(h) == 0 ? v0 : physics::mean_velocity(x0, v0, x1, v1, duration(h), rounding);
   }
 };
 

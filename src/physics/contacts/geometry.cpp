@@ -84,11 +84,11 @@ double Geometry::sink(const Contact& contact) const {
 }
 
 std::vector<RowId>& Geometry::overlapping_pairs() {
-  const std::vector<PairGrid::Pair>& found = grid_.overlaps(balls_);
-  pairs_.resize(found.size());
-  std::ranges::transform(found, pairs_.begin(),
-                         [](const auto& pair) { return RowId::pair(pair.first, pair.second); });
-  std::erase_if(pairs_, [&](const RowId& id) { return !can_collide(id.particle, id.other); });
+  pairs_.clear();
+  if (!model_.scene().contacts.particles) return pairs_;
+  for (const auto& [a, b] : grid_.overlaps(balls_)) {
+    if (can_collide(a, b)) pairs_.emplace_back() = RowId::pair(a, b);
+  }
   return pairs_;
 }
 
@@ -201,7 +201,8 @@ void Geometry::touching(ConstPoints x, const std::vector<bool>& piled, bool pair
   const auto ball_of = [&](std::uint32_t i) {
     return PairGrid::Ball{x[i], model_.radius(i) + threshold_ / 2, i};
   };
-  for (const RowId& id : pairs ? find_pairs(ball_of) : std::span<RowId>()) {
+  for (const RowId& id :
+       pairs&& model_.scene().contacts.particles ? find_pairs(ball_of) : std::span<RowId>()) {
     if (loose(id.particle) || loose(id.other)) out.push_back(contact(id, x));
   }
   for (std::uint32_t i = 0; i < x.size(); ++i) {

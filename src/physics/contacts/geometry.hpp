@@ -60,10 +60,10 @@ class Geometry {
   }
 
   /// The pairs that can collide and whose balls overlap. ball_of(i) is one that holds a particle on its whole
-  /// way. The pairs, and the grid of the balls, are valid until the next call.
+  /// way. The pairs, the balls and their grid, are valid until the next call.
   template <class BallOf>
   std::vector<RowId>& find_pairs(const BallOf& ball_of) {
-    balls_.resize(model_.scene().contacts.particles ? model_.size() : 0);
+    balls_.resize(model_.size());
     std::size_t count = 0;
     for (std::uint32_t i = 0; i < balls_.size(); ++i) {
       if (mobility_.present(i)) balls_[count++] = ball_of(i);
@@ -71,6 +71,7 @@ class Geometry {
     balls_.resize(count);
     return overlapping_pairs();
   }
+  std::span<const PairGrid::Ball> balls() const { return balls_; }
   PairGrid& grid() { return grid_; }
 
   // At one moment.

@@ -14,8 +14,11 @@ void PileSolver::solve(const Problem& problem, Points x, Points v, Pile& next, C
   for (std::uint32_t i = 0; i < flights_.size(); ++i) {
     // What is carried counts as moving evenly through the step, as the pile itself does.
     const Flight& flight = flights_[i];
-    const Vec3 velocity = mobility_.moves(i) ? v[i] : flight.mean_velocity(h_, geometry_.slop());
-    contacts_.moves[i] = {flight.x0, flight.x0 + flight.duration(h_) * velocity, velocity, flight.start};
+    SpeculativeContacts::Move& move = contacts_.moves[i];
+    move.start = flight.start;
+    move.v = mobility_.moves(i) ? v[i] : flight.mean_velocity(h_, geometry_.slop());
+    move.from = flight.x0;
+    move.to = flight.x0 + flight.duration(h_) * move.v;
   }
   contacts_.begin(h_, problem.last.loads);
   next.pushes.assign(flights_.size(), Vec3(0));
@@ -44,10 +47,9 @@ void PileSolver::solve_island(Points x, Points v, ContactReport& out) {
     out.disturbed = true;
   }
   contacts_.confine(x, out);
-  undo_overlaps(work - energy_gained(x, v), x, out);
-
+  const double spare = work - energy_gained(x, v);
+  const double lost = undo_overlaps(spare, x, out) ? work - energy_gained(x, v) : spare;
   out.work += work;
-  const double lost = work - energy_gained(x, v);
   if (lost > 0 && contacts_.loses_energy() && !is_only_carried()) out.dissipated += lost;
   take_energy(
       -lost, contacts_.rows(), [&](const Row& row) { return contacts_.drive(row); }, particles_, mobility_,
@@ -113,8 +115,8 @@ HWY_FLATTEN void PileSolver::find_shifts(ConstPoints x, double deepest, double a
       const double reach = geometry_.model().radius(row.particle) + geometry_.model().radius(row.other);
       if (glm::dot(d, d) >= std::pow(reach + most_room * size, 2)) continue;
       const double distance = glm::length(d);
-      rows_.push_back(
-          {row, false, distance > 0 ? d * (1 / distance) : row.normal, 0, distance - reach + allowed * size});
+      const Vec3 normal = distance > 0 ? d * (1 / distance) : row.normal;
+      rows_.emplace_back() = {row, false, normal, 0, distance - reach + allowed * size};
     } else if (const Contact now = geometry_.contact(row, x);
                now.is_tie() || now.gap <= tolerance::shift_room * size) {
       rows_.push_back(now.at_rate(std::max(now.gap, 0.0)));
@@ -136,7 +138,8 @@ double PileSolver::shift(double share, double furthest, Points x, ContactReport&
   return contacts_.deepest_overlap(x);
 }
 
-void PileSolver::undo_overlaps(double spare_energy, Points x, ContactReport& out) {
+/// False if it left them alone.
+bool PileSolver::undo_overlaps(double spare_energy, Points x, ContactReport& out) {
   const double size = contacts_.size();
   const bool driven = contacts_.is_driven();
   double deepest = contacts_.deepest_overlap(x);
@@ -147,7 +150,9 @@ void PileSolver::undo_overlaps(double spare_energy, Points x, ContactReport& out
   for (const std::uint32_t i : particles_)
     lift += mobility_.mass[i] * glm::length(flights_[i].pull) * deepest * size;
   const double unnoticed = std::min(geometry_.threshold() / 2 / size, tolerance::unnoticed_overlap);
-  if (deepest > 2 * unnoticed && spare_energy >= tolerance::least_lift * lift) {
+  const bool can_pay = deepest > 2 * unnoticed && spare_energy >= tolerance::least_lift * lift;
+  if (!can_pay && deepest <= tolerance::deepest_overlap) return false;
+  if (can_pay) {
     find_shifts(x, deepest, spare_energy > lift ? unnoticed : deepest / 2,
                 {.sweeps = tolerance::usual_sweeps / 2});
     double cost = 0;
@@ -167,10 +172,11 @@ void PileSolver::undo_overlaps(double spare_energy, Points x, ContactReport& out
       for (const Row& row : rows_) squares += std::pow(std::min(row.rate, 0.0), 2);
       const auto overlaps = std::ranges::count_if(rows_, [](const Row& row) { return row.rate < 0; });
       contacts_.check_for_crush(rows_, solver_, std::sqrt(squares / static_cast<double>(overlaps)), out);
-      if (out.failure) return;
+      if (out.failure) break;
     }
     deepest = shift(1, driven ? std::max(deepest / 2, tolerance::flat_turn) : HUGE_VAL, x, out);
   }
+  return true;
 }
 
 }  // namespace phasebox::physics

@@ -34,7 +34,7 @@ class PileSolver {
   void remember(ConstPoints v, Pile& next);
   bool is_only_carried();
   double energy_gained(ConstPoints x, ConstPoints v) const;
-  void undo_overlaps(double spare_energy, Points x, ContactReport& out);
+  bool undo_overlaps(double spare_energy, Points x, ContactReport& out);
   void find_shifts(ConstPoints x, double deepest, double allowed, const SweepSolver::Effort& effort);
   double shift(double share, double furthest, Points x, ContactReport& out);
 

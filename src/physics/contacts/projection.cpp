@@ -10,16 +10,19 @@ namespace phasebox::physics {
 namespace {
 
 /// A chain on a floor can be solved exactly at any length, but not a heap.
-bool is_a_heap(const auto& rows) {
+bool is_a_heap(std::span<const Row> rows) {
   return std::cmp_greater(std::ranges::count_if(rows, &RowId::is_collision), tolerance::most_exact_rows);
 }
 
 }  // namespace
 
 /// Finds the changes that the rows ask for. False if they are wedged.
-bool Projection::solve(std::span<const std::uint32_t> particles, double scale) {
-  if (is_a_heap(rows_)) {
-    sweeps_.relax(rows_, particles, {tolerance::negligible * scale, tolerance::projection_sweeps});
+bool Projection::solve(std::span<const std::uint32_t> particles, double scale, bool roughly) {
+  if (roughly) {
+    for (Row& row : rows_) row.push = 0;
+    sweeps_.relax(
+        rows_, particles,
+        {.tolerance = tolerance::negligible * scale, .sweeps = tolerance::projection_sweeps, .exact = false});
   } else {
     exact_.solve(rows_);
   }
@@ -51,25 +54,29 @@ double Projection::positions(Island& island, Points x) {
     }
     const bool stagnates = misfit > std::exchange(last_misfit, misfit) / 2;
     const bool fits = misfit <= (stagnates ? tolerance::loose_fit : tolerance::close_fit) * size;
-    // In a heap the moves make new contacts, so its caller has to look again anyway.
-    const bool clear =
-        overlap <= tolerance::cleared * geometry_.slop() || (iteration > 0 && is_a_heap(rows_));
-    if ((fits && clear) || !solve(island.particles, total)) break;
-    shift(island, std::max(overlap, misfit), x);
+    const bool clear = overlap <= tolerance::cleared * geometry_.slop();
+    if (fits && clear) break;
+    // What cannot be solved exactly, or has no room, keeps the overlaps that some sweeps leave.
+    const bool roughly = is_a_heap(rows_) || !solve(island.particles, total, false);
+    if (roughly && !solve(island.particles, total, true) && clear) break;
+    shift(island, total, x);
+    for (Contact& contact : island.contacts) {
+      if (roughly && !contact.two_sided && contact.gap < 0) contact.zero_gap();
+    }
     undone = std::max({undone, overlap, misfit});
   }
   return undone;
 }
 
 /// The changes took the surfaces to be flat. They are followed only as far as a round one's curve matters
-/// less than the worst error, and up to any wall.
-void Projection::shift(Island& island, double worst, Points x) {
+/// less than the error, and up to any wall.
+void Projection::shift(Island& island, double error, Points x) {
   const Points changes(changes_);
   double share = 1;
   for (const Contact& contact : island.contacts) {
     if (contact.shape == Contact::Shape::face || contact.two_sided || contact.reach <= 0) continue;
     const double aside = glm::length(tangential(contact.relative(changes), contact.normal));
-    share = std::min(share, std::sqrt(worst * contact.reach) / aside);
+    share = std::min(share, std::sqrt(error * contact.reach) / aside);
   }
   for (const std::uint32_t i : island.particles) {
     const std::optional<RowId> wall = geometry_.move(i, x[i] + share * changes[i], x);
@@ -89,7 +96,8 @@ double Projection::velocities(const Island& island, Points v) {
     // A contact that is closing is about to be hit.
     if (!open) rows_.push_back(contact.at_rate(contact.two_sided ? speed : std::max(speed, 0.0)));
   }
-  if (std::ranges::none_of(rows_, &Row::two_sided) || !solve(island.particles, fastest)) return 0;
+  if (std::ranges::none_of(rows_, &Row::two_sided) || !solve(island.particles, fastest, is_a_heap(rows_)))
+    return 0;
   give_pushes(rows_, geometry_.mobility(), v);
   double work = 0;
   for (auto row = rows_.begin(); const Contact& contact : island.contacts) {
@@ -146,7 +154,7 @@ bool Projection::confine(std::uint32_t particle, const Vec3& from, double fracti
       rows_.push_back(ahead.at_rate(room));
     });
     if (deepest == 0) return true;
-    if (!solve(std::span(&particle, 1), deepest)) break;
+    if (!solve(std::span(&particle, 1), deepest, false)) break;
     to += ConstPoints(changes_)[particle];
   }
   to = from;

@@ -37,8 +37,8 @@ class Projection {
   bool confine(std::uint32_t particle, const Vec3& from, double fraction, Vec3& to);
 
  private:
-  bool solve(std::span<const std::uint32_t> particles, double scale);
-  void shift(Island& island, double worst, Points x);
+  bool solve(std::span<const std::uint32_t> particles, double scale, bool roughly);
+  void shift(Island& island, double error, Points x);
 
   const Geometry& geometry_;
   ExactSolver exact_;

@@ -11,6 +11,7 @@ namespace phasebox::physics {
 
 void SpeculativeContacts::begin(double h, std::span<const Pile::Load> loads) {
   h_ = h;
+  per_h_ = 1 / h;
   loads_ = loads;
   first_load_.assign(moves.size(), 0);
   next_load_.resize(loads.size());
@@ -32,14 +33,10 @@ Vec3 SpeculativeContacts::drive(const RowId& id) const {
 
 /// The gap is that at the end of the moves. It may close within the step, but an overlap is not asked to
 /// open: that would give speed.
-void SpeculativeContacts::add(const RowId& id, const Vec3& normal, double gap, const Vec3& velocity,
+void SpeculativeContacts::set(Row& row, const RowId& id, const Vec3& normal, double gap, const Vec3& velocity,
                               double friction) {
-  Row& row = rows_.emplace_back();
-  static_cast<RowId&>(row) = id;
-  row.two_sided = id.obstacle == Obstacle::link;
-  row.normal = normal;
-  row.gap = gap;
-  row.rate = std::max(glm::dot(normal, velocity), row.two_sided ? -HUGE_VAL : gap / h_);
+  const bool is_link = id.obstacle == Obstacle::link;
+  row = {id, is_link, normal, gap, std::max(glm::dot(normal, velocity), is_link ? -HUGE_VAL : gap * per_h_)};
   const Pile::Load* const load = last_load(id);
   if (load != nullptr) row.push = h_ * load->force;
   if (friction > 0) {
@@ -52,7 +49,7 @@ void SpeculativeContacts::add(const RowId& id, const Vec3& normal, double gap, c
 }
 
 /// The plane where the two meet, or else come closest, stops a hit and leaves alone what would pass by.
-void SpeculativeContacts::add_pair(const RowId& id) {
+void SpeculativeContacts::set_pair(Row& row, const RowId& id) {
   const Move& a = moves[id.particle];
   const Move& b = moves[id.other];
   const auto at_start = [&](const Move& move, const Move& as) {
@@ -67,7 +64,7 @@ void SpeculativeContacts::add_pair(const RowId& id) {
   const double distance = glm::length(point);
   const Vec3 normal = distance > 0 ? point * (1 / distance) : Vec3(-1, 0, 0);
   const scene::Contacts& law = model_.scene().contacts;
-  add(id, normal, glm::dot(normal, to) - reach, a.v - b.v, law.friction);
+  set(row, id, normal, glm::dot(normal, to) - reach, a.v - b.v, law.friction);
   size_ = std::min(size_, geometry_.size(id));
   squeezed_ += reach - distance > tolerance::squeezed_overlap * geometry_.size(id) ? 1 : 0;
   loses_energy_ = loses_energy_ || law.restitution < 1 || law.friction > 0;
@@ -88,7 +85,8 @@ void SpeculativeContacts::add_walls(std::uint32_t particle) {
   move.by_wall = !walls_.empty();
   if (walls_.size() > 1) geometry_.drop_hidden_ends(walls_, 0);
   for (const Contact& wall : walls_) {
-    add(wall, wall.normal, wall.clearance(move.to), move.v - drive(wall), wall.friction);
+    set(rows_.emplace_back(), wall, wall.normal, wall.clearance(move.to), move.v - drive(wall),
+        wall.friction);
     size_ = std::min(size_, geometry_.size(wall));
     loses_energy_ = loses_energy_ || wall.loses_energy();
   }
@@ -96,18 +94,19 @@ void SpeculativeContacts::add_walls(std::uint32_t particle) {
 
 HWY_FLATTEN void SpeculativeContacts::list(const IslandOf<RowId>& island, ConstPoints x) {
   particles_ = island.particles;
-  rows_.clear();
+  rows_.resize(island.contacts.size());
   size_ = HUGE_VAL;
   closing_ = fastest_drive_ = 0;
   squeezed_ = 0;
   loses_energy_ = false;
-  for (const RowId& id : island.contacts) {
+  for (auto row = rows_.begin(); const RowId& id : island.contacts) {
     if (id.is_collision()) {
-      add_pair(id);
+      set_pair(*row++, id);
       continue;
     }
     const Contact tie = geometry_.contact(id, x);
-    add(id, tie.normal, tie.gap, moves[id.particle].v - (id.is_pair() ? moves[id.other].v : Vec3(0)), 0);
+    set(*row++, id, tie.normal, tie.gap, moves[id.particle].v - (id.is_pair() ? moves[id.other].v : Vec3(0)),
+        0);
     loses_energy_ = loses_energy_ || tie.loses_energy();
   }
   for (const std::uint32_t i : particles_) add_walls(i);

@@ -63,15 +63,15 @@ class SpeculativeContacts {
   std::vector<Move> moves;  ///< By particle. They must be set before anything is listed.
 
  private:
-  void add(const RowId& id, const Vec3& normal, double gap, const Vec3& velocity, double friction);
-  void add_pair(const RowId& id);
+  void set(Row& row, const RowId& id, const Vec3& normal, double gap, const Vec3& velocity, double friction);
+  void set_pair(Row& row, const RowId& id);
   void add_walls(std::uint32_t particle);
 
   const Geometry& geometry_;
   const Model& model_;
   Projection& projection_;
   double usual_h_;
-  double h_ = 0;
+  double h_ = 0, per_h_ = 0;
   SweepSolver solver_;
   std::span<const Pile::Load> loads_;
   std::vector<std::uint32_t> first_load_, next_load_;  ///< A linked list for each particle, counted from 1.

@@ -32,7 +32,7 @@ SweptStep::SweptStep(Dynamics& dynamics, Geometry& geometry, Projection& project
       x_(3 * model_.size()),
       v_(x_.size()),
       a_(x_.size()),
-      turning_(geometry.linkages().all().empty() ? 0 : x_.size()) {}
+      unstruck_(geometry.linkages().all().empty() ? 0 : x_.size()) {}
 
 std::optional<Contact> SweptStep::first_hit(const Motion& motion, const Support& support) {
   begin(motion, support);
@@ -161,20 +161,18 @@ inline PairGrid::Ball SweptStep::ball_around(std::uint32_t particle) const {
 }
 
 inline void SweptStep::prefetch(const RowId& id) const {
-  for (const std::uint32_t i : {id.particle, id.second()}) {
-    for (const double* part : {&flights_[i].x0.x, &flights_[i].x1.z, &flights_[i].pull.x})
-      hwy::Prefetch(part);
+  for (const Flight* flight : {&flights_[id.particle], &flights_[id.second()]}) {
+    hwy::Prefetch(&flight->x0);
+    hwy::Prefetch(&flight->x1.z);
+    hwy::Prefetch(&flight->pull);
   }
 }
 
 HWY_FLATTEN void SweptStep::find_first_hits() {
-  const auto look_around = [&](std::uint32_t i) {
-    const PairGrid::Ball ball = ball_around(i);
-    if (geometry_.may_meet_a_wall(ball.center, ball.radius) && mobility_.moves(i)) find_wall_hit(i);
-    return ball;
-  };
-  pairs_.swap(geometry_.find_pairs(look_around));
-  for (std::uint32_t i = 0; !model_.scene().contacts.particles && i < model_.size(); ++i) look_around(i);
+  pairs_.swap(geometry_.find_pairs([&](std::uint32_t i) { return ball_around(i); }));
+  for (const auto& [center, radius, i] : geometry_.balls()) {
+    if (geometry_.may_meet_a_wall(center, radius) && mobility_.moves(i)) find_wall_hit(i);
+  }
   constexpr std::size_t ahead = 8;  // Testing this many pairs takes about as long as a load from memory.
   for (std::size_t k = 0; k < pairs_.size(); ++k) {
     prefetch(pairs_[std::min(k + ahead, pairs_.size() - 1)]);
@@ -267,14 +265,6 @@ void SweptStep::finish(Points x, Points v, ContactReport& out) {
       out.failure = {ContactFailure::crushed, i};
     x.set(i, flight.x1);
     v.set(i, flight.v1);
-  }
-  for (const Linkage& linkage : geometry_.linkages().all()) {
-    const auto bounced =
-        std::ranges::find_if(linkage.particles, [&](std::uint32_t i) { return flights_[i].legs > 0; });
-    if (bounced == linkage.particles.end()) continue;
-    island_.clear();
-    enrol(*bounced, 1);
-    for (const std::uint32_t i : island_.particles) v.set(i, Points(v_)[i]);
   }
 }
 

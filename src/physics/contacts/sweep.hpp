@@ -49,14 +49,13 @@ class SweptStep {
   // sweep_hits.cpp: responding to them.
   void respond(const Hit& hit, ContactReport& out);
   void load(std::uint32_t particle, double s);
-  void launch(std::uint32_t particle, double s);
+  void launch(std::uint32_t particle, double s, bool on_rods);
   void park(std::uint32_t particle, double s);
   void enrol(std::uint32_t particle, double s);
   bool gather_island(const Hit& hit);
   bool gather_blow(const Hit& hit);
   Vec3 lift_out_of_walls(std::uint32_t particle, ContactReport& out);
   void bounce(const Hit& hit, bool in_pile, ContactReport& out);
-  void turn_with_links(double s);
 
   Dynamics& dynamics_;
   const Model& model_;
@@ -84,7 +83,7 @@ class SweptStep {
   Island island_, linkage_;
   std::vector<std::uint32_t> launched_, near_;
   ode::Vector x_, v_, a_;  ///< Only the island's entries count.
-  ode::Vector turning_;    ///< The part of a linked particle's acceleration that takes it round on its rods.
+  ode::Vector unstruck_;   ///< The velocities of its linkages before the blow.
 };
 
 }  // namespace phasebox::physics

@@ -31,31 +31,35 @@ void SweptStep::respond(const Hit& hit, ContactReport& out) {
 /// Copies a particle's state at the fraction s of the step to where a hit is worked out.
 void SweptStep::load(std::uint32_t particle, double s) {
   const Flight& flight = flights_[particle];
-  Vec3 v = flight.velocity(s);
-  if (flight.linked && flight.legs > 0) {
-    // To keep up the turning along a parabola would add energy. So, as in RATTLE, the velocity gets half of
-    // it, and is then put back on the rods.
-    v -= flight.share(s) * flight.duration(h_) / 2 * Points(turning_)[particle];
-  } else if (flight.linked || !mobility_.moves(particle)) {
-    // Rods and paths turn a velocity too fast for a straight line between its ends.
-    v = velocity_between(flight.v0, flight.v1, flight.mean_velocity(h_, geometry_.slop()), s);
-  }
+  // Rods and paths turn a velocity too fast for a straight line between its ends.
+  const Vec3 v = flight.linked || !mobility_.moves(particle)
+                     ? velocity_between(flight.v0, flight.v1, flight.mean_velocity(h_, geometry_.slop()),
+                                        flight.share(s))
+                     : flight.velocity(s);
   Points(x_).set(particle, flight.position(s, h_));
   Points(v_).set(particle, v);
   Points(a_).set(particle, flight.pull);
 }
 
-/// And back.
-void SweptStep::launch(std::uint32_t particle, double s) {
+/// And back. No parabola follows rods, and to fly on with their tension would add energy. So on those the
+/// method's own flight goes on, with what the blow has changed added to it.
+void SweptStep::launch(std::uint32_t particle, double s, bool on_rods) {
   Flight& flight = flights_[particle];
   if (flight.legs++ == 0) bounced_.push_back(particle);
   launched_.push_back(particle);
+  const Vec3 shift = Points(x_)[particle] - flight.position(s, h_);
   flight.start = s;
-  const double left = flight.duration(h_);
   flight.x0 = Points(x_)[particle];
   flight.v0 = Points(v_)[particle];
-  flight.x1 = flight.x0 + left * flight.v0 + left * left / 2 * Points(a_)[particle];
-  flight.v1 = flight.v0 + left * Points(a_)[particle];
+  const double left = flight.duration(h_);
+  if (on_rods) {
+    const Vec3 change = flight.v0 - Points(unstruck_)[particle];
+    flight.x1 += shift + left * change;
+    flight.v1 += change;
+  } else {
+    flight.x1 = flight.x0 + left * flight.v0 + left * left / 2 * Points(a_)[particle];
+    flight.v1 = flight.v0 + left * Points(a_)[particle];
+  }
 }
 
 void SweptStep::park(std::uint32_t particle, double s) {
@@ -63,7 +67,7 @@ void SweptStep::park(std::uint32_t particle, double s) {
   load(particle, s);
   if (ContactReport ignored; flights_[particle].piled) lift_out_of_walls(particle, ignored);
   flights_[particle].parked = true;
-  launch(particle, s);
+  launch(particle, s, false);
 }
 
 /// Loads a particle and adds it to the island, if it is not there yet. Its linkage comes with it.
@@ -87,6 +91,7 @@ void SweptStep::enrol(std::uint32_t particle, double s) {
   }
   geometry_.append_ties(linkage, Points(x_), geometry_.threshold(), linkage_.contacts);
   projection_.velocities(linkage_, Points(v_));
+  for (const std::uint32_t i : linkage_.particles) Points(unstruck_).set(i, Points(v_)[i]);
   island_.particles.insert(island_.particles.end(), linkage_.particles.begin(), linkage_.particles.end());
   island_.contacts.insert(island_.contacts.end(), linkage_.contacts.begin(), linkage_.contacts.end());
   responses_ += linkage.particles.size();
@@ -131,10 +136,8 @@ bool SweptStep::gather_blow(const Hit& hit) {
     return -c.parting_speed(v) > slowest_bounce(c, c.restitution, c.loses_energy());
   };
   island_.clear();
-  if (hit.obstacle != Obstacle::link) {
-    for (const std::uint32_t i : {hit.particle, hit.second()}) load(i, s);
-    if (!is_fast(island_.contacts.emplace_back(geometry_.contact(hit, x)))) return false;
-  }
+  for (const std::uint32_t i : {hit.particle, hit.second()}) load(i, s);
+  if (!is_fast(island_.contacts.emplace_back(geometry_.contact(hit, x)))) return false;
   for (const std::uint32_t i : {hit.particle, hit.second()}) enrol(i, s);
   for (const std::uint32_t i : island_.particles) {
     if (!flights_[i].linked) continue;
@@ -179,53 +182,39 @@ void SweptStep::bounce(const Hit& hit, bool in_pile, ContactReport& out) {
   if (hit.is_wall() && out.impacts.size() > logged && out.impacts[logged].particle == hit.particle)
     out.impacts[logged].turn = x[hit.particle];
 
-  // One particle slides on along what it has come to rest on. Several that stay pressed together are left to
-  // the pile solver, and fly on with only the forces of their rods, which the blow has changed.
-  std::erase_if(contacts, [&](const Contact& c) {
-    return !c.two_sided && (in_pile || c.parting_speed(v) > tolerance::still * c.rest_speed);
-  });
-  const bool slides = island_.particles.size() == 1 && !in_pile && !hit.is_collision() &&
+  // One particle slides on along what it has come to rest on. Several that stay pressed together, or one on
+  // rods, are left to the pile solver.
+  std::erase_if(contacts,
+                [&](const Contact& c) { return c.parting_speed(v) > tolerance::still * c.rest_speed; });
+  const bool slides = island_.particles.size() == 1 && !in_pile && !has_links && !hit.is_collision() &&
                       std::ranges::none_of(contacts, &RowId::is_collision);
   const bool stays = std::ranges::any_of(contacts, [](const Contact& c) { return c.rest_speed > 0; });
-  if (!slides) std::erase_if(contacts, [](const Contact& c) { return !c.two_sided; });
-  if (has_links) geometry_.measure(contacts, x, v);
-  give_pushes(solver_.solve(contacts, [&](const Contact& c) { return c.parting_acceleration(v, a); }),
-              mobility_, a);
+  if (slides)
+    give_pushes(solver_.solve(contacts, [&](const Contact& c) { return c.parting_acceleration(v, a); }),
+                mobility_, a);
   for (const std::uint32_t i : island_.particles) {
     Flight& flight = flights_[i];
     if (!slides && !in_pile && !flight.linked && v[i] == flight.velocity(s)) continue;
     if (answered) ++flight.blows;
+    const bool on_rods = has_links && flight.linked;
     // The ledger has taken its support to last through the step.
-    if (!slides && flight.supported) out.work -= (1 - s) * h_ * std::exchange(support_powers_[i], 0);
-    launch(i, s);
+    if (!slides && !on_rods && flight.supported)
+      out.work -= (1 - s) * h_ * std::exchange(support_powers_[i], 0);
+    // In a pile that loses energy, all that the contacts do to the method's step counts: also the work of the
+    // rods' later forces on the change.
+    if (on_rods && in_pile && lossy) {
+      const Vec3 by_rods = flight.v1 - Points(unstruck_)[i] - (1 - s) * h_ * flight.pull;
+      out.dissipated -= mobility_.mass[i] * glm::dot(v[i] - Points(unstruck_)[i], by_rods);
+    }
+    launch(i, s, on_rods);
   }
-  if (!turning_.empty()) turn_with_links(s);
 
   const bool lossy_pair =
       hit.is_collision() ? model_.scene().contacts.restitution < 1 : hit.obstacle == Obstacle::rope;
   const bool collapses = lossy_pair && std::min(flights_[hit.particle].blows, flights_[hit.second()].blows) >=
                                            tolerance::hits_of_a_collapse;
-  if (in_pile || slides || ((answered || hit.obstacle == Obstacle::link) && !stays && !collapses)) return;
+  if (in_pile || slides || (answered && !stays && !collapses)) return;
   for (const std::uint32_t i : island_.particles) add_to_pile(i);
-}
-
-/// A parabola follows a rod only through a small angle, and then its linkage has to be launched again.
-void SweptStep::turn_with_links(double s) {
-  const Points v(v_);
-  std::vector<Contact>& links = island_.contacts;
-  std::erase_if(links, [](const Contact& c) { return !c.two_sided; });
-  for (const std::uint32_t i : island_.particles) Points(turning_).set(i, Vec3(0));
-  give_pushes(solver_.solve(links, [&](const Contact& link) { return link.centripetal(v); }), mobility_,
-              Points(turning_));
-  double fastest = 0;
-  for (const Contact& link : links) fastest = std::max(fastest, link.turning(v));
-  const double next = s + std::max(tolerance::leg_turn / (fastest * h_), tolerance::shortest_leg);
-  const Linkage* last = nullptr;
-  for (const Contact& link : links) {
-    const std::uint32_t i = link.inverse_mass > 0 ? link.particle : link.other;
-    if (next < 1 && std::exchange(last, geometry_.linkages().of(i)) != geometry_.linkages().of(i))
-      schedule({i, Row::ground, link.index, Obstacle::link}, next);
-  }
 }
 
 }  // namespace phasebox::physics

@@ -51,10 +51,12 @@ void take_energy(double energy, const Rows& rows, const Drive& drive,
                  std::span<const std::uint32_t> particles, const Mobility& mobility, Points v) {
   if (energy <= 0) return;
   std::vector<Row> parting;
+  parting.reserve(rows.size());
   for (const auto& row : rows) {
     const double speed = glm::dot(row.normal, row.relative(v));
     if (speed > 0 && !row.two_sided && drive(row) == Vec3(0))
-      parting.emplace_back(row.at_rate(speed)).push = -speed / coupling(row, row, mobility.inverse_mass);
+      parting.emplace_back() = {row, false, row.normal,
+                                0,   speed, -speed / coupling(row, row, mobility.inverse_mass)};
   }
   const double wanted = work_against(parting);
   const double before = kinetic_energy(particles, mobility, v);

@@ -158,8 +158,10 @@ class SweepSolver::In {
   }
 
   void give(const Normal& at, const Vector push) {
-    bodies_[at.first].change += bodies_[at.first].inverse_mass * push;
-    bodies_[at.second].change -= bodies_[at.second].inverse_mass * push;
+    const Body first = bodies_[at.first];
+    const Body second = bodies_[at.second];
+    bodies_[at.first].change = first.change + first.inverse_mass * push;
+    bodies_[at.second].change = second.change - second.inverse_mass * push;
   }
 
   Vector change_at(const Normal& row) const { return bodies_[row.first].change - bodies_[row.second].change; }
@@ -216,7 +218,7 @@ class SweepSolver::In {
     double residual = 0;
     std::size_t serious_rows = 0;
     const auto note = [&](double step, const Normal& row) {
-      residual = std::max(residual, step / row.mass);
+      residual = std::max(residual, step * response_of(row));
       serious_rows += step > serious * row.mass ? 1 : 0;
     };
     for (const Normal& row : normals_) note(std::abs(row.trend.step), row);

@@ -147,11 +147,6 @@ constexpr int most_lossy_hits = 4;
 constexpr int hits_of_a_collapse = 32;
 constexpr int most_hits = 5000;
 
-/// After a blow within a step, rods fly on for this many radians at a time, but at least this share of the
-/// step.
-constexpr double leg_turn = 0.2;
-constexpr double shortest_leg = 1.0 / 8;
-
 // Overlaps.
 
 /// Parting two particles may push one into a third, and leaving one wall may enter another. These rounds are

@@ -1,4 +1,4 @@
-// Contacts through rods and wires, and in the position-based method.
+// Contacts through rods, wires and ropes.
 
 #include <gmock/gmock.h>
 
@@ -94,35 +94,6 @@ TEST(Paths, APendulumOnAPivotThatAcceleratesHangsAtAnAngle) {
   }
 }
 
-TEST(PositionBased, NothingBouncesAndNothingPassesThrough) {
-  Ran shot(pairs(1) + ball(0, 0, 1000, 0, 0.01) + ball(0, 5, 500, 0, 0.01) + ball(1, 5, -500, 0, 0.01) +
-               segment(3.5, -1, 3.5, 1),
-           1, "xpbd");
-  EXPECT_NEAR(shot.x(0).x, 3.49, 1e-9);
-  EXPECT_NEAR(shot.x(1).x, 0.49, 1e-9);
-  EXPECT_NEAR(shot.lane.energy().dissipated, 750'000, 1e-3);
-}
-
-TEST(PositionBased, FrictionIsCoulombs) {
-  const auto slope = [](double friction) {
-    return Ran("world = {gravity = [3, -10]}\n" + ball(0, 0.1, 0, 0) +
-                   plane(0, 1, fmt::format("friction = {}", friction)),
-               2, "xpbd")
-        .v()
-        .x;
-  };
-  EXPECT_NEAR(slope(0.31), 0, 1e-12);
-  EXPECT_NEAR(slope(0.2), 2, 1e-9);
-}
-
-TEST(PositionBased, AMovingWallDoesWorkAndCanCrush) {
-  Ran press(ball(1, 0, 0, 0) + plane(1, 0) + segment(2, -5, 2, 5, "motion = ['-t', 0]"), 1.5, "xpbd");
-  EXPECT_NEAR(press.lane.energy().work, 1, 1e-9);
-  EXPECT_NEAR(press.lane.energy().dissipated, 0.5, 1e-9);
-  press.go_to(3);
-  EXPECT_THAT(press.state().message, ::testing::HasSubstr("crushed"));
-}
-
 TEST(Cloth, FrictionKeepsItOnABallThatItWouldSlideOff) {
   for (const char* method : {"xpbd", "symplectic-euler", "baraff-witkin"}) {
     const auto height = [&](double friction) {
@@ -184,12 +155,36 @@ TEST(Linkage, ABlowTravelsAlongAnyNumberOfRods) {
 }
 
 TEST(Linkage, AChainThatLandsAtASlantKeepsItsBooks) {
-  Ran chain("simulation.dt = 0.001\n" + gravity + plane(0, 1, "restitution = 0.3\nfriction = 0.3") +
-                "[[grid]]\ncount = [400, 1]\norigin = [0, 0.05]\nacross = [0.005, 0.0005]\nrods = true\n"
-                "radius = 0.0005\nmass = 0.0025",
-            0.5);
-  EXPECT_LT(std::abs(chain.lane.energy().error()), 0.02 * chain.lane.energy().initial);
-  EXPECT_THAT(chain.lane.warnings(), ::testing::IsEmpty());
+  // The methods of second order have an error of their own on so whipping a chain.
+  for (const auto& [method, error] : {std::pair("rk4", 0.02), {"rattle", 0.05}, {"verlet", 0.05}}) {
+    Ran chain("simulation.dt = 0.001\n" + gravity + plane(0, 1, "restitution = 0.3\nfriction = 0.3") +
+                  "[[grid]]\ncount = [400, 1]\norigin = [0, 0.05]\nacross = [0.005, 0.0005]\nrods = true\n"
+                  "radius = 0.0005\nmass = 0.0025",
+              0.5, method);
+    EXPECT_EQ(chain.state().status, Status::ok) << chain.state().message;
+    EXPECT_LT(std::abs(chain.lane.energy().error()), error * chain.lane.energy().initial) << method;
+    EXPECT_THAT(chain.lane.warnings(), ::testing::IsEmpty()) << method;
+  }
+}
+
+TEST(Linkage, ABlowTravelsAlongRodsUnderEveryMethod) {
+  for (const integrators::Method& method : integrators::builtin_methods()) {
+    if (method.position_based) continue;  // Its contacts never bounce.
+    Ran shot(plane(1, 0) + beads(300, "origin = [0.045, 0]\nvelocity = [-1, 0]"), 0.05, method.id);
+    EXPECT_NEAR(shot.v(299).x, 1, 1e-6) << method.id;
+  }
+}
+
+TEST(Linkage, AChainInAShakingCornerTakesTheWorkThatTimeSteppingGives) {
+  // Moreau's time stepping in steps of 1e-5, with the same law of impact, gives 61.56 and 0.3421.
+  const string rough = "restitution = 0.5\nfriction = 0.3\n";
+  Ran chain("world.gravity = [0, -9.81]\n" + ball(0.4, 0.7, -0.4, 0, 0.05, 5) + ball(1, 1.4, -1, 0, 0.05) +
+                ball(1.6, 0.6, -1.4, 0, 0.05, 2) + ball(1.9, 1.4, -1.9, 0, 0.05, 2) + rod("'p1'", "'p2'") +
+                rod("'p2'", "'p3'") + rod("'p3'", "'p4'") +
+                plane(0, 1, rough + "motion = [0, '0.1*(1 - cos(8*t))']") + plane(1, 0, rough),
+            5);
+  EXPECT_NEAR(chain.lane.energy().work, 61.56, 0.15);
+  EXPECT_NEAR(chain.x().x, 0.3421, 2e-4);
 }
 
 TEST_P(Linked, ARodThatWedgesABallAgainstARoughWallCrushesIt) {
