@@ -44,7 +44,9 @@ Tree TypedSlopes::enter(const Potential& law, const Tree& energy, std::size_t co
   // Among many pairs some switch is always flipping, and error control finds a jump in the force for less.
   // A few of them still show a pulse in time.
   constexpr std::size_t few = 200;
-  const bool lists_all = count <= (policy_.at_any_cost || (potential.jump && can_hold()) ? 20'000 : few);
+  const bool lists_all = count <= (policy_.at_any_cost            ? 100 * few
+                                   : potential.jump && can_hold() ? 10 * few
+                                                                  : few);
   potential.switches_left_out = has_switches && !lists_all;
   Rows listed = list_pairs(lists_all ? count : few);
   std::ranges::sort(listed.pairs);

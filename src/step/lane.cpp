@@ -60,7 +60,8 @@ bool round_to_single(ode::Vector& u) {
 }  // namespace
 
 bool Lane::step(double until, Passage* passage) {
-  if (until != now_.until) until_slack_ = now_.slack(now_.until = until);
+  if (until != now_.until) until_slack_ = now_.slack(until);
+  now_.until = until;
   if (!running() || arrived()) return false;
   // A run that can never arrive still gets a million steps: the user may only want to see it diverge.
   if (until + settings().dt == until && std::isfinite(until) && !method().adaptive() &&
@@ -96,7 +97,8 @@ bool Lane::step(double until, Passage* passage) {
       verdict = excuse(verdict);
     } else {
       for (const auto& source : now_.sources) {
-        if ((verdict |= source->judge(trial_)).kind > Verdict::late) break;
+        verdict |= source->judge(trial_);
+        if (verdict.kind > Verdict::late) break;
       }
     }
     if (!landing && verdict.kind <= Verdict::landed) return true;

@@ -1,5 +1,7 @@
 #include "step/ledge.hpp"
 
+#include "step/crossing.hpp"
+
 namespace phasebox::step {
 
 bool climb_ledge(Present& now, const Hold& flip) {
@@ -33,6 +35,9 @@ bool climb_ledge(Present& now, const Hold& flip) {
     if (near > 0) now.model.velocities(now.state.u).add(i, -change * near / (near + far) * along);
     if (far > 0) now.model.velocities(now.state.u).add(j, change * far / (near + far) * along);
   });
+  if (!climbs && dies_away(now, value, flip.row, {flip.edge, -flip.side}))
+    now.stop(Status::stalled,
+             "a particle comes to rest on the jump of a potential, which cannot hold it as a wall can");
   return climbs;
 }
 

@@ -19,10 +19,10 @@ constexpr double far_from_origin = 100;
 void check_potentials(Present& now, std::vector<Warning>& warnings) {
   for (const auto& potential : now.dynamics.typed().potentials()) {
     const bool lands = lands_on_switches(now.settings, now.method);
-    if (potential.switches_left_out && (now.settings.switches == true || (lands && potential.jump))) {
+    if (potential.switches_left_out && now.settings.switches == true) {
       warnings.push_back({"Steps do not land on the switches of " + base::in_quotes(potential.text) +
                           ", since it has too many pairs."});
-    } else if (potential.jump && !lands) {
+    } else if (potential.jump && (!lands || potential.switches_left_out)) {
       warnings.push_back(
           {fmt::format("A potential jumps at r = {:.4g}, and no stage of a step feels that. Set "
                        "switches = true to land on it, and to rebound or cross as the energy allows.",

@@ -222,6 +222,15 @@ TEST(Leaps, APairCrossesAJumpInItsPotentialOnlyIfItHasTheEnergy) {
   }
 }
 
+TEST(Leaps, NothingSinksThroughAJumpInAPotential) {
+  const Ran run(
+      "world.gravity = [0, -1]\nparticle = [{position = [0, 1]}]\n"
+      "spring = [{from = 'p1', to = [0, 0], potential = 'r < 1 ? 10 : 0'}]",
+      3, "dopri5");
+  EXPECT_THAT(run.state().message, HasSubstr("comes to rest on the jump"));
+  EXPECT_NEAR(run.x().y, 1, 1e-9);
+}
+
 TEST(Leaps, APotentialThatJumpsOrHasNoValueGetsAWarning) {
   const auto doubts = [](const char* potential) {
     Ran run(head_on(2, fmt::format("pair = [{{potential = '{}'}}]", potential)), 0.1);
