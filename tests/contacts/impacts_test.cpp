@@ -26,6 +26,12 @@ TEST_P(Linked, APendulumThatHitsAWallAtASlantSwingsBackToItsHeight) {
   }
 }
 
+TEST_P(Linked, AnElasticPendulumKeepsItsEnergyThroughEightyBounces) {
+  Ran swing = run(gravity + ball(1, 0, 0, 0) + rod("[0, 0]", "'p1'") + segment(-0.1, -2, -0.1, 0), 100);
+  EXPECT_GT(swing.events.size(), 80U);
+  EXPECT_NEAR(swing.lane.energy().total, 0, 1e-3 * g);
+}
+
 TEST_P(Linked, APendulumComesToRestAgainstAWall) {
   Ran lean = run(
       gravity + ball(1, 0, 0, 0) + rod("[0, 0]", "'p1'") + segment(0.5, -2, 0.5, 0, "restitution = 0.3"), 3);
@@ -130,6 +136,11 @@ TEST_P(Linked, ABlowRunsToAndFroAlongACradleOfAnyLength) {
           << i << " of " << balls << " at " << dt;
     }
   }
+}
+
+TEST_P(Linked, ALongCradleKeepsItsEnergy) {
+  Ran cradle = run(cradle_of(15, 1), 10);
+  EXPECT_NEAR(cradle.lane.energy().error(), 0, 1e-3 * g * (1 - std::cos(1)));
 }
 
 string beads(int count, const string& more) {

@@ -20,10 +20,6 @@ struct JoinedGroup {
   std::map<std::uint32_t, std::vector<ode::Jacobian::Entry>> columns;
 };
 
-Vec3 column_of(const ode::Block& block, std::size_t axis) {
-  return {block[axis], block[3 + axis], block[6 + axis]};
-}
-
 /// Moves the entries whose rows belong to a group out of the Jacobian, and into that group.
 std::vector<JoinedGroup> take_groups(const ode::DroppingLu& solver, std::span<const Row> rows,
                                      const Mobility& mobility, ode::Jacobian& jacobian) {
@@ -95,7 +91,7 @@ void Constraints::eliminate_conditions(Points scratch, ode::Jacobian& jacobian) 
         const std::size_t axis = part % 3;
         const auto block = part < 3 ? &ode::Jacobian::Entry::by_x : &ode::Jacobian::Entry::by_v;
         for (const ode::Jacobian::Entry& entry : free_entries)
-          change.add(entry.row, column_of(entry.*block, axis));
+          change.add(entry.row, to_matrix(entry.*block)[static_cast<int>(axis)]);
         for (const std::uint32_t k : members) {
           const Row& row = rows_[k];
           const double side = conditions[k].node == column ? 1 : conditions[k].other == column ? -1 : 0;

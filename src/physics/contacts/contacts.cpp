@@ -21,16 +21,9 @@ bool can_be_pressed(Dynamics& dynamics) {
 
 Contacts::Contacts(Dynamics& dynamics, scene::ContactMode mode, double usual_h)
     : dynamics_(dynamics),
-      model_(dynamics.model()),
       mode_(mode),
+      usual_h_(usual_h),
       pressed_(can_be_pressed(dynamics)),
-      geometry_(dynamics),
-      projection_(geometry_),
-      speculative_(geometry_, projection_, usual_h),
-      impacts_(dynamics.mobility()),
-      rest_(dynamics, geometry_, usual_h),
-      sweep_(dynamics, geometry_, projection_, speculative_, mode == scene::ContactMode::naive),
-      position_based_(geometry_, speculative_),
       accelerations_(3 * model_.size()) {}
 
 std::string Contacts::explain(const ContactFailure& failure) const {
@@ -64,29 +57,6 @@ void Contacts::clear_overlaps(ode::Vector& u, double t, bool pairs) {
       again = true;
     }
   }
-}
-
-void Contacts::project(const Motion& motion, const Support& support, ode::Vector& to, ContactReport& out) {
-  out.failure = geometry_.follow_walls(motion.t, motion.h);
-  struck_.reset();
-  if (out.failure) return;
-  const Points x = model_.positions(to);
-  const Points v = model_.velocities(to);
-  SupportForces& forces = dynamics_.support_forces();
-  for (const Cluster& cluster : support.clusters) {
-    const double jump =
-        forces.speed_jump(cluster, motion.t + motion.h, motion.h, geometry_.threshold(), x, v);
-    if (jump == 0) out.work += forces.project(cluster, motion.t + motion.h, motion.h, x, v);
-    if (jump * motion.h > geometry_.threshold()) struck_ = cluster.contacts.front();
-  }
-}
-
-std::optional<Contact> Contacts::change_of_rest(const Motion& motion, const Support& support, bool precise) {
-  for (const Cluster& cluster : support.clusters) {
-    if (motion.h > cluster.longest_step) return cluster.contacts.front();
-  }
-  if (!precise) return std::nullopt;
-  return struck_ ? struck_ : rest_.find_change(motion, support);
 }
 
 /// Any other island joins the pile: one that is too large to solve exactly, or that touches the pile.
@@ -173,7 +143,7 @@ void Contacts::settle(ode::Vector& u, double t, double h, Support& support, Cont
     for (Island* const island : small_) {
       const bool watched = few && !(beside_pile && island->contacts.front().is_collision());
       geometry_.measure(island->contacts, x, model_.velocities(u));
-      rest_.choose(*island, model_.velocities(u), a, h, watched, clusters, support.pile);
+      resting_.choose(*island, model_.velocities(u), a, h, watched, clusters, support.pile);
     }
   }
   out.disturbed = out.disturbed || !support.acts_like(clusters);

@@ -20,16 +20,10 @@ class Contacts {
   /// Moves a particle in a straight line, stopping at the first wall.
   void move(Points x, double t, std::uint32_t particle, const Vec3& to);
 
-  /// After a method's step, and before what follows here: puts `to`, the motion's end, back on the contacts
-  /// that rested through it.
-  void project(const Motion& motion, const Support& support, ode::Vector& to, ContactReport& out);
+  /// After a method's step, these see to the contacts that rested through it.
+  RestingContacts& resting() { return resting_; }
 
-  /// For the caution mode: a resting contact that lifts off, slips, sticks or runs off its wall within the
-  /// step, and too long before its end. Unless `precise`, only a step too long for a cluster to be held at
-  /// all counts.
-  std::optional<Contact> change_of_rest(const Motion& motion, const Support& support, bool precise);
-
-  /// Finds the hits within the step, or bounces them.
+  /// Then this finds the hits within the step, or bounces them.
   SweptStep& sweep() { return sweep_; }
 
   /// Between steps: resolves impacts, removes overlaps and chooses the support for a step of length h.
@@ -50,22 +44,22 @@ class Contacts {
   bool collide(Island& island, ode::Vector& u, double t, double h, ContactReport& out);
 
   Dynamics& dynamics_;
-  const Model& model_;
+  const Model& model_ = dynamics_.model();
   scene::ContactMode mode_;
+  double usual_h_;
   bool pressed_;  ///< Something can press a particle against a surface, so that it may rest there.
-  Geometry geometry_;
-  Projection projection_;
-  SpeculativeContacts speculative_;
-  Impacts impacts_;
-  RestChooser rest_;
-  SweptStep sweep_;
-  PositionBasedContacts position_based_;
+  Geometry geometry_{dynamics_};
+  Projection projection_{geometry_};
+  SpeculativeContacts speculative_{geometry_, projection_, usual_h_};
+  Impacts impacts_{dynamics_.mobility()};
+  RestingContacts resting_{dynamics_, geometry_, usual_h_};
+  SweptStep sweep_{dynamics_, geometry_, projection_, speculative_, mode_ == scene::ContactMode::naive};
+  PositionBasedContacts position_based_{geometry_, speculative_};
 
   std::vector<bool> piled_;
   std::vector<Contact> touching_;
   IslandFinder<Contact> islands_;
   std::vector<Island*> small_;
-  std::optional<Contact> struck_;  ///< By its wall, in the step that was last projected.
   ode::Vector accelerations_;
 };
 

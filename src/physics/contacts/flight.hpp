@@ -10,14 +10,15 @@ namespace phasebox::physics {
 /// it is a parabola, with the mean acceleration that the method gave the particle over the step.
 struct Flight {
   Vec3 x0, v0, x1, v1;
-  double start = 0;         ///< The fraction of the step at which it was at x0.
-  std::uint16_t legs = 0;   ///< How often it has been launched anew,
-  std::uint16_t blows = 0;  ///< and how often by a blow.
-  bool piled = false;       ///< The pile solver will see to it, so its slow contacts need no bounces.
-  bool supported = false;   ///< It is in a cluster.
-  bool linked = false;      ///< It is in a linkage.
-  bool parked = false;      ///< It has bounced so often that it waits where it is, and keeps its velocity.
-  Vec3 pull{0};             ///< The acceleration that it would have without its contacts and rods.
+  double start = 0;           ///< The fraction of the step at which it was at x0.
+  std::uint16_t legs = 0;     ///< How often it has been launched anew,
+  std::uint16_t blows = 0;    ///< and how often by a blow.
+  bool piled = false;         ///< The pile solver will see to it, so its slow contacts need no bounces.
+  bool supported = false;     ///< It is in a cluster.
+  bool linked = false;        ///< It is in a linkage.
+  bool parked : 1 = false;    ///< It has bounced so often that it waits where it is, and keeps its velocity.
+  bool off_rods : 1 = false;  ///< It is on a parabola, and v1 has yet to be put back on its rods.
+  Vec3 pull{0};               ///< The acceleration that it would have without its contacts and rods.
 
   /// h is the length of the step, and s a fraction of that.
   double duration(double h) const { return parked ? 0 : (1 - start) * h; }

@@ -218,13 +218,11 @@ bool Geometry::ran_off(const Contact& rest, const Vec3& position) const {
   if (now.shape == Contact::Shape::face) return false;
   if (glm::length(tangential(flattened(position - now.wall.position - now.point), rest.normal)) < threshold_)
     return false;
-  bool carried = false;
-  walls_near(position, model_.radius(rest.particle) + 2 * threshold_, [&](std::uint32_t wall) {
-    const Contact next = contact(on_wall(rest.particle, wall), position);
-    carried =
-        carried || (next.gap < threshold_ && glm::distance(next.normal, rest.normal) < tolerance::negligible);
+  std::vector<Contact> walls;
+  touching_walls(rest.particle, position, walls);
+  return std::ranges::none_of(walls, [&](const Contact& next) {
+    return glm::distance(next.normal, rest.normal) < tolerance::negligible;
   });
-  return !carried;
 }
 
 }  // namespace phasebox::physics

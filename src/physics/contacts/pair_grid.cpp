@@ -10,12 +10,12 @@
 #include <span>
 
 #include "base/parallel.hpp"
+#include "physics/rows/tolerances.hpp"
 
 namespace phasebox::physics {
 namespace {
 
-/// The balls in one thread's task. For fewer, moving the data to another core costs more than it saves.
-constexpr std::size_t balls_a_task = 16'384;
+using tolerance::balls_a_task;
 
 inline bool overlap(const PairGrid::Ball& a, const PairGrid::Ball& b) {
   const Vec3 d = a.center - b.center;
@@ -28,24 +28,22 @@ PairGrid::Pair pair_of(const PairGrid::Ball& a, const PairGrid::Ball& b) { retur
 }  // namespace
 
 HWY_NOINLINE const std::vector<PairGrid::Pair>& PairGrid::overlaps(const std::vector<Ball>& balls) {
-  constexpr std::size_t few = 24;  // Testing every pair of so few is quicker than laying out a grid.
   pairs_.clear();
   oversized_.clear();
   for (const Added& added : added_) first_added_[added.cell] = 0;
   added_.clear();
-  if (balls.size() <= few) {
+  if (balls.size() <= tolerance::few_balls) {
     sorted_.clear();
     oversized_ = balls;
   } else {
-    // A few very large or very fast balls must not coarsen everybody's cells. Those over three times the mean
-    // radius are tested against every other ball instead.
+    // A few very large or very fast balls must not coarsen everybody's cells. They are tested against all.
     double largest = 0;
     double sum = 0;
     for (const Ball& ball : balls) {
       largest = std::max(largest, ball.radius);
       sum += ball.radius;
     }
-    largest_radius_ = std::min(largest, 3 * sum / static_cast<double>(balls.size()));
+    largest_radius_ = std::min(largest, tolerance::oversized * sum / static_cast<double>(balls.size()));
     lay_out(balls, 2 * largest_radius_);
     sort_into_cells(balls, largest_radius_);
     pair_neighbours();
@@ -63,22 +61,21 @@ HWY_NOINLINE const std::vector<PairGrid::Pair>& PairGrid::overlaps(const std::ve
 /// The grid covers where most balls are, as told by a sample. Balls beyond it count as in its outermost
 /// cells, so one that flies far off does not stretch the grid.
 void PairGrid::lay_out(const std::vector<Ball>& balls, double diameter) {
-  constexpr std::size_t samples = 64;
+  constexpr std::size_t samples = tolerance::grid_samples;
   Vec3 extent{0};
   for (int axis = 0; axis < 3; ++axis) {
     std::array<double, samples> values{};
     for (std::size_t i = 0; i < samples; ++i) values[i] = balls[i * balls.size() / samples].center[axis];
     std::ranges::sort(values);
     const double spread = values[samples - 3] - values[2];
-    origin_[axis] = values[2] - 0.1 * spread;
-    extent[axis] = 1.2 * spread;
+    origin_[axis] = values[2] - tolerance::grid_margin * spread;
+    extent[axis] = (1 + 2 * tolerance::grid_margin) * spread;
   }
   const auto cells_at = [&](double width) { return glm::floor(extent / width) + 1.0; };
-  const double most_cells = 4.0 * static_cast<double>(balls.size());
+  const double most_cells = tolerance::cells_a_ball * static_cast<double>(balls.size());
   double width = std::max({diameter, glm::length(extent) / most_cells, 1e-300});
-  for (Vec3 cells = cells_at(width); cells.x * cells.y * cells.z > most_cells; cells = cells_at(width)) {
-    width *= 1.1;
-  }
+  for (Vec3 cells = cells_at(width); cells.x * cells.y * cells.z > most_cells; cells = cells_at(width))
+    width *= 1 + tolerance::grid_margin;
   cells_per_length_ = 1 / width;
   last_cell_ = cells_at(width) - 1.0;
   row_ = static_cast<std::uint32_t>(last_cell_.x) + 3;
@@ -114,9 +111,9 @@ void PairGrid::sort_into_cells(const std::vector<Ball>& balls, double largest_ra
     }
   }
   sorted_.resize(places_.size());
-  constexpr std::size_t ahead = 32;  // Copying this many takes about as long as a load from memory.
   for (std::size_t i = 0; i < places_.size(); ++i) {
-    if (i + ahead < places_.size()) hwy::Prefetch(&balls[places_[i + ahead].ball]);
+    if (i + tolerance::balls_ahead < places_.size())
+      hwy::Prefetch(&balls[places_[i + tolerance::balls_ahead].ball]);
     sorted_[i] = balls[places_[i].ball];
   }
 }
@@ -147,15 +144,6 @@ void PairGrid::pair_neighbours() {
     found_[first / balls_a_task] = std::move(pairs);
   });
   for (const std::vector<Pair>& pairs : found_) pairs_.insert(pairs_.end(), pairs.begin(), pairs.end());
-}
-
-void PairGrid::prefetch(const Vec3& point) const {
-  if (sorted_.empty()) return;
-  const std::uint32_t middle = cell_of(point);
-  for (const std::uint32_t cell : {middle - row_, middle, middle + row_}) {
-    hwy::Prefetch(sorted_.data() + starts_[cell]);
-    if (cell < first_added_.size()) hwy::Prefetch(&first_added_[cell]);
-  }
 }
 
 void PairGrid::add(const Ball& ball) {

@@ -25,9 +25,6 @@ class PairGrid {
   /// After overlaps(): adds a further ball for an id, for near() to find.
   void add(const Ball& ball);
 
-  /// After overlaps(): starts to fetch from memory what near() will need around a point.
-  void prefetch(const Vec3& point) const;
-
   /// After overlaps(): replaces `ids` with those of the other balls that overlap this one, each once.
   void near(const Ball& ball, std::vector<std::uint32_t>& ids) const;
 

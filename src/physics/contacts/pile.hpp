@@ -24,7 +24,7 @@ class PileSolver {
 
   /// Both must outlive it.
   PileSolver(const Geometry& geometry, SpeculativeContacts& contacts)
-      : geometry_(geometry), mobility_(geometry.mobility()), contacts_(contacts), solver_(mobility_) {}
+      : geometry_(geometry), contacts_(contacts) {}
 
   /// Corrects x and v, the ends of the flights, for the piled particles and all that they can reach.
   void solve(const Problem& problem, Points x, Points v, Pile& next, ContactReport& out);
@@ -39,9 +39,9 @@ class PileSolver {
   double shift(double share, double furthest, Points x, ContactReport& out);
 
   const Geometry& geometry_;
-  const Mobility& mobility_;
+  const Mobility& mobility_ = geometry_.mobility();
   SpeculativeContacts& contacts_;
-  SweepSolver solver_;
+  SweepSolver solver_{mobility_};
   IslandFinder<RowId> islands_;
   double h_ = 0;
   std::span<const Flight> flights_;

@@ -13,10 +13,7 @@ class Projection {
  public:
   /// The geometry must outlive it.
   explicit Projection(const Geometry& geometry)
-      : geometry_(geometry),
-        exact_(geometry.mobility()),
-        sweeps_(geometry.mobility()),
-        changes_(3 * geometry.model().size()) {}
+      : geometry_(geometry), changes_(3 * geometry.model().size()) {}
 
   /// Undoes an island's overlaps, and returns the depth of the deepest. Walls that it meets join the island.
   double positions(Island& island, Points x);
@@ -41,8 +38,8 @@ class Projection {
   void shift(Island& island, double error, Points x);
 
   const Geometry& geometry_;
-  ExactSolver exact_;
-  SweepSolver sweeps_;
+  ExactSolver exact_{geometry_.mobility()};
+  SweepSolver sweeps_{geometry_.mobility()};
   Island island_;
   std::vector<Row> rows_;
   ode::Vector changes_;

@@ -20,23 +20,21 @@ Vec3 mean_heading(const Vec3& slip, const Vec3& drive, double limit, double h) {
 
 }  // namespace
 
-RestChooser::RestChooser(Dynamics& dynamics, Geometry& geometry, double usual_h)
+RestingContacts::RestingContacts(Dynamics& dynamics, Geometry& geometry, double usual_h)
     : dynamics_(dynamics),
       geometry_(geometry),
       creep_(tolerance::creep * geometry.threshold() / usual_h),
-      solver_(dynamics.mobility()),
-      sweeps_(dynamics.mobility()),
       unit_masses_(dynamics.model().size()),
       supported_(3 * dynamics.model().size()),
       free_(supported_.size()) {}
 
 /// A lane that lands on the moment of sticking lets a contact slide until then. Any other stops it within the
 /// step, if friction is enough for that.
-bool RestChooser::slides_on(const Vec3& slip) const { return watched_ && glm::length(slip) > creep_; }
+bool RestingContacts::slides_on(const Vec3& slip) const { return watched_ && glm::length(slip) > creep_; }
 
 /// The forces of the closed contacts, and the accelerations that they leave. False if there are none to be
 /// found: friction can wedge a sliding particle so that more force only calls for more.
-bool RestChooser::solve(std::span<const std::uint32_t> particles, ConstPoints v, ConstPoints a) {
+bool RestingContacts::solve(std::span<const std::uint32_t> particles, ConstPoints v, ConstPoints a) {
   const Points supported(supported_);
   rows_.clear();
   scale_ = 0;
@@ -66,7 +64,7 @@ bool RestChooser::solve(std::span<const std::uint32_t> particles, ConstPoints v,
   return found;
 }
 
-RestingContact RestChooser::describe(const Contact& contact, const Row& row, ConstPoints v) const {
+RestingContact RestingContacts::describe(const Contact& contact, const Row& row, ConstPoints v) const {
   const Model& model = dynamics_.model();
   RestingContact rest{contact};
   rest.force = row.whole_push();
@@ -83,7 +81,7 @@ RestingContact RestChooser::describe(const Contact& contact, const Row& row, Con
 }
 
 /// For a contact that slides. False if its slip turns too much within the step for that to be foreseen.
-bool RestChooser::choose_heading(RestingContact& rest, bool alone) const {
+bool RestingContacts::choose_heading(RestingContact& rest, bool alone) const {
   const Vec3 along = tangential(rest.acceleration(ConstPoints(supported_)), rest.normal);
   const Vec3 braking = rest.response() * tangential(rest.force, rest.normal);
   const double limit = glm::length(braking);
@@ -111,8 +109,8 @@ bool RestChooser::choose_heading(RestingContact& rest, bool alone) const {
   return true;
 }
 
-void RestChooser::choose(const Island& island, ConstPoints v, ConstPoints a, double h, bool watched,
-                         std::vector<Cluster>& clusters, Pile& pile) {
+void RestingContacts::choose(const Island& island, ConstPoints v, ConstPoints a, double h, bool watched,
+                             std::vector<Cluster>& clusters, Pile& pile) {
   h_ = h;
   watched_ = watched;
   const auto add_to_pile = [&](const std::vector<std::uint32_t>& particles) {
@@ -154,7 +152,7 @@ void RestChooser::choose(const Island& island, ConstPoints v, ConstPoints a, dou
 }
 
 /// With every mass 1, so that only the geometry counts. Normals are looked at before tangents.
-void RestChooser::find_redundant(Cluster& cluster) {
+void RestingContacts::find_redundant(Cluster& cluster) {
   if (cluster.contacts.size() == 1) return;
   std::vector<Row> rows;
   std::vector<bool*> flags;
@@ -178,7 +176,7 @@ void RestChooser::find_redundant(Cluster& cluster) {
 /// Balls that slide on each other form a linkage. Where its forces are many times the load, it is close to
 /// locking, and a small turn of a normal changes them a lot. And a ball under the force N swings about its
 /// place at ω² = N / (m r), which the step must resolve.
-double RestChooser::longest_step(const Cluster& cluster, ConstPoints v, ConstPoints a) const {
+double RestingContacts::longest_step(const Cluster& cluster, ConstPoints v, ConstPoints a) const {
   double longest = HUGE_VAL;
   if (cluster.contacts.size() == 1) return longest;
   double load = 0;
@@ -197,7 +195,28 @@ double RestChooser::longest_step(const Cluster& cluster, ConstPoints v, ConstPoi
   return longest;
 }
 
-std::optional<Contact> RestChooser::find_change(const Motion& motion, const Support& support) {
+void RestingContacts::project(const Motion& motion, const Support& support, ode::Vector& to,
+                              ContactReport& out) {
+  out.failure = geometry_.follow_walls(motion.t, motion.h);
+  struck_.reset();
+  if (out.failure) return;
+  const Points x = dynamics_.model().positions(to);
+  const Points v = dynamics_.model().velocities(to);
+  const double t = motion.t + motion.h;
+  for (const Cluster& cluster : support.clusters) {
+    const double jump =
+        dynamics_.support_forces().speed_jump(cluster, t, motion.h, geometry_.threshold(), x, v);
+    if (jump == 0) out.work += dynamics_.support_forces().project(cluster, t, motion.h, x, v);
+    if (jump * motion.h > geometry_.threshold()) struck_ = cluster.contacts.front();
+  }
+}
+
+std::optional<Contact> RestingContacts::find_change(const Motion& motion, const Support& support,
+                                                    bool precise) {
+  for (const Cluster& cluster : support.clusters) {
+    if (motion.h > cluster.longest_step) return cluster.contacts.front();
+  }
+  if (!precise || struck_ || support.empty()) return precise ? struck_ : std::nullopt;
   const Model& model = dynamics_.model();
   geometry_.set_time(motion.t + motion.h);
   for (const Cluster& cluster : support.clusters) {
@@ -238,7 +257,8 @@ std::optional<Contact> RestChooser::find_change(const Motion& motion, const Supp
 
 /// True if to go on holding a cluster as it was chosen makes a difference: a contact has to pull, or needs
 /// more friction than it has, and redundant ones cannot share the load in another way.
-bool RestChooser::is_strained(const Cluster& cluster, ConstPoints x, ConstPoints v, double t, ConstPoints a) {
+bool RestingContacts::is_strained(const Cluster& cluster, ConstPoints x, ConstPoints v, double t,
+                                  ConstPoints a) {
   SupportForces& held = dynamics_.support_forces();
   held.hold(cluster, x, v, t, a);
   double excess = 0;

@@ -8,10 +8,10 @@
 
 namespace phasebox::physics {
 
-class RestChooser {
+class RestingContacts {
  public:
   /// Both must outlive it. `usual_h` is the lane's whole step.
-  RestChooser(Dynamics& dynamics, Geometry& geometry, double usual_h);
+  RestingContacts(Dynamics& dynamics, Geometry& geometry, double usual_h);
 
   /// For a step of length h, which if `watched` is halved to land on changes. `a` holds the free
   /// accelerations, and no contact of the island is closing. What rests becomes clusters, or joins the pile
@@ -19,8 +19,12 @@ class RestChooser {
   void choose(const Island& island, ConstPoints v, ConstPoints a, double h, bool watched,
               std::vector<Cluster>& clusters, Pile& pile);
 
-  /// A contact that has changed within the step, and too long before its end.
-  std::optional<Contact> find_change(const Motion& motion, const Support& support);
+  /// After the step: follows the walls through it, and puts `to`, its end, back on the clusters' contacts.
+  void project(const Motion& motion, const Support& support, ode::Vector& to, ContactReport& out);
+
+  /// Then, for the caution mode: a contact that has changed within the step, and too long before its end.
+  /// Unless `precise`, only a step too long for a cluster to be held at all counts.
+  std::optional<Contact> find_change(const Motion& motion, const Support& support, bool precise);
 
  private:
   bool slides_on(const Vec3& slip) const;
@@ -34,8 +38,8 @@ class RestChooser {
   Dynamics& dynamics_;
   Geometry& geometry_;
   double creep_;  ///< A speed that counts as none.
-  ExactSolver solver_;
-  SweepSolver sweeps_;
+  ExactSolver solver_{dynamics_.mobility()};
+  SweepSolver sweeps_{dynamics_.mobility()};
   std::vector<double> unit_masses_;
   RowMatrix unit_matrix_{unit_masses_};
   IslandFinder<RestingContact> islands_;
@@ -48,6 +52,7 @@ class RestChooser {
   double scale_ = 0;       ///< The largest acceleration in the problem.
   ode::Vector supported_;  ///< Accelerations, of the closed contacts' particles.
   ode::Vector between_, free_;
+  std::optional<Contact> struck_;  ///< By its wall, in the step that was last projected.
 };
 
 }  // namespace phasebox::physics

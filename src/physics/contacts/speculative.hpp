@@ -23,12 +23,7 @@ class SpeculativeContacts {
 
   /// Both must outlive it. `usual_h` is the lane's whole step.
   SpeculativeContacts(const Geometry& geometry, Projection& projection, double usual_h)
-      : moves(geometry.model().size()),
-        geometry_(geometry),
-        model_(geometry.model()),
-        projection_(projection),
-        usual_h_(usual_h),
-        solver_(geometry.mobility()) {}
+      : moves(geometry.model().size()), geometry_(geometry), projection_(projection), usual_h_(usual_h) {}
 
   /// The loads are the first guess, and must last for as long as the step is being solved.
   void begin(double h, std::span<const Pile::Load> loads);
@@ -68,11 +63,11 @@ class SpeculativeContacts {
   void add_walls(std::uint32_t particle);
 
   const Geometry& geometry_;
-  const Model& model_;
+  const Model& model_ = geometry_.model();
   Projection& projection_;
   double usual_h_;
   double h_ = 0, per_h_ = 0;
-  SweepSolver solver_;
+  SweepSolver solver_{geometry_.mobility()};
   std::span<const Pile::Load> loads_;
   std::vector<std::uint32_t> first_load_, next_load_;  ///< A linked list for each particle, counted from 1.
 

@@ -18,13 +18,9 @@ constexpr auto is_later = [](const auto& a, const auto& b) {
 SweptStep::SweptStep(Dynamics& dynamics, Geometry& geometry, Projection& projection,
                      SpeculativeContacts& speculative, bool only_piles)
     : dynamics_(dynamics),
-      model_(dynamics.model()),
-      mobility_(dynamics.mobility()),
       geometry_(geometry),
       projection_(projection),
       only_piles_(only_piles),
-      impacts_(mobility_),
-      solver_(mobility_),
       piles_(geometry, speculative),
       flights_(model_.size()),
       rest_speeds_(model_.size()),
@@ -51,7 +47,7 @@ void SweptStep::run(const Motion& motion, const Support& support, ode::Vector& t
   begin(motion, support);
   const auto linkages = geometry_.linkages().all();
   if (!linkages.empty()) unswept_ = to;
-  // The rods' forces are found anew after a blow. But to fly on with the other forces of the step's start is
+  // The mean acceleration holds the rods' forces. But to fly on with the other forces of the step's start is
   // an explicit step, which stiff springs would blow up.
   const bool without_rods = !linkages.empty() && !model_.contents().has_springs;
   if (without_rods) dynamics_.applied_acceleration(motion.from, t_, Points(a_));
@@ -71,7 +67,6 @@ void SweptStep::run(const Motion& motion, const Support& support, ode::Vector& t
     // Hits come from all over memory, so the next is fetched while this one is worked out.
     if (!hits_.empty()) prefetch(hits_.front());
     if (flights_[hit.particle].legs != hit.legs || flights_[hit.second()].legs != hit.other_legs) continue;
-    geometry_.grid().prefetch(flights_[hit.particle].x0);
     launched_.clear();
     respond(hit, out);
     const Linkage* last = nullptr;
@@ -173,9 +168,8 @@ HWY_FLATTEN void SweptStep::find_first_hits() {
   for (const auto& [center, radius, i] : geometry_.balls()) {
     if (geometry_.may_meet_a_wall(center, radius) && mobility_.moves(i)) find_wall_hit(i);
   }
-  constexpr std::size_t ahead = 8;  // Testing this many pairs takes about as long as a load from memory.
   for (std::size_t k = 0; k < pairs_.size(); ++k) {
-    prefetch(pairs_[std::min(k + ahead, pairs_.size() - 1)]);
+    prefetch(pairs_[std::min(k + tolerance::pairs_ahead, pairs_.size() - 1)]);
     find_hit(pairs_[k], 0);
   }
   for (const Linkage& linkage : geometry_.linkages().all()) find_rope_hits(linkage, 0);
@@ -265,6 +259,14 @@ void SweptStep::finish(Points x, Points v, ContactReport& out) {
       out.failure = {ContactFailure::crushed, i};
     x.set(i, flight.x1);
     v.set(i, flight.v1);
+  }
+  for (const Linkage& linkage : geometry_.linkages().all()) {
+    const auto off =
+        std::ranges::find_if(linkage.particles, [&](std::uint32_t i) { return flights_[i].off_rods; });
+    if (off == linkage.particles.end()) continue;
+    island_.clear();
+    enrol(*off, 1);
+    for (const std::uint32_t i : island_.particles) v.set(i, Points(v_)[i]);
   }
 }
 

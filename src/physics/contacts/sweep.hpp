@@ -49,22 +49,23 @@ class SweptStep {
   // sweep_hits.cpp: responding to them.
   void respond(const Hit& hit, ContactReport& out);
   void load(std::uint32_t particle, double s);
-  void launch(std::uint32_t particle, double s, bool on_rods);
+  void launch(std::uint32_t particle, double s, bool adds);
   void park(std::uint32_t particle, double s);
   void enrol(std::uint32_t particle, double s);
   bool gather_island(const Hit& hit);
   bool gather_blow(const Hit& hit);
   Vec3 lift_out_of_walls(std::uint32_t particle, ContactReport& out);
   void bounce(const Hit& hit, bool in_pile, ContactReport& out);
+  void halve_tension(double s);
 
   Dynamics& dynamics_;
-  const Model& model_;
-  const Mobility& mobility_;
+  const Model& model_ = dynamics_.model();
+  const Mobility& mobility_ = dynamics_.mobility();
   Geometry& geometry_;
   Projection& projection_;
   bool only_piles_;
-  Impacts impacts_;
-  ExactSolver solver_;
+  Impacts impacts_{mobility_};
+  ExactSolver solver_{mobility_};
   PileSolver piles_;
 
   double t_ = 0;

@@ -31,28 +31,28 @@ void SweptStep::respond(const Hit& hit, ContactReport& out) {
 /// Copies a particle's state at the fraction s of the step to where a hit is worked out.
 void SweptStep::load(std::uint32_t particle, double s) {
   const Flight& flight = flights_[particle];
-  // Rods and paths turn a velocity too fast for a straight line between its ends.
-  const Vec3 v = flight.linked || !mobility_.moves(particle)
-                     ? velocity_between(flight.v0, flight.v1, flight.mean_velocity(h_, geometry_.slop()),
-                                        flight.share(s))
-                     : flight.velocity(s);
+  // Except along a parabola, rods and paths turn a velocity too fast for a straight line between its ends.
+  const bool turns = !mobility_.moves(particle) || (flight.linked && !flight.off_rods);
+  const Vec3 v = turns ? velocity_between(flight.v0, flight.v1, flight.mean_velocity(h_, geometry_.slop()),
+                                          flight.share(s))
+                       : flight.velocity(s);
   Points(x_).set(particle, flight.position(s, h_));
   Points(v_).set(particle, v);
   Points(a_).set(particle, flight.pull);
 }
 
-/// And back. No parabola follows rods, and to fly on with their tension would add energy. So on those the
-/// method's own flight goes on, with what the blow has changed added to it.
-void SweptStep::launch(std::uint32_t particle, double s, bool on_rods) {
+/// And back: along a parabola, or else with what the blow has changed added to the method's own flight.
+void SweptStep::launch(std::uint32_t particle, double s, bool adds) {
   Flight& flight = flights_[particle];
   if (flight.legs++ == 0) bounced_.push_back(particle);
   launched_.push_back(particle);
   const Vec3 shift = Points(x_)[particle] - flight.position(s, h_);
   flight.start = s;
+  flight.off_rods = flight.linked && !adds;
   flight.x0 = Points(x_)[particle];
   flight.v0 = Points(v_)[particle];
   const double left = flight.duration(h_);
-  if (on_rods) {
+  if (adds) {
     const Vec3 change = flight.v0 - Points(unstruck_)[particle];
     flight.x1 += shift + left * change;
     flight.v1 += change;
@@ -184,30 +184,37 @@ void SweptStep::bounce(const Hit& hit, bool in_pile, ContactReport& out) {
 
   // One particle slides on along what it has come to rest on. Several that stay pressed together, or one on
   // rods, are left to the pile solver.
-  std::erase_if(contacts,
-                [&](const Contact& c) { return c.parting_speed(v) > tolerance::still * c.rest_speed; });
+  std::erase_if(contacts, [&](const Contact& c) {
+    return !c.two_sided && c.parting_speed(v) > tolerance::still * c.rest_speed;
+  });
   const bool slides = island_.particles.size() == 1 && !in_pile && !has_links && !hit.is_collision() &&
                       std::ranges::none_of(contacts, &RowId::is_collision);
   const bool stays = std::ranges::any_of(contacts, [](const Contact& c) { return c.rest_speed > 0; });
-  if (slides)
+  if (!slides) std::erase_if(contacts, [](const Contact& c) { return !c.two_sided; });
+  // A parabola follows rods only through a small angle, and in a long chain their tension would blow it up.
+  if (has_links) geometry_.measure(contacts, x, v);
+  const bool whips = has_links && (in_pile || std::ranges::any_of(contacts, [&](const Contact& c) {
+                                     return c.turning(v) * (1 - s) * h_ > tolerance::most_turn;
+                                   }));
+  if (!whips)
     give_pushes(solver_.solve(contacts, [&](const Contact& c) { return c.parting_acceleration(v, a); }),
                 mobility_, a);
   for (const std::uint32_t i : island_.particles) {
     Flight& flight = flights_[i];
     if (!slides && !in_pile && !flight.linked && v[i] == flight.velocity(s)) continue;
     if (answered) ++flight.blows;
-    const bool on_rods = has_links && flight.linked;
+    const bool adds = whips && flight.linked;
     // The ledger has taken its support to last through the step.
-    if (!slides && !on_rods && flight.supported)
-      out.work -= (1 - s) * h_ * std::exchange(support_powers_[i], 0);
+    if (!slides && !adds && flight.supported) out.work -= (1 - s) * h_ * std::exchange(support_powers_[i], 0);
     // In a pile that loses energy, all that the contacts do to the method's step counts: also the work of the
     // rods' later forces on the change.
-    if (on_rods && in_pile && lossy) {
+    if (adds && in_pile && lossy) {
       const Vec3 by_rods = flight.v1 - Points(unstruck_)[i] - (1 - s) * h_ * flight.pull;
       out.dissipated -= mobility_.mass[i] * glm::dot(v[i] - Points(unstruck_)[i], by_rods);
     }
-    launch(i, s, on_rods);
+    launch(i, s, adds);
   }
+  if (has_links && !whips) halve_tension(s);
 
   const bool lossy_pair =
       hit.is_collision() ? model_.scene().contacts.restitution < 1 : hit.obstacle == Obstacle::rope;
@@ -215,6 +222,19 @@ void SweptStep::bounce(const Hit& hit, bool in_pile, ContactReport& out) {
                                            tolerance::hits_of_a_collapse;
   if (in_pile || slides || (answered && !stays && !collapses)) return;
   for (const std::uint32_t i : island_.particles) add_to_pile(i);
+}
+
+/// To keep up the rods' forces along a parabola would add energy. So, as in RATTLE, the velocity gets half of
+/// them, and the rest as it is put back on the rods. Beside springs only the part that turns it is known.
+void SweptStep::halve_tension(double s) {
+  for (const std::uint32_t i : island_.particles)
+    Points(a_).set(i, model_.contents().has_springs ? Vec3(0) : flights_[i].pull);
+  const auto unheld = [&](const Contact& link) { return link.parting_acceleration(Points(v_), Points(a_)); };
+  for (const Row& link : solver_.solve(island_.contacts, unheld)) {
+    const Vec3 impulse = (1 - s) * h_ / 2 * link.whole_push();
+    flights_[link.particle].v1 -= mobility_.inverse_mass[link.particle] * impulse;
+    if (link.is_pair()) flights_[link.other].v1 += mobility_.inverse_mass[link.other] * impulse;
+  }
 }
 
 }  // namespace phasebox::physics

@@ -112,6 +112,22 @@ constexpr int most_clips = 500;
 constexpr double clip_shrink = 0.25;
 constexpr double overshoot = 1e-3;
 
+// Finding pairs.
+
+/// So few balls are tested against each other, and so is one of this many times the mean radius. The grid
+/// covers a sample of the others with a margin, in no more cells than are quick to clear.
+constexpr std::size_t few_balls = 24;
+constexpr double oversized = 3;
+constexpr std::size_t grid_samples = 64;
+constexpr double grid_margin = 0.1;
+constexpr double cells_a_ball = 4;
+
+/// Fewer balls are not worth moving to another core. So many copies, or tests, last as long as a load from
+/// memory.
+constexpr std::size_t balls_a_task = 16'384;
+constexpr std::size_t balls_ahead = 32;
+constexpr std::size_t pairs_ahead = 8;
+
 // Being crushed.
 
 /// There is no way out if it is this many times as far, or as fast, as what closes in: a wedge of one degree.
@@ -178,7 +194,8 @@ constexpr int most_rest_sweeps = 200;
 constexpr double stuck = 1000 * rest_residual;
 constexpr double unstoppable = 1e12;
 
-/// Radians in a step by which a held contact's normal or slip may turn, and its ball swing about its place.
+/// Radians in a step by which a struck rod, or a held contact's normal or slip, may turn, and its ball swing
+/// about its place.
 constexpr double most_turn = 0.25;
 constexpr double most_swing = 0.5;
 

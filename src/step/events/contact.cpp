@@ -53,7 +53,7 @@ class ContactEvents final : public EventSource {
     if (now.method.position_based) {
       contacts_.position_based().report(motion, next_pile_, trial.contacts);
     } else {
-      contacts_.project(motion, support, trial.u, trial.contacts);
+      contacts_.resting().project(motion, support, trial.u, trial.contacts);
       if (trial.contacts.failure) return give_up(trial.contacts);
       const bool cautious = now.settings.contacts == scene::ContactMode::caution;
       // Something in a pile is always about to hit something, so beside one, impacts are swept in every mode.
@@ -63,7 +63,7 @@ class ContactEvents final : public EventSource {
       std::optional<physics::Contact> reason;
       if (cautious && !sweeps) reason = contacts_.sweep().first_hit(motion, support);
       if (cautious && !reason && !trial.last_chance)
-        reason = contacts_.change_of_rest(motion, support, !halves_too_often());
+        reason = contacts_.resting().find_change(motion, support, !halves_too_often());
       if (reason) {
         ++now.state.contact_halvings.trials;
         now.note_rejection(trial, {.cause = Rejection::contact, .value = reason->gap}, reason->particle);
