@@ -27,6 +27,7 @@ bool Projection::solve(std::span<const std::uint32_t> particles, double scale, b
     exact_.solve(rows_);
   }
   const Points changes(changes_);
+  for (const std::uint32_t i : particles) changes.set(i, Vec3(0));
   for (const Row& row : rows_) {
     for (const std::uint32_t i : {row.particle, row.second()}) changes.set(i, Vec3(0));
   }
