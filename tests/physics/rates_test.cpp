@@ -28,7 +28,8 @@ TEST(Rates, OfASumOverARowComeFromItsEquationAndItsEnds) {
   EXPECT_DOUBLE_EQ(rate_at_start(hot_rod, "sum(u[i], u)"), 1);
   EXPECT_DOUBLE_EQ(rate_at_start(hot_rod, "mean(i*u[i], u)"), (2 + 4 + 6 - 52) / 5.0);
   // Σ u[i]' u[i+1] + u[i] u[i+1]'
-  EXPECT_DOUBLE_EQ(rate_at_start(hot_rod, "sum(u[i]*u[i+1], u)"), (8 + 8 + 18 + 32 - 130) + (0 + 2 + 8 - 117));
+  EXPECT_DOUBLE_EQ(rate_at_start(hot_rod, "sum(u[i]*u[i+1], u)"),
+                   (8 + 8 + 18 + 32 - 130) + (0 + 2 + 8 - 117));
   EXPECT_DOUBLE_EQ(rate_at_start(hot_rod, "sum(u[i]*sum(u[i], u), u)"), 2 * 30 * 1);
 }
 
