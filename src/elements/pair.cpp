@@ -74,16 +74,16 @@ class PairForce final : public physics::Force {
               const physics::Mobility& mobility) override {
     double most =
         physics::closing(neighbours_.members(), neighbours_.cutoff().value_or(0) / 4, from, to, mobility);
-    const physics::Landmarks* const landmarks = potential_.landmarks();
-    if (landmarks == nullptr || most > 1) return most;
-    const double reach = std::min(landmarks->distances().back(), neighbours_.cutoff().value_or(HUGE_VAL));
+    const physics::NarrowFeatures* const features = potential_.features();
+    if (features == nullptr || most > 1) return most;
+    const double reach = std::min(features->distances().back(), neighbours_.cutoff().value_or(HUGE_VAL));
     std::vector<physics::PairGrid::Ball> balls;
     for (const std::uint32_t i : neighbours_.members()) {
       if (mobility.present(i))
         balls.push_back({(from[i] + to[i]) / 2.0, (reach + glm::distance(from[i], to[i])) / 2, i});
     }
     for (const auto& [i, j] : grid_.overlaps(balls))
-      most = std::max(most, landmarks->leap(from[j] - from[i], (to[j] - from[j]) - (to[i] - from[i])));
+      most = std::max(most, features->leap(from[j] - from[i], (to[j] - from[j]) - (to[i] - from[i])));
     return most;
   }
 

@@ -93,8 +93,8 @@ std::optional<double> jump_in_potential(std::string_view text, const scene::Scen
     distance = r;
     return energy();
   };
-  const Landmarks landmarks(potential);
-  for (const double r : landmarks.distances()) {
+  const NarrowFeatures features(potential);
+  for (const double r : features.distances()) {
     const auto change = [&](double share) { return std::abs(at((1 + share) * r) - at((1 - share) * r)); };
     // A slope's change shrinks with the distance, and a jump's does not.
     const double jump = change(1e-12);
@@ -121,10 +121,10 @@ PairPotential::PairPotential(const TypedSlopes::Potential& law, const scene::Sce
           compile({slope_over_distance(energy_), expr::derivative(expr::derivative(energy_, "r"), "r")},
                   typed.scope())) {}
 
-const Landmarks* PairPotential::landmarks() {
+const NarrowFeatures* PairPotential::features() {
   if (rows_) return nullptr;
-  if (!landmarks_ || changes_with_time_) landmarks_.emplace(with(typed_, "t", *time_));
-  return landmarks_->distances().size() > 1 ? &*landmarks_ : nullptr;
+  if (!features_ || changes_with_time_) features_.emplace(with(typed_, "t", *time_));
+  return features_->distances().size() > 1 ? &*features_ : nullptr;
 }
 
 /// As functions of r². The square root is left to the program, which takes many at once.

@@ -12,7 +12,7 @@
 
 #include "expr/program.hpp"
 #include "physics/blocks.hpp"
-#include "physics/landmarks.hpp"
+#include "physics/narrow_features.hpp"
 #include "physics/tally.hpp"
 #include "physics/typed_slopes.hpp"
 #include "scene/scene.hpp"
@@ -39,7 +39,7 @@ class PairPotential {
   bool changes_with_time() const { return changes_with_time_; }
 
   /// Null if there is nothing to leap, or the pairs are so few that a lane watches each one's formula.
-  const Landmarks* landmarks();
+  const NarrowFeatures* features();
 
   /// Adds the pairs' forces and energies, one pair after another. Any threads may call it at once.
   void add(std::span<const IndexPair> pairs, std::span<const Vec3> x, std::span<Vec3> forces,
@@ -55,7 +55,7 @@ class PairPotential {
   std::unique_ptr<double> time_ = std::make_unique<double>();  ///< The programs point to it.
   std::shared_ptr<const Rows> rows_;                           ///< The pairs, as the sides are numbered.
   expr::Tree typed_;
-  std::optional<Landmarks> landmarks_;
+  std::optional<NarrowFeatures> features_;
   expr::Tree energy_;
   SideColumns sides_;
   double cutoff_squared_;

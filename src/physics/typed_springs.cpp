@@ -55,10 +55,10 @@ class TypedSpringForce final : public Force {
     };
     double most = 0;
     for (Group& group : groups_) {
-      const Landmarks* const landmarks = group.potential.landmarks();
-      if (landmarks == nullptr) continue;
+      const NarrowFeatures* const features = group.potential.features();
+      if (features == nullptr) continue;
       for (const IndexPair& pair : group.pairs)
-        most = std::max(most, landmarks->leap(apart(from, pair), apart(to, pair) - apart(from, pair)));
+        most = std::max(most, features->leap(apart(from, pair), apart(to, pair) - apart(from, pair)));
     }
     return most;
   }

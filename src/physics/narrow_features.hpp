@@ -11,10 +11,10 @@
 
 namespace phasebox::physics {
 
-class Landmarks {
+class NarrowFeatures {
  public:
   /// The tree reads r alone.
-  explicit Landmarks(const expr::Tree& potential);
+  explicit NarrowFeatures(const expr::Tree& potential);
 
   /// In rising order.
   const std::vector<double>& distances() const { return distances_; }

@@ -1,4 +1,4 @@
-#include "physics/landmarks.hpp"
+#include "physics/narrow_features.hpp"
 
 #include <algorithm>
 #include <array>
@@ -23,7 +23,7 @@ constexpr int most_pieces = 2000;
 
 }  // namespace
 
-Landmarks::Landmarks(const expr::Tree& potential)
+NarrowFeatures::NarrowFeatures(const expr::Tree& potential)
     : listing_(std::span(&potential, 1)), values_(listing_.size()) {
   for (const expr::Instruction& step : listing_.instructions) {
     if (listing_.is_polynomial(step)) continue;
@@ -36,7 +36,7 @@ Landmarks::Landmarks(const expr::Tree& potential)
   distances_.erase(repeats.begin(), repeats.end());
 }
 
-expr::Interval Landmarks::bound(expr::Id part, double from, double to) {
+expr::Interval NarrowFeatures::bound(expr::Id part, double from, double to) {
   for (std::size_t i = 0; i < listing_.inputs.size(); ++i) {
     const expr::Node& input = listing_.inputs[i];
     values_[i] = input.op == expr::Op::number ? expr::Interval(input.number) : expr::Interval(from, to);
@@ -46,7 +46,7 @@ expr::Interval Landmarks::bound(expr::Id part, double from, double to) {
 }
 
 /// A stretch is split for as long as much of the part's range lies within an eighth of it.
-void Landmarks::survey(expr::Id part, double from, double to, double negligible) {
+void NarrowFeatures::survey(expr::Id part, double from, double to, double negligible) {
   const double range = bound(part, from, to).width();
   if (!(range > 0 && range >= negligible) || --pieces_left_ < 0) return;
   if (to - from < same * to) return distances_.push_back(to);
@@ -61,7 +61,7 @@ void Landmarks::survey(expr::Id part, double from, double to, double negligible)
   for (std::size_t k = 0; !is_even && k < eight; ++k) survey(part, ends[k], ends[k + 1], negligible);
 }
 
-double Landmarks::leap(const Vec3& apart, const Vec3& move) const {
+double NarrowFeatures::leap(const Vec3& apart, const Vec3& move) const {
   const double length = glm::length(move);
   if (length == 0) return 0;
   const double start = glm::length(apart);
@@ -70,7 +70,7 @@ double Landmarks::leap(const Vec3& apart, const Vec3& move) const {
   const auto first = std::ranges::lower_bound(distances_, closest);
   const auto here = std::ranges::lower_bound(distances_, start);
   const auto last = std::ranges::lower_bound(distances_, glm::length(apart + move));
-  // It may go half way from the next landmark to the one after.
+  // It may go half way from the next distance to the one after.
   if (here - first >= 2) return length / (start - (here[-1] + here[-2]) / 2);
   return last - here >= 2 ? length / ((here[0] + here[1]) / 2 - start) : 0;
 }
