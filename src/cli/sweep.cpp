@@ -148,7 +148,7 @@ std::vector<Row> run_all(const Arguments& arguments, const analysis::Progress& p
     for (std::size_t i = 0; i < sandbox.lane_count(); ++i) {
       const analysis::Progress part = own.nth(i, sandbox.lane_count());
       step::Lane& lane = sandbox.lane(i);
-      while (lane.step(until)) part.report(lane.state().t / until);
+      while (lane.step(until)) part.report(lane.state().t, lane.model().scene().start, until);
       const auto error =
           arguments.has("--error") ? std::optional(references.error_of(lane, part.part(1, 1))) : std::nullopt;
       rows[i * values.size() + v] = row_for(lane, slider, values[v], error);

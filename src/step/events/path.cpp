@@ -36,7 +36,7 @@ class PathEvents final : public EventSource {
         [&] {
           const ode::Vector before = now.state.u;
           return_to_paths(now);
-          if (jolt.leaper) kick_through_dampers(before);
+          if (jolt.leaper && now.dynamics.depends_on_velocity()) kick_through_dampers(before);
         });
     if (!jolt.leaper || (now.dynamics.constraints() == nullptr && !scene.contacts.particles)) return;
     now.warn(
