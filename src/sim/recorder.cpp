@@ -86,7 +86,7 @@ void append_latest(std::vector<Item>& items, const std::vector<Item>& more) {
 /// Whether some unknown strays from the straight line by enough of its size to be seen.
 bool is_bent(const step::Curve& curve, std::span<const double> sizes) {
   constexpr double visible = 0.02;
-  for (std::size_t i = 0; i < sizes.size(); ++i) {
+  for (std::size_t i = 0; i < std::min(sizes.size(), curve.u0.size()); ++i) {
     const double size = std::max({std::abs(curve.u0[i]), std::abs(curve.u1[i]), sizes[i] / 20});
     for (const double s : {0.25, 0.75}) {
       if (std::abs(curve.value(i, s) - std::lerp(curve.u0[i], curve.u1[i], s)) > visible * size) return true;

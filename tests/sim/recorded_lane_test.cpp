@@ -55,5 +55,12 @@ TEST(SameSteps, TheWindowsRunnerEqualsALaneByItself) {
   }
 }
 
+TEST(RecordedLane, RecordsAnAdaptiveRunOfASceneWithNothingInIt) {
+  Sandbox sandbox(sim::Setup(elements::read("simulation.methods = ['dopri5']", "empty.toml")));
+  sandbox.watch({.reference = true});
+  ASSERT_TRUE(sandbox.advance(1));
+  EXPECT_GE(sandbox.frame().lanes.at(0).trace.samples.back().t, 1);
+}
+
 }  // namespace
 }  // namespace phasebox::sim
