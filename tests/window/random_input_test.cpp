@@ -124,6 +124,7 @@ TEST(RandomInput, LeavesAWindowThatStillWorks) {
   window.keys("Escape Escape Escape Escape");
   window.ws().files.open("spiral");
   window.settle();
+  if (window.has("Leave it")) window.click("Leave it");
   if (window.has("Don't save")) window.click("Don't save");
   window.ws().run.play(false);
   window.until([&] {
