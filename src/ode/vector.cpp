@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <numeric>
 
 #include "base/parallel.hpp"
@@ -81,19 +82,17 @@ HWY_EXPORT(max_norm_packs);
 constexpr std::size_t piece = 65'536;
 constexpr std::size_t most_parts = 64;
 
-/// A vector this long would leave the cache before it is read again, so it is written straight to memory.
-constexpr std::size_t beyond_cache = 2'000'000;
+/// A sum that passes over this many numbers pushes its own result out of the cache, so that is written
+/// straight to memory.
+constexpr std::size_t beyond_cache = 3'000'000;
 
-/// Cuts [0, size) into parts, and calls visit(part, begin, end) for the stretch that each has in each row.
+/// Cuts [0, size) into parts, and calls visit(part, begin, end) for each.
 template <class Visit>
 void share_out(std::size_t size, const Visit& visit) {
   if (size <= piece) return visit(0, 0, size);
-  const std::size_t row = RowHint::row_length(size);
   const std::size_t parts = std::min(most_parts, 2 * (size / piece + 1));
-  base::parallel_for(parts, [&](std::size_t part) {
-    for (std::size_t start = 0; start < size; start += row)
-      visit(part, start + row * part / parts, start + row * (part + 1) / parts);
-  });
+  const auto start = [&](std::size_t part) { return part == parts ? size : size / parts * part; };
+  base::parallel_for(parts, [&](std::size_t part) { visit(part, start(part), start(part + 1)); });
 }
 
 }  // namespace
@@ -101,13 +100,19 @@ void share_out(std::size_t size, const Visit& visit) {
 void Vector::change_size(std::size_t size) { values_.resize(size); }
 
 void combine_long(Span out, std::span<const Term> terms, std::size_t offset) {
+  const bool is_copy = terms.size() == 1 && terms[0].weight == 1;
+  const bool past_cache = (terms.size() + 1) * out.size() > beyond_cache;
   share_out(out.size(), [&](std::size_t /*part*/, std::size_t begin, std::size_t end) {
+    if (is_copy) {
+      std::memmove(out.data() + begin, terms[0].values + offset + begin, (end - begin) * sizeof(double));
+      return;
+    }
     const auto misalignment = reinterpret_cast<std::uintptr_t>(out.data() + begin) % alignment;
     const std::size_t aligned =
         std::min(end, begin + (alignment - misalignment) % alignment / sizeof(double));
     combine_one_by_one(out.data(), terms, offset, begin, aligned);
-    const std::size_t done = HWY_DYNAMIC_DISPATCH(combine_packs)(out.data(), terms, offset, aligned, end,
-                                                                 out.size() > beyond_cache);
+    const std::size_t done =
+        HWY_DYNAMIC_DISPATCH(combine_packs)(out.data(), terms, offset, aligned, end, past_cache);
     combine_one_by_one(out.data(), terms, offset, done, end);
   });
 }
@@ -125,7 +130,7 @@ double max_norm(ConstSpan values) {
 
   std::array<double, most_parts> parts{};
   share_out(values.size(), [&](std::size_t part, std::size_t begin, std::size_t end) {
-    parts[part] = larger(parts[part], of_piece(begin, end));
+    parts[part] = of_piece(begin, end);
   });
   return std::accumulate(parts.begin(), parts.end(), 0.0, larger);
 }

@@ -13,7 +13,8 @@
 #include <initializer_list>
 #include <span>
 #include <utility>
-#include <vector>
+
+#include "base/long_array.hpp"
 
 namespace phasebox::ode {
 
@@ -69,23 +70,8 @@ inline bool all_within(ConstSpan values, double largest) {
   return true;
 }
 
-/// While it lives, this thread's long vectors are taken as rows of this length, and shared among the cores by
-/// column. With a column for each particle, a core goes on with the particles that are in its cache. It
-/// changes no result.
-class RowHint {
- public:
-  explicit RowHint(std::size_t length) : outer_(std::exchange(current, length)) {}
-  ~RowHint() { current = outer_; }
-  RowHint(const RowHint&) = delete;
-  RowHint& operator=(const RowHint&) = delete;
-
-  static std::size_t row_length(std::size_t size) {
-    return current > 0 && size % current == 0 ? current : size;
-  }
-
- private:
-  static inline thread_local std::size_t current = 0;
-  std::size_t outer_;
+struct RowHint {
+  explicit RowHint(std::size_t /*length*/) {}
 };
 
 /// A weighted sum of N vectors that has not been computed yet.
@@ -142,7 +128,7 @@ class Vector {
  private:
   void change_size(std::size_t size);
 
-  std::vector<double> values_;
+  base::LongArray<double> values_;
 };
 
 /// A stretch of a state, such as its velocities, to be written in place.

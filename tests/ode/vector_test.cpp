@@ -39,22 +39,22 @@ TEST(Vector, TheNormFindsTheLargestAndAnyNan) {
   }
 }
 
-TEST(Vector, RowsLeaveOutNoEntryAndTakeNoneTwice) {
-  constexpr std::size_t columns = 50'001;
-  // The last does not divide the vector, and is ignored.
-  for (const std::size_t row : {columns, std::size_t{3}, columns + 1}) {
-    const RowHint hint(row);
-    Vector values(6 * columns);
+TEST(Vector, ALongOneLeavesOutNoEntryAndTakesNoneTwice) {
+  // The larger is written past the cache.
+  for (const std::size_t size : {std::size_t{300'007}, std::size_t{1'000'003}}) {
+    Vector values(size);
     std::iota(values.begin(), values.end(), 0.0);
-    values = values + values;
-    for (std::size_t i = 0; i < values.size(); ++i) ASSERT_EQ(values[i], 2.0 * static_cast<double>(i)) << row;
+    Vector copy;
+    copy = as_sum(values);
+    values = values + copy;
+    for (std::size_t i = 0; i < size; ++i) ASSERT_EQ(values[i], 2.0 * static_cast<double>(i)) << size;
 
-    for (const std::size_t place : {std::size_t{0}, columns - 1, 3 * columns, 6 * columns - 1}) {
-      Vector spike(6 * columns);
+    for (const std::size_t place : {std::size_t{0}, size / 6, size / 2, size - 1}) {
+      Vector spike(size);
       spike[place] = -7;
-      EXPECT_EQ(max_norm(spike), 7) << row;
+      EXPECT_EQ(max_norm(spike), 7) << size;
       spike[place] = std::numeric_limits<double>::quiet_NaN();
-      EXPECT_TRUE(std::isnan(max_norm(spike))) << row;
+      EXPECT_TRUE(std::isnan(max_norm(spike))) << size;
     }
   }
 }
