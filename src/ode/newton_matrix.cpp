@@ -154,8 +154,12 @@ void NewtonMatrix::add_stage(std::size_t j, const std::uint32_t* slots) {
   }
 }
 
-void NewtonMatrix::add_diagonal(std::size_t j, const Jacobian::Diagonal& diagonal,
-                                const std::uint32_t* slots) {
+/// As far as it is in the rows from `begin` up to `end`.
+void NewtonMatrix::add_diagonal(std::size_t j, const Jacobian::Diagonal& diagonal, const std::uint32_t* slots,
+                                std::size_t begin, std::size_t end) {
+  begin = std::max<std::size_t>(begin, diagonal.row);
+  end = std::min<std::size_t>(end, diagonal.row + diagonal.count);
+  if (begin >= end) return;
   const ConstSpan slopes = jacobians_[j].slopes_of(diagonal);
   const double* const weight = &weights()[diagonal.row];
   const bool is_stiffness = layout_.node(diagonal.column).second_order() && !diagonal.by_velocity;
@@ -167,10 +171,32 @@ void NewtonMatrix::add_diagonal(std::size_t j, const Jacobian::Diagonal& diagona
                          gamma(i, j) * (is_stiffness ? gamma(j, k) : 1));
     }
   }
-  for (std::size_t n = 0; n < slopes.size(); ++n) {
+  for (std::size_t n = begin - diagonal.row; n < end - diagonal.row; ++n) {
     double* const block = matrix_.block(slots[n]);
     const double slope = weight[n] * slopes[n];
     for (const auto& [cell, factor] : cells) block[cell] -= factor * slope;
+  }
+}
+
+/// Gives some nodes' rows their share of the identity and of the diagonals.
+void NewtonMatrix::set_rows(std::size_t begin, std::size_t end, double shift) {
+  const std::size_t width = matrix_.width;
+  const ConstSpan weight = weights();
+  const auto start_of = [&](std::size_t node) {
+    return matrix_.values.data() + matrix_.pattern.starts[node] * width * width;
+  };
+  std::fill(start_of(begin), start_of(end), 0.0);
+  const auto own_slots = std::span(slots_).last(weight.size());
+  for (std::size_t node = begin; node < end; ++node) {
+    double* const block = matrix_.block(own_slots[node]);
+    for (std::size_t k = 0; k < width; ++k) block[k * width + k] = row_scale(weight[node]) * (1 + shift);
+  }
+  const std::uint32_t* slots = slots_.data() + places_.size();
+  for (std::size_t j = 0; j < stages_; ++j) {
+    for (const Jacobian::Diagonal& diagonal : jacobians_[j].diagonals) {
+      add_diagonal(j, diagonal, slots, begin, end);
+      slots += diagonal.count;
+    }
   }
 }
 
@@ -179,24 +205,16 @@ bool NewtonMatrix::factor(ConstSpan gamma, std::size_t stages, double shift) {
   gamma_.assign(gamma.begin(), gamma.end());
   find_slots();
 
-  const std::size_t width = matrix_.width;
-  const ConstSpan weight = weights();
-  matrix_.values.assign(matrix_.pattern.columns.size() * width * width, 0);
-  const auto own_slots = std::span(slots_).last(weight.size());
-  for (std::size_t node = 0; node < weight.size(); ++node) {
-    double* const block = matrix_.block(own_slots[node]);
-    for (std::size_t k = 0; k < width; ++k) block[k * width + k] = row_scale(weight[node]) * (1 + shift);
-  }
+  matrix_.values.resize(matrix_.pattern.columns.size() * matrix_.width * matrix_.width);
+  // So many rows stay in the cache while one diagonal after another passes over them.
+  constexpr std::size_t rows_at_a_time = 512;
+  const std::size_t nodes = weights().size();
+  for (std::size_t begin = 0; begin < nodes; begin += rows_at_a_time)
+    set_rows(begin, std::min(begin + rows_at_a_time, nodes), shift);
   const std::uint32_t* slots = slots_.data();
   for (std::size_t j = 0; j < stages_; ++j) {
     add_stage(j, slots);
     slots += jacobians_[j].entries.size();
-  }
-  for (std::size_t j = 0; j < stages_; ++j) {
-    for (const Jacobian::Diagonal& diagonal : jacobians_[j].diagonals) {
-      add_diagonal(j, diagonal, slots);
-      slots += diagonal.count;
-    }
   }
   if (!jacobians_[0].conditions.empty()) add_conditions();
   matrix_.symmetric = stages_ == 1 && jacobians_[0].symmetric;

@@ -54,7 +54,9 @@ class NewtonMatrix {
   void find_slots();
   void add_stage(std::size_t j, const std::uint32_t* slots);
   void add_lone_stage(const std::uint32_t* slots);
-  void add_diagonal(std::size_t j, const Jacobian::Diagonal& diagonal, const std::uint32_t* slots);
+  void set_rows(std::size_t begin, std::size_t end, double shift);
+  void add_diagonal(std::size_t j, const Jacobian::Diagonal& diagonal, const std::uint32_t* slots,
+                    std::size_t begin, std::size_t end);
   void add_stiffness_terms(std::size_t j, const Vector& b);
   bool solve_sparse(std::span<Vector> b, std::span<const Vector> unconstrained);
   bool factor_products();

@@ -19,13 +19,19 @@ double NewtonMatrix::change_of_sum(const Response& response, std::span<const Vec
 }
 
 bool NewtonMatrix::factor_products() {
-  responses_.clear();
+  // The last ones' vectors are used again.
+  std::size_t count = 0;
   for (std::size_t j = 0; j < stages_; ++j) {
-    for (std::size_t k = 0; k < jacobians_[j].products.size(); ++k) responses_.push_back({j, k, {}});
+    for (std::size_t k = 0; k < jacobians_[j].products.size(); ++k, ++count) {
+      if (count == responses_.size()) responses_.emplace_back();
+      responses_[count].stage = j;
+      responses_[count].product = k;
+    }
   }
+  responses_.resize(count);
   if (responses_.empty()) return true;
 
-  const std::vector<Vector> at_rest(stages_, Vector(layout_.size()));
+  const std::vector<Vector> at_rest(stages_, Vector(jacobians_[0].conditions.empty() ? 0 : layout_.size()));
   for (auto& [j, k, y] : responses_) {
     y.resize(stages_);
     for (std::size_t i = 0; i < stages_; ++i) y[i] = gamma(i, j) * jacobians_[j].products[k].effect;

@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "base/long_array.hpp"
+
 namespace phasebox::ode {
 
 /// Which blocks of a square matrix may be nonzero. It is symmetric, and holds the diagonal.
@@ -38,9 +40,9 @@ Pattern pattern_of(std::uint32_t nodes, std::span<const Place> places);
 struct BlockMatrix {
   Pattern pattern;
   std::size_t width = 3;
-  std::size_t axes = 3;        ///< Unknown k lies on the axis k % axes. It is 1 if all nodes are scalars.
-  std::vector<double> values;  ///< One block a slot, row by row.
-  bool symmetric = false;      ///< If so, a large one is factored in half the time.
+  std::size_t axes = 3;            ///< Unknown k lies on the axis k % axes. It is 1 if all nodes are scalars.
+  base::LongArray<double> values;  ///< One block a slot, row by row.
+  bool symmetric = false;          ///< If so, a large one is factored in half the time.
 
   std::size_t size() const { return pattern.nodes() * width; }
   double* block(std::size_t slot) { return &values[slot * width * width]; }

@@ -12,6 +12,8 @@ using Nodes = std::vector<std::uint32_t>;
 /// Elimination whose multipliers stay below this is as good as one that exchanges rows by a threshold.
 constexpr double largest_safe_multiplier = 10;
 
+constexpr std::uint32_t no_source = std::numeric_limits<std::uint32_t>::max();
+
 /// A hub, such as a variable that a whole row reads, would bring every node close to every other. Numbered
 /// last, it lengthens only its own row and column.
 Nodes cuthill_mckee_order(const Pattern& pattern) {
@@ -76,35 +78,43 @@ Envelope::Envelope(const Pattern& pattern, std::size_t width) : starts_{0} {
     }
   }
   const std::size_t half = starts_.back();
-  places_.reserve(pattern.columns.size() * width * width);
+  factors_.resize(2 * half + order_.size());
+  sources_.assign(factors_.size(), no_source);
+  std::uint32_t source = 0;
   for (std::uint32_t row = 0; row < pattern.nodes(); ++row) {
     for (const std::uint32_t column : pattern.row(row)) {
       for (std::size_t k = 0; k < width * width; ++k) {
         const std::size_t i = nodes.place[row] * width + k / width;
         const std::size_t j = nodes.place[column] * width + k % width;
-        places_.push_back(static_cast<std::uint32_t>(i == j  ? 2 * half + i
-                                                     : i > j ? starts_[i + 1] - (i - j)
-                                                             : half + starts_[j + 1] - (j - i)));
+        sources_[i == j  ? 2 * half + i
+                 : i > j ? starts_[i + 1] - (i - j)
+                         : half + starts_[j + 1] - (j - i)] = source++;
       }
     }
   }
   ordered_.resize(order_.size());
 }
 
+/// A linear equation's matrix is the same for every step of one length.
 Pivots Envelope::factor(const BlockMatrix& matrix) {
-  if (matrix.values == factored_) return pivots_;
-  factored_ = matrix.values;
-  factors_.assign(order_.size() + starts_.back() + starts_.back(), 0);
-  for (std::size_t k = 0; k < places_.size(); ++k) factors_[places_[k]] = factored_[k];
-  eliminate();
+  const std::span<const double> values = matrix.values;
+  const bool repeats = std::ranges::equal(factored_, values.first(factored_.size()));
+  if (repeats && factored_.size() == values.size()) return pivots_;
+  const auto kept = repeats ? values : values.first(std::min<std::size_t>(values.size(), 1024));
+  factored_.assign(kept.begin(), kept.end());
+  eliminate(values);
   return pivots_;
 }
 
 /// A = L D U. Row i of L D and column i of D U follow from those before them, and are then divided by D.
-void Envelope::eliminate() {
+void Envelope::eliminate(std::span<const double> values) {
   double* const lower = factors_.data();
   double* const upper = lower + starts_.back();
   double* const inverse = upper + starts_.back();
+  const auto entry_for = [&](const double& factor) {
+    const std::uint32_t source = sources_[static_cast<std::size_t>(&factor - lower)];
+    return source == no_source ? 0 : values[source];
+  };
   pivots_ = {};
   double largest = 0;
   for (std::size_t i = 0; i < order_.size(); ++i) {
@@ -112,10 +122,10 @@ void Envelope::eliminate() {
     const std::size_t first = i - count;
     double* const row = lower + starts_[i];
     double* const column = upper + starts_[i];
-    for (std::size_t k = 1; k < count; ++k) {
+    for (std::size_t k = 0; k < count; ++k) {
       const std::size_t end = starts_[first + k + 1];
-      double left = row[k];
-      double above = column[k];
+      double left = entry_for(row[k]);
+      double above = entry_for(column[k]);
       for (std::size_t back = std::min(k, length(first + k)); back > 0; --back) {
         left -= row[k - back] * upper[end - back];
         above -= column[k - back] * lower[end - back];
@@ -123,7 +133,7 @@ void Envelope::eliminate() {
       row[k] = left;
       column[k] = above;
     }
-    double pivot = inverse[i];
+    double pivot = entry_for(inverse[i]);
     for (std::size_t k = 0; k < count; ++k) {
       row[k] *= inverse[first + k];
       pivot -= row[k] * column[k];

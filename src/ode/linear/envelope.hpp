@@ -29,13 +29,15 @@ class Envelope {
 
  private:
   std::size_t length(std::size_t i) const { return starts_[i + 1] - starts_[i]; }
-  void eliminate();
+  void eliminate(std::span<const double> values);
 
   std::vector<std::uint32_t> order_;   ///< Of the unknowns. All below count them in this order.
   std::vector<std::uint32_t> starts_;  ///< Of row i in L, and of column i in U. Both end by the diagonal.
-  std::vector<std::uint32_t> places_;  ///< Where each of the matrix's values goes in factors_.
-  std::vector<double> factors_;        ///< L, then U, then the pivots' inverses. Both have diagonals of 1.
-  std::vector<double> factored_;       ///< The matrix's values. A linear equation's are the same every step.
+  base::LongArray<std::uint32_t>
+      sources_;                      ///< Which of the matrix's values each of factors_ starts as, if any.
+  base::LongArray<double> factors_;  ///< L, then U, then the pivots' inverses. Both have diagonals of 1.
+  base::LongArray<double>
+      factored_;  ///< The matrix's values, or only the first few while they keep changing.
   std::vector<double> ordered_;
   Pivots pivots_;
 };
