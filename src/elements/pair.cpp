@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <tuple>
 
 #include "base/parallel.hpp"
 #include "elements/shared_keys.hpp"
@@ -50,14 +51,18 @@ class PairForce final : public physics::Force {
     shares_.resize(std::clamp<std::size_t>(count / smallest_share, 1, most_shares));
     base::parallel_for(shares_.size(), [&](std::size_t k) {
       Share& share = shares_[k];
-      share.forces.assign(x_.size(), Vec3(0));
+      const std::size_t begin = k * count / shares_.size();
+      const std::size_t end = (k + 1) * count / shares_.size();
+      std::tie(share.first, share.last) = neighbours_.reach(begin, end);
+      share.forces.resize(x_.size());
+      std::fill(share.forces.data() + share.first, share.forces.data() + share.last, Vec3(0));
       share.tally = {};
-      neighbours_.visit(k * count / shares_.size(), (k + 1) * count / shares_.size(), now.mobility,
+      neighbours_.visit(begin, end, now.mobility,
                         [&](auto pairs) { potential_.add(pairs, x_, share.forces, share.tally); });
     });
     physics::Tally tally;
     for (const Share& share : shares_) {
-      for (std::size_t i = 0; i < x_.size(); ++i) forces.add(i, share.forces[i]);
+      for (std::size_t i = share.first; i < share.last; ++i) forces.add(i, share.forces[i]);
       tally += share.tally;
     }
     return tally;
@@ -90,6 +95,8 @@ class PairForce final : public physics::Force {
  private:
   struct Share {
     std::vector<Vec3> forces;
+    std::size_t first = 0;  ///< It has forces only on these particles.
+    std::size_t last = 0;
     physics::Tally tally;
   };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 namespace phasebox::physics {
 namespace {
@@ -13,16 +14,6 @@ constexpr double skin_per_cutoff = 0.12;
 
 bool both_fixed(const Mobility& mobility, const IndexPair& pair) {
   return mobility.moving_mass[pair.first] == 0 && mobility.moving_mass[pair.second] == 0;
-}
-
-/// A counting sort, which keeps the order of pairs with the same key.
-template <std::uint32_t IndexPair::* Key>
-void sort_pairs(std::span<const IndexPair> pairs, std::size_t particles, std::vector<IndexPair>& sorted) {
-  std::vector<std::size_t> next(particles + 1);
-  for (const IndexPair& pair : pairs) ++next[pair.*Key + 1];
-  std::partial_sum(next.begin(), next.end(), next.begin());
-  sorted.resize(pairs.size());
-  for (const IndexPair& pair : pairs) sorted[next[pair.*Key]++] = pair;
 }
 
 }  // namespace
@@ -100,10 +91,36 @@ void Neighbours::make_list(std::span<const Vec3> x, const Mobility& mobility, do
     balls.push_back({x[i], reach / 2, i});
     listed_at_.push_back(x[i]);
   }
-  sort_pairs<&IndexPair::second>(grid_.overlaps(balls), x.size(), scratch_);
-  sort_pairs<&IndexPair::first>(scratch_, x.size(), pairs_);
+  sort_pairs(grid_.overlaps_in_parts(balls), x.size());
   if (std::ranges::any_of(present_, [&](std::uint32_t i) { return mobility.moving_mass[i] == 0; }))
     std::erase_if(pairs_, [&](const IndexPair& pair) { return both_fixed(mobility, pair); });
+}
+
+/// Two counting sorts: by the second particle, and then, keeping that order, by the first.
+void Neighbours::sort_pairs(std::span<const std::vector<IndexPair>> parts, std::size_t particles) {
+  std::vector<std::uint32_t> by_first(particles + 1);
+  std::vector<std::uint32_t> by_second(particles + 1);
+  for (const auto& [first, second] : parts | std::views::join) {
+    ++by_first[first + 1];
+    ++by_second[second + 1];
+  }
+  std::partial_sum(by_first.begin(), by_first.end(), by_first.begin());
+  std::partial_sum(by_second.begin(), by_second.end(), by_second.begin());
+  firsts_.resize(by_first.back());
+  pairs_.resize(by_first.back());
+  for (const auto& [first, second] : parts | std::views::join) firsts_[by_second[second]++] = first;
+  for (std::uint32_t second = 0, k = 0; second < particles; ++second) {
+    for (; k < by_second[second]; ++k) pairs_[by_first[firsts_[k]]++] = {firsts_[k], second};
+  }
+  reached_.resize(particles);
+  for (std::uint32_t first = 0, most = 0; first < particles; ++first)
+    reached_[first] = most = std::max(most, by_first[first] > 0 ? pairs_[by_first[first] - 1].second + 1 : 0);
+}
+
+std::pair<std::size_t, std::size_t> Neighbours::reach(std::size_t begin, std::size_t end) const {
+  if (begin == end) return {};
+  return {present_[begin],
+          std::max(present_[begin], listed_ ? reached_[present_[end - 1]] : present_.back() + 1)};
 }
 
 void Neighbours::visit(std::size_t begin, std::size_t end, const Mobility& mobility,

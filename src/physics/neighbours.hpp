@@ -10,6 +10,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/long_array.hpp"
 #include "physics/contacts/pair_grid.hpp"
 #include "physics/mobility.hpp"
 #include "physics/pair_potential.hpp"
@@ -39,7 +40,11 @@ class Neighbours {
   void visit(std::size_t begin, std::size_t end, const Mobility& mobility,
              const std::function<void(std::span<const IndexPair>)>& visitor) const;
 
+  /// The particles of those pairs lie from the first of these up to the second.
+  std::pair<std::size_t, std::size_t> reach(std::size_t begin, std::size_t end) const;
+
  private:
+  void sort_pairs(std::span<const std::vector<IndexPair>> parts, std::size_t particles);
   bool too_many_to_list(std::span<const Vec3> x, double reach) const;
   void make_list(std::span<const Vec3> x, const Mobility& mobility, double reach);
 
@@ -48,8 +53,10 @@ class Neighbours {
   std::vector<std::uint32_t> present_;
   std::vector<Vec3> listed_at_;  ///< Where each of those was when the list was made.
   bool listed_ = false;
-  std::vector<IndexPair> pairs_;
-  std::vector<IndexPair> scratch_;
+  base::LongArray<IndexPair> pairs_;
+  base::LongArray<std::uint32_t> firsts_;  ///< Of the pairs, while they are sorted.
+  std::vector<std::uint32_t>
+      reached_;  ///< For each particle, one past the last that it or an earlier one meets.
   PairGrid grid_;
 };
 

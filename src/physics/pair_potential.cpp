@@ -142,12 +142,18 @@ void PairPotential::add(std::span<const IndexPair> pairs, std::span<const Vec3> 
   while (!pairs.empty()) {
     near.gather(pairs, x, cutoff_squared_);
     near.run(force_, 3, sides_, rows_.get());
-    for (std::size_t k = 0; k < near.count; ++k) {
-      const Vec3 force = near.results[0][k] * near.d[k];
-      forces[near.pairs[k].first] += force;
-      forces[near.pairs[k].second] -= force;
-      potential += near.results[1][k];
-      power += near.results[2][k];
+    // A particle's pairs follow each other, and its force is kept in registers while they last.
+    for (std::size_t k = 0; k < near.count;) {
+      const std::uint32_t first = near.pairs[k].first;
+      Vec3 on_first = forces[first];
+      for (; k < near.count && near.pairs[k].first == first; ++k) {
+        const Vec3 force = near.results[0][k] * near.d[k];
+        on_first += force;
+        forces[near.pairs[k].second] -= force;
+        potential += near.results[1][k];
+        power += near.results[2][k];
+      }
+      forces[first] = on_first;
     }
   }
   tally.potential = potential;

@@ -86,7 +86,7 @@ double Geometry::sink(const Contact& contact) const {
 std::vector<RowId>& Geometry::overlapping_pairs() {
   pairs_.clear();
   if (!model_.scene().contacts.particles) return pairs_;
-  for (const auto& [a, b] : grid_.overlaps(balls_)) {
+  for (const auto& [a, b] : grid_.overlaps_in_parts(balls_) | std::views::join) {
     if (can_collide(a, b)) pairs_.emplace_back() = RowId::pair(a, b);
   }
   return pairs_;

@@ -48,6 +48,14 @@ class IslandFinder {
     return std::span(islands_).first(count_);
   }
 
+  /// Puts each island's particles in rising order, in which memory is far quicker to go through.
+  void sort_particles() {
+    for (IslandOf<Item>& island : std::span(islands_).first(count_)) island.particles.clear();
+    for (std::uint32_t i = 0; i < nodes_.size(); ++i) {
+      if (nodes_[i].island != none) islands_[nodes_[i].island].particles.push_back(i);
+    }
+  }
+
   std::span<const IslandOf<Item>> all() const { return std::span(islands_).first(count_); }
 
   /// Null if it is in none.

@@ -27,8 +27,15 @@ PairGrid::Pair pair_of(const PairGrid::Ball& a, const PairGrid::Ball& b) { retur
 
 }  // namespace
 
-HWY_NOINLINE const std::vector<PairGrid::Pair>& PairGrid::overlaps(const std::vector<Ball>& balls) {
+const std::vector<PairGrid::Pair>& PairGrid::overlaps(const std::vector<Ball>& balls) {
   pairs_.clear();
+  for (const std::vector<Pair>& part : overlaps_in_parts(balls))
+    pairs_.insert(pairs_.end(), part.begin(), part.end());
+  return pairs_;
+}
+
+HWY_NOINLINE std::span<const std::vector<PairGrid::Pair>> PairGrid::overlaps_in_parts(
+    const std::vector<Ball>& balls) {
   oversized_.clear();
   for (const Added& added : added_) first_added_[added.cell] = 0;
   added_.clear();
@@ -46,16 +53,18 @@ HWY_NOINLINE const std::vector<PairGrid::Pair>& PairGrid::overlaps(const std::ve
     largest_radius_ = std::min(largest, tolerance::oversized * sum / static_cast<double>(balls.size()));
     lay_out(balls, 2 * largest_radius_);
     sort_into_cells(balls, largest_radius_);
-    pair_neighbours();
   }
+  found_.resize((sorted_.size() + balls_a_task - 1) / balls_a_task + 1);
+  pair_neighbours();
+  found_.back().clear();
   for (std::size_t i = 0; i < oversized_.size(); ++i) {
     const auto meet = [&](const Ball& other) {
-      if (overlap(oversized_[i], other)) pairs_.push_back(pair_of(oversized_[i], other));
+      if (overlap(oversized_[i], other)) found_.back().push_back(pair_of(oversized_[i], other));
     };
     std::ranges::for_each(std::span(oversized_).first(i), meet);
     std::ranges::for_each(sorted_, meet);
   }
-  return pairs_;
+  return found_;
 }
 
 /// The grid covers where most balls are, as told by a sample. Balls beyond it count as in its outermost
@@ -120,7 +129,6 @@ void PairGrid::sort_into_cells(const std::vector<Ball>& balls, double largest_ra
 
 /// Each ball looks only at those sorted after it. Three cells of a row lie together in memory.
 void PairGrid::pair_neighbours() {
-  found_.resize((sorted_.size() + balls_a_task - 1) / balls_a_task);
   base::parallel_pieces(sorted_.size(), balls_a_task, [&](std::size_t first, std::size_t last) {
     std::vector<Pair> pairs = std::move(found_[first / balls_a_task]);
     std::size_t count = 0;
@@ -143,7 +151,6 @@ void PairGrid::pair_neighbours() {
     pairs.resize(count);
     found_[first / balls_a_task] = std::move(pairs);
   });
-  for (const std::vector<Pair>& pairs : found_) pairs_.insert(pairs_.end(), pairs.begin(), pairs.end());
 }
 
 void PairGrid::add(const Ball& ball) {
@@ -163,6 +170,24 @@ void PairGrid::add(const Ball& ball) {
   }
   added_.push_back({ball, cell, first_added_[cell]});
   first_added_[cell] = static_cast<std::uint32_t>(added_.size());
+}
+
+void PairGrid::prefetch_cells(const Vec3& point) const {
+  if (sorted_.empty()) return;
+  const std::uint32_t middle = cell_of(point);
+  for (const std::uint32_t cell : {middle - row_, middle, middle + row_}) {
+    hwy::Prefetch(&starts_[cell]);
+    if (cell < first_added_.size()) hwy::Prefetch(&first_added_[cell]);
+  }
+}
+
+void PairGrid::prefetch_balls(const Vec3& point) const {
+  if (sorted_.empty()) return;
+  const std::uint32_t middle = cell_of(point);
+  for (const std::uint32_t cell : {middle - row_, middle, middle + row_}) {
+    hwy::Prefetch(sorted_.data() + starts_[cell - 1]);
+    hwy::Prefetch(sorted_.data() + starts_[cell + 2]);
+  }
 }
 
 HWY_NOINLINE HWY_FLATTEN void PairGrid::near(const Ball& ball, std::vector<std::uint32_t>& ids) const {

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <utility>
 #include <vector>
 
+#include "base/long_array.hpp"
 #include "base/vec3.hpp"
 
 namespace phasebox::physics {
@@ -22,11 +24,18 @@ class PairGrid {
   /// The ids of each overlapping pair, the lower first. Valid until the next call.
   const std::vector<Pair>& overlaps(const std::vector<Ball>& balls);
 
+  /// The same, in several lists.
+  std::span<const std::vector<Pair>> overlaps_in_parts(const std::vector<Ball>& balls);
+
   /// After overlaps(): adds a further ball for an id, for near() to find.
   void add(const Ball& ball);
 
   /// After overlaps(): replaces `ids` with those of the other balls that overlap this one, each once.
   void near(const Ball& ball, std::vector<std::uint32_t>& ids) const;
+
+  /// Ask memory for what near() will read around a point. The second reads what the first has asked for.
+  void prefetch_cells(const Vec3& point) const;
+  void prefetch_balls(const Vec3& point) const;
 
  private:
   struct Place {
@@ -53,7 +62,7 @@ class PairGrid {
   std::uint32_t layer_ = 0;  ///< in a layer, with an empty border.
   std::vector<std::uint32_t> starts_;
   std::vector<std::uint32_t> cells_;
-  std::vector<Ball> sorted_;
+  base::LongArray<Ball> sorted_;
   std::vector<Place> places_;  ///< Of each sorted ball.
   std::vector<Ball> oversized_;
   double largest_radius_ = 0;  ///< Of the balls in cells.

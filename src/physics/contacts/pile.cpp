@@ -22,7 +22,9 @@ void PileSolver::solve(const Problem& problem, Points x, Points v, Pile& next, C
   }
   contacts_.begin(h_, problem.last.loads);
   next.pushes.assign(flights_.size(), Vec3(0));
-  for (const IslandOf<RowId>& island : islands_.find(problem.contacts, mobility_, problem.piled)) {
+  islands_.find(problem.contacts, mobility_, problem.piled);
+  islands_.sort_particles();
+  for (const IslandOf<RowId>& island : islands_.all()) {
     particles_ = island.particles;
     if (std::ranges::none_of(particles_, [&](std::uint32_t i) { return flights_[i].piled; })) continue;
     contacts_.list(island, x);

@@ -64,11 +64,11 @@ void SweptStep::run(const Motion& motion, const Support& support, ode::Vector& t
     std::ranges::pop_heap(hits_, is_later);
     const Hit hit = hits_.back();
     hits_.pop_back();
-    // Hits come from all over memory, so the next is fetched while this one is worked out.
-    if (!hits_.empty()) prefetch(hits_.front());
+    prefetch_next_hits();
     if (flights_[hit.particle].legs != hit.legs || flights_[hit.second()].legs != hit.other_legs) continue;
     launched_.clear();
     respond(hit, out);
+    if (!hits_.empty()) geometry_.grid().prefetch_balls(flights_[hits_.front().particle].x0);
     const Linkage* last = nullptr;
     for (const std::uint32_t i : launched_) {
       find_next_hits(i);
@@ -163,6 +163,22 @@ inline void SweptStep::prefetch(const RowId& id) const {
   }
 }
 
+/// Hits come from all over memory, so what the next needs is fetched while this one is worked out. For that
+/// its flights must be here already: the hit after it is one of its two children in the heap.
+inline void SweptStep::prefetch_next_hits() {
+  if (hits_.size() < 3) return;
+  prefetch(hits_[is_later(hits_[1], hits_[2]) ? 2 : 1]);
+  const Hit& next = hits_.front();
+  geometry_.grid().prefetch_cells(flights_[next.particle].x0);
+  for (const std::uint32_t i : {next.particle, next.second()}) {
+    hwy::Prefetch(&mobility_.inverse_mass[i]);
+    hwy::Prefetch(&mobility_.mass[i]);
+    for (const Points values : {Points(x_), Points(v_), Points(a_)}) {
+      for (std::size_t axis = 0; axis < 3; ++axis) hwy::Prefetch(values.axis(axis) + i);
+    }
+  }
+}
+
 HWY_FLATTEN void SweptStep::find_first_hits() {
   pairs_.swap(geometry_.find_pairs([&](std::uint32_t i) { return ball_around(i); }));
   for (const auto& [center, radius, i] : geometry_.balls()) {
@@ -181,6 +197,7 @@ HWY_FLATTEN void SweptStep::find_next_hits(std::uint32_t particle) {
     find_wall_hit(particle);
   if (!model_.scene().contacts.particles) return;
   geometry_.grid().near(ball, near_);
+  for (const std::uint32_t other : near_) prefetch({other});
   geometry_.grid().add(ball);
   for (const std::uint32_t other : near_) {
     if (geometry_.can_collide(particle, other))

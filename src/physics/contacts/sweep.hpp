@@ -43,6 +43,7 @@ class SweptStep {
   void find_rope_hits(const Linkage& linkage, double from);
   void schedule(const RowId& id, double fraction);
   void prefetch(const RowId& id) const;
+  void prefetch_next_hits();
   void finish(Points x, Points v, ContactReport& out);
   void list_pile_contacts();
 
@@ -70,7 +71,7 @@ class SweptStep {
 
   double t_ = 0;
   double h_ = 0;
-  std::vector<Flight> flights_;
+  base::LongArray<Flight> flights_;
   std::vector<std::uint32_t> bounced_, piled_;
   std::vector<double> rest_speeds_;     ///< By particle, for the piled ones.
   std::vector<double> support_powers_;  ///< Likewise, what moving walls give the supported ones.

@@ -1,6 +1,7 @@
 #include "physics/rows/sweeps.hpp"
 
 #include <hwy/base.h>
+#include <hwy/cache_control.h>
 
 #include <algorithm>
 #include <array>
@@ -115,6 +116,11 @@ class SweepSolver::In {
       return i != Row::ground && mobility_.moves(i) ? i + 1 : 0;
     };
     for (std::size_t i = 0; i < rows.size(); ++i) {
+      if (const std::size_t later = i + tolerance::rows_ahead; later < rows.size()) {
+        hwy::Prefetch(&rows[later]);
+        hwy::Prefetch(&rows[later].friction);
+        hwy::Prefetch(&normals_[places_[later]].trend);
+      }
       const Row& row = rows[i];
       const bool given = only_friction && !row.two_sided;
       Normal& normal = normals_[places_[i]];
@@ -276,7 +282,7 @@ class SweepSolver::In {
   std::vector<Body> bodies_;
   std::vector<std::uint32_t> colours_;  ///< By body, as bits; none between calls.
   std::vector<std::uint32_t> places_;   ///< By row: where it is among the normals.
-  std::vector<Normal> normals_;
+  base::LongArray<Normal> normals_;
   std::vector<Friction> frictions_;
   std::vector<Row> links_;  ///< The two-sided rows, which come last among the normals.
   RowMatrix link_matrix_;

@@ -126,7 +126,8 @@ constexpr double cells_a_ball = 4;
 /// memory.
 constexpr std::size_t balls_a_task = 16'384;
 constexpr std::size_t balls_ahead = 32;
-constexpr std::size_t pairs_ahead = 8;
+constexpr std::size_t pairs_ahead = 16;
+constexpr std::size_t rows_ahead = 16;
 
 // Being crushed.
 
