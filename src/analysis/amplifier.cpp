@@ -69,7 +69,8 @@ class WholePart final : public System {
     std::ranges::copy(u.last(n_), du.begin());
     acceleration(u, u.last(n_), t, du.last(n_));
   }
-  void derivative_in_turn(Turn turn, ConstSpan u, double /*t*/, Span du) override {
+  void derivative_in_turn(Turn turn, std::optional<Turn> /*before*/, ConstSpan u, double /*t*/,
+                          Span du) override {
     du[turn.first] = 0;
     for (std::size_t j = 0; j < n_; ++j) du[turn.first] += part_.by_x(turn.first, j) * u[j];
   }

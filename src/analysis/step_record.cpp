@@ -36,7 +36,7 @@ StepPoint point_of(const System& system, ConstSpan u, ConstSpan du, double t, st
           components(du.subspan(node.to_v), node)};
 }
 
-StepPoint point_at(System& system, const Vector& u, double t, std::size_t particle) {
+StepPoint point_at(System& system, ConstSpan u, double t, std::size_t particle) {
   Vector du(u.size());
   system.derivative(u, t, du);
   return point_of(system, u, du, t, particle);
@@ -57,14 +57,14 @@ class Recorder final : public System {
 
   std::vector<Turn> turns() const override { return real_.turns(); }
 
-  void derivative_in_turn(Turn turn, ConstSpan u, double t, Span du) override {
-    real_.derivative(u, t, du);
+  void derivative_in_turn(Turn turn, std::optional<Turn> before, ConstSpan u, double t, Span du) override {
+    real_.derivative_in_turn(turn, before, u, t, du);
     const Node node = watched(layout(), request_.particle);
     for (std::size_t axis = 0; axis < node.width; ++axis) {
       const std::size_t i = node.index(axis);
       // A flat scene's turn along z moves nothing, and is not worth telling.
       if (i >= turn.first && i < turn.first + turn.count && (axis < 2 || du[i] != 0))
-        note(point_of(real_, u, du, t, request_.particle), u);
+        note(point_at(real_, u, t, request_.particle), u);
     }
   }
 

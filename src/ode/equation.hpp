@@ -4,6 +4,8 @@
 // calls.
 
 #include <cstdint>
+#include <optional>
+#include <utility>
 
 #include "ode/system.hpp"
 
@@ -67,10 +69,13 @@ class Equation {
     ConstSpan v;
     double t;
     void (System::*of)(ConstSpan, ConstSpan, double, Span) = &System::acceleration;
+    std::span<const Term> sum_for_v;  ///< If there is one, v has yet to be worked out.
 
     std::size_t size() const { return x.size(); }
     [[gnu::always_inline]] void write_to(Span out) const {
       ++equation.evaluations_;
+      if (!sum_for_v.empty()) [[unlikely]]
+        return equation.accelerate_at_sum(x, sum_for_v, t, out);
       (equation.system_->*of)(x, v, t, out);
     }
   };
@@ -84,6 +89,10 @@ class Equation {
 
   template <Operand X, Operand V>
   Acceleration a(const X& x, const V& v, double t) {
+    if constexpr (requires { v.terms; }) {
+      if (v.size() > short_vector && system_->takes_sums())
+        return {*this, value_of(x, probe_), {}, within_run(t), &System::acceleration, v.terms};
+    }
     return {*this, value_of(x, probe_), value_of(v, probe_v_), within_run(t)};
   }
 
@@ -97,13 +106,21 @@ class Equation {
   void in_turns(const Vector& u, double t, const Update& update) {
     ++evaluations_;
     probe_.resize(u.size());
+    std::optional<Turn> before;
     for (const Turn turn : system_->turns()) {
-      system_->derivative_in_turn(turn, u, within_run(t), probe_);
+      system_->derivative_in_turn(turn, std::exchange(before, turn), u, within_run(t), probe_);
       for (std::size_t i = turn.first; i < turn.first + turn.count; ++i) update(i, probe_[i]);
     }
   }
 
  private:
+  void accelerate_at_sum(ConstSpan x, std::span<const Term> v, double t, Span a) {
+    if (system_->acceleration_of_sum(x, v, t, a)) return;
+    probe_v_.resize(x.size());
+    combine(probe_v_, v);
+    system_->acceleration(x, probe_v_, t, a);
+  }
+
   static ConstSpan value_of(ConstSpan values, Vector& /*scratch*/) { return values; }
   template <std::size_t N>
   static ConstSpan value_of(const Sum<N>& sum, Vector& scratch) {

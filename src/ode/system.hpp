@@ -2,6 +2,7 @@
 
 // An ordinary differential equation u' = f(u, t), as an integrator sees it. layout.hpp says what is in u.
 
+#include <optional>
 #include <vector>
 
 #include "ode/jacobian.hpp"
@@ -56,6 +57,11 @@ class System {
   /// a = a(x, v, t), for a system with no first-order block.
   virtual void acceleration(ConstSpan x, ConstSpan v, double t, Span a) = 0;
 
+  /// The same where v is still a sum, as with derivative_of_sum.
+  virtual bool acceleration_of_sum(ConstSpan /*x*/, std::span<const Term> /*v*/, double /*t*/, Span /*a*/) {
+    return false;
+  }
+
   /// For a method that updates a first-order system's unknowns one after another: their order, with those
   /// that cannot affect each other taken together.
   virtual std::vector<Turn> turns() const {
@@ -68,8 +74,12 @@ class System {
     return all;
   }
 
-  /// As derivative, but only the turn's own entries of du need be right.
-  virtual void derivative_in_turn(Turn /*turn*/, ConstSpan u, double t, Span du) { derivative(u, t, du); }
+  /// As derivative, but only the turn's own entries of du need be right. Since the turn `before`, u has
+  /// changed only in that one's entries. The first has none before it.
+  virtual void derivative_in_turn(Turn /*turn*/, std::optional<Turn> /*before*/, ConstSpan u, double t,
+                                  Span du) {
+    derivative(u, t, du);
+  }
 
   /// Replaces the contents of `out`, keeping its memory.
   virtual void jacobian(ConstSpan u, double t, Jacobian& out) = 0;

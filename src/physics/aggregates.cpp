@@ -29,6 +29,7 @@ expr::Tree Aggregates::add(const expr::Tree& term, const Population& population)
       added->batches = batches_of(population.first, population.count);
       added->program.emplace(scope_, std::span(&term, 1));
     }
+    added->sources = scope_.sources_of(term);
     same = all_.insert(same, std::move(added));
   }
   return expr::Tree::named("#" + std::to_string(same - all_.begin()));
@@ -54,10 +55,49 @@ void Aggregates::evaluate(ConstPoints x, ConstPoints v, const Mobility& mobility
       }
     }
     // Before an emitter's first particle, a mean of NaN would stop the lane.
-    const double divisor = aggregate->population.is_mean ? std::max(count, 1.0) : 1;
-    aggregate->weight = 1 / divisor;
-    aggregate->value = sum / divisor;
+    aggregate->divisor = aggregate->population.is_mean ? std::max(count, 1.0) : 1;
+    aggregate->value = sum / aggregate->divisor;
   }
+}
+
+void Aggregates::follow(const std::optional<Source>& changed, ConstPoints x, const Mobility& mobility) {
+  const auto has_changed = [&](const Source& source) {
+    return source.kind == Source::Kind::aggregate
+               ? all_[source.index]->has_moved
+               : source.kind == changed->kind && source.index == changed->index;
+  };
+  for (const auto& aggregate : all_) {
+    const Population& population = aggregate->population;
+    aggregate->has_moved = false;
+    const auto renew_one = [&](std::uint32_t term) {
+      if (term < population.count) renew_terms(*aggregate, {term, 1}, x, mobility);
+    };
+    if (!changed || std::ranges::any_of(aggregate->sources, has_changed)) {
+      renew_terms(*aggregate, {0, population.count}, x, mobility);
+    } else if (changed->kind == Source::Kind::variable) {
+      for (const Source& source : aggregate->sources) {
+        if (source.kind == Source::Kind::neighbour) renew_one(changed->index - source.index);
+      }
+    } else if (!population.of_row) {
+      renew_one(changed->index - population.first);
+    }
+    aggregate->value = aggregate->running.total() / aggregate->divisor;
+  }
+}
+
+void Aggregates::renew_terms(Aggregate& aggregate, expr::Stretch terms, ConstPoints x,
+                             const Mobility& mobility) {
+  aggregate.has_moved = true;
+  aggregate.running.resize(aggregate.population.count);
+  aggregate.running.change(terms.first, terms.count, [&](double* out) {
+    if (aggregate.stencil) return aggregate.stencil->evaluate(terms, out);
+    const auto first = static_cast<std::uint32_t>(aggregate.population.first + terms.first);
+    for (const Batch batch : batches_of(first, static_cast<std::uint32_t>(terms.count)))
+      aggregate.program->run({x, {}, mobility.mass.data()}, batch, std::array{out + (batch.first - first)});
+    for (std::size_t k = 0; k < terms.count; ++k) {
+      if (mobility.moving_mass[first + k] == 0) out[k] = 0;
+    }
+  });
 }
 
 void Aggregates::differentiate(const Model& model, ConstPoints x, ConstPoints v, const Mobility& mobility) {
@@ -93,7 +133,7 @@ void Aggregates::differentiate(Aggregate& aggregate, const Model& model, const O
     for (std::size_t k = 0; k < names.size(); ++k) partials[k] = expr::derivative(aggregate.term, names[k]);
     aggregate.partials.emplace(scope_, partials);
   }
-  const std::vector<Source> sources = scope_.sources_of(aggregate.term);
+  const std::vector<Source>& sources = aggregate.sources;
   const auto slope_by = [&](const Coordinate& by) -> double& {
     return aggregate.gradient[index_in_u(model, by)];
   };
@@ -107,7 +147,7 @@ void Aggregates::differentiate(Aggregate& aggregate, const Model& model, const O
         const std::uint32_t i = batch.first + j;
         if (mobility.moving_mass[i] == 0 || !std::isfinite(partials[k][j])) continue;
         (is_own ? slope_by({i, sources[k].part % 3, sources[k].is_velocity()}) : shared[k]) +=
-            aggregate.weight * partials[k][j];
+            1 / aggregate.divisor * partials[k][j];
       }
     }
   }

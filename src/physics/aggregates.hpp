@@ -11,6 +11,7 @@
 #include "ode/system.hpp"
 #include "physics/mobility.hpp"
 #include "physics/particle_program.hpp"
+#include "physics/running_sum.hpp"
 #include "physics/stencil.hpp"
 
 namespace phasebox::physics {
@@ -43,6 +44,9 @@ class Aggregates {
 
   void evaluate(ConstPoints x, ConstPoints v, const Mobility& mobility);
 
+  /// For Scope::follow. Only the terms that read what has changed are worked out again.
+  void follow(const std::optional<Source>& changed, ConstPoints x, const Mobility& mobility);
+
   /// Works out the gradients at the state just evaluated, for the two below.
   void differentiate(const Model& model, ConstPoints x, ConstPoints v, const Mobility& mobility);
 
@@ -60,7 +64,11 @@ class Aggregates {
     std::optional<ParticleProgram> program;
     std::optional<Stencil> stencil;  ///< Over a row, in place of those two.
     double value = 0;
-    double weight = 1;  ///< Of each term: in a mean, 1/n.
+    double divisor = 1;  ///< In a mean, the number of terms.
+
+    std::vector<Source> sources;  ///< Of the term's names.
+    RunningSum running;           ///< While unknowns take turns,
+    bool has_moved = false;       ///< and whether the last turn changed it.
 
     std::optional<ParticleProgram> partials;  ///< By each of the term's names, compiled when first needed.
     ode::Vector gradient;                     ///< By u.
@@ -68,6 +76,7 @@ class Aggregates {
     std::optional<std::size_t> product;
   };
 
+  static void renew_terms(Aggregate& aggregate, expr::Stretch terms, ConstPoints x, const Mobility& mobility);
   void differentiate(Aggregate& aggregate, const Model& model, const OwnValues& own,
                      const Mobility& mobility);
 

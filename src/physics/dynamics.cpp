@@ -209,30 +209,25 @@ void Dynamics::derivative(const ode::ConstSpan& u, double t, const ode::Span& du
 }
 
 bool Dynamics::derivative_of_sum(const std::span<const ode::Term>& u, double t, const ode::Span& du) {
-  if (!has_only_variables_) return derivative_by_patches(u, du);
+  if (!has_only_variables_)
+    return accelerate_by_patches({u, u, 3 * model_.size()}, model_.velocities(du), model_.positions(du));
   model_.variables().from_sum(u, equations_->scope().variables());
   derivative_of_variables(t, du);
   return true;
 }
 
-/// Each patch forms the part of the sum that it needs, and uses it while it is in the core's own cache.
-bool Dynamics::derivative_by_patches(std::span<const ode::Term> u, ode::Span du) {
-  if (!force_pass_is_all()) return false;
-  if (std::ranges::count(u, du.data(), &ode::Term::values) > 0) return false;
-  const std::size_t n = model_.size();
+bool Dynamics::acceleration_of_sum(ode::ConstSpan x, std::span<const ode::Term> v, double /*t*/,
+                                   ode::Span a) {
+  return accelerate_by_patches({ode::as_sum(x).terms, v}, particles_in(a), {});
+}
+
+/// False if there are other forces, or if a result would replace a term that another patch has yet to read.
+bool Dynamics::accelerate_by_patches(const StateSum& at, Points a, Points v_copy) {
+  const auto is_replaced = [&](const ode::Term& term) { return term.values + at.v_offset == a.axis(0); };
+  if (!force_pass_is_all() || std::ranges::any_of(at.v, is_replaced)) return false;
+  const ForcePass pass = force_pass({}, {}, a, v_copy);
   base::parallel_pieces(model_.patches().size(), patches_a_task_, [&](std::size_t first, std::size_t last) {
-    thread_local ode::Vector part;
-    for (const Patch& patch : std::span(model_.patches()).subspan(first, last - first)) {
-      const std::size_t reach = patch.reach_end - patch.reach_begin;
-      part.resize(6 * reach);
-      for (std::size_t component = 0; component < 6; ++component)
-        ode::combine(ode::Span(part).subspan(component * reach, reach), u, component * n + patch.reach_begin);
-      const auto [x, v] = split(std::as_const(part));
-      ForcePass pass =
-          force_pass(ConstPoints(x), ConstPoints(v), model_.velocities(du), model_.positions(du));
-      pass.first = patch.reach_begin;
-      accelerate(patch, pass);
-    }
+    for (std::size_t i = first; i < last; ++i) accelerate_at_sum(model_.patches()[i], at, pass);
   });
   return true;
 }
@@ -283,16 +278,30 @@ std::vector<ode::Turn> Dynamics::turns() const {
   return all;
 }
 
-void Dynamics::derivative_in_turn(ode::Turn turn, ode::ConstSpan u, double t, ode::Span du) {
-  const std::size_t of_tracers = 3 * model_.size();
-  // A long row has as many turns as elements, and cannot be loaded whole for each.
-  if (turn.first < of_tracers || equations_->scope().aggregates() != nullptr) load_stepped(u);
-  if (turn.first < of_tracers) {
-    move_particles(u, t, du);
-    return;
+/// There may be as many turns as unknowns, so the whole state is loaded only for the first of a kind.
+void Dynamics::derivative_in_turn(ode::Turn turn, std::optional<ode::Turn> before, ode::ConstSpan u, double t,
+                                  ode::Span du) {
+  const std::size_t n = model_.size();
+  const auto of_tracers = [&](ode::Turn one) { return one.first < 3 * n; };
+  Scope& scope = of_tracers(turn) ? flow_->scope() : equations_->scope();
+  const ConstPoints x = model_.positions(u);
+  if (!before || of_tracers(*before) != of_tracers(turn)) {
+    load_stepped(u);
+    scope.load(x, {}, t, mobility_);
+    scope.follow(std::nullopt, x, mobility_);
+  } else if (of_tracers(turn)) {
+    // A tracer that anything else reads has turns of its own.
+    scope.follow(Source{Source::Kind::particle, static_cast<std::uint32_t>(before->first % n)}, x, mobility_);
+  } else {
+    const std::size_t slot = model_.variables().slot_of(before->first);
+    scope.variables()[slot] = u[before->first];
+    scope.follow(Source{Source::Kind::variable, static_cast<std::uint32_t>(slot)}, x, mobility_);
   }
-  equations_->scope().load(model_.positions(u), {}, t, mobility_);
-  du[turn.first] = equations_->evaluate(model_.size() + turn.first - of_tracers, u);
+  if (of_tracers(turn)) {
+    flow_->carry_some(turn.first % n, turn.count, x, mobility_, model_.positions(du));
+  } else {
+    du[turn.first] = equations_->evaluate(n + (turn.first - 3 * n));
+  }
 }
 
 void Dynamics::jacobian(ode::ConstSpan u, double t, ode::Jacobian& out) {

@@ -48,6 +48,7 @@ class Dynamics final : public ode::System {
   void derivative(const ode::ConstSpan& u, double t, const ode::Span& du) override;
   bool derivative_of_sum(const std::span<const ode::Term>& u, double t, const ode::Span& du) override;
   void acceleration(ode::ConstSpan x, ode::ConstSpan v, double t, ode::Span a) override;
+  bool acceleration_of_sum(ode::ConstSpan x, std::span<const ode::Term> v, double t, ode::Span a) override;
   void jacobian(ode::ConstSpan u, double t, ode::Jacobian& out) override;
   void jacobian_for(ode::Purpose purpose, ode::ConstSpan u, double t, ode::Jacobian& out) override;
   bool constrain_positions(ode::ConstSpan before, ode::Span x, double t) override;
@@ -56,7 +57,8 @@ class Dynamics final : public ode::System {
   void acceleration_without_springs(ode::ConstSpan x, ode::ConstSpan v, double t, ode::Span a) override;
   void relax(const ode::Sweep& sweep, ode::Span x) override;
   std::vector<ode::Turn> turns() const override;
-  void derivative_in_turn(ode::Turn turn, ode::ConstSpan u, double t, ode::Span du) override;
+  void derivative_in_turn(ode::Turn turn, std::optional<ode::Turn> before, ode::ConstSpan u, double t,
+                          ode::Span du) override;
 
   void evaluate(const ode::Vector& u, double t, Slope& out);
 
@@ -140,7 +142,7 @@ class Dynamics final : public ode::System {
   bool force_pass_is_all() const;
   Tally find_slope(ode::ConstSpan u, double t, ode::Span du);
   void derivative_of_variables(double t, ode::Span du);
-  bool derivative_by_patches(std::span<const ode::Term> u, ode::Span du);
+  bool accelerate_by_patches(const StateSum& at, Points a, Points v_copy);
   Tally move_particles(ode::ConstSpan u, double t, ode::Span du);
   Tally applied_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy,
                              std::span<const Patch> patches);

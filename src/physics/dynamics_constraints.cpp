@@ -65,8 +65,8 @@ bool Dynamics::projects() const {
 bool Dynamics::finish_step(ode::Vector& u) { return !projects() || !project(u); }
 
 void Dynamics::acceleration_without_springs(ode::ConstSpan x, ode::ConstSpan v, double t, ode::Span a) {
-  for (std::size_t i = bare_patches_.size(); i < model_.patches().size(); ++i)
-    bare_patches_.push_back({.begin = model_.patches()[i].begin, .end = model_.patches()[i].end});
+  for (const Patch& patch : std::span(model_.patches()).subspan(bare_patches_.size()))
+    bare_patches_.push_back({patch.begin, patch.end});
   for (Scope* scope : scopes_) model_.variables().from_state(x, v, scope->variables());
   if (model_.size() > 0)
     applied_acceleration(particles_in(x), particles_in(v), t, particles_in(a), {}, bare_patches_);

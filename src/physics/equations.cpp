@@ -94,28 +94,12 @@ void Equations::accelerate(ode::Span a) {
     a[output.index - a.size()] = *output.value;
 }
 
-double Equations::evaluate(std::size_t node, ode::ConstSpan u) {
-  const auto load = [&](std::span<const Source> sources, std::size_t i) {
-    for (const Source& source : sources) {
-      const Source own = source.at(i);
-      if (const auto* found =
-              own.kind == Source::Kind::variable ? model_.variables().find(own.index) : nullptr)
-        scope_.variables()[found->slot] = u[found->index];
-    }
-  };
+double Equations::evaluate(std::size_t node) {
   for (const auto& [stencil, first] : stencils_) {
-    if (node - first >= stencil.count()) continue;
-    load(stencil.sources(), node - first);
-    return stencil.at(node - first);
+    if (node - first < stencil.count()) return stencil.at(node - first);
   }
-  while (alone_.size() < formulas_.size()) {
-    const expr::Tree& formula = formulas_[alone_.size()];
-    alone_.emplace_back(scope_.compile(formula), scope_.sources_of(formula));
-  }
-  const auto& [formula, sources] =
-      alone_[static_cast<std::size_t>(std::ranges::lower_bound(nodes_, node) - nodes_.begin())];
-  load(sources, 0);
-  return formula();
+  while (alone_.size() < formulas_.size()) alone_.push_back(scope_.compile(formulas_[alone_.size()]));
+  return alone_[static_cast<std::size_t>(std::ranges::lower_bound(nodes_, node) - nodes_.begin())]();
 }
 
 void Equations::differentiate_sums(ode::ConstSpan u, const Mobility& mobility) {

@@ -61,8 +61,8 @@ class Equations {
   /// Writes their accelerations alone, if all are of second order.
   void accelerate(ode::Span a);
 
-  /// That of one node alone, which loads from u the variables that it reads. Sums must have been loaded.
-  double evaluate(std::size_t node, ode::ConstSpan u);
+  /// That of one node alone.
+  double evaluate(std::size_t node);
 
   double energy() const { return energy_ ? (*energy_)() : 0; }
 
@@ -110,8 +110,7 @@ class Equations {
   std::optional<expr::Machine> together_;
   std::vector<Output> outputs_;  ///< Of those formulas, and then the velocities of lone variables.
   std::vector<VariableLayout::Run> rows_;
-  std::vector<std::pair<expr::Expression, std::vector<Source>>>
-      alone_;  ///< Compiled when first needed, as is the Jacobian.
+  std::vector<expr::Expression> alone_;  ///< Compiled when first needed, as is the Jacobian.
   std::optional<Gradient> jacobian_;
   std::optional<expr::Expression> energy_;
   std::optional<expr::Expression> energy_by_time_;

@@ -63,15 +63,24 @@ bool Fields::does_work() const { return std::ranges::any_of(fields_, &Field::doe
 
 void Fields::carry(ConstPoints x, double t, const Mobility& mobility, Points out) {
   scope_.load(x, {}, t, mobility);
+  carry_some(0, x.size(), x, mobility, out);
+}
+
+void Fields::carry_some(std::size_t first, std::size_t count, ConstPoints x, const Mobility& mobility,
+                        Points out) const {
   const ParticleProgram& program = fields_.front().program;
-  base::parallel_pieces(everyone_.size(), program.batches_a_task(), [&](std::size_t first, std::size_t last) {
-    for (const Batch batch : std::span(everyone_).subspan(first, last - first)) {
-      program.run(
-          {x, {}, mobility.mass.data()}, batch,
-          std::array{out.axis(0) + batch.first, out.axis(1) + batch.first, out.axis(2) + batch.first});
-    }
-  });
-  for (const std::uint32_t i : mobility.still) out.set(i, Vec3(0));
+  base::parallel_pieces(
+      count, program.batches_a_task() * Batch::longest, [&](std::size_t from, std::size_t to) {
+        for (std::size_t i = first + from; i < first + to; i += Batch::longest) {
+          const Batch batch{static_cast<std::uint32_t>(i), static_cast<std::uint32_t>(std::min<std::size_t>(
+                                                               Batch::longest, first + to - i))};
+          program.run({x, {}, mobility.mass.data()}, batch,
+                      std::array{out.axis(0) + i, out.axis(1) + i, out.axis(2) + i});
+        }
+      });
+  const auto& still = mobility.still;
+  for (auto i = std::ranges::lower_bound(still, first); i != still.end() && *i < first + count; ++i)
+    out.set(*i, Vec3(0));
 }
 
 Tally Fields::add(ConstPoints x, ConstPoints v, double t, const Mobility& mobility, Points out) {

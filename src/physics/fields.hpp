@@ -28,6 +28,10 @@ class Fields {
   /// Writes a flow's velocities.
   void carry(ConstPoints x, double t, const Mobility& mobility, Points out);
 
+  /// The same for so many tracers from `first` on, with the state that is in the scope.
+  void carry_some(std::size_t first, std::size_t count, ConstPoints x, const Mobility& mobility,
+                  Points out) const;
+
   /// Adds each force to `out`.
   Tally add(ConstPoints x, ConstPoints v, double t, const Mobility& mobility, Points out);
 

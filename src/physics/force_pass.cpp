@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "physics/lookahead.hpp"
+
 // Highway compiles this file once for each instruction set, and picks one when the program runs.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "physics/force_pass.cpp"
@@ -16,8 +18,9 @@ namespace phasebox::physics::HWY_NAMESPACE {
 namespace {
 
 /// Adds the run's forces to `a`.
-template <bool damped>
-HWY_FLATTEN void pull_run(const Patch& patch, const SpringRun& run, const ForcePass& pass, Tally& tally) {
+template <bool damped, bool fetches>
+HWY_FLATTEN void pull_run(const Patch& patch, const SpringRun& run, const ForcePass& pass,
+                          const Lookahead::Share ahead, Tally& tally) {
   const std::size_t n = pass.x.size();
   const double* const x = pass.x.axis(0);
   const double* const v = pass.v.axis(0);
@@ -32,6 +35,10 @@ HWY_FLATTEN void pull_run(const Patch& patch, const SpringRun& run, const ForceP
   OrderedSum squared_rate;
 
   for_each_pack(run.count, [&](std::size_t i, auto memory) HWY_ATTR {
+    if constexpr (fetches) {
+#pragma GCC unroll 8
+      for (const double* array : ahead) __builtin_prefetch(array + i, 0, 2);  // Into the second cache.
+    }
     const auto difference = [&](const double* values) HWY_ATTR {
       return hn::Sub(memory.load(values + to + i), memory.load(values + from + i));
     };
@@ -75,18 +82,20 @@ HWY_FLATTEN void pull_run(const Patch& patch, const SpringRun& run, const ForceP
   tally.dissipation += share * run.damping * squared_rate.total();
 }
 
-void pull_runs(const Patch& patch, const ForcePass& pass, Tally& tally) {
-  for (const SpringRun& run : patch.runs) {
-    if (run.damping == 0) {
-      pull_run<false>(patch, run, pass, tally);
+void pull_runs(const Patch& patch, std::span<const SpringRun> runs, const ForcePass& pass, Lookahead& ahead,
+               Tally& tally) {
+  for (const SpringRun& run : runs) {
+    if (const auto share = ahead.share_of(run)) {
+      (run.damping == 0 ? pull_run<false, true> : pull_run<true, true>)(patch, run, pass, *share, tally);
     } else {
-      pull_run<true>(patch, run, pass, tally);
+      (run.damping == 0 ? pull_run<false, false> : pull_run<true, false>)(patch, run, pass, {}, tally);
     }
   }
 }
 
 /// Turns the forces in `a` into accelerations.
-HWY_FLATTEN void apply_newton_in_packs(const Patch& patch, const ForcePass& pass, Tally& tally) {
+template <bool tallies>
+HWY_FLATTEN void apply_newton(const Patch& patch, const ForcePass& pass, Tally& tally) {
   const double* const masses = pass.moving_mass + patch.begin;
   const double* const inverse_masses = pass.inverse_mass + patch.begin;
   const Pack drag = all(pass.drag);
@@ -94,19 +103,18 @@ HWY_FLATTEN void apply_newton_in_packs(const Patch& patch, const ForcePass& pass
     const double* const x = pass.x.axis(axis) + (patch.begin - pass.first);
     const double* const v = pass.v.axis(axis) + (patch.begin - pass.first);
     double* const a = pass.a.axis(axis) + patch.begin;
-    double* const v_copy = pass.v_copy.size() > 0 ? pass.v_copy.axis(axis) + patch.begin : nullptr;
     const Pack gravity = all(pass.gravity[axis]);
     OrderedSum moment;
     OrderedSum twice_kinetic;
     OrderedSum squared_speed;
     for_each_pack(patch.end - patch.begin, [&](std::size_t i, auto memory) HWY_ATTR {
       const Pack speed = memory.load(v + i);
-      if (v_copy != nullptr) memory.store(speed, v_copy + i);
-      const Pack mass = memory.load(masses + i);
       const Pack inverse_mass = memory.load(inverse_masses + i);
       const Pack force = hn::Sub(memory.load(a + i), hn::Mul(drag, speed));
       const Pack acceleration = hn::Add(hn::Mul(force, inverse_mass), gravity);
       memory.store(hn::IfThenElseZero(hn::Gt(inverse_mass, all(0)), acceleration), a + i);
+      if constexpr (!tallies) return;
+      const Pack mass = memory.load(masses + i);
       moment.add(i, hn::Mul(mass, memory.load(x + i)));
       twice_kinetic.add(i, hn::Mul(mass, hn::Mul(speed, speed)));
       squared_speed.add(i, hn::Mul(speed, speed));
@@ -115,6 +123,10 @@ HWY_FLATTEN void apply_newton_in_packs(const Patch& patch, const ForcePass& pass
     tally.potential -= pass.gravity[axis] * moment.total();
     tally.dissipation += pass.drag * squared_speed.total();
   }
+}
+
+void apply_newton_in_packs(const Patch& patch, const ForcePass& pass, Tally& tally) {
+  (pass.tallies ? apply_newton<true> : apply_newton<false>)(patch, pass, tally);
 }
 
 }  // namespace
@@ -128,28 +140,95 @@ namespace {
 HWY_EXPORT(pull_runs);
 HWY_EXPORT(apply_newton_in_packs);
 
-/// Starts the patch's forces at those already worked out.
-void begin_forces(const Patch& patch, const ForcePass& pass) {
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    double* const forces = pass.a.axis(axis) + patch.begin;
+/// So many particles are made ready at a time, just before the runs that reach them.
+constexpr std::size_t strip = 1024;
+
+/// Starts some particles' forces at those already worked out, and hands on their velocities.
+void begin_forces(std::size_t begin, std::size_t end, const ForcePass& pass) {
+  for (std::size_t axis = 0; axis < 3 && begin < end; ++axis) {
+    double* const forces = pass.a.axis(axis) + begin;
     if (pass.other_forces.size() == 0) {
-      std::fill_n(forces, patch.end - patch.begin, 0.0);
+      std::fill_n(forces, end - begin, 0.0);
     } else {
-      std::copy_n(pass.other_forces.axis(axis) + patch.begin, patch.end - patch.begin, forces);
+      std::copy_n(pass.other_forces.axis(axis) + begin, end - begin, forces);
     }
+    if (pass.v_copy.size() > 0)
+      std::copy_n(pass.v.axis(axis) + (begin - pass.first), end - begin, pass.v_copy.axis(axis) + begin);
   }
+}
+
+Lookahead look_ahead_in(const Patch& patch, const ForcePass& pass) {
+  return {patch, pass.a.size(), patch.reach_end - patch.end + strip + SpringRun::longest};
+}
+
+/// `ahead` knows where the state comes from, and form(begin, end) fills in those particles' x and v.
+template <class Form>
+Tally pass_in_strips(const Patch& patch, const ForcePass& pass, Lookahead& ahead, const Form& form) {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    ahead.add(pass.a.axis(axis));
+    if (pass.v_copy.size() > 0) ahead.add(pass.v_copy.axis(axis));
+  }
+  if (pass.tallies) ahead.add(pass.moving_mass);
+  ahead.add(pass.inverse_mass);
+
+  std::size_t ready = patch.reach_begin;
+  const auto prepare = [&](std::size_t end) {
+    form(ready, end);
+    begin_forces(std::max<std::size_t>(ready, patch.begin), std::min<std::size_t>(end, patch.end), pass);
+    ready = end;
+  };
+  const auto reach = [](const SpringRun& run) -> std::size_t {
+    return std::max(run.from, run.to) + run.count;
+  };
+  Tally tally;
+  for (auto run = patch.runs.begin(); run != patch.runs.end();) {
+    prepare(std::clamp<std::size_t>(ready + strip, reach(*run), patch.reach_end));
+    const auto unready =
+        std::find_if(run, patch.runs.end(), [&](const SpringRun& later) { return reach(later) > ready; });
+    HWY_DYNAMIC_DISPATCH(pull_runs)(patch, {run, unready}, pass, ahead, tally);
+    run = unready;
+  }
+  if (ready < patch.reach_end) prepare(patch.reach_end);
+  pull_singly(patch, pass, tally, [&](std::size_t i, const Vec3& force) { pass.a.add(i, force); });
+  HWY_DYNAMIC_DISPATCH(apply_newton_in_packs)(patch, pass, tally);
+  return tally;
 }
 
 }  // namespace
 
 Tally accelerate(const Patch& patch, const ForcePass& pass) {
   if (is_small(patch)) return accelerate_few(patch, pass);
-  Tally tally;
-  begin_forces(patch, pass);
-  HWY_DYNAMIC_DISPATCH(pull_runs)(patch, pass, tally);
-  pull_singly(patch, pass, tally, [&](std::size_t i, const Vec3& force) { pass.a.add(i, force); });
-  HWY_DYNAMIC_DISPATCH(apply_newton_in_packs)(patch, pass, tally);
-  return tally;
+  Lookahead ahead = look_ahead_in(patch, pass);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    ahead.add(pass.x.axis(axis));
+    ahead.add(pass.v.axis(axis));
+  }
+  return pass_in_strips(patch, pass, ahead, [](std::size_t /*begin*/, std::size_t /*end*/) {});
+}
+
+void accelerate_at_sum(const Patch& patch, const StateSum& at, ForcePass pass) {
+  const std::size_t n = pass.a.size();
+  constexpr std::size_t cache_line = 8;
+  const std::size_t room = (patch.reach_end - patch.reach_begin + cache_line - 1) / cache_line * cache_line;
+  thread_local ode::Vector of_thread;
+  if (of_thread.size() < 6 * room) of_thread.resize(6 * room);
+  double* const part = of_thread.data();
+  pass.x = {part, room};
+  pass.v = {part + 3 * room, room};
+  pass.first = patch.reach_begin;
+  pass.tallies = false;
+  Lookahead ahead = look_ahead_in(patch, pass);
+  const auto terms = [&](std::size_t component) { return component < 3 ? at.x : at.v; };
+  const auto start = [&](std::size_t component) {
+    return component % 3 * n + (component < 3 ? 0 : at.v_offset);
+  };
+  for (std::size_t k = 0; k < 6; ++k) {
+    for (const ode::Term& term : terms(k)) ahead.add(term.values + start(k));
+  }
+  pass_in_strips(patch, pass, ahead, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t k = 0; k < 6; ++k)
+      ode::combine({part + k * room + (begin - pass.first), end - begin}, terms(k), start(k) + begin);
+  });
 }
 
 }  // namespace phasebox::physics

@@ -23,9 +23,21 @@ struct ForcePass {
   Points a;
   Points v_copy;          ///< Receives v while it is in the cache; may be empty.
   std::size_t first = 0;  ///< The particle that x and v begin with. They must cover the patch's reach.
+  bool tallies = true;    ///< If not, the tally that comes back may be incomplete.
 };
 
 Tally accelerate(const Patch& patch, const ForcePass& pass);
+
+/// Positions and velocities that are still sums.
+struct StateSum {
+  std::span<const ode::Term> x;
+  std::span<const ode::Term> v;
+  std::size_t v_offset = 0;  ///< Where the velocities begin in each of their terms.
+};
+
+/// The same at such a state, in place of the pass's own. The patch forms the part that it needs, and uses it
+/// while it is in the core's own cache.
+void accelerate_at_sum(const Patch& patch, const StateSum& at, ForcePass pass);
 
 /// The force on a spring's near end, where d and dv are the far end's relative position and velocity.
 /// `share` is the part of its energy that this patch counts.

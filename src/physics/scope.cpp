@@ -146,6 +146,14 @@ void Scope::load_particles(ConstPoints x, ConstPoints v, const Mobility& mobilit
   if (aggregates_) aggregates_->evaluate(x, v, mobility);
 }
 
+void Scope::follow(const std::optional<Source>& changed, ConstPoints x, const Mobility& mobility) {
+  if (changed && changed->kind == Source::Kind::particle && named.contains(changed->index)) {
+    const Vec3 position = x[changed->index];
+    named[changed->index] = {position.x, position.y, position.z};
+  }
+  if (aggregates_) aggregates_->follow(changed, x, mobility);
+}
+
 void Scope::load_own(const Vec3& position, const Vec3& velocity, double mass) {
   own_ = {position.x, position.y, position.z, velocity.x, velocity.y, velocity.z, mass};
 }

@@ -103,6 +103,9 @@ class Scope {
     if (!named.empty() || aggregates_) [[unlikely]]
       load_particles(x, v, mobility);
   }
+  /// After a load with no velocities: catches up with a change to one particle, or to a variable's slot,
+  /// without going over all the rest. The first call after the load names none.
+  void follow(const std::optional<Source>& changed, ConstPoints x, const Mobility& mobility);
   void load_own(const Vec3& position, const Vec3& velocity, double mass);
   void load_variables(std::span<const double> values);
   std::span<const double> variables() const { return variables_; }  ///< By slot.

@@ -16,8 +16,6 @@ constexpr std::size_t largest_patch = 4096;
 std::int64_t stride(const Spring& spring) { return std::int64_t{spring.to} - spring.from; }
 
 void find_reach(Patch& patch) {
-  patch.reach_begin = patch.begin;
-  patch.reach_end = patch.end;
   for (const Spring& spring : patch.loose) {
     patch.reach_begin = std::min(patch.reach_begin, spring.to);
     patch.reach_end = std::max(patch.reach_end, spring.to + 1);
@@ -50,10 +48,12 @@ void find_runs(Patch& patch) {
   };
   for (std::size_t first = 0; first < springs.size();) {
     std::uint32_t count = 1;
-    while (count < SpringRun::longest && first + count < springs.size() &&
+    while (count < SpringRun::longest + SpringRun::shortest && first + count < springs.size() &&
            follows(springs[first + count - 1], springs[first + count])) {
       ++count;
     }
+    // A line that is cut must leave enough for another run.
+    if (count > SpringRun::longest) count = (count / SpringRun::shortest - 1) * SpringRun::shortest;
     const std::span<const Spring> line(&springs[first], count);
     if (count < SpringRun::shortest) {
       patch.loose.insert(patch.loose.end(), line.begin(), line.end());

@@ -36,7 +36,8 @@ struct AnchoredSpring {
 
 struct SpringRun {
   static constexpr std::uint32_t shortest = 8;
-  static constexpr std::uint32_t longest = 512;
+  static constexpr std::uint32_t longest =
+      128;  ///< What the runs of one place share stays in the first cache.
 
   std::uint32_t from = 0;
   std::uint32_t to = 0;
@@ -50,8 +51,9 @@ struct SpringRun {
 struct Patch {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
-  std::uint32_t reach_begin = 0;  ///< Its own particles and the far ends of its springs lie in this range.
-  std::uint32_t reach_end = 0;
+  std::uint32_t reach_begin =
+      begin;  ///< Its own particles and the far ends of its springs lie in this range.
+  std::uint32_t reach_end = end;
   std::vector<SpringRun> runs;
   std::vector<double> rest_lengths;
   std::vector<Spring> loose;

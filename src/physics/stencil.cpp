@@ -56,14 +56,15 @@ void Stencil::run(const expr::Program& program, expr::Stretch part, std::span<do
 void Stencil::evaluate(double* out) const {
   // In additions. With less, moving the elements to another core's cache takes as long as the work.
   constexpr std::size_t enough_for_a_task = 200'000;
-  base::parallel_pieces(
-      count_, 1 + enough_for_a_task / (1 + program_->cost()),
-      [&](std::size_t from, std::size_t to) { run(*program_, {from, to - from}, std::array{out + from}); });
+  base::parallel_pieces(count_, 1 + enough_for_a_task / (1 + program_->cost()),
+                        [&](std::size_t from, std::size_t to) { evaluate({from, to - from}, out + from); });
 }
+
+void Stencil::evaluate(expr::Stretch part, double* out) const { run(*program_, part, std::array{out}); }
 
 double Stencil::at(std::size_t i) const {
   double value = 0;
-  run(*program_, {i, 1}, std::array{&value});
+  evaluate({i, 1}, &value);
   return value;
 }
 
@@ -72,7 +73,7 @@ double Stencil::sum() const {
   double total = 0;
   for (std::size_t done = 0; done < count_; done += terms.size()) {
     const std::size_t count = std::min(terms.size(), count_ - done);
-    run(*program_, {done, count}, std::array{terms.data()});
+    evaluate({done, count}, terms.data());
     total = std::accumulate(terms.data(), terms.data() + count, total);
   }
   return total;

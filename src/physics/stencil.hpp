@@ -23,6 +23,7 @@ class Stencil {
 
   /// Writes out[i] for each i.
   void evaluate(double* out) const;
+  void evaluate(expr::Stretch part, double* out) const;  ///< From out[0] on.
   double at(std::size_t i) const;
   double sum() const;
 

@@ -36,6 +36,13 @@ class VariableLayout {
     return place_of_slot_[slot] < places_.size() ? &places_[place_of_slot_[slot]] : nullptr;
   }
 
+  /// The slot of an entry of u that is a variable's.
+  std::size_t slot_of(std::size_t index) const {
+    const Run& run =
+        *std::ranges::find_if(joined_, [&](const Run& one) { return index - one.index < one.count; });
+    return run.slot + (index - run.index);
+  }
+
   /// The node of a stepped variable, or of the element that stands for a row.
   std::uint32_t node(std::size_t variable) const { return shown_nodes_[variable]; }
 

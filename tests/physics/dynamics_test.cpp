@@ -195,6 +195,17 @@ TEST(Forces, AtASumAreThoseAtItsValue) {
   ode::Equation f(rig.dynamics);
   k = f(start + 0.01 * k, rig.t);
   EXPECT_EQ(k, found) << "the result may replace a term";
+
+  const auto [x, v] = split(start);
+  ode::Vector a;
+  ode::Vector guess;
+  ode::Vector expected;
+  a = f.a(x, v, rig.t);
+  expected = f.a(x, guess = v + 0.01 * a, rig.t);
+  found = f.a(x, v + 0.01 * a, rig.t);
+  EXPECT_EQ(found, expected);
+  a = f.a(x, v + 0.01 * a, rig.t);
+  EXPECT_EQ(a, expected);
 }
 
 TEST(Walls, NoneThatIsNearIsOverlooked) {
