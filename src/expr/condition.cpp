@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "expr/graph.hpp"
+#include "expr/interval.hpp"
 
 namespace phasebox::expr {
 namespace {
@@ -22,16 +23,17 @@ class Translator {
       held_.push_back(node.op == Op::name
                           ? is_held(node.name)
                           : std::ranges::all_of(node.operands(), [&](Id of) -> bool { return held_[of]; }));
-      forms_.push_back(form_of(node, held_.back()));
+      levels_.push_back(levels_of(node, held_.back()));
+      forms_.push_back(compares_truths(id) ? std::nullopt : form_of(node, held_.back()));
+      reckoned_.push_back(!forms_.back() && !held_.back() && levels_.back() && levels_.back()->low == 0);
+      if (reckoned_.back()) forms_.back() = Form{as_flag(id)};
     }
   }
 
   EventFunction result(const std::function<bool(std::string_view)>& is_held) {
-    // One that only assignments can change has no distance from being true.
-    if (held_[root_] && forms_[root_] && (is_flag(root_) || is_instant(root_))) {
-      const Id flag = g_.choice(root_, g_.number(1), g_.number(-1));
-      return {.value = g_.tree(flag), .is_condition = true, .is_inequality = true};
-    }
+    // One that only assignments can change, or that reckons with truths, has no distance from being true.
+    if (reckoned_[root_] || (held_[root_] && forms_[root_] && (is_flag(root_) || is_instant(root_))))
+      return {.value = g_.tree(as_flag(root_)), .is_condition = true, .is_inequality = true};
     const Form form =
         g_[root_].op == Op::mod ? equality(root_, g_.number(0)) : forms_[root_].value_or(Form{root_});
     EventFunction event{.value = g_.tree(form.value), .is_condition = forms_[root_].has_value()};
@@ -49,6 +51,28 @@ class Translator {
   }
 
  private:
+  static bool is_comparison(Op op) { return op >= Op::less && op <= Op::unequal; }
+  Id as_flag(Id id) { return g_.choice(id, g_.number(1), g_.number(-1)); }
+
+  /// Bounds on a node that is made of truths and constants alone, as 1 - (x > 1) is.
+  std::optional<Interval> levels_of(const Node& node, bool held) const {
+    if (node.op == Op::number) return Interval(node.number);
+    if (node.op >= Op::less && node.op <= Op::either) return Interval(0, 1);
+    if (node.op == Op::sign) return Interval(-1, 1);
+    if (held) return Interval::everything();
+    std::array<Interval, 3> of{Interval(0, 1)};
+    for (std::size_t k = node.op == Op::choose ? 1 : 0; k < node.count; ++k) {
+      if (!levels_[node.of[k]]) return std::nullopt;
+      of[k] = *levels_[node.of[k]];
+    }
+    return node.count > 0 ? std::optional(apply(node.op, of[0], of[1], of[2])) : std::nullopt;
+  }
+
+  /// As (x > 1) == 0 does, which is how one says "not".
+  bool compares_truths(Id id) const {
+    return is_comparison(g_[id].op) && !held_[id] && levels_[g_[id].of[0]] && levels_[g_[id].of[1]];
+  }
+
   std::optional<Form> form_of(const Node& node, bool held) {
     const auto [a, b, c] = node.of;
     switch (node.op) {
@@ -117,7 +141,8 @@ class Translator {
   /// A part such as `armed`, `n == 0` or `x != 0` is true or false, and has no distance from being so.
   bool is_flag(Id id) const {
     const Op op = g_[id].op;
-    return !forms_[id] || op == Op::unequal || (held_[id] && op != Op::less && op != Op::less_or_equal);
+    return !forms_[id] || op == Op::unequal || reckoned_[id] ||
+           (held_[id] && op != Op::less && op != Op::less_or_equal);
   }
 
   /// A part's distance from being true, or else one of these two values.
@@ -159,8 +184,11 @@ class Translator {
 
   Graph g_;
   Id root_;
-  std::vector<bool> held_;                  ///< For each node that was typed,
-  std::vector<std::optional<Form>> forms_;  ///< as is this.
+  // For each node that was typed:
+  std::vector<bool> held_;
+  std::vector<std::optional<Interval>> levels_;
+  std::vector<bool> reckoned_;  ///< It is a truth that is worked out from others by arithmetic.
+  std::vector<std::optional<Form>> forms_;
 };
 
 }  // namespace

@@ -44,8 +44,8 @@ bool is_false(const Interval& a) { return a.low == 0 && a.high == 0; }
 
 Interval reciprocal(const Interval& a) {
   if (!a.contains(0)) return {1 / a.high, 1 / a.low, a.continuous};
-  return {a.low == 0 && a.high > 0 ? 1 / a.high : -HUGE_VAL, a.high == 0 && a.low < 0 ? 1 / a.low : HUGE_VAL,
-          false};
+  // 1/0 is positive.
+  return {a.low == 0 && a.high > 0 ? 1 / a.high : -HUGE_VAL, HUGE_VAL, false};
 }
 
 Interval power(const Interval& a, const Interval& b) {

@@ -3,7 +3,7 @@
 
 #include <numbers>
 
-#include "expr/graph.hpp"
+#include "expr/directions.hpp"
 
 namespace phasebox::expr {
 namespace {
@@ -40,27 +40,38 @@ Id outcome(Graph& graph, const Node& node, Id value) {
   }
 }
 
-/// What is left of a product once the factor a is taken out; nothing if it has none.
-std::optional<Id> without_factor(Graph& graph, Id product, Id a) {
-  if (product == a) return graph.number(1);
-  const Node node = graph[product];
-  if (node.op != Op::multiply && node.op != Op::negate) return std::nullopt;
-  if (const auto rest = without_factor(graph, node.of[0], a))
-    return node.op == Op::negate ? graph.negative(*rest) : graph.product(*rest, node.of[1]);
-  const auto rest = node.op == Op::multiply ? without_factor(graph, node.of[1], a) : std::nullopt;
-  return rest ? std::optional(graph.product(node.of[0], *rest)) : std::nullopt;
-}
-
 /// Books write the sign of v as v/|v| or |v|/v.
 Tree with_signs(const Tree& tree) {
   Graph graph;
   return graph.tree(rebuild(tree, [&](const Node& node) {
-    if (node.op != Op::divide) return graph.add(node);
-    const Node below = graph[node.of[1]];
-    const Id v = below.op == Op::abs ? below.of[0] : node.of[1];
-    const auto rest = without_factor(graph, node.of[0], below.op == Op::abs ? v : graph.add(Op::abs, {v}));
-    return rest ? graph.product(*rest, graph.add(Op::sign, {v})) : graph.add(node);
+    const Id typed = graph.add(node);
+    const std::optional<Direction> found = direction_in(graph, typed);
+    const std::vector<Id> parts = found ? parts_of(graph, found->length) : std::vector<Id>{};
+    return parts.size() == 1 ? graph.product(found->rest, graph.add(Op::sign, {parts[0]})) : typed;
   }));
+}
+
+/// What stands for a product with a vector's direction in it. Authors guard that by comparing the length with
+/// 0, and while the vector is held there, the guard must let the force through.
+std::optional<Id> held_direction(Graph& graph, Id live, bool in_call, const StandIn& stand_in) {
+  const Node node = graph[live];
+  const bool is_guard =
+      node.op >= Op::less && node.op <= Op::unequal && (graph.is(node.of[0], 0) || graph.is(node.of[1], 0));
+  const std::optional<Direction> found =
+      is_guard ? Direction{.length = node.of[graph.is(node.of[0], 0) ? 1 : 0]} : direction_in(graph, live);
+  const std::vector<Id> parts = found ? parts_of(graph, found->length) : std::vector<Id>{};
+  if (parts.size() < 2) return std::nullopt;
+  Switch point{.value = graph.tree(found->length), .in_call = in_call, .part = found->part};
+  for (const Id part : parts) point.parts.push_back(graph.tree(part));
+  const std::optional<Tree> side = stand_in(point);
+  if (!side) return std::nullopt;
+
+  const Id is_held = graph.add(Op::less, {graph.add(*side), graph.number(Switch::loose)});
+  const auto moving = [&](Id operand) { return operand == found->length ? graph.number(1) : operand; };
+  if (is_guard)
+    return graph.choice(is_held, graph.add(node.op, {moving(node.of[0]), moving(node.of[1])}), live);
+  return graph.choice(is_held, graph.product(found->rest, graph.add(Op::sign, {graph.add(*side)})),
+                      graph.choice(found->length, live, graph.number(0)));
 }
 
 std::vector<bool> inside_calls(std::span<const Node> nodes) {
@@ -74,8 +85,7 @@ std::vector<bool> inside_calls(std::span<const Node> nodes) {
 
 }  // namespace
 
-Tree hold_switches(const Tree& typed, const Tree& holding,
-                   const std::function<std::optional<Tree>(const Switch&)>& stand_in) {
+Tree hold_switches(const Tree& typed, const Tree& holding, const StandIn& stand_in) {
   const Tree tree = with_signs(typed);
   Graph graph;
   const std::vector<bool> in_call = inside_calls(tree.nodes());
@@ -83,6 +93,8 @@ Tree hold_switches(const Tree& typed, const Tree& holding,
   return graph.tree(rebuild(tree, [&](const Node& node) {
     const bool inside = in_call[next++];
     const Id live = graph.add(node);
+    if (const std::optional<Id> held = held_direction(graph, live, inside, stand_in))
+      return graph.choice(graph.add(holding), *held, live);
     const auto sides = sides_of(graph, node);
     if (!sides) return live;
     const auto [a, b] = *sides;
@@ -98,7 +110,7 @@ Tree hold_switches(const Tree& typed, const Tree& holding,
 std::vector<Switch> switches(const Tree& tree) {
   std::vector<Switch> found;
   hold_switches(tree, 0.0, [&](const Switch& one) {
-    found.push_back(one);
+    if (one.parts.empty()) found.push_back(one);
     return std::nullopt;
   });
   return found;

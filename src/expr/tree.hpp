@@ -92,16 +92,23 @@ struct Switch {
   /// The bytes of the parsed text that hold it.
   std::size_t offset = 0;
   std::size_t length = 0;
+
+  /// If it is a vector's direction, as vx/hypot(vx, vy) is, `value` is the vector's length. The stand-in is
+  /// for one of these parts, and counts only while it is below `loose`.
+  std::vector<Tree> parts;
+  std::size_t part = 0;
+  static constexpr double loose = 1;
 };
 
 /// One for each comparison, sign, floor, ceil, round and mod.
 std::vector<Switch> switches(const Tree& tree);
 
+using StandIn = std::function<std::optional<Tree>(const Switch&)>;
+
 /// Makes the outcome of each switch go by a stand-in for its value, for as long as `holding` is true. The
 /// expression is then smooth, since the stand-in keeps to one side. Inner switches come first, and one that
 /// gets no stand-in stays as it is.
-Tree hold_switches(const Tree& tree, const Tree& holding,
-                   const std::function<std::optional<Tree>(const Switch&)>& stand_in);
+Tree hold_switches(const Tree& tree, const Tree& holding, const StandIn& stand_in);
 
 /// Spells out the triangle and sawtooth waves asin(sin(u)), acos(cos(u)), atan(tan(u)) and atan2(sin(u),
 /// cos(u)). Their edges then show as switches, and their slopes are exact right up to them.

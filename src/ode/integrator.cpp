@@ -43,7 +43,8 @@ double scaled_error(ConstSpan estimate, ConstSpan other, const Tolerance& tolera
     if (std::isnan(error)) return error;
     largest = std::max(largest, error);
   }
-  return largest / tolerance.relative;
+  return std::max(largest / tolerance.relative,
+                  tolerance.elsewhere ? tolerance.elsewhere(estimate, other) : 0);
 }
 
 // If error = C h^p, then h / error^(1/p) would just meet the tolerance. Aim a little lower, since a rejected

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -32,6 +33,8 @@ struct Tolerance {
   double absolute;
   /// Of `absolute`, for each unknown; null if they are all 1. Their owner may change them between steps.
   std::shared_ptr<const std::vector<double>> units;
+  /// If set, it gives the scaled error of other things that matter, from the two estimates of the state.
+  std::function<double(ConstSpan estimate, ConstSpan other)> elsewhere;
 };
 
 /// What a method is told when it is made.

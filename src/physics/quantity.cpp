@@ -201,8 +201,9 @@ template Interval Quantity::value(const StateOf<Interval>&, std::uint32_t);
 template Interval Quantity::rate(const StateOf<Interval>&, std::uint32_t);
 
 Quantity* Quantity::derivative() {
-  if (std::exchange(derivative_sought_, true) || !reads_state_ || reads_velocity_) return derivative_.get();
-  const Tree rate = rate_of_change(scope_, model_, tree_);
+  if (std::exchange(derivative_sought_, true) || !reads_state_) return derivative_.get();
+  const Tree rate = drift_of(scope_, model_, tree_);
+  if (rate.is_zero()) return nullptr;
   // One formula cannot serve both the elements of a row that reach past an end and those that do not.
   const std::size_t elements = rows_ != nullptr ? rows_->elements : 0;
   if (elements == 0 || expr::interior_of(rate, elements, scope_.vocabulary()).count == elements)
@@ -222,6 +223,14 @@ double Quantity::value_with(const StateOf<double>& state, std::uint32_t row, std
 
 bool Quantity::is_curved() const {
   return !curved_.empty() || std::ranges::any_of(sums_, [](const Sum& sum) { return sum.term->is_curved(); });
+}
+
+bool Quantity::may_jump() const {
+  const auto jumps = [](const expr::Instruction& step) {
+    return step.op >= Op::mod || (step.op >= Op::sign && step.op <= Op::round);
+  };
+  return std::ranges::any_of(value_.listing.instructions, jumps) ||
+         std::ranges::any_of(sums_, [](const Sum& sum) { return sum.term->may_jump(); });
 }
 
 void Quantity::each_term(const std::function<void(Quantity&, std::uint32_t, std::size_t)>& visit) {

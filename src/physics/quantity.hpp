@@ -81,7 +81,8 @@ class Quantity {
   template <class Number>
   Number rate(const StateOf<Number>& state, std::uint32_t row = 0);
 
-  /// Its rate of change along the motion, as a quantity of its own; null if that has no formula.
+  /// Its rate of change along the motion, as a quantity of its own; null if it has none. That leaves out the
+  /// accelerations of particles, and of whatever switches itself, so that those forces can act on it.
   Quantity* derivative();
 
   bool reads_state() const { return reads_state_; }
@@ -98,6 +99,7 @@ class Quantity {
   /// True if it has such parts, or the terms of its sums have.
   bool is_curved() const;
   bool has_corners() const { return has_corners_; }  ///< From min, max or abs.
+  bool may_jump() const;
   void each_term(const std::function<void(Quantity& term, std::uint32_t row, std::size_t sum)>& visit);
   /// How much it changes, for each unit of a change this large in one term of a sum. The state must
   /// keep its sums.

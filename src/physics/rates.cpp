@@ -65,4 +65,17 @@ Tree rate_of_change(Scope& scope, const Model& model, const Tree& tree) {
   return rate;
 }
 
+Tree drift_of(Scope& scope, const Model& model, const Tree& tree) {
+  // No author can spell the names that stand in for them.
+  const Tree frozen = expr::substitute(tree, [&](std::string_view name) -> std::optional<Tree> {
+    const auto reads_it = [&](const expr::Switch& one) { return one.value.reads(name); };
+    if (std::ranges::none_of(expr::switches(rate_of_name(scope, model, std::string(name))), reads_it))
+      return std::nullopt;
+    return Tree::named('=' + std::string(name));
+  });
+  return expr::substitute(rate_of_change(scope, model, frozen), [](std::string_view name) {
+    return name.starts_with('=') ? std::optional(Tree::named(std::string(name.substr(1)))) : std::nullopt;
+  });
+}
+
 }  // namespace phasebox::physics

@@ -7,6 +7,9 @@
 // f jumps where that passes an edge: zero, or a whole number. To keep f smooth through a trial, the switch is
 // held: its outcome goes by a stand-in, its side, which only the lane changes. A side is an edge plus or
 // minus a half, or the edge itself.
+//
+// A vector's direction, as in vx/hypot(vx, vy), has a switch for each part of the vector. Those are loose,
+// and leave the formula as it was typed, unless the vector is held at zero.
 
 #include <deque>
 #include <functional>
@@ -42,6 +45,9 @@ class TypedSlopes {
     bool per_particle;  ///< Each row acts on its own particle alone.
     std::vector<std::uint32_t> rows;
     const Rows* ledge = nullptr;  ///< The pairs, if it is part of a potential that jumps.
+    std::uint32_t parts = 1;      ///< Of a vector. They stand side by side,
+    std::uint32_t part = 0;       ///< and it is this one.
+    bool is_used = false;         ///< Some formula reads its side.
   };
 
   /// A potential that the author typed, and how far it reaches.
@@ -90,7 +96,16 @@ class TypedSlopes {
   }
 
  private:
-  expr::Tree hold(const expr::Tree& tree, const std::string& text, const std::shared_ptr<const Rows>& rows);
+  expr::Tree hold(const Formula& formula, const std::string& text);
+  std::shared_ptr<const Rows> terms_of_sums(const expr::Tree& tree);
+  bool acts_on(const Formula& formula, const Source& source) const;
+  /// What a switch's value goes by.
+  struct Reads {
+    bool motion = false;
+    bool row = false;
+    bool own_unknown = false;  ///< The one whose rate the formula gives.
+  };
+  Reads reads_of(const expr::Tree& value, const Formula& formula) const;
   void add_switch(const expr::Switch& found, const std::string& text, const Rows* rows);
 
   const Model& model_;
@@ -101,10 +116,11 @@ class TypedSlopes {
   std::vector<Formula> formulas_;
   std::vector<Potential> potentials_;
   std::deque<Switch> switches_;
+  std::map<std::size_t, std::shared_ptr<const Rows>> terms_;  ///< By the length of the row; 0 for particles.
 
   /// A switch that stands in several formulas is one switch.
   expr::Graph values_;
-  std::map<std::tuple<expr::Id, bool, const Rows*>, std::size_t> known_;
+  std::map<std::tuple<expr::Id, bool, std::size_t, const Rows*>, std::size_t> known_;
 };
 
 }  // namespace phasebox::physics

@@ -27,6 +27,15 @@ class Search {
     return std::nullopt;
   }
 
+  /// The end of the first piece, as short as can be told, across which the value jumps.
+  std::optional<double> jump(double from, double to) {
+    if (--pieces_left_ < 0 || signal_.values(from, to).continuous) return std::nullopt;
+    if (to - from <= 2 * resolution(to))
+      return std::abs(at(to).gap - at(from).gap) > rounding_ ? std::optional(to) : std::nullopt;
+    const std::optional<double> early = jump(from, (from + to) / 2);
+    return early ? early : jump((from + to) / 2, to);
+  }
+
   /// How far it got, if there were too many pieces to bound.
   std::optional<double> gave_up;
 
@@ -147,8 +156,8 @@ Track::Track(Present& now, const Curve& curve, const Trial& trial, physics::Quan
   only_time = !quantity.reads_state();
 }
 
-double Track::value(double s) {
-  return quantity_.value<double>(Point(curve_, s, time(s), now_.state.variables), row_);
+double Track::value_of(physics::Quantity& other, double s) {
+  return other.value<double>(Point(curve_, s, time(s), now_.state.variables), row_);
 }
 
 double Track::rate(double s) {
@@ -170,7 +179,11 @@ Interval Track::rates(double from, double to) {
 }
 
 double Track::rounding(double edge) {
-  return exact ? 0 : now_.sizes.rounding(quantity_, row_, now_.point(), edge);
+  if (exact) return 0;
+  // Beside a pole it is huge, but only there.
+  const double last =
+      now_.sizes.rounding(quantity_, row_, Point(curve_, 1, end_, now_.state.variables), edge);
+  return std::min(now_.sizes.rounding(quantity_, row_, now_.point(), edge), last > 0 ? last : HUGE_VAL);
 }
 
 std::optional<double> first_breach(Signal& signal, const Limit& limit, const Trial& trial, double from) {
@@ -210,6 +223,21 @@ Crossing first_crossing(Signal& signal, const Limit& limit, const Present& now, 
   Verdict verdict = foresee(signal, level, trial);
   if (now.method.adaptive() && !signal.only_time && !signal.samples) verdict |= graze(signal, limit, trial);
   return {std::nullopt, verdict};
+}
+
+Verdict land_at(double share, const Trial& trial) {
+  if ((1 - share) * trial.h <= trial.instant() || trial.last_chance) return {Verdict::landed};
+  return {Verdict::late, share * trial.h + trial.instant() / 4, true};
+}
+
+Verdict first_jump(Signal& signal, const Trial& trial, double dt) {
+  const double least = tolerances::least_bounce * signal.rounding(0);
+  const std::optional<double> share = Search(signal, {}, trial, least).jump(0, 1);
+  if (!share) return {};
+  // No stage of a step may lie beyond it, but for those of a hop.
+  constexpr double just_short = 1 - 1e-6;
+  const bool is_near = *share * trial.h <= tolerances::due_within(trial.instant(), dt);
+  return is_near ? land_at(*share, trial) : Verdict{Verdict::shorten, just_short * *share * trial.h};
 }
 
 bool is_due(Present& now, physics::Quantity& quantity, std::uint32_t row, const Limit& limit) {

@@ -35,7 +35,8 @@ class Track final : public Signal {
   Track(Present& now, const Curve& curve, const Trial& trial, physics::Quantity& quantity,
         std::uint32_t row = 0);
 
-  double value(double s) override;
+  double value(double s) override { return value_of(quantity_, s); }
+  double value_of(physics::Quantity& other, double s);
   double rate(double s) override;
   expr::Interval values(double from, double to) override;
   expr::Interval rates(double from, double to) override;
@@ -104,6 +105,12 @@ struct Crossing {
 /// one, crosses only by sinking deeper, or after it has come back.
 Crossing first_crossing(Signal& signal, const Limit& limit, const Present& now, const Trial& trial,
                         double from = 0);
+
+/// The verdict of a lane that is to land just beyond this share.
+Verdict land_at(double share, const Trial& trial);
+
+/// The same for the first jump in a signal.
+Verdict first_jump(Signal& signal, const Trial& trial, double dt);
 
 /// True if a quantity is heading for a limit, and nearer to it than any step can resolve.
 bool is_due(Present& now, physics::Quantity& quantity, std::uint32_t row, const Limit& limit);

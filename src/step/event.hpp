@@ -33,6 +33,10 @@ class EventSource {
   /// The time that the coming step must end on, if that is known beforehand and is before `end`.
   virtual double next_stop(double end) { return end; }
 
+  /// The error of what it watches, in units of the tolerance. `end` is headed along the trial's error
+  /// estimate.
+  virtual double error(const physics::Heading& /*end*/) { return 0; }
+
   /// It may also amend the trial.
   virtual Verdict judge(Trial& /*trial*/) { return {}; }
 
@@ -59,6 +63,7 @@ std::unique_ptr<EventSource> constraint_events(Present& now);
 std::unique_ptr<EventSource> release_events(Present& now);
 std::unique_ptr<EventSource> contact_events(Present& now);
 std::unique_ptr<EventSource> leap_events(Present& now);
+std::unique_ptr<EventSource> point_events(Present& now);
 std::unique_ptr<EventSource> switch_events(Present& now);
 std::unique_ptr<EventSource> rule_events(Present& now);
 std::unique_ptr<EventSource> caution_events(Present& now);

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
 #include "base/text.hpp"
 
 namespace phasebox::step {
@@ -37,13 +35,18 @@ bool Firing::counts_jump(std::uint32_t i, int from, Cause cause) {
   return counts(i, from) && (from < 0 || only_falling || cause == Cause::motion);
 }
 
-int Firing::side_after_jump(std::uint32_t i, int side, double before, double after) {
+int Firing::side_after_jump(std::uint32_t i, int side, double before, double after, Cause cause) {
   const double change = std::abs(after - before);
   const double noise = rounding(quantity(i));
-  if (change <= noise || std::isnan(after)) return side;
+  if (std::isnan(after) || (change <= noise && !(after == 0 && limit(i, 1).closed))) return side;
   // What a blow has stopped has a speed of zero only to the rounding of that blow.
   if (std::abs(after) > std::fmax(noise, std::isfinite(change) ? 1e-12 * change : 0)) return sign_of(after);
-  return limit(i, 1).closed ? 1 : limit(i, -1).closed ? -1 : 0;
+  Script::Caution& caution = now_.script.caution(i);
+  if (cause != Cause::script || !caution.event.is_inequality || now_.state.cautions[i].returning)
+    return limit(i, 1).closed ? 1 : limit(i, -1).closed ? -1 : 0;
+  // A `do` may clear one part of an || just as the other is met, and then only the text can tell.
+  const bool goes_on = side > 0 && quantity(i).rate<double>(now_.heading()) > 0;
+  return goes_on || caution.typed.value<double>(now_.point()) != 0 ? 1 : -1;
 }
 
 void Firing::read_sides() {
@@ -65,7 +68,7 @@ void Firing::before_jump() {
 }
 
 void Firing::after_jump(Cause cause) {
-  std::erase_if(now_.state.holds, [&](const Hold& hold) {
+  const std::size_t broken = std::erase_if(now_.state.holds, [&](const Hold& hold) {
     if (hold.is_switch) return false;
     const auto has_moved = [&](physics::Quantity& of, double before) {
       return !(std::abs(of.value<double>(now_.point()) - before) <= rounding(of));
@@ -73,11 +76,12 @@ void Firing::after_jump(Cause cause) {
     return has_moved(quantity(hold.which), before_[hold.which].value) ||
            (hold.by_rate && has_moved(*quantity(hold.which).derivative(), before_[hold.which].rate));
   });
+  if (broken > 0) now_.disturb();
   for (std::uint32_t i = 0; cause != Cause::rule && i < before_.size(); ++i) {
     const double after = value(i);
     if (after == before_[i].value) continue;
     LaneState::Side& side = now_.state.cautions[i];
-    const int to = side_after_jump(i, side.sign, before_[i].value, after);
+    const int to = side_after_jump(i, side.sign, before_[i].value, after, cause);
     // On its way back after a bounce it is beyond zero already, and a nudge does not make that news.
     if (to == side.sign || (side.returning && std::abs(after) <= std::abs(before_[i].value))) continue;
     const int from = std::exchange(side, {to}).sign;
@@ -93,7 +97,7 @@ void Firing::after_jump(Cause cause) {
 void Firing::fire_at_start() {
   for (std::uint32_t i = 0; i < before_.size(); ++i) {
     const scene::Caution& caution = now_.model.scene().cautions[i];
-    auto& [event, function, gate, creeps, only_counts] = now_.script.caution(i);
+    auto& [event, function, typed, gate, creeps, only_counts] = now_.script.caution(i);
     if (!event.is_condition || !caution.at_start || caution.direction == Direction::falling) continue;
     int& side = now_.state.cautions[i].sign;
     if (side == 0 && event.is_inequality) {
@@ -115,9 +119,13 @@ void Firing::fire_at_start() {
 }
 
 void Firing::fire() {
+  const double moment = tolerances::due_within(tolerances::instant(now_.state.t, 0), now_.settings.dt);
   // All that are due together fire, though one of them stops the run.
   while (!due_.empty() && now_.state.status == Status::ok) {
-    if (fired_.size() == tolerances::most_firings + before_.size()) return stall_on_circle();
+    const std::uint64_t firings = ++now_.state.firings.at(now_.state.t, moment);
+    if (firings > tolerances::most_firings + before_.size()) return stall_on_circle();
+    if (firings <= tolerances::most_firings / 2 + before_.size()) circle_.clear();
+    circle_.insert(due_.begin()->first);
     run(due_.extract(due_.begin()).mapped());
   }
 }
@@ -137,19 +145,17 @@ void Firing::run(Due due) {
     }
     now_.take(effect, Cause::script);
     if (effect.changes.stops) now_.finish(base::in_quotes(caution.name));
-    due.moved = effect.changes.move();
+    due.changes = effect.changes;
   }
   fired_.push_back(due);
 }
 
 void Firing::stall_on_circle() {
-  std::set<std::uint32_t> circle;
-  for (const Due& due : std::span(fired_).last(fired_.size() / 2)) circle.insert(due.caution);
   std::vector<std::string> names;
-  names.reserve(circle.size());
-  for (const std::uint32_t i : circle) names.push_back(base::in_quotes(now_.model.scene().cautions[i].name));
+  names.reserve(circle_.size());
+  for (const std::uint32_t i : circle_) names.push_back(base::in_quotes(now_.model.scene().cautions[i].name));
   now_.stop(Status::stalled,
-            fmt::format("the cautions {} set each other off in a circle", base::join(names)));
+            fmt::format("the cautions {} set each other off in a circle, in no time", base::join(names)));
   due_.clear();
   fired_.clear();
 }
@@ -161,7 +167,7 @@ void Firing::settle() {
     const auto pushes = now_.system.balance(now_.state.u, now_.state.t);
     std::vector<Hold> kept;
     for (std::size_t k = 0; k < pushes.size(); ++k) {
-      if (now_.state.holds[k].is_switch || pushes[k].load > 0) kept.push_back(now_.state.holds[k]);
+      if (now_.state.holds[k].is_switch || pushes[k].margin > 0) kept.push_back(now_.state.holds[k]);
     }
     if (kept.size() < pushes.size()) now_.disturb();
     now_.state.holds = std::move(kept);
@@ -180,9 +186,12 @@ void Firing::turn(const Due& due) {
   const double negligible = tolerances::least_bounce * rounding(quantity(i));
   const double threshold = now_.model.scene().cautions[i].threshold.value_or(0);
   const double gap = due.from * value(i);
-  const bool is_near =
-      std::abs(gap) <= std::max({due.speed > 0 ? std::abs(due.value) : 0, threshold, negligible});
-  if (due.speed < 0 || !(is_near || due.moved) || !quantity(i).reads_state()) return;
+  const double instant = tolerances::instant(now_.state.t, now_.state.last_h);
+  const double overshoot =
+      std::min(std::abs(due.value), due.speed * tolerances::due_within(instant, now_.settings.dt));
+  const bool is_near = std::abs(gap) <= std::max({overshoot, threshold, negligible});
+  // From deeper in, only a change of velocity throws it back.
+  if (due.speed < 0 || !(is_near || due.changes.velocities) || !quantity(i).reads_state()) return;
 
   physics::Quantity* const rate = quantity(i).derivative();
   const double rebound = due.from * quantity(i).rate<double>(now_.heading());
@@ -190,26 +199,44 @@ void Firing::turn(const Due& due) {
   bool turned = rebound > slow;
   if (rebound < -slow) {
     turned = std::abs(gap) <= negligible && !now_.script.caution(i).gate && try_hold(due, false);
-  } else if (is_near && dies_away(now_, quantity(i), 0, {0, due.from})) {
-    turned = try_hold(due, true) || turned;
+  } else if (is_near && !quantity(i).reads_velocity() && dies_away(now_, quantity(i), 0, {0, due.from})) {
+    turned = try_hold(due, true) || turned || (due.speed > slow && due.changes.move());
   } else if (!turned) {
-    turned = due.speed > slow || due.moved;  // It has been stopped, and nothing presses it on.
+    turned = due.changes.velocities;  // It has been stopped, and nothing presses it on.
   }
-  if (turned) side = {due.from, gap <= negligible};
+  if (turned) side = {due.from, gap <= negligible, true};
+}
+
+/// Things that lie on each other, as a ball on a ball on the floor, rebound in turn and break each other's
+/// holds. So any other that has all but died away is held along with this one.
+std::vector<Hold> Firing::dying_with(std::uint32_t i) {
+  const auto height = [&](std::uint32_t j) { return tolerances::least_bounce * rounding(quantity(j)); };
+  const double flight =
+      std::sqrt(2 * height(i) / std::abs(quantity(i).derivative()->rate<double>(now_.heading())));
+  std::vector<Hold> holds;
+  for (std::uint32_t j = 0; j < before_.size(); ++j) {
+    const LaneState::Side& side = now_.state.cautions[j];
+    if (j == i || !side.rebounds || is_held(j) || quantity(j).derivative() == nullptr) continue;
+    if (std::max(side.sign * value(j), flight * std::abs(quantity(j).rate<double>(now_.heading()))) <=
+        height(j))
+      holds.push_back({.which = j, .side = -side.sign, .by_rate = true});
+  }
+  return holds;
 }
 
 bool Firing::try_hold(const Due& due, bool by_rate) {
-  std::vector<Hold>& holds = now_.state.holds;
+  std::vector<Hold> holds = now_.state.holds;
+  if (by_rate) add_holds(holds, dying_with(due.caution));
   const double edge = by_rate ? 0 : value(due.caution);
   holds.push_back({.which = due.caution, .edge = edge, .side = -due.from, .by_rate = by_rate});
-  if (!now_.system.balance(now_.state.u, now_.state.t).back().resists) {
-    holds.pop_back();
-    return false;
+  std::swap(holds, now_.state.holds);
+  const bool resists = now_.system.balance(now_.state.u, now_.state.t).back().resists;
+  if (resists) {
+    holds = now_.state.holds;
+    now_.jump({Cause::rule}, [&] { now_.system.project(now_.state.u, now_.state.t); });
   }
-  const Hold hold = holds.back();
-  now_.jump({Cause::rule}, [&] { now_.system.project(now_.state.u, now_.state.t); });
-  if (!is_held(due.caution)) holds.push_back(hold);
-  return true;
+  now_.state.holds = std::move(holds);
+  return resists;
 }
 
 }  // namespace phasebox::step

@@ -5,6 +5,7 @@
 // is then on its way back; one that has stopped it, while it still presses, holds it.
 
 #include <map>
+#include <set>
 
 #include "step/crossing.hpp"
 #include "step/present.hpp"
@@ -15,10 +16,10 @@ class Firing {
  public:
   struct Due {
     std::uint32_t caution = 0;
-    int from = -1;       ///< The side that it has left.
-    double value = 0;    ///< Before any response.
-    double speed = 0;    ///< At which the motion was carrying it on; 0 if a jump did that.
-    bool moved = false;  ///< Its `do` changed a position or a velocity.
+    int from = -1;            ///< The side that it has left.
+    double value = 0;         ///< Before any response.
+    double speed = 0;         ///< At which the motion was carrying it on; 0 if a jump did that.
+    Effect::Changes changes;  ///< By its `do`.
   };
 
   explicit Firing(Present& present) : now_(present), before_(present.model.scene().cautions.size()) {}
@@ -35,7 +36,7 @@ class Firing {
 
   bool is_held(std::uint32_t i) const;
   Limit limit(std::uint32_t i, int side);
-  int side_after_jump(std::uint32_t i, int side, double before, double after);
+  int side_after_jump(std::uint32_t i, int side, double before, double after, Cause cause);
 
   /// True if leaving this side is a crossing of the caution's direction: by motion, or by a jump.
   bool counts(std::uint32_t i, int from);
@@ -55,6 +56,7 @@ class Firing {
   double rounding(physics::Quantity& of) { return now_.sizes.rounding(of, 0, now_.point()); }
   void run(Due due);
   void turn(const Due& due);
+  std::vector<Hold> dying_with(std::uint32_t i);
   bool try_hold(const Due& due, bool by_rate);
   void stall_on_circle();
 
@@ -62,6 +64,7 @@ class Firing {
   std::map<std::uint32_t, Due> due_;
   std::vector<Due> fired_;
   std::vector<Before> before_;
+  std::set<std::uint32_t> circle_;  ///< Those that have fired lately, once there have been very many.
 };
 
 }  // namespace phasebox::step

@@ -9,10 +9,11 @@
 //     u' = f + λ d,
 //
 // with the load λ that keeps g at zero. For a switch it lies between 0 and 1, and this is Filippov's
-// solution. For a `do` it is positive. events/release.cpp ends the hold when λ leaves its range.
+// solution. For a `do` it is positive. Those of a vector's parts lie in a ball, as a direction does.
+// events/release.cpp ends the hold when λ leaves its range.
 
-#include "step/lane_state.hpp"
 #include "step/script.hpp"
+#include "step/sizes.hpp"
 
 namespace phasebox::step {
 
@@ -25,11 +26,15 @@ class HeldSystem final : public ode::System {
     double response = 0;                                    ///< Of the surface's rate, to a load of 1.
     bool resists = false;                                   ///< It can act against the pressure at all.
     double load = 0;
+    double wanted = 0;       ///< The load, were it not bounded.
+    double margin = 0;       ///< Positive while that is within its range.
+    std::size_t leader = 0;  ///< The first of its twins, which pushes for them all.
   };
 
   /// All must outlive it. It reads the state's holds and variables.
-  HeldSystem(physics::Dynamics& dynamics, Script& script, const LaneState& state, double dt)
-      : dynamics_(dynamics), script_(script), state_(state), dt_(dt) {}
+  HeldSystem(physics::Dynamics& dynamics, Script& script, const LaneState& state, const Sizes& sizes,
+             double dt)
+      : dynamics_(dynamics), script_(script), state_(state), sizes_(sizes), dt_(dt) {}
 
   /// Itself, or the plain equation while nothing is held.
   ode::System& as_needed() { return state_.holds.empty() ? static_cast<ode::System&>(dynamics_) : *this; }
@@ -45,8 +50,11 @@ class HeldSystem final : public ode::System {
   /// gets the load of the side that the motion is heading for.
   std::span<const Push> balance(const ode::Vector& u, double t, bool bounded = false);
 
-  /// Takes out of a state what a method's error has left off the surfaces. True if there was any.
-  bool project(ode::Vector& u, double t);
+  /// Numbers the twins among some holds, and makes each set come from one side.
+  void find_twins(std::vector<Hold>& holds);
+
+  /// Takes out of a state what a method's error has left off the surfaces.
+  void project(ode::Vector& u, double t);
 
   /// The caution's or the switch's own value.
   physics::Quantity& value_of(const Hold& hold);
@@ -71,13 +79,21 @@ class HeldSystem final : public ode::System {
  private:
   void evaluate_held(const ode::Vector& u, double t, physics::Slope& out);
   void set_sides(std::span<const Hold> holds, double sense);
+  void set_margins();
   void find_jumps(const ode::Vector& u, double t);
-  void probe_do(const Hold& hold, const ode::Vector& u, double t, Push& push);
-  double response_to(const Hold& hold, const Push& push, const ode::Vector& u, double t);
+  void probe_do(std::size_t k, const ode::Vector& u, double t, double rate);
+  bool is_grazed(std::size_t k, const ode::Vector& u, double t);
+  double response_of(physics::Quantity& surface, std::uint32_t row, const Push& push, const ode::Vector& u,
+                     double t);
+  double rate_of(std::size_t k, const ode::Vector& u, double t);
+  void set_load(Push& push, double load);
+  double sweep(const ode::Vector& u, double t, bool bounded);
+  bool solve_together(const ode::Vector& u, double t, bool bounded);
 
   physics::Dynamics& dynamics_;
   Script& script_;
   const LaneState& state_;
+  const Sizes& sizes_;
   double dt_;
 
   std::vector<Push> pushes_;

@@ -17,8 +17,8 @@ namespace {
 
 /// Those that amend a trial come before those that only look at it.
 constexpr std::array make_sources{constraint_events, release_events, contact_events, leap_events,
-                                  switch_events,     rule_events,    caution_events, emitter_events,
-                                  path_events,       reversal_events};
+                                  point_events,      switch_events,  rule_events,    caution_events,
+                                  emitter_events,    path_events,    reversal_events};
 
 /// Why a trial whose result is out of bounds ends the lane.
 std::string why_diverged(Present& now, const Trial& trial) {
@@ -67,7 +67,6 @@ bool Lane::step(double until, Passage* passage) {
   if (until + settings().dt == until && std::isfinite(until) && !method().adaptive() &&
       state().counts.steps > 1'000'000)
     stall("the step is too small ever to reach the end of the run");
-  const ode::RowHint particles(model().size());
   now_.rejected.clear();
   now_.halvings = 0;
   for (int starts = 0; running() && !arrived(); ++starts) {
@@ -244,6 +243,14 @@ void Lane::plan_to_first_stop() {
   return {usable ? Verdict::clear : Verdict::stop};
 }
 
+double Lane::error_of_events(ode::ConstSpan estimate, ode::ConstSpan other) {
+  error_ = ode::as_sum(estimate) - other;
+  const physics::Heading end(estimate, error_, trial_.end, state().variables, 0);
+  double error = 0;
+  for (const auto& source : now_.sources) error = std::fmax(error, source->error(end));
+  return error;
+}
+
 Verdict Lane::control_error(double error) {
   const double proposal = ode::next_step_size(trial_.h, error, method().estimate_order);
   if (!(error <= 1)) {
@@ -263,8 +270,7 @@ Verdict Lane::control_error(double error) {
   const double dt = settings().dt;
   const double fair_way =
       method().adaptive() ? 1e-3 * std::min({dt, 1.0, now_.until - model().scene().start}) : dt / 2;
-  if (state.t - state.headway.from >= fair_way) state.headway = {state.t, 0};
-  if (++state.headway.trials <= tolerances::most_trials_without_headway) return true;
+  if (++state.headway.at(state.t, fair_way) <= tolerances::most_trials_without_headway) return true;
   stall("a million trial steps in a row got almost nowhere");
   return false;
 }
@@ -277,13 +283,16 @@ Lane::Lane(const std::shared_ptr<const physics::Model>& model, const scene::Lane
 Lane::Lane(std::shared_ptr<const physics::Model> model, scene::Lane settings, integrators::Method method)
     : now_(std::move(model), std::move(settings), std::move(method)),
       equation_(now_.dynamics),
-      options_{now_.sizes.tolerance(), now_.settings.corrections, now_.settings.iterations},
-      integrator_(now_.method.make(options_)) {
+      options_{now_.sizes.tolerance(), now_.settings.corrections, now_.settings.iterations} {
   static_assert(scene::Lane::until_converged == ode::Options::until_converged);
   if (now_.settings.track) now_.sources.push_back(track_events(now_));
   for (const auto make : make_sources) {
     if (auto source = now_.settings.track ? nullptr : make(now_)) now_.sources.push_back(std::move(source));
   }
+  ode::Options own = options_;
+  if (now_.method.adaptive() && !now_.sources.empty() && !now_.settings.absolute_tolerance)
+    own.tolerance.elsewhere = std::bind_front(&Lane::error_of_events, this);
+  integrator_ = now_.method.make(own);
   now_.dynamics.carry(now_.state.u, state().t);
   for (const auto& source : now_.sources) source->enter(true);
   now_.disturb();

@@ -99,6 +99,7 @@ class Lane {
   bool reject(const Verdict& verdict, const char* failure);
   Verdict excuse(Verdict verdict);
   Verdict integrate();
+  double error_of_events(ode::ConstSpan estimate, ode::ConstSpan other);
   Verdict control_error(double error);
   void accept(Passage* passage);
   void settle();
@@ -113,6 +114,7 @@ class Lane {
   double until_slack_ = 0;
   double wanted_ = 0;  ///< What an adaptive method will try after this step.
   ode::Memory saved_memory_;
+  ode::Vector error_;
 };
 
 }  // namespace phasebox::step

@@ -7,20 +7,11 @@
 #include "ode/integrator.hpp"
 #include "physics/contacts/support.hpp"
 #include "physics/mobility.hpp"
+#include "step/hold.hpp"
 #include "step/record.hpp"
 #include "step/warnings.hpp"
 
 namespace phasebox::step {
-
-/// A surface that the motion is held on: a switch's edge, or a caution's zero. See held_system.hpp.
-struct Hold {
-  bool is_switch = false;
-  std::uint32_t which = 0;
-  std::uint32_t row = 0;
-  double edge = 0;
-  int side = 0;  ///< That a switch's motion came from; for a caution, the side that it is kept out of.
-  bool by_rate = false;  ///< The push changes only the value's rate, which it keeps at zero.
-};
 
 /// Everything that decides a lane's future, as one value.
 struct LaneState {
@@ -43,14 +34,21 @@ struct LaneState {
   struct Headway {
     double from = 0;
     std::uint64_t trials = 0;
+
+    std::uint64_t& at(double time, double fair_way) {
+      if (time > from && time - from >= fair_way) *this = {time, 0};
+      return trials;
+    }
   } headway;
-  Headway contact_halvings;  ///< Likewise, the trials that contacts turned down.
+  Headway contact_halvings;  ///< Likewise, the trials that contacts turned down,
+  Headway firings;           ///< and the cautions that fired.
 
   /// Where a caution's value counts as being. It may truly be a little beyond, within rounding or after a
   /// bounce.
   struct Side {
     int sign = 0;  ///< 0 until it has left zero.
     bool returning = false;
+    bool rebounds = false;  ///< Its `do` has turned the motion round, or stopped it.
   };
   std::vector<Side> cautions;
   std::vector<double> switches;  ///< The sides that they are held on; empty unless they are.

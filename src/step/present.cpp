@@ -23,7 +23,7 @@ physics::Enforcement enforcement_of(const scene::Lane& settings, const integrato
 LaneState starting_state(const physics::Model& model) {
   const scene::Scene& scene = model.scene();
   LaneState state{.u = model.start(), .t = scene.start, .variables = model.variables().start()};
-  state.grid.origin = state.headway.from = state.contact_halvings.from = scene.start;
+  state.grid.origin = state.headway.from = state.contact_halvings.from = state.firings.from = scene.start;
   state.cautions.resize(scene.cautions.size());
   state.inactive.dormant.assign(model.size() - model.first_emitted(), true);
   state.births.resize(scene.emitters.size());
@@ -40,7 +40,7 @@ Present::Present(std::shared_ptr<const physics::Model> of, scene::Lane lane, int
                switch_policy(settings, method)),
       script(dynamics),
       sizes(dynamics, state, settings, method),
-      system(dynamics, script, state, settings.dt),
+      system(dynamics, script, state, sizes, settings.dt),
       ledger(system, method) {}
 
 double Present::slack(double t) const {

@@ -58,6 +58,7 @@ Script::Script(physics::Dynamics& dynamics) : dynamics_(dynamics), scope_(dynami
     const expr::EventFunction event = event_of(typed.scope(), scene, caution);
     const auto is_timer = [&](const std::string& name) { return creeps(scene, name); };
     cautions_.push_back({event, typed.quantity(event.value),
+                         typed.quantity(typed.scope().as_typed(caution.expression)),
                          event.gate ? std::optional(typed.quantity(*event.gate)) : std::nullopt,
                          std::ranges::any_of(event.value.names(), is_timer),
                          std::ranges::all_of(caution.assignments, counts)});

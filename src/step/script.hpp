@@ -37,6 +37,7 @@ class Script {
   struct Caution {
     expr::EventFunction event;
     physics::Quantity value;
+    physics::Quantity typed;
     std::optional<physics::Quantity> gate;
     bool creeps;  ///< It reads a variable that a rule moves on by some multiple of dt, as it does a timer.
     bool only_counts;  ///< Its `do` assigns to nothing that is stepped, and does not stop the run.

@@ -29,9 +29,15 @@ struct Origin final : physics::StateOf<double> {
   double rate(std::size_t /*i*/) const override { return 0; }
 };
 
+/// Down to this size, an error of the tolerance itself is small enough.
+constexpr double least_everyday = 1e-2;
+
+/// Smaller numbers have lost their digits.
+constexpr double least_size = 1e-290;
+
 /// What the tolerance is multiplied by. It is 1 for everyday sizes, and otherwise a power of ten.
 double unit_for(double size) {
-  if (size == 0 || (size >= 1e-2 && size <= 1e3)) return 1;
+  if (size == 0 || (size >= least_everyday && size <= 1e3)) return 1;
   return std::pow(10.0, std::ceil(std::log10(size < 1 ? size : size / 1e3)));
 }
 
@@ -46,12 +52,11 @@ double size_reached(double estimate, double feeder) {
 
 /// A state whose rates are how far each unknown may be off.
 struct Sizes::Rounded final : physics::StateOf<Interval> {
-  Rounded(const Sizes& of, const physics::StateOf<double>& state, double share)
+  Rounded(const Sizes& of, const physics::StateOf<double>& state)
       : StateOf(Interval(state.t), spread(tolerances::roundings * tolerances::epsilon * state.t),
                 state.variables),
         sizes(of),
-        at(state),
-        relative(share) {}
+        at(state) {}
 
   static Interval spread(double size) { return {-std::abs(size), std::abs(size)}; }
 
@@ -63,12 +68,11 @@ struct Sizes::Rounded final : physics::StateOf<Interval> {
     const std::size_t half = sizes.dynamics_.layout().second_order.size();
     if (i >= half && i < 2 * half)
       size = std::max(size, largest[i - half] / std::max(sizes.settings_.dt, sizes.scales_->time / 100));
-    return spread(relative * size);
+    return spread(sizes.rounded_off_ * size);
   }
 
   const Sizes& sizes;
   const physics::StateOf<double>& at;
-  double relative;
 };
 
 Sizes::Sizes(physics::Dynamics& dynamics, LaneState& state, const scene::Lane& settings,
@@ -77,7 +81,10 @@ Sizes::Sizes(physics::Dynamics& dynamics, LaneState& state, const scene::Lane& s
       state_(state),
       settings_(settings),
       controls_error_((method.adaptive() || settings.corrections == scene::Lane::until_converged) &&
-                      !settings.absolute_tolerance) {
+                      !settings.absolute_tolerance),
+      rounded_off_(settings.precision == scene::Precision::single
+                       ? std::numeric_limits<float>::epsilon()
+                       : tolerances::roundings * tolerances::epsilon) {
   const bool watches = !dynamics.model().scene().cautions.empty() || !dynamics.typed().switches().empty();
   if (!controls_error_ && !watches) return;
   initial_.resize(std::max<std::size_t>(state.u.size(), 1));
@@ -196,7 +203,7 @@ void Sizes::update() {
       const double value = std::abs(state_.u[i]);
       units[i] = std::min(units[i], value * std::max(100 * std::sqrt(value / sizes[i]), 1.0));
     }
-    units[i] = std::max(units[i], 1e-290);  // Smaller numbers have lost their digits.
+    units[i] = std::max(units[i], least_size);
   }
 }
 
@@ -217,16 +224,30 @@ double Sizes::size_of(physics::Quantity& quantity) const {
   return quantity.value<Interval>(Box(range, Interval(state_.t), state_.variables, 0)).magnitude();
 }
 
+double Sizes::noise(physics::Quantity& quantity, std::uint32_t row,
+                    const physics::StateOf<double>& at) const {
+  return quantity.rate<Interval>(Rounded(*this, at), row).magnitude();
+}
+
+double Sizes::error_of(physics::Quantity& quantity, std::uint32_t row, const physics::Heading& end,
+                       double edge) const {
+  if (!quantity.reads_state()) return 0;
+  const physics::Heading start(state_.u, {}, state_.t, state_.variables);
+  const double before = std::abs(quantity.value<double>(start, row) - edge);
+  const double least = noise(quantity, row, end);
+  if (before <= least) return 0;  // It can only leave.
+  const double distance = std::max(before, std::abs(quantity.value<double>(end, row) - edge));
+  return std::abs(quantity.rate<double>(end, row)) /
+         (settings_.tolerance * distance / least_everyday + least / 4 + least_size);
+}
+
 double Sizes::rounding(physics::Quantity& quantity, std::uint32_t row, const physics::StateOf<double>& at,
                        double edge) const {
-  const bool single = settings_.precision == scene::Precision::single;
-  const double share =
-      single ? std::numeric_limits<float>::epsilon() : tolerances::roundings * tolerances::epsilon;
-  const double rounding = quantity.rate<Interval>(Rounded(*this, at, share), row).magnitude();
+  const double rounding = noise(quantity, row, at);
   if (!std::isfinite(rounding)) return 0;
   // A level that the author has named, as in I < 1e-20, is meant, however large the value once was.
   const double level = std::abs(quantity.value<double>(Origin(at.variables), row) - edge);
-  return level > 0 ? std::min(rounding, tolerances::least_bounce * share * level) : rounding;
+  return level > 0 ? std::min(rounding, tolerances::least_bounce * rounded_off_ * level) : rounding;
 }
 
 }  // namespace phasebox::step

@@ -29,6 +29,11 @@ class Sizes {
   /// The error that one step may make in an unknown.
   double allowed_error(std::size_t i) const;
 
+  /// The error of a quantity over a step, in units of the tolerance. An event's time is only as good as the
+  /// distance to its edge, so it is measured against that, however large the unknowns are or once were.
+  double error_of(physics::Quantity& quantity, std::uint32_t row, const physics::Heading& end,
+                  double edge = 0) const;
+
   /// How far the rounding of the state could move a quantity that is near this edge.
   double rounding(physics::Quantity& quantity, std::uint32_t row, const physics::StateOf<double>& at,
                   double edge = 0) const;
@@ -49,6 +54,7 @@ class Sizes {
 
   struct Rounded;
 
+  double noise(physics::Quantity& quantity, std::uint32_t row, const physics::StateOf<double>& at) const;
   void size_particles();
   void size_variables();
   void classify();
@@ -58,6 +64,7 @@ class Sizes {
   LaneState& state_;
   const scene::Lane& settings_;
   bool controls_error_;
+  double rounded_off_;  ///< The share of an unknown that may be rounding.
   std::optional<Scales> scales_;
   std::vector<double> initial_;  ///< 0 where there is nothing to go by.
   std::vector<Kind> kinds_;

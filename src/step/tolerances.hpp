@@ -26,6 +26,9 @@ constexpr int most_halvings = 40;
 /// that rounding, so far lower ones could feed on it for ever.
 constexpr double least_bounce = 1e6;
 
+/// The rounding of a load, as a share of its range. It is the quotient of two differences.
+constexpr double of_load = 1e3 * epsilon;
+
 /// This share of dt is a hop: so short that the slope alone gets it right, and that a method which divides by
 /// h does not.
 constexpr double hop = 1e-9;
@@ -36,6 +39,10 @@ constexpr double probe = 1e-3;
 /// No step can resolve what is this near, as a spike that blows up is, so it is due at once. Where t is so
 /// large that instants are long, it is still only a sliver of dt.
 inline double due_within(double instant, double dt) { return std::clamp(probe * dt, instant, 1e4 * instant); }
+
+/// Where no stage may lie beyond a place, and the way there is only foreseen as a straight line, a step goes
+/// this share of it.
+constexpr double approach = 0.8;
 
 /// A lane has diverged beyond this. Squares and cubes of it are still finite, so its energy can be shown.
 constexpr double largest_value = 1e100;

@@ -28,6 +28,7 @@ struct Trial {
   physics::ContactReport contacts;
   std::optional<Exchange> exchange;  ///< By default the ledger's, along the curve.
   Effect rules;
+  std::vector<Hold> broken;  ///< Their surfaces jump, or turn a corner, at its end.
 
   double instant() const { return tolerances::instant(end, h); }
 
@@ -37,6 +38,7 @@ struct Trial {
     contacts.clear();
     exchange.reset();
     rules.changes = {};
+    broken.clear();
   }
 };
 

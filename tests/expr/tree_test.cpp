@@ -106,7 +106,8 @@ TEST(Tree, TurnsAConditionIntoADifference) {
                                                              {"x > 1 && x < 7", 2},
                                                              {"x > 9 || x < 3", -2},
                                                              {"y && x > 1", -1},
-                                                             {"2*(x > 1)", 2},
+                                                             {"3*(x > 1) - 1", 2},
+                                                             {"1 - (x > 1)", -1},
                                                              {"x - 3", 2}}) {
     EXPECT_EQ(at(event_function(parse(text), [](std::string_view) { return false; }).value, 5), expected)
         << text;

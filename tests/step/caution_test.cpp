@@ -88,5 +88,38 @@ TEST(Conditions, ABounceMayMoveItsOwnWall) {
   EXPECT_NEAR(run.events.back().t, 1 + 1.99 + 1.97 + 1.95 + 1.93, 1e-10);
 }
 
+TEST(Conditions, ATruthMayBeReckonedWithAsANumber) {
+  for (const char* expr :
+       {"(u < 1) == 0", "(u < 1) != 1", "u < 1 ? 0 : 1", "1 - (u < 1)", "(u > 1) != (t > 50)",
+        "(u > 0.5) + (u > 1) >= 2", "t < 50 ? (u < 1 ? 0 : 1) : u < 0"}) {
+    const testing_support::Ran run(
+        fmt::format(
+            "variable = [{{name = 'u', rate = '1'}}]\ncaution = [{{expr = '{}', direction = 'rising'}}]",
+            expr),
+        3, "dopri5");
+    ASSERT_EQ(run.events.size(), 1U) << expr;
+    EXPECT_NEAR(run.events[0].t, 1, 1e-10) << expr;
+  }
+}
+
+TEST(Conditions, OneThatNeverChangesNeverFiresThoughItsPartsDo) {
+  for (const char* expr : {"t > 1 ? t <= 1 : t > 1", "t > 1 || t <= 1"}) {
+    const testing_support::Ran run(
+        fmt::format("variable = [{{name = 'u', rate = '1'}}]\ncaution = [{{expr = '{}', at_start = false}}]",
+                    expr),
+        3, "dopri5");
+    EXPECT_EQ(run.events.size(), 0U) << expr;
+  }
+}
+
+TEST(Conditions, AStepMayEndOnAPole) {
+  const testing_support::Ran run(
+      "variable = [{name = 'u', value = -1000, rate = '1000'}]\ncaution = [{expr = '1000/u > 2', direction = "
+      "'rising'}]",
+      3, "rk4");
+  ASSERT_EQ(run.events.size(), 1U);
+  EXPECT_NEAR(run.events[0].t, 1, 1e-10);
+}
+
 }  // namespace
 }  // namespace phasebox::step

@@ -127,5 +127,53 @@ TEST(Firing, PreIsTheValueBeforeTheDo) {
   EXPECT_NEAR(run.x(1).x, 0.25 + 1, 1e-10);
 }
 
+TEST(Firing, AConditionThatHasHeldAllAlongDoesNotFireAgain) {
+  for (const char* scene : {// The `do` puts it deeper, where it rises and falls.
+                            "variable = [{name = 'q', value = 1, rate = 'exp(-1.5*t) - q'}]\ncaution = "
+                            "[{expr = 'q < 0.25', direction = "
+                            "'rising', do = ['q = 0']}]",
+                            // The `do` turns the motor off, and something else turns it on again.
+                            "variable = [{name = 'q', rate = 'on'}, {name = 'on', value = 1}]\nrule = [{when "
+                            "= 't > 2', do = ['on = "
+                            "1']}]\ncaution = [{expr = 'q >= 1', direction = 'rising', do = ['on = 0']}]"}) {
+    for (const char* method : {"rk4", "dopri5"})
+      EXPECT_EQ(Ran(scene, 6, method).events.size(), 1U) << scene << method;
+  }
+}
+
+TEST(Firing, OnePartOfAnOrTakesOverFromAnotherWithNoLapse) {
+  for (const char* part : {"q > 0.3", "t > 0.3", "t >= 0.3"}) {
+    const Ran run(
+        fmt::format("variable = [{{name = 'q', rate = '1'}}, {{name = 'n'}}, {{name = 'w', value = 1}}]\n"
+                    "caution = [{{expr = '{0}', do = ['w = 0']}}, {{expr = '{0} || w > 0.7', direction = "
+                    "'rising', do = ['n = n + 1']}}]",
+                    part),
+        1, "dopri5");
+    EXPECT_EQ(run.state().variables[1], 1) << part;
+  }
+}
+
+TEST(Firing, FrictionThatStopsABallRightAtAStepsEndMakesItsSpeedZero) {
+  const Ran run(
+      "world = {gravity = [0, -10]}\nparticle = [{name = 'b', position = [0, 0.05], velocity = [3, "
+      "0]}]\nwall = "
+      "[{point = [0, 0], normal = [0, 1], friction = 0.5}]\ncaution = [{expr = 'b.vx <= 0', do = ['stop']}]",
+      2, "rk4");
+  EXPECT_NEAR(run.state().t, 0.6, 1e-5);
+}
+
+TEST(Firing, EventsThatPileUpStallTheLaneWhereTheyDo) {
+  // Two tanks lose 1/4 more than one hose brings, so both are empty at t = 8.
+  const Ran run(
+      "variable = [{name = 'a', value = 1, rate = '0.25 - 0.75*q'}, {name = 'b', value = 1, rate = '0.75*q - "
+      "0.5'}, "
+      "{name = 'q'}]\ncaution = [{name = 'left', expr = 'a', direction = 'falling', do = ['q = 0']}, {name = "
+      "'right', expr = 'b', direction = 'falling', do = ['q = 1']}]",
+      10, "dopri5");
+  EXPECT_NEAR(run.state().t, 8, 1e-8);
+  EXPECT_THAT(run.state().message, HasSubstr(R"("left", "right" set each other off)"));
+  EXPECT_LT(run.state().counts.steps, 30'000U);
+}
+
 }  // namespace
 }  // namespace phasebox::step

@@ -163,5 +163,149 @@ TEST(Held, ABallThatRattlesOnARoundFloorEndsUpSlidingOnIt) {
   EXPECT_LT(run.trials(), 3000U);
 }
 
+constexpr std::array landing_methods{"dopri5", "bs3", "radau5"};
+
+TEST(Held, AContactThatIsWrittenFromBothSidesKeepsMomentum) {
+  for (const char* method : landing_methods) {
+    Ran pulled(
+        "variable = [{name = 'a', acceleration = '-sign(a.v - b.v)'}, {name = 'b', acceleration = '1 - "
+        "sign(3*b.v - 3*a.v)'}]",
+        2, method);
+    EXPECT_THAT(pulled.state().variables, testing::Each(testing::DoubleNear(1, 1e-12))) << method;
+    Ran rubbed(
+        "particle = [{name = 'a', velocity = [3, 0]}, {name = 'b', mass = 2}]\nforce = [{on = 'a', value = "
+        "['sign(b.vx - vx)', 0]}, {on = 'b', value = ['vx < a.vx ? 1 : -1', 0]}]",
+        9, method);
+    EXPECT_NEAR(rubbed.v(0).x, 1, 1e-12) << method;
+    EXPECT_NEAR(rubbed.v(1).x, 1, 1e-12) << method;
+  }
+}
+
+TEST(Held, AHeavyBlockDragsALightOneOffTheFloorOnTime) {
+  // The pull t/2 beats the floor's 0.5 at t = 1, and then moves them both.
+  for (const double light : {1.0, 1e-4}) {
+    for (const char* method : landing_methods) {
+      const Ran run(
+          fmt::format("variable = [{{name = 'a', acceleration = '(-sign(a.v - b.v) - 0.5*sign(a.v))/{}'}}, "
+                      "{{name = 'b', acceleration = 'sign(a.v - b.v) + t/2'}}]",
+                      light),
+          1.4, method);
+      EXPECT_NEAR(run.state().u[3], 0.04 / (1 + light), 1e-8) << light << method;
+      EXPECT_LT(run.trials(), 1000U) << light << method;
+    }
+  }
+}
+
+TEST(Held, MoreContactsThanBlocksShareTheLoadAsFarAsTheyCan) {
+  // The floor holds each by up to 1, and they hold each other by up to 2. So both go at t = 2.
+  for (const char* method : landing_methods) {
+    Ran run(
+        "variable = [{name = 'a', acceleration = 't - sign(a.v) - 2*sign(a.v - b.v)'}, {name = 'b', "
+        "acceleration = '2*sign(a.v - b.v) - sign(b.v)'}]",
+        1.99, method);
+    EXPECT_NEAR(run.state().u[0], 0, 1e-12) << method;
+    run.go_to(3);
+    EXPECT_NEAR(run.state().u[3], 0.25, 1e-8) << method;
+    EXPECT_LT(run.trials(), 1000U) << method;
+  }
+}
+
+TEST(Held, BacklashFollowsWhatPushesItAndIsLeftBehind) {
+  for (const char* method : landing_methods) {
+    const Ran run("variable = [{name = 'p', rate = 'sin(t) - p >= 0.3 && cos(t) > 0 ? cos(t) : 0'}]", 3,
+                  method);
+    EXPECT_NEAR(run.state().variables[0], 0.7, 1e-6) << method;
+    EXPECT_LT(run.trials(), 500U) << method;
+  }
+}
+
+TEST(Held, ABangBangControlReachesItsGoalAndStays) {
+  for (const char* scene :
+       {"variable = [{name = 'q', value = 1, acceleration = '-sign(q + q.v*abs(q.v)/2)'}]",
+        "variable = [{name = 'q', value = 1, rate = 'v'}, {name = 'v', rate = '-sign(q + 0.4446*v*abs(v))'}]",
+        "particle = [{position = [1, 0]}]\nforce = [{value = ['-sign(x + vx*abs(vx)/2)', 0]}]"}) {
+    for (const char* method : landing_methods) {
+      const Ran run(scene, 100, method);
+      EXPECT_LT(ode::max_norm(run.state().u), 1e-6) << scene << method;
+      EXPECT_LT(run.trials(), 500U) << scene << method;
+    }
+  }
+}
+
+TEST(Held, ASwitchInASumHoldsAtTheMedian) {
+  for (const char* method : landing_methods) {
+    const Ran row(
+        "variable = [{name = 'z', value = -1, rate = 'mean(sign(u[i] - z), u)'}, {name = 'u', count = 3, "
+        "value = "
+        "'i^2'}]",
+        60, method);
+    EXPECT_NEAR(row.state().variables[0], 1, 1e-12) << method;
+    const Ran particles(
+        "variable = [{name = 'c', value = -1, rate = 'mean(sign(x - c))'}]\nparticle = [{position = [0, 0]}, "
+        "{position = [1, 0], velocity = [0.01, 0]}, {position = [4, 0]}]",
+        60, method);
+    EXPECT_NEAR(particles.state().variables[0], 1.6, 1e-12) << method;
+    EXPECT_LT(row.trials() + particles.trials(), 200U) << method;
+  }
+}
+
+TEST(Held, WhatRestsOnAFloorFallsWhenThatGoes) {
+  for (const auto& [floor, more] : {std::pair("(t < 1 ? 0 : -5)", ""),
+                                    {"-10*max(t - 1, 0)", ""},
+                                    {"0 && t < 1", ""},
+                                    {"f", ", {expr = 't > 1', do = ['f = -5']}"}}) {
+    for (const char* method : {"rk4", "dopri5", "radau5"}) {
+      const Ran run(
+          fmt::format("variable = [{{name = 'q', acceleration = '-8'}}, {{name = 'f'}}]\ncaution = [{{expr = "
+                      "'q < {}', direction = 'rising', do = ['q.v = 0']}}{}]",
+                      floor, more),
+          1.5, method);
+      EXPECT_NEAR(run.state().variables[0], -1, 1e-8) << floor << method;
+    }
+  }
+}
+
+TEST(Held, AStopThatJumpsInPushesWhatItHolds) {
+  const Ran run(
+      "variable = [{name = 'q', rate = '1'}]\ncaution = [{expr = 'q > (t < 2 ? 1 : t < 3 ? 0.5 : 9)', "
+      "direction = "
+      "'rising', do = ['q = t < 2 ? 1 : 0.5']}]",
+      4, "dopri5");
+  EXPECT_NEAR(run.state().variables[0], 1.5, 1e-8);
+}
+
+TEST(Held, ABallComesToRestOnABallOnTheFloor) {
+  for (const auto& [floor, blow] :
+       {std::pair("'a.v = 0'", "'b.v = a.v'"),
+        {"'a.v = -0.5*a.v'",
+         "'a.v = 0.25*pre(a.v) + 0.75*pre(b.v)', 'b.v = 0.75*pre(a.v) + 0.25*pre(b.v)'"}}) {
+    for (const char* method : {"rk4", "dopri5", "radau5"}) {
+      const Ran run(
+          fmt::format(
+              "variable = [{{name = 'a', value = 1, acceleration = '-10'}}, {{name = 'b', value = 2, "
+              "acceleration = '-10'}}]\ncaution = [{{expr = 'a < 0', direction = 'rising', do = [{}]}}, "
+              "{{expr = 'b < a + 0.1', direction = 'rising', do = [{}]}}]",
+              floor, blow),
+          5, method);
+      EXPECT_THAT(std::vector(run.state().u.begin(), run.state().u.end()),
+                  testing::Pointwise(testing::DoubleNear(1e-7), std::vector{0.0, 0.1, 0.0, 0.0}))
+          << floor << method << run.state().message;
+      EXPECT_EQ(run.state().t, 5) << floor << method;
+    }
+  }
+}
+
+TEST(Held, AnEndStopLetsGoInAnyUnitOfTime) {
+  for (const double unit : {1e-7, 1.0, 1e7}) {
+    const Ran run(
+        fmt::format("simulation = {{dt = {1:e}}}\nvariable = [{{name = 'q', acceleration = "
+                    "'4*sin(t/{0:e})/{0:e}^2'}}]\n"
+                    "caution = [{{expr = 'q > 0.1', direction = 'rising', do = ['q = 0.1', 'q.v = 0']}}]",
+                    unit, unit / 100),
+        4 * unit, "dopri5");
+    EXPECT_NEAR(run.state().variables[0], 0.1 + 4 * (pi - 4 - std::sin(4)), 1e-5) << unit;
+  }
+}
+
 }  // namespace
 }  // namespace phasebox::step

@@ -75,5 +75,17 @@ TEST(Sizes, CostLittleOnSmoothProblems) {
   }
 }
 
+TEST(Sizes, ALevelThatAnEventAsksAboutIsResolvedHoweverFine) {
+  for (const auto& [variable, level] :
+       {std::pair("value = 1, rate = '-q'", "q < 1e-9"), {"value = 21, rate = '20 - q'", "q - 20 < 1e-9"}}) {
+    for (const char* method : {"dopri5", "bs3", "radau5"}) {
+      const Ran run(fmt::format("variable = [{{name = 'q', {}}}]\ncaution = [{{expr = '{}', do = ['stop']}}]",
+                                variable, level),
+                    60, method);
+      EXPECT_NEAR(run.state().t, std::log(1e9), 0.01) << level << method;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace phasebox::step

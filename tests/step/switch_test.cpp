@@ -150,5 +150,15 @@ TEST(Switches, AVariableMayHaveAnyNameThatTheManualAllows) {
   }
 }
 
+TEST(Switches, OneThatStartsOnItsEdgeGoesByWhatTheFormulaGivesThere) {
+  for (const auto& [rate, end] : {std::pair("floor(q)", 1.5),
+                                  {"q >= 1 ? 1 : -1", 1.5},
+                                  {"q > 1 ? 1 : -1", 0.5},
+                                  {"sign(q - 1)", 1.0}}) {
+    const Ran run(fmt::format("variable = [{{name = 'q', value = 1, rate = '{}'}}]", rate), 0.5, "dopri5");
+    EXPECT_NEAR(run.state().variables[0], end, 1e-12) << rate;
+  }
+}
+
 }  // namespace
 }  // namespace phasebox::step

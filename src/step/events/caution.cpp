@@ -23,14 +23,26 @@ class CautionEvents final : public EventSource {
   void after_jump(Cause cause) override { firing_.after_jump(cause); }
   void settle() override { firing_.settle(); }
 
+  double error(const physics::Heading& end) override {
+    double error = 0;
+    for (std::uint32_t i = 0; i < cautions_.size(); ++i) {
+      if (!firing_.is_held(i))
+        error = std::fmax(error, now.sizes.error_of(now.script.caution(i).value, 0, end));
+    }
+    return error;
+  }
+
   Verdict judge(Trial& trial) override {
     sides_ = now.state.cautions;
     crossed_.clear();
     const Curve curve = now.curve(trial);
     Verdict verdict;
     for (std::uint32_t i = 0; i < cautions_.size() && verdict.kind <= Verdict::late; ++i) {
-      if (firing_.is_held(i)) continue;
       Track track(now, curve, trial, now.script.caution(i).value);
+      if (firing_.is_held(i)) {
+        judge_held(i, track, trial);
+        continue;
+      }
       const Verdict own = judge(i, track, trial);
       if (own.kind >= Verdict::late && verdict.kind < Verdict::late) {
         const double value =
@@ -96,14 +108,33 @@ class CautionEvents final : public EventSource {
     return verdict;
   }
 
+  /// A floor that jumps up under what rests on it is hit again.
+  void judge_held(std::uint32_t i, Track& track, const Trial& trial) {
+    if (std::ranges::count(trial.broken, std::tuple(true, i, 0U), &Hold::key) == 0) return;
+    const int from = sides_[i].sign;
+    if (!(from * (track.value(0) - track.value(1)) > tolerances::least_bounce * track.rounding(0))) return;
+    sides_[i] = {-from};
+    crossed_.push_back({.caution = i, .from = from, .value = track.value(1)});
+  }
+
   /// Follows the value along the curve, up to the first crossing that counts.
   Verdict judge_motion(std::uint32_t i, Track& track, const Trial& trial, std::optional<Firing::Due>& found) {
     int& side = sides_[i].sign;
     std::optional<double> from = side == 0 ? leave_zero(track, trial, side) : 0;
     for (int passed = 0; from && passed < 2; ++passed) {
-      const Crossing crossing = first_crossing(track, firing_.limit(i, side), now, trial, *from);
+      Crossing crossing = first_crossing(track, firing_.limit(i, side), now, trial, *from);
+      // What came within rounding of zero has now stopped right there, which is enough for `v <= 0`.
+      if (!crossing.share && passed == 0 && firing_.limit(i, -side).closed && !sides_[i].returning &&
+          track.value(1) == 0 && track.value(0) != 0)
+        crossing = {1, land_at(0, trial)};
       if (!crossing.share) return counts(i, side) ? crossing.verdict : Verdict{};
       from = crossing.share;
+      if (now.script.caution(i).event.is_inequality && only_touches(i, track, trial, *from)) {
+        *from += trial.instant() / trial.h;
+        if (*from >= 1) break;
+        --passed;
+        continue;
+      }
       side = -side;
       if (!counts(i, -side)) continue;
       found = {.caution = i, .from = -side, .value = track.value(1)};
@@ -116,6 +147,15 @@ class CautionEvents final : public EventSource {
                           i, trial);
     }
     return {};
+  }
+
+  /// As where one part of a condition takes over from another. It is then the same on both sides.
+  bool only_touches(std::uint32_t i, Track& track, const Trial& trial, double share) {
+    const auto is_as_before = [&](double s) {
+      return (track.value_of(now.script.caution(i).typed, s) != 0) == (sides_[i].sign > 0);
+    };
+    const double after = share + trial.instant() / trial.h;
+    return is_as_before(share) && is_as_before(after) && sides_[i].sign * track.value(after) > 0;
   }
 
   /// Leaving zero is never a crossing. Returns the share at which it does so.
@@ -194,7 +234,7 @@ class CautionEvents final : public EventSource {
                       std::optional<Firing::Due>& found) {
     const bool piled = blows < 0;
     const int from = sides_[i].sign;
-    const int to = firing_.side_after_jump(i, from, track.value(0), track.value(1));
+    const int to = firing_.side_after_jump(i, from, track.value(0), track.value(1), Cause::motion);
     const bool is_instant = trial.h <= 1e-6 * now.settings.dt || trial.last_chance;
     if (!piled && !is_instant) {
       // A blow can make it true and the flight false again, and so can a second blow.

@@ -18,8 +18,8 @@ class ConstraintEvents final : public EventSource {
       now.return_to_constraints();
   }
 
-  /// It looks a little past the step, which may be thrown back before it gets to a cusp. No stage may lie
-  /// beyond a corner, and the way there is only foreseen as a straight line, so steps close in on it.
+  /// It looks a little past the step, which may be thrown back before it gets to a cusp. Steps close in on a
+  /// corner.
   double next_stop(double end) override {
     const double h = std::min(end - now.state.t, now.settings.dt);
     const auto found = now.dynamics.constraints()->find_kink(
@@ -29,7 +29,7 @@ class ConstraintEvents final : public EventSource {
     if (kink.is_cusp) {
       now.stop(Status::stalled, source.name + " comes to a cusp or an end, and the bead has no way on");
     } else if (kink.time > at_corner * now.settings.dt && !now.reached(now.state.t + kink.time)) {
-      return std::min(end, now.state.t + approach * kink.time);
+      return std::min(end, now.state.t + tolerances::approach * kink.time);
     } else {
       turn(source, kink);
     }
@@ -61,7 +61,6 @@ class ConstraintEvents final : public EventSource {
 
  private:
   static constexpr double look_ahead = 1.5;  ///< In steps.
-  static constexpr double approach = 0.8;    ///< Of the time that is left to a corner.
   static constexpr double at_corner =
       1e-6;  ///< Of dt. A bead is set a few times that far along the next arm.
 

@@ -119,9 +119,8 @@ class ContactEvents final : public EventSource {
   /// Each impact costs the caution mode some twenty trials of the whole scene. In a rattling heap that would
   /// hold the clock still, so beyond this much work for half a dt, the step is swept instead.
   bool halves_too_often() {
-    LaneState::Headway& halvings = now.state.contact_halvings;
-    if (now.state.t - halvings.from >= now.settings.dt / 2) halvings = {now.state.t, 0};
-    return halvings.trials > std::max<std::size_t>(300, 100'000 / std::max<std::size_t>(now.model.size(), 1));
+    return now.state.contact_halvings.at(now.state.t, now.settings.dt / 2) >
+           std::max<std::size_t>(300, 100'000 / std::max<std::size_t>(now.model.size(), 1));
   }
 
   template <class Change>

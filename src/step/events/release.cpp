@@ -11,17 +11,18 @@ namespace {
 
 using expr::Interval;
 
-/// The loads along a trial. They have no formula to bound, so bounds are estimated from how they bend.
-class Loads final : public Signal {
+/// The holds' margins along a trial. They have no formula to bound, so bounds are estimated from how they
+/// bend.
+class Margins final : public Signal {
  public:
-  Loads(Present& now, const Curve& curve) : now_(now), curve_(curve) {}
+  Margins(Present& now, const Curve& curve) : now_(now), curve_(curve) {}
 
   double value(double s) override {
     const auto [known, is_new] = samples_.try_emplace(s);
     if (is_new) {
       curve_.at(s, u_);
-      for (const HeldSystem::Push& push : now_.system.balance(u_, curve_.time(s)))
-        known->second.push_back(push.load);
+      for (const HeldSystem::Push& push : now_.system.balance(u_, curve_.time(s), true))
+        known->second.push_back(push.margin);
     }
     return known->second[hold];
   }
@@ -43,7 +44,7 @@ class Loads final : public Signal {
   }
 
   double rounding(double /*edge*/) override {
-    return 1e3 * tolerances::epsilon * std::max(std::abs(value(0)), 1.0);
+    return tolerances::of_load * (now_.state.holds[hold].is_switch ? 1 : std::abs(value(0)));
   }
 
   std::size_t hold = 0;
@@ -68,27 +69,48 @@ class ReleaseEvents final : public EventSource {
   Verdict judge(Trial& trial) override {
     Verdict verdict;
     const std::vector<Hold>& holds = now.state.holds;
-    if (!holds.empty()) {
+    if (!holds.empty()) verdict = find_breaks(trial);
+    if (!holds.empty() && verdict.kind == Verdict::clear) {
+      trial.slope_known = false;
       now.system.project(trial.u, trial.end);
       const Curve curve = now.curve(trial);
-      Loads loads(now, curve);
-      for (; loads.hold < holds.size(); ++loads.hold) {
-        verdict |= first_crossing(loads, {0, 1, true}, now, trial).verdict;
-        if (holds[loads.hold].is_switch) verdict |= first_crossing(loads, {1, -1, true}, now, trial).verdict;
-      }
-      // Contacts may yet move the end.
-      trial.slope_known = !now.contacts;
+      Margins margins(now, curve);
+      for (; margins.hold < holds.size(); ++margins.hold)
+        verdict |= first_crossing(margins, {0, 1, true}, now, trial).verdict;
     }
+    // Contacts may yet move the end.
+    trial.slope_known = trial.slope_known && !now.contacts;
     releases_ = verdict.kind == Verdict::landed;
     return verdict;
   }
 
   /// Switches and cautions see to their own, as they do after any jump.
-  void respond(const Trial& /*trial*/) override {
+  void respond(const Trial& trial) override {
     if (releases_) now.state.settled = false;
+    for (const Hold& hold : trial.broken) std::erase(now.state.holds, hold);
+    if (!trial.broken.empty()) now.disturb();
   }
 
  private:
+  /// No push can make the motion follow a floor that drops away, or that starts to move all at once.
+  Verdict find_breaks(Trial& trial) {
+    Verdict verdict;
+    for (const Hold& hold : now.state.holds) {
+      physics::Quantity& value = now.system.value_of(hold);
+      // A switch's own jumps are those of other switches.
+      for (physics::Quantity* part :
+           {hold.is_switch ? nullptr : &value, hold.by_rate ? value.derivative() : nullptr}) {
+        if (part == nullptr || !part->may_jump()) continue;
+        const Curve curve = now.curve(trial);
+        Track track(now, curve, trial, *part, hold.row);
+        const Verdict own = first_jump(track, trial, now.settings.dt);
+        if (own.kind == Verdict::landed) trial.broken.push_back(hold);
+        verdict |= own;
+      }
+    }
+    return verdict;
+  }
+
   bool releases_ = false;
 };
 

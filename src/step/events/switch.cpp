@@ -24,6 +24,16 @@ class SwitchEvents final : public EventSource {
 
   void enter(bool /*fresh*/) override { set_holding(lands_); }
 
+  double error(const physics::Heading& end) override {
+    double error = 0;
+    if (!lands_) return error;
+    each_free([&](std::uint32_t which, std::uint32_t row) {
+      const double edge = edge_near(which, value_of(which).value<double>(end, row));
+      error = std::fmax(error, now.sizes.error_of(value_of(which), row, end, edge));
+    });
+    return error;
+  }
+
   Verdict judge(Trial& trial) override {
     flips_.clear();
     missed_.reset();
@@ -88,7 +98,7 @@ class SwitchEvents final : public EventSource {
     constexpr int most_rounds = 3;
     for (int round = 0; typed_.holding() && now.jumped && round < most_rounds; ++round) {
       const std::vector<double> before = now.state.switches;
-      if (std::vector<Hold> edges = read_sides(); !edges.empty()) choose_sides(edges);
+      if (const std::vector<Hold> edges = read_sides(); !edges.empty()) choose_sides(edges);
       typed_.save_sides(now.state.switches);
       if (now.state.switches == before) break;
       now.disturb();
@@ -98,6 +108,7 @@ class SwitchEvents final : public EventSource {
 
  private:
   physics::Quantity& value_of(std::uint32_t which) { return typed_.switches()[which].value; }
+  bool is_part(std::uint32_t which) { return typed_.switches()[which].parts > 1; }
 
   std::size_t count() {
     std::size_t sum = 0;
@@ -105,18 +116,12 @@ class SwitchEvents final : public EventSource {
     return sum;
   }
 
-  static const Hold* find(const std::vector<Hold>& holds, std::uint32_t which, std::uint32_t row) {
-    const auto key = [](const Hold& hold) { return std::tuple(!hold.is_switch, hold.which, hold.row); };
-    const auto found = std::ranges::lower_bound(holds, std::tuple(false, which, row), {}, key);
-    return found != holds.end() && key(*found) == std::tuple(false, which, row) ? &*found : nullptr;
-  }
-
   /// Visits each switch that the motion does not slide on.
   template <class Visit>
   void each_free(const Visit& visit) {
     for (std::uint32_t which = 0; which < typed_.switches().size(); ++which) {
       for (const std::uint32_t row : typed_.switches()[which].rows) {
-        if (find(now.state.holds, which, row) == nullptr) visit(which, row);
+        if (!is_part(which) && find_hold(now.state.holds, which, row) == nullptr) visit(which, row);
       }
     }
   }
@@ -167,21 +172,21 @@ class SwitchEvents final : public EventSource {
         const double value = value_of(which).value<double>(here, row);
         const double edge = edge_near(which, value);
         const double rounding = now.sizes.rounding(value_of(which), row, here, edge);
-        const Hold* held = find(now.state.holds, which, row);
-        const Hold* known = held != nullptr ? held : find(flips_, which, row);
+        const Hold* held = find_hold(now.state.holds, which, row);
+        const Hold* known = held != nullptr ? held : find_hold(flips_, which, row);
         double& side = typed_.side(which, row);
         // An outer value may have jumped since; one that was landed on has not gone far.
         const double margin = known == nullptr
                                   ? rounding
                                   : 10 * tolerances::least_bounce * rounding + landed_within(known->edge);
-        if (!(std::abs(value - edge) <= margin)) {
-          side = side_at(which, value);
+        if (!(std::abs(value - edge) <= margin) || (is_part(which) && held == nullptr)) {
+          side = is_part(which) ? expr::Switch::loose : side_at(which, value);
           if (held != nullptr)
             now.state.holds.erase(now.state.holds.begin() + (held - now.state.holds.data()));
           continue;
         }
-        if (known == nullptr && std::abs(side - edge) != 0.5) side = side_at(which, value);
-        edges.push_back(held != nullptr ? *held : Hold{true, which, row, edge, side > edge ? 1 : -1});
+        if (known == nullptr && (value == edge || std::abs(side - edge) != 0.5)) side = side_at(which, value);
+        edges.push_back(held != nullptr ? *held : Hold{true, which, row, edge, sign_of(side - edge)});
       }
     }
     typed_.save_sides(now.state.switches);
@@ -192,56 +197,66 @@ class SwitchEvents final : public EventSource {
   static double landed_within(double edge) { return tolerances::hop * (1 + std::abs(edge)); }
 
   /// Each slides if the force pushes back from both sides, and otherwise goes where the motion is heading.
-  void choose_sides(std::vector<Hold>& edges) {
+  void choose_sides(const std::vector<Hold>& edges) {
     std::vector<Hold>& holds = now.state.holds;
     const std::vector<Hold> slid(holds.begin(), std::ranges::find(holds, false, &Hold::is_switch));
     std::erase_if(holds, [](const Hold& hold) { return hold.is_switch; });
     for (const Hold& edge : edges) typed_.side(edge.which, edge.row) = edge.edge;
     now.slope_known = false;
-    std::vector<Hold> still;
-    std::erase_if(edges, [&](const Hold& edge) {
+    std::vector<Hold> pressing;
+    for (Hold edge : edges) {
       physics::Quantity& value = value_of(edge.which);
       const double rate = value.rate<double>(now.heading(), edge.row);
+      // One that is right on its edge goes by what the formula gives there.
+      if (edge.side == 0) edge.side = rate > 0 ? 1 : -1;
       if (!value.reads_state()) typed_.side(edge.which, edge.row) = edge.edge + sign_of(rate) / 2.0;
-      if (rate == 0) still.push_back(edge);
       const bool has_never_left = rate == 0 && value.value<double>(now.point(), edge.row) == edge.edge &&
-                                  find(slid, edge.which, edge.row) == nullptr;
-      return !value.reads_state() || has_never_left;
-    });
-    std::vector<Hold> dying = share_out(edges, still);
-    if (!dying.empty()) share_out(dying, {});
+                                  find_hold(slid, edge.which, edge.row) == nullptr;
+      if (value.reads_state() && !has_never_left) pressing.push_back(edge);
+    }
+    std::vector<Hold> dying = share_out(pressing);
+    if (!dying.empty()) share_out(dying);
     if (std::ranges::any_of(holds, &Hold::is_switch)) now.system.project(now.state.u, now.state.t);
     now.slope_known = false;
   }
 
   /// Tries them all as holds. Returns those that the force cannot hold directly, as it cannot a position, but
   /// that it throws back at once.
-  std::vector<Hold> share_out(const std::vector<Hold>& edges, const std::vector<Hold>& still) {
+  std::vector<Hold> share_out(const std::vector<Hold>& edges) {
     std::vector<Hold>& holds = now.state.holds;
-    holds.insert(holds.end(), edges.begin(), edges.end());
-    std::ranges::sort(holds, {},
-                      [](const Hold& hold) { return std::tuple(!hold.is_switch, hold.which, hold.row); });
+    add_holds(holds, edges);
+    now.system.find_twins(holds);
     const auto pushes = now.system.balance(now.state.u, now.state.t, true);
     std::vector<Hold> kept;
     std::vector<Hold> unfelt;
     for (std::size_t k = 0; k < holds.size(); ++k) {
-      const Hold& hold = holds[k];
-      const double load = pushes[k].load;
-      if (!hold.is_switch || (pushes[k].resists && load > 0 && load < 1)) {
+      Hold hold = holds[k];
+      if (!hold.is_switch || pushes[k].margin >= -tolerances::of_load / 2) {
         kept.push_back(hold);
         continue;
       }
-      const bool rests = find(still, hold.which, hold.row) != nullptr && !hold.by_rate;
-      typed_.side(hold.which, hold.row) = hold.edge + (rests ? 0 : load > 0.5 ? 0.5 : -0.5);
-      if (pushes[k].response == 0 && !hold.by_rate)
-        unfelt.push_back({true, hold.which, hold.row, hold.edge, load > 0.5 ? 1 : -1, true});
+      hold.side = pushes[k].load > 0.5 ? 1 : -1;
+      typed_.side(hold.which, hold.row) =
+          is_part(hold.which) ? expr::Switch::loose : hold.edge + hold.side / 2.0;
+      if (!pushes[pushes[k].leader].resists && !hold.by_rate && !is_part(hold.which)) unfelt.push_back(hold);
     }
     holds = std::move(kept);
-    now.slope_known = false;
-    std::erase_if(unfelt, [&](const Hold& hold) {
-      return !dies_away(now, value_of(hold.which), hold.row, {hold.edge, hold.side});
-    });
+    rest_if_still(unfelt);
+    for (Hold& hold : unfelt)
+      hold.by_rate = dies_away(now, value_of(hold.which), hold.row, {hold.edge, hold.side});
+    std::erase_if(unfelt, [](const Hold& hold) { return !hold.by_rate; });
     return unfelt;
+  }
+
+  /// One that nothing moves off its edge stays right on it, as a countdown that has reached zero does.
+  void rest_if_still(const std::vector<Hold>& edges) {
+    for (const Hold& edge : edges) typed_.side(edge.which, edge.row) = edge.edge;
+    now.slope_known = false;
+    for (const Hold& edge : edges) {
+      if (value_of(edge.which).rate<double>(now.heading(), edge.row) != 0)
+        typed_.side(edge.which, edge.row) = edge.edge + edge.side / 2.0;
+    }
+    now.slope_known = false;
   }
 
   /// A method whose stages all lie outside a pulse never feels it. The sign is a jump that the step's end
