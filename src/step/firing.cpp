@@ -164,7 +164,7 @@ void Firing::settle() {
   fire();
   if (now_.jumped && !now_.state.holds.empty()) {
     // Those that no longer press let go.
-    const auto pushes = now_.system.balance(now_.state.u, now_.state.t);
+    const auto pushes = now_.balance.at(now_.state.u, now_.state.t);
     std::vector<Hold> kept;
     for (std::size_t k = 0; k < pushes.size(); ++k) {
       if (now_.state.holds[k].is_switch || pushes[k].margin > 0) kept.push_back(now_.state.holds[k]);
@@ -230,10 +230,10 @@ bool Firing::try_hold(const Due& due, bool by_rate) {
   const double edge = by_rate ? 0 : value(due.caution);
   holds.push_back({.which = due.caution, .edge = edge, .side = -due.from, .by_rate = by_rate});
   std::swap(holds, now_.state.holds);
-  const bool resists = now_.system.balance(now_.state.u, now_.state.t).back().resists;
+  const bool resists = now_.balance.at(now_.state.u, now_.state.t).back().resists;
   if (resists) {
     holds = now_.state.holds;
-    now_.jump({Cause::rule}, [&] { now_.system.project(now_.state.u, now_.state.t); });
+    now_.jump({Cause::rule}, [&] { now_.balance.project(now_.state.u, now_.state.t); });
   }
   now_.state.holds = std::move(holds);
   return resists;

@@ -8,7 +8,7 @@
 
 namespace phasebox::step {
 
-/// A surface that the motion is held on: a switch's edge, or a caution's zero. See held_system.hpp.
+/// A surface that the motion is held on: a switch's edge, or a caution's zero. See balance.hpp.
 struct Hold {
   bool is_switch = false;
   std::uint32_t which = 0;

@@ -17,7 +17,7 @@ bool climb_ledge(Present& now, const Hold& flip) {
   // The speed at which they part, as seen from an edge that may itself be moving.
   ode::Vector parting(now.state.u.size());
   now.model.positions(parting).set(i, -along);
-  physics::Quantity& value = now.system.value_of(flip);
+  physics::Quantity& value = now.balance.value_of(flip);
   const double steepness = value.rate<double>(
       physics::Heading(now.state.u, parting, now.state.t, now.state.variables, 0), flip.row);
   const double speed = value.rate<double>(now.heading(), flip.row) / steepness;

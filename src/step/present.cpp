@@ -40,7 +40,8 @@ Present::Present(std::shared_ptr<const physics::Model> of, scene::Lane lane, int
                switch_policy(settings, method)),
       script(dynamics),
       sizes(dynamics, state, settings, method),
-      system(dynamics, script, state, sizes, settings.dt),
+      balance(dynamics, script, state, sizes, settings.dt),
+      system(dynamics, balance, state),
       ledger(system, method) {}
 
 double Present::slack(double t) const {

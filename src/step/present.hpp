@@ -79,6 +79,7 @@ class Present {
   physics::Dynamics dynamics;
   Script script;
   Sizes sizes;
+  Balance balance;
   HeldSystem system;
   Ledger ledger;
   std::optional<physics::Contacts> contacts;

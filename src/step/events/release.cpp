@@ -21,7 +21,7 @@ class Margins final : public Signal {
     const auto [known, is_new] = samples_.try_emplace(s);
     if (is_new) {
       curve_.at(s, u_);
-      for (const HeldSystem::Push& push : now_.system.balance(u_, curve_.time(s), true))
+      for (const Balance::Push& push : now_.balance.at(u_, curve_.time(s), true))
         known->second.push_back(push.margin);
     }
     return known->second[hold];
@@ -72,7 +72,7 @@ class ReleaseEvents final : public EventSource {
     if (!holds.empty()) verdict = find_breaks(trial);
     if (!holds.empty() && verdict.kind == Verdict::clear) {
       trial.slope_known = false;
-      now.system.project(trial.u, trial.end);
+      now.balance.project(trial.u, trial.end);
       const Curve curve = now.curve(trial);
       Margins margins(now, curve);
       for (; margins.hold < holds.size(); ++margins.hold)
@@ -96,7 +96,7 @@ class ReleaseEvents final : public EventSource {
   Verdict find_breaks(Trial& trial) {
     Verdict verdict;
     for (const Hold& hold : now.state.holds) {
-      physics::Quantity& value = now.system.value_of(hold);
+      physics::Quantity& value = now.balance.value_of(hold);
       // A switch's own jumps are those of other switches.
       for (physics::Quantity* part :
            {hold.is_switch ? nullptr : &value, hold.by_rate ? value.derivative() : nullptr}) {

@@ -216,7 +216,7 @@ class SwitchEvents final : public EventSource {
     }
     std::vector<Hold> dying = share_out(pressing);
     if (!dying.empty()) share_out(dying);
-    if (std::ranges::any_of(holds, &Hold::is_switch)) now.system.project(now.state.u, now.state.t);
+    if (std::ranges::any_of(holds, &Hold::is_switch)) now.balance.project(now.state.u, now.state.t);
     now.slope_known = false;
   }
 
@@ -225,8 +225,8 @@ class SwitchEvents final : public EventSource {
   std::vector<Hold> share_out(const std::vector<Hold>& edges) {
     std::vector<Hold>& holds = now.state.holds;
     add_holds(holds, edges);
-    now.system.find_twins(holds);
-    const auto pushes = now.system.balance(now.state.u, now.state.t, true);
+    now.balance.find_twins(holds);
+    const auto pushes = now.balance.at(now.state.u, now.state.t, true);
     std::vector<Hold> kept;
     std::vector<Hold> unfelt;
     for (std::size_t k = 0; k < holds.size(); ++k) {
@@ -238,7 +238,7 @@ class SwitchEvents final : public EventSource {
       hold.side = pushes[k].load > 0.5 ? 1 : -1;
       typed_.side(hold.which, hold.row) =
           is_part(hold.which) ? expr::Switch::loose : hold.edge + hold.side / 2.0;
-      if (!pushes[pushes[k].leader].resists && !hold.by_rate && !is_part(hold.which)) unfelt.push_back(hold);
+      if (!pushes[k].leader->resists && !hold.by_rate && !is_part(hold.which)) unfelt.push_back(hold);
     }
     holds = std::move(kept);
     rest_if_still(unfelt);
