@@ -106,10 +106,12 @@ output::Series named_series(const sim::Frame& frame, std::size_t lane, bool dark
 
 std::string clock_text(const sim::Frame& frame) {
   const sim::LaneFrame& lane = frame.lanes.front();
-  // An adaptive lane's dt is only a first guess, which may be longer than the whole run.
-  const bool guessed =
-      lane.method->adaptive() && !frame.at_start() && frame.clock - frame.start() < lane.settings.dt / 100;
-  const double step = guessed ? (frame.clock - frame.start()) / 100 : lane.settings.dt;
+  // An adaptive lane's dt is only a first guess, which may be longer than the whole run, or a tiny part of
+  // it.
+  const double elapsed = frame.clock - frame.start();
+  double step = lane.settings.dt;
+  if (lane.method->adaptive() && !frame.at_start())
+    step = elapsed < step / 100 ? elapsed / 100 : std::max(step, elapsed / 1000);
   const output::Unit unit =
       output::suited_unit(frame.scene->view.time_unit, std::max(std::abs(frame.clock), 100 * step));
   const double shown = frame.clock / unit.size;

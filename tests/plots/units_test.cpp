@@ -65,6 +65,8 @@ TEST(Units, TheClockAndTheAxesSuitTheScene) {
   EXPECT_THAT(output::chart_csv(chart), testing::StartsWith("series,time (s),p2.x (m)\n"));
   EXPECT_EQ(clock_text(run_text(electron_in_si, 1.5e-16)), "0.150 fs");
   EXPECT_EQ(clock_text(run_text(oscillator(""), 9.6)), "9.60 s");
+  EXPECT_EQ(clock_text(run_text(oscillator("simulation = {dt = 1e-6, methods = ['dopri5']}"), 10)),
+            "10.00 s");
   EXPECT_EQ(clock_text(run_text("simulation.dt = 500\nparticle = [{}]", 1e5)), "100000 s");
   EXPECT_EQ(clock_text(run_text(oscillator("view.time_unit = 'weeks'\nsimulation.dt = 1"), 3)), "3.00 weeks");
 }
