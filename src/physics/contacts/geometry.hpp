@@ -63,14 +63,21 @@ class Geometry {
   /// way. The pairs, the balls and their grid, are valid until the next call.
   template <class BallOf>
   std::vector<RowId>& find_pairs(const BallOf& ball_of) {
+    place_balls(ball_of);
+    return overlapping_pairs();
+  }
+  /// Its two halves. ball_of is also asked about the particles that are not there.
+  template <class BallOf>
+  void place_balls(const BallOf& ball_of) {
     balls_.resize(model_.size());
     std::size_t count = 0;
     for (std::uint32_t i = 0; i < balls_.size(); ++i) {
-      if (mobility_.present(i)) balls_[count++] = ball_of(i);
+      balls_[count] = ball_of(i);
+      count += mobility_.present(i) ? 1 : 0;
     }
     balls_.resize(count);
-    return overlapping_pairs();
   }
+  std::vector<RowId>& overlapping_pairs();
   std::span<const PairGrid::Ball> balls() const { return balls_; }
   PairGrid& grid() { return grid_; }
 
@@ -163,7 +170,6 @@ class Geometry {
     for (const Group& group : groups_) group.walls.near(center - group.pose.position, distance, visit);
   }
 
-  std::vector<RowId>& overlapping_pairs();
   Contact describe(const RowId& id) const;
   void move_to(const Vec3& position, Contact& contact) const;
   std::optional<double> find_entry(Contact& contact, const Path& path, double floor, double limit) const;

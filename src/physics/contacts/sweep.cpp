@@ -31,7 +31,7 @@ SweptStep::SweptStep(Dynamics& dynamics, Geometry& geometry, Projection& project
       unstruck_(geometry.linkages().all().empty() ? 0 : x_.size()) {}
 
 std::optional<Contact> SweptStep::first_hit(const Motion& motion, const Support& support) {
-  begin(motion, support);
+  begin(motion, support, false);
   find_first_hits();
   if (hits_.empty()) return std::nullopt;
   // Measured from the side it came from, so that a gap beyond a thin wall is negative.
@@ -44,7 +44,8 @@ std::optional<Contact> SweptStep::first_hit(const Motion& motion, const Support&
 
 void SweptStep::run(const Motion& motion, const Support& support, ode::Vector& to, Pile& next,
                     ContactReport& out) {
-  begin(motion, support);
+  const bool with_pile = !support.pile.particles.empty();
+  begin(motion, support, with_pile);
   const auto linkages = geometry_.linkages().all();
   if (!linkages.empty()) unswept_ = to;
   // The mean acceleration holds the rods' forces. But to fly on with the other forces of the step's start is
@@ -59,6 +60,7 @@ void SweptStep::run(const Motion& motion, const Support& support, ode::Vector& t
   }
   for (const std::uint32_t i : support.pile.particles) add_to_pile(i);
 
+  if (with_pile) place_balls();
   find_first_hits();
   while (!hits_.empty() && !out.failure) {
     std::ranges::pop_heap(hits_, is_later);
@@ -89,15 +91,26 @@ void SweptStep::run(const Motion& motion, const Support& support, ode::Vector& t
     out.work += projection_.restore_linkages(model_.positions(unswept_), x, v);
 }
 
-HWY_FLATTEN void SweptStep::begin(const Motion& motion, const Support& support) {
+HWY_FLATTEN void SweptStep::begin(const Motion& motion, const Support& support, bool with_pile) {
   t_ = motion.t;
   h_ = motion.h;
   const ConstPoints x0 = model_.positions(motion.from);
   const ConstPoints v0 = model_.velocities(motion.from);
   const ConstPoints x1 = model_.positions(motion.to);
   const ConstPoints v1 = model_.velocities(motion.to);
-  for (std::size_t i = 0; i < flights_.size(); ++i)
+  const auto set_out = [&](std::uint32_t i) {
     flights_[i] = {.x0 = x0[i], .v0 = v0[i], .x1 = x1[i], .v1 = v1[i], .pull = (v1[i] - v0[i]) * (1 / h_)};
+  };
+  // A ball is best found while its flight is in the cache. But a pile's are larger, and must wait until it is
+  // known.
+  if (with_pile) {
+    for (std::uint32_t i = 0; i < flights_.size(); ++i) set_out(i);
+  } else {
+    geometry_.place_balls([&](std::uint32_t i) {
+      set_out(i);
+      return ball_around(i);
+    });
+  }
   hits_.clear();
   bounced_.clear();
   piled_.clear();
@@ -179,8 +192,12 @@ inline void SweptStep::prefetch_next_hits() {
   }
 }
 
+HWY_FLATTEN void SweptStep::place_balls() {
+  geometry_.place_balls([&](std::uint32_t i) { return ball_around(i); });
+}
+
 HWY_FLATTEN void SweptStep::find_first_hits() {
-  pairs_.swap(geometry_.find_pairs([&](std::uint32_t i) { return ball_around(i); }));
+  pairs_.swap(geometry_.overlapping_pairs());
   for (const auto& [center, radius, i] : geometry_.balls()) {
     if (geometry_.may_meet_a_wall(center, radius) && mobility_.moves(i)) find_wall_hit(i);
   }

@@ -32,10 +32,11 @@ class SweptStep {
   };
 
   // sweep.cpp: finding hits.
-  void begin(const Motion& motion, const Support& support);
+  void begin(const Motion& motion, const Support& support, bool with_pile);
   void add_to_pile(std::uint32_t particle);
   double slowest_bounce(const RowId& id, double restitution, bool lossy) const;
   PairGrid::Ball ball_around(std::uint32_t particle) const;
+  void place_balls();
   void find_first_hits();
   void find_next_hits(std::uint32_t particle);
   void find_wall_hit(std::uint32_t particle);
