@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "analysis/reference.hpp"
+#include "integrators/exact_step.hpp"
 #include "integrators/multistep.hpp"
 
 namespace phasebox::analysis {
@@ -140,16 +141,17 @@ class Recorder final : public System {
 
 std::vector<StepPoint> true_path(System& system, const StepRequest& request, const Progress& progress) {
   std::vector<StepPoint> path;
-  std::optional<Vector> u = request.u;
+  integrators::ExactPath truth(system, request.u);
+  Vector du(request.u.size());
   const double piece = request.h / truth_pieces;
-  for (int i = 0; u; ++i) {
+  for (int i = 0;; ++i) {
     const double t = request.t + i * piece;
-    path.push_back(point_at(system, *u, t, request.particle));
+    system.derivative(truth.state(), t, du);
+    path.push_back(point_of(system, truth.state(), du, t, request.particle));
     if (i == truth_pieces) return path;
-    u = follow_exactly(system, std::move(*u), t, piece,
-                       progress.nth(static_cast<std::size_t>(i), truth_pieces));
+    const Progress part = progress.nth(static_cast<std::size_t>(i), truth_pieces);
+    if (!truth.advance(t, piece, [&](double share) { part.report(share); })) return {};
   }
-  return {};
 }
 
 /// Differentiates the highest known derivative three more times, by differences along the true solution.
