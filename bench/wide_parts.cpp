@@ -35,6 +35,9 @@ variable = [{name = "u", count = "n", value = "1 + sin(i/100)", ends = [1, 1], r
 constexpr Work wave{"a wave", R"toml(
 variable = [{name = "u", count = "n", value = "sin(i/100)", acceleration = "u[i-1] - 2*u[i] + u[i+1]"}])toml"};
 
+constexpr Work mixing{"a row that reads its mean", R"toml(
+variable = [{name = "u", count = "n", value = "sin(i/100)", rate = "mean(u[i], u) - u[i]"}])toml"};
+
 constexpr Work huddle{"mean(x) in a force", R"toml(
 cloud = [{count = "n", min = [-100, -100], max = [100, 100], speed = 1}]
 force = [{value = ["mean(x) - x", "mean(y) - y"]}])toml"};
@@ -58,6 +61,7 @@ void sparse_steps() {
   for (const Work& work : {heat, ring, brusselator, wave, huddle}) measure(work, "backward-euler");
   for (const char* method : {"linearized-euler", "trapezoid", "bdf2", "gauss4", "radau5"})
     measure(heat, method);
+  measure(mixing, "symplectic-euler");
 }
 
 void instruments() {

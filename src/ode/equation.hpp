@@ -42,6 +42,12 @@ class Equation {
       ++equation.evaluations_;
       equation.system_->derivative(u, t, out);
     }
+    /// Where the system already has it, if it does, and if it is long enough for that to matter.
+    ConstSpan look_up() const {
+      const ConstSpan known = size() > short_vector ? equation.system_->known_slope(u, t) : ConstSpan();
+      equation.evaluations_ += known.empty() ? 0 : 1;
+      return known;
+    }
   };
 
   /// f(u + h k, t), likewise.
@@ -133,6 +139,22 @@ class Equation {
   double rounding_ = 0;
   Vector probe_;
   Vector probe_v_;
+};
+
+/// A vector for the slope at the start of a step, which can only be read. The lane has often worked that out
+/// already, and then nothing is copied.
+class FirstSlope {
+ public:
+  [[gnu::always_inline]] FirstSlope& operator=(const Equation::Slope& slope) {
+    values_ = slope.look_up();
+    if (values_.empty()) values_ = own_ = slope;
+    return *this;
+  }
+  operator ConstSpan() const { return values_; }
+
+ private:
+  ConstSpan values_;
+  Vector own_;
 };
 
 }  // namespace phasebox::ode

@@ -47,8 +47,11 @@ class System {
   /// memory, which costs a small system an eighth of its step.
   virtual void derivative(const ConstSpan& u, double t, const Span& du) = 0;
 
-  /// The same, where u is still a sum, which may hold du. A large system can save storing it and reading it
-  /// back. False if it has done nothing.
+  /// f(u, t), if that has been worked out already and will stay for the rest of the step; else empty.
+  virtual ConstSpan known_slope(ConstSpan /*u*/, double /*t*/) const { return {}; }
+
+  /// As derivative, where u is still a sum, which may hold du. A large system can save storing it and reading
+  /// it back. False if it has done nothing.
   virtual bool derivative_of_sum(const std::span<const Term>& /*u*/, double /*t*/, const Span& /*du*/) {
     return false;
   }

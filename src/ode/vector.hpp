@@ -70,10 +70,6 @@ inline bool all_within(ConstSpan values, double largest) {
   return true;
 }
 
-struct RowHint {
-  explicit RowHint(std::size_t /*length*/) {}
-};
-
 /// A weighted sum of N vectors that has not been computed yet.
 template <std::size_t N>
 struct Sum {

@@ -190,8 +190,8 @@ void Dynamics::evaluate(const ode::Vector& u, double t, Slope& out) {
 }
 
 void Dynamics::derivative(const ode::ConstSpan& u, double t, const ode::Span& du) {
-  if (known_.slope != nullptr && u.data() == known_.u && t == known_.t) {
-    ode::as_sum(known_.slope->du).write_to(du);
+  if (const ode::ConstSpan known = known_slope(u, t); !known.empty()) {
+    ode::as_sum(known).write_to(du);
   } else if (has_only_variables_) {
     model_.variables().from_state(u, equations_->scope().variables());
     derivative_of_variables(t, du);

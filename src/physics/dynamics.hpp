@@ -46,6 +46,10 @@ class Dynamics final : public ode::System {
   ode::Layout layout() const override { return model_.layout(); }
   bool depends_on_velocity() const override;
   void derivative(const ode::ConstSpan& u, double t, const ode::Span& du) override;
+  ode::ConstSpan known_slope(ode::ConstSpan u, double t) const override {
+    return known_.slope != nullptr && u.data() == known_.u && t == known_.t ? known_.slope->du
+                                                                            : ode::ConstSpan();
+  }
   bool derivative_of_sum(const std::span<const ode::Term>& u, double t, const ode::Span& du) override;
   void acceleration(ode::ConstSpan x, ode::ConstSpan v, double t, ode::Span a) override;
   bool acceleration_of_sum(ode::ConstSpan x, std::span<const ode::Term> v, double t, ode::Span a) override;

@@ -18,9 +18,9 @@ namespace phasebox::physics::HWY_NAMESPACE {
 namespace {
 
 /// Adds the run's forces to `a`.
-template <bool damped, bool fetches>
+template <bool damped, std::size_t fetches>
 HWY_FLATTEN void pull_run(const Patch& patch, const SpringRun& run, const ForcePass& pass,
-                          const Lookahead::Share ahead, Tally& tally) {
+                          const Lookahead::Share& to_fetch, Tally& tally) {
   const std::size_t n = pass.x.size();
   const double* const x = pass.x.axis(0);
   const double* const v = pass.v.axis(0);
@@ -31,14 +31,15 @@ HWY_FLATTEN void pull_run(const Patch& patch, const SpringRun& run, const ForceP
   const Pack stiffness = all(run.stiffness);
   const Pack damping = all(run.damping);
   HWY_ALIGN double pulls[3][SpringRun::longest];
+  std::array<const double*, fetches> ahead;
+  std::ranges::transform(to_fetch.arrays.first<fetches>(), ahead.begin(),
+                         [&](const double* array) { return array + to_fetch.first; });
   OrderedSum squared_stretch;
   OrderedSum squared_rate;
 
   for_each_pack(run.count, [&](std::size_t i, auto memory) HWY_ATTR {
-    if constexpr (fetches) {
-#pragma GCC unroll 8
-      for (const double* array : ahead) __builtin_prefetch(array + i, 0, 2);  // Into the second cache.
-    }
+#pragma GCC unroll 16
+    for (const double* array : ahead) __builtin_prefetch(array + i, 0, 2);  // Into the second cache.
     const auto difference = [&](const double* values) HWY_ATTR {
       return hn::Sub(memory.load(values + to + i), memory.load(values + from + i));
     };
@@ -84,12 +85,13 @@ HWY_FLATTEN void pull_run(const Patch& patch, const SpringRun& run, const ForceP
 
 void pull_runs(const Patch& patch, std::span<const SpringRun> runs, const ForcePass& pass, Lookahead& ahead,
                Tally& tally) {
+  constexpr std::size_t group = Lookahead::group;
+  static constexpr std::array undamped{pull_run<false, 0>, pull_run<false, group>,
+                                       pull_run<false, 2 * group>};
+  static constexpr std::array damped{pull_run<true, 0>, pull_run<true, group>, pull_run<true, 2 * group>};
   for (const SpringRun& run : runs) {
-    if (const auto share = ahead.share_of(run)) {
-      (run.damping == 0 ? pull_run<false, true> : pull_run<true, true>)(patch, run, pass, *share, tally);
-    } else {
-      (run.damping == 0 ? pull_run<false, false> : pull_run<true, false>)(patch, run, pass, {}, tally);
-    }
+    const Lookahead::Share share = ahead.share_of(run);
+    (run.damping == 0 ? undamped : damped)[share.arrays.size() / group](patch, run, pass, share, tally);
   }
 }
 

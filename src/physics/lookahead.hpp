@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
+#include <span>
 
 #include "physics/springs.hpp"
 
@@ -13,8 +13,14 @@ namespace phasebox::physics {
 
 class Lookahead {
  public:
-  /// A run asks for as many entries of each of these as it has springs.
-  using Share = std::array<const double*, 5>;
+  /// A share has one or two such groups of arrays. Memory could not deliver more in the time.
+  static constexpr std::size_t group = 5;
+
+  /// A run asks each array for as many entries as it has springs.
+  struct Share {
+    std::span<const double* const> arrays;
+    std::size_t first = 0;
+  };
 
   /// It keeps `lead` particles ahead of the runs. The patch before has asked for that many of this one's.
   Lookahead(const Patch& patch, std::size_t particles, std::size_t lead)
@@ -22,38 +28,37 @@ class Lookahead {
     std::size_t springs = 0;
     for (const SpringRun& run : patch.runs) springs += run.count;
     const std::size_t own = patch.end - patch.begin;
-    most_shares_ = std::min((springs + own / 2) / own, shares_.size());
+    most_shares_ = std::clamp<std::size_t>((springs + own / 2) / own, 1, asked_up_to_.size());
     asked_up_to_.fill(patch.begin + lead);
   }
 
   /// An array with an entry for each particle. Those for which the springs leave no time are ignored.
   void add(const double* array) {
-    const std::size_t share = arrays_ / Share().size();
-    if (share == most_shares_) return;
-    std::fill(shares_[share].begin() + arrays_++ % Share().size(), shares_[share].end(), array);
-    used_shares_ = share + 1;
+    if (count_ == 2 * group * most_shares_) return;
+    // The last array also fills up its share.
+    std::fill_n(arrays_.begin() + count_++, 2 * group, array);
+    width_ = count_ > group * most_shares_ ? 2 * group : group;
   }
 
-  /// The share that is furthest behind; none if even that is far enough ahead.
-  std::optional<Share> share_of(const SpringRun& run) {
-    const auto behind = std::min_element(asked_up_to_.begin(), asked_up_to_.begin() + used_shares_);
-    const std::size_t first = *behind;
-    if (used_shares_ == 0 || first > run.from + run.count + lead_ || first + run.count > particles_)
-      return std::nullopt;
-    *behind += run.count;
-    Share share = shares_[behind - asked_up_to_.begin()];
-    for (const double*& array : share) array += first;
-    return share;
+  /// The share that is furthest behind; an empty one if even that is far enough ahead.
+  Share share_of(const SpringRun& run) {
+    std::size_t behind = 0;
+    for (std::size_t k = 1; k * width_ < count_; ++k)
+      behind = asked_up_to_[k] < asked_up_to_[behind] ? k : behind;
+    const std::size_t first = asked_up_to_[behind];
+    if (first > run.from + run.count + lead_ || first + run.count > particles_) return {};
+    asked_up_to_[behind] += run.count;
+    return {std::span(arrays_).subspan(behind * width_, width_), first};
   }
 
  private:
   std::size_t particles_;
   std::size_t lead_;
-  std::array<Share, 8> shares_;
-  std::array<std::size_t, 8> asked_up_to_;  ///< Of each share.
-  std::size_t arrays_ = 0;
-  std::size_t used_shares_ = 0;
-  std::size_t most_shares_;  ///< As many as a particle has springs.
+  std::size_t most_shares_;                 ///< As many as a particle has springs.
+  std::array<std::size_t, 6> asked_up_to_;  ///< Of each share.
+  std::array<const double*, 2 * group * 7> arrays_;
+  std::size_t count_ = 0;
+  std::size_t width_ = 0;
 };
 
 }  // namespace phasebox::physics

@@ -11,7 +11,7 @@ namespace phasebox::physics {
 namespace {
 
 /// A patch's positions, velocities and forces should fit in one core's cache.
-constexpr std::size_t largest_patch = 4096;
+constexpr std::size_t largest_patch = 8192;
 
 std::int64_t stride(const Spring& spring) { return std::int64_t{spring.to} - spring.from; }
 

@@ -208,6 +208,19 @@ TEST(Forces, AtASumAreThoseAtItsValue) {
   EXPECT_EQ(a, expected);
 }
 
+TEST(Forces, AFirstSlopeIsTheKnownOneOnlyAtItsOwnStateAndTime) {
+  Rig rig(parse(cloth));
+  rig.shake(0.05);
+  const Slope known = rig.slope();
+  rig.dynamics.remember_slope(rig.u, rig.t, known);
+  ode::Equation f(rig.dynamics);
+  ode::FirstSlope k;
+  EXPECT_EQ(ode::ConstSpan(k = f(rig.u, rig.t)).data(), known.du.data());
+  EXPECT_NE(ode::ConstSpan(k = f(rig.u, rig.t + 1)).data(), known.du.data());
+  EXPECT_TRUE(std::ranges::equal(ode::ConstSpan(k), known.du));
+  EXPECT_EQ(f.evaluations(), 2U);
+}
+
 TEST(Walls, NoneThatIsNearIsOverlooked) {
   std::mt19937_64 engine(5);
   const auto random = [&] { return static_cast<double>(engine() >> 11U) * 0x1p-53; };

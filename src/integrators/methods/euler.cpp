@@ -24,7 +24,7 @@ class Euler final : public Integrator {
   }
 
  private:
-  Vector k_;
+  FirstSlope k_;
 };
 
 }  // namespace

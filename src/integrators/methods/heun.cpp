@@ -26,7 +26,8 @@ class Heun final : public Integrator {
   }
 
  private:
-  Vector k1_, k2_;
+  FirstSlope k1_;
+  Vector k2_;
 };
 
 }  // namespace

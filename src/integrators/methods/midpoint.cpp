@@ -27,7 +27,8 @@ class Midpoint final : public Integrator {
   }
 
  private:
-  Vector k1_, k2_;
+  FirstSlope k1_;
+  Vector k2_;
 };
 
 }  // namespace

@@ -30,7 +30,8 @@ class Rk4 final : public Integrator {
   }
 
  private:
-  Vector k1_, k2_, k3_, k4_;
+  FirstSlope k1_;
+  Vector k2_, k3_, k4_;
 };
 
 }  // namespace
