@@ -124,6 +124,7 @@ std::optional<int> Newton::converge(const Problem& problem, double fraction, int
   const std::span<Vector> y = problem.y;
   double last = infinity;
   bool near_edge = false;
+  const bool looks_back = problem.layout.second_order.points > 0;  // Only springs' Jacobians do.
   for (int iteration = 0; iteration < most_iterations; ++iteration) {
     find_residual(problem, fraction);
     for (int tries = 0; iteration > 0 && !finite(residual_); ++tries) {
@@ -144,11 +145,12 @@ std::optional<int> Newton::converge(const Problem& problem, double fraction, int
              (matrix_.large() && by_last_matrix > stagnant * last && lost_in_rounding(problem));
       reuse = done || (matrix_.large() && by_last_matrix < last / 10);
     }
+    double size = by_last_matrix;
     if (!reuse) {
-      linearize(problem, iteration > 0 && matrix_.large());
+      linearize(problem, iteration > 0 && matrix_.large() && looks_back);
       if (!factor(fraction) || !find_correction()) return std::nullopt;
       // Corrections that stop shrinking although the matrix has stopped changing are due to rounding.
-      const double size = length(problem, correction_);
+      size = length(problem, correction_);
       const bool same_matrix = std::abs(size - by_last_matrix) <= 1e-3 * size;
       done = negligible(problem) || (size > stagnant * last && same_matrix && lost_in_rounding(problem));
       if (patience == Patience::none && !done && size > last / 2 &&
@@ -161,13 +163,13 @@ std::optional<int> Newton::converge(const Problem& problem, double fraction, int
       first_correction_ = correction_;
     }
 
-    if (matrix_.large()) previous_.assign(y.begin(), y.end());
+    if (matrix_.large() && looks_back) previous_.assign(y.begin(), y.end());
     for (std::size_t i = 0; i < y.size(); ++i) y[i] = y[i] + correction_[i];
     if (done) {
       if (near_edge || iteration == 0) stay_in_domain(problem);
       return iteration + 1;
     }
-    last = length(problem, correction_);
+    last = size;
   }
   return std::nullopt;
 }
@@ -257,9 +259,11 @@ void Newton::find_residual(const Problem& problem, double fraction) {
   for (std::size_t j = 0; j < y.size(); ++j) slopes_[j] = f(y[j], times_[j]);
   for (std::size_t i = 0; i < y.size(); ++i) {
     Vector& residual = residual_[i];
-    residual = (1 - fraction) * u + fraction * known_ - y[i];
-    for (std::size_t j = 0; j < y.size(); ++j)
-      residual = residual + fraction * gamma_[i * y.size() + j] * slopes_[j];
+    const auto share_of = [&](std::size_t j) {
+      return fraction * gamma_[i * problem.y.size() + j] * slopes_[j];
+    };
+    residual = share_of(0) + (1 - fraction) * u + fraction * known_ - y[i];
+    for (std::size_t j = 1; j < y.size(); ++j) residual = residual + share_of(j);
   }
 }
 

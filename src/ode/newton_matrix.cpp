@@ -282,7 +282,9 @@ bool NewtonMatrix::solve_sparse(std::span<Vector> b, std::span<const Vector> unc
     });
   };
 
-  unknowns_.assign(matrix_.size(), 0);
+  unknowns_.resize(matrix_.size());
+  const bool has_spare_rows = matrix_.axes == 3 && layout_.points() < layout_.nodes();
+  if (has_spare_rows) std::ranges::fill(unknowns_, 0.0);
   for_each_unknown([&](double& unknown, double mass, std::size_t stage, std::size_t x, std::size_t to_v) {
     unknown = row_scale(mass) * b[stage][x + to_v];
   });
