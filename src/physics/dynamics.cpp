@@ -209,6 +209,8 @@ void Dynamics::derivative(const ode::ConstSpan& u, double t, const ode::Span& du
 }
 
 bool Dynamics::derivative_of_sum(const std::span<const ode::Term>& u, double t, const ode::Span& du) {
+  if (flow_ && !has_only_variables_)
+    return !equations_ && flow_->carry_at_sum(u, t, mobility_, model_.positions(du));
   if (!has_only_variables_)
     return accelerate_by_patches({u, u, 3 * model_.size()}, model_.velocities(du), model_.positions(du));
   model_.variables().from_sum(u, equations_->scope().variables());

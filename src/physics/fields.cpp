@@ -61,6 +61,23 @@ Tree Fields::power_of(const std::array<Tree, 3>& force, const Tree& potential) {
 
 bool Fields::does_work() const { return std::ranges::any_of(fields_, &Field::does_work); }
 
+template <class ValuesOf>
+void Fields::carry_batches(std::size_t first, std::size_t count, const Mobility& mobility, Points out,
+                           const ValuesOf& values_of) const {
+  const ParticleProgram& program = fields_.front().program;
+  const std::size_t a_task = program.batches_a_task() * Batch::longest;
+  base::parallel_pieces(count, a_task, [&](std::size_t from, std::size_t to) {
+    for (std::size_t i = first + from; i < first + to; i += Batch::longest) {
+      const Batch batch{static_cast<std::uint32_t>(i),
+                        static_cast<std::uint32_t>(std::min<std::size_t>(Batch::longest, first + to - i))};
+      program.run(values_of(batch), batch, std::array{out.axis(0) + i, out.axis(1) + i, out.axis(2) + i});
+    }
+  });
+  const auto& still = mobility.still;
+  for (auto i = std::ranges::lower_bound(still, first); i != still.end() && *i < first + count; ++i)
+    out.set(*i, Vec3(0));
+}
+
 void Fields::carry(ConstPoints x, double t, const Mobility& mobility, Points out) {
   scope_.load(x, {}, t, mobility);
   carry_some(0, x.size(), x, mobility, out);
@@ -68,19 +85,22 @@ void Fields::carry(ConstPoints x, double t, const Mobility& mobility, Points out
 
 void Fields::carry_some(std::size_t first, std::size_t count, ConstPoints x, const Mobility& mobility,
                         Points out) const {
-  const ParticleProgram& program = fields_.front().program;
-  base::parallel_pieces(
-      count, program.batches_a_task() * Batch::longest, [&](std::size_t from, std::size_t to) {
-        for (std::size_t i = first + from; i < first + to; i += Batch::longest) {
-          const Batch batch{static_cast<std::uint32_t>(i), static_cast<std::uint32_t>(std::min<std::size_t>(
-                                                               Batch::longest, first + to - i))};
-          program.run({x, {}, mobility.mass.data()}, batch,
-                      std::array{out.axis(0) + i, out.axis(1) + i, out.axis(2) + i});
-        }
-      });
-  const auto& still = mobility.still;
-  for (auto i = std::ranges::lower_bound(still, first); i != still.end() && *i < first + count; ++i)
-    out.set(*i, Vec3(0));
+  carry_batches(first, count, mobility, out,
+                [&](Batch /*batch*/) { return OwnValues{x, {}, mobility.mass.data()}; });
+}
+
+/// Each batch forms its own part of the sum, which never leaves the first cache.
+bool Fields::carry_at_sum(std::span<const ode::Term> x, double t, const Mobility& mobility, Points out) {
+  if (!scope_.named.empty() || scope_.aggregates() != nullptr) return false;
+  scope_.load({}, {}, t, mobility);
+  carry_batches(0, out.size(), mobility, out, [&](Batch batch) {
+    thread_local ode::Vector of_thread(std::size_t{3} * Batch::longest);
+    const Points part(of_thread);
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      ode::combine({part.axis(axis), batch.count}, x, axis * out.size() + batch.first);
+    return OwnValues{part, {}, mobility.mass.data(), batch.first};
+  });
+  return true;
 }
 
 Tally Fields::add(ConstPoints x, ConstPoints v, double t, const Mobility& mobility, Points out) {

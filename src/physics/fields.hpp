@@ -28,7 +28,10 @@ class Fields {
   /// Writes a flow's velocities.
   void carry(ConstPoints x, double t, const Mobility& mobility, Points out);
 
-  /// The same for so many tracers from `first` on, with the state that is in the scope.
+  /// The same where x is still a sum. False if the flow reads other tracers, and so needs all of x at once.
+  bool carry_at_sum(std::span<const ode::Term> x, double t, const Mobility& mobility, Points out);
+
+  /// As carry, for so many tracers from `first` on, with the state that is in the scope.
   void carry_some(std::size_t first, std::size_t count, ConstPoints x, const Mobility& mobility,
                   Points out) const;
 
@@ -66,6 +69,9 @@ class Fields {
     std::optional<Slopes> slopes;  ///< Worked out when a Jacobian is first asked for.
   };
 
+  template <class ValuesOf>
+  void carry_batches(std::size_t first, std::size_t count, const Mobility& mobility, Points out,
+                     const ValuesOf& values_of) const;
   void add_field(TypedSlopes& typed, std::vector<Batch> on, const scene::VectorExpression& text,
                  const std::optional<std::string>& potential);
   expr::Tree power_of(const std::array<expr::Tree, 3>& force, const expr::Tree& potential);

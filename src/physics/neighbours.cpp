@@ -75,10 +75,14 @@ bool Neighbours::too_many_to_list(std::span<const Vec3> x, double reach) const {
   constexpr std::size_t most_pairs = 60'000'000;  // About 2 GB, with the copies that sorting needs.
   constexpr std::size_t samples = 32;
   if (size() * size() / 2 < most_pairs) return false;
+  const std::size_t stride = 1 + size() / 20'000;
   std::size_t near = 0;
   for (std::size_t k = 0; k < samples; ++k) {
     const Vec3 here = x[present_[k * size() / samples]];
-    for (const std::uint32_t j : present_) near += glm::dot(x[j] - here, x[j] - here) < reach * reach ? 1 : 0;
+    for (std::size_t j = k % stride; j < size(); j += stride) {
+      const Vec3 apart = x[present_[j]] - here;
+      near += glm::dot(apart, apart) < reach * reach ? stride : 0;
+    }
   }
   return near * size() / samples / 2 > most_pairs;
 }

@@ -56,8 +56,8 @@ void ParticleProgram::run(const OwnValues& own, Batch batch, std::span<double* c
   thread_local std::vector<const double*> columns;
   columns.resize(own_names.size());
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    columns[axis] = own.x.axis(axis) + batch.first;
-    columns[3 + axis] = own.v.size() == 0 ? at_rest.data() : own.v.axis(axis) + batch.first;
+    columns[axis] = own.x.axis(axis) + (batch.first - own.first);
+    columns[3 + axis] = own.v.size() == 0 ? at_rest.data() : own.v.axis(axis) + (batch.first - own.first);
   }
   columns[6] = own.mass + batch.first;
   for (const double* sides : sides_.values) columns.push_back(sides + batch.first);

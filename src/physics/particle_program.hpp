@@ -28,6 +28,7 @@ struct OwnValues {
   ConstPoints x;
   ConstPoints v;
   const double* mass = nullptr;
+  std::size_t first = 0;  ///< The particle that x and v begin with.
 };
 
 /// The switches in some formulas that have a side for each row.

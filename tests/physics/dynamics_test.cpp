@@ -208,6 +208,22 @@ TEST(Forces, AtASumAreThoseAtItsValue) {
   EXPECT_EQ(a, expected);
 }
 
+TEST(Flow, AtASumIsThatAtItsValue) {
+  for (const std::string last : {"t", "mean(x)"}) {
+    Rig rig(
+        parse("cloud = [{count = 9001, min = [-1, -1], max = [1, 1], radius = 0}]\n"
+              "particle = [{position = [1, 2], fixed = true}]\nflow.velocity = ['y', 'x - x^3 + " +
+              last + "']"));
+    ode::Vector k = rig.slope().du;
+    const ode::Vector start = rig.u;
+    rig.u = start + 0.01 * k;
+    const ode::Vector expected = rig.slope().du;
+    ode::Equation f(rig.dynamics);
+    k = f(start + 0.01 * k, rig.t);
+    EXPECT_EQ(k, expected) << last;
+  }
+}
+
 TEST(Forces, AFirstSlopeIsTheKnownOneOnlyAtItsOwnStateAndTime) {
   Rig rig(parse(cloth));
   rig.shake(0.05);
