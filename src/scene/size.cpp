@@ -5,22 +5,27 @@
 #include <glm/geometric.hpp>
 #include <vector>
 
+#include "scene/kind.hpp"
+#include "scene/particles.hpp"
+
 namespace phasebox::scene {
 namespace {
 
 constexpr double usual_threshold = 1e-4;
+constexpr double rounding = 1e-14;
 
 /// A particle, or all those of a generator.
 struct Group {
   Vec3 place;
   double width;
   double radius;
+  Vec3 velocity{0};
 };
 
 std::vector<Group> moving_groups(const Scene& scene) {
   std::vector<Group> groups;
   for (const Particle& particle : scene.particles) {
-    if (!particle.fixed) groups.push_back({particle.position, 0, particle.radius});
+    if (!particle.fixed) groups.push_back({particle.position, 0, particle.radius, particle.velocity});
   }
   for (const Grid& grid : scene.grids) {
     const Vec3 diagonal = (grid.count[0] - 1.0) * grid.across + (grid.count[1] - 1.0) * grid.down;
@@ -37,8 +42,10 @@ double room_around(const Group& group, const Scene& scene) {
   double room = std::max(group.width, 2 * group.radius);
   for (const Wall& wall : scene.walls) {
     const Vec3 offset = group.place - wall.from;
-    room = std::max(room, wall.normal ? std::abs(glm::dot(offset, *wall.normal))
-                                      : glm::length(offset) + wall.radius.value_or(0));
+    const double distance = wall.normal ? std::abs(glm::dot(offset, *wall.normal))
+                                        : glm::length(offset) + wall.radius.value_or(0);
+    if (distance > rounding * (glm::length(group.place) + glm::length(wall.from)))
+      room = std::max(room, distance);
   }
   if (!scene.walls.empty() || group.width > 0) return room;
   double nearest = HUGE_VAL;
@@ -47,6 +54,23 @@ double room_around(const Group& group, const Scene& scene) {
       nearest = std::min(nearest, glm::distance(other.position, group.place));
   }
   return std::isfinite(nearest) ? std::max(room, nearest) : room;
+}
+
+/// Where walls and neighbours tell no size, as for a ball on a rope or a point on a floor: the first rod's or
+/// rope's length, or else how far gravity lets a particle fly.
+double reach_of(const Scene& scene) {
+  const auto place = [&](const End& end) {
+    return end.particle && *end.particle < scene.particles.size() ? scene.particles[*end.particle].position
+                                                                  : end.point;
+  };
+  for (const Kind& kind : kinds_of(scene)) {
+    if (kind.link == nullptr || kind.constrains == nullptr || kind.list.count(scene) == 0) continue;
+    const Link link = kind.link(scene, 0);
+    return link.length.value_or(glm::distance(place(link.from), place(link.to)));
+  }
+  double speed = 0;
+  for (const Group& group : moving_groups(scene)) speed = std::max(speed, glm::length(group.velocity));
+  return scene.walls.empty() ? 0 : speed * speed / glm::length(scene.world.gravity);
 }
 
 }  // namespace
@@ -74,7 +98,8 @@ std::optional<double> room_of(const Scene& scene) {
 }
 
 double default_contact_threshold(const Scene& scene) {
-  double threshold = threshold_for(room_of(scene).value_or(0));
+  const std::optional<double> room = room_of(scene);
+  double threshold = threshold_for(room ? *room : reach_of(scene));
   // A marble in a very large hall is still a marble.
   for (const Group& group : moving_groups(scene)) {
     if (group.radius > 0) threshold = std::min(threshold, std::max(usual_threshold, 1e-3 * group.radius));
