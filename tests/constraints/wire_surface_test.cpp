@@ -93,7 +93,7 @@ TEST(WireSurface, ABeadKeepsItsEnergyWherePiecesJoin) {
 }
 
 TEST(WireSurface, ABeadWithDragComesToRestInACorner) {
-  for (const char* method : {"rk4", "dopri5", "verlet"}) {
+  for (const char* method : {"rk4", "dopri5", "verlet", "rattle"}) {
     const Ran bead(
         "world = {gravity = [0, -9.8], drag = 2}\nparticle = [{position = [1, 1]}]\n"
         "wire = [{on = 'p1', expr = 'y - abs(x)'}]",

@@ -103,6 +103,46 @@ TEST(Contacts, BallsWithNoRoomAcrossStillPartUpwards) {
   EXPECT_NEAR(glm::distance(slot.x(0), slot.x(2)), 0.2, 1e-3);
 }
 
+TEST(Contacts, ACrowdThatStartsOverlappedIsUntangledBeforeItsLedgerOpens) {
+  Ran crowd(gravity + pairs(0.3) + plane(0, 1, "restitution = 0.3") + plane(1, 0) +
+                "[[wall]]\npoint = [1.1, 0]\nnormal = [-1, 0]\n"
+                "[[grid]]\ncount = [15, 15]\norigin = [0.05, 0.05]\nacross = [0.07, 0]\ndown = [0, 0.07]",
+            0);
+  double nearest = HUGE_VAL;
+  for (std::size_t i = 0; i < 225; ++i) {
+    for (std::size_t j = 0; j < i; ++j) nearest = std::min(nearest, glm::distance(crowd.x(i), crowd.x(j)));
+  }
+  EXPECT_GT(nearest, 0.097);
+  crowd.go_to(0.3);
+  EXPECT_LT(std::abs(crowd.lane.energy().error()), 0.01 * crowd.lane.energy().initial);
+}
+
+TEST_P(Solid, APointThatStartsOnASlantedSegmentSlidesOnTopOfIt) {
+  for (const double angle : {0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7}) {
+    const Vec3 down = Dice::at_angle(-angle);
+    const Ran slide =
+        run(gravity + ball(0, 0, 0, 0, 0) + segment(-9 * down.x, -9 * down.y, 20 * down.x, 20 * down.y), 1);
+    EXPECT_LT(glm::distance(slide.x(), g * std::sin(angle) / 2 * down), 1e-6) << angle;
+  }
+}
+
+TEST_P(Solid, APointThrownFromTheFloorBouncesInAnyUnits) {
+  for (const double unit : {1e-6, 1.0, 1e6}) {
+    // It lands at t = 1, and is at the top of its next hop a quarter later.
+    const Ran hop = run(fmt::format("world.gravity = [0, {}]\n", -g * unit) +
+                            ball(0, 0, unit, g / 2 * unit, 0) + plane(0, 1, "restitution = 0.5"),
+                        1.25);
+    EXPECT_NEAR(hop.x().y / unit, g / 32, 1e-3) << unit;
+  }
+}
+
+TEST(Contacts, AWallIsCreditedWithTheWorkOnWhatLandsOnItWithinAStep) {
+  // The lift rises at 1, and meets the ball a tenth into the step. Then it carries its weight.
+  Ran lift(gravity + ball(0, 0.101, 0, 0) + plane(0, 1, "restitution = 0\nmotion = [0, 't']"), 0.01, "",
+           swept);
+  EXPECT_NEAR(lift.lane.energy().work, 1 + g * 0.01, 1e-9);
+}
+
 TEST_P(Solid, SimultaneousImpactsAreBothLogged) {
   const double fall = std::sqrt(2 / g);
   const Ran twins = run(gravity + ball(0, 1.1, 0, 0) + ball(1, 1.1, 0, 0) + segment(-5, 0, 5, 0), 2 * fall);

@@ -187,15 +187,66 @@ TEST(Linkage, ABlowTravelsAlongRodsUnderEveryMethod) {
 }
 
 TEST(Linkage, AChainInAShakingCornerTakesTheWorkThatTimeSteppingGives) {
-  // Moreau's time stepping in steps of 1e-5, with the same law of impact, gives 61.56 and 0.3421.
+  // Moreau's time stepping in steps of 5e-6, with Poisson's law of impact, gives 54.96 and 0.3302.
   const string rough = "restitution = 0.5\nfriction = 0.3\n";
   Ran chain("world.gravity = [0, -9.81]\n" + ball(0.4, 0.7, -0.4, 0, 0.05, 5) + ball(1, 1.4, -1, 0, 0.05) +
                 ball(1.6, 0.6, -1.4, 0, 0.05, 2) + ball(1.9, 1.4, -1.9, 0, 0.05, 2) + rod("'p1'", "'p2'") +
                 rod("'p2'", "'p3'") + rod("'p3'", "'p4'") +
                 plane(0, 1, rough + "motion = [0, '0.1*(1 - cos(8*t))']") + plane(1, 0, rough),
             5);
-  EXPECT_NEAR(chain.lane.energy().work, 61.56, 0.15);
-  EXPECT_NEAR(chain.x().x, 0.3421, 2e-4);
+  EXPECT_NEAR(chain.lane.energy().work, 54.96, 0.15);
+  EXPECT_NEAR(chain.x().x, 0.3302, 1e-3);
+}
+
+TEST_P(Linked, ADumbbellThatLandsOnARoughFloorTakesItsFrictionWithTheBlow) {
+  for (const double lean : {-0.7, 0.7}) {
+    const double dx = std::sin(lean);
+    const double dy = std::cos(lean);
+    const auto momentum = [&](double vx, const string& surface) {
+      Ran fall =
+          run(ball(0, 0.2, vx, -1) + ball(dx, 0.2 + dy, vx, -1) + rod("'p1'", "'p2'") + plane(0, 1, surface),
+              0.11);
+      return fall.v(0) + fall.v(1);
+    };
+    // It slides throughout, so friction is μ times the blow, and the lower end leaves at half its speed.
+    const double blow = 1.5 / (1 - dy * dy / 2 + 0.3 * dx * dy / 2);
+    EXPECT_LT(
+        glm::distance(momentum(3, "restitution = 0.5\nfriction = 0.3"), Vec3(6 - 0.3 * blow, blow - 2, 0)),
+        1e-6);
+    // The lower end sticks, and the upper keeps its speed across the rod, and turns for 0.01 about it.
+    const double across = 0.5 * dy + dx;
+    const double angle = lean + 0.01 * across;
+    EXPECT_LT(glm::distance(momentum(0.5, "restitution = 0\nfriction = 2"),
+                            across * Vec3(std::cos(angle), -std::sin(angle), 0)),
+              0.02 * across * across);
+  }
+}
+
+TEST_P(Linked, ALumpThatDropsOnASlidingBlockBrakesItByFriction) {
+  // The floor takes the lump's momentum of 1, and so 0.3 of the block's.
+  Ran hit = run(
+      pairs(0) + ball(0, 0.1, 2, 0) + ball(0, 0.4, 2, -1) + plane(0, 1, "restitution = 0\nfriction = 0.3"),
+      0.5);
+  EXPECT_NEAR(hit.v().x, 1.7, 1e-6);
+}
+
+TEST_P(Linked, ABallReboundsFromAnotherThatADeadFloorStops) {
+  // It meets three times its mass at rest, and leaves at half its speed.
+  Ran drop =
+      run(pairs(1) + ball(0, 0.2, 0, -1, 0.1, 3) + ball(0, 0.4, 0, -1) + plane(0, 1, "restitution = 0"), 0.5);
+  EXPECT_NEAR(drop.v(1).y, 0.5, 1e-9);
+}
+
+TEST_P(Linked, ARopeIsTheSameInAnyUnitsAndGoesTautOnce) {
+  for (const double unit : {1e-6, 1.0, 1e6}) {
+    // It falls by 0.8, and keeps 0.6 of its speed.
+    Ran swing = run(fmt::format("world.gravity = [0, {}]\n", -g * unit) + ball(0.6 * unit, 0, 0, 0, 0) +
+                        fmt::format("[[rod]]\nfrom = [0, 0]\nto = 'p1'\nslack = true\nlength = {}", unit),
+                    1);
+    ASSERT_EQ(swing.events.size(), 1U) << unit;
+    EXPECT_NEAR(swing.events[0].t, std::sqrt(1.6 / g), 1e-4) << unit;
+    EXPECT_NEAR(swing.lane.energy().dissipated / (unit * unit), 0.64 * 0.8 * g, 1e-2) << unit;
+  }
 }
 
 TEST_P(Linked, ARodThatWedgesABallAgainstARoughWallCrushesIt) {

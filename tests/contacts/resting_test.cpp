@@ -39,6 +39,17 @@ TEST(ChangesOfRest, ASlideStopsWithinTheStep) {
   EXPECT_EQ(slide.v(), Vec3(0));
 }
 
+TEST(ChangesOfRest, ACautionSeesASlideStopWhenItDoes) {
+  for (int tenths = 10; tenths < 50; ++tenths) {
+    const double speed = tenths / 10.0;
+    const Ran slide("caution = [{expr = 'p1.vx <= 0'}]\n" + gravity + ball(0, 0.1, speed, 0) +
+                        plane(0, 1, "friction = 0.2"),
+                    3);
+    ASSERT_FALSE(slide.events.empty()) << speed;
+    EXPECT_NEAR(slide.events[0].t, speed / (0.2 * g), 1e-9) << speed;
+  }
+}
+
 TEST(ChangesOfRest, ASlideTurnsRoundWithinTheStep) {
   // It slows at 3 + 2 until t = 0.234, and goes back at 3 - 2.
   EXPECT_NEAR(Ran(pushed_block("-3, 0", 0.2, 1.17), 1).x().x, 1.17 * 1.17 / 10 - 0.766 * 0.766 / 2, 2e-5);

@@ -6,14 +6,7 @@
 #include <cmath>
 #include <glm/common.hpp>
 
-#include "physics/rows/tolerances.hpp"
-
 namespace phasebox::physics {
-namespace {
-
-double largest_coordinate(const Vec3& x) { return std::max({std::abs(x.x), std::abs(x.y), std::abs(x.z)}); }
-
-}  // namespace
 
 Constraints::Constraints(const Model& model, const Mobility& mobility) : model_(model), mobility_(mobility) {
   for (const MakeConstraint& make : model.contents().constraints) {
@@ -124,15 +117,16 @@ Constraints::Misfit Constraints::misfit(ConstPoints x) {
     if (weight(row.particle) + weight(row.other) == 0) continue;
     const double error = row.normal == Vec3(0) || std::isnan(row.gap) ? HUGE_VAL : std::abs(row.gap);
     found.squares += error * error;
-    found.scale = std::max(found.scale, largest_coordinate(x[row.particle]));
+    const Vec3 size = glm::abs(x[row.particle]);
+    found.scale = std::max({found.scale, size.x, size.y, size.z});
     if (error > found.largest) std::tie(found.largest, found.worst) = std::pair(error, k);
   }
   return found;
 }
 
 /// Newton's method. A correction that makes things worse is halved until it helps.
-std::optional<Breach> Constraints::settle_positions(Points x, bool along_fixed_directions,
-                                                    int most_iterations) {
+std::optional<Breach> Constraints::project_positions(Points x, int most_iterations,
+                                                     bool along_fixed_directions) {
   Misfit now = misfit(x);
   for (int iteration = 0; iteration < most_iterations && now.largest > tolerance::exact_fit * now.scale;
        ++iteration) {
@@ -159,14 +153,16 @@ std::optional<Breach> Constraints::settle_positions(Points x, bool along_fixed_d
   return breach_of(now.worst);
 }
 
-std::optional<Breach> Constraints::project_positions(Points x) {
-  return settle_positions(x, false, tolerance::newton_iterations);
-}
-
 std::optional<Breach> Constraints::shake(ConstPoints before, Points x) {
   rows(before);
   directions_ = rows_;
-  return settle_positions(x, true, tolerance::newton_iterations);
+  ode::Vector free = copy_of(x);
+  const std::optional<Breach> breach = project_positions(x, tolerance::newton_iterations, true);
+  if (!breach) return breach;
+  // A corner has no one direction. A bead that is pressed past it goes to the nearest point.
+  copy_to(free, x);
+  project_velocities(before, Points(free = free - copy_of(before)));
+  return find_kink(before, Points(free), 1) ? project_positions(x) : breach;
 }
 
 Breach Constraints::breach_of(std::size_t row) const {

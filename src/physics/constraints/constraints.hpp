@@ -17,6 +17,7 @@
 #include "physics/constraint.hpp"
 #include "physics/force.hpp"
 #include "physics/rows/row.hpp"
+#include "physics/rows/tolerances.hpp"
 
 namespace phasebox::physics {
 
@@ -52,7 +53,8 @@ class Constraints {
   void eliminate_conditions(Points scratch, ode::Jacobian& jacobian);
 
   /// The smallest changes, weighted by mass, that make C = 0 and C' = 0.
-  std::optional<Breach> project_positions(Points x);
+  std::optional<Breach> project_positions(Points x, int most_iterations = tolerance::newton_iterations,
+                                          bool along_fixed_directions = false);
   void project_velocities(ConstPoints x, Points v);
 
   /// Makes C(x) = 0 by pushing along the directions that the constraints had at `before`.
@@ -97,7 +99,6 @@ class Constraints {
   void factor(std::span<const Row> directions);
   void solve_and_push(Points values);
   Misfit misfit(ConstPoints x);
-  std::optional<Breach> settle_positions(Points x, bool along_fixed_directions, int most_iterations);
   Breach breach_of(std::size_t row) const;
   void sag(Points x);
   bool pull(Points x, std::uint32_t particle, const Vec3& to);

@@ -3,16 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <set>
 
 #include "physics/constraints/constraints.hpp"
-#include "physics/rows/tolerances.hpp"
 
 namespace phasebox::physics {
-namespace {
-
-void write(const ode::Vector& copy, Points x) { std::ranges::copy(copy, x.axis(0)); }
-
-}  // namespace
 
 /// Lowers each particle in proportion to the number of rods between it and a fixed point.
 void Constraints::sag(Points x) {
@@ -51,13 +46,13 @@ std::optional<Breach> Constraints::assemble(Points x) {
     if (immovable && std::abs(rows_[k].gap) > tolerance::same_place * length_) return breach_of(k);
   }
   const ode::Vector given = copy_of(x);
-  std::optional<Breach> breach = settle_positions(x, false, tolerance::assembling_iterations);
+  std::optional<Breach> breach = project_positions(x, tolerance::assembling_iterations);
   if (!breach) return std::nullopt;
   // Rods that are too long for a straight line can only push along it, and never find the way round.
-  write(given, x);
+  copy_to(given, x);
   rows(x);
   sag(x);
-  return settle_positions(x, false, tolerance::assembling_iterations) ? breach : std::nullopt;
+  return project_positions(x, tolerance::assembling_iterations) ? breach : std::nullopt;
 }
 
 /// Moves the particle to a place near by, and the others after it. False if they find no way to follow.
@@ -69,11 +64,11 @@ bool Constraints::pull(Points x, std::uint32_t particle, const Vec3& to) {
   for (int sweep = 0; sweep < tolerance::drag_sweeps; ++sweep) relax(x);
   const ode::Vector drawn = copy_of(x);
   dragged_[particle] = mobility_.inverse_mass[particle] / tolerance::dragged_mass;
-  const bool reached = !settle_positions(x, false, tolerance::drag_iterations);
+  const bool reached = !project_positions(x, tolerance::drag_iterations);
   dragged_.clear();
   if (reached) return true;
   // The particle has to give way.
-  write(drawn, x);
+  copy_to(drawn, x);
   return !project_positions(x);
 }
 
@@ -88,7 +83,7 @@ std::vector<std::uint32_t> Constraints::drag(Points x, std::uint32_t particle, c
     const double step = std::min(stride, distance);
     if (!pull(x, particle, x[particle] + step / distance * (to - x[particle])) ||
         glm::distance(x[particle], to) > distance + near) {
-      write(before, x);
+      copy_to(before, x);
       stride = step / 2;
     } else if (glm::distance(x[particle], ConstPoints(before)[particle]) < tolerance::least_gain * step) {
       break;
@@ -118,10 +113,10 @@ std::vector<std::uint32_t> find_taut(const Model& model, ConstPoints x) {
     if (link.rigid && link.from.particle) neighbours[*link.from.particle].push_back(link.to);
     if (link.rigid && link.to.particle) neighbours[*link.to.particle].push_back(link.from);
   }
-  std::vector<bool> taut(x.size());
+  std::set<std::uint32_t> taut;
   const auto is_still = [&](const scene::End& end) {
     return !end.particle || (model.fixed(*end.particle) && !model.carried(*end.particle)) ||
-           taut[*end.particle];
+           taut.contains(*end.particle);
   };
   const auto place = [&](const scene::End& end) { return end.particle ? x[*end.particle] : end.point; };
   // Follows the rods straight on from a still end, and marks the line if it comes to another.
@@ -134,7 +129,7 @@ std::vector<std::uint32_t> find_taut(const Model& model, ConstPoints x) {
       });
       if (next == ends.end()) return false;
       if (is_still(*next)) {
-        for (const std::uint32_t particle : line) taut[particle] = true;
+        taut.insert(line.begin(), line.end());
         return true;
       }
       line.push_back(*next->particle);
@@ -146,11 +141,7 @@ std::vector<std::uint32_t> find_taut(const Model& model, ConstPoints x) {
         more = (!is_still({i}) && is_still(end) && follow(end, i)) || more;
     }
   }
-  std::vector<std::uint32_t> found;
-  for (std::uint32_t i = 0; i < x.size(); ++i) {
-    if (taut[i]) found.push_back(i);
-  }
-  return found;
+  return {taut.begin(), taut.end()};
 }
 
 }  // namespace phasebox::physics

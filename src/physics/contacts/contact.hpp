@@ -21,14 +21,14 @@ struct Contact : Row {
   };
 
   Shape shape = Shape::face;
-  Vec3 point{0};  ///< A ball's centre or a point of a wall's centre line, before the wall's motion.
-  double reach =
-      0;  ///< The particle's distance from `point`, or from the other, at a gap of 0. A link's drift.
+  Vec3 point{0};     ///< A ball's centre or a point of a wall's centre line, before the wall's motion.
+  double reach = 0;  ///< The distance from `point`, or from the other, at a gap of 0. A link's drift.
   double inverse_mass = 0;
   double other_inverse_mass = 0;
   double restitution = 0;
   Pose wall{};            ///< The wall's motion, if it has one.
   double rest_speed = 0;  ///< A rebound slower than this ends in rest.
+  bool slides = false;    ///< Until the lane lands on its stop. Other slips are stopped within a step.
 
   bool loses_energy() const { return !two_sided && (restitution < 1 || friction > 0); }
 

@@ -49,8 +49,14 @@ void Contacts::clear_overlaps(ode::Vector& u, double t, bool pairs) {
   geometry_.set_time(t);
   piled_.assign(x.size(), false);
   bool again = true;
-  for (int round = 0; std::exchange(again, false) && round < tolerance::clearing_rounds; ++round) {
-    geometry_.touching(x, piled_, pairs, touching_);
+  double least = HUGE_VAL;
+  for (int idle = 0; std::exchange(again, false) && idle < tolerance::clearing_rounds; ++idle) {
+    geometry_.touching(x, piled_, pairs, touching_, tolerance::shift_room);
+    // What is deeper than a pile allows would be undone by the steps, and charged to the method.
+    double excess = 0;
+    for (const Contact& c : touching_)
+      excess += std::max(-c.gap / geometry_.size(c) - tolerance::undone_overlap, 0.0);
+    if (excess < (1 - tolerance::least_gain) * least) std::tie(least, idle) = std::pair(excess, 0);
     for (Island& island : islands_.find(touching_, dynamics_.mobility())) {
       if (projection_.positions(island, x) == 0) continue;
       projection_.velocities(island, model_.velocities(u));
@@ -61,7 +67,7 @@ void Contacts::clear_overlaps(ode::Vector& u, double t, bool pairs) {
 
 /// Any other island joins the pile: one that is too large to solve exactly, or that touches the pile.
 void Contacts::find_small_islands(ConstPoints x, Pile& pile) {
-  geometry_.touching(x, piled_, true, touching_);
+  geometry_.touching(x, piled_, true, touching_, 0);
   small_.clear();
   for (Island& island : islands_.find(touching_, dynamics_.mobility())) {
     if (std::ranges::all_of(island.contacts, &Contact::two_sided)) continue;
@@ -143,7 +149,7 @@ void Contacts::settle(ode::Vector& u, double t, double h, Support& support, Cont
     for (Island* const island : small_) {
       const bool watched = few && !(beside_pile && island->contacts.front().is_collision());
       geometry_.measure(island->contacts, x, model_.velocities(u));
-      resting_.choose(*island, model_.velocities(u), a, h, watched, clusters, support.pile);
+      resting_.choose(*island, model_.velocities(u), a, h, watched, clusters, support);
     }
   }
   out.disturbed = out.disturbed || !support.acts_like(clusters);

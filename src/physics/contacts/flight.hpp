@@ -14,11 +14,11 @@ struct Flight {
   std::uint16_t legs = 0;     ///< How often it has been launched anew,
   std::uint16_t blows = 0;    ///< and how often by a blow.
   bool piled = false;         ///< The pile solver will see to it, so its slow contacts need no bounces.
-  bool supported = false;     ///< It is in a cluster.
   bool linked = false;        ///< It is in a linkage.
   bool parked : 1 = false;    ///< It has bounced so often that it waits where it is, and keeps its velocity.
   bool off_rods : 1 = false;  ///< It is on a parabola, and v1 has yet to be put back on its rods.
   Vec3 pull{0};               ///< The acceleration that it would have without its contacts and rods.
+  double power = 0;           ///< What the moving walls that it rests on give it.
 
   /// h is the length of the step, and s a fraction of that.
   double duration(double h) const { return parked ? 0 : (1 - start) * h; }

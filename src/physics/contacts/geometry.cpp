@@ -29,7 +29,7 @@ double extent_of(const Model& model) {
 Vec3 flattened(const Vec3& v) { return {v.x, v.y, 0}; }
 
 /// Picks the side or the end of a segment that is nearest to a position.
-void choose_part(const scene::Wall& segment, const Vec3& position, Contact& contact) {
+void choose_part(const scene::Wall& segment, const Vec3& position, double slop, Contact& contact) {
   contact.shape = Contact::Shape::face;
   contact.point = segment.from;
   const Vec3 along = flattened(segment.to - segment.from);
@@ -39,9 +39,9 @@ void choose_part(const scene::Wall& segment, const Vec3& position, Contact& cont
     if (progress > 0) contact.point = segment.to;
     if (along == Vec3(0) || flattened(position - contact.point) != Vec3(0)) return;
   }
-  // A centre exactly on the wall counts as above it.
+  // A centre on the wall, but for rounding, counts as above it.
   const Vec3 up = Vec3(-along.y, along.x, 0) * (1 / std::copysign(glm::length(along), along.x));
-  contact.normal = glm::dot(up, position - segment.from) >= 0 ? up : -up;
+  contact.normal = glm::dot(up, position - segment.from) >= -slop ? up : -up;
 }
 
 }  // namespace
@@ -135,7 +135,7 @@ Contact Geometry::describe(const RowId& id) const {
 void Geometry::move_to(const Vec3& position, Contact& contact) const {
   if (contact.is_wall()) {
     const scene::Wall& shape = model_.scene().walls[contact.index];
-    if (!shape.radius && !shape.normal) choose_part(shape, position - contact.wall.position, contact);
+    if (!shape.radius && !shape.normal) choose_part(shape, position - contact.wall.position, slop_, contact);
   }
   contact.measure(position);
 }
@@ -193,13 +193,13 @@ void Geometry::touching_walls(std::uint32_t particle, const Vec3& position, std:
   if (out.size() > first + 1) drop_hidden_ends(out, first);
 }
 
-void Geometry::touching(ConstPoints x, const std::vector<bool>& piled, bool pairs,
-                        std::vector<Contact>& out) {
+void Geometry::touching(ConstPoints x, const std::vector<bool>& piled, bool pairs, std::vector<Contact>& out,
+                        double margin) {
   out.clear();
   const auto loose = [&](std::uint32_t i) { return mobility_.moves(i) && !piled[i]; };
   if (std::ranges::none_of(std::views::iota(0U, static_cast<std::uint32_t>(x.size())), loose)) return;
   const auto ball_of = [&](std::uint32_t i) {
-    return PairGrid::Ball{x[i], model_.radius(i) + threshold_ / 2, i};
+    return PairGrid::Ball{x[i], (1 + margin) * model_.radius(i) + threshold_ / 2, i};
   };
   for (const RowId& id :
        pairs&& model_.scene().contacts.particles ? find_pairs(ball_of) : std::span<RowId>()) {

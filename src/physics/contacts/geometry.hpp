@@ -103,8 +103,9 @@ class Geometry {
   void drop_hidden_ends(std::vector<Contact>& contacts, std::size_t first) const;
 
   /// Replaces `out` with all contacts, except those of a pile with the walls and with itself. Without
-  /// `pairs`, particles do not touch each other.
-  void touching(ConstPoints x, const std::vector<bool>& piled, bool pairs, std::vector<Contact>& out);
+  /// `pairs`, particles do not touch each other; with it, they count as larger by the share `margin`.
+  void touching(ConstPoints x, const std::vector<bool>& piled, bool pairs, std::vector<Contact>& out,
+                double margin);
 
   /// Moves a particle in a straight line, as far as the first wall. Returns that, if there is one.
   std::optional<RowId> move(std::uint32_t particle, const Vec3& to, Points x) const;

@@ -70,19 +70,19 @@ bool Impacts::is_wedged(const Island& island) const {
 }
 
 bool Impacts::resolve(const Island& island, Points v, double t, ContactReport& out) {
-  double scale = 0;
+  scale_ = 0;
   for (const Contact& c : island.contacts)
-    scale = std::max(
-        {scale, glm::length(v[c.particle]), glm::length(c.velocity(v)), c.rest_speed / tolerance::still});
+    scale_ = std::max(
+        {scale_, glm::length(v[c.particle]), glm::length(c.velocity(v)), c.rest_speed / tolerance::still});
   const auto unsettled = [&](const Contact& contact) {
     const double speed = contact.parting_speed(v);
-    return !contact.two_sided && std::abs(speed) > tolerance::speed_rounding * scale &&
+    return !contact.two_sided && std::abs(speed) > tolerance::speed_rounding * scale_ &&
            speed <= contact.rest_speed;
   };
   if (std::ranges::none_of(island.contacts, unsettled)) return false;
   out.disturbed = true;
   if (const Contact& first = island.contacts.front(); island.contacts.size() == 1) {
-    log_impact(first, -first.parting_speed(v), scale, t, out);
+    log_impact(first, -first.parting_speed(v), scale_, t, out);
     resolve_alone(first, v, out);
     return true;
   }
@@ -92,7 +92,7 @@ bool Impacts::resolve(const Island& island, Points v, double t, ContactReport& o
   for (const std::uint32_t i : island.particles) Points(changes_).set(i, Vec3(0));
   work_ = fastest_drive_ = 0;
   const std::size_t logged = out.impacts.size();
-  rebound(island, v, t, scale, out);
+  rebound(island, v, t, out);
   if (!is_wedged(island)) come_to_rest(island, v);
   if (is_wedged(island)) {
     for (const std::uint32_t i : island.particles) v.add(i, -Points(changes_)[i]);
@@ -108,55 +108,62 @@ bool Impacts::resolve(const Island& island, Points v, double t, ContactReport& o
 
 /// A light ball between a heavy one and a wall really does bounce thousands of times. With losses, the rounds
 /// may never end, and what they tend to is rest. So do those of an elastic row that is jammed between walls.
-void Impacts::rebound(const Island& island, Points v, double t, double scale, ContactReport& out) {
+void Impacts::rebound(const Island& island, Points v, double t, ContactReport& out) {
   const bool elastic = std::ranges::all_of(
       island.contacts, [](const Contact& c) { return c.two_sided || c.restitution >= 1; });
   const std::size_t most_rounds = tolerance::most_rounds(island.contacts.size(), elastic);
+  const auto bounces = [&](const Contact& c) { return restitution_at(c, -c.parting_speed(v)) > 0; };
   for (std::size_t round = 0; round < most_rounds; ++round) {
     chosen_.clear();
-    rows_.clear();
-    double waiting = tolerance::speed_rounding * scale;
+    double waiting = tolerance::speed_rounding * scale_;
     for (const Contact& contact : island.contacts) {
       if (!contact.two_sided) waiting = std::max(waiting, -contact.parting_speed(v) / tolerance::together);
     }
-    bool bounces = false;
     for (const Contact& contact : island.contacts) {
       const double closing = -contact.parting_speed(v);
       if (closing <= waiting && !contact.two_sided) continue;
-      log_impact(contact, closing, scale, t, out);
-      const double restitution = restitution_at(contact, closing);
-      bounces = bounces || restitution > 0;
-      chosen_.push_back(contact);
-      rows_.push_back(contact.at_rate(-(1 + restitution) * closing));
+      log_impact(contact, closing, scale_, t, out);
+      chosen_.emplace_back(contact).restitution = restitution_at(contact, closing);
     }
     if (std::ranges::all_of(chosen_, &Contact::two_sided)) return;
-    solver_.solve(rows_);
-    give(chosen_, rows_, v);
-    if (std::ranges::any_of(chosen_, [](const Contact& c) { return c.friction > 0; }))
-      add_friction(island, v);
-    if (!bounces || is_wedged(island)) return;
+    const bool dead = std::ranges::none_of(chosen_, bounces);
+    strike(island, v);
+    if ((dead && std::ranges::none_of(island.contacts, bounces)) || is_wedged(island)) return;
   }
 }
 
-/// It comes after the blow, and takes as much energy as μ times that allows. At the same time as the blow it
-/// could add some, where rods turn the slip round (Kane's paradox).
-void Impacts::add_friction(const Island& island, Points v) {
-  double fastest = 0;
-  for (std::size_t i = 0; i < chosen_.size(); ++i) {
-    rows_[i].friction = chosen_[i].friction;
-    rows_[i].slip = chosen_[i].sliding(v);
-    fastest = std::max(fastest, glm::length(rows_[i].slip));
-    if (rows_[i].two_sided) rows_[i].rate = rows_[i].push = 0;
+/// Poisson's law, for the chosen contacts: a push stops them closing, and e times that push parts them. Each
+/// has its own friction, which through rods changes the push. To ask instead for e times the closing speed
+/// could add energy (Kane's paradox).
+void Impacts::strike(const Island& island, Points v) {
+  // Of the stopping, only the friction is given, and then what the rods make of it. The pushes follow
+  // exactly.
+  rows_.assign(chosen_.size(), {});
+  for (const bool only_friction : {false, true}) rub(island, v, only_friction);
+  for (std::size_t i = 0; i < rows_.size(); ++i)
+    rows_[i] = chosen_[i].at_rate((1 + chosen_[i].restitution) * chosen_[i].parting_speed(v));
+  solver_.solve(rows_);
+  give(chosen_, rows_, v);
+  for (std::size_t i = 0; i < rows_.size(); ++i) rows_[i].push *= 1 - 1 / (1 + chosen_[i].restitution);
+  rub(island, v, true);
+}
+
+/// Gives the friction that goes with stopping the chosen contacts, or else with the pushes in their rows.
+void Impacts::rub(const Island& island, Points v, bool only_friction) {
+  if (std::ranges::none_of(chosen_, [](const Contact& c) { return c.friction > 0; })) return;
+  for (std::size_t i = 0; const Contact& c : chosen_) {
+    Row& row = rows_[i++];
+    row = {c, c.two_sided, c.normal, 0, c.parting_speed(v), row.push, c.friction, c.sliding(v)};
   }
-  sweeps_.relax(rows_, island.particles,
-                {.tolerance = tolerance::negligible * fastest,
-                 .sweeps = tolerance::friction_sweeps,
-                 .only_friction = true});
+  const double residual = tolerance::negligible * scale_;
+  sweeps_.relax(
+      rows_, island.particles,
+      {.tolerance = residual, .sweeps = tolerance::friction_sweeps, .only_friction = only_friction});
+  for (Row& row : rows_) row.push = only_friction ? row.push : 0;
   give(chosen_, rows_, v);
 }
 
 void Impacts::come_to_rest(const Island& island, Points v) {
-  const auto parting = [&](const Contact& contact) { return contact.parting_speed(v); };
   // A contact that opens too slowly to get beyond the threshold is closed. That should cost next to no
   // energy. If it costs more, it is left open: closing both sides of a shallow V would stop a fast ball dead.
   chosen_.clear();
@@ -170,10 +177,12 @@ void Impacts::come_to_rest(const Island& island, Points v) {
     affordable += 2 * mass * contact.rest_speed * contact.rest_speed;
   }
   if (affordable > 0) {
-    const auto rows = solver_.solve(chosen_, parting);
+    const auto rows = solver_.solve(chosen_, [&](const Contact& c) { return c.parting_speed(v); });
     if (work_against(rows) / 2 <= affordable) give(chosen_, rows, v);
   }
-  give(island.contacts, solver_.solve(island.contacts, parting), v);
+  chosen_ = island.contacts;
+  for (Contact& contact : chosen_) contact.restitution = 0;
+  strike(island, v);
 }
 
 }  // namespace phasebox::physics

@@ -26,8 +26,9 @@ class Impacts {
   bool resolve(const Island& island, Points v, double t, ContactReport& out);
 
  private:
-  void rebound(const Island& island, Points v, double t, double scale, ContactReport& out);
-  void add_friction(const Island& island, Points v);
+  void rebound(const Island& island, Points v, double t, ContactReport& out);
+  void strike(const Island& island, Points v);
+  void rub(const Island& island, Points v, bool only_friction);
   void come_to_rest(const Island& island, Points v);
   void give(std::span<const Contact> contacts, std::span<const Row> rows, Points v);
   bool is_wedged(const Island& island) const;
@@ -37,9 +38,9 @@ class Impacts {
   SweepSolver sweeps_;
   std::vector<Contact> chosen_;
   std::vector<Row> rows_;
-  ode::Vector changes_;  ///< That the impulses so far have made,
-  double work_ = 0;      ///< and their work.
-  double fastest_drive_ = 0;
+  ode::Vector changes_;                   ///< That the impulses so far have made,
+  double work_ = 0;                       ///< and their work.
+  double scale_ = 0, fastest_drive_ = 0;  ///< The greatest speeds: of all, and of what is driven.
 };
 
 }  // namespace phasebox::physics

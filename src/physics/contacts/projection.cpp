@@ -60,7 +60,7 @@ double Projection::positions(Island& island, Points x) {
     // What cannot be solved exactly, or has no room, keeps the overlaps that some sweeps leave.
     const bool roughly = is_a_heap(rows_) || !solve(island.particles, total, false);
     if (roughly && !solve(island.particles, total, true) && clear) break;
-    shift(island, total, x);
+    shift(island, roughly ? overlap + misfit : total, x);
     for (Contact& contact : island.contacts) {
       if (roughly && !contact.two_sided && contact.gap < 0) contact.zero_gap();
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "physics/rows/row.hpp"
@@ -25,19 +26,16 @@ struct ContactFailure {
 
 /// What the contacts did to a state.
 struct ContactReport {
-  double dissipated =
-      0;            ///< By contacts with friction or a restitution under 1. A solver's gain is negative.
-  double work = 0;  ///< Of moving walls and carried particles.
+  double dissipated = 0;  ///< By friction or a restitution under 1. A solver's gain is negative.
+  double work = 0;        ///< Of moving walls and carried particles.
   std::vector<Impact> impacts;
   bool disturbed = false;  ///< The state or the resting contacts changed.
   std::optional<ContactFailure> failure;
   double overlap = 0;  ///< The deepest that position-based sweeps left, as a share of the smaller radius.
 
   void clear() {
-    dissipated = work = overlap = 0;
     impacts.clear();
-    disturbed = false;
-    failure.reset();
+    *this = {.impacts = std::move(impacts)};
   }
 };
 

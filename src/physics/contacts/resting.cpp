@@ -28,10 +28,6 @@ RestingContacts::RestingContacts(Dynamics& dynamics, Geometry& geometry, double 
       supported_(3 * dynamics.model().size()),
       free_(supported_.size()) {}
 
-/// A lane that lands on the moment of sticking lets a contact slide until then. Any other stops it within the
-/// step, if friction is enough for that.
-bool RestingContacts::slides_on(const Vec3& slip) const { return watched_ && glm::length(slip) > creep_; }
-
 /// The forces of the closed contacts, and the accelerations that they leave. False if there are none to be
 /// found: friction can wedge a sliding particle so that more force only calls for more.
 bool RestingContacts::solve(std::span<const std::uint32_t> particles, ConstPoints v, ConstPoints a) {
@@ -51,9 +47,10 @@ bool RestingContacts::solve(std::span<const std::uint32_t> particles, ConstPoint
     for (std::size_t i = 0; i < closed_.size(); ++i) {
       const Vec3 slip = closed_[i].sliding(v);
       rows_[i].friction = closed_[i].friction;
+      rows_[i].slip = slip / h_ + tangential(closed_[i].acceleration(a), closed_[i].normal);
       // No force stops a slip in no time: asking for that makes friction oppose it with all that it has.
-      rows_[i].slip = slides_on(slip) ? tolerance::unstoppable * scale_ * glm::normalize(slip)
-                                      : slip / h_ + tangential(closed_[i].acceleration(a), closed_[i].normal);
+      if (closed_[i].slides && slip != Vec3(0))
+        rows_[i].slip = tolerance::unstoppable * scale_ * glm::normalize(slip);
     }
     const double residual = tolerance::rest_residual * scale_;
     found =
@@ -74,14 +71,14 @@ RestingContact RestingContacts::describe(const Contact& contact, const Row& row,
   rest.rest_speed =
       std::sqrt(2 * std::min(std::abs(row.push) * rest.response(), scale_) * geometry_.threshold());
   const Vec3 along = tangential(rest.acceleration(ConstPoints(supported_)), rest.normal);
-  rest.stuck = rest.friction > 0 && !slides_on(rest.slip) &&
-               glm::length(along + rest.slip / h_) <= tolerance::stuck * scale_;
+  rest.stuck =
+      rest.friction > 0 && !rest.slides && glm::length(along + rest.slip / h_) <= tolerance::stuck * scale_;
   if (rest.stuck) rest.braking = -rest.slip / h_;
   return rest;
 }
 
 /// For a contact that slides. False if its slip turns too much within the step for that to be foreseen.
-bool RestingContacts::choose_heading(RestingContact& rest, bool alone) const {
+bool RestingContacts::choose_heading(RestingContact& rest, const Cluster& cluster) const {
   const Vec3 along = tangential(rest.acceleration(ConstPoints(supported_)), rest.normal);
   const Vec3 braking = rest.response() * tangential(rest.force, rest.normal);
   const double limit = glm::length(braking);
@@ -95,35 +92,34 @@ bool RestingContacts::choose_heading(RestingContact& rest, bool alone) const {
                 (glm::length(sideways) > tolerance::negligible * scale_ || rest.shape == Contact::Shape::end);
   if (rest.steers) {
     rest.heading = forward;
-  } else if (alone) {
-    rest.heading = slides_on(rest.slip) ? glm::normalize(rest.slip + h_ / 2 * sideways)
-                                        : mean_heading(rest.slip, along - braking, limit, h_);
+  } else if (cluster.contacts.size() == 1) {
+    rest.heading = rest.slides ? glm::normalize(rest.slip + h_ / 2 * sideways)
+                               : mean_heading(rest.slip, along - braking, limit, h_);
   } else {
     // Any other heading than the solver's would change the forces of the other contacts.
     rest.heading = -braking / limit;
     const double turn =
-        slides_on(rest.slip) ? h_ * glm::length(sideways) / speed : glm::distance(forward, rest.heading);
+        rest.slides ? h_ * glm::length(sideways) / speed : glm::distance(forward, rest.heading);
     return turn < tolerance::most_turn ||
-           speed <= std::max(watched_ ? creep_ : 0, tolerance::still * h_ * glm::length(along));
+           speed <= std::max(cluster.watched ? creep_ : 0, tolerance::still * h_ * glm::length(along));
   }
   return true;
 }
 
 void RestingContacts::choose(const Island& island, ConstPoints v, ConstPoints a, double h, bool watched,
-                             std::vector<Cluster>& clusters, Pile& pile) {
+                             std::vector<Cluster>& clusters, Support& support) {
   h_ = h;
-  watched_ = watched;
-  const auto add_to_pile = [&](const std::vector<std::uint32_t>& particles) {
-    pile.particles.insert(pile.particles.end(), particles.begin(), particles.end());
-  };
   closed_.clear();
   for (const Contact& contact : island.contacts) {
     const double still =
         tolerance::still * contact.rest_speed +
         tolerance::negligible * (glm::length(v[contact.particle]) + h * glm::length(a[contact.particle]));
-    if (contact.two_sided || contact.parting_speed(v) <= still) closed_.push_back(contact);
+    if (!contact.two_sided && contact.parting_speed(v) > still) continue;
+    const Vec3 slip = contact.sliding(v);
+    const auto slid = [&](const auto& c) { return RowId(c) == contact && glm::dot(c.heading, slip) > 0; };
+    closed_.emplace_back(contact).slides = watched && (glm::length(slip) > creep_ || support.any(slid));
   }
-  if (!solve(island.particles, v, a)) return add_to_pile(island.particles);
+  if (!solve(island.particles, v, a)) return support.pile.add(island.particles);
 
   // Contacts that bear nothing are left out, and the island may fall into several clusters.
   bearing_.clear();
@@ -141,12 +137,12 @@ void RestingContacts::choose(const Island& island, ConstPoints v, ConstPoints a,
     for (RestingContact& rest : cluster.contacts) {
       contacts += rest.is_tie() ? 0 : 1;
       unknowns += rest.directions();
-      if (rest.friction > 0 && !rest.stuck) exact = exact && choose_heading(rest, part.contacts.size() == 1);
+      if (rest.friction > 0 && !rest.stuck) exact = exact && choose_heading(rest, cluster);
     }
     if (exact && contacts <= tolerance::most_cluster_contacts && unknowns <= tolerance::most_exact_rows) {
       find_redundant(clusters.emplace_back(std::move(cluster)));
     } else {
-      add_to_pile(part.particles);
+      support.pile.add(part.particles);
     }
   }
 }
@@ -233,7 +229,6 @@ std::optional<Contact> RestingContacts::find_change(const Motion& motion, const 
   }
   if (std::ranges::none_of(support.clusters, &Cluster::watched)) return std::nullopt;
   h_ = motion.h;
-  watched_ = true;
   const int samples = dynamics_.is_driven() ? tolerance::strain_samples : 1;
   for (int sample = samples; sample > 0; --sample) {
     const double s = static_cast<double>(sample) / samples;

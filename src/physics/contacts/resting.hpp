@@ -17,7 +17,7 @@ class RestingContacts {
   /// accelerations, and no contact of the island is closing. What rests becomes clusters, or joins the pile
   /// if it cannot be solved exactly.
   void choose(const Island& island, ConstPoints v, ConstPoints a, double h, bool watched,
-              std::vector<Cluster>& clusters, Pile& pile);
+              std::vector<Cluster>& clusters, Support& support);
 
   /// After the step: follows the walls through it, and puts `to`, its end, back on the clusters' contacts.
   void project(const Motion& motion, const Support& support, ode::Vector& to, ContactReport& out);
@@ -27,10 +27,9 @@ class RestingContacts {
   std::optional<Contact> find_change(const Motion& motion, const Support& support, bool precise);
 
  private:
-  bool slides_on(const Vec3& slip) const;
   bool solve(std::span<const std::uint32_t> particles, ConstPoints v, ConstPoints a);
   RestingContact describe(const Contact& contact, const Row& row, ConstPoints v) const;
-  bool choose_heading(RestingContact& rest, bool alone) const;
+  bool choose_heading(RestingContact& rest, const Cluster& cluster) const;
   void find_redundant(Cluster& cluster);
   double longest_step(const Cluster& cluster, ConstPoints v, ConstPoints a) const;
   bool is_strained(const Cluster& cluster, ConstPoints x, ConstPoints v, double t, ConstPoints a);
@@ -45,7 +44,6 @@ class RestingContacts {
   IslandFinder<RestingContact> islands_;
 
   double h_ = 0;
-  bool watched_ = false;
   std::vector<Contact> closed_;
   std::vector<Row> rows_;
   std::vector<RestingContact> bearing_;

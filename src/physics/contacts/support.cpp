@@ -1,6 +1,7 @@
 #include "physics/contacts/support.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "physics/rows/tolerances.hpp"
 
@@ -19,18 +20,6 @@ bool Cluster::curved() const {
   });
 }
 
-bool Support::depends_on_velocity() const {
-  return std::ranges::any_of(clusters, [](const Cluster& cluster) {
-    return cluster.curved() || std::ranges::any_of(cluster.contacts, &RestingContact::steers);
-  });
-}
-
-bool Support::rubs() const {
-  return std::ranges::any_of(clusters, [](const Cluster& cluster) {
-    return std::ranges::any_of(cluster.contacts, &RestingContact::rubs);
-  });
-}
-
 std::size_t Support::bytes() const {
   std::size_t sum = pile.particles.capacity() * sizeof(std::uint32_t) +
                     pile.loads.capacity() * sizeof(Pile::Load) + pile.pushes.capacity() * sizeof(Vec3);
@@ -40,10 +29,7 @@ std::size_t Support::bytes() const {
 }
 
 bool Support::pile_up_curved() {
-  for (const Cluster& cluster : clusters) {
-    if (cluster.curved())
-      pile.particles.insert(pile.particles.end(), cluster.particles.begin(), cluster.particles.end());
-  }
+  for (const Cluster& cluster : clusters | std::views::filter(&Cluster::curved)) pile.add(cluster.particles);
   return std::erase_if(clusters, [](const Cluster& cluster) { return cluster.curved(); }) > 0;
 }
 

@@ -8,6 +8,7 @@
 //
 // More than a few make a pile, which pile.hpp puts right after each step.
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <vector>
@@ -61,6 +62,9 @@ struct Pile {
   std::vector<Vec3> pushes;  ///< The mean acceleration that those gave each particle. It is only shown.
 
   Vec3 push_on(std::size_t particle) const { return particle < pushes.size() ? pushes[particle] : Vec3(0); }
+  void add(std::span<const std::uint32_t> more) {
+    particles.insert(particles.end(), more.begin(), more.end());
+  }
   void clear() {
     particles.clear();
     loads.clear();
@@ -74,8 +78,13 @@ struct Support {
 
   /// True if it adds nothing to f.
   bool empty() const { return clusters.empty(); }
-  bool depends_on_velocity() const;
-  bool rubs() const;
+  bool any(const auto& test) const {
+    return std::ranges::any_of(clusters, [&](auto& of) { return std::ranges::any_of(of.contacts, test); });
+  }
+  bool depends_on_velocity() const {
+    return std::ranges::any_of(clusters, &Cluster::curved) || any(&RestingContact::steers);
+  }
+  bool rubs() const { return any(&RestingContact::rubs); }
   std::size_t bytes() const;
 
   /// A heavy load on a curved surface can leave an implicit step with no solution nearby. This makes piles of

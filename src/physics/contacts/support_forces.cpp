@@ -1,6 +1,7 @@
 #include "physics/contacts/support_forces.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "physics/rows/tolerances.hpp"
 
@@ -121,15 +122,17 @@ double SupportForces::project(const Cluster& cluster, double t, double h, Points
   gaps_.clear();
   for (std::size_t i = 0; i < chosen.size(); ++i)
     gaps_.push_back(chosen[i].two_sided ? measured_[i].gap : chosen[i].gap);
-  // Newton's method: once for planes, twice for round surfaces, and three times for rods.
-  for (int left = std::ranges::any_of(chosen, &Row::two_sided) ? 3
-                  : cluster.curved()                           ? 2
-                                                               : 1;
-       left > 0; --left) {
+  // Newton's method, for as long as it gains. A plane takes it once, and rods that are nearly in line often.
+  for (double last = HUGE_VAL, worst = last; worst > 0 && worst <= (1 - tolerance::least_gain) * last;) {
     cancel(cluster, v, false,
            [&](std::size_t i) { return (measured_[i].gap - gaps_[i]) * measured_[i].normal; });
     give(x);
     measure(cluster, x, t);
+    last = std::exchange(worst, 0);
+    for (std::size_t i = 0; i < chosen.size(); ++i) {
+      const double rounding = tolerance::close_fit * (glm::length(x[chosen[i].particle]) + chosen[i].reach);
+      if (!chosen[i].redundant[0]) worst = std::max(worst, std::abs(measured_[i].gap - gaps_[i]) - rounding);
+    }
   }
   cancel(cluster, v, false, [&](std::size_t i) {
     return chosen[i].two_sided ? Vec3(0) : velocity_drift(chosen[i], measured_[i], v, h);

@@ -24,7 +24,6 @@ SweptStep::SweptStep(Dynamics& dynamics, Geometry& geometry, Projection& project
       piles_(geometry, speculative),
       flights_(model_.size()),
       rest_speeds_(model_.size()),
-      support_powers_(model_.size()),
       x_(3 * model_.size()),
       v_(x_.size()),
       a_(x_.size()),
@@ -117,16 +116,12 @@ HWY_FLATTEN void SweptStep::begin(const Motion& motion, const Support& support, 
   on_balls_.clear();
   responses_ = 0;
   for (const Cluster& cluster : support.clusters) {
-    for (const std::uint32_t i : cluster.particles) {
-      flights_[i].supported = true;
-      support_powers_[i] = 0;
-    }
     for (const RestingContact& rest : cluster.contacts) {
       flights_[rest.particle].pull -= rest.inverse_mass * rest.force;
       flights_[rest.second()].pull += rest.other_inverse_mass * rest.force;
-      support_powers_[rest.inverse_mass > 0 ? rest.particle : rest.other] +=
+      flights_[rest.inverse_mass > 0 ? rest.particle : rest.other].power +=
           glm::dot(rest.force, rest.drive(v0));
-      if (rest.is_wall() && !rest.driven && model_.scene().walls[rest.index].radius)
+      if (!rest.driven && (rest.shape == Contact::Shape::ball || rest.shape == Contact::Shape::hollow))
         on_balls_.push_back(rest);
     }
   }
@@ -227,6 +222,12 @@ HWY_NOINLINE void SweptStep::schedule(const RowId& id, double fraction) {
   std::ranges::push_heap(hits_, is_later);
 }
 
+/// By its support, on a ball. If the curve between the step's ends dips in, that is no blow.
+inline bool SweptStep::is_held(const RowId& id) const {
+  return flights_[id.particle].legs + flights_[id.second()].legs == 0 &&
+         std::ranges::binary_search(on_balls_, id);
+}
+
 HWY_NOINLINE void SweptStep::find_wall_hit(std::uint32_t particle) {
   const Flight& flight = flights_[particle];
   if (flight.start >= 1 || (only_piles_ && !flight.piled && flight.legs == 0)) return;
@@ -245,9 +246,7 @@ HWY_NOINLINE void SweptStep::find_wall_hit(std::uint32_t particle) {
   Path ahead = path;
   geometry_.walls_along(particle, ahead, 0, [&](std::uint32_t wall) {
     const RowId id = on_wall(particle, wall);
-    if (flight.piled && too_slow(id)) return;
-    // Its support has held it on that ball. If the curve between the step's ends dips in, that is no blow.
-    if (flight.supported && flight.legs == 0 && std::ranges::binary_search(on_balls_, id)) return;
+    if ((flight.piled && too_slow(id)) || is_held(id)) return;
     if (const auto fraction = geometry_.wall_hit(id, path, flight.start, when)) {
       std::tie(first, when) = std::pair(id, *fraction);
       ahead = path.part(0, flight.share(when));
@@ -272,7 +271,7 @@ void SweptStep::find_hit(const RowId& id, double from) {
   } else if (only_piles_) {
     return;
   }
-  if (from >= 1) return;
+  if (from >= 1 || is_held(id)) return;
   const Path path = id.is_pair() ? a.path_from(from, h_) - b.path_from(from, h_) : a.path_from(from, h_);
   if (const auto share = geometry_.hit(id, path)) schedule(id, from + *share * (1 - from));
 }

@@ -39,6 +39,7 @@ class SweptStep {
   void place_balls();
   void find_first_hits();
   void find_next_hits(std::uint32_t particle);
+  bool is_held(const RowId& id) const;
   void find_wall_hit(std::uint32_t particle);
   void find_hit(const RowId& id, double from);
   void find_rope_hits(const Linkage& linkage, double from);
@@ -74,11 +75,10 @@ class SweptStep {
   double h_ = 0;
   base::LongArray<Flight> flights_;
   std::vector<std::uint32_t> bounced_, piled_;
-  std::vector<double> rest_speeds_;     ///< By particle, for the piled ones.
-  std::vector<double> support_powers_;  ///< Likewise, what moving walls give the supported ones.
-  std::vector<RowId> on_balls_;         ///< Resting contacts with round walls that stand still.
-  std::vector<RowId> pairs_;            ///< That may touch, unless one of them bounces.
-  std::vector<Hit> hits_;               ///< A heap, with the earliest on top.
+  std::vector<double> rest_speeds_;  ///< By particle, for the piled ones.
+  std::vector<RowId> on_balls_;      ///< Resting contacts with what is round, and not driven.
+  std::vector<RowId> pairs_;         ///< That may touch, unless one of them bounces.
+  std::vector<Hit> hits_;            ///< A heap, with the earliest on top.
   std::size_t responses_ = 0;
   ode::Vector unswept_;
 

@@ -196,16 +196,19 @@ void SweptStep::bounce(const Hit& hit, bool in_pile, ContactReport& out) {
   const bool whips = has_links && (in_pile || std::ranges::any_of(contacts, [&](const Contact& c) {
                                      return c.turning(v) * (1 - s) * h_ > tolerance::most_turn;
                                    }));
-  if (!whips)
-    give_pushes(solver_.solve(contacts, [&](const Contact& c) { return c.parting_acceleration(v, a); }),
-                mobility_, a);
+  const auto sinking = [&](const Contact& c) { return c.parting_acceleration(v, a); };
+  const auto forces = whips ? std::span<const Row>() : solver_.solve(contacts, sinking);
+  give_pushes(forces, mobility_, a);
+  double power = 0;
+  for (std::size_t k = 0; slides && k < forces.size(); ++k)
+    power += glm::dot(forces[k].whole_push(), contacts[k].drive(v));
   for (const std::uint32_t i : island_.particles) {
     Flight& flight = flights_[i];
     if (!slides && !in_pile && !flight.linked && v[i] == flight.velocity(s)) continue;
     if (answered) ++flight.blows;
     const bool adds = whips && flight.linked;
     // The ledger has taken its support to last through the step.
-    if (!slides && !adds && flight.supported) out.work -= (1 - s) * h_ * std::exchange(support_powers_[i], 0);
+    if (!adds) out.work += (1 - s) * h_ * (power - std::exchange(flight.power, power));
     // In a pile that loses energy, all that the contacts do to the method's step counts: also the work of the
     // rods' later forces on the change.
     if (adds && in_pile && lossy) {

@@ -45,14 +45,12 @@ const Track::Piece& Track::piece_at(double fraction) const {
 
 Pose Track::at(double fraction) const {
   if (h_ == 0) return {};
-  const Piece& piece = piece_at(fraction);
-  const double s = (fraction - piece.from) / (piece.to - piece.from);
-  const double time = (piece.to - piece.from) * h_;
-  const Pose& start = piece.start;
-  const Pose& end = piece.end;
+  const auto& [from, to, path, start, end, jump] = piece_at(fraction);
+  const double s = (fraction - from) / (to - from);
+  const double time = (to - from) * h_;
   const Vec3 mean =
       physics::mean_velocity(start.position, start.velocity, end.position, end.velocity, time, rounding_);
-  return {piece.path.at(s), velocity_between(start.velocity, end.velocity, mean, s),
+  return {path.at(s), velocity_between(start.velocity, end.velocity, mean, s),
           start.acceleration + s * (end.acceleration - start.acceleration)};
 }
 

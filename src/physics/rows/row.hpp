@@ -29,6 +29,8 @@ inline ode::Vector copy_of(ConstPoints points) {
   return copy;
 }
 
+inline void copy_to(const ode::Vector& copy, Points points) { std::ranges::copy(copy, points.axis(0)); }
+
 /// What a particle meets. A link is a rod or a wire.
 enum class Obstacle : std::uint8_t { wall, particle, rope, link };
 

@@ -58,7 +58,7 @@ constexpr double upright = 0.99;
 constexpr double straight = 1e-4;
 
 /// The mouse makes a particle this much heavier, so that the others follow it. A drag is cut into strides, of
-/// which some fail and are halved. It ends where one gains next to nothing.
+/// which some fail and are halved. A drag, like other searches, ends at `least_gain`.
 constexpr double dragged_mass = 1e4;
 constexpr int drag_strides = 16;
 constexpr int most_strides = 40;
@@ -147,7 +147,7 @@ constexpr double still = 1e-3;
 /// this share only, so that coming to rest changes its energy in the eighth digit.
 constexpr double billiard_curve = 1e-4;
 
-/// For the friction of one blow. Each sweep takes more energy, so to stop early does no harm.
+/// For the friction of one blow. To stop early adds no energy.
 constexpr int friction_sweeps = 30;
 
 /// These bound one instant: its rebounds to some tens of milliseconds, or to about one where they lose
@@ -167,7 +167,7 @@ constexpr int most_hits = 5000;
 // Overlaps.
 
 /// Parting two particles may push one into a third, and leaving one wall may enter another. These rounds are
-/// for a scene's start, for a step, and for one particle. What is left is taken up by the next step.
+/// for a scene's start (with no gain), for a step, and for one particle. The next step does the rest.
 constexpr int clearing_rounds = 16;
 constexpr int settling_rounds = 6;
 constexpr int confining_rounds = 8;
