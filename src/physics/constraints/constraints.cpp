@@ -157,7 +157,7 @@ std::optional<Breach> Constraints::shake(ConstPoints before, Points x) {
   rows(before);
   directions_ = rows_;
   ode::Vector free = copy_of(x);
-  const std::optional<Breach> breach = project_positions(x, tolerance::newton_iterations, true);
+  std::optional<Breach> breach = project_positions(x, tolerance::newton_iterations, true);
   if (!breach) return breach;
   // A corner has no one direction. A bead that is pressed past it goes to the nearest point.
   copy_to(free, x);
