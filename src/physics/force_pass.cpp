@@ -201,6 +201,9 @@ Tally pass_in_strips(const Patch& patch, const ForcePass& pass, Lookahead& ahead
 Tally accelerate(const Patch& patch, const ForcePass& pass) {
   if (is_small(patch)) return accelerate_few(patch, pass);
   Lookahead ahead = look_ahead_in(patch, pass);
+  // A method that asks only for accelerations keeps few vectors, and so many particles' stay in the cache.
+  constexpr std::size_t cached = 150'000;
+  if (pass.v_copy.size() == 0 && pass.a.size() <= cached) ahead.ask_for_nothing();
   for (std::size_t axis = 0; axis < 3; ++axis) {
     ahead.add(pass.x.axis(axis));
     ahead.add(pass.v.axis(axis));

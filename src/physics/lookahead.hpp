@@ -40,6 +40,8 @@ class Lookahead {
     width_ = count_ > group * most_shares_ ? 2 * group : group;
   }
 
+  void ask_for_nothing() { particles_ = 0; }
+
   /// The share that is furthest behind; an empty one if even that is far enough ahead.
   Share share_of(const SpringRun& run) {
     std::size_t behind = 0;
