@@ -36,6 +36,9 @@ Id outcome(Graph& graph, const Node& node, Id value) {
     case Op::round: return graph.add(Op::round, {graph.difference(value, graph.number(0.5))});
     case Op::mod:
       return graph.difference(node.of[0], graph.product(node.of[1], graph.add(Op::floor, {value})));
+    case Op::equal:
+      return graph.add(Op::less_or_equal, {graph.add(Op::abs, {value}), graph.number(Switch::tried)});
+    case Op::unequal: return graph.add(Op::less, {graph.number(Switch::tried), graph.add(Op::abs, {value})});
     default: return graph.add(node.op, {graph.number(0), value});
   }
 }
@@ -70,8 +73,11 @@ std::optional<Id> held_direction(Graph& graph, Id live, bool in_call, const Stan
   const auto moving = [&](Id operand) { return operand == found->length ? graph.number(1) : operand; };
   if (is_guard)
     return graph.choice(is_held, graph.add(node.op, {moving(node.of[0]), moving(node.of[1])}), live);
-  return graph.choice(is_held, graph.product(found->rest, graph.add(Op::sign, {graph.add(*side)})),
-                      graph.choice(found->length, live, graph.number(0)));
+  // Its limits change no value, but keep its bounds finite.
+  const Id share = graph.quotient(parts[found->part], found->length);
+  const Id limited = graph.add(Op::max, {graph.add(Op::min, {share, graph.number(1)}), graph.number(-1)});
+  return graph.product(found->rest, graph.choice(is_held, graph.add(Op::sign, {graph.add(*side)}),
+                                                 graph.choice(found->length, limited, graph.number(0))));
 }
 
 std::vector<bool> inside_calls(std::span<const Node> nodes) {

@@ -98,6 +98,9 @@ struct Switch {
   std::vector<Tree> parts;
   std::size_t part = 0;
   static constexpr double loose = 1;
+
+  /// A stand-in this near its edge tries out one side, while the value is held right on the edge.
+  static constexpr double tried = 0.25;
 };
 
 /// One for each comparison, sign, floor, ceil, round and mod.

@@ -156,7 +156,6 @@ Tree TypedSlopes::hold(const Formula& formula, const std::string& text) {
     const auto [place, is_new] =
         known_.try_emplace(key(reversed ? found.opposite : found.value), switches_.size());
     if (is_new) add_switch(found, text, rows);
-    switches_[place->second + found.part].is_used = true;
     for (std::size_t k = 0; rows != nullptr && k < switches_[place->second].parts; ++k) {
       Switch& own = switches_[place->second + k];
       own.per_particle = own.per_particle && !found.in_call;

@@ -47,7 +47,6 @@ class TypedSlopes {
     const Rows* ledge = nullptr;  ///< The pairs, if it is part of a potential that jumps.
     std::uint32_t parts = 1;      ///< Of a vector. They stand side by side,
     std::uint32_t part = 0;       ///< and it is this one.
-    bool is_used = false;         ///< Some formula reads its side.
   };
 
   /// A potential that the author typed, and how far it reaches.

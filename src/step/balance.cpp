@@ -16,6 +16,18 @@ constexpr std::size_t most_solved = 100;
 
 }  // namespace
 
+/// Visits the parts of a switch's vector, or else the switch alone. False if some are not held.
+template <class Visit>
+bool Balance::each_part(const Push& push, const Visit& visit) {
+  const physics::TypedSlopes::Switch& own = dynamics_.typed().switches()[push.hold->which];
+  for (std::uint32_t k = 0; k < own.parts; ++k) {
+    const Hold* const part = find_hold(state_.holds, push.hold->which - own.part + k, push.hold->row);
+    if (part == nullptr) return false;
+    visit((&push)[part - push.hold]);
+  }
+  return true;
+}
+
 std::span<const Balance::Push> Balance::at(const ode::Vector& u, double t, bool bounded) {
   u_ = &u;
   t_ = t;
@@ -23,6 +35,7 @@ std::span<const Balance::Push> Balance::at(const ode::Vector& u, double t, bool 
   for (const Hold* hold = state_.holds.data(); Push& push : pushes_) {
     push.surface = hold->by_rate ? value_of(*hold).derivative() : &value_of(*hold);
     push.direction.clear();
+    push.negligible = 0;
     push.leader = &push;
     push.load = hold->is_switch && hold->side > 0 ? 1 : 0;
     push.hold = hold++;
@@ -33,10 +46,25 @@ std::span<const Balance::Push> Balance::at(const ode::Vector& u, double t, bool 
     push.resists = push.response < 0 && !is_grazed(push);
   }
   held = free.du;
-  bool solved = false;
+  for (Push& push : pushes_) {
+    if (!is_part(push)) continue;
+    each_part(push, [&](const Push& part) {
+      push.negligible = std::max(push.negligible, -tolerances::hop * part.leader->response);
+    });
+    push.resists = -push.response > push.negligible;
+  }
+  // Where the loads are not all determined, as where a rod takes up a part, the least push counts.
+  const auto start_from_no_push = [&] {
+    for (Push& push : pushes_) {
+      if ((push.resists && push.hold->is_switch) || is_part(push)) set_load(push, 0.5);
+    }
+  };
+  start_from_no_push();
+  bool solved = is_linked() && pushes_.size() > 1 && solve_together(bounded);
   for (int k = 1; k <= most_sweeps; ++k) {
     const double settled = solved ? tolerances::hop : tolerances::roundings * tolerances::epsilon;
     if (!(sweep(bounded) > settled) || pushes_.size() == 1) break;
+    if (k == few_sweeps && pushes_.size() <= most_solved) start_from_no_push();
     solved = k % few_sweeps == 0 && solve_together(bounded);
   }
   set_margins();
@@ -47,15 +75,29 @@ physics::Quantity& Balance::value_of(const Hold& hold) {
   return hold.is_switch ? dynamics_.typed().switches()[hold.which].value : script_.caution(hold.which).value;
 }
 
+double Balance::moment_for(const ode::Vector& du, double t) const {
+  constexpr double share = 1e-5;
+  double moment = std::max(tolerances::probe * dt_, share * (t - dynamics_.model().scene().start));
+  for (std::size_t i = 0; i < du.size(); ++i) {
+    if (state_.sizes[i] > 0) moment = std::fmin(moment, share * state_.sizes[i] / std::abs(du[i]));
+  }
+  return (t + std::max(moment, tolerances::due_within(tolerances::instant(t, 0), dt_))) - t;
+}
+
 void Balance::set_sides(std::span<const Hold> holds, double sense) {
   for (const Hold& hold : holds) {
-    if (hold.is_switch) dynamics_.typed().side(hold.which, hold.row) = hold.edge + sense * hold.side / 2;
+    if (hold.is_switch)
+      dynamics_.typed().side(hold.which, hold.row) = hold.edge + sense * hold.side * expr::Switch::tried;
   }
 }
 
 void Balance::set_load(Push& push, double load) {
   const double more = load - std::exchange(push.load, load);
-  for (const auto& [i, change] : push.direction) held[i] += more * change;
+  for (const auto& [i, change] : push.direction) {
+    held[i] += more * change;
+    // What is left of a rate that has been cancelled would carry a stage out of the equation's domain.
+    if (std::abs(held[i]) < 4 * tolerances::epsilon * std::abs(more * change)) held[i] = 0;
+  }
 }
 
 double Balance::response_of(physics::Quantity& surface, std::uint32_t row, const Push& to) {
@@ -70,7 +112,6 @@ double Balance::response_of(physics::Quantity& surface, std::uint32_t row, const
 /// Sets `free`, and each switch's direction: f above it less f below.
 void Balance::find_jumps() {
   const std::span<const Hold> holds = state_.holds;
-  const bool linked = dynamics_.constraints() != nullptr || !state_.support.empty();
   set_sides(holds, 1);
   dynamics_.evaluate(*u_, t_, free);
   for (std::size_t first = 0, last = 1; first < holds.size(); first = last++) {
@@ -78,7 +119,7 @@ void Balance::find_jumps() {
     if (!hold.is_switch || pushes_[first].leader != &pushes_[first]) continue;
     // Particles that each feel only their own switch can all be tried at once.
     const auto is_apart = [&](const Hold& other) {
-      return other.is_switch && other.which == hold.which && other.twins == 0 && !linked &&
+      return other.is_switch && other.which == hold.which && other.twins == 0 && !is_linked() &&
              dynamics_.typed().switches()[hold.which].per_particle;
     };
     const bool apart = is_apart(hold);
@@ -107,11 +148,11 @@ void Balance::find_jumps() {
 /// it does at the goal of a bang-bang control.
 bool Balance::is_grazed(const Push& push) {
   const Hold& hold = *push.hold;
-  if (hold.by_rate || dynamics_.typed().switches()[hold.which].parts > 1) return false;
+  if (hold.by_rate || is_part(push)) return false;
   physics::Quantity* const rate = push.surface->derivative();
   if (rate == nullptr) return false;
   const double height =
-      tolerances::least_bounce * sizes_.rounding(*push.surface, hold.row, along({}, 1), hold.edge);
+      sizes_.least_bounce * sizes_.rounding(*push.surface, hold.row, along({}, 1), hold.edge);
   return push.response * push.response < height * std::abs(response_of(*rate, hold.row, push));
 }
 
@@ -119,6 +160,7 @@ bool Balance::is_grazed(const Push& push) {
 /// the `do` take back.
 void Balance::probe_do(Push& push, double rate) {
   const ode::Vector& u = *u_;
+  const double moment = moment_for(held, t_);
   moved_ = u + moment * held;
   here_.reset(u, state_.variables);
   ahead_.reset(moved_, state_.variables);
@@ -134,13 +176,24 @@ void Balance::probe_do(Push& push, double rate) {
         tolerances::hop * std::abs(moment * held[i]) + 4 * tolerances::epsilon * std::abs(u[i]);
     if (std::abs(change) > noise) push.direction.emplace_back(i, change);
   }
-  const double response = response_of(*push.surface, 0, push);
+  double response = response_of(*push.surface, 0, push);
   const double sunk =
       push.surface->value<double>(physics::Heading(moved_, {}, t_ + moment, state_.variables)) -
       push.surface->value<double>(along({}, 1));
   // The rate misses a pressure that is just passing zero, and the difference is spoilt by a jump just ahead.
   const auto takes_back = [&](double by) { return -response / by > 0.99 && std::isfinite(response / by); };
   push.resists = takes_back(sunk) || takes_back(moment * rate);
+  if (physics::Constraints* const rods = dynamics_.constraints(); rods != nullptr && push.resists) {
+    // They pass the push on.
+    std::ranges::fill(moved_, 0.0);
+    for (const auto& [i, change] : std::exchange(push.direction, {})) moved_[i] = change;
+    rods->project_velocities(dynamics_.model().positions(u), dynamics_.model().velocities(moved_));
+    for (std::size_t i = 0; i < u.size(); ++i) {
+      if (moved_[i] != 0) push.direction.emplace_back(i, moved_[i]);
+    }
+    const double unlinked = std::exchange(response, response_of(*push.surface, 0, push));
+    push.resists = response / unlinked > tolerances::hop;
+  }
   // Scaled so that the load is the pressure.
   push.response = -push.hold->side;
   for (auto& [i, change] : push.direction) change *= push.resists ? push.response / response : 0;
@@ -155,6 +208,10 @@ double Balance::sweep(bool bounded) {
     const double rate = rate_of(push);
     if (!is_switch && !push.resists) probe_do(push, rate);
     push.wanted = push.resists ? push.load - rate / push.response : is_switch ? -1 : -std::abs(rate);
+    if (!push.resists && std::abs(rate) < push.negligible) {
+      push.wanted = push.load;
+      continue;
+    }
     double load = push.resists ? push.wanted : push.load;
     if (bounded && !push.resists && is_switch && rate != 0) load = rate > 0 ? 1 : 0;
     if (bounded) load = std::clamp(load, 0.0, push.hold->most_load());
@@ -195,13 +252,11 @@ void Balance::set_margins() {
     push.load = hold.side == push.leader->hold->side ? push.leader->load : 1 - push.leader->load;
     push.margin = push.wanted;
     if (!hold.is_switch) continue;
-    const physics::TypedSlopes::Switch& own = dynamics_.typed().switches()[hold.which];
-    push.margin = (1.0 - own.parts) / 4;
-    for (std::uint32_t k = 0; k < own.parts; ++k) {
-      const Hold* const part = find_hold(state_.holds, hold.which - own.part + k, hold.row);
-      const double load = part != nullptr ? (&push)[part - &hold].leader->wanted : -1;
-      push.margin += load * (1 - load);
-    }
+    push.margin = 0.25;
+    const auto take_off = [&](const Push& part) {
+      push.margin += part.leader->wanted * (1 - part.leader->wanted) - 0.25;
+    };
+    if (!each_part(push, take_off)) push.margin = -1;
   }
 }
 
@@ -238,8 +293,7 @@ void Balance::find_twins(std::vector<Hold>& holds) {
     hold.twins = 0;
     Rates rates{};
     for (std::size_t k = 0; k < 3; ++k) {
-      const physics::Heading way(state_.u, ways[k], state_.t, state_.variables,
-                                 k == 0 ? 0 : moment / tolerances::probe);
+      const physics::Heading way(state_.u, ways[k], state_.t, state_.variables, k == 0 ? 0 : dt_);
       rates[k] = value_of(hold).rate<double>(way, hold.row);
     }
     const double lean = rates[1] / rates[0];

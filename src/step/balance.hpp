@@ -27,6 +27,7 @@ class Balance {
     std::vector<std::pair<std::size_t, double>> direction;  ///< d, without its zeros.
     double response = 0;                                    ///< Of the surface's rate, to a load of 1.
     bool resists = false;                                   ///< It can act against the pressure at all.
+    double negligible = 0;  ///< Of a vector's part: a response or a rate that is only rounding.
     double load = 0;
     double wanted = 0;             ///< The load, were it not bounded.
     double margin = 0;             ///< Positive while that is within its range.
@@ -35,7 +36,7 @@ class Balance {
 
   /// All must outlive it. It reads the state's holds and variables.
   Balance(physics::Dynamics& dynamics, Script& script, const LaneState& state, const Sizes& sizes, double dt)
-      : moment(tolerances::probe * dt), dynamics_(dynamics), script_(script), state_(state), sizes_(sizes) {}
+      : dynamics_(dynamics), script_(script), state_(state), sizes_(sizes), dt_(dt) {}
 
   /// Finds the loads, one for each hold. If `bounded`, none leaves its range, and a switch that cannot resist
   /// gets the load of the side that the motion is heading for.
@@ -53,7 +54,9 @@ class Balance {
   /// The caution's or the switch's own value.
   physics::Quantity& value_of(const Hold& hold);
 
-  const double moment;  ///< For which a motion is tried out.
+  /// For how long to try out a motion, so that it shows above rounding and is still straight.
+  double moment_for(const ode::Vector& du, double t) const;
+
   physics::Slope free;  ///< f at the state that was last balanced,
   ode::Vector held;     ///< and with the pushes.
 
@@ -61,6 +64,12 @@ class Balance {
   physics::Heading along(ode::ConstSpan direction, double pace) const {
     return {*u_, direction, t_, state_.variables, pace};
   }
+  bool is_linked() const { return dynamics_.constraints() != nullptr || !state_.support.empty(); }
+  bool is_part(const Push& push) {
+    return push.hold->is_switch && dynamics_.typed().switches()[push.hold->which].parts > 1;
+  }
+  template <class Visit>
+  bool each_part(const Push& push, const Visit& visit);
   double rate_of(const Push& push) { return push.surface->rate<double>(along(held, 1), push.hold->row); }
   double response_of(physics::Quantity& surface, std::uint32_t row, const Push& to);
   void set_load(Push& push, double load);
@@ -75,6 +84,7 @@ class Balance {
   Script& script_;
   const LaneState& state_;
   const Sizes& sizes_;
+  double dt_;
 
   const ode::Vector* u_ = nullptr;
   double t_ = 0;

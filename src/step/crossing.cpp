@@ -230,13 +230,13 @@ Verdict land_at(double share, const Trial& trial) {
   return {Verdict::late, share * trial.h + trial.instant() / 4, true};
 }
 
-Verdict first_jump(Signal& signal, const Trial& trial, double dt) {
-  const double least = tolerances::least_bounce * signal.rounding(0);
+Verdict first_jump(Signal& signal, const Present& now, const Trial& trial) {
+  const double least = now.sizes.least_bounce * signal.rounding(0);
   const std::optional<double> share = Search(signal, {}, trial, least).jump(0, 1);
   if (!share) return {};
   // No stage of a step may lie beyond it, but for those of a hop.
   constexpr double just_short = 1 - 1e-6;
-  const bool is_near = *share * trial.h <= tolerances::due_within(trial.instant(), dt);
+  const bool is_near = *share * trial.h <= tolerances::due_within(trial.instant(), now.settings.dt);
   return is_near ? land_at(*share, trial) : Verdict{Verdict::shorten, just_short * *share * trial.h};
 }
 
@@ -257,7 +257,7 @@ bool dies_away(Present& now, physics::Quantity& quantity, std::uint32_t row, con
   const double height =
       std::min(limit.gap(quantity.value<double>(heading, row)), 0.0) + speed * speed / (2 * pressure);
   return pressure > 0 &&
-         height <= tolerances::least_bounce * now.sizes.rounding(quantity, row, heading, limit.edge);
+         height <= now.sizes.least_bounce * now.sizes.rounding(quantity, row, heading, limit.edge);
 }
 
 }  // namespace phasebox::step

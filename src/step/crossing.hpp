@@ -110,7 +110,7 @@ Crossing first_crossing(Signal& signal, const Limit& limit, const Present& now, 
 Verdict land_at(double share, const Trial& trial);
 
 /// The same for the first jump in a signal.
-Verdict first_jump(Signal& signal, const Trial& trial, double dt);
+Verdict first_jump(Signal& signal, const Present& now, const Trial& trial);
 
 /// True if a quantity is heading for a limit, and nearer to it than any step can resolve.
 bool is_due(Present& now, physics::Quantity& quantity, std::uint32_t row, const Limit& limit);

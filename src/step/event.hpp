@@ -16,6 +16,7 @@ enum class Cause {
   rule,     ///< A rule, which the trial has already shown.
   script,   ///< A `do`, a birth or a reversal.
   motion,   ///< An impact, or a jump in a path.
+  arrival,  ///< The last sliver of the way to where the motion is held.
   outside,  ///< The mouse.
 };
 

@@ -32,7 +32,7 @@ bool Firing::counts(std::uint32_t i, int from) {
 /// A `do` that resets what set it off, as a neuron's does, must not fire itself again.
 bool Firing::counts_jump(std::uint32_t i, int from, Cause cause) {
   const bool only_falling = now_.model.scene().cautions[i].direction == Direction::falling;
-  return counts(i, from) && (from < 0 || only_falling || cause == Cause::motion);
+  return counts(i, from) && (from < 0 || only_falling || cause == Cause::motion || cause == Cause::arrival);
 }
 
 int Firing::side_after_jump(std::uint32_t i, int side, double before, double after, Cause cause) {
@@ -79,15 +79,18 @@ void Firing::after_jump(Cause cause) {
   if (broken > 0) now_.disturb();
   for (std::uint32_t i = 0; cause != Cause::rule && i < before_.size(); ++i) {
     const double after = value(i);
-    if (after == before_[i].value) continue;
     LaneState::Side& side = now_.state.cautions[i];
+    if (after == before_[i].value || side.each_step || (cause == Cause::arrival && side.has_just_crossed))
+      continue;
     const int to = side_after_jump(i, side.sign, before_[i].value, after, cause);
     // On its way back after a bounce it is beyond zero already, and a nudge does not make that news.
     if (to == side.sign || (side.returning && std::abs(after) <= std::abs(before_[i].value))) continue;
     const int from = std::exchange(side, {to}).sign;
     Script::Caution& caution = now_.script.caution(i);
-    const bool meets = caution.event.is_condition && after == 0 && cause == Cause::script &&
-                       (!caution.gate || caution.gate->value<double>(now_.point()) != 0);
+    const bool meets =
+        (cause == Cause::arrival ? to == 0
+                                 : caution.event.is_condition && after == 0 && cause == Cause::script) &&
+        is_open(i);
     const bool fires = caution.event.is_inequality ? (from != 0 || to > 0) && counts_jump(i, -to, cause)
                                                    : meets && counts(i, from);
     if (fires && cause != Cause::outside) add({.caution = i, .from = to != 0 ? -to : from, .value = after});
@@ -97,7 +100,9 @@ void Firing::after_jump(Cause cause) {
 void Firing::fire_at_start() {
   for (std::uint32_t i = 0; i < before_.size(); ++i) {
     const scene::Caution& caution = now_.model.scene().cautions[i];
-    auto& [event, function, typed, gate, creeps, only_counts] = now_.script.caution(i);
+    Script::Caution& compiled = now_.script.caution(i);
+    const expr::EventFunction& event = compiled.event;
+    physics::Quantity& function = compiled.value;
     if (!event.is_condition || !caution.at_start || caution.direction == Direction::falling) continue;
     int& side = now_.state.cautions[i].sign;
     if (side == 0 && event.is_inequality) {
@@ -106,20 +111,22 @@ void Firing::fire_at_start() {
         heading = function.derivative()->rate<double>(now_.heading());
       // One that does not hold yet, and is leaving zero already, has no crossing to count. But it is still a
       // floor.
-      side = heading < 0 || std::isnan(value(i)) ? -1
-             : event.holds_at_zero               ? 1
-             : heading > 0 && only_counts        ? 0
-                                                 : -1;
+      side = heading < 0 || std::isnan(value(i))                            ? -1
+             : event.holds_at_zero                                          ? 1
+             : heading > 0 && compiled.only_counts && !compiled.accumulates ? 0
+                                                                            : -1;
     }
-    const bool is_now = side == 0 && event.holds_at_zero && !function.reads_state() &&
-                        event.value.reads("t") && (!gate || gate->value<double>(now_.point()) != 0);
+    const bool is_now =
+        side == 0 && event.holds_at_zero && !function.reads_state() && event.value.reads("t") && is_open(i);
     if (event.is_inequality ? side > 0 : is_now) add({.caution = i, .value = value(i)});
   }
   settle();
 }
 
 void Firing::fire() {
-  const double moment = tolerances::due_within(tolerances::instant(now_.state.t, 0), now_.settings.dt);
+  // Each landing takes about an instant.
+  const double moment =
+      std::min(3 * tolerances::most_firings * tolerances::instant(now_.state.t, 0), now_.settings.dt);
   // All that are due together fire, though one of them stops the run.
   while (!due_.empty() && now_.state.status == Status::ok) {
     const std::uint64_t firings = ++now_.state.firings.at(now_.state.t, moment);
@@ -135,19 +142,64 @@ void Firing::run(Due due) {
   now_.log(
       {now_.state.t, EventKind::caution, caution.name, due.value, subject(due.caution).value_or(now_.focus)});
   if (!caution.assignments.empty()) {
-    Effect effect;
-    now_.script.run_caution(due.caution, effect.reset(now_.state.u, now_.state.variables), now_.state.t,
-                            now_.state.last_h);
-    if (!effect.bounded()) {
-      now_.stop(Status::diverged,
-                fmt::format("\"{}\" set a value that is not finite, or is past 1e100", caution.name));
-      return;
-    }
-    now_.take(effect, Cause::script);
-    if (effect.changes.stops) now_.finish(base::in_quotes(caution.name));
+    const Effect effect = effect_of(due.caution);
     due.changes = effect.changes;
+    due.repels = repels(due, effect);
+    take(due.caution, effect);
   }
   fired_.push_back(due);
+}
+
+Effect Firing::effect_of(std::uint32_t i) {
+  Effect effect;
+  now_.script.run_caution(i, effect.reset(now_.state.u, now_.state.variables), now_.state.t,
+                          now_.state.last_h);
+  return effect;
+}
+
+void Firing::take(std::uint32_t i, const Effect& effect) {
+  const std::string& name = now_.model.scene().cautions[i].name;
+  if (!effect.bounded()) {
+    now_.stop(Status::diverged, fmt::format("\"{}\" set a value that is not finite, or is past 1e100", name));
+    return;
+  }
+  now_.take(effect, Cause::script);
+  if (effect.changes.stops) now_.finish(base::in_quotes(name));
+}
+
+/// True if the `do` by itself lets the motion go no further in, whatever rods or other responses then do.
+bool Firing::repels(const Due& due, const Effect& effect) {
+  physics::Quantity* const rate = quantity(due.caution).derivative();
+  if (!now_.script.caution(due.caution).sets_velocity || rate == nullptr ||
+      quantity(due.caution).reads_velocity())
+    return false;
+  // A method's own velocity may be pointing out already, and then a bounce turns it in.
+  const double before = std::max(due.from * rate->value<double>(now_.point()), 0.0);
+  const physics::Heading after(effect.u, {}, now_.state.t, effect.variables);
+  return due.from * rate->value<double>(after) >= -before - rounding(*rate);
+}
+
+/// True if the motion or the rules carry it in again, and its `do` takes all of that back.
+bool Firing::is_put_back(const Due& due) {
+  const double moment = now_.balance.moment_for(now_.slope().du, now_.state.t);
+  const double t = now_.state.t + moment;
+  Effect ahead;
+  ahead.reset(now_.state.u, now_.state.variables).u = now_.state.u + moment * now_.slope().du;
+  const auto gap = [&] {
+    return due.from * quantity(due.caution).value<double>(physics::Heading(ahead.u, {}, t, ahead.variables));
+  };
+  now_.script.run_rules(ahead, t, moment);
+  const double sunk = -gap();
+  now_.script.run_caution(due.caution, ahead, t, moment);
+  return std::abs(gap()) < sunk / 100;
+}
+
+void Firing::put_back() {
+  for (std::uint32_t i = 0; i < before_.size(); ++i) {
+    LaneState::Side& side = now_.state.cautions[i];
+    side.each_step = side.each_step && side.sign * value(i) < 0;
+    if (side.each_step) take(i, effect_of(i));
+  }
 }
 
 void Firing::stall_on_circle() {
@@ -164,7 +216,7 @@ void Firing::settle() {
   fire();
   if (now_.jumped && !now_.state.holds.empty()) {
     // Those that no longer press let go.
-    const auto pushes = now_.balance.at(now_.state.u, now_.state.t);
+    const auto pushes = now_.balance.at(now_.state.u, now_.state.t, true);
     std::vector<Hold> kept;
     for (std::size_t k = 0; k < pushes.size(); ++k) {
       if (now_.state.holds[k].is_switch || pushes[k].margin > 0) kept.push_back(now_.state.holds[k]);
@@ -183,26 +235,41 @@ void Firing::turn(const Due& due) {
   LaneState::Side& side = now_.state.cautions[i];
   if (value(i) == 0 && !now_.script.caution(i).event.is_inequality) side.sign = 0;
   // A `do` that only moves the goal, as a thermostat's does, leaves no way back to be ignored.
-  const double negligible = tolerances::least_bounce * rounding(quantity(i));
+  const double negligible = now_.sizes.least_bounce * rounding(quantity(i));
   const double threshold = now_.model.scene().cautions[i].threshold.value_or(0);
   const double gap = due.from * value(i);
   const double instant = tolerances::instant(now_.state.t, now_.state.last_h);
   const double overshoot =
       std::min(std::abs(due.value), due.speed * tolerances::due_within(instant, now_.settings.dt));
   const bool is_near = std::abs(gap) <= std::max({overshoot, threshold, negligible});
+  // No push can change a variable that is not stepped, or hold out against a rule.
+  if (is_near && (now_.script.caution(i).accumulates || now_.script.caution(i).creeps) && is_put_back(due)) {
+    side = {.sign = due.from, .returning = true, .each_step = true};
+    return;
+  }
+  const bool is_wall = due.repels && (is_near || side.rebounds);
   // From deeper in, only a change of velocity throws it back.
-  if (due.speed < 0 || !(is_near || due.changes.velocities) || !quantity(i).reads_state()) return;
+  if ((due.speed < 0 && !is_wall) || !(is_near || due.changes.velocities) || !quantity(i).reads_state())
+    return;
 
   physics::Quantity* const rate = quantity(i).derivative();
   const double rebound = due.from * quantity(i).rate<double>(now_.heading());
   const double slow = rate != nullptr ? rounding(*rate) : 0;
-  bool turned = rebound > slow;
-  if (rebound < -slow) {
+  bool turned = is_wall || rebound > slow;
+  if (rebound < -slow && !is_wall) {
     turned = std::abs(gap) <= negligible && !now_.script.caution(i).gate && try_hold(due, false);
-  } else if (is_near && !quantity(i).reads_velocity() && dies_away(now_, quantity(i), 0, {0, due.from})) {
+  } else if ((is_near || is_wall) && !quantity(i).reads_velocity() &&
+             dies_away(now_, quantity(i), 0, {0, due.from})) {
     turned = try_hold(due, true) || turned || (due.speed > slow && due.changes.move());
+    if (++now_.state.rests.at(now_.state.t, now_.settings.dt) > tolerances::most_firings)
+      now_.stop(Status::stalled, fmt::format("the rebounds from {} die away where its do cannot hold the "
+                                             "motion; at a corner, give each side a caution of its own",
+                                             base::in_quotes(now_.model.scene().cautions[i].name)));
   } else if (!turned) {
-    turned = due.changes.velocities;  // It has been stopped, and nothing presses it on.
+    // It has been stopped, or put back, and nothing presses it on.
+    Script::Caution& caution = now_.script.caution(i);
+    const bool holds = caution.typed.value<double>(now_.point()) != 0;
+    turned = due.changes.velocities || (caution.event.is_inequality && holds == (due.from > 0));
   }
   if (turned) side = {due.from, gap <= negligible, true};
 }
@@ -210,7 +277,7 @@ void Firing::turn(const Due& due) {
 /// Things that lie on each other, as a ball on a ball on the floor, rebound in turn and break each other's
 /// holds. So any other that has all but died away is held along with this one.
 std::vector<Hold> Firing::dying_with(std::uint32_t i) {
-  const auto height = [&](std::uint32_t j) { return tolerances::least_bounce * rounding(quantity(j)); };
+  const auto height = [&](std::uint32_t j) { return now_.sizes.least_bounce * rounding(quantity(j)); };
   const double flight =
       std::sqrt(2 * height(i) / std::abs(quantity(i).derivative()->rate<double>(now_.heading())));
   std::vector<Hold> holds;
@@ -233,7 +300,7 @@ bool Firing::try_hold(const Due& due, bool by_rate) {
   const bool resists = now_.balance.at(now_.state.u, now_.state.t).back().resists;
   if (resists) {
     holds = now_.state.holds;
-    now_.jump({Cause::rule}, [&] { now_.balance.project(now_.state.u, now_.state.t); });
+    now_.jump({Cause::arrival}, [&] { now_.balance.project(now_.state.u, now_.state.t); });
   }
   now_.state.holds = std::move(holds);
   return resists;

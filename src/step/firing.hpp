@@ -20,6 +20,7 @@ class Firing {
     double value = 0;         ///< Before any response.
     double speed = 0;         ///< At which the motion was carrying it on; 0 if a jump did that.
     Effect::Changes changes;  ///< By its `do`.
+    bool repels = false;
   };
 
   explicit Firing(Present& present) : now_(present), before_(present.model.scene().cautions.size()) {}
@@ -28,6 +29,9 @@ class Firing {
   void fire();
   void fire_at_start();
   void settle();
+
+  /// Runs the `do` of each that does so after every step, for as long as it is beyond zero.
+  void put_back();
 
   /// Takes the sides as they are, with no firing.
   void read_sides();
@@ -54,7 +58,15 @@ class Firing {
   physics::Quantity& quantity(std::uint32_t i) { return now_.script.caution(i).value; }
   double value(std::uint32_t i) { return quantity(i).value<double>(now_.point()); }
   double rounding(physics::Quantity& of) { return now_.sizes.rounding(of, 0, now_.point()); }
+  bool is_open(std::uint32_t i) {
+    std::optional<physics::Quantity>& gate = now_.script.caution(i).gate;
+    return !gate || gate->value<double>(now_.point()) != 0;
+  }
   void run(Due due);
+  Effect effect_of(std::uint32_t i);
+  void take(std::uint32_t i, const Effect& effect);
+  bool repels(const Due& due, const Effect& effect);
+  bool is_put_back(const Due& due);
   void turn(const Due& due);
   std::vector<Hold> dying_with(std::uint32_t i);
   bool try_hold(const Due& due, bool by_rate);

@@ -22,7 +22,7 @@ void HeldSystem::evaluate_held(const ode::Vector& u, double t, physics::Slope& o
     out.tally.power +=
         dynamics_.mobility().moving_mass[i] * glm::dot(model.velocity(u, i), model.velocity(pushed_, i));
   if (!model.scene().energy) return;
-  const double moment = balance_.moment;
+  const double moment = balance_.moment_for(pushed_, t);
   for (const double sense : {-1.0, 1.0})
     out.tally.power += sense * dynamics_.declared_energy(u_ = u + sense * moment * pushed_, t) / (2 * moment);
 }

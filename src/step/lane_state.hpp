@@ -41,14 +41,17 @@ struct LaneState {
     }
   } headway;
   Headway contact_halvings;  ///< Likewise, the trials that contacts turned down,
-  Headway firings;           ///< and the cautions that fired.
+  Headway firings;           ///< the cautions that fired,
+  Headway rests;             ///< and their rebounds that died away.
 
   /// Where a caution's value counts as being. It may truly be a little beyond, within rounding or after a
   /// bounce.
   struct Side {
     int sign = 0;  ///< 0 until it has left zero.
     bool returning = false;
-    bool rebounds = false;  ///< Its `do` has turned the motion round, or stopped it.
+    bool rebounds = false;          ///< Its `do` has turned the motion round, or stopped it.
+    bool each_step = false;         ///< Its `do` puts it back after every step, as a rule would.
+    bool has_just_crossed = false;  ///< In the last step.
   };
   std::vector<Side> cautions;
   std::vector<double> switches;  ///< The sides that they are held on; empty unless they are.

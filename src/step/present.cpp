@@ -23,7 +23,8 @@ physics::Enforcement enforcement_of(const scene::Lane& settings, const integrato
 LaneState starting_state(const physics::Model& model) {
   const scene::Scene& scene = model.scene();
   LaneState state{.u = model.start(), .t = scene.start, .variables = model.variables().start()};
-  state.grid.origin = state.headway.from = state.contact_halvings.from = state.firings.from = scene.start;
+  state.grid.origin = state.headway.from = state.contact_halvings.from = state.firings.from =
+      state.rests.from = scene.start;
   state.cautions.resize(scene.cautions.size());
   state.inactive.dormant.assign(model.size() - model.first_emitted(), true);
   state.births.resize(scene.emitters.size());

@@ -7,6 +7,7 @@
 #include "physics/dynamics.hpp"
 #include "scene/size.hpp"
 #include "step/lane_state.hpp"
+#include "step/tolerances.hpp"
 
 namespace phasebox::step {
 namespace {
@@ -51,8 +52,10 @@ class Onset {
     double t = guess;
     for (int i = 0; i < most_strides; ++i) {
       const double next = too_late ? t / 4 : t * 4;
-      if (has_turned(next) != too_late)
+      if (has_turned(next) != too_late) {
+        if (is_rounding(std::max(t, next))) break;
         return std::sqrt(t * next) * (has_turned(std::sqrt(t * next)) ? 1 : 2);
+      }
       t = next;
     }
     return std::nullopt;
@@ -77,6 +80,22 @@ class Onset {
   }
 
  private:
+  /// A body on relaxed springs that falls or drifts feels no change, until it is so far out that they are
+  /// stretched by rounding alone.
+  bool is_rounding(double t) {
+    has_turned(t);
+    ode::Vector shaken = after(t);
+    for (std::size_t i = 0; i < shaken.size(); ++i)
+      shaken[i] *= 1 + 1e3 * tolerances::epsilon * std::sin(static_cast<double>(i * i + 1));
+    physics::Slope slope;
+    dynamics_.evaluate(shaken, start_.t + t, slope);
+    slope.du = slope.du - slope_.du - later_.du;
+    const auto highest = [&](const ode::Vector& du) {
+      return max_norm(ode::ConstSpan(du).subspan(this->slope().x.size()));
+    };
+    return highest(slope.du) > highest(later_.du);
+  }
+
   /// Leaves the change of the slope in later_.
   bool has_turned(double t) {
     dynamics_.evaluate(after(t), start_.t + t, later_);

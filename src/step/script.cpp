@@ -57,11 +57,25 @@ Script::Script(physics::Dynamics& dynamics) : dynamics_(dynamics), scope_(dynami
   for (const scene::Caution& caution : scene.cautions) {
     const expr::EventFunction event = event_of(typed.scope(), scene, caution);
     const auto is_timer = [&](const std::string& name) { return creeps(scene, name); };
+    bool sets_velocity = false;
+    bool accumulates = false;
+    for (const std::string& text : caution.assignments) {
+      if (expr::is_stop(text)) continue;
+      const expr::Assignment sides = expr::split_assignment(text, scope_.vocabulary());
+      const std::string& target = sides.target;
+      const expr::Tree value = scope_.parse(sides.value);
+      sets_velocity = sets_velocity || scope_.source_of(target).value().is_velocity();
+      const bool adds_up =
+          value.reads(target) && std::ranges::any_of(value.names(), [&](const std::string& name) {
+            return name != "t" && !is_held(scene, name);
+          });
+      accumulates = accumulates || (is_held(scene, target) && (adds_up || event.value.reads(target)));
+    }
     cautions_.push_back({event, typed.quantity(event.value),
                          typed.quantity(typed.scope().as_typed(caution.expression)),
                          event.gate ? std::optional(typed.quantity(*event.gate)) : std::nullopt,
                          std::ranges::any_of(event.value.names(), is_timer),
-                         std::ranges::all_of(caution.assignments, counts)});
+                         std::ranges::all_of(caution.assignments, counts), sets_velocity, accumulates});
     responses_.push_back(compile(std::nullopt, caution.assignments));
   }
 }

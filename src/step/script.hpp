@@ -41,6 +41,9 @@ class Script {
     std::optional<physics::Quantity> gate;
     bool creeps;  ///< It reads a variable that a rule moves on by some multiple of dt, as it does a timer.
     bool only_counts;  ///< Its `do` assigns to nothing that is stepped, and does not stop the run.
+    bool sets_velocity;
+    bool accumulates;  ///< Its `do` moves its own goal, or adds the state up, in a variable that is not
+                       ///< stepped.
   };
 
   explicit Script(physics::Dynamics& dynamics);

@@ -1,6 +1,7 @@
 #include "step/sizes.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "step/tolerances.hpp"
 
@@ -31,9 +32,6 @@ struct Origin final : physics::StateOf<double> {
 
 /// Down to this size, an error of the tolerance itself is small enough.
 constexpr double least_everyday = 1e-2;
-
-/// Smaller numbers have lost their digits.
-constexpr double least_size = 1e-290;
 
 /// What the tolerance is multiplied by. It is 1 for everyday sizes, and otherwise a power of ten.
 double unit_for(double size) {
@@ -77,7 +75,9 @@ struct Sizes::Rounded final : physics::StateOf<Interval> {
 
 Sizes::Sizes(physics::Dynamics& dynamics, LaneState& state, const scene::Lane& settings,
              const integrators::Method& method)
-    : dynamics_(dynamics),
+    : least_bounce(settings.precision == scene::Precision::single ? tolerances::least_single_bounce
+                                                                  : tolerances::least_bounce),
+      dynamics_(dynamics),
       state_(state),
       settings_(settings),
       controls_error_((method.adaptive() || settings.corrections == scene::Lane::until_converged) &&
@@ -104,9 +104,13 @@ const Scales& Sizes::scales() {
 /// All coordinates start alike, so that noise in one that should stay zero is not chased.
 void Sizes::size_particles() {
   const ode::Layout layout = dynamics_.layout();
-  const double size = std::max(scales_->length, scales_->offset);
+  // The scales foresee a motion that may never come, so they do not loosen a tolerance.
+  const auto [x, v, y] = split(std::as_const(state_.u), layout);
+  const double size = std::min(std::max(scales_->length, scales_->offset),
+                               std::max({ode::max_norm(x), ode::max_norm(y), 1.0}));
+  const double speed = std::min(scales_->speed, std::max(ode::max_norm(v), 1.0));
   for (std::size_t i = 0; i < 3 * layout.points(); ++i) {
-    initial_[layout.node(i / 3).highest(i % 3)] = std::max(scales_->speed, 1e-2 * size / scales_->time);
+    initial_[layout.node(i / 3).highest(i % 3)] = std::max(speed, 1e-2 * size / scales_->time);
     initial_[layout.node(i / 3).index(i % 3)] = size;
   }
 }
@@ -203,7 +207,7 @@ void Sizes::update() {
       const double value = std::abs(state_.u[i]);
       units[i] = std::min(units[i], value * std::max(100 * std::sqrt(value / sizes[i]), 1.0));
     }
-    units[i] = std::max(units[i], least_size);
+    units[i] = std::max(units[i], 1e-290);  // Smaller numbers have lost their digits.
   }
 }
 
@@ -229,25 +233,27 @@ double Sizes::noise(physics::Quantity& quantity, std::uint32_t row,
   return quantity.rate<Interval>(Rounded(*this, at), row).magnitude();
 }
 
+/// How far a quantity is from its edge when all unknowns are zero, as 1e-20 is for I < 1e-20. A level that
+/// the author has named is meant, however large the value once was.
+double Sizes::level_of(physics::Quantity& quantity, std::uint32_t row, double edge) const {
+  return std::abs(quantity.value<double>(Origin(state_.variables), row) - edge);
+}
+
 double Sizes::error_of(physics::Quantity& quantity, std::uint32_t row, const physics::Heading& end,
                        double edge) const {
-  if (!quantity.reads_state()) return 0;
-  const physics::Heading start(state_.u, {}, state_.t, state_.variables);
-  const double before = std::abs(quantity.value<double>(start, row) - edge);
-  const double least = noise(quantity, row, end);
-  if (before <= least) return 0;  // It can only leave.
-  const double distance = std::max(before, std::abs(quantity.value<double>(end, row) - edge));
+  const double level = quantity.reads_state() ? level_of(quantity, row, edge) : 0;
+  if (!(level > 0)) return 0;
+  const double distance = std::max(level, std::abs(quantity.value<double>(end, row) - edge));
   return std::abs(quantity.rate<double>(end, row)) /
-         (settings_.tolerance * distance / least_everyday + least / 4 + least_size);
+         (settings_.tolerance * distance / least_everyday + noise(quantity, row, end));
 }
 
 double Sizes::rounding(physics::Quantity& quantity, std::uint32_t row, const physics::StateOf<double>& at,
                        double edge) const {
   const double rounding = noise(quantity, row, at);
   if (!std::isfinite(rounding)) return 0;
-  // A level that the author has named, as in I < 1e-20, is meant, however large the value once was.
-  const double level = std::abs(quantity.value<double>(Origin(at.variables), row) - edge);
-  return level > 0 ? std::min(rounding, tolerances::least_bounce * rounded_off_ * level) : rounding;
+  const double level = level_of(quantity, row, edge);
+  return level > 0 ? std::min(rounding, least_bounce * rounded_off_ * level) : rounding;
 }
 
 }  // namespace phasebox::step

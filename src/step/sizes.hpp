@@ -29,8 +29,8 @@ class Sizes {
   /// The error that one step may make in an unknown.
   double allowed_error(std::size_t i) const;
 
-  /// The error of a quantity over a step, in units of the tolerance. An event's time is only as good as the
-  /// distance to its edge, so it is measured against that, however large the unknowns are or once were.
+  /// The error of a quantity over a step, in units of the tolerance. It is measured against the level that
+  /// the quantity names, as x < 1e-9 does, however large the unknowns once were.
   double error_of(physics::Quantity& quantity, std::uint32_t row, const physics::Heading& end,
                   double edge = 0) const;
 
@@ -43,6 +43,8 @@ class Sizes {
 
   const Scales& scales();
 
+  const double least_bounce;  ///< See tolerances.hpp.
+
  private:
   /// How an unknown behaves near zero.
   enum class Kind : std::uint8_t {
@@ -54,6 +56,7 @@ class Sizes {
 
   struct Rounded;
 
+  double level_of(physics::Quantity& quantity, std::uint32_t row, double edge) const;
   double noise(physics::Quantity& quantity, std::uint32_t row, const physics::StateOf<double>& at) const;
   void size_particles();
   void size_variables();

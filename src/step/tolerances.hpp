@@ -25,6 +25,7 @@ constexpr int most_halvings = 40;
 /// A bounce lower than this many times the rounding of its height has died away. Each landing is off by about
 /// that rounding, so far lower ones could feed on it for ever.
 constexpr double least_bounce = 1e6;
+constexpr double least_single_bounce = 100;  ///< Single precision has not so many digits to spare.
 
 /// The rounding of a load, as a share of its range. It is the quotient of two differences.
 constexpr double of_load = 1e3 * epsilon;
@@ -50,7 +51,8 @@ constexpr double largest_value = 1e100;
 /// A lane that makes this many trials and gets almost nowhere has stalled.
 constexpr std::uint64_t most_trials_without_headway = 1'000'000;
 
-/// This many firings or fresh starts at one instant are a circle of conditions that set each other off.
-constexpr int most_firings = 10'000;
+/// This many firings or fresh starts at one instant are a circle of conditions that set each other off. A
+/// heavy ball that lands on a light one takes tens of thousands to stop.
+constexpr int most_firings = 100'000;
 
 }  // namespace phasebox::step::tolerances

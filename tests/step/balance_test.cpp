@@ -307,5 +307,28 @@ TEST(Held, AnEndStopLetsGoInAnyUnitOfTime) {
   }
 }
 
+TEST(Held, AnEqualityHoldsOnTheSurface) {
+  // It stops at t = 1.
+  for (const char* method : landing_methods) {
+    const Ran run(
+        "variable = [{name = 'q', velocity = 1, acceleration = '-sign(q.v)'}, {name = 'rested', rate = "
+        "'q.v == 0'}, {name = 'moved', rate = 'q.v != 0'}]",
+        3, method);
+    EXPECT_THAT(run.state().variables, testing::Pointwise(testing::DoubleNear(1e-9), {0.5, 2.0, 1.0, 0.0}))
+        << method;
+  }
+}
+
+TEST(Held, AnEmptyTankFillsAgain) {
+  // It is empty from t = 2 to 5. Then sqrt(h) = s takes the time -2 s - 2 ln(1 - s).
+  for (const char* method : {"rk4", "dopri5", "radau5"}) {
+    const Ran run(
+        "simulation.switches = true\nvariable = [{name = 'h', value = 1, rate = '(t > 5) - sqrt(h)'}]\n"
+        "caution = [{expr = 'h <= 0', direction = 'rising', do = ['h = 0']}]",
+        4 + 2 * std::log(2), method);
+    EXPECT_NEAR(run.state().variables[0], 0.25, 1e-3) << method << run.state().message;
+  }
+}
+
 }  // namespace
 }  // namespace phasebox::step

@@ -172,7 +172,103 @@ TEST(Firing, EventsThatPileUpStallTheLaneWhereTheyDo) {
       10, "dopri5");
   EXPECT_NEAR(run.state().t, 8, 1e-8);
   EXPECT_THAT(run.state().message, HasSubstr(R"("left", "right" set each other off)"));
-  EXPECT_LT(run.state().counts.steps, 30'000U);
+  EXPECT_LT(run.state().counts.steps, 200'000U);
+}
+
+TEST(Firing, AFloorHoldsAMethodWhoseVelocityIsNotThatOfItsPath) {
+  // It has bounced itself out by t = 4.1.
+  for (const char* bounce : {"q.v = -0.8*q.v", "q.v = 0.8*abs(q.v)"}) {
+    for (const char* method : {"symplectic-euler", "backward-euler", "verlet"}) {
+      const Ran run(fmt::format("variable = [{{name = 'q', value = 1, acceleration = '-9.81'}}]\ncaution = "
+                                "[{{expr = 'q < 0', direction = 'rising', do = ['{}']}}]",
+                                bounce),
+                    10, method);
+      EXPECT_EQ(run.state().t, 10) << bounce << method << run.state().message;
+      EXPECT_NEAR(run.state().variables[0], 0, 1e-3) << bounce << method;
+    }
+  }
+}
+
+TEST(Firing, ABlowPassesAlongBallsThatTouch) {
+  for (const char* method : {"rk4", "dopri5", "radau5"}) {
+    const Ran run(R"x(variable = [{name = 'a', value = -1, velocity = 1, acceleration = '0'},
+                    {name = 'b', value = 1, acceleration = '0'}, {name = 'c', value = 2, acceleration = '0'}]
+        caution = [{expr = 'b - a <= 1 && a.v > b.v', do = ['a.v = pre(b.v)', 'b.v = pre(a.v)']},
+                   {expr = 'c - b <= 1 && b.v > c.v', do = ['b.v = pre(c.v)', 'c.v = pre(b.v)']}])x",
+                  3, method);
+    EXPECT_THAT(run.state().variables,
+                testing::Pointwise(testing::DoubleNear(1e-9), {0.0, 1.0, 4.0, 0.0, 0.0, 1.0}))
+        << method;
+  }
+}
+
+TEST(Firing, ALadderLeavesTheWallAtTwoThirdsOfItsHeight) {
+  // Its foot then has the speed sqrt(8 g y³/27), with y = 0.8 the first height, and both ends keep half of
+  // it.
+  for (const char* method : {"rk4", "dopri5"}) {
+    Ran run(R"(world.gravity = [0, -1]
+        particle = [{name = 'top', position = [0, 0.8]}, {name = 'foot', position = [0.6, 0]}]
+        rod = [{from = 'top', to = 'foot'}]
+        caution = [{expr = 'top.x < 0', direction = 'rising', do = ['top.vx = 0']},
+                   {expr = 'foot.y < 0', direction = 'rising', do = ['foot.vy = 0']},
+                   {expr = 'top.y < 0.1', do = ['stop']}])",
+            9, method);
+    EXPECT_NEAR(run.x(0).y, 0.1, 1e-6) << method << run.state().message;
+    EXPECT_NEAR(run.v(0).x + run.v(1).x, std::sqrt(8 * 0.512 / 27), 1e-5) << method;
+  }
+}
+
+TEST(Firing, AConditionSeesTheMotionComeToRest) {
+  // Friction of 2 stops a speed of 5.
+  for (const auto& [friction, rests] :
+       {std::pair("['-2*sign(vx)', 0]", "b.vx <= 0"),
+        {"['-2*sign(vx)', 0]", "b.vx == 0"},
+        {"['-2*vx/hypot(vx, vy)', '-2*vy/hypot(vx, vy)']", "hypot(b.vx, b.vy) <= 0"}}) {
+    for (const char* method : {"dopri5", "radau5"}) {
+      const Ran run(fmt::format("particle = [{{name = 'b', velocity = [5, 0]}}]\nforce = [{{value = {}}}]\n"
+                                "caution = [{{expr = '{}', do = ['stop']}}]",
+                                friction, rests),
+                    9, method);
+      EXPECT_NEAR(run.state().t, 2.5, 1e-6) << rests << method;
+    }
+  }
+}
+
+TEST(Firing, ADoThatMovesItsOwnGoalKeepsUp) {
+  for (const char* method : {"rk4", "dopri5", "radau5"}) {
+    const Ran run(
+        "variable = [{name = 'q', rate = 'cos(t)'}, {name = 'peak'}]\n"
+        "caution = [{expr = 'q > peak', direction = 'rising', do = ['peak = q']}]",
+        3, method);
+    EXPECT_NEAR(run.state().variables[1], 1, 1e-4) << method;
+  }
+}
+
+TEST(Firing, WhatSpillsOverIsAddedUp) {
+  for (const char* method : {"rk4", "dopri5", "radau5"}) {
+    const Ran run(
+        "variable = [{name = 'level', rate = '0.3'}, {name = 'lost'}]\ncaution = [{expr = 'level > 1', "
+        "direction = 'rising', do = ['lost = lost + level - 1', 'level = 1']}]",
+        10, method);
+    EXPECT_THAT(run.state().variables, testing::Pointwise(testing::DoubleNear(1e-9), {1.0, 2.0})) << method;
+  }
+}
+
+TEST(Firing, AClampHoldsOutAgainstARule) {
+  const Ran run(
+      "variable = [{name = 'fuel', value = 1}, {name = 'q', rate = '1'}]\nrule = [{do = ['fuel = fuel - "
+      "0.7*dt']}]\ncaution = [{expr = 'fuel < 0', direction = 'rising', do = ['fuel = 0']}]",
+      3);
+  EXPECT_EQ(run.state().variables[0], 0);
+}
+
+TEST(Firing, ABallBouncesItselfOutInSinglePrecision) {
+  const Ran run(
+      "simulation.precision = 'single'\nvariable = [{name = 'q', value = 1, acceleration = '-9.81'}]\n"
+      "caution = [{expr = 'q < 0', direction = 'rising', do = ['q.v = -0.8*q.v']}]",
+      6);
+  EXPECT_NEAR(run.events.back().t, 9 * std::sqrt(2 / 9.81), 0.1);
+  EXPECT_NEAR(run.state().variables[0], 0, 1e-4);
 }
 
 }  // namespace

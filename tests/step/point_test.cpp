@@ -110,5 +110,38 @@ TEST(Point, TheDirectionOfAPlanetsPlaceIsNoSwitch) {
   EXPECT_FALSE(run.lane.has_switches());
 }
 
+TEST(Point, FourBugsThatChaseEachOtherMeetInTheMiddle) {
+  std::string chases;
+  for (std::size_t k = 0; k < 4; ++k) {
+    for (const char part : {'p', 'q'}) {
+      chases += fmt::format(
+          "{{name = '{0}{1}', value = {3}, rate = '({0}{2} - {0}{1})/hypot(p{2} - p{1}, q{2} - q{1})'}},",
+          part, k, (k + 1) % 4, int(part == 'p' ? k == 1 || k == 2 : k >= 2));
+    }
+  }
+  for (const char* method : {"dopri5", "radau5"}) {
+    const Ran run("variable = [" + chases + "]", 3, method);
+    EXPECT_EQ(run.state().t, 3) << method << run.state().message;
+    EXPECT_THAT(run.state().variables, testing::Each(testing::DoubleNear(0.5, 1e-5))) << method;
+  }
+}
+
+TEST(Point, APuckOnARodStops) {
+  // It goes 1 round its circle.
+  for (const char* method : {"dopri5", "radau5", "rk4"}) {
+    Ran run(puck(friction, "[0, 2]") + "\nrod = [{from = [-1, 0], to = 'p1'}]", 3, method);
+    EXPECT_NEAR(glm::distance(run.x(), Vec3(std::cos(1) - 1, std::sin(1), 0)), 0, 1e-5) << method;
+    EXPECT_LT(run.trials(), 1000U) << method;
+  }
+}
+
+TEST(Point, AVectorMayHaveThreePartsOfWhichOneNeverMoves) {
+  for (const char* method : {"dopri5", "radau5"}) {
+    Ran run(puck("-2*{0}/hypot(vx, vy, vz)", "[3, 4]"), 4, method);
+    EXPECT_NEAR(glm::distance(run.x(), Vec3(3.75, 5, 0)), 0, 1e-8) << method;
+    EXPECT_LT(run.trials(), 500U) << method;
+  }
+}
+
 }  // namespace
 }  // namespace phasebox::step

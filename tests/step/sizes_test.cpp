@@ -77,7 +77,7 @@ TEST(Sizes, CostLittleOnSmoothProblems) {
 
 TEST(Sizes, ALevelThatAnEventAsksAboutIsResolvedHoweverFine) {
   for (const auto& [variable, level] :
-       {std::pair("value = 1, rate = '-q'", "q < 1e-9"), {"value = 21, rate = '20 - q'", "q - 20 < 1e-9"}}) {
+       {std::pair("value = 1, rate = '-q'", "q < 1e-9"), {"value = -1000, rate = '-q'", "abs(q) < 1e-6"}}) {
     for (const char* method : {"dopri5", "bs3", "radau5"}) {
       const Ran run(fmt::format("variable = [{{name = 'q', {}}}]\ncaution = [{{expr = '{}', do = ['stop']}}]",
                                 variable, level),

@@ -23,6 +23,12 @@ class CautionEvents final : public EventSource {
   void after_jump(Cause cause) override { firing_.after_jump(cause); }
   void settle() override { firing_.settle(); }
 
+  double next_stop(double end) override {
+    const bool is_capped =
+        now.method.adaptive() && std::ranges::any_of(now.state.cautions, &LaneState::Side::each_step);
+    return is_capped ? std::min(end, now.state.t + now.settings.dt) : end;
+  }
+
   double error(const physics::Heading& end) override {
     double error = 0;
     for (std::uint32_t i = 0; i < cautions_.size(); ++i) {
@@ -38,6 +44,7 @@ class CautionEvents final : public EventSource {
     const Curve curve = now.curve(trial);
     Verdict verdict;
     for (std::uint32_t i = 0; i < cautions_.size() && verdict.kind <= Verdict::late; ++i) {
+      if (sides_[i].each_step) continue;
       Track track(now, curve, trial, now.script.caution(i).value);
       if (firing_.is_held(i)) {
         judge_held(i, track, trial);
@@ -70,7 +77,10 @@ class CautionEvents final : public EventSource {
   }
 
   void respond(const Trial& /*trial*/) override {
+    for (std::uint32_t i = 0; i < cautions_.size(); ++i)
+      sides_[i].has_just_crossed = sides_[i].sign != now.state.cautions[i].sign;
     now.state.cautions = sides_;
+    firing_.put_back();
     for (const Firing::Due& crossing : crossed_) firing_.add(crossing);
     firing_.fire();
   }
@@ -112,7 +122,7 @@ class CautionEvents final : public EventSource {
   void judge_held(std::uint32_t i, Track& track, const Trial& trial) {
     if (std::ranges::count(trial.broken, std::tuple(true, i, 0U), &Hold::key) == 0) return;
     const int from = sides_[i].sign;
-    if (!(from * (track.value(0) - track.value(1)) > tolerances::least_bounce * track.rounding(0))) return;
+    if (!(from * (track.value(0) - track.value(1)) > now.sizes.least_bounce * track.rounding(0))) return;
     sides_[i] = {-from};
     crossed_.push_back({.caution = i, .from = from, .value = track.value(1)});
   }

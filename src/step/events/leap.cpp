@@ -44,7 +44,9 @@ class LeapEvents final : public EventSource {
 
   Verdict judge(Trial& trial) override {
     // Two particles that pass through each other would otherwise close in for ever.
-    if (trial.last_chance || trial.h < tolerances::due_within(trial.instant(), now.settings.dt)) return {};
+    if (trial.last_chance ||
+        trial.h < tolerances::due_within(tolerances::instant(trial.end, now.next_h()), now.settings.dt))
+      return {};
     double share = 1;
     for (const auto& force : now.dynamics.forces()) {
       const double leap = force->leap(now.model.positions(now.state.u), now.model.positions(trial.u),

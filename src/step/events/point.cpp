@@ -1,8 +1,6 @@
 // A force along a vector's direction jumps only at the point where that vector vanishes: where a puck comes
 // to rest, or a pursuer catches up. No sign changes there, so steps close in on it. Then all of the vector's
-// parts are offered as holds, and events/switch.cpp keeps them if the force is strong enough.
-
-#include <ranges>
+// parts are held, if the force is strong enough.
 
 #include "step/present.hpp"
 
@@ -29,24 +27,43 @@ class PointEvents final : public EventSource {
     each_loose([&](const Parts& parts) {
       const Vector near = measure(parts, now.slope().du, 1);
       const double pull = now.method.implicit ? 0 : measure(parts, pulls_.du, 0).speed;
-      const double room = near.has_arrived ? way_out * near.radius : near.length;
-      const double time = room / std::max(pull, near.opening < 0 || near.has_arrived ? near.speed : 0);
+      const bool is_there = near.length <= near.radius;
+      const double closing = near.opening < 0 || is_there ? near.speed : 0;
+      const double time = (is_there ? way_out * near.radius : near.length) / std::max(pull, closing);
       if (!now.reached(now.state.t + time / 2))
         end = std::min(end, now.state.t + tolerances::approach * time);
     });
     return end;
   }
 
+  /// Those that are nearly there go along with one that has arrived, as bugs that chase each other do.
   void settle() override {
     std::vector<Hold> offered;
+    bool has_arrived = false;
     each_loose([&](const Parts& parts) {
-      if (!measure(parts, now.slope().du, 1).has_arrived) return;
-      for (std::uint32_t k = 0; k < parts.count; ++k)
+      const Vector near = measure(parts, now.slope().du, 1);
+      has_arrived = has_arrived || near.length <= near.radius;
+      for (std::uint32_t k = 0; k < parts.count && near.length <= way_out / 2 * near.radius; ++k)
         offered.push_back({true, parts.first + k, parts.row, 0, 1});
     });
-    if (offered.empty()) return;
-    add_holds(now.state.holds, offered);
-    now.jumped = true;
+    if (!has_arrived) return;
+    std::ranges::sort(offered, {}, &Hold::key);
+    std::vector<Hold>& holds = now.state.holds;
+    const std::size_t before = holds.size();
+    add_holds(holds, offered);
+    now.balance.find_twins(holds);
+    std::vector<Hold> kept;
+    for (const Balance::Push& push : now.balance.at(now.state.u, now.state.t, true)) {
+      const Hold& hold = *push.hold;
+      if (push.margin >= 0 || find_hold(offered, hold.which, hold.row) == nullptr || !hold.is_switch) {
+        kept.push_back(hold);
+      } else {
+        typed_.side(hold.which, hold.row) = expr::Switch::loose;
+      }
+    }
+    holds = std::move(kept);
+    if (holds.size() > before)
+      now.jump({Cause::arrival}, [&] { now.balance.project(now.state.u, now.state.t); });
   }
 
  private:
@@ -58,7 +75,6 @@ class PointEvents final : public EventSource {
     double speed = 0;    ///< The length of its rate.
     double opening = 0;  ///< The rate of its length, times that length.
     double radius = 0;   ///< Of the point, for all that rounding lets one tell.
-    bool has_arrived = false;
   };
 
   template <class Visit>
@@ -91,10 +107,9 @@ class PointEvents final : public EventSource {
       vector.length = std::hypot(vector.length, value);
       vector.speed = std::hypot(vector.speed, rate);
       vector.opening += value * rate;
-      vector.radius += tolerances::least_bounce * now.sizes.rounding(part, parts.row, heading);
+      vector.radius += now.sizes.least_bounce * now.sizes.rounding(part, parts.row, heading);
     }
-    vector.has_arrived =
-        vector.length <= std::max(vector.radius, vector.speed * tolerances::instant(now.state.t, 0));
+    vector.radius = std::max(vector.radius, vector.speed * tolerances::instant(now.state.t, 0));
     return vector;
   }
 
@@ -109,8 +124,7 @@ std::unique_ptr<EventSource> point_events(Present& now) {
   const auto& switches = now.dynamics.typed().switches();
   std::vector<Parts> all;
   for (std::uint32_t first = 0; first < switches.size(); first += switches[first].parts) {
-    const auto parts = switches | std::views::drop(first) | std::views::take(switches[first].parts);
-    if (parts.size() == 1 || !std::ranges::all_of(parts, &physics::TypedSlopes::Switch::is_used)) continue;
+    if (switches[first].parts == 1) continue;
     for (const std::uint32_t row : switches[first].rows) all.push_back({first, switches[first].parts, row});
   }
   return all.empty() ? nullptr : std::make_unique<PointEvents>(now, std::move(all));

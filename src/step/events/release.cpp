@@ -97,13 +97,15 @@ class ReleaseEvents final : public EventSource {
     Verdict verdict;
     for (const Hold& hold : now.state.holds) {
       physics::Quantity& value = now.balance.value_of(hold);
+      auto* const caution = hold.is_switch ? nullptr : &now.script.caution(hold.which);
       // A switch's own jumps are those of other switches.
       for (physics::Quantity* part :
-           {hold.is_switch ? nullptr : &value, hold.by_rate ? value.derivative() : nullptr}) {
+           {caution ? &value : nullptr, caution && caution->gate ? &*caution->gate : nullptr,
+            hold.by_rate ? value.derivative() : nullptr}) {
         if (part == nullptr || !part->may_jump()) continue;
         const Curve curve = now.curve(trial);
         Track track(now, curve, trial, *part, hold.row);
-        const Verdict own = first_jump(track, trial, now.settings.dt);
+        const Verdict own = first_jump(track, now, trial);
         if (own.kind == Verdict::landed) trial.broken.push_back(hold);
         verdict |= own;
       }

@@ -89,8 +89,8 @@ class SwitchEvents final : public EventSource {
     }
   }
 
-  void after_jump(Cause /*cause*/) override {
-    if (typed_.holding()) read_sides();
+  void after_jump(Cause cause) override {
+    if (typed_.holding() && cause != Cause::arrival) read_sides();
   }
 
   void settle() override {
@@ -102,6 +102,7 @@ class SwitchEvents final : public EventSource {
       typed_.save_sides(now.state.switches);
       if (now.state.switches == before) break;
       now.disturb();
+      if (now.contacts) now.state.settled = false;  // Which of them rest depends on the forces.
     }
     flips_.clear();
   }
@@ -176,9 +177,8 @@ class SwitchEvents final : public EventSource {
         const Hold* known = held != nullptr ? held : find_hold(flips_, which, row);
         double& side = typed_.side(which, row);
         // An outer value may have jumped since; one that was landed on has not gone far.
-        const double margin = known == nullptr
-                                  ? rounding
-                                  : 10 * tolerances::least_bounce * rounding + landed_within(known->edge);
+        const double margin =
+            known == nullptr ? rounding : 10 * now.sizes.least_bounce * rounding + landed_within(known->edge);
         if (!(std::abs(value - edge) <= margin) || (is_part(which) && held == nullptr)) {
           side = is_part(which) ? expr::Switch::loose : side_at(which, value);
           if (held != nullptr)
@@ -216,7 +216,12 @@ class SwitchEvents final : public EventSource {
     }
     std::vector<Hold> dying = share_out(pressing);
     if (!dying.empty()) share_out(dying);
-    if (std::ranges::any_of(holds, &Hold::is_switch)) now.balance.project(now.state.u, now.state.t);
+    if (std::ranges::any_of(holds, &Hold::is_switch)) {
+      now.announce(Cause::arrival, [&] {
+        now.balance.project(now.state.u, now.state.t);
+        return true;
+      });
+    }
     now.slope_known = false;
   }
 
