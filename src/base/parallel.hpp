@@ -24,6 +24,7 @@ void parallel_for(std::size_t count, const Task& task) {
 /// Calls task(begin, end) on consecutive pieces of [0, size), each `piece` long but the last.
 template <class Task>
 void parallel_pieces(std::size_t size, std::size_t piece, const Task& task) {
+  if (size > 0 && size <= piece) return task(std::size_t{0}, size);
   parallel_for((size + piece - 1) / piece, [&](std::size_t i) {
     const std::size_t end = (i + 1) * piece;
     task(i * piece, end < size ? end : size);

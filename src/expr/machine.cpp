@@ -1,10 +1,22 @@
 #include "expr/machine.hpp"
 
-#include <bit>
 #include <ranges>
 #include <utility>
 
 namespace phasebox::expr {
+namespace {
+
+template <Op op>
+[[gnu::flatten]] double apply_known(double a) {
+  return apply(op, a, a, a);
+}
+
+/// For each operation up to the last costly one, so that it need not be chosen again at every call.
+constexpr auto known_functions = []<std::size_t... K>(std::index_sequence<K...>) {
+  return std::array{&apply_known<static_cast<Op>(K)>...};
+}(std::make_index_sequence<static_cast<std::size_t>(Op::log) + 1>());
+
+}  // namespace
 
 /// Rounding is as if each operation were done by itself: 1 and -1 multiply exactly, and adding -0 changes
 /// nothing.
@@ -79,7 +91,16 @@ class Machine::Compiler {
         step.of[2 * k + 1] = right ? places_[*right] : factor == 1 ? one_ : number(factor);
       }
     }
+    if (is_costly_function(op)) step.function = known_functions.at(static_cast<std::size_t>(op));
+    if (!machine_.steps_.empty()) go_on_from(&machine_.steps_.back().value, step);
     places_[result] = &machine_.steps_.emplace_back(step).value;
+  }
+
+  static void go_on_from(const double* before, Step& step) {
+    auto& [a, b, c, d] = step.of;
+    if (step.op == Op::add && (c == before || d == before)) step.of = {c, d, a, b};
+    if (step.op == Op::add && b == before) std::swap(a, b);
+    if (a == before) a = nullptr;
   }
 
   Machine& machine_;
@@ -91,12 +112,6 @@ class Machine::Compiler {
 
 Machine::Machine(const Listing& listing, const Resolver& resolve) { Compiler(*this, listing, resolve); }
 
-[[gnu::flatten]] void Machine::Step::perform() {
-  // Two stages of a step often share a time, and so a sin(t).
-  if (is_costly_function(op) &&
-      std::bit_cast<std::uint64_t>(std::exchange(argument, *of[0])) == std::bit_cast<std::uint64_t>(*of[0]))
-    return;
-  value = apply(op, *of[0], *of[1], *of[2]);
-}
+[[gnu::flatten]] double Machine::Step::perform(double a) const { return apply(op, a, *of[1], *of[2]); }
 
 }  // namespace phasebox::expr

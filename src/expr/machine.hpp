@@ -2,9 +2,12 @@
 
 // The inner loop of an Expression. A system of three unknowns spends most of a step here, and choosing an
 // operation costs more than doing it. So all sums, differences and products take the one form a b + c d,
-// which leaves little to choose, and a step reads its operands from wherever they already are.
+// which leaves little to choose, and a step reads its operands from wherever they already are. Most go on
+// from the step before, whose value is still in a register.
 
+#include <bit>
 #include <deque>
+#include <utility>
 
 #include "expr/expression.hpp"
 #include "expr/instruction.hpp"
@@ -19,13 +22,18 @@ class Machine {
   Machine& operator=(const Machine&) = delete;
 
   [[gnu::always_inline]] void run() {
+    double value = 0;
     for (Step& step : steps_) {
       const auto [a, b, c, d] = step.of;
+      if (a != nullptr) value = *a;
       if (step.op == Op::add) [[likely]] {
-        step.value = *a * *b + *c * *d;
+        value = value * *b + *c * *d;
+      } else if (step.function != nullptr) {
+        value = step.call(value);
       } else {
-        step.perform();
+        value = step.op == Op::divide ? value / *b : step.perform(value);
       }
+      step.value = value;
     }
   }
 
@@ -34,12 +42,18 @@ class Machine {
 
  private:
   struct Step {
-    std::array<const double*, 4> of;
+    std::array<const double*, 4> of;  ///< The first is null if it is the step before.
     Op op;
+    double (*function)(double) = nullptr;  ///< If the operation is a costly one.
     double value = std::nan("");
-    double argument = std::nan("");  ///< That a function gave `value` for.
+    double argument = std::nan("");  ///< That the function gave `value` for.
 
-    void perform();
+    /// Two stages of a step often share a time, and so a sin(t).
+    [[gnu::always_inline]] double call(double a) {
+      const double before = std::exchange(argument, a);
+      return std::bit_cast<std::uint64_t>(before) == std::bit_cast<std::uint64_t>(a) ? value : function(a);
+    }
+    double perform(double a) const;
   };
 
   class Compiler;

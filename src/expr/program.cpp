@@ -10,6 +10,7 @@ namespace {
 /// Long enough to repay choosing an operation, and short enough for a dozen columns to stay in the first
 /// cache.
 constexpr std::size_t batch_rows = 256;
+constexpr std::size_t fewest_rows = 4;  ///< That repay setting a batch up.
 constexpr std::size_t every_row = ~std::size_t{0};
 
 struct alignas(sizeof(double) * widest_vector) AlignedDoubles {
@@ -110,11 +111,50 @@ class Layout {
   Id first_temporary_ = 0;
 };
 
+/// Formulas that are computed for one row at a time.
+class Scalars {
+ public:
+  Scalars(std::span<const Tree> formulas, std::span<const std::string_view> columns, const Resolver& resolve)
+      : listing_(formulas) {
+    for (const Node& node : listing_.inputs) {
+      const auto column = static_cast<std::size_t>(std::ranges::find(columns, node.name) - columns.begin());
+      const bool is_name = node.op == Op::name;
+      sources_.push_back({!is_name                  ? &node.number
+                          : column < columns.size() ? nullptr
+                                                    : place_of(node, resolve),
+                          column});
+    }
+  }
+
+  Scalars(Scalars&&) = default;  // No copy, since it points at its own numbers.
+
+  std::size_t results() const { return listing_.outputs.size(); }
+
+  /// Calls give(k, value) for each formula.
+  [[gnu::flatten]] void run(std::span<const double* const> columns, std::size_t row,
+                            std::vector<double>& values, const auto& give) const {
+    if (values.size() < listing_.size()) values.resize(listing_.size());
+    for (std::size_t i = 0; const auto& [place, column] : sources_)
+      values[i++] = place != nullptr ? *place : columns[column][row];
+    for (const Instruction& step : listing_.instructions) values[step.result] = step.perform(values);
+    for (std::size_t k = 0; const Id output : listing_.outputs) give(k++, values[output]);
+  }
+
+ private:
+  struct Source {
+    const double* place;  ///< Null for a column.
+    std::size_t column;
+  };
+
+  Listing listing_;
+  std::vector<Source> sources_;
+};
+
 }  // namespace
 
 struct Program::Code {
-  Listing shared;  ///< The parts that are the same in every row, such as sin(t), are computed once.
-  std::vector<const double*> shared_inputs;  ///< Null for a number.
+  Scalars shared;  ///< The parts that are the same in every row, such as sin(t), are computed once.
+  Scalars whole;
   std::size_t temporaries;
   std::size_t cost;
   std::vector<Instruction> instructions;
@@ -126,13 +166,11 @@ Program::Program(std::span<const Tree> formulas, std::span<const std::string_vie
   Layout layout(lowered, columns);
   std::size_t cost = 0;
   for (const Instruction& step : layout.instructions) cost += cost_of(step.op);
-  Listing shared(layout.shared);
-  std::vector<const double*> inputs;
-  inputs.reserve(shared.inputs.size());
-  for (const Node& node : shared.inputs)
-    inputs.push_back(node.op == Op::number ? nullptr : place_of(node, resolve));
-  code_ = std::make_shared<const Code>(
-      Code{std::move(shared), std::move(inputs), layout.temporaries, cost, std::move(layout.instructions)});
+  code_ = std::make_shared<const Code>(Code{{layout.shared, columns, resolve},
+                                            {formulas, columns, resolve},
+                                            layout.temporaries,
+                                            cost,
+                                            std::move(layout.instructions)});
 }
 
 std::size_t Program::cost() const { return code_->cost; }
@@ -140,28 +178,29 @@ std::size_t Program::cost() const { return code_->cost; }
 void Program::run(std::size_t rows, std::span<const double* const> columns,
                   std::span<double* const> results) const {
   struct Scratch {
-    std::vector<double> shared;
+    std::vector<double> values;
     std::vector<AlignedDoubles> storage;
     std::vector<Column> table;
   };
   thread_local Scratch of_thread;
-  auto& [shared, storage, table] = of_thread;
+  auto& [values, storage, table] = of_thread;
   const Code& code = *code_;
+  if (rows < fewest_rows) {
+    for (std::size_t i = 0; i < rows; ++i)
+      code.whole.run(columns, i, values, [&](std::size_t k, double value) { results[k][i] = value; });
+    return;
+  }
   constexpr std::size_t batch_length = batch_rows / widest_vector;
   const auto reserve = [](auto& list, std::size_t size) { list.resize(std::max(list.size(), size)); };
-  const std::size_t shared_count = code.shared.outputs.size();
-  reserve(shared, code.shared.size());
+  const std::size_t shared_count = code.shared.results();
   reserve(storage, shared_count + code.temporaries * batch_length);
   reserve(table, columns.size() + results.size() + shared_count + code.temporaries);
 
-  for (std::size_t i = 0; i < code.shared_inputs.size(); ++i)
-    shared[i] = code.shared_inputs[i] != nullptr ? *code.shared_inputs[i] : code.shared.inputs[i].number;
-  for (const Instruction& step : code.shared.instructions) shared[step.result] = step.perform(shared);
   Column* next = table.data() + columns.size() + results.size();
-  for (std::size_t k = 0; k < shared_count; ++k) {
-    storage[k].values.fill(shared[code.shared.outputs[k]]);
+  code.shared.run({}, 0, values, [&](std::size_t k, double value) {
+    storage[k].values.fill(value);
     *next++ = {storage[k].values.data(), 0};
-  }
+  });
   for (std::size_t k = 0; k < code.temporaries; ++k)
     *next++ = {storage[shared_count + k * batch_length].values.data(), every_row};
 

@@ -38,7 +38,7 @@ class Equation {
     double t;
 
     std::size_t size() const { return u.size(); }
-    [[gnu::always_inline]] void write_to(Span out) const {
+    [[gnu::always_inline]] void write_to(const Span& out) const {
       ++equation.evaluations_;
       equation.system_->derivative(u, t, out);
     }
@@ -58,7 +58,7 @@ class Equation {
     double t;
 
     std::size_t size() const { return u.size(); }
-    [[gnu::always_inline]] void write_to(Span out) const {
+    [[gnu::always_inline]] void write_to(const Span& out) const {
       if (equation.system_->takes_sums() &&
           equation.system_->derivative_of_sum(std::array(u.terms), t, out)) {
         ++equation.evaluations_;

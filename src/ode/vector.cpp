@@ -1,6 +1,7 @@
 #include "ode/vector.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -118,7 +119,10 @@ void combine_long(Span out, std::span<const Term> terms, std::size_t offset) {
 }
 
 double max_norm(ConstSpan values) {
-  const auto larger = [](double a, double b) { return std::isnan(a) || a > std::abs(b) ? a : std::abs(b); };
+  const auto larger = [](double a, double b) {
+    return std::bit_cast<double>(
+        std::max(std::bit_cast<std::int64_t>(a), std::bit_cast<std::int64_t>(std::abs(b))));
+  };
   const auto of_piece = [&](std::size_t begin, std::size_t end) {
     double largest = 0;
     if (end - begin > short_vector)

@@ -45,6 +45,7 @@ Dynamics::Dynamics(const Model& model, const Inactive& inactive, const Support& 
       has_only_variables_ || (model.patches().size() > 1 && std::ranges::all_of(model.patches(), is_local));
   set_up_constraints();
   if (flow_ || !forces_.empty()) other_forces_.resize(3 * model.size());
+  has_only_force_pass_ = other_forces_.empty() && !carries() && !equations_ && !has_multipliers_;
 }
 
 void Dynamics::set_variables(std::span<const double> values) {
@@ -75,10 +76,6 @@ bool Dynamics::depends_on_velocity() const {
       .drag = model_.scene().world.drag,
       .a = a,
       .v_copy = v_copy};
-}
-
-[[gnu::always_inline]] inline ForcePass Dynamics::force_pass(ode::ConstSpan u, ode::Span du) const {
-  return force_pass(model_.positions(u), model_.velocities(u), model_.velocities(du), model_.positions(du));
 }
 
 Tally Dynamics::free_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy) {
@@ -139,7 +136,9 @@ void Dynamics::free_acceleration(const ode::Vector& u, double t, Points a) {
   free_acceleration(model_.positions(u), model_.velocities(u), t, a);
 }
 
-Tally Dynamics::supported_acceleration(ConstPoints x, ConstPoints v, double t, Points a, Points v_copy) {
+/// Flattened, since a small scene would spend a fifth of its step on handing these views down.
+[[gnu::flatten]] Tally Dynamics::supported_acceleration(ConstPoints x, ConstPoints v, double t, Points a,
+                                                        Points v_copy) {
   if (support_.empty() && prescribed_.carried().empty()) return free_acceleration(x, v, t, a, v_copy);
   const ConstPoints stage_v = v;
   follow_paths(x, v, t);
@@ -162,15 +161,22 @@ Tally Dynamics::move_particles(ode::ConstSpan u, double t, ode::Span du) {
 }
 
 [[gnu::always_inline]] inline bool Dynamics::force_pass_is_all() const {
-  return other_forces_.empty() && support_.empty() && prescribed_.carried().empty() && !equations_ &&
-         !has_multipliers_;
+  return has_only_force_pass_ && support_.empty();
+}
+
+/// With few particles, the way through the layers above would take as long as the forces do.
+[[gnu::always_inline]] inline Tally Dynamics::move_few(const double* u, double* du) const {
+  const Patch& patch = model_.patches().front();
+  const std::size_t n = patch.end;
+  ForcePass pass = force_pass({u, n}, {u + 3 * n, n}, {du + 3 * n, n}, {du, n});
+  pass.other_forces = {};
+  pass.inverse_mass = mobility_.inverse_mass.data();
+  return accelerate_few(patch, pass);
 }
 
 /// Sets du. The tally lacks the declared energy, which the stages of a step have no use for.
 Tally Dynamics::find_slope(ode::ConstSpan u, double t, ode::Span du) {
-  // With few particles, the way through the layers above would take as long as the forces do.
-  if (has_few_particles_ && force_pass_is_all())
-    return accelerate_few(model_.patches().front(), force_pass(u, du));
+  if (has_few_particles_ && force_pass_is_all()) return move_few(u.data(), du.data());
   if (!equations_) return move_particles(u, t, du);
   load_stepped(u);
   const Tally tally = model_.size() > 0 ? move_particles(u, t, du) : Tally{};
@@ -196,7 +202,7 @@ void Dynamics::derivative(const ode::ConstSpan& u, double t, const ode::Span& du
     model_.variables().from_state(u, equations_->scope().variables());
     derivative_of_variables(t, du);
   } else if (has_few_particles_ && force_pass_is_all()) {
-    accelerate_few(model_.patches().front(), force_pass(u, du));
+    move_few(u.data(), du.data());
   } else {
     find_slope(u, t, du);
   }

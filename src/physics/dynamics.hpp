@@ -141,9 +141,9 @@ class Dynamics final : public ode::System {
   };
 
   ForcePass force_pass(ConstPoints x, ConstPoints v, Points a, Points v_copy) const;
-  ForcePass force_pass(ode::ConstSpan u, ode::Span du) const;
   /// Whether nothing acts but springs, drag and gravity.
   bool force_pass_is_all() const;
+  Tally move_few(const double* u, double* du) const;
   Tally find_slope(ode::ConstSpan u, double t, ode::Span du);
   void derivative_of_variables(double t, ode::Span du);
   bool accelerate_by_patches(const StateSum& at, Points a, Points v_copy);
@@ -178,6 +178,7 @@ class Dynamics final : public ode::System {
   std::optional<Fields> flow_;
   std::optional<Equations> equations_;
   bool has_only_variables_ = false;
+  bool has_only_force_pass_ = false;
   std::vector<std::unique_ptr<Force>> forces_;
   std::vector<Scope*> scopes_;  ///< Of the flow, the forces and the equations.
   Force::Traits traits_;        ///< Of all the forces together, drag and dampers included.

@@ -158,7 +158,9 @@ void Equations::add_slopes(std::size_t node, const Source& by, ode::ConstSpan sl
     return;
   }
   for (const double slope : slopes) {
-    ode::Jacobian::Entry& entry = out.entries.emplace_back(ode::Jacobian::Entry{row++, column->node, {}, {}});
+    ode::Jacobian::Entry& entry = out.entries.emplace_back();
+    entry.row = row++;
+    entry.column = column->node;
     (column->is_velocity ? entry.by_v : entry.by_x)[column->axis] = slope;
   }
 }

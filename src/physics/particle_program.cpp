@@ -43,12 +43,10 @@ std::vector<std::string_view> SideColumns::after(std::span<const std::string_vie
 ParticleProgram::ParticleProgram(Scope& scope, std::span<const expr::Tree> formulas)
     : sides_(scope, formulas),
       program_(formulas, sides_.after(own_names), [&](std::string_view name) { return scope.resolve(name); }),
-      formulas_(formulas.size()) {}
-
-std::size_t ParticleProgram::batches_a_task() const {
+      formulas_(formulas.size()) {
   // In additions. With less, moving the particles to another core's cache takes as long as the work.
   constexpr std::size_t enough = 200'000;
-  return 1 + enough / (Batch::longest * (1 + program_.cost()));
+  batches_a_task_ = 1 + enough / (Batch::longest * (1 + program_.cost()));
 }
 
 void ParticleProgram::run(const OwnValues& own, Batch batch, std::span<double* const> results) const {

@@ -55,12 +55,13 @@ class ParticleProgram {
   void run(const OwnValues& own, Batch batch, std::span<double* const> results) const;
 
   /// How many batches are enough work to hand to another thread.
-  std::size_t batches_a_task() const;
+  std::size_t batches_a_task() const { return batches_a_task_; }
 
  private:
   SideColumns sides_;
   expr::Program program_;
   std::size_t formulas_;
+  std::size_t batches_a_task_ = 0;
 };
 
 }  // namespace phasebox::physics

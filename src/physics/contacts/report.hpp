@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <utility>
 #include <vector>
 
 #include "physics/rows/row.hpp"
@@ -34,8 +33,10 @@ struct ContactReport {
   double overlap = 0;  ///< The deepest that position-based sweeps left, as a share of the smaller radius.
 
   void clear() {
+    dissipated = work = overlap = 0;
     impacts.clear();
-    *this = {.impacts = std::move(impacts)};
+    disturbed = false;
+    failure.reset();
   }
 };
 
