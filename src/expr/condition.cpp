@@ -24,6 +24,10 @@ class Translator {
                           ? is_held(node.name)
                           : std::ranges::all_of(node.operands(), [&](Id of) -> bool { return held_[of]; }));
       levels_.push_back(levels_of(node, held_.back()));
+      stepwise_.push_back(levels_.back() || is_staircase(node.op) ||
+                          (node.count > 0 && std::ranges::all_of(node.operands(), [&](Id of) -> bool {
+                             return stepwise_[of];
+                           })));
       forms_.push_back(compares_truths(id) ? std::nullopt : form_of(node, held_.back()));
       reckoned_.push_back(!forms_.back() && !held_.back() && levels_.back() && levels_.back()->low == 0);
       if (reckoned_.back()) forms_.back() = Form{as_flag(id)};
@@ -39,6 +43,7 @@ class Translator {
     EventFunction event{.value = g_.tree(form.value), .is_condition = forms_[root_].has_value()};
     event.is_inequality = !form.gate && !is_flag(root_);
     event.holds_at_zero = !event.is_inequality || holds_on_edge(root_);
+    event.may_hold_at_zero = event.is_inequality && has_closed_part_;
     if (!form.gate) return event;
     if (!g_.is(*form.gate, 1)) event.gate = g_.tree(*form.gate);
     // A bare mod falls at its zero, whichever way its argument runs.
@@ -52,6 +57,7 @@ class Translator {
 
  private:
   static bool is_comparison(Op op) { return op >= Op::less && op <= Op::unequal; }
+  static bool is_staircase(Op op) { return op == Op::floor || op == Op::round || op == Op::ceil; }
   Id as_flag(Id id) { return g_.choice(id, g_.number(1), g_.number(-1)); }
 
   /// Bounds on a node that is made of truths and constants alone, as 1 - (x > 1) is.
@@ -68,9 +74,11 @@ class Translator {
     return node.count > 0 ? std::optional(apply(node.op, of[0], of[1], of[2])) : std::nullopt;
   }
 
-  /// As (x > 1) == 0 does, which is how one says "not".
+  /// As (x > 1) == 0 does, which is how one says "not". The sides of floor(t) != n are equal for a while too.
   bool compares_truths(Id id) const {
-    return is_comparison(g_[id].op) && !held_[id] && levels_[g_[id].of[0]] && levels_[g_[id].of[1]];
+    const auto [a, b, c] = g_[id].of;
+    if (!is_comparison(g_[id].op) || held_[id]) return false;
+    return g_[id].op == Op::unequal ? stepwise_[a] && stepwise_[b] : levels_[a] && levels_[b];
   }
 
   std::optional<Form> form_of(const Node& node, bool held) {
@@ -78,6 +86,7 @@ class Translator {
     switch (node.op) {
       case Op::less:
       case Op::less_or_equal:
+        has_closed_part_ = has_closed_part_ || (node.op == Op::less_or_equal && !held);
         if (node.op == Op::less_or_equal && g_[a].op == Op::mod && g_.is(b, 0)) return equality(a, b);
         return Form{margin(a, b, node.op == Op::less)};
       case Op::equal: return held ? Form{g_.difference(a, b)} : equality(a, b);
@@ -93,7 +102,7 @@ class Translator {
   /// The u for which a staircase is floor(u), but at the very edges of its steps.
   std::optional<Id> floor_argument(Id id) {
     const Node node = g_[id];
-    if (node.op != Op::floor && node.op != Op::round && node.op != Op::ceil) return std::nullopt;
+    if (!is_staircase(node.op)) return std::nullopt;
     return g_.sum(node.of[0], g_.number(node.op == Op::floor ? 0 : node.op == Op::round ? 0.5 : 1));
   }
 
@@ -184,9 +193,11 @@ class Translator {
 
   Graph g_;
   Id root_;
+  bool has_closed_part_ = false;
   // For each node that was typed:
   std::vector<bool> held_;
   std::vector<std::optional<Interval>> levels_;
+  std::vector<bool> stepwise_;  ///< It changes only by jumps.
   std::vector<bool> reckoned_;  ///< It is a truth that is worked out from others by arithmetic.
   std::vector<std::optional<Form>> forms_;
 };

@@ -19,9 +19,10 @@ struct EventFunction {
   /// It is an equality of the time, which can be reached from one side only, or a bare mod.
   bool has_no_direction = false;
 
-  bool is_condition = false;   ///< It is true or false, and no bare number such as `x - 1`.
-  bool is_inequality = false;  ///< It holds on one side of the zero, as `x > 1` does.
-  bool holds_at_zero = false;  ///< To reach zero is enough, as it is for all but `x > 1` and its like.
+  bool is_condition = false;      ///< It is true or false, and no bare number such as `x - 1`.
+  bool is_inequality = false;     ///< It holds on one side of the zero, as `x > 1` does.
+  bool holds_at_zero = false;     ///< To reach zero is enough, as it is for all but `x > 1` and its like.
+  bool may_hold_at_zero = false;  ///< It is an inequality, and that is enough for some part of it.
 };
 
 /// `is_held` is true for a name that keeps its value through a step, as a counter does. Anything that is no

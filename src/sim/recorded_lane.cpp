@@ -130,7 +130,7 @@ step::Curve RecordedLane::way_through(const std::vector<step::Event>& events) {
   std::vector<physics::Impact> bounces;
   for (const step::Event& event : events) {
     if (event.turn && event.t > before_.t && event.particle < model.size())
-      bounces.push_back({{event.particle}, event.t, 0, event.turn});
+      bounces.push_back({{event.particle}, event.t, 0, Vec3(0), event.turn});
   }
   return {model, before_.u, chord_, end, chord_, before_.t, h, bounces};
 }

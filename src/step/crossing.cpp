@@ -104,8 +104,11 @@ Verdict foresee(Signal& signal, const Limit& limit, const Trial& trial) {
   if (!trial.seeking) return {};
   const double speed = -limit.side * signal.rate(1);
   if (!(speed > 0)) return {};
+  const double first_speed = -limit.side * signal.rate(0);
+  // An unstable step leads away from where its slopes point.
+  if (first_speed > 0 && limit.gap(signal.value(1)) > limit.gap(signal.value(0))) return {};
   const double steady = std::max(limit.gap(signal.value(1)) / speed, 0.0);
-  const double growth = std::log(speed / (-limit.side * signal.rate(0))) / trial.h;
+  const double growth = std::log(speed / first_speed) / trial.h;
   const double rest = growth > 0 && std::isfinite(growth) ? std::log1p(growth * steady) / growth : steady;
   return {Verdict::clear, trial.h + rest + trial.instant() / 4};
 }

@@ -35,18 +35,19 @@ bool Firing::counts_jump(std::uint32_t i, int from, Cause cause) {
   return counts(i, from) && (from < 0 || only_falling || cause == Cause::motion || cause == Cause::arrival);
 }
 
-int Firing::side_after_jump(std::uint32_t i, int side, double before, double after, Cause cause) {
+int Firing::side_after_jump(std::uint32_t i, int side, double before, double after, bool holds, Cause cause) {
   const double change = std::abs(after - before);
   const double noise = rounding(quantity(i));
-  if (std::isnan(after) || (change <= noise && !(after == 0 && limit(i, 1).closed))) return side;
+  if (after == 0 && holds && now_.script.caution(i).event.is_inequality) return 1;
+  if (std::isnan(after) || change <= noise) return side;
   // What a blow has stopped has a speed of zero only to the rounding of that blow.
   if (std::abs(after) > std::fmax(noise, std::isfinite(change) ? 1e-12 * change : 0)) return sign_of(after);
-  Script::Caution& caution = now_.script.caution(i);
-  if (cause != Cause::script || !caution.event.is_inequality || now_.state.cautions[i].returning)
+  if (cause != Cause::script || !now_.script.caution(i).event.is_inequality ||
+      now_.state.cautions[i].returning)
     return limit(i, 1).closed ? 1 : limit(i, -1).closed ? -1 : 0;
   // A `do` may clear one part of an || just as the other is met, and then only the text can tell.
   const bool goes_on = side > 0 && quantity(i).rate<double>(now_.heading()) > 0;
-  return goes_on || caution.typed.value<double>(now_.point()) != 0 ? 1 : -1;
+  return goes_on || holds ? 1 : -1;
 }
 
 void Firing::read_sides() {
@@ -82,7 +83,7 @@ void Firing::after_jump(Cause cause) {
     LaneState::Side& side = now_.state.cautions[i];
     if (after == before_[i].value || side.each_step || (cause == Cause::arrival && side.has_just_crossed))
       continue;
-    const int to = side_after_jump(i, side.sign, before_[i].value, after, cause);
+    const int to = side_after_jump(i, side.sign, before_[i].value, after, holds(i), cause);
     // On its way back after a bounce it is beyond zero already, and a nudge does not make that news.
     if (to == side.sign || (side.returning && std::abs(after) <= std::abs(before_[i].value))) continue;
     const int from = std::exchange(side, {to}).sign;
@@ -110,9 +111,10 @@ void Firing::fire_at_start() {
       if (heading == 0 && function.derivative() != nullptr)
         heading = function.derivative()->rate<double>(now_.heading());
       // One that does not hold yet, and is leaving zero already, has no crossing to count. But it is still a
-      // floor.
+      // floor, and acts before any other sees the fall.
+      const bool is_floor = heading > 0 && compiled.sets_velocity && !caution.threshold;
       side = heading < 0 || std::isnan(value(i))                            ? -1
-             : event.holds_at_zero                                          ? 1
+             : event.holds_at_zero || is_floor                              ? 1
              : heading > 0 && compiled.only_counts && !compiled.accumulates ? 0
                                                                             : -1;
     }
@@ -267,9 +269,8 @@ void Firing::turn(const Due& due) {
                                              base::in_quotes(now_.model.scene().cautions[i].name)));
   } else if (!turned) {
     // It has been stopped, or put back, and nothing presses it on.
-    Script::Caution& caution = now_.script.caution(i);
-    const bool holds = caution.typed.value<double>(now_.point()) != 0;
-    turned = due.changes.velocities || (caution.event.is_inequality && holds == (due.from > 0));
+    turned =
+        due.changes.velocities || (now_.script.caution(i).event.is_inequality && holds(i) == (due.from > 0));
   }
   if (turned) side = {due.from, gap <= negligible, true};
 }

@@ -40,7 +40,8 @@ class Firing {
 
   bool is_held(std::uint32_t i) const;
   Limit limit(std::uint32_t i, int side);
-  int side_after_jump(std::uint32_t i, int side, double before, double after, Cause cause);
+  /// `holds` is the truth of its text after the jump.
+  int side_after_jump(std::uint32_t i, int side, double before, double after, bool holds, Cause cause);
 
   /// True if leaving this side is a crossing of the caution's direction: by motion, or by a jump.
   bool counts(std::uint32_t i, int from);
@@ -57,6 +58,7 @@ class Firing {
 
   physics::Quantity& quantity(std::uint32_t i) { return now_.script.caution(i).value; }
   double value(std::uint32_t i) { return quantity(i).value<double>(now_.point()); }
+  bool holds(std::uint32_t i) { return now_.script.caution(i).typed.value<double>(now_.point()) != 0; }
   double rounding(physics::Quantity& of) { return now_.sizes.rounding(of, 0, now_.point()); }
   bool is_open(std::uint32_t i) {
     std::optional<physics::Quantity>& gate = now_.script.caution(i).gate;

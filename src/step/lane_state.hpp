@@ -23,6 +23,7 @@ struct LaneState {
   double next_h = 0;  ///< What an adaptive method will try; 0 at first.
   ode::Memory memory;
   std::vector<double> sizes;  ///< See sizes.hpp; empty if the lane has no use for them.
+  std::vector<double> peaks;  ///< The largest so far of those whose sizes were guessed.
 
   /// Whole steps end at origin + steps * dt. Adding dt to t again and again would let rounding pile up.
   struct TimeGrid {

@@ -129,6 +129,9 @@ void Sizes::size_variables() {
     }
   };
   share_along_rows();
+  for (const auto& run : model.variables().runs()) {
+    if (run.count == 1 && initial_[run.index] == 0) guessed_.push_back(run.index);
+  }
   std::vector<double> flags = state_.variables;
   std::ranges::replace(flags, 0.0, 1.0);
   std::vector<std::pair<std::size_t, physics::Quantity>> unsized;
@@ -208,6 +211,16 @@ void Sizes::update() {
       units[i] = std::min(units[i], value * std::max(100 * std::sqrt(value / sizes[i]), 1.0));
     }
     units[i] = std::max(units[i], 1e-290);  // Smaller numbers have lost their digits.
+  }
+  // A brief pulse moves an unknown far less than its rate suggests. Once that has turned back its true size
+  // is known, unless it is so small that only rounding would be chased.
+  state_.peaks.resize(guessed_.size());
+  const double least_share = 100 * rounded_off_ / settings_.tolerance;
+  for (std::size_t k = 0; const std::size_t i : guessed_) {
+    double& peak = state_.peaks[k++];
+    peak = std::max(peak, std::abs(state_.u[i]));
+    if (std::abs(state_.u[i]) < peak)
+      units[i] = std::min(units[i], unit_for(std::max(peak, least_share * sizes[i])));
   }
 }
 

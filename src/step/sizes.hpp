@@ -69,7 +69,8 @@ class Sizes {
   bool controls_error_;
   double rounded_off_;  ///< The share of an unknown that may be rounding.
   std::optional<Scales> scales_;
-  std::vector<double> initial_;  ///< 0 where there is nothing to go by.
+  std::vector<double> initial_;       ///< 0 where there is nothing to go by.
+  std::vector<std::size_t> guessed_;  ///< The unknowns that start at zero, and are sized by their rates.
   std::vector<Kind> kinds_;
   std::shared_ptr<std::vector<double>> units_ = std::make_shared<std::vector<double>>();
 };

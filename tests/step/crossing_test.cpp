@@ -210,5 +210,14 @@ TEST(Crossings, FrictionSticksWhenItsSignIsWrittenAsAQuotient) {
   }
 }
 
+TEST(Crossing, AnEventIsNoExcuseForAnUnstableStep) {
+  for (const char* method : {"rk4", "heun"}) {
+    const Ran run(
+        "variable = [{name = 'v', rate = '(5 - v)/1e-4'}]\ncaution = [{expr = 'v >= 3', do = ['stop']}]", 1,
+        method);
+    EXPECT_EQ(run.state().status, Status::diverged) << method;
+  }
+}
+
 }  // namespace
 }  // namespace phasebox::step

@@ -271,5 +271,89 @@ TEST(Firing, ABallBouncesItselfOutInSinglePrecision) {
   EXPECT_NEAR(run.state().variables[0], 0, 1e-4);
 }
 
+TEST(Firing, APartOfAConditionMayHoldOnItsEdgeWhileAnotherMayNot) {
+  // The speed is 30 exp(-t/10) - 20.
+  for (const auto& [rests, t] :
+       {std::pair("q.v <= 0 && q > 1", 10 * std::log(1.5)), {"q.v < 0 && q >= 1", 9}}) {
+    for (const char* method : {"dopri5", "radau5"}) {
+      const Ran run(
+          fmt::format("variable = [{{name = 'q', velocity = 10, acceleration = '-2*sign(q.v) - q.v/10'}}]\n"
+                      "caution = [{{expr = '{}', do = ['stop']}}]",
+                      rests),
+          9, method);
+      EXPECT_NEAR(run.state().t, t, 1e-5) << rests << method;
+    }
+  }
+}
+
+TEST(Firing, ATankThatRunsDryEverMoreSlowlyIsEmpty) {
+  // The level is (1 - t/4)².
+  for (const char* method : {"rk4", "dopri5", "radau5"}) {
+    const Ran run(
+        "variable = [{name = 'h', value = 1, rate = '-sqrt(max(h, 0))/2'}]\ncaution = [{expr = 'h <= 0', do "
+        "= ['stop']}]",
+        9, method);
+    EXPECT_NEAR(run.state().t, 4, 0.02) << method;
+  }
+}
+
+TEST(Firing, WhatStartsOnAFloorNeverFalls) {
+  // It lifts off at t = 2, and has a speed of 2.5 when the motor is cut.
+  for (const char* method : {"rk4", "dopri5", "radau5"}) {
+    const Ran run(R"(simulation.switches = true
+        variable = [{name = 'q', acceleration = 't < 3 ? 5*t - 10 : -10'}]
+        caution = [{expr = 'q.v < 0', do = ['stop']}, {expr = 'q < 0', do = ['q = 0', 'q.v = 0']}])",
+                  9, method);
+    EXPECT_NEAR(run.state().t, 3.25, 1e-6) << method;
+  }
+}
+
+TEST(Firing, AStaircaseDiffersFromACounterAtEachOfItsSteps) {
+  for (const char* now : {"floor(t)", "mod(floor(q), 2)"}) {
+    for (const char* method : {"rk4", "dopri5"}) {
+      const Ran run(fmt::format("variable = [{{name = 'q', rate = '1'}}, {{name = 'last'}}]\n"
+                                "caution = [{{expr = '{0} != last', do = ['last = {0}']}}]",
+                                now),
+                    3.5, method);
+      ASSERT_EQ(run.events.size(), 3U) << now << method;
+      EXPECT_NEAR(run.events.back().t, 3, 1e-9) << now << method;
+    }
+  }
+}
+
+TEST(Firing, AConditionSeesABallTouchAWall) {
+  using enum scene::ContactMode;
+  for (const char* lands : {"b.y <= 0.1 && t > 0", "b.y <= 0.1 && b.vy < 0"}) {
+    for (const auto& [method, mode] : {std::pair("rk4", caution), {"dopri5", caution}, {"rk4", swept}}) {
+      const Ran run(
+          fmt::format(
+              "world.gravity = [0, -9.81]\nwall = [{{point = [0, 0], normal = [0, 1], restitution = 0.5}}]\n"
+              "particle = [{{name = 'b', position = [0, 0.1], velocity = [10, 10], radius = 0.1}}]\n"
+              "caution = [{{expr = '{}', do = ['stop']}}]",
+              lands),
+          5, method, mode);
+      EXPECT_NEAR(run.state().t, 20 / 9.81, 1e-4) << lands << method << (mode == swept);
+    }
+  }
+}
+
+TEST(Firing, EachTouchCountsOnceAndNoneGoesThrough) {
+  using enum scene::ContactMode;
+  // It lands at t = 1, 3, 5, 7 and 9.
+  for (const auto& [condition, count] : {std::pair("b.y <= 0.3", 5), {"b.y < 0.3", 0}}) {
+    for (const auto mode : {caution, swept}) {
+      const Ran run(fmt::format(R"(simulation.dt = 0.013
+          world.gravity = [0, -2]
+          wall = [{{point = [0, 0], normal = [0, 1]}}]
+          particle = [{{name = 'b', position = [0, 1.3], radius = 0.3}}]
+          variable = [{{name = 'n'}}]
+          caution = [{{expr = '{}', do = ['n = n + 1']}}])",
+                                condition),
+                    10, "rk4", mode);
+      EXPECT_THAT(run.state().variables, ElementsAre(count)) << condition << (mode == swept);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace phasebox::step

@@ -87,5 +87,12 @@ TEST(Sizes, ALevelThatAnEventAsksAboutIsResolvedHoweverFine) {
   }
 }
 
+TEST(Sizes, ABriefPulseLeavesASmallSize) {
+  for (const char* method : {"dopri5", "bs3", "radau5"}) {
+    const Ran run("variable = [{name = 'q', rate = '(t >= 1 && t < 1.000001) - q'}]", 9, method);
+    EXPECT_NEAR(run.state().variables[0], 1e-6 * std::exp(-8), 1e-11) << method;
+  }
+}
+
 }  // namespace
 }  // namespace phasebox::step

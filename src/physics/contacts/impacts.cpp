@@ -15,7 +15,7 @@ double restitution_at(const Contact& contact, double closing) {
 void log_impact(const Contact& contact, double closing, double scale, double t, ContactReport& out) {
   if (!contact.two_sided && closing > std::max(contact.rest_speed, tolerance::negligible * scale) &&
       out.impacts.size() < tolerance::most_logged)
-    out.impacts.push_back({contact, t, contact.gap});
+    out.impacts.push_back({contact, t, contact.gap, contact.normal});
 }
 
 /// What all the rounds come to for one contact, which is nearly every hit of a gas. Friction slows the slip

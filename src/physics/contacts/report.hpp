@@ -11,6 +11,7 @@ namespace phasebox::physics {
 struct Impact : RowId {
   double t = 0;
   double gap = 0;
+  Vec3 normal{0};
   std::optional<Vec3> turn;  ///< Where the particle was, if it bounced off a wall in the middle of a step.
 };
 

@@ -179,8 +179,10 @@ void SweptStep::bounce(const Hit& hit, bool in_pile, ContactReport& out) {
   if (!in_pile) impacts_.find_rest_speeds(island_, v, a, geometry_.threshold(), 0);
   const std::size_t logged = out.impacts.size();
   const bool answered = impacts_.resolve(island_, v, t_ + s * h_, out);
-  if (hit.is_wall() && out.impacts.size() > logged && out.impacts[logged].particle == hit.particle)
-    out.impacts[logged].turn = x[hit.particle];
+  if (hit.is_wall() && out.impacts.size() > logged && out.impacts[logged].particle == hit.particle) {
+    Impact& impact = out.impacts[logged];
+    impact.turn = x[hit.particle] - impact.gap * impact.normal;
+  }
 
   // One particle slides on along what it has come to rest on. Several that stay pressed together, or one on
   // rods, are left to the pile solver.

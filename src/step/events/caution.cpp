@@ -104,6 +104,10 @@ class CautionEvents final : public EventSource {
     std::optional<Firing::Due> crossing;
     Verdict verdict =
         blows != 0 ? judge_blows(i, track, trial, blows, crossing) : judge_motion(i, track, trial, crossing);
+    if (const auto share = verdict.kind == Verdict::clear ? first_touch(i, track, trial) : std::nullopt) {
+      crossing = {.caution = i};
+      verdict = land_at(*share, trial);
+    }
     if (trial.rules.changes.any()) verdict |= judge_rules(i, track, trial, crossing);
     if (sides_[i].returning && sign_of(track.value(1)) == sides_[i].sign) sides_[i].returning = false;
     if (!crossing || verdict.kind != Verdict::landed) return verdict;
@@ -133,10 +137,7 @@ class CautionEvents final : public EventSource {
     std::optional<double> from = side == 0 ? leave_zero(track, trial, side) : 0;
     for (int passed = 0; from && passed < 2; ++passed) {
       Crossing crossing = first_crossing(track, firing_.limit(i, side), now, trial, *from);
-      // What came within rounding of zero has now stopped right there, which is enough for `v <= 0`.
-      if (!crossing.share && passed == 0 && firing_.limit(i, -side).closed && !sides_[i].returning &&
-          track.value(1) == 0 && track.value(0) != 0)
-        crossing = {1, land_at(0, trial)};
+      if (!crossing.share && passed == 0 && stops_on_edge(i, track)) crossing = {1, land_at(0, trial)};
       if (!crossing.share) return counts(i, side) ? crossing.verdict : Verdict{};
       from = crossing.share;
       if (now.script.caution(i).event.is_inequality && only_touches(i, track, trial, *from)) {
@@ -159,11 +160,36 @@ class CautionEvents final : public EventSource {
     return {};
   }
 
+  /// A sweep turns a particle on a wall, within the step. `y <= 0` holds for that instant alone.
+  std::optional<double> first_touch(std::uint32_t i, Track& track, const Trial& trial) {
+    if (sides_[i].sign >= 0 || !now.script.caution(i).event.may_hold_at_zero || !counts(i, -1))
+      return std::nullopt;
+    for (const physics::Impact& impact : trial.contacts.impacts) {
+      if (!impact.turn ||
+          std::ranges::count(now.script.caution(i).value.named_particles(), impact.particle) == 0)
+        continue;
+      const double share = std::nextafter((impact.t - now.state.t) / trial.h, 0.0);
+      if (std::abs(track.value(share)) <= now.sizes.least_bounce * track.rounding(0)) return share;
+    }
+    return std::nullopt;
+  }
+
+  bool holds(std::uint32_t i, Track& track, double share) {
+    return track.value_of(now.script.caution(i).typed, share) != 0;
+  }
+
+  /// What had come within rounding of zero has stopped there, which is enough for `v <= 0`.
+  bool stops_on_edge(std::uint32_t i, Track& track) {
+    const int side = sides_[i].sign;
+    const double end = track.value(1);
+    if (side * end > 0 || side * track.value(0) <= 0 || sides_[i].returning) return false;
+    const bool is_enough = end == 0 || (firing_.limit(i, -side).closed && track.rate(1) == 0);
+    return is_enough && now.script.caution(i).event.is_inequality && holds(i, track, 1) == (side < 0);
+  }
+
   /// As where one part of a condition takes over from another. It is then the same on both sides.
   bool only_touches(std::uint32_t i, Track& track, const Trial& trial, double share) {
-    const auto is_as_before = [&](double s) {
-      return (track.value_of(now.script.caution(i).typed, s) != 0) == (sides_[i].sign > 0);
-    };
+    const auto is_as_before = [&](double s) { return holds(i, track, s) == (sides_[i].sign > 0); };
     const double after = share + trial.instant() / trial.h;
     return is_as_before(share) && is_as_before(after) && sides_[i].sign * track.value(after) > 0;
   }
@@ -244,7 +270,8 @@ class CautionEvents final : public EventSource {
                       std::optional<Firing::Due>& found) {
     const bool piled = blows < 0;
     const int from = sides_[i].sign;
-    const int to = firing_.side_after_jump(i, from, track.value(0), track.value(1), Cause::motion);
+    const int to =
+        firing_.side_after_jump(i, from, track.value(0), track.value(1), holds(i, track, 1), Cause::motion);
     const bool is_instant = trial.h <= 1e-6 * now.settings.dt || trial.last_chance;
     if (!piled && !is_instant) {
       // A blow can make it true and the flight false again, and so can a second blow.

@@ -100,10 +100,13 @@ class ContactEvents final : public EventSource {
       return now.disturb();
     }
     between_.clear();
+    const bool is_watched = !now.model.scene().cautions.empty();
+    ode::Vector& u = is_watched ? settled_ = state.u : state.u;
+    state.work += declared_energy_change(
+        u, state.t, [&] { contacts_.settle(u, state.t, now.next_h(), state.support, between_); });
+    if (is_watched && !between_.impacts.empty()) now.announce(Cause::arrival, [&] { return close_gaps(); });
     now.announce(Cause::motion, [&] {
-      state.work += declared_energy_change(state.u, state.t, [&] {
-        contacts_.settle(state.u, state.t, now.next_h(), state.support, between_);
-      });
+      if (is_watched) state.u.swap(settled_);
       if (between_.disturbed) now.disturb();
       book(between_);
       return between_.disturbed;
@@ -114,6 +117,13 @@ class ContactEvents final : public EventSource {
  private:
   Verdict give_up(const physics::ContactReport& report) {
     return now.stop(Status::stalled, contacts_.explain(*report.failure));
+  }
+
+  /// An impact is resolved just short of the surface, but `y <= 0` must see it touch.
+  bool close_gaps() {
+    for (const physics::Impact& impact : between_.impacts)
+      now.model.positions(now.state.u).add(impact.particle, -std::max(impact.gap, 0.0) * impact.normal);
+    return true;
   }
 
   /// Each impact costs the caution mode some twenty trials of the whole scene. In a rattling heap that would
@@ -172,7 +182,7 @@ class ContactEvents final : public EventSource {
   physics::Contacts& contacts_;
   physics::ContactReport between_;
   physics::Pile next_pile_;
-  ode::Vector unswept_;
+  ode::Vector unswept_, settled_;
 };
 
 }  // namespace
