@@ -1,5 +1,6 @@
 #include "expr/machine.hpp"
 
+#include <algorithm>
 #include <ranges>
 #include <utility>
 
@@ -111,6 +112,13 @@ class Machine::Compiler {
 };
 
 Machine::Machine(const Listing& listing, const Resolver& resolve) { Compiler(*this, listing, resolve); }
+
+bool Machine::send(std::size_t formula, std::size_t index) {
+  const auto step = std::ranges::find(steps_, outputs_[formula], [](const Step& one) { return &one.value; });
+  if (step == steps_.end() || step->sent_to >= 0) return false;
+  step->sent_to = static_cast<std::int32_t>(index);
+  return true;
+}
 
 [[gnu::flatten]] double Machine::Step::perform(double a) const { return apply(op, a, *of[1], *of[2]); }
 

@@ -21,7 +21,7 @@ class Machine {
   Machine(const Machine&) = delete;
   Machine& operator=(const Machine&) = delete;
 
-  [[gnu::always_inline]] void run() {
+  [[gnu::always_inline]] void run(double* out = nullptr) {
     double value = 0;
     for (Step& step : steps_) {
       const auto [a, b, c, d] = step.of;
@@ -34,16 +34,22 @@ class Machine {
         value = step.op == Op::divide ? value / *b : step.perform(value);
       }
       step.value = value;
+      if (out != nullptr && step.sent_to >= 0) out[step.sent_to] = value;
     }
   }
 
   /// Where run() leaves the value of each formula.
   std::span<const double* const> outputs() const { return outputs_; }
 
+  /// Makes run(out) write a formula's value to out[index] too, which is sooner than a copy could. False if
+  /// the formula has no step of its own.
+  bool send(std::size_t formula, std::size_t index);
+
  private:
   struct Step {
     std::array<const double*, 4> of;  ///< The first is null if it is the step before.
     Op op;
+    std::int32_t sent_to = -1;
     double (*function)(double) = nullptr;  ///< If the operation is a costly one.
     double value = std::nan("");
     double argument = std::nan("");  ///< That the function gave `value` for.

@@ -30,8 +30,10 @@ Equations::Equations(const Model& model, TypedSlopes& typed) : model_(model), sc
     if (equation == &scene::Variable::acceleration) depends_on_velocity_ = scope_.reads_velocities();
   }
   together_.emplace(expr::Listing(formulas_), [&](std::string_view name) { return scope_.resolve(name); });
-  for (std::size_t k = 0; k < formulas_.size(); ++k)
-    outputs_.push_back({together_->outputs()[k], index_of(nodes_[k])});
+  for (std::size_t k = 0; k < formulas_.size(); ++k) {
+    indices_.push_back(index_of(nodes_[k]));
+    if (!together_->send(k, indices_[k])) outputs_.push_back({together_->outputs()[k], indices_[k]});
+  }
   for (const VariableLayout::Run& run : model.variables().runs()) {
     if (scene.variables[run.variable].row) {
       rows_.push_back(run);
@@ -90,8 +92,7 @@ void Equations::evaluate_rows(ode::Span du) {
 void Equations::accelerate(ode::Span a) {
   for (const auto& [stencil, node] : stencils_) stencil.evaluate(&a[index_of(node) - a.size()]);
   together_->run();
-  for (const Output& output : std::span(outputs_).first(nodes_.size()))
-    a[output.index - a.size()] = *output.value;
+  for (std::size_t k = 0; k < indices_.size(); ++k) a[indices_[k] - a.size()] = *together_->outputs()[k];
 }
 
 double Equations::evaluate(std::size_t node) {

@@ -54,7 +54,7 @@ class Equations {
   [[gnu::always_inline]] void evaluate(ode::Span du) {
     if (!rows_.empty()) [[unlikely]]
       evaluate_rows(du);
-    together_->run();
+    together_->run(du.data());
     for (const Output& output : outputs_) du[output.index] = *output.value;
   }
 
@@ -106,9 +106,10 @@ class Equations {
   Scope scope_;
   std::vector<expr::Tree> formulas_;  ///< Of lone variables, and of the elements at the ends of rows.
   std::vector<std::size_t> nodes_;    ///< Of each of those, in rising order.
+  std::vector<std::size_t> indices_;  ///< And their places in a slope.
   std::vector<Interior> stencils_;
   std::optional<expr::Machine> together_;
-  std::vector<Output> outputs_;  ///< Of those formulas, and then the velocities of lone variables.
+  std::vector<Output> outputs_;  ///< What it does not write itself, such as the velocities of lone variables.
   std::vector<VariableLayout::Run> rows_;
   std::vector<expr::Expression> alone_;  ///< Compiled when first needed, as is the Jacobian.
   std::optional<Gradient> jacobian_;
