@@ -43,6 +43,7 @@ class Translator {
     EventFunction event{.value = g_.tree(form.value), .is_condition = forms_[root_].has_value()};
     event.is_inequality = !form.gate && !is_flag(root_);
     event.holds_at_zero = !event.is_inequality || holds_on_edge(root_);
+    event.is_unequal = g_[root_].op == Op::unequal;
     event.may_hold_at_zero = event.is_inequality && has_closed_part_;
     if (!form.gate) return event;
     if (!g_.is(*form.gate, 1)) event.gate = g_.tree(*form.gate);
@@ -166,7 +167,8 @@ class Translator {
   double aside(Id other) const { return is_flag(other) ? 1 : HUGE_VAL; }
 
   Form both(Id a, Id b) {
-    if (is_instant(b) && !is_instant(a)) std::swap(a, b);
+    // Of two equalities, one of the time is the one that passes.
+    if (is_instant(b) && (!is_instant(a) || g_.tree(forms_[b]->value).reads("t"))) std::swap(a, b);
     if (is_instant(a)) return {forms_[a]->value, g_.choice(b, *forms_[a]->gate, g_.number(0))};
     return {g_.add(Op::min, {part(a, aside(b), -1), part(b, aside(a), -1)})};
   }

@@ -21,6 +21,7 @@ struct EventFunction {
 
   bool is_condition = false;      ///< It is true or false, and no bare number such as `x - 1`.
   bool is_inequality = false;     ///< It holds on one side of the zero, as `x > 1` does.
+  bool is_unequal = false;        ///< It holds on both sides, as `x != 1` does.
   bool holds_at_zero = false;     ///< To reach zero is enough, as it is for all but `x > 1` and its like.
   bool may_hold_at_zero = false;  ///< It is an inequality, and that is enough for some part of it.
 };

@@ -35,6 +35,8 @@ class Track final : public Signal {
   Track(Present& now, const Curve& curve, const Trial& trial, physics::Quantity& quantity,
         std::uint32_t row = 0);
 
+  Track of(physics::Quantity& other) const { return {*this, other}; }
+
   double value(double s) override { return value_of(quantity_, s); }
   double value_of(physics::Quantity& other, double s);
   double rate(double s) override;
@@ -49,6 +51,9 @@ class Track final : public Signal {
   struct Piece;
 
  private:
+  Track(const Track& along, physics::Quantity& other)
+      : now_(along.now_), curve_(along.curve_), end_(along.end_), quantity_(other), row_(along.row_) {}
+
   double time(double s) const { return s == 1 ? end_ : curve_.time(s); }
 
   Present& now_;

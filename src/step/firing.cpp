@@ -61,7 +61,7 @@ void Firing::read_sides() {
 }
 
 void Firing::before_jump() {
-  for (std::uint32_t i = 0; i < before_.size(); ++i) before_[i].value = value(i);
+  for (std::uint32_t i = 0; i < before_.size(); ++i) before_[i] = {value(i), holds(i)};
   for (const Hold& hold : now_.state.holds) {
     if (!hold.is_switch && hold.by_rate)
       before_[hold.which].rate = quantity(hold.which).derivative()->value<double>(now_.point());
@@ -81,21 +81,31 @@ void Firing::after_jump(Cause cause) {
   for (std::uint32_t i = 0; cause != Cause::rule && i < before_.size(); ++i) {
     const double after = value(i);
     LaneState::Side& side = now_.state.cautions[i];
-    if (after == before_[i].value || side.each_step || (cause == Cause::arrival && side.has_just_crossed))
-      continue;
-    const int to = side_after_jump(i, side.sign, before_[i].value, after, holds(i), cause);
+    if (side.each_step || (cause == Cause::arrival && side.has_just_crossed)) continue;
+    const double before = before_[i].value;
+    const int from = side.sign;
+    const int to = after == before ? from : side_after_jump(i, from, before, after, holds(i), cause);
     // On its way back after a bounce it is beyond zero already, and a nudge does not make that news.
-    if (to == side.sign || (side.returning && std::abs(after) <= std::abs(before_[i].value))) continue;
-    const int from = std::exchange(side, {to}).sign;
-    Script::Caution& caution = now_.script.caution(i);
-    const bool meets =
-        (cause == Cause::arrival ? to == 0
-                                 : caution.event.is_condition && after == 0 && cause == Cause::script) &&
-        is_open(i);
-    const bool fires = caution.event.is_inequality ? (from != 0 || to > 0) && counts_jump(i, -to, cause)
-                                                   : meets && counts(i, from);
-    if (fires && cause != Cause::outside) add({.caution = i, .from = to != 0 ? -to : from, .value = after});
+    if (side.returning && after != before && std::abs(after) <= std::abs(before)) continue;
+    if (to != from)
+      side = {.sign = to,
+              .has_just_crossed = side.has_just_crossed && !now_.script.caution(i).event.is_inequality};
+    const bool fires = now_.script.caution(i).event.is_inequality
+                           ? to != from && (from != 0 || to > 0) && counts_jump(i, -to, cause)
+                           : is_met_by_jump(i, from, cause);
+    if (fires && cause != Cause::outside)
+      add({.caution = i, .from = to != 0 ? -to : from != 0 ? from : -1, .value = after});
   }
+}
+
+/// Of a caution that is no inequality, once its side has been set.
+bool Firing::is_met_by_jump(std::uint32_t i, int from, Cause cause) {
+  const expr::EventFunction& event = now_.script.caution(i).event;
+  const LaneState::Side& side = now_.state.cautions[i];
+  if (event.is_unequal && from == 0) return side.sign != 0 && counts(i, -side.sign);
+  if (cause == Cause::arrival && from != 0 && side.sign == 0) return is_open(i) && counts(i, from);
+  return event.is_condition && !event.is_unequal && !side.has_just_crossed && !before_[i].holds && holds(i) &&
+         counts(i, from != 0 ? from : -1);
 }
 
 void Firing::fire_at_start() {
@@ -119,7 +129,7 @@ void Firing::fire_at_start() {
                                                                             : -1;
     }
     const bool is_now =
-        side == 0 && event.holds_at_zero && !function.reads_state() && event.value.reads("t") && is_open(i);
+        side == 0 && !event.is_unequal && !function.reads_state() && event.value.reads("t") && is_open(i);
     if (event.is_inequality ? side > 0 : is_now) add({.caution = i, .value = value(i)});
   }
   settle();

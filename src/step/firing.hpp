@@ -53,6 +53,7 @@ class Firing {
  private:
   struct Before {
     double value = 0;
+    bool holds = false;
     double rate = 0;  ///< Only of one that holds the motion by its rate.
   };
 
@@ -64,6 +65,7 @@ class Firing {
     std::optional<physics::Quantity>& gate = now_.script.caution(i).gate;
     return !gate || gate->value<double>(now_.point()) != 0;
   }
+  bool is_met_by_jump(std::uint32_t i, int from, Cause cause);
   void run(Due due);
   Effect effect_of(std::uint32_t i);
   void take(std::uint32_t i, const Effect& effect);

@@ -118,5 +118,18 @@ TEST(PairFriction, ARoughHeapStandsWhereASmoothOneSpreads) {
   EXPECT_LT(height(0), 0.6);
 }
 
+TEST(Resting, WhatHasLandedTouches) {
+  // It lands at t = 1, and only then feels the drag.
+  Ran run(R"(world.gravity = [0, -2]
+      simulation = {dt = 0.013, switches = true}
+      particle = [{position = [0, 1.25], velocity = [3, 0], radius = 0.25}]
+      wall = [{point = [0, 0], normal = [0, 1], restitution = 0}]
+      force = [{value = ['y <= 0.25 ? -vx : 0', 0]}])",
+          5);
+  EXPECT_EQ(run.x().y, 0.25);
+  EXPECT_NEAR(run.x().x, 6 - 3 * std::exp(-4), 1e-3);
+  EXPECT_NEAR(run.lane.energy().error(), 0, 1e-6);
+}
+
 }  // namespace
 }  // namespace phasebox::testing_support

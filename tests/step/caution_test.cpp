@@ -121,5 +121,58 @@ TEST(Conditions, AStepMayEndOnAPole) {
   EXPECT_NEAR(run.events[0].t, 1, 1e-10);
 }
 
+TEST(Caution, AConditionBecomesTrueWhileOneOfItsPartsRestsOnItsEdge) {
+  // The tank is empty two hours after each filling, so it is filled at six each day.
+  for (const char* fills : {"q <= 0 && mod(t, 24) >= 6 && mod(t, 24) < 7",
+                            "q == 0 && mod(t, 24) > 6 && mod(t, 24) < 7", "q == 0 && mod(t, 24) == 6"}) {
+    for (const char* method : {"rk4", "dopri5", "radau5"}) {
+      const Ran run(
+          fmt::format("variable = [{{name = 'q', value = 1, rate = '-0.5'}}, {{name = 'n'}}]\ncaution = "
+                      "[{{expr = 'q < 0', "
+                      "do = ['q = 0']}}, {{expr = '{}', direction = 'rising', do = ['n = n + 1', 'q = 1']}}]",
+                      fills),
+          24 * 9 + 7, method);
+      EXPECT_NEAR(run.state().variables[0], 0.5, 1e-9) << fills << method;
+      EXPECT_EQ(run.state().variables[1], 10) << fills << method;
+    }
+  }
+}
+
+TEST(Caution, TwoEqualitiesAreMetInEitherOrder) {
+  for (const char* empty : {"a == 0 && b == 0", "b == 0 && a == 0"}) {
+    const Ran run(
+        fmt::format(
+            "variable = [{{name = 'a', value = 1, rate = '-1'}}, {{name = 'b', value = 5, rate = '-1'}}]\n"
+            "caution = [{{expr = 'a < 0', do = ['a = 0']}}, {{expr = 'b < 0', do = ['b = 0']}}, {{expr = "
+            "'{}', do = ['stop']}}]",
+            empty),
+        9, "dopri5");
+    EXPECT_NEAR(run.state().t, 5, 1e-9) << empty;
+  }
+}
+
+TEST(Caution, SidesThatHaveBeenEqualPart) {
+  for (const char* parts : {"t != min(t, 1.5)", "q != clamp(q, -1.5, 1.5)"}) {
+    for (const char* method : {"rk4", "dopri5"}) {
+      const Ran run(
+          fmt::format("variable = [{{name = 'q', rate = '-1'}}]\ncaution = [{{expr = '{}', do = ['stop']}}]",
+                      parts),
+          9, method);
+      EXPECT_NEAR(run.state().t, 1.5, 1e-9) << parts << method;
+    }
+  }
+}
+
+TEST(Caution, AnImpactMakesAnEqualityTrueOrFalse) {
+  for (const char* hit : {"a.vx == 0", "b.vx != 0"}) {
+    const Ran run(fmt::format("contacts.particles = true\nparticle = [{{name = 'a', velocity = [1, 0]}}, "
+                              "{{name = 'b', position = [1.1, 0]}}]\n"
+                              "caution = [{{expr = '{}', do = ['stop']}}]",
+                              hit),
+                  9);
+    EXPECT_NEAR(run.state().t, 1, 1e-4) << hit;
+  }
+}
+
 }  // namespace
 }  // namespace phasebox::step

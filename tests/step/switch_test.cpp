@@ -160,5 +160,15 @@ TEST(Switches, OneThatStartsOnItsEdgeGoesByWhatTheFormulaGivesThere) {
   }
 }
 
+TEST(Switches, OneThatComesToStayOnItsEdgeGoesByWhatTheFormulaGivesThere) {
+  for (const char* rate : {"max(0, 2 - t) == 0", "max(0, 2 - q) <= 0", "q == max(q, 2)"}) {
+    for (const char* method : {"dopri5", "bs3", "radau5"}) {
+      const Ran run(fmt::format("variable = [{{name = 'n', rate = '{}'}}, {{name = 'q', rate = '1'}}]", rate),
+                    3, method);
+      EXPECT_NEAR(run.state().variables[0], 1, 1e-9) << rate << method;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace phasebox::step

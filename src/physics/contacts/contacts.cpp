@@ -83,6 +83,14 @@ void Contacts::find_small_islands(ConstPoints x, Pile& pile) {
   }
 }
 
+/// As if the forces were uniform.
+double Contacts::potential(const Island& island, ConstPoints x) const {
+  const ConstPoints a(accelerations_);
+  double sum = 0;
+  for (const std::uint32_t i : island.particles) sum -= model_.mass(i) * glm::dot(a[i], x[i]);
+  return sum;
+}
+
 /// Returns true if it moved particles apart by enough to make new contacts.
 bool Contacts::collide(Island& island, ode::Vector& u, double t, double h, ContactReport& out) {
   const Points x = model_.positions(u);
@@ -99,25 +107,34 @@ bool Contacts::collide(Island& island, ode::Vector& u, double t, double h, Conta
   };
   if (!late && std::ranges::all_of(island.contacts, is_slight)) return false;
 
-  // As if the forces were uniform.
-  const auto potential = [&] {
-    double sum = 0;
-    for (const std::uint32_t i : island.particles) sum -= model_.mass(i) * glm::dot(a[i], x[i]);
-    return sum;
-  };
-  const double before = potential();
+  const double before = potential(island, x);
   const double overlap = projection_.positions(island, x);
   if (overlap == 0) return false;
   // Lifting a late ball gives it energy, which is the naive mode's error. Where there are enough to pile up,
   // that would keep them boiling for ever, so there the rebound pays for the lift.
   if (late && model_.scene().contacts.particles && model_.size() > tolerance::most_cluster_contacts) {
     take_energy(
-        potential() - before, island.contacts, [&](const Contact& c) { return c.drive(v); }, island.particles,
-        dynamics_.mobility(), v);
+        potential(island, x) - before, island.contacts, [&](const Contact& c) { return c.drive(v); },
+        island.particles, dynamics_.mobility(), v);
   }
   out.work += projection_.velocities(island, v);
   out.disturbed = true;
   return overlap > geometry_.threshold() && island.particles.size() > 1;
+}
+
+/// An impact leaves up to the threshold of room. What has come to rest sinks that far, so that it does touch.
+void Contacts::seat(Cluster& cluster, Points x, ContactReport& out) {
+  const auto hovers = [&](const RestingContact& c) { return !c.two_sided && c.gap > geometry_.slop(); };
+  if (!cluster.watched || std::ranges::none_of(cluster.contacts, hovers) ||
+      std::ranges::any_of(cluster.contacts, [](const RestingContact& c) { return c.redundant[0]; }))
+    return;
+  Island seated{{cluster.contacts.begin(), cluster.contacts.end()}, cluster.particles};
+  for (Contact& contact : seated.contacts) contact.two_sided = true;
+  const double before = potential(seated, x);
+  projection_.positions(seated, x);
+  out.dissipated += before - potential(seated, x);
+  out.disturbed = true;
+  for (std::size_t k = 0; k < cluster.contacts.size(); ++k) cluster.contacts[k].gap = seated.contacts[k].gap;
 }
 
 void Contacts::settle(ode::Vector& u, double t, double h, Support& support, ContactReport& out) {
@@ -152,6 +169,7 @@ void Contacts::settle(ode::Vector& u, double t, double h, Support& support, Cont
       resting_.choose(*island, model_.velocities(u), a, h, watched, clusters, support);
     }
   }
+  for (Cluster& cluster : clusters) seat(cluster, x, out);
   out.disturbed = out.disturbed || !support.acts_like(clusters);
   support.clusters = std::move(clusters);
 }

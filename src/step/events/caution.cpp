@@ -104,10 +104,7 @@ class CautionEvents final : public EventSource {
     std::optional<Firing::Due> crossing;
     Verdict verdict =
         blows != 0 ? judge_blows(i, track, trial, blows, crossing) : judge_motion(i, track, trial, crossing);
-    if (const auto share = verdict.kind == Verdict::clear ? first_touch(i, track, trial) : std::nullopt) {
-      crossing = {.caution = i};
-      verdict = land_at(*share, trial);
-    }
+    if (verdict.kind == Verdict::clear) verdict |= judge_edge(i, track, trial, crossing);
     if (trial.rules.changes.any()) verdict |= judge_rules(i, track, trial, crossing);
     if (sides_[i].returning && sign_of(track.value(1)) == sides_[i].sign) sides_[i].returning = false;
     if (!crossing || verdict.kind != Verdict::landed) return verdict;
@@ -134,13 +131,22 @@ class CautionEvents final : public EventSource {
   /// Follows the value along the curve, up to the first crossing that counts.
   Verdict judge_motion(std::uint32_t i, Track& track, const Trial& trial, std::optional<Firing::Due>& found) {
     int& side = sides_[i].sign;
+    const expr::EventFunction& event = now.script.caution(i).event;
+    if (event.is_condition && !event.is_inequality && !sides_[i].returning && track.value(0) == 0 &&
+        track.rate(0) == 0)
+      side = 0;
     std::optional<double> from = side == 0 ? leave_zero(track, trial, side) : 0;
+    // But it makes `x != 0` true, so that counts as coming from the other side.
+    if (event.is_unequal && from > 0 && counts(i, -side)) {
+      side = -side;
+      from = 0;
+    }
     for (int passed = 0; from && passed < 2; ++passed) {
       Crossing crossing = first_crossing(track, firing_.limit(i, side), now, trial, *from);
       if (!crossing.share && passed == 0 && stops_on_edge(i, track)) crossing = {1, land_at(0, trial)};
       if (!crossing.share) return counts(i, side) ? crossing.verdict : Verdict{};
       from = crossing.share;
-      if (now.script.caution(i).event.is_inequality && only_touches(i, track, trial, *from)) {
+      if (event.is_inequality && only_touches(i, track, trial, *from)) {
         *from += trial.instant() / trial.h;
         if (*from >= 1) break;
         --passed;
@@ -160,10 +166,30 @@ class CautionEvents final : public EventSource {
     return {};
   }
 
+  /// A condition can become true while its value goes no further than zero.
+  Verdict judge_edge(std::uint32_t i, Track& track, const Trial& trial, std::optional<Firing::Due>& found) {
+    const expr::EventFunction& event = now.script.caution(i).event;
+    if (!event.is_condition || event.is_unequal || sides_[i].returning || !firing_.counts(i, -1)) return {};
+    std::optional<double> share = first_touch(i, track, trial);
+    // One part rests on its edge, as v does in `v == 0 && t > 3`, and then only the text can tell.
+    const bool may_rest = event.is_inequality ? sides_[i].sign < 0 && !event.holds_at_zero &&
+                                                    event.may_hold_at_zero && track.values(0, 1).high >= 0
+                                              : track.value(0) == 0 && track.value(1) == 0;
+    if (!share && may_rest) {
+      Track truth = track.of(now.script.caution(i).typed);
+      if (const std::optional<double> fails = first_breach(truth, {0.5, 1}, trial))
+        share = first_breach(truth, {0.5, -1}, trial, *fails);
+      if (share && track.value(*share) != 0) share.reset();
+      if (share && event.is_inequality) sides_[i].sign = 1;
+    }
+    if (!share) return {};
+    found = {.caution = i};
+    return land_at(*share, trial);
+  }
+
   /// A sweep turns a particle on a wall, within the step. `y <= 0` holds for that instant alone.
   std::optional<double> first_touch(std::uint32_t i, Track& track, const Trial& trial) {
-    if (sides_[i].sign >= 0 || !now.script.caution(i).event.may_hold_at_zero || !counts(i, -1))
-      return std::nullopt;
+    if (sides_[i].sign >= 0 || !now.script.caution(i).event.may_hold_at_zero) return std::nullopt;
     for (const physics::Impact& impact : trial.contacts.impacts) {
       if (!impact.turn ||
           std::ranges::count(now.script.caution(i).value.named_particles(), impact.particle) == 0)

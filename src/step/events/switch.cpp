@@ -42,9 +42,16 @@ class SwitchEvents final : public EventSource {
     constexpr std::size_t most_watched = 200;
     if (!typed_.holding() && (count() > most_watched || now.has_had(Mishap::leapt_switch))) return verdict;
     const Curve curve = now.curve(trial);
+    bool has_rested = false;
     each_free([&](std::uint32_t which, std::uint32_t row) {
       Track track(now, curve, trial, value_of(which), row);
       const double side = typed_.holding() ? typed_.side(which, row) : side_at(which, track.value(0));
+      // One that has come to stay on its edge, as max(x, 0) does, goes by what the formula gives there.
+      if (const double edge = edge_near(which, track.value(0));
+          side != edge && track.value(0) == edge && track.value(0.47) == edge && track.value(1) == edge) {
+        typed_.side(which, row) = edge;
+        has_rested = true;
+      }
       for (const Limit& limit : limits_of(which, side)) {
         // One that sits right on its edge leaves it with its first move.
         track.exact = side == limit.edge && track.value(0) == limit.edge;
@@ -56,7 +63,10 @@ class SwitchEvents final : public EventSource {
         if (!typed_.holding() && side != limit.edge) look_for_pulse(curve, *crossing.share, which);
       }
     });
-    return typed_.holding() ? verdict : Verdict{};
+    if (!has_rested) return typed_.holding() ? verdict : Verdict{};
+    typed_.save_sides(now.state.switches);
+    now.disturb();
+    return {Verdict::again};
   }
 
   Verdict excuse(const Trial& /*trial*/) override {
