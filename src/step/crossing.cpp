@@ -141,6 +141,24 @@ Verdict land(Signal& signal, const Limit& level, double rounding, double share, 
   return {Verdict::late, share * trial.h + std::max(slowness, trial.instant() / 4), gap < 0};
 }
 
+/// The state, with nothing moving but one particle's position.
+struct Nudge final : physics::StateOf<double> {
+  Nudge(const Present& now, std::uint32_t particle, const Vec3& direction)
+      : StateOf(now.state.t, 0, now.state.variables),
+        u(now.state.u),
+        node(now.model.layout().node(particle)),
+        way(direction) {}
+
+  double value(std::size_t i) const override { return u[i]; }
+  double rate(std::size_t i) const override {
+    return i == node.index(0) ? way.x : i == node.index(1) ? way.y : i == node.index(2) ? way.z : 0;
+  }
+
+  const ode::Vector& u;
+  ode::Node node;
+  Vec3 way;
+};
+
 /// So that t >= 3 fires at 3, to the last digit.
 double first_time_beyond(Signal& signal, const Limit& level, double t, double h, double share) {
   double time = t + share * h;
@@ -182,7 +200,6 @@ Interval Track::rates(double from, double to) {
 }
 
 double Track::rounding(double edge) {
-  if (exact) return 0;
   // Beside a pole it is huge, but only there.
   const double last =
       now_.sizes.rounding(quantity_, row_, Point(curve_, 1, end_, now_.state.variables), edge);
@@ -261,6 +278,23 @@ bool dies_away(Present& now, physics::Quantity& quantity, std::uint32_t row, con
       std::min(limit.gap(quantity.value<double>(heading, row)), 0.0) + speed * speed / (2 * pressure);
   return pressure > 0 &&
          height <= now.sizes.least_bounce * now.sizes.rounding(quantity, row, heading, limit.edge);
+}
+
+bool restates_contact(Present& now, physics::Quantity& quantity, std::uint32_t row, double edge) {
+  const auto is_restated = [&](const physics::RestingContact& contact) {
+    const auto slope = [&](const Vec3& way) {
+      return std::abs(quantity.rate<double>(Nudge(now, contact.particle, way), row));
+    };
+    const double across = slope(contact.normal);
+    if (!(across > 0) || std::abs(quantity.value<double>(now.point(), row) - edge) >
+                             across * now.model.scene().contacts.threshold)
+      return false;
+    const auto along = [&](const Vec3& axis) { return slope(glm::cross(contact.normal, axis)); };
+    return along({1, 0, 0}) + along({0, 1, 0}) + along({0, 0, 1}) < tolerances::probe * across;
+  };
+  return std::ranges::any_of(now.state.support.clusters, [&](const physics::Cluster& cluster) {
+    return cluster.watched && std::ranges::any_of(cluster.contacts, is_restated);
+  });
 }
 
 }  // namespace phasebox::step

@@ -44,8 +44,6 @@ class Track final : public Signal {
   expr::Interval rates(double from, double to) override;
   double rounding(double edge) override;
 
-  bool exact = false;  ///< Rounding is not allowed for.
-
   /// The state at a share of the curve, and bounds on it between two.
   struct Point;
   struct Piece;
@@ -123,6 +121,10 @@ bool is_due(Present& now, physics::Quantity& quantity, std::uint32_t row, const 
 /// True if a quantity that is on the edge of a limit is pressed out of it, and moves in too slowly to get
 /// clear of rounding.
 bool dies_away(Present& now, physics::Quantity& quantity, std::uint32_t row, const Limit& limit);
+
+/// True if a quantity is zero all along a surface that a particle rests on, as hypot(x, y) - 1 is in a bowl.
+/// The step's curve strays from that, but the motion does not.
+bool restates_contact(Present& now, physics::Quantity& quantity, std::uint32_t row = 0, double edge = 0);
 
 /// -1, 0 or 1; 0 for NaN.
 inline int sign_of(double value) { return value > 0 ? 1 : value < 0 ? -1 : 0; }

@@ -38,8 +38,11 @@ bool Firing::counts_jump(std::uint32_t i, int from, Cause cause) {
 int Firing::side_after_jump(std::uint32_t i, int side, double before, double after, bool holds, Cause cause) {
   const double change = std::abs(after - before);
   const double noise = rounding(quantity(i));
-  if (after == 0 && holds && now_.script.caution(i).event.is_inequality) return 1;
-  if (std::isnan(after) || change <= noise) return side;
+  if (after == 0 && now_.script.caution(i).event.is_inequality && (holds || cause != Cause::script))
+    return holds ? 1 : -1;
+  const bool touches =
+      cause == Cause::arrival && std::abs(after) <= noise && !now_.state.cautions[i].returning;
+  if (std::isnan(after) || (change <= noise && !touches)) return side;
   // What a blow has stopped has a speed of zero only to the rounding of that blow.
   if (std::abs(after) > std::fmax(noise, std::isfinite(change) ? 1e-12 * change : 0)) return sign_of(after);
   if (cause != Cause::script || !now_.script.caution(i).event.is_inequality ||
@@ -84,7 +87,9 @@ void Firing::after_jump(Cause cause) {
     if (side.each_step || (cause == Cause::arrival && side.has_just_crossed)) continue;
     const double before = before_[i].value;
     const int from = side.sign;
-    const int to = after == before ? from : side_after_jump(i, from, before, after, holds(i), cause);
+    const int to = after == before && (cause != Cause::arrival || side.returning)
+                       ? from
+                       : side_after_jump(i, from, before, after, holds(i), cause);
     // On its way back after a bounce it is beyond zero already, and a nudge does not make that news.
     if (side.returning && after != before && std::abs(after) <= std::abs(before)) continue;
     if (to != from)
@@ -104,7 +109,8 @@ bool Firing::is_met_by_jump(std::uint32_t i, int from, Cause cause) {
   const LaneState::Side& side = now_.state.cautions[i];
   if (event.is_unequal && from == 0) return side.sign != 0 && counts(i, -side.sign);
   if (cause == Cause::arrival && from != 0 && side.sign == 0) return is_open(i) && counts(i, from);
-  return event.is_condition && !event.is_unequal && !side.has_just_crossed && !before_[i].holds && holds(i) &&
+  return event.is_condition && !event.is_unequal && !side.has_just_crossed &&
+         (from != 0 || before_[i].value == 0) && !before_[i].holds && holds(i) &&
          counts(i, from != 0 ? from : -1);
 }
 
@@ -114,8 +120,13 @@ void Firing::fire_at_start() {
     Script::Caution& compiled = now_.script.caution(i);
     const expr::EventFunction& event = compiled.event;
     physics::Quantity& function = compiled.value;
-    if (!event.is_condition || !caution.at_start || caution.direction == Direction::falling) continue;
+    if (!event.is_condition || !caution.at_start) continue;
     int& side = now_.state.cautions[i].sign;
+    if (caution.direction == Direction::falling) {
+      if (side == 0 && event.is_inequality && holds(i) && function.rate<double>(now_.heading()) == 0)
+        side = 1;
+      continue;
+    }
     if (side == 0 && event.is_inequality) {
       double heading = function.rate<double>(now_.heading());
       if (heading == 0 && function.derivative() != nullptr)
@@ -224,7 +235,35 @@ void Firing::stall_on_circle() {
   fired_.clear();
 }
 
+bool Firing::may_be_stopped() {
+  return (now_.contacts || !now_.state.settled) &&
+         std::ranges::any_of(due_, [&](const auto& due) { return is_strict(due.second); });
+}
+
+/// The motion has crossed an edge that it would not have been enough to reach.
+bool Firing::is_strict(const Due& due) {
+  const expr::EventFunction& event = now_.script.caution(due.caution).event;
+  return due.speed > 0 && !now_.model.scene().cautions[due.caution].threshold &&
+         limit(due.caution, due.from).closed && (due.from > 0 || !event.may_hold_at_zero);
+}
+
+/// A step lands a little beyond zero. If friction or a wall then lets the motion go no further, v < 0 was
+/// never true.
+void Firing::drop_the_stopped() {
+  std::erase_if(due_, [&](const auto& entry) {
+    const Due& due = entry.second;
+    const std::uint32_t i = due.caution;
+    const double negligible = now_.sizes.least_bounce * rounding(quantity(i));
+    const bool is_stopped =
+        is_strict(due) && std::abs(value(i)) <= negligible &&
+        -due.from * quantity(i).rate<double>(now_.heading()) <= tolerances::hop * due.speed;
+    if (is_stopped) now_.state.cautions[i] = {due.from};
+    return is_stopped;
+  });
+}
+
 void Firing::settle() {
+  if (now_.jumped) drop_the_stopped();
   fire();
   if (now_.jumped && !now_.state.holds.empty()) {
     // Those that no longer press let go.

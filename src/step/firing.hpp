@@ -27,6 +27,8 @@ class Firing {
 
   void add(const Due& due) { due_.try_emplace(due.caution, due); }
   void fire();
+  /// True if those that are due had better wait until the switches and the contacts have settled.
+  bool may_be_stopped();
   void fire_at_start();
   void settle();
 
@@ -66,6 +68,8 @@ class Firing {
     return !gate || gate->value<double>(now_.point()) != 0;
   }
   bool is_met_by_jump(std::uint32_t i, int from, Cause cause);
+  bool is_strict(const Due& due);
+  void drop_the_stopped();
   void run(Due due);
   Effect effect_of(std::uint32_t i);
   void take(std::uint32_t i, const Effect& effect);

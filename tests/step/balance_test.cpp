@@ -330,5 +330,15 @@ TEST(Held, AnEmptyTankFillsAgain) {
   }
 }
 
+TEST(Held, AKickBreaksAHoldInAnyUnit) {
+  for (const double unit : {1e-10, 1.0}) {
+    const Ran run(fmt::format("variable = [{{name = 'q', value = {0:e}, rate = '-{0:e}*sign(q)'}}]\n"
+                              "caution = [{{expr = 't > 2', do = ['q = q + {0:e}']}}]",
+                              unit),
+                  2.5, "dopri5");
+    EXPECT_NEAR(run.state().variables[0] / unit, 0.5, 1e-9) << unit;
+  }
+}
+
 }  // namespace
 }  // namespace phasebox::step

@@ -174,5 +174,25 @@ TEST(Caution, AnImpactMakesAnEqualityTrueOrFalse) {
   }
 }
 
+TEST(Caution, AnEqualityBecomesTrueAsItsSidesComeToStayEqual) {
+  for (const char* method : {"rk4", "dopri5"}) {
+    const Ran run(
+        "variable = [{name = 'q', value = 2, acceleration = '-q'}]\n"
+        "caution = [{expr = 'max(abs(q) - 1, 0) == 0', direction = 'rising'}]",
+        10, method);
+    ASSERT_EQ(run.events.size(), 3U) << method;
+    EXPECT_NEAR(run.events[0].t, std::acos(0.5), 1e-5) << method;
+  }
+}
+
+TEST(Caution, ABlockThatStartsStuckDoesNotComeToRest) {
+  for (const char* method : {"dopri5", "bs3", "radau5"}) {
+    const Ran run(
+        "variable = [{name = 'q', acceleration = 't/2 - sign(q.v)'}]\ncaution = [{expr = 'q.v == 0'}]", 5,
+        method);
+    EXPECT_TRUE(run.events.empty()) << method;
+  }
+}
+
 }  // namespace
 }  // namespace phasebox::step

@@ -219,5 +219,39 @@ TEST(Crossing, AnEventIsNoExcuseForAnUnstableStep) {
   }
 }
 
+TEST(Crossing, AValueThatRestatesAContactStaysZeroWhileThatLasts) {
+  // It leaves the dome where v² = g y, which is at y = 0.7.
+  for (const char* leaves : {"b.x^2 + b.y^2 != 1", "hypot(b.x, b.y) > 1"}) {
+    for (const char* method : {"rk4", "dopri5", "radau5"}) {
+      const Ran run(
+          fmt::format("world.gravity = [0, -10]\nwall = [{{center = [0, 0], radius = 1, restitution = 0}}]\n"
+                      "particle = [{{name = 'b', position = [0, 1], velocity = [1, 0], radius = 0}}]\n"
+                      "caution = [{{expr = '{}', do = ['stop']}}]",
+                      leaves),
+          2, method);
+      EXPECT_NEAR(run.x().y, 0.7, 0.02) << leaves << method;
+    }
+  }
+}
+
+TEST(Crossing, ASwitchThatRestatesASlopeIsOnItsEdge) {
+  for (const char* method : {"dopri5", "radau5"}) {
+    Ran run(R"(world.gravity = [0, -10]
+        wall = [{point = [0, 0], normal = [3, 4], restitution = 0}]
+        particle = [{radius = 0}]
+        force = [{value = ['3*x + 4*y <= 0 ? -vx : 0', '3*x + 4*y <= 0 ? -vy : 0']}])",
+            3, method);
+    EXPECT_NEAR(run.v().x, 4.8 * (1 - std::exp(-3)), 1e-6) << method;
+  }
+}
+
+TEST(Crossing, AnAngleDoesNotMeetALevelAtItsCut) {
+  for (const char* method : {"rk4", "dopri5"}) {
+    const Ran run("variable = [{name = 'q', rate = '1'}]\ncaution = [{expr = 'atan2(sin(q), cos(q)) == 1'}]",
+                  20, method);
+    EXPECT_EQ(run.events.size(), 4U) << method;
+  }
+}
+
 }  // namespace
 }  // namespace phasebox::step

@@ -355,5 +355,46 @@ TEST(Firing, EachTouchCountsOnceAndNoneGoesThrough) {
   }
 }
 
+TEST(Firing, WhatFrictionStopsNeverGoesBackwards) {
+  for (const char* friction :
+       {"wall = [{point = [0, 0], normal = [0, 1], friction = 0.3}]\nworld.gravity = [0, -10]",
+        "force = [{value = ['-3*sign(vx)', 0]}]"}) {
+    for (const char* method : {"dopri5", "radau5"}) {
+      const Ran run(fmt::format("{}\nparticle = [{{name = 'b', velocity = [3, 0], radius = 0}}]\n"
+                                "caution = [{{expr = 'b.vx < 0', do = ['stop']}}]",
+                                friction),
+                    3, method);
+      EXPECT_EQ(run.state().t, 3) << friction << method;
+    }
+  }
+}
+
+TEST(Firing, AConditionSeesALandingAtAStepsVeryEnd) {
+  // It has fallen 5 at t = 1.
+  for (const auto& [normal, lands, t] : {std::tuple("[0, 1]", "b.vy == 0 && b.y <= 0", 1),
+                                         {"[3, 4]", "3*b.x + 4*b.y <= 0", 1},
+                                         {"[0, 1]", "b.y < 0", 3}}) {
+    for (const char* method : {"rk4", "dopri5", "radau5"}) {
+      const Ran run(
+          fmt::format("world.gravity = [0, -10]\nwall = [{{point = [0, 0], normal = {}, restitution = 0}}]\n"
+                      "particle = [{{name = 'b', position = [0, 5], radius = 0}}]\ncaution = [{{expr = '{}', "
+                      "do = ['stop']}}]",
+                      normal, lands),
+          3, method);
+      EXPECT_NEAR(run.state().t, t, 1e-4) << lands << method;
+    }
+  }
+}
+
+TEST(Firing, AConditionThatHoldsOnAFloorFailsAtLiftOff) {
+  const Ran run(R"(world.gravity = [0, -10]
+      wall = [{point = [0, 0], normal = [0, 1]}]
+      particle = [{name = 'b', radius = 0}]
+      force = [{value = [0, '5*t']}]
+      caution = [{expr = 'b.y <= 0', direction = 'falling', do = ['stop']}])",
+                3);
+  EXPECT_NEAR(run.state().t, 2, 0.011);
+}
+
 }  // namespace
 }  // namespace phasebox::step

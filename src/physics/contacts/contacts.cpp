@@ -123,16 +123,21 @@ bool Contacts::collide(Island& island, ode::Vector& u, double t, double h, Conta
 }
 
 /// An impact leaves up to the threshold of room. What has come to rest sinks that far, so that it does touch.
-void Contacts::seat(Cluster& cluster, Points x, ContactReport& out) {
-  const auto hovers = [&](const RestingContact& c) { return !c.two_sided && c.gap > geometry_.slop(); };
+void Contacts::seat(Cluster& cluster, const Support& before, Points x, ContactReport& out) {
+  const auto hovers = [&](const RestingContact& c) {
+    return !c.two_sided && c.gap > 0 && !before.any([&](const RowId& old) { return old == c; });
+  };
   if (!cluster.watched || std::ranges::none_of(cluster.contacts, hovers) ||
       std::ranges::any_of(cluster.contacts, [](const RestingContact& c) { return c.redundant[0]; }))
     return;
   Island seated{{cluster.contacts.begin(), cluster.contacts.end()}, cluster.particles};
   for (Contact& contact : seated.contacts) contact.two_sided = true;
-  const double before = potential(seated, x);
+  const double hovering = potential(seated, x);
   projection_.positions(seated, x);
-  out.dissipated += before - potential(seated, x);
+  // That leaves the slop, which a lone particle can be rid of.
+  if (Contact& lone = seated.contacts.front(); seated.contacts.size() == 1 && lone.is_wall())
+    x.add(lone.particle, -std::exchange(lone.gap, 0) * lone.normal);
+  out.dissipated += hovering - potential(seated, x);
   out.disturbed = true;
   for (std::size_t k = 0; k < cluster.contacts.size(); ++k) cluster.contacts[k].gap = seated.contacts[k].gap;
 }
@@ -169,7 +174,7 @@ void Contacts::settle(ode::Vector& u, double t, double h, Support& support, Cont
       resting_.choose(*island, model_.velocities(u), a, h, watched, clusters, support);
     }
   }
-  for (Cluster& cluster : clusters) seat(cluster, x, out);
+  for (Cluster& cluster : clusters) seat(cluster, support, x, out);
   out.disturbed = out.disturbed || !support.acts_like(clusters);
   support.clusters = std::move(clusters);
 }

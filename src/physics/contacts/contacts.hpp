@@ -42,7 +42,7 @@ class Contacts {
  private:
   void find_small_islands(ConstPoints x, Pile& pile);
   double potential(const Island& island, ConstPoints x) const;
-  void seat(Cluster& cluster, Points x, ContactReport& out);
+  void seat(Cluster& cluster, const Support& before, Points x, ContactReport& out);
   bool collide(Island& island, ode::Vector& u, double t, double h, ContactReport& out);
 
   Dynamics& dynamics_;

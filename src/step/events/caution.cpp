@@ -50,6 +50,10 @@ class CautionEvents final : public EventSource {
         judge_held(i, track, trial);
         continue;
       }
+      // On a flat floor it is exactly zero, and its other parts can still be followed.
+      if (restates_contact(now, now.script.caution(i).value) &&
+          (track.value(0) != 0 || track.value(0.47) != 0 || track.value(1) != 0))
+        continue;
       const Verdict own = judge(i, track, trial);
       if (own.kind >= Verdict::late && verdict.kind < Verdict::late) {
         const double value =
@@ -82,7 +86,7 @@ class CautionEvents final : public EventSource {
     now.state.cautions = sides_;
     firing_.put_back();
     for (const Firing::Due& crossing : crossed_) firing_.add(crossing);
-    firing_.fire();
+    if (!firing_.may_be_stopped()) firing_.fire();
   }
 
  private:
@@ -110,6 +114,7 @@ class CautionEvents final : public EventSource {
     if (!crossing || verdict.kind != Verdict::landed) return verdict;
     sides_[i].returning = false;
     crossing->speed = -crossing->from * track.rate(1);
+    if (leaps_its_equality(i, track, trial)) return verdict;
     if (auto& gate = now.script.caution(i).gate) {
       const int sense =
           sign_of(gate->value<double>(physics::Heading(trial.u, {}, trial.end, now.state.variables)));
@@ -117,6 +122,16 @@ class CautionEvents final : public EventSource {
     }
     crossed_.push_back(*crossing);
     return verdict;
+  }
+
+  /// The sides of atan2(y, x) == 1 change places at the cut, and do not meet.
+  bool leaps_its_equality(std::uint32_t i, Track& track, const Trial& trial) {
+    const expr::EventFunction& event = now.script.caution(i).event;
+    if (!event.is_condition || event.is_inequality || event.is_unequal || cautions_[i].threshold ||
+        trial.rules.changes.any() || track.values(0, 1).continuous)
+      return false;
+    const double reach = std::abs(track.rate(1)) * tolerances::due_within(trial.instant(), now.settings.dt);
+    return std::abs(track.value(1)) > reach + now.sizes.least_bounce * track.rounding(0);
   }
 
   /// A floor that jumps up under what rests on it is hit again.
@@ -174,10 +189,12 @@ class CautionEvents final : public EventSource {
     // One part rests on its edge, as v does in `v == 0 && t > 3`, and then only the text can tell.
     const bool may_rest = event.is_inequality ? sides_[i].sign < 0 && !event.holds_at_zero &&
                                                     event.may_hold_at_zero && track.values(0, 1).high >= 0
-                                              : track.value(0) == 0 && track.value(1) == 0;
+                                              : track.value(1) == 0 && track.rate(1) == 0;
     if (!share && may_rest) {
       Track truth = track.of(now.script.caution(i).typed);
-      if (const std::optional<double> fails = first_breach(truth, {0.5, 1}, trial))
+      const std::optional<double> fails = first_breach(truth, {0.5, 1}, trial);
+      const double gap = fails ? std::abs(track.value(*fails)) : 0;
+      if (fails && (gap == 0 || gap > now.sizes.least_bounce * track.rounding(0)))
         share = first_breach(truth, {0.5, -1}, trial, *fails);
       if (share && track.value(*share) != 0) share.reset();
       if (share && event.is_inequality) sides_[i].sign = 1;

@@ -47,14 +47,13 @@ class SwitchEvents final : public EventSource {
       Track track(now, curve, trial, value_of(which), row);
       const double side = typed_.holding() ? typed_.side(which, row) : side_at(which, track.value(0));
       // One that has come to stay on its edge, as max(x, 0) does, goes by what the formula gives there.
-      if (const double edge = edge_near(which, track.value(0));
-          side != edge && track.value(0) == edge && track.value(0.47) == edge && track.value(1) == edge) {
-        typed_.side(which, row) = edge;
-        has_rested = true;
+      const double edge = edge_near(which, track.value(0));
+      if ((track.value(0) == edge && track.value(0.47) == edge && track.value(1) == edge) ||
+          restates_contact(now, value_of(which), row, edge)) {
+        if (typed_.holding() && std::exchange(typed_.side(which, row), edge) != edge) has_rested = true;
+        return;
       }
       for (const Limit& limit : limits_of(which, side)) {
-        // One that sits right on its edge leaves it with its first move.
-        track.exact = side == limit.edge && track.value(0) == limit.edge;
         const Crossing crossing = first_crossing(track, limit, now, trial);
         verdict |= crossing.verdict;
         if (!crossing.share) continue;
@@ -187,15 +186,17 @@ class SwitchEvents final : public EventSource {
         const Hold* known = held != nullptr ? held : find_hold(flips_, which, row);
         double& side = typed_.side(which, row);
         // An outer value may have jumped since; one that was landed on has not gone far.
-        const double margin =
-            known == nullptr ? rounding : 10 * now.sizes.least_bounce * rounding + landed_within(known->edge);
+        const double margin = known == nullptr ? rounding
+                                               : 10 * now.sizes.least_bounce * rounding +
+                                                     (held != nullptr ? 0 : landed_within(known->edge));
         if (!(std::abs(value - edge) <= margin) || (is_part(which) && held == nullptr)) {
           side = is_part(which) ? expr::Switch::loose : side_at(which, value);
           if (held != nullptr)
             now.state.holds.erase(now.state.holds.begin() + (held - now.state.holds.data()));
           continue;
         }
-        if (known == nullptr && (value == edge || std::abs(side - edge) != 0.5)) side = side_at(which, value);
+        if (known == nullptr && (value == edge || !(std::abs(side - edge) <= 0.5)))
+          side = side_at(which, value);
         edges.push_back(held != nullptr ? *held : Hold{true, which, row, edge, sign_of(side - edge)});
       }
     }
