@@ -84,7 +84,7 @@ void Firing::after_jump(Cause cause) {
   for (std::uint32_t i = 0; cause != Cause::rule && i < before_.size(); ++i) {
     const double after = value(i);
     LaneState::Side& side = now_.state.cautions[i];
-    if (side.each_step || (cause == Cause::arrival && side.has_just_crossed)) continue;
+    if (side.each_step || (cause == Cause::arrival && (side.has_just_crossed || is_held(i)))) continue;
     const double before = before_[i].value;
     const int from = side.sign;
     const int to = after == before && (cause != Cause::arrival || side.returning)
@@ -243,8 +243,9 @@ bool Firing::may_be_stopped() {
 /// The motion has crossed an edge that it would not have been enough to reach.
 bool Firing::is_strict(const Due& due) {
   const expr::EventFunction& event = now_.script.caution(due.caution).event;
+  const bool is_open_edge = limit(due.caution, due.from).closed && (due.from > 0 || !event.may_hold_at_zero);
   return due.speed > 0 && !now_.model.scene().cautions[due.caution].threshold &&
-         limit(due.caution, due.from).closed && (due.from > 0 || !event.may_hold_at_zero);
+         (is_open_edge || event.is_unequal);
 }
 
 /// A step lands a little beyond zero. If friction or a wall then lets the motion go no further, v < 0 was
@@ -257,7 +258,7 @@ void Firing::drop_the_stopped() {
     const bool is_stopped =
         is_strict(due) && std::abs(value(i)) <= negligible &&
         -due.from * quantity(i).rate<double>(now_.heading()) <= tolerances::hop * due.speed;
-    if (is_stopped) now_.state.cautions[i] = {due.from};
+    if (is_stopped) now_.state.cautions[i] = {now_.script.caution(i).event.is_unequal ? 0 : due.from};
     return is_stopped;
   });
 }

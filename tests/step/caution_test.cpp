@@ -194,5 +194,22 @@ TEST(Caution, ABlockThatStartsStuckDoesNotComeToRest) {
   }
 }
 
+TEST(Caution, ADoMeetsAnEqualityThatHasJustCrossedInVain) {
+  const Ran run(R"(variable = [{name = 'q', value = 1, acceleration = '-2'}]
+      caution = [{expr = 'q <= 0', do = ['q = 0', 'q.v = 0']}, {expr = 'q == 0 && q.v == 0', do = ['stop']}])",
+                3, "dopri5");
+  EXPECT_NEAR(run.state().t, 1, 1e-9);
+}
+
+TEST(Caution, ABlockThatStartsStuckMovesOnlyWhenItBreaksAway) {
+  for (const char* method : {"dopri5", "radau5"}) {
+    const Ran run(
+        "variable = [{name = 'q', acceleration = 't/2 - sign(q.v)'}]\ncaution = [{expr = 'q.v != 0', do = "
+        "['stop']}]",
+        5, method);
+    EXPECT_NEAR(run.state().t, 2, 1e-4) << method;
+  }
+}
+
 }  // namespace
 }  // namespace phasebox::step

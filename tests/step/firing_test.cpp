@@ -305,6 +305,7 @@ TEST(Firing, WhatStartsOnAFloorNeverFalls) {
         caution = [{expr = 'q.v < 0', do = ['stop']}, {expr = 'q < 0', do = ['q = 0', 'q.v = 0']}])",
                   9, method);
     EXPECT_NEAR(run.state().t, 3.25, 1e-6) << method;
+    EXPECT_EQ(run.events.size(), 2U) << method;
   }
 }
 

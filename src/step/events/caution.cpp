@@ -81,8 +81,14 @@ class CautionEvents final : public EventSource {
   }
 
   void respond(const Trial& /*trial*/) override {
-    for (std::uint32_t i = 0; i < cautions_.size(); ++i)
-      sides_[i].has_just_crossed = sides_[i].sign != now.state.cautions[i].sign;
+    for (std::uint32_t i = 0; i < cautions_.size(); ++i) {
+      // An equality that has crossed without firing may yet be met.
+      const expr::EventFunction& event = now.script.caution(i).event;
+      const int before = now.state.cautions[i].sign;
+      sides_[i].has_just_crossed =
+          sides_[i].sign != before && (event.is_inequality || !event.is_condition || before == 0);
+    }
+    for (const Firing::Due& crossing : crossed_) sides_[crossing.caution].has_just_crossed = true;
     now.state.cautions = sides_;
     firing_.put_back();
     for (const Firing::Due& crossing : crossed_) firing_.add(crossing);
