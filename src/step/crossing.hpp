@@ -37,6 +37,9 @@ class Track final : public Signal {
 
   Track of(physics::Quantity& other) const { return {*this, other}; }
 
+  /// True if it is exactly this at both ends, and at a point off the centre.
+  bool stays_at(double level) { return value(0) == level && value(0.47) == level && value(1) == level; }
+
   double value(double s) override { return value_of(quantity_, s); }
   double value_of(physics::Quantity& other, double s);
   double rate(double s) override;

@@ -51,9 +51,7 @@ class CautionEvents final : public EventSource {
         continue;
       }
       // On a flat floor it is exactly zero, and its other parts can still be followed.
-      if (restates_contact(now, now.script.caution(i).value) &&
-          (track.value(0) != 0 || track.value(0.47) != 0 || track.value(1) != 0))
-        continue;
+      if (restates_contact(now, now.script.caution(i).value) && !track.stays_at(0)) continue;
       const Verdict own = judge(i, track, trial);
       if (own.kind >= Verdict::late && verdict.kind < Verdict::late) {
         const double value =

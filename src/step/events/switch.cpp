@@ -45,11 +45,11 @@ class SwitchEvents final : public EventSource {
     bool has_rested = false;
     each_free([&](std::uint32_t which, std::uint32_t row) {
       Track track(now, curve, trial, value_of(which), row);
-      const double side = typed_.holding() ? typed_.side(which, row) : side_at(which, track.value(0));
+      const double start = track.value(0);
+      const double side = typed_.holding() ? typed_.side(which, row) : side_at(which, start);
       // One that has come to stay on its edge, as max(x, 0) does, goes by what the formula gives there.
-      const double edge = edge_near(which, track.value(0));
-      if ((track.value(0) == edge && track.value(0.47) == edge && track.value(1) == edge) ||
-          restates_contact(now, value_of(which), row, edge)) {
+      const double edge = edge_near(which, start);
+      if ((start == edge && track.stays_at(edge)) || restates_contact(now, value_of(which), row, edge)) {
         if (typed_.holding() && std::exchange(typed_.side(which, row), edge) != edge) has_rested = true;
         return;
       }
